@@ -1,0 +1,173 @@
+#include "app/cli/ArrayOptions.h"
+
+#include "model/DescriptorText.h"
+#include "model/FormatNames.h"
+#include "model/Validation.h"
+
+namespace tb::cli {
+namespace {
+
+Result<size_t> parseMipCount(std::string_view text)
+{
+    return toLower(text) == "full" ? kFullMipChain : parseCount(text);
+}
+
+Result<int> parseChannelCount(std::string_view text)
+{
+    const size_t count = TB_TRY(parseCount(text));
+    if (count > static_cast<size_t>(std::numeric_limits<int>::max()))
+        return fail(ErrorKind::BadArgument, "{} is too large to be a channel count.", text);
+    return static_cast<int>(count);
+}
+
+Result<void> readFaceFiles(const Arguments& arguments, ImportRequest& request)
+{
+    for (const std::string& assignment : arguments.all("--face-file")) {
+        const size_t equals = assignment.find('=');
+        if (equals == std::string::npos || equals + 1 == assignment.size())
+            return fail(ErrorKind::BadArgument, "--face-file takes FACE=FILE, as in +y=sky.png; you gave \"{}\".", assignment);
+        const size_t face = TB_TRY(parseFace(assignment.substr(0, equals)));
+        if (!request.faceFiles[face].empty())
+            return fail(ErrorKind::BadArgument, "--face-file assigns the face {} twice.", faceName(face));
+        request.faceFiles[face] = assignment.substr(equals + 1);
+    }
+    return {};
+}
+
+} // namespace
+
+Result<size_t> parseCount(std::string_view text)
+{
+    if (const auto count = parseUnsigned(text))
+        return *count;
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a whole number of 0 or more.", text);
+}
+
+Result<double> parseFinite(std::string_view text)
+{
+    if (const auto number = parseReal(text); number && std::isfinite(*number))
+        return *number;
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a finite number.", text);
+}
+
+Options descriptorOptions()
+{
+    return {{"--shape", "SHAPE", "1d, 2d, 3d, 1d-layered, 2d-layered, cubemap or cubemap-layered"},
+            {"--size", "W[xH[xD]]", "Size in texels; a cube's side"},
+            {"--layers", "N", "Layers, or cubes"},
+            {"--format", "FORMAT", "u8x4, f16x2, unorm16x1, uchar4, rgba16f, CU_AD_FORMAT_HALF, ..."},
+            {"--channels", "N", "Override the format's channel count"},
+            {"--flags", "FLAGS", "A number, or names such as surface,gather"},
+            {"--mips", "N|full", "Mip levels; even 1 makes a mipmapped array"}};
+}
+
+Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& request)
+{
+    TB_TRY(arguments.read("--shape", request.shape, parseShape));
+    TB_TRY(arguments.read("--size", request.size, parseDimensions));
+    TB_TRY(arguments.read("--layers", request.layers, parseCount));
+    TB_TRY(arguments.read("--channels", request.channels, parseChannelCount));
+    TB_TRY(arguments.read("--format", request.format, [&](std::string_view text) { return parseFormat(text, request.channels); }));
+    TB_TRY(arguments.read("--flags", request.flags, parseFlags));
+    return arguments.read("--mips", request.mipLevels, parseMipCount);
+}
+
+Options inputOptions()
+{
+    return Options{{"IN", "PATH", "A file, several files or a folder", true}} + descriptorOptions() +
+           Options{{"--layout", "LAYOUT", "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
+                   {"--face-file", "FACE=FILE", "Assign a file to a face, as in +y=sky.png", true},
+                   {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
+                   {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
+                   {"--color-space", "SPACE", "Tag the array srgb or linear, whatever the file says"},
+                   {"--normalize", "", "Scale integer formats so that the type's maximum stands for 1"},
+                   {"--exr-layer", "NAME", "The layer of an EXR file"}} +
+           deviceOption();
+}
+
+Result<ImportRequest> readInputOptions(const Arguments& arguments)
+{
+    ImportRequest request;
+    for (const std::string& input : arguments.all("IN"))
+        request.inputs.emplace_back(input);
+    TB_TRY(readDescriptorOptions(arguments, request));
+    TB_TRY(arguments.read("--layout", request.layout, parseLayout));
+    TB_TRY(readFaceFiles(arguments, request));
+    TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
+    TB_TRY(arguments.read("--color-space", request.colorSpace, parseColorSpace));
+    request.mirror = arguments.has("--mirror");
+    request.normalize = arguments.has("--normalize");
+    request.reading.exrLayer = arguments.text("--exr-layer");
+    return request;
+}
+
+Options outputOptions()
+{
+    return Options{{"-o,--output", "OUT", "The file to write; its ending chooses the kind"},
+                   {"--out-layout", "LAYOUT", "How to write a cube; faces gives six files"},
+                   {"--level", "N", "Write this mip level only"},
+                   {"--layer", "N", "Write this layer, cube or slice only"},
+                   {"--face", "FACE", "Write this face only: +x -x +y -y +z -z"},
+                   {"--series", "", "Write each image to a numbered file of its own"},
+                   {"--keep-values", "", "Neither encode nor decode sRGB when saving"}} +
+           forceOption();
+}
+
+Result<ExportRequest> readOutputOptions(const Arguments& arguments)
+{
+    ExportRequest request{arguments.text("--output")};
+    if (request.path.empty())
+        return fail(ErrorKind::BadArgument, "No output was given. Name one with -o.");
+    TB_TRY(arguments.read("--out-layout", request.layout, parseLayout));
+    TB_TRY(arguments.read("--level", request.level, parseCount));
+    TB_TRY(arguments.read("--layer", request.layer, parseCount));
+    TB_TRY(arguments.read("--face", request.face, parseFace));
+    request.series = arguments.has("--series");
+    request.keepValues = arguments.has("--keep-values");
+    request.replace = arguments.has("--force");
+    return request;
+}
+
+Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request)
+{
+    const Limits& limits = TB_TRY(invocation.device())->limits();
+    ImportPlan plan = TB_TRY(planImport(request, limits));
+    invocation.report().notes(std::exchange(plan.notes, {}));
+    TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)), checkCreatable(plan.descriptor, limits)));
+    return plan;
+}
+
+Json descriptorJson(const Descriptor& descriptor)
+{
+    const Format format = descriptor.format;
+    return {{"shape", shapeName(descriptor.shape())},
+            {"width", descriptor.size().width},
+            {"height", descriptor.size().height},
+            {"depth", descriptor.size().depth},
+            {"layers", descriptor.layers()},
+            {"mipmapped", descriptor.isMipmapped()},
+            {"mip_levels", descriptor.levelCount()},
+            {"format", format.name()},
+            {"channels", format.channels()},
+            {"flags", flagsText(descriptor.flags & ~flag::kShape)},
+            {"bytes", arrayBytes(descriptor)},
+            {"driver_descriptor",
+             {{"Width", descriptor.width},
+              {"Height", descriptor.height},
+              {"Depth", descriptor.depth},
+              {"Format", fmt::format("CU_AD_FORMAT_{}", format.row().driverName)},
+              {"NumChannels", format.channels()},
+              {"Flags", descriptor.flags}}}};
+}
+
+void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
+{
+    report.json().update(descriptorJson(descriptor));
+    report.json()["color_space"] = colorSpaceName(tags.colorSpace);
+    report.line("{:<12} {}", "array", summary(descriptor));
+    report.line("{:<12} {}", "driver", driverText(descriptor));
+    report.line("{:<12} {}", "color space", colorSpaceName(tags.colorSpace));
+    report.line("{:<12} {}", "memory", formatBytes(arrayBytes(descriptor)));
+}
+
+} // namespace tb::cli

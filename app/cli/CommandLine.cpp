@@ -1,0 +1,65 @@
+#include "app/cli/CommandLine.h"
+
+#include "base/Text.h"
+
+#include <CLI/CLI.hpp>
+
+namespace tb::cli {
+namespace {
+
+void declareVerb(CLI::App& program, const Verb& verb)
+{
+    CLI::App* command = program.add_subcommand(verb.name, verb.summary)->group("Verbs");
+    command->footer("Example:\n  " + verb.example);
+    for (const Option& option : verb.options + Options{{"--json", "", "Print one JSON object on standard output"}}) {
+        if (option.valueName.empty()) {
+            command->add_flag(option.name)->description(option.help)->disable_flag_override();
+            continue;
+        }
+        CLI::Option* declared = command->add_option(option.name)->description(option.help)->type_name(option.valueName);
+        if (option.repeatable && option.name.starts_with('-'))
+            declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+        else if (option.repeatable)
+            declared->expected(1, -1)->allow_extra_args();
+    }
+}
+
+} // namespace
+
+Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>& verbs)
+{
+    CLI::App program("Texelbench: CUDA arrays and textures from the command line.", "texelbench-cli");
+    program.set_version_flag("--version", "texelbench-cli " TEXELBENCH_VERSION);
+    program.footer("Each verb has --help with an example.");
+    program.require_subcommand(1, 1);
+    std::vector<std::string> names;
+    for (const Verb& verb : verbs) {
+        declareVerb(program, verb);
+        names.push_back(verb.name);
+    }
+
+    try {
+        program.parse(static_cast<int>(words.size()), words.data());
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return Command{};
+    } catch (const CLI::ParseError& error) {
+        if (program.get_subcommands().empty()) {
+            return fail(ErrorKind::BadArgument, "{} The verbs are {}; see texelbench-cli --help.",
+                        words.size() > 1 ? fmt::format("\"{}\" is not a verb.", words[1]) : "No verb was given.",
+                        joinAsSentence(names, names.size()));
+        }
+        return fail(ErrorKind::BadArgument, "{}. See texelbench-cli {} --help.", error.what(),
+                    program.get_subcommands().front()->get_name());
+    }
+
+    const CLI::App* chosen = program.get_subcommands().front();
+    Command command{&*std::ranges::find(verbs, chosen->get_name(), &Verb::name), {}};
+    for (const CLI::Option* option : chosen->get_options()) {
+        if (option->count() > 0)
+            command.arguments.add(option->get_name(), option->results());
+    }
+    return command;
+}
+
+} // namespace tb::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/cli/Report.h"
+#include "app/cli/Verb.h"
+#include "device/Device.h"
+
+namespace tb::cli {
+
+Options deviceOption();
+/// --device or --profile.
+Options limitsOptions();
+Options forceOption();
+
+/// One run of one verb. Borrows the report and the progress.
+class Invocation {
+public:
+    Invocation(Arguments arguments, Report& report, Progress& progress);
+
+    const Arguments& arguments() const { return m_arguments; }
+    Report& report() const { return m_report; }
+    Progress& progress() const { return m_progress; }
+
+    /// Opens what --device names, on the first call.
+    Result<Device*> device();
+    /// Of --profile where it is given, else of the device.
+    Result<Limits> limits();
+
+    /// Adds the device's copies so far to the report.
+    void reportTransfers();
+
+private:
+    Arguments m_arguments;
+    Report& m_report;
+    Progress& m_progress;
+    std::unique_ptr<Device> m_device;
+    std::vector<TransferRecord> m_transfers;
+};
+
+} // namespace tb::cli

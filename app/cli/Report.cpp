@@ -1,0 +1,48 @@
+#include "app/cli/Report.h"
+
+#include <cmath>
+
+namespace tb::cli {
+
+Json jsonNumber(double value)
+{
+    if (std::isnan(value))
+        return "nan";
+    if (std::isinf(value))
+        return value > 0 ? "inf" : "-inf";
+    return value;
+}
+
+Report::Report(bool asJson) : m_asJson(asJson), m_json{{"version", 1}, {"device", nullptr}} {}
+
+void Report::notes(const Notes& notes)
+{
+    for (const std::string& note : notes) {
+        fmt::print(stderr, "note: {}\n", note);
+        m_json["notes"].push_back(note);
+    }
+}
+
+void Report::printJson() const
+{
+    // File names need not be UTF-8.
+    if (m_asJson)
+        std::puts(m_json.dump(2, ' ', false, Json::error_handler_t::replace).c_str());
+}
+
+Result<void> Report::finish()
+{
+    printJson();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        return fail(ErrorKind::WriteFailed, "Standard output could not be written.");
+    return {};
+}
+
+void Report::finishWith(const Error& error)
+{
+    fmt::print(stderr, "error: {}\n", error.message());
+    m_json["error"] = {{"kind", errorKindName(error.kind)}, {"message", error.message()}};
+    printJson();
+}
+
+} // namespace tb::cli

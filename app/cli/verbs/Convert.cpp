@@ -1,0 +1,48 @@
+#include "app/cli/ArrayOptions.h"
+#include "workflows/Export.h"
+#include "workflows/import/Import.h"
+
+namespace tb::cli {
+namespace {
+
+Result<Answer> runConvert(Invocation& invocation)
+{
+    const ImportRequest input = TB_TRY(readInputOptions(invocation.arguments()));
+    ExportRequest output = TB_TRY(readOutputOptions(invocation.arguments()));
+    const ImportPlan loading = TB_TRY(planInput(invocation, input));
+    // --yaw turns the panorama that is read or, where none is, the one that is written.
+    if (loading.layout != CubeLayout::Equirect && input.yawDegrees != 0) {
+        if (output.layout != CubeLayout::Equirect)
+            return fail(ErrorKind::BadArgument, "--yaw turns a panorama, and none is read into a cube or written from one.");
+        output.yawDegrees = input.yawDegrees;
+    }
+    const ExportPlan saving = TB_TRY(planExport(loading.descriptor, loading.tags, output));
+    TB_TRY(checkDestinations(saving));
+
+    Report& report = invocation.report();
+    Device& device = *TB_TRY(invocation.device());
+    const Made loaded = TB_TRY(runImport(loading, device, invocation.progress()));
+    report.notes(loaded.notes);
+    report.notes(saving.notes);
+    report.notes(saving.losses);
+    report.notes(TB_TRY(runExport(saving, loaded.texture, device, invocation.progress())));
+
+    reportArray(report, loaded.texture.descriptor(), loaded.texture.tags);
+    invocation.reportTransfers();
+    for (const ExportedFile& file : saving.files) {
+        report.json()["files"].push_back(file.path.string());
+        report.line("{:<12} {}", "wrote", file.path.string());
+    }
+    return Answer::Yes;
+}
+
+} // namespace
+
+Verb convertVerb()
+{
+    return {"convert", "Load, upload, process on the device, read back and save",
+            "texelbench-cli convert sky.hdr --shape cubemap --format f16x4 -o sky.exr --out-layout faces",
+            inputOptions() + outputOptions(), runConvert};
+}
+
+} // namespace tb::cli

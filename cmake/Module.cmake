@@ -1,0 +1,27 @@
+# texelbench_module(NAME [SOURCES file...] [PUBLIC target...] [PRIVATE target...])
+#
+# Makes the current folder the library tb_NAME. Its headers are included as "NAME/Header.h" through a link that only
+# its dependents have on their include path, so a dependency that is not declared here fails to compile.
+function(texelbench_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;PUBLIC;PRIVATE")
+    set(include_root ${PROJECT_BINARY_DIR}/modules/${name})
+    file(MAKE_DIRECTORY ${include_root})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
+    if(module_SOURCES)
+        add_library(tb_${name} STATIC ${module_SOURCES})
+        target_include_directories(tb_${name} PUBLIC ${include_root})
+        target_link_libraries(tb_${name} PUBLIC ${module_PUBLIC} PRIVATE ${module_PRIVATE})
+    else()
+        add_library(tb_${name} INTERFACE)
+        target_include_directories(tb_${name} INTERFACE ${include_root})
+        target_link_libraries(tb_${name} INTERFACE ${module_PUBLIC})
+    endif()
+endfunction()
+
+# Makes a text file available to TARGET as a string literal: #include "NAME.inc".
+function(texelbench_embed_text target name path)
+    file(READ ${path} text)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(CONFIGURE OUTPUT generated/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

@@ -1,0 +1,162 @@
+#include "cpu/CpuBackend.h"
+
+#include "base/Checked.h"
+#include "base/Parallel.h"
+#include "base/SystemMemory.h"
+#include "cpu/CpuDrawing.h"
+#include "cpu/CpuKernels.h"
+#include "model/Profile.h"
+
+namespace tb {
+namespace {
+
+using UsedBytes = std::shared_ptr<std::atomic<size_t>>;
+
+class CpuArray final : public Array {
+public:
+    CpuArray(HostImage image, UsedBytes used) : Array(image.descriptor()), m_image(std::move(image)), m_used(std::move(used))
+    {
+        *m_used += arrayBytes(descriptor());
+    }
+    ~CpuArray() override { *m_used -= arrayBytes(descriptor()); }
+
+    const HostImage& image() const { return m_image; }
+
+private:
+    HostImage m_image;
+    UsedBytes m_used;
+};
+
+const HostImage& imageOf(const Array& array)
+{
+    return static_cast<const CpuArray&>(array).image();
+}
+
+/// Calls copy(slab) over all of `part`: once on this thread, or in pieces on all of them.
+CopyPath copyInSlabs(const ArrayRegion& part, CopyPath path, const std::function<void(const Slab&)>& copy)
+{
+    constexpr size_t kThreadedFrom = 2 * kMiB;
+    const size_t bytes = packedBytes(part.array->format(), part.region.size);
+    if (path == CopyPath::Pageable || (path == CopyPath::Automatic && bytes < kThreadedFrom)) {
+        copy({part.region, 0, bytes});
+        return CopyPath::Pageable;
+    }
+    const size_t slabBytes = std::max(divideRoundingUp(bytes, hardwareThreads()), 256 * kKiB);
+    const std::vector<Slab> slabs = splitIntoSlabs(part.array->format(), part.region, slabBytes);
+    parallelFor(slabs.size(), 1, [&](size_t index, size_t /*end*/) { copy(slabs[index]); });
+    return CopyPath::Threaded;
+}
+
+DeviceInfo cpuInfo(const Limits& profile)
+{
+    return {"cpu", fmt::format("CPU emulation (limits of {})", profile.name), "cpu", true};
+}
+
+Limits cpuLimits(Limits profile, size_t memoryBudget)
+{
+    profile.name = cpuInfo(profile).name;
+    profile.totalMemory = memoryBudget;
+    return profile;
+}
+
+class CpuDevice final : public Device {
+public:
+    CpuDevice(const Limits& profile, size_t memoryBudget) : Device(cpuInfo(profile), cpuLimits(profile, memoryBudget)) {}
+
+    /// The system does not count an array's pages until they are written, so the device keeps its own account too.
+    Result<MemoryUse> memory() override
+    {
+        return MemoryUse{std::min(unusedBudget(), availableHostMemory()), limits().totalMemory};
+    }
+    std::vector<CopyPath> copyPaths() const override { return {CopyPath::Pageable, CopyPath::Threaded}; }
+    Result<HostBuffer> allocatePinned(size_t bytes) override { return HostBuffer::allocate(bytes); }
+    Result<Descriptor> queryDescriptor(const Array& array) override { return imageOf(array).descriptor(); }
+
+protected:
+    Result<ArrayPtr> doCreate(const Descriptor& descriptor) override
+    {
+        if (arrayBytes(descriptor) > unusedBudget()) {
+            return fail(ErrorKind::OutOfMemory, "It needs {}, and the CPU device has {} free of {}.",
+                        formatBytes(arrayBytes(descriptor)), formatBytes(unusedBudget()),
+                        formatBytes(limits().totalMemory));
+        }
+        HostImage image = TB_TRY(HostImage::allocate(descriptor));
+        return std::make_shared<CpuArray>(std::move(image), m_used);
+    }
+
+    Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override
+    {
+        return copyInSlabs(target, path, [&](const Slab& slab) {
+            imageOf(*target.array).write(slab.region, packed.subspan(slab.offset, slab.bytes));
+        });
+    }
+
+    Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) override
+    {
+        return copyInSlabs(source, path, [&](const Slab& slab) {
+            imageOf(*source.array).read(slab.region, packed.subspan(slab.offset, slab.bytes));
+        });
+    }
+
+    Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override
+    {
+        copyInSlabs(source, CopyPath::Automatic, [&](const Slab& slab) {
+            Region to = target.region;
+            to.y += slab.region.y - source.region.y;
+            to.z += slab.region.z - source.region.z;
+            copyBox(source.array->format(), slab.region.size, imageOf(*source.array).storage(slab.region),
+                    imageOf(*target.array).storage(to));
+        });
+        return {};
+    }
+
+    Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                         const Progress& progress) override
+    {
+        cpu::Source input{};
+        if (source.array != nullptr) {
+            input = {imageOf(*source.array).storage(source.region), source.array->format().forKernels(),
+                     forKernels(source.region.size)};
+        }
+        const size_t clamped = cpu::runKernel(kernel, input, imageOf(*target.array).storage(target.region),
+                                              target.array->format(), target.region.size, progress);
+        TB_TRY(progress.check());
+        return clamped;
+    }
+
+    Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
+                         std::span<texel::Float4> values) override
+    {
+        cpu::fetchTexels(imageOf(array), level, coordinates, values);
+        return {};
+    }
+
+    Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override
+    {
+        cpu::drawScene(imageOf(array), scene, pixels);
+        return {};
+    }
+
+private:
+    size_t unusedBudget() const { return limits().totalMemory - *m_used; }
+
+    UsedBytes m_used = std::make_shared<std::atomic<size_t>>(0);
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeCpuDevice(const Limits& profile, size_t memoryBudget)
+{
+    return std::make_unique<CpuDevice>(profile, memoryBudget);
+}
+
+Backend cpuBackend()
+{
+    return {"cpu", [] { return Enumeration{{cpuInfo(h100Profile())}}; },
+            [](size_t /*index*/) -> Result<std::unique_ptr<Device>> {
+                // A tenth stays for decoding, frames and the rest of the machine.
+                return makeCpuDevice(h100Profile(), availableHostMemory() / 10 * 9);
+            }};
+}
+
+} // namespace tb

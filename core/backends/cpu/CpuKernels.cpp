@@ -1,0 +1,46 @@
+#include "cpu/CpuKernels.h"
+
+#include "base/Checked.h"
+#include "base/Parallel.h"
+
+namespace tb::cpu {
+namespace {
+
+/// Takes copies, which the compiler then knows that the stores cannot change.
+template <class Kernel>
+std::uint32_t runRow(const Kernel kernel, const Source source, const texel::LinearStorage target, texel::Site site,
+                     int columns)
+{
+    std::uint32_t clamped = 0;
+    for (site.x = 0; site.x < columns; ++site.x)
+        target.store(site.plane, site.x, site.y, site.z, kernel(source, site, clamped));
+    return clamped;
+}
+
+} // namespace
+
+size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel::LinearStorage& target, Format format,
+                 Extent size, const Progress& progress)
+{
+    constexpr size_t kTexelsPerTask = 8192;
+    const PackedLayout layout = packedLayout(format, size);
+    std::atomic<size_t> clamped = 0;
+    for (size_t index = 0; index < layout.planeCount; ++index) {
+        const PlaneLayout& plane = layout.planes[index];
+        const size_t rowsPerTask = divideRoundingUp(kTexelsPerTask, size.width * plane.element.height);
+        parallelFor(plane.rows * size.depth, rowsPerTask, [&](size_t begin, size_t end) {
+            for (size_t row = begin; row < end && !progress.isCancelled(); ++row) {
+                const texel::Site site{static_cast<int>(index), 0, static_cast<int>(row % plane.rows),
+                                       static_cast<int>(row / plane.rows), forKernels(size)};
+                const auto runOne = [&](const auto& each) {
+                    return runRow(each, source, target, site, static_cast<int>(plane.columns));
+                };
+                if (const std::uint32_t count = std::visit(runOne, kernel))
+                    clamped += count;
+            }
+        });
+    }
+    return clamped;
+}
+
+} // namespace tb::cpu

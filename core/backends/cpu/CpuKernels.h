@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/Progress.h"
+#include "model/Layout.h"
+#include "texel/kernels/Kernel.h"
+
+namespace tb::cpu {
+
+using Source = texel::Source<texel::LinearStorage>;
+
+/// Runs a kernel on all cores and returns how many values it clamped. Stops early once `progress` is cancelled.
+size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel::LinearStorage& target, Format format,
+                 Extent size, const Progress& progress);
+
+} // namespace tb::cpu

@@ -1,0 +1,31 @@
+if(NOT TEXELBENCH_HAS_CUDA)
+    texelbench_module(cuda SOURCES CudaNotBuilt.cpp PUBLIC tb_device PRIVATE ${CMAKE_DL_LIBS})
+    return()
+endif()
+
+texelbench_module(cuda
+    SOURCES CudaArray.cpp CudaBackend.cpp CudaDevice.cpp Driver.cpp FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
+            Drawing.cu Kernels.cu
+    PUBLIC tb_device
+    PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(tb_cuda SYSTEM PRIVATE ${CUDA_HEADER_DIR})
+target_include_directories(tb_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set_source_files_properties(Drawing.cu Kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# --fmad=false: see -ffp-contract in cmake/Toolchain.cmake.
+set(cuda_options --fmad=false --expt-relaxed-constexpr)
+if(TEXELBENCH_WERROR)
+    list(APPEND cuda_options -Werror=all-warnings)
+endif()
+target_compile_options(tb_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+
+# The enumerators that this toolkit's cuda.h has, as PREFIX-less MACRO(NAME) lines.
+function(list_enumerators prefix macro)
+    file(STRINGS ${CUDA_HEADER_DIR}/cuda.h lines REGEX "^    ${prefix}[A-Za-z0-9_]+ *=.*/\\*\\*<")
+    string(REGEX MATCHALL "    ${prefix}[A-Za-z0-9_]+ *=" names "${lines}")
+    list(TRANSFORM names REPLACE "    ${prefix}([A-Za-z0-9_]+) *=" "${macro}(\\1)\n")
+    list(JOIN names "" text)
+    file(CONFIGURE OUTPUT generated/${macro}.inc CONTENT "@text@" @ONLY)
+endfunction()
+list_enumerators(CU_DEVICE_ATTRIBUTE_ TB_ATTRIBUTE)
+list_enumerators(CU_AD_FORMAT_ TB_FORMAT)

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "cuda/Driver.h"
+#include "device/Device.h"
+
+namespace tb::cuda {
+
+/// The part of one plane that a region covers, in the units of cuMemcpy3D: bytes across and rows of elements down.
+struct PlaneBox {
+    CUarray array = nullptr;
+    size_t xBytes = 0;
+    size_t y = 0;
+    size_t z = 0;
+    size_t rowBytes = 0;
+    size_t rows = 0;
+    size_t images = 0;
+    size_t packedOffset = 0;     ///< Of the plane within the region's packed bytes.
+    size_t packedImageBytes = 0; ///< From one image's plane to the next one's there.
+};
+
+/// The description of a copy between a box and linear memory that holds it with no padding.
+CUDA_MEMCPY3D linearCopy(const PlaneBox& box, Direction direction, CUmemorytype type, void* memory);
+
+class CudaArray final : public Array {
+public:
+    /// The contents are undefined. The context must be current, here and for the functions below.
+    static Result<std::shared_ptr<CudaArray>> create(ContextPtr context, const Descriptor& descriptor);
+    CudaArray(ContextPtr context, const Descriptor& descriptor);
+    ~CudaArray() override;
+
+    Result<Descriptor> queryDescriptor() const;
+    std::vector<PlaneBox> boxes(const Region& region) const;
+
+    /// Both copy between a region and its packed bytes with cuMemcpy3D, on the default stream.
+    Result<void> copyWithHost(const Region& region, Direction direction, std::byte* packed) const;
+    Result<void> copyWithDevice(const Region& region, Direction direction, void* packed) const;
+
+    // Two faults of driver 580, which reports success in both cases.
+    /// Copies of YUV arrays that stay on the GPU put bytes in the wrong places, and can end the context.
+    bool copiesOnlyWithHost() const { return format().isYuv(); }
+    /// Copies of layered YUY2 are right only if they start at layer 0.
+    bool copiesOnlyFromFirstLayer() const { return format().row().driverName == "YUY2" && descriptor().depth > 1; }
+
+    bool hasSurface() const { return descriptor().has(flag::kSurface) && format().isPlain(); }
+    /// Made on first use.
+    Result<CUsurfObject> surface(size_t level);
+    /// Made on first use: point-filtered and clamped, reading integer formats as integers. It spans all levels, because
+    /// a texture over one level of a layered array finds only the first layer where it belongs.
+    Result<CUtexObject> texture();
+    /// Mipmapped arrays and cubemaps take no others.
+    bool usesNormalizedCoordinates() const { return descriptor().isMipmapped() || isCube(descriptor().shape()); }
+
+private:
+    struct Level {
+        CUarray array = nullptr;
+        std::array<CUarray, texel::kMaxPlanes> planes{};
+        OwnedSurface surface;
+    };
+
+    Result<void> allocate();
+    Result<void> copyPlanes(const Region& region, Direction direction, CUmemorytype type, void* memory) const;
+
+    ContextPtr m_context;
+    OwnedArray m_array;
+    OwnedMipmappedArray m_mipmapped;
+    std::vector<Level> m_levels;
+    OwnedTexture m_texture;
+};
+
+inline CudaArray& asCudaArray(Array& array)
+{
+    return static_cast<CudaArray&>(array);
+}
+
+} // namespace tb::cuda

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cuda/KernelAccess.h"
+#include "cuda/StagedCopier.h"
+
+namespace tb::cuda {
+
+class CudaDevice final : public Device {
+public:
+    CudaDevice(DeviceInfo info, Limits limits, ContextPtr context, StagedCopier staging);
+    ~CudaDevice() override;
+
+    Result<MemoryUse> memory() override;
+    std::vector<CopyPath> copyPaths() const override;
+    Result<HostBuffer> allocatePinned(size_t bytes) override;
+    Result<Descriptor> queryDescriptor(const Array& array) override;
+
+protected:
+    Result<ArrayPtr> doCreate(const Descriptor& descriptor) override;
+    Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override;
+    Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) override;
+    Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
+    Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                         const Progress& progress) override;
+    Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
+                         std::span<texel::Float4> values) override;
+    Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override;
+
+private:
+    Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);
+
+    ContextPtr m_context;
+    StagedCopier m_staging;
+    Scratch m_sourceScratch;
+    Scratch m_targetScratch;
+    Scratch m_results; ///< What a kernel hands to the host: a counter, fetched values or a frame.
+};
+
+} // namespace tb::cuda

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "cuda/Launches.h"
+
+#include <cuda_runtime.h>
+
+namespace tb::cuda {
+
+inline const char* lastLaunchError()
+{
+    const cudaError_t error = cudaGetLastError();
+    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
+
+/// The storage of texel/Storage.h over a DeviceRegion.
+struct DeviceStorage {
+    cudaSurfaceObject_t surface;
+    texel::Shape shape;
+    texel::Int3 corner;
+    texel::LinearStorage linear;
+
+    explicit DeviceStorage(const DeviceRegion& region)
+        : surface(region.surface), shape(region.shape), corner(region.corner), linear(region.linear)
+    {
+    }
+
+    __device__ __forceinline__ texel::Bits load(int plane, int x, int y, int z) const
+    {
+        if (surface == 0)
+            return linear.load(plane, x, y, z);
+        switch (linear.planes[0].elementBytes) {
+        case 1: return {{read<unsigned char>(x, y, z)}};
+        case 2: return {{read<unsigned short>(x, y, z)}};
+        case 4: return {{read<unsigned>(x, y, z)}};
+        case 8: {
+            const uint2 words = read<uint2>(x, y, z);
+            return {{words.x, words.y}};
+        }
+        default: return texel::bitCast<texel::Bits>(read<uint4>(x, y, z));
+        }
+    }
+
+    __device__ __forceinline__ void store(int plane, int x, int y, int z, const texel::Bits& bits) const
+    {
+        if (surface == 0)
+            return linear.store(plane, x, y, z, bits);
+        switch (linear.planes[0].elementBytes) {
+        case 1: return write(static_cast<unsigned char>(bits[0]), x, y, z);
+        case 2: return write(static_cast<unsigned short>(bits[0]), x, y, z);
+        case 4: return write(bits[0], x, y, z);
+        case 8: return write(make_uint2(bits[0], bits[1]), x, y, z);
+        default: return write(texel::bitCast<uint4>(bits), x, y, z);
+        }
+    }
+
+private:
+    // Surface calls count x in bytes. To a surface, the faces of a cubemap are the layers of a 2D array.
+
+    template <class T>
+    __device__ __forceinline__ T read(int x, int y, int z) const
+    {
+        x = (x + corner.x) * static_cast<int>(sizeof(T)), y += corner.y, z += corner.z;
+        switch (shape) {
+        case texel::Shape::OneD: return surf1Dread<T>(surface, x);
+        case texel::Shape::TwoD: return surf2Dread<T>(surface, x, y);
+        case texel::Shape::ThreeD: return surf3Dread<T>(surface, x, y, z);
+        case texel::Shape::OneDLayered: return surf1DLayeredread<T>(surface, x, z);
+        default: return surf2DLayeredread<T>(surface, x, y, z);
+        }
+    }
+
+    template <class T>
+    __device__ __forceinline__ void write(T value, int x, int y, int z) const
+    {
+        x = (x + corner.x) * static_cast<int>(sizeof(T)), y += corner.y, z += corner.z;
+        switch (shape) {
+        case texel::Shape::OneD: return surf1Dwrite(value, surface, x);
+        case texel::Shape::TwoD: return surf2Dwrite(value, surface, x, y);
+        case texel::Shape::ThreeD: return surf3Dwrite(value, surface, x, y, z);
+        case texel::Shape::OneDLayered: return surf1DLayeredwrite(value, surface, x, z);
+        default: return surf2DLayeredwrite(value, surface, x, y, z);
+        }
+    }
+};
+
+} // namespace tb::cuda

@@ -1,0 +1,95 @@
+#include "cuda/Driver.h"
+
+#include <dlfcn.h>
+
+namespace tb::cuda {
+namespace {
+
+std::string describeResult(const Driver& api, CUresult result)
+{
+    const char* name = nullptr;
+    const char* text = nullptr;
+    if (api.cuGetErrorName(result, &name) != CUDA_SUCCESS || api.cuGetErrorString(result, &text) != CUDA_SUCCESS)
+        return fmt::format("error {}", static_cast<int>(result));
+    return fmt::format("{} ({})", name, text);
+}
+
+/// Returns the name of a function that the library lacks, or null.
+const char* resolveFunctions(void* library, Driver& api)
+{
+    const char* missing = nullptr;
+    const auto resolve = [&]<class Function>(Function& function, const char* symbol) {
+        function = reinterpret_cast<Function>(dlsym(library, symbol));
+        missing = function == nullptr ? symbol : missing;
+    };
+#define TB_SYMBOL(function) #function
+#define TB_RESOLVE(function) resolve(api.function, TB_SYMBOL(function));
+    TB_DRIVER_FUNCTIONS(TB_RESOLVE)
+#undef TB_RESOLVE
+#undef TB_SYMBOL
+    return missing;
+}
+
+std::string initialize(Driver& api)
+{
+    void* library = dlopen("libcuda.so.1", RTLD_NOW);
+    if (library == nullptr)
+        return "No NVIDIA driver is installed (libcuda.so.1 was not found).";
+    api.installed = true;
+    if (const char* missing = resolveFunctions(library, api))
+        return fmt::format("The NVIDIA driver is too old: it lacks {}. Update it.", missing);
+
+    const CUresult result = api.cuInit(0);
+    if (result == CUDA_ERROR_NO_DEVICE)
+        return "The NVIDIA driver finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.";
+    if (result != CUDA_SUCCESS)
+        return fmt::format("The NVIDIA driver does not start: cuInit gave {}.", describeResult(api, result));
+
+    api.cuDriverGetVersion(&api.version);
+    if (api.version / 1000 < CUDA_VERSION / 1000) {
+        return fmt::format("The NVIDIA driver supports CUDA {}.{}, and this Texelbench was built with CUDA {}. Update "
+                           "the driver, or build with an older toolkit.",
+                           api.version / 1000, api.version % 1000 / 10, CUDA_VERSION / 1000);
+    }
+    return {};
+}
+
+} // namespace
+
+const Driver& driver()
+{
+    // Never destroyed: handles may be freed while the process exits.
+    static const Driver* const api = [] {
+        auto* loaded = new Driver;
+        loaded->whyUnusable = initialize(*loaded);
+        return loaded;
+    }();
+    return *api;
+}
+
+Result<void> checkCall(const char* function, CUresult result)
+{
+    if (result == CUDA_SUCCESS)
+        return {};
+    return fail(result == CUDA_ERROR_OUT_OF_MEMORY ? ErrorKind::OutOfMemory : ErrorKind::DeviceError, "{} gave {}.",
+                function, describeResult(driver(), result));
+}
+
+Result<ContextPtr> Context::retain(CUdevice device)
+{
+    CUcontext context = nullptr;
+    TB_TRY(TB_CU(cuDevicePrimaryCtxRetain, &context, device));
+    return std::make_shared<Context>(device, context);
+}
+
+Context::~Context()
+{
+    driver().cuDevicePrimaryCtxRelease(m_device);
+}
+
+void Context::enter() const
+{
+    driver().cuCtxSetCurrent(m_context);
+}
+
+} // namespace tb::cuda

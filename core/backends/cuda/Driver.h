@@ -1,0 +1,104 @@
+#pragma once
+
+#include "base/Error.h"
+
+#include <cuda.h>
+
+#include <memory>
+
+// cuda.h turns some of these names into versioned ones, such as cuMemAlloc_v2, for members and symbols alike.
+// clang-format off
+#define TB_DRIVER_FUNCTIONS(X)                                                                                         \
+    X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString)                                              \
+    X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)                  \
+    X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxSetCurrent)                                        \
+    X(cuMemGetInfo) X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemsetD32)                       \
+    X(cuMemHostRegister) X(cuMemHostUnregister)                                                                        \
+    X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpy3D) X(cuMemcpy3DAsync)                                                   \
+    X(cuArray3DCreate) X(cuArray3DGetDescriptor) X(cuArrayGetPlane) X(cuArrayDestroy)                                  \
+    X(cuMipmappedArrayCreate) X(cuMipmappedArrayGetLevel) X(cuMipmappedArrayDestroy)                                   \
+    X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)                            \
+    X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy)                                                        \
+    X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) X(cuEventDestroy)
+// clang-format on
+
+/// Calls a driver function and gives a Result<void> whose error names it.
+#define TB_CU(function, ...) ::tb::cuda::checkCall(#function, ::tb::cuda::driver().function(__VA_ARGS__))
+
+namespace tb::cuda {
+
+/// The functions of libcuda, resolved at run time so that one binary starts with or without a driver.
+struct Driver {
+#define TB_MEMBER(function) decltype(&::function) function = nullptr; // NOLINT(bugprone-macro-parentheses)
+    TB_DRIVER_FUNCTIONS(TB_MEMBER)
+#undef TB_MEMBER
+    bool installed = false;
+    std::string whyUnusable; ///< Empty where the driver is initialized and every function above may be called.
+    int version = 0;
+};
+
+/// Loads and initializes the driver on the first call.
+const Driver& driver();
+
+Result<void> checkCall(const char* function, CUresult result);
+
+/// A reference to a device's primary context, which the runtime's kernel launches share.
+class Context {
+public:
+    static Result<std::shared_ptr<Context>> retain(CUdevice device);
+    Context(CUdevice device, CUcontext context) : m_device(device), m_context(context) {}
+    ~Context();
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+
+    /// Makes it current on this thread. If that fails, so does the next call, with a better message.
+    void enter() const;
+
+private:
+    CUdevice m_device;
+    CUcontext m_context;
+};
+
+using ContextPtr = std::shared_ptr<Context>;
+
+/// Owns one driver handle, and frees it with `Destroy` in the context that is then current. Move-only.
+template <class Handle, auto Destroy>
+class Owned {
+public:
+    Owned() = default;
+    Owned(Owned&& other) noexcept : m_handle(std::exchange(other.m_handle, {})) {}
+    Owned& operator=(Owned&& other) noexcept
+    {
+        std::swap(m_handle, other.m_handle);
+        return *this;
+    }
+    ~Owned() { reset(); }
+
+    Handle get() const { return m_handle; }
+    explicit operator bool() const { return m_handle != Handle{}; }
+    /// For the driver to write a new handle to.
+    Handle* out()
+    {
+        reset();
+        return &m_handle;
+    }
+    void reset()
+    {
+        if (*this)
+            (driver().*Destroy)(std::exchange(m_handle, {}));
+    }
+
+private:
+    Handle m_handle{};
+};
+
+using OwnedArray = Owned<CUarray, &Driver::cuArrayDestroy>;
+using OwnedMipmappedArray = Owned<CUmipmappedArray, &Driver::cuMipmappedArrayDestroy>;
+using OwnedTexture = Owned<CUtexObject, &Driver::cuTexObjectDestroy>;
+using OwnedSurface = Owned<CUsurfObject, &Driver::cuSurfObjectDestroy>;
+using OwnedMemory = Owned<CUdeviceptr, &Driver::cuMemFree>;
+using OwnedRegistration = Owned<void*, &Driver::cuMemHostUnregister>;
+using OwnedStream = Owned<CUstream, &Driver::cuStreamDestroy>;
+using OwnedEvent = Owned<CUevent, &Driver::cuEventDestroy>;
+
+} // namespace tb::cuda

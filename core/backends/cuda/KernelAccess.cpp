@@ -1,0 +1,84 @@
+#include "cuda/KernelAccess.h"
+
+#include "base/Checked.h"
+#include "base/Text.h"
+
+namespace tb::cuda {
+
+Result<std::byte*> Scratch::reserve(size_t bytes)
+{
+    if (bytes > m_bytes) {
+        m_bytes = 0;
+        const size_t rounded = roundUp(bytes, 2 * kMiB);
+        TB_TRY(attempting(fmt::format("allocate {} of scratch memory on the GPU", formatBytes(rounded)),
+                          TB_CU(cuMemAlloc, m_memory.out(), rounded)));
+        m_bytes = rounded;
+    }
+    return reinterpret_cast<std::byte*>(m_memory.get()); // NOLINT(performance-no-int-to-ptr): a device address
+}
+
+void Scratch::trim()
+{
+    constexpr size_t kMostKept = 256 * kMiB;
+    if (m_bytes > kMostKept) {
+        m_memory.reset();
+        m_bytes = 0;
+    }
+}
+
+Result<void> checkLaunch(const char* error)
+{
+    if (error != nullptr)
+        return fail(ErrorKind::DeviceError, "A kernel could not be launched: {}.", error);
+    return {};
+}
+
+Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch)
+{
+    CudaArray& array = asCudaArray(*part.array);
+    const Region& region = part.region;
+    DeviceRegion access;
+    access.shape = array.descriptor().shape();
+    access.corner = forKernels({region.x, region.y, region.z});
+    access.format = array.format().forKernels();
+    access.size = forKernels(region.size);
+    if (array.hasSurface()) {
+        access.surface = TB_TRY(array.surface(region.level));
+        access.linear.planes[0].elementBytes = static_cast<int>(array.format().plane(0).bytes);
+    } else {
+        std::byte* memory = TB_TRY(scratch.reserve(packedBytes(array.format(), region.size)));
+        access.linear = packedStorage(array.format(), region.size, memory);
+    }
+    return access;
+}
+
+Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
+{
+    DeviceRegion access = TB_TRY(accessForWriting(part, scratch));
+    if (access.surface == 0) {
+        TB_TRY(asCudaArray(*part.array)
+                   .copyWithDevice(part.region, Direction::ReadBack, access.linear.planes[0].corner));
+    }
+    return access;
+}
+
+Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
+{
+    if (access.surface != 0)
+        return {};
+    return asCudaArray(*part.array)
+        .copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
+}
+
+Result<DeviceTexture> accessAsTexture(Array& array, size_t level)
+{
+    const CUtexObject object = TB_TRY(asCudaArray(array).texture());
+    const Descriptor& descriptor = array.descriptor();
+    const texel::Int3 size = forKernels(descriptor.levelExtent(level));
+    DeviceTexture texture{object, descriptor.shape(), descriptor.format.forKernels(), size, static_cast<float>(level)};
+    if (asCudaArray(array).usesNormalizedCoordinates())
+        texture.scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y), 1.F / static_cast<float>(size.z)};
+    return texture;
+}
+
+} // namespace tb::cuda

@@ -1,0 +1,27 @@
+#include "base/Error.h"
+
+namespace tb {
+
+std::string_view errorKindName(ErrorKind kind)
+{
+    switch (kind) {
+    case ErrorKind::BadArgument: return "bad_argument";
+    case ErrorKind::IllegalDescriptor: return "illegal_descriptor";
+    case ErrorKind::UnreadableFile: return "unreadable_file";
+    case ErrorKind::DamagedFile: return "damaged_file";
+    case ErrorKind::UnsupportedFile: return "unsupported_file";
+    case ErrorKind::WriteFailed: return "write_failed";
+    case ErrorKind::MissingDevice: return "missing_device";
+    case ErrorKind::DeviceError: return "device_error";
+    case ErrorKind::OutOfMemory: return "out_of_memory";
+    case ErrorKind::Cancelled: return "cancelled";
+    }
+    return "unknown";
+}
+
+std::string Error::message() const
+{
+    return attempt.empty() ? cause : fmt::format("Cannot {}. {}", attempt, cause);
+}
+
+} // namespace tb

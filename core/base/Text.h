@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tb {
+
+/// Remarks that do not stop the work: guesses, clamped values, skipped files. Each is one or more whole sentences.
+using Notes = std::vector<std::string>;
+
+std::string toLower(std::string_view text);
+std::string capitalized(std::string_view text);
+std::string_view trimmed(std::string_view text);
+/// The trimmed pieces between any of `separators`; empty pieces are kept.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+/// "a, b and c". Past `limit` items the rest are counted: "a, b and 7 more".
+std::string joinAsSentence(const std::vector<std::string>& items, size_t limit = 8);
+/// "1 cube", "2 cubes".
+std::string counted(size_t count, std::string_view noun);
+
+/// Decimal, or hexadecimal after 0x. Empty unless all of the text is one number that fits.
+std::optional<size_t> parseUnsigned(std::string_view text);
+/// Takes "nan" and "inf" too, and does not depend on the locale.
+std::optional<double> parseReal(std::string_view text);
+
+/// "512 B", "1.5 KiB", "384 MiB".
+std::string formatBytes(size_t bytes);
+/// "12.3 µs", "4.56 ms", "1.20 s".
+std::string formatSeconds(double seconds);
+
+/// Orders runs of digits by value and ignores letter case, so that "slice2" comes before "slice10".
+bool naturalLess(std::string_view a, std::string_view b);
+
+} // namespace tb

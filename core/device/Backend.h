@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/Text.h"
+#include "device/Device.h"
+
+namespace tb {
+
+struct Enumeration {
+    std::vector<DeviceInfo> devices;
+    std::string whyNone;          ///< Sentences, where there is no device.
+    bool driverInstalled = false; ///< The user has reason to expect a device, so its absence deserves a note.
+};
+
+/// One kind of device. Both functions may be called from any thread.
+struct Backend {
+    std::string name;
+    std::function<Enumeration()> enumerate;
+    /// Takes an index into what enumerate() returned.
+    std::function<Result<std::unique_ptr<Device>>(size_t)> open;
+};
+
+using Backends = std::vector<Backend>;
+
+/// Opens "auto", "cpu", "cuda" or "cuda:N". "auto" takes the first back end with a working device, and notes why it
+/// passed over one whose driver is installed. A named device that is missing is an error, never a fallback.
+Result<std::unique_ptr<Device>> openDevice(const Backends& backends, std::string_view id, Notes& notes);
+
+} // namespace tb

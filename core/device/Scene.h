@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/HostBuffer.h"
+#include "texel/view/Panel.h"
+
+#include <memory>
+#include <vector>
+
+namespace tb {
+
+/// Everything that one frame of an array shows. Panels lie within the frame and do not overlap.
+struct Scene {
+    int width = 0;
+    int height = 0;
+    texel::Pixel background = 0xff000000;
+    texel::Tone tone;
+    std::vector<texel::Panel> panels;
+};
+
+/// Rows of texel::Pixel without padding. The device draws into the memory again once every copy of the frame is gone.
+struct Frame {
+    int width = 0;
+    int height = 0;
+    std::shared_ptr<const HostBuffer> memory;
+    double seconds = 0; ///< For drawing it and bringing it to the host.
+
+    const texel::Pixel* pixels() const { return reinterpret_cast<const texel::Pixel*>(memory->data()); }
+};
+
+} // namespace tb

@@ -1,0 +1,1 @@
+texelbench_module(document PUBLIC tb_device)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "device/Device.h"
+#include "model/Tags.h"
+
+namespace tb {
+
+/// An array on a device, with what its values mean. Copies share the array.
+struct Texture {
+    ArrayPtr array;
+    Tags tags;
+
+    const Descriptor& descriptor() const { return array->descriptor(); }
+};
+
+} // namespace tb

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/Layout.h"
+#include "texel/Orientation.h"
+
+#include <optional>
+
+namespace tb {
+
+/// How the six faces of a cube are stored in images.
+enum class CubeLayout : std::uint8_t { Faces, HCross, VCross, HStrip, VStrip, Grid3x2, Equirect };
+
+inline constexpr std::array kCubeLayouts{CubeLayout::Faces,  CubeLayout::HCross,  CubeLayout::VCross,  CubeLayout::HStrip,
+                                  CubeLayout::VStrip, CubeLayout::Grid3x2, CubeLayout::Equirect};
+
+/// "h-cross".
+std::string_view layoutName(CubeLayout layout);
+Result<CubeLayout> parseLayout(std::string_view text);
+
+/// The size of the layout's image for faces of `side` texels.
+Extent layoutSize(CubeLayout layout, size_t side);
+
+/// The layout, other than Faces, whose proportions an image has exactly; a panorama may be a texel off.
+std::optional<CubeLayout> layoutFromProportions(size_t width, size_t height);
+
+struct LayoutCell {
+    size_t column;
+    size_t row;
+    texel::Orientation orientation; ///< Its own inverse, so it serves reading and writing.
+};
+
+/// Where a face lies, in units of its side. Not for Faces or Equirect.
+LayoutCell layoutCell(CubeLayout layout, size_t face);
+
+} // namespace tb

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/Checked.h"
+#include "base/Text.h"
+#include "io/InputFile.h"
+#include "model/Layout.h"
+#include "model/Tags.h"
+#include "texel/Orientation.h"
+
+namespace tb {
+
+/// How much of a file is in host memory at a time while it streams to or from a device.
+constexpr size_t kStreamSlabBytes = 32 * kMiB;
+
+/// Receives the texels of a file piece by piece, in any order.
+struct TexelSink {
+    /// Takes a region's packed bytes, which are valid only during the call. An error ends the decoding.
+    std::function<Result<void>(const Region&, Bytes)> write;
+    /// False for images that will be thrown away. A decoder that can seek skips them.
+    std::function<bool(size_t level, size_t image)> wants = [](size_t, size_t) { return true; };
+};
+
+/// What a user can say about how to read a file.
+struct ReadOptions {
+    std::string exrLayer; ///< Empty for the main one.
+};
+
+/// A file whose header has been read.
+struct Decoder {
+    /// The array that the file holds, in the nearest format that CUDA has. It may pass a device's limits.
+    Descriptor descriptor;
+    Tags tags;
+    /// Still to be applied to what `decode` delivers, as EXIF's orientation is.
+    texel::Orientation orientation;
+    Notes notes;
+    /// Takes the file that the header came from. Several may run at once.
+    std::function<Result<void>(const InputFile&, const TexelSink&)> decode;
+};
+
+Descriptor imageDescriptor(size_t width, size_t height, Format format);
+
+/// Refuses a compressed file that claims more than `mostPerByte` units (bytes, texels) for each of its own bytes,
+/// which its compression cannot reach. That catches forged and truncated files before anything is allocated.
+Result<void> checkPlausibleSize(const InputFile& file, Extent claimed, size_t units, size_t mostPerByte);
+
+/// Delivers a region in slabs, each filled by `fill`. Slabs that the sink does not want are skipped.
+Result<void> decodeSlabs(const TexelSink& sink, Format format, const Region& region,
+                         const std::function<Result<void>(const Slab&, MutableBytes)>& fill);
+
+enum class RowOrder : std::uint8_t { TopDown, BottomUp };
+
+/// Delivers the one image of a plain 2D file, calling `fillRow` for each row in the file's order.
+Result<void> decodeRows(const TexelSink& sink, const Descriptor& descriptor, RowOrder order,
+                        const std::function<Result<void>(MutableBytes)>& fillRow);
+
+} // namespace tb

@@ -1,0 +1,28 @@
+#include "io/Encoder.h"
+
+namespace tb {
+
+Result<void> encodeSlabs(const TexelSource& source, const Region& region,
+                         const std::function<Result<void>(const Slab&, MutableBytes)>& consume)
+{
+    const std::vector<Slab> slabs = splitIntoSlabs(source.descriptor.format, region, kStreamSlabBytes);
+    const HostBuffer buffer = TB_TRY(HostBuffer::allocate(slabs.front().bytes));
+    for (const Slab& slab : slabs) {
+        const MutableBytes bytes = buffer.bytes().first(slab.bytes);
+        TB_TRY(source.read(slab.region, bytes));
+        TB_TRY(consume(slab, bytes));
+    }
+    return {};
+}
+
+Result<void> encodeRows(const TexelSource& source, const std::function<Result<void>(MutableBytes)>& consume)
+{
+    const size_t rowBytes = packedBytes(source.descriptor.format, {source.descriptor.width, 1, 1});
+    return encodeSlabs(source, wholeLevel(source.descriptor), [&](const Slab&, MutableBytes bytes) -> Result<void> {
+        for (size_t offset = 0; offset < bytes.size(); offset += rowBytes)
+            TB_TRY(consume(bytes.subspan(offset, rowBytes)));
+        return {};
+    });
+}
+
+} // namespace tb

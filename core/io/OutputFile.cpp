@@ -1,0 +1,105 @@
+#include "io/OutputFile.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+
+namespace tb {
+namespace {
+
+Failure writeFailure()
+{
+    return fail(ErrorKind::WriteFailed, "{}.", std::generic_category().message(errno));
+}
+
+} // namespace
+
+Result<OutputFile> OutputFile::create(const Path& destination)
+{
+    OutputFile file;
+    // Renaming onto a symbolic link would replace the link instead of the file that it names.
+    std::error_code error;
+    file.m_destination = std::filesystem::weakly_canonical(std::filesystem::absolute(destination, error), error);
+    if (error)
+        return fail(ErrorKind::WriteFailed, "{}.", error.message());
+    if (!std::filesystem::is_directory(file.m_destination.parent_path(), error))
+        return fail(ErrorKind::WriteFailed, "The folder {} does not exist.", file.m_destination.parent_path().string());
+
+    struct stat existing {};
+    const bool replacing = stat(file.m_destination.c_str(), &existing) == 0;
+    if (replacing && !S_ISREG(existing.st_mode))
+        return fail(ErrorKind::WriteFailed, "Something that is not a regular file has this name.");
+    if (replacing && access(file.m_destination.c_str(), W_OK) != 0)
+        return writeFailure();
+
+    const Path temporary = file.m_destination.parent_path() / fmt::format(".texelbench-{:08x}.tmp", std::random_device()());
+    file.m_stream = std::fopen(temporary.c_str(), "w+bxe");
+    if (file.m_stream == nullptr)
+        return writeFailure();
+    file.m_temporary = temporary;
+    if (replacing)
+        fchmod(fileno(file.m_stream), existing.st_mode & 0777);
+    return file;
+}
+
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : m_destination(std::move(other.m_destination)), m_temporary(std::exchange(other.m_temporary, {})),
+      m_stream(std::exchange(other.m_stream, nullptr))
+{
+}
+
+OutputFile::~OutputFile()
+{
+    if (m_stream != nullptr)
+        std::fclose(m_stream);
+    if (!m_temporary.empty())
+        unlink(m_temporary.c_str());
+}
+
+Result<void> OutputFile::write(Bytes bytes)
+{
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), m_stream) != bytes.size())
+        return writeFailure();
+    return {};
+}
+
+Result<void> OutputFile::finish()
+{
+    if (m_stream == nullptr)
+        return {};
+    if (std::fflush(m_stream) != 0 || std::ferror(m_stream) != 0 || fdatasync(fileno(m_stream)) != 0)
+        return writeFailure();
+    if (std::fclose(std::exchange(m_stream, nullptr)) != 0)
+        return writeFailure();
+    return {};
+}
+
+Result<void> OutputFile::commit()
+{
+    TB_TRY(finish());
+    if (std::rename(m_temporary.c_str(), m_destination.c_str()) != 0)
+        return writeFailure();
+    m_temporary.clear();
+    return {};
+}
+
+Result<void> checkDoesNotExist(const Path& path)
+{
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored))
+        return fail(ErrorKind::WriteFailed, "{} exists already. Give --force to replace it.", path.string());
+    return {};
+}
+
+Result<void> writeTextFile(const Path& path, std::string_view text)
+{
+    const auto write = [&]() -> Result<void> {
+        OutputFile file = TB_TRY(OutputFile::create(path));
+        TB_TRY(file.write(text));
+        return file.commit();
+    };
+    return attempting(fmt::format("write {}", path.string()), write());
+}
+
+} // namespace tb

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "io/InputFile.h"
+
+#include <cstdio>
+
+namespace tb {
+
+/// A file that is written under a temporary name beside its destination. Unless commit() succeeds, the destination
+/// stays as it was and nothing is left behind. Move-only.
+class OutputFile {
+public:
+    static Result<OutputFile> create(const Path& destination);
+    OutputFile(OutputFile&& other) noexcept;
+    OutputFile& operator=(OutputFile&&) = delete;
+    ~OutputFile();
+
+    /// Borrowed, for libraries that write by themselves. finish() finds the errors that they overlook.
+    std::FILE* stream() const { return m_stream; }
+    Result<void> write(Bytes bytes);
+    Result<void> write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
+
+    /// Brings the contents to the disk and closes the file. A set of files is finished first and then committed, so
+    /// that a full disk replaces none of them.
+    Result<void> finish();
+    /// Finishes if need be, and gives the file its name.
+    Result<void> commit();
+
+private:
+    OutputFile() = default;
+
+    Path m_destination;
+    Path m_temporary;
+    std::FILE* m_stream = nullptr;
+};
+
+/// Fails where something has this name already.
+Result<void> checkDoesNotExist(const Path& path);
+
+Result<void> writeTextFile(const Path& path, std::string_view text);
+
+} // namespace tb

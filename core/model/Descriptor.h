@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/Flags.h"
+#include "model/Format.h"
+#include "texel/Shape.h"
+
+namespace tb {
+
+using texel::isCube;
+using texel::isLayered;
+using texel::isOneDimensional;
+using texel::Shape;
+
+inline constexpr std::array kShapes{Shape::OneD,        Shape::TwoD,    Shape::ThreeD,        Shape::OneDLayered,
+                             Shape::TwoDLayered, Shape::Cubemap, Shape::CubemapLayered};
+
+constexpr size_t kFaces = 6;
+
+/// A size in texels. Within a mip level, depth counts its "images": slices, layers, or faces with six to a cube.
+struct Extent {
+    size_t width = 1;
+    size_t height = 1;
+    size_t depth = 1;
+
+    bool operator==(const Extent&) const = default;
+};
+
+/// The driver's CUDA_ARRAY3D_DESCRIPTOR plus a mip count. It can hold any mistake that a program can make; the
+/// accessors below are meaningful for those that validate() accepts.
+struct Descriptor {
+    size_t width = 0;
+    size_t height = 0; ///< 0 for 1D shapes.
+    size_t depth = 0;  ///< Slices, layers or faces; 0 for 1D and 2D.
+    Format format;
+    Flags flags = 0;
+    size_t mipLevels = 0; ///< 0 for a plain array. Even 1 makes a mipmapped array.
+
+    /// The parts of `size` that the shape lacks are ignored, as is `layers`, which counts cubes for cubemaps.
+    /// YUV formats get the video flag.
+    static Descriptor of(Shape shape, Extent size, size_t layers, Format format, Flags flags = 0, size_t mipLevels = 0);
+
+    Shape shape() const;
+    bool has(Flags bits) const { return (flags & bits) != 0; }
+    /// Width, height and slices, with 1 for what the shape lacks.
+    Extent size() const;
+    /// Layers or cubes; 1 for the other shapes.
+    size_t layers() const;
+
+    bool isMipmapped() const { return mipLevels > 0; }
+    /// The length of a mip chain that ends at one texel.
+    size_t fullMipCount() const;
+    /// The levels that the array has: at least 1, and clamped as the driver clamps.
+    size_t levelCount() const;
+    Extent levelExtent(size_t level) const;
+
+    bool operator==(const Descriptor&) const = default;
+};
+
+} // namespace tb

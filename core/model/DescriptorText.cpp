@@ -1,0 +1,106 @@
+#include "model/DescriptorText.h"
+
+#include "base/Text.h"
+
+namespace tb {
+
+std::string_view shapeName(Shape shape)
+{
+    constexpr std::array kNames{"1d", "2d", "3d", "1d-layered", "2d-layered", "cubemap", "cubemap-layered"};
+    return kNames[static_cast<size_t>(shape)];
+}
+
+std::string_view shapeNoun(Shape shape)
+{
+    constexpr std::array kNouns{"1D array",         "2D array", "3D array",       "layered 1D array",
+                                "layered 2D array", "cubemap",  "layered cubemap"};
+    return kNouns[static_cast<size_t>(shape)];
+}
+
+Result<Shape> parseShape(std::string_view text)
+{
+    std::vector<std::string> names;
+    for (const Shape shape : kShapes) {
+        if (toLower(text) == shapeName(shape))
+            return shape;
+        names.emplace_back(shapeName(shape));
+    }
+    return fail(ErrorKind::BadArgument, "\"{}\" is not an array shape. The shapes are {}.", text, joinAsSentence(names));
+}
+
+std::string_view faceName(size_t face)
+{
+    constexpr std::array kNames{"+x", "-x", "+y", "-y", "+z", "-z"};
+    return kNames[face];
+}
+
+std::string_view faceLabel(size_t face)
+{
+    constexpr std::array kLabels{"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+    return kLabels[face];
+}
+
+Result<size_t> parseFace(std::string_view text)
+{
+    for (size_t face = 0; face < kFaces; ++face) {
+        if (toLower(text) == faceName(face) || parseUnsigned(text) == face)
+            return face;
+    }
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a face. The faces are +x, -x, +y, -y, +z and -z.", text);
+}
+
+Result<std::vector<size_t>> parseDimensions(std::string_view text)
+{
+    std::vector<size_t> numbers;
+    for (const std::string& piece : split(text, "xX,")) {
+        const auto number = parseUnsigned(piece);
+        if (!number || numbers.size() == 3)
+            return fail(ErrorKind::BadArgument, "\"{}\" is not a size: give one to three whole numbers.", text);
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+std::string sizeText(const Descriptor& descriptor)
+{
+    if (isOneDimensional(descriptor.shape()))
+        return fmt::format("{}", descriptor.width);
+    if (descriptor.shape() == Shape::ThreeD)
+        return fmt::format("{}x{}x{}", descriptor.width, descriptor.height, descriptor.depth);
+    return fmt::format("{}x{}", descriptor.width, descriptor.height);
+}
+
+std::string summary(const Descriptor& descriptor)
+{
+    const Shape shape = descriptor.shape();
+    std::vector<std::string> parts{fmt::format("{} {}", shapeName(shape), sizeText(descriptor))};
+    if (isLayered(shape))
+        parts.push_back(counted(descriptor.layers(), isCube(shape) ? "cube" : "layer"));
+    parts.push_back(descriptor.format.name());
+    if (descriptor.isMipmapped())
+        parts.push_back(counted(descriptor.levelCount(), "mip level"));
+    if (descriptor.has(~flag::kShape))
+        parts.push_back("flags " + flagsText(descriptor.flags & ~flag::kShape));
+    return join(parts, ", ");
+}
+
+std::string driverText(const Descriptor& descriptor)
+{
+    return fmt::format("Width={} Height={} Depth={} Format=CU_AD_FORMAT_{} NumChannels={} Flags={:#x}",
+                       descriptor.width, descriptor.height, descriptor.depth, descriptor.format.row().driverName,
+                       descriptor.format.channels(), descriptor.flags);
+}
+
+std::string imageName(const Descriptor& descriptor, size_t image)
+{
+    switch (descriptor.shape()) {
+    case Shape::OneD:
+    case Shape::TwoD: return "";
+    case Shape::ThreeD: return fmt::format("slice {}", image);
+    case Shape::Cubemap: return fmt::format("face {}", faceLabel(image % kFaces));
+    case Shape::CubemapLayered: return fmt::format("cube {}, face {}", image / kFaces, faceLabel(image % kFaces));
+    default: return fmt::format("layer {}", image);
+    }
+}
+
+} // namespace tb

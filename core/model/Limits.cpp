@@ -1,0 +1,71 @@
+#include "model/Limits.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// The attributes MAXIMUM_<family>_WIDTH and so on, for the axes that the shape has.
+std::vector<ExtentLimit> familyLimits(const Limits& limits, Shape shape, const std::string& family,
+                                      std::string_view condition, std::string_view suffix = "")
+{
+    std::vector<ExtentLimit> found;
+    const auto add = [&](Axis axis, std::string_view field) {
+        std::string attribute = fmt::format("MAXIMUM_{}_{}{}", family, field, suffix);
+        const size_t largest = limits.attribute(attribute);
+        found.push_back({axis, std::move(attribute), largest, condition});
+    };
+    add(Axis::Width, "WIDTH");
+    if (!isOneDimensional(shape) && !isCube(shape))
+        add(Axis::Height, "HEIGHT");
+    if (shape == Shape::ThreeD || isLayered(shape))
+        add(Axis::Depth, isLayered(shape) ? "LAYERS" : "DEPTH");
+    return found;
+}
+
+bool keepsAll(const Descriptor& descriptor, const std::vector<ExtentLimit>& limits)
+{
+    return std::ranges::all_of(
+        limits, [&](const ExtentLimit& limit) { return extentAlong(descriptor, limit.axis) <= limit.largest; });
+}
+
+} // namespace
+
+size_t Limits::attribute(std::string_view attributeName) const
+{
+    const auto found = attributes.find(attributeName);
+    return found == attributes.end() ? 0 : static_cast<size_t>(std::max<std::int64_t>(found->second, 0));
+}
+
+size_t extentAlong(const Descriptor& descriptor, Axis axis)
+{
+    if (axis == Axis::Width)
+        return descriptor.width;
+    return axis == Axis::Height ? descriptor.height : descriptor.depth;
+}
+
+std::vector<ExtentLimit> extentLimits(const Descriptor& descriptor, const Limits& limits)
+{
+    constexpr std::array kFamilies{"1D", "2D", "3D", "1D_LAYERED", "2D_LAYERED", "CUBEMAP", "CUBEMAP_LAYERED"};
+    const Shape shape = descriptor.shape();
+    const std::string family = kFamilies[static_cast<size_t>(shape)];
+
+    std::vector<ExtentLimit> all = familyLimits(limits, shape, "TEXTURE" + family, "");
+    if (shape == Shape::ThreeD && !keepsAll(descriptor, all)) {
+        auto alternate = familyLimits(limits, shape, "TEXTURE3D", "", "_ALTERNATE");
+        if (keepsAll(descriptor, alternate))
+            all = std::move(alternate);
+    }
+    const auto addFamily = [&](const std::string& name, std::string_view condition) {
+        std::ranges::move(familyLimits(limits, shape, name, condition), std::back_inserter(all));
+    };
+    if (descriptor.isMipmapped() && (shape == Shape::OneD || shape == Shape::TwoD))
+        addFamily("TEXTURE" + family + "_MIPMAPPED", "with mip levels");
+    if (descriptor.has(flag::kGather) && shape == Shape::TwoD)
+        addFamily("TEXTURE2D_GATHER", "with the gather flag");
+    if (descriptor.has(flag::kSurface))
+        addFamily("SURFACE" + family, "with the surface flag");
+    return all;
+}
+
+} // namespace tb

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/Validation.h"
+
+#include <functional>
+
+namespace tb::rules {
+
+/// A broken rule, with the smallest change that mends it.
+struct Finding {
+    Problem problem;
+    std::function<void(Descriptor&)> repair;
+};
+
+using Findings = std::vector<Finding>;
+
+void checkFormat(const Descriptor& descriptor, Findings& findings);
+void checkFlags(const Descriptor& descriptor, const Limits& limits, Findings& findings);
+void checkExtents(const Descriptor& descriptor, Findings& findings);
+void checkLimits(const Descriptor& descriptor, const Limits& limits, Findings& findings);
+
+} // namespace tb::rules

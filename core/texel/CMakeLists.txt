@@ -1,0 +1,1 @@
+texelbench_module(texel)

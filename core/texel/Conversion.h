@@ -1,0 +1,77 @@
+#pragma once
+
+#include "texel/Packing.h"
+#include "texel/Srgb.h"
+
+namespace tb::texel {
+
+enum class Transfer : std::uint8_t { Keep, EncodeSrgb, DecodeSrgb };
+
+/// For each target channel, the source channel that it takes (0 to 3) or one of these constants.
+using ChannelMap = Vec4<int>;
+constexpr int kChannelZero = 4;
+constexpr int kChannelOpaque = 5;
+
+/// Turns the codes of a source texel into the bits of a plain target format. Doubles hold every 32-bit integer exactly.
+/// All vectors are indexed by target channel. Built by makeConversion() in the model.
+struct Conversion {
+    Encoding target;
+    bool keepsBits; ///< Nothing changes, so the source's bits may be copied: NaN payloads included.
+    Transfer transfer;
+    int colorChannels; ///< The leading target channels that the transfer function applies to.
+    ChannelMap channels;
+    double lowestSourceCode; ///< -127 for snorm8 read by value, where -128 also means -1.
+    Double4 toUnit;
+    Double4 fromUnit;
+    Double4 lowest;
+    Double4 highest;
+
+    /// Adds the number of values that did not fit to `clamped`.
+    TB_HD Bits operator()(const Double4& codes, std::uint32_t& clamped) const
+    {
+        Bits fields;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const double code = targetCode(codes, c);
+            fields[c] = isFloat(target) ? floatField(code, c, clamped) : integerField(code, c, clamped);
+        }
+        return packFields(target, fields);
+    }
+
+private:
+    TB_HD double targetCode(const Double4& codes, int c) const
+    {
+        if (channels[c] >= kChannelZero)
+            return channels[c] == kChannelOpaque ? fullScaleCode(target, c) : 0;
+        double unit = greater(codes.pick(channels[c]), lowestSourceCode) * toUnit[c];
+        if (transfer != Transfer::Keep && c < colorChannels) {
+            const auto value = static_cast<float>(unit);
+            unit = transfer == Transfer::EncodeSrgb ? linearToSrgb(value) : srgbToLinear(value);
+        }
+        return unit * fromUnit[c];
+    }
+
+    /// NaN and infinity stay; a finite value too large for the type becomes the largest finite one.
+    TB_HD std::uint32_t floatField(double code, int c, std::uint32_t& clamped) const
+    {
+        if (fabs(code) > highest[c] && fabs(code) < INFINITY) {
+            code = code < 0 ? lowest[c] : highest[c];
+            ++clamped;
+        }
+        const auto value = static_cast<float>(code);
+        if (target == Encoding::F16)
+            return floatToHalf(value);
+        return value != value ? 0x7fc00000U : bitCast<std::uint32_t>(value);
+    }
+
+    /// NaN becomes 0 and counts as clamped.
+    TB_HD std::uint32_t integerField(double code, int c, std::uint32_t& clamped) const
+    {
+        const double rounded = roundToEven(code);
+        const double fitted = rounded != rounded ? 0 : clampTo(rounded, lowest[c], highest[c]);
+        clamped += fitted != rounded ? 1 : 0;
+        return static_cast<std::uint32_t>(static_cast<std::int64_t>(fitted));
+    }
+};
+
+} // namespace tb::texel

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "texel/Portable.h"
+
+namespace tb::texel {
+
+enum class Shape : std::uint8_t { OneD, TwoD, ThreeD, OneDLayered, TwoDLayered, Cubemap, CubemapLayered };
+
+TB_HD constexpr bool isCube(Shape shape)
+{
+    return shape == Shape::Cubemap || shape == Shape::CubemapLayered;
+}
+
+TB_HD constexpr bool isLayered(Shape shape)
+{
+    return shape == Shape::OneDLayered || shape == Shape::TwoDLayered || shape == Shape::CubemapLayered;
+}
+
+TB_HD constexpr bool isOneDimensional(Shape shape)
+{
+    return shape == Shape::OneD || shape == Shape::OneDLayered;
+}
+
+} // namespace tb::texel

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "texel/Storage.h"
+
+namespace tb::texel {
+
+/// Repeats one element in each plane. Reads no source.
+struct Fill {
+    Bits element[kMaxPlanes];
+
+    template <class Storage>
+    TB_HD Bits operator()(const Source<Storage>& /*source*/, Site site, std::uint32_t& /*clamped*/) const
+    {
+        if (site.plane == 0)
+            return element[0];
+        return site.plane == 1 ? element[1] : element[2];
+    }
+};
+
+} // namespace tb::texel

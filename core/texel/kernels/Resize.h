@@ -1,0 +1,69 @@
+#pragma once
+
+#include "texel/Conversion.h"
+#include "texel/Light.h"
+#include "texel/Storage.h"
+
+namespace tb::texel {
+
+/// The span of source texels under one target texel along one axis. It is at least one texel wide, which makes
+/// shrinking an exact area average, for odd sizes too, and enlarging a linear interpolation.
+class BoxFootprint {
+public:
+    TB_HD BoxFootprint(int position, int targetSize, int sourceSize)
+    {
+        const double scale = static_cast<double>(sourceSize) / targetSize;
+        const double center = (position + 0.5) * scale;
+        const double radius = 0.5 * greater(scale, 1.0);
+        const double low = greater(center - radius, 0.0);
+        const double high = lesser(center + radius, static_cast<double>(sourceSize));
+        // The margin keeps a rounding error from reaching into a neighbour.
+        constexpr double kMargin = 1e-7;
+        m_first = static_cast<int>(low + kMargin);
+        m_last = static_cast<int>(high - kMargin);
+        m_low = static_cast<float>(low - m_first);
+        m_high = static_cast<float>(high - m_first);
+        m_scale = 1 / (m_high - m_low);
+    }
+
+    TB_HD int first() const { return m_first; }
+    TB_HD int last() const { return m_last; }
+    TB_HD float weight(int texel) const
+    {
+        const auto start = static_cast<float>(texel - m_first);
+        return (lesser(start + 1, m_high) - greater(start, m_low)) * m_scale;
+    }
+
+private:
+    int m_first;
+    int m_last;
+    float m_low;
+    float m_high;
+    float m_scale;
+};
+
+/// Scales the source region to the target region along all three axes with a box filter.
+struct Resize {
+    Conversion conversion;
+    Light light;
+
+    template <class Storage>
+    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    {
+        const BoxFootprint columns(site.x, site.size.x, source.size.x);
+        const BoxFootprint rows(site.y, site.size.y, source.size.y);
+        const BoxFootprint slices(site.z, site.size.z, source.size.z);
+        Float4 sum{};
+        for (int z = slices.first(); z <= slices.last(); ++z) {
+            for (int y = rows.first(); y <= rows.last(); ++y) {
+                Float4 row{};
+                for (int x = columns.first(); x <= columns.last(); ++x)
+                    row = row + light.fromCodes(source.template codes<float>(x, y, z)) * columns.weight(x);
+                sum = sum + row * (rows.weight(y) * slices.weight(z));
+            }
+        }
+        return conversion(light.toCodes(sum), clamped);
+    }
+};
+
+} // namespace tb::texel

@@ -1,0 +1,116 @@
+#include "workflows/Export.h"
+
+#include "workflows/PixelWork.h"
+
+namespace tb {
+namespace {
+
+class Exporter {
+public:
+    Exporter(const ExportPlan& plan, const Texture& texture, PixelWork& work)
+        : m_plan(plan), m_texture(texture), m_work(work), m_values{texture.tags, plan.conversion}
+    {
+        for (const ExportedFile& file : plan.files)
+            m_totalBytes += arrayBytes(file.descriptor);
+    }
+
+    /// The file is on the disk, under its temporary name.
+    Result<OutputFile> write(const ExportedFile& file)
+    {
+        OutputFile output = TB_TRY(OutputFile::create(file.path));
+        ArrayPtr arranged;
+        if (m_plan.layout)
+            arranged = TB_TRY(arrangeCubes(file, *m_plan.layout));
+        const auto read = [&](const Region& region, MutableBytes bytes) -> Result<void> {
+            TB_TRY(arranged ? readBack({arranged.get(), region}, bytes) : readConverted(file, region, bytes));
+            m_doneBytes += bytes.size();
+            return m_work.progress().advance(static_cast<double>(m_doneBytes), static_cast<double>(m_totalBytes));
+        };
+        TB_TRY(m_plan.encoder->encode(output, {file.descriptor, m_plan.tags, read}));
+        TB_TRY(output.finish());
+        return output;
+    }
+
+private:
+    Result<void> readBack(const ArrayRegion& source, MutableBytes bytes)
+    {
+        TB_TRY(m_work.device().readBack(source, bytes));
+        return {};
+    }
+
+    Result<void> readConverted(const ExportedFile& file, Region region, MutableBytes bytes)
+    {
+        region.level += m_plan.firstLevel;
+        region.z += file.firstImage;
+        const ArrayRegion source{m_texture.array.get(), region};
+        const Format stored = file.descriptor.format;
+        if (storesSameBits(source.array->format(), stored) && m_plan.conversion.transfer == texel::Transfer::Keep)
+            return readBack(source, bytes);
+        const ArrayPtr converted = TB_TRY(m_work.temporary(stored, region.size));
+        TB_TRY(m_work.transform(source, wholeLevel(*converted), m_values));
+        return readBack(wholeLevel(*converted), bytes);
+    }
+
+    /// The cells of a cross that hold no face stay zero, which is transparent.
+    Result<ArrayPtr> arrangeCubes(const ExportedFile& file, CubeLayout layout)
+    {
+        const Extent size = file.descriptor.levelExtent(0);
+        ArrayPtr arranged = TB_TRY(m_work.temporary(file.descriptor.format, size));
+        for (size_t cube = 0; cube < size.depth; ++cube) {
+            const size_t firstFace = file.firstImage + cube * kFaces;
+            if (layout == CubeLayout::Equirect) {
+                TB_TRY(m_work.cubeToPanorama(wholeImages(*m_texture.array, m_plan.firstLevel, firstFace, kFaces),
+                                             wholeImages(*arranged, 0, cube), m_values, m_plan.equirect));
+                continue;
+            }
+            for (size_t face = 0; face < kFaces; ++face) {
+                const ArrayRegion source = wholeImages(*m_texture.array, m_plan.firstLevel, firstFace + face);
+                const LayoutCell cell = layoutCell(layout, face);
+                const size_t side = source.region.size.width;
+                TB_TRY(m_work.transform(source, {arranged.get(), {0, cell.column * side, cell.row * side, cube, {side, side, 1}}},
+                                        m_values, cell.orientation));
+            }
+        }
+        return arranged;
+    }
+
+    const ExportPlan& m_plan;
+    const Texture& m_texture;
+    PixelWork& m_work;
+    ValueHandling m_values;
+    size_t m_totalBytes = 0;
+    size_t m_doneBytes = 0;
+};
+
+} // namespace
+
+Result<void> checkDestinations(const ExportPlan& plan)
+{
+    for (const ExportedFile& file : plan.files) {
+        if (!plan.replace)
+            TB_TRY(checkDoesNotExist(file.path));
+    }
+    return {};
+}
+
+Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& device, Progress& progress)
+{
+    progress.beginStage("Saving");
+    TB_TRY(checkDestinations(plan));
+    PixelWork work(device, progress);
+    Exporter exporter(plan, texture, work);
+    const auto attempt = [&](size_t index) { return fmt::format("write {}", plan.files[index].path.string()); };
+
+    std::vector<OutputFile> written;
+    for (size_t index = 0; index < plan.files.size(); ++index) {
+        OutputFile file = TB_TRY(attempting(attempt(index), exporter.write(plan.files[index])));
+        written.push_back(std::move(file));
+    }
+    for (size_t index = 0; index < written.size(); ++index)
+        TB_TRY(attempting(attempt(index), written[index].commit()));
+    Notes notes;
+    work.noteClamped(plan.files.front().descriptor.format, notes);
+    return notes;
+}
+
+} // namespace tb

@@ -1,0 +1,157 @@
+#include "workflows/import/Import.h"
+
+#include "model/DescriptorText.h"
+#include "model/Validation.h"
+#include "workflows/PixelWork.h"
+#include "workflows/import/ParallelDecode.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// Takes the texels of the planned files to their places in the array. A file that needs no change streams straight
+/// there; any other is first gathered in an array of its own.
+class Importer {
+public:
+    Importer(const ImportPlan& plan, PixelWork& work, Array& target)
+        : m_plan(plan), m_work(work), m_target(target), m_staged(plan.parts.size())
+    {
+    }
+
+    Result<void> write(size_t index, Region region, Bytes bytes)
+    {
+        if (region.level >= m_plan.levelsFromFiles)
+            return {};
+        const ImportPart& part = m_plan.parts[index];
+        if (streamsStraight(part)) {
+            region.z += part.cuts.front().targetImage;
+            TB_TRY(m_work.device().upload({&m_target, region}, bytes));
+            return {};
+        }
+        if (!m_staged[index]) {
+            Descriptor staged = part.file.decoder.descriptor;
+            staged.flags &= flag::kShape | flag::kVideo;
+            staged.mipLevels = m_plan.levelsFromFiles > 1 ? m_plan.levelsFromFiles : 0;
+            m_staged[index] = TB_TRY(m_work.device().create(withSurfaceWhereLegal(staged, m_work.device().limits())));
+        }
+        TB_TRY(m_work.device().upload({m_staged[index].get(), region}, bytes));
+        return {};
+    }
+
+    Result<void> finish(size_t index)
+    {
+        const ArrayPtr staged = std::exchange(m_staged[index], nullptr);
+        if (!staged)
+            return {};
+        const ImportPart& part = m_plan.parts[index];
+        for (const Cut& cut : part.cuts) {
+            for (size_t level = 0; level < m_plan.levelsFromFiles; ++level)
+                TB_TRY(place(*staged, cut, level, valueHandling(part)));
+        }
+        return {};
+    }
+
+private:
+    ValueHandling valueHandling(const ImportPart& part) const { return {part.file.decoder.tags, {m_plan.normalize}}; }
+
+    /// A volume in one file fills the array at every level, whatever the depth of either.
+    bool fillsVolume() const { return m_plan.descriptor.shape() == Shape::ThreeD && m_plan.parts.size() == 1; }
+
+    ArrayRegion targetOf(const Cut& cut, size_t level) const
+    {
+        return fillsVolume() ? wholeLevel(m_target, level) : wholeImages(m_target, level, cut.targetImage, cut.from.size.depth);
+    }
+
+    bool streamsStraight(const ImportPart& part) const
+    {
+        const Descriptor& stored = part.file.decoder.descriptor;
+        const Cut& cut = part.cuts.front();
+        return part.cuts.size() == 1 && cut.from == wholeLevel(stored) && cut.orientation == texel::Orientation{} &&
+               m_plan.layout != CubeLayout::Equirect && cut.from.size == targetOf(cut, 0).region.size &&
+               storesSameBits(stored.format, m_target.format());
+    }
+
+    Result<void> place(Array& staged, const Cut& cut, size_t level, const ValueHandling& values)
+    {
+        ArrayRegion source{&staged, cut.from};
+        if (level > 0)
+            source = fillsVolume() ? wholeLevel(staged, level) : wholeImages(staged, level, cut.from.z, cut.from.size.depth);
+        if (m_plan.layout != CubeLayout::Equirect)
+            return m_work.transform(source, targetOf(cut, level), values, cut.orientation);
+
+        ArrayPtr upright;
+        if (cut.orientation != texel::Orientation{}) {
+            upright = TB_TRY(m_work.temporary(staged.format().decoded(), orientedSize(cut.from.size, cut.orientation)));
+            TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, cut.orientation));
+            source = wholeLevel(*upright);
+        }
+        return m_work.panoramaToCube(source, wholeImages(m_target, 0, cut.targetImage, kFaces), values, m_plan.equirect);
+    }
+
+    const ImportPlan& m_plan;
+    PixelWork& m_work;
+    Array& m_target;
+    std::vector<ArrayPtr> m_staged;
+};
+
+} // namespace
+
+Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progress)
+{
+    progress.beginStage("Loading");
+    TB_TRY(progress.check());
+    const ArrayPtr array = TB_TRY(device.create(plan.descriptor));
+    PixelWork work(device, progress);
+    Importer importer(plan, work, *array);
+
+    std::vector<const SourceFile*> files;
+    files.reserve(plan.parts.size());
+    for (const ImportPart& part : plan.parts)
+        files.push_back(&part.file);
+    const DecodeReceiver receiver{[&](size_t, size_t level, size_t) { return level < plan.levelsFromFiles; },
+                                  std::bind_front(&Importer::write, &importer), std::bind_front(&Importer::finish, &importer)};
+    TB_TRY(decodeInParallel(files, receiver, progress));
+
+    Made made{{array, plan.tags}, plan.notes};
+    work.noteClamped(array->format(), made.notes);
+    if (plan.levelsFromFiles < plan.descriptor.levelCount()) {
+        progress.beginStage("Generating mip levels");
+        TB_TRY(work.generateMips(*array, plan.tags, plan.levelsFromFiles));
+    }
+    return made;
+}
+
+Recipe importRecipe(ImportRequest request)
+{
+    return [request = std::move(request)](Device& device, Progress& progress) -> Result<Made> {
+        progress.beginStage("Reading headers");
+        return runImport(TB_TRY(planImport(request, device.limits())), device, progress);
+    };
+}
+
+Result<Notes> loadIntoImage(const Path& path, const Texture& texture, size_t level, size_t image, bool scale,
+                            Device& device, Progress& progress)
+{
+    const ArrayRegion target = wholeImages(*texture.array, level, image);
+    TB_TRY(checkRegion(texture.descriptor(), target.region));
+    const Extent size = target.region.size;
+
+    ImportRequest request{{path}};
+    request.shape = Shape::TwoD;
+    request.format = texture.array->format();
+    request.mipLevels = 0;
+    if (scale)
+        request.size = {size.width, size.height};
+    const ImportPlan plan = TB_TRY(planImport(request, device.limits()));
+    if (plan.descriptor.size() != size) {
+        return fail(ErrorKind::BadArgument, "{} is {}, and the image that it would replace is {}x{}. Allow scaling to load it.",
+                    path.filename().string(), sizeText(plan.descriptor), size.width, size.height);
+    }
+    // Through an array of its own, so that a damaged file changes nothing.
+    Made loaded = TB_TRY(runImport(plan, device, progress));
+    TB_TRY(device.copy(wholeLevel(*loaded.texture.array), target));
+    return std::move(loaded.notes);
+}
+
+} // namespace tb

@@ -1,0 +1,209 @@
+#include "workflows/import/ImportPlan.h"
+
+#include "model/DescriptorText.h"
+#include "model/Validation.h"
+#include "workflows/PixelWork.h"
+#include "workflows/import/Arrangement.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// The size of a cut's images in the array, if nothing is scaled.
+Extent naturalImageSize(const Cut& cut, const Arrangement& arrangement)
+{
+    const Extent size = orientedSize(cut.from.size, cut.orientation);
+    const size_t side = std::max<size_t>(size.width / 4, 1);
+    return arrangement.layout == CubeLayout::Equirect ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
+}
+
+Result<Extent> commonImageSize(const Arrangement& arrangement)
+{
+    const ImportPart& first = arrangement.parts.front();
+    const Extent size = naturalImageSize(first.cuts.front(), arrangement);
+    for (const ImportPart& part : arrangement.parts) {
+        const Extent other = naturalImageSize(part.cuts.front(), arrangement);
+        if (isCube(arrangement.shape) && other.width != other.height) {
+            return fail(ErrorKind::UnsupportedFile, "Cubemap faces must be square, and {} is {}x{}. Give a size to scale it to.",
+                        part.file.name(), other.width, other.height);
+        }
+        if (other != size) {
+            return fail(ErrorKind::UnsupportedFile,
+                        "The images differ in size: {} is {}x{}, and {} is {}x{}. Give a size to scale them all to.",
+                        first.file.name(), size.width, size.height, part.file.name(), other.width, other.height);
+        }
+    }
+    if (isOneDimensional(arrangement.shape) && size.height > 1) {
+        return fail(ErrorKind::BadArgument, "A 1D array has one row, and {} has {}. Give a size to average them into one.",
+                    first.file.name(), size.height);
+    }
+    return size;
+}
+
+/// A width alone is a cube's side; for other shapes it keeps the proportions.
+Result<Extent> chooseSize(const ImportRequest& request, const Arrangement& arrangement)
+{
+    const std::vector<size_t>& given = request.size;
+    if (given.empty()) {
+        const Extent size = TB_TRY(commonImageSize(arrangement));
+        return Extent{size.width, size.height, arrangement.images};
+    }
+    if (std::ranges::count(given, 0) > 0)
+        return fail(ErrorKind::IllegalDescriptor, "A size is at least 1 along each axis.");
+    if (given.size() == 3 && arrangement.shape != Shape::ThreeD)
+        return fail(ErrorKind::BadArgument, "Only a 3D array has a depth. Give the count of layers on its own.");
+    const Extent natural = naturalImageSize(arrangement.parts.front().cuts.front(), arrangement);
+    const size_t proportional = checkedAdd(checkedProduct(given[0], natural.height), natural.width / 2) / natural.width;
+    const size_t impliedHeight = isCube(arrangement.shape) ? given[0] : std::max<size_t>(proportional, 1);
+    const Extent size{given[0], given.size() > 1 ? given[1] : impliedHeight, given.size() > 2 ? given[2] : arrangement.images};
+    if (size.depth != arrangement.images && arrangement.parts.size() > 1) {
+        return fail(ErrorKind::BadArgument, "The files give {}, not {}. Only a volume in one file is scaled in depth.",
+                    counted(arrangement.images, "slice"), size.depth);
+    }
+    return size;
+}
+
+/// Returns the count of layers or cubes, and drops the images that a smaller count leaves out.
+Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangement, Notes& notes)
+{
+    const Shape shape = arrangement.shape;
+    const size_t imagesPerLayer = isCube(shape) ? kFaces : 1;
+    const size_t found = arrangement.images / imagesPerLayer;
+    const std::string_view unit = isCube(shape) ? "cube" : "layer";
+    if (!isLayered(shape)) {
+        if (request.layers.value_or(1) != 1)
+            return fail(ErrorKind::BadArgument, "The shape {} has no layers.", shapeName(shape));
+        if (found > 1 && shape != Shape::ThreeD) {
+            return fail(ErrorKind::BadArgument, "The input has {}, and the shape {} holds one. Use {}-layered.",
+                        counted(found, isCube(shape) ? "cube" : "image"), shapeName(shape), shapeName(shape));
+        }
+        return 1;
+    }
+    const size_t layers = request.layers.value_or(found);
+    if (layers == 0)
+        return fail(ErrorKind::IllegalDescriptor, "A layered array has at least 1 {}.", unit);
+    if (layers != found) {
+        notes.push_back(fmt::format("The input has {}; {}.", counted(found, unit),
+                                    layers > found ? "the rest stay zero" : fmt::format("the first {} are loaded", layers)));
+    }
+    const size_t kept = std::min(layers, found) * imagesPerLayer;
+    for (ImportPart& part : arrangement.parts) {
+        std::erase_if(part.cuts, [&](const Cut& cut) { return cut.targetImage >= kept; });
+        for (Cut& cut : part.cuts)
+            cut.from.size.depth = std::min(cut.from.size.depth, kept - cut.targetImage);
+    }
+    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
+    return layers;
+}
+
+/// The narrowest format that holds the values of both.
+Format widerFormat(Format first, Format second)
+{
+    if (first == second)
+        return first;
+    const Encoding a = first.decoded().encoding();
+    const Encoding b = second.decoded().encoding();
+    const int channels = std::max(first.decoded().channels(), second.decoded().channels());
+    const auto isUnorm = [](Encoding encoding) { return encoding == Encoding::Unorm8 || encoding == Encoding::Unorm16; };
+    if (a == b)
+        return {a, channels};
+    return {isUnorm(a) && isUnorm(b) ? Encoding::Unorm16 : Encoding::F32, channels};
+}
+
+Format chooseFormat(const ImportRequest& request, const std::vector<ImportPart>& parts, Notes& notes)
+{
+    if (request.format)
+        return *request.format;
+    Format format = parts.front().file.decoder.descriptor.format;
+    for (const ImportPart& part : parts)
+        format = widerFormat(format, part.file.decoder.descriptor.format);
+    if (std::ranges::any_of(parts, [&](const ImportPart& part) { return part.file.decoder.descriptor.format != format; }))
+        notes.push_back(fmt::format("The files differ in format, so all are loaded as {}.", format.name()));
+    return request.channels ? Format(format.decoded().encoding(), *request.channels) : format;
+}
+
+Tags chooseTags(const ImportRequest& request, Format format, std::vector<ImportPart>& parts, Notes& notes)
+{
+    const SourceFile& first = parts.front().file;
+    const ColorSpace space = request.colorSpace.value_or(first.decoder.tags.colorSpace);
+    const auto odd = std::ranges::find_if(parts, [&](const ImportPart& part) { return part.file.decoder.tags.colorSpace != space; });
+    if (odd != parts.end() && !request.colorSpace) {
+        notes.push_back(fmt::format("{} is {} and {} is not. All are tagged {}, with their values unchanged.", first.name(),
+                                    colorSpaceName(space), odd->file.name(), colorSpaceName(space)));
+    }
+    for (ImportPart& part : parts)
+        part.file.decoder.tags.colorSpace = space;
+    const Format from = first.decoder.descriptor.format;
+    if (format.decoded().channels() < from.decoded().channels())
+        notes.push_back(fmt::format("{} keeps the first {} of the input's {} channels.", format.name(), format.decoded().channels(), from.decoded().channels()));
+    return convertedTags(first.decoder.tags, from, format);
+}
+
+/// The mip levels that every file has and that still fit: 0 once images are cut, scaled or restacked in depth.
+size_t inheritedMipLevels(const ImportPlan& plan)
+{
+    const bool isVolume = plan.descriptor.shape() == Shape::ThreeD;
+    size_t levels = kFullMipChain;
+    for (const ImportPart& part : plan.parts) {
+        const Descriptor& stored = part.file.decoder.descriptor;
+        const Extent size = orientedSize(stored.size(), part.cuts.front().orientation);
+        const bool fits = size == plan.descriptor.size() && isVolume == (stored.shape() == Shape::ThreeD) &&
+                          plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces;
+        levels = std::min(levels, fits ? stored.mipLevels : 0);
+    }
+    return levels;
+}
+
+void chooseMips(const ImportRequest& request, ImportPlan& plan)
+{
+    const size_t inherited = inheritedMipLevels(plan);
+    const size_t wanted = request.mipLevels.value_or(inherited);
+    Descriptor& descriptor = plan.descriptor;
+    descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
+    plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
+    if (wanted > descriptor.mipLevels && wanted != kFullMipChain) {
+        plan.notes.push_back(fmt::format("A size of {} has {}, so {} is clamped to that.", sizeText(descriptor),
+                                         counted(descriptor.mipLevels, "mip level"), wanted));
+    }
+    if (inherited == 0 && !request.mipLevels && plan.parts.front().file.decoder.descriptor.mipLevels > 1)
+        plan.notes.emplace_back("The input's mip levels do not fit this array and were left out.");
+}
+
+void collectFileNotes(ImportPlan& plan)
+{
+    for (const ImportPart& part : plan.parts) {
+        for (const std::string& note : part.file.decoder.notes) {
+            if (std::ranges::count(plan.notes, note) == 0)
+                plan.notes.push_back(note);
+        }
+    }
+}
+
+} // namespace
+
+Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits)
+{
+    ImportPlan plan;
+    Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
+    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
+    const size_t layers = TB_TRY(chooseLayers(request, arrangement, plan.notes));
+    const Extent size = TB_TRY(chooseSize(request, arrangement));
+    const Format format = chooseFormat(request, arrangement.parts, plan.notes);
+
+    plan.descriptor = Descriptor::of(arrangement.shape, size, layers, format, request.flags.value_or(0));
+    if (plan.descriptor.shape() != arrangement.shape)
+        return fail(ErrorKind::IllegalDescriptor, "{}", validate(plan.descriptor, limits, arrangement.shape).problems.front().message);
+    plan.tags = chooseTags(request, format, arrangement.parts, plan.notes);
+    plan.parts = std::move(arrangement.parts);
+    plan.layout = arrangement.layout;
+    plan.equirect = equirectFor(request.yawDegrees, request.mirror);
+    plan.normalize = request.normalize;
+    chooseMips(request, plan);
+    if (!request.flags)
+        plan.descriptor = withSurfaceWhereLegal(plan.descriptor, limits);
+    collectFileNotes(plan);
+    return plan;
+}
+
+} // namespace tb

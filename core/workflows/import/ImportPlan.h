@@ -1,0 +1,36 @@
+#pragma once
+
+#include "io/Registry.h"
+#include "model/Limits.h"
+#include "workflows/import/ImportRequest.h"
+
+namespace tb {
+
+/// Images of a file, or a rectangle of one, and where they go in the array.
+struct Cut {
+    Region from; ///< In the file's first level, as it is stored.
+    texel::Orientation orientation;
+    size_t targetImage = 0;
+};
+
+struct ImportPart {
+    SourceFile file;
+    std::vector<Cut> cuts; ///< For a panorama, one whose target is the first face of its cube.
+};
+
+/// The array that some files become and how, worked out from their headers alone.
+struct ImportPlan {
+    Descriptor descriptor;
+    Tags tags;
+    std::vector<ImportPart> parts;
+    std::optional<CubeLayout> layout; ///< Where images became cubes.
+    texel::Equirect equirect;
+    size_t levelsFromFiles = 1; ///< The rest are generated.
+    bool normalize = false;
+    Notes notes;
+};
+
+/// Reads no texels. The descriptor may break the limits, which only decide whether it gets the surface flag.
+Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits);
+
+} // namespace tb

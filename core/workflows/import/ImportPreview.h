@@ -1,0 +1,10 @@
+#pragma once
+
+#include "workflows/import/Import.h"
+
+namespace tb {
+
+/// Loads the first image or cube of a plan, scaled down to at most `side` texels, by the same steps as the real import.
+Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_t side, Device& device, Progress& progress);
+
+} // namespace tb

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "io/CubeLayout.h"
+#include "io/Decoder.h"
+#include "texel/Cube.h"
+
+namespace tb {
+
+/// As a mip count: down to one texel.
+constexpr size_t kFullMipChain = kOverflowedSize;
+
+/// What one face of a cube is taken from.
+struct FaceChoice {
+    size_t source; ///< The face as the files' names or their layout have it.
+    texel::Orientation orientation;
+
+    bool operator==(const FaceChoice&) const = default;
+};
+
+using FaceChoices = std::array<FaceChoice, kFaces>;
+constexpr FaceChoices kFacesAsFound{{{0}, {1}, {2}, {3}, {4}, {5}}};
+
+/// What the user asked to load. Whatever is not set follows from the files.
+struct ImportRequest {
+    std::vector<Path> inputs;           ///< Files and folders.
+    std::array<Path, kFaces> faceFiles; ///< Files assigned to faces, whatever their names.
+    ReadOptions reading;
+
+    std::optional<Shape> shape;
+    std::optional<CubeLayout> layout;
+    FaceChoices faces = kFacesAsFound;
+    double yawDegrees = 0; ///< For panoramas.
+    bool mirror = false;
+
+    std::vector<size_t> size; ///< Width, or more. Images of another size are scaled to it.
+    std::optional<size_t> layers;
+    std::optional<size_t> mipLevels; ///< 0 for a plain array.
+    std::optional<Format> format;
+    std::optional<int> channels;
+    std::optional<Flags> flags;
+    std::optional<ColorSpace> colorSpace;
+    bool normalize = false;
+};
+
+inline texel::Equirect equirectFor(double yawDegrees, bool mirror)
+{
+    return {static_cast<float>(std::remainder(yawDegrees / 360, 1.0)), mirror};
+}
+
+} // namespace tb

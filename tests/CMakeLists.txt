@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+include(GoogleTest)
+
+# Optimizing the tests would cost more time than it saves.
+add_compile_options(-O0)
+add_subdirectory(support)
+
+function(texelbench_gtest name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE tb_support GTest::gmock_main)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+texelbench_gtest(tst_core
+    core/tst_Base.cpp core/tst_Devices.cpp core/tst_Names.cpp core/tst_TexelMath.cpp core/tst_Validation.cpp)
+texelbench_gtest(tst_conformance
+    conformance/tst_Arrays.cpp conformance/tst_Conversion.cpp conformance/tst_Kernels.cpp conformance/tst_Textures.cpp)
+
+# Speed targets need the hardware that they name, so CTest does not run these.
+add_executable(tst_benchmarks benchmarks/tst_CopySpeed.cpp)
+target_link_libraries(tst_benchmarks PRIVATE tb_support GTest::gmock_main)
+
+# The first python3 on the PATH may not be the one that the distribution's packages are for.
+function(has_test_modules result candidate)
+    execute_process(COMMAND ${candidate} -c "import numpy, PIL" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+find_program(TEST_PYTHON python3 HINTS /usr/bin VALIDATOR has_test_modules)
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/tst_*.py)
+foreach(script IN LISTS cli_tests)
+    cmake_path(GET script STEM name)
+    add_test(NAME cli.${name} COMMAND ${TEST_PYTHON} -B ${script})
+    set_tests_properties(cli.${name} PROPERTIES
+        ENVIRONMENT TEXELBENCH_CLI=$<TARGET_FILE:texelbench-cli> SKIP_RETURN_CODE 77)
+endforeach()
