@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 add_subdirectory(core)
+add_subdirectory(ui)
 add_subdirectory(app)
 if(TEXELBENCH_TESTS)
     enable_testing()

@@ -8,3 +8,6 @@ add_executable(texelbench-cli
 target_link_libraries(texelbench-cli PRIVATE tb_app tb_workflows CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is slow to compile, and only this file sees it.
 set_source_files_properties(cli/CommandLine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+
+add_executable(texelbench gui/main.cpp)
+target_link_libraries(texelbench PRIVATE tb_app tb_ui)

@@ -6,6 +6,7 @@ include(GoogleTest)
 # Optimizing the tests would cost more time than it saves.
 add_compile_options(-O0)
 add_subdirectory(support)
+add_subdirectory(ui)
 
 function(texelbench_gtest name)
     add_executable(${name} ${ARGN})

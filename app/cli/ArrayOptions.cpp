@@ -25,7 +25,8 @@ Result<void> readFaceFiles(const Arguments& arguments, ImportRequest& request)
     for (const std::string& assignment : arguments.all("--face-file")) {
         const size_t equals = assignment.find('=');
         if (equals == std::string::npos || equals + 1 == assignment.size())
-            return fail(ErrorKind::BadArgument, "--face-file takes FACE=FILE, as in +y=sky.png; you gave \"{}\".", assignment);
+            return fail(ErrorKind::BadArgument, "--face-file takes FACE=FILE, as in +y=sky.png; you gave \"{}\".",
+                        assignment);
         const size_t face = TB_TRY(parseFace(assignment.substr(0, equals)));
         if (!request.faceFiles[face].empty())
             return fail(ErrorKind::BadArgument, "--face-file assigns the face {} twice.", faceName(face));
@@ -67,7 +68,8 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
     TB_TRY(arguments.read("--size", request.size, parseDimensions));
     TB_TRY(arguments.read("--layers", request.layers, parseCount));
     TB_TRY(arguments.read("--channels", request.channels, parseChannelCount));
-    TB_TRY(arguments.read("--format", request.format, [&](std::string_view text) { return parseFormat(text, request.channels); }));
+    TB_TRY(arguments.read("--format", request.format,
+                          [&](std::string_view text) { return parseFormat(text, request.channels); }));
     TB_TRY(arguments.read("--flags", request.flags, parseFlags));
     return arguments.read("--mips", request.mipLevels, parseMipCount);
 }
@@ -75,7 +77,8 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
 Options inputOptions()
 {
     return Options{{"IN", "PATH", "A file, several files or a folder", true}} + descriptorOptions() +
-           Options{{"--layout", "LAYOUT", "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
+           Options{{"--layout", "LAYOUT",
+                    "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
                    {"--face-file", "FACE=FILE", "Assign a file to a face, as in +y=sky.png", true},
                    {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
                    {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
@@ -133,7 +136,8 @@ Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& reques
     const Limits& limits = TB_TRY(invocation.device())->limits();
     ImportPlan plan = TB_TRY(planImport(request, limits));
     invocation.report().notes(std::exchange(plan.notes, {}));
-    TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)), checkCreatable(plan.descriptor, limits)));
+    TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)),
+                      checkCreatable(plan.descriptor, limits)));
     return plan;
 }
 

@@ -14,7 +14,8 @@ Options deviceOption()
 
 Options limitsOptions()
 {
-    return deviceOption() + Options{{"--profile", "PROFILE", "Instead of a device: h100, or a file that limits --json wrote"}};
+    return deviceOption() +
+           Options{{"--profile", "PROFILE", "Instead of a device: h100, or a file that limits --json wrote"}};
 }
 
 Options forceOption()
@@ -51,7 +52,8 @@ Result<Limits> Invocation::limits()
     m_report.json()["profile"] = profile;
     if (toLower(profile) == "h100")
         return h100Profile();
-    return attempting(fmt::format("read the profile {}", profile), readTextFile(profile, kMiB).and_then(profileFromJson));
+    return attempting(fmt::format("read the profile {}", profile),
+                      readTextFile(profile, kMiB).and_then(profileFromJson));
 }
 
 void Invocation::reportTransfers()
@@ -59,7 +61,9 @@ void Invocation::reportTransfers()
     Json& list = m_report.json()["transfers"] = Json::array();
     std::map<Direction, std::vector<TransferRecord>> byDirection;
     for (const TransferRecord& transfer : m_transfers) {
-        list.push_back({{"direction", directionName(transfer.direction)}, {"bytes", transfer.bytes}, {"seconds", transfer.seconds}});
+        list.push_back({{"direction", directionName(transfer.direction)},
+                        {"bytes", transfer.bytes},
+                        {"seconds", transfer.seconds}});
         byDirection[transfer.direction].push_back(transfer);
     }
     for (const auto& [direction, transfers] : byDirection) {
@@ -69,8 +73,8 @@ void Invocation::reportTransfers()
             bytes += transfer.bytes;
             seconds += transfer.seconds;
         }
-        m_report.line("{:<12} {} in {}, {:.1f} GB/s, {}{}", directionName(direction), formatBytes(bytes), formatSeconds(seconds),
-                      gigabytesPerSecond(bytes, seconds), counted(transfers.size(), "call"),
+        m_report.line("{:<12} {} in {}, {:.1f} GB/s, {}{}", directionName(direction), formatBytes(bytes),
+                      formatSeconds(seconds), gigabytesPerSecond(bytes, seconds), counted(transfers.size(), "call"),
                       m_device->info().emulated ? " (host copies)" : "");
     }
 }

@@ -42,7 +42,10 @@ public:
     void add(const std::string& name, std::vector<std::string> values) { m_values[name] = std::move(values); }
 
     bool has(const std::string& name) const { return m_values.contains(name); }
-    std::vector<std::string> all(const std::string& name) const { return has(name) ? m_values.at(name) : std::vector<std::string>{}; }
+    std::vector<std::string> all(const std::string& name) const
+    {
+        return has(name) ? m_values.at(name) : std::vector<std::string>{};
+    }
     std::string text(const std::string& name, const std::string& fallback = {}) const
     {
         return has(name) ? m_values.at(name).back() : fallback;

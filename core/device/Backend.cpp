@@ -15,7 +15,8 @@ Result<std::unique_ptr<Device>> openFirstWorking(const Backends& backends, Notes
             auto device = backend.open(index);
             if (device)
                 return device;
-            notes.push_back(fmt::format("The device {} is not used. {}", found.devices[index].id, device.error().cause));
+            notes.push_back(
+                fmt::format("The device {} is not used. {}", found.devices[index].id, device.error().cause));
         }
     }
     return fail(ErrorKind::MissingDevice, "No device could be opened.");
@@ -41,7 +42,8 @@ Result<std::unique_ptr<Device>> openDevice(const Backends& backends, std::string
 
     std::vector<std::string> present;
     std::ranges::transform(found.devices, std::back_inserter(present), &DeviceInfo::id);
-    const std::string cause = present.empty() ? found.whyNone : fmt::format("This machine has {}.", joinAsSentence(present));
+    const std::string cause =
+        present.empty() ? found.whyNone : fmt::format("This machine has {}.", joinAsSentence(present));
     return Failure(Error{ErrorKind::MissingDevice, cause, attempt});
 }
 

@@ -73,7 +73,8 @@ TransferRecord Device::record(Direction direction, CopyPath path, const ArrayReg
 {
     const Descriptor& descriptor = part.array->descriptor();
     const size_t bytes = packedBytes(descriptor.format, part.region.size);
-    const TransferRecord transfer{direction, path, bytes, seconds, descriptor.shape(), descriptor.format, part.region.size};
+    const TransferRecord transfer{direction,       path, bytes, seconds, descriptor.shape(), descriptor.format,
+                                  part.region.size};
     if (logged && m_listener)
         m_listener(transfer);
     return transfer;
@@ -182,7 +183,8 @@ Result<Frame> Device::draw(Array& array, const Scene& scene)
     const size_t count = checkedProduct(scene.width, scene.height);
     const auto memory = TB_TRY(idleFrameMemory(count * sizeof(texel::Pixel)));
     const Stopwatch stopwatch;
-    TB_TRY(attempting("draw the array", doDraw(array, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count})));
+    TB_TRY(
+        attempting("draw the array", doDraw(array, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count})));
     return Frame{scene.width, scene.height, memory, stopwatch.seconds()};
 }
 

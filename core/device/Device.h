@@ -73,7 +73,11 @@ public:
     virtual std::vector<CopyPath> copyPaths() const = 0;
     /// The host memory that the device copies fastest: page-locked on a GPU.
     virtual Result<HostBuffer> allocatePinned(size_t bytes) = 0;
-    void setTransferListener(TransferListener listener) { m_listener = std::move(listener); }
+    /// Returns the listener before it.
+    TransferListener setTransferListener(TransferListener listener)
+    {
+        return std::exchange(m_listener, std::move(listener));
+    }
 
     /// A zeroed array.
     Result<ArrayPtr> create(const Descriptor& descriptor);

@@ -42,7 +42,8 @@ Result<CubeLayout> parseLayout(std::string_view text)
             return layout;
         names.emplace_back(layoutName(layout));
     }
-    return fail(ErrorKind::BadArgument, "\"{}\" is not a cube layout. The layouts are {}.", text, joinAsSentence(names));
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a cube layout. The layouts are {}.", text,
+                joinAsSentence(names));
 }
 
 Extent layoutSize(CubeLayout layout, size_t side)
@@ -53,7 +54,8 @@ Extent layoutSize(CubeLayout layout, size_t side)
 std::optional<CubeLayout> layoutFromProportions(size_t width, size_t height)
 {
     for (const CubeLayout layout : kCubeLayouts) {
-        if (layout != CubeLayout::Faces && layoutSize(layout, width / layoutRow(layout).columns) == Extent{width, height, 1})
+        if (layout != CubeLayout::Faces &&
+            layoutSize(layout, width / layoutRow(layout).columns) == Extent{width, height, 1})
             return layout;
     }
     if (width > height && width + 1 >= 2 * height && width <= 2 * height + 1)

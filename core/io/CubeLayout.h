@@ -10,8 +10,9 @@ namespace tb {
 /// How the six faces of a cube are stored in images.
 enum class CubeLayout : std::uint8_t { Faces, HCross, VCross, HStrip, VStrip, Grid3x2, Equirect };
 
-inline constexpr std::array kCubeLayouts{CubeLayout::Faces,  CubeLayout::HCross,  CubeLayout::VCross,  CubeLayout::HStrip,
-                                  CubeLayout::VStrip, CubeLayout::Grid3x2, CubeLayout::Equirect};
+inline constexpr std::array kCubeLayouts{CubeLayout::Faces,   CubeLayout::HCross, CubeLayout::VCross,
+                                         CubeLayout::HStrip,  CubeLayout::VStrip, CubeLayout::Grid3x2,
+                                         CubeLayout::Equirect};
 
 /// "h-cross".
 std::string_view layoutName(CubeLayout layout);

@@ -16,9 +16,14 @@ struct FaceWord {
 std::array<std::vector<FaceWord>, 3> faceWordsByRank()
 {
     std::array<std::vector<FaceWord>, 3> ranks;
-    const std::array<std::vector<std::string>, 2> signs{{{"positive", "plus", "pos", "p"}, {"negative", "minus", "neg", "n"}}};
-    const std::array<std::vector<std::string>, 6> directions{
-        {{"right", "rt"}, {"left", "lf"}, {"top", "up"}, {"bottom", "down", "bot", "dn"}, {"front", "ft"}, {"back", "bk"}}};
+    const std::array<std::vector<std::string>, 2> signs{
+        {{"positive", "plus", "pos", "p"}, {"negative", "minus", "neg", "n"}}};
+    const std::array<std::vector<std::string>, 6> directions{{{"right", "rt"},
+                                                              {"left", "lf"},
+                                                              {"top", "up"},
+                                                              {"bottom", "down", "bot", "dn"},
+                                                              {"front", "ft"},
+                                                              {"back", "bk"}}};
     for (size_t face = 0; face < 6; ++face) {
         const char axis = "xyz"[face / 2];
         for (const std::string& sign : signs[face % 2]) {
@@ -65,15 +70,16 @@ std::optional<NamedFace> faceFromFileName(const Path& path)
     const std::string name = path.stem().string();
     const std::string lower = toLower(name);
     const auto named = [&](const FaceWord& word, size_t position) {
-        return NamedFace{word.face, (path.parent_path() / std::string(lower).erase(position, word.text.size())).string()};
+        return NamedFace{word.face,
+                         (path.parent_path() / std::string(lower).erase(position, word.text.size())).string()};
     };
 
     // Within a rank, the word nearest the end of the name wins.
     for (const std::vector<FaceWord>& words : ranks) {
         for (size_t position = lower.size(); position-- > 0;) {
             for (const FaceWord& word : words) {
-                if (!isPixelCount(lower, position) && lower.compare(position, word.text.size(), word.text) == 0 && isWordBoundary(name, position) &&
-                    isWordBoundary(name, position + word.text.size()))
+                if (!isPixelCount(lower, position) && lower.compare(position, word.text.size(), word.text) == 0 &&
+                    isWordBoundary(name, position) && isWordBoundary(name, position + word.text.size()))
                     return named(word, position);
             }
         }

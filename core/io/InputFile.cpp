@@ -18,12 +18,14 @@ Result<InputFile> InputFile::open(const Path& path)
 {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     InputFile file(path, ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status {};
+    struct stat status{};
     if (file.m_descriptor < 0 || fstat(file.m_descriptor, &status) != 0)
         return fail(ErrorKind::UnreadableFile, "{}.", std::generic_category().message(errno));
     if (!S_ISREG(status.st_mode))
-        return fail(ErrorKind::UnreadableFile, "It is {}.", S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-    file.m_version = {static_cast<size_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+        return fail(ErrorKind::UnreadableFile, "It is {}.",
+                    S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+    file.m_version = {static_cast<size_t>(status.st_size),
+                      status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
     return file;
 }
 

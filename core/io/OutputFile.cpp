@@ -26,14 +26,15 @@ Result<OutputFile> OutputFile::create(const Path& destination)
     if (!std::filesystem::is_directory(file.m_destination.parent_path(), error))
         return fail(ErrorKind::WriteFailed, "The folder {} does not exist.", file.m_destination.parent_path().string());
 
-    struct stat existing {};
+    struct stat existing{};
     const bool replacing = stat(file.m_destination.c_str(), &existing) == 0;
     if (replacing && !S_ISREG(existing.st_mode))
         return fail(ErrorKind::WriteFailed, "Something that is not a regular file has this name.");
     if (replacing && access(file.m_destination.c_str(), W_OK) != 0)
         return writeFailure();
 
-    const Path temporary = file.m_destination.parent_path() / fmt::format(".texelbench-{:08x}.tmp", std::random_device()());
+    const Path temporary =
+        file.m_destination.parent_path() / fmt::format(".texelbench-{:08x}.tmp", std::random_device()());
     file.m_stream = std::fopen(temporary.c_str(), "w+bxe");
     if (file.m_stream == nullptr)
         return writeFailure();

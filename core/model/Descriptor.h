@@ -12,7 +12,7 @@ using texel::isOneDimensional;
 using texel::Shape;
 
 inline constexpr std::array kShapes{Shape::OneD,        Shape::TwoD,    Shape::ThreeD,        Shape::OneDLayered,
-                             Shape::TwoDLayered, Shape::Cubemap, Shape::CubemapLayered};
+                                    Shape::TwoDLayered, Shape::Cubemap, Shape::CubemapLayered};
 
 constexpr size_t kFaces = 6;
 

@@ -25,7 +25,8 @@ Result<Shape> parseShape(std::string_view text)
             return shape;
         names.emplace_back(shapeName(shape));
     }
-    return fail(ErrorKind::BadArgument, "\"{}\" is not an array shape. The shapes are {}.", text, joinAsSentence(names));
+    return fail(ErrorKind::BadArgument, "\"{}\" is not an array shape. The shapes are {}.", text,
+                joinAsSentence(names));
 }
 
 std::string_view faceName(size_t face)

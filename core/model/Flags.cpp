@@ -40,7 +40,7 @@ std::optional<Flags> parseOneFlag(const std::string& word)
     return std::nullopt;
 }
 
-std::vector<std::string> namesOfFlags(Flags flags, std::string_view FlagName::*field)
+std::vector<std::string> namesOfFlags(Flags flags, std::string_view FlagName::* field)
 {
     std::vector<std::string> names;
     for (const FlagName& known : kFlagNames) {

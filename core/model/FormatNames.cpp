@@ -15,11 +15,11 @@ const EncodingNames& scalarNames()
 {
     using enum Encoding;
     static const EncodingNames names{
-        {"u8", U8},           {"uint8", U8},      {"uchar", U8},        {"u16", U16},     {"uint16", U16},
-        {"ushort", U16},      {"u32", U32},       {"uint32", U32},      {"uint", U32},    {"i8", I8},
-        {"int8", I8},         {"char", I8},       {"i16", I16},         {"int16", I16},   {"short", I16},
-        {"i32", I32},         {"int32", I32},     {"int", I32},         {"f16", F16},     {"float16", F16},
-        {"half", F16},        {"f32", F32},       {"float32", F32},     {"float", F32},   {"unorm8", Unorm8},
+        {"u8", U8},           {"uint8", U8},      {"uchar", U8},        {"u16", U16},    {"uint16", U16},
+        {"ushort", U16},      {"u32", U32},       {"uint32", U32},      {"uint", U32},   {"i8", I8},
+        {"int8", I8},         {"char", I8},       {"i16", I16},         {"int16", I16},  {"short", I16},
+        {"i32", I32},         {"int32", I32},     {"int", I32},         {"f16", F16},    {"float16", F16},
+        {"half", F16},        {"f32", F32},       {"float32", F32},     {"float", F32},  {"unorm8", Unorm8},
         {"unorm16", Unorm16}, {"snorm8", Snorm8}, {"snorm16", Snorm16}, {"__half", F16},
     };
     return names;
@@ -30,11 +30,11 @@ const EncodingNames& graphicsSuffixes()
 {
     using enum Encoding;
     static const EncodingNames names{
-        {"8", Unorm8},        {"16", Unorm16},    {"8unorm", Unorm8},   {"16unorm", Unorm16}, {"8snorm", Snorm8},
-        {"16snorm", Snorm16}, {"8_snorm", Snorm8}, {"16_snorm", Snorm16}, {"16f", F16},       {"32f", F32},
-        {"16float", F16},     {"32float", F32},   {"8ui", U8},          {"16ui", U16},        {"32ui", U32},
-        {"8uint", U8},        {"16uint", U16},    {"32uint", U32},      {"8i", I8},           {"16i", I16},
-        {"32i", I32},         {"8sint", I8},      {"16sint", I16},      {"32sint", I32},
+        {"8", Unorm8},        {"16", Unorm16},     {"8unorm", Unorm8},    {"16unorm", Unorm16}, {"8snorm", Snorm8},
+        {"16snorm", Snorm16}, {"8_snorm", Snorm8}, {"16_snorm", Snorm16}, {"16f", F16},         {"32f", F32},
+        {"16float", F16},     {"32float", F32},    {"8ui", U8},           {"16ui", U16},        {"32ui", U32},
+        {"8uint", U8},        {"16uint", U16},     {"32uint", U32},       {"8i", I8},           {"16i", I16},
+        {"32i", I32},         {"8sint", I8},       {"16sint", I16},       {"32sint", I32},
     };
     return names;
 }
@@ -97,9 +97,10 @@ Result<Format> scalarChannelDesc(const std::vector<size_t>& widths, char kindLet
 {
     const auto count = std::ranges::find(widths, 0) - widths.begin();
     if (count == 0 || std::any_of(widths.begin() + count, widths.end(), [](size_t width) { return width != 0; })) {
-        return fail(ErrorKind::IllegalDescriptor,
-                    "A channel descriptor fills x, y, z and w from the left, with 0 for the rest; you gave {},{},{},{}.",
-                    widths[0], widths[1], widths[2], widths[3]);
+        return fail(
+            ErrorKind::IllegalDescriptor,
+            "A channel descriptor fills x, y, z and w from the left, with 0 for the rest; you gave {},{},{},{}.",
+            widths[0], widths[1], widths[2], widths[3]);
     }
     if (std::count(widths.begin(), widths.end(), widths[0]) != count) {
         return fail(ErrorKind::IllegalDescriptor,

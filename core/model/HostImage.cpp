@@ -25,7 +25,8 @@ MutableBytes HostImage::level(size_t level) const
 
 texel::LinearStorage HostImage::storage(const Region& region) const
 {
-    return packedStorage(m_descriptor.format, m_descriptor.levelExtent(region.level), level(region.level).data(), region);
+    return packedStorage(m_descriptor.format, m_descriptor.levelExtent(region.level), level(region.level).data(),
+                         region);
 }
 
 void HostImage::write(const Region& region, Bytes packed) const

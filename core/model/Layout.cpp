@@ -34,9 +34,10 @@ Result<void> checkRegion(const Descriptor& descriptor, const Region& region)
     };
     if (!fits(region.x, size.width, level.width) || !fits(region.y, size.height, level.height) ||
         !fits(region.z, size.depth, level.depth)) {
-        return fail(ErrorKind::BadArgument, "The region {}x{}x{} at ({}, {}, {}) does not lie within level {}, {}x{}x{}.",
-                    size.width, size.height, size.depth, region.x, region.y, region.z, region.level, level.width,
-                    level.height, level.depth);
+        return fail(ErrorKind::BadArgument,
+                    "The region {}x{}x{} at ({}, {}, {}) does not lie within level {}, {}x{}x{}.", size.width,
+                    size.height, size.depth, region.x, region.y, region.z, region.level, level.width, level.height,
+                    level.depth);
     }
     if (alignedToBlocks(descriptor, region) != region) {
         return fail(ErrorKind::BadArgument, "The region {}x{} at ({}, {}) cuts through the {}x{} blocks of {}.",

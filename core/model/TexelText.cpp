@@ -35,8 +35,8 @@ std::vector<std::string> channelTexts(Format format, const texel::Bits& bits)
         else if (texel::isInteger(encoding))
             texts.push_back(fmt::format("{:.0f}", codes[c]));
         else
-            texts.push_back(fmt::format("{:.{}f} ({:.0f})", values[c],
-                                        texel::fullScaleCode(encoding, c) > 1023 ? 5 : 3, codes[c]));
+            texts.push_back(
+                fmt::format("{:.{}f} ({:.0f})", values[c], texel::fullScaleCode(encoding, c) > 1023 ? 5 : 3, codes[c]));
     }
     return texts;
 }

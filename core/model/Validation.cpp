@@ -8,20 +8,21 @@ namespace {
 
 constexpr Flags kFlagsWithoutMemory = flag::kSparse | flag::kDeferredMapping;
 
-constexpr std::string_view kMipmappedYuvFault =
-    "The driver accepts a mipmapped YUV array of one level, but does not keep its contents intact, so Texelbench does not create one.";
+constexpr std::string_view kMipmappedYuvFault = "The driver accepts a mipmapped YUV array of one level, but does not "
+                                                "keep its contents intact, so Texelbench does not create one.";
 
 /// A shape that the user named turns into another one through a zero size or a stray shape flag.
 void checkIntendedShape(const Descriptor& descriptor, Shape intended, rules::Findings& findings)
 {
     const Flags stray = descriptor.flags & flag::kShape & ~Descriptor::of(intended, {}, 1, {}).flags;
     if (stray != 0) {
-        findings.push_back({{"shape-flag",
-                             fmt::format("The flag {} contradicts the shape {}.", flagsText(stray), shapeName(intended)),
-                             fmt::format("Drop the flag {}, or name the shape that has it.", flagsText(stray))},
-                            [stray](Descriptor& d) { d.flags &= ~stray; }});
+        findings.push_back(
+            {{"shape-flag", fmt::format("The flag {} contradicts the shape {}.", flagsText(stray), shapeName(intended)),
+              fmt::format("Drop the flag {}, or name the shape that has it.", flagsText(stray))},
+             [stray](Descriptor& d) { d.flags &= ~stray; }});
     }
-    if (descriptor.height == 0 && (intended == Shape::TwoD || intended == Shape::TwoDLayered || intended == Shape::ThreeD)) {
+    if (descriptor.height == 0 &&
+        (intended == Shape::TwoD || intended == Shape::TwoDLayered || intended == Shape::ThreeD)) {
         findings.push_back({{"zero-size", fmt::format("The height is 0; a {} has at least 1 row.", shapeNoun(intended)),
                              "Use a height of 1."},
                             [](Descriptor& d) { d.height = 1; }});
@@ -99,8 +100,8 @@ Result<void> checkCreatable(const Descriptor& descriptor, const Limits& limits)
     for (const rules::Finding& finding : findBrokenRules(descriptor, limits))
         sentences.push_back(finding.problem.message + " " + finding.problem.fix);
     if (const Flags refused = descriptor.flags & (kFlagsWithoutMemory | flag::kUndocumented)) {
-        sentences.push_back(fmt::format("Texelbench creates only arrays that own their memory. Drop the flag {}.",
-                                        flagsText(refused)));
+        sentences.push_back(
+            fmt::format("Texelbench creates only arrays that own their memory. Drop the flag {}.", flagsText(refused)));
     }
     if (descriptor.format.isYuv() && descriptor.mipLevels == 1)
         sentences.push_back(fmt::format("{} Drop the mip level.", kMipmappedYuvFault));

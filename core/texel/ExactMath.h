@@ -60,7 +60,8 @@ TB_HD float exactPow(float base, float exponent)
     const float log2Result = clampTo(exponent * (static_cast<float>(power) + log2Factor), -126.F, 127.F);
     const int whole = floorToInt(log2Result + 0.5F);
     const float r = (log2Result - static_cast<float>(whole)) * kLn2;
-    const float series = 1 + r * (1 + r * (1.F / 2 + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r * (1.F / 720))))));
+    const float series =
+        1 + r * (1 + r * (1.F / 2 + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r * (1.F / 720))))));
     return series * bitCast<float>((whole + 127) << 23);
 }
 

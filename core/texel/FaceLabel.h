@@ -10,7 +10,8 @@ TB_HD float distanceToStroke(float x, float y, float fromX, float fromY, float t
 {
     const float alongX = toX - fromX;
     const float alongY = toY - fromY;
-    const float t = clampTo(((x - fromX) * alongX + (y - fromY) * alongY) / (alongX * alongX + alongY * alongY), 0.F, 1.F);
+    const float t =
+        clampTo(((x - fromX) * alongX + (y - fromY) * alongY) / (alongX * alongX + alongY * alongY), 0.F, 1.F);
     const float offX = x - fromX - t * alongX;
     const float offY = y - fromY - t * alongY;
     return sqrtf(offX * offX + offY * offY);

@@ -43,7 +43,8 @@ bool holdsBenchmarkPattern(const HostBuffer& buffer)
 }
 
 /// The median after one run that warms up.
-Result<double> medianSeconds(size_t repeats, const Progress& progress, const std::function<Result<TransferRecord>()>& copy)
+Result<double> medianSeconds(size_t repeats, const Progress& progress,
+                             const std::function<Result<TransferRecord>()>& copy)
 {
     TB_TRY(copy());
     std::vector<double> seconds(repeats);
@@ -74,13 +75,16 @@ Result<std::array<CopyMeasurement, 2>> measureCopies(Device& device, const Descr
     const ArrayPtr array = TB_TRY(device.create(descriptor));
     const ArrayRegion whole = wholeLevel(*array);
     const size_t bytes = packedBytes(descriptor.format, whole.region.size);
-    const HostBuffer host = TB_TRY(path == CopyPath::Pinned ? device.allocatePinned(bytes) : HostBuffer::allocate(bytes));
+    const HostBuffer host =
+        TB_TRY(path == CopyPath::Pinned ? device.allocatePinned(bytes) : HostBuffer::allocate(bytes));
 
     // The array starts as zeros and the host memory is cleared in between, so the pattern comes back only if both work.
     fillBenchmarkPattern(host);
-    const double up = TB_TRY(medianSeconds(repeats, progress, [&] { return device.upload(whole, host.bytes(), {path, false}); }));
+    const double up =
+        TB_TRY(medianSeconds(repeats, progress, [&] { return device.upload(whole, host.bytes(), {path, false}); }));
     std::memset(host.data(), 0, bytes);
-    const double down = TB_TRY(medianSeconds(repeats, progress, [&] { return device.readBack(whole, host.bytes(), {path, false}); }));
+    const double down =
+        TB_TRY(medianSeconds(repeats, progress, [&] { return device.readBack(whole, host.bytes(), {path, false}); }));
     const bool verified = holdsBenchmarkPattern(host);
     return std::array{CopyMeasurement{path, Direction::Upload, descriptor.shape(), bytes, up, verified},
                       CopyMeasurement{path, Direction::ReadBack, descriptor.shape(), bytes, down, verified}};

@@ -67,8 +67,9 @@ private:
                 const ArrayRegion source = wholeImages(*m_texture.array, m_plan.firstLevel, firstFace + face);
                 const LayoutCell cell = layoutCell(layout, face);
                 const size_t side = source.region.size.width;
-                TB_TRY(m_work.transform(source, {arranged.get(), {0, cell.column * side, cell.row * side, cube, {side, side, 1}}},
-                                        m_values, cell.orientation));
+                TB_TRY(m_work.transform(
+                    source, {arranged.get(), {0, cell.column * side, cell.row * side, cube, {side, side, 1}}}, m_values,
+                    cell.orientation));
             }
         }
         return arranged;

@@ -24,7 +24,8 @@ Result<Picked> pickImages(const Descriptor& descriptor, size_t level, const Expo
         const std::string_view flatUnit = shape == Shape::ThreeD ? "slice" : "layer";
         const std::string_view unit = isCube(shape) ? "cube" : flatUnit;
         if (*request.layer >= layers)
-            return fail(ErrorKind::BadArgument, "There is no {} {}: the array has {}, counted from 0.", unit, *request.layer, counted(layers, unit));
+            return fail(ErrorKind::BadArgument, "There is no {} {}: the array has {}, counted from 0.", unit,
+                        *request.layer, counted(layers, unit));
         const Shape flat = isOneDimensional(shape) ? Shape::OneD : Shape::TwoD;
         picked = {*request.layer * imagesPerLayer, imagesPerLayer, isCube(shape) ? Shape::Cubemap : flat};
     }
@@ -32,11 +33,13 @@ Result<Picked> pickImages(const Descriptor& descriptor, size_t level, const Expo
         if (!isCube(shape))
             return fail(ErrorKind::BadArgument, "A {} has no faces.", shapeNoun(shape));
         if (picked.count > kFaces)
-            return fail(ErrorKind::BadArgument, "The array has {} cubes: choose the layer as well as the face.", picked.count / kFaces);
+            return fail(ErrorKind::BadArgument, "The array has {} cubes: choose the layer as well as the face.",
+                        picked.count / kFaces);
         picked = {picked.first + *request.face, 1, Shape::TwoD};
     }
     if (request.layout && !isCube(picked.shape))
-        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.", shapeNoun(picked.shape));
+        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
+                    shapeNoun(picked.shape));
     return picked;
 }
 
@@ -80,8 +83,9 @@ void noteFormatLosses(Format format, Format stored, ExportPlan& plan)
     const Encoding from = format.decoded().encoding();
     const Encoding to = stored.decoded().encoding();
     if (texel::isFloat(from) && !texel::isFloat(to)) {
-        plan.losses.push_back(fmt::format("{} holds 0 to 1 in {} steps: values are rounded, and those outside are clamped.",
-                                          kind, texel::fullScaleCode(to, 0) + 1));
+        plan.losses.push_back(
+            fmt::format("{} holds 0 to 1 in {} steps: values are rounded, and those outside are clamped.", kind,
+                        texel::fullScaleCode(to, 0) + 1));
     } else if (!texel::isFloat(to) && (texel::fullScaleCode(from, 0) > texel::fullScaleCode(to, 0) ||
                                        (texel::hasNegativeCodes(from) && !texel::hasNegativeCodes(to)))) {
         plan.losses.push_back(fmt::format("{} holds codes from 0 to {}: values outside that range are clamped.", kind,
@@ -100,7 +104,8 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     plan.replace = request.replace;
     plan.tags = tags;
     if (plan.firstLevel >= descriptor.levelCount())
-        return fail(ErrorKind::BadArgument, "There is no mip level {}: the array has {}.", plan.firstLevel, counted(descriptor.levelCount(), "level"));
+        return fail(ErrorKind::BadArgument, "There is no mip level {}: the array has {}.", plan.firstLevel,
+                    counted(descriptor.levelCount(), "level"));
     const Picked picked = TB_TRY(pickImages(descriptor, plan.firstLevel, request));
     const Encoder& encoder = *plan.encoder;
     const bool oneImagePerFile = encoder.holds == Encoder::Holds::OneImage;
@@ -129,18 +134,22 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     if (!keepsMips && !request.level && descriptor.levelCount() > 1)
         plan.losses.push_back(fmt::format("Only mip level 0 of {} is written.", descriptor.levelCount()));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
-        return Descriptor::of(fileShape, size, layers, stored, descriptor.flags & ~flag::kShape, keepsMips ? descriptor.mipLevels : 0);
+        return Descriptor::of(fileShape, size, layers, stored, descriptor.flags & ~flag::kShape,
+                              keepsMips ? descriptor.mipLevels : 0);
     };
 
     if (items == 1 || !(oneImagePerFile || request.series || request.layout == CubeLayout::Faces)) {
-        plan.files.push_back({request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items), picked.first});
+        plan.files.push_back(
+            {request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items), picked.first});
         return plan;
     }
     for (size_t item = 0; item < items; ++item) {
         plan.files.push_back({seriesPath(request.path, item, items, isCube(shape)),
-                              fileDescriptor(isOneDimensional(shape) ? Shape::OneD : Shape::TwoD, 1), picked.first + item * imagesPerItem});
+                              fileDescriptor(isOneDimensional(shape) ? Shape::OneD : Shape::TwoD, 1),
+                              picked.first + item * imagesPerItem});
     }
-    plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", items, plan.files.front().path.filename().string(),
+    plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", items,
+                                     plan.files.front().path.filename().string(),
                                      plan.files.back().path.filename().string()));
     return plan;
 }

@@ -14,7 +14,8 @@ Extent orientedSize(Extent size, texel::Orientation orientation)
 
 Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
 {
-    Descriptor descriptor = Descriptor::of(size.depth == 1 ? Shape::TwoD : Shape::TwoDLayered, size, size.depth, format);
+    Descriptor descriptor =
+        Descriptor::of(size.depth == 1 ? Shape::TwoD : Shape::TwoDLayered, size, size.depth, format);
     if (size.depth > 1 && !validate(descriptor, m_device.limits()).isValid())
         descriptor = Descriptor::of(Shape::ThreeD, size, 1, format);
     return m_device.create(withSurfaceWhereLegal(descriptor, m_device.limits()));
@@ -30,7 +31,9 @@ Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegi
 {
     // Few enough that scratch memory stays small, and that waiting frames get their turn on the CPU device.
     const size_t budget = m_device.info().emulated ? 32 * kMiB : kGiB;
-    const auto imageBytes = [](const ArrayRegion& part) { return packedLayout(part.array->format(), part.region.size).imageBytes; };
+    const auto imageBytes = [](const ArrayRegion& part) {
+        return packedLayout(part.array->format(), part.region.size).imageBytes;
+    };
     const size_t step = std::max<size_t>(budget / std::max(imageBytes(source), imageBytes(target)), 1);
     const size_t images = target.region.size.depth;
     for (size_t first = 0; first < images; first += step) {
@@ -50,8 +53,8 @@ Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegio
     const Format from = source.array->format();
     const Format to = target.array->format();
     if (!from.isPlain() || !to.isPlain()) {
-        return fail(ErrorKind::UnsupportedFile, "Texelbench does not convert {} to {}. Choose an uncompressed RGB format.",
-                    from.name(), to.name());
+        return fail(ErrorKind::UnsupportedFile,
+                    "Texelbench does not convert {} to {}. Choose an uncompressed RGB format.", from.name(), to.name());
     }
     return step(source, target, makeConversion(from, to, values.tags, values.options), values.tags.light(from));
 }
@@ -72,26 +75,30 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
                                 from = wholeLevel(*turned);
                             }
                             const texel::Resize resize{conversion, light};
-                            return turnedSize.depth == to.region.size.depth ? runByImages(resize, from, to) : run(resize, from, to);
+                            return turnedSize.depth == to.region.size.depth ? runByImages(resize, from, to)
+                                                                            : run(resize, from, to);
                         });
 }
 
-Result<void> PixelWork::panoramaToCube(const ArrayRegion& panorama, const ArrayRegion& faces, const ValueHandling& values,
-                                       texel::Equirect equirect)
+Result<void> PixelWork::panoramaToCube(const ArrayRegion& panorama, const ArrayRegion& faces,
+                                       const ValueHandling& values, texel::Equirect equirect)
 {
     constexpr size_t kMostSamples = 16;
-    const size_t samples = std::clamp<size_t>(divideRoundingUp(panorama.region.size.width / 4, faces.region.size.width), 1, kMostSamples);
-    return betweenPlain(panorama, faces, values, [&](const auto& from, const auto& to, const auto& conversion, auto light) {
-        return run(texel::PanoramaToCube{conversion, light, equirect, static_cast<int>(samples)}, from, to);
-    });
+    const size_t samples =
+        std::clamp<size_t>(divideRoundingUp(panorama.region.size.width / 4, faces.region.size.width), 1, kMostSamples);
+    return betweenPlain(
+        panorama, faces, values, [&](const auto& from, const auto& to, const auto& conversion, auto light) {
+            return run(texel::PanoramaToCube{conversion, light, equirect, static_cast<int>(samples)}, from, to);
+        });
 }
 
-Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegion& panorama, const ValueHandling& values,
-                                       texel::Equirect equirect)
+Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegion& panorama,
+                                       const ValueHandling& values, texel::Equirect equirect)
 {
-    return betweenPlain(faces, panorama, values, [&](const auto& from, const auto& to, const auto& conversion, auto light) {
-        return run(texel::CubeToPanorama{conversion, light, equirect}, from, to);
-    });
+    return betweenPlain(faces, panorama, values,
+                        [&](const auto& from, const auto& to, const auto& conversion, auto light) {
+                            return run(texel::CubeToPanorama{conversion, light, equirect}, from, to);
+                        });
 }
 
 Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel)
@@ -107,7 +114,8 @@ Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firs
 void PixelWork::noteClamped(Format format, Notes& notes)
 {
     if (const size_t count = std::exchange(m_clamped, 0))
-        notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), format.name(), count == 1 ? "was" : "were"));
+        notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), format.name(),
+                                    count == 1 ? "was" : "were"));
 }
 
 } // namespace tb

@@ -39,7 +39,8 @@ public:
     void noteClamped(Format format, Notes& notes);
 
 private:
-    using PlainStep = std::function<Result<void>(const ArrayRegion&, const ArrayRegion&, const texel::Conversion&, texel::Light)>;
+    using PlainStep =
+        std::function<Result<void>(const ArrayRegion&, const ArrayRegion&, const texel::Conversion&, texel::Light)>;
 
     /// Runs `step`, which knows only plain formats, between regions of any.
     Result<void> betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,

@@ -34,7 +34,8 @@ Float3 landscape(Float3 d)
     if (d.y < 0) {
         const float distance = -1.5F / d.y;
         const float tiles = std::sin(d.x * distance * texel::kPi) * std::sin(d.z * distance * texel::kPi);
-        const Float3 floor = mixColors({0.012F, 0.022F, 0.04F}, {0.06F, 0.1F, 0.15F}, 0.5F + tiles * 60 / (distance * distance));
+        const Float3 floor =
+            mixColors({0.012F, 0.022F, 0.04F}, {0.06F, 0.1F, 0.15F}, 0.5F + tiles * 60 / (distance * distance));
         return mixColors(haze * 0.22F, floor, std::exp(-distance * 0.07F) * 1.15F);
     }
     Float3 color = mixColors(haze, {0.16F, 0.36F, 0.72F}, std::pow(d.y * 2.2F, 0.7F));
@@ -43,7 +44,8 @@ Float3 landscape(Float3 d)
     color = mixColors(color, {40, 30, 16}, (towardSun - 0.9988F) * 4000);
     for (const float range : {1.F, 2.F}) {
         const float ridge = (0.1F + 0.035F * std::sin(3 * bearing + range * 2) + 0.02F * std::sin(8 * bearing + range) +
-                             0.006F * std::sin(23 * bearing * range)) / range;
+                             0.006F * std::sin(23 * bearing * range)) /
+                            range;
         color = mixColors(color, Float3{0.26F, 0.17F, 0.24F} * (1 / (range * range)), (ridge - d.y) * 500);
     }
     return color;
@@ -70,9 +72,9 @@ Float4 volumeTexel(Float3 p)
         return inside(std::sqrt(dot(offset, offset)) - radius);
     };
     const float ring = inside(std::hypot(std::hypot(p.x, p.y) - 0.5F, p.z - 0.3F * p.x) - 0.12F);
-    const float density = std::max({0.35F * ball({}, 0.92F) - 0.27F * ball({}, 0.85F), 0.7F * ring,
-                                    0.5F * ball({-0.15F, 0.1F, 0}, 0.16F), 0.8F * ball({0.17F, -0.12F, 0.05F}, 0.11F),
-                                    ball({0.1F, 0.3F, -0.5F}, 0.18F)});
+    const float density =
+        std::max({0.35F * ball({}, 0.92F) - 0.27F * ball({}, 0.85F), 0.7F * ring, 0.5F * ball({-0.15F, 0.1F, 0}, 0.16F),
+                  0.8F * ball({0.17F, -0.12F, 0.05F}, 0.11F), ball({0.1F, 0.3F, -0.5F}, 0.18F)});
     return {{density}};
 }
 
@@ -93,7 +95,9 @@ Descriptor sampleDescriptor(Sample sample)
 
 Float4 sampleTexel(Sample sample, texel::Int3 at, texel::Int3 size)
 {
-    const auto center = [](int index, int length) { return (static_cast<float>(index) + 0.5F) / static_cast<float>(length); };
+    const auto center = [](int index, int length) {
+        return (static_cast<float>(index) + 0.5F) / static_cast<float>(length);
+    };
     const Float3 unit{center(at.x, size.x), center(at.y, size.y), center(at.z, size.z)};
     switch (sample) {
     case Sample::LabelledCubemap: return labelledCubemapTexel(unit.x, unit.y, static_cast<size_t>(at.z));
@@ -117,7 +121,8 @@ Result<Made> makeSample(Sample sample, Device& device, Progress& progress)
         std::uint32_t clamped = 0;
         for (int row = static_cast<int>(begin); row < static_cast<int>(end); ++row) {
             for (texel::Int3 at{0, row % size.y, row / size.y}; at.x < size.x; ++at.x)
-                storage.store(0, at.x, at.y, at.z, conversion(texel::vectorCast<double>(sampleTexel(sample, at, size)), clamped));
+                storage.store(0, at.x, at.y, at.z,
+                              conversion(texel::vectorCast<double>(sampleTexel(sample, at, size)), clamped));
         }
     });
     TB_TRY(device.upload(wholeLevel(*texture.array), packed.bytes()));

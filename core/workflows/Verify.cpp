@@ -20,9 +20,10 @@ void compareSlab(Format format, const Region& region, Bytes found, Bytes expecte
                 if (std::memcmp(&found[offset], &expected[offset], plane.element.bytes) == 0)
                     continue;
                 if (verification.differingElements++ == 0) {
-                    verification.first = {region.level, forKernels({index % plane.columns * plane.element.width,
-                                                                    region.y + index / plane.columns * plane.element.height,
-                                                                    region.z + image})};
+                    verification.first = {
+                        region.level,
+                        forKernels({index % plane.columns * plane.element.width,
+                                    region.y + index / plane.columns * plane.element.height, region.z + image})};
                 }
             }
         }
@@ -40,8 +41,9 @@ Result<std::string> texelAsText(const Texture& texture, const FirstDifference& w
 std::string Verification::describe(const Descriptor& descriptor) const
 {
     if (!first) {
-        return fmt::format("Verified: all {} match the source bit for bit. Read back in {} at {:.1f} GB/s.", formatBytes(bytes),
-                           formatSeconds(readBackSeconds), gigabytesPerSecond(bytes, readBackSeconds));
+        return fmt::format("Verified: all {} match the source bit for bit. Read back in {} at {:.1f} GB/s.",
+                           formatBytes(bytes), formatSeconds(readBackSeconds),
+                           gigabytesPerSecond(bytes, readBackSeconds));
     }
     std::vector<std::string> where{fmt::format("({}, {})", first->place.x, first->place.y),
                                    imageName(descriptor, static_cast<size_t>(first->place.z)),
@@ -52,8 +54,8 @@ std::string Verification::describe(const Descriptor& descriptor) const
                        differingElements == 1 ? "s" : "", join(where, ", "), first->found, first->expected);
 }
 
-Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Recipe& source, Device& reference,
-                                         Progress& progress)
+Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Recipe& source,
+                                         Device& reference, Progress& progress)
 {
     const Texture expected = TB_TRY(source(reference, progress)).texture;
     const Descriptor& descriptor = texture.descriptor();
@@ -73,12 +75,15 @@ Result<Verification> verifyAgainstSource(const Texture& texture, Device& device,
         // The first touch of a page is the system's cost, and should not be timed as the copy's.
         std::memset(found.data(), 1, found.size());
         for (const Slab& slab : slabs) {
-            verification.readBackSeconds += TB_TRY(device.readBack({texture.array.get(), slab.region}, found.bytes().first(slab.bytes))).seconds;
-            TB_TRY(reference.readBack({expected.array.get(), slab.region}, wanted.bytes().first(slab.bytes), {.logged = false}));
+            verification.readBackSeconds +=
+                TB_TRY(device.readBack({texture.array.get(), slab.region}, found.bytes().first(slab.bytes))).seconds;
+            TB_TRY(reference.readBack({expected.array.get(), slab.region}, wanted.bytes().first(slab.bytes),
+                                      {.logged = false}));
             if (std::memcmp(found.data(), wanted.data(), slab.bytes) != 0)
                 compareSlab(descriptor.format, slab.region, found.bytes(), wanted.bytes(), verification);
             verification.bytes += slab.bytes;
-            TB_TRY(progress.advance(static_cast<double>(verification.bytes), static_cast<double>(arrayBytes(descriptor))));
+            TB_TRY(
+                progress.advance(static_cast<double>(verification.bytes), static_cast<double>(arrayBytes(descriptor))));
         }
     }
     if (auto& first = verification.first) {

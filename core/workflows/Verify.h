@@ -25,7 +25,7 @@ struct Verification {
 
 /// Reads every level of the array back and compares it, bit for bit, with what `source` makes on `reference`. With the
 /// CPU device as the reference, nothing that the GPU computed or stored is taken on trust.
-Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Recipe& source, Device& reference,
-                                         Progress& progress);
+Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Recipe& source,
+                                         Device& reference, Progress& progress);
 
 } // namespace tb

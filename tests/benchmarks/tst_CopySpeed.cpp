@@ -15,7 +15,8 @@ protected:
         const auto [up, down] = must(measureCopies(device(), descriptor, path, repeats, progress));
         EXPECT_TRUE(up.verified && down.verified);
         const std::array rates{gigabytesPerSecond(up.bytes, up.seconds), gigabytesPerSecond(down.bytes, down.seconds)};
-        fmt::print("{:>8} {:<9} up {:6.2f} GB/s, down {:6.2f} GB/s\n", formatBytes(up.bytes), copyPathName(path), rates[0], rates[1]);
+        fmt::print("{:>8} {:<9} up {:6.2f} GB/s, down {:6.2f} GB/s\n", formatBytes(up.bytes), copyPathName(path),
+                   rates[0], rates[1]);
         return rates;
     }
 };

@@ -27,13 +27,15 @@ public:
     ByteVector read(const Region& region)
     {
         ByteVector packed;
-        forEachElement(region, [&](const ByteVector& element) { packed.insert(packed.end(), element.begin(), element.end()); });
+        forEachElement(region,
+                       [&](const ByteVector& element) { packed.insert(packed.end(), element.begin(), element.end()); });
         return packed;
     }
 
     void fill(const Region& region, const texel::Fill& value)
     {
-        forEachElement(region, [&](ByteVector& element) { std::memcpy(element.data(), &value.element[m_plane], element.size()); });
+        forEachElement(
+            region, [&](ByteVector& element) { std::memcpy(element.data(), &value.element[m_plane], element.size()); });
     }
 
 private:
@@ -44,7 +46,8 @@ private:
                 const PlaneShape shape = m_format.plane(m_plane);
                 for (size_t y = r.y; y < r.y + r.size.height; y += shape.height) {
                     for (size_t x = r.x; x < r.x + r.size.width; x += shape.width)
-                        visit(m_elements.try_emplace(r.level << 40 | m_plane << 32 | z << 20 | y << 10 | x, shape.bytes).first->second);
+                        visit(m_elements.try_emplace(r.level << 40 | m_plane << 32 | z << 20 | y << 10 | x, shape.bytes)
+                                  .first->second);
                 }
             }
         }
@@ -68,7 +71,9 @@ protected:
                 uploadRandom(*array, expected, wholeLevel(descriptor, level));
             change(*array, expected);
             for (size_t level = 0; level < descriptor.levelCount(); ++level)
-                ASSERT_TRUE(readBytes(device(), wholeLevel(*array, level)) == expected.read(wholeLevel(descriptor, level))) << "level " << level;
+                ASSERT_TRUE(readBytes(device(), wholeLevel(*array, level)) ==
+                            expected.read(wholeLevel(descriptor, level)))
+                    << "level " << level;
         }
     }
 
@@ -133,7 +138,8 @@ TEST_P(Arrays, CopyRegionsBetweenArrays)
         const Region to = randomRegion(array.descriptor(), m_random);
         // The source is another shape, with the region at its far corner.
         const Extent size{to.size.width + 8, to.size.height + 4, to.size.depth + 1};
-        const ArrayPtr other = randomArray(device(), Descriptor::of(Shape::TwoDLayered, size, size.depth, array.format()), m_random);
+        const ArrayPtr other =
+            randomArray(device(), Descriptor::of(Shape::TwoDLayered, size, size.depth, array.format()), m_random);
         const ArrayRegion from{other.get(), {0, 8, 4, 1, to.size}};
         must(device().copy(from, {&array, to}));
         expected.write(to, readBytes(device(), from));
@@ -142,13 +148,12 @@ TEST_P(Arrays, CopyRegionsBetweenArrays)
 
 TEST_P(Arrays, MoveLargeRegionsInPieces)
 {
-    const std::vector<Descriptor> large{
-        Descriptor::of(Shape::Cubemap, {1001, 1001, 1}, 1, {Encoding::U8, 4}),
-        Descriptor::of(Shape::ThreeD, {203, 151, 307}, 1, {Encoding::U16, 1}),
-        Descriptor::of(Shape::TwoD, {131072, 5, 1}, 1, {Encoding::F32, 4}),
-        Descriptor::of(Shape::OneDLayered, {9001, 1, 1}, 701, {Encoding::F16, 1}),
-        Descriptor::of(Shape::TwoDLayered, {2051, 1027, 1}, 3, {Encoding::Bc7, 4}),
-        Descriptor::of(Shape::TwoDLayered, {1922, 1082, 1}, 3, {formatTable()[35], 3})};
+    const std::vector<Descriptor> large{Descriptor::of(Shape::Cubemap, {1001, 1001, 1}, 1, {Encoding::U8, 4}),
+                                        Descriptor::of(Shape::ThreeD, {203, 151, 307}, 1, {Encoding::U16, 1}),
+                                        Descriptor::of(Shape::TwoD, {131072, 5, 1}, 1, {Encoding::F32, 4}),
+                                        Descriptor::of(Shape::OneDLayered, {9001, 1, 1}, 701, {Encoding::F16, 1}),
+                                        Descriptor::of(Shape::TwoDLayered, {2051, 1027, 1}, 3, {Encoding::Bc7, 4}),
+                                        Descriptor::of(Shape::TwoDLayered, {1922, 1082, 1}, 3, {formatTable()[35], 3})};
     for (const Descriptor& descriptor : large) {
         SCOPED_TRACE(summary(descriptor));
         const ArrayPtr array = must(device().create(descriptor));
@@ -170,7 +175,8 @@ TEST_P(Arrays, RefuseBadRegionsAndStayIntact)
     const ArrayPtr array = randomArray(device(), oddDescriptor(Shape::TwoD, {Encoding::Bc1, 4}), m_random);
     const ByteVector before = readBytes(device(), wholeLevel(*array));
     const ByteVector block(8);
-    EXPECT_THAT(errorOf(device().upload({array.get(), {0, 36, 0, 0, {4, 4, 1}}}, block)), HasSubstr("does not lie within"));
+    EXPECT_THAT(errorOf(device().upload({array.get(), {0, 36, 0, 0, {4, 4, 1}}}, block)),
+                HasSubstr("does not lie within"));
     EXPECT_THAT(errorOf(device().upload({array.get(), {0, 1, 0, 0, {4, 4, 1}}}, block)), HasSubstr("cuts through"));
     EXPECT_THAT(errorOf(device().upload({array.get(), {1, 0, 0, 0, {4, 4, 1}}}, block)), HasSubstr("no mip level 1"));
     EXPECT_THAT(errorOf(device().upload(wholeLevel(*array), block)), HasSubstr("holds 320 bytes"));

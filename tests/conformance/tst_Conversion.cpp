@@ -16,7 +16,8 @@ constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 class Conversion : public DeviceTest {
 protected:
     template <class To, class From>
-    std::vector<To> convert(const char* from, const char* to, const std::vector<From>& values, ValueHandling handling = {})
+    std::vector<To> convert(const char* from, const char* to, const std::vector<From>& values,
+                            ValueHandling handling = {})
     {
         const Format source = must(parseFormat(from));
         const Extent size{values.size() * sizeof(From) / source.plane(0).bytes, 1, 1};
@@ -45,7 +46,8 @@ TEST_P(Conversion, NormalizedFormatsKeepTheirValue)
     EXPECT_THAT((convert<float, I8>("snorm8x1", "f32x1", {-128, -127, 0, 127})), ElementsAre(-1.F, -1.F, 0.F, 1.F));
     EXPECT_THAT((convert<U16, U8>("unorm8x1", "unorm16x1", {0, 1, 128, 255})), ElementsAre(0, 257, 32896, 65535));
     EXPECT_THAT((convert<U8, U16>("unorm16x1", "unorm8x1", {128, 129, 65535})), ElementsAre(0, 1, 255));
-    EXPECT_THAT((convert<U32, U8>("unorm8x4", "unorm1010102", {255, 0, 255, 85})), ElementsAre(1023U | 1023U << 20 | 1U << 30));
+    EXPECT_THAT((convert<U32, U8>("unorm8x4", "unorm1010102", {255, 0, 255, 85})),
+                ElementsAre(1023U | 1023U << 20 | 1U << 30));
     EXPECT_TRUE(m_notes.empty());
 }
 
@@ -62,7 +64,8 @@ TEST_P(Conversion, IntegersKeepTheirCodesUnlessNormalized)
 
 TEST_P(Conversion, NarrowingRoundsClampsAndCounts)
 {
-    EXPECT_THAT((convert<U8, float>("f32x1", "u8x1", {-1, 0.4F, 2.5F, 3.5F, 300, kNaN, kInfinity})), ElementsAre(0, 0, 2, 4, 255, 0, 255));
+    EXPECT_THAT((convert<U8, float>("f32x1", "u8x1", {-1, 0.4F, 2.5F, 3.5F, 300, kNaN, kInfinity})),
+                ElementsAre(0, 0, 2, 4, 255, 0, 255));
     EXPECT_THAT(m_notes, ElementsAre("4 values did not fit u8x1 and were clamped."));
     EXPECT_THAT((convert<I8, float>("f32x1", "snorm8x1", {-2, -1, 1})), ElementsAre(-127, -127, 127));
     EXPECT_THAT(m_notes, ElementsAre("1 value did not fit snorm8x1 and was clamped."));
@@ -100,7 +103,8 @@ TEST_P(Conversion, ZeroAndOneSurviveBetweenAllPlainFormats)
             must(work.transform(wholeLevel(*start), wholeLevel(*first), normalize));
             must(work.transform(wholeLevel(*first), wholeLevel(*second), normalize));
             must(work.transform(wholeLevel(*second), wholeLevel(*end), normalize));
-            ASSERT_THAT(valuesOf<float>(device(), wholeLevel(*end)), ElementsAre(0, 1)) << from.name() << " to " << to.name();
+            ASSERT_THAT(valuesOf<float>(device(), wholeLevel(*end)), ElementsAre(0, 1))
+                << from.name() << " to " << to.name();
         }
     }
 }

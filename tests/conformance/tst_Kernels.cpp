@@ -23,7 +23,8 @@ protected:
 TEST_P(Kernels, TurnAndFlip)
 {
     const Format format(Encoding::U8, 1);
-    const ArrayPtr source = arrayOf<std::uint8_t>(device(), Descriptor::of(Shape::TwoD, {3, 2, 1}, 1, format), {1, 2, 3, 4, 5, 6});
+    const ArrayPtr source =
+        arrayOf<std::uint8_t>(device(), Descriptor::of(Shape::TwoD, {3, 2, 1}, 1, format), {1, 2, 3, 4, 5, 6});
     const auto oriented = [&](texel::Orientation orientation) {
         const ArrayPtr target = must(work().temporary(format, orientedSize({3, 2, 1}, orientation)));
         must(work().transform(wholeLevel(*source), wholeLevel(*target), {}, orientation));
@@ -68,7 +69,8 @@ TEST_P(Kernels, WeighOddSizesByAreaAndKeepLayersApart)
                                            {5, 10, 20, 0, 5, 1, 1, 1, 1, 1});
     must(work().generateMips(*layers, {}));
     EXPECT_THAT(valuesOf<float>(device(), wholeLevel(*layers, 1)), Pointwise(FloatNear(1e-5F), {10.F, 6.F, 1.F, 1.F}));
-    const ArrayPtr volume = arrayOf<float>(device(), Descriptor::of(Shape::ThreeD, {1, 1, 3}, 1, format, 0, 2), {3, 6, 12});
+    const ArrayPtr volume =
+        arrayOf<float>(device(), Descriptor::of(Shape::ThreeD, {1, 1, 3}, 1, format, 0, 2), {3, 6, 12});
     must(work().generateMips(*volume, {}));
     EXPECT_THAT(valuesOf<float>(device(), wholeLevel(*volume, 1)), ElementsAre(FloatNear(7, 1e-5F)));
 }
@@ -88,7 +90,8 @@ TEST_P(Kernels, PanoramasPutEachDirectionWhereACubeFetchFindsIt)
         }
     }
     const Format format(Encoding::F32, 4);
-    const ArrayPtr panorama = arrayOf(device(), Descriptor::of(Shape::TwoD, {kWidth, kHeight, 1}, 1, format), directions);
+    const ArrayPtr panorama =
+        arrayOf(device(), Descriptor::of(Shape::TwoD, {kWidth, kHeight, 1}, 1, format), directions);
     const ArrayPtr cube = must(device().create(Descriptor::of(Shape::Cubemap, {64, 64, 1}, 1, format, flag::kSurface)));
     must(work().panoramaToCube(wholeLevel(*panorama), wholeLevel(*cube), {}, {}));
 
@@ -127,7 +130,8 @@ protected:
             work.noteClamped(to.format, notes);
             return std::pair(readBytes(where, wholeLevel(*target)), notes);
         };
-        EXPECT_TRUE(resultOn(device()) == resultOn(*must(sharedDevice("cpu")))) << summary(from) << " to " << summary(to);
+        EXPECT_TRUE(resultOn(device()) == resultOn(*must(sharedDevice("cpu"))))
+            << summary(from) << " to " << summary(to);
     }
 };
 
@@ -137,7 +141,9 @@ TEST_P(AgreementWithCpu, InEveryConversion)
     for (const Format from : plain) {
         for (const Format to : plain) {
             expectSameBits(oddDescriptor(Shape::TwoD, from, flag::kSurface), oddDescriptor(Shape::TwoD, to),
-                           [](PixelWork& work, const auto& source, const auto& target) { return work.transform(source, target, {}); });
+                           [](PixelWork& work, const auto& source, const auto& target) {
+                               return work.transform(source, target, {});
+                           });
         }
     }
 }
@@ -148,9 +154,10 @@ TEST_P(AgreementWithCpu, InResampling)
     for (const Format format : std::span(legalFormats()).first(37)) {
         const Descriptor flat = Descriptor::of(Shape::TwoD, {101, 50, 1}, 1, format, flag::kSurface);
         const Descriptor cube = oddDescriptor(Shape::Cubemap, format, flag::kSurface);
-        expectSameBits(flat, oddDescriptor(Shape::TwoD, format), [&](PixelWork& work, const auto& source, const auto& target) {
-            return work.transform(source, target, srgb);
-        });
+        expectSameBits(flat, oddDescriptor(Shape::TwoD, format),
+                       [&](PixelWork& work, const auto& source, const auto& target) {
+                           return work.transform(source, target, srgb);
+                       });
         expectSameBits(flat, cube, [&](PixelWork& work, const auto& source, const auto& target) {
             return work.panoramaToCube(source, target, srgb, {0.1F, true});
         });

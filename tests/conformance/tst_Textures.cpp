@@ -24,14 +24,16 @@ TEST_P(Textures, FetchCubeFacesAsTheProgrammingGuideOrientsThem)
 
     // The top left, top right and bottom left texel of each face, by the guide's table "Cubemap Fetch".
     constexpr float h = 0.5F;
-    const std::vector<texel::Float3> corners{{1, h, h},   {1, h, -h},  {1, -h, h},   {-1, h, -h}, {-1, h, h},  {-1, -h, -h},
-                                             {-h, 1, -h}, {h, 1, -h},  {-h, 1, h},   {-h, -1, h}, {h, -1, h},  {-h, -1, -h},
-                                             {-h, h, 1},  {h, h, 1},   {-h, -h, 1},  {h, h, -1},  {-h, h, -1}, {h, -h, -1}};
+    const std::vector<texel::Float3> corners{{1, h, h},    {1, h, -h},   {1, -h, h}, {-1, h, -h}, {-1, h, h},
+                                             {-1, -h, -h}, {-h, 1, -h},  {h, 1, -h}, {-h, 1, h},  {-h, -1, h},
+                                             {h, -1, h},   {-h, -1, -h}, {-h, h, 1}, {h, h, 1},   {-h, -h, 1},
+                                             {h, h, -1},   {-h, h, -1},  {h, -h, -1}};
     for (size_t i = 0; i < corners.size(); ++i) {
         const auto [x, y, z] = corners[i];
         const size_t expected = i / 3 * 4 + i % 3;
         EXPECT_EQ(must(device().fetch(*cube, 0, std::vector<texel::Float4>{{{x, y, z, 0}}}))[0][0], expected) << i;
-        EXPECT_EQ(must(device().fetch(*cubes, 0, std::vector<texel::Float4>{{{x, y, z, 1}}}))[0][0], expected + 24) << i;
+        EXPECT_EQ(must(device().fetch(*cubes, 0, std::vector<texel::Float4>{{{x, y, z, 1}}}))[0][0], expected + 24)
+            << i;
     }
 }
 
@@ -55,7 +57,8 @@ TEST_P(Textures, FetchWhatEveryLevelOfEveryPlainArrayHolds)
             const texel::Float4 expected = texel::codesToValues(encoding, texel::unpack<float>(encoding, bits));
             const texel::Float4 fetched = must(device().fetch(*array, one.level, {&at, 1}))[0];
             for (int c = 0; c < descriptor.format.channels(); ++c)
-                ASSERT_THAT(fetched[c], testing::NanSensitiveFloatNear(expected[c], texel::isNormalized(encoding) ? 1e-7F : 1e-37F));
+                ASSERT_THAT(fetched[c], testing::NanSensitiveFloatNear(expected[c],
+                                                                       texel::isNormalized(encoding) ? 1e-7F : 1e-37F));
         }
     }
 }

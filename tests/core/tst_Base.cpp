@@ -15,7 +15,8 @@ TEST(Text, SortsNumbersByValue)
 {
     std::vector<std::string> names{"s10.png", "S2.png", "s1.png", "s010b.png", "s99999999999999999999.png", "a"};
     std::ranges::sort(names, naturalLess);
-    EXPECT_THAT(names, testing::ElementsAre("a", "s1.png", "S2.png", "s10.png", "s010b.png", "s99999999999999999999.png"));
+    EXPECT_THAT(names,
+                testing::ElementsAre("a", "s1.png", "S2.png", "s10.png", "s010b.png", "s99999999999999999999.png"));
 }
 
 TEST(Text, ParsesOnlyWholeNumbers)

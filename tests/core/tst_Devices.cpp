@@ -16,7 +16,8 @@ using testing::HasSubstr;
 
 Backends withBrokenCuda(bool driverInstalled)
 {
-    return {{"cuda", [=] { return Enumeration{{}, "The driver is too old.", driverInstalled}; }, nullptr}, cpuBackend()};
+    return {{"cuda", [=] { return Enumeration{{}, "The driver is too old.", driverInstalled}; }, nullptr},
+            cpuBackend()};
 }
 
 TEST(DeviceChoice, AutoSaysWhyItFallsBackOnlyWhereADriverIsInstalled)

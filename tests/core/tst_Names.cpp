@@ -25,10 +25,9 @@ TEST(FormatNames, EveryLegalFormatReadsBackByBothItsNames)
 TEST(FormatNames, TakeOtherSpellings)
 {
     const std::map<std::string, std::string> spellings{
-        {"uchar4", "u8x4"},     {"float", "f32x1"},    {"Half2", "f16x2"},   {"RGBA8", "unorm8x4"},
-        {"rgba16f", "f16x4"},   {"r32ui", "u32x1"},    {"float3", "f32x3"},  {"int4", "i32x4"},
-        {"int16", "i16x1"},     {"float16", "f16x1"},  {"BC6H_SF16", "bc6h-signed"},
-        {"cu_ad_format_half", "f16x1"}};
+        {"uchar4", "u8x4"},   {"float", "f32x1"},   {"Half2", "f16x2"},           {"RGBA8", "unorm8x4"},
+        {"rgba16f", "f16x4"}, {"r32ui", "u32x1"},   {"float3", "f32x3"},          {"int4", "i32x4"},
+        {"int16", "i16x1"},   {"float16", "f16x1"}, {"BC6H_SF16", "bc6h-signed"}, {"cu_ad_format_half", "f16x1"}};
     for (const auto& [given, name] : spellings)
         EXPECT_EQ(must(parseFormat(given)).name(), name);
     EXPECT_EQ(must(parseFormat("rgba8", 2)).name(), "unorm8x2");
@@ -70,7 +69,9 @@ TEST(FaceNames, CoverTheUsualConventions)
         {"up_512px_xpos", "up_512px_xneg", "up_512px_ypos", "up_512px_yneg", "up_512px_zpos", "up_512px_zneg"},
         {"sky_right_512px", "sky_left_512px", "sky_up_512px", "sky_down_512px", "sky_front_512px", "sky_back_512px"}};
     for (const auto& names : conventions) {
-        const auto named = [&](size_t face) { return faceFromFileName(Path("a") / (names[face] + std::string(".png"))).value_or(NamedFace{9, ""}); };
+        const auto named = [&](size_t face) {
+            return faceFromFileName(Path("a") / (names[face] + std::string(".png"))).value_or(NamedFace{9, ""});
+        };
         for (size_t face = 0; face < 6; ++face) {
             EXPECT_EQ(named(face).face, face) << names[face];
             EXPECT_EQ(named(face).cube, named(0).cube) << names[face];

@@ -33,7 +33,8 @@ TEST(Half, FollowsIeee754ForEveryFiniteValue)
 {
     for (std::uint32_t bits = 0; bits < 0x7c00; ++bits) {
         const auto exponent = static_cast<int>(bits >> 10);
-        const float value = std::ldexp(static_cast<float>((bits & 1023) + (exponent > 0 ? 1024 : 0)), std::max(exponent, 1) - 25);
+        const float value =
+            std::ldexp(static_cast<float>((bits & 1023) + (exponent > 0 ? 1024 : 0)), std::max(exponent, 1) - 25);
         ASSERT_EQ(halfToFloat(bits), value);
         ASSERT_EQ(floatToHalf(-value), bits | 0x8000);
         const float halfway = value + std::ldexp(1.F, std::max(exponent, 1) - 26);

@@ -21,7 +21,8 @@ void expectAgreementWithDriver(const std::string& recording, size_t rowCount)
     for (const auto& [descriptor, accepted, levelsCreated] : rows) {
         const Validation validation = validate(descriptor, h100Profile());
         const bool levelsAgree = !accepted || !descriptor.isMipmapped() || descriptor.levelCount() == levelsCreated;
-        if (validation.isValid() != accepted || !levelsAgree || !validate(validation.nearest, h100Profile()).isValid()) {
+        if (validation.isValid() != accepted || !levelsAgree ||
+            !validate(validation.nearest, h100Profile()).isValid()) {
             ADD_FAILURE() << driverText(descriptor) << " mips " << descriptor.mipLevels << ": the driver "
                           << (accepted ? "accepts, with levels " : "refuses, with levels ") << levelsCreated;
             ASSERT_LT(++disagreements, 40);
@@ -59,7 +60,8 @@ TEST(Validation, GivesEveryBrokenRule)
 {
     const Descriptor descriptor{40000, 9, 7, {Encoding::F32, 3}, flag::kCubemap | flag::kGather};
     const Validation result = validate(descriptor, h100Profile());
-    EXPECT_THAT(brokenRules(result), ElementsAre("cubemap-square", "cubemap-faces", "three-channels", "gather-shape", "max-width"));
+    EXPECT_THAT(brokenRules(result),
+                ElementsAre("cubemap-square", "cubemap-faces", "three-channels", "gather-shape", "max-width"));
     EXPECT_EQ(summary(result.nearest), "cubemap 32768x32768, f32x4");
 }
 
@@ -101,7 +103,8 @@ TEST(Validation, FollowsTheProfile)
 TEST(Layout, CountsBlocksPlanesAndLevelsWithoutOverflow)
 {
     EXPECT_EQ(arrayBytes(Descriptor::of(Shape::TwoD, {13, 7, 1}, 1, {Encoding::Bc3, 4}, 0, 4)), (8U + 2 + 1 + 1) * 16);
-    EXPECT_EQ(arrayBytes(Descriptor::of(Shape::TwoD, {1920, 1080, 1}, 1, {formatTable()[35], 3})), 1920U * 1080 * 3 / 2);
+    EXPECT_EQ(arrayBytes(Descriptor::of(Shape::TwoD, {1920, 1080, 1}, 1, {formatTable()[35], 3})),
+              1920U * 1080 * 3 / 2);
     EXPECT_EQ(arrayBytes(Descriptor::of(Shape::ThreeD, {1U << 31, 1U << 31, 1U << 31}, 1, {})), SIZE_MAX);
 }
 

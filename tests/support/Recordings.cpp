@@ -36,7 +36,8 @@ std::vector<RecordedDescriptor> recordedDescriptors(const std::string& name)
         const auto number = [&](size_t index) { return static_cast<size_t>(std::stoull(fields[index], nullptr, 0)); };
         const Format format = must(parseFormat(fields[1], static_cast<int>(number(2))));
         rows.push_back({{number(3), number(4), number(5), format, static_cast<Flags>(number(6)), number(7)},
-                        fields[8] == "CUDA_SUCCESS", number(9)});
+                        fields[8] == "CUDA_SUCCESS",
+                        number(9)});
     }
     return rows;
 }

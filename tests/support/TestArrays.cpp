@@ -20,7 +20,8 @@ ByteVector randomBytes(size_t count, std::mt19937& random)
 Descriptor oddDescriptor(Shape shape, Format format, Flags flags, size_t mipLevels)
 {
     const Extent flat = format.isYuv() ? Extent{38, 14, 5} : Extent{37, 13, 5};
-    return Descriptor::of(shape, isCube(shape) ? Extent{13, 13, 1} : flat, isCube(shape) ? 2 : 3, format, flags, mipLevels);
+    return Descriptor::of(shape, isCube(shape) ? Extent{13, 13, 1} : flat, isCube(shape) ? 2 : 3, format, flags,
+                          mipLevels);
 }
 
 std::vector<Descriptor> everyLegalDescriptor(const Limits& limits)
@@ -64,7 +65,8 @@ ArrayPtr randomArray(Device& device, const Descriptor& descriptor, std::mt19937&
 {
     ArrayPtr array = must(device.create(descriptor));
     for (size_t level = 0; level < descriptor.levelCount(); ++level)
-        must(device.upload(wholeLevel(*array, level), randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(level)), random)));
+        must(device.upload(wholeLevel(*array, level),
+                           randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(level)), random)));
     return array;
 }
 

@@ -14,7 +14,8 @@ ByteVector randomBytes(size_t count, std::mt19937& random);
 /// A small array of odd sizes (even ones for YUV, which has no others).
 Descriptor oddDescriptor(Shape shape, Format format, Flags flags = 0, size_t mipLevels = 0);
 
-/// Every shape and format that the device allows, each plain and with a full mip chain, with and without the surface flag.
+/// Every shape and format that the device allows, each plain and with a full mip chain, with and without the surface
+/// flag.
 std::vector<Descriptor> everyLegalDescriptor(const Limits& limits);
 
 /// Any region of the array that cuts through no block.

@@ -17,16 +17,23 @@ Result<Answer> runBench(Invocation& invocation)
     }
     Device& device = *TB_TRY(invocation.device());
     Report& report = invocation.report();
-    report.json().update({{"name", device.info().name}, {"emulated", device.info().emulated}, {"results", Json::array()}});
+    report.json().update(
+        {{"name", device.info().name}, {"emulated", device.info().emulated}, {"results", Json::array()}});
     report.line("{}{}", device.info().name, device.info().emulated ? ": these are host copies, not a GPU's" : "");
-    report.line("{:<9} {:<12} {:<8} {:>8} {:>9} {:>8}  {}", "source", "destination", "shape", "size", "median", "GB/s", "data");
+    report.line("{:<9} {:<12} {:<8} {:>8} {:>9} {:>8}  {}", "source", "destination", "shape", "size", "median", "GB/s",
+                "data");
 
     std::vector<CopyMeasurement> all;
     const auto add = [&](const CopyMeasurement& m) {
         all.push_back(m);
         const double rate = gigabytesPerSecond(m.bytes, m.seconds);
-        report.json()["results"].push_back({{"source", m.source()}, {"destination", m.destination()}, {"shape", shapeName(m.shape)},
-                                            {"bytes", m.bytes}, {"seconds", m.seconds}, {"gb_per_s", rate}, {"verified", m.verified}});
+        report.json()["results"].push_back({{"source", m.source()},
+                                            {"destination", m.destination()},
+                                            {"shape", shapeName(m.shape)},
+                                            {"bytes", m.bytes},
+                                            {"seconds", m.seconds},
+                                            {"gb_per_s", rate},
+                                            {"verified", m.verified}});
         report.line("{:<9} {:<12} {:<8} {:>8} {:>9} {:>8.2f}  {}", m.source(), m.destination(), shapeName(m.shape),
                     formatBytes(m.bytes), formatSeconds(m.seconds), rate, m.verified ? "verified" : "WRONG");
     };
@@ -44,7 +51,8 @@ Verb benchVerb()
 {
     return {"bench", "Time copies between host memory and arrays", "texelbench-cli bench --quick --csv copies.csv",
             Options{{"--quick", "", "Stop at 64 MiB and repeat less, to end in seconds"},
-                    {"--csv", "FILE", "Also write the results as CSV"}} + forceOption() + deviceOption(),
+                    {"--csv", "FILE", "Also write the results as CSV"}} +
+                forceOption() + deviceOption(),
             runBench};
 }
 

@@ -24,10 +24,11 @@ Result<void> fillFromShape(const ImportRequest& given, Format format, Question& 
 
     const size_t flatAxes = isOneDimensional(shape) ? 1 : 2;
     const size_t axes = shape == Shape::ThreeD ? 3 : flatAxes;
-    const bool hasExtraAxes = size.size() > axes && std::any_of(size.begin() + static_cast<int>(axes), size.end(), [](size_t n) { return n > 1; });
+    const bool hasExtraAxes = size.size() > axes && std::any_of(size.begin() + static_cast<int>(axes), size.end(),
+                                                                [](size_t n) { return n > 1; });
     if (hasExtraAxes || (size.size() < axes && !isCube(shape))) {
-        return fail(ErrorKind::BadArgument, "The size of a {} has {}; you gave {}.{}", shapeNoun(shape), counted(axes, "number"),
-                    size.size(), isLayered(shape) ? " Give the layers with --layers." : "");
+        return fail(ErrorKind::BadArgument, "The size of a {} has {}; you gave {}.{}", shapeNoun(shape),
+                    counted(axes, "number"), size.size(), isLayered(shape) ? " Give the layers with --layers." : "");
     }
     if (!isLayered(shape) && given.layers.value_or(1) != 1)
         return fail(ErrorKind::BadArgument, "The shape {} has no layers.", shapeName(shape));
@@ -46,14 +47,16 @@ Result<Question> readQuestion(const Arguments& arguments)
     Question question;
     Result<Format> format = given.format ? *given.format : parseChannelDesc(arguments.text("--channel-desc"));
     if (!format && format.error().kind == ErrorKind::IllegalDescriptor) {
-        question.channelDescProblem = {"channel-desc", format.error().cause, "Use equal widths of 8, 16 or 32 bits, as in 8,8,8,8,unsigned."};
+        question.channelDescProblem = {"channel-desc", format.error().cause,
+                                       "Use equal widths of 8, 16 or 32 bits, as in 8,8,8,8,unsigned."};
         format = Format(Encoding::U8, 4);
     }
     TB_TRY(format);
 
     if (arguments.has("--extent")) {
         if (given.shape || given.layers || !given.size.empty())
-            return fail(ErrorKind::BadArgument, "--extent and --flags say it all: leave out --shape, --size and --layers.");
+            return fail(ErrorKind::BadArgument,
+                        "--extent and --flags say it all: leave out --shape, --size and --layers.");
         std::vector<size_t> extent;
         TB_TRY(arguments.read("--extent", extent, parseDimensions));
         extent.resize(3, 0);
@@ -61,7 +64,8 @@ Result<Question> readQuestion(const Arguments& arguments)
     } else {
         TB_TRY(fillFromShape(given, *format, question));
     }
-    question.descriptor.mipLevels = given.mipLevels == kFullMipChain ? question.descriptor.fullMipCount() : given.mipLevels.value_or(0);
+    question.descriptor.mipLevels =
+        given.mipLevels == kFullMipChain ? question.descriptor.fullMipCount() : given.mipLevels.value_or(0);
     return question;
 }
 
@@ -100,8 +104,9 @@ Result<Answer> runCheck(Invocation& invocation)
     report.line("{} on {}", validation.isValid() ? "Valid" : "Refused", limits.name);
     if (!question.channelDescProblem) {
         report.line("{:<10} {}\n{:<10} {}", "array", summary(descriptor), "driver", driverText(descriptor));
-        report.line("{:<10} {}, which {} the {} {}", "memory", formatBytes(bytes), bytes <= memory ? "fits in" : "is more than",
-                    formatBytes(memory), isProfile ? "that it has" : "that are free");
+        report.line("{:<10} {}, which {} the {} {}", "memory", formatBytes(bytes),
+                    bytes <= memory ? "fits in" : "is more than", formatBytes(memory),
+                    isProfile ? "that it has" : "that are free");
     }
     reportProblems(report, validation);
     return validation.isValid() ? Answer::Yes : Answer::No;
@@ -114,7 +119,8 @@ Verb checkVerb()
     return {"check", "Tell whether a descriptor is legal, and why not",
             "texelbench-cli check --profile h100 --shape cubemap-layered --size 512 --layers 400 --format f16x4",
             descriptorOptions() +
-                Options{{"--extent", "W,H,D", "The driver's Width, Height and Depth, instead of --shape, --size and --layers"},
+                Options{{"--extent", "W,H,D",
+                         "The driver's Width, Height and Depth, instead of --shape, --size and --layers"},
                         {"--channel-desc", "X,Y,Z,W,KIND", "The runtime's channel descriptor, instead of --format"}} +
                 limitsOptions(),
             runCheck};

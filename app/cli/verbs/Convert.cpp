@@ -13,7 +13,8 @@ Result<Answer> runConvert(Invocation& invocation)
     // --yaw turns the panorama that is read or, where none is, the one that is written.
     if (loading.layout != CubeLayout::Equirect && input.yawDegrees != 0) {
         if (output.layout != CubeLayout::Equirect)
-            return fail(ErrorKind::BadArgument, "--yaw turns a panorama, and none is read into a cube or written from one.");
+            return fail(ErrorKind::BadArgument,
+                        "--yaw turns a panorama, and none is read into a cube or written from one.");
         output.yawDegrees = input.yawDegrees;
     }
     const ExportPlan saving = TB_TRY(planExport(loading.descriptor, loading.tags, output));

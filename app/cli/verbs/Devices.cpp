@@ -13,7 +13,8 @@ Result<Answer> runDevices(Invocation& invocation)
     for (const Backend& backend : allBackends()) {
         const Enumeration found = backend.enumerate();
         for (const DeviceInfo& device : found.devices) {
-            devices.push_back({{"id", device.id}, {"name", device.name}, {"backend", device.backend}, {"emulated", device.emulated}});
+            devices.push_back(
+                {{"id", device.id}, {"name", device.name}, {"backend", device.backend}, {"emulated", device.emulated}});
             report.line("{:<8} {}{}", device.id, device.name, device.id == chosen ? "  (in use)" : "");
         }
         if (found.devices.empty()) {
@@ -29,7 +30,8 @@ Result<Answer> runDevices(Invocation& invocation)
 
 Verb devicesVerb()
 {
-    return {"devices", "List the devices, and why a back end is missing", "texelbench-cli devices", deviceOption(), runDevices};
+    return {"devices", "List the devices, and why a back end is missing", "texelbench-cli devices", deviceOption(),
+            runDevices};
 }
 
 } // namespace tb::cli

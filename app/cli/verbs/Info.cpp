@@ -15,7 +15,8 @@ Result<Answer> runInfo(Invocation& invocation)
 
 Verb infoVerb()
 {
-    return {"info", "Show the array that an input becomes, from its headers", "texelbench-cli info skybox/", inputOptions(), runInfo};
+    return {"info", "Show the array that an input becomes, from its headers", "texelbench-cli info skybox/",
+            inputOptions(), runInfo};
 }
 
 } // namespace tb::cli

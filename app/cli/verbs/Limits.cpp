@@ -21,7 +21,8 @@ Result<Answer> runLimits(Invocation& invocation)
 
 Verb limitsVerb()
 {
-    return {"limits", "Show the limits of a device or profile", "texelbench-cli limits --json > my-gpu.json", limitsOptions(), runLimits};
+    return {"limits", "Show the limits of a device or profile", "texelbench-cli limits --json > my-gpu.json",
+            limitsOptions(), runLimits};
 }
 
 } // namespace tb::cli

@@ -14,7 +14,8 @@ using UsedBytes = std::shared_ptr<std::atomic<size_t>>;
 
 class CpuArray final : public Array {
 public:
-    CpuArray(HostImage image, UsedBytes used) : Array(image.descriptor()), m_image(std::move(image)), m_used(std::move(used))
+    CpuArray(HostImage image, UsedBytes used)
+        : Array(image.descriptor()), m_image(std::move(image)), m_used(std::move(used))
     {
         *m_used += arrayBytes(descriptor());
     }
@@ -61,7 +62,9 @@ Limits cpuLimits(Limits profile, size_t memoryBudget)
 
 class CpuDevice final : public Device {
 public:
-    CpuDevice(const Limits& profile, size_t memoryBudget) : Device(cpuInfo(profile), cpuLimits(profile, memoryBudget)) {}
+    CpuDevice(const Limits& profile, size_t memoryBudget) : Device(cpuInfo(profile), cpuLimits(profile, memoryBudget))
+    {
+    }
 
     /// The system does not count an array's pages until they are written, so the device keeps its own account too.
     Result<MemoryUse> memory() override

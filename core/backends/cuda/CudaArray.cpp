@@ -47,7 +47,8 @@ CUDA_MEMCPY3D linearCopy(const PlaneBox& box, Direction direction, CUmemorytype 
     return copy;
 }
 
-CudaArray::CudaArray(ContextPtr context, const Descriptor& descriptor) : Array(descriptor), m_context(std::move(context))
+CudaArray::CudaArray(ContextPtr context, const Descriptor& descriptor)
+    : Array(descriptor), m_context(std::move(context))
 {
 }
 
@@ -97,14 +98,16 @@ Result<Descriptor> CudaArray::queryDescriptor() const
     TB_TRY(TB_CU(cuArray3DGetDescriptor, &raw, m_levels[0].array));
     const auto row = std::ranges::find(formatTable(), static_cast<std::uint32_t>(raw.Format), &FormatRow::driverValue);
     if (row == formatTable().end())
-        return fail(ErrorKind::DeviceError, "The driver reports the unknown format {:#x}.", static_cast<int>(raw.Format));
+        return fail(ErrorKind::DeviceError, "The driver reports the unknown format {:#x}.",
+                    static_cast<int>(raw.Format));
 
     // The driver tells how many levels there are only by refusing the next one.
     unsigned levels = 0;
     CUarray level = nullptr;
     while (m_mipmapped && driver().cuMipmappedArrayGetLevel(&level, m_mipmapped.get(), levels) == CUDA_SUCCESS)
         ++levels;
-    return Descriptor{raw.Width, raw.Height, raw.Depth, Format(*row, static_cast<int>(raw.NumChannels)), raw.Flags, levels};
+    return Descriptor{raw.Width, raw.Height, raw.Depth, Format(*row, static_cast<int>(raw.NumChannels)),
+                      raw.Flags, levels};
 }
 
 std::vector<PlaneBox> CudaArray::boxes(const Region& region) const

@@ -43,7 +43,8 @@ Result<HostBuffer> CudaDevice::allocatePinned(size_t bytes)
 {
     m_context->enter();
     void* memory = nullptr;
-    TB_TRY(attempting(fmt::format("pin {} of host memory", formatBytes(bytes)), TB_CU(cuMemHostAlloc, &memory, bytes, 0)));
+    TB_TRY(
+        attempting(fmt::format("pin {} of host memory", formatBytes(bytes)), TB_CU(cuMemHostAlloc, &memory, bytes, 0)));
     return HostBuffer(static_cast<std::byte*>(memory), bytes, [context = m_context](std::byte* pinned) {
         context->enter();
         driver().cuMemFreeHost(pinned);
@@ -71,7 +72,8 @@ Result<ArrayPtr> CudaDevice::doCreate(const Descriptor& descriptor)
     return *array;
 }
 
-Result<CopyPath> CudaDevice::copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path)
+Result<CopyPath> CudaDevice::copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed,
+                                          CopyPath path)
 {
     m_context->enter();
     if (path == CopyPath::Automatic)

@@ -35,7 +35,8 @@ __device__ Float4 fetchValue(const DeviceTexture& texture, const Float4& at)
     return texel::unpack<float>(texel::isSignedInteger(encoding) ? texel::Encoding::I32 : texel::Encoding::U32, words);
 }
 
-__global__ void fetchAll(const __grid_constant__ DeviceTexture texture, const Float4* coordinates, Float4* values, size_t count)
+__global__ void fetchAll(const __grid_constant__ DeviceTexture texture, const Float4* coordinates, Float4* values,
+                         size_t count)
 {
     const size_t index = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
     if (index < count)
@@ -49,7 +50,9 @@ __global__ void drawPanel(const __grid_constant__ DeviceTexture texture, const _
     const int y = panel.area.top + static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
     if (!panel.area.contains(x, y))
         return;
-    const auto fetch = [&](texel::Int3 at) { return fetchValue(texture, texel::centerOf(at, texture.shape, texture.size)); };
+    const auto fetch = [&](texel::Int3 at) {
+        return fetchValue(texture, texel::centerOf(at, texture.shape, texture.size));
+    };
     frame[static_cast<size_t>(y) * frameWidth + x] = tone(panel.valueAt(fetch, x, y), x, y);
 }
 
@@ -58,7 +61,8 @@ __global__ void drawPanel(const __grid_constant__ DeviceTexture texture, const _
 const char* launchFetch(const DeviceTexture& texture, const Float4* coordinates, Float4* values, size_t count)
 {
     constexpr unsigned kThreads = 256;
-    fetchAll<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads>>>(texture, coordinates, values, count);
+    fetchAll<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads>>>(texture, coordinates, values,
+                                                                                     count);
     return lastLaunchError();
 }
 

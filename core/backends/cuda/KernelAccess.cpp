@@ -56,8 +56,8 @@ Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
 {
     DeviceRegion access = TB_TRY(accessForWriting(part, scratch));
     if (access.surface == 0) {
-        TB_TRY(asCudaArray(*part.array)
-                   .copyWithDevice(part.region, Direction::ReadBack, access.linear.planes[0].corner));
+        TB_TRY(
+            asCudaArray(*part.array).copyWithDevice(part.region, Direction::ReadBack, access.linear.planes[0].corner));
     }
     return access;
 }
@@ -66,8 +66,7 @@ Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
 {
     if (access.surface != 0)
         return {};
-    return asCudaArray(*part.array)
-        .copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
+    return asCudaArray(*part.array).copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
 }
 
 Result<DeviceTexture> accessAsTexture(Array& array, size_t level)
@@ -77,7 +76,8 @@ Result<DeviceTexture> accessAsTexture(Array& array, size_t level)
     const texel::Int3 size = forKernels(descriptor.levelExtent(level));
     DeviceTexture texture{object, descriptor.shape(), descriptor.format.forKernels(), size, static_cast<float>(level)};
     if (asCudaArray(array).usesNormalizedCoordinates())
-        texture.scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y), 1.F / static_cast<float>(size.z)};
+        texture.scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y),
+                         1.F / static_cast<float>(size.z)};
     return texture;
 }
 

@@ -13,7 +13,8 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
               unsigned long long* clampedTotal)
 {
     const texel::Site site{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
-                           static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y), static_cast<int>(blockIdx.z), size};
+                           static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y), static_cast<int>(blockIdx.z),
+                           size};
     std::uint32_t clamped = 0;
     if (site.x < elements.x && site.y < elements.y)
         target.store(plane, site.x, site.y, site.z, kernel(source, site, clamped));
@@ -32,7 +33,8 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
 const char* launchKernel(const texel::Kernel& kernel, const DeviceRegion& source, const DeviceRegion& target, int plane,
                          texel::Int3 elements, unsigned long long* clamped)
 {
-    const dim3 grid((elements.x + kBlockWidth - 1) / kBlockWidth, (elements.y + kBlockHeight - 1) / kBlockHeight, elements.z);
+    const dim3 grid((elements.x + kBlockWidth - 1) / kBlockWidth, (elements.y + kBlockHeight - 1) / kBlockHeight,
+                    elements.z);
     const texel::Source<DeviceStorage> input{DeviceStorage(source), source.format, source.size};
     std::visit(
         [&](const auto& each) {

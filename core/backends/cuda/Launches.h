@@ -33,7 +33,8 @@ struct DeviceTexture {
 const char* launchKernel(const texel::Kernel& kernel, const DeviceRegion& source, const DeviceRegion& target, int plane,
                          texel::Int3 elements, unsigned long long* clamped);
 
-const char* launchFetch(const DeviceTexture& texture, const texel::Float4* coordinates, texel::Float4* values, size_t count);
+const char* launchFetch(const DeviceTexture& texture, const texel::Float4* coordinates, texel::Float4* values,
+                        size_t count);
 
 const char* launchPanel(const DeviceTexture& texture, const texel::Panel& panel, const texel::Tone& tone,
                         texel::Pixel* frame, int frameWidth);

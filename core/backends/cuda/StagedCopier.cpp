@@ -51,7 +51,10 @@ void copyPastCache(std::byte* to, const std::byte* from, size_t bytes)
 /// however many threads there turn out to be.
 class StagedCopier::Job {
 public:
-    Job(std::span<const Chunk> ring, CUstream stream, Direction direction) : m_ring(ring), m_stream(stream), m_direction(direction) {}
+    Job(std::span<const Chunk> ring, CUstream stream, Direction direction)
+        : m_ring(ring), m_stream(stream), m_direction(direction)
+    {
+    }
 
     void addPlane(const PlaneBox& plane, std::byte* packed, size_t pieceBytes)
     {

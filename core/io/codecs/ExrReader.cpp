@@ -82,7 +82,8 @@ void readExrRows(Imf::MultiPartInputFile& file, const ExrLayer& layer, const Reg
     }
 }
 
-Result<void> decodeExrLumaChroma(const Path& path, const ExrLayer& layer, const Descriptor& descriptor, const TexelSink& sink)
+Result<void> decodeExrLumaChroma(const Path& path, const ExrLayer& layer, const Descriptor& descriptor,
+                                 const TexelSink& sink)
 {
     Imf::RgbaInputFile file(path.c_str(), layer.prefix.substr(0, layer.prefix.rfind('.')));
     int y = file.dataWindow().min.y;
@@ -111,7 +112,8 @@ Result<void> decodeExr(const Path& path, const ExrLayer& layer, const Descriptor
             const Region band{level, 0, y, 0, {size.width, std::min(bandRows, size.height - y), 1}};
             const MutableBytes bytes = buffer.bytes().first(band.size.height * rowBytes);
             readExrRows(file, layer, band, bytes.data());
-            TB_TRY(isCube(descriptor.shape()) ? writeExrCubeRows(sink, layer.format, band, bytes) : sink.write(band, bytes));
+            TB_TRY(isCube(descriptor.shape()) ? writeExrCubeRows(sink, layer.format, band, bytes)
+                                              : sink.write(band, bytes));
         }
     }
     return {};
@@ -120,7 +122,8 @@ Result<void> decodeExr(const Path& path, const ExrLayer& layer, const Descriptor
 Result<ExrLayer> chooseExrLayer(const std::vector<ExrLayer>& layers, const std::string& wanted, Notes& notes)
 {
     if (layers.empty())
-        return fail(ErrorKind::UnsupportedFile, "It holds only deep data. Flatten it first, as with oiiotool --flatten.");
+        return fail(ErrorKind::UnsupportedFile,
+                    "It holds only deep data. Flatten it first, as with oiiotool --flatten.");
     const auto chosen = wanted.empty() ? layers.begin() : std::ranges::find(layers, wanted, &ExrLayer::name);
     std::vector<std::string> others;
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
@@ -129,7 +132,8 @@ Result<ExrLayer> chooseExrLayer(const std::vector<ExrLayer>& layers, const std::
     }
     if (chosen == layers.end()) {
         return fail(ErrorKind::BadArgument, "It has no layer \"{}\". {}", wanted,
-                    others.empty() ? "It has only its main one." : "Its layers are " + joinAsSentence(others, 40) + ".");
+                    others.empty() ? "It has only its main one."
+                                   : "Its layers are " + joinAsSentence(others, 40) + ".");
     }
     if (wanted.empty() && !others.empty())
         notes.push_back(fmt::format("The file also has {}; --exr-layer chooses.", joinAsSentence(others)));
@@ -156,13 +160,15 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
 
     Descriptor& descriptor = decoder.descriptor;
     descriptor = imageDescriptor(size.width, size.height, layer.format);
-    if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE && size.height == kFaces * size.width && !layer.lumaChroma)
+    if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE && size.height == kFaces * size.width &&
+        !layer.lumaChroma)
         descriptor = Descriptor::of(Shape::Cubemap, {size.width, size.width, 1}, 1, layer.format);
     if (header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL && !layer.lumaChroma) {
         descriptor.mipLevels = usableExrLevels(header, descriptor);
         if (descriptor.mipLevels < descriptor.fullMipCount()) {
-            decoder.notes.push_back(fmt::format("The file's mip levels from {} on have sizes that CUDA's do not, and were left out.",
-                                                descriptor.mipLevels));
+            decoder.notes.push_back(
+                fmt::format("The file's mip levels from {} on have sizes that CUDA's do not, and were left out.",
+                            descriptor.mipLevels));
         }
     }
     decoder.tags = {ColorSpace::Linear, layer.grayAlpha, true};
@@ -176,7 +182,9 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
 
 Reader exrReader()
 {
-    return {"EXR", {".exr"}, [](std::string_view head) { return head.starts_with("\x76\x2f\x31\x01"); },
+    return {"EXR",
+            {".exr"},
+            [](std::string_view head) { return head.starts_with("\x76\x2f\x31\x01"); },
             [](const InputFile& file, const ReadOptions& options) {
                 return callOpenExr(ErrorKind::DamagedFile, [&] { return readExrHeader(file, options); });
             }};

@@ -22,7 +22,9 @@ auto callOpenExr(ErrorKind kind, const Calls& calls) -> decltype(calls())
         return fail(ErrorKind::OutOfMemory, "OpenEXR ran out of host memory.");
     } catch (const std::exception& error) {
         const std::string_view text = error.what();
-        return fail(kind, "OpenEXR reports: {}{}", text, text.ends_with('.') ? "" : ".");
+        const bool endedEarly = text.find("end of file") != std::string_view::npos;
+        return fail(kind, "{}OpenEXR reports: {}{}", endedEarly ? "The file is truncated. " : "", text,
+                    text.ends_with('.') ? "" : ".");
     }
 }
 
@@ -43,9 +45,9 @@ inline Imf::FrameBuffer exrFrameBuffer(Format format, const std::vector<std::str
     const size_t rowBytes = texelBytes * static_cast<size_t>(window.size().x + 1);
     Imf::FrameBuffer buffer;
     for (size_t c = 0; c < names.size(); ++c) {
-        buffer.insert(names[c], Imf::Slice::Make(exrPixelType(format), packed + c * texelBytes / names.size(), window,
-                                                 texelBytes, rowBytes, 1, 1,
-                                                 c == 3 ? texel::fullScaleCode(format.encoding(), 3) : 0));
+        buffer.insert(names[c],
+                      Imf::Slice::Make(exrPixelType(format), packed + c * texelBytes / names.size(), window, texelBytes,
+                                       rowBytes, 1, 1, c == 3 ? texel::fullScaleCode(format.encoding(), 3) : 0));
     }
     return buffer;
 }

@@ -52,13 +52,15 @@ Result<void> encodeExr(OutputFile& file, const TexelSource& source)
 
     ExrOutputStream stream(file);
     Imf::OutputFile output(stream, header);
-    return encodeSlabs(source, wholeLevel(source.descriptor), [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
-        const auto top = static_cast<int>(slab.region.y);
-        const auto rows = static_cast<int>(slab.region.size.height);
-        output.setFrameBuffer(exrFrameBuffer(format, names, bytes.data(), {{0, top}, {size.x - 1, top + rows - 1}}));
-        output.writePixels(rows);
-        return {};
-    });
+    return encodeSlabs(source, wholeLevel(source.descriptor),
+                       [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
+                           const auto top = static_cast<int>(slab.region.y);
+                           const auto rows = static_cast<int>(slab.region.size.height);
+                           output.setFrameBuffer(
+                               exrFrameBuffer(format, names, bytes.data(), {{0, top}, {size.x - 1, top + rows - 1}}));
+                           output.writePixels(rows);
+                           return {};
+                       });
 }
 
 Format exrStoredFormat(Format format)
@@ -72,7 +74,11 @@ Format exrStoredFormat(Format format)
 
 Encoder exrEncoder()
 {
-    return {"EXR", {".exr"}, Encoder::Holds::OneImage, Encoder::Expects::Linear, exrStoredFormat,
+    return {"EXR",
+            {".exr"},
+            Encoder::Holds::OneImage,
+            Encoder::Expects::Linear,
+            exrStoredFormat,
             [](OutputFile& file, const TexelSource& source) {
                 return callOpenExr(ErrorKind::WriteFailed, [&] { return encodeExr(file, source); });
             }};

@@ -25,7 +25,8 @@ struct JpegErrors : jpeg_error_mgr {
             auto& self = *static_cast<JpegErrors*>(codec->err);
             const bool unsupported = self.msg_code == JERR_BAD_PRECISION || self.msg_code == JERR_SOF_UNSUPPORTED;
             self.guard.setError({unsupported ? ErrorKind::UnsupportedFile : self.kind,
-                                 fmt::format("libjpeg reports: {}.", message.data()), {}});
+                                 fmt::format("libjpeg reports: {}.", message.data()),
+                                 {}});
             self.guard.leave();
         };
         emit_message = [](j_common_ptr codec, int level) {

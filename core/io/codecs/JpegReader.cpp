@@ -44,7 +44,8 @@ public:
         TB_TRY(checkPlausibleSize(m_file, size, size.width * size.height, kMostTexelsPerByte));
 
         const bool isGray = m_codec.out_color_space == JCS_GRAYSCALE;
-        Decoder decoder{imageDescriptor(size.width, size.height, {Encoding::Unorm8, isGray ? 1 : 4}), {ColorSpace::Srgb}};
+        Decoder decoder{imageDescriptor(size.width, size.height, {Encoding::Unorm8, isGray ? 1 : 4}),
+                        {ColorSpace::Srgb}};
         if (m_codec.out_color_space == JCS_CMYK)
             decoder.notes.emplace_back("CMYK was converted to RGB without a color profile.");
         else if (!isGray)
@@ -110,7 +111,8 @@ Result<Decoder> openJpeg(const InputFile& file, const ReadOptions& /*options*/)
 
 Reader jpegReader()
 {
-    return {"JPEG", {".jpg", ".jpeg"}, [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); }, openJpeg};
+    return {
+        "JPEG", {".jpg", ".jpeg"}, [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); }, openJpeg};
 }
 
 } // namespace tb

@@ -40,7 +40,8 @@ Result<void> encodeNpy(OutputFile& file, const TexelSource& source)
     header.back() = '\n';
     TB_TRY(file.write(fmt::format("{}{}{}{}", kMagicAndVersion, static_cast<char>(header.size() % 256),
                                   static_cast<char>(header.size() / 256), header)));
-    return encodeSlabs(source, wholeLevel(source.descriptor), [&](const Slab&, Bytes bytes) { return file.write(bytes); });
+    return encodeSlabs(source, wholeLevel(source.descriptor),
+                       [&](const Slab&, Bytes bytes) { return file.write(bytes); });
 }
 
 /// NumPy has no packed type, so the 10-bit codes go into 16-bit integers.

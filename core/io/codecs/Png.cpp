@@ -91,7 +91,8 @@ private:
     const InputFile& m_file;
     ByteStream m_stream;
     JumpGuard m_guard;
-    png_structp m_png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &m_guard, onPngError<ErrorKind::DamagedFile>, ignorePngWarning);
+    png_structp m_png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, &m_guard, onPngError<ErrorKind::DamagedFile>, ignorePngWarning);
     png_infop m_info = png_create_info_struct(m_png);
     int m_passes = 1;
 };
@@ -123,7 +124,8 @@ private:
         };
         png_set_write_fn(m_png, &file, write, [](png_structp) {});
 
-        constexpr std::array kColorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
+        constexpr std::array kColorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
+                                         PNG_COLOR_TYPE_RGBA};
         const Format format = source.descriptor.format;
         const Extent size = source.descriptor.size();
         png_set_IHDR(m_png, m_info, static_cast<png_uint_32>(size.width), static_cast<png_uint_32>(size.height),
@@ -140,7 +142,8 @@ private:
     }
 
     JumpGuard m_guard;
-    png_structp m_png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &m_guard, onPngError<ErrorKind::WriteFailed>, ignorePngWarning);
+    png_structp m_png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, &m_guard, onPngError<ErrorKind::WriteFailed>, ignorePngWarning);
     png_infop m_info = png_create_info_struct(m_png);
 };
 
@@ -155,8 +158,8 @@ Result<Decoder> openPng(const InputFile& file, const ReadOptions& /*options*/)
 Format pngStoredFormat(Format format)
 {
     const Format plain = format.decoded();
-    const bool narrow = texel::isFloat(plain.encoding()) ? plain.channels() == 4
-                                                         : texel::fullScaleCode(plain.encoding(), 0) <= 255;
+    const bool narrow =
+        texel::isFloat(plain.encoding()) ? plain.channels() == 4 : texel::fullScaleCode(plain.encoding(), 0) <= 255;
     return {narrow ? Encoding::Unorm8 : Encoding::Unorm16, plain.channels()};
 }
 
@@ -169,7 +172,11 @@ Reader pngReader()
 
 Encoder pngEncoder()
 {
-    return {"PNG", {".png"}, Encoder::Holds::OneImage, Encoder::Expects::Srgb, pngStoredFormat,
+    return {"PNG",
+            {".png"},
+            Encoder::Holds::OneImage,
+            Encoder::Expects::Srgb,
+            pngStoredFormat,
             [](OutputFile& file, const TexelSource& source) { return PngOutput().encode(file, source); }};
 }
 

@@ -103,7 +103,10 @@ Result<Decoder> openRadiance(const InputFile& file, const ReadOptions& /*options
     TB_TRY(file.require(sizeLineEnd + 1, checkedProduct(rows, sizeof(Rgbe))));
 
     const Descriptor descriptor = imageDescriptor(columns, rows, {Encoding::F32, 4});
-    return Decoder{descriptor, {}, {xAxis == "-X", yAxis == "+Y", transposed}, {},
+    return Decoder{descriptor,
+                   {},
+                   {xAxis == "-X", yAxis == "+Y", transposed},
+                   {},
                    [descriptor, start = sizeLineEnd + 1](const InputFile& input, const TexelSink& sink) {
                        return decodeRadiance({input, start}, sink, descriptor);
                    }};
@@ -113,7 +116,8 @@ Result<Decoder> openRadiance(const InputFile& file, const ReadOptions& /*options
 
 Reader radianceReader()
 {
-    return {"Radiance HDR", {".hdr", ".rgbe"}, [](std::string_view head) { return head.starts_with("#?"); }, openRadiance};
+    return {
+        "Radiance HDR", {".hdr", ".rgbe"}, [](std::string_view head) { return head.starts_with("#?"); }, openRadiance};
 }
 
 } // namespace tb

@@ -43,15 +43,15 @@ void checkCube(const Descriptor& descriptor, Findings& findings)
         }
     } else if (depth != kFaces) {
         const bool severalCubes = depth > 0 && depth % kFaces == 0;
-        findings.push_back({{"cubemap-faces", fmt::format("A cubemap's Depth is its 6 faces; you gave {}.", depth),
-                             severalCubes ? fmt::format("Add the layered flag for {} cubes.", depth / kFaces)
-                                          : "Use Depth 6."},
-                            [severalCubes](Descriptor& d) {
-                                if (severalCubes)
-                                    d.flags |= flag::kLayered;
-                                else
-                                    d.depth = kFaces;
-                            }});
+        findings.push_back(
+            {{"cubemap-faces", fmt::format("A cubemap's Depth is its 6 faces; you gave {}.", depth),
+              severalCubes ? fmt::format("Add the layered flag for {} cubes.", depth / kFaces) : "Use Depth 6."},
+             [severalCubes](Descriptor& d) {
+                 if (severalCubes)
+                     d.flags |= flag::kLayered;
+                 else
+                     d.depth = kFaces;
+             }});
     }
 }
 
@@ -84,9 +84,9 @@ Finding tooLong(const Descriptor& descriptor, const ExtentLimit& limit, const Li
     constexpr std::array kAxisNames{"width", "height", "depth"};
     constexpr std::array kAdjectives{"wide", "high", "deep"};
     const auto axis = static_cast<size_t>(limit.axis);
-    std::string message = fmt::format("{} is at most {} texels {} on this device; you asked for {}.",
-                                      describeArray(descriptor, limit), limit.largest, kAdjectives[axis],
-                                      extentAlong(descriptor, limit.axis));
+    std::string message =
+        fmt::format("{} is at most {} texels {} on this device; you asked for {}.", describeArray(descriptor, limit),
+                    limit.largest, kAdjectives[axis], extentAlong(descriptor, limit.axis));
     std::string fix = fmt::format("Use a {} of {}.", kAxisNames[axis], limit.largest);
 
     const size_t texels = limit.axis == Axis::Width ? widthReadAsBytes(descriptor) : 0;
@@ -121,9 +121,9 @@ void checkExtents(const Descriptor& descriptor, Findings& findings)
     if (descriptor.has(flag::kCubemap)) {
         checkCube(descriptor, findings);
     } else if (descriptor.has(flag::kLayered) && descriptor.depth == 0) {
-        findings.push_back({{"zero-layers", "A layered array has at least 1 layer, given as its Depth; you gave 0.",
-                             "Use 1 layer."},
-                            [](Descriptor& d) { d.depth = 1; }});
+        findings.push_back(
+            {{"zero-layers", "A layered array has at least 1 layer, given as its Depth; you gave 0.", "Use 1 layer."},
+             [](Descriptor& d) { d.depth = 1; }});
     } else if (descriptor.shape() == Shape::ThreeD && descriptor.height == 0) {
         findings.push_back({{"depth-without-height",
                              fmt::format("A Depth of {} needs a Height, unless the layered flag makes it count layers.",
@@ -145,8 +145,9 @@ void checkLimits(const Descriptor& descriptor, const Limits& limits, Findings& f
         }
         if (tightest == nullptr || extentAlong(descriptor, axis) <= tightest->largest)
             continue;
-        findings.push_back(axis == Axis::Depth && descriptor.has(flag::kLayered) ? tooManyLayers(descriptor, *tightest)
-                                                                                 : tooLong(descriptor, *tightest, limits));
+        findings.push_back(axis == Axis::Depth && descriptor.has(flag::kLayered)
+                               ? tooManyLayers(descriptor, *tightest)
+                               : tooLong(descriptor, *tightest, limits));
     }
 }
 

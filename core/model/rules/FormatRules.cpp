@@ -19,9 +19,10 @@ void checkChannels(Format format, Findings& findings)
                              fmt::format("Use {} and pad each texel with a fourth channel.", legal.name())},
                             repair});
     } else if (format.row().channels == 0) {
-        findings.push_back({{"channel-count", fmt::format("CUDA arrays have 1, 2 or 4 channels; you asked for {}.", given),
-                             fmt::format("Use {}.", legal.name())},
-                            repair});
+        findings.push_back(
+            {{"channel-count", fmt::format("CUDA arrays have 1, 2 or 4 channels; you asked for {}.", given),
+              fmt::format("Use {}.", legal.name())},
+             repair});
     } else {
         findings.push_back({{"channel-count",
                              fmt::format("CU_AD_FORMAT_{} needs NumChannels = {}; you gave {}.",
@@ -41,10 +42,10 @@ void checkBlockCompression(const Descriptor& descriptor, Findings& findings)
                             [](Descriptor& d) { d.height = 1; }});
     }
     if (descriptor.has(flag::kSurface)) {
-        findings.push_back({{"bc-surface",
-                             fmt::format("A surface cannot read or write {}: the driver answers NOT_SUPPORTED.", name),
-                             "Drop the surface flag. To write blocks from a kernel, view a u32x2 or u32x4 array as BC."},
-                            [](Descriptor& d) { d.flags &= ~flag::kSurface; }});
+        findings.push_back(
+            {{"bc-surface", fmt::format("A surface cannot read or write {}: the driver answers NOT_SUPPORTED.", name),
+              "Drop the surface flag. To write blocks from a kernel, view a u32x2 or u32x4 array as BC."},
+             [](Descriptor& d) { d.flags &= ~flag::kSurface; }});
     }
 }
 
@@ -53,19 +54,20 @@ void checkYuv(const Descriptor& descriptor, Findings& findings)
     const std::string name = descriptor.format.name();
     const Shape shape = descriptor.shape();
     if (!descriptor.has(flag::kVideo)) {
-        findings.push_back({{"yuv-video-flag",
-                             fmt::format("The driver creates {} only with CUDA_ARRAY3D_VIDEO_ENCODE_DECODE (0x100).", name),
-                             "Add the video flag."},
-                            [](Descriptor& d) { d.flags |= flag::kVideo; }});
+        findings.push_back(
+            {{"yuv-video-flag",
+              fmt::format("The driver creates {} only with CUDA_ARRAY3D_VIDEO_ENCODE_DECODE (0x100).", name),
+              "Add the video flag."},
+             [](Descriptor& d) { d.flags |= flag::kVideo; }});
     }
     if (shape != Shape::TwoD && shape != Shape::TwoDLayered) {
-        findings.push_back({{"yuv-shape",
-                             fmt::format("{} arrays are 2D or layered 2D; you asked for a {}.", name, shapeNoun(shape)),
-                             descriptor.depth > 0 ? "Use a layered 2D array." : "Use a 2D array."},
-                            [](Descriptor& d) {
-                                d.height = std::max<size_t>(d.height, 2);
-                                d.flags = (d.flags & ~flag::kShape) | (d.depth > 0 ? flag::kLayered : 0);
-                            }});
+        findings.push_back(
+            {{"yuv-shape", fmt::format("{} arrays are 2D or layered 2D; you asked for a {}.", name, shapeNoun(shape)),
+              descriptor.depth > 0 ? "Use a layered 2D array." : "Use a 2D array."},
+             [](Descriptor& d) {
+                 d.height = std::max<size_t>(d.height, 2);
+                 d.flags = (d.flags & ~flag::kShape) | (d.depth > 0 ? flag::kLayered : 0);
+             }});
     }
     if (descriptor.width % 2 != 0 || descriptor.height % 2 != 0) {
         const auto even = [](size_t length) { return length == 1 ? 2 : length - length % 2; };
@@ -78,10 +80,11 @@ void checkYuv(const Descriptor& descriptor, Findings& findings)
                             [=](Descriptor& d) { d.width = width, d.height = height; }});
     }
     if (descriptor.mipLevels > 1) {
-        findings.push_back({{"yuv-mips",
-                             fmt::format("{} arrays have no mip chain; you asked for {} levels.", name, descriptor.mipLevels),
-                             "Drop the mip levels."},
-                            [](Descriptor& d) { d.mipLevels = 0; }});
+        findings.push_back(
+            {{"yuv-mips",
+              fmt::format("{} arrays have no mip chain; you asked for {} levels.", name, descriptor.mipLevels),
+              "Drop the mip levels."},
+             [](Descriptor& d) { d.mipLevels = 0; }});
     }
 }
 

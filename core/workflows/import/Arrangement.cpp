@@ -27,10 +27,11 @@ Result<void> checkCubeComplete(const NamedCubes::Cube& cube)
     }
     if (missing.empty())
         return {};
-    return fail(ErrorKind::UnreadableFile,
-                "The cubemap is missing the face{} {}; there are files for the others ({}). Add what is missing, assign "
-                "a file with --face-file {}=FILE, or load these as 2d-layered.",
-                missing.size() > 1 ? "s" : "", joinAsSentence(missing), fileNames(present), missing.front());
+    return fail(
+        ErrorKind::UnreadableFile,
+        "The cubemap is missing the face{} {}; there are files for the others ({}). Add what is missing, assign "
+        "a file with --face-file {}=FILE, or load these as 2d-layered.",
+        missing.size() > 1 ? "s" : "", joinAsSentence(missing), fileNames(present), missing.front());
 }
 
 /// The files in the order of their faces, where names or the request tell it; else empty.
@@ -41,7 +42,8 @@ Result<std::vector<Path>> orderAsFaces(std::vector<Path> files, const ImportRequ
     NamedCubes named = findNamedCubes(files, assigned ? 1 : asksForCube(request) ? 2 : 4);
     if (assigned) {
         if (named.cubes.size() > 1)
-            return fail(ErrorKind::BadArgument, "Faces can be assigned for one cube, and the files name {}.", named.cubes.size());
+            return fail(ErrorKind::BadArgument, "Faces can be assigned for one cube, and the files name {}.",
+                        named.cubes.size());
         named.cubes.resize(1);
         for (size_t face = 0; face < kFaces; ++face) {
             if (!request.faceFiles[face].empty())
@@ -49,7 +51,8 @@ Result<std::vector<Path>> orderAsFaces(std::vector<Path> files, const ImportRequ
         }
     }
     if (!named.duplicates.empty()) {
-        return fail(ErrorKind::BadArgument, "More than one file is named as the same face: {}. Name the six files that you mean.",
+        return fail(ErrorKind::BadArgument,
+                    "More than one file is named as the same face: {}. Name the six files that you mean.",
                     fileNames(named.duplicates));
     }
     std::vector<Path> ordered;
@@ -94,7 +97,8 @@ Result<void> cutCubesFromLayout(std::vector<SourceFile> files, CubeLayout layout
                 const LayoutCell cell = layoutCell(layout, face);
                 const texel::Int3 stored = upright.sourceOf(forKernels({cell.column, cell.row, 0}), forKernels(grid));
                 cuts.push_back({{0, stored.x * side, stored.y * side, image, {side, side, 1}},
-                                upright.then(cell.orientation), arrangement.images + face});
+                                upright.then(cell.orientation),
+                                arrangement.images + face});
             }
         }
         arrangement.parts.push_back({std::move(file), std::move(cuts)});
@@ -114,12 +118,14 @@ Result<CubeLayout> guessCubeLayout(const std::vector<SourceFile>& files, bool re
     if (size.width == size.height || (images % kFaces == 0 && (!layout || resized)))
         return CubeLayout::Faces;
     if (!layout) {
-        return fail(ErrorKind::BadArgument,
-                    "{} is {}x{}, which is neither a square face nor a cube layout: a cross is 4:3 or 3:4, a strip 6:1 or "
-                    "1:6, a grid 3:2 and a panorama 2:1. The layout equirect takes a panorama of any proportions.",
-                    files.front().name(), size.width, size.height);
+        return fail(
+            ErrorKind::BadArgument,
+            "{} is {}x{}, which is neither a square face nor a cube layout: a cross is 4:3 or 3:4, a strip 6:1 or "
+            "1:6, a grid 3:2 and a panorama 2:1. The layout equirect takes a panorama of any proportions.",
+            files.front().name(), size.width, size.height);
     }
-    notes.push_back(fmt::format("{} is read as {}, going by its proportions.", files.front().name(), layoutName(*layout)));
+    notes.push_back(
+        fmt::format("{} is read as {}, going by its proportions.", files.front().name(), layoutName(*layout)));
     return *layout;
 }
 
@@ -131,16 +137,18 @@ Result<void> arrangeCubes(std::vector<SourceFile> files, bool namedAsFaces, cons
     if (namedAsFaces || areCubes)
         arrangement.layout = CubeLayout::Faces;
     else
-        arrangement.layout = request.layout ? *request.layout : TB_TRY(guessCubeLayout(files, !request.size.empty(), notes));
+        arrangement.layout =
+            request.layout ? *request.layout : TB_TRY(guessCubeLayout(files, !request.size.empty(), notes));
 
     if (arrangement.layout != CubeLayout::Faces)
         return cutCubesFromLayout(std::move(files), *arrangement.layout, arrangement);
     stackImages(std::move(files), arrangement);
     if (arrangement.images % kFaces != 0) {
-        return fail(ErrorKind::UnreadableFile,
-                    "A cube needs 6 faces, and the input has {}: {} missing. Give six square images, or one cross, strip "
-                    "or panorama.",
-                    counted(arrangement.images, "image"), kFaces - arrangement.images % kFaces);
+        return fail(
+            ErrorKind::UnreadableFile,
+            "A cube needs 6 faces, and the input has {}: {} missing. Give six square images, or one cross, strip "
+            "or panorama.",
+            counted(arrangement.images, "image"), kFaces - arrangement.images % kFaces);
     }
     if (!namedAsFaces && !areCubes && !oneFile)
         notes.emplace_back("The files' names tell no faces, so they are taken in natural order as +x -x +y -y +z -z.");
@@ -160,7 +168,8 @@ void applyFaceChoices(const FaceChoices& choices, Arrangement& arrangement)
                 const size_t found = (cut.targetImage + image) % kFaces;
                 for (size_t face = 0; face < kFaces; ++face) {
                     if (choices[face].source == found)
-                        chosen.push_back({from, cut.orientation.then(choices[face].orientation), cut.targetImage + image - found + face});
+                        chosen.push_back({from, cut.orientation.then(choices[face].orientation),
+                                          cut.targetImage + image - found + face});
                 }
             }
         }
@@ -202,7 +211,8 @@ Shape shapeOfStack(const std::vector<SourceFile>& files)
 Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
 {
     if (request.shape && !isCube(*request.shape) && asksForCube(request))
-        return fail(ErrorKind::BadArgument, "Layouts and faces describe cubemaps, not the shape {}.", shapeName(*request.shape));
+        return fail(ErrorKind::BadArgument, "Layouts and faces describe cubemaps, not the shape {}.",
+                    shapeName(*request.shape));
     std::vector<Path> paths = TB_TRY(listInputFiles(request.inputs, notes));
     std::vector<Path> faces;
     if ((!request.shape || isCube(*request.shape)) && request.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces)

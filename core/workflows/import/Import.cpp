@@ -60,7 +60,8 @@ private:
 
     ArrayRegion targetOf(const Cut& cut, size_t level) const
     {
-        return fillsVolume() ? wholeLevel(m_target, level) : wholeImages(m_target, level, cut.targetImage, cut.from.size.depth);
+        return fillsVolume() ? wholeLevel(m_target, level)
+                             : wholeImages(m_target, level, cut.targetImage, cut.from.size.depth);
     }
 
     bool streamsStraight(const ImportPart& part) const
@@ -76,7 +77,8 @@ private:
     {
         ArrayRegion source{&staged, cut.from};
         if (level > 0)
-            source = fillsVolume() ? wholeLevel(staged, level) : wholeImages(staged, level, cut.from.z, cut.from.size.depth);
+            source =
+                fillsVolume() ? wholeLevel(staged, level) : wholeImages(staged, level, cut.from.z, cut.from.size.depth);
         if (m_plan.layout != CubeLayout::Equirect)
             return m_work.transform(source, targetOf(cut, level), values, cut.orientation);
 
@@ -86,7 +88,8 @@ private:
             TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, cut.orientation));
             source = wholeLevel(*upright);
         }
-        return m_work.panoramaToCube(source, wholeImages(m_target, 0, cut.targetImage, kFaces), values, m_plan.equirect);
+        return m_work.panoramaToCube(source, wholeImages(m_target, 0, cut.targetImage, kFaces), values,
+                                     m_plan.equirect);
     }
 
     const ImportPlan& m_plan;
@@ -110,7 +113,8 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
     for (const ImportPart& part : plan.parts)
         files.push_back(&part.file);
     const DecodeReceiver receiver{[&](size_t, size_t level, size_t) { return level < plan.levelsFromFiles; },
-                                  std::bind_front(&Importer::write, &importer), std::bind_front(&Importer::finish, &importer)};
+                                  std::bind_front(&Importer::write, &importer),
+                                  std::bind_front(&Importer::finish, &importer)};
     TB_TRY(decodeInParallel(files, receiver, progress));
 
     Made made{{array, plan.tags}, plan.notes};
@@ -145,7 +149,8 @@ Result<Notes> loadIntoImage(const Path& path, const Texture& texture, size_t lev
         request.size = {size.width, size.height};
     const ImportPlan plan = TB_TRY(planImport(request, device.limits()));
     if (plan.descriptor.size() != size) {
-        return fail(ErrorKind::BadArgument, "{} is {}, and the image that it would replace is {}x{}. Allow scaling to load it.",
+        return fail(ErrorKind::BadArgument,
+                    "{} is {}, and the image that it would replace is {}x{}. Allow scaling to load it.",
                     path.filename().string(), sizeText(plan.descriptor), size.width, size.height);
     }
     // Through an array of its own, so that a damaged file changes nothing.

@@ -25,8 +25,9 @@ Result<Extent> commonImageSize(const Arrangement& arrangement)
     for (const ImportPart& part : arrangement.parts) {
         const Extent other = naturalImageSize(part.cuts.front(), arrangement);
         if (isCube(arrangement.shape) && other.width != other.height) {
-            return fail(ErrorKind::UnsupportedFile, "Cubemap faces must be square, and {} is {}x{}. Give a size to scale it to.",
-                        part.file.name(), other.width, other.height);
+            return fail(ErrorKind::UnsupportedFile,
+                        "Cubemap faces must be square, and {} is {}x{}. Give a size to scale it to.", part.file.name(),
+                        other.width, other.height);
         }
         if (other != size) {
             return fail(ErrorKind::UnsupportedFile,
@@ -35,8 +36,9 @@ Result<Extent> commonImageSize(const Arrangement& arrangement)
         }
     }
     if (isOneDimensional(arrangement.shape) && size.height > 1) {
-        return fail(ErrorKind::BadArgument, "A 1D array has one row, and {} has {}. Give a size to average them into one.",
-                    first.file.name(), size.height);
+        return fail(ErrorKind::BadArgument,
+                    "A 1D array has one row, and {} has {}. Give a size to average them into one.", first.file.name(),
+                    size.height);
     }
     return size;
 }
@@ -56,7 +58,8 @@ Result<Extent> chooseSize(const ImportRequest& request, const Arrangement& arran
     const Extent natural = naturalImageSize(arrangement.parts.front().cuts.front(), arrangement);
     const size_t proportional = checkedAdd(checkedProduct(given[0], natural.height), natural.width / 2) / natural.width;
     const size_t impliedHeight = isCube(arrangement.shape) ? given[0] : std::max<size_t>(proportional, 1);
-    const Extent size{given[0], given.size() > 1 ? given[1] : impliedHeight, given.size() > 2 ? given[2] : arrangement.images};
+    const Extent size{given[0], given.size() > 1 ? given[1] : impliedHeight,
+                      given.size() > 2 ? given[2] : arrangement.images};
     if (size.depth != arrangement.images && arrangement.parts.size() > 1) {
         return fail(ErrorKind::BadArgument, "The files give {}, not {}. Only a volume in one file is scaled in depth.",
                     counted(arrangement.images, "slice"), size.depth);
@@ -84,8 +87,9 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
     if (layers == 0)
         return fail(ErrorKind::IllegalDescriptor, "A layered array has at least 1 {}.", unit);
     if (layers != found) {
-        notes.push_back(fmt::format("The input has {}; {}.", counted(found, unit),
-                                    layers > found ? "the rest stay zero" : fmt::format("the first {} are loaded", layers)));
+        notes.push_back(
+            fmt::format("The input has {}; {}.", counted(found, unit),
+                        layers > found ? "the rest stay zero" : fmt::format("the first {} are loaded", layers)));
     }
     const size_t kept = std::min(layers, found) * imagesPerLayer;
     for (ImportPart& part : arrangement.parts) {
@@ -105,7 +109,9 @@ Format widerFormat(Format first, Format second)
     const Encoding a = first.decoded().encoding();
     const Encoding b = second.decoded().encoding();
     const int channels = std::max(first.decoded().channels(), second.decoded().channels());
-    const auto isUnorm = [](Encoding encoding) { return encoding == Encoding::Unorm8 || encoding == Encoding::Unorm16; };
+    const auto isUnorm = [](Encoding encoding) {
+        return encoding == Encoding::Unorm8 || encoding == Encoding::Unorm16;
+    };
     if (a == b)
         return {a, channels};
     return {isUnorm(a) && isUnorm(b) ? Encoding::Unorm16 : Encoding::F32, channels};
@@ -118,7 +124,8 @@ Format chooseFormat(const ImportRequest& request, const std::vector<ImportPart>&
     Format format = parts.front().file.decoder.descriptor.format;
     for (const ImportPart& part : parts)
         format = widerFormat(format, part.file.decoder.descriptor.format);
-    if (std::ranges::any_of(parts, [&](const ImportPart& part) { return part.file.decoder.descriptor.format != format; }))
+    if (std::ranges::any_of(parts,
+                            [&](const ImportPart& part) { return part.file.decoder.descriptor.format != format; }))
         notes.push_back(fmt::format("The files differ in format, so all are loaded as {}.", format.name()));
     return request.channels ? Format(format.decoded().encoding(), *request.channels) : format;
 }
@@ -127,16 +134,18 @@ Tags chooseTags(const ImportRequest& request, Format format, std::vector<ImportP
 {
     const SourceFile& first = parts.front().file;
     const ColorSpace space = request.colorSpace.value_or(first.decoder.tags.colorSpace);
-    const auto odd = std::ranges::find_if(parts, [&](const ImportPart& part) { return part.file.decoder.tags.colorSpace != space; });
+    const auto odd =
+        std::ranges::find_if(parts, [&](const ImportPart& part) { return part.file.decoder.tags.colorSpace != space; });
     if (odd != parts.end() && !request.colorSpace) {
-        notes.push_back(fmt::format("{} is {} and {} is not. All are tagged {}, with their values unchanged.", first.name(),
-                                    colorSpaceName(space), odd->file.name(), colorSpaceName(space)));
+        notes.push_back(fmt::format("{} is {} and {} is not. All are tagged {}, with their values unchanged.",
+                                    first.name(), colorSpaceName(space), odd->file.name(), colorSpaceName(space)));
     }
     for (ImportPart& part : parts)
         part.file.decoder.tags.colorSpace = space;
     const Format from = first.decoder.descriptor.format;
     if (format.decoded().channels() < from.decoded().channels())
-        notes.push_back(fmt::format("{} keeps the first {} of the input's {} channels.", format.name(), format.decoded().channels(), from.decoded().channels()));
+        notes.push_back(fmt::format("{} keeps the first {} of the input's {} channels.", format.name(),
+                                    format.decoded().channels(), from.decoded().channels()));
     return convertedTags(first.decoder.tags, from, format);
 }
 
@@ -193,7 +202,8 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
 
     plan.descriptor = Descriptor::of(arrangement.shape, size, layers, format, request.flags.value_or(0));
     if (plan.descriptor.shape() != arrangement.shape)
-        return fail(ErrorKind::IllegalDescriptor, "{}", validate(plan.descriptor, limits, arrangement.shape).problems.front().message);
+        return fail(ErrorKind::IllegalDescriptor, "{}",
+                    validate(plan.descriptor, limits, arrangement.shape).problems.front().message);
     plan.tags = chooseTags(request, format, arrangement.parts, plan.notes);
     plan.parts = std::move(arrangement.parts);
     plan.layout = arrangement.layout;

@@ -5,6 +5,8 @@
 namespace tb {
 
 /// Loads the first image or cube of a plan, scaled down to at most `side` texels, by the same steps as the real import.
-Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_t side, Device& device, Progress& progress);
+/// Its copies are not logged.
+Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_t side, Device& device,
+                            Progress& progress);
 
 } // namespace tb

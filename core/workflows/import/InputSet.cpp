@@ -19,7 +19,8 @@ Result<FolderContents> readFolder(const Path& folder)
 {
     FolderContents contents;
     std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
         std::error_code ignored;
         // Hidden files include the "._name.png" that macOS leaves beside each image.
         const bool hidden = entry->path().filename().string().starts_with('.');
@@ -29,7 +30,8 @@ Result<FolderContents> readFolder(const Path& folder)
             (!hidden && looksLikeImage(entry->path()) ? contents.images : contents.others).push_back(entry->path());
     }
     if (error)
-        return Failure(Error{ErrorKind::UnreadableFile, error.message() + ".", fmt::format("read {}", folder.string())});
+        return Failure(
+            Error{ErrorKind::UnreadableFile, error.message() + ".", fmt::format("read {}", folder.string())});
     return contents;
 }
 

@@ -48,7 +48,8 @@ private:
 
 } // namespace
 
-Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const DecodeReceiver& receiver, Progress& progress)
+Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const DecodeReceiver& receiver,
+                              Progress& progress)
 {
     size_t totalBytes = 0;
     for (const SourceFile* file : files)

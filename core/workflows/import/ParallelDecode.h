@@ -16,6 +16,7 @@ struct DecodeReceiver {
 
 /// Decodes files on several threads. Each waits while its slab is handed over, so nothing is copied and memory stays
 /// bounded. Meanwhile the progress is advanced, which keeps the canvas live. Stops at the first error.
-Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const DecodeReceiver& receiver, Progress& progress);
+Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const DecodeReceiver& receiver,
+                              Progress& progress);
 
 } // namespace tb

@@ -42,7 +42,8 @@ std::vector<SheetCell> sheetCells(const Descriptor& descriptor, const ViewSettin
     const auto width = static_cast<double>(descriptor.width);
     if (view.mode == ViewMode::Image) {
         // One row of texels would be too thin to see.
-        const double height = isOneDimensional(descriptor.shape()) ? std::max(width / 8, 1.0) : static_cast<double>(descriptor.height);
+        const double height =
+            isOneDimensional(descriptor.shape()) ? std::max(width / 8, 1.0) : static_cast<double>(descriptor.height);
         return {{0, 0, width, height, view.level, shownImage(descriptor, view),
                  std::string(isCube(descriptor.shape()) ? faceLabel(view.face) : "")}};
     }
@@ -77,7 +78,9 @@ struct AxisOnScreen {
     AxisOnScreen(double start, double length, double center, double zoom, int pixels, int texels)
     {
         const double edge = (start - center) * zoom + pixels / 2.0;
-        const auto toPixel = [&](double position) { return static_cast<int>(std::clamp(std::floor(position + 0.5), 0.0, 1.0 * pixels)); };
+        const auto toPixel = [&](double position) {
+            return static_cast<int>(std::clamp(std::floor(position + 0.5), 0.0, 1.0 * pixels));
+        };
         low = toPixel(edge);
         high = toPixel((start + length - center) * zoom + pixels / 2.0);
         const double scale = texels / (length * zoom);
@@ -131,13 +134,14 @@ void composeLookAround(const Descriptor& descriptor, const Viewport& viewport, C
     const float halfHeight = static_cast<float>(viewport.height) / 2;
     const float distance = std::min(halfWidth, halfHeight) / std::tan(radians(view.fieldOfViewDegrees) / 2);
 
-    composition.scene.panels.push_back({.projection = texel::Projection::LookAround,
-                                        .area = {0, 0, viewport.width, viewport.height},
-                                        .level = static_cast<int>(view.level),
-                                        .size = forKernels(descriptor.levelExtent(view.level)),
-                                        .image = static_cast<int>(view.layer * kFaces),
-                                        .rays = {forward * distance + right * -halfWidth + down * -halfHeight, right, down},
-                                        .smooth = view.smooth});
+    composition.scene.panels.push_back(
+        {.projection = texel::Projection::LookAround,
+         .area = {0, 0, viewport.width, viewport.height},
+         .level = static_cast<int>(view.level),
+         .size = forKernels(descriptor.levelExtent(view.level)),
+         .image = static_cast<int>(view.layer * kFaces),
+         .rays = {forward * distance + right * -halfWidth + down * -halfHeight, right, down},
+         .smooth = view.smooth});
     for (size_t face = 0; face < kFaces; ++face) {
         const texel::Float3 axis = texel::faceToDirection(static_cast<int>(face), 0, 0);
         if (const float ahead = dot(axis, forward); ahead > 0.05F) {
@@ -153,15 +157,21 @@ std::optional<PickedTexel> Composition::pick(int x, int y) const
 {
     for (const texel::Panel& panel : scene.panels) {
         if (panel.area.contains(x, y))
-            return PickedTexel{static_cast<size_t>(panel.level), panel.texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)};
+            return PickedTexel{static_cast<size_t>(panel.level),
+                               panel.texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)};
     }
     return std::nullopt;
 }
 
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport)
 {
-    Composition composition{
-        {viewport.width, viewport.height, viewport.background, toneFor(descriptor.format, tags, view, viewport.pixelRatio), {}}, {}, view};
+    Composition composition{{viewport.width,
+                             viewport.height,
+                             viewport.background,
+                             toneFor(descriptor.format, tags, view, viewport.pixelRatio),
+                             {}},
+                            {},
+                            view};
     if (view.mode == ViewMode::LookAround)
         composeLookAround(descriptor, viewport, composition);
     else

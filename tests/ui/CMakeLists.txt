@@ -1,0 +1,10 @@
+add_library(tb_workbench STATIC Workbench.cpp)
+target_link_libraries(tb_workbench PUBLIC tb_support tb_ui Qt6::Test)
+
+foreach(name tst_Import tst_Window)
+    add_executable(${name} ${name}.cpp)
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE tb_workbench)
+    add_test(NAME ui.${name} COMMAND ${name})
+    set_tests_properties(ui.${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endforeach()

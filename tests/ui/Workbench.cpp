@@ -1,0 +1,203 @@
+#include "Workbench.h"
+
+#include "app/Backends.h"
+
+#include <QAbstractButton>
+#include <QAbstractSpinBox>
+#include <QAction>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QSettings>
+
+#include <future>
+
+namespace tb::test {
+namespace {
+
+void require(bool condition, const QString& complaint)
+{
+    if (!condition)
+        throw std::runtime_error(complaint.toStdString());
+}
+
+/// Keeps the tests away from the user's settings. It must run before the window reads them.
+Backends backendsWithSettingsIn(const QTemporaryDir& folder)
+{
+    QCoreApplication::setOrganizationName("texelbench-tests");
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
+    return allBackends();
+}
+
+} // namespace
+
+Workbench::Workbench() : m_session(backendsWithSettingsIn(m_folder)), m_window(m_session)
+{
+    // The offscreen platform complains of this at each change of a layout.
+    static const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+            if (!text.contains("propagateSizeHints"))
+                usual(type, context, text);
+        });
+    m_window.resize(1366, 768);
+    m_window.show();
+    m_session.devices().select(qEnvironmentVariable("TEXELBENCH_REQUIRE").contains("cuda") ? "cuda" : "cpu");
+    settle();
+    require(m_session.devices().current() != nullptr, text("message"));
+}
+
+ui::OpenArray& Workbench::array()
+{
+    require(m_session.current() != nullptr, "No array is open. " + text("message"));
+    return *m_session.current();
+}
+
+QDialog* Workbench::dialog() const
+{
+    QDialog* topmost = nullptr;
+    for (QDialog* each : m_window.findChildren<QDialog*>())
+        topmost = each->isVisible() ? each : topmost;
+    return topmost;
+}
+
+void Workbench::settle()
+{
+    const auto isQuiet = [this] {
+        return !m_session.devices().isOpening() && m_session.jobs().isIdle() && canvas().isSettled();
+    };
+    // An empty job comes back after the requests before it; a second round catches those that their answers cause.
+    for (int round = 0; round < 2; ++round) {
+        require(QTest::qWaitFor(isQuiet, 120'000), "The window did not come to rest");
+        if (DeviceWorker* worker = m_session.devices().current())
+            m_session.jobs().attempt(
+                *worker, {}, nullptr, [](Device&, Progress&) { return Result<void>(); }, [](const auto&) {});
+    }
+    require(QTest::qWaitFor(isQuiet, 120'000), "The window did not come to rest");
+}
+
+void Workbench::trigger(const QString& action)
+{
+    require(find<QAction>(action).isEnabled(), action + " is disabled: " + find<QAction>(action).toolTip());
+    find<QAction>(action).trigger();
+    settle();
+}
+
+void Workbench::click(const QString& button)
+{
+    auto& target = find<QAbstractButton>(button);
+    require(target.isEnabled() && target.isVisible(), button + " cannot be clicked: " + target.toolTip());
+    QTest::mouseClick(&target, Qt::LeftButton, {}, {8, target.height() / 2});
+    settle();
+}
+
+void Workbench::choose(const QString& comboBox, const QString& textStart)
+{
+    auto& box = find<QComboBox>(comboBox);
+    const int index = box.findText(textStart, Qt::MatchStartsWith);
+    require(index >= 0 && box.isEnabled() && box.isVisible(), comboBox + " does not offer " + textStart);
+    box.setCurrentIndex(index);
+    Q_EMIT box.activated(index);
+    settle();
+}
+
+void Workbench::type(const QString& field, const QString& text)
+{
+    auto& target = find<QWidget>(field);
+    require(target.isEnabled() && target.isVisible(), field + " takes no text");
+    target.activateWindow();
+    target.setFocus();
+    require(QTest::qWaitFor([&] { return target.hasFocus(); }), field + " does not take the focus");
+    QTest::keyClick(&target, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(&target, text);
+    if (auto* spin = qobject_cast<QAbstractSpinBox*>(&target))
+        spin->interpretText();
+    settle();
+}
+
+void Workbench::drop(const QStringList& paths)
+{
+    QList<QUrl> urls;
+    std::ranges::transform(paths, std::back_inserter(urls), QUrl::fromLocalFile);
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent dropped({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&m_window, &enter);
+    QCoreApplication::sendEvent(&m_window, &dropped);
+    settle();
+}
+
+void Workbench::chooseFile(const QString& file)
+{
+    require(qobject_cast<QFileDialog*>(dialog()) != nullptr, "No file dialog is open");
+    find<QLineEdit>("fileNameEdit").setText(file);
+    dialog()->accept();
+    settle();
+}
+
+void Workbench::hover(QPoint position)
+{
+    QMouseEvent move(QEvent::MouseMove, position, canvas().mapToGlobal(position), Qt::NoButton, Qt::NoButton, {});
+    QCoreApplication::sendEvent(&canvas(), &move);
+    settle();
+}
+
+QString Workbench::text(const QString& label)
+{
+    return find<QLabel>(label).text();
+}
+
+QPoint Workbench::positionOf(int x, int y, int image)
+{
+    const std::vector<texel::Panel>& panels = canvas().shown().scene.panels;
+    const auto panel = std::ranges::find(panels, image, &texel::Panel::image);
+    require(panel != panels.end(), "The image is not on the canvas");
+    return {panel->area.left + qFloor((x - panel->firstColumn + 0.5 - panel->offsetX) / panel->texelsPerPixelX),
+            panel->area.top + qFloor((y - panel->firstRow + 0.5 - panel->offsetY) / panel->texelsPerPixelY)};
+}
+
+QColor Workbench::colorAt(QPoint position)
+{
+    return canvas().grab().toImage().pixelColor(position);
+}
+
+std::vector<std::byte> Workbench::bytes(size_t level)
+{
+    const ArrayRegion whole = wholeLevel(*array().texture().array, level);
+    std::vector<std::byte> read(packedBytes(whole.array->format(), whole.region.size));
+    std::promise<bool> done;
+    array().worker().post([&](Device& device, Progress&) {
+        done.set_value(device.readBack(whole, read, {.logged = false}).has_value());
+    });
+    require(done.get_future().get(), "The readback failed");
+    return read;
+}
+
+void Workbench::screenshot(const QString& name)
+{
+    if (!qEnvironmentVariableIsSet("TEXELBENCH_SCREENSHOTS"))
+        return;
+    QTest::qWait(150);
+    m_window.grab().save(qEnvironmentVariable("TEXELBENCH_SCREENSHOTS") + '/' + name + ".png");
+}
+
+QString Workbench::writeImage(const QString& name, QSize size, QColor color)
+{
+    QImage image(size, QImage::Format_RGB888);
+    image.fill(color);
+    image.setPixelColor(0, 0, Qt::white);
+    require(QFileInfo(path(name)).dir().mkpath(".") && image.save(path(name)), "Could not write " + name);
+    return path(name);
+}
+
+QString publicFile(const QString& name)
+{
+    return qEnvironmentVariableIsSet("TEXELBENCH_TEST_FILES")
+               ? qEnvironmentVariable("TEXELBENCH_TEST_FILES") + '/' + name
+               : QString();
+}
+
+} // namespace tb::test

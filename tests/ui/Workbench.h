@@ -1,0 +1,76 @@
+#pragma once
+
+#include "support/Must.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/shell/MainWindow.h"
+
+#include <QDialog>
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace tb::test {
+
+/// The real window on a real device, driven as a user would: the CUDA device where TEXELBENCH_REQUIRE names it, else
+/// the CPU device. Anything that is not as expected throws, which fails the test.
+class Workbench {
+public:
+    Workbench();
+
+    ui::Session& session() { return m_session; }
+    ui::MainWindow& window() { return m_window; }
+    ui::Canvas& canvas() { return find<ui::Canvas>("canvas"); }
+    ui::OpenArray& array();
+    /// In a folder that lives as long as the window.
+    QString path(const QString& name) const { return m_folder.filePath(name); }
+
+    /// Looks in the topmost dialog first.
+    template <class T>
+    T& find(const QString& name)
+    {
+        T* found = dialog() != nullptr ? dialog()->findChild<T*>(name) : nullptr;
+        found = found != nullptr ? found : m_window.findChild<T*>(name);
+        if (found == nullptr)
+            throw std::runtime_error("There is no control named " + name.toStdString());
+        return *found;
+    }
+    QDialog* dialog() const;
+
+    // Each of these waits until the work that it causes is done.
+    void settle();
+    void trigger(const QString& action);
+    void click(const QString& button);
+    void choose(const QString& comboBox, const QString& textStart);
+    void type(const QString& field, const QString& text);
+    void drop(const QStringList& paths);
+    /// Picks a path in the file dialog that is open.
+    void chooseFile(const QString& file);
+    void hover(QPoint position);
+
+    QString text(const QString& label);
+    /// The middle of a texel of the shown level on the canvas, in a flat view.
+    QPoint positionOf(int x, int y, int image);
+    QColor colorAt(QPoint position);
+    /// Read back from the device.
+    std::vector<std::byte> bytes(size_t level = 0);
+    /// Saves a picture of the window into the folder that TEXELBENCH_SCREENSHOTS names, if it is set.
+    void screenshot(const QString& name);
+
+    /// Writes a PNG of one color, with a white texel at its top left.
+    QString writeImage(const QString& name, QSize size, QColor color);
+
+private:
+    QTemporaryDir m_folder;
+    ui::Session m_session;
+    ui::MainWindow m_window;
+};
+
+/// The path of a public test file, or empty where TEXELBENCH_TEST_FILES is not set.
+QString publicFile(const QString& name);
+
+} // namespace tb::test
+
+#define TB_VERIFY_CONTAINS(text, part)                                                                                 \
+    do {                                                                                                               \
+        const QString tbText = (text);                                                                                 \
+        QVERIFY2(tbText.contains(part), qPrintable(tbText));                                                           \
+    } while (false)

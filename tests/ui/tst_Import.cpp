@@ -1,0 +1,176 @@
+#include "Workbench.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QFile>
+
+using namespace tb;
+using namespace tb::test;
+
+namespace {
+
+constexpr std::array kFaceColors{Qt::red, Qt::cyan, Qt::green, Qt::magenta, Qt::blue, Qt::yellow};
+
+void writeFaces(Workbench& bench)
+{
+    const QStringList names{"right", "left", "top", "bottom", "front", "back"};
+    for (int face = 0; face < 6; ++face)
+        bench.writeImage("sky/" + names[face] + ".png", {4, 4}, kFaceColors[face]);
+}
+
+/// The mean step between the pixels on either side of the five edges inside a cross, over that between neighbours
+/// within the faces. A face that is turned, flipped or in the wrong place makes it many times larger than 1.
+double seamRatio(Workbench& bench)
+{
+    const QImage frame = bench.canvas().grab().toImage();
+    const auto step = [&](QPoint a, QPoint b) { return std::abs(qGray(frame.pixel(a)) - qGray(frame.pixel(b))); };
+    std::array<double, 2> sums{};
+    for (const auto& [face, horizontal] : {std::pair(4, false), {0, false}, {5, false}, {4, true}, {3, true}}) {
+        const texel::PixelRect area = bench.canvas().shown().scene.panels.at(face).area;
+        const QPoint across = horizontal ? QPoint(0, 1) : QPoint(1, 0);
+        // The first pixels lie under the face's label.
+        for (int along = 36; along < area.right - area.left - 2; ++along) {
+            const QPoint edge = QPoint(area.left, area.top) + across.transposed() * along;
+            sums[0] += step(edge - across, edge);
+            sums[1] += step(edge + across * 3, edge + across * 4);
+        }
+    }
+    return sums[0] / sums[1];
+}
+
+} // namespace
+
+class ImportTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void facesAreMatchedByNameAndShownAsACross()
+    {
+        Workbench bench;
+        const QAbstractItemModelTester arrays(&bench.session().arrays());
+        const QAbstractItemModelTester transfers(&bench.session().transfers());
+        writeFaces(bench);
+        bench.drop({bench.path("sky")});
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "Cubemap 4x4, unorm8x4");
+        bench.click("accept");
+        for (int face = 0; face < 6; ++face)
+            QCOMPARE(bench.colorAt(bench.positionOf(2, 2, face)), QColor(kFaceColors[face]));
+        QCOMPARE(bench.session().transfers().rowCount(), 6);
+        TB_VERIFY_CONTAINS(bench.text("descriptorDriver"), "CUDA_ARRAY3D_CUBEMAP");
+    }
+
+    void facesCanBeSwappedTurnedAndFlipped()
+    {
+        Workbench bench;
+        writeFaces(bench);
+        bench.drop({bench.path("sky")});
+        bench.choose("source+X", "left.png");
+        bench.click("turn+Y");
+        bench.click("turn+Y");
+        bench.click("flip+Z");
+        bench.click("accept");
+        QCOMPARE(bench.colorAt(bench.positionOf(2, 2, 0)), QColor(Qt::cyan));
+        QCOMPARE(bench.colorAt(bench.positionOf(2, 2, 1)), QColor(Qt::red));
+        QCOMPARE(bench.colorAt(bench.positionOf(3, 3, 2)), QColor(Qt::white));
+        QCOMPARE(bench.colorAt(bench.positionOf(3, 0, 4)), QColor(Qt::white));
+        bench.trigger("verify");
+        TB_VERIFY_CONTAINS(bench.text("message"), "Verified");
+    }
+
+    void aMissingFaceIsNamedAndCanBeSupplied()
+    {
+        Workbench bench;
+        writeFaces(bench);
+        QVERIFY(QFile::rename(bench.path("sky/top.png"), bench.path("elsewhere.png")));
+        bench.drop({bench.path("sky")});
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "missing the face +y");
+        QVERIFY(!bench.find<QAbstractButton>("accept").isEnabled());
+        bench.choose("source+Y", "Another File");
+        bench.chooseFile(bench.path("elsewhere.png"));
+        bench.click("accept");
+        QCOMPARE(bench.colorAt(bench.positionOf(2, 2, 2)), QColor(Qt::green));
+    }
+
+    void unequalFacesAreResizedOnRequest()
+    {
+        Workbench bench;
+        writeFaces(bench);
+        bench.writeImage("sky/back.png", {16, 16}, Qt::yellow);
+        bench.drop({bench.path("sky")});
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "back.png is 16x16");
+        bench.click("scale");
+        bench.type("width", "8");
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor().width, 8U);
+        QCOMPARE(bench.colorAt(bench.positionOf(6, 6, 5)), QColor(Qt::yellow));
+    }
+
+    void aPlainImageOpensAtOnceAndSuggestsALayout()
+    {
+        Workbench bench;
+        bench.trigger("open");
+        bench.chooseFile(bench.writeImage("cross.png", {16, 12}, Qt::blue));
+        QCOMPARE(bench.array().descriptor().shape(), Shape::TwoD);
+        bench.click("messageAction");
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor().shape(), Shape::Cubemap);
+    }
+
+    void aTruncatedFileLeavesWhatIsOpenIntact()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        const auto before = bench.bytes();
+        const QString cut = bench.writeImage("cut.png", {256, 256}, Qt::red);
+        QVERIFY(QFile::resize(cut, QFile(cut).size() - 100));
+        bench.drop({cut});
+        TB_VERIFY_CONTAINS(bench.text("message"), "cut.png. The file is truncated");
+        bench.trigger("loadImage");
+        bench.chooseFile(cut);
+        bench.click("accept");
+        TB_VERIFY_CONTAINS(bench.text("message"), "truncated");
+        QCOMPARE(bench.session().arrays().rowCount(), 1);
+        QVERIFY(bench.bytes() == before);
+    }
+
+    void anImageReplacesOneFaceAndVerifyFindsIt()
+    {
+        Workbench bench;
+        bench.trigger("cube");
+        bench.trigger("loadImage");
+        bench.chooseFile(bench.writeImage("negy.png", {4, 4}, Qt::red));
+        bench.click("scale");
+        bench.click("accept");
+        QCOMPARE(bench.colorAt(bench.positionOf(400, 400, 3)), QColor(Qt::red));
+        bench.trigger("verify");
+        TB_VERIFY_CONTAINS(bench.text("message"), "The first is at (0, 0), face -Y, mip 0: the array has 1, 1, 1, 1");
+    }
+
+    void realScenesBecomeSeamlessCubemaps_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::newRow("yokohama") << "skybox/yokohama";
+        QTest::newRow("dresden") << "panorama/dresden_square_1k.hdr";
+    }
+
+    void realScenesBecomeSeamlessCubemaps()
+    {
+        QFETCH(const QString, file);
+        if (publicFile(file).isEmpty())
+            QSKIP("TEXELBENCH_TEST_FILES is not set");
+        Workbench bench;
+        bench.drop({publicFile(file)});
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor(),
+                 Descriptor::of(Shape::Cubemap, {256, 256, 1}, 1, bench.array().descriptor().format, flag::kSurface));
+        QVERIFY2(seamRatio(bench) < 1.5, qPrintable(QString::number(seamRatio(bench))));
+        bench.trigger("verify");
+        TB_VERIFY_CONTAINS(bench.text("message"), "Verified");
+        bench.screenshot(QTest::currentDataTag());
+        bench.trigger("modeLookAround");
+        bench.screenshot(QTest::currentDataTag() + QString("-inside"));
+    }
+};
+
+QTEST_MAIN(ImportTest)
+#include "tst_Import.moc"

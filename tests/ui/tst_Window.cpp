@@ -1,0 +1,210 @@
+#include "Workbench.h"
+
+#include "model/Profile.h"
+#include "ui/widgets/Plot.h"
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QWheelEvent>
+
+using namespace tb;
+using namespace tb::test;
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void fitsASmallScreenAndExplainsDisabledCommands()
+    {
+        Workbench bench;
+        TB_VERIFY_CONTAINS(bench.find<QAction>("save").toolTip(), "Open an array first");
+        bench.click("cubeButton");
+        QCOMPARE(bench.window().size(), QSize(1366, 768));
+        QVERIFY(bench.canvas().width() > 780 && bench.canvas().height() > 440);
+        bench.trigger("verify");
+        bench.hover(bench.positionOf(440, 190, 4));
+        bench.screenshot("sample");
+    }
+
+    void newArrayExplainsAndFixesADescriptor()
+    {
+        Workbench bench;
+        bench.trigger("new");
+        bench.choose("shape", "Cubemap layered");
+        bench.type("width", "8");
+        bench.type("layers", "400");
+        bench.choose("format", "f16");
+        bench.type("channels", "3");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "(341 cubes); you asked for 400 cubes");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "never 3");
+        QVERIFY(!bench.find<QAbstractButton>("accept").isEnabled());
+        bench.click("fix");
+        TB_VERIFY_CONTAINS(bench.text("driver"), "Depth        2046");
+        TB_VERIFY_CONTAINS(bench.text("memory"), "Needs 1023 KiB");
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor(), (Descriptor{8, 8, 2046, {Encoding::F16, 4}, 7}));
+        QVERIFY(bench.bytes() == std::vector<std::byte>(size_t{1023} * 1024));
+    }
+
+    void newArrayRefusesWhatDoesNotFit()
+    {
+        Workbench bench;
+        bench.trigger("new");
+        bench.choose("shape", "3D");
+        for (const char* field : {"width", "height", "depth"})
+            bench.type(field, "16384");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "does not fit");
+        QVERIFY(!bench.find<QAbstractButton>("accept").isEnabled());
+    }
+
+    void readoutIsExactWhereverTheViewIs()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        bench.type("viewLayer", "5");
+        const QPoint anchor = bench.positionOf(200, 17, 5);
+        QWheelEvent wheel(anchor, anchor, {}, {0, 1080}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(&bench.canvas(), &wheel);
+        bench.hover(anchor);
+        // The ramp holds (x + 0.5) / 256, (y + 0.5) / 256 and (layer + 0.5) / 8.
+        QCOMPARE(bench.text("readoutPlace"), "x 200, y 17, layer 5");
+        QCOMPARE(bench.text("readoutBits"), "0xc8 0x11 0xaf 0xff");
+        QCOMPARE(bench.colorAt(anchor), QColor(0xc8, 0x11, 0xaf));
+
+        QTest::mousePress(&bench.canvas(), Qt::LeftButton, {}, anchor);
+        bench.hover(anchor + QPoint(-90, 70));
+        QTest::mouseRelease(&bench.canvas(), Qt::LeftButton);
+        QCOMPARE(bench.text("readoutPlace"), "x 200, y 17, layer 5");
+    }
+
+    void channelsAndExposureChangeThePicture()
+    {
+        Workbench bench;
+        bench.drop({bench.writeImage("flat.png", {4, 4}, {10, 128, 30})});
+        const QPoint place = bench.positionOf(2, 2, 0);
+        bench.click("channel0");
+        QCOMPARE(bench.colorAt(place), QColor(0, 128, 30));
+        bench.click("channel2");
+        bench.type("viewExposure", "1");
+        // sRGB 128 is 0.2159 in linear light, and twice that is sRGB 176.
+        QCOMPARE(bench.colorAt(place), QColor(176, 176, 176));
+    }
+
+    void lookingAroundHasPlusXToTheRightOfPlusZ()
+    {
+        Workbench bench;
+        bench.trigger("cube");
+        bench.choose("viewMode", "Look Around");
+        bench.choose("viewLevel", "Mip 2");
+        const QPoint center = bench.canvas().rect().center();
+        bench.hover(center + QPoint(1, 1));
+        TB_VERIFY_CONTAINS(bench.text("readoutPlace"), "x 64, y 64, face +Z, mip 2");
+        bench.hover({bench.canvas().width() - 2, center.y()});
+        TB_VERIFY_CONTAINS(bench.text("readoutPlace"), "face +X");
+        for (int presses = 0; presses < 20; ++presses)
+            QTest::keyClick(&bench.canvas(), Qt::Key_Up);
+        bench.hover(center);
+        TB_VERIFY_CONTAINS(bench.text("readoutPlace"), "face +Y");
+    }
+
+    void fillsSavesAndAsksBeforeLosingWork()
+    {
+        Workbench bench;
+        bench.drop({bench.writeImage("flat.png", {4, 4}, Qt::red)});
+        bench.trigger("fill");
+        bench.type("value", "0, 0.2, 2, 1");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "from 0 to 1");
+        bench.type("value", "0, 0.2, 1, 1");
+        bench.click("accept");
+        bench.trigger("close");
+        QVERIFY(bench.dialog() != nullptr);
+        bench.dialog()->reject();
+
+        bench.trigger("save");
+        bench.type("path", bench.path("flat.png"));
+        bench.click("accept");
+        QCOMPARE(QImage(bench.path("flat.png")).pixelColor(1, 1), QColor(Qt::red));
+        bench.click("agree");
+        QCOMPARE(QImage(bench.path("flat.png")).pixelColor(1, 1), QColor(0, 51, 255));
+        bench.trigger("close");
+        QCOMPARE(bench.session().arrays().rowCount(), 0);
+    }
+
+    void saveSaysWhatItLoses()
+    {
+        Workbench bench;
+        bench.trigger("cube");
+        bench.trigger("save");
+        bench.choose("kind", "PNG");
+        bench.type("path", bench.path("sky.png"));
+        bench.choose("layout", "Vertical strip");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "Only mip level 0 of 10");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "clamped");
+        bench.click("accept");
+        QCOMPARE(QImage(bench.path("sky.png")).size(), QSize(512, 3072));
+    }
+
+    void limitsAreSearchedCopiedAndSaved()
+    {
+        Workbench bench;
+        bench.trigger("cube");
+        bench.trigger("limitsPage");
+        bench.screenshot("limits");
+        bench.choose("limitsSource", "Profile: NVIDIA H100");
+        bench.type("limitsSearch", "texturecubemap_width");
+        bench.click("limitsCopy");
+        TB_VERIFY_CONTAINS(QApplication::clipboard()->text(), "Cubemap width\t32,768\t512 (1.6%)");
+        QVERIFY(!QApplication::clipboard()->text().contains("2D"));
+        bench.click("limitsSave");
+        bench.chooseFile(bench.path("gpu.json"));
+        QVERIFY(
+            must(readTextFile(bench.path("gpu.json").toStdString(), 1 << 20).and_then(profileFromJson)).attributes ==
+            h100Profile().attributes);
+    }
+
+    void benchmarkPlotsEveryPathBothWays()
+    {
+        Workbench bench;
+        bench.trigger("benchmarkPage");
+        bench.click("benchmarkQuick");
+        bench.click("benchmarkRun");
+        const auto& series = bench.find<ui::Plot>("benchmarkPlot").series();
+        QCOMPARE(series.size(), bench.session().devices().current()->info().emulated ? 4 : 6);
+        for (const ui::PlotSeries& each : series) {
+            QCOMPARE(each.points.size(), 8);
+            QVERIFY(each.points.back().y() > 0);
+        }
+        bench.screenshot("benchmark");
+    }
+
+    void aLongJobLeavesTheCanvasLiveAndCanBeCancelled()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        bench.session().open("endless", [](Device&, Progress& progress) -> Result<Made> {
+            for (;;)
+                TB_TRY(progress.advance(1, 2));
+        });
+        QTRY_VERIFY(bench.find<QWidget>("jobCancel").isVisible());
+        bench.find<QAction>("nextLayer").trigger();
+        QTRY_COMPARE(bench.canvas().shown().view.layer, 1U);
+        bench.click("jobCancel");
+        TB_VERIFY_CONTAINS(bench.text("message"), "Cancelled");
+        QCOMPARE(bench.session().arrays().rowCount(), 1);
+    }
+
+    void aMissingDeviceIsNamedAndTheCurrentOneStays()
+    {
+        Workbench bench;
+        const DeviceWorker* before = bench.session().devices().current();
+        bench.session().devices().select("cuda:99");
+        bench.settle();
+        TB_VERIFY_CONTAINS(bench.text("message"), "Cannot use the device cuda:99");
+        QCOMPARE(bench.session().devices().current(), before);
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "tst_Window.moc"

@@ -1,0 +1,137 @@
+#include "ui/canvas/ViewBar.h"
+
+#include "model/DescriptorText.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/Readout.h"
+
+#include <QHBoxLayout>
+#include <QScopedValueRollback>
+#include <QSlider>
+
+namespace tb::ui {
+
+QString viewModeTitle(ViewMode mode)
+{
+    switch (mode) {
+    case ViewMode::Cross: return ViewBar::tr("Cross");
+    case ViewMode::LookAround: return ViewBar::tr("Look Around");
+    default: return ViewBar::tr("One Image");
+    }
+}
+
+ViewBar::ViewBar(Session& session)
+    : m_session(session), m_layerSlider(named(new QSlider(Qt::Horizontal), "viewLayerSlider", tr("Layer")))
+{
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(6, 4, 6, 4);
+    layout->setSpacing(4);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_mode, m_face, m_layer, m_layerSlider, m_level})
+        layout->addWidget(widget);
+    layout->addStretch();
+    for (size_t c = 0; c < m_channels.size(); ++c) {
+        m_channels[c] = named(new QToolButton, qPrintable(QStringLiteral("channel%1").arg(c)), tr("Channel %1").arg(c));
+        m_channels[c]->setCheckable(true);
+        m_channels[c]->setToolTip(tr("Show or hide this channel. One channel alone is shown as gray."));
+        layout->addWidget(m_channels[c]);
+    }
+    layout->addWidget(m_exposure);
+
+    for (size_t face = 0; face < kFaces; ++face)
+        m_face->addItem(tr("Face %1").arg(toQt(faceLabel(face))));
+    for (QComboBox* box : {m_mode, m_level})
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_layerSlider->setMaximumWidth(160);
+    m_exposure->setRange(-64, 64);
+    m_exposure->setDecimals(1);
+    m_exposure->setSingleStep(0.5);
+    m_exposure->setSuffix(tr(" EV"));
+    m_exposure->setToolTip(tr("Exposure, in stops (E and Shift+E)"));
+    m_exposure->setKeyboardTracking(false);
+    connectControls();
+}
+
+void ViewBar::connectControls()
+{
+    connect(m_mode, &QComboBox::currentIndexChanged, this, [this] {
+        change([&](ViewSettings& view) {
+            view.mode = choiceOf<ViewMode>(m_mode).value_or(view.mode);
+            view.fit = true;
+        });
+    });
+    connect(m_face, &QComboBox::currentIndexChanged, this,
+            [this](int face) { change([=](ViewSettings& view) { view.face = face; }); });
+    connect(m_level, &QComboBox::currentIndexChanged, this,
+            [this](int level) { change([=](ViewSettings& view) { view.level = level; }); });
+    const auto setLayer = [this](int layer) { change([=](ViewSettings& view) { view.layer = layer; }); };
+    connect(m_layer, &QSpinBox::valueChanged, this, setLayer);
+    connect(m_layerSlider, &QSlider::valueChanged, this, setLayer);
+    connect(m_exposure, &QDoubleSpinBox::valueChanged, this,
+            [this](double stops) { change([=](ViewSettings& view) { view.exposure = stops; }); });
+    for (size_t c = 0; c < m_channels.size(); ++c)
+        connect(m_channels[c], &QToolButton::toggled, this,
+                [this, c] { change([=](ViewSettings& view) { view.channels ^= 1U << c; }); });
+    connect(&m_session, &Session::currentChanged, this, &ViewBar::rebuildChoices);
+    connect(&m_session, &Session::shownChanged, this, &ViewBar::showSettings);
+}
+
+void ViewBar::change(const std::function<void(ViewSettings&)>& edit)
+{
+    if (!m_updating && m_session.current() != nullptr)
+        m_session.current()->changeView(edit);
+}
+
+void ViewBar::rebuildChoices()
+{
+    const OpenArray* array = m_session.current();
+    if (array == nullptr)
+        return;
+    const QScopedValueRollback updating(m_updating, true);
+    const Descriptor& descriptor = array->descriptor();
+    const Shape shape = descriptor.shape();
+    m_mode->clear();
+    for (const ViewMode mode : viewModesFor(shape))
+        addChoice(m_mode, viewModeTitle(mode), mode);
+    m_mode->setVisible(m_mode->count() > 1);
+
+    m_level->clear();
+    for (size_t level = 0; level < descriptor.levelCount(); ++level) {
+        const Extent size = descriptor.levelExtent(level);
+        m_level->addItem(
+            tr("Mip %1: %2").arg(level).arg(toQt(sizeText(Descriptor::of(shape, size, 1, {}))).replace('x', u'×')));
+    }
+    m_level->setVisible(descriptor.isMipmapped());
+
+    const int last = static_cast<int>(layerCount(descriptor)) - 1;
+    const QString flatPrefix = shape == Shape::ThreeD ? tr("Slice ") : tr("Layer ");
+    m_layer->setPrefix(isCube(shape) ? tr("Cube ") : flatPrefix);
+    m_layer->setMaximum(last);
+    m_layerSlider->setMaximum(last);
+
+    const std::string letters = channelLetters(descriptor.format, array->texture().tags);
+    for (size_t c = 0; c < m_channels.size(); ++c) {
+        m_channels[c]->setVisible(c < letters.size() && letters.size() > 1);
+        m_channels[c]->setText(toQt(letters).mid(static_cast<int>(c), 1));
+    }
+}
+
+void ViewBar::showSettings()
+{
+    const OpenArray* array = m_session.current();
+    if (array == nullptr)
+        return;
+    const QScopedValueRollback updating(m_updating, true);
+    const ViewSettings& view = array->view();
+    selectChoice(m_mode, view.mode);
+    m_face->setCurrentIndex(static_cast<int>(view.face));
+    m_face->setVisible(isCube(array->descriptor().shape()) && view.mode == ViewMode::Image);
+    m_layer->setValue(static_cast<int>(view.layer));
+    m_layerSlider->setValue(static_cast<int>(view.layer));
+    m_layer->setVisible(m_layer->maximum() > 0);
+    m_layerSlider->setVisible(m_layer->maximum() > 0);
+    m_level->setCurrentIndex(static_cast<int>(view.level));
+    m_exposure->setValue(view.exposure);
+    for (size_t c = 0; c < m_channels.size(); ++c)
+        m_channels[c]->setChecked((view.channels >> c & 1U) != 0);
+}
+
+} // namespace tb::ui

@@ -1,0 +1,148 @@
+#include "ui/dialogs/FaceSlots.h"
+
+#include "model/DescriptorText.h"
+#include "ui/widgets/FileChooser.h"
+#include "ui/widgets/QtText.h"
+
+#include <QAbstractItemView>
+#include <QGridLayout>
+
+namespace tb::ui {
+namespace {
+
+constexpr int kSlotSide = 124;
+
+} // namespace
+
+FaceSlots::FaceSlots()
+{
+    // The pictures touch, so that a seam shows; the controls lie on top of them.
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->setSizeConstraint(QLayout::SetFixedSize);
+    for (size_t face = 0; face < kFaces; ++face) {
+        const LayoutCell cell = layoutCell(CubeLayout::HCross, face);
+        grid->addWidget(buildSlot(face), static_cast<int>(cell.row), static_cast<int>(cell.column));
+    }
+    offerCells();
+}
+
+QWidget* FaceSlots::buildSlot(size_t face)
+{
+    Slot& slot = m_slots[face];
+    const QString label = toQt(faceLabel(face));
+    const auto objectName = [&](const char* kind) { return (kind + label).toLatin1(); };
+    slot.picture = named(new QLabel, objectName("picture"));
+    slot.picture->setFixedSize(kSlotSide, kSlotSide);
+    slot.picture->setScaledContents(true);
+    slot.picture->setAutoFillBackground(true);
+    slot.picture->setBackgroundRole(QPalette::Base);
+    slot.source = named(new QComboBox, objectName("source"), tr("Source of face %1").arg(label));
+    slot.source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    slot.source->setPlaceholderText(tr("Missing"));
+    slot.source->view()->setMinimumWidth(2 * kSlotSide);
+    auto* caption = new QLabel(label);
+    caption->setAutoFillBackground(true);
+    caption->setMargin(3);
+    QToolButton* turn = iconButton(objectName("turn"), "turn", tr("Turn face %1 clockwise").arg(label));
+    QToolButton* flip = iconButton(objectName("flip"), "flip", tr("Flip face %1 left to right").arg(label));
+    turn->setAutoRaise(false);
+    flip->setAutoRaise(false);
+
+    auto* layout = new QGridLayout(slot.picture);
+    layout->setContentsMargins(8, 8, 8, 8);
+    layout->setSpacing(2);
+    layout->addWidget(caption, 0, 0);
+    layout->addWidget(turn, 0, 2);
+    layout->addWidget(flip, 0, 3);
+    layout->addWidget(slot.source, 2, 0, 1, 4);
+    layout->setColumnStretch(1, 1);
+    layout->setRowStretch(1, 1);
+
+    for (const auto& [button, step] :
+         {std::pair(turn, texel::Orientation().turned()), std::pair(flip, texel::Orientation().mirrored())}) {
+        connect(button, &QToolButton::clicked, this, [this, face, next = step] {
+            m_slots[face].orientation = m_slots[face].orientation.then(next);
+            Q_EMIT changed();
+        });
+    }
+    connect(slot.source, &QComboBox::activated, this, [this, face](int source) { choose(face, source); });
+    return slot.picture;
+}
+
+void FaceSlots::offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned)
+{
+    m_files = files;
+    for (size_t face = 0; face < kFaces; ++face) {
+        const auto found = std::ranges::find(files, assigned[face]);
+        m_slots[face].chosen = found == files.end() ? -1 : static_cast<int>(found - files.begin());
+    }
+    listSources();
+}
+
+void FaceSlots::offerCells()
+{
+    m_files.clear();
+    for (size_t face = 0; face < kFaces; ++face)
+        m_slots[face].chosen = static_cast<int>(face);
+    listSources();
+}
+
+void FaceSlots::listSources()
+{
+    QStringList sources;
+    for (const Path& file : m_files)
+        sources << fromPath(file.filename());
+    if (offersFiles())
+        sources << tr("Another File…");
+    for (size_t face = 0; face < kFaces && !offersFiles(); ++face)
+        sources << tr("From %1").arg(toQt(faceLabel(face)));
+    for (const Slot& slot : m_slots) {
+        slot.source->clear();
+        slot.source->addItems(sources);
+        slot.source->setCurrentIndex(slot.chosen);
+    }
+}
+
+void FaceSlots::choose(size_t face, int source)
+{
+    if (offersFiles() && source == static_cast<int>(m_files.size())) {
+        m_slots[face].source->setCurrentIndex(m_slots[face].chosen);
+        chooseFileToOpen(this, tr("Face %1").arg(toQt(faceLabel(face))), imageFileFilter(),
+                         [this, face](const Path& path) {
+                             m_files.push_back(path);
+                             listSources();
+                             choose(face, static_cast<int>(m_files.size()) - 1);
+                         });
+        return;
+    }
+    // Taking another face's source swaps the two; a missing face just shares it.
+    const int before = m_slots[face].chosen;
+    for (Slot& slot : m_slots)
+        slot.chosen = slot.chosen == source && before >= 0 ? before : slot.chosen;
+    m_slots[face].chosen = source;
+    for (const Slot& slot : m_slots)
+        slot.source->setCurrentIndex(slot.chosen);
+    Q_EMIT changed();
+}
+
+void FaceSlots::applyTo(ImportRequest& request) const
+{
+    for (size_t face = 0; face < kFaces; ++face) {
+        const Slot& slot = m_slots[face];
+        request.faces[face] = {offersFiles() ? face : static_cast<size_t>(slot.chosen), slot.orientation};
+        if (offersFiles() && slot.chosen >= 0)
+            request.faceFiles[face] = m_files[slot.chosen];
+    }
+    if (request.faceFiles != std::array<Path, kFaces>{})
+        request.inputs.clear();
+}
+
+void FaceSlots::setPictures(const std::vector<QImage>& pictures)
+{
+    for (size_t face = 0; face < kFaces; ++face)
+        m_slots[face].picture->setPixmap(face < pictures.size() ? QPixmap::fromImage(pictures[face]) : QPixmap());
+}
+
+} // namespace tb::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/widgets/Controls.h"
+#include "workflows/import/ImportRequest.h"
+
+namespace tb::ui {
+
+/// The six faces of a cube being imported, laid out as a cross. Each can take another source, be turned and flipped.
+class FaceSlots : public QWidget {
+    Q_OBJECT
+
+public:
+    FaceSlots();
+
+    /// Lets each face take one of `files`; `assigned` is what they start with, and may have gaps.
+    void offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned);
+    /// Lets each face take one of the faces as the input's layout has them.
+    void offerCells();
+    bool offersFiles() const { return !m_files.empty(); }
+
+    void applyTo(ImportRequest& request) const;
+    /// One for each face, or none to clear them.
+    void setPictures(const std::vector<QImage>& pictures);
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    struct Slot {
+        QLabel* picture = nullptr;
+        QComboBox* source = nullptr;
+        int chosen = -1;
+        texel::Orientation orientation;
+    };
+
+    QWidget* buildSlot(size_t face);
+    void listSources();
+    void choose(size_t face, int source);
+
+    std::array<Slot, kFaces> m_slots;
+    std::vector<Path> m_files;
+};
+
+} // namespace tb::ui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ui/dialogs/FormDialog.h"
+#include "ui/models/Session.h"
+#include "workflows/import/ImportPlan.h"
+
+class QCheckBox;
+class QLineEdit;
+class QStackedWidget;
+
+namespace tb::ui {
+
+class FaceSlots;
+
+/// What to call the array that these inputs become.
+QString nameForInputs(const std::vector<Path>& inputs);
+
+/// Shows what some files would become, and lets the user change it before they are loaded.
+class ImportDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    /// A device must be ready. `shape` replaces what the files suggest.
+    ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs,
+                 std::optional<Shape> shape = std::nullopt);
+    ~ImportDialog() override;
+
+    void accept() override;
+
+private:
+    struct Inspection;
+
+    void buildForm();
+    ImportRequest request() const;
+    void refresh() override;
+    void showInspection(const Inspection& inspection);
+    void showFaceSources(const Inspection& inspection, bool isCube);
+    void loadPictures(const ImportPlan& plan);
+
+    Session& m_session;
+    DeviceWorker& m_worker;
+    std::vector<Path> m_inputs;
+    std::shared_ptr<Progress> m_pending;
+    int m_serial = 0; ///< Of the latest refresh: answers to earlier ones are dropped.
+
+    QComboBox* m_shape = named(new QComboBox, "shape");
+    QComboBox* m_layout = named(new QComboBox, "layout");
+    QDoubleSpinBox* m_yaw = named(new QDoubleSpinBox, "yaw");
+    QCheckBox* m_mirror;
+    QCheckBox* m_scale;
+    QSpinBox* m_width = countBox("width", tr("Width"), 1, 512);
+    QSpinBox* m_height = countBox("height", tr("Height"), 1, 512);
+    QComboBox* m_format = named(new QComboBox, "format");
+    QCheckBox* m_normalize;
+    QComboBox* m_color = named(new QComboBox, "color");
+    QComboBox* m_mips = named(new QComboBox, "mips");
+    QStackedWidget* m_previews;
+    QLabel* m_picture = plainLabel("picture");
+    FaceSlots* m_faces;
+};
+
+QString layoutTitle(CubeLayout layout);
+
+} // namespace tb::ui

@@ -1,0 +1,175 @@
+#include "ui/dialogs/NewArrayDialog.h"
+
+#include "model/DescriptorText.h"
+#include "model/Validation.h"
+#include "ui/panels/DescriptorPanel.h"
+#include "ui/widgets/QtText.h"
+
+#include <QAbstractItemView>
+#include <QCheckBox>
+#include <QGroupBox>
+#include <QPushButton>
+#include <QScopedValueRollback>
+
+namespace tb::ui {
+
+NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
+    : FormDialog(parent, tr("New Array"), tr("Create")), m_session(session),
+      m_limits(session.devices().current()->limits()),
+      m_fix(named(new QPushButton(tr("Use the Nearest Legal Descriptor")), "fix"))
+{
+    for (const Shape shape : kShapes)
+        addChoice(m_shape, shapeTitle(shape), shape);
+    for (const FormatRow& format : formatTable())
+        m_format->addItem(toQt(fmt::format("{}  ({})", format.name, format.driverName)));
+    m_format->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_format->setMaxVisibleItems(24);
+    m_format->view()->setMinimumWidth(m_format->view()->sizeHintForColumn(0) + 24);
+    addChoice(m_color, tr("Linear, or data"), ColorSpace::Linear);
+    addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
+    m_channels->setMaximum(4);
+    m_mips->setSpecialValueText(tr("Not mipmapped"));
+    m_fix->setAutoDefault(false);
+    buildForm();
+    setDescriptor(withSurfaceWhereLegal(Descriptor::of(Shape::TwoD, {512, 512, 1}, 1, {}), m_limits));
+
+    connect(m_format, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptFormatRow);
+    watch({m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
+    connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_nearest); });
+    connect(&session.devices(), &Devices::memoryChanged, this, &NewArrayDialog::refresh);
+    session.devices().refreshMemory();
+}
+
+void NewArrayDialog::buildForm()
+{
+    auto* fullChain = named(new QPushButton(tr("Full Chain")), "fullChain");
+    fullChain->setAutoDefault(false);
+    connect(fullChain, &QPushButton::clicked, this,
+            [this] { m_mips->setValue(static_cast<int>(descriptor().fullMipCount())); });
+    auto* flags = new QGridLayout;
+    const std::array<std::tuple<Flags, const char*, QString>, 5> offered{
+        {{flag::kSurface, "surface", tr("Surface")},
+         {flag::kGather, "gather", tr("Gather")},
+         {flag::kVideo, "video", tr("Video")},
+         {flag::kSparse, "sparse", tr("Sparse")},
+         {flag::kDeferredMapping, "deferred", tr("Deferred mapping")}}};
+    for (const auto& [bit, name, title] : offered) {
+        const auto index = static_cast<int>(m_flags.size());
+        QCheckBox* box = m_flags[bit] = named(new QCheckBox(title), name);
+        box->setToolTip(toQt(driverFlagsText(bit)));
+        flags->addWidget(box, index / 3, index % 3, 1, index == 4 ? 2 : 1);
+        watch({box});
+    }
+    form()->addRow(tr("&Shape"), m_shape);
+    form()->addRow(tr("Size"), row({m_width, m_height, m_depth}));
+    form()->addRow(m_layersCaption, m_layers);
+    form()->addRow(tr("&Format"), m_format);
+    form()->addRow(tr("C&hannels"), m_channels);
+    form()->addRow(tr("Mip levels"), row({m_mips, fullChain}));
+    form()->addRow(tr("Flags"), flags);
+    form()->addRow(tr("C&olor"), m_color);
+
+    auto* side = new QGroupBox(tr("CUDA_ARRAY3D_DESCRIPTOR"));
+    auto* layout = new QVBoxLayout(side);
+    m_driver->setFont(numberFont());
+    m_driver->setWordWrap(false);
+    m_driver->setAlignment(Qt::AlignTop);
+    m_driver->setMinimumSize(m_driver->fontMetrics().horizontalAdvance('0') * 38,
+                             m_driver->fontMetrics().height() * 12);
+    layout->addWidget(m_driver, 1);
+    layout->addWidget(m_memory);
+    layout->addWidget(m_fix);
+    body()->addWidget(side);
+}
+
+/// Most rows of the table dictate their channel count, and some their flags.
+void NewArrayDialog::adoptFormatRow()
+{
+    if (m_updating)
+        return;
+    const QScopedValueRollback updating(m_updating, true);
+    const FormatRow& chosen = formatTable()[m_format->currentIndex()];
+    if (chosen.channels != 0)
+        m_channels->setValue(chosen.channels);
+    const Format format(chosen, m_channels->value());
+    m_flags[flag::kVideo]->setChecked(format.isYuv());
+    if (format.isBlockCompressed())
+        m_flags[flag::kSurface]->setChecked(false);
+    if (chosen.srgb)
+        selectChoice(m_color, ColorSpace::Srgb);
+}
+
+Descriptor NewArrayDialog::descriptor() const
+{
+    const Shape shape = choiceOf<Shape>(m_shape).value_or(Shape::TwoD);
+    const auto count = [](const QSpinBox* box) { return static_cast<size_t>(box->value()); };
+    Descriptor made = Descriptor::of(shape, {count(m_width), count(isCube(shape) ? m_width : m_height), count(m_depth)},
+                                     count(m_layers), {formatTable()[m_format->currentIndex()], m_channels->value()}, 0,
+                                     count(m_mips));
+    made.flags &= flag::kShape;
+    for (const auto& [bit, box] : m_flags)
+        made.flags |= box->isChecked() ? bit : 0;
+    return made;
+}
+
+void NewArrayDialog::setDescriptor(const Descriptor& descriptor)
+{
+    {
+        const QScopedValueRollback updating(m_updating, true);
+        const Shape shape = descriptor.shape();
+        selectChoice(m_shape, shape);
+        m_width->setValue(static_cast<int>(descriptor.width));
+        if (!isOneDimensional(shape))
+            m_height->setValue(static_cast<int>(descriptor.height));
+        if (shape == Shape::ThreeD)
+            m_depth->setValue(static_cast<int>(descriptor.depth));
+        if (isLayered(shape))
+            m_layers->setValue(static_cast<int>(descriptor.layers()));
+        m_format->setCurrentIndex(static_cast<int>(&descriptor.format.row() - formatTable().data()));
+        m_channels->setValue(descriptor.format.channels());
+        m_mips->setValue(static_cast<int>(descriptor.mipLevels));
+        for (const auto& [bit, box] : m_flags)
+            box->setChecked(descriptor.has(bit));
+    }
+    refresh();
+}
+
+void NewArrayDialog::refresh()
+{
+    const Descriptor asked = descriptor();
+    const Shape shape = choiceOf<Shape>(m_shape).value_or(Shape::TwoD);
+    m_height->setVisible(!isOneDimensional(shape) && !isCube(shape));
+    m_depth->setVisible(shape == Shape::ThreeD);
+    m_layersCaption->setText(isCube(shape) ? tr("Cubes") : tr("Layers"));
+    enableUnless(m_layers, isLayered(shape) ? QString() : tr("Only layered shapes have layers."));
+    m_driver->setText(driverFieldsText(asked));
+
+    const size_t bytes = arrayBytes(asked);
+    const size_t free = m_session.devices().memory().value_or(MemoryUse{m_limits.totalMemory, 0}).free;
+    setProblemText(m_memory, tr("Needs %1 of %2 free").arg(toQt(formatBytes(bytes)), toQt(formatBytes(free))),
+                   bytes > free);
+
+    const Validation validation = validate(asked, m_limits, shape);
+    m_nearest = validation.nearest;
+    enableUnless(m_fix, validation.isValid() ? tr("The descriptor breaks no rule.") : QString());
+    QStringList lines;
+    for (const Problem& problem : validation.problems)
+        lines << toQt(problem.message + " " + problem.fix);
+    if (!validation.isValid())
+        showProblem((lines << tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))).join('\n'));
+    else if (!checkCreatable(asked, m_limits))
+        showProblem(toQt(join(validation.notes, " ")));
+    else if (bytes > free)
+        showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
+    else
+        showFine(tr("Legal on %1. %2").arg(toQt(m_limits.name), toQt(join(validation.notes, " "))));
+}
+
+void NewArrayDialog::accept()
+{
+    m_session.open(tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
+                   emptyArrayRecipe(descriptor(), {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)}));
+    FormDialog::accept();
+}
+
+} // namespace tb::ui

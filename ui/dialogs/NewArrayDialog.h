@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/dialogs/FormDialog.h"
+#include "ui/models/Session.h"
+
+class QCheckBox;
+
+namespace tb::ui {
+
+/// Defines a descriptor, which is judged against the current device as the user types.
+class NewArrayDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    /// A device must be ready.
+    NewArrayDialog(QWidget* parent, Session& session);
+
+    void accept() override;
+
+private:
+    void buildForm();
+    void refresh() override;
+    void adoptFormatRow();
+    Descriptor descriptor() const;
+    void setDescriptor(const Descriptor& descriptor);
+
+    Session& m_session;
+    const Limits& m_limits;
+    QComboBox* m_shape = named(new QComboBox, "shape");
+    QSpinBox* m_width = countBox("width", tr("Width"), 0, 512);
+    QSpinBox* m_height = countBox("height", tr("Height"), 0, 512);
+    QSpinBox* m_depth = countBox("depth", tr("Depth"), 0, 64);
+    QSpinBox* m_layers = countBox("layers", tr("Layers"), 0, 4);
+    QLabel* m_layersCaption = new QLabel;
+    QComboBox* m_format = named(new QComboBox, "format");
+    QSpinBox* m_channels = countBox("channels", tr("Channels"), 1, 4);
+    QSpinBox* m_mips = countBox("mips", tr("Mip levels"), 0, 0);
+    QComboBox* m_color = named(new QComboBox, "color");
+    std::map<Flags, QCheckBox*> m_flags;
+    QLabel* m_driver = plainLabel("driver");
+    QLabel* m_memory = plainLabel("memory");
+    QPushButton* m_fix = nullptr;
+    Descriptor m_nearest;
+};
+
+} // namespace tb::ui

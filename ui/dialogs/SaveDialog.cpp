@@ -1,0 +1,148 @@
+#include "ui/dialogs/SaveDialog.h"
+
+#include "model/DescriptorText.h"
+#include "ui/dialogs/ImportDialog.h"
+#include "ui/widgets/FileChooser.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/Export.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScopedValueRollback>
+
+namespace tb::ui {
+
+SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array)
+    : FormDialog(parent, tr("Save %1").arg(array.name()), tr("Save")), m_session(session), m_array(array),
+      m_path(named(new QLineEdit, "path", tr("File"))),
+      m_keepValues(named(new QCheckBox(tr("Keep the values: never encode or decode sRGB")), "keepValues"))
+{
+    for (const Encoder& encoder : encoders())
+        m_kind->addItem(toQt(fmt::format("{} ({})", encoder.name, encoder.extensions.front())));
+    m_path->setText(
+        fromPath(lastFolder() / toPath(array.name()).replace_extension(encoders().front().extensions.front())));
+    m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
+    listParts();
+    m_layout->addItem(tr("As the kind of file suits"));
+    for (const CubeLayout layout : kCubeLayouts)
+        addChoice(m_layout, layoutTitle(layout), layout);
+    auto* browse = new QPushButton(tr("&Browse…"));
+    browse->setAutoDefault(false);
+
+    form()->addRow(tr("File"), row({m_path, browse}));
+    form()->addRow(tr("&Kind"), m_kind);
+    form()->addRow(tr("&Part"), m_part);
+    form()->addRow(tr("Cube &layout"), m_layout);
+    form()->addRow(QString(), m_keepValues);
+
+    connect(browse, &QPushButton::clicked, this, [this] {
+        chooseFileToSave(
+            this, windowTitle(), m_path->text(), {}, [this](const Path& path) { m_path->setText(fromPath(path)); },
+            false);
+    });
+    connect(m_kind, &QComboBox::currentIndexChanged, this, [this](int kind) {
+        if (!m_updating)
+            m_path->setText(fromPath(toPath(m_path->text()).replace_extension(encoders()[kind].extensions.front())));
+    });
+    connect(&array, &QObject::destroyed, this, &QDialog::reject);
+    watch({m_path, m_part, m_layout, m_keepValues});
+    m_path->setFocus();
+    SaveDialog::refresh();
+}
+
+void SaveDialog::listParts()
+{
+    const Descriptor& descriptor = m_array.descriptor();
+    const ViewSettings& view = m_array.view();
+    addChoice(m_part, tr("The whole array"), Part::Whole);
+    if (descriptor.levelCount() > 1)
+        addChoice(m_part, tr("Mip level %1").arg(view.level), Part::Level);
+    if (descriptor.shape() == Shape::CubemapLayered)
+        addChoice(m_part, tr("Cube %1").arg(view.layer), Part::Layer);
+    if (descriptor.depth > 1) {
+        const QString image = toQt(capitalized(imageName(descriptor, shownImage(descriptor, view))));
+        addChoice(m_part, descriptor.levelCount() > 1 ? tr("%1 of mip level %2").arg(image).arg(view.level) : image,
+                  Part::Image);
+        addChoice(m_part, tr("Each image in a file of its own"), Part::Series);
+    }
+}
+
+ExportRequest SaveDialog::request() const
+{
+    const Descriptor& descriptor = m_array.descriptor();
+    const ViewSettings& view = m_array.view();
+    const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
+    const bool cube = isCube(descriptor.shape());
+    ExportRequest request{toPath(m_path->text())};
+    if (part == Part::Level || part == Part::Image)
+        request.level = view.level;
+    if (part == Part::Layer || part == Part::Image)
+        request.layer = cube ? view.layer : shownImage(descriptor, view);
+    if (cube && part == Part::Image)
+        request.face = view.face;
+    else if (cube)
+        request.layout = choiceOf<CubeLayout>(m_layout);
+    request.series = part == Part::Series;
+    request.keepValues = m_keepValues->isChecked();
+    request.replace = true;
+    return request;
+}
+
+void SaveDialog::refresh()
+{
+    const QScopedValueRollback updating(m_updating, true);
+    const ExportRequest asked = request();
+    enableUnless(m_layout, isCube(m_array.descriptor().shape()) && !asked.face ? QString()
+                                                                               : tr("Only whole cubes have a layout."));
+    const auto plan = planExport(m_array.descriptor(), m_array.texture().tags, asked);
+    if (!plan) {
+        showProblem(toQt(plan.error().cause));
+        return;
+    }
+    m_kind->setCurrentIndex(static_cast<int>(plan->encoder - encoders().data()));
+    const QString losses = plan->losses.empty()
+                               ? tr("Nothing is lost.")
+                               : tr("This save loses something: %1").arg(toQt(join(plan->losses, " ")));
+    showFine((losses + '\n' + toQt(join(plan->notes, " "))).trimmed());
+}
+
+void SaveDialog::accept()
+{
+    const auto plan = planExport(m_array.descriptor(), m_array.texture().tags, request());
+    if (!plan)
+        return;
+    std::vector<std::string> existing;
+    for (const ExportedFile& file : plan->files) {
+        if (!checkDoesNotExist(file.path))
+            existing.push_back(file.path.filename().string());
+    }
+    if (existing.empty())
+        save(*plan);
+    else
+        confirm(this, tr("Replace %1?").arg(toQt(joinAsSentence(existing))), tr("Replace"),
+                [this, chosen = *plan] { save(chosen); });
+}
+
+void SaveDialog::save(const ExportPlan& plan)
+{
+    const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
+    const bool keepsAll = (part == Part::Whole || part == Part::Series) && plan.losses.empty();
+    rememberFolderOf(plan.files.front().path);
+    m_session.jobs().run(
+        m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
+        [plan, texture = m_array.texture()](Device& device, Progress& progress) {
+            return runExport(plan, texture, device, progress);
+        },
+        [&session = m_session, array = QPointer(&m_array), keepsAll, first = plan.files.front().path,
+         count = plan.files.size()](const Notes& notes) {
+            if (array && keepsAll)
+                array->markSaved();
+            const QString what =
+                count == 1 ? fromPath(first) : tr("%1 files in %2").arg(count).arg(fromPath(first.parent_path()));
+            session.tell({Severity::Success, tr("Saved %1. %2").arg(what, toQt(join(notes, " "))).trimmed()});
+        });
+    FormDialog::accept();
+}
+
+} // namespace tb::ui

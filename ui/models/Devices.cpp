@@ -1,0 +1,84 @@
+#include "ui/models/Devices.h"
+
+#include "ui/widgets/QtText.h"
+
+namespace tb::ui {
+
+struct Devices::Opened {
+    Result<std::unique_ptr<Device>> device;
+    Notes notes;
+    std::vector<Enumeration> found; ///< For each back end.
+};
+
+Devices::Devices(Backends backends, Jobs& jobs) : m_backends(std::move(backends)), m_jobs(jobs)
+{
+    connect(&jobs, &Jobs::changed, this, &Devices::refreshMemory);
+}
+
+Devices::~Devices() = default;
+
+void Devices::select(const std::string& id)
+{
+    if (m_opening)
+        return;
+    if (const auto open = m_workers.find(id); open != m_workers.end()) {
+        m_current = open->second.get();
+        m_memory.reset();
+        refreshMemory();
+    } else {
+        m_opening = true;
+        m_opener = std::jthread([this, id, guard = QPointer(this)] {
+            auto opened = std::make_shared<Opened>();
+            opened->device = openDevice(m_backends, id, opened->notes);
+            for (const Backend& backend : m_backends)
+                opened->found.push_back(backend.enumerate());
+            m_jobs.deliver([guard, opened] {
+                if (guard)
+                    guard->adopt(*opened);
+            });
+        });
+    }
+    Q_EMIT changed();
+}
+
+void Devices::adopt(Opened& opened)
+{
+    m_opening = false;
+    m_available.clear();
+    m_missing.clear();
+    for (size_t index = 0; index < m_backends.size(); ++index) {
+        const Enumeration& found = opened.found[index];
+        m_available.insert(m_available.end(), found.devices.begin(), found.devices.end());
+        if (found.devices.empty())
+            m_missing.emplace_back(m_backends[index].name, found.whyNone);
+    }
+    Q_EMIT noted(opened.notes);
+    if (!opened.device) {
+        Q_EMIT m_jobs.failed(opened.device.error());
+        Q_EMIT changed();
+        return;
+    }
+    const std::string id = (*opened.device)->info().id;
+    (*opened.device)->setTransferListener([this, id](const TransferRecord& transfer) {
+        m_jobs.deliver([this, id, transfer] { Q_EMIT transferred(toQt(id), transfer); });
+    });
+    if (!m_workers.contains(id))
+        m_workers[id] = std::make_unique<DeviceWorker>(std::move(*opened.device));
+    select(id);
+}
+
+void Devices::refreshMemory()
+{
+    if (m_current == nullptr)
+        return;
+    m_jobs.request(
+        *m_current, this, this, [](Device& device) { return device.memory(); },
+        [this, asked = m_current](const Result<MemoryUse>& use) {
+            if (asked == m_current) {
+                m_memory = use ? std::optional(*use) : std::nullopt;
+                Q_EMIT memoryChanged();
+            }
+        });
+}
+
+} // namespace tb::ui

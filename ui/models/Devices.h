@@ -1,0 +1,52 @@
+#pragma once
+
+#include "device/Backend.h"
+#include "ui/models/Jobs.h"
+
+namespace tb::ui {
+
+/// The machine's devices, and the one that new arrays go to. Devices are opened in the background on first use and
+/// stay open, with their arrays, when another is chosen.
+class Devices : public QObject {
+    Q_OBJECT
+
+public:
+    Devices(Backends backends, Jobs& jobs);
+    ~Devices() override;
+
+    /// Takes what --device does. The current device stays if this one cannot be opened.
+    void select(const std::string& id);
+
+    /// Null until a device has been opened.
+    DeviceWorker* current() const { return m_current; }
+    bool isOpening() const { return m_opening; }
+    const std::vector<DeviceInfo>& available() const { return m_available; }
+    /// For each back end without a device, its name and the reason.
+    const std::vector<std::pair<std::string, std::string>>& missing() const { return m_missing; }
+    const Backends& backends() const { return m_backends; }
+
+    std::optional<MemoryUse> memory() const { return m_memory; }
+    void refreshMemory();
+
+Q_SIGNALS:
+    void changed();
+    void memoryChanged();
+    void noted(const tb::Notes& notes);
+    void transferred(const QString& deviceId, const tb::TransferRecord& transfer);
+
+private:
+    struct Opened;
+    void adopt(Opened& opened);
+
+    Backends m_backends;
+    Jobs& m_jobs;
+    std::vector<DeviceInfo> m_available;
+    std::vector<std::pair<std::string, std::string>> m_missing;
+    std::map<std::string, std::unique_ptr<DeviceWorker>> m_workers;
+    DeviceWorker* m_current = nullptr;
+    std::optional<MemoryUse> m_memory;
+    bool m_opening = false;
+    std::jthread m_opener;
+};
+
+} // namespace tb::ui

@@ -1,0 +1,87 @@
+#include "ui/panels/DescriptorPanel.h"
+
+#include "ui/widgets/QtText.h"
+
+#include <QFormLayout>
+
+namespace tb::ui {
+
+QString driverFieldsText(const Descriptor& descriptor)
+{
+    std::string text =
+        fmt::format("Width        {}\nHeight       {}\nDepth        {}\nNumChannels  {}\nFormat       {:#x}\n"
+                    " CU_AD_FORMAT_{}\nFlags        {:#x}",
+                    descriptor.width, descriptor.height, descriptor.depth, descriptor.format.channels(),
+                    descriptor.format.row().driverValue, descriptor.format.row().driverName, descriptor.flags);
+    if (descriptor.flags != 0)
+        text += "\n " + driverFlagsText(descriptor.flags, "\n ");
+    if (descriptor.isMipmapped())
+        text += fmt::format("\nMip levels   {}", descriptor.mipLevels);
+    return toQt(text);
+}
+
+DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
+{
+    auto* form = new QFormLayout(m_fields);
+    form->setContentsMargins({});
+    form->setVerticalSpacing(4);
+    const auto caption = [](const QString& text) {
+        auto* label = new QLabel(text);
+        label->setForegroundRole(QPalette::PlaceholderText);
+        return label;
+    };
+    form->addRow(caption(tr("Shape")), m_shape);
+    form->addRow(caption(tr("Size")), m_size);
+    form->addRow(caption(tr("Format")), m_format);
+    form->addRow(caption(tr("Mip levels")), m_mips);
+    form->addRow(caption(tr("Flags")), m_flags);
+    form->addRow(caption(tr("Color")), m_color);
+    form->addRow(caption(tr("Memory")), m_memory);
+    form->addRow(caption(tr("Device")), m_device);
+    form->addItem(new QSpacerItem(0, 8));
+    form->addRow(caption(tr("As the device reports it")));
+    form->addRow(m_driver);
+    m_driver->setFont(numberFont());
+    m_driver->setWordWrap(false);
+    m_empty->setText(tr("Open an array to see its descriptor."));
+    m_empty->setForegroundRole(QPalette::PlaceholderText);
+
+    auto* contents = new QWidget;
+    auto* layout = new QVBoxLayout(contents);
+    layout->addWidget(m_empty);
+    layout->addWidget(m_fields);
+    layout->addStretch();
+    setWidget(contents);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    connect(&session, &Session::currentChanged, this, &DescriptorPanel::refresh);
+    refresh();
+}
+
+void DescriptorPanel::refresh()
+{
+    OpenArray* array = m_session.current();
+    m_fields->setVisible(array != nullptr);
+    m_empty->setVisible(array == nullptr);
+    if (array == nullptr)
+        return;
+    const Descriptor& descriptor = array->descriptor();
+    m_shape->setText(shapeTitle(descriptor.shape()));
+    m_size->setText(extentTitle(descriptor));
+    m_format->setText(toQt(descriptor.format.name()));
+    m_mips->setText(descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped"));
+    m_flags->setText(toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", "));
+    m_color->setText(array->texture().tags.colorSpace == ColorSpace::Srgb ? tr("sRGB") : tr("linear"));
+    m_memory->setText(toQt(formatBytes(arrayBytes(descriptor))));
+    m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
+    m_driver->clear();
+    m_session.jobs().request(
+        array->worker(), this, array,
+        [texture = array->texture()](Device& device) { return device.queryDescriptor(*texture.array); },
+        [this, array](const Result<Descriptor>& reported) {
+            if (array == m_session.current())
+                m_driver->setText(reported ? driverFieldsText(*reported) : toQt(reported.error().message()));
+        });
+}
+
+} // namespace tb::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/models/Session.h"
+#include "ui/widgets/Controls.h"
+
+#include <QScrollArea>
+
+namespace tb::ui {
+
+/// The driver's form of a descriptor, one field to a line.
+QString driverFieldsText(const Descriptor& descriptor);
+
+/// The current array's descriptor: in our terms, and as the device reports it.
+class DescriptorPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit DescriptorPanel(Session& session);
+
+    QSize sizeHint() const override { return {272, 300}; }
+
+private:
+    void refresh();
+
+    Session& m_session;
+    QWidget* m_fields = new QWidget;
+    QLabel* m_empty = plainLabel("descriptorEmpty");
+    QLabel* m_shape = plainLabel("descriptorShape");
+    QLabel* m_size = plainLabel("descriptorSize");
+    QLabel* m_format = plainLabel("descriptorFormat");
+    QLabel* m_mips = plainLabel("descriptorMips");
+    QLabel* m_flags = plainLabel("descriptorFlags");
+    QLabel* m_color = plainLabel("descriptorColor");
+    QLabel* m_memory = plainLabel("descriptorMemory");
+    QLabel* m_device = plainLabel("descriptorDevice");
+    QLabel* m_driver = plainLabel("descriptorDriver");
+};
+
+} // namespace tb::ui

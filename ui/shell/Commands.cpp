@@ -1,0 +1,73 @@
+#include "ui/shell/Commands.h"
+
+#include "ui/widgets/Controls.h"
+
+#include <QFile>
+
+namespace tb::ui {
+
+Commands::Commands(QObject* parent, Session& session) : QObject(parent), m_session(session)
+{
+    connect(&session, &Session::shownChanged, this, &Commands::refresh);
+    connect(&session.devices(), &Devices::changed, this, &Commands::refresh);
+}
+
+QAction* Commands::add(QMenu* menu, const Command& command)
+{
+    auto* action = new QAction(command.text, this);
+    action->setObjectName(command.name);
+    action->setShortcut(command.shortcut);
+    if (QFile::exists(QStringLiteral(":/icons/%1.svg").arg(command.name)))
+        action->setIcon(themedIcon(command.name));
+    if (!command.shortcut.isEmpty())
+        action->setToolTip(
+            QStringLiteral("%1 (%2)").arg(action->toolTip(), command.shortcut.toString(QKeySequence::NativeText)));
+    connect(action, &QAction::triggered, this, [this, run = command.run] {
+        run();
+        refresh();
+    });
+    if (command.whyNot) {
+        m_refreshers.emplace_back([action, whyNot = command.whyNot] { enableUnless(action, whyNot()); });
+        m_refreshers.back()();
+    }
+    menu->addAction(action);
+    menu->setToolTipsVisible(true);
+    return action;
+}
+
+QAction* Commands::addToggle(QMenu* menu, const Command& command, const std::function<bool()>& isOn)
+{
+    QAction* action = add(menu, command);
+    action->setCheckable(true);
+    m_refreshers.emplace_back([action, isOn] { action->setChecked(action->isEnabled() && isOn()); });
+    m_refreshers.back()();
+    return action;
+}
+
+Commands::WhyNot Commands::needsDevice() const
+{
+    return [this] { return m_session.devices().current() != nullptr ? QString() : tr("No device is ready yet."); };
+}
+
+Commands::WhyNot Commands::needsArray() const
+{
+    return needsArray([](const OpenArray&) { return true; }, {});
+}
+
+Commands::WhyNot Commands::needsArray(const std::function<bool(const OpenArray&)>& suits,
+                                      const QString& otherwise) const
+{
+    return [=, this] {
+        if (m_session.current() == nullptr)
+            return tr("Open an array first.");
+        return suits(*m_session.current()) ? QString() : otherwise;
+    };
+}
+
+void Commands::refresh()
+{
+    for (const auto& refresher : m_refreshers)
+        refresher();
+}
+
+} // namespace tb::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/models/Session.h"
+
+#include <QAction>
+#include <QMenu>
+
+namespace tb::ui {
+
+/// Makes the window's actions, and keeps each enabled only while it can work, with the reason in its tooltip otherwise.
+class Commands : public QObject {
+    Q_OBJECT
+
+public:
+    /// Empty while the command can run.
+    using WhyNot = std::function<QString()>;
+
+    struct Command {
+        const char* name; ///< For tests, and of its icon if resources/icons has one.
+        QString text;
+        QKeySequence shortcut;
+        WhyNot whyNot;
+        std::function<void()> run;
+    };
+
+    Commands(QObject* parent, Session& session);
+
+    QAction* add(QMenu* menu, const Command& command);
+    /// An action with a check mark, which `isOn` keeps true to the state.
+    QAction* addToggle(QMenu* menu, const Command& command, const std::function<bool()>& isOn);
+    /// The action must exist.
+    QAction* operator[](const char* name) const { return findChild<QAction*>(name); }
+
+    WhyNot needsDevice() const;
+    WhyNot needsArray() const;
+    /// An array for which `suits` holds.
+    WhyNot needsArray(const std::function<bool(const OpenArray&)>& suits, const QString& otherwise) const;
+
+    void refresh();
+
+private:
+    Session& m_session;
+    std::vector<std::function<void()>> m_refreshers;
+};
+
+} // namespace tb::ui

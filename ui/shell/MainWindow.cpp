@@ -1,0 +1,221 @@
+#include "ui/shell/MainWindow.h"
+
+#include "ui/canvas/ReadoutBar.h"
+#include "ui/canvas/ViewBar.h"
+#include "ui/dialogs/FormDialog.h"
+#include "ui/panels/BenchmarkPage.h"
+#include "ui/panels/DescriptorPanel.h"
+#include "ui/panels/LimitsPage.h"
+#include "ui/panels/ResourcesPanel.h"
+#include "ui/panels/TransfersPanel.h"
+#include "ui/shell/JobBar.h"
+#include "ui/shell/Menus.h"
+#include "ui/shell/MessageBar.h"
+#include "ui/shell/Opener.h"
+#include "ui/shell/WelcomePage.h"
+#include "ui/widgets/QtText.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QToolBar>
+
+namespace tb::ui {
+namespace {
+
+/// Of the keys in QSettings and of the saved dock layout.
+constexpr int kSettingsVersion = 1;
+
+QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
+{
+    auto* holder = new QWidget;
+    auto* layout = new QVBoxLayout(holder);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget, widget == stretched ? 1 : 0);
+    return holder;
+}
+
+std::vector<Path> droppedPaths(const QMimeData& data)
+{
+    std::vector<Path> paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths.push_back(toPath(url.toLocalFile()));
+    }
+    return paths;
+}
+
+Theme savedTheme()
+{
+    return QSettings().value("theme") == "light" ? Theme::Light : Theme::Dark;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Session& session)
+    : m_session(session), m_commands(new Commands(this, session)), m_canvas(new Canvas(session)),
+      m_pages(named(new QTabWidget, "pages", tr("Pages"))), m_arrayPage(new QStackedWidget)
+{
+    applyTheme(savedTheme());
+    setWindowIcon(themedIcon("texelbench"));
+    setAcceptDrops(true);
+    buildMenus();
+    buildPages();
+    buildDocks();
+    buildWindowMenu();
+    statusBar()->addPermanentWidget(new JobBar(session.jobs()), 1);
+    connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
+    connect(&session.arrays(), &ArrayListModel::rowsInserted, this, [this] { m_pages->setCurrentIndex(0); });
+    showCurrent();
+
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, 30)));
+    m_defaultLayout = saveState(kSettingsVersion);
+    const QSettings settings;
+    restoreGeometry(settings.value("geometry").toByteArray());
+    restoreState(settings.value("docks").toByteArray(), kSettingsVersion);
+}
+
+void MainWindow::buildMenus()
+{
+    const MenuContext context{this, m_session, *m_commands, *m_canvas};
+    fillFileMenu(menuBar()->addMenu(tr("&File")), context);
+    fillArrayMenu(menuBar()->addMenu(tr("&Array")), context);
+    fillViewMenu(menuBar()->addMenu(tr("&View")), context);
+    m_deviceMenu = menuBar()->addMenu(tr("&Device"));
+    fillDeviceMenu(m_deviceMenu, context);
+}
+
+void MainWindow::buildPages()
+{
+    const Commands& commands = *m_commands;
+    m_arrayPage->addWidget(new WelcomePage({commands["open"], commands["folder"], commands["new"]},
+                                           {commands["cube"], commands["volume"], commands["layers"]}));
+    m_arrayPage->addWidget(column({new ViewBar(m_session), m_canvas, new ReadoutBar(m_session, *m_canvas)}, m_canvas));
+    m_pages->setDocumentMode(true);
+    m_pages->addTab(m_arrayPage, tr("Array"));
+    m_pages->addTab(new LimitsPage(m_session), tr("Device Limits"));
+    m_pages->addTab(new BenchmarkPage(m_session), tr("Copy Benchmark"));
+    m_commands->add(m_deviceMenu,
+                    {"limitsPage", tr("Device &Limits"), tr("Ctrl+2"), {}, [this] { m_pages->setCurrentIndex(1); }});
+    m_commands->add(m_deviceMenu, {"benchmarkPage", tr("Copy &Benchmark"), tr("Ctrl+3"), {}, [this] {
+                                       m_pages->setCurrentIndex(2);
+                                   }});
+
+    // In the tab bar's spare corner, where they cost the picture no height.
+    auto* tools = new QToolBar;
+    tools->setIconSize({16, 16});
+    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    tools->layout()->setContentsMargins({});
+    tools->addActions({commands["new"], commands["open"], commands["save"], commands["verify"]});
+    commands["new"]->setIconText(tr("New Array…"));
+    commands["verify"]->setIconText(tr("Verify"));
+    m_pages->setCornerWidget(tools);
+    setCentralWidget(column({new MessageBar(m_session), m_pages}, m_pages));
+}
+
+void MainWindow::buildDocks()
+{
+    const auto addDock = [this](const char* name, const QString& title, Qt::DockWidgetArea area, QWidget* contents) {
+        auto* dock = named(new QDockWidget(title), name);
+        dock->setWidget(contents);
+        addDockWidget(area, dock);
+    };
+    auto* resources = new ResourcesPanel(m_session);
+    resources->addArrayActions({(*m_commands)["save"], (*m_commands)["verify"], (*m_commands)["close"]});
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    addDock("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
+    addDock("descriptorDock", tr("Descriptor"), Qt::RightDockWidgetArea, new DescriptorPanel(m_session));
+    addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
+}
+
+void MainWindow::buildWindowMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Window"));
+    m_commands->add(menu, {"arrayPage", tr("&Array"), tr("Ctrl+1"), {}, [this] { m_pages->setCurrentIndex(0); }});
+    menu->addActions({(*m_commands)["limitsPage"], (*m_commands)["benchmarkPage"]});
+    menu->addSeparator();
+    for (const QDockWidget* dock : findChildren<QDockWidget*>())
+        menu->addAction(dock->toggleViewAction());
+    m_commands->add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] {
+                               restoreState(m_defaultLayout, kSettingsVersion);
+                           }});
+    menu->addSeparator();
+    m_commands->addToggle(menu,
+                          {"lightTheme",
+                           tr("&Light Theme"),
+                           {},
+                           {},
+                           [] {
+                               QSettings().setValue("theme", savedTheme() == Theme::Light ? "dark" : "light");
+                               applyTheme(savedTheme());
+                           }},
+                          [] { return savedTheme() == Theme::Light; });
+
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    m_commands->add(help, {"about", tr("&About Texelbench"), {}, {}, [this] {
+                               QMessageBox::about(
+                                   this, tr("About Texelbench"),
+                                   tr("Texelbench %1\nA workbench for CUDA arrays and textures, under the MIT licence.")
+                                       .arg(QApplication::applicationVersion()));
+                           }});
+}
+
+void MainWindow::showCurrent()
+{
+    const OpenArray* array = m_session.current();
+    m_arrayPage->setCurrentIndex(array != nullptr ? 1 : 0);
+    setWindowTitle(array != nullptr ? tr("%1 – Texelbench").arg(array->name()) : tr("Texelbench"));
+    if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr)
+        m_canvas->setFocus();
+}
+
+void MainWindow::openPaths(const std::vector<Path>& paths)
+{
+    openInputs(this, m_session, paths);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(!droppedPaths(*event->mimeData()).empty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    openPaths(droppedPaths(*event->mimeData()));
+    event->acceptProposedAction();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    QStringList atRisk;
+    for (int row = 0; const OpenArray* array = m_session.arrays().at(row); ++row) {
+        if (array->isModified())
+            atRisk << tr("%1 has unsaved changes.").arg(array->name());
+    }
+    if (const Jobs::Running* job = m_session.jobs().shown())
+        atRisk << tr("\"%1\" is still running.").arg(job->title);
+    if (!atRisk.isEmpty() && !m_discardConfirmed) {
+        event->ignore();
+        confirm(this, (atRisk << tr("Quit anyway?")).join('\n'), tr("Quit"), [this] {
+            m_discardConfirmed = true;
+            close();
+        });
+        return;
+    }
+    QSettings settings;
+    settings.setValue("version", kSettingsVersion);
+    settings.setValue("geometry", saveGeometry());
+    settings.setValue("docks", saveState(kSettingsVersion));
+}
+
+} // namespace tb::ui

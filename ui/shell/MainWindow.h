@@ -1,0 +1,47 @@
+#pragma once
+
+#include "io/InputFile.h"
+#include "ui/models/Session.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+class QTabWidget;
+
+namespace tb::ui {
+
+class Canvas;
+class Commands;
+
+/// Arranges the pages, docks and menus around a session, which must outlive it.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(Session& session);
+
+    void openPaths(const std::vector<Path>& paths);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void buildMenus();
+    void buildPages();
+    void buildDocks();
+    void buildWindowMenu();
+    void showCurrent();
+
+    Session& m_session;
+    Commands* m_commands;
+    Canvas* m_canvas;
+    QTabWidget* m_pages;
+    QStackedWidget* m_arrayPage;
+    QMenu* m_deviceMenu = nullptr;
+    QByteArray m_defaultLayout;
+    bool m_discardConfirmed = false;
+};
+
+} // namespace tb::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/models/Session.h"
+#include "ui/widgets/Controls.h"
+
+class QPushButton;
+
+namespace tb::ui {
+
+/// The latest error, result or note, above the pages. It stays until it is dismissed, replaced, or new work begins.
+class MessageBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit MessageBar(Session& session);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void present(const Message& message);
+
+    Message m_message;
+    QLabel* m_text = plainLabel("message");
+    QPushButton* m_action;
+};
+
+} // namespace tb::ui

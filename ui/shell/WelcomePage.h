@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QWidget>
+
+namespace tb::ui {
+
+/// Where the canvas will be, while nothing is open: a drop target and the ways to begin.
+class WelcomePage : public QWidget {
+    Q_OBJECT
+
+public:
+    WelcomePage(const QList<QAction*>& starts, const QList<QAction*>& samples);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+} // namespace tb::ui

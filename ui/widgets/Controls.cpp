@@ -1,0 +1,79 @@
+#include "ui/widgets/Controls.h"
+
+#include "ui/widgets/Theme.h"
+
+#include <QAction>
+#include <QHBoxLayout>
+#include <QPainter>
+
+namespace tb::ui {
+
+QLabel* plainLabel(const char* objectName)
+{
+    auto* label = named(new QLabel, objectName);
+    label->setTextFormat(Qt::PlainText);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setWordWrap(true);
+    return label;
+}
+
+void setProblemText(QLabel* label, const QString& text, bool isProblem)
+{
+    QPalette palette;
+    if (isProblem)
+        palette.setColor(QPalette::WindowText, severityColor(Severity::Error));
+    label->setPalette(palette);
+    label->setText(text);
+}
+
+QSpinBox* countBox(const char* objectName, const QString& name, int least, int value)
+{
+    auto* box = named(new QSpinBox, objectName, name);
+    // Far above any limit: the validator explains a limit better than a box that refuses a digit.
+    box->setRange(least, 99'999'999);
+    box->setValue(value);
+    box->setToolTip(name);
+    return box;
+}
+
+QToolButton* iconButton(const char* objectName, const char* icon, const QString& name)
+{
+    auto* button = named(new QToolButton, objectName, name);
+    button->setIcon(themedIcon(icon));
+    button->setToolTip(name);
+    button->setAutoRaise(true);
+    return button;
+}
+
+QWidget* row(std::initializer_list<QWidget*> widgets)
+{
+    auto* holder = new QWidget;
+    auto* layout = new QHBoxLayout(holder);
+    layout->setContentsMargins({});
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget);
+    return holder;
+}
+
+void enableUnless(QObject* control, const QString& whyNot)
+{
+    if (!control->property("usualToolTip").isValid())
+        control->setProperty("usualToolTip", control->property("toolTip"));
+    control->setProperty("enabled", whyNot.isEmpty());
+    control->setProperty("toolTip", whyNot.isEmpty() ? control->property("usualToolTip") : whyNot);
+}
+
+ElidedLabel::ElidedLabel(const char* objectName)
+{
+    setObjectName(objectName);
+    setTextFormat(Qt::PlainText);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()),
+                            fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+}
+
+} // namespace tb::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+// Between core's types and Qt's.
+
+#include "device/Scene.h"
+#include "model/Descriptor.h"
+
+#include <QImage>
+#include <QString>
+
+#include <filesystem>
+
+namespace tb::ui {
+
+inline QString toQt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+std::filesystem::path toPath(const QString& text);
+QString fromPath(const std::filesystem::path& path);
+
+/// Shares the frame's memory.
+QImage toImage(const Frame& frame);
+
+/// For tooltips and other places that guess whether text is HTML: a user's text stays text.
+QString asPlainTooltip(const QString& text);
+
+/// "Layered cubemap".
+QString shapeTitle(Shape shape);
+/// "512 × 512, 4 cubes".
+QString extentTitle(const Descriptor& descriptor);
+
+} // namespace tb::ui
