@@ -6,6 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build/release
 
 # "package: why it is needed"
+# shellcheck disable=SC2034 # used by the scripts that source this one
 build_packages=(
     "g++: the compiler"
     "cmake: configures the build"
@@ -106,14 +107,13 @@ offer_cuda() {
     say "Until then Texelbench runs on its CPU device."
 }
 
-# build [TARGET]: configures where that is needed, as when a toolkit has arrived since the last build.
+# build TARGET, or build all: configures where that is needed, as when a toolkit has arrived since the last build.
 build() {
-    local options=() tests=OFF
-    if [[ $# == 0 ]] || grep -qs '^TEXELBENCH_TESTS:BOOL=ON' "$build/CMakeCache.txt"; then tests=ON; fi
+    local tests=OFF
+    if [[ $1 == all ]] || grep -qs '^TEXELBENCH_TESTS:BOOL=ON' "$build/CMakeCache.txt"; then tests=ON; fi
     if [[ ! -f $build/build.ninja ]] || ! grep -qs "^TEXELBENCH_TESTS:BOOL=$tests" "$build/CMakeCache.txt" ||
         { has_nvcc && grep -qs '^NVCC_PROGRAM:.*NOTFOUND' "$build/CMakeCache.txt"; }; then
         cmake -S "$root" --preset release -DTEXELBENCH_TESTS=$tests >&2
     fi
-    [[ $# == 0 ]] || options=(--target "$1")
-    cmake --build "$build" "${options[@]}" >&2
+    cmake --build "$build" --target "$1" >&2
 }

@@ -6,7 +6,7 @@ source "$(dirname "$0")/setup.sh"
 
 install_missing "${build_packages[@]}" "${test_packages[@]}"
 offer_cuda
-build
+build all
 if [[ -n ${TEXELBENCH_TEST_FILES:-} ]]; then
     TEXELBENCH_TEST_FILES=$(realpath "$TEXELBENCH_TEST_FILES")
 fi

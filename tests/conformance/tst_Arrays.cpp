@@ -170,6 +170,23 @@ TEST_P(Arrays, MoveLargeRegionsInPieces)
     }
 }
 
+TEST_P(Arrays, KeepFramesOfEveryYuvFormatApart)
+{
+    // Large enough that padding cannot hide an array that overruns into its neighbour.
+    for (const Format format : std::span(legalFormats()).last(16)) {
+        for (const Shape shape : {Shape::TwoD, Shape::TwoDLayered}) {
+            const Descriptor descriptor = Descriptor::of(shape, {642, 362, 1}, 3, format);
+            std::vector<std::pair<ArrayPtr, ByteVector>> arrays(3);
+            for (auto& [array, sent] : arrays) {
+                sent = randomBytes(arrayBytes(descriptor), m_random);
+                array = arrayOf(device(), descriptor, sent);
+            }
+            for (const auto& [array, sent] : arrays)
+                ASSERT_TRUE(readBytes(device(), wholeLevel(*array)) == sent) << summary(descriptor);
+        }
+    }
+}
+
 TEST_P(Arrays, RefuseBadRegionsAndStayIntact)
 {
     const ArrayPtr array = randomArray(device(), oddDescriptor(Shape::TwoD, {Encoding::Bc1, 4}), m_random);

@@ -94,7 +94,8 @@ void ResourcesPanel::showDevices()
     m_device->clear();
     m_device->setPlaceholderText(devices.isOpening() ? tr("Starting the device…") : tr("Choose a device"));
     for (const DeviceInfo& info : devices.available())
-        m_device->addItem(info.emulated ? tr("CPU (emulation)") : toQt(info.id + "  " + info.name), toQt(info.id));
+        m_device->addItem(info.emulated ? tr("CPU (emulation)") : toQt(info.id + "  " + info.name).remove("NVIDIA "),
+                          toQt(info.id));
     const DeviceWorker* current = devices.current();
     m_device->setCurrentIndex(current != nullptr && !devices.isOpening() ? m_device->findData(toQt(current->info().id))
                                                                          : -1);

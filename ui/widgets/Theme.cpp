@@ -43,6 +43,11 @@ public:
                        const QWidget* widget) const override
     {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_PanelButtonTool && option->state.testFlag(State_On)) {
+            QColor lit = option->palette.color(QPalette::Active, QPalette::Highlight);
+            lit.setAlpha(themeIsDark() ? 190 : 90);
+            painter->fillRect(option->rect.adjusted(1, 1, -1, -1), lit);
+        }
         if (element == PE_IndicatorCheckBox && !option->state.testFlag(State_HasFocus)) {
             painter->save();
             painter->setPen(option->palette.color(QPalette::Disabled, QPalette::Text));

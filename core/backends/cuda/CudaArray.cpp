@@ -89,6 +89,14 @@ Result<void> CudaArray::allocate()
         for (unsigned plane = 0; d.format.planeCount() > 1 && plane < d.format.planeCount(); ++plane)
             TB_TRY(TB_CU(cuArrayGetPlane, &level.planes[plane], level.array, plane));
     }
+    // Driver 580 allocates 2 bytes for each YUY2 texel but copies as if there were 4, which overruns the array and can
+    // end the context. So the texels live in an ordinary array beside it, with one element for each pair.
+    if (d.format.row().driverName == "YUY2") {
+        const CUDA_ARRAY3D_DESCRIPTOR pairs{
+            d.width / 2, d.height, d.depth, CU_AD_FORMAT_UNSIGNED_INT8, 4, d.flags & flag::kLayered};
+        TB_TRY(TB_CU(cuArray3DCreate, m_yuy2Texels.out(), &pairs));
+        m_levels[0].planes[0] = m_yuy2Texels.get();
+    }
     return {};
 }
 
@@ -139,20 +147,7 @@ Result<void> CudaArray::copyPlanes(const Region& region, Direction direction, CU
 
 Result<void> CudaArray::copyWithHost(const Region& region, Direction direction, std::byte* packed) const
 {
-    if (region.z == 0 || !copiesOnlyFromFirstLayer())
-        return copyPlanes(region, direction, CU_MEMORYTYPE_HOST, packed);
-    Region fromFirst = region;
-    fromFirst.z = 0;
-    fromFirst.size.depth += region.z;
-    const HostBuffer all = TB_TRY(HostBuffer::allocate(packedBytes(format(), fromFirst.size)));
-    const MutableBytes wanted = all.bytes().last(packedBytes(format(), region.size));
-    TB_TRY(copyPlanes(fromFirst, Direction::ReadBack, CU_MEMORYTYPE_HOST, all.data()));
-    if (direction == Direction::ReadBack) {
-        std::ranges::copy(wanted, packed);
-        return {};
-    }
-    std::copy_n(packed, wanted.size(), wanted.data());
-    return copyPlanes(fromFirst, Direction::Upload, CU_MEMORYTYPE_HOST, all.data());
+    return copyPlanes(region, direction, CU_MEMORYTYPE_HOST, packed);
 }
 
 Result<void> CudaArray::copyWithDevice(const Region& region, Direction direction, void* packed) const

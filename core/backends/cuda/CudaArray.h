@@ -35,11 +35,8 @@ public:
     Result<void> copyWithHost(const Region& region, Direction direction, std::byte* packed) const;
     Result<void> copyWithDevice(const Region& region, Direction direction, void* packed) const;
 
-    // Two faults of driver 580, which reports success in both cases.
-    /// Copies of YUV arrays that stay on the GPU put bytes in the wrong places, and can end the context.
+    /// With driver 580, copies of YUV arrays that stay on the GPU report success and put the bytes in the wrong places.
     bool copiesOnlyWithHost() const { return format().isYuv(); }
-    /// Copies of layered YUY2 are right only if they start at layer 0.
-    bool copiesOnlyFromFirstLayer() const { return format().row().driverName == "YUY2" && descriptor().depth > 1; }
 
     bool hasSurface() const { return descriptor().has(flag::kSurface) && format().isPlain(); }
     /// Made on first use.
@@ -63,6 +60,7 @@ private:
     ContextPtr m_context;
     OwnedArray m_array;
     OwnedMipmappedArray m_mipmapped;
+    OwnedArray m_yuy2Texels;
     std::vector<Level> m_levels;
     OwnedTexture m_texture;
 };

@@ -79,8 +79,6 @@ Result<CopyPath> CudaDevice::copyWithHost(const ArrayRegion& part, Direction dir
     if (path == CopyPath::Automatic)
         path = packed.size() >= kStagedFrom ? CopyPath::Staged : CopyPath::Pageable;
     const CudaArray& array = asCudaArray(*part.array);
-    if (path == CopyPath::Staged && array.copiesOnlyFromFirstLayer())
-        path = CopyPath::Pageable;
     if (path == CopyPath::Staged) {
         TB_TRY(m_staging.copy(array, part.region, direction, packed.data()));
         return path;
