@@ -25,6 +25,11 @@ build_packages=(
     "libpng-dev: PNG files"
     "libjpeg-dev: JPEG files"
     "libopenexr-dev: EXR files"
+    "libtiff-dev: TIFF files"
+    "qt6-image-formats-plugins: WebP files"
+    "libzstd-dev: compressed KTX2 files"
+    "zlib1g-dev: compressed KTX2 files"
+    "pkgconf: finds libzstd"
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one
 test_packages=(
@@ -32,6 +37,8 @@ test_packages=(
     "libgmock-dev: its matchers"
     "python3-numpy: checks the command line's output"
     "python3-pil: writes and reads pictures for the tests"
+    "python3-tifffile: writes TIFF files of every layout"
+    "openimageio-tools: another reader and writer of EXR, DDS and HDR files"
 )
 
 say() { printf '%s\n' "$*" >&2; }

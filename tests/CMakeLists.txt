@@ -1,11 +1,11 @@
 find_package(GTest REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
 # Optimizing the tests would cost more time than it saves.
 add_compile_options(-O0)
 add_subdirectory(support)
+add_subdirectory(fuzz)
 add_subdirectory(ui)
 
 function(texelbench_gtest name)
@@ -15,9 +15,10 @@ function(texelbench_gtest name)
 endfunction()
 
 texelbench_gtest(tst_core
-    core/tst_Base.cpp core/tst_Devices.cpp core/tst_Names.cpp core/tst_TexelMath.cpp core/tst_Validation.cpp)
+    core/tst_Base.cpp core/tst_Devices.cpp core/tst_Mutations.cpp core/tst_Names.cpp core/tst_TexelMath.cpp core/tst_Validation.cpp)
 texelbench_gtest(tst_conformance
-    conformance/tst_Arrays.cpp conformance/tst_Conversion.cpp conformance/tst_Kernels.cpp conformance/tst_Textures.cpp)
+    conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
+    conformance/tst_Files.cpp conformance/tst_Kernels.cpp conformance/tst_Textures.cpp)
 
 # Speed targets need the hardware that they name, so CTest does not run these.
 add_executable(tst_benchmarks benchmarks/tst_CopySpeed.cpp)

@@ -2,8 +2,8 @@ set(CMAKE_AUTOMOC ON)
 texelbench_module(ui
     SOURCES
         canvas/Canvas.cpp canvas/Overlay.cpp canvas/ReadoutBar.cpp canvas/ViewBar.cpp
-        dialogs/FaceSlots.cpp dialogs/FormDialog.cpp dialogs/ImageEditDialogs.cpp dialogs/ImportDialog.cpp
-        dialogs/NewArrayDialog.cpp dialogs/SaveDialog.cpp
+        dialogs/FaceSlots.cpp dialogs/FileOptions.cpp dialogs/FormDialog.cpp dialogs/ImageEditDialogs.cpp
+        dialogs/ImportDialog.cpp dialogs/NewArrayDialog.cpp dialogs/SaveDialog.cpp
         models/ArrayListModel.cpp models/Devices.cpp models/Jobs.cpp models/LimitRows.cpp models/OpenArray.cpp
         models/Session.cpp models/TransferModel.cpp
         panels/BenchmarkPage.cpp panels/DescriptorPanel.cpp panels/LimitsPage.cpp panels/ResourcesPanel.cpp

@@ -35,14 +35,54 @@ Result<void> readFaceFiles(const Arguments& arguments, ImportRequest& request)
     return {};
 }
 
-} // namespace
-
-Result<size_t> parseCount(std::string_view text)
+Options fileOptions()
 {
-    if (const auto count = parseUnsigned(text))
-        return *count;
-    return fail(ErrorKind::BadArgument, "\"{}\" is not a whole number of 0 or more.", text);
+    return {{"--crop", "X,Y,W,H", "Load only this rectangle of each image"},
+            {"--slices", "A:B", "Load only the slices or layers from A up to but without B"},
+            {"--step", "N|X,Y,Z", "Load every Nth slice or, of a lone image, every Nth row and column"},
+            {"--axes", "AXES", "The axes of a NumPy array: hwc, chw, dhw, nchw, ..."},
+            {"--exr-layer", "NAME", "The layer of an EXR file"},
+            {"--page", "N", "One page of a TIFF file, counted from 0"},
+            {"--raw-format", "FORMAT", "Read headerless data of this format; rgb8, bgra8 and f64x1 work too"},
+            {"--raw-size", "W[xH[xD]]", "Its size; D counts slices, layers or faces"},
+            {"--raw-offset", "BYTES", "What to skip at its start"},
+            {"--raw-pitch", "BYTES", "From one row to the next"},
+            {"--raw-big-endian", "", "Its values have their highest byte first"},
+            {"--chroma-offset", "BYTES", "From the start of a YUV frame to its chroma"},
+            {"--frames", "N|all", "The frames of raw video to load, as layers"},
+            {"--yuv-matrix", "MATRIX", "601, 709 (the default) or 2020"},
+            {"--yuv-range", "RANGE", "limited (the default) or full"}};
 }
+
+Result<void> readRawOptions(const Arguments& arguments, ReadOptions& reading)
+{
+    const std::vector<std::string> names{"--raw-format", "--raw-size", "--raw-offset", "--raw-pitch", "--raw-big-endian", "--chroma-offset", "--frames"};
+    if (std::ranges::none_of(names, [&](const std::string& name) { return arguments.has(name); }))
+        return {};
+    RawLayout& raw = reading.raw.emplace();
+    raw.format = arguments.text("--raw-format");
+    raw.bigEndian = arguments.has("--raw-big-endian");
+    TB_TRY(arguments.read("--raw-size", raw.size, parseDimensions));
+    TB_TRY(arguments.read("--raw-offset", raw.offset, parseCount));
+    TB_TRY(arguments.read("--raw-pitch", raw.pitch, parseCount));
+    TB_TRY(arguments.read("--chroma-offset", raw.chromaOffset, parseCount));
+    return arguments.read("--frames", raw.frames, [](std::string_view text) { return toLower(text) == "all" ? kAllFrames : parseCount(text); });
+}
+
+Result<void> readFileOptions(const Arguments& arguments, ImportRequest& request)
+{
+    TB_TRY(arguments.read("--crop", request.selection.crop, parseCrop));
+    TB_TRY(arguments.read("--slices", request.selection.slices, parseSliceRange));
+    TB_TRY(arguments.read("--step", request.selection.step, parseDimensions));
+    TB_TRY(arguments.read("--page", request.reading.tiffPage, parseCount));
+    TB_TRY(arguments.read("--yuv-matrix", request.yuvMatrix, parseYuvMatrix));
+    TB_TRY(arguments.read("--yuv-range", request.yuvRange, parseYuvRange));
+    request.reading.npyAxes = arguments.text("--axes");
+    request.reading.exrLayer = arguments.text("--exr-layer");
+    return readRawOptions(arguments, request.reading);
+}
+
+} // namespace
 
 Result<double> parseFinite(std::string_view text)
 {
@@ -83,9 +123,7 @@ Options inputOptions()
                    {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
                    {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
                    {"--color-space", "SPACE", "Tag the array srgb or linear, whatever the file says"},
-                   {"--normalize", "", "Scale integer formats so that the type's maximum stands for 1"},
-                   {"--exr-layer", "NAME", "The layer of an EXR file"}} +
-           deviceOption();
+                   {"--normalize", "", "Scale integer formats so that the type's maximum stands for 1"}} + fileOptions() + deviceOption();
 }
 
 Result<ImportRequest> readInputOptions(const Arguments& arguments)
@@ -100,7 +138,7 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     TB_TRY(arguments.read("--color-space", request.colorSpace, parseColorSpace));
     request.mirror = arguments.has("--mirror");
     request.normalize = arguments.has("--normalize");
-    request.reading.exrLayer = arguments.text("--exr-layer");
+    TB_TRY(readFileOptions(arguments, request));
     return request;
 }
 
@@ -127,6 +165,7 @@ Result<ExportRequest> readOutputOptions(const Arguments& arguments)
     TB_TRY(arguments.read("--face", request.face, parseFace));
     request.series = arguments.has("--series");
     request.keepValues = arguments.has("--keep-values");
+    request.normalize = arguments.has("--normalize");
     request.replace = arguments.has("--force");
     return request;
 }
@@ -171,6 +210,14 @@ void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
     report.line("{:<12} {}", "array", summary(descriptor));
     report.line("{:<12} {}", "driver", driverText(descriptor));
     report.line("{:<12} {}", "color space", colorSpaceName(tags.colorSpace));
+    if (!tags.orientation.empty()) {
+        report.json()["orientation"] = tags.orientation;
+        report.line("{:<12} {} (rows are as stored)", "orientation", tags.orientation);
+    }
+    if (descriptor.format.isYuv()) {
+        report.json().update({{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
+        report.line("{:<12} BT.{}, {} range", "yuv", yuvMatrixName(tags.yuvMatrix), yuvRangeName(tags.yuvRange));
+    }
     report.line("{:<12} {}", "memory", formatBytes(arrayBytes(descriptor)));
 }
 

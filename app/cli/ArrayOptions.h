@@ -8,7 +8,6 @@
 
 namespace tb::cli {
 
-Result<size_t> parseCount(std::string_view text);
 Result<double> parseFinite(std::string_view text);
 
 /// --shape, --size, --layers, --format, --channels, --flags and --mips.

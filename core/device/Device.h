@@ -98,7 +98,8 @@ public:
                        const Progress& progress = {});
 
     /// Point-filtered texture fetches from one level. A coordinate is (x, y, z) in texels, or a direction for a
-    /// cubemap, followed by the layer or cube. Integers come back converted to float.
+    /// cubemap, followed by the layer or cube. Integers come back converted to float, and YUV, which no texture unit
+    /// fetches, as its Y, U and V samples from 0 to 1.
     Result<std::vector<texel::Float4>> fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates);
     Result<Frame> draw(Array& array, const Scene& scene);
 

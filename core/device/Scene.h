@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/HostBuffer.h"
+#include "texel/Decode.h"
 #include "texel/view/Panel.h"
 
 #include <memory>
@@ -15,6 +16,7 @@ struct Scene {
     texel::Pixel background = 0xff000000;
     texel::Tone tone;
     std::vector<texel::Panel> panels;
+    texel::YuvDisplay yuv;
 };
 
 /// Rows of texel::Pixel without padding. The device draws into the memory again once every copy of the frame is gone.

@@ -1,6 +1,13 @@
 texelbench_module(io
-    SOURCES CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp InputFile.cpp OutputFile.cpp Registry.cpp
-            codecs/Exif.cpp codecs/ExrLayers.cpp codecs/ExrReader.cpp codecs/ExrWriter.cpp codecs/JpegReader.cpp
-            codecs/NpyWriter.cpp codecs/Png.cpp codecs/RadianceReader.cpp
+    SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp InputFile.cpp OutputFile.cpp
+            Registry.cpp Selection.cpp StoredFormat.cpp
+            codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
+            codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp
+            codecs/Exif.cpp codecs/JpegReader.cpp codecs/JpegWriter.cpp codecs/Png.cpp codecs/QtImageReaders.cpp
+            codecs/ExrLayers.cpp codecs/ExrReader.cpp codecs/ExrWriter.cpp
+            codecs/Netpbm.cpp codecs/NpyHeader.cpp codecs/NpyReader.cpp codecs/NpyWriter.cpp
+            codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
+            codecs/TiffFile.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
     PUBLIC tb_model
-    PRIVATE JPEG::JPEG OpenEXR::OpenEXR PNG::PNG)
+    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Zstd PNG::PNG Qt6::Gui TIFF::TIFF
+            ZLIB::ZLIB)

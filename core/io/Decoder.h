@@ -7,7 +7,13 @@
 #include "model/Tags.h"
 #include "texel/Orientation.h"
 
+#include <optional>
+
 namespace tb {
+
+/// No file may claim more than this along an axis, or in all.
+constexpr size_t kLargestFileExtent = size_t{1} << 24;
+constexpr size_t kLargestFileArrayBytes = 1024 * kGiB;
 
 /// How much of a file is in host memory at a time while it streams to or from a device.
 constexpr size_t kStreamSlabBytes = 32 * kMiB;
@@ -18,11 +24,30 @@ struct TexelSink {
     std::function<Result<void>(const Region&, Bytes)> write;
     /// False for images that will be thrown away. A decoder that can seek skips them.
     std::function<bool(size_t level, size_t image)> wants = [](size_t, size_t) { return true; };
+    /// Told of values that did not fit as 64 bits were narrowed.
+    std::function<void(size_t count)> countClamped = [](size_t) {};
+};
+
+constexpr size_t kAllFrames = kOverflowedSize;
+
+/// What headerless data holds.
+struct RawLayout {
+    std::string format;       ///< As parseFormat() takes it; also with three channels, 64 bits or blue first.
+    std::vector<size_t> size; ///< Width, height, and the count of slices, layers or faces.
+    size_t offset = 0;
+    size_t pitch = 0; ///< From row to row; 0 for no padding.
+    bool bigEndian = false;
+    std::optional<size_t> chromaOffset; ///< From the start of a frame.
+    std::optional<size_t> frames;       ///< Or kAllFrames.
 };
 
 /// What a user can say about how to read a file.
 struct ReadOptions {
     std::string exrLayer; ///< Empty for the main one.
+    std::string npyAxes;  ///< Such as "chw". Empty for a guess.
+    std::optional<size_t> tiffPage;
+    std::optional<RawLayout> raw; ///< Reads the file as headerless, whatever it begins with.
+    std::optional<Shape> shape;   ///< That the file alone is to become, for files that do not say what their axes are.
 };
 
 /// A file whose header has been read.
@@ -35,7 +60,12 @@ struct Decoder {
     Notes notes;
     /// Takes the file that the header came from. Several may run at once.
     std::function<Result<void>(const InputFile&, const TexelSink&)> decode;
+    bool hasFlags = false; ///< The descriptor's flags are the array's own, as in the files that we write.
+    std::vector<std::string> exrLayers;
 };
+
+/// Refuses a header whose sizes no array can have, such as more mip levels than fit, or that pass the limits above.
+Result<void> checkContainerDescriptor(const Descriptor& descriptor);
 
 Descriptor imageDescriptor(size_t width, size_t height, Format format);
 

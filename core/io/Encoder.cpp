@@ -15,6 +15,11 @@ Result<void> encodeSlabs(const TexelSource& source, const Region& region,
     return {};
 }
 
+Result<void> copyToFile(const TexelSource& source, const Region& region, OutputFile& file)
+{
+    return encodeSlabs(source, region, [&](const Slab&, Bytes bytes) { return file.write(bytes); });
+}
+
 Result<void> encodeRows(const TexelSource& source, const std::function<Result<void>(MutableBytes)>& consume)
 {
     const size_t rowBytes = packedBytes(source.descriptor.format, {source.descriptor.width, 1, 1});

@@ -61,6 +61,7 @@ public:
     ByteStream(const InputFile& file, size_t offset) : m_file(file), m_bufferOffset(offset) {}
 
     size_t offset() const { return m_bufferOffset + m_position; }
+    bool atEnd() const { return offset() >= m_file.size(); }
     Result<void> read(MutableBytes bytes);
     Result<std::uint8_t> readByte()
     {

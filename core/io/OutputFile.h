@@ -20,6 +20,14 @@ public:
     Result<void> write(Bytes bytes);
     Result<void> write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
 
+    /// The bytes of a structure without padding.
+    template <class T>
+    Result<void> writeValue(const T& value)
+    {
+        static_assert(std::has_unique_object_representations_v<T>);
+        return write(std::as_bytes(std::span(&value, 1)));
+    }
+
     /// Brings the contents to the disk and closes the file. A set of files is finished first and then committed, so
     /// that a full disk replaces none of them.
     Result<void> finish();

@@ -1,6 +1,8 @@
 #include "io/Registry.h"
 
 #include "io/codecs/Codecs.h"
+#include "io/codecs/GraphicsFormats.h"
+#include "io/codecs/Raw.h"
 
 #include <algorithm>
 
@@ -8,6 +10,7 @@ namespace tb {
 namespace {
 
 constexpr size_t kSignatureBytes = 64;
+constexpr std::string_view kUnrecognized = "It is not a kind of file that Texelbench reads";
 
 const Reader* readerByContents(std::string_view head)
 {
@@ -28,51 +31,60 @@ Failure unrecognizedFile(const InputFile& file)
 {
     if (file.size() == 0)
         return fail(ErrorKind::DamagedFile, "The file is empty.");
+    const std::string head = file.head(4).value_or("");
+    for (const auto& [signature, name] : {std::pair("\x13\xab\xa1\x5c", "ASTC"), {"PKM ", "ETC"}, {"sB\x13", "Basis Universal"}}) {
+        if (head.starts_with(signature))
+            return refuseCompression(name);
+    }
+    if (head.starts_with("PK\x03\x04"))
+        return fail(ErrorKind::UnsupportedFile, "It is a ZIP archive, such as .npz or .pt. Save one array with np.save.");
     if (const Reader* named = codecByExtension(readers(), file.path()))
         return fail(ErrorKind::DamagedFile, "It is named as {0}, but does not begin as {0} does.", named->name);
     std::vector<std::string> names;
     for (const Reader& reader : readers())
         names.emplace_back(reader.name);
-    return fail(ErrorKind::UnsupportedFile, "It is not a kind of file that Texelbench reads: {}.",
-                joinAsSentence(names, names.size()));
+    return fail(ErrorKind::UnsupportedFile, "{}: {}. For headerless data, give --raw-format and --raw-size.", kUnrecognized, joinAsSentence(names, names.size()));
 }
 
-Result<void> checkFileExtent(const Descriptor& descriptor)
+bool hasDescriptionBeside(const Path& path)
 {
-    if (descriptor.width == 0)
-        return fail(ErrorKind::DamagedFile, "The header gives a size of 0.");
-    if (std::max({descriptor.width, descriptor.height, descriptor.depth}) > kLargestFileExtent ||
-        arrayBytes(descriptor) > kLargestFileArrayBytes) {
-        return fail(ErrorKind::UnsupportedFile,
-                    "It claims {}x{}x{} texels ({}). Texelbench reads up to {} along an axis and {} in all.",
-                    descriptor.width, std::max<size_t>(descriptor.height, 1), std::max<size_t>(descriptor.depth, 1),
-                    formatBytes(arrayBytes(descriptor)), kLargestFileExtent, formatBytes(kLargestFileArrayBytes));
-    }
-    return {};
+    return readTextFile(rawDescriptionPath(path), kMiB).value_or("").find("\"texelbench_array\"") != std::string::npos;
+}
+
+Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
+{
+    if (options.raw)
+        return openRaw(file, *options.raw, options.shape);
+    if (hasDescriptionBeside(file.path()))
+        return openDescribedRaw(file, TB_TRY(readTextFile(rawDescriptionPath(file.path()), kMiB)));
+    const Reader* reader = readerByContents(TB_TRY(file.head(kSignatureBytes)));
+    if (reader == nullptr)
+        return unrecognizedFile(file);
+    return reader->open(file, options);
 }
 
 Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
 {
-    const InputFile file = TB_TRY(InputFile::open(path));
-    const Reader* reader = readerByContents(TB_TRY(file.head(kSignatureBytes)));
-    if (reader == nullptr)
-        return unrecognizedFile(file);
-    Decoder decoder = TB_TRY(reader->open(file, options));
-    TB_TRY(checkFileExtent(decoder.descriptor));
-    return SourceFile{path, file.version(), reader->name, std::move(decoder)};
+    const Path described = Path(path).replace_extension();
+    const InputFile file = TB_TRY(InputFile::open(path.extension() == ".json" && hasDescriptionBeside(described) ? described : path));
+    SourceFile source{file.path(), file.version(), {}};
+    source.decoder = TB_TRY(chooseAndOpen(file, options));
+    TB_TRY(checkContainerDescriptor(source.decoder.descriptor));
+    return source;
 }
 
 } // namespace
 
 const std::vector<Reader>& readers()
 {
-    static const std::vector<Reader> all{pngReader(), jpegReader(), radianceReader(), exrReader()};
+    // TGA is last, because it has no signature.
+    static const std::vector<Reader> all{ddsReader(), ktx1Reader(), ktx2Reader(), exrReader(), tiffReader(), pngReader(), jpegReader(), radianceReader(), npyReader(), pfmReader(), pnmReader(), bmpReader(), webpReader(), tgaReader()};
     return all;
 }
 
 const std::vector<Encoder>& encoders()
 {
-    static const std::vector<Encoder> all{exrEncoder(), pngEncoder(), npyEncoder()};
+    static const std::vector<Encoder> all{ktx2Encoder(), ddsEncoder(), exrEncoder(), tiffEncoder(), pngEncoder(), jpegEncoder(), radianceEncoder(), npyEncoder(), rawEncoder()};
     return all;
 }
 
@@ -103,12 +115,21 @@ Result<SourceFile> openSourceFile(const Path& path, const ReadOptions& options)
     return attempting(fmt::format("read {}", path.string()), readFileHeader(path, options));
 }
 
+bool isUnrecognized(const Error& error)
+{
+    return error.cause.starts_with(kUnrecognized);
+}
+
+std::string_view kindOfFile(const Path& path)
+{
+    const auto file = InputFile::open(path);
+    const Reader* reader = file ? readerByContents(file->head(kSignatureBytes).value_or("")) : nullptr;
+    return reader != nullptr ? reader->name : "";
+}
+
 bool looksLikeImage(const Path& path)
 {
-    if (codecByExtension(readers(), path) != nullptr)
-        return true;
-    const auto file = InputFile::open(path);
-    return file && readerByContents(file->head(kSignatureBytes).value_or("")) != nullptr;
+    return codecByExtension(readers(), path) != nullptr || hasDescriptionBeside(path) || !kindOfFile(path).empty();
 }
 
 } // namespace tb

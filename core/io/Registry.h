@@ -6,10 +6,6 @@
 
 namespace tb {
 
-/// No file may claim more than this along an axis, or in all.
-constexpr size_t kLargestFileExtent = size_t{1} << 24;
-constexpr size_t kLargestFileArrayBytes = 1024 * kGiB;
-
 struct Reader {
     std::string_view name;
     std::vector<std::string_view> extensions; ///< Only for file dialogs and messages: contents decide.
@@ -29,7 +25,6 @@ Result<const Encoder*> encoderFor(const Path& path);
 struct SourceFile {
     Path path;
     InputFile::Version version;
-    std::string_view kind;
     Decoder decoder;
 
     std::string name() const { return path.filename().string(); }
@@ -37,7 +32,14 @@ struct SourceFile {
     Result<void> decode(const TexelSink& sink) const;
 };
 
+/// A file with a description beside it is raw data, and naming that description opens it too.
 Result<SourceFile> openSourceFile(const Path& path, const ReadOptions& options = {});
+
+/// True for the error of a file that no reader recognizes, which may yet be read as raw data.
+bool isUnrecognized(const Error& error);
+
+/// The name of the reader that recognizes the file; empty if none does.
+std::string_view kindOfFile(const Path& path);
 
 /// True where the contents or the extension say that the file is meant to be an image, damaged or not.
 bool looksLikeImage(const Path& path);

@@ -50,6 +50,13 @@ Result<size_t> parseFace(std::string_view text)
     return fail(ErrorKind::BadArgument, "\"{}\" is not a face. The faces are +x, -x, +y, -y, +z and -z.", text);
 }
 
+Result<size_t> parseCount(std::string_view text)
+{
+    if (const auto count = parseUnsigned(text))
+        return *count;
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a whole number of 0 or more.", text);
+}
+
 Result<std::vector<size_t>> parseDimensions(std::string_view text)
 {
     std::vector<size_t> numbers;

@@ -20,6 +20,7 @@ std::string_view faceName(size_t face);
 std::string_view faceLabel(size_t face);
 Result<size_t> parseFace(std::string_view text);
 
+Result<size_t> parseCount(std::string_view text);
 /// One to three numbers, as in "640x480" or "8,8,6".
 Result<std::vector<size_t>> parseDimensions(std::string_view text);
 

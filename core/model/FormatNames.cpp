@@ -169,7 +169,7 @@ Result<Format> parseChannelDesc(std::string_view text)
     if (kind == "none")
         return fail(ErrorKind::IllegalDescriptor, "cudaChannelFormatKindNone has no channels to store.");
 
-    const auto format = parseFormat(runtimeKindToName(kind));
+    auto format = parseFormat(runtimeKindToName(kind));
     if (!format) {
         return fail(ErrorKind::BadArgument,
                     "\"{}\" is not a channel kind. Use unsigned, signed, float or a cudaChannelFormatKind name.",

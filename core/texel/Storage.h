@@ -22,8 +22,6 @@ struct LinearPlane {
     }
 };
 
-namespace detail {
-
 /// Device memory is aligned to its element size, which lets this be one instruction there.
 template <int Size>
 TB_HD void copyElement(void* to, const void* from)
@@ -35,6 +33,7 @@ TB_HD void copyElement(void* to, const void* from)
 #endif
 }
 
+/// For 1, 2, 4, 8 or 16 bytes.
 TB_HD void copyElement(void* to, const void* from, int size)
 {
     switch (size) {
@@ -46,8 +45,6 @@ TB_HD void copyElement(void* to, const void* from, int size)
     }
 }
 
-} // namespace detail
-
 /// Storage in ordinary memory: the CPU device's arrays, and the CUDA device's scratch copies.
 struct LinearStorage {
     LinearPlane planes[kMaxPlanes];
@@ -55,14 +52,14 @@ struct LinearStorage {
     TB_HD Bits load(int plane, int x, int y, int z) const
     {
         alignas(16) Bits bits{};
-        detail::copyElement(&bits, planes[plane].at(x, y, z), planes[plane].elementBytes);
+        copyElement(&bits, planes[plane].at(x, y, z), planes[plane].elementBytes);
         return bits;
     }
 
     TB_HD void store(int plane, int x, int y, int z, const Bits& bits) const
     {
         alignas(16) const Bits aligned = bits;
-        detail::copyElement(planes[plane].at(x, y, z), &aligned, planes[plane].elementBytes);
+        copyElement(planes[plane].at(x, y, z), &aligned, planes[plane].elementBytes);
     }
 };
 

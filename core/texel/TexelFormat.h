@@ -47,6 +47,8 @@ struct TexelFormat {
     Encoding encoding;
     int channels;
     YuvLayout yuv;
+    Encoding decoded; ///< The plain encoding that it decodes to.
+    bool srgb;        ///< A fetch decodes sRGB.
 };
 
 TB_HD bool isFloat(Encoding encoding)

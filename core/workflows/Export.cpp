@@ -1,5 +1,6 @@
 #include "workflows/Export.h"
 
+#include "io/ArrayDescription.h"
 #include "workflows/PixelWork.h"
 
 namespace tb {
@@ -83,13 +84,21 @@ private:
     size_t m_doneBytes = 0;
 };
 
+Result<OutputFile> writeDescription(const ExportedFile& file, const Tags& tags)
+{
+    OutputFile output = TB_TRY(OutputFile::create(rawDescriptionPath(file.path)));
+    TB_TRY(output.write(arrayDescriptionToJson({file.descriptor, tags})));
+    TB_TRY(output.finish());
+    return output;
+}
+
 } // namespace
 
 Result<void> checkDestinations(const ExportPlan& plan)
 {
-    for (const ExportedFile& file : plan.files) {
+    for (const Path& path : writtenPaths(plan)) {
         if (!plan.replace)
-            TB_TRY(checkDoesNotExist(file.path));
+            TB_TRY(checkDoesNotExist(path));
     }
     return {};
 }
@@ -100,12 +109,17 @@ Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& 
     TB_TRY(checkDestinations(plan));
     PixelWork work(device, progress);
     Exporter exporter(plan, texture, work);
-    const auto attempt = [&](size_t index) { return fmt::format("write {}", plan.files[index].path.string()); };
+    const std::vector<Path> paths = writtenPaths(plan);
+    const auto attempt = [&](size_t index) { return fmt::format("write {}", paths[index].string()); };
 
     std::vector<OutputFile> written;
-    for (size_t index = 0; index < plan.files.size(); ++index) {
-        OutputFile file = TB_TRY(attempting(attempt(index), exporter.write(plan.files[index])));
-        written.push_back(std::move(file));
+    for (const ExportedFile& file : plan.files) {
+        OutputFile data = TB_TRY(attempting(attempt(written.size()), exporter.write(file)));
+        written.push_back(std::move(data));
+        if (plan.encoder->hasDescriptionFile) {
+            OutputFile description = TB_TRY(attempting(attempt(written.size()), writeDescription(file, plan.tags)));
+            written.push_back(std::move(description));
+        }
     }
     for (size_t index = 0; index < written.size(); ++index)
         TB_TRY(attempting(attempt(index), written[index].commit()));

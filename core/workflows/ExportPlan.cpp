@@ -1,5 +1,6 @@
 #include "workflows/ExportPlan.h"
 
+#include "io/ArrayDescription.h"
 #include "io/FaceNames.h"
 #include "model/DescriptorText.h"
 #include "workflows/import/ImportRequest.h"
@@ -79,7 +80,9 @@ void noteFormatLosses(Format format, Format stored, ExportPlan& plan)
 {
     const std::string_view kind = plan.encoder->name;
     if (!format.isPlain() && stored.isPlain())
-        plan.losses.push_back(fmt::format("{} does not hold {}, so it is decoded.", kind, format.name()));
+        plan.losses.push_back(fmt::format("The {} texels are decoded to {}.", format.name(), stored.name()));
+    if (!plan.encoder->inherentLoss.empty())
+        plan.losses.emplace_back(plan.encoder->inherentLoss);
     const Encoding from = format.decoded().encoding();
     const Encoding to = stored.decoded().encoding();
     if (texel::isFloat(from) && !texel::isFloat(to)) {
@@ -88,8 +91,9 @@ void noteFormatLosses(Format format, Format stored, ExportPlan& plan)
                         texel::fullScaleCode(to, 0) + 1));
     } else if (!texel::isFloat(to) && (texel::fullScaleCode(from, 0) > texel::fullScaleCode(to, 0) ||
                                        (texel::hasNegativeCodes(from) && !texel::hasNegativeCodes(to)))) {
-        plan.losses.push_back(fmt::format("{} holds codes from 0 to {}: values outside that range are clamped.", kind,
-                                          texel::fullScaleCode(to, 0)));
+        const bool keepsCodes = texel::isInteger(from) && !plan.conversion.normalize;
+        plan.losses.push_back(fmt::format("{} holds codes from 0 to {}: {}.", kind, texel::fullScaleCode(to, 0),
+                                          keepsCodes ? "others are clamped" : "values are rounded to them, and negative ones clamped"));
     } else if (to == Encoding::F32 && (from == Encoding::I32 || from == Encoding::U32)) {
         plan.losses.push_back(fmt::format("{} holds these as floats: integers past 16777216 are rounded.", kind));
     }
@@ -116,7 +120,8 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
         plan.layout = CubeLayout::HCross;
         plan.notes.push_back(fmt::format("{} holds one image, so each cube is written as an h-cross.", encoder.name));
     }
-    const Format stored = encoder.storedFormat(plan.layout ? descriptor.format.decoded() : descriptor.format);
+    const Format stored = TB_TRY(encoder.storedFormat(plan.layout ? descriptor.format.decoded() : descriptor.format, tags));
+    plan.conversion.normalize = request.normalize && !texel::isInteger(stored.encoding());
     chooseTransfer(descriptor.format, request, plan);
     noteFormatLosses(descriptor.format, stored, plan);
     plan.tags = convertedTags(plan.tags, descriptor.format, stored);
@@ -134,7 +139,7 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     if (!keepsMips && !request.level && descriptor.levelCount() > 1)
         plan.losses.push_back(fmt::format("Only mip level 0 of {} is written.", descriptor.levelCount()));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
-        return Descriptor::of(fileShape, size, layers, stored, descriptor.flags & ~flag::kShape,
+        return Descriptor::of(fileShape, size, layers, stored, descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
                               keepsMips ? descriptor.mipLevels : 0);
     };
 
@@ -155,6 +160,17 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
 }
 
 } // namespace
+
+std::vector<Path> writtenPaths(const ExportPlan& plan)
+{
+    std::vector<Path> paths;
+    for (const ExportedFile& file : plan.files) {
+        paths.push_back(file.path);
+        if (plan.encoder->hasDescriptionFile)
+            paths.push_back(rawDescriptionPath(file.path));
+    }
+    return paths;
+}
 
 Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request)
 {

@@ -16,6 +16,7 @@ struct ExportRequest {
     double yawDegrees = 0;   ///< For a panorama.
     bool series = false;     ///< One file for each image, even where one file could hold them all.
     bool keepValues = false; ///< Neither encode nor decode sRGB.
+    bool normalize = false;  ///< Scale integers that the file stores as another type.
     bool replace = false;    ///< Existing files may be replaced.
 };
 
@@ -38,6 +39,9 @@ struct ExportPlan {
     Notes losses; ///< What the files will not keep.
     Notes notes;
 };
+
+/// The paths that the plan writes, with the descriptions beside raw files.
+std::vector<Path> writtenPaths(const ExportPlan& plan);
 
 Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request);
 

@@ -12,6 +12,15 @@ Extent orientedSize(Extent size, texel::Orientation orientation)
     return orientation.transposed ? Extent{size.height, size.width, size.depth} : size;
 }
 
+Result<void> checkEncodable(Format format)
+{
+    if (format.isBlockCompressed()) {
+        return fail(ErrorKind::UnsupportedFile, "Texelbench loads and saves {} blocks as they are, but does not encode them. Choose {}.",
+                    format.name(), format.decoded().name());
+    }
+    return {};
+}
+
 Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
 {
     Descriptor descriptor =
@@ -52,9 +61,21 @@ Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegio
 {
     const Format from = source.array->format();
     const Format to = target.array->format();
-    if (!from.isPlain() || !to.isPlain()) {
-        return fail(ErrorKind::UnsupportedFile,
-                    "Texelbench does not convert {} to {}. Choose an uncompressed RGB format.", from.name(), to.name());
+    TB_TRY(checkEncodable(to));
+    if (!from.isPlain()) {
+        const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
+        const ArrayPtr decoded = TB_TRY(temporary(from.decoded(), blocks.size));
+        TB_TRY(runByImages(texel::Decode{values.tags.yuvColor()}, {source.array, blocks}, wholeLevel(*decoded)));
+        const Region wanted{0, source.region.x - blocks.x, source.region.y - blocks.y, 0, source.region.size};
+        return betweenPlain({decoded.get(), wanted}, target, values, step);
+    }
+    if (to.isYuv()) {
+        // Integers have no other meaning as color than their share of the type's range.
+        ValueHandling asColor = values;
+        asColor.options.normalize = true;
+        const ArrayPtr color = TB_TRY(temporary({Encoding::Unorm16, 4}, target.region.size));
+        TB_TRY(betweenPlain(source, wholeLevel(*color), asColor, step));
+        return runByImages(texel::EncodeYuv{values.tags.yuvColor(), to.row().yuv}, wholeLevel(*color), target);
     }
     return step(source, target, makeConversion(from, to, values.tags, values.options), values.tags.light(from));
 }
@@ -63,6 +84,10 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
                                   texel::Orientation orientation)
 {
     const Extent turnedSize = orientedSize(source.region.size, orientation);
+    const bool changesNothing = source.array->format() == target.array->format() && orientation == texel::Orientation{} &&
+                                turnedSize == target.region.size && !values.options.channels && values.options.transfer == texel::Transfer::Keep;
+    if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region))
+        return m_device.copy(source, target, {.logged = false});
     return betweenPlain(source, target, values,
                         [&](ArrayRegion from, const ArrayRegion& to, const texel::Conversion& conversion,
                             texel::Light light) -> Result<void> {

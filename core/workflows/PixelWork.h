@@ -35,6 +35,7 @@ public:
     /// Builds the levels from `firstLevel` on, each from the one before.
     Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1);
 
+    void countClamped(size_t values) { m_clamped += values; }
     /// Adds a note if values did not fit `format` since the last call.
     void noteClamped(Format format, Notes& notes);
 
@@ -53,6 +54,9 @@ private:
     Progress& m_progress;
     size_t m_clamped = 0;
 };
+
+/// Fails for the formats that texels cannot be converted to.
+Result<void> checkEncodable(Format format);
 
 /// The size of an image after it has been turned and flipped.
 Extent orientedSize(Extent size, texel::Orientation orientation);

@@ -44,13 +44,21 @@ std::string TexelReadout::labelledValues() const
 Result<TexelReadout> readTexel(const Texture& texture, size_t level, texel::Int3 place, Device& device)
 {
     const Format format = texture.array->format();
-    const Region region{
-        level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
-    texel::Bits bits{};
-    TB_TRY(device.readBack({texture.array.get(), region},
-                           std::as_writable_bytes(std::span(bits.v)).first(format.plane(0).bytes), {.logged = false}));
-    return TexelReadout{placeText(texture.descriptor(), level, place), channelLetters(format, texture.tags),
-                        channelTexts(format, bits), bitsText(format, bits)};
+        const Region one{level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
+    const Region block = alignedToBlocks(texture.descriptor(), one);
+    std::vector<std::byte> bytes(packedBytes(format, block.size));
+    TB_TRY(device.readBack({texture.array.get(), block}, bytes, {.logged = false}));
+
+    const texel::Source<texel::LinearStorage> source{packedStorage(format, block.size, bytes.data()), format.forKernels(), forKernels(block.size)};
+    const texel::Int3 within = forKernels({one.x - block.x, one.y - block.y, 0});
+    TexelReadout readout{placeText(texture.descriptor(), level, place), channelLetters(format, texture.tags),
+                         channelTexts(format.decoded(), texel::loadDecoded(source, texture.tags.yuvColor(), within)),
+                         bitsText(format, source.storage.load(0, 0, 0, 0))};
+    if (format.isYuv()) {
+        const texel::Float4 codes = texel::loadYuvCodes(source.storage, format.row().yuv, within.x, within.y, 0);
+        readout.bits = fmt::format("Y {}  U {}  V {}", codes[0], codes[1], codes[2]);
+    }
+    return readout;
 }
 
 } // namespace tb

@@ -1,7 +1,9 @@
 """Runs texelbench-cli as a script would: on the CUDA device where TEXELBENCH_REQUIRE names it, else on the CPU device."""
 
+import importlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +21,19 @@ def public_file(name):
     if not PUBLIC_FILES:
         raise unittest.SkipTest("TEXELBENCH_TEST_FILES is not set")
     return Path(PUBLIC_FILES).resolve() / name
+
+
+def optional_module(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        raise unittest.SkipTest(f"{name} is not installed") from None
+
+
+def oiiotool(*arguments):
+    if not shutil.which("oiiotool"):
+        raise unittest.SkipTest("oiiotool is not installed")
+    return subprocess.run(["oiiotool", *map(str, arguments)], capture_output=True, text=True, check=True).stdout
 
 
 class CliTest(unittest.TestCase):
@@ -45,6 +60,17 @@ class CliTest(unittest.TestCase):
         """What the input becomes, as NumPy reads it from a .npy output. The verb's answer is kept in self.answer."""
         self.answer = self.cli("convert", *arguments, "-o", "loaded.npy", "--force")
         return np.load(self.folder / "loaded.npy")
+
+    def measure(self, *arguments):
+        """The exit code, processor seconds and peak megabytes of a verb on the CPU device."""
+        # A child's peak starts from its parent's, so the verb is started from a fresh, small Python.
+        script = ("import resource, subprocess, sys; status = subprocess.run(sys.argv[1:], capture_output=True).returncode;"
+                  "use = resource.getrusage(resource.RUSAGE_CHILDREN); print([status, use.ru_utime + use.ru_stime, use.ru_maxrss / 1024])")
+        return json.loads(subprocess.check_output([sys.executable, "-c", script, CLI, *arguments, "--device", "cpu"], cwd=self.folder))
+
+    def write(self, name, contents):
+        (self.folder / name).write_bytes(contents)
+        return name
 
     def noted(self):
         return " ".join(self.answer.get("notes", []))

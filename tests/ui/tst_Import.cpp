@@ -3,6 +3,9 @@
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QFile>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTabWidget>
 
 using namespace tb;
 using namespace tb::test;
@@ -10,6 +13,14 @@ using namespace tb::test;
 namespace {
 
 constexpr std::array kFaceColors{Qt::red, Qt::cyan, Qt::green, Qt::magenta, Qt::blue, Qt::yellow};
+
+QString writeFile(Workbench& bench, const QString& name, const QByteArray& contents)
+{
+    QFile file(bench.path(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) < 0)
+        throw std::runtime_error("Could not write a test file");
+    return file.fileName();
+}
 
 void writeFaces(Workbench& bench)
 {
@@ -144,6 +155,69 @@ private Q_SLOTS:
         QCOMPARE(bench.colorAt(bench.positionOf(400, 400, 3)), QColor(Qt::red));
         bench.trigger("verify");
         TB_VERIFY_CONTAINS(bench.text("message"), "The first is at (0, 0), face -Y, mip 0: the array has 1, 1, 1, 1");
+    }
+
+    void rawDataIsDescribedWithAPreview()
+    {
+        Workbench bench;
+        // Two bytes of header, then rows of two big-endian words and two bytes of padding.
+        bench.drop({writeFile(bench, "scan.dat", QByteArray::fromHex("eeee 0102 0304 eeee 0506 0708 eeee"))});
+        bench.choose("rawFormat", "u16x1");
+        bench.type("rawSize", "2x2");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "need 8 bytes, and the file has 14");
+        bench.type("rawOffset", "2");
+        bench.type("rawPitch", "6");
+        bench.choose("byteOrder", "Big");
+        QVERIFY(!bench.find<QLabel>("picture").pixmap().isNull());
+        bench.click("accept");
+        QCOMPARE(QByteArrayView(bench.bytes()), QByteArray::fromHex("0201 0403 0605 0807"));
+    }
+
+    void yuvIsShownAsColorOrByPlane()
+    {
+        Workbench bench;
+        // BT.601's red, then a second frame.
+        bench.drop({writeFile(bench, "clip_2x2.nv12", QByteArray::fromHex("51515151 5af0 10101010 8080"))});
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "2 layers, nv12");
+        bench.choose("yuvMatrix", "BT.601");
+        bench.click("accept");
+        const QPoint place = bench.positionOf(1, 1, 0);
+        QCOMPARE(bench.colorAt(place), QColor(254, 0, 0));
+        bench.choose("viewPlane", "U Plane");
+        QCOMPARE(bench.colorAt(place), QColor(90, 90, 90));
+        bench.hover(place);
+        QCOMPARE(bench.text("readoutBits"), "Y 81  U 90  V 240");
+        bench.trigger("save");
+        QVERIFY(bench.find<QLineEdit>("path").text().endsWith(".raw"));
+    }
+
+    void numpyAxesAndSlicesAreChosen()
+    {
+        Workbench bench;
+        const QByteArray header = "{'descr': '|u1', 'fortran_order': False, 'shape': (3, 1, 5), }\n";
+        bench.drop({writeFile(bench, "t.npy", QByteArray("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + "aaaaabbbbbccccc")});
+        TB_VERIFY_CONTAINS(bench.text("message"), "is read as chw");
+        bench.click("messageAction");
+        bench.find<QTabWidget>("importTabs").setCurrentIndex(1);
+        bench.choose("axes", "dhw");
+        bench.type("step", "2");
+        bench.type("crop", "1,0,2,1");
+        bench.click("accept");
+        QCOMPARE(QByteArrayView(bench.bytes()), "aacc");
+    }
+
+    void blocksStayNativeAndSaveAsKtx2ByDefault()
+    {
+        Workbench bench;
+        bench.drop({writeFile(bench, "red_4x4.bc1", QByteArray::fromHex("00f8 0000 00000000"))});
+        bench.click("accept");
+        QCOMPARE(bench.colorAt(bench.positionOf(2, 2, 0)), QColor(Qt::red));
+        bench.trigger("save");
+        QCOMPARE(bench.text("feedback"), "Nothing is lost.");
+        bench.click("accept");
+        bench.drop({bench.path("red_4x4.ktx2")});
+        QCOMPARE(bench.array().name(), "red_4x4.ktx2");
+        QCOMPARE(QByteArrayView(bench.bytes()), QByteArray::fromHex("00f8 0000 00000000"));
     }
 
     void realScenesBecomeSeamlessCubemaps_data()

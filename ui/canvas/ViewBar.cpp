@@ -25,7 +25,7 @@ ViewBar::ViewBar(Session& session)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 4, 6, 4);
     layout->setSpacing(4);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_mode, m_face, m_layer, m_layerSlider, m_level})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_mode, m_face, m_layer, m_layerSlider, m_level, m_plane})
         layout->addWidget(widget);
     layout->addStretch();
     for (size_t c = 0; c < m_channels.size(); ++c) {
@@ -40,6 +40,7 @@ ViewBar::ViewBar(Session& session)
         m_face->addItem(tr("Face %1").arg(toQt(faceLabel(face))));
     for (QComboBox* box : {m_mode, m_level})
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_plane->addItems({tr("As RGB"), tr("Y Plane"), tr("U Plane"), tr("V Plane")});
     m_layerSlider->setMaximumWidth(160);
     m_exposure->setRange(-64, 64);
     m_exposure->setDecimals(1);
@@ -62,6 +63,9 @@ void ViewBar::connectControls()
             [this](int face) { change([=](ViewSettings& view) { view.face = face; }); });
     connect(m_level, &QComboBox::currentIndexChanged, this,
             [this](int level) { change([=](ViewSettings& view) { view.level = level; }); });
+    connect(m_plane, &QComboBox::currentIndexChanged, this, [this](int index) {
+        change([=](ViewSettings& view) { view.yuvPlane = index > 0 ? std::optional(index - 1) : std::nullopt; });
+    });
     const auto setLayer = [this](int layer) { change([=](ViewSettings& view) { view.layer = layer; }); };
     connect(m_layer, &QSpinBox::valueChanged, this, setLayer);
     connect(m_layerSlider, &QSlider::valueChanged, this, setLayer);
@@ -100,6 +104,7 @@ void ViewBar::rebuildChoices()
             tr("Mip %1: %2").arg(level).arg(toQt(sizeText(Descriptor::of(shape, size, 1, {}))).replace('x', u'×')));
     }
     m_level->setVisible(descriptor.isMipmapped());
+    m_plane->setVisible(descriptor.format.isYuv());
 
     const int last = static_cast<int>(layerCount(descriptor)) - 1;
     const QString flatPrefix = shape == Shape::ThreeD ? tr("Slice ") : tr("Layer ");
@@ -129,9 +134,12 @@ void ViewBar::showSettings()
     m_layer->setVisible(m_layer->maximum() > 0);
     m_layerSlider->setVisible(m_layer->maximum() > 0);
     m_level->setCurrentIndex(static_cast<int>(view.level));
+    m_plane->setCurrentIndex(view.yuvPlane.value_or(-1) + 1);
     m_exposure->setValue(view.exposure);
-    for (size_t c = 0; c < m_channels.size(); ++c)
+    for (size_t c = 0; c < m_channels.size(); ++c) {
         m_channels[c]->setChecked((view.channels >> c & 1U) != 0);
+        enableUnless(m_channels[c], view.yuvPlane ? tr("A plane has one channel.") : QString());
+    }
 }
 
 } // namespace tb::ui

@@ -28,6 +28,7 @@ private:
     QSpinBox* m_layer = countBox("viewLayer", tr("Layer"), 0, 0);
     QSlider* m_layerSlider;
     QComboBox* m_level = named(new QComboBox, "viewLevel", tr("Mip level"));
+    QComboBox* m_plane = named(new QComboBox, "viewPlane", tr("YUV plane"));
     std::array<QToolButton*, 4> m_channels{};
     QDoubleSpinBox* m_exposure = named(new QDoubleSpinBox, "viewExposure", tr("Exposure"));
     bool m_updating = false;

@@ -44,6 +44,7 @@ void FillDialog::accept()
     if (!bits)
         return;
     std::vector<Region> regions;
+    regions.reserve(descriptor.levelCount());
     for (size_t level = 0; level < descriptor.levelCount(); ++level)
         regions.push_back(wholeLevel(descriptor, level));
     if (m_part->currentIndex() > 0)

@@ -3,6 +3,7 @@
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "ui/dialogs/FaceSlots.h"
+#include "ui/dialogs/FileOptions.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/import/ImportPreview.h"
 #include "workflows/import/InputSet.h"
@@ -12,6 +13,7 @@
 #include <QFileInfo>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
+#include <QTabWidget>
 
 namespace tb::ui {
 
@@ -54,19 +56,20 @@ QString nameForInputs(const std::vector<Path>& inputs)
     return fromPath((inputs.size() > 1 || !first.has_filename() ? first.parent_path() : first).filename());
 }
 
-ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape)
+ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape, Reading reading)
     : FormDialog(parent, tr("Import %1").arg(nameForInputs(inputs)), tr("Import")), m_session(session),
       m_worker(*session.devices().current()), m_inputs(std::move(inputs)),
       m_mirror(named(new QCheckBox(tr("Mirror X (OpenEXR, USD)")), "mirror")),
       m_scale(named(new QCheckBox(tr("Resize")), "scale")),
       m_normalize(named(new QCheckBox(tr("Normalize integers")), "normalize")), m_previews(new QStackedWidget),
-      m_faces(new FaceSlots)
+      m_faces(new FaceSlots), m_fileOptions(new FileOptions(m_inputs.front(), reading == AsRaw))
 {
-    buildForm();
+    buildForm(reading);
     if (shape)
         selectChoice(m_shape, *shape);
     watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_color, m_mips});
     connect(m_faces, &FaceSlots::changed, this, &ImportDialog::refresh);
+    connect(m_fileOptions, &FileOptions::changed, this, &ImportDialog::refresh);
     showProblem(tr("Reading the headers…"));
     ImportDialog::refresh();
 }
@@ -76,7 +79,7 @@ ImportDialog::~ImportDialog()
     m_pending->cancel();
 }
 
-void ImportDialog::buildForm()
+void ImportDialog::buildForm(Reading reading)
 {
     for (QComboBox* box : {m_shape, m_layout, m_format, m_color, m_mips})
         box->addItem(tr("As detected"));
@@ -85,7 +88,7 @@ void ImportDialog::buildForm()
     for (const CubeLayout layout : kCubeLayouts)
         addChoice(m_layout, layoutTitle(layout), layout);
     for (size_t index = 0; index < legalFormats().size(); ++index) {
-        if (legalFormats()[index].isPlain())
+        if (!legalFormats()[index].isBlockCompressed())
             addChoice(m_format, toQt(legalFormats()[index].name()), index);
     }
     m_format->setMaxVisibleItems(20);
@@ -100,15 +103,22 @@ void ImportDialog::buildForm()
     m_yaw->setSuffix(QStringLiteral("°"));
     m_normalize->setToolTip(tr("When the format changes, an integer type's maximum stands for 1"));
 
-    form()->addRow(tr("&Shape"), m_shape);
-    form()->addRow(tr("&Layout"), m_layout);
-    form()->addRow(tr("&Yaw"), m_yaw);
-    form()->addRow(QString(), m_mirror);
-    form()->addRow(m_scale, row({m_width, m_height}));
-    form()->addRow(tr("&Format"), m_format);
-    form()->addRow(QString(), m_normalize);
-    form()->addRow(tr("C&olor"), m_color);
-    form()->addRow(tr("&Mip levels"), m_mips);
+    auto* arrayTab = new QWidget;
+    auto* rows = new QFormLayout(arrayTab);
+    auto* tabs = named(new QTabWidget, "importTabs");
+    tabs->addTab(arrayTab, tr("&Array"));
+    tabs->addTab(m_fileOptions, tr("Fil&e"));
+    tabs->setCurrentIndex(reading == AsRaw ? 1 : 0);
+    body()->addWidget(tabs);
+    rows->addRow(tr("&Shape"), m_shape);
+    rows->addRow(tr("&Layout"), m_layout);
+    rows->addRow(tr("&Yaw"), m_yaw);
+    rows->addRow(QString(), m_mirror);
+    rows->addRow(m_scale, row({m_width, m_height}));
+    rows->addRow(tr("&Format"), m_format);
+    rows->addRow(QString(), m_normalize);
+    rows->addRow(tr("C&olor"), m_color);
+    rows->addRow(tr("&Mip levels"), m_mips);
 
     m_picture->setAlignment(Qt::AlignCenter);
     m_picture->setFixedSize(m_faces->sizeHint());
@@ -117,9 +127,10 @@ void ImportDialog::buildForm()
     body()->addWidget(m_previews);
 }
 
-ImportRequest ImportDialog::request() const
+Result<ImportRequest> ImportDialog::request() const
 {
     ImportRequest request{m_inputs};
+    TB_TRY(m_fileOptions->applyTo(request));
     request.shape = choiceOf<Shape>(m_shape);
     const bool mayBeCube = !request.shape || isCube(*request.shape);
     if (mayBeCube)
@@ -148,7 +159,7 @@ void ImportDialog::refresh()
                                                                 Progress& progress) -> Result<Inspection> {
         TB_TRY(progress.check());
         Notes ignored;
-        return Inspection{planImport(asked, device.limits()),
+        return Inspection{asked.and_then([&](const ImportRequest& valid) { return planImport(valid, device.limits()); }),
                           listInputFiles(inputs, ignored).value_or(std::vector<Path>())};
     };
     m_pending = m_session.jobs().attempt(m_worker, {}, this, inspect,
@@ -189,6 +200,7 @@ void ImportDialog::showInspection(const Inspection& inspection)
     for (QSpinBox* box : {m_width, m_height})
         enableUnless(box, m_scale->isChecked() ? QString() : tr("Check Resize to scale the images."));
     m_height->setVisible(!cube);
+    m_fileOptions->showFor(plan ? &*plan : nullptr);
     if (!plan) {
         m_faces->setPictures({});
         m_picture->setText(tr("No preview"));
@@ -211,7 +223,9 @@ void ImportDialog::showInspection(const Inspection& inspection)
         m_height->setValue(static_cast<int>(descriptor.size().height));
     }
     if (const auto creatable = checkCreatable(descriptor, m_worker.limits()); !creatable)
-        showProblem(toQt(creatable.error().message()));
+        showProblem(tr("%1 A part of it can be loaded: see the File tab.").arg(toQt(creatable.error().message())));
+    else if (const auto memory = m_session.devices().memory(); memory && arrayBytes(descriptor) > memory->free)
+        showProblem(tr("The array needs %1, and the device has %2 free. Crop or thin it on the File tab.").arg(toQt(formatBytes(arrayBytes(descriptor))), toQt(formatBytes(memory->free))));
     else
         showFine(toQt(fmt::format("{}, {}. {}", capitalized(summary(descriptor)), formatBytes(arrayBytes(descriptor)),
                                   join(plan->notes, " "))));
@@ -226,7 +240,7 @@ void ImportDialog::loadPictures(const ImportPlan& plan)
                          canvasColor().rgb()};
     if (m_picture->pixmap().isNull())
         m_picture->setText(tr("Loading the preview…"));
-    const auto draw = [=, asked = request()](Device& device, Progress& progress) {
+    const auto draw = [=, asked = request().value_or(ImportRequest{})](Device& device, Progress& progress) {
         return loadPreview(asked, plan, isCube(plan.descriptor.shape()) ? 256 : 1024, device, progress)
             .and_then([&](const Texture& texture) { return drawPreview(texture, asFaces, whole, device); });
     };
@@ -249,8 +263,11 @@ void ImportDialog::loadPictures(const ImportPlan& plan)
 
 void ImportDialog::accept()
 {
+    const auto asked = request();
+    if (!asked)
+        return;
     m_pending->cancel();
-    m_session.open(nameForInputs(m_inputs), importRecipe(request()));
+    m_session.open(nameForInputs(m_inputs), importRecipe(*asked));
     FormDialog::accept();
 }
 

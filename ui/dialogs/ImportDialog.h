@@ -5,12 +5,12 @@
 #include "workflows/import/ImportPlan.h"
 
 class QCheckBox;
-class QLineEdit;
 class QStackedWidget;
 
 namespace tb::ui {
 
 class FaceSlots;
+class FileOptions;
 
 /// What to call the array that these inputs become.
 QString nameForInputs(const std::vector<Path>& inputs);
@@ -20,9 +20,11 @@ class ImportDialog : public FormDialog {
     Q_OBJECT
 
 public:
+    enum Reading : std::uint8_t { ByContents, AsRaw };
+
     /// A device must be ready. `shape` replaces what the files suggest.
     ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs,
-                 std::optional<Shape> shape = std::nullopt);
+                 std::optional<Shape> shape = std::nullopt, Reading reading = ByContents);
     ~ImportDialog() override;
 
     void accept() override;
@@ -30,8 +32,8 @@ public:
 private:
     struct Inspection;
 
-    void buildForm();
-    ImportRequest request() const;
+    void buildForm(Reading reading);
+    Result<ImportRequest> request() const;
     void refresh() override;
     void showInspection(const Inspection& inspection);
     void showFaceSources(const Inspection& inspection, bool isCube);
@@ -57,6 +59,7 @@ private:
     QStackedWidget* m_previews;
     QLabel* m_picture = plainLabel("picture");
     FaceSlots* m_faces;
+    FileOptions* m_fileOptions;
 };
 
 QString layoutTitle(CubeLayout layout);

@@ -21,7 +21,7 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array)
     for (const Encoder& encoder : encoders())
         m_kind->addItem(toQt(fmt::format("{} ({})", encoder.name, encoder.extensions.front())));
     m_path->setText(
-        fromPath(lastFolder() / toPath(array.name()).replace_extension(encoders().front().extensions.front())));
+        fromPath(lastFolder() / toPath(array.name()).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2")));
     m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
     listParts();
     m_layout->addItem(tr("As the kind of file suits"));
@@ -113,9 +113,9 @@ void SaveDialog::accept()
     if (!plan)
         return;
     std::vector<std::string> existing;
-    for (const ExportedFile& file : plan->files) {
-        if (!checkDoesNotExist(file.path))
-            existing.push_back(file.path.filename().string());
+    for (const Path& path : writtenPaths(*plan)) {
+        if (!checkDoesNotExist(path))
+            existing.push_back(path.filename().string());
     }
     if (existing.empty())
         save(*plan);

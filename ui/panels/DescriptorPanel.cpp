@@ -71,7 +71,13 @@ void DescriptorPanel::refresh()
     m_format->setText(toQt(descriptor.format.name()));
     m_mips->setText(descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped"));
     m_flags->setText(toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", "));
-    m_color->setText(array->texture().tags.colorSpace == ColorSpace::Srgb ? tr("sRGB") : tr("linear"));
+    const Tags& tags = array->texture().tags;
+    QStringList color{tags.colorSpace == ColorSpace::Srgb ? tr("sRGB") : tr("linear")};
+    if (descriptor.format.isYuv())
+        color << tr("BT.%1, %2 range").arg(toQt(yuvMatrixName(tags.yuvMatrix)), toQt(yuvRangeName(tags.yuvRange)));
+    if (!tags.orientation.empty())
+        color << tr("KTX orientation \"%1\" (shown as stored)").arg(toQt(tags.orientation));
+    m_color->setText(color.join(", "));
     m_memory->setText(toQt(formatBytes(arrayBytes(descriptor))));
     m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
     m_driver->clear();

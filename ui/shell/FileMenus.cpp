@@ -58,6 +58,11 @@ void fillFileMenu(QMenu* menu, const MenuContext& context)
                    chooseImageFiles(c.window, Commands::tr("Import"),
                                     [c](const auto& paths) { (new ImportDialog(c.window, c.session, paths))->open(); });
                }});
+    commands.add(menu, {"importRaw", Commands::tr("Import &Raw Data…"), {}, commands.needsDevice(), [c] {
+                            chooseFileToOpen(c.window, Commands::tr("Import Raw Data"), {}, [c](const Path& path) {
+                                (new ImportDialog(c.window, c.session, {path}, {}, ImportDialog::AsRaw))->open();
+                            });
+                        }});
     addSampleCommands(menu->addMenu(Commands::tr("Open Sa&mple")), c);
     menu->addSeparator();
     commands.add(menu, {"save", Commands::tr("&Save…"), QKeySequence::Save, commands.needsArray(),
@@ -78,8 +83,9 @@ void fillArrayMenu(QMenu* menu, const MenuContext& context)
     const auto needsPlain =
         commands.needsArray([](const OpenArray& array) { return array.descriptor().format.isPlain(); },
                             Commands::tr("This needs an uncompressed RGB format."));
-    commands.add(
-        menu, {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), needsPlain, [c] {
+    const auto needsEncodable = commands.needsArray([](const OpenArray& array) { return !array.descriptor().format.isBlockCompressed(); },
+                                                    Commands::tr("Block-compressed arrays are not edited."));
+    commands.add(menu, {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), needsEncodable, [c] {
                    chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
                        if (c.session.current() != nullptr)
                            (new LoadImageDialog(c.window, c.session, c.array(), path))->open();

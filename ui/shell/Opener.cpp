@@ -1,5 +1,6 @@
 #include "ui/shell/Opener.h"
 
+#include "model/Validation.h"
 #include "ui/dialogs/ImportDialog.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
@@ -19,7 +20,9 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
     // Many photos are 4:3 or 3:2, but few are strips, and few in floating point are anything but environments.
     const bool likelyCube = layout == CubeLayout::HStrip || layout == CubeLayout::VStrip ||
                             (layout == CubeLayout::Equirect && texel::isFloat(descriptor.format.encoding()));
-    if (plan.parts.size() > 1 || likelyCube) {
+    const std::optional<MemoryUse> memory = session.devices().memory();
+    const bool tooLarge = !checkCreatable(descriptor, session.devices().current()->limits()) || (memory && arrayBytes(descriptor) > memory->free);
+    if (plan.parts.size() > 1 || likelyCube || tooLarge) {
         showDialog(likelyCube ? std::optional(Shape::Cubemap) : std::nullopt);
         return;
     }
@@ -30,7 +33,24 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
                           .arg(layoutTitle(*layout).toLower()),
                       ImportDialog::tr("Import as Cubemap…"), [showDialog] { showDialog(Shape::Cubemap); }};
     }
+    if (!layout && !plan.notes.empty())
+        suggestion = {Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
     session.open(nameForInputs(inputs), importRecipe({inputs}), suggestion);
+}
+
+void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)
+{
+    const auto showDialog = [=, &session] {
+        (new ImportDialog(window, session, inputs, {}, isUnrecognized(error) ? ImportDialog::AsRaw : ImportDialog::ByContents))->open();
+    };
+    // The errors of one file name what was attempted. The others are of a set of files, which options may mend.
+    std::error_code ignored;
+    if (isUnrecognized(error) || (error.attempt.empty() && (inputs.size() > 1 || is_directory(inputs.front(), ignored))))
+        showDialog();
+    else if (error.cause.find(" --page") != std::string::npos || error.cause.find(" --axes") != std::string::npos)
+        session.tell({Severity::Error, toQt(error.message()), ImportDialog::tr("Import with Options…"), showDialog});
+    else
+        Q_EMIT session.jobs().failed(error);
 }
 
 } // namespace
@@ -51,15 +71,11 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
         *worker, ImportDialog::tr("Reading %1").arg(nameForInputs(inputs)), window,
         [inputs](Device& device, Progress&) { return planImport({inputs}, device.limits()); },
         [=, &session](const Result<ImportPlan>& plan) {
-            std::error_code ignored;
-            // Errors of a file name what was attempted; the others are of a set, which options may mend.
             if (plan)
-                openPlanned(window, session, inputs, *plan);
-            else if (plan.error().attempt.empty() && (inputs.size() > 1 || is_directory(inputs.front(), ignored)))
-                (new ImportDialog(window, session, inputs))->open();
-            else
-                Q_EMIT session.jobs().failed(plan.error());
-        });
+                                   openPlanned(window, session, inputs, *plan);
+                               else
+                                   explainOrOfferOptions(window, session, inputs, plan.error());
+                           });
 }
 
 } // namespace tb::ui

@@ -106,6 +106,11 @@ void addToneCommands(QMenu* menu, const MenuContext& c)
                             changingView(c, [channel](ViewSettings& view) { view.channels ^= 1U << channel; })},
                            [c, channel] { return (c.array().view().channels >> channel & 1U) != 0; });
     }
+    const auto isYuv = [](const OpenArray& array) { return array.descriptor().format.isYuv(); };
+    commands.add(channels, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y, commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
+                            changingView(c, [](ViewSettings& view) {
+                                view.yuvPlane = view.yuvPlane == 2 ? std::nullopt : std::optional(view.yuvPlane.value_or(-1) + 1);
+                            })});
     const auto expose = [&](double stops) {
         return changingView(
             c, [stops](ViewSettings& view) { view.exposure = std::clamp(view.exposure + stops, -64.0, 64.0); });

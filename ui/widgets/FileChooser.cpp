@@ -33,7 +33,7 @@ auto firstPathTo(const PathChosen& chosen)
 
 QString imageFileFilter()
 {
-    QStringList patterns;
+    QStringList patterns{"*.raw", "*.bin", "*.yuv"};
     for (const Reader& reader : readers()) {
         for (const std::string_view extension : reader.extensions)
             patterns << '*' + toQt(extension);

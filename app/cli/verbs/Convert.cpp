@@ -30,9 +30,9 @@ Result<Answer> runConvert(Invocation& invocation)
 
     reportArray(report, loaded.texture.descriptor(), loaded.texture.tags);
     invocation.reportTransfers();
-    for (const ExportedFile& file : saving.files) {
-        report.json()["files"].push_back(file.path.string());
-        report.line("{:<12} {}", "wrote", file.path.string());
+    for (const Path& path : writtenPaths(saving)) {
+        report.json()["files"].push_back(path.string());
+        report.line("{:<12} {}", "wrote", path.string());
     }
     return Answer::Yes;
 }

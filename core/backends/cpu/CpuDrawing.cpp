@@ -10,16 +10,17 @@ namespace {
 
 struct Fetcher {
     texel::Source<texel::LinearStorage> source;
+    texel::YuvDisplay yuv;
 
-    Fetcher(const HostImage& image, size_t level)
+    Fetcher(const HostImage& image, size_t level, texel::YuvDisplay display)
         : source{image.storage(wholeLevel(image.descriptor(), level)), image.descriptor().format.forKernels(),
-                 forKernels(image.descriptor().levelExtent(level))}
+                 forKernels(image.descriptor().levelExtent(level))}, yuv(display)
     {
     }
 
     texel::Float4 operator()(texel::Int3 at) const
     {
-        return texel::codesToValues(source.format.encoding, source.codes<float>(at.x, at.y, at.z));
+        return texel::fetchDecoded(source, yuv, at);
     }
 };
 
@@ -34,7 +35,7 @@ void drawRow(const Fetcher fetch, const texel::Panel panel, const texel::Tone to
 void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Float4> coordinates,
                  std::span<texel::Float4> values)
 {
-    const Fetcher fetch(image, level);
+    const Fetcher fetch(image, level, {{}, true});
     std::ranges::transform(coordinates, values.begin(), [&](const texel::Float4& at) {
         return fetch(texel::texelAtCoordinate(at, image.descriptor().shape(), fetch.source.size));
     });
@@ -45,7 +46,7 @@ void drawScene(const HostImage& image, const Scene& scene, std::span<texel::Pixe
     std::vector<Fetcher> fetchers;
     fetchers.reserve(scene.panels.size());
     for (const texel::Panel& panel : scene.panels)
-        fetchers.emplace_back(image, panel.level);
+        fetchers.emplace_back(image, panel.level, scene.yuv);
 
     constexpr size_t kRowsPerTask = 8;
     parallelFor(scene.height, kRowsPerTask, [&](size_t begin, size_t end) {

@@ -1,5 +1,7 @@
 #include "cuda/CudaArray.h"
 
+#include "base/Checked.h"
+
 #include <algorithm>
 
 namespace tb::cuda {
@@ -162,6 +164,19 @@ Result<void> CudaArray::copyWithDevice(const Region& region, Direction direction
     }
     TB_TRY(copyWithHost(region, direction, host.data()));
     return TB_CU(cuMemcpyHtoD, address, host.data(), host.size());
+}
+
+Result<std::byte*> CudaArray::packedMirror()
+{
+    if (!m_mirror) {
+        const Region whole = wholeLevel(descriptor());
+        OwnedMemory memory;
+        TB_TRY(TB_CU(cuMemAlloc, memory.out(), packedBytes(format(), whole.size)));
+        for (const Slab& slab : splitIntoSlabs(format(), whole, 64 * kMiB))
+            TB_TRY(copyWithDevice(slab.region, Direction::ReadBack, asPointer(memory.get()) + slab.offset));
+        m_mirror = std::move(memory);
+    }
+    return asPointer(m_mirror.get());
 }
 
 Result<CUsurfObject> CudaArray::surface(size_t level)

@@ -44,6 +44,9 @@ public:
     /// Made on first use: point-filtered and clamped, reading integer formats as integers. It spans all levels, because
     /// a texture over one level of a layered array finds only the first layer where it belongs.
     Result<CUtexObject> texture();
+    /// For drawing what has no texture: the first level's packed bytes in device memory, kept until the array changes.
+    Result<std::byte*> packedMirror();
+    void noteWritten() { m_mirror.reset(); }
     /// Mipmapped arrays and cubemaps take no others.
     bool usesNormalizedCoordinates() const { return descriptor().isMipmapped() || isCube(descriptor().shape()); }
 
@@ -63,6 +66,7 @@ private:
     OwnedArray m_yuy2Texels;
     std::vector<Level> m_levels;
     OwnedTexture m_texture;
+    OwnedMemory m_mirror;
 };
 
 inline CudaArray& asCudaArray(Array& array)

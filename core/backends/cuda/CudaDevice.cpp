@@ -78,7 +78,9 @@ Result<CopyPath> CudaDevice::copyWithHost(const ArrayRegion& part, Direction dir
     m_context->enter();
     if (path == CopyPath::Automatic)
         path = packed.size() >= kStagedFrom ? CopyPath::Staged : CopyPath::Pageable;
-    const CudaArray& array = asCudaArray(*part.array);
+    CudaArray& array = asCudaArray(*part.array);
+    if (direction == Direction::Upload)
+        array.noteWritten();
     if (path == CopyPath::Staged) {
         TB_TRY(m_staging.copy(array, part.region, direction, packed.data()));
         return path;
@@ -165,7 +167,8 @@ Result<void> CudaDevice::doDraw(Array& array, const Scene& scene, std::span<texe
     auto* frame = reinterpret_cast<texel::Pixel*>(TB_TRY(m_results.reserve(pixels.size_bytes())));
     TB_TRY(TB_CU(cuMemsetD32, deviceAddress(frame), scene.background, pixels.size()));
     for (const texel::Panel& panel : scene.panels) {
-        const DeviceTexture texture = TB_TRY(accessAsTexture(array, panel.level));
+        DeviceTexture texture = TB_TRY(accessAsTexture(array, panel.level));
+        texture.yuv = scene.yuv;
         TB_TRY(checkLaunch(launchPanel(texture, panel, scene.tone, frame, scene.width)));
     }
     return TB_CU(cuMemcpyDtoH, pixels.data(), deviceAddress(frame), pixels.size_bytes());

@@ -26,9 +26,17 @@ __device__ uint4 fetchWords(const DeviceTexture& texture, const Float4& at)
     }
 }
 
+__device__ __noinline__ Float4 fetchYuv(const DeviceTexture& texture, Float4 at)
+{
+    const texel::Source<const texel::LinearStorage&> source{texture.linear, texture.format, texture.size};
+    return texel::fetchDecoded(source, texture.yuv, texel::texelAtCoordinate(at, texture.shape, texture.size));
+}
+
 __device__ Float4 fetchValue(const DeviceTexture& texture, const Float4& at)
 {
     const texel::Encoding encoding = texture.format.encoding;
+    if (encoding == texel::Encoding::Yuv)
+        return fetchYuv(texture, at);
     const auto words = texel::bitCast<texel::Bits>(fetchWords(texture, at));
     if (!texel::isInteger(encoding))
         return texel::bitCast<Float4>(words);

@@ -42,6 +42,12 @@ const Driver& driver();
 
 Result<void> checkCall(const char* function, CUresult result);
 
+/// A device address in the form that kernels take. The host must not follow it.
+inline std::byte* asPointer(CUdeviceptr address)
+{
+    return reinterpret_cast<std::byte*>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
 /// A reference to a device's primary context, which the runtime's kernel launches share.
 class Context {
 public:

@@ -14,7 +14,7 @@ Result<std::byte*> Scratch::reserve(size_t bytes)
                           TB_CU(cuMemAlloc, m_memory.out(), rounded)));
         m_bytes = rounded;
     }
-    return reinterpret_cast<std::byte*>(m_memory.get()); // NOLINT(performance-no-int-to-ptr): a device address
+    return asPointer(m_memory.get());
 }
 
 void Scratch::trim()
@@ -64,6 +64,7 @@ Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
 
 Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
 {
+    asCudaArray(*part.array).noteWritten();
     if (access.surface != 0)
         return {};
     return asCudaArray(*part.array).copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
@@ -71,10 +72,15 @@ Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
 
 Result<DeviceTexture> accessAsTexture(Array& array, size_t level)
 {
-    const CUtexObject object = TB_TRY(asCudaArray(array).texture());
     const Descriptor& descriptor = array.descriptor();
     const texel::Int3 size = forKernels(descriptor.levelExtent(level));
-    DeviceTexture texture{object, descriptor.shape(), descriptor.format.forKernels(), size, static_cast<float>(level)};
+    DeviceTexture texture{0, descriptor.shape(), descriptor.format.forKernels(), size, static_cast<float>(level)};
+    if (descriptor.format.isYuv()) {
+        std::byte* mirror = TB_TRY(asCudaArray(array).packedMirror());
+        texture.linear = packedStorage(descriptor.format, descriptor.levelExtent(0), mirror);
+        return texture;
+    }
+    texture.object = TB_TRY(asCudaArray(array).texture());
     if (asCudaArray(array).usesNormalizedCoordinates())
         texture.scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y),
                          1.F / static_cast<float>(size.z)};

@@ -27,6 +27,9 @@ struct DeviceTexture {
     texel::Int3 size{};
     float level = 0;
     texel::Float3 scale{1, 1, 1}; ///< From texels to the texture's coordinates.
+    /// For YUV, which has no texture object: a copy in linear memory, and how to read it.
+    texel::LinearStorage linear{};
+    texel::YuvDisplay yuv{{}, true};
 };
 
 /// Runs a kernel over `elements` of one plane of the target. `clamped` is a counter in device memory.

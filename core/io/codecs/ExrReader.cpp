@@ -22,7 +22,7 @@ Extent exrLevelSize(const Imf::Header& header, size_t level)
         const auto length = static_cast<size_t>(std::int64_t{high} - low + 1);
         return std::max<size_t>(roundsUp ? divideRoundingUp(length, size_t{1} << level) : length >> level, 1);
     };
-    const Imath::Box2i window = header.dataWindow();
+    const Imath::Box2i& window = header.dataWindow();
     return {halved(window.min.x, window.max.x), halved(window.min.y, window.max.y), 1};
 }
 
@@ -150,7 +150,9 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
     });
     const Imf::MultiPartInputFile file(input.path().c_str(), 0, false);
     Decoder decoder;
-    const ExrLayer layer = TB_TRY(chooseExrLayer(findExrLayers(file), options.exrLayer, decoder.notes));
+    const std::vector<ExrLayer> layers = findExrLayers(file);
+    const ExrLayer layer = TB_TRY(chooseExrLayer(layers, options.exrLayer, decoder.notes));
+    std::ranges::transform(layers, std::back_inserter(decoder.exrLayers), &ExrLayer::name);
     const Imf::Header& header = file.header(layer.part);
     const Extent size = exrLevelSize(header, 0);
     constexpr size_t kMostTexelsPerByte = 200'000;

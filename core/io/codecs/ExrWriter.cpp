@@ -63,7 +63,7 @@ Result<void> encodeExr(OutputFile& file, const TexelSource& source)
                        });
 }
 
-Format exrStoredFormat(Format format)
+Result<Format> exrStoredFormat(Format format, const Tags& /*tags*/)
 {
     const Format plain = format.decoded();
     const bool native = plain.encoding() == Encoding::F16 || plain.encoding() == Encoding::U32;

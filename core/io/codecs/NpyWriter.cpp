@@ -40,12 +40,11 @@ Result<void> encodeNpy(OutputFile& file, const TexelSource& source)
     header.back() = '\n';
     TB_TRY(file.write(fmt::format("{}{}{}{}", kMagicAndVersion, static_cast<char>(header.size() % 256),
                                   static_cast<char>(header.size() / 256), header)));
-    return encodeSlabs(source, wholeLevel(source.descriptor),
-                       [&](const Slab&, Bytes bytes) { return file.write(bytes); });
+    return copyToFile(source, wholeLevel(source.descriptor), file);
 }
 
 /// NumPy has no packed type, so the 10-bit codes go into 16-bit integers.
-Format npyStoredFormat(Format format)
+Result<Format> npyStoredFormat(Format format, const Tags& /*tags*/)
 {
     return format.encoding() == Encoding::Unorm1010102 ? Format(Encoding::U16, 4) : format.decoded();
 }

@@ -155,12 +155,12 @@ Result<Decoder> openPng(const InputFile& file, const ReadOptions& /*options*/)
 }
 
 /// Float color is a picture and gets 8 bits; other floats are data and get 16.
-Format pngStoredFormat(Format format)
+Result<Format> pngStoredFormat(Format format, const Tags& /*tags*/)
 {
     const Format plain = format.decoded();
     const bool narrow =
         texel::isFloat(plain.encoding()) ? plain.channels() == 4 : texel::fullScaleCode(plain.encoding(), 0) <= 255;
-    return {narrow ? Encoding::Unorm8 : Encoding::Unorm16, plain.channels()};
+    return Format(narrow ? Encoding::Unorm8 : Encoding::Unorm16, plain.channels());
 }
 
 } // namespace

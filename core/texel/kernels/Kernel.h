@@ -6,6 +6,7 @@
 
 #include "texel/kernels/Fill.h"
 #include "texel/kernels/Panorama.h"
+#include "texel/kernels/Recode.h"
 #include "texel/kernels/Remap.h"
 #include "texel/kernels/Resize.h"
 
@@ -13,6 +14,6 @@
 
 namespace tb::texel {
 
-using Kernel = std::variant<Fill, Remap, Resize, PanoramaToCube, CubeToPanorama>;
+using Kernel = std::variant<Fill, Remap, Resize, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv>;
 
 } // namespace tb::texel

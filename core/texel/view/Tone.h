@@ -68,7 +68,7 @@ private:
 
     TB_HD static std::uint32_t toByte(float unit)
     {
-        return static_cast<std::uint32_t>(static_cast<int>(clampTo(unit, 0.F, 1.F) * 255 + 0.5F));
+        return static_cast<std::uint32_t>(static_cast<int>(clampTo(unit, 0.F, 1.F) * 510) + 1) / 2;
     }
 
     TB_HD static Pixel gray(float unit) { return 0xff000000U | toByte(unit) * 0x010101U; }

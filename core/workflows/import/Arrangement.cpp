@@ -213,13 +213,19 @@ Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
     if (request.shape && !isCube(*request.shape) && asksForCube(request))
         return fail(ErrorKind::BadArgument, "Layouts and faces describe cubemaps, not the shape {}.",
                     shapeName(*request.shape));
-    std::vector<Path> paths = TB_TRY(listInputFiles(request.inputs, notes));
+    std::vector<Path> paths = TB_TRY(listInputFiles(request.inputs, notes, request.reading.raw.has_value()));
     std::vector<Path> faces;
     if ((!request.shape || isCube(*request.shape)) && request.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces)
         faces = TB_TRY(orderAsFaces(paths, request, notes));
     if (paths.empty() && faces.empty())
         return fail(ErrorKind::BadArgument, "No input was given.");
-    std::vector<SourceFile> files = TB_TRY(openSourceFiles(faces.empty() ? paths : faces, request.reading));
+    ReadOptions reading = request.reading;
+    if (paths.size() == 1 && !reading.shape)
+        reading.shape = request.shape;
+    std::vector<SourceFile> files = TB_TRY(openSourceFiles(faces.empty() ? paths : faces, reading));
+    if (!faces.empty() && (request.selection.slices || request.selection.step.size() == 1))
+        return fail(ErrorKind::BadArgument, "The faces of a cube are not slices. To thin their texels, give the step as X,Y.");
+    TB_TRY(applySelection(request.selection, files, notes));
 
     Arrangement arrangement;
     const Shape stored = files.front().decoder.descriptor.shape();

@@ -19,6 +19,13 @@ public:
     {
     }
 
+    /// Any thread may ask.
+    bool wants(size_t index, size_t level, size_t image) const
+    {
+        const auto holds = [&](const Cut& cut) { return image >= cut.from.z && image < cut.from.z + cut.from.size.depth; };
+        return level < m_plan.levelsFromFiles && std::ranges::any_of(m_plan.parts[index].cuts, holds);
+    }
+
     Result<void> write(size_t index, Region region, Bytes bytes)
     {
         if (region.level >= m_plan.levelsFromFiles)
@@ -32,6 +39,8 @@ public:
         if (!m_staged[index]) {
             Descriptor staged = part.file.decoder.descriptor;
             staged.flags &= flag::kShape | flag::kVideo;
+            if (staged.format.isBlockCompressed() && storesSameBits(staged.format, m_target.format()))
+                staged.format = m_target.format();
             staged.mipLevels = m_plan.levelsFromFiles > 1 ? m_plan.levelsFromFiles : 0;
             m_staged[index] = TB_TRY(m_work.device().create(withSurfaceWhereLegal(staged, m_work.device().limits())));
         }
@@ -112,12 +121,14 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
     files.reserve(plan.parts.size());
     for (const ImportPart& part : plan.parts)
         files.push_back(&part.file);
-    const DecodeReceiver receiver{[&](size_t, size_t level, size_t) { return level < plan.levelsFromFiles; },
+    std::atomic<size_t> narrowed = 0;
+    const DecodeReceiver receiver{std::bind_front(&Importer::wants, &importer), [&](size_t count) { narrowed += count; },
                                   std::bind_front(&Importer::write, &importer),
                                   std::bind_front(&Importer::finish, &importer)};
     TB_TRY(decodeInParallel(files, receiver, progress));
 
     Made made{{array, plan.tags}, plan.notes};
+    work.countClamped(narrowed);
     work.noteClamped(array->format(), made.notes);
     if (plan.levelsFromFiles < plan.descriptor.levelCount()) {
         progress.beginStage("Generating mip levels");

@@ -140,8 +140,12 @@ Tags chooseTags(const ImportRequest& request, Format format, std::vector<ImportP
         notes.push_back(fmt::format("{} is {} and {} is not. All are tagged {}, with their values unchanged.",
                                     first.name(), colorSpaceName(space), odd->file.name(), colorSpaceName(space)));
     }
-    for (ImportPart& part : parts)
-        part.file.decoder.tags.colorSpace = space;
+    for (ImportPart& part : parts) {
+        Tags& tags = part.file.decoder.tags;
+        tags.colorSpace = space;
+        tags.yuvMatrix = request.yuvMatrix.value_or(tags.yuvMatrix);
+        tags.yuvRange = request.yuvRange.value_or(tags.yuvRange);
+    }
     const Format from = first.decoder.descriptor.format;
     if (format.decoded().channels() < from.decoded().channels())
         notes.push_back(fmt::format("{} keeps the first {} of the input's {} channels.", format.name(),
@@ -179,6 +183,43 @@ void chooseMips(const ImportRequest& request, ImportPlan& plan)
         plan.notes.emplace_back("The input's mip levels do not fit this array and were left out.");
 }
 
+/// True where every texel of the array is one of the files' own, in its place within its image.
+bool onlyCopiesTexels(const ImportPlan& plan)
+{
+    const Descriptor& descriptor = plan.descriptor;
+    const auto copies = [&](const ImportPart& part) {
+        return storesSameBits(part.file.decoder.descriptor.format, descriptor.format) && std::ranges::all_of(part.cuts, [&](const Cut& cut) {
+                   return cut.orientation == texel::Orientation{} && cut.from.size.width == descriptor.width &&
+                          cut.from.size.height == descriptor.size().height && checkRegion(part.file.decoder.descriptor, cut.from);
+               });
+    };
+    const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 && plan.parts[0].cuts[0].from.size.depth != descriptor.depth;
+    return plan.layout != CubeLayout::Equirect && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() && std::ranges::all_of(plan.parts, copies);
+}
+
+/// Blocks that would have to be encoded anew are decoded instead, unless the user asked for them.
+Result<void> avoidEncoding(const ImportRequest& request, ImportPlan& plan)
+{
+    Format& format = plan.descriptor.format;
+    if (!format.isBlockCompressed() || onlyCopiesTexels(plan))
+        return {};
+    if (request.format)
+        return checkEncodable(format);
+    plan.notes.push_back(fmt::format("Changing the texels of {} means decoding them, so the array is {}.", format.name(), format.decoded().name()));
+    format = format.decoded();
+    return {};
+}
+
+/// A file of ours brings its flags along, where they still apply. Other arrays get the surface flag where it is legal.
+void chooseDefaultFlags(const Limits& limits, ImportPlan& plan)
+{
+    const Decoder& first = plan.parts.front().file.decoder;
+    Descriptor inherited = plan.descriptor;
+    inherited.flags |= first.descriptor.flags & ~flag::kShape & ~(first.descriptor.format.isYuv() ? flag::kVideo : 0);
+    const bool inherits = first.hasFlags && first.descriptor.format.isPlain() == inherited.format.isPlain() && checkCreatable(inherited, limits);
+    plan.descriptor = inherits ? inherited : withSurfaceWhereLegal(plan.descriptor, limits);
+}
+
 void collectFileNotes(ImportPlan& plan)
 {
     for (const ImportPart& part : plan.parts) {
@@ -210,8 +251,9 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     plan.equirect = equirectFor(request.yawDegrees, request.mirror);
     plan.normalize = request.normalize;
     chooseMips(request, plan);
+    TB_TRY(avoidEncoding(request, plan));
     if (!request.flags)
-        plan.descriptor = withSurfaceWhereLegal(plan.descriptor, limits);
+        chooseDefaultFlags(limits, plan);
     collectFileNotes(plan);
     return plan;
 }

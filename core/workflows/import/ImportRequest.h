@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/CubeLayout.h"
-#include "io/Decoder.h"
+#include "io/Selection.h"
 #include "texel/Cube.h"
 
 namespace tb {
@@ -25,6 +25,7 @@ struct ImportRequest {
     std::vector<Path> inputs;           ///< Files and folders.
     std::array<Path, kFaces> faceFiles; ///< Files assigned to faces, whatever their names.
     ReadOptions reading;
+    Selection selection;
 
     std::optional<Shape> shape;
     std::optional<CubeLayout> layout;
@@ -39,6 +40,8 @@ struct ImportRequest {
     std::optional<int> channels;
     std::optional<Flags> flags;
     std::optional<ColorSpace> colorSpace;
+    std::optional<YuvMatrix> yuvMatrix; ///< Of YUV that is read, and of YUV that is made.
+    std::optional<YuvRange> yuvRange;
     bool normalize = false;
 };
 

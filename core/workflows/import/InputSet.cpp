@@ -15,7 +15,7 @@ struct FolderContents {
     std::vector<Path> others;
 };
 
-Result<FolderContents> readFolder(const Path& folder)
+Result<FolderContents> readFolder(const Path& folder, bool everyFile)
 {
     FolderContents contents;
     std::error_code error;
@@ -27,7 +27,7 @@ Result<FolderContents> readFolder(const Path& folder)
         if (!hidden && entry->is_directory(ignored))
             contents.folders.push_back(entry->path());
         else
-            (!hidden && looksLikeImage(entry->path()) ? contents.images : contents.others).push_back(entry->path());
+            (!hidden && (everyFile || looksLikeImage(entry->path())) ? contents.images : contents.others).push_back(entry->path());
     }
     if (error)
         return Failure(
@@ -40,12 +40,12 @@ void sortNaturally(std::vector<Path>& paths)
     std::ranges::stable_sort(paths, [](const Path& a, const Path& b) { return naturalLess(a.native(), b.native()); });
 }
 
-Result<std::vector<Path>> listFolderImages(const Path& folder, Notes& notes)
+Result<std::vector<Path>> listFolderImages(const Path& folder, Notes& notes, bool everyFile)
 {
-    FolderContents contents = TB_TRY(readFolder(folder));
+    FolderContents contents = TB_TRY(readFolder(folder, everyFile));
     const bool descend = contents.images.empty();
     for (const Path& subfolder : contents.folders) {
-        const FolderContents inner = descend ? TB_TRY(readFolder(subfolder)) : FolderContents{{}, {}, {subfolder}};
+        const FolderContents inner = descend ? TB_TRY(readFolder(subfolder, everyFile)) : FolderContents{{}, {}, {subfolder}};
         contents.images.insert(contents.images.end(), inner.images.begin(), inner.images.end());
         contents.others.insert(contents.others.end(), inner.others.begin(), inner.others.end());
     }
@@ -59,13 +59,13 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, Notes& notes)
 
 } // namespace
 
-Result<std::vector<Path>> listInputFiles(const std::vector<Path>& inputs, Notes& notes)
+Result<std::vector<Path>> listInputFiles(const std::vector<Path>& inputs, Notes& notes, bool everyFile)
 {
     std::vector<Path> files;
     for (const Path& input : inputs) {
         std::error_code ignored;
         if (std::filesystem::is_directory(input, ignored)) {
-            const std::vector<Path> images = TB_TRY(listFolderImages(input, notes));
+            const std::vector<Path> images = TB_TRY(listFolderImages(input, notes, everyFile));
             files.insert(files.end(), images.begin(), images.end());
         } else {
             files.push_back(input);

@@ -6,7 +6,8 @@ namespace tb {
 
 /// The files that some paths name, in natural order. A folder gives its images, and notes the rest; one without images
 /// gives those of its subfolders, so that a folder of cubes can be opened.
-Result<std::vector<Path>> listInputFiles(const std::vector<Path>& inputs, Notes& notes);
+/// For raw data, which cannot be recognized, `everyFile` takes all that are not hidden.
+Result<std::vector<Path>> listInputFiles(const std::vector<Path>& inputs, Notes& notes, bool everyFile = false);
 
 /// Files sorted into cubes by their names.
 struct NamedCubes {

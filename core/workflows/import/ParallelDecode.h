@@ -7,8 +7,9 @@ namespace tb {
 
 /// Where the texels of several files go. Files are named by their index.
 struct DecodeReceiver {
-    /// Called on the decoding threads.
+    /// These two are called on the decoding threads.
     std::function<bool(size_t file, size_t level, size_t image)> wants;
+    std::function<void(size_t count)> countClamped;
     /// These two are called on the thread that called decodeInParallel(), so they may use its device.
     std::function<Result<void>(size_t file, const Region&, Bytes)> write;
     std::function<Result<void>(size_t file)> finish;

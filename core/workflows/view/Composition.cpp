@@ -34,6 +34,8 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
     tone.decodeSrgb = isSrgb && !format.row().srgb;
     tone.encodeSrgb = isSrgb || (texel::isFloat(plain.encoding()) && tone.channels == 4);
     tone.checkerSize = static_cast<int>(std::lround(8 * pixelRatio));
+    if (format.isYuv() && view.yuvPlane)
+        tone.shownChannels = 1U << *view.yuvPlane;
     return tone;
 }
 
@@ -172,6 +174,7 @@ Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSe
                              {}},
                             {},
                             view};
+    composition.scene.yuv = {tags.yuvColor(), view.yuvPlane.has_value()};
     if (view.mode == ViewMode::LookAround)
         composeLookAround(descriptor, viewport, composition);
     else

@@ -3,6 +3,8 @@
 #include "model/Descriptor.h"
 #include "model/Tags.h"
 
+#include <optional>
+
 namespace tb {
 
 enum class ViewMode : std::uint8_t { Image, Cross, LookAround };
@@ -30,6 +32,7 @@ struct ViewSettings {
 
     unsigned channels = 15; ///< Bit c shows channel c.
     double exposure = 0;    ///< In stops.
+    std::optional<int> yuvPlane; ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
 
     bool operator==(const ViewSettings&) const = default;
 };

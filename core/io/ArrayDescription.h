@@ -1,0 +1,28 @@
+#pragma once
+
+// An array's descriptor and tags as JSON: the file beside raw data, and the "texelbench" value in a KTX2 file.
+
+#include "io/InputFile.h"
+#include "model/Descriptor.h"
+#include "model/Tags.h"
+
+namespace tb {
+
+constexpr int kArrayDescriptionVersion = 1;
+
+struct ArrayDescription {
+    Descriptor descriptor;
+    Tags tags;
+};
+
+/// NAME.raw.json for NAME.raw.
+inline Path rawDescriptionPath(const Path& data)
+{
+    return data.native() + ".json";
+}
+
+std::string arrayDescriptionToJson(const ArrayDescription& description);
+/// The descriptor has a consistent shape and a legal format; device limits are not checked.
+Result<ArrayDescription> arrayDescriptionFromJson(std::string_view json);
+
+} // namespace tb

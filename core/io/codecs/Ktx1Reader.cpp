@@ -1,0 +1,158 @@
+#include "io/codecs/Codecs.h"
+#include "io/codecs/GraphicsFormats.h"
+#include "io/codecs/KtxCommon.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tb {
+namespace {
+
+struct Ktx1Header {
+    std::uint32_t endianness, type, typeSize, format, internalFormat, baseFormat;
+    ktx::Counts counts;
+    std::uint32_t metadataBytes;
+};
+using Ktx1Words = std::array<std::uint32_t, sizeof(Ktx1Header) / 4>;
+
+constexpr std::uint32_t kKtx1Swapped = 0x01020304;
+constexpr std::uint32_t kGlLuminanceAlpha = 0x190a;
+
+struct GlLayout {
+    size_t channels;
+    bool isInteger = false;
+    bool blueFirst = false;
+};
+
+/// OpenGL's packed types, as masks from the first channel of the format to the last.
+Result<StoredFormat> ktx1PackedFormat(const Ktx1Header& header, GlLayout layout)
+{
+    static const std::map<std::uint32_t, std::vector<std::uint32_t>> kMasks{
+        {0x8032, {0xe0, 0x1c, 0x03}},
+        {0x8033, {0xf000, 0x0f00, 0x00f0, 0x000f}},
+        {0x8034, {0xf800, 0x07c0, 0x003e, 0x0001}},
+        {0x8035, {0xff000000, 0xff0000, 0xff00, 0xff}},
+        {0x8363, {0xf800, 0x07e0, 0x001f}},
+        {0x8364, {0x001f, 0x07e0, 0xf800}},
+        {0x8365, {0x000f, 0x00f0, 0x0f00, 0xf000}},
+        {0x8366, {0x001f, 0x03e0, 0x7c00, 0x8000}},
+        {0x8367, {0xff, 0xff00, 0xff0000, 0xff000000}},
+        {0x8368, {0x3ff, 0xffc00, 0x3ff00000, 0xc0000000}}};
+    const auto found = kMasks.find(header.type);
+    if (found == kMasks.end() || header.endianness == kKtx1Swapped)
+        return fail(ErrorKind::UnsupportedFile, "Its OpenGL type, {:#x}, is not one that Texelbench reads. Convert it to KTX2 with ktx2ktx2.", header.type);
+    std::vector<std::uint32_t> masks = found->second;
+    if (layout.blueFirst)
+        std::swap(masks[0], masks[2]);
+    return storedAsBitFields(divideRoundingUp(std::bit_width(std::ranges::max(masks)), 8), masks);
+}
+
+/// The format and type say how uncompressed texels are stored; the internal format only says what they should become.
+Result<StoredFormat> ktx1StoredFormat(const Ktx1Header& header, Tags& tags)
+{
+    static const std::map<std::uint32_t, GlLayout> kLayouts{
+        {0x1902, {1}}, {0x1903, {1}}, {0x1906, {1}}, {0x1909, {1}}, {kGlLuminanceAlpha, {2}}, {0x8227, {2}}, {0x1907, {3}}, {0x1908, {4}},
+        {0x8c40, {3}}, {0x8c42, {4}}, {0x80e0, {3, false, true}}, {0x80e1, {4, false, true}},
+        {0x8d94, {1, true}}, {0x8228, {2, true}}, {0x8d98, {3, true}}, {0x8d99, {4, true}}};
+    using enum ScalarKind;
+    static const std::map<std::uint32_t, Scalars> kTypes{{0x1400, {Snorm, 1}},  {0x1401, {Unorm, 1}},    {0x1402, {Snorm, 2}},
+                                                         {0x1403, {Unorm, 2}},  {0x1404, {Signed, 4}},   {0x1405, {Unsigned, 4}},
+                                                         {0x1406, {Float, 4}},  {0x140b, {Float, 2}},    {0x8d61, {Float, 2}}};
+    const std::uint32_t internal = header.internalFormat;
+    const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::openGl, internal);
+    tags.colorSpace = row != nullptr && row->srgb ? ColorSpace::Srgb : ColorSpace::Linear;
+    tags.grayAlpha = header.format == kGlLuminanceAlpha;
+    if (internal == 0x8d64 || (internal >= 0x9270 && internal <= 0x9279))
+        return refuseCompression("ETC");
+    if (internal >= 0x93b0 && internal <= 0x93e9)
+        return refuseCompression("ASTC");
+    if (internal >= 0x8c00 && internal <= 0x8c03)
+        return refuseCompression("PVRTC");
+
+    const auto layout = kLayouts.find(header.format);
+    const auto type = kTypes.find(header.type);
+    const bool isPackedFloat = internal == 0x8c3a || internal == 0x8c3d;
+    if (row != nullptr && (row->stored.format.isBlockCompressed() || (isPackedFloat && type == kTypes.end()) || layout == kLayouts.end()))
+        return row->stored;
+    if (layout == kLayouts.end())
+        return fail(ErrorKind::UnsupportedFile, "Its OpenGL format, {:#x}, has no counterpart in CUDA. Export it as RGBA or BC.", internal);
+    if (type == kTypes.end())
+        return ktx1PackedFormat(header, layout->second);
+
+    Scalars scalars{type->second.kind, type->second.bytes, layout->second.channels, header.endianness == kKtx1Swapped, layout->second.blueFirst};
+    if (layout->second.isInteger || (row != nullptr && texel::isInteger(row->stored.format.encoding())))
+        scalars.kind = scalars.kind == Unorm ? Unsigned : scalars.kind == Snorm ? Signed : scalars.kind;
+    // An internal format without a size, such as GL_RGBA, says nothing of the color space.
+    if (row == nullptr && scalars.kind == Unorm && scalars.bytes == 1)
+        tags.colorSpace = ColorSpace::Srgb;
+    return storedAsScalars(scalars);
+}
+
+struct Ktx1Level {
+    size_t offset;
+    size_t rowPitch;
+    size_t imagePitch;
+};
+
+/// Walks the levels. Each starts with its size, which tells whether the writer padded rows to 4 bytes as it should.
+Result<std::vector<Ktx1Level>> findKtx1Levels(const InputFile& file, size_t offset, bool swapped, const StoredFormat& stored,
+                                              const Descriptor& descriptor)
+{
+    std::vector<Ktx1Level> levels;
+    for (size_t level = 0; level < descriptor.levelCount(); ++level) {
+        const auto word = TB_TRY(file.readValue<std::uint32_t>(offset));
+        const size_t claimed = swapped ? __builtin_bswap32(word) : word;
+        const Extent size = descriptor.levelExtent(level);
+        const size_t tightRow = stored.rowBytes(size.width);
+        const size_t tightImage = stored.imageBytes(size);
+        // A lone cube gives the size of one face, though some writers give all six.
+        const bool loneCube = descriptor.shape() == Shape::Cubemap;
+        const bool unpadded = claimed == checkedProduct(tightImage, size.depth) || (loneCube && claimed == tightImage);
+        const size_t rowPitch = unpadded ? tightRow : roundUp(tightRow, 4);
+        const size_t imageBytes = checkedProduct(rowPitch, tightImage / tightRow);
+        levels.push_back({offset + sizeof word, rowPitch, loneCube ? roundUp(imageBytes, 4) : imageBytes});
+        const size_t bytes = checkedProduct(levels.back().imagePitch, size.depth);
+        TB_TRY(file.require(levels.back().offset, bytes - (levels.back().imagePitch - imageBytes)));
+        offset = levels.back().offset + roundUp(bytes, 4);
+    }
+    return levels;
+}
+
+Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
+{
+    auto words = TB_TRY(file.readValue<Ktx1Words>(ktx::kSignature1.size()));
+    const bool swapped = words[0] == kKtx1Swapped;
+    for (size_t index = 1; swapped && index < words.size(); ++index)
+        words[index] = __builtin_bswap32(words[index]);
+    const auto header = std::bit_cast<Ktx1Header>(words);
+    constexpr size_t kHeaderEnd = ktx::kSignature1.size() + sizeof header;
+
+    Decoder decoder;
+    const StoredFormat stored = TB_TRY(ktx1StoredFormat(header, decoder.tags));
+    decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, stored.format));
+    ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, kHeaderEnd, header.metadataBytes, swapped));
+    decoder.tags.orientation = normalizedOrientation(metadata["ktxorientation"]);
+    const auto levels = TB_TRY(findKtx1Levels(file, kHeaderEnd + header.metadataBytes, swapped, stored, decoder.descriptor));
+
+    decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
+        for (size_t level = 0; level < levels.size(); ++level) {
+            const size_t images = descriptor.levelExtent(level).depth;
+            const size_t together = descriptor.shape() == Shape::Cubemap ? 1 : images;
+            for (size_t image = 0; image < images; image += together) {
+                TB_TRY(decodeStored(readingFrom(input), sink, stored, wholeImages(descriptor, level, image, together),
+                                    {levels[level].offset + image * levels[level].imagePitch, levels[level].rowPitch}));
+            }
+        }
+        return {};
+    };
+    return decoder;
+}
+
+} // namespace
+
+Reader ktx1Reader()
+{
+    return {"KTX", {".ktx"}, [](std::string_view head) { return head.starts_with(ktx::kSignature1); }, openKtx1};
+}
+
+} // namespace tb

@@ -1,0 +1,177 @@
+#include "io/codecs/Raw.h"
+
+#include "io/ArrayDescription.h"
+#include "io/StoredFormat.h"
+#include "io/codecs/Codecs.h"
+#include "model/DescriptorText.h"
+#include "model/FormatNames.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// Besides our formats, raw data may have three channels, 64 bits ("f64x1"), or blue first ("bgra8").
+Result<StoredFormat> rawStoredFormat(const RawLayout& layout)
+{
+    std::string name = toLower(layout.format);
+    const auto replace = [&](std::string_view from, std::string_view to) {
+        const size_t at = name.find(from);
+        if (at != std::string::npos)
+            name.replace(at, from.size(), to);
+        return at != std::string::npos;
+    };
+    const bool blueFirst = name.starts_with("bgr") && replace("bgr", "rgb");
+    const bool isWide = replace("double", "float") || replace("64", "32");
+    const auto parsed = parseFormat(name);
+    const Format format = TB_TRY(parsed ? parsed : parseFormat(layout.format));
+    if (!format.isPlain() || format.encoding() == Encoding::Unorm1010102) {
+        if (layout.bigEndian)
+            return fail(ErrorKind::BadArgument, "{} has only one byte order.", format.name());
+        return StoredFormat{format};
+    }
+    const Scalars scalars = scalarsOf(format);
+    return storedAsScalars({scalars.kind, isWide ? 8 : scalars.bytes, scalars.channels, layout.bigEndian, blueFirst});
+}
+
+/// Where the rows of each plane lie within one image of the file.
+struct RawImage {
+    struct Plane {
+        size_t offset, pitch;
+    };
+    std::vector<Plane> planes;
+    size_t bytes = 0;
+    size_t lastPadding = 0; ///< After the very last row, where a file may leave it out.
+};
+
+Result<RawImage> placeRawPlanes(const RawLayout& layout, const StoredFormat& stored, Extent size)
+{
+    const PackedLayout packed = packedLayout(stored.format, size);
+    const size_t rowBytes = stored.rowBytes(size.width);
+    if (layout.pitch != 0 && layout.pitch < rowBytes)
+        return fail(ErrorKind::BadArgument, "The pitch, {}, is less than a row's {} bytes.", layout.pitch, rowBytes);
+    if (layout.chromaOffset && packed.planeCount == 1)
+        return fail(ErrorKind::BadArgument, "{} has no chroma plane to give an offset for.", stored.format.name());
+    RawImage image;
+    for (size_t index = 0; index < packed.planeCount; ++index) {
+        // A plane whose rows are twice as long has twice the pitch.
+        const size_t ratio = std::max<size_t>(packed.planes[index].rowBytes / packed.planes[0].rowBytes, 1);
+        const size_t pitch = checkedProduct(std::max(layout.pitch, rowBytes), ratio);
+        if (index > 0 && layout.chromaOffset && *layout.chromaOffset < image.bytes / index)
+            return fail(ErrorKind::BadArgument, "The chroma offset, {}, lies within the {} bytes of luma.", *layout.chromaOffset, image.bytes);
+        const size_t offset = index > 0 && layout.chromaOffset ? checkedProduct(*layout.chromaOffset, index) : image.bytes;
+        image.planes.push_back({offset, pitch});
+        image.bytes = checkedAdd(offset, checkedProduct(pitch, packed.planes[index].rows));
+        image.lastPadding = pitch - checkedProduct(rowBytes, ratio);
+    }
+    return image;
+}
+
+/// For YUV whose planes are padded or apart.
+Result<void> decodeRawPlanes(const InputFile& file, size_t start, const RawImage& image, const Descriptor& descriptor, const TexelSink& sink)
+{
+    const PackedLayout packed = packedLayout(descriptor.format, descriptor.size());
+    return decodeSlabs(sink, descriptor.format, wholeLevel(descriptor), [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
+        for (size_t frame = 0; frame < slab.region.size.depth; ++frame) {
+            for (size_t index = 0; index < packed.planeCount; ++index) {
+                const PlaneLayout& plane = packed.planes[index];
+                const size_t from = start + (slab.region.z + frame) * image.bytes + image.planes[index].offset;
+                const size_t rowsAtOnce = image.planes[index].pitch == plane.rowBytes ? plane.rows : 1;
+                for (size_t row = 0; row < plane.rows; row += rowsAtOnce) {
+                    TB_TRY(file.read(from + row * image.planes[index].pitch,
+                                     bytes.subspan(frame * packed.imageBytes + plane.offset + row * plane.rowBytes, rowsAtOnce * plane.rowBytes)));
+                }
+            }
+        }
+        return {};
+    });
+}
+
+/// Returns the count of images. Whole frames may be left over where their count was given, and nothing else.
+Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, const RawImage& image, size_t given, Notes& notes)
+{
+    const size_t available = file.size() - std::min(layout.offset, file.size());
+    const size_t held = checkedAdd(available, image.lastPadding) / image.bytes;
+    const size_t images = layout.frames == kAllFrames ? std::max<size_t>(held, 1) : layout.frames.value_or(given);
+    const bool holdsWholeImages = held > 0 && held * image.bytes >= available;
+    if (holdsWholeImages && (held == images || (layout.frames && held > images))) {
+        if (held > images)
+            notes.push_back(fmt::format("The file has {} frames; the first {} are loaded.", held, images));
+        return images;
+    }
+    const size_t needed = checkedProduct(image.bytes, images);
+    const std::string hint = holdsWholeImages ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
+                                              : "Check the format, size, offset and pitch.";
+    return fail(ErrorKind::DamagedFile, "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}", counted(images, "image"), image.bytes,
+                needed, available, layout.offset > 0 ? " after the offset" : "", needed > available ? needed - available : available - needed,
+                needed > available ? "are missing" : "are left over", hint);
+}
+
+Result<void> encodeRaw(OutputFile& file, const TexelSource& source)
+{
+    for (size_t level = 0; level < source.descriptor.levelCount(); ++level)
+        TB_TRY(copyToFile(source, wholeLevel(source.descriptor, level), file));
+    return {};
+}
+
+} // namespace
+
+Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::optional<Shape> shape)
+{
+    std::vector<size_t> counts = layout.size;
+    if (layout.format.empty() || counts.empty() || std::ranges::count(counts, 0) > 0 || layout.frames == 0U)
+        return fail(ErrorKind::BadArgument, "Raw data needs a format, and a size of at least 1: give --raw-format and --raw-size.");
+    const StoredFormat stored = TB_TRY(rawStoredFormat(layout));
+    const bool isRow = stored.format.isPlain() && (counts.size() == 1 || (shape == Shape::OneDLayered && counts.size() == 2));
+    if (isRow && counts.size() == 2)
+        counts = {counts[0], 1, counts[1]};
+    counts.resize(3, 1);
+
+    Decoder decoder;
+    Extent size{counts[0], counts[1], 1};
+    TB_TRY(checkContainerDescriptor(imageDescriptor(size.width, size.height, stored.format)));
+    const RawImage image = TB_TRY(placeRawPlanes(layout, stored, size));
+    size.depth = TB_TRY(countRawImages(file, layout, image, counts[2], decoder.notes));
+    const Shape single = isRow ? Shape::OneD : Shape::TwoD;
+    const Shape layered = isRow ? Shape::OneDLayered : Shape::TwoDLayered;
+    const Shape stack = isRow || stored.format.isYuv() || layout.frames || (shape && shape != Shape::ThreeD) ? layered : Shape::ThreeD;
+    decoder.descriptor = Descriptor::of(size.depth > 1 ? stack : single, size, size.depth, stored.format);
+    decoder.tags.colorSpace = stored.format.isYuv() || stored.format.row().srgb ? ColorSpace::Srgb : ColorSpace::Linear;
+    if (!stored.note.empty())
+        decoder.notes.push_back(stored.note);
+    decoder.decode = [=, start = layout.offset, descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) {
+        if (image.planes.size() > 1)
+            return decodeRawPlanes(input, start, image, descriptor, sink);
+        return decodeStored(readingFrom(input), sink, stored, wholeLevel(descriptor), {start, image.planes[0].pitch});
+    };
+    return decoder;
+}
+
+Result<Decoder> openDescribedRaw(const InputFile& file, std::string_view json)
+{
+    const auto [descriptor, tags] = TB_TRY(arrayDescriptionFromJson(json));
+    TB_TRY(checkContainerDescriptor(descriptor));
+    TB_TRY(file.require(0, arrayBytes(descriptor)));
+    if (file.size() > arrayBytes(descriptor))
+        return fail(ErrorKind::DamagedFile, "Its description ({}) accounts for {} bytes, and the file has {}.", summary(descriptor), arrayBytes(descriptor), file.size());
+    Decoder decoder{descriptor, tags};
+    decoder.hasFlags = true;
+    decoder.decode = [described = descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
+        for (size_t level = 0, offset = 0; level < described.levelCount(); ++level) {
+            TB_TRY(decodeStored(readingFrom(input), sink, {described.format}, wholeLevel(described, level), {offset}));
+            offset += packedBytes(described.format, described.levelExtent(level));
+        }
+        return {};
+    };
+    return decoder;
+}
+
+Encoder rawEncoder()
+{
+    Encoder encoder{"Raw with a JSON description", {".raw", ".bin", ".yuv"}, Encoder::Holds::WholeArray, Encoder::Expects::Anything,
+                    [](Format format, const Tags&) -> Result<Format> { return format; }, encodeRaw};
+    encoder.hasDescriptionFile = true;
+    return encoder;
+}
+
+} // namespace tb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "io/StoredFormat.h"
+#include "io/codecs/TiffFile.h"
+
+namespace tb {
+
+/// What the current directory of a TIFF file holds.
+struct TiffPage {
+    enum class Route : std::uint8_t {
+        Samples, ///< The samples are the channels.
+        Palette,
+        Rgba, ///< A color model, such as CMYK or Lab, that libtiff converts.
+    };
+
+    size_t width = 0;
+    size_t height = 0;
+    size_t bits = 0;
+    size_t samples = 0;
+    Route route = Route::Samples;
+    bool inverted = false; ///< 0 is white.
+    /// Of the samples once each has whole bytes. For the other routes, only the format counts.
+    StoredFormat stored;
+    Tags tags;
+    Notes notes;
+};
+
+Result<TiffPage> describeTiffPage(const TiffFile& tiff);
+
+/// Delivers the current directory as image 0.
+Result<void> decodeTiffPage(const TiffFile& tiff, const TiffPage& page, const TexelSink& sink);
+
+} // namespace tb

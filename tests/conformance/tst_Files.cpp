@@ -1,0 +1,66 @@
+// Saving and opening, for every shape and format.
+
+#include "model/DescriptorText.h"
+#include "support/TemporaryFolder.h"
+#include "support/TestArrays.h"
+#include "support/TestDevices.h"
+#include "workflows/Export.h"
+#include "workflows/import/Import.h"
+
+namespace tb::test {
+namespace {
+
+class Files : public DeviceTest {
+protected:
+    /// Returns how many arrays the kind of file took.
+    size_t roundTripEveryArray(const char* name, bool keepsEverything)
+    {
+        const TemporaryFolder folder;
+        std::mt19937 random(6);
+        size_t taken = 0;
+        for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
+            SCOPED_TRACE(summary(descriptor));
+            const bool srgb = descriptor.format.row().srgb || random() % 2 == 0;
+            const Texture saved{randomArray(device(), descriptor, random), {.colorSpace = srgb ? ColorSpace::Srgb : ColorSpace::Linear, .orientation = "ru"}};
+            const auto plan = planExport(descriptor, saved.tags, {.path = folder / name, .replace = true});
+            if (!plan) {
+                EXPECT_THAT(plan.error().cause, testing::HasSubstr("Save it as .raw"));
+                continue;
+            }
+            Progress progress;
+            EXPECT_TRUE(plan->losses.empty() && must(runExport(*plan, saved, device(), progress)).empty());
+            const Texture opened = must(importRecipe({{folder / name}})(device(), progress)).texture;
+            Descriptor expected = descriptor;
+            expected.flags = keepsEverything ? descriptor.flags : (descriptor.flags & flag::kShape) | (opened.descriptor().flags & ~flag::kShape);
+            EXPECT_EQ(summary(opened.descriptor()), summary(expected));
+            EXPECT_TRUE(!keepsEverything || opened.tags == saved.tags);
+            for (size_t level = 0; level < descriptor.levelCount(); ++level)
+                EXPECT_TRUE(readBytes(device(), wholeLevel(*opened.array, level)) == readBytes(device(), wholeLevel(*saved.array, level)));
+            ++taken;
+        }
+        return taken;
+    }
+
+    static constexpr size_t kRgbArrays = 37 * 7 * 4 + 14 * 5 * 2;
+    static constexpr size_t kArraysPerYuvFormat = 4;
+};
+
+TEST_P(Files, RawKeepsEveryArray)
+{
+    EXPECT_EQ(roundTripEveryArray("a.raw", true), kRgbArrays + 16 * kArraysPerYuvFormat);
+}
+
+TEST_P(Files, Ktx2KeepsEveryArrayButYuv)
+{
+    EXPECT_EQ(roundTripEveryArray("a.ktx2", true), kRgbArrays);
+}
+
+TEST_P(Files, DdsKeepsTheTexelsOfEveryFormatThatDirect3dHas)
+{
+    EXPECT_EQ(roundTripEveryArray("a.dds", false), kRgbArrays + 10 * kArraysPerYuvFormat);
+}
+
+TB_ON_EVERY_BACKEND(Files);
+
+} // namespace
+} // namespace tb::test

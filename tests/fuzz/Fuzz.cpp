@@ -1,0 +1,66 @@
+// The libFuzzer entry for every parser of ours. The program's name, fuzz-NAME, chooses the parser.
+
+#include "io/codecs/Exif.h"
+#include "io/codecs/Raw.h"
+#include "model/Profile.h"
+#include "support/Exercise.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace tb::test {
+namespace {
+
+InputFile fileHolding(std::string_view contents)
+{
+    static const int memory = memfd_create("fuzz", 0);
+    if (ftruncate(memory, 0) != 0 || pwrite(memory, contents.data(), contents.size(), 0) < 0)
+        std::abort();
+    return InputFile::open(fmt::format("/proc/self/fd/{}", memory)).value();
+}
+
+/// The input is a description, or a line of options, then a zero byte and the data.
+void fuzzRaw(std::string_view input)
+{
+    const std::string_view text = input.substr(0, input.find('\0'));
+    const InputFile file = fileHolding(input.substr(std::min(text.size() + 1, input.size())));
+    std::vector<std::string> words = split(text, " ");
+    words.resize(8);
+    const auto number = [&](size_t index) { return parseUnsigned(words[index]).value_or(0); };
+    const RawLayout layout{words[0], {number(1), number(2), number(3)}, number(4), number(5), input.size() % 7 == 0,
+                           parseUnsigned(words[6]), parseUnsigned(words[7])};
+    if (const auto decoder = text.starts_with('{') ? openDescribedRaw(file, text) : openRaw(file, layout, {}))
+        static_cast<void>(exerciseDecoder(file, *decoder));
+}
+
+void fuzz(std::string_view name, std::string_view input)
+{
+    if (name == "raw")
+        return fuzzRaw(input);
+    if (name == "metadata") {
+        orientationFromExif(input);
+        static_cast<void>(profileFromJson(input));
+        return;
+    }
+    const InputFile file = fileHolding(input);
+    for (const Reader& reader : readers()) {
+        const bool isOurs = std::ranges::count(reader.extensions, fmt::format(".{}", name)) > 0 || (name == "pnm" && reader.name == "PFM");
+        if (!isOurs || !reader.recognizes(input))
+            continue;
+        if (const auto decoder = reader.open(file, {}))
+            static_cast<void>(exerciseDecoder(file, *decoder));
+    }
+}
+
+} // namespace
+} // namespace tb::test
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
+{
+    const std::string_view program = program_invocation_short_name;
+    tb::test::fuzz(program.substr(program.find('-') + 1), {reinterpret_cast<const char*>(data), size});
+    return 0;
+}
