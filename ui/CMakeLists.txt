@@ -7,11 +7,11 @@ texelbench_module(ui
         models/ArrayListModel.cpp models/Devices.cpp models/Jobs.cpp models/LimitRows.cpp models/OpenArray.cpp
         models/Session.cpp models/TransferModel.cpp
         panels/BenchmarkPage.cpp panels/DescriptorPanel.cpp panels/LimitsPage.cpp panels/ResourcesPanel.cpp
-        panels/TransfersPanel.cpp
+        panels/StatisticsPanel.cpp panels/TransfersPanel.cpp
         shell/Commands.cpp shell/FileMenus.cpp shell/JobBar.cpp shell/MainWindow.cpp shell/MessageBar.cpp
         shell/Opener.cpp shell/ViewMenu.cpp shell/WelcomePage.cpp
-        widgets/Controls.cpp widgets/FileChooser.cpp widgets/Plot.cpp widgets/QtText.cpp widgets/TableText.cpp
-        widgets/Theme.cpp
+        widgets/Controls.cpp widgets/FileChooser.cpp widgets/Histogram.cpp widgets/Plot.cpp widgets/QtText.cpp
+        widgets/TableText.cpp widgets/Theme.cpp
     PUBLIC tb_workflows Qt6::Widgets
     PRIVATE Qt6::Svg)
 # Widgets do no heavy work, and compile much faster this way.

@@ -56,7 +56,8 @@ Options fileOptions()
 
 Result<void> readRawOptions(const Arguments& arguments, ReadOptions& reading)
 {
-    const std::vector<std::string> names{"--raw-format", "--raw-size", "--raw-offset", "--raw-pitch", "--raw-big-endian", "--chroma-offset", "--frames"};
+    const std::vector<std::string> names{"--raw-format",     "--raw-size",      "--raw-offset", "--raw-pitch",
+                                         "--raw-big-endian", "--chroma-offset", "--frames"};
     if (std::ranges::none_of(names, [&](const std::string& name) { return arguments.has(name); }))
         return {};
     RawLayout& raw = reading.raw.emplace();
@@ -66,7 +67,8 @@ Result<void> readRawOptions(const Arguments& arguments, ReadOptions& reading)
     TB_TRY(arguments.read("--raw-offset", raw.offset, parseCount));
     TB_TRY(arguments.read("--raw-pitch", raw.pitch, parseCount));
     TB_TRY(arguments.read("--chroma-offset", raw.chromaOffset, parseCount));
-    return arguments.read("--frames", raw.frames, [](std::string_view text) { return toLower(text) == "all" ? kAllFrames : parseCount(text); });
+    return arguments.read("--frames", raw.frames,
+                          [](std::string_view text) { return toLower(text) == "all" ? kAllFrames : parseCount(text); });
 }
 
 Result<void> readFileOptions(const Arguments& arguments, ImportRequest& request)
@@ -123,7 +125,8 @@ Options inputOptions()
                    {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
                    {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
                    {"--color-space", "SPACE", "Tag the array srgb or linear, whatever the file says"},
-                   {"--normalize", "", "Scale integer formats so that the type's maximum stands for 1"}} + fileOptions() + deviceOption();
+                   {"--normalize", "", "Scale integer formats so that the type's maximum stands for 1"}} +
+           fileOptions() + deviceOption();
 }
 
 Result<ImportRequest> readInputOptions(const Arguments& arguments)
@@ -142,16 +145,27 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     return request;
 }
 
+Options partOptions()
+{
+    return {{"--level", "N", "This mip level only"},
+            {"--layer", "N", "This layer, cube or slice only"},
+            {"--face", "FACE", "This face only: +x -x +y -y +z -z"}};
+}
+
+Result<void> readPartOptions(const Arguments& arguments, ArrayPart& part)
+{
+    TB_TRY(arguments.read("--level", part.level, parseCount));
+    TB_TRY(arguments.read("--layer", part.layer, parseCount));
+    return arguments.read("--face", part.face, parseFace);
+}
+
 Options outputOptions()
 {
     return Options{{"-o,--output", "OUT", "The file to write; its ending chooses the kind"},
                    {"--out-layout", "LAYOUT", "How to write a cube; faces gives six files"},
-                   {"--level", "N", "Write this mip level only"},
-                   {"--layer", "N", "Write this layer, cube or slice only"},
-                   {"--face", "FACE", "Write this face only: +x -x +y -y +z -z"},
                    {"--series", "", "Write each image to a numbered file of its own"},
                    {"--keep-values", "", "Neither encode nor decode sRGB when saving"}} +
-           forceOption();
+           partOptions() + forceOption();
 }
 
 Result<ExportRequest> readOutputOptions(const Arguments& arguments)
@@ -160,9 +174,7 @@ Result<ExportRequest> readOutputOptions(const Arguments& arguments)
     if (request.path.empty())
         return fail(ErrorKind::BadArgument, "No output was given. Name one with -o.");
     TB_TRY(arguments.read("--out-layout", request.layout, parseLayout));
-    TB_TRY(arguments.read("--level", request.level, parseCount));
-    TB_TRY(arguments.read("--layer", request.layer, parseCount));
-    TB_TRY(arguments.read("--face", request.face, parseFace));
+    TB_TRY(readPartOptions(arguments, request.part));
     request.series = arguments.has("--series");
     request.keepValues = arguments.has("--keep-values");
     request.normalize = arguments.has("--normalize");
@@ -215,7 +227,8 @@ void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
         report.line("{:<12} {} (rows are as stored)", "orientation", tags.orientation);
     }
     if (descriptor.format.isYuv()) {
-        report.json().update({{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
+        report.json().update(
+            {{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
         report.line("{:<12} BT.{}, {} range", "yuv", yuvMatrixName(tags.yuvMatrix), yuvRangeName(tags.yuvRange));
     }
     report.line("{:<12} {}", "memory", formatBytes(arrayBytes(descriptor)));

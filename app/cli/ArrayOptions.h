@@ -19,6 +19,10 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
 Options inputOptions();
 Result<ImportRequest> readInputOptions(const Arguments& arguments);
 
+/// --level, --layer and --face.
+Options partOptions();
+Result<void> readPartOptions(const Arguments& arguments, ArrayPart& part);
+
 Options outputOptions();
 Result<ExportRequest> readOutputOptions(const Arguments& arguments);
 

@@ -70,5 +70,6 @@ Verb convertVerb();
 Verb devicesVerb();
 Verb infoVerb();
 Verb limitsVerb();
+Verb statsVerb();
 
 } // namespace tb::cli

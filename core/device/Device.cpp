@@ -135,6 +135,14 @@ Result<size_t> Device::run(const texel::Kernel& kernel, const ArrayRegion& sourc
     return doRun(kernel, source, target, progress);
 }
 
+Result<texel::Survey> Device::survey(const ArrayRegion& source, texel::Binning binning)
+{
+    TB_TRY(checkPart(source));
+    if (!source.array->format().isPlain())
+        return fail(ErrorKind::BadArgument, "{} must be decoded before it is measured.", source.array->format().name());
+    return attempting("measure the array", doSurvey(source, binning));
+}
+
 Result<std::vector<texel::Float4>> Device::fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates)
 {
     TB_TRY(checkRegion(array.descriptor(), wholeLevel(array.descriptor(), level)));

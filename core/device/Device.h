@@ -5,6 +5,7 @@
 #include "device/TransferRecord.h"
 #include "model/Layout.h"
 #include "model/Limits.h"
+#include "texel/Survey.h"
 #include "texel/kernels/Kernel.h"
 
 namespace tb {
@@ -97,6 +98,9 @@ public:
     Result<size_t> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                        const Progress& progress = {});
 
+    /// Totals and, with a binning, histograms of the values in a region of a plain format.
+    Result<texel::Survey> survey(const ArrayRegion& source, texel::Binning binning = {});
+
     /// Point-filtered texture fetches from one level. A coordinate is (x, y, z) in texels, or a direction for a
     /// cubemap, followed by the layer or cube. Integers come back converted to float, and YUV, which no texture unit
     /// fetches, as its Y, U and V samples from 0 to 1.
@@ -111,6 +115,7 @@ protected:
     virtual Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) = 0;
     virtual Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                                  const Progress& progress) = 0;
+    virtual Result<texel::Survey> doSurvey(const ArrayRegion& source, texel::Binning binning) = 0;
     virtual Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values) = 0;
     virtual Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) = 0;

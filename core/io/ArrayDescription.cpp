@@ -12,7 +12,8 @@ namespace {
 Result<ArrayDescription> readArrayDescription(const nlohmann::json& json)
 {
     if (json.at("texelbench_array") > kArrayDescriptionVersion) {
-        return fail(ErrorKind::UnsupportedFile, "It has version {}, and this Texelbench reads version {}. Update Texelbench.",
+        return fail(ErrorKind::UnsupportedFile,
+                    "It has version {}, and this Texelbench reads version {}. Update Texelbench.",
                     json.at("texelbench_array").dump(), kArrayDescriptionVersion);
     }
     const auto text = [&](const char* key, const char* fallback) { return json.value(key, std::string(fallback)); };
@@ -30,8 +31,9 @@ Result<ArrayDescription> readArrayDescription(const nlohmann::json& json)
     const size_t levels = count("mip_levels", 1);
     const bool mipmapped = json.value("mipmapped", levels > 1);
     ArrayDescription description{Descriptor::of(shape, size, layers, format, flags, mipmapped ? levels : 0), {}};
-    if (!countsAreWhole || size.width == 0 || layers == 0 || description.descriptor.shape() != shape || !format.hasLegalChannels() ||
-        (shape != Shape::OneD && shape != Shape::OneDLayered && size.height == 0) || levels == 0 || levels > description.descriptor.fullMipCount())
+    if (!countsAreWhole || size.width == 0 || layers == 0 || description.descriptor.shape() != shape ||
+        !format.hasLegalChannels() || (shape != Shape::OneD && shape != Shape::OneDLayered && size.height == 0) ||
+        levels == 0 || levels > description.descriptor.fullMipCount())
         return fail(ErrorKind::DamagedFile, "Its sizes, format and flags describe no {}.", shapeNoun(shape));
 
     Tags& tags = description.tags;

@@ -14,16 +14,20 @@ Result<void> checkContainerDescriptor(const Descriptor& descriptor)
     const Extent size = descriptor.levelExtent(0);
     if (descriptor.width == 0)
         return fail(ErrorKind::DamagedFile, "The header gives a size of 0.");
-    if (std::max({size.width, size.height, size.depth}) > kLargestFileExtent || arrayBytes(descriptor) > kLargestFileArrayBytes) {
-        return fail(ErrorKind::UnsupportedFile, "It claims {}x{}x{} texels ({}). Texelbench reads up to {} along an axis and {} in all.",
-                    size.width, size.height, size.depth, formatBytes(arrayBytes(descriptor)), kLargestFileExtent, formatBytes(kLargestFileArrayBytes));
+    if (std::max({size.width, size.height, size.depth}) > kLargestFileExtent ||
+        arrayBytes(descriptor) > kLargestFileArrayBytes) {
+        return fail(ErrorKind::UnsupportedFile,
+                    "It claims {}x{}x{} texels ({}). Texelbench reads up to {} along an axis and {} in all.",
+                    size.width, size.height, size.depth, formatBytes(arrayBytes(descriptor)), kLargestFileExtent,
+                    formatBytes(kLargestFileArrayBytes));
     }
     if (descriptor.mipLevels > descriptor.fullMipCount()) {
-        return fail(ErrorKind::DamagedFile, "The header gives {} mip levels, and {}x{} has room for {}.", descriptor.mipLevels,
-                    size.width, size.height, descriptor.fullMipCount());
+        return fail(ErrorKind::DamagedFile, "The header gives {} mip levels, and {}x{} has room for {}.",
+                    descriptor.mipLevels, size.width, size.height, descriptor.fullMipCount());
     }
     if (descriptor.format.isYuv() && (size.width % 2 != 0 || size.height % 2 != 0 || descriptor.mipLevels > 1)) {
-        return fail(ErrorKind::UnsupportedFile, "It is {} of {}x{} with {}. CUDA's YUV arrays have even sizes and no mip chain.",
+        return fail(ErrorKind::UnsupportedFile,
+                    "It is {} of {}x{} with {}. CUDA's YUV arrays have even sizes and no mip chain.",
                     descriptor.format.name(), size.width, size.height, counted(descriptor.levelCount(), "mip level"));
     }
     return {};

@@ -32,18 +32,21 @@ Failure unrecognizedFile(const InputFile& file)
     if (file.size() == 0)
         return fail(ErrorKind::DamagedFile, "The file is empty.");
     const std::string head = file.head(4).value_or("");
-    for (const auto& [signature, name] : {std::pair("\x13\xab\xa1\x5c", "ASTC"), {"PKM ", "ETC"}, {"sB\x13", "Basis Universal"}}) {
+    for (const auto& [signature, name] :
+         {std::pair("\x13\xab\xa1\x5c", "ASTC"), {"PKM ", "ETC"}, {"sB\x13", "Basis Universal"}}) {
         if (head.starts_with(signature))
             return refuseCompression(name);
     }
     if (head.starts_with("PK\x03\x04"))
-        return fail(ErrorKind::UnsupportedFile, "It is a ZIP archive, such as .npz or .pt. Save one array with np.save.");
+        return fail(ErrorKind::UnsupportedFile,
+                    "It is a ZIP archive, such as .npz or .pt. Save one array with np.save.");
     if (const Reader* named = codecByExtension(readers(), file.path()))
         return fail(ErrorKind::DamagedFile, "It is named as {0}, but does not begin as {0} does.", named->name);
     std::vector<std::string> names;
     for (const Reader& reader : readers())
         names.emplace_back(reader.name);
-    return fail(ErrorKind::UnsupportedFile, "{}: {}. For headerless data, give --raw-format and --raw-size.", kUnrecognized, joinAsSentence(names, names.size()));
+    return fail(ErrorKind::UnsupportedFile, "{}: {}. For headerless data, give --raw-format and --raw-size.",
+                kUnrecognized, joinAsSentence(names, names.size()));
 }
 
 bool hasDescriptionBeside(const Path& path)
@@ -66,7 +69,8 @@ Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
 Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
 {
     const Path described = Path(path).replace_extension();
-    const InputFile file = TB_TRY(InputFile::open(path.extension() == ".json" && hasDescriptionBeside(described) ? described : path));
+    const InputFile file =
+        TB_TRY(InputFile::open(path.extension() == ".json" && hasDescriptionBeside(described) ? described : path));
     SourceFile source{file.path(), file.version(), {}};
     source.decoder = TB_TRY(chooseAndOpen(file, options));
     TB_TRY(checkContainerDescriptor(source.decoder.descriptor));
@@ -78,13 +82,16 @@ Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
 const std::vector<Reader>& readers()
 {
     // TGA is last, because it has no signature.
-    static const std::vector<Reader> all{ddsReader(), ktx1Reader(), ktx2Reader(), exrReader(), tiffReader(), pngReader(), jpegReader(), radianceReader(), npyReader(), pfmReader(), pnmReader(), bmpReader(), webpReader(), tgaReader()};
+    static const std::vector<Reader> all{ddsReader(), ktx1Reader(), ktx2Reader(),     exrReader(), tiffReader(),
+                                         pngReader(), jpegReader(), radianceReader(), npyReader(), pfmReader(),
+                                         pnmReader(), bmpReader(),  webpReader(),     tgaReader()};
     return all;
 }
 
 const std::vector<Encoder>& encoders()
 {
-    static const std::vector<Encoder> all{ktx2Encoder(), ddsEncoder(), exrEncoder(), tiffEncoder(), pngEncoder(), jpegEncoder(), radianceEncoder(), npyEncoder(), rawEncoder()};
+    static const std::vector<Encoder> all{ktx2Encoder(), ddsEncoder(),      exrEncoder(), tiffEncoder(), pngEncoder(),
+                                          jpegEncoder(), radianceEncoder(), npyEncoder(), rawEncoder()};
     return all;
 }
 

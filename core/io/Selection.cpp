@@ -14,7 +14,10 @@ struct Stride {
 
     size_t at(size_t index) const { return first + index * step; }
     /// How many of the places lie before `position`.
-    size_t before(size_t position) const { return position <= first ? 0 : std::min(divideRoundingUp(position - first, step), count); }
+    size_t before(size_t position) const
+    {
+        return position <= first ? 0 : std::min(divideRoundingUp(position - first, step), count);
+    }
     bool isAllOf(size_t length) const { return first == 0 && count == length; }
 };
 
@@ -27,14 +30,16 @@ struct Kept {
     std::optional<size_t> targetImage(size_t image) const
     {
         const size_t index = z.before(image / group);
-        return index < z.count && z.at(index) == image / group ? std::optional(index * group + image % group) : std::nullopt;
+        return index < z.count && z.at(index) == image / group ? std::optional(index * group + image % group)
+                                                               : std::nullopt;
     }
 };
 
 Result<void> forwardKept(const Kept& kept, Format format, const Region& region, Bytes bytes, const TexelSink& sink)
 {
     Region out{region.level, kept.x.before(region.x), kept.y.before(region.y), 0, {}};
-    out.size = {kept.x.before(region.x + region.size.width) - out.x, kept.y.before(region.y + region.size.height) - out.y, 1};
+    out.size = {kept.x.before(region.x + region.size.width) - out.x,
+                kept.y.before(region.y + region.size.height) - out.y, 1};
     if (kept.wholeImages)
         out = {region.level, region.x, region.y, 0, {region.size.width, region.size.height, 1}};
     if (out.size.width == 0 || out.size.height == 0)
@@ -74,21 +79,25 @@ Result<Kept> keptOfImages(const SourceFile& file, const Selection& selection, si
     const Extent size = turn.transposed ? Extent{stored.height, stored.width, 1} : stored;
     const Selection::Crop crop = selection.crop.value_or(Selection::Crop{0, 0, size.width, size.height});
     if (checkedAdd(crop.x, crop.width) > size.width || checkedAdd(crop.y, crop.height) > size.height) {
-        return fail(ErrorKind::BadArgument, "The crop {}x{} at ({}, {}) does not lie within {}, which is {}x{}.", crop.width,
-                    crop.height, crop.x, crop.y, file.name(), size.width, size.height);
+        return fail(ErrorKind::BadArgument, "The crop {}x{} at ({}, {}) does not lie within {}, which is {}x{}.",
+                    crop.width, crop.height, crop.x, crop.y, file.name(), size.width, size.height);
     }
     const auto along = [](size_t start, size_t length, size_t step, size_t whole, bool flipped) {
         const Stride stride{start, step, divideRoundingUp(length, step)};
         return flipped ? Stride{whole - 1 - stride.at(stride.count - 1), step, stride.count} : stride;
     };
-    Kept kept{along(crop.x, crop.width, stepX, size.width, turn.flipX), along(crop.y, crop.height, stepY, size.height, turn.flipY), {}};
+    Kept kept{along(crop.x, crop.width, stepX, size.width, turn.flipX),
+              along(crop.y, crop.height, stepY, size.height, turn.flipY),
+              {}};
     if (turn.transposed)
         std::swap(kept.x, kept.y);
     kept.group = isCube(descriptor.shape()) ? kFaces : 1;
     kept.wholeImages = kept.x.isAllOf(stored.width) && kept.y.isAllOf(stored.height);
     if (!descriptor.format.isPlain() && !kept.wholeImages) {
         if (stepX > 1 || stepY > 1)
-            return fail(ErrorKind::BadArgument, "The texels of {} cannot be thinned. Give a size to scale them instead.", descriptor.format.name());
+            return fail(ErrorKind::BadArgument,
+                        "The texels of {} cannot be thinned. Give a size to scale them instead.",
+                        descriptor.format.name());
         TB_TRY(checkRegion(descriptor, {0, kept.x.first, kept.y.first, 0, {kept.x.count, kept.y.count, 1}}));
     }
     return kept;
@@ -104,7 +113,8 @@ void keepOnly(const Kept& kept, Decoder& decoder)
     descriptor.width = kept.x.count;
     descriptor.height = descriptor.height > 0 ? kept.y.count : 0;
     descriptor.depth = descriptor.depth > 0 ? kept.z.count * kept.group : 0;
-    decoder.decode = [=, format = descriptor.format, whole = decoder.decode](const InputFile& file, const TexelSink& sink) {
+    decoder.decode = [=, format = descriptor.format, whole = decoder.decode](const InputFile& file,
+                                                                             const TexelSink& sink) {
         const auto write = [&](const Region& region, Bytes bytes) {
             return region.level == 0 || keepsMips ? forwardKept(kept, format, region, bytes, sink) : Result<void>();
         };
@@ -161,7 +171,8 @@ Result<void> applySelection(const Selection& selection, std::vector<SourceFile>&
     step.resize(3, 1);
     const Selection::Range range = selection.slices.value_or(Selection::Range{});
     if (range.first >= total)
-        return fail(ErrorKind::BadArgument, "There is no slice {}: the input has {}, counted from 0.", range.first, total);
+        return fail(ErrorKind::BadArgument, "There is no slice {}: the input has {}, counted from 0.", range.first,
+                    total);
     if (range.end > total && range.end != kOverflowedSize)
         notes.push_back(fmt::format("The input ends after {}.", counted(total, "slice")));
     const Stride slices{range.first, step[2], divideRoundingUp(std::min(range.end, total) - range.first, step[2])};

@@ -16,7 +16,8 @@ struct Selection {
 
     std::optional<Crop> crop;
     std::optional<Range> slices; ///< Or layers, or cubes, counted through all the files.
-    /// Every Nth. One number thins the slices of a stack, or the rows and columns of a lone image; three are x, y and z.
+    /// Every Nth. One number thins the slices of a stack, or the rows and columns of a lone image; three are x, y and
+    /// z.
     std::vector<size_t> step;
 };
 

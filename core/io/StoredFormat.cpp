@@ -38,7 +38,8 @@ void setScalarWidening(StoredFormat& stored, const Scalars& scalars)
 {
     std::uint32_t ignored = 0;
     const Format one(stored.format.encoding(), 1);
-    const texel::Bits opaqueBits = packValues(one, {{texel::isInteger(one.encoding()) ? texel::fullScaleCode(one.encoding(), 0) : 1}}, ignored);
+    const texel::Bits opaqueBits =
+        packValues(one, {{texel::isInteger(one.encoding()) ? texel::fullScaleCode(one.encoding(), 0) : 1}}, ignored);
     const To opaque = loadScalar<To>(reinterpret_cast<const std::byte*>(&opaqueBits), false);
     const auto channels = static_cast<size_t>(stored.format.channels());
     stored.widen = [=](const std::byte* from, std::byte* to, size_t count) {
@@ -46,9 +47,10 @@ void setScalarWidening(StoredFormat& stored, const Scalars& scalars)
         for (size_t index = 0; index < count; ++index, from += scalars.channels * sizeof(From)) {
             for (size_t c = 0; c < channels; ++c, to += sizeof(To)) {
                 const size_t source = scalars.blueFirst && c < 3 ? 2 - c : c;
-                const To value = c < scalars.channels
-                                     ? narrowScalar<To>(loadScalar<From>(from + source * sizeof(From), scalars.bigEndian), clamped)
-                                     : opaque;
+                const To value =
+                    c < scalars.channels
+                        ? narrowScalar<To>(loadScalar<From>(from + source * sizeof(From), scalars.bigEndian), clamped)
+                        : opaque;
                 std::memcpy(to, &value, sizeof value);
             }
         }
@@ -111,20 +113,23 @@ Result<StoredFormat> storedAsScalars(const Scalars& scalars)
         return each.kind == scalars.kind && each.bytes == (narrows ? 4 : scalars.bytes);
     });
     if (found == kScalarEncodings.end() || scalars.channels == 0) {
-        return fail(ErrorKind::UnsupportedFile, "CUDA has nothing like {} of {} bits of this type. Convert the file to 32-bit floats.",
+        return fail(ErrorKind::UnsupportedFile,
+                    "CUDA has nothing like {} of {} bits of this type. Convert the file to 32-bit floats.",
                     counted(scalars.channels, "channel"), scalars.bytes * 8);
     }
     StoredFormat stored{{found->encoding, scalars.channels > 2 ? 4 : static_cast<int>(scalars.channels)},
                         checkedProduct(scalars.bytes, scalars.channels)};
     if (narrows) {
-        stored.note = fmt::format("CUDA has no 64-bit format, so the values are narrowed to {}.", stored.format.row().name);
+        stored.note =
+            fmt::format("CUDA has no 64-bit format, so the values are narrowed to {}.", stored.format.row().name);
         if (scalars.kind == ScalarKind::Float)
             setScalarWidening<double, float>(stored, scalars);
         else if (scalars.kind == ScalarKind::Signed)
             setScalarWidening<std::int64_t, std::int32_t>(stored, scalars);
         else
             setScalarWidening<std::uint64_t, std::uint32_t>(stored, scalars);
-    } else if (stored.texelBytes != stored.format.plane(0).bytes || scalars.blueFirst || (scalars.bigEndian && scalars.bytes > 1)) {
+    } else if (stored.texelBytes != stored.format.plane(0).bytes || scalars.blueFirst ||
+               (scalars.bigEndian && scalars.bytes > 1)) {
         if (scalars.bytes == 1)
             setScalarWidening<std::uint8_t, std::uint8_t>(stored, scalars);
         else if (scalars.bytes == 2)
@@ -150,16 +155,21 @@ Result<StoredFormat> storedAsBitFields(size_t bytes, const std::vector<std::uint
     for (size_t c = 0; c < masks.size(); ++c) {
         shift[c] = masks[c] != 0 ? std::countr_zero(masks[c]) : 0;
         largest[c] = masks[c] >> shift[c];
-        usable = usable && largest[c] <= 0xffff && (largest[c] & (largest[c] + 1)) == 0 && (!isSigned || largest[c] == 0xff || largest[c] == 0xffff);
+        usable = usable && largest[c] <= 0xffff && (largest[c] & (largest[c] + 1)) == 0 &&
+                 (!isSigned || largest[c] == 0xff || largest[c] == 0xffff);
         fitsBytes = fitsBytes && 255 % std::max(largest[c], 1U) == 0;
     }
     if (!usable)
-        return fail(ErrorKind::UnsupportedFile, "Its channel masks, in {} bits, describe no format that Texelbench knows.", bytes * 8);
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its channel masks, in {} bits, describe no format that Texelbench knows.", bytes * 8);
 
     const Encoding narrow = isSigned ? Encoding::Snorm8 : Encoding::Unorm8;
     const Encoding wide = isSigned ? Encoding::Snorm16 : Encoding::Unorm16;
     const bool is1010102 = largest == std::array<std::uint32_t, 4>{1023, 1023, 1023, 3};
-    const Format format(is1010102 ? Encoding::Unorm1010102 : fitsBytes ? narrow : wide, masks.size() > 2 ? 4 : static_cast<int>(masks.size()));
+    const Format format(is1010102   ? Encoding::Unorm1010102
+                        : fitsBytes ? narrow
+                                    : wide,
+                        masks.size() > 2 ? 4 : static_cast<int>(masks.size()));
     std::array<std::uint32_t, 4> full{};
     for (int c = 0; c < 4; ++c)
         full[c] = static_cast<std::uint32_t>(texel::fullScaleCode(format.encoding(), c));
@@ -186,7 +196,8 @@ StoredFormat storedAsSharedExponent()
 {
     return storedAsWords({Encoding::F16, 4}, 4, [](std::uint32_t word) {
         const auto half = [word](int first) {
-            return texel::floatToHalf(std::ldexp(static_cast<float>(word >> first & 0x1ffU), static_cast<int>(word >> 27) - 24));
+            return texel::floatToHalf(
+                std::ldexp(static_cast<float>(word >> first & 0x1ffU), static_cast<int>(word >> 27) - 24));
         };
         return texel::Bits{{half(0), half(9), half(18), kHalfOne}};
     });
@@ -199,7 +210,9 @@ Result<void> decodeStored(const ReadAt& read, const TexelSink& sink, const Store
     const size_t pitch = placement.rowPitch != 0 ? placement.rowPitch : rowBytes;
     const bool flipped = placement.order == RowOrder::BottomUp;
     if (!stored.widen && pitch == rowBytes && !flipped)
-        return decodeSlabs(sink, stored.format, images, [&](const Slab& slab, MutableBytes bytes) { return read(placement.offset + slab.offset, bytes); });
+        return decodeSlabs(sink, stored.format, images, [&](const Slab& slab, MutableBytes bytes) {
+            return read(placement.offset + slab.offset, bytes);
+        });
 
     // Rows are counted through all the images, and read a few at a time: padding can make them much larger in the file.
     const size_t outRowBytes = packedLayout(stored.format, images.size).planes[0].rowBytes;
@@ -211,7 +224,8 @@ Result<void> decodeStored(const ReadAt& read, const TexelSink& sink, const Store
         for (size_t done = 0; done < rows; done += rowsAtOnce) {
             const size_t count = std::min(rowsAtOnce, rows - done);
             const size_t first = slab.offset / outRowBytes + done;
-            TB_TRY(read(placement.offset + (flipped ? allRows - first - count : first) * pitch, buffer.bytes().first((count - 1) * pitch + rowBytes)));
+            TB_TRY(read(placement.offset + (flipped ? allRows - first - count : first) * pitch,
+                        buffer.bytes().first((count - 1) * pitch + rowBytes)));
             for (size_t row = 0; row < count; ++row) {
                 const std::byte* from = buffer.data() + (flipped ? count - 1 - row : row) * pitch;
                 std::byte* to = &bytes[(done + row) * outRowBytes];

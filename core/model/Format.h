@@ -124,7 +124,10 @@ public:
 
     /// The plain format that block and YUV formats decode to; a plain format itself.
     Format decoded() const;
-    texel::TexelFormat forKernels() const { return {encoding(), m_channels, m_row->yuv, decoded().encoding(), m_row->srgb}; }
+    texel::TexelFormat forKernels() const
+    {
+        return {encoding(), m_channels, m_row->yuv, decoded().encoding(), m_row->srgb};
+    }
 
     bool operator==(const Format&) const = default;
 

@@ -63,7 +63,8 @@ std::string normalizedOrientation(std::string_view text)
 
 texel::YuvColor Tags::yuvColor() const
 {
-    constexpr std::array<std::pair<float, float>, 3> kRedAndBlue{{{0.299F, 0.114F}, {0.2126F, 0.0722F}, {0.2627F, 0.0593F}}};
+    constexpr std::array<std::pair<float, float>, 3> kRedAndBlue{
+        {{0.299F, 0.114F}, {0.2126F, 0.0722F}, {0.2627F, 0.0593F}}};
     const auto [red, blue] = kRedAndBlue[static_cast<size_t>(yuvMatrix)];
     return {red, blue, yuvRange == YuvRange::Full};
 }

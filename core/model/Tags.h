@@ -21,8 +21,8 @@ Result<YuvMatrix> parseYuvMatrix(std::string_view text);
 std::string_view yuvRangeName(YuvRange range);
 Result<YuvRange> parseYuvRange(std::string_view text);
 
-/// KTX's orientation in KTX2's spelling, from either version's: "ru" from "S=r,T=u". Empty for the usual one, in which x
-/// runs right and y down, and for text that is neither.
+/// KTX's orientation in KTX2's spelling, from either version's: "ru" from "S=r,T=u". Empty for the usual one, in which
+/// x runs right and y down, and for text that is neither.
 std::string normalizedOrientation(std::string_view text);
 
 /// What the values of an array mean. The driver knows nothing of it.

@@ -41,13 +41,15 @@ TB_HD Bits loadDecoded(const Source<Storage>& source, const YuvColor& color, Int
     if (isPlain(format.encoding))
         return source.storage.load(0, at.x, at.y, at.z);
     if (format.encoding != Encoding::Yuv)
-        return decodeBlockTexel(format.encoding, source.storage.load(0, at.x / 4, at.y / 4, at.z), at.y % 4 * 4 + at.x % 4);
+        return decodeBlockTexel(format.encoding, source.storage.load(0, at.x / 4, at.y / 4, at.z),
+                                at.y % 4 * 4 + at.x % 4);
 
     const Float4 rgb = color.toRgb(loadYuvCodes(source.storage, format.yuv, at.x, at.y, at.z), format.yuv.bits);
     Bits codes;
     TB_UNROLL
     for (int c = 0; c < 4; ++c)
-        codes[c] = static_cast<std::uint32_t>(floorToInt(clampTo(rgb[c], 0.F, 1.F) * static_cast<float>(fullScaleCode(format.decoded, c)) + 0.5F));
+        codes[c] = static_cast<std::uint32_t>(
+            floorToInt(clampTo(rgb[c], 0.F, 1.F) * static_cast<float>(fullScaleCode(format.decoded, c)) + 0.5F));
     return packFields(format.decoded, codes);
 }
 
@@ -63,7 +65,8 @@ TB_HD Float4 fetchDecoded(const Source<Storage>& source, const YuvDisplay& displ
 {
     const TexelFormat& format = source.format;
     if (format.encoding == Encoding::Yuv && display.asPlanes)
-        return loadYuvCodes(source.storage, format.yuv, at.x, at.y, at.z) * (1 / static_cast<float>((1 << format.yuv.bits) - 1));
+        return loadYuvCodes(source.storage, format.yuv, at.x, at.y, at.z) *
+               (1 / static_cast<float>((1 << format.yuv.bits) - 1));
     const Float4 codes = unpack<float>(format.decoded, loadDecoded(source, display.color, at));
     if (format.srgb)
         return {{srgbByteToLinear(codes[0]), srgbByteToLinear(codes[1]), srgbByteToLinear(codes[2]), codes[3] / 255}};

@@ -17,7 +17,8 @@ struct YuvColor {
         const float y = (codes[0] - levels.black) / levels.lumaSpan;
         const float red = y + 2 * (1 - redWeight) * (codes[2] - levels.neutral) / levels.chromaSpan;
         const float blue = y + 2 * (1 - blueWeight) * (codes[1] - levels.neutral) / levels.chromaSpan;
-        return {{red, (y - redWeight * red - blueWeight * blue) / (1 - redWeight - blueWeight), blue, codes[3] / levels.largest}};
+        return {{red, (y - redWeight * red - blueWeight * blue) / (1 - redWeight - blueWeight), blue,
+                 codes[3] / levels.largest}};
     }
 
     /// The reverse, not rounded.
@@ -25,7 +26,8 @@ struct YuvColor {
     {
         const Levels levels(bits, fullRange);
         const float y = redWeight * rgb[0] + (1 - redWeight - blueWeight) * rgb[1] + blueWeight * rgb[2];
-        return {{levels.black + y * levels.lumaSpan, levels.neutral + (rgb[2] - y) / (2 * (1 - blueWeight)) * levels.chromaSpan,
+        return {{levels.black + y * levels.lumaSpan,
+                 levels.neutral + (rgb[2] - y) / (2 * (1 - blueWeight)) * levels.chromaSpan,
                  levels.neutral + (rgb[0] - y) / (2 * (1 - redWeight)) * levels.chromaSpan, rgb[3] * levels.largest}};
     }
 
@@ -60,7 +62,8 @@ TB_HD Float4 loadYuvCodes(const Storage& storage, YuvLayout layout, int x, int y
         if (layout.bits == 8)
             return unpack<float>(Encoding::U8, bits);
         const int unused = 16 - layout.bits;
-        return vectorCast<float>(Bits{{(bits[0] & 0xffffU) >> unused, bits[0] >> (16 + unused), (bits[1] & 0xffffU) >> unused, bits[1] >> (16 + unused)}});
+        return vectorCast<float>(Bits{{(bits[0] & 0xffffU) >> unused, bits[0] >> (16 + unused),
+                                       (bits[1] & 0xffffU) >> unused, bits[1] >> (16 + unused)}});
     };
     const Float4 s = samples(0, layout.packing == YuvPacking::Yuyv ? chromaX : x, y);
     switch (layout.packing) {

@@ -8,42 +8,6 @@
 namespace tb {
 namespace {
 
-/// The images of a level that the request picks, and the shape that they have on their own.
-struct Picked {
-    size_t first = 0;
-    size_t count = 0;
-    Shape shape = Shape::TwoD;
-};
-
-Result<Picked> pickImages(const Descriptor& descriptor, size_t level, const ExportRequest& request)
-{
-    const Shape shape = descriptor.shape();
-    Picked picked{0, descriptor.levelExtent(level).depth, shape};
-    if (request.layer) {
-        const size_t imagesPerLayer = isCube(shape) ? kFaces : 1;
-        const size_t layers = picked.count / imagesPerLayer;
-        const std::string_view flatUnit = shape == Shape::ThreeD ? "slice" : "layer";
-        const std::string_view unit = isCube(shape) ? "cube" : flatUnit;
-        if (*request.layer >= layers)
-            return fail(ErrorKind::BadArgument, "There is no {} {}: the array has {}, counted from 0.", unit,
-                        *request.layer, counted(layers, unit));
-        const Shape flat = isOneDimensional(shape) ? Shape::OneD : Shape::TwoD;
-        picked = {*request.layer * imagesPerLayer, imagesPerLayer, isCube(shape) ? Shape::Cubemap : flat};
-    }
-    if (request.face) {
-        if (!isCube(shape))
-            return fail(ErrorKind::BadArgument, "A {} has no faces.", shapeNoun(shape));
-        if (picked.count > kFaces)
-            return fail(ErrorKind::BadArgument, "The array has {} cubes: choose the layer as well as the face.",
-                        picked.count / kFaces);
-        picked = {picked.first + *request.face, 1, Shape::TwoD};
-    }
-    if (request.layout && !isCube(picked.shape))
-        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
-                    shapeNoun(picked.shape));
-    return picked;
-}
-
 Path seriesPath(const Path& path, size_t index, size_t count, bool asFaces)
 {
     const size_t numbers = asFaces ? count / kFaces : count;
@@ -92,8 +56,9 @@ void noteFormatLosses(Format format, Format stored, ExportPlan& plan)
     } else if (!texel::isFloat(to) && (texel::fullScaleCode(from, 0) > texel::fullScaleCode(to, 0) ||
                                        (texel::hasNegativeCodes(from) && !texel::hasNegativeCodes(to)))) {
         const bool keepsCodes = texel::isInteger(from) && !plan.conversion.normalize;
-        plan.losses.push_back(fmt::format("{} holds codes from 0 to {}: {}.", kind, texel::fullScaleCode(to, 0),
-                                          keepsCodes ? "others are clamped" : "values are rounded to them, and negative ones clamped"));
+        plan.losses.push_back(
+            fmt::format("{} holds codes from 0 to {}: {}.", kind, texel::fullScaleCode(to, 0),
+                        keepsCodes ? "others are clamped" : "values are rounded to them, and negative ones clamped"));
     } else if (to == Encoding::F32 && (from == Encoding::I32 || from == Encoding::U32)) {
         plan.losses.push_back(fmt::format("{} holds these as floats: integers past 16777216 are rounded.", kind));
     }
@@ -103,14 +68,14 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
 {
     ExportPlan plan;
     plan.encoder = TB_TRY(encoderFor(request.path));
-    plan.firstLevel = request.level.value_or(0);
+    plan.firstLevel = request.part.level.value_or(0);
     plan.equirect = equirectFor(request.yawDegrees, false);
     plan.replace = request.replace;
     plan.tags = tags;
-    if (plan.firstLevel >= descriptor.levelCount())
-        return fail(ErrorKind::BadArgument, "There is no mip level {}: the array has {}.", plan.firstLevel,
-                    counted(descriptor.levelCount(), "level"));
-    const Picked picked = TB_TRY(pickImages(descriptor, plan.firstLevel, request));
+    const PickedImages picked = TB_TRY(pickImages(descriptor, request.part));
+    if (request.layout && !isCube(picked.shape))
+        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
+                    shapeNoun(picked.shape));
     const Encoder& encoder = *plan.encoder;
     const bool oneImagePerFile = encoder.holds == Encoder::Holds::OneImage;
 
@@ -120,7 +85,8 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
         plan.layout = CubeLayout::HCross;
         plan.notes.push_back(fmt::format("{} holds one image, so each cube is written as an h-cross.", encoder.name));
     }
-    const Format stored = TB_TRY(encoder.storedFormat(plan.layout ? descriptor.format.decoded() : descriptor.format, tags));
+    const Format stored =
+        TB_TRY(encoder.storedFormat(plan.layout ? descriptor.format.decoded() : descriptor.format, tags));
     plan.conversion.normalize = request.normalize && !texel::isInteger(stored.encoding());
     chooseTransfer(descriptor.format, request, plan);
     noteFormatLosses(descriptor.format, stored, plan);
@@ -129,29 +95,30 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     Extent size = descriptor.levelExtent(plan.firstLevel);
     Shape shape = picked.shape;
     const size_t imagesPerItem = plan.layout ? kFaces : 1;
-    const size_t items = picked.count / imagesPerItem;
+    const size_t items = picked.region.size.depth / imagesPerItem;
     if (plan.layout) {
         size = layoutSize(*plan.layout, size.width);
         shape = isLayered(shape) ? Shape::TwoDLayered : Shape::TwoD;
     }
-    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.level && !plan.layout &&
-                           (descriptor.shape() != Shape::ThreeD || (!request.layer && !request.series));
-    if (!keepsMips && !request.level && descriptor.levelCount() > 1)
+    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && !plan.layout &&
+                           (descriptor.shape() != Shape::ThreeD || (!request.part.layer && !request.series));
+    if (!keepsMips && !request.part.level && descriptor.levelCount() > 1)
         plan.losses.push_back(fmt::format("Only mip level 0 of {} is written.", descriptor.levelCount()));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
-        return Descriptor::of(fileShape, size, layers, stored, descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
+        return Descriptor::of(fileShape, size, layers, stored,
+                              descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
                               keepsMips ? descriptor.mipLevels : 0);
     };
 
     if (items == 1 || !(oneImagePerFile || request.series || request.layout == CubeLayout::Faces)) {
         plan.files.push_back(
-            {request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items), picked.first});
+            {request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items), picked.region.z});
         return plan;
     }
     for (size_t item = 0; item < items; ++item) {
         plan.files.push_back({seriesPath(request.path, item, items, isCube(shape)),
                               fileDescriptor(isOneDimensional(shape) ? Shape::OneD : Shape::TwoD, 1),
-                              picked.first + item * imagesPerItem});
+                              picked.region.z + item * imagesPerItem});
     }
     plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", items,
                                      plan.files.front().path.filename().string(),

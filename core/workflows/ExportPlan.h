@@ -4,14 +4,13 @@
 #include "io/Registry.h"
 #include "model/ValueRules.h"
 #include "texel/Cube.h"
+#include "workflows/ArrayPart.h"
 
 namespace tb {
 
 struct ExportRequest {
     Path path; ///< Its extension chooses the kind of file. A series adds to its stem: sky_px.png, stack_007.png.
-    std::optional<size_t> level;
-    std::optional<size_t> layer; ///< Or the cube, or the slice.
-    std::optional<size_t> face;
+    ArrayPart part;
     std::optional<CubeLayout> layout;
     double yawDegrees = 0;   ///< For a panorama.
     bool series = false;     ///< One file for each image, even where one file could hold them all.

@@ -15,7 +15,8 @@ Extent orientedSize(Extent size, texel::Orientation orientation)
 Result<void> checkEncodable(Format format)
 {
     if (format.isBlockCompressed()) {
-        return fail(ErrorKind::UnsupportedFile, "Texelbench loads and saves {} blocks as they are, but does not encode them. Choose {}.",
+        return fail(ErrorKind::UnsupportedFile,
+                    "Texelbench loads and saves {} blocks as they are, but does not encode them. Choose {}.",
                     format.name(), format.decoded().name());
     }
     return {};
@@ -84,8 +85,9 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
                                   texel::Orientation orientation)
 {
     const Extent turnedSize = orientedSize(source.region.size, orientation);
-    const bool changesNothing = source.array->format() == target.array->format() && orientation == texel::Orientation{} &&
-                                turnedSize == target.region.size && !values.options.channels && values.options.transfer == texel::Transfer::Keep;
+    const bool changesNothing = source.array->format() == target.array->format() &&
+                                orientation == texel::Orientation{} && turnedSize == target.region.size &&
+                                !values.options.channels && values.options.transfer == texel::Transfer::Keep;
     if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region))
         return m_device.copy(source, target, {.logged = false});
     return betweenPlain(source, target, values,

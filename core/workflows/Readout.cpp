@@ -44,12 +44,14 @@ std::string TexelReadout::labelledValues() const
 Result<TexelReadout> readTexel(const Texture& texture, size_t level, texel::Int3 place, Device& device)
 {
     const Format format = texture.array->format();
-        const Region one{level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
+    const Region one{
+        level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
     const Region block = alignedToBlocks(texture.descriptor(), one);
     std::vector<std::byte> bytes(packedBytes(format, block.size));
     TB_TRY(device.readBack({texture.array.get(), block}, bytes, {.logged = false}));
 
-    const texel::Source<texel::LinearStorage> source{packedStorage(format, block.size, bytes.data()), format.forKernels(), forKernels(block.size)};
+    const texel::Source<texel::LinearStorage> source{packedStorage(format, block.size, bytes.data()),
+                                                     format.forKernels(), forKernels(block.size)};
     const texel::Int3 within = forKernels({one.x - block.x, one.y - block.y, 0});
     TexelReadout readout{placeText(texture.descriptor(), level, place), channelLetters(format, texture.tags),
                          channelTexts(format.decoded(), texel::loadDecoded(source, texture.tags.yuvColor(), within)),

@@ -75,7 +75,7 @@ class Devices(CliTest):
         self.refused("bench", "--quick", "--csv", "copies.csv", status=3, saying="--force")
 
     def test_every_verb_has_an_example(self):
-        for verb in ["devices", "limits", "check", "info", "convert", "bench"]:
+        for verb in ["devices", "limits", "check", "info", "convert", "stats", "bench"]:
             text = subprocess.run([CLI, verb, "--help"], capture_output=True, text=True, check=True).stdout
             self.assertEqual(shlex.split(text.split("Example:")[1])[:2], ["texelbench-cli", verb])
 

@@ -33,6 +33,15 @@ class NumPy(CliTest):
                 self.assertEqual(self.answer["shape"], name)
                 self.assertIn(f"read as {axes}", self.noted())
 
+    def test_statistics_are_over_finite_values(self):
+        array = self.random.normal(size=(5, 6, 7, 2)).astype(np.float32)
+        array[3, 0, :3, 0] = [np.nan, np.inf, -np.inf]
+        finite = array[3, ..., 0][np.isfinite(array[3, ..., 0])].astype(float)
+        first = self.cli("stats", self.saved(array), "--layer", 3)["channels"][0]
+        self.assertEqual([first[key] for key in ["min", "max", "nan", "inf"]], [finite.min(), finite.max(), 1, 2])
+        self.assertAlmostEqual(first["mean"], finite.mean())
+        self.assertEqual(self.cli("stats", self.saved(np.float32([np.nan])))["channels"][0]["mean"], "nan")
+
     def test_axes_can_be_named(self):
         array = self.noise(2, 3, 4)
         self.assertSame(self.load(self.saved(array), "--axes", "whd"), array.T)

@@ -38,7 +38,8 @@ protected:
         const texel::Int3 size = forKernels(array.descriptor().levelExtent(level));
         std::vector<texel::Float4> centers(static_cast<size_t>(size.x) * size.y * size.z);
         for (int i = 0; i < static_cast<int>(centers.size()); ++i)
-            centers[i] = texel::centerOf({i % size.x, i / size.x % size.y, i / size.x / size.y}, array.descriptor().shape(), size);
+            centers[i] = texel::centerOf({i % size.x, i / size.x % size.y, i / size.x / size.y},
+                                         array.descriptor().shape(), size);
         return must(device().fetch(array, level, centers));
     }
 
@@ -52,7 +53,8 @@ protected:
         for (size_t i = 0; i < ours.size(); ++i) {
             for (int c = 0; c < array.format().channels(); ++c) {
                 const bool isSrgb = array.format().row().srgb && c < 3;
-                const float theirs = isSrgb ? std::round(texel::linearToSrgb(fetched[i][c]) * 255) / 255 : fetched[i][c];
+                const float theirs =
+                    isSrgb ? std::round(texel::linearToSrgb(fetched[i][c]) * 255) / 255 : fetched[i][c];
                 largest = std::max(largest, std::abs(ours[i][c] - theirs) * 255);
             }
         }
@@ -67,7 +69,8 @@ TEST_P(Compressed, BlocksDecodeAsAnH100Fetched)
 {
     const std::string recording = readRecording("bc-fetches.bin.gz");
     Bytes rest = std::as_bytes(std::span(recording));
-    for (const char* name : {"bc1", "bc1-srgb", "bc2", "bc3", "bc4", "bc4-snorm", "bc5", "bc5-snorm", "bc6h", "bc6h-signed", "bc7", "bc7-srgb"}) {
+    for (const char* name : {"bc1", "bc1-srgb", "bc2", "bc3", "bc4", "bc4-snorm", "bc5", "bc5-snorm", "bc6h",
+                             "bc6h-signed", "bc7", "bc7-srgb"}) {
         const Descriptor descriptor = Descriptor::of(Shape::TwoD, {256, 32, 1}, 1, must(parseFormat(name)));
         const ArrayPtr array = must(device().create(descriptor));
         must(device().upload(wholeLevel(*array), rest.first(arrayBytes(descriptor))));
@@ -102,7 +105,8 @@ TEST_P(Compressed, BlocksAreFetchedFromEveryShapeAndOddLevel)
             continue;
         const ArrayPtr array = randomArray(device(), descriptor, m_random);
         for (size_t level = 0; level < descriptor.levelCount(); ++level)
-            ASSERT_LE(largestDifference(*array, level, fetchAll(*array, level)), allowedDifference(descriptor.format)) << summary(descriptor) << ", level " << level;
+            ASSERT_LE(largestDifference(*array, level, fetchAll(*array, level)), allowedDifference(descriptor.format))
+                << summary(descriptor) << ", level " << level;
     }
 }
 
@@ -117,11 +121,15 @@ TEST_P(Compressed, YuvHasTheStandardsCodesForRed)
     };
     // The color-bar codes of BT.601, BT.709 and BT.2020, and JPEG's for the full range.
     EXPECT_THAT(encoded(std::uint8_t(), "nv12", YuvMatrix::Bt601), ElementsAre(81, 81, 81, 81, 90, 240));
-    EXPECT_THAT(encoded(std::uint8_t(), "nv12", YuvMatrix::Bt601, YuvRange::Full), ElementsAre(76, 76, 76, 76, 85, 255));
+    EXPECT_THAT(encoded(std::uint8_t(), "nv12", YuvMatrix::Bt601, YuvRange::Full),
+                ElementsAre(76, 76, 76, 76, 85, 255));
     EXPECT_THAT(encoded(std::uint8_t(), "yuy2", YuvMatrix::Bt709), ElementsAre(63, 102, 63, 240, 63, 102, 63, 240));
-    EXPECT_THAT(encoded(std::uint32_t(), "ayuv", YuvMatrix::Bt709), testing::Each(240U | 102U << 8 | 63U << 16 | 255U << 24));
-    EXPECT_THAT(encoded(std::uint32_t(), "y410", YuvMatrix::Bt709), testing::Each(409U | 250U << 10 | 960U << 20 | 3U << 30));
-    EXPECT_THAT(encoded(std::uint16_t(), "p010", YuvMatrix::Bt2020), ElementsAre(294 << 6, 294 << 6, 294 << 6, 294 << 6, 387 << 6, 960 << 6));
+    EXPECT_THAT(encoded(std::uint32_t(), "ayuv", YuvMatrix::Bt709),
+                testing::Each(240U | 102U << 8 | 63U << 16 | 255U << 24));
+    EXPECT_THAT(encoded(std::uint32_t(), "y410", YuvMatrix::Bt709),
+                testing::Each(409U | 250U << 10 | 960U << 20 | 3U << 30));
+    EXPECT_THAT(encoded(std::uint16_t(), "p010", YuvMatrix::Bt2020),
+                ElementsAre(294 << 6, 294 << 6, 294 << 6, 294 << 6, 387 << 6, 960 << 6));
 }
 
 TEST_P(Compressed, EveryYuvFormatKeepsAndShowsColors)

@@ -21,7 +21,8 @@ protected:
         for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
             SCOPED_TRACE(summary(descriptor));
             const bool srgb = descriptor.format.row().srgb || random() % 2 == 0;
-            const Texture saved{randomArray(device(), descriptor, random), {.colorSpace = srgb ? ColorSpace::Srgb : ColorSpace::Linear, .orientation = "ru"}};
+            const Texture saved{randomArray(device(), descriptor, random),
+                                {.colorSpace = srgb ? ColorSpace::Srgb : ColorSpace::Linear, .orientation = "ru"}};
             const auto plan = planExport(descriptor, saved.tags, {.path = folder / name, .replace = true});
             if (!plan) {
                 EXPECT_THAT(plan.error().cause, testing::HasSubstr("Save it as .raw"));
@@ -31,11 +32,14 @@ protected:
             EXPECT_TRUE(plan->losses.empty() && must(runExport(*plan, saved, device(), progress)).empty());
             const Texture opened = must(importRecipe({{folder / name}})(device(), progress)).texture;
             Descriptor expected = descriptor;
-            expected.flags = keepsEverything ? descriptor.flags : (descriptor.flags & flag::kShape) | (opened.descriptor().flags & ~flag::kShape);
+            expected.flags = keepsEverything
+                                 ? descriptor.flags
+                                 : (descriptor.flags & flag::kShape) | (opened.descriptor().flags & ~flag::kShape);
             EXPECT_EQ(summary(opened.descriptor()), summary(expected));
             EXPECT_TRUE(!keepsEverything || opened.tags == saved.tags);
             for (size_t level = 0; level < descriptor.levelCount(); ++level)
-                EXPECT_TRUE(readBytes(device(), wholeLevel(*opened.array, level)) == readBytes(device(), wholeLevel(*saved.array, level)));
+                EXPECT_TRUE(readBytes(device(), wholeLevel(*opened.array, level)) ==
+                            readBytes(device(), wholeLevel(*saved.array, level)));
             ++taken;
         }
         return taken;

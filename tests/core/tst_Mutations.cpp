@@ -26,7 +26,8 @@ int openMutants(const std::string& original, const Path& path, int count)
         }
         mutant.resize(round % 5 == 0 ? random() % mutant.size() : mutant.size());
         std::ofstream(path, std::ios::binary) << mutant;
-        const auto decoded = openSourceFile(path).and_then([&](const SourceFile& file) { return exerciseDecoder(must(InputFile::open(path)), file.decoder); });
+        const auto decoded = openSourceFile(path).and_then(
+            [&](const SourceFile& file) { return exerciseDecoder(must(InputFile::open(path)), file.decoder); });
         EXPECT_TRUE(decoded || !decoded.error().cause.empty());
         refused += decoded ? 0 : 1;
     }
@@ -51,11 +52,14 @@ TEST(Mutations, OfTheKindsThatWeOnlyRead)
 {
     using namespace std::string_literals;
     const TemporaryFolder folder;
-    const auto words = [](const std::vector<std::uint32_t>& values) { return std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size()); };
+    const auto words = [](const std::vector<std::uint32_t>& values) {
+        return std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size());
+    };
     const std::vector<std::string> originals{
         "P2\n# gray\n3 2\n15\n0 1 2 3 4 5\n", "P6 2 1 65535\n123456abcdef", "PF\n1 2\n-1.0\n" + std::string(24, 'a'),
         "\0\1\x09\0\0\2\0\x18\0\0\0\0\3\0\2\0\x08\0rgbRGB\x83\1\1\0\1"s,
-        "\xabKTX 11\xbb\r\n\x1a\n" + words({0x04030201, 0x1401, 1, 0x1907, 0x8051, 0x1907, 2, 2, 0, 0, 1, 2, 0, 16, 1, 2, 3, 4, 4, 5})};
+        "\xabKTX 11\xbb\r\n\x1a\n" +
+            words({0x04030201, 0x1401, 1, 0x1907, 0x8051, 0x1907, 2, 2, 0, 0, 1, 2, 0, 16, 1, 2, 3, 4, 4, 5})};
     for (const std::string& original : originals) {
         std::ofstream(folder / "a", std::ios::binary) << original;
         must(exerciseDecoder(must(InputFile::open(folder / "a")), must(openSourceFile(folder / "a")).decoder));

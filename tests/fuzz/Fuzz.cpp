@@ -30,8 +30,13 @@ void fuzzRaw(std::string_view input)
     std::vector<std::string> words = split(text, " ");
     words.resize(8);
     const auto number = [&](size_t index) { return parseUnsigned(words[index]).value_or(0); };
-    const RawLayout layout{words[0], {number(1), number(2), number(3)}, number(4), number(5), input.size() % 7 == 0,
-                           parseUnsigned(words[6]), parseUnsigned(words[7])};
+    const RawLayout layout{words[0],
+                           {number(1), number(2), number(3)},
+                           number(4),
+                           number(5),
+                           input.size() % 7 == 0,
+                           parseUnsigned(words[6]),
+                           parseUnsigned(words[7])};
     if (const auto decoder = text.starts_with('{') ? openDescribedRaw(file, text) : openRaw(file, layout, {}))
         static_cast<void>(exerciseDecoder(file, *decoder));
 }
@@ -47,7 +52,8 @@ void fuzz(std::string_view name, std::string_view input)
     }
     const InputFile file = fileHolding(input);
     for (const Reader& reader : readers()) {
-        const bool isOurs = std::ranges::count(reader.extensions, fmt::format(".{}", name)) > 0 || (name == "pnm" && reader.name == "PFM");
+        const bool isOurs = std::ranges::count(reader.extensions, fmt::format(".{}", name)) > 0 ||
+                            (name == "pnm" && reader.name == "PFM");
         if (!isOurs || !reader.recognizes(input))
             continue;
         if (const auto decoder = reader.open(file, {}))

@@ -12,7 +12,8 @@ inline Result<void> exerciseDecoder(const InputFile& file, const Decoder& decode
     if (arrayBytes(decoder.descriptor) > 16 * kMiB)
         return {};
     return decoder.decode(file, {[&](const Region& region, Bytes bytes) -> Result<void> {
-                              if (!checkRegion(decoder.descriptor, region) || bytes.size() != packedBytes(decoder.descriptor.format, region.size))
+                              if (!checkRegion(decoder.descriptor, region) ||
+                                  bytes.size() != packedBytes(decoder.descriptor.format, region.size))
                                   std::abort();
                               return {};
                           }});

@@ -20,8 +20,9 @@ public:
 
 private:
     /// In memory where there is such a folder, because each save waits for the disk.
-    std::filesystem::path m_path = (std::filesystem::is_directory("/dev/shm") ? "/dev/shm" : std::filesystem::temp_directory_path()) /
-                                   ("texelbench-test-" + std::to_string(std::random_device()()));
+    std::filesystem::path m_path =
+        (std::filesystem::is_directory("/dev/shm") ? "/dev/shm" : std::filesystem::temp_directory_path()) /
+        ("texelbench-test-" + std::to_string(std::random_device()()));
 };
 
 } // namespace tb::test

@@ -7,6 +7,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QTreeWidget>
 #include <QWheelEvent>
 
 using namespace tb;
@@ -90,6 +91,26 @@ private Q_SLOTS:
         bench.type("viewExposure", "1");
         // sRGB 128 is 0.2159 in linear light, and twice that is sRGB 176.
         QCOMPARE(bench.colorAt(place), QColor(176, 176, 176));
+    }
+
+    void dataOpensWithItsOwnRangeAndIsMeasured()
+    {
+        Workbench bench;
+        QImage dim(3, 1, QImage::Format_Grayscale16);
+        std::ranges::copy(std::array<quint16, 3>{100, 200, 500}, reinterpret_cast<quint16*>(dim.bits()));
+        QVERIFY(dim.save(bench.path("dim.png")));
+        bench.drop({bench.path("dim.png")});
+        QCOMPARE(bench.colorAt(bench.positionOf(1, 0, 0)), QColor(64, 64, 64));
+
+        bench.trigger("statisticsDockShow");
+        QTRY_COMPARE(bench.find<QTreeWidget>("statistics").topLevelItemCount(), 1);
+        QCOMPARE(bench.find<QTreeWidget>("statistics").topLevelItem(0)->text(2), "0.00763");
+        auto& histogram = bench.find<QWidget>("histogram");
+        QTest::mouseClick(&histogram, Qt::LeftButton, {}, histogram.rect().center() + QPoint(2, 0));
+        bench.settle();
+        QVERIFY(std::abs(bench.colorAt(bench.positionOf(1, 0, 0)).red() - 127) <= 3);
+        bench.trigger("resetTone");
+        QCOMPARE(bench.colorAt(bench.positionOf(1, 0, 0)), QColor(1, 1, 1));
     }
 
     void lookingAroundHasPlusXToTheRightOfPlusZ()

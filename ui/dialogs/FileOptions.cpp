@@ -116,7 +116,8 @@ void FileOptions::showFor(const ImportPlan* plan)
     const QSignalBlocker quiet(this);
     const Decoder* first = plan != nullptr ? &plan->parts.front().file.decoder : nullptr;
     const Format raw = m_isRaw ? parseFormat(m_rawFormat->currentText().toStdString()).value_or(Format()) : Format();
-    const bool involvesYuv = raw.isYuv() || (plan != nullptr && (first->descriptor.format.isYuv() || plan->descriptor.format.isYuv()));
+    const bool involvesYuv =
+        raw.isYuv() || (plan != nullptr && (first->descriptor.format.isYuv() || plan->descriptor.format.isYuv()));
     if (plan != nullptr && m_yuvRow->isHidden()) {
         m_yuvMatrix->setCurrentIndex(static_cast<int>(plan->tags.yuvMatrix));
         m_yuvRange->setCurrentIndex(static_cast<int>(plan->tags.yuvRange));

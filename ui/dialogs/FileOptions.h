@@ -8,8 +8,8 @@ class QLineEdit;
 
 namespace tb::ui {
 
-/// How to read the files of an import: what raw data holds, a NumPy array's axes, an EXR's layer, and which part to load.
-/// It shows only what applies to the kind of file.
+/// How to read the files of an import: what raw data holds, a NumPy array's axes, an EXR's layer, and which part to
+/// load. It shows only what applies to the kind of file.
 class FileOptions : public QWidget {
     Q_OBJECT
 

@@ -5,6 +5,7 @@
 #include "ui/dialogs/FaceSlots.h"
 #include "ui/dialogs/FileOptions.h"
 #include "ui/widgets/QtText.h"
+#include "workflows/Statistics.h"
 #include "workflows/import/ImportPreview.h"
 #include "workflows/import/InputSet.h"
 #include "workflows/view/Composition.h"
@@ -26,10 +27,13 @@ struct ImportDialog::Inspection {
 namespace {
 
 /// Each face on its own for the slots, or else one picture of the whole.
-Result<std::vector<QImage>> drawPreview(const Texture& texture, bool asFaces, const Viewport& whole, Device& device)
+Result<std::vector<QImage>> drawPreview(const Texture& texture, bool asFaces, const Viewport& whole, Device& device,
+                                        Progress& progress)
 {
     std::vector<QImage> pictures;
-    ViewSettings view = defaultView(texture.descriptor());
+    ViewSettings view = defaultView(texture.descriptor(), texture.tags);
+    if (view.autoRange)
+        view.range = TB_TRY(findAutoRange(texture, device, progress));
     view.mode = asFaces ? ViewMode::Image : view.mode;
     for (; view.face < (asFaces ? kFaces : 1); ++view.face) {
         const Composition composition =
@@ -56,7 +60,8 @@ QString nameForInputs(const std::vector<Path>& inputs)
     return fromPath((inputs.size() > 1 || !first.has_filename() ? first.parent_path() : first).filename());
 }
 
-ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape, Reading reading)
+ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape,
+                           Reading reading)
     : FormDialog(parent, tr("Import %1").arg(nameForInputs(inputs)), tr("Import")), m_session(session),
       m_worker(*session.devices().current()), m_inputs(std::move(inputs)),
       m_mirror(named(new QCheckBox(tr("Mirror X (OpenEXR, USD)")), "mirror")),
@@ -159,8 +164,9 @@ void ImportDialog::refresh()
                                                                 Progress& progress) -> Result<Inspection> {
         TB_TRY(progress.check());
         Notes ignored;
-        return Inspection{asked.and_then([&](const ImportRequest& valid) { return planImport(valid, device.limits()); }),
-                          listInputFiles(inputs, ignored).value_or(std::vector<Path>())};
+        return Inspection{
+            asked.and_then([&](const ImportRequest& valid) { return planImport(valid, device.limits()); }),
+            listInputFiles(inputs, ignored).value_or(std::vector<Path>())};
     };
     m_pending = m_session.jobs().attempt(m_worker, {}, this, inspect,
                                          [this, serial = ++m_serial](const Result<Inspection>& inspection) {
@@ -225,7 +231,8 @@ void ImportDialog::showInspection(const Inspection& inspection)
     if (const auto creatable = checkCreatable(descriptor, m_worker.limits()); !creatable)
         showProblem(tr("%1 A part of it can be loaded: see the File tab.").arg(toQt(creatable.error().message())));
     else if (const auto memory = m_session.devices().memory(); memory && arrayBytes(descriptor) > memory->free)
-        showProblem(tr("The array needs %1, and the device has %2 free. Crop or thin it on the File tab.").arg(toQt(formatBytes(arrayBytes(descriptor))), toQt(formatBytes(memory->free))));
+        showProblem(tr("The array needs %1, and the device has %2 free. Crop or thin it on the File tab.")
+                        .arg(toQt(formatBytes(arrayBytes(descriptor))), toQt(formatBytes(memory->free))));
     else
         showFine(toQt(fmt::format("{}, {}. {}", capitalized(summary(descriptor)), formatBytes(arrayBytes(descriptor)),
                                   join(plan->notes, " "))));
@@ -242,7 +249,7 @@ void ImportDialog::loadPictures(const ImportPlan& plan)
         m_picture->setText(tr("Loading the preview…"));
     const auto draw = [=, asked = request().value_or(ImportRequest{})](Device& device, Progress& progress) {
         return loadPreview(asked, plan, isCube(plan.descriptor.shape()) ? 256 : 1024, device, progress)
-            .and_then([&](const Texture& texture) { return drawPreview(texture, asFaces, whole, device); });
+            .and_then([&](const Texture& texture) { return drawPreview(texture, asFaces, whole, device, progress); });
     };
     m_pending = m_session.jobs().attempt(
         m_worker, {}, this, draw, [=, this, serial = m_serial](Result<std::vector<QImage>> pictures) {

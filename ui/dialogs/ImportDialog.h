@@ -23,8 +23,8 @@ public:
     enum Reading : std::uint8_t { ByContents, AsRaw };
 
     /// A device must be ready. `shape` replaces what the files suggest.
-    ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs,
-                 std::optional<Shape> shape = std::nullopt, Reading reading = ByContents);
+    ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape = std::nullopt,
+                 Reading reading = ByContents);
     ~ImportDialog() override;
 
     void accept() override;

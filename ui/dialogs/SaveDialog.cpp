@@ -20,8 +20,8 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array)
 {
     for (const Encoder& encoder : encoders())
         m_kind->addItem(toQt(fmt::format("{} ({})", encoder.name, encoder.extensions.front())));
-    m_path->setText(
-        fromPath(lastFolder() / toPath(array.name()).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2")));
+    m_path->setText(fromPath(
+        lastFolder() / toPath(array.name()).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2")));
     m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
     listParts();
     m_layout->addItem(tr("As the kind of file suits"));
@@ -76,11 +76,11 @@ ExportRequest SaveDialog::request() const
     const bool cube = isCube(descriptor.shape());
     ExportRequest request{toPath(m_path->text())};
     if (part == Part::Level || part == Part::Image)
-        request.level = view.level;
+        request.part.level = view.level;
     if (part == Part::Layer || part == Part::Image)
-        request.layer = cube ? view.layer : shownImage(descriptor, view);
+        request.part.layer = cube ? view.layer : shownImage(descriptor, view);
     if (cube && part == Part::Image)
-        request.face = view.face;
+        request.part.face = view.face;
     else if (cube)
         request.layout = choiceOf<CubeLayout>(m_layout);
     request.series = part == Part::Series;
@@ -93,8 +93,9 @@ void SaveDialog::refresh()
 {
     const QScopedValueRollback updating(m_updating, true);
     const ExportRequest asked = request();
-    enableUnless(m_layout, isCube(m_array.descriptor().shape()) && !asked.face ? QString()
-                                                                               : tr("Only whole cubes have a layout."));
+    enableUnless(m_layout, isCube(m_array.descriptor().shape()) && !asked.part.face
+                               ? QString()
+                               : tr("Only whole cubes have a layout."));
     const auto plan = planExport(m_array.descriptor(), m_array.texture().tags, asked);
     if (!plan) {
         showProblem(toQt(plan.error().cause));

@@ -1,19 +1,23 @@
 #include "ui/models/OpenArray.h"
 
 #include "ui/widgets/QtText.h"
+#include "workflows/Statistics.h"
 #include "workflows/view/Composition.h"
 
 namespace tb::ui {
 
 OpenArray::OpenArray(QString name, Texture texture, Recipe source, DeviceWorker& worker, Jobs& jobs)
     : m_name(std::move(name)), m_texture(std::move(texture)), m_source(std::move(source)), m_worker(worker),
-      m_jobs(jobs), m_view(defaultView(descriptor()))
+      m_jobs(jobs), m_view(defaultView(descriptor(), m_texture.tags))
 {
     refreshThumbnail();
+    refreshAutoRange();
 }
 
 OpenArray::~OpenArray()
 {
+    if (m_measuring)
+        m_measuring->cancel();
     m_jobs.attempt(
         m_worker, {}, nullptr,
         [held = std::make_shared<Texture>(std::move(m_texture))](Device&, Progress&) {
@@ -25,7 +29,10 @@ OpenArray::~OpenArray()
 
 void OpenArray::setView(const ViewSettings& view)
 {
-    if (std::exchange(m_view, view) != view)
+    const ViewSettings before = std::exchange(m_view, view);
+    if (view.autoRange && !before.autoRange)
+        refreshAutoRange();
+    if (before != view)
         Q_EMIT viewChanged();
 }
 
@@ -39,7 +46,9 @@ void OpenArray::changeView(const std::function<void(ViewSettings&)>& change)
 void OpenArray::markEdited()
 {
     m_modified = true;
+    ++m_revision;
     refreshThumbnail();
+    refreshAutoRange();
     Q_EMIT contentsChanged();
     Q_EMIT summaryChanged();
 }
@@ -50,9 +59,27 @@ void OpenArray::markSaved()
     Q_EMIT summaryChanged();
 }
 
+void OpenArray::refreshAutoRange()
+{
+    if (!m_view.autoRange)
+        return;
+    if (m_measuring)
+        m_measuring->cancel();
+    m_measuring = m_jobs.attempt(m_worker, {}, this, std::bind_front(findAutoRange, m_texture),
+                                 [this](const Result<std::optional<ValueRange>>& range) {
+                                     if (!range || !m_view.autoRange)
+                                         return;
+                                     m_autoRange = *range;
+                                     changeView([&](ViewSettings& view) { view.range = *range; });
+                                     refreshThumbnail();
+                                 });
+}
+
 void OpenArray::refreshThumbnail()
 {
-    const Scene scene = compose(descriptor(), m_texture.tags, defaultView(descriptor()), {128, 96}).scene;
+    ViewSettings view = defaultView(descriptor(), m_texture.tags);
+    view.range = view.autoRange ? m_autoRange : std::nullopt;
+    const Scene scene = compose(descriptor(), m_texture.tags, view, {128, 96}).scene;
     m_jobs.request(
         m_worker, this, this,
         [texture = m_texture, scene](Device& device) {

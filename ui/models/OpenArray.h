@@ -29,6 +29,8 @@ public:
     void setView(const ViewSettings& view);
     void changeView(const std::function<void(ViewSettings&)>& change);
 
+    /// Goes up with each edit.
+    int revision() const { return m_revision; }
     /// True from an edit until the next save.
     bool isModified() const { return m_modified; }
     void markEdited();
@@ -42,6 +44,7 @@ Q_SIGNALS:
 
 private:
     void refreshThumbnail();
+    void refreshAutoRange();
 
     QString m_name;
     Texture m_texture;
@@ -50,6 +53,9 @@ private:
     Jobs& m_jobs;
     ViewSettings m_view;
     QImage m_thumbnail;
+    std::optional<ValueRange> m_autoRange;
+    std::shared_ptr<Progress> m_measuring;
+    int m_revision = 0;
     bool m_modified = false;
 };
 

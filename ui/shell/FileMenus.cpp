@@ -83,14 +83,17 @@ void fillArrayMenu(QMenu* menu, const MenuContext& context)
     const auto needsPlain =
         commands.needsArray([](const OpenArray& array) { return array.descriptor().format.isPlain(); },
                             Commands::tr("This needs an uncompressed RGB format."));
-    const auto needsEncodable = commands.needsArray([](const OpenArray& array) { return !array.descriptor().format.isBlockCompressed(); },
-                                                    Commands::tr("Block-compressed arrays are not edited."));
-    commands.add(menu, {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), needsEncodable, [c] {
-                   chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
-                       if (c.session.current() != nullptr)
-                           (new LoadImageDialog(c.window, c.session, c.array(), path))->open();
-                   });
-               }});
+    const auto needsEncodable =
+        commands.needsArray([](const OpenArray& array) { return !array.descriptor().format.isBlockCompressed(); },
+                            Commands::tr("Block-compressed arrays are not edited."));
+    commands.add(
+        menu,
+        {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), needsEncodable, [c] {
+             chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
+                 if (c.session.current() != nullptr)
+                     (new LoadImageDialog(c.window, c.session, c.array(), path))->open();
+             });
+         }});
     commands.add(menu, {"fill", Commands::tr("&Fill…"), Commands::tr("Shift+F5"), needsPlain,
                         [c] { (new FillDialog(c.window, c.session, c.array()))->open(); }});
     menu->addSeparator();

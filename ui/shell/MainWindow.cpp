@@ -7,6 +7,7 @@
 #include "ui/panels/DescriptorPanel.h"
 #include "ui/panels/LimitsPage.h"
 #include "ui/panels/ResourcesPanel.h"
+#include "ui/panels/StatisticsPanel.h"
 #include "ui/panels/TransfersPanel.h"
 #include "ui/shell/JobBar.h"
 #include "ui/shell/Menus.h"
@@ -128,13 +129,21 @@ void MainWindow::buildDocks()
         auto* dock = named(new QDockWidget(title), name);
         dock->setWidget(contents);
         addDockWidget(area, dock);
+        return dock;
     };
     auto* resources = new ResourcesPanel(m_session);
     resources->addArrayActions({(*m_commands)["save"], (*m_commands)["verify"], (*m_commands)["close"]});
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addDock("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
-    addDock("descriptorDock", tr("Descriptor"), Qt::RightDockWidgetArea, new DescriptorPanel(m_session));
+    QDockWidget* descriptorDock =
+        addDock("descriptorDock", tr("Descriptor"), Qt::RightDockWidgetArea, new DescriptorPanel(m_session));
+    auto* statistics = new StatisticsPanel(m_session, (*m_commands)["autoRange"]);
+    QDockWidget* statisticsDock = addDock("statisticsDock", tr("Statistics"), Qt::RightDockWidgetArea, statistics);
+    connect(statisticsDock, &QDockWidget::visibilityChanged, statistics, &StatisticsPanel::setActive);
+    setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
+    tabifyDockWidget(descriptorDock, statisticsDock);
+    descriptorDock->raise();
     addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
 }
 
@@ -144,8 +153,12 @@ void MainWindow::buildWindowMenu()
     m_commands->add(menu, {"arrayPage", tr("&Array"), tr("Ctrl+1"), {}, [this] { m_pages->setCurrentIndex(0); }});
     menu->addActions({(*m_commands)["limitsPage"], (*m_commands)["benchmarkPage"]});
     menu->addSeparator();
-    for (const QDockWidget* dock : findChildren<QDockWidget*>())
-        menu->addAction(dock->toggleViewAction());
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+        m_commands->add(menu, {qPrintable(dock->objectName() + "Show"), dock->windowTitle(), {}, {}, [dock] {
+                                   dock->show();
+                                   dock->raise();
+                               }});
+    }
     m_commands->add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] {
                                restoreState(m_defaultLayout, kSettingsVersion);
                            }});

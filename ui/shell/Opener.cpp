@@ -21,7 +21,8 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
     const bool likelyCube = layout == CubeLayout::HStrip || layout == CubeLayout::VStrip ||
                             (layout == CubeLayout::Equirect && texel::isFloat(descriptor.format.encoding()));
     const std::optional<MemoryUse> memory = session.devices().memory();
-    const bool tooLarge = !checkCreatable(descriptor, session.devices().current()->limits()) || (memory && arrayBytes(descriptor) > memory->free);
+    const bool tooLarge = !checkCreatable(descriptor, session.devices().current()->limits()) ||
+                          (memory && arrayBytes(descriptor) > memory->free);
     if (plan.parts.size() > 1 || likelyCube || tooLarge) {
         showDialog(likelyCube ? std::optional(Shape::Cubemap) : std::nullopt);
         return;
@@ -34,18 +35,22 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
                       ImportDialog::tr("Import as Cubemap…"), [showDialog] { showDialog(Shape::Cubemap); }};
     }
     if (!layout && !plan.notes.empty())
-        suggestion = {Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
+        suggestion = {
+            Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
     session.open(nameForInputs(inputs), importRecipe({inputs}), suggestion);
 }
 
 void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)
 {
     const auto showDialog = [=, &session] {
-        (new ImportDialog(window, session, inputs, {}, isUnrecognized(error) ? ImportDialog::AsRaw : ImportDialog::ByContents))->open();
+        (new ImportDialog(window, session, inputs, {},
+                          isUnrecognized(error) ? ImportDialog::AsRaw : ImportDialog::ByContents))
+            ->open();
     };
     // The errors of one file name what was attempted. The others are of a set of files, which options may mend.
     std::error_code ignored;
-    if (isUnrecognized(error) || (error.attempt.empty() && (inputs.size() > 1 || is_directory(inputs.front(), ignored))))
+    if (isUnrecognized(error) ||
+        (error.attempt.empty() && (inputs.size() > 1 || is_directory(inputs.front(), ignored))))
         showDialog();
     else if (error.cause.find(" --page") != std::string::npos || error.cause.find(" --axes") != std::string::npos)
         session.tell({Severity::Error, toQt(error.message()), ImportDialog::tr("Import with Options…"), showDialog});
@@ -72,10 +77,10 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
         [inputs](Device& device, Progress&) { return planImport({inputs}, device.limits()); },
         [=, &session](const Result<ImportPlan>& plan) {
             if (plan)
-                                   openPlanned(window, session, inputs, *plan);
-                               else
-                                   explainOrOfferOptions(window, session, inputs, plan.error());
-                           });
+                openPlanned(window, session, inputs, *plan);
+            else
+                explainOrOfferOptions(window, session, inputs, plan.error());
+        });
 }
 
 } // namespace tb::ui

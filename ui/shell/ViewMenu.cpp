@@ -107,20 +107,32 @@ void addToneCommands(QMenu* menu, const MenuContext& c)
                            [c, channel] { return (c.array().view().channels >> channel & 1U) != 0; });
     }
     const auto isYuv = [](const OpenArray& array) { return array.descriptor().format.isYuv(); };
-    commands.add(channels, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y, commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
+    commands.add(channels, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y,
+                            commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
                             changingView(c, [](ViewSettings& view) {
-                                view.yuvPlane = view.yuvPlane == 2 ? std::nullopt : std::optional(view.yuvPlane.value_or(-1) + 1);
+                                view.yuvPlane =
+                                    view.yuvPlane == 2 ? std::nullopt : std::optional(view.yuvPlane.value_or(-1) + 1);
                             })});
     const auto expose = [&](double stops) {
         return changingView(
             c, [stops](ViewSettings& view) { view.exposure = std::clamp(view.exposure + stops, -64.0, 64.0); });
     };
+    commands.addToggle(menu,
+                       {"autoRange", Commands::tr("A&uto Range"), Qt::Key_N, commands.needsArray(),
+                        changingView(c,
+                                     [](ViewSettings& view) {
+                                         view.autoRange = !view.autoRange;
+                                         view.range.reset();
+                                     })},
+                       [c] { return c.array().view().autoRange; });
     commands.add(menu, {"brighter", Commands::tr("&Brighter"), Qt::Key_E, commands.needsArray(), expose(0.5)});
     commands.add(menu,
                  {"darker", Commands::tr("&Darker"), Commands::tr("Shift+E"), commands.needsArray(), expose(-0.5)});
-    commands.add(menu, {"resetTone", Commands::tr("&Reset Exposure and Channels"), Qt::Key_R, commands.needsArray(),
-                        changingView(c, [](ViewSettings& view) {
+    commands.add(menu, {"resetTone", Commands::tr("&Reset Range, Exposure and Channels"), Qt::Key_R,
+                        commands.needsArray(), changingView(c, [](ViewSettings& view) {
                             view.exposure = 0;
+                            view.autoRange = false;
+                            view.range.reset();
                             view.channels = ViewSettings().channels;
                         })});
     commands.addToggle(menu,

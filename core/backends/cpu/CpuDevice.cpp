@@ -33,6 +33,11 @@ const HostImage& imageOf(const Array& array)
     return static_cast<const CpuArray&>(array).image();
 }
 
+cpu::Source sourceOf(const ArrayRegion& part)
+{
+    return {imageOf(*part.array).storage(part.region), part.array->format().forKernels(), forKernels(part.region.size)};
+}
+
 /// Calls copy(slab) over all of `part`: once on this thread, or in pieces on all of them.
 CopyPath copyInSlabs(const ArrayRegion& part, CopyPath path, const std::function<void(const Slab&)>& copy)
 {
@@ -116,15 +121,16 @@ protected:
     Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                          const Progress& progress) override
     {
-        cpu::Source input{};
-        if (source.array != nullptr) {
-            input = {imageOf(*source.array).storage(source.region), source.array->format().forKernels(),
-                     forKernels(source.region.size)};
-        }
+        const cpu::Source input = source.array != nullptr ? sourceOf(source) : cpu::Source{};
         const size_t clamped = cpu::runKernel(kernel, input, imageOf(*target.array).storage(target.region),
                                               target.array->format(), target.region.size, progress);
         TB_TRY(progress.check());
         return clamped;
+    }
+
+    Result<texel::Survey> doSurvey(const ArrayRegion& source, texel::Binning binning) override
+    {
+        return cpu::survey(sourceOf(source), binning);
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,

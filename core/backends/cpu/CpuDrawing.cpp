@@ -14,14 +14,12 @@ struct Fetcher {
 
     Fetcher(const HostImage& image, size_t level, texel::YuvDisplay display)
         : source{image.storage(wholeLevel(image.descriptor(), level)), image.descriptor().format.forKernels(),
-                 forKernels(image.descriptor().levelExtent(level))}, yuv(display)
+                 forKernels(image.descriptor().levelExtent(level))},
+          yuv(display)
     {
     }
 
-    texel::Float4 operator()(texel::Int3 at) const
-    {
-        return texel::fetchDecoded(source, yuv, at);
-    }
+    texel::Float4 operator()(texel::Int3 at) const { return texel::fetchDecoded(source, yuv, at); }
 };
 
 void drawRow(const Fetcher fetch, const texel::Panel panel, const texel::Tone tone, int y, texel::Pixel* row)

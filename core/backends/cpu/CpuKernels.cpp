@@ -43,4 +43,22 @@ size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel:
     return clamped;
 }
 
+texel::Survey survey(const Source& source, texel::Binning binning)
+{
+    // A fixed number of parts, added up in order, gives the same mean on every run and machine.
+    const size_t rows = checkedProduct(source.size.y, source.size.z);
+    const size_t rowsPerPart = std::max(divideRoundingUp(rows, 64), divideRoundingUp(16384, source.size.x));
+    std::vector<texel::Survey> parts(divideRoundingUp(rows, rowsPerPart));
+    parallelFor(rows, rowsPerPart, [&, source](size_t begin, size_t end) {
+        texel::Survey& part = parts[begin / rowsPerPart];
+        for (int row = static_cast<int>(begin); row < static_cast<int>(end); ++row) {
+            for (texel::Int3 at{0, row % source.size.y, row / source.size.y}; at.x < source.size.x; ++at.x)
+                texel::surveyTexel(source, at, binning, part.sums, [&](int c, int bin) { ++part.counts[c][bin]; });
+        }
+    });
+    for (size_t index = 1; index < parts.size(); ++index)
+        parts.front().merge(parts[index]);
+    return parts.front();
+}
+
 } // namespace tb::cpu

@@ -2,6 +2,7 @@
 
 #include "base/Progress.h"
 #include "model/Layout.h"
+#include "texel/Survey.h"
 #include "texel/kernels/Kernel.h"
 
 namespace tb::cpu {
@@ -11,5 +12,7 @@ using Source = texel::Source<texel::LinearStorage>;
 /// Runs a kernel on all cores and returns how many values it clamped. Stops early once `progress` is cancelled.
 size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel::LinearStorage& target, Format format,
                  Extent size, const Progress& progress);
+
+texel::Survey survey(const Source& source, texel::Binning binning);
 
 } // namespace tb::cpu

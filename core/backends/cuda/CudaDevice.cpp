@@ -150,6 +150,26 @@ Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion&
     return clamped;
 }
 
+Result<texel::Survey> CudaDevice::doSurvey(const ArrayRegion& source, texel::Binning binning)
+{
+    m_context->enter();
+    const DeviceRegion input = TB_TRY(accessForReading(source, m_sourceScratch));
+    const auto results = std::make_unique<SurveyResults>();
+    std::byte* memory = TB_TRY(m_results.reserve(sizeof *results));
+    TB_TRY(TB_CU(cuMemsetD32, deviceAddress(memory), 0, sizeof results->counts / 4));
+    TB_TRY(checkLaunch(launchSurvey(input, binning, reinterpret_cast<SurveyResults*>(memory))));
+    TB_TRY(TB_CU(cuMemcpyDtoH, results.get(), deviceAddress(memory), sizeof *results));
+    m_sourceScratch.trim();
+
+    texel::Survey survey;
+    std::memcpy(survey.counts, results->counts, sizeof survey.counts);
+    for (const auto& warp : results->sums) {
+        for (int c = 0; c < 4; ++c)
+            survey.sums[c].merge(warp[c]);
+    }
+    return survey;
+}
+
 Result<void> CudaDevice::doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values)
 {

@@ -22,6 +22,7 @@ protected:
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
     Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                          const Progress& progress) override;
+    Result<texel::Survey> doSurvey(const ArrayRegion& source, texel::Binning binning) override;
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override;
     Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override;
@@ -33,7 +34,7 @@ private:
     StagedCopier m_staging;
     Scratch m_sourceScratch;
     Scratch m_targetScratch;
-    Scratch m_results; ///< What a kernel hands to the host: a counter, fetched values or a frame.
+    Scratch m_results; ///< What a kernel hands to the host: a counter, sums, fetched values or a frame.
 };
 
 } // namespace tb::cuda

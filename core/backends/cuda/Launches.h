@@ -4,6 +4,7 @@
 // Every launch goes to the default stream of the current context, and returns null or the runtime's error text.
 
 #include "texel/Shape.h"
+#include "texel/Survey.h"
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
 
@@ -35,6 +36,15 @@ struct DeviceTexture {
 /// Runs a kernel over `elements` of one plane of the target. `clamped` is a counter in device memory.
 const char* launchKernel(const texel::Kernel& kernel, const DeviceRegion& source, const DeviceRegion& target, int plane,
                          texel::Int3 elements, unsigned long long* clamped);
+
+constexpr int kSurveyWarps = 4096;
+
+struct SurveyResults {
+    unsigned long long counts[4][texel::kHistogramBins]; ///< Must start as zeros.
+    texel::ChannelSums sums[kSurveyWarps][4];
+};
+
+const char* launchSurvey(const DeviceRegion& source, texel::Binning binning, SurveyResults* results);
 
 const char* launchFetch(const DeviceTexture& texture, const texel::Float4* coordinates, texel::Float4* values,
                         size_t count);

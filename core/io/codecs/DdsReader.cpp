@@ -12,13 +12,33 @@ namespace {
 std::uint32_t dxgiOfLegacyCode(std::uint32_t code)
 {
     using dds::fourCc;
-    static const std::map<std::uint32_t, std::uint32_t> kCodes{
-        {fourCc("DXT1"), 71}, {fourCc("DXT2"), 74}, {fourCc("DXT3"), 74}, {fourCc("DXT4"), 77}, {fourCc("DXT5"), 77},
-        {fourCc("ATI1"), 80}, {fourCc("BC4U"), 80}, {fourCc("BC4S"), 81}, {fourCc("ATI2"), 83}, {fourCc("BC5U"), 83},
-        {fourCc("BC5S"), 84}, {fourCc("BC6H"), 95}, {fourCc("BC7L"), 98}, {fourCc("YUY2"), 107}, {fourCc("NV12"), 103},
-        {fourCc("P010"), 104}, {fourCc("AYUV"), 100}, {fourCc("RXGB"), 77},
-        // Direct3D 9's own numbers.
-        {36, 11}, {110, 13}, {111, 54}, {112, 34}, {113, 10}, {114, 41}, {115, 16}, {116, 2}};
+    static const std::map<std::uint32_t, std::uint32_t> kCodes{{fourCc("DXT1"), 71},
+                                                               {fourCc("DXT2"), 74},
+                                                               {fourCc("DXT3"), 74},
+                                                               {fourCc("DXT4"), 77},
+                                                               {fourCc("DXT5"), 77},
+                                                               {fourCc("ATI1"), 80},
+                                                               {fourCc("BC4U"), 80},
+                                                               {fourCc("BC4S"), 81},
+                                                               {fourCc("ATI2"), 83},
+                                                               {fourCc("BC5U"), 83},
+                                                               {fourCc("BC5S"), 84},
+                                                               {fourCc("BC6H"), 95},
+                                                               {fourCc("BC7L"), 98},
+                                                               {fourCc("YUY2"), 107},
+                                                               {fourCc("NV12"), 103},
+                                                               {fourCc("P010"), 104},
+                                                               {fourCc("AYUV"), 100},
+                                                               {fourCc("RXGB"), 77},
+                                                               // Direct3D 9's own numbers.
+                                                               {36, 11},
+                                                               {110, 13},
+                                                               {111, 54},
+                                                               {112, 34},
+                                                               {113, 10},
+                                                               {114, 41},
+                                                               {115, 16},
+                                                               {116, 2}};
     const auto found = kCodes.find(code);
     return found == kCodes.end() ? 0 : found->second;
 }
@@ -26,7 +46,8 @@ std::uint32_t dxgiOfLegacyCode(std::uint32_t code)
 Result<StoredFormat> ddsMaskedFormat(const dds::Header& header, Tags& tags)
 {
     if ((header.formatFlags & dds::kPaletted) != 0)
-        return fail(ErrorKind::UnsupportedFile, "It is a paletted DDS file. Convert it to RGBA first, as with texconv.");
+        return fail(ErrorKind::UnsupportedFile,
+                    "It is a paletted DDS file. Convert it to RGBA first, as with texconv.");
     const bool isSigned = (header.formatFlags & dds::kSigned) != 0;
     const bool isGray = (header.formatFlags & dds::kLuminance) != 0 || (header.greenMask == 0 && header.blueMask == 0);
     std::vector<std::uint32_t> masks{header.redMask, header.greenMask, header.blueMask};
@@ -38,15 +59,18 @@ Result<StoredFormat> ddsMaskedFormat(const dds::Header& header, Tags& tags)
         masks.push_back(header.alphaMask);
     }
     tags.grayAlpha = isGray && masks.size() == 2;
-    const bool isPicture = !isSigned && header.redMask != 0 && std::popcount(header.redMask) <= 8 && (isGray || masks.size() > 2);
+    const bool isPicture =
+        !isSigned && header.redMask != 0 && std::popcount(header.redMask) <= 8 && (isGray || masks.size() > 2);
     tags.colorSpace = isPicture ? ColorSpace::Srgb : ColorSpace::Linear;
     return storedAsBitFields(header.bitCount / 8, masks, isSigned);
 }
 
-Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optional<dds::Extension>& extension, Decoder& decoder)
+Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optional<dds::Extension>& extension,
+                                     Decoder& decoder)
 {
     Tags& tags = decoder.tags;
-    if (!extension && ((header.formatFlags & dds::kHasCode) == 0 || header.code == 0) && dxgiOfLegacyCode(header.code) == 0)
+    if (!extension && ((header.formatFlags & dds::kHasCode) == 0 || header.code == 0) &&
+        dxgiOfLegacyCode(header.code) == 0)
         return ddsMaskedFormat(header, tags);
     const std::uint32_t dxgi = extension ? extension->dxgiFormat : dxgiOfLegacyCode(header.code);
     const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::dxgi, dxgi);
@@ -57,7 +81,8 @@ Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optio
             return refuseCompression("ASTC");
         if (letters.starts_with("ETC") || letters.starts_with("AS"))
             return refuseCompression(letters[0] == 'E' ? "ETC" : "ASTC");
-        return fail(ErrorKind::UnsupportedFile, "Its format, {}, has no counterpart in CUDA. Convert it first, as with texconv.",
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its format, {}, has no counterpart in CUDA. Convert it first, as with texconv.",
                     extension ? fmt::format("DXGI {}", dxgi) : fmt::format("\"{}\" ({:#x})", letters, header.code));
     }
     const Format format = row->stored.format;
@@ -71,22 +96,25 @@ Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optio
     return row->stored;
 }
 
-Result<Descriptor> ddsDescriptor(const dds::Header& header, const std::optional<dds::Extension>& extension, Format format)
+Result<Descriptor> ddsDescriptor(const dds::Header& header, const std::optional<dds::Extension>& extension,
+                                 Format format)
 {
     const size_t layers = std::max(extension ? extension->arraySize : 1, 1U);
     const bool hasCubeCaps = (header.caps2 & dds::kCubemap) != 0;
     Shape shape = layers > 1 ? Shape::TwoDLayered : Shape::TwoD;
     if (hasCubeCaps || (extension && (extension->miscFlags & dds::kMiscCube) != 0)) {
         shape = layers > 1 ? Shape::CubemapLayered : Shape::Cubemap;
-    } else if (extension ? extension->dimension == dds::kDimension3d
-                         : header.depth > 1 && ((header.caps2 & dds::kVolume) != 0 || (header.flags & dds::kHasDepth) != 0)) {
+    } else if (extension
+                   ? extension->dimension == dds::kDimension3d
+                   : header.depth > 1 && ((header.caps2 & dds::kVolume) != 0 || (header.flags & dds::kHasDepth) != 0)) {
         shape = Shape::ThreeD;
     } else if (extension && extension->dimension == dds::kDimension1d && header.height <= 1 && format.isPlain()) {
         shape = layers > 1 ? Shape::OneDLayered : Shape::OneD;
     }
     const int faces = std::popcount(header.caps2 & dds::kAllFaces);
     if (hasCubeCaps && !extension && faces > 0 && faces < 6)
-        return fail(ErrorKind::UnsupportedFile, "It is a partial cubemap with {} of 6 faces. Export it with all six.", faces);
+        return fail(ErrorKind::UnsupportedFile, "It is a partial cubemap with {} of 6 faces. Export it with all six.",
+                    faces);
     if (header.height == 0 && !isOneDimensional(shape))
         return fail(ErrorKind::DamagedFile, "The header gives a size of 0.");
     return Descriptor::of(shape, {header.width, header.height, std::max(header.depth, 1U)}, layers, format, 0,
@@ -99,7 +127,8 @@ size_t ddsChainBytes(const StoredFormat& stored, const Descriptor& descriptor)
     size_t bytes = 0;
     for (size_t level = 0; level < descriptor.levelCount(); ++level) {
         const Extent size = descriptor.levelExtent(level);
-        bytes = checkedAdd(bytes, checkedProduct(stored.imageBytes(size), descriptor.shape() == Shape::ThreeD ? size.depth : 1));
+        bytes = checkedAdd(
+            bytes, checkedProduct(stored.imageBytes(size), descriptor.shape() == Shape::ThreeD ? size.depth : 1));
     }
     return bytes;
 }
@@ -113,13 +142,17 @@ size_t ddsChainCount(const Descriptor& descriptor)
 void trustDdsLength(size_t dataBytes, const dds::Header& header, const StoredFormat& stored, Decoder& decoder)
 {
     Descriptor& descriptor = decoder.descriptor;
-    const auto bytesOf = [&](const Descriptor& d) { return checkedProduct(ddsChainBytes(stored, d), ddsChainCount(d)); };
+    const auto bytesOf = [&](const Descriptor& d) {
+        return checkedProduct(ddsChainBytes(stored, d), ddsChainCount(d));
+    };
     if (bytesOf(descriptor) <= dataBytes)
         return;
-    if (descriptor.shape() == Shape::CubemapLayered && descriptor.layers() % kFaces == 0 && bytesOf(descriptor) / kFaces == dataBytes) {
+    if (descriptor.shape() == Shape::CubemapLayered && descriptor.layers() % kFaces == 0 &&
+        bytesOf(descriptor) / kFaces == dataBytes) {
         descriptor.depth /= kFaces;
         descriptor.flags &= descriptor.depth == kFaces ? ~flag::kLayered : ~0U;
-        decoder.notes.emplace_back("The header counts faces where it should count cubes; the file's length shows what it holds.");
+        decoder.notes.emplace_back(
+            "The header counts faces where it should count cubes; the file's length shows what it holds.");
         return;
     }
     Descriptor single = descriptor;
@@ -144,12 +177,14 @@ Result<Decoder> openDds(const InputFile& file, const ReadOptions& /*options*/)
     const size_t chainBytes = ddsChainBytes(stored, decoder.descriptor);
     TB_TRY(file.require(start, checkedProduct(chainBytes, ddsChainCount(decoder.descriptor))));
 
-    decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
+    decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input,
+                                                          const TexelSink& sink) -> Result<void> {
         if (descriptor.levelCount() == 1)
             return decodeStored(readingFrom(input), sink, stored, wholeLevel(descriptor), {start});
         for (size_t chain = 0, offset = start; chain < ddsChainCount(descriptor); ++chain) {
             for (size_t level = 0; level < descriptor.levelCount(); ++level) {
-                const Region images = descriptor.shape() == Shape::ThreeD ? wholeLevel(descriptor, level) : wholeImages(descriptor, level, chain);
+                const Region images = descriptor.shape() == Shape::ThreeD ? wholeLevel(descriptor, level)
+                                                                          : wholeImages(descriptor, level, chain);
                 TB_TRY(decodeStored(readingFrom(input), sink, stored, images, {offset}));
                 offset += stored.imageBytes(images.size) * images.size.depth;
             }

@@ -39,8 +39,8 @@ Result<void> encodeDds(OutputFile& file, const TexelSource& source)
     const bool srgb = source.tags.colorSpace == ColorSpace::Srgb && descriptor.format.isPlain();
     const std::uint32_t flatDimension = isOneDimensional(shape) ? dds::kDimension1d : dds::kDimension2d;
     const dds::Extension extension{graphicsFormatFor(&GraphicsFormat::dxgi, descriptor.format, srgb)->dxgi,
-                                   shape == Shape::ThreeD ? dds::kDimension3d : flatDimension, isCube(shape) ? dds::kMiscCube : 0,
-                                   static_cast<std::uint32_t>(descriptor.layers()),
+                                   shape == Shape::ThreeD ? dds::kDimension3d : flatDimension,
+                                   isCube(shape) ? dds::kMiscCube : 0, static_cast<std::uint32_t>(descriptor.layers()),
                                    source.tags.premultiplied ? dds::kPremultipliedAlpha : dds::kStraightAlpha};
     TB_TRY(file.writeValue(ddsHeaderFor(descriptor)));
     TB_TRY(file.writeValue(extension));
@@ -48,7 +48,8 @@ Result<void> encodeDds(OutputFile& file, const TexelSource& source)
     const bool levelByLevel = shape == Shape::ThreeD || descriptor.levelCount() == 1;
     for (size_t image = 0; image < (levelByLevel ? 1 : descriptor.levelExtent(0).depth); ++image) {
         for (size_t level = 0; level < descriptor.levelCount(); ++level)
-            TB_TRY(copyToFile(source, levelByLevel ? wholeLevel(descriptor, level) : wholeImages(descriptor, level, image), file));
+            TB_TRY(copyToFile(
+                source, levelByLevel ? wholeLevel(descriptor, level) : wholeImages(descriptor, level, image), file));
     }
     return {};
 }
@@ -56,7 +57,8 @@ Result<void> encodeDds(OutputFile& file, const TexelSource& source)
 Result<Format> ddsFormatFor(Format format, const Tags& /*tags*/)
 {
     if (graphicsFormatFor(&GraphicsFormat::dxgi, format, false) == nullptr)
-        return fail(ErrorKind::UnsupportedFile, "DDS has no format for {}. Save it as .raw, or convert it to an RGB format.", format.name());
+        return fail(ErrorKind::UnsupportedFile,
+                    "DDS has no format for {}. Save it as .raw, or convert it to an RGB format.", format.name());
     return format;
 }
 

@@ -46,7 +46,8 @@ private:
             }
             const size_t before = m_input.size() + output.size();
             if (!step(output) || m_input.size() + output.size() == before)
-                return fail(ErrorKind::DamagedFile, "Its compressed data is damaged or truncated. Copy or export it again.");
+                return fail(ErrorKind::DamagedFile,
+                            "Its compressed data is damaged or truncated. Copy or export it again.");
         }
         return {};
     }

@@ -52,9 +52,12 @@ std::vector<GraphicsFormat> buildGraphicsFormats()
     std::vector<GraphicsFormat> all;
     for (const NamedGraphicsFormat& row : kNamedGraphicsFormats) {
         const Format format = parseFormat(row.name).value();
-        all.push_back({row.dxgi, row.vulkan, row.openGl, format.hasLegalChannels() ? StoredFormat{format} : storedAsScalars(scalarsOf(format)).value(), row.srgb});
+        all.push_back({row.dxgi, row.vulkan, row.openGl,
+                       format.hasLegalChannels() ? StoredFormat{format} : storedAsScalars(scalarsOf(format)).value(),
+                       row.srgb});
     }
-    const auto addBlueFirst = [&](std::uint32_t dxgi, std::uint32_t vulkan, ScalarKind kind, size_t channels, bool srgb = false) {
+    const auto addBlueFirst = [&](std::uint32_t dxgi, std::uint32_t vulkan, ScalarKind kind, size_t channels,
+                                  bool srgb = false) {
         all.push_back({dxgi, vulkan, 0, storedAsScalars({kind, 1, channels, false, true}).value(), srgb});
     };
     for (const size_t channels : {3, 4}) {
@@ -68,9 +71,11 @@ std::vector<GraphicsFormat> buildGraphicsFormats()
     addBlueFirst(90, 0, ScalarKind::Unorm, 4);
     // Vulkan's 64-bit formats: unsigned, signed and float, for one to four channels.
     for (std::uint32_t index = 0; index < 12; ++index)
-        all.push_back({0, 110 + index, 0, storedAsScalars({static_cast<ScalarKind>(index % 3), 8, index / 3 + 1}).value()});
+        all.push_back(
+            {0, 110 + index, 0, storedAsScalars({static_cast<ScalarKind>(index % 3), 8, index / 3 + 1}).value()});
 
-    const auto addFields = [&](std::uint32_t dxgi, std::uint32_t vulkan, size_t bytes, const std::vector<std::uint32_t>& masks, bool srgb = false) {
+    const auto addFields = [&](std::uint32_t dxgi, std::uint32_t vulkan, size_t bytes,
+                               const std::vector<std::uint32_t>& masks, bool srgb = false) {
         all.push_back({dxgi, vulkan, 0, storedAsBitFields(bytes, masks).value(), srgb});
     };
     addFields(88, 0, 4, {0xff0000, 0xff00, 0xff});
@@ -121,9 +126,10 @@ const GraphicsFormat* graphicsFormatFor(GraphicsApi api, Format format, bool srg
 
 Failure refuseCompression(std::string_view name)
 {
-    return fail(ErrorKind::UnsupportedFile,
-                "It is compressed as {}, which CUDA arrays do not hold. Turn it into BC7 or RGBA8 first, as with {}.", name,
-                name.starts_with("Basis") ? "\"ktx transcode --target bc7\"" : "the tool that made it, or \"ktx extract\"");
+    return fail(
+        ErrorKind::UnsupportedFile,
+        "It is compressed as {}, which CUDA arrays do not hold. Turn it into BC7 or RGBA8 first, as with {}.", name,
+        name.starts_with("Basis") ? "\"ktx transcode --target bc7\"" : "the tool that made it, or \"ktx extract\"");
 }
 
 } // namespace tb

@@ -41,7 +41,12 @@ Result<Format> jpegFormatFor(Format format, const Tags& tags)
 
 Encoder jpegEncoder()
 {
-    return {"JPEG", {".jpg", ".jpeg"}, Encoder::Holds::OneImage, Encoder::Expects::Srgb, jpegFormatFor, encodeJpeg,
+    return {"JPEG",
+            {".jpg", ".jpeg"},
+            Encoder::Holds::OneImage,
+            Encoder::Expects::Srgb,
+            jpegFormatFor,
+            encodeJpeg,
             "JPEG is lossy, and has no alpha channel."};
 }
 

@@ -40,7 +40,9 @@ Result<StoredFormat> ktx1PackedFormat(const Ktx1Header& header, GlLayout layout)
         {0x8368, {0x3ff, 0xffc00, 0x3ff00000, 0xc0000000}}};
     const auto found = kMasks.find(header.type);
     if (found == kMasks.end() || header.endianness == kKtx1Swapped)
-        return fail(ErrorKind::UnsupportedFile, "Its OpenGL type, {:#x}, is not one that Texelbench reads. Convert it to KTX2 with ktx2ktx2.", header.type);
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its OpenGL type, {:#x}, is not one that Texelbench reads. Convert it to KTX2 with ktx2ktx2.",
+                    header.type);
     std::vector<std::uint32_t> masks = found->second;
     if (layout.blueFirst)
         std::swap(masks[0], masks[2]);
@@ -50,14 +52,27 @@ Result<StoredFormat> ktx1PackedFormat(const Ktx1Header& header, GlLayout layout)
 /// The format and type say how uncompressed texels are stored; the internal format only says what they should become.
 Result<StoredFormat> ktx1StoredFormat(const Ktx1Header& header, Tags& tags)
 {
-    static const std::map<std::uint32_t, GlLayout> kLayouts{
-        {0x1902, {1}}, {0x1903, {1}}, {0x1906, {1}}, {0x1909, {1}}, {kGlLuminanceAlpha, {2}}, {0x8227, {2}}, {0x1907, {3}}, {0x1908, {4}},
-        {0x8c40, {3}}, {0x8c42, {4}}, {0x80e0, {3, false, true}}, {0x80e1, {4, false, true}},
-        {0x8d94, {1, true}}, {0x8228, {2, true}}, {0x8d98, {3, true}}, {0x8d99, {4, true}}};
+    static const std::map<std::uint32_t, GlLayout> kLayouts{{0x1902, {1}},
+                                                            {0x1903, {1}},
+                                                            {0x1906, {1}},
+                                                            {0x1909, {1}},
+                                                            {kGlLuminanceAlpha, {2}},
+                                                            {0x8227, {2}},
+                                                            {0x1907, {3}},
+                                                            {0x1908, {4}},
+                                                            {0x8c40, {3}},
+                                                            {0x8c42, {4}},
+                                                            {0x80e0, {3, false, true}},
+                                                            {0x80e1, {4, false, true}},
+                                                            {0x8d94, {1, true}},
+                                                            {0x8228, {2, true}},
+                                                            {0x8d98, {3, true}},
+                                                            {0x8d99, {4, true}}};
     using enum ScalarKind;
-    static const std::map<std::uint32_t, Scalars> kTypes{{0x1400, {Snorm, 1}},  {0x1401, {Unorm, 1}},    {0x1402, {Snorm, 2}},
-                                                         {0x1403, {Unorm, 2}},  {0x1404, {Signed, 4}},   {0x1405, {Unsigned, 4}},
-                                                         {0x1406, {Float, 4}},  {0x140b, {Float, 2}},    {0x8d61, {Float, 2}}};
+    static const std::map<std::uint32_t, Scalars> kTypes{
+        {0x1400, {Snorm, 1}}, {0x1401, {Unorm, 1}},  {0x1402, {Snorm, 2}},
+        {0x1403, {Unorm, 2}}, {0x1404, {Signed, 4}}, {0x1405, {Unsigned, 4}},
+        {0x1406, {Float, 4}}, {0x140b, {Float, 2}},  {0x8d61, {Float, 2}}};
     const std::uint32_t internal = header.internalFormat;
     const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::openGl, internal);
     tags.colorSpace = row != nullptr && row->srgb ? ColorSpace::Srgb : ColorSpace::Linear;
@@ -72,14 +87,17 @@ Result<StoredFormat> ktx1StoredFormat(const Ktx1Header& header, Tags& tags)
     const auto layout = kLayouts.find(header.format);
     const auto type = kTypes.find(header.type);
     const bool isPackedFloat = internal == 0x8c3a || internal == 0x8c3d;
-    if (row != nullptr && (row->stored.format.isBlockCompressed() || (isPackedFloat && type == kTypes.end()) || layout == kLayouts.end()))
+    if (row != nullptr &&
+        (row->stored.format.isBlockCompressed() || (isPackedFloat && type == kTypes.end()) || layout == kLayouts.end()))
         return row->stored;
     if (layout == kLayouts.end())
-        return fail(ErrorKind::UnsupportedFile, "Its OpenGL format, {:#x}, has no counterpart in CUDA. Export it as RGBA or BC.", internal);
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its OpenGL format, {:#x}, has no counterpart in CUDA. Export it as RGBA or BC.", internal);
     if (type == kTypes.end())
         return ktx1PackedFormat(header, layout->second);
 
-    Scalars scalars{type->second.kind, type->second.bytes, layout->second.channels, header.endianness == kKtx1Swapped, layout->second.blueFirst};
+    Scalars scalars{type->second.kind, type->second.bytes, layout->second.channels, header.endianness == kKtx1Swapped,
+                    layout->second.blueFirst};
     if (layout->second.isInteger || (row != nullptr && texel::isInteger(row->stored.format.encoding())))
         scalars.kind = scalars.kind == Unorm ? Unsigned : scalars.kind == Snorm ? Signed : scalars.kind;
     // An internal format without a size, such as GL_RGBA, says nothing of the color space.
@@ -95,8 +113,8 @@ struct Ktx1Level {
 };
 
 /// Walks the levels. Each starts with its size, which tells whether the writer padded rows to 4 bytes as it should.
-Result<std::vector<Ktx1Level>> findKtx1Levels(const InputFile& file, size_t offset, bool swapped, const StoredFormat& stored,
-                                              const Descriptor& descriptor)
+Result<std::vector<Ktx1Level>> findKtx1Levels(const InputFile& file, size_t offset, bool swapped,
+                                              const StoredFormat& stored, const Descriptor& descriptor)
 {
     std::vector<Ktx1Level> levels;
     for (size_t level = 0; level < descriptor.levelCount(); ++level) {
@@ -132,9 +150,11 @@ Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
     decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, stored.format));
     ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, kHeaderEnd, header.metadataBytes, swapped));
     decoder.tags.orientation = normalizedOrientation(metadata["ktxorientation"]);
-    const auto levels = TB_TRY(findKtx1Levels(file, kHeaderEnd + header.metadataBytes, swapped, stored, decoder.descriptor));
+    const auto levels =
+        TB_TRY(findKtx1Levels(file, kHeaderEnd + header.metadataBytes, swapped, stored, decoder.descriptor));
 
-    decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
+    decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input,
+                                                          const TexelSink& sink) -> Result<void> {
         for (size_t level = 0; level < levels.size(); ++level) {
             const size_t images = descriptor.levelExtent(level).depth;
             const size_t together = descriptor.shape() == Shape::Cubemap ? 1 : images;

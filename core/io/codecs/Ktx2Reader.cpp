@@ -31,10 +31,13 @@ Result<const GraphicsFormat*> ktx2Format(const ktx::Header2& header, const Ktx2D
     if (number / 1000 == 1000054)
         return refuseCompression("PVRTC");
     if (header.supercompression > kKtx2Zlib)
-        return fail(ErrorKind::UnsupportedFile, "Its supercompression scheme, {}, is neither zstd nor zlib. Export it without.", header.supercompression);
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its supercompression scheme, {}, is neither zstd nor zlib. Export it without.",
+                    header.supercompression);
     if (const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::vulkan, number))
         return row;
-    return fail(ErrorKind::UnsupportedFile, "Its Vulkan format, {}, has no counterpart in CUDA. Export it as RGBA or BC.", number);
+    return fail(ErrorKind::UnsupportedFile,
+                "Its Vulkan format, {}, has no counterpart in CUDA. Export it as RGBA or BC.", number);
 }
 
 /// Other tools copy our description along when they change a file, so it counts only while it fits the texels.
@@ -47,7 +50,8 @@ Result<void> adoptKtx2Description(const std::string& json, Decoder& decoder)
     if (description && storesSameBits(description->descriptor.format, stored.format) &&
         description->descriptor.levelCount() == stored.levelCount() &&
         description->descriptor.levelExtent(0) == stored.levelExtent(0) &&
-        description->descriptor.levelExtent(1) == stored.levelExtent(1) && checkContainerDescriptor(description->descriptor)) {
+        description->descriptor.levelExtent(1) == stored.levelExtent(1) &&
+        checkContainerDescriptor(description->descriptor)) {
         decoder.descriptor = description->descriptor;
         decoder.tags = description->tags;
         decoder.hasFlags = true;
@@ -70,7 +74,8 @@ Result<std::vector<ktx::LevelEntry>> readKtx2Levels(const InputFile& file, const
         TB_TRY(file.require(entry.offset, entry.bytes));
         const size_t held = header.supercompression == 0 ? entry.bytes : entry.uncompressedBytes;
         if (held < needed)
-            return fail(ErrorKind::DamagedFile, "Mip level {} has {} bytes, and its {}x{}x{} texels need {}.", level, held, size.width, size.height, size.depth, needed);
+            return fail(ErrorKind::DamagedFile, "Mip level {} has {} bytes, and its {}x{}x{} texels need {}.", level,
+                        held, size.width, size.height, size.depth, needed);
         TB_TRY(checkPlausibleSize(file, size, needed, kBestZstdRatio));
         levels.push_back(entry);
     }
@@ -91,7 +96,8 @@ Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
     const auto levels = TB_TRY(readKtx2Levels(file, header, stored, decoder.descriptor));
     ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, header.metadataOffset, header.metadataBytes, false));
     constexpr std::uint8_t kTransferSrgb = 2;
-    decoder.tags.colorSpace = row.srgb || dfd.transfer == kTransferSrgb || stored.format.isYuv() ? ColorSpace::Srgb : ColorSpace::Linear;
+    decoder.tags.colorSpace =
+        row.srgb || dfd.transfer == kTransferSrgb || stored.format.isYuv() ? ColorSpace::Srgb : ColorSpace::Linear;
     decoder.tags.premultiplied = (dfd.flags & 1U) != 0;
     decoder.tags.grayAlpha = metadata["ktxswizzle"] == "rrrg";
     decoder.tags.orientation = normalizedOrientation(metadata["ktxorientation"]);
@@ -100,11 +106,14 @@ Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
     if (metadata.contains(ktx::kDescriptionKey))
         TB_TRY(adoptKtx2Description(metadata[ktx::kDescriptionKey], decoder));
 
-    decoder.decode = [=, scheme = header.supercompression, descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
+    decoder.decode = [=, scheme = header.supercompression,
+                      descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
         for (size_t level = 0; level < levels.size(); ++level) {
             const ktx::LevelEntry& entry = levels[level];
-            const ReadAt read = scheme == 0 ? readingFrom(input)
-                                            : readingCompressed(input, entry.offset, entry.bytes, scheme == kKtx2Zstd ? Compression::Zstd : Compression::Zlib);
+            const ReadAt read = scheme == 0
+                                    ? readingFrom(input)
+                                    : readingCompressed(input, entry.offset, entry.bytes,
+                                                        scheme == kKtx2Zstd ? Compression::Zstd : Compression::Zlib);
             TB_TRY(decodeStored(read, sink, stored, wholeLevel(descriptor, level), {scheme == 0 ? entry.offset : 0}));
         }
         return {};

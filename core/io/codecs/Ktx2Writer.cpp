@@ -32,7 +32,8 @@ std::vector<DfdSample> plainDfdSamples(Format format)
     for (int c = 0; c < format.channels(); ++c) {
         const auto largest = static_cast<std::uint32_t>(texel::fullScaleCode(encoding, c));
         const size_t bits = encoding == Encoding::Unorm1010102 ? std::bit_width(largest) : scalarsOf(format).bytes * 8;
-        DfdSample sample{firstBit, static_cast<std::uint32_t>(bits), c == 3 ? kDfdAlpha : static_cast<std::uint32_t>(c)};
+        DfdSample sample{firstBit, static_cast<std::uint32_t>(bits),
+                         c == 3 ? kDfdAlpha : static_cast<std::uint32_t>(c)};
         sample.upper = texel::isInteger(encoding) ? 1 : largest;
         if (texel::isFloat(encoding))
             sample = {firstBit, sample.bits, sample.channel | kDfdFloat | kDfdSigned, kDfdMinusOne, kDfdOne};
@@ -47,7 +48,9 @@ std::vector<DfdSample> plainDfdSamples(Format format)
 /// The color model and the samples.
 std::pair<std::uint32_t, std::vector<DfdSample>> dfdLayoutOf(Format format)
 {
-    const auto snorm = [](std::uint32_t channel) { return DfdSample{64 * channel, 64, channel | kDfdSigned, 0x80000000, 0x7fffffff}; };
+    const auto snorm = [](std::uint32_t channel) {
+        return DfdSample{64 * channel, 64, channel | kDfdSigned, 0x80000000, 0x7fffffff};
+    };
     switch (format.encoding()) {
     case Encoding::Bc1: return {128, {{0, 64, 1}}};
     case Encoding::Bc2: return {129, {{0, 64, kDfdAlpha}, {64, 64, 0}}};
@@ -72,13 +75,15 @@ std::vector<std::uint32_t> dataFormatDescriptor(Format format, bool srgb, bool p
     std::vector<std::uint32_t> words{blockBytes + 4,
                                      0,
                                      kVersion | blockBytes << 16,
-                                     model | kPrimariesBt709 << 8 | (srgb ? 2U : 1U) << 16 | (premultiplied ? 1U : 0U) << 24,
+                                     model | kPrimariesBt709 << 8 | (srgb ? 2U : 1U) << 16 |
+                                         (premultiplied ? 1U : 0U) << 24,
                                      format.isPlain() ? 0U : 0x0303U,
                                      static_cast<std::uint32_t>(format.plane(0).bytes),
                                      0};
     for (const DfdSample& sample : samples) {
         const std::uint32_t channel = sample.channel | (srgb && sample.channel == kDfdAlpha ? kDfdLinear : 0);
-        words.insert(words.end(), {sample.firstBit | (sample.bits - 1) << 16 | channel << 24, 0, sample.lower, sample.upper});
+        words.insert(words.end(),
+                     {sample.firstBit | (sample.bits - 1) << 16 | channel << 24, 0, sample.lower, sample.upper});
     }
     return words;
 }
@@ -113,16 +118,22 @@ ktx::Header2 ktx2HeaderFor(const Descriptor& descriptor, std::uint32_t vulkanFor
     ktx::Header2 header{};
     std::ranges::copy(ktx::kSignature2, header.signature.begin());
     header.vulkanFormat = vulkanFormat;
-    header.typeSize = format.encoding() == Encoding::Unorm1010102 ? 4 : narrow(format.isPlain() ? scalarsOf(format).bytes : 1);
-    header.counts = {narrow(descriptor.width), narrow(descriptor.height), narrow(shape == Shape::ThreeD ? descriptor.depth : 0),
-                     narrow(isLayered(shape) ? descriptor.layers() : 0), narrow(isCube(shape) ? kFaces : 1), narrow(descriptor.levelCount())};
+    header.typeSize =
+        format.encoding() == Encoding::Unorm1010102 ? 4 : narrow(format.isPlain() ? scalarsOf(format).bytes : 1);
+    header.counts = {narrow(descriptor.width),
+                     narrow(descriptor.height),
+                     narrow(shape == Shape::ThreeD ? descriptor.depth : 0),
+                     narrow(isLayered(shape) ? descriptor.layers() : 0),
+                     narrow(isCube(shape) ? kFaces : 1),
+                     narrow(descriptor.levelCount())};
     return header;
 }
 
 Result<void> encodeKtx2(OutputFile& file, const TexelSource& source)
 {
     const Descriptor& descriptor = source.descriptor;
-    const GraphicsFormat& row = *graphicsFormatFor(&GraphicsFormat::vulkan, descriptor.format, source.tags.colorSpace == ColorSpace::Srgb);
+    const GraphicsFormat& row =
+        *graphicsFormatFor(&GraphicsFormat::vulkan, descriptor.format, source.tags.colorSpace == ColorSpace::Srgb);
     const std::vector<std::uint32_t> dfd = dataFormatDescriptor(descriptor.format, row.srgb, source.tags.premultiplied);
     const std::string metadata = ktx2Metadata(source);
     std::vector<ktx::LevelEntry> levels(descriptor.levelCount());
@@ -153,7 +164,9 @@ Result<void> encodeKtx2(OutputFile& file, const TexelSource& source)
 Result<Format> ktx2FormatFor(Format format, const Tags& /*tags*/)
 {
     if (format.isYuv())
-        return fail(ErrorKind::UnsupportedFile, "KTX2 does not hold {}. Save it as .raw, which keeps everything, or convert it to an RGB format.", format.name());
+        return fail(ErrorKind::UnsupportedFile,
+                    "KTX2 does not hold {}. Save it as .raw, which keeps everything, or convert it to an RGB format.",
+                    format.name());
     return format;
 }
 

@@ -9,7 +9,9 @@ Result<Descriptor> descriptorFrom(const Counts& counts, Format format)
     const bool layered = counts.layers > 0;
     // Some writers give 2D textures a depth of 1.
     if (counts.depth > 1 && (counts.layers > 1 || counts.faces > 1))
-        return fail(ErrorKind::UnsupportedFile, "It is an array of volumes, which CUDA has no shape for. Extract one, as with \"ktx extract --layer\".");
+        return fail(
+            ErrorKind::UnsupportedFile,
+            "It is an array of volumes, which CUDA has no shape for. Extract one, as with \"ktx extract --layer\".");
     if (counts.faces > 1 && counts.faces != kFaces)
         return fail(ErrorKind::DamagedFile, "The header gives {} faces, and a cubemap has 6.", counts.faces);
     Shape shape = layered ? Shape::TwoDLayered : Shape::TwoD;
@@ -19,8 +21,8 @@ Result<Descriptor> descriptorFrom(const Counts& counts, Format format)
         shape = Shape::ThreeD;
     else if (counts.height == 0 && format.isPlain())
         shape = layered ? Shape::OneDLayered : Shape::OneD;
-    const Descriptor descriptor = Descriptor::of(shape, {counts.width, std::max(counts.height, 1U), counts.depth}, counts.layers,
-                                                 format, 0, counts.levels > 1 ? counts.levels : 0);
+    const Descriptor descriptor = Descriptor::of(shape, {counts.width, std::max(counts.height, 1U), counts.depth},
+                                                 counts.layers, format, 0, counts.levels > 1 ? counts.levels : 0);
     TB_TRY(checkContainerDescriptor(descriptor));
     return descriptor;
 }

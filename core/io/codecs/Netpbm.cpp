@@ -53,8 +53,10 @@ struct PnmHeader {
 
 Result<void> readPamFields(ByteStream& stream, PnmHeader& header)
 {
-    const std::array<std::pair<std::string_view, size_t*>, 4> fields{
-        {{"WIDTH", &header.width}, {"HEIGHT", &header.height}, {"DEPTH", &header.channels}, {"MAXVAL", &header.largest}}};
+    const std::array<std::pair<std::string_view, size_t*>, 4> fields{{{"WIDTH", &header.width},
+                                                                      {"HEIGHT", &header.height},
+                                                                      {"DEPTH", &header.channels},
+                                                                      {"MAXVAL", &header.largest}}};
     for (;;) {
         const std::string word = TB_TRY(readPnmWord(stream));
         if (word == "ENDHDR")
@@ -84,8 +86,10 @@ Result<PnmHeader> readPnmHeader(const InputFile& file)
             header.largest = TB_TRY(readPnmNumber(stream));
     }
     header.dataOffset = stream.offset();
-    if (header.width == 0 || header.height == 0 || header.channels == 0 || header.channels > 4 || header.largest == 0 || header.largest > 65535)
-        return fail(ErrorKind::DamagedFile, "The header gives {}x{} texels of {} with a maximum of {}.", header.width, header.height, counted(header.channels, "channel"), header.largest);
+    if (header.width == 0 || header.height == 0 || header.channels == 0 || header.channels > 4 || header.largest == 0 ||
+        header.largest > 65535)
+        return fail(ErrorKind::DamagedFile, "The header gives {}x{} texels of {} with a maximum of {}.", header.width,
+                    header.height, counted(header.channels, "channel"), header.largest);
     return header;
 }
 
@@ -105,7 +109,8 @@ Result<size_t> readPnmSample(ByteStream& stream, const PnmHeader& header, size_t
 }
 
 /// Sample by sample, for text, bitmaps, and a maximum that must be scaled to the type's.
-Result<void> decodePnmSamples(const InputFile& file, const PnmHeader& header, const Descriptor& descriptor, const TexelSink& sink)
+Result<void> decodePnmSamples(const InputFile& file, const PnmHeader& header, const Descriptor& descriptor,
+                              const TexelSink& sink)
 {
     ByteStream stream(file, header.dataOffset);
     const size_t full = header.largest > 255 ? 65535 : 255;
@@ -116,7 +121,8 @@ Result<void> decodePnmSamples(const InputFile& file, const PnmHeader& header, co
             for (size_t c = 0; c < header.channels; ++c) {
                 const size_t sample = std::min(TB_TRY(readPnmSample(stream, header, x, bits)), header.largest);
                 // In a bitmap, 1 is ink.
-                codes[static_cast<int>(c)] = static_cast<std::uint32_t>(((header.isBitmap() ? 1 - sample : sample) * full + header.largest / 2) / header.largest);
+                codes[static_cast<int>(c)] = static_cast<std::uint32_t>(
+                    ((header.isBitmap() ? 1 - sample : sample) * full + header.largest / 2) / header.largest);
             }
             const texel::Bits packed = texel::packFields(descriptor.format.encoding(), codes);
             std::memcpy(&row[x * texelBytes], &packed, texelBytes);
@@ -129,13 +135,18 @@ Result<Decoder> openPnm(const InputFile& file, const ReadOptions& /*options*/)
 {
     const PnmHeader header = TB_TRY(readPnmHeader(file));
     const size_t integerBytes = header.largest > 255 ? 2 : 1;
-    const StoredFormat stored = TB_TRY(storedAsScalars({header.isFloat() ? ScalarKind::Float : ScalarKind::Unorm,
-                                                        header.isFloat() ? 4 : integerBytes, header.channels, header.bigEndian}));
+    const StoredFormat stored =
+        TB_TRY(storedAsScalars({header.isFloat() ? ScalarKind::Float : ScalarKind::Unorm,
+                                header.isFloat() ? 4 : integerBytes, header.channels, header.bigEndian}));
     const size_t binaryRow = header.isBitmap() ? divideRoundingUp(header.width, 8) : stored.rowBytes(header.width);
-    TB_TRY(file.require(header.dataOffset, checkedProduct(header.isText() ? checkedProduct(header.width, header.channels) : binaryRow, header.height)));
+    TB_TRY(file.require(
+        header.dataOffset,
+        checkedProduct(header.isText() ? checkedProduct(header.width, header.channels) : binaryRow, header.height)));
 
     const Descriptor descriptor = imageDescriptor(header.width, header.height, stored.format);
-    Decoder decoder{descriptor, {stored.format.encoding() == Encoding::Unorm8 ? ColorSpace::Srgb : ColorSpace::Linear, header.channels == 2}};
+    Decoder decoder{
+        descriptor,
+        {stored.format.encoding() == Encoding::Unorm8 ? ColorSpace::Srgb : ColorSpace::Linear, header.channels == 2}};
     decoder.decode = [=](const InputFile& input, const TexelSink& sink) {
         if (header.isText() || (!header.isFloat() && header.largest != 255 && header.largest != 65535))
             return decodePnmSamples(input, header, descriptor, sink);
@@ -147,14 +158,18 @@ Result<Decoder> openPnm(const InputFile& file, const ReadOptions& /*options*/)
 
 bool beginsAsPnm(std::string_view head, std::string_view kinds)
 {
-    return head.size() > 2 && head[0] == 'P' && kinds.find(head[1]) != std::string_view::npos && (isPnmSpace(head[2]) || head[2] == '#');
+    return head.size() > 2 && head[0] == 'P' && kinds.find(head[1]) != std::string_view::npos &&
+           (isPnmSpace(head[2]) || head[2] == '#');
 }
 
 } // namespace
 
 Reader pnmReader()
 {
-    return {"PNM", {".pnm", ".ppm", ".pgm", ".pbm", ".pam"}, [](std::string_view head) { return beginsAsPnm(head, "1234567"); }, openPnm};
+    return {"PNM",
+            {".pnm", ".ppm", ".pgm", ".pbm", ".pam"},
+            [](std::string_view head) { return beginsAsPnm(head, "1234567"); },
+            openPnm};
 }
 
 Reader pfmReader()

@@ -15,7 +15,8 @@ std::string_view npyField(std::string_view header, std::string_view key)
 Result<Scalars> npyScalar(std::string_view field)
 {
     if (!field.starts_with('\'') && !field.starts_with('"'))
-        return fail(ErrorKind::UnsupportedFile, "It holds records, not numbers. Save one field of them, as with np.save(path, a[\"field\"]).");
+        return fail(ErrorKind::UnsupportedFile,
+                    "It holds records, not numbers. Save one field of them, as with np.save(path, a[\"field\"]).");
     std::string_view type = field.substr(1, field.find(field[0], 1) - 1);
     const std::string_view whole = type;
     const bool bigEndian = type.starts_with('>');
@@ -23,7 +24,8 @@ Result<Scalars> npyScalar(std::string_view field)
     const size_t bytes = type.empty() ? 0 : parseUnsigned(type.substr(1)).value_or(0);
     const size_t kind = type.empty() ? std::string_view::npos : std::string_view("uifb").find(type[0]);
     if (kind == std::string_view::npos || bytes == 0 || bytes > 8) {
-        return fail(ErrorKind::UnsupportedFile, "Its type, {}, is not bool, an integer or a float of up to 64 bits. Convert it with astype{}.",
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its type, {}, is not bool, an integer or a float of up to 64 bits. Convert it with astype{}.",
                     whole.substr(0, 16), type.starts_with('c') ? ", or view complex numbers as two floats" : "");
     }
     constexpr std::array kKinds{ScalarKind::Unsigned, ScalarKind::Signed, ScalarKind::Float, ScalarKind::Unsigned};
@@ -38,7 +40,8 @@ std::string npyAxesForShape(const std::vector<size_t>& shape, Shape wanted)
     if (shape.size() == axes.size() + 1 && shape.back() <= 4)
         axes += 'c';
     const size_t faces = axes.find('f');
-    const bool fits = shape.size() == axes.size() && (faces == std::string::npos || (shape[faces] == kFaces && shape[faces + 1] == shape[faces + 2]));
+    const bool fits = shape.size() == axes.size() &&
+                      (faces == std::string::npos || (shape[faces] == kFaces && shape[faces + 1] == shape[faces + 2]));
     // One color picture is more likely than many layers that are 3 texels wide.
     return fits && (axes != "nhw" || shape.back() > 4) ? axes : "";
 }
@@ -95,14 +98,17 @@ Result<NpyHeader> readNpyHeader(const InputFile& file)
     return header;
 }
 
-Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::string& given, std::optional<Shape> wanted, Notes& notes)
+Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::string& given,
+                                  std::optional<Shape> wanted, Notes& notes)
 {
     std::string axes = toLower(given);
     if (axes.empty()) {
         axes = wanted ? npyAxesForShape(shape, *wanted) : "";
         axes = axes.empty() ? guessNpyAxes(shape) : axes;
         if (axes.empty()) {
-            return fail(ErrorKind::UnsupportedFile, "The shape {} has no obvious channel axis of at most 4. Name the axes with --axes, or save a part of the array.",
+            return fail(ErrorKind::UnsupportedFile,
+                        "The shape {} has no obvious channel axis of at most 4. Name the axes with --axes, or save a "
+                        "part of the array.",
                         npyShapeText(shape));
         }
         notes.push_back(fmt::format("The shape {} is read as {}; --axes says otherwise.", npyShapeText(shape), axes));
@@ -110,12 +116,18 @@ Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::s
     const auto length = [&](char axis) { return axes.find(axis) < shape.size() ? shape[axes.find(axis)] : 1; };
     const auto has = [&](char axis) { return axes.find(axis) != std::string::npos; };
     const bool distinct = std::ranges::all_of(axes, [&](char axis) { return std::ranges::count(axes, axis) == 1; });
-    if (axes.size() != shape.size() || axes.find_first_not_of("nfdhwc") != std::string::npos || !distinct || !has('w')) {
-        return fail(ErrorKind::BadArgument, "The axes \"{}\" do not name the shape {}: give one letter for each, out of n (layers), f (faces), d, h, w and c, with w among them.",
+    if (axes.size() != shape.size() || axes.find_first_not_of("nfdhwc") != std::string::npos || !distinct ||
+        !has('w')) {
+        return fail(ErrorKind::BadArgument,
+                    "The axes \"{}\" do not name the shape {}: give one letter for each, out of n (layers), f (faces), "
+                    "d, h, w and c, with w among them.",
                     axes, npyShapeText(shape));
     }
-    if (length('c') > 4 || (has('f') && (length('f') != kFaces || has('d') || !has('h'))) || (has('d') && length('n') > 1)) {
-        return fail(ErrorKind::BadArgument, "As {}, the shape {} is no CUDA array: those have at most 4 channels, 6 faces to a cube, and no layers of volumes.",
+    if (length('c') > 4 || (has('f') && (length('f') != kFaces || has('d') || !has('h'))) ||
+        (has('d') && length('n') > 1)) {
+        return fail(ErrorKind::BadArgument,
+                    "As {}, the shape {} is no CUDA array: those have at most 4 channels, 6 faces to a cube, and no "
+                    "layers of volumes.",
                     axes, npyShapeText(shape));
     }
     return axes;

@@ -18,6 +18,7 @@ Result<NpyHeader> readNpyHeader(const InputFile& file);
 
 /// A letter for each axis, out of n (layers), f (faces), d, h, w and c: the given ones once checked, or a guess, which
 /// is noted. `wanted` is the shape that the user asked for.
-Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::string& given, std::optional<Shape> wanted, Notes& notes);
+Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::string& given,
+                                  std::optional<Shape> wanted, Notes& notes);
 
 } // namespace tb

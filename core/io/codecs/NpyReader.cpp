@@ -23,7 +23,8 @@ NpyAxes locateNpyAxes(const NpyHeader& header, const std::string& letters)
     for (size_t step = 0; step < letters.size(); ++step) {
         const size_t index = header.fortranOrder ? step : letters.size() - 1 - step;
         if (header.shape[index] > 1)
-            axes[letters[index] == 'd' ? 0 : std::string_view("nfhwc").find(letters[index])] = {header.shape[index], stride};
+            axes[letters[index] == 'd' ? 0 : std::string_view("nfhwc").find(letters[index])] = {header.shape[index],
+                                                                                                stride};
         stride *= header.shape[index];
     }
     return axes;
@@ -32,7 +33,9 @@ NpyAxes locateNpyAxes(const NpyHeader& header, const std::string& letters)
 bool isInPackedOrder(const NpyAxes& axes)
 {
     size_t previous = kOverflowedSize;
-    return std::ranges::all_of(axes, [&](const NpyAxis& axis) { return axis.length == 1 || axis.stride < std::exchange(previous, axis.stride); });
+    return std::ranges::all_of(axes, [&](const NpyAxis& axis) {
+        return axis.length == 1 || axis.stride < std::exchange(previous, axis.stride);
+    });
 }
 
 /// Brings the scalars of a box into packed order, widening row by row.
@@ -50,7 +53,8 @@ size_t gatherNpyBox(const std::byte* from, const NpyAxes& axes, const StoredForm
             std::byte* out = stored.widen ? unwidened.data() : to;
             for (size_t x = 0; x < columns; ++x) {
                 for (size_t c = 0; c < axes[NpyChannel].length; ++c, out += scalarBytes)
-                    texel::copyElement(out, row + x * axes[NpyColumn].stride + c * axes[NpyChannel].stride, static_cast<int>(scalarBytes));
+                    texel::copyElement(out, row + x * axes[NpyColumn].stride + c * axes[NpyChannel].stride,
+                                       static_cast<int>(scalarBytes));
             }
             clamped += stored.widen ? stored.widen(unwidened.data(), to, columns) : 0;
         }
@@ -60,28 +64,36 @@ size_t gatherNpyBox(const std::byte* from, const NpyAxes& axes, const StoredForm
 
 /// For channel-first and Fortran order. The file is cut along its slowest axis other than the channels, so that each
 /// piece is one run of the file, or one for each channel, and a box of the array.
-Result<void> decodeTransposedNpy(const InputFile& file, size_t start, const NpyAxes& axes, const StoredFormat& stored, const TexelSink& sink)
+Result<void> decodeTransposedNpy(const InputFile& file, size_t start, const NpyAxes& axes, const StoredFormat& stored,
+                                 const TexelSink& sink)
 {
-    const auto cut = static_cast<size_t>(std::ranges::max_element(axes.begin(), axes.begin() + NpyChannel, {}, &NpyAxis::stride) - axes.begin());
+    const auto cut = static_cast<size_t>(
+        std::ranges::max_element(axes.begin(), axes.begin() + NpyChannel, {}, &NpyAxis::stride) - axes.begin());
     const size_t stride = std::max<size_t>(axes[cut].stride, 1);
     const size_t runs = axes[NpyChannel].stride > axes[cut].stride ? axes[NpyChannel].length : 1;
     const bool canCut = cut != NpyFace || axes[NpyLayer].length == 1;
-    const size_t step = canCut ? std::clamp<size_t>(kStreamSlabBytes / 2 / (stride * runs), 1, axes[cut].length) : axes[cut].length;
+    const size_t step =
+        canCut ? std::clamp<size_t>(kStreamSlabBytes / 2 / (stride * runs), 1, axes[cut].length) : axes[cut].length;
     const HostBuffer input = TB_TRY(HostBuffer::allocate(step * stride * runs));
-    const HostBuffer output = TB_TRY(HostBuffer::allocate(input.size() / stored.texelBytes * stored.format.plane(0).bytes));
+    const HostBuffer output =
+        TB_TRY(HostBuffer::allocate(input.size() / stored.texelBytes * stored.format.plane(0).bytes));
 
     for (size_t first = 0; first < axes[cut].length; first += step) {
         NpyAxes box = axes;
         box[cut].length = std::min(step, axes[cut].length - first);
         const size_t runBytes = box[cut].length * stride;
         for (size_t run = 0; run < runs; ++run)
-            TB_TRY(file.read(start + run * axes[NpyChannel].stride + first * stride, input.bytes().subspan(run * runBytes, runBytes)));
+            TB_TRY(file.read(start + run * axes[NpyChannel].stride + first * stride,
+                             input.bytes().subspan(run * runBytes, runBytes)));
         if (runs > 1)
             box[NpyChannel].stride = runBytes;
         sink.countClamped(gatherNpyBox(input.data(), box, stored, output.data()));
 
         const auto startAlong = [&](size_t axis) { return axis == cut ? first : 0; };
-        const Region region{0, startAlong(NpyColumn), startAlong(NpyRow), startAlong(NpyLayer) * axes[NpyFace].length + startAlong(NpyFace),
+        const Region region{0,
+                            startAlong(NpyColumn),
+                            startAlong(NpyRow),
+                            startAlong(NpyLayer) * axes[NpyFace].length + startAlong(NpyFace),
                             {box[NpyColumn].length, box[NpyRow].length, box[NpyLayer].length * box[NpyFace].length}};
         TB_TRY(sink.write(region, output.bytes().first(packedBytes(stored.format, region.size))));
     }
@@ -113,7 +125,8 @@ Result<Decoder> openNpy(const InputFile& file, const ReadOptions& options)
 
     const Extent size{axes[NpyColumn].length, axes[NpyRow].length, axes[NpyLayer].length};
     decoder.descriptor = Descriptor::of(shapeOfNpyAxes(letters), size, size.depth, stored.format);
-    decoder.decode = [=, whole = wholeLevel(decoder.descriptor), start = header.dataOffset](const InputFile& input, const TexelSink& sink) {
+    decoder.decode = [=, whole = wholeLevel(decoder.descriptor), start = header.dataOffset](const InputFile& input,
+                                                                                            const TexelSink& sink) {
         return isInPackedOrder(axes) ? decodeStored(readingFrom(input), sink, stored, whole, {start})
                                      : decodeTransposedNpy(input, start, axes, stored, sink);
     };

@@ -17,14 +17,17 @@ constexpr size_t kLargestQtImageBytes = 8 * kGiB;
 Result<Decoder> openWithQt(const InputFile& file, const char* plugin)
 {
     if (!QImageReader::supportedImageFormats().contains(plugin))
-        return fail(ErrorKind::UnsupportedFile, "Qt's {} plugin is missing. Install the package qt6-image-formats-plugins.", plugin);
+        return fail(ErrorKind::UnsupportedFile,
+                    "Qt's {} plugin is missing. Install the package qt6-image-formats-plugins.", plugin);
     QImageReader reader(QFile::decodeName(file.path().c_str()), plugin);
     const QSize size = reader.size();
     if (size.isEmpty())
-        return fail(ErrorKind::DamagedFile, "Its header is damaged, or of a variant that Qt does not read. Save it as PNG.");
+        return fail(ErrorKind::DamagedFile,
+                    "Its header is damaged, or of a variant that Qt does not read. Save it as PNG.");
     const Descriptor descriptor = imageDescriptor(size.width(), size.height(), {});
     if (arrayBytes(descriptor) > kLargestQtImageBytes)
-        return fail(ErrorKind::UnsupportedFile, "It claims {}x{} texels, and such files are read up to {}.", size.width(), size.height(), formatBytes(kLargestQtImageBytes));
+        return fail(ErrorKind::UnsupportedFile, "It claims {}x{} texels, and such files are read up to {}.",
+                    size.width(), size.height(), formatBytes(kLargestQtImageBytes));
 
     Decoder decoder{descriptor, {ColorSpace::Srgb}};
     if (reader.imageCount() > 1)
@@ -36,7 +39,8 @@ Result<Decoder> openWithQt(const InputFile& file, const char* plugin)
         QImageReader whole(QFile::decodeName(input.path().c_str()), plugin);
         const QImage image = whole.read().convertToFormat(QImage::Format_RGBA8888);
         if (image.size() != size)
-            return fail(ErrorKind::DamagedFile, "It is damaged or truncated. Qt reports: {}.", whole.errorString().toStdString());
+            return fail(ErrorKind::DamagedFile, "It is damaged or truncated. Qt reports: {}.",
+                        whole.errorString().toStdString());
         return decodeSlabs(sink, descriptor.format, wholeLevel(descriptor), [&](const Slab& slab, MutableBytes bytes) {
             std::memcpy(bytes.data(), image.constBits() + slab.offset, bytes.size());
             return Result<void>();
@@ -58,12 +62,21 @@ Result<Decoder> openBmp(const InputFile& file, const ReadOptions& /*options*/)
     constexpr size_t kMostTexelsPerByte = 4096;
     auto start = TB_TRY(file.readValue<Start>(10));
     if (start.headerBytes == kOldestHeaderBytes)
-        start = {start.dataOffset, start.headerBytes, start.width & 0xffff, start.width >> 16 & 0xffff, 1, static_cast<std::uint16_t>(start.height >> 16), 0, 0};
+        start = {start.dataOffset,
+                 start.headerBytes,
+                 start.width & 0xffff,
+                 start.width >> 16 & 0xffff,
+                 1,
+                 static_cast<std::uint16_t>(start.height >> 16),
+                 0,
+                 0};
     const Extent size{static_cast<size_t>(std::llabs(start.width)), static_cast<size_t>(std::llabs(start.height)), 1};
     const bool isRunLength = start.compression == 1 || start.compression == 2;
     TB_TRY(checkPlausibleSize(file, size, size.width * size.height, kMostTexelsPerByte));
     const size_t rowBytes = divideRoundingUp(size.width * start.bits, 8);
-    TB_TRY(file.require(start.dataOffset, isRunLength ? start.dataBytes : checkedProduct(roundUp(rowBytes, 4), size.height) - (roundUp(rowBytes, 4) - rowBytes)));
+    TB_TRY(file.require(start.dataOffset, isRunLength ? start.dataBytes
+                                                      : checkedProduct(roundUp(rowBytes, 4), size.height) -
+                                                            (roundUp(rowBytes, 4) - rowBytes)));
     return openWithQt(file, "bmp");
 }
 
@@ -79,13 +92,23 @@ Result<Decoder> openWebp(const InputFile& file, const ReadOptions& /*options*/)
 Reader bmpReader()
 {
     // Two letters are a weak signature, so the size of the header that follows counts too.
-    return {"BMP", {".bmp", ".dib"},
-            [](std::string_view head) { return head.starts_with("BM") && head.size() >= 18 && head.substr(15, 3) == std::string_view("\0\0\0", 3); }, openBmp};
+    return {"BMP",
+            {".bmp", ".dib"},
+            [](std::string_view head) {
+                return head.starts_with("BM") && head.size() >= 18 &&
+                       head.substr(15, 3) == std::string_view("\0\0\0", 3);
+            },
+            openBmp};
 }
 
 Reader webpReader()
 {
-    return {"WebP", {".webp"}, [](std::string_view head) { return head.starts_with("RIFF") && head.size() > 12 && head.substr(8, 4) == "WEBP"; }, openWebp};
+    return {"WebP",
+            {".webp"},
+            [](std::string_view head) {
+                return head.starts_with("RIFF") && head.size() > 12 && head.substr(8, 4) == "WEBP";
+            },
+            openWebp};
 }
 
 } // namespace tb

@@ -27,7 +27,10 @@ std::array<char, 4> toRgbe(const std::byte* texel)
 void appendRadianceRuns(std::string_view component, std::string& output)
 {
     constexpr size_t kLongest = 127;
-    const auto runAt = [&](size_t x) { return std::min(component.substr(x, kLongest).find_first_not_of(component[x]), std::min(kLongest, component.size() - x)); };
+    const auto runAt = [&](size_t x) {
+        return std::min(component.substr(x, kLongest).find_first_not_of(component[x]),
+                        std::min(kLongest, component.size() - x));
+    };
     for (size_t x = 0; x < component.size();) {
         if (const size_t run = runAt(x); run >= 4) {
             output.append({static_cast<char>(128 + run), component[x]});
@@ -68,8 +71,12 @@ Result<void> encodeRadiance(OutputFile& file, const TexelSource& source)
 
 Encoder radianceEncoder()
 {
-    return {"Radiance HDR", {".hdr"}, Encoder::Holds::OneImage, Encoder::Expects::Linear,
-            [](Format, const Tags&) -> Result<Format> { return Format(Encoding::F32, 4); }, encodeRadiance,
+    return {"Radiance HDR",
+            {".hdr"},
+            Encoder::Holds::OneImage,
+            Encoder::Expects::Linear,
+            [](Format, const Tags&) -> Result<Format> { return Format(Encoding::F32, 4); },
+            encodeRadiance,
             "Radiance HDR keeps 8 bits of each value, and has no alpha channel, negative values, NaN or infinity."};
 }
 

@@ -58,8 +58,10 @@ Result<RawImage> placeRawPlanes(const RawLayout& layout, const StoredFormat& sto
         const size_t ratio = std::max<size_t>(packed.planes[index].rowBytes / packed.planes[0].rowBytes, 1);
         const size_t pitch = checkedProduct(std::max(layout.pitch, rowBytes), ratio);
         if (index > 0 && layout.chromaOffset && *layout.chromaOffset < image.bytes / index)
-            return fail(ErrorKind::BadArgument, "The chroma offset, {}, lies within the {} bytes of luma.", *layout.chromaOffset, image.bytes);
-        const size_t offset = index > 0 && layout.chromaOffset ? checkedProduct(*layout.chromaOffset, index) : image.bytes;
+            return fail(ErrorKind::BadArgument, "The chroma offset, {}, lies within the {} bytes of luma.",
+                        *layout.chromaOffset, image.bytes);
+        const size_t offset =
+            index > 0 && layout.chromaOffset ? checkedProduct(*layout.chromaOffset, index) : image.bytes;
         image.planes.push_back({offset, pitch});
         image.bytes = checkedAdd(offset, checkedProduct(pitch, packed.planes[index].rows));
         image.lastPadding = pitch - checkedProduct(rowBytes, ratio);
@@ -68,27 +70,31 @@ Result<RawImage> placeRawPlanes(const RawLayout& layout, const StoredFormat& sto
 }
 
 /// For YUV whose planes are padded or apart.
-Result<void> decodeRawPlanes(const InputFile& file, size_t start, const RawImage& image, const Descriptor& descriptor, const TexelSink& sink)
+Result<void> decodeRawPlanes(const InputFile& file, size_t start, const RawImage& image, const Descriptor& descriptor,
+                             const TexelSink& sink)
 {
     const PackedLayout packed = packedLayout(descriptor.format, descriptor.size());
-    return decodeSlabs(sink, descriptor.format, wholeLevel(descriptor), [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
-        for (size_t frame = 0; frame < slab.region.size.depth; ++frame) {
-            for (size_t index = 0; index < packed.planeCount; ++index) {
-                const PlaneLayout& plane = packed.planes[index];
-                const size_t from = start + (slab.region.z + frame) * image.bytes + image.planes[index].offset;
-                const size_t rowsAtOnce = image.planes[index].pitch == plane.rowBytes ? plane.rows : 1;
-                for (size_t row = 0; row < plane.rows; row += rowsAtOnce) {
-                    TB_TRY(file.read(from + row * image.planes[index].pitch,
-                                     bytes.subspan(frame * packed.imageBytes + plane.offset + row * plane.rowBytes, rowsAtOnce * plane.rowBytes)));
+    return decodeSlabs(
+        sink, descriptor.format, wholeLevel(descriptor), [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
+            for (size_t frame = 0; frame < slab.region.size.depth; ++frame) {
+                for (size_t index = 0; index < packed.planeCount; ++index) {
+                    const PlaneLayout& plane = packed.planes[index];
+                    const size_t from = start + (slab.region.z + frame) * image.bytes + image.planes[index].offset;
+                    const size_t rowsAtOnce = image.planes[index].pitch == plane.rowBytes ? plane.rows : 1;
+                    for (size_t row = 0; row < plane.rows; row += rowsAtOnce) {
+                        TB_TRY(file.read(from + row * image.planes[index].pitch,
+                                         bytes.subspan(frame * packed.imageBytes + plane.offset + row * plane.rowBytes,
+                                                       rowsAtOnce * plane.rowBytes)));
+                    }
                 }
             }
-        }
-        return {};
-    });
+            return {};
+        });
 }
 
 /// Returns the count of images. Whole frames may be left over where their count was given, and nothing else.
-Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, const RawImage& image, size_t given, Notes& notes)
+Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, const RawImage& image, size_t given,
+                              Notes& notes)
 {
     const size_t available = file.size() - std::min(layout.offset, file.size());
     const size_t held = checkedAdd(available, image.lastPadding) / image.bytes;
@@ -100,10 +106,12 @@ Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, co
         return images;
     }
     const size_t needed = checkedProduct(image.bytes, images);
-    const std::string hint = holdsWholeImages ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
-                                              : "Check the format, size, offset and pitch.";
-    return fail(ErrorKind::DamagedFile, "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}", counted(images, "image"), image.bytes,
-                needed, available, layout.offset > 0 ? " after the offset" : "", needed > available ? needed - available : available - needed,
+    const std::string hint = holdsWholeImages
+                                 ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
+                                 : "Check the format, size, offset and pitch.";
+    return fail(ErrorKind::DamagedFile, "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}",
+                counted(images, "image"), image.bytes, needed, available, layout.offset > 0 ? " after the offset" : "",
+                needed > available ? needed - available : available - needed,
                 needed > available ? "are missing" : "are left over", hint);
 }
 
@@ -120,9 +128,11 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
 {
     std::vector<size_t> counts = layout.size;
     if (layout.format.empty() || counts.empty() || std::ranges::count(counts, 0) > 0 || layout.frames == 0U)
-        return fail(ErrorKind::BadArgument, "Raw data needs a format, and a size of at least 1: give --raw-format and --raw-size.");
+        return fail(ErrorKind::BadArgument,
+                    "Raw data needs a format, and a size of at least 1: give --raw-format and --raw-size.");
     const StoredFormat stored = TB_TRY(rawStoredFormat(layout));
-    const bool isRow = stored.format.isPlain() && (counts.size() == 1 || (shape == Shape::OneDLayered && counts.size() == 2));
+    const bool isRow =
+        stored.format.isPlain() && (counts.size() == 1 || (shape == Shape::OneDLayered && counts.size() == 2));
     if (isRow && counts.size() == 2)
         counts = {counts[0], 1, counts[1]};
     counts.resize(3, 1);
@@ -134,12 +144,14 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
     size.depth = TB_TRY(countRawImages(file, layout, image, counts[2], decoder.notes));
     const Shape single = isRow ? Shape::OneD : Shape::TwoD;
     const Shape layered = isRow ? Shape::OneDLayered : Shape::TwoDLayered;
-    const Shape stack = isRow || stored.format.isYuv() || layout.frames || (shape && shape != Shape::ThreeD) ? layered : Shape::ThreeD;
+    const Shape stack =
+        isRow || stored.format.isYuv() || layout.frames || (shape && shape != Shape::ThreeD) ? layered : Shape::ThreeD;
     decoder.descriptor = Descriptor::of(size.depth > 1 ? stack : single, size, size.depth, stored.format);
     decoder.tags.colorSpace = stored.format.isYuv() || stored.format.row().srgb ? ColorSpace::Srgb : ColorSpace::Linear;
     if (!stored.note.empty())
         decoder.notes.push_back(stored.note);
-    decoder.decode = [=, start = layout.offset, descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) {
+    decoder.decode = [=, start = layout.offset, descriptor = decoder.descriptor](const InputFile& input,
+                                                                                 const TexelSink& sink) {
         if (image.planes.size() > 1)
             return decodeRawPlanes(input, start, image, descriptor, sink);
         return decodeStored(readingFrom(input), sink, stored, wholeLevel(descriptor), {start, image.planes[0].pitch});
@@ -153,7 +165,8 @@ Result<Decoder> openDescribedRaw(const InputFile& file, std::string_view json)
     TB_TRY(checkContainerDescriptor(descriptor));
     TB_TRY(file.require(0, arrayBytes(descriptor)));
     if (file.size() > arrayBytes(descriptor))
-        return fail(ErrorKind::DamagedFile, "Its description ({}) accounts for {} bytes, and the file has {}.", summary(descriptor), arrayBytes(descriptor), file.size());
+        return fail(ErrorKind::DamagedFile, "Its description ({}) accounts for {} bytes, and the file has {}.",
+                    summary(descriptor), arrayBytes(descriptor), file.size());
     Decoder decoder{descriptor, tags};
     decoder.hasFlags = true;
     decoder.decode = [described = descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
@@ -168,8 +181,12 @@ Result<Decoder> openDescribedRaw(const InputFile& file, std::string_view json)
 
 Encoder rawEncoder()
 {
-    Encoder encoder{"Raw with a JSON description", {".raw", ".bin", ".yuv"}, Encoder::Holds::WholeArray, Encoder::Expects::Anything,
-                    [](Format format, const Tags&) -> Result<Format> { return format; }, encodeRaw};
+    Encoder encoder{"Raw with a JSON description",
+                    {".raw", ".bin", ".yuv"},
+                    Encoder::Holds::WholeArray,
+                    Encoder::Expects::Anything,
+                    [](Format format, const Tags&) -> Result<Format> { return format; },
+                    encodeRaw};
     encoder.hasDescriptionFile = true;
     return encoder;
 }

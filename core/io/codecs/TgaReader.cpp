@@ -21,7 +21,10 @@ struct [[gnu::packed]] TgaHeader {
     bool isRunLength() const { return (imageType & 8) != 0; }
     size_t pixelBytes() const { return divideRoundingUp(bits, 8); }
     size_t paletteOffset() const { return sizeof *this + idBytes; }
-    size_t dataOffset() const { return paletteOffset() + (hasPalette != 0 ? entries * divideRoundingUp(entryBits, 8) : 0); }
+    size_t dataOffset() const
+    {
+        return paletteOffset() + (hasPalette != 0 ? entries * divideRoundingUp(entryBits, 8) : 0);
+    }
 };
 
 /// TGA has no signature, so every field must make sense.
@@ -34,7 +37,8 @@ bool beginsAsTga(std::string_view head)
     const auto isColorDepth = [](int bits) { return bits == 15 || bits == 16 || bits == 24 || bits == 32; };
     const bool depthFits = header.kind() == 2 ? isColorDepth(header.bits) : header.bits == 8 || header.bits == 16;
     return header.imageType <= 11 && header.kind() >= 1 && header.kind() <= 3 && header.hasPalette <= 1 && depthFits &&
-           (header.hasPalette == 0 ? !header.isPaletted() : isColorDepth(header.entryBits) && (header.entries > 0 || !header.isPaletted())) &&
+           (header.hasPalette == 0 ? !header.isPaletted()
+                                   : isColorDepth(header.entryBits) && (header.entries > 0 || !header.isPaletted())) &&
            header.width > 0 && header.height > 0 && header.descriptor < 0x40;
 }
 
@@ -83,27 +87,32 @@ private:
     bool m_repeats = false;
 };
 
-Result<void> decodeTga(const InputFile& file, const TgaHeader& header, const StoredFormat& stored, const TexelSink& sink)
+Result<void> decodeTga(const InputFile& file, const TgaHeader& header, const StoredFormat& stored,
+                       const TexelSink& sink)
 {
     const HostBuffer palette = TB_TRY(file.read(header.paletteOffset(), header.dataOffset() - header.paletteOffset()));
     TgaPixels pixels(file, header);
     std::vector<std::byte> indices(header.width * header.pixelBytes());
     std::vector<std::byte> colors(header.width * stored.texelBytes);
     const RowOrder order = (header.descriptor & 0x20) != 0 ? RowOrder::TopDown : RowOrder::BottomUp;
-    return decodeRows(sink, imageDescriptor(header.width, header.height, stored.format), order, [&](MutableBytes row) -> Result<void> {
-        if (!stored.widen)
-            return pixels.read(row);
-        TB_TRY(pixels.read(header.isPaletted() ? indices : colors));
-        for (size_t x = 0; header.isPaletted() && x < header.width; ++x) {
-            size_t index = 0;
-            std::memcpy(&index, &indices[x * header.pixelBytes()], header.pixelBytes());
-            if (index - header.firstEntry >= header.entries)
-                return fail(ErrorKind::DamagedFile, "A pixel has the index {}, which is not in the palette.", index);
-            std::memcpy(&colors[x * stored.texelBytes], palette.data() + (index - header.firstEntry) * stored.texelBytes, stored.texelBytes);
-        }
-        stored.widen(colors.data(), row.data(), header.width);
-        return {};
-    });
+    return decodeRows(sink, imageDescriptor(header.width, header.height, stored.format), order,
+                      [&](MutableBytes row) -> Result<void> {
+                          if (!stored.widen)
+                              return pixels.read(row);
+                          TB_TRY(pixels.read(header.isPaletted() ? indices : colors));
+                          for (size_t x = 0; header.isPaletted() && x < header.width; ++x) {
+                              size_t index = 0;
+                              std::memcpy(&index, &indices[x * header.pixelBytes()], header.pixelBytes());
+                              if (index - header.firstEntry >= header.entries)
+                                  return fail(ErrorKind::DamagedFile,
+                                              "A pixel has the index {}, which is not in the palette.", index);
+                              std::memcpy(&colors[x * stored.texelBytes],
+                                          palette.data() + (index - header.firstEntry) * stored.texelBytes,
+                                          stored.texelBytes);
+                          }
+                          stored.widen(colors.data(), row.data(), header.width);
+                          return {};
+                      });
 }
 
 Result<Decoder> openTga(const InputFile& file, const ReadOptions& /*options*/)
@@ -112,10 +121,14 @@ Result<Decoder> openTga(const InputFile& file, const ReadOptions& /*options*/)
     const StoredFormat stored = TB_TRY(tgaColorFormat(header));
     const size_t pixels = size_t{header.width} * header.height;
     constexpr size_t kLongestRun = 128;
-    TB_TRY(file.require(header.dataOffset(), (header.isRunLength() ? pixels / kLongestRun : pixels) * header.pixelBytes()));
-    Decoder decoder{imageDescriptor(header.width, header.height, stored.format), {ColorSpace::Srgb, stored.format.channels() == 2}};
+    TB_TRY(file.require(header.dataOffset(),
+                        (header.isRunLength() ? pixels / kLongestRun : pixels) * header.pixelBytes()));
+    Decoder decoder{imageDescriptor(header.width, header.height, stored.format),
+                    {ColorSpace::Srgb, stored.format.channels() == 2}};
     decoder.orientation.flipX = (header.descriptor & 0x10) != 0;
-    decoder.decode = [=](const InputFile& input, const TexelSink& sink) { return decodeTga(input, header, stored, sink); };
+    decoder.decode = [=](const InputFile& input, const TexelSink& sink) {
+        return decodeTga(input, header, stored, sink);
+    };
     return decoder;
 }
 

@@ -35,7 +35,8 @@ tmsize_t TiffFile::read(void* data, tmsize_t size)
     const size_t count = std::min(static_cast<size_t>(size), m_size - std::min(m_position, m_size));
     m_endedEarly = m_endedEarly || (m_input != nullptr && count < static_cast<size_t>(size));
     const bool done = m_input != nullptr ? m_input->read(m_position, {static_cast<std::byte*>(data), count}).has_value()
-                                         : pread(fileno(m_output), data, count, static_cast<off_t>(m_position)) == static_cast<ssize_t>(count);
+                                         : pread(fileno(m_output), data, count, static_cast<off_t>(m_position)) ==
+                                               static_cast<ssize_t>(count);
     m_position += count;
     return done ? static_cast<tmsize_t>(count) : -1;
 }
@@ -43,7 +44,8 @@ tmsize_t TiffFile::read(void* data, tmsize_t size)
 tmsize_t TiffFile::write(const void* data, tmsize_t size)
 {
     for (tmsize_t done = 0; done < size;) {
-        const ssize_t count = pwrite(fileno(m_output), static_cast<const char*>(data) + done, static_cast<size_t>(size - done), static_cast<off_t>(m_position));
+        const ssize_t count = pwrite(fileno(m_output), static_cast<const char*>(data) + done,
+                                     static_cast<size_t>(size - done), static_cast<off_t>(m_position));
         if (count <= 0) {
             m_error = std::generic_category().message(errno);
             return -1;
@@ -57,9 +59,11 @@ tmsize_t TiffFile::write(const void* data, tmsize_t size)
 
 void TiffFile::open(const char* mode)
 {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 4 * kGiB);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(
+        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     const auto onError = [](TIFF*, void* self, const char*, const char* format, va_list arguments) {
         std::array<char, 512> text{};
         std::vsnprintf(text.data(), text.size(), format, arguments);
@@ -75,9 +79,11 @@ void TiffFile::open(const char* mode)
         return self.m_position = (whence == SEEK_SET ? 0 : relativeTo) + offset;
     };
     m_tiff = TIFFClientOpenExt(
-        "TIFF", mode, this, [](thandle_t self, void* data, tmsize_t size) { return static_cast<TiffFile*>(self)->read(data, size); },
+        "TIFF", mode, this,
+        [](thandle_t self, void* data, tmsize_t size) { return static_cast<TiffFile*>(self)->read(data, size); },
         [](thandle_t self, void* data, tmsize_t size) { return static_cast<TiffFile*>(self)->write(data, size); }, seek,
-        [](thandle_t) { return 0; }, [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->m_size; }, nullptr, nullptr, options.get());
+        [](thandle_t) { return 0; }, [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->m_size; },
+        nullptr, nullptr, options.get());
 }
 
 } // namespace tb

@@ -28,7 +28,8 @@ public:
         : m_tiff(tiff), m_page(page), m_tiled(TIFFIsTiled(tiff.get()) != 0),
           m_planes(tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? page.samples : 1),
           m_unitWidth(m_tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : page.width),
-          m_unitHeight(m_tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH) : tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP)),
+          m_unitHeight(m_tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                               : tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP)),
           m_sampleBytes(tiffSampleBytes(page.bits)), m_rowBytes(page.width * page.samples * m_sampleBytes)
     {
         // Interleaved strips can be read row by row, however tall they are.
@@ -45,7 +46,8 @@ public:
 private:
     Result<void> readBand()
     {
-        const size_t unitRowBytes = divideRoundingUp(checkedProduct(m_unitWidth, m_page.samples / m_planes, m_page.bits), 8);
+        const size_t unitRowBytes =
+            divideRoundingUp(checkedProduct(m_unitWidth, m_page.samples / m_planes, m_page.bits), 8);
         if (m_row == 0) {
             const size_t needed = m_tiled || m_planes > 1 ? 0 : TIFFScanlineSize64(m_tiff.get());
             m_unit = TB_TRY(HostBuffer::allocate(std::max(checkedProduct(unitRowBytes, m_unitHeight), needed)));
@@ -54,10 +56,12 @@ private:
         const size_t rows = std::min(m_unitHeight, m_page.height - m_row);
         for (size_t plane = 0; plane < m_planes; ++plane) {
             for (size_t x = 0; x < m_page.width; x += m_unitWidth) {
-                if (!readUnit(static_cast<std::uint32_t>(x), static_cast<std::uint16_t>(plane), static_cast<tmsize_t>(rows * unitRowBytes)))
+                if (!readUnit(static_cast<std::uint32_t>(x), static_cast<std::uint16_t>(plane),
+                              static_cast<tmsize_t>(rows * unitRowBytes)))
                     return m_tiff.failure();
                 for (size_t row = 0; row < rows; ++row) {
-                    scatter(m_unit.data() + row * unitRowBytes, std::min(m_unitWidth, m_page.width - x) * m_page.samples / m_planes,
+                    scatter(m_unit.data() + row * unitRowBytes,
+                            std::min(m_unitWidth, m_page.width - x) * m_page.samples / m_planes,
                             m_band.data() + row * m_rowBytes + (x * m_page.samples + plane) * m_sampleBytes);
                 }
             }
@@ -85,7 +89,8 @@ private:
         }
         for (size_t index = 0; index < count; ++index, to += m_planes * m_sampleBytes) {
             const std::uint32_t unpacked = wholeBytes ? 0 : packedTiffSample(from, index, m_page.bits);
-            texel::copyElement(to, wholeBytes ? static_cast<const void*>(from + index * m_sampleBytes) : &unpacked, static_cast<int>(m_sampleBytes));
+            texel::copyElement(to, wholeBytes ? static_cast<const void*>(from + index * m_sampleBytes) : &unpacked,
+                               static_cast<int>(m_sampleBytes));
         }
     }
 
@@ -114,7 +119,8 @@ void finishTiffRow(const TiffPage& page, MutableBytes row)
     }
 }
 
-Result<void> decodeTiffPalette(const TiffFile& tiff, const TiffPage& page, const Descriptor& descriptor, const TexelSink& sink)
+Result<void> decodeTiffPalette(const TiffFile& tiff, const TiffPage& page, const Descriptor& descriptor,
+                               const TexelSink& sink)
 {
     std::array<std::uint16_t*, 3> map{};
     if (TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, map.data(), &map[1], &map[2]) == 0)
@@ -135,8 +141,9 @@ Result<void> decodeTiffAsRgba(const TiffFile& tiff, const Descriptor& descriptor
 {
     const HostBuffer image = TB_TRY(HostBuffer::allocate(arrayBytes(descriptor)));
     // Asking for the file's own orientation leaves the rows as stored.
-    if (TIFFReadRGBAImageOriented(tiff.get(), static_cast<std::uint32_t>(descriptor.width), static_cast<std::uint32_t>(descriptor.height),
-                                  reinterpret_cast<std::uint32_t*>(image.data()), tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1) == 0)
+    if (TIFFReadRGBAImageOriented(
+            tiff.get(), static_cast<std::uint32_t>(descriptor.width), static_cast<std::uint32_t>(descriptor.height),
+            reinterpret_cast<std::uint32_t*>(image.data()), tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1) == 0)
         return tiff.failure();
     return sink.write(wholeLevel(descriptor), image.bytes());
 }
@@ -147,16 +154,19 @@ Result<void> describeTiffSamples(const TiffFile& tiff, bool isColor, TiffPage& p
     const bool isUnsigned = sampleFormat == SAMPLEFORMAT_UINT || sampleFormat == SAMPLEFORMAT_VOID;
     const bool isNative = page.bits == 8 || page.bits == 16 || page.bits == 32 || page.bits == 64;
     if (sampleFormat > SAMPLEFORMAT_VOID || (!isNative && (!isUnsigned || page.bits > 16)))
-        return fail(ErrorKind::UnsupportedFile, "Its samples are complex, or have {} bits. Convert it to 32-bit floats.", page.bits);
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its samples are complex, or have {} bits. Convert it to 32-bit floats.", page.bits);
     // Gray of more than 8 bits is measured data, and keeps its type.
     const bool isPicture = page.bits <= 8 || (isColor && page.bits == 16);
     const ScalarKind unsignedKind = isPicture ? ScalarKind::Unorm : ScalarKind::Unsigned;
     const ScalarKind signedKind = sampleFormat == SAMPLEFORMAT_INT ? ScalarKind::Signed : ScalarKind::Float;
-    page.stored = TB_TRY(storedAsScalars({isUnsigned ? unsignedKind : signedKind, tiffSampleBytes(page.bits), page.samples}));
+    page.stored =
+        TB_TRY(storedAsScalars({isUnsigned ? unsignedKind : signedKind, tiffSampleBytes(page.bits), page.samples}));
     if (!page.stored.note.empty())
         page.notes.push_back(page.stored.note);
     if (page.samples > 4)
-        page.notes.push_back(fmt::format("Only the first 4 of the file's {} samples for each pixel are loaded.", page.samples));
+        page.notes.push_back(
+            fmt::format("Only the first 4 of the file's {} samples for each pixel are loaded.", page.samples));
 
     std::uint16_t extraCount = 0;
     std::uint16_t* extras = nullptr;
@@ -176,11 +186,14 @@ Result<TiffPage> describeTiffPage(const TiffFile& tiff)
     page.tags.colorSpace = ColorSpace::Srgb;
     const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0)
-        return fail(ErrorKind::UnsupportedFile, "libtiff cannot decode its compression, number {}. Save it uncompressed, or with LZW or Deflate.", compression);
+        return fail(ErrorKind::UnsupportedFile,
+                    "libtiff cannot decode its compression, number {}. Save it uncompressed, or with LZW or Deflate.",
+                    compression);
     if (page.width == 0 || page.height == 0 || page.bits == 0 || page.samples == 0)
         return fail(ErrorKind::DamagedFile, "The header gives a size of 0.");
     auto model = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    if (model == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG && TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0)
+    if (model == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG &&
+        TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0)
         model = PHOTOMETRIC_RGB;
 
     if (model == PHOTOMETRIC_PALETTE && page.bits <= 8) {
@@ -191,7 +204,8 @@ Result<TiffPage> describeTiffPage(const TiffFile& tiff)
     } else {
         std::array<char, 1024> reason{};
         if (TIFFRGBAImageOK(tiff.get(), reason.data()) == 0)
-            return fail(ErrorKind::UnsupportedFile, "libtiff cannot turn it into RGB ({}). Save it as RGB or gray.", reason.data());
+            return fail(ErrorKind::UnsupportedFile, "libtiff cannot turn it into RGB ({}). Save it as RGB or gray.",
+                        reason.data());
         page.route = TiffPage::Route::Rgba;
         page.notes.emplace_back("The file's color model was converted to 8-bit RGB without a color profile.");
     }

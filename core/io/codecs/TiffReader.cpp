@@ -9,7 +9,8 @@ namespace {
 size_t imageJStackSize(const TiffFile& tiff)
 {
     const char* description = nullptr;
-    if (TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description) == 0 || !std::string_view(description).starts_with("ImageJ="))
+    if (TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description) == 0 ||
+        !std::string_view(description).starts_with("ImageJ="))
         return 0;
     for (const std::string& line : split(description, "\n")) {
         if (line.starts_with("images="))
@@ -24,7 +25,8 @@ Result<void> describeImageJStack(const InputFile& file, const TiffFile& tiff, co
     const size_t images = imageJStackSize(tiff);
     if (page.route == TiffPage::Route::Rgba || page.bits % 8 != 0 || page.bits > 32 || TIFFIsTiled(tiff.get()) != 0 ||
         tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE)
-        return fail(ErrorKind::DamagedFile, "Its description promises {} images, and it has a directory for only one.", images);
+        return fail(ErrorKind::DamagedFile, "Its description promises {} images, and it has a directory for only one.",
+                    images);
     Scalars scalars = scalarsOf(page.stored.format);
     scalars.channels = page.samples;
     scalars.bigEndian = TIFFIsBigEndian(tiff.get()) != 0;
@@ -43,7 +45,9 @@ Result<void> checkTiffPageSize(const InputFile& file, const TiffFile& tiff, cons
     const bool isCompressed = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE;
     // Enough for fax and zstd coding of a blank page; YCbCr can be subsampled to a third.
     const size_t mostPerByte = isCompressed ? 40'000 : page.route == TiffPage::Route::Rgba ? 3 : 1;
-    const size_t tileTexels = TIFFIsTiled(tiff.get()) != 0 ? size_t{tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH)} * tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH) : 0;
+    const size_t tileTexels = TIFFIsTiled(tiff.get()) != 0 ? size_t{tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH)} *
+                                                                 tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                                                           : 0;
     const size_t bits = checkedProduct(std::max(page.width * page.height, tileTexels), page.samples, page.bits);
     return checkPlausibleSize(file, {page.width, page.height, 1}, bits / 8, mostPerByte);
 }
@@ -63,7 +67,8 @@ Result<std::vector<std::uint64_t>> findTiffPages(const TiffFile& tiff, std::opti
             return tiff.failure();
     } while (TIFFCurrentDirOffset(tiff.get()) != all.back() && !(isImageJ && tiff.hasFailed()));
     if (wanted >= all.size())
-        return fail(ErrorKind::BadArgument, "There is no page {}: the file has {}, counted from 0.", *wanted, all.size());
+        return fail(ErrorKind::BadArgument, "There is no page {}: the file has {}, counted from 0.", *wanted,
+                    all.size());
     return wanted || pages.empty() ? std::vector{all[wanted.value_or(0)]} : pages;
 }
 
@@ -74,7 +79,8 @@ Result<TiffPage> selectTiffPage(const TiffFile& tiff, std::uint64_t directory)
     return describeTiffPage(tiff);
 }
 
-Result<void> decodeTiffPages(const InputFile& file, const std::vector<std::uint64_t>& directories, const TexelSink& sink)
+Result<void> decodeTiffPages(const InputFile& file, const std::vector<std::uint64_t>& directories,
+                             const TexelSink& sink)
 {
     const TiffFile tiff(file);
     for (size_t index = 0; index < directories.size(); ++index) {
@@ -98,8 +104,8 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
     const std::vector<std::uint64_t> directories = TB_TRY(findTiffPages(tiff, options.tiffPage));
     const TiffPage first = TB_TRY(selectTiffPage(tiff, directories.front()));
     const Extent size{first.width, first.height, directories.size()};
-    Decoder decoder{Descriptor::of(size.depth > 1 ? Shape::ThreeD : Shape::TwoD, size, 1, first.stored.format), first.tags,
-                    orientationFromTag(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION)), first.notes};
+    Decoder decoder{Descriptor::of(size.depth > 1 ? Shape::ThreeD : Shape::TwoD, size, 1, first.stored.format),
+                    first.tags, orientationFromTag(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION)), first.notes};
     if (size.depth == 1 && !options.tiffPage && imageJStackSize(tiff) > 1) {
         TB_TRY(describeImageJStack(file, tiff, first, decoder));
         return decoder;
@@ -109,18 +115,23 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
         TB_TRY(checkTiffPageSize(file, tiff, page));
         if (page.width != first.width || page.height != first.height || page.stored.format != first.stored.format) {
             return fail(ErrorKind::UnsupportedFile,
-                        "Its pages differ in size or type: the first is {}x{} {}, and page {} is {}x{} {}. Load one with --page N.",
-                        first.width, first.height, first.stored.format.name(), index, page.width, page.height, page.stored.format.name());
+                        "Its pages differ in size or type: the first is {}x{} {}, and page {} is {}x{} {}. Load one "
+                        "with --page N.",
+                        first.width, first.height, first.stored.format.name(), index, page.width, page.height,
+                        page.stored.format.name());
         }
     }
-    decoder.decode = [directories](const InputFile& input, const TexelSink& sink) { return decodeTiffPages(input, directories, sink); };
+    decoder.decode = [directories](const InputFile& input, const TexelSink& sink) {
+        return decodeTiffPages(input, directories, sink);
+    };
     return decoder;
 }
 
 bool beginsAsTiff(std::string_view head)
 {
     using namespace std::string_view_literals;
-    return head.starts_with("II*\0"sv) || head.starts_with("MM\0*"sv) || head.starts_with("II+\0"sv) || head.starts_with("MM\0+"sv);
+    return head.starts_with("II*\0"sv) || head.starts_with("MM\0*"sv) || head.starts_with("II+\0"sv) ||
+           head.starts_with("MM\0+"sv);
 }
 
 } // namespace

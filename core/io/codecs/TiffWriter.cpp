@@ -18,7 +18,8 @@ void setTiffPageFields(TIFF* tiff, const TexelSource& source)
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, format.channels() == 4 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, static_cast<std::uint32_t>(divideRoundingUp(256 * kKiB, packedBytes(format, {size.width, 1, 1}))));
+    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP,
+                 static_cast<std::uint32_t>(divideRoundingUp(256 * kKiB, packedBytes(format, {size.width, 1, 1}))));
     // Baseline TIFF requires a resolution.
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1.0);
     TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 1.0);

@@ -20,7 +20,8 @@ TB_HD Bits decodeColorBlock(std::uint32_t endpoints, std::uint32_t indices, int 
     const int weight = index < 2 ? index * steps : index - 1;
     const auto channel = [&](int shift, int bits) {
         const int mask = (1 << bits) - 1;
-        const int sum = widenToByte(first >> shift & mask, bits) * (steps - weight) + widenToByte(second >> shift & mask, bits) * weight;
+        const int sum = widenToByte(first >> shift & mask, bits) * (steps - weight) +
+                        widenToByte(second >> shift & mask, bits) * weight;
         return static_cast<std::uint32_t>((sum + steps / 2) / steps);
     };
     return {{channel(11, 5), channel(5, 6), channel(0, 5), 255}};
@@ -32,7 +33,8 @@ TB_HD std::uint32_t decodeChannelBlock(const Bits& block, int start, int texel, 
     // -128 counts as -127 already when the endpoints are compared, as on the hardware.
     const int lowest = isSigned ? -127 : 0;
     const auto endpoint = [&](int bit) {
-        return isSigned ? greater(signExtend(blockField(block, bit, 8), 8), lowest) - lowest : blockField(block, bit, 8);
+        return isSigned ? greater(signExtend(blockField(block, bit, 8), 8), lowest) - lowest
+                        : blockField(block, bit, 8);
     };
     const int steps = endpoint(start) > endpoint(start + 8) ? 7 : 5;
     const int index = blockField(block, start + 16 + 3 * texel, 3);

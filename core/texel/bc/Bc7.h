@@ -13,8 +13,9 @@ struct Bc7Mode {
 
 TB_HD Bc7Mode bc7Mode(int number)
 {
-    static constexpr Bc7Mode kModes[8] = {{3, 4, 0, 0, 4, 0, 2, 3, 0}, {2, 6, 0, 0, 6, 0, 1, 3, 0}, {3, 6, 0, 0, 5, 0, 0, 2, 0},
-                                          {2, 6, 0, 0, 7, 0, 2, 2, 0}, {1, 0, 2, 1, 5, 6, 0, 2, 3}, {1, 0, 2, 0, 7, 8, 0, 2, 2},
+    static constexpr Bc7Mode kModes[8] = {{3, 4, 0, 0, 4, 0, 2, 3, 0}, {2, 6, 0, 0, 6, 0, 1, 3, 0},
+                                          {3, 6, 0, 0, 5, 0, 0, 2, 0}, {2, 6, 0, 0, 7, 0, 2, 2, 0},
+                                          {1, 0, 2, 1, 5, 6, 0, 2, 3}, {1, 0, 2, 0, 7, 8, 0, 2, 2},
                                           {1, 0, 0, 0, 7, 7, 2, 4, 0}, {2, 6, 0, 0, 5, 5, 2, 2, 0}};
     return kModes[number];
 }
@@ -32,17 +33,21 @@ TB_HD_OUTLINE Bits decodeBc7(const Bits& block, int texel)
     // The fields follow one another: mode, partition, rotation, index selection, endpoints by channel, parity, indices.
     const int partition = blockField(block, number + 1, mode.partition);
     const int rotation = blockField(block, number + 1 + mode.partition, mode.rotation);
-    const bool indicesSwapped = blockField(block, number + 1 + mode.partition + mode.rotation, mode.indexSelection) != 0;
+    const bool indicesSwapped =
+        blockField(block, number + 1 + mode.partition + mode.rotation, mode.indexSelection) != 0;
     const int endpointsAt = number + 1 + mode.partition + mode.rotation + mode.indexSelection;
     const int parityAt = endpointsAt + 2 * mode.subsets * (3 * mode.color + mode.alpha);
     const int indicesAt = parityAt + mode.subsets * mode.parityPerSubset;
 
     const int subset = subsetOf(mode.subsets, partition, texel);
     const int firstWeight = indexWeight(block, indicesAt, mode.index, anchorMask(mode.subsets, partition), texel);
-    const int secondWeight = mode.secondIndex == 0 ? firstWeight : indexWeight(block, indicesAt + 16 * mode.index - 1, mode.secondIndex, 1, texel);
+    const int secondWeight = mode.secondIndex == 0
+                                 ? firstWeight
+                                 : indexWeight(block, indicesAt + 16 * mode.index - 1, mode.secondIndex, 1, texel);
     const auto endpoint = [&](int channel, int end) {
         const int bits = channel == 3 ? mode.alpha : mode.color;
-        const int code = blockField(block, endpointsAt + channel * 2 * mode.subsets * mode.color + (2 * subset + end) * bits, bits);
+        const int code =
+            blockField(block, endpointsAt + channel * 2 * mode.subsets * mode.color + (2 * subset + end) * bits, bits);
         if (mode.parityPerSubset == 0)
             return widenToByte(code, bits);
         const int parity = blockField(block, parityAt + (mode.parityPerSubset == 2 ? 2 * subset + end : subset), 1);
@@ -57,8 +62,8 @@ TB_HD_OUTLINE Bits decodeBc7(const Bits& block, int texel)
             codes[c] = static_cast<std::uint32_t>(interpolateEndpoints(endpoint(c, 0), endpoint(c, 1), weight));
     }
     // A rotation swaps alpha with one of the colors.
-    return {{rotation == 1 ? codes[3] : codes[0], rotation == 2 ? codes[3] : codes[1], rotation == 3 ? codes[3] : codes[2],
-             codes.pick((rotation + 3) % 4)}};
+    return {{rotation == 1 ? codes[3] : codes[0], rotation == 2 ? codes[3] : codes[1],
+             rotation == 3 ? codes[3] : codes[2], codes.pick((rotation + 3) % 4)}};
 }
 
 } // namespace tb::texel

@@ -30,7 +30,8 @@ struct EncodeYuv {
         float firstLuma = 0;
         float lastLuma = 0;
         for (int i = 0; i < columns * rows; ++i) {
-            const Float4 rgb = source.template codes<float>(site.x * columns + i % columns, site.y * rows + i / columns, site.z);
+            const Float4 rgb =
+                source.template codes<float>(site.x * columns + i % columns, site.y * rows + i / columns, site.z);
             const Float4 codes = color.fromRgb(rgb * (1.F / 65535), layout.bits);
             mean = mean + codes * (1 / static_cast<float>(columns * rows));
             firstLuma = i == 0 ? codes[0] : firstLuma;
@@ -54,13 +55,15 @@ private:
         Bits codes;
         TB_UNROLL
         for (int c = 0; c < 4; ++c)
-            codes[c] = static_cast<std::uint32_t>(clampTo(floorToInt(samples[c] + 0.5F), 0, (1 << layout.bits) - 1)) << shift;
+            codes[c] = static_cast<std::uint32_t>(clampTo(floorToInt(samples[c] + 0.5F), 0, (1 << layout.bits) - 1))
+                       << shift;
         return codes;
     }
 
     TB_HD Bits pack(const Float4& samples) const
     {
-        return layout.bits == 8 ? packFields(Encoding::U8, rounded(samples, 0)) : packFields(Encoding::U16, rounded(samples, 16 - layout.bits));
+        return layout.bits == 8 ? packFields(Encoding::U8, rounded(samples, 0))
+                                : packFields(Encoding::U16, rounded(samples, 16 - layout.bits));
     }
 };
 

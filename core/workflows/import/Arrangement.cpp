@@ -224,7 +224,8 @@ Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
         reading.shape = request.shape;
     std::vector<SourceFile> files = TB_TRY(openSourceFiles(faces.empty() ? paths : faces, reading));
     if (!faces.empty() && (request.selection.slices || request.selection.step.size() == 1))
-        return fail(ErrorKind::BadArgument, "The faces of a cube are not slices. To thin their texels, give the step as X,Y.");
+        return fail(ErrorKind::BadArgument,
+                    "The faces of a cube are not slices. To thin their texels, give the step as X,Y.");
     TB_TRY(applySelection(request.selection, files, notes));
 
     Arrangement arrangement;

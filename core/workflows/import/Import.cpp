@@ -22,7 +22,9 @@ public:
     /// Any thread may ask.
     bool wants(size_t index, size_t level, size_t image) const
     {
-        const auto holds = [&](const Cut& cut) { return image >= cut.from.z && image < cut.from.z + cut.from.size.depth; };
+        const auto holds = [&](const Cut& cut) {
+            return image >= cut.from.z && image < cut.from.z + cut.from.size.depth;
+        };
         return level < m_plan.levelsFromFiles && std::ranges::any_of(m_plan.parts[index].cuts, holds);
     }
 
@@ -122,9 +124,9 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
     for (const ImportPart& part : plan.parts)
         files.push_back(&part.file);
     std::atomic<size_t> narrowed = 0;
-    const DecodeReceiver receiver{std::bind_front(&Importer::wants, &importer), [&](size_t count) { narrowed += count; },
-                                  std::bind_front(&Importer::write, &importer),
-                                  std::bind_front(&Importer::finish, &importer)};
+    const DecodeReceiver receiver{
+        std::bind_front(&Importer::wants, &importer), [&](size_t count) { narrowed += count; },
+        std::bind_front(&Importer::write, &importer), std::bind_front(&Importer::finish, &importer)};
     TB_TRY(decodeInParallel(files, receiver, progress));
 
     Made made{{array, plan.tags}, plan.notes};

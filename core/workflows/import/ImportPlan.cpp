@@ -188,13 +188,17 @@ bool onlyCopiesTexels(const ImportPlan& plan)
 {
     const Descriptor& descriptor = plan.descriptor;
     const auto copies = [&](const ImportPart& part) {
-        return storesSameBits(part.file.decoder.descriptor.format, descriptor.format) && std::ranges::all_of(part.cuts, [&](const Cut& cut) {
+        return storesSameBits(part.file.decoder.descriptor.format, descriptor.format) &&
+               std::ranges::all_of(part.cuts, [&](const Cut& cut) {
                    return cut.orientation == texel::Orientation{} && cut.from.size.width == descriptor.width &&
-                          cut.from.size.height == descriptor.size().height && checkRegion(part.file.decoder.descriptor, cut.from);
+                          cut.from.size.height == descriptor.size().height &&
+                          checkRegion(part.file.decoder.descriptor, cut.from);
                });
     };
-    const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 && plan.parts[0].cuts[0].from.size.depth != descriptor.depth;
-    return plan.layout != CubeLayout::Equirect && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() && std::ranges::all_of(plan.parts, copies);
+    const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 &&
+                             plan.parts[0].cuts[0].from.size.depth != descriptor.depth;
+    return plan.layout != CubeLayout::Equirect && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() &&
+           std::ranges::all_of(plan.parts, copies);
 }
 
 /// Blocks that would have to be encoded anew are decoded instead, unless the user asked for them.
@@ -205,7 +209,8 @@ Result<void> avoidEncoding(const ImportRequest& request, ImportPlan& plan)
         return {};
     if (request.format)
         return checkEncodable(format);
-    plan.notes.push_back(fmt::format("Changing the texels of {} means decoding them, so the array is {}.", format.name(), format.decoded().name()));
+    plan.notes.push_back(fmt::format("Changing the texels of {} means decoding them, so the array is {}.",
+                                     format.name(), format.decoded().name()));
     format = format.decoded();
     return {};
 }
@@ -216,7 +221,8 @@ void chooseDefaultFlags(const Limits& limits, ImportPlan& plan)
     const Decoder& first = plan.parts.front().file.decoder;
     Descriptor inherited = plan.descriptor;
     inherited.flags |= first.descriptor.flags & ~flag::kShape & ~(first.descriptor.format.isYuv() ? flag::kVideo : 0);
-    const bool inherits = first.hasFlags && first.descriptor.format.isPlain() == inherited.format.isPlain() && checkCreatable(inherited, limits);
+    const bool inherits = first.hasFlags && first.descriptor.format.isPlain() == inherited.format.isPlain() &&
+                          checkCreatable(inherited, limits);
     plan.descriptor = inherits ? inherited : withSurfaceWhereLegal(plan.descriptor, limits);
 }
 

@@ -27,7 +27,8 @@ Result<FolderContents> readFolder(const Path& folder, bool everyFile)
         if (!hidden && entry->is_directory(ignored))
             contents.folders.push_back(entry->path());
         else
-            (!hidden && (everyFile || looksLikeImage(entry->path())) ? contents.images : contents.others).push_back(entry->path());
+            (!hidden && (everyFile || looksLikeImage(entry->path())) ? contents.images : contents.others)
+                .push_back(entry->path());
     }
     if (error)
         return Failure(
@@ -45,7 +46,8 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, Notes& notes, boo
     FolderContents contents = TB_TRY(readFolder(folder, everyFile));
     const bool descend = contents.images.empty();
     for (const Path& subfolder : contents.folders) {
-        const FolderContents inner = descend ? TB_TRY(readFolder(subfolder, everyFile)) : FolderContents{{}, {}, {subfolder}};
+        const FolderContents inner =
+            descend ? TB_TRY(readFolder(subfolder, everyFile)) : FolderContents{{}, {}, {subfolder}};
         contents.images.insert(contents.images.end(), inner.images.begin(), inner.images.end());
         contents.others.insert(contents.others.end(), inner.others.begin(), inner.others.end());
     }

@@ -25,10 +25,14 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
     tone.grayAlpha = tags.grayAlpha && tone.channels == 2;
     tone.premultiplied = tags.premultiplied;
     tone.shownChannels = view.channels;
-    if (texel::isInteger(plain.encoding()))
-        tone.white = tone.opaque = static_cast<float>(texel::fullScaleCode(plain.encoding(), 0));
-    if (texel::hasNegativeCodes(plain.encoding()))
-        tone.black = -tone.white;
+    const ValueRange range = view.range.value_or(typeRange(format));
+    // The range is in stored values, and the texture unit has already decoded those of an sRGB format.
+    const auto asFetched = [&](double value) {
+        return format.row().srgb ? texel::srgbToLinear(static_cast<float>(value)) : static_cast<float>(value);
+    };
+    tone.black = asFetched(range.black);
+    tone.white = asFetched(range.white);
+    tone.opaque = static_cast<float>(typeRange(format).white);
     tone.gain = static_cast<float>(std::exp2(view.exposure));
     const bool isSrgb = tags.colorSpace == ColorSpace::Srgb || format.row().srgb;
     tone.decodeSrgb = isSrgb && !format.row().srgb;

@@ -11,9 +11,19 @@ std::vector<ViewMode> viewModesFor(Shape shape)
     return {ViewMode::Image};
 }
 
-ViewSettings defaultView(const Descriptor& descriptor)
+ValueRange typeRange(Format format)
+{
+    const Encoding encoding = format.decoded().encoding();
+    const double white = texel::isInteger(encoding) ? texel::fullScaleCode(encoding, 0) : 1;
+    return {texel::hasNegativeCodes(encoding) ? -white : 0, white};
+}
+
+ViewSettings defaultView(const Descriptor& descriptor, const Tags& tags)
 {
     ViewSettings view;
+    const Format plain = descriptor.format.decoded();
+    view.autoRange =
+        tags.colorSpace != ColorSpace::Srgb && (plain.channels() < 4 || texel::isInteger(plain.encoding()));
     view.mode = viewModesFor(descriptor.shape()).front();
     // The first slice of a scan is usually empty.
     if (descriptor.shape() == Shape::ThreeD)

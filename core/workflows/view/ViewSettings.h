@@ -12,6 +12,17 @@ enum class ViewMode : std::uint8_t { Image, Cross, LookAround };
 /// The modes that suit a shape, with its default first.
 std::vector<ViewMode> viewModesFor(Shape shape);
 
+/// The values that are shown as black and as white.
+struct ValueRange {
+    double black = 0;
+    double white = 1;
+
+    bool operator==(const ValueRange&) const = default;
+};
+
+/// 0 or -1 to 1, or all of an integer type.
+ValueRange typeRange(Format format);
+
 /// Everything about how an array is looked at, as one value.
 struct ViewSettings {
     ViewMode mode = ViewMode::Image;
@@ -30,14 +41,17 @@ struct ViewSettings {
     double fieldOfViewDegrees = 75;
     bool smooth = true; ///< Blend texels when looking around.
 
-    unsigned channels = 15; ///< Bit c shows channel c.
-    double exposure = 0;    ///< In stops.
-    std::optional<int> yuvPlane; ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
+    std::optional<ValueRange> range; ///< Empty for the type's.
+    bool autoRange = false;          ///< Keep `range` at the smallest and largest value of the array.
+    unsigned channels = 15;          ///< Bit c shows channel c.
+    double exposure = 0;             ///< In stops.
+    std::optional<int> yuvPlane;     ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
 
     bool operator==(const ViewSettings&) const = default;
 };
 
-ViewSettings defaultView(const Descriptor& descriptor);
+/// Anything but a picture asks for its range to be found.
+ViewSettings defaultView(const Descriptor& descriptor, const Tags& tags);
 
 /// The values that ViewSettings::layer may take.
 size_t layerCount(const Descriptor& descriptor);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/Layout.h"
+
+#include <optional>
+
+namespace tb {
+
+/// A part of an array as users name it. What is not set means level 0, and all layers and faces.
+struct ArrayPart {
+    std::optional<size_t> level;
+    std::optional<size_t> layer; ///< Or the cube, or the slice.
+    std::optional<size_t> face;
+};
+
+struct PickedImages {
+    Region region;
+    Shape shape = Shape::TwoD; ///< That the images have on their own.
+};
+
+/// Fails for a part that the array lacks.
+Result<PickedImages> pickImages(const Descriptor& descriptor, const ArrayPart& part);
+
+} // namespace tb
