@@ -63,6 +63,15 @@ Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
     const Reader* reader = readerByContents(TB_TRY(file.head(kSignatureBytes)));
     if (reader == nullptr)
         return unrecognizedFile(file);
+    const std::array<std::tuple<bool, std::string_view, std::string_view>, 3> choices{
+        {{!options.exrLayer.empty(), "EXR", "a layer"},
+         {options.tiffPage.has_value(), "TIFF", "a page"},
+         {!options.npyAxes.empty(), "NumPy", "axes"}}};
+    for (const auto& [given, kind, what] : choices) {
+        if (given && reader->name != kind)
+            return fail(ErrorKind::BadArgument, "Only {} files have {} to choose, and this is {}.", kind, what,
+                        reader->name);
+    }
     return reader->open(file, options);
 }
 
@@ -136,7 +145,8 @@ std::string_view kindOfFile(const Path& path)
 
 bool looksLikeImage(const Path& path)
 {
-    return codecByExtension(readers(), path) != nullptr || hasDescriptionBeside(path) || !kindOfFile(path).empty();
+    return codecByExtension(readers(), path) != nullptr || hasDescriptionBeside(path) ||
+           (!kindOfFile(path).empty() && openSourceFile(path));
 }
 
 } // namespace tb

@@ -41,7 +41,7 @@ bool isUnrecognized(const Error& error);
 /// The name of the reader that recognizes the file; empty if none does.
 std::string_view kindOfFile(const Path& path);
 
-/// True where the contents or the extension say that the file is meant to be an image, damaged or not.
+/// True where the extension says that the file is an image, damaged or not, or else its header does.
 bool looksLikeImage(const Path& path);
 
 } // namespace tb

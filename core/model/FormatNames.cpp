@@ -137,6 +137,11 @@ Result<Format> parseFormat(std::string_view text, std::optional<int> channels)
         if (name == row.name)
             return Format(row, channels.value_or(row.channels));
     }
+    if (name == "i420" || name == "yv12" || name.starts_with("yuv420p") || name.starts_with("yuv422p"))
+        return fail(
+            ErrorKind::BadArgument,
+            "CUDA has no subsampled format of three planes. Convert {} to nv12 or nv16, as with ffmpeg -pix_fmt.",
+            text);
     if (name.starts_with("double") || name.find("long") != std::string::npos || name.find("64") != std::string::npos) {
         return fail(ErrorKind::BadArgument,
                     "CUDA arrays have no 64-bit format. Narrow \"{}\" to 32 bits, or store each value as u32x2.", text);

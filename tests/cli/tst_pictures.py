@@ -39,6 +39,26 @@ class EightBitPictures(CliTest):
             np.testing.assert_allclose(self.load("a.jpg"), upright, atol=1)
             np.testing.assert_allclose(self.load("a.jpg", "--crop", "1,2,6,4", "--step", 2), upright[2:6:2, 1:7:2], atol=1)
 
+    def test_exif_orientation_in_png_and_webp(self):
+        exif = Image.Exif()
+        exif[0x112] = 6
+        texels = self.noise(3, 5, 3)
+        for name in ["a.png", "a.webp"]:
+            Image.fromarray(texels).save(self.folder / name, exif=exif.tobytes(), lossless=True)
+            self.assertSame(self.load(name)[..., :3], np.rot90(texels, -1))
+
+    def test_a_16_bit_bmp_reaches_white(self):
+        header = b"BM" + struct.pack("<I4x2I2i2H2I16x", 62, 54, 40, 1, 2, 1, 16, 0, 8)
+        self.assertSame(self.load(self.write("a", header + struct.pack("<2I", 0x7C00, 0x7FFF))), [[[65535] * 4], [[65535, 0, 0, 65535]]])
+
+    def test_the_color_space_survives_tiff_and_dds(self):
+        Image.fromarray(self.noise(2, 2, 4)).save(self.folder / "a.png")
+        for name in ["b.tif", "b.dds"]:
+            for format_name, space in [("f16x4", "srgb"), ("unorm8x4", "linear")]:
+                self.cli("convert", "a.png", "--format", format_name, "--color-space", space, "-o", name, "--force")
+                self.assertEqual(self.cli("info", name)["color_space"], space)
+        self.refused("info", "a.png", "--page", 1, status=2, saying="Only TIFF")
+
     def test_cmyk_becomes_rgb(self):
         Image.new("CMYK", (8, 8), (255, 0, 0, 51)).save(self.folder / "a.jpg", quality=100)
         np.testing.assert_allclose(self.load("a.jpg")[0, 0].astype(int), [0, 204, 204, 255], atol=1)
@@ -77,6 +97,7 @@ class FloatPictures(CliTest):
         self.assertSame(self.load(self.exr(pixels, "--tile", 8, 8, "-o"))[..., :3], pixels)
         self.assertSame(self.load(self.exr(pixels, "--origin", "-5-300", "-o"))[..., :3], pixels)
         self.assertSame(self.load(self.exr(pixels, "--ch", "Y=G", "-o")), pixels[..., 1])
+        self.assertSame(self.load(self.exr(pixels, "--ch", "Z=G,A=R", "-o")), pixels[..., [1, 0]])
         self.exr(pixels, "--ch", "R,G,B,normal.X=B,normal.Y=G,normal.Z=R,Z=G", "-o")
         self.assertSame(self.load("a.exr", "--exr-layer", "normal")[..., :3], pixels[..., ::-1])
         self.assertSame(self.load("a.exr", "--exr-layer", "Z"), pixels[..., 1])
@@ -128,6 +149,18 @@ class Tiff(CliTest):
 
     def test_16_bits_never_pass_through_8(self):
         self.assertSame(self.load(self.tiff(np.uint16([[300, 65535]])), "--format", "f32x1"), [[300, 65535]])
+
+    def test_inks_with_alpha_and_12_bit_color(self):
+        self.tiff(np.uint16([[[65535, 0, 0, 13107, 9]]]), photometric="separated", planarconfig="contig", extrasamples=["unassalpha"])
+        self.assertSame(self.load("a.tif"), [[[0, 52428, 52428, 9]]])
+        tags = [(256, 1), (257, 1), (258, 12), (262, 2), (273, 98), (277, 3), (279, 5)]
+        directory = b"II*\0\x08\0\0\0\7\0" + b"".join(struct.pack("<2H2I", tag, 4, 1, value) for tag, value in tags) + bytes(4)
+        self.assertSame(self.load(self.write("a", directory + bytes.fromhex("fff0005550"))), [[[65535, 0, 21845, 65535]]])
+
+    def test_a_hyperstack_is_pointed_out(self):
+        stack = self.noise(5, 2, 8, 9)
+        self.assertSame(self.load(self.tiff(stack, imagej=True), "--slices", "1:", "--step", 2), stack[:, 1])
+        self.assertIn("hyperstack", self.noted())
 
     def test_planes(self):
         planes = self.noise(3, 20, 35, dtype=np.uint16)

@@ -28,6 +28,10 @@ struct Extension {
     std::uint32_t dxgiFormat, dimension, miscFlags, arraySize, alphaMode;
 };
 
+/// In the first three reserved words of our files: this mark, the version 1, and 1 for sRGB or 0 for linear. Most DXGI
+/// formats have no sRGB variant to say it with.
+constexpr std::uint32_t kColorSpaceMark = fourCc("TXLB");
+
 // Header::flags
 constexpr std::uint32_t kAlwaysRequired = 0x1007;
 constexpr std::uint32_t kHasPitch = 0x8;

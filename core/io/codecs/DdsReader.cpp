@@ -171,6 +171,10 @@ Result<Decoder> openDds(const InputFile& file, const ReadOptions& /*options*/)
 
     Decoder decoder;
     const StoredFormat stored = TB_TRY(ddsStoredFormat(header, extension, decoder));
+    if (header.reserved[0] == dds::kColorSpaceMark && header.reserved[2] == 1)
+        decoder.tags.colorSpace = ColorSpace::Srgb;
+    else if (header.reserved[0] == dds::kColorSpaceMark && stored.format.isYuv())
+        decoder.tags.colorSpace = ColorSpace::Linear;
     decoder.descriptor = TB_TRY(ddsDescriptor(header, extension, stored.format));
     TB_TRY(checkContainerDescriptor(decoder.descriptor));
     trustDdsLength(file.size() - start, header, stored, decoder);

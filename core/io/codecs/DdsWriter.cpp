@@ -42,7 +42,9 @@ Result<void> encodeDds(OutputFile& file, const TexelSource& source)
                                    shape == Shape::ThreeD ? dds::kDimension3d : flatDimension,
                                    isCube(shape) ? dds::kMiscCube : 0, static_cast<std::uint32_t>(descriptor.layers()),
                                    source.tags.premultiplied ? dds::kPremultipliedAlpha : dds::kStraightAlpha};
-    TB_TRY(file.writeValue(ddsHeaderFor(descriptor)));
+    dds::Header header = ddsHeaderFor(descriptor);
+    header.reserved = {dds::kColorSpaceMark, 1, source.tags.colorSpace == ColorSpace::Srgb ? 1U : 0U};
+    TB_TRY(file.writeValue(header));
     TB_TRY(file.writeValue(extension));
 
     const bool levelByLevel = shape == Shape::ThreeD || descriptor.levelCount() == 1;

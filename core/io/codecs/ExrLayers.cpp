@@ -42,6 +42,12 @@ std::vector<std::string> takeExrChannels(ExrGroup& group, ExrLayer& layer)
     layer.grayAlpha = has("y") && has("a");
     if (has("y"))
         return layer.grayAlpha ? take({"y", "a"}) : take({"y"});
+    // One channel of any name, with alpha.
+    layer.grayAlpha = has("a") && group.size() == 2;
+    if (layer.grayAlpha) {
+        const std::string other = (group.begin()->first == "a" ? group.rbegin()->first : group.begin()->first);
+        return take({other.c_str(), "a"});
+    }
     return {};
 }
 

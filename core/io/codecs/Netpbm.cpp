@@ -59,6 +59,8 @@ Result<void> readPamFields(ByteStream& stream, PnmHeader& header)
                                                                       {"MAXVAL", &header.largest}}};
     for (;;) {
         const std::string word = TB_TRY(readPnmWord(stream));
+        if (word.starts_with("CMYK"))
+            return fail(ErrorKind::UnsupportedFile, "It is a CMYK PAM file. Convert it to RGB, or save it as TIFF.");
         if (word == "ENDHDR")
             return {};
         for (const auto& [name, field] : fields) {

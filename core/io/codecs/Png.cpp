@@ -1,4 +1,5 @@
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Exif.h"
 #include "io/codecs/JumpGuard.h"
 
 #include <png.h>
@@ -54,8 +55,12 @@ public:
         }));
         const bool wide = png_get_bit_depth(m_png, m_info) == 16;
         const Format format(wide ? Encoding::Unorm16 : Encoding::Unorm8, png_get_channels(m_png, m_info));
+        png_uint_32 exifBytes = 0;
+        png_bytep exif = nullptr;
+        png_get_eXIf_1(m_png, m_info, &exifBytes, &exif);
         return Decoder{imageDescriptor(size.width, size.height, format),
-                       {colorSpace(isColor || !wide), format.channels() == 2}};
+                       {colorSpace(isColor || !wide), format.channels() == 2},
+                       orientationFromExif({reinterpret_cast<const char*>(exif), exifBytes})};
     }
 
     Result<void> decode(const TexelSink& sink)

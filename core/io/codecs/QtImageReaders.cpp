@@ -1,6 +1,8 @@
 // BMP and WebP, through Qt's image plugins.
 
+#include "io/StoredFormat.h"
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Exif.h"
 
 #include <QFile>
 #include <QImage>
@@ -49,6 +51,24 @@ Result<Decoder> openWithQt(const InputFile& file, const char* plugin)
     return decoder;
 }
 
+/// Qt widens the fields of 16-bit pixels by shifting, which turns white into gray.
+Result<Decoder> openPackedBmp(const InputFile& file, Extent size, StoredPlacement placement, bool hasMasks,
+                              bool hasAlphaMask)
+{
+    constexpr size_t kMasksOffset = 54;
+    std::vector<std::uint32_t> masks{0x7c00, 0x03e0, 0x001f};
+    if (hasMasks) {
+        masks.resize(hasAlphaMask ? 4 : 3);
+        TB_TRY(file.read(kMasksOffset, std::as_writable_bytes(std::span(masks))));
+    }
+    const StoredFormat stored = TB_TRY(storedAsBitFields(2, masks));
+    Decoder decoder{imageDescriptor(size.width, size.height, stored.format), {ColorSpace::Srgb}};
+    decoder.decode = [=, whole = wholeLevel(decoder.descriptor)](const InputFile& input, const TexelSink& sink) {
+        return decodeStored(readingFrom(input), sink, stored, whole, placement);
+    };
+    return decoder;
+}
+
 /// Qt paints what a truncated BMP lacks black, so its length is checked here.
 Result<Decoder> openBmp(const InputFile& file, const ReadOptions& /*options*/)
 {
@@ -77,14 +97,41 @@ Result<Decoder> openBmp(const InputFile& file, const ReadOptions& /*options*/)
     TB_TRY(file.require(start.dataOffset, isRunLength ? start.dataBytes
                                                       : checkedProduct(roundUp(rowBytes, 4), size.height) -
                                                             (roundUp(rowBytes, 4) - rowBytes)));
+    if (start.bits == 16 && !isRunLength && size.height > 0) {
+        const RowOrder order = start.height < 0 ? RowOrder::TopDown : RowOrder::BottomUp;
+        return openPackedBmp(file, size, {start.dataOffset, roundUp(rowBytes, 4), order}, start.compression != 0,
+                             start.headerBytes >= 56);
+    }
     return openWithQt(file, "bmp");
+}
+
+/// Qt's plugin does not read the EXIF chunk.
+Result<texel::Orientation> webpOrientation(const InputFile& file)
+{
+    struct Chunk {
+        std::array<char, 4> name;
+        std::uint32_t bytes;
+    };
+    for (size_t offset = 12; offset + sizeof(Chunk) < file.size();) {
+        const auto chunk = TB_TRY(file.readValue<Chunk>(offset));
+        offset += sizeof chunk;
+        if (std::string_view(chunk.name.data(), chunk.name.size()) == "EXIF") {
+            const HostBuffer bytes = TB_TRY(file.read(offset, std::min<size_t>(chunk.bytes, 64 * kKiB)));
+            const std::string_view exif(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+            return orientationFromExif(exif.substr(exif.starts_with("Exif") ? std::min<size_t>(6, exif.size()) : 0));
+        }
+        offset += roundUp(chunk.bytes, 2);
+    }
+    return texel::Orientation{};
 }
 
 Result<Decoder> openWebp(const InputFile& file, const ReadOptions& /*options*/)
 {
     const auto riffBytes = TB_TRY(file.readValue<std::uint32_t>(4));
     TB_TRY(file.require(8, riffBytes));
-    return openWithQt(file, "webp");
+    Decoder decoder = TB_TRY(openWithQt(file, "webp"));
+    decoder.orientation = TB_TRY(webpOrientation(file));
+    return decoder;
 }
 
 } // namespace

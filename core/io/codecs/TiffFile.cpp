@@ -30,6 +30,12 @@ Failure TiffFile::failure() const
                 m_endedEarly ? "The file is truncated. " : "", m_error.empty() ? "the file cannot be read" : m_error);
 }
 
+std::string TiffFile::description() const
+{
+    const char* text = nullptr;
+    return TIFFGetField(m_tiff, TIFFTAG_IMAGEDESCRIPTION, &text) != 0 ? text : "";
+}
+
 tmsize_t TiffFile::read(void* data, tmsize_t size)
 {
     const size_t count = std::min(static_cast<size_t>(size), m_size - std::min(m_position, m_size));

@@ -6,6 +6,9 @@
 
 namespace tb {
 
+/// Our files' image description starts with this, and ends with "srgb" or "linear": TIFF has no simple tag for that.
+constexpr std::string_view kTiffColorSpaceNote = "texelbench 1: color_space=";
+
 /// An open libtiff handle that keeps its errors to itself.
 class TiffFile {
 public:
@@ -20,6 +23,9 @@ public:
     /// With the first error that libtiff has reported.
     Failure failure() const;
     bool hasFailed() const { return !m_error.empty(); }
+
+    /// Of the current directory; empty if it has none.
+    std::string description() const;
 
     /// A tag of the current directory, or its default.
     template <class T>

@@ -107,15 +107,41 @@ private:
     HostBuffer m_band;
 };
 
-/// Pictures of fewer than 8 bits are scaled up to 8, and those in which 0 is white are inverted.
+/// Scales the codes of a picture up to its format's, as from 4 bits to 8 or 12 to 16, and inverts one in which 0 is
+/// white.
 void finishTiffRow(const TiffPage& page, MutableBytes row)
 {
-    if (page.bits >= 8 && !page.inverted)
+    const Format format = page.stored.format;
+    if (!texel::isNormalized(format.encoding()) || (page.bits % 8 == 0 && !page.inverted))
         return;
-    const auto channels = static_cast<size_t>(page.stored.format.channels());
-    for (size_t index = 0; index < row.size(); ++index) {
-        const unsigned code = std::min(static_cast<unsigned>(row[index]) * 255 / ((1U << page.bits) - 1), 255U);
-        row[index] = static_cast<std::byte>(page.inverted && index % channels == 0 ? 255 - code : code);
+    const size_t bytes = tiffSampleBytes(page.bits);
+    const size_t largest = (size_t{1} << page.bits) - 1;
+    const size_t full = (size_t{1} << (8 * bytes)) - 1;
+    for (size_t index = 0; index < row.size() / bytes; ++index) {
+        size_t code = 0;
+        std::memcpy(&code, &row[index * bytes], bytes);
+        code = std::min((code * full + largest / 2) / largest, full);
+        code = page.inverted && index % static_cast<size_t>(format.channels()) == 0 ? full - code : code;
+        std::memcpy(&row[index * bytes], &code, bytes);
+    }
+}
+
+/// Four inks of 8 or 16 bits, and alpha if there is a fifth sample.
+void tiffCmykToRgba(const TiffPage& page, const std::byte* samples, MutableBytes row)
+{
+    const size_t bytes = page.bits / 8;
+    const size_t full = (size_t{1} << page.bits) - 1;
+    for (size_t x = 0; x < page.width; ++x) {
+        const auto sample = [&](size_t index) {
+            size_t code = 0;
+            std::memcpy(&code, samples + (x * page.samples + index) * bytes, bytes);
+            return code;
+        };
+        const size_t alpha = page.samples > 4 ? sample(4) : full;
+        for (size_t c = 0; c < 4; ++c) {
+            const size_t code = c == 3 ? alpha : ((full - sample(c)) * (full - sample(3)) + full / 2) / full;
+            std::memcpy(&row[(4 * x + c) * bytes], &code, bytes);
+        }
     }
 }
 
@@ -157,7 +183,7 @@ Result<void> describeTiffSamples(const TiffFile& tiff, bool isColor, TiffPage& p
         return fail(ErrorKind::UnsupportedFile,
                     "Its samples are complex, or have {} bits. Convert it to 32-bit floats.", page.bits);
     // Gray of more than 8 bits is measured data, and keeps its type.
-    const bool isPicture = page.bits <= 8 || (isColor && page.bits == 16);
+    const bool isPicture = page.bits <= 8 || (isColor && page.bits <= 16);
     const ScalarKind unsignedKind = isPicture ? ScalarKind::Unorm : ScalarKind::Unsigned;
     const ScalarKind signedKind = sampleFormat == SAMPLEFORMAT_INT ? ScalarKind::Signed : ScalarKind::Float;
     page.stored =
@@ -198,6 +224,10 @@ Result<TiffPage> describeTiffPage(const TiffFile& tiff)
 
     if (model == PHOTOMETRIC_PALETTE && page.bits <= 8) {
         page.route = TiffPage::Route::Palette;
+    } else if (model == PHOTOMETRIC_SEPARATED && page.samples >= 4 && (page.bits == 8 || page.bits == 16)) {
+        page.route = TiffPage::Route::Cmyk;
+        page.stored.format = {page.bits == 8 ? Encoding::Unorm8 : Encoding::Unorm16, 4};
+        page.notes.emplace_back("CMYK was converted to RGB without a color profile.");
     } else if (model <= PHOTOMETRIC_PALETTE || model == PHOTOMETRIC_CFA) {
         TB_TRY(describeTiffSamples(tiff, model == PHOTOMETRIC_RGB, page));
         page.inverted = model == PHOTOMETRIC_MINISWHITE && page.stored.format.encoding() == Encoding::Unorm8;
@@ -222,7 +252,9 @@ Result<void> decodeTiffPage(const TiffFile& tiff, const TiffPage& page, const Te
     TiffRows rows(tiff, page);
     return decodeRows(sink, descriptor, RowOrder::TopDown, [&](MutableBytes row) -> Result<void> {
         const std::byte* samples = TB_TRY(rows.next());
-        if (page.stored.widen)
+        if (page.route == TiffPage::Route::Cmyk)
+            tiffCmykToRgba(page, samples, row);
+        else if (page.stored.widen)
             sink.countClamped(page.stored.widen(samples, row.data(), page.width));
         else
             std::memcpy(row.data(), samples, row.size());

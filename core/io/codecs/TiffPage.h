@@ -10,7 +10,8 @@ struct TiffPage {
     enum class Route : std::uint8_t {
         Samples, ///< The samples are the channels.
         Palette,
-        Rgba, ///< A color model, such as CMYK or Lab, that libtiff converts.
+        Cmyk,
+        Rgba, ///< A color model, such as YCbCr or Lab, that libtiff converts.
     };
 
     size_t width = 0;

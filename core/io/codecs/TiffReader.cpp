@@ -5,18 +5,40 @@
 namespace tb {
 namespace {
 
-/// The count of images that ImageJ gives in its description; 0 for other writers.
-size_t imageJStackSize(const TiffFile& tiff)
+/// A count such as "images" or "channels" from ImageJ's description; 0 where there is none.
+size_t imageJCount(const TiffFile& tiff, const std::string& name)
 {
-    const char* description = nullptr;
-    if (TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &description) == 0 ||
-        !std::string_view(description).starts_with("ImageJ="))
-        return 0;
+    const std::string description = tiff.description();
     for (const std::string& line : split(description, "\n")) {
-        if (line.starts_with("images="))
-            return parseUnsigned(line.substr(line.find('=') + 1)).value_or(0);
+        if (description.starts_with("ImageJ=") && line.starts_with(name + "="))
+            return parseUnsigned(line.substr(name.size() + 1)).value_or(0);
     }
     return 0;
+}
+
+size_t imageJStackSize(const TiffFile& tiff)
+{
+    return imageJCount(tiff, "images");
+}
+
+void adoptTiffDescription(const TiffFile& tiff, Decoder& decoder)
+{
+    const std::string description = tiff.description();
+    if (description.starts_with(kTiffColorSpaceNote))
+        decoder.tags.colorSpace =
+            parseColorSpace(description.substr(kTiffColorSpaceNote.size())).value_or(decoder.tags.colorSpace);
+    constexpr std::string_view kOmeChannels = "SizeC=\"";
+    const size_t ome = description.find(kOmeChannels);
+    const size_t channels =
+        ome != std::string::npos
+            ? parseUnsigned(split(description.substr(ome + kOmeChannels.size(), 8), "\"").front()).value_or(0)
+            : imageJCount(tiff, "channels");
+    if (channels > 1 && decoder.descriptor.format.channels() == 1) {
+        decoder.notes.push_back(
+            fmt::format("The file is a hyperstack, and its {0} channels are loaded as slices. Where they take turns, "
+                        "--slices C: --step {0} loads channel C alone.",
+                        channels));
+    }
 }
 
 /// Past 4 GB, ImageJ writes one directory, and the other images simply follow the first.
@@ -106,6 +128,7 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
     const Extent size{first.width, first.height, directories.size()};
     Decoder decoder{Descriptor::of(size.depth > 1 ? Shape::ThreeD : Shape::TwoD, size, 1, first.stored.format),
                     first.tags, orientationFromTag(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION)), first.notes};
+    adoptTiffDescription(tiff, decoder);
     if (size.depth == 1 && !options.tiffPage && imageJStackSize(tiff) > 1) {
         TB_TRY(describeImageJStack(file, tiff, first, decoder));
         return decoder;

@@ -20,6 +20,8 @@ void setTiffPageFields(TIFF* tiff, const TexelSource& source)
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP,
                  static_cast<std::uint32_t>(divideRoundingUp(256 * kKiB, packedBytes(format, {size.width, 1, 1}))));
+    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION,
+                 fmt::format("{}{}", kTiffColorSpaceNote, colorSpaceName(source.tags.colorSpace)).c_str());
     // Baseline TIFF requires a resolution.
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1.0);
     TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 1.0);
