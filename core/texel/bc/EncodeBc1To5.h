@@ -58,9 +58,9 @@ TB_HD_OUTLINE void writeColorBlock(const BlockTexels& block, bool isBc1, BlockWr
     }
     const Subset<3> subset = makeSubset<3>(channels, opaque);
     int colors = opaque == kAllTexels ? 4 : 3;
-    CodedLine line = fitColors(subset, colors, {5, 1, 0});
+    CodedLine line = fitColors(subset, colors, {5, 1});
     if (isBc1 && colors == 4 && line.placement.error > 0) {
-        const CodedLine ofThree = fitColors(subset, 3, {1, 0, 0});
+        const CodedLine ofThree = fitColors(subset, 3, {1, 0});
         if (ofThree.placement.error < line.placement.error) {
             line = ofThree;
             colors = 3;
@@ -79,10 +79,29 @@ TB_HD_OUTLINE void writeColorBlock(const BlockTexels& block, bool isBc1, BlockWr
 }
 
 /// Fits the texels in `mask` with 6 or 8 steps between values from 0 to `highest`.
-TB_HD CodedLine fitChannel(const PerTexel& values, std::uint32_t mask, int stepCount, int highest)
+TB_HD_OUTLINE CodedLine fitChannel(const PerTexel& values, std::uint32_t mask, int stepCount, int highest)
 {
     const LineFormat format{{{8, 8, 8, 8}}, {stepCount - 1, stepCount - 1}, Parity::Free, highest};
-    return fitLine(makeSubset<1>(&values, mask), format, {5, 1, 2});
+    const Subset<1> subset = makeSubset<1>(&values, mask);
+    CodedLine best = fitLine(subset, format, {5, 1});
+
+    // Trying the neighboring codes sees what least squares cannot: the decoder's rounding, and texels that change step.
+    for (int round = 0; round < 2 && best.placement.error > 0; ++round) {
+        const float before = best.placement.error;
+        for (int move = 0; move < 9; ++move) {
+            if (move == 4)
+                continue;
+            CodedLine trial{};
+            trial.code[0][0] = clampTo(best.code[0][0] + move % 3 - 1, 0, highest);
+            trial.code[1][0] = clampTo(best.code[1][0] + move / 3 - 1, 0, highest);
+            placeOnCodes(subset, format, trial);
+            if (trial.placement.error < best.placement.error)
+                best = trial;
+        }
+        if (best.placement.error == before)
+            break;
+    }
+    return best;
 }
 
 /// Appends a single-channel block: BC4, a half of BC5, or BC3's alpha.

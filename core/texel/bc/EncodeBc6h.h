@@ -53,7 +53,7 @@ TB_HD int highestBc6hCode(int precision, bool isSigned)
 /// Each code stands for the middle of an equal share of the range, so rounding the magnitude down finds the nearest.
 TB_HD int quantizeBc6h(float value, int precision, bool isSigned)
 {
-    const int whole = roundHalfUp(clampTo(value, 0.F, 65535.F)) - (isSigned ? kBc6hSignedOffset : 0);
+    const int whole = static_cast<int>(nearestWhole(clampTo(value, 0.F, 65535.F))) - (isSigned ? kBc6hSignedOffset : 0);
     const int magnitude =
         lesser((whole < 0 ? -whole : whole) >> (16 - precision), highestBc6hCode(precision, isSigned));
     return whole < 0 ? -magnitude : magnitude;

@@ -29,6 +29,11 @@ struct Bc7Candidate {
     float error;
 };
 
+TB_HD int lineCount(const Bc7Mode& mode)
+{
+    return mode.secondIndex != 0 ? 2 : mode.subsets;
+}
+
 TB_HD Steps stepsOfIndex(int bits)
 {
     return {(1 << bits) - 1, 64};
@@ -48,33 +53,29 @@ TB_HD LineFormat bc7LineFormat(const Bc7Layout& layout, int line)
     return {{{bits, bits, bits, bits}}, stepsOfIndex(mode.index), mode.parityPerSubset != 0 ? parity : Parity::Free};
 }
 
-TB_HD CodedLine fitBc7Line(const Bc7Source& source, const Bc7Layout& layout, int line, Effort effort)
+TB_HD_OUTLINE CodedLine fitBc7Line(const Bc7Source& source, const Bc7Layout& layout, int line, Effort effort)
 {
     const Bc7Mode mode = bc7Mode(layout.mode);
     LineFormat format = bc7LineFormat(layout, line);
 
-    // A rotation gives one of the colors the separate line, and alpha that color's place.
-    if (mode.secondIndex != 0) {
-        const int separate = (layout.rotation + 3) % 4;
-        if (line == 1)
-            return fitLine(makeSubset<1>(&source.channels[separate], kAllTexels), format, effort);
-        PerTexel rotated[3];
-        for (int c = 0; c < 3; ++c)
-            rotated[c] = source.channels[c == separate ? 3 : c];
-        CodedLine colors = fitLine(makeSubset<3>(rotated, kAllTexels), format, effort);
-        if (source.isOpaque && separate < 3)
-            colors.code[0][separate] = colors.code[1][separate] = format.highestCode(separate);
-        return colors;
-    }
-
+    // In modes 4 and 5, a rotation gives one of the colors the separate line, and alpha that color's place.
+    const int separate = (layout.rotation + 3) % 4;
+    if (mode.secondIndex != 0 && line == 1)
+        return fitLine(makeSubset<1>(&source.channels[separate], kAllTexels), format, effort);
     const std::uint32_t mask = subsetMask(mode.subsets, layout.partition, line);
-    if (!source.isOpaque)
+    if (mode.secondIndex == 0 && !source.isOpaque)
         return fitLine(makeSubset<4>(source.channels, mask), format, effort);
+
+    // All other modes share one call, so that GPU threads which chose different ones still run together.
+    PerTexel rotated[3];
+    for (int c = 0; c < 3 && layout.rotation != 0; ++c)
+        rotated[c] = source.channels[c == separate ? 3 : c];
     // An alpha of 255 needs odd codes.
-    if (mode.alpha != 0)
+    if (mode.alpha != 0 && mode.parityPerSubset != 0)
         format.parity = Parity::Odd;
-    CodedLine colors = fitLine(makeSubset<3>(source.channels, mask), format, effort);
-    colors.code[0][3] = colors.code[1][3] = format.highestCode(3);
+    CodedLine colors = fitLine(makeSubset<3>(layout.rotation != 0 ? rotated : source.channels, mask), format, effort);
+    if (source.isOpaque)
+        colors.code[0][separate] = colors.code[1][separate] = format.highestCode(separate);
     return colors;
 }
 
@@ -83,18 +84,17 @@ constexpr float kContenderRatio = 1.2F;
 
 /// The layouts whose quick fits were best so far, best first.
 struct Bc7Shortlist {
-    static constexpr int kLength = 3;
+    static constexpr int kLength = 2;
     Bc7Layout layouts[kLength] = {};
-    float errors[kLength] = {kNoFit, kNoFit, kNoFit};
+    float errors[kLength] = {kNoFit, kNoFit};
 };
 
-/// Gives up, with an error of at least `limit`, as soon as it reaches that.
-TB_HD_OUTLINE Bc7Candidate fitBc7Layout(const Bc7Source& source, const Bc7Layout& layout, Effort effort, float limit)
+/// The thorough fit. It gives up, with an error of at least `limit`, as soon as it reaches that.
+TB_HD_OUTLINE Bc7Candidate fitBc7Layout(const Bc7Source& source, const Bc7Layout& layout, float limit)
 {
-    const Bc7Mode mode = bc7Mode(layout.mode);
     Bc7Candidate candidate{layout, {}, 0};
-    for (int line = 0; line < (mode.secondIndex != 0 ? 2 : mode.subsets) && candidate.error < limit; ++line) {
-        candidate.lines[line] = fitBc7Line(source, layout, line, effort);
+    for (int line = 0; line < lineCount(bc7Mode(layout.mode)) && candidate.error < limit; ++line) {
+        candidate.lines[line] = fitBc7Line(source, layout, line, {5, 2});
         candidate.error += candidate.lines[line].placement.error;
     }
     return candidate;
@@ -106,12 +106,13 @@ TB_HD float contenderLimit(const Bc7Shortlist& list)
     return lesser(list.errors[Bc7Shortlist::kLength - 1], list.errors[0] * kContenderRatio);
 }
 
+/// The quick fit, which puts the layout on the list if it does well.
 TB_HD_OUTLINE void tryBc7Layout(const Bc7Source& source, const Bc7Layout& layout, Bc7Shortlist& list)
 {
     const float limit = contenderLimit(list);
-    if (limit == 0)
-        return;
-    const float error = fitBc7Layout(source, layout, {1, 0, 0}, limit).error;
+    float error = 0;
+    for (int line = 0; line < lineCount(bc7Mode(layout.mode)) && error < limit; ++line)
+        error += fitBc7Line(source, layout, line, {1, 0}).placement.error;
     if (error >= limit)
         return;
     int place = Bc7Shortlist::kLength - 1;
@@ -195,7 +196,7 @@ TB_HD_OUTLINE Bits writeBc7(Bc7Candidate candidate)
     const Bc7Layout& layout = candidate.layout;
     const Bc7Mode mode = bc7Mode(layout.mode);
     const bool hasSecondIndex = mode.secondIndex != 0;
-    for (int line = 0; line < (hasSecondIndex ? 2 : mode.subsets); ++line) {
+    for (int line = 0; line < lineCount(mode); ++line) {
         const int anchor = hasSecondIndex ? 0 : anchorOf(mode.subsets, layout.partition, line);
         if (candidate.lines[line].placement.weight[anchor] > 0.5F)
             candidate.lines[line].reverse();
@@ -231,11 +232,10 @@ TB_HD_OUTLINE Bits searchBc7(const BlockTexels& block)
         return writeBc7(solidBc7(source));
 
     const Bc7Shortlist list = shortlistBc7Layouts(source);
-    const Effort thorough{5, 2, 1};
-    Bc7Candidate best = fitBc7Layout(source, list.layouts[0], thorough, kNoFit);
+    Bc7Candidate best = fitBc7Layout(source, list.layouts[0], kNoFit);
     for (int place = 1; place < Bc7Shortlist::kLength && list.errors[place] < list.errors[0] * kContenderRatio;
          ++place) {
-        const Bc7Candidate other = fitBc7Layout(source, list.layouts[place], thorough, best.error);
+        const Bc7Candidate other = fitBc7Layout(source, list.layouts[place], best.error);
         if (other.error < best.error)
             best = other;
     }

@@ -36,7 +36,8 @@ TB_HD void placeOnCodes(const Subset<N>& subset, const LineFormat& format, Coded
 /// Rounds bytes to codes and widens them again, in arithmetic that is the same for all four channels.
 class Quantizer {
 public:
-    TB_HD explicit Quantizer(const LineFormat& format) : m_stride(static_cast<float>(format.stride()))
+    TB_HD explicit Quantizer(const LineFormat& format)
+        : m_stride(static_cast<float>(format.stride())), m_perStride(1 / m_stride)
     {
         for (int c = 0; c < 4; ++c) {
             const int codes = 1 << format.bits[c];
@@ -49,7 +50,8 @@ public:
     /// The nearest code of a parity (0 where that is free), after moving by `bias` times the distance between such.
     TB_HD float code(int c, float byte, float parity, float bias) const
     {
-        const int choice = roundHalfUp((byte * m_toCode[c] - parity) * (1 / m_stride) + bias);
+        // Truncating instead of rounding down only affects what is clamped to 0 anyway.
+        const auto choice = static_cast<int>((byte * m_toCode[c] - parity) * m_perStride + (bias + 0.5F));
         return static_cast<float>(clampTo(choice, 0, m_lastChoice[c])) * m_stride + parity;
     }
 
@@ -61,6 +63,7 @@ private:
     Float4 m_toByte;
     Vec4<int> m_lastChoice;
     float m_stride;
+    float m_perStride;
 };
 
 /// The codes of one parity pair that cost least, and that cost for each channel.
@@ -93,8 +96,8 @@ TB_HD RoundedLine roundLine(const EndpointCost& cost, const Float4& mean, const 
 
 /// The codes that suit these weights best, with the texels placed anew between them.
 template <int N>
-TB_HD_OUTLINE CodedLine codeForWeights(const Subset<N>& subset, const LineFormat& format, const Quantizer& quantizer,
-                                       const PerTexel& weights)
+TB_HD CodedLine codeForWeights(const Subset<N>& subset, const LineFormat& format, const Quantizer& quantizer,
+                               const PerTexel& weights)
 {
     const EndpointCost cost = endpointCost(subset, weights);
     CodedLine coded{};
@@ -103,82 +106,56 @@ TB_HD_OUTLINE CodedLine codeForWeights(const Subset<N>& subset, const LineFormat
     const int lastParities = format.parity == Parity::Free ? 0 : 3;
     for (int parities = format.parity == Parity::Odd ? 3 : 0; parities <= lastParities;
          parities += format.parity == Parity::PerLine ? 3 : 1) {
-        const RoundedLine both[2] = {roundLine(cost, subset.mean, quantizer, parities, -0.5F),
-                                     roundLine(cost, subset.mean, quantizer, parities, 0.5F)};
+        const RoundedLine down = roundLine(cost, subset.mean, quantizer, parities, -0.5F);
+        const RoundedLine up = roundLine(cost, subset.mean, quantizer, parities, 0.5F);
         float total = 0;
         TB_UNROLL
         for (int c = 0; c < N; ++c)
-            total += lesser(both[0].cost[c], both[1].cost[c]);
+            total += lesser(down.cost[c], up.cost[c]);
         if (total >= leastCost)
             continue;
         leastCost = total;
         TB_UNROLL
         for (int c = 0; c < N; ++c) {
-            const Line& codes = both[both[1].cost[c] < both[0].cost[c] ? 1 : 0].codes;
-            coded.code[0][c] = static_cast<int>(codes.end[0][c]);
-            coded.code[1][c] = static_cast<int>(codes.end[1][c]);
+            const bool isUp = up.cost[c] < down.cost[c];
+            coded.code[0][c] = static_cast<int>(isUp ? up.codes.end[0][c] : down.codes.end[0][c]);
+            coded.code[1][c] = static_cast<int>(isUp ? up.codes.end[1][c] : down.codes.end[1][c]);
         }
     }
     placeOnCodes(subset, format, coded);
     return coded;
 }
 
-/// Moves one channel's codes to their neighbors while that lowers the true error. This sees what least squares cannot:
-/// the decoder's rounding, and texels that change their step.
-template <int N>
-TB_HD_OUTLINE void polishLine(const Subset<N>& subset, const LineFormat& format, int rounds, CodedLine& best)
-{
-    for (int round = 0; round < rounds && best.placement.error > 0; ++round) {
-        const float before = best.placement.error;
-        for (int move = 0; move < 9 * N; ++move) {
-            const int c = move / 9;
-            const int first = best.code[0][c] + (move % 3 - 1) * format.stride();
-            const int second = best.code[1][c] + (move / 3 % 3 - 1) * format.stride();
-            if (move % 9 == 4 || lesser(first, second) < 0 || greater(first, second) > format.highestCode(c))
-                continue;
-            CodedLine trial = best;
-            trial.code[0][c] = first;
-            trial.code[1][c] = second;
-            placeOnCodes(subset, format, trial);
-            if (trial.placement.error < best.placement.error)
-                best = trial;
-        }
-        if (best.placement.error == before)
-            break;
-    }
-}
-
 struct Effort {
     int starts;      ///< 1 to 5 ways to lay the steps along the principal axis.
     int refinements; ///< Turns of the best codes for the weights, then the best weights for the codes.
-    int polishRounds;
 };
 
 /// The codes and weights with the least error that the effort finds. They are exact for at most two colors that the
 /// codes can hold.
 template <int N>
-TB_HD_OUTLINE CodedLine fitLine(const Subset<N>& subset, const LineFormat& format, Effort effort)
+TB_HD_OUTLINE CodedLine fitLine(const Subset<N>& texels, LineFormat format, Effort effort)
 {
     // By how many steps each start reaches past the outermost texels. Refinement alone would stay in a local minimum.
     static constexpr float kOvershoot[5][2] = {{0, 0}, {-0.4F, -0.4F}, {0.8F, -0.3F}, {-0.3F, 0.8F}, {0.8F, 0.8F}};
-    const Line span = principalLine(subset);
+    const Line span = principalLine(texels);
+    // Everything below is inlined, so a GPU keeps this copy in registers.
+    const Subset<N> subset = texels; // NOLINT(performance-unnecessary-copy-initialization)
     const Float4 step = (span.end[1] + span.end[0] * -1.F) * (1 / static_cast<float>(format.steps.last));
     const Quantizer quantizer(format);
     CodedLine best{{}, {{}, kNoFit}};
-    for (int start = 0; start < effort.starts && best.placement.error > 0; ++start) {
-        const Line line{{span.end[0] + step * -kOvershoot[start][0], span.end[1] + step * kOvershoot[start][1]}};
-        const CodedLine trial =
-            codeForWeights(subset, format, quantizer, placeTexels(subset, line, format.steps).weight);
+    for (int turn = 0; turn < effort.starts + effort.refinements && best.placement.error > 0; ++turn) {
+        PerTexel weights = best.placement.weight;
+        if (turn < effort.starts) {
+            const Line line{{span.end[0] + step * -kOvershoot[turn][0], span.end[1] + step * kOvershoot[turn][1]}};
+            weights = placeTexels(subset, line, format.steps).weight;
+        }
+        const CodedLine trial = codeForWeights(subset, format, quantizer, weights);
         if (trial.placement.error < best.placement.error)
             best = trial;
-    }
-    for (int round = 0; round < effort.refinements && best.placement.error > 0; ++round) {
-        const CodedLine trial = codeForWeights(subset, format, quantizer, best.placement.weight);
-        if (trial.placement.error >= best.placement.error)
+        else if (turn >= effort.starts)
             break;
-        best = trial;
     }
-    polishLine(subset, format, effort.polishRounds, best);
     return best;
 }
 
@@ -194,7 +171,7 @@ TB_HD_OUTLINE CodedLine fitSolid(const Subset<N>& subset, const LineFormat& form
     const Quantizer quantizer(format);
     CodedLine coded{};
     for (int c = 0; c < N; ++c) {
-        const float target = static_cast<float>(roundHalfUp(subset.mean[c]));
+        const float target = nearestWhole(subset.mean[c]);
         float leastMiss = kNoFit;
         // The first code goes outwards from the nearest, and the second is the one below or above its ideal.
         for (int trial = 0; trial < 2 + 4 * reach && leastMiss > 0; ++trial) {
@@ -202,8 +179,7 @@ TB_HD_OUTLINE CodedLine fitSolid(const Subset<N>& subset, const LineFormat& form
             const float first = quantizer.code(c, target, 0, static_cast<float>(offset));
             const float a = quantizer.byte(c, first);
             const float second = quantizer.code(c, a + (target - a) / weight, 0, trial % 2 == 0 ? -0.5F : 0.5F);
-            const float miss =
-                fabsf(static_cast<float>(roundHalfUp(a + (quantizer.byte(c, second) - a) * weight)) - target);
+            const float miss = fabsf(nearestWhole(a + kTiesUp + (quantizer.byte(c, second) - a) * weight) - target);
             if (miss < leastMiss) {
                 leastMiss = miss;
                 coded.code[0][c] = static_cast<int>(first);

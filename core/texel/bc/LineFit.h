@@ -12,12 +12,16 @@ constexpr std::uint32_t kAllTexels = 0xffff;
 /// The error of an encoding that does not exist: above any real one, and still finite in a sum.
 constexpr float kNoFit = 1e30F;
 
-/// The nearest integer, with halves going up as in the decoders. The value must fit an int; a negative one gives at
-/// most 0.
-TB_HD int roundHalfUp(float value)
+/// The nearest whole number, with ties to even, for magnitudes below 2^22. Two additions vectorize, and cost a GPU
+/// much less than a conversion to int and back.
+TB_HD float nearestWhole(float value)
 {
-    return static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings): lround does not vectorize
+    constexpr float kNoFraction = 0x1.8p23F;
+    return value + kNoFraction - kNoFraction;
 }
+
+/// Added before nearestWhole(), this rounds ties up as the decoders do. Their fractions are never finer than 64ths.
+constexpr float kTiesUp = 1.F / 128;
 
 /// A number for each texel of a block.
 struct PerTexel {
@@ -137,14 +141,13 @@ struct Placement {
 
     TB_HD int index(int texel, Steps steps) const
     {
-        return roundHalfUp(weight[texel] * static_cast<float>(steps.last));
+        return static_cast<int>(nearestWhole(weight[texel] * static_cast<float>(steps.last)));
     }
 };
 
-/// Puts each texel on the step nearest to its projection. The error is exact if the endpoints are whole and not
-/// negative.
+/// Puts each texel on the step nearest to its projection.
 template <int N>
-TB_HD_OUTLINE Placement placeTexels(const Subset<N>& subset, const Line& line, Steps steps)
+TB_HD Placement placeTexels(const Subset<N>& subset, const Line& line, Steps steps)
 {
     const Float4 origin = line.end[0];
     const Float4 direction = line.end[1] + origin * -1.F;
@@ -157,23 +160,24 @@ TB_HD_OUTLINE Placement placeTexels(const Subset<N>& subset, const Line& line, S
     const float toNumerator = static_cast<float>(steps.denominator) / last;
     const float toWeight = 1 / static_cast<float>(steps.denominator);
 
+    PerTexel positions;
+    for (int i = 0; i < 16; ++i) {
+        float position = (subset.channel[0][i] - origin[0]) * toIndex[0];
+        TB_UNROLL
+        for (int c = 1; c < N; ++c)
+            position += (subset.channel[c][i] - origin[c]) * toIndex[c];
+        positions[i] = clampTo(position, 0.F, last);
+    }
     PerTexel weights;
     PerTexel errors;
     for (int i = 0; i < 16; ++i) {
-        float position = 0;
-        TB_UNROLL
-        for (int c = 0; c < N; ++c)
-            position += (subset.channel[c][i] - origin[c]) * toIndex[c];
-        const int index = clampTo(roundHalfUp(position), 0, steps.last);
-        const float weight = static_cast<float>(roundHalfUp(static_cast<float>(index) * toNumerator)) * toWeight;
+        weights[i] = nearestWhole(nearestWhole(positions[i]) * toNumerator) * toWeight;
         float error = 0;
         TB_UNROLL
         for (int c = 0; c < N; ++c) {
-            const float miss =
-                static_cast<float>(roundHalfUp(origin[c] + direction[c] * weight)) - subset.channel[c][i];
+            const float miss = nearestWhole(origin[c] + kTiesUp + direction[c] * weights[i]) - subset.channel[c][i];
             error += miss * miss;
         }
-        weights[i] = weight;
         errors[i] = error;
     }
     return {weights, sumOfProducts(errors, subset.member)};
