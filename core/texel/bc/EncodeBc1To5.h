@@ -58,9 +58,9 @@ TB_HD_OUTLINE void writeColorBlock(const BlockTexels& block, bool isBc1, BlockWr
     }
     const Subset<3> subset = makeSubset<3>(channels, opaque);
     int colors = opaque == kAllTexels ? 4 : 3;
-    CodedLine line = fitColors(subset, colors, {5, 1});
+    CodedLine line = fitColors(subset, colors, {.starts = 5, .refinements = 1});
     if (isBc1 && colors == 4 && line.placement.error > 0) {
-        const CodedLine ofThree = fitColors(subset, 3, {1, 0});
+        const CodedLine ofThree = fitColors(subset, 3, {.starts = 1, .refinements = 0});
         if (ofThree.placement.error < line.placement.error) {
             line = ofThree;
             colors = 3;
@@ -83,7 +83,7 @@ TB_HD_OUTLINE CodedLine fitChannel(const PerTexel& values, std::uint32_t mask, i
 {
     const LineFormat format{{{8, 8, 8, 8}}, {stepCount - 1, stepCount - 1}, Parity::Free, highest};
     const Subset<1> subset = makeSubset<1>(&values, mask);
-    CodedLine best = fitLine(subset, format, {5, 1});
+    CodedLine best = fitLine(subset, format, {.starts = 5, .refinements = 1});
 
     // Trying the neighboring codes sees what least squares cannot: the decoder's rounding, and texels that change step.
     for (int round = 0; round < 2 && best.placement.error > 0; ++round) {

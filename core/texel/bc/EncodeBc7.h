@@ -94,7 +94,7 @@ TB_HD_OUTLINE Bc7Candidate fitBc7Layout(const Bc7Source& source, const Bc7Layout
 {
     Bc7Candidate candidate{layout, {}, 0};
     for (int line = 0; line < lineCount(bc7Mode(layout.mode)) && candidate.error < limit; ++line) {
-        candidate.lines[line] = fitBc7Line(source, layout, line, {5, 2});
+        candidate.lines[line] = fitBc7Line(source, layout, line, {.starts = 5, .refinements = 2});
         candidate.error += candidate.lines[line].placement.error;
     }
     return candidate;
@@ -112,7 +112,7 @@ TB_HD_OUTLINE void tryBc7Layout(const Bc7Source& source, const Bc7Layout& layout
     const float limit = contenderLimit(list);
     float error = 0;
     for (int line = 0; line < lineCount(bc7Mode(layout.mode)) && error < limit; ++line)
-        error += fitBc7Line(source, layout, line, {1, 0}).placement.error;
+        error += fitBc7Line(source, layout, line, {.starts = 1, .refinements = 0}).placement.error;
     if (error >= limit)
         return;
     int place = Bc7Shortlist::kLength - 1;
@@ -151,7 +151,8 @@ TB_HD Bc7Shortlist shortlistBc7Layouts(const Bc7Source& source)
         tryBc7Partitions(source, ranking, 3, 3, list);
         tryBc7Partitions(source, ranking, 1, 3, list);
         // The endpoints of three subsets are so coarse that they rarely beat a small error.
-        if (list.errors[0] > 96) {
+        constexpr float kSmallError = 96;
+        if (list.errors[0] > kSmallError) {
             ranking = rankPartitions(block, 3, 64);
             tryBc7Partitions(source, ranking, 0, 2, list);
             tryBc7Partitions(source, ranking, 2, 2, list);
