@@ -2,9 +2,9 @@ texelbench_module(app SOURCES Backends.cpp PUBLIC tb_device PRIVATE tb_cpu tb_cu
 target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(texelbench-cli
-    cli/main.cpp cli/CommandLine.cpp cli/Invocation.cpp cli/ArrayOptions.cpp cli/Report.cpp
-    cli/verbs/Bench.cpp cli/verbs/Check.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Info.cpp
-    cli/verbs/Limits.cpp cli/verbs/Stats.cpp)
+    cli/main.cpp cli/CommandLine.cpp cli/Invocation.cpp cli/ArrayOptions.cpp cli/EditSteps.cpp cli/Report.cpp
+    cli/verbs/Bench.cpp cli/verbs/Check.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Diff.cpp
+    cli/verbs/Edit.cpp cli/verbs/Info.cpp cli/verbs/Limits.cpp cli/verbs/Render.cpp cli/verbs/Stats.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_app tb_workflows CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is slow to compile, and only this file sees it.
 set_source_files_properties(cli/CommandLine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

@@ -15,7 +15,8 @@ function(texelbench_gtest name)
 endfunction()
 
 texelbench_gtest(tst_core
-    core/tst_Base.cpp core/tst_Devices.cpp core/tst_Mutations.cpp core/tst_Names.cpp core/tst_TexelMath.cpp core/tst_Validation.cpp)
+    core/tst_Base.cpp core/tst_BlockEncoders.cpp core/tst_Devices.cpp core/tst_Mutations.cpp core/tst_Names.cpp
+    core/tst_TexelMath.cpp core/tst_Validation.cpp)
 texelbench_gtest(tst_conformance
     conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
     conformance/tst_Files.cpp conformance/tst_Kernels.cpp conformance/tst_Statistics.cpp conformance/tst_Textures.cpp)

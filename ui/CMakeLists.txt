@@ -1,15 +1,21 @@
 set(CMAKE_AUTOMOC ON)
 texelbench_module(ui
     SOURCES
-        canvas/Canvas.cpp canvas/Overlay.cpp canvas/ReadoutBar.cpp canvas/ViewBar.cpp
-        dialogs/FaceSlots.cpp dialogs/FileOptions.cpp dialogs/FormDialog.cpp dialogs/ImageEditDialogs.cpp
-        dialogs/ImportDialog.cpp dialogs/NewArrayDialog.cpp dialogs/SaveDialog.cpp
-        models/ArrayListModel.cpp models/Devices.cpp models/Jobs.cpp models/LimitRows.cpp models/OpenArray.cpp
-        models/Session.cpp models/TransferModel.cpp
-        panels/BenchmarkPage.cpp panels/DescriptorPanel.cpp panels/LimitsPage.cpp panels/ResourcesPanel.cpp
-        panels/StatisticsPanel.cpp panels/TransfersPanel.cpp
-        shell/Commands.cpp shell/FileMenus.cpp shell/JobBar.cpp shell/MainWindow.cpp shell/MessageBar.cpp
-        shell/Opener.cpp shell/ViewMenu.cpp shell/WelcomePage.cpp
+        canvas/Canvas.cpp canvas/CompareBar.cpp canvas/FrameSlot.cpp canvas/Navigator.cpp canvas/Overlay.cpp
+        canvas/ReadoutBar.cpp canvas/ViewBar.cpp
+        dialogs/ArrayDialog.cpp dialogs/FaceSlots.cpp dialogs/FileOptions.cpp dialogs/FormDialog.cpp
+        dialogs/ImportDialog.cpp dialogs/NewArrayDialog.cpp dialogs/SaveDialog.cpp dialogs/StructureDialogs.cpp
+        dialogs/TexelDialogs.cpp
+        models/ArrayListModel.cpp models/Comparer.cpp models/Devices.cpp models/EditQueue.cpp models/Jobs.cpp
+        models/LimitRows.cpp models/OpenArray.cpp models/Player.cpp models/RecentInputs.cpp models/Session.cpp
+        models/SourceWatcher.cpp models/TexelClipboard.cpp models/TexelTableModel.cpp models/TransferModel.cpp
+        panels/BenchmarkPage.cpp panels/DescriptorPanel.cpp panels/HistoryPanel.cpp panels/LimitsPage.cpp
+        panels/ResourcesPanel.cpp panels/StatisticsPanel.cpp panels/TexelTable.cpp panels/TransfersPanel.cpp
+        shell/ArrayMenu.cpp shell/Commands.cpp shell/DeviceMenu.cpp shell/DisplayMenu.cpp shell/EditMenu.cpp
+        shell/FileMenu.cpp
+        shell/JobBar.cpp shell/KeyList.cpp shell/MainWindow.cpp shell/MessageBar.cpp shell/Opener.cpp 
+        shell/ViewMenu.cpp shell/WelcomePage.cpp
+        tools/BrushBar.cpp tools/Gestures.cpp tools/TexelPrompt.cpp
         widgets/Controls.cpp widgets/FileChooser.cpp widgets/Histogram.cpp widgets/Plot.cpp widgets/QtText.cpp
         widgets/TableText.cpp widgets/Theme.cpp
     PUBLIC tb_workflows Qt6::Widgets

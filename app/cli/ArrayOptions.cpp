@@ -3,14 +3,11 @@
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Validation.h"
+#include "workflows/Export.h"
+#include "workflows/import/Import.h"
 
 namespace tb::cli {
 namespace {
-
-Result<size_t> parseMipCount(std::string_view text)
-{
-    return toLower(text) == "full" ? kFullMipChain : parseCount(text);
-}
 
 Result<int> parseChannelCount(std::string_view text)
 {
@@ -93,6 +90,31 @@ Result<double> parseFinite(std::string_view text)
     return fail(ErrorKind::BadArgument, "\"{}\" is not a finite number.", text);
 }
 
+Result<std::vector<double>> parseFinites(std::string_view text, size_t least, size_t most)
+{
+    std::vector<double> numbers;
+    for (const std::string& word : split(text, ","))
+        numbers.push_back(TB_TRY(parseFinite(word)));
+    if (numbers.size() < least || numbers.size() > most)
+        return fail(ErrorKind::BadArgument, "\"{}\" should be {}{} numbers, separated by commas.", text,
+                    least < most ? fmt::format("{} to ", least) : "", most);
+    return numbers;
+}
+
+Result<size_t> parseMipCount(std::string_view text)
+{
+    return toLower(text) == "full" ? kFullMipChain : parseCount(text);
+}
+
+Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names)
+{
+    const auto found = std::ranges::find(names, toLower(text));
+    if (found == names.end())
+        return fail(ErrorKind::BadArgument, "\"{}\" is not among {}.", text,
+                    joinAsSentence({names.begin(), names.end()}, names.size()));
+    return found - names.begin();
+}
+
 Options descriptorOptions()
 {
     return {{"--shape", "SHAPE", "1d, 2d, 3d, 1d-layered, 2d-layered, cubemap or cubemap-layered"},
@@ -159,6 +181,16 @@ Result<void> readPartOptions(const Arguments& arguments, ArrayPart& part)
     return arguments.read("--face", part.face, parseFace);
 }
 
+Result<Region> withRectangle(Descriptor descriptor, Region images, std::string_view text)
+{
+    const auto rectangle = TB_TRY(parseCrop(text));
+    const Region narrowed{
+        images.level, rectangle.x, rectangle.y, images.z, {rectangle.width, rectangle.height, images.size.depth}};
+    descriptor.format = descriptor.format.decoded();
+    TB_TRY(checkRegion(descriptor, narrowed));
+    return narrowed;
+}
+
 Options outputOptions()
 {
     return Options{{"-o,--output", "OUT", "The file to write; its ending chooses the kind"},
@@ -190,6 +222,30 @@ Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& reques
     TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)),
                       checkCreatable(plan.descriptor, limits)));
     return plan;
+}
+
+Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan)
+{
+    Device& device = *TB_TRY(invocation.device());
+    const Made loaded = TB_TRY(runImport(plan, device, invocation.progress()));
+    invocation.report().notes(loaded.notes);
+    return loaded.texture;
+}
+
+Result<void> saveOutput(Invocation& invocation, const ExportPlan& plan, const Texture& texture)
+{
+    Report& report = invocation.report();
+    Device& device = *TB_TRY(invocation.device());
+    report.notes(plan.notes);
+    report.notes(plan.losses);
+    report.notes(TB_TRY(runExport(plan, texture, device, invocation.progress())));
+    reportArray(report, texture.descriptor(), texture.tags);
+    invocation.reportTransfers();
+    for (const Path& path : writtenPaths(plan)) {
+        report.json()["files"].push_back(path.string());
+        report.line("{:<12} {}", "wrote", path.string());
+    }
+    return {};
 }
 
 Json descriptorJson(const Descriptor& descriptor)

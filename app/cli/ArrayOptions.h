@@ -3,12 +3,18 @@
 // The options and output that several verbs share.
 
 #include "app/cli/Invocation.h"
+#include "document/Texture.h"
 #include "workflows/ExportPlan.h"
 #include "workflows/import/ImportPlan.h"
 
 namespace tb::cli {
 
 Result<double> parseFinite(std::string_view text);
+/// From `least` to `most` finite numbers, separated by commas.
+Result<std::vector<double>> parseFinites(std::string_view text, size_t least, size_t most);
+Result<size_t> parseMipCount(std::string_view text);
+/// The index of `text` among `names`, in any letter case.
+Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names);
 
 /// --shape, --size, --layers, --format, --channels, --flags and --mips.
 Options descriptorOptions();
@@ -23,11 +29,19 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments);
 Options partOptions();
 Result<void> readPartOptions(const Arguments& arguments, ArrayPart& part);
 
+/// Narrows whole images to the rectangle "X,Y,W,H", which must lie within them.
+Result<Region> withRectangle(Descriptor descriptor, Region images, std::string_view text);
+
 Options outputOptions();
 Result<ExportRequest> readOutputOptions(const Arguments& arguments);
 
 /// Plans the import for the device, reports its notes, and fails if the device would refuse the array.
 Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request);
+
+/// Loads the planned array, and reports its notes.
+Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan);
+/// Saves it, and reports the notes, the array, the transfers and the files.
+Result<void> saveOutput(Invocation& invocation, const ExportPlan& plan, const Texture& texture);
 
 Json descriptorJson(const Descriptor& descriptor);
 void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags);

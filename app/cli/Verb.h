@@ -68,8 +68,11 @@ Verb benchVerb();
 Verb checkVerb();
 Verb convertVerb();
 Verb devicesVerb();
+Verb diffVerb();
+Verb editVerb();
 Verb infoVerb();
 Verb limitsVerb();
+Verb renderVerb();
 Verb statsVerb();
 
 } // namespace tb::cli

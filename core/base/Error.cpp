@@ -14,6 +14,7 @@ std::string_view errorKindName(ErrorKind kind)
     case ErrorKind::MissingDevice: return "missing_device";
     case ErrorKind::DeviceError: return "device_error";
     case ErrorKind::OutOfMemory: return "out_of_memory";
+    case ErrorKind::HistoryFull: return "history_full";
     case ErrorKind::Cancelled: return "cancelled";
     }
     return "unknown";

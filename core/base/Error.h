@@ -20,6 +20,7 @@ enum class ErrorKind : std::uint8_t {
     MissingDevice,
     DeviceError,
     OutOfMemory,
+    HistoryFull, ///< There is no room to keep what an edit would replace.
     Cancelled,
 };
 

@@ -127,20 +127,36 @@ Result<void> Device::zero(Array& array)
 }
 
 Result<size_t> Device::run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                           const Progress& progress)
+                           const Progress& progress, const ArrayRegion& second)
 {
-    if (source.array != nullptr)
-        TB_TRY(checkPart(source));
+    for (const ArrayRegion& part : {source, second}) {
+        if (part.array != nullptr)
+            TB_TRY(checkPart(part));
+    }
     TB_TRY(checkPart(target));
-    return doRun(kernel, source, target, progress);
+    return doRun(kernel, source, second, target, progress);
 }
 
 Result<texel::Survey> Device::survey(const ArrayRegion& source, texel::Binning binning)
 {
     TB_TRY(checkPart(source));
-    if (!source.array->format().isPlain())
+    const Encoding encoding = source.array->format().encoding();
+    if (!texel::isPlain(encoding))
         return fail(ErrorKind::BadArgument, "{} must be decoded before it is measured.", source.array->format().name());
-    return attempting("measure the array", doSurvey(source, binning));
+    // Dividing each code would cost more than measuring it, so the totals are divided instead.
+    const auto codesPerUnit = [&](int c) {
+        return texel::isNormalized(encoding) ? texel::fullScaleCode(encoding, c) : 1;
+    };
+    const texel::SurveyPass pass{{binning.low * codesPerUnit(0), binning.binsPerUnit / codesPerUnit(0)},
+                                 -codesPerUnit(0)};
+    texel::Survey survey = TB_TRY(attempting("measure the array", doSurvey(source, pass)));
+    for (int c = 0; c < 4; ++c) {
+        texel::ChannelSums& sums = survey.sums[c];
+        for (double* total : {&sums.lowest, &sums.highest, &sums.sum})
+            *total /= codesPerUnit(c);
+        sums.sumOfSquares /= codesPerUnit(c) * codesPerUnit(c);
+    }
+    return survey;
 }
 
 Result<std::vector<texel::Float4>> Device::fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates)
@@ -181,11 +197,12 @@ Result<Frame> Device::draw(Array& array, const Scene& scene)
                     kLargestFrameSide, scene.width, scene.height);
     }
     for (const texel::Panel& panel : scene.panels) {
-        TB_TRY(checkPart(wholeImages(array, panel.level, panel.image)));
+        const texel::Int3 cut = alongAxes(panel.axes, texel::Int3{0, 0, panel.image});
+        TB_TRY(checkPart(wholeImages(array, panel.level, cut.z)));
         const texel::PixelRect area = panel.area;
         if (area.left < 0 || area.top < 0 || area.right > scene.width || area.bottom > scene.height ||
-            area.left >= area.right || area.top >= area.bottom ||
-            panel.size != forKernels(array.descriptor().levelExtent(panel.level)))
+            area.left >= area.right || area.top >= area.bottom || cut.x >= panel.size.x || cut.y >= panel.size.y ||
+            panel.image < 0 || panel.size != forKernels(array.descriptor().levelExtent(panel.level)))
             return fail(ErrorKind::BadArgument, "A panel does not fit its frame or its array.");
     }
     const size_t count = checkedProduct(scene.width, scene.height);

@@ -96,9 +96,9 @@ public:
     /// Runs a kernel over `target` and returns how many values it clamped. `source.array` is null for a kernel that
     /// reads nothing. If `progress` is cancelled meanwhile, the target may be partly written.
     Result<size_t> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                       const Progress& progress = {});
+                       const Progress& progress = {}, const ArrayRegion& second = {});
 
-    /// Totals and, with a binning, histograms of the values in a region of a plain format.
+    /// Totals or, with a binning, histograms of the values in a region of a plain format.
     Result<texel::Survey> survey(const ArrayRegion& source, texel::Binning binning = {});
 
     /// Point-filtered texture fetches from one level. A coordinate is (x, y, z) in texels, or a direction for a
@@ -113,9 +113,10 @@ protected:
     virtual Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) = 0;
     virtual Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) = 0;
     virtual Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) = 0;
-    virtual Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                                 const Progress& progress) = 0;
-    virtual Result<texel::Survey> doSurvey(const ArrayRegion& source, texel::Binning binning) = 0;
+    virtual Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
+                                 const ArrayRegion& target, const Progress& progress) = 0;
+    /// Of the stored codes.
+    virtual Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) = 0;
     virtual Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values) = 0;
     virtual Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) = 0;

@@ -9,7 +9,8 @@
 
 namespace tb {
 
-/// Everything that one frame of an array shows. Panels lie within the frame and do not overlap.
+/// Everything that one frame of an array shows. Panels lie within the frame and do not overlap; one that looks through
+/// a volume is alone.
 struct Scene {
     int width = 0;
     int height = 0;

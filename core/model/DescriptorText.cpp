@@ -17,6 +17,13 @@ std::string_view shapeNoun(Shape shape)
     return kNouns[static_cast<size_t>(shape)];
 }
 
+std::string_view layerNoun(Shape shape)
+{
+    if (isCube(shape))
+        return "cube";
+    return shape == Shape::ThreeD ? "slice" : "layer";
+}
+
 Result<Shape> parseShape(std::string_view text)
 {
     std::vector<std::string> names;

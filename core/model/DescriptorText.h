@@ -13,6 +13,8 @@ std::string_view shapeName(Shape shape);
 /// For sentences: "layered cubemap".
 std::string_view shapeNoun(Shape shape);
 Result<Shape> parseShape(std::string_view text);
+/// "layer", "cube" or "slice".
+std::string_view layerNoun(Shape shape);
 
 /// "+x" to "-z".
 std::string_view faceName(size_t face);

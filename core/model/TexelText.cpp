@@ -21,23 +21,32 @@ std::string valueRangeText(Format format)
 
 } // namespace
 
-std::vector<std::string> channelTexts(Format format, const texel::Bits& bits)
+std::vector<std::string> numberTexts(Format format, const texel::Bits& bits)
 {
     const Encoding encoding = format.encoding();
-    const texel::Double4 codes = texel::unpack<double>(encoding, bits);
-    const texel::Double4 values = texel::codesToValues(encoding, codes);
+    const texel::Double4 values = texel::codesToValues(encoding, texel::unpack<double>(encoding, bits));
     std::vector<std::string> texts;
     for (int c = 0; c < format.channels(); ++c) {
-        if (encoding == Encoding::F32)
+        const int decimals = texel::isInteger(encoding)
+                                 ? 0
+                                 : std::max(static_cast<int>(std::log10(texel::fullScaleCode(encoding, c))) + 1, 3);
+        if (std::isnan(values[c]))
+            texts.emplace_back("nan");
+        else if (encoding == Encoding::F32)
             texts.push_back(fmt::format("{}", static_cast<float>(values[c])));
         else if (encoding == Encoding::F16)
             texts.push_back(fmt::format("{:.5g}", values[c]));
-        else if (texel::isInteger(encoding))
-            texts.push_back(fmt::format("{:.0f}", codes[c]));
         else
-            texts.push_back(
-                fmt::format("{:.{}f} ({:.0f})", values[c], texel::fullScaleCode(encoding, c) > 1023 ? 5 : 3, codes[c]));
+            texts.push_back(fmt::format("{:.{}f}", values[c], decimals));
     }
+    return texts;
+}
+
+std::vector<std::string> channelTexts(Format format, const texel::Bits& bits)
+{
+    std::vector<std::string> texts = numberTexts(format, bits);
+    for (int c = 0; c < format.channels() && texel::isNormalized(format.encoding()); ++c)
+        texts[c] += fmt::format(" ({:.0f})", texel::unpack<double>(format.encoding(), bits)[c]);
     return texts;
 }
 
@@ -54,7 +63,7 @@ std::string bitsText(Format format, const texel::Bits& bits)
     return join(fields, " ");
 }
 
-Result<texel::Bits> parseTexel(Format format, std::string_view text)
+Result<std::vector<double>> parseChannelNumbers(Format format, std::string_view text)
 {
     std::vector<double> numbers;
     for (const std::string& word : split(text, ", ")) {
@@ -70,6 +79,13 @@ Result<texel::Bits> parseTexel(Format format, std::string_view text)
         return fail(ErrorKind::BadArgument, "{} has {}; you gave {}.", format.name(), counted(channels, "channel"),
                     counted(numbers.size(), "value"));
     }
+    return numbers;
+}
+
+Result<texel::Bits> parseTexel(Format format, std::string_view text)
+{
+    const std::vector<double> numbers = TB_TRY(parseChannelNumbers(format, text));
+    const auto channels = static_cast<size_t>(format.channels());
     texel::Double4 values{};
     bool fractional = false;
     for (size_t c = 0; c < channels; ++c) {

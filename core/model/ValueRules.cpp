@@ -58,7 +58,9 @@ texel::Conversion makeConversion(Format from, Format to, const Tags& tags, const
     const Encoding source = from.encoding();
     const Encoding target = to.encoding();
     const bool anyInteger = texel::isInteger(source) || texel::isInteger(target);
-    const bool keepsCodes = options.transfer == texel::Transfer::Keep &&
+    // The channels of unorm1010102 differ in width, so they change places by value.
+    const bool mixesWidths = source == Encoding::Unorm1010102 && options.channels;
+    const bool keepsCodes = options.transfer == texel::Transfer::Keep && !mixesWidths &&
                             (integerTwin(source) == integerTwin(target) || (anyInteger && !options.normalize));
 
     texel::Conversion conversion{};
@@ -78,6 +80,16 @@ texel::Conversion makeConversion(Format from, Format to, const Tags& tags, const
         conversion.lowest[c] = lowestCode(target, !keepsCodes);
         conversion.highest[c] = highestCode(target, c);
     }
+    const auto fitsFloats = [](Encoding e) {
+        return e != Encoding::U32 && e != Encoding::I32 && e != Encoding::Unorm1010102;
+    };
+    conversion.inFloats = from.channels() == to.channels() && !options.channels &&
+                          options.transfer == texel::Transfer::Keep && conversion.fromUnit[0] == 1 &&
+                          fitsFloats(source) && fitsFloats(target);
+    conversion.divisor = keepsCodes ? 1 : static_cast<float>(texel::fullScaleCode(source, 0));
+    conversion.lowestSourceFloat = static_cast<float>(conversion.lowestSourceCode);
+    conversion.lowestFloat = static_cast<float>(conversion.lowest[0]);
+    conversion.highestFloat = static_cast<float>(conversion.highest[0]);
     return conversion;
 }
 

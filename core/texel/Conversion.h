@@ -12,6 +12,8 @@ using ChannelMap = Vec4<int>;
 constexpr int kChannelZero = 4;
 constexpr int kChannelOpaque = 5;
 
+constexpr std::uint32_t kQuietNan = 0x7fc00000U;
+
 /// Turns the codes of a source texel into the bits of a plain target format. Doubles hold every 32-bit integer exactly.
 /// All vectors are indexed by target channel. Built by makeConversion() in the model.
 struct Conversion {
@@ -25,6 +27,49 @@ struct Conversion {
     Double4 fromUnit;
     Double4 lowest;
     Double4 highest;
+    /// Each channel is only divided by `divisor`, and a float holds every code of both formats.
+    bool inFloats;
+    float divisor;
+    float lowestSourceFloat;
+    float lowestFloat;
+    float highestFloat;
+
+    /// The same as below, and much faster where `inFloats` is set.
+    TB_HD Bits operator()(const Float4& codes, std::uint32_t& clamped) const
+    {
+        if (!inFloats)
+            return (*this)(vectorCast<double>(codes), clamped);
+        Float4 values = codes;
+        Bits fields;
+        if (divisor != 1) {
+            TB_UNROLL
+            for (int c = 0; c < 4; ++c)
+                values[c] = greater(codes[c], lowestSourceFloat) / divisor;
+        }
+        if (target == Encoding::F16) {
+            TB_UNROLL
+            for (int c = 0; c < 4; ++c) {
+                const bool fits = !(fabsf(values[c]) > kLargestHalf && fabsf(values[c]) < INFINITY);
+                clamped += fits ? 0 : 1;
+                fields[c] = floatToHalf(fits ? values[c] : copysignf(kLargestHalf, values[c]));
+            }
+            return packFields(Encoding::F16, fields);
+        }
+        if (target == Encoding::F32) {
+            TB_UNROLL
+            for (int c = 0; c < 4; ++c)
+                fields[c] = values[c] != values[c] ? kQuietNan : bitCast<std::uint32_t>(values[c]);
+            return fields;
+        }
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const float rounded = roundToEven(values[c]);
+            const float fitted = rounded != rounded ? 0 : clampTo(rounded, lowestFloat, highestFloat);
+            clamped += fitted != rounded ? 1 : 0;
+            fields[c] = static_cast<std::uint32_t>(static_cast<int>(fitted));
+        }
+        return packFields(target, fields);
+    }
 
     /// Adds the number of values that did not fit to `clamped`.
     TB_HD Bits operator()(const Double4& codes, std::uint32_t& clamped) const
@@ -61,7 +106,7 @@ private:
         const auto value = static_cast<float>(code);
         if (target == Encoding::F16)
             return floatToHalf(value);
-        return value != value ? 0x7fc00000U : bitCast<std::uint32_t>(value);
+        return value != value ? kQuietNan : bitCast<std::uint32_t>(value);
     }
 
     /// NaN becomes 0 and counts as clamped.

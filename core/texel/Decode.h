@@ -33,17 +33,10 @@ TB_HD_OUTLINE Bits decodeBlockTexel(Encoding encoding, const Bits& block, int te
     return packFields(Encoding::U8, codes);
 }
 
-/// The bits of a texel of any source, in its decoded encoding.
 template <class Storage>
-TB_HD Bits loadDecoded(const Source<Storage>& source, const YuvColor& color, Int3 at)
+TB_HD Bits decodeYuvTexel(const Source<Storage>& source, const YuvColor& color, Int3 at)
 {
     const TexelFormat& format = source.format;
-    if (isPlain(format.encoding))
-        return source.storage.load(0, at.x, at.y, at.z);
-    if (format.encoding != Encoding::Yuv)
-        return decodeBlockTexel(format.encoding, source.storage.load(0, at.x / 4, at.y / 4, at.z),
-                                at.y % 4 * 4 + at.x % 4);
-
     const Float4 rgb = color.toRgb(loadYuvCodes(source.storage, format.yuv, at.x, at.y, at.z), format.yuv.bits);
     Bits codes;
     TB_UNROLL
@@ -53,10 +46,24 @@ TB_HD Bits loadDecoded(const Source<Storage>& source, const YuvColor& color, Int
     return packFields(format.decoded, codes);
 }
 
+/// The bits of a texel of any source, in its decoded encoding.
+template <class Storage>
+TB_HD Bits loadDecoded(const Source<Storage>& source, const YuvColor& color, Int3 at)
+{
+    const Encoding encoding = source.format.encoding;
+    if (isPlain(encoding))
+        return source.storage.load(0, at.x, at.y, at.z);
+    if (encoding == Encoding::Yuv)
+        return decodeYuvTexel(source, color, at);
+    return decodeBlockTexel(encoding, source.storage.load(0, at.x / 4, at.y / 4, at.z), at.y % 4 * 4 + at.x % 4);
+}
+
 /// How YUV, which no texture unit fetches, is read for display.
 struct YuvDisplay {
     YuvColor color;
     bool asPlanes = false; ///< Gives Y, U and V from 0 to 1 instead of R, G and B.
+
+    bool operator==(const YuvDisplay&) const = default;
 };
 
 /// What a point-filtered fetch of a texel returns, computed without a texture unit.

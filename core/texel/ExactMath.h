@@ -65,6 +65,13 @@ TB_HD float exactPow(float base, float exponent)
     return series * bitCast<float>((whole + 127) << 23);
 }
 
+/// Rounds to the nearest whole number, ties to even. Beyond 2^22, which no 16-bit code reaches, it may not round.
+TB_HD float roundToEven(float value)
+{
+    constexpr float kNoFractionBits = 0x1.8p23F;
+    return (value + kNoFractionBits) - kNoFractionBits;
+}
+
 /// Rounds to the nearest whole number, ties to even.
 TB_HD double roundToEven(double value)
 {

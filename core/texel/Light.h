@@ -20,14 +20,14 @@ struct Light {
         return codes;
     }
 
-    TB_HD Double4 toCodes(Float4 light) const
+    TB_HD Float4 toCodes(Float4 light) const
     {
         TB_UNROLL
         for (int c = 0; c < 3; ++c) {
             if (c < srgbChannels)
                 light[c] = linearToSrgb(light[c]) * fullScale;
         }
-        return vectorCast<double>(light);
+        return light;
     }
 };
 

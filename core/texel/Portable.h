@@ -116,6 +116,11 @@ TB_HD float dot(Float3 a, Float3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+TB_HD Float3 operator-(Float3 a, Float3 b)
+{
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 /// A place or a size within one mip level. z counts slices, layers or faces (six to a cube).
 struct Int3 {
     int x, y, z;

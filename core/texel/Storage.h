@@ -56,6 +56,14 @@ struct LinearStorage {
         return bits;
     }
 
+    /// Calls use(load), where load(x, y, z) reads the first plane. A storage that has to choose how to read does so
+    /// once, outside `use`, which lets a GPU have all of its loads under way together.
+    template <class Use>
+    TB_HD void withLoader(const Use& use) const
+    {
+        use([this](int x, int y, int z) { return load(0, x, y, z); });
+    }
+
     TB_HD void store(int plane, int x, int y, int z, const Bits& bits) const
     {
         alignas(16) const Bits aligned = bits;

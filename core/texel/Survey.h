@@ -11,21 +11,21 @@ struct ChannelSums {
     double lowest = INFINITY;
     double highest = -INFINITY;
     double sum = 0;
+    double sumOfSquares = 0;
     std::uint64_t nans = 0;
     std::uint64_t infinities = 0;
 
-    /// Returns whether the value is finite.
-    TB_HD bool add(double value)
+    TB_HD void add(double value)
     {
         if (!(fabs(value) < INFINITY)) {
             nans += value != value ? 1 : 0;
             infinities += value == value ? 1 : 0;
-            return false;
+            return;
         }
         lowest = lesser(lowest, value);
         highest = greater(highest, value);
         sum += value;
-        return true;
+        sumOfSquares += value * value;
     }
 
     TB_HD void merge(const ChannelSums& other)
@@ -33,6 +33,7 @@ struct ChannelSums {
         lowest = lesser(lowest, other.lowest);
         highest = greater(highest, other.highest);
         sum += other.sum;
+        sumOfSquares += other.sumOfSquares;
         nans += other.nans;
         infinities += other.infinities;
     }
@@ -49,17 +50,49 @@ struct Binning {
     }
 };
 
-/// Adds the values of one plain texel to `sums`, and calls count(channel, bin) for the finite ones.
-template <class Storage, class Count>
-TB_HD void surveyTexel(const Source<Storage>& source, Int3 at, Binning binning, ChannelSums* sums, const Count& count)
-{
-    const Double4 values = codesToValues(source.format.encoding, source.template codes<double>(at.x, at.y, at.z));
-    TB_UNROLL
-    for (int c = 0; c < 4; ++c) {
-        if (c < source.format.channels && sums[c].add(values[c]) && binning.binsPerUnit > 0)
-            count(c, binning(values[c]));
+/// One pass over plain texels: it totals their codes or, with a binning, only counts them.
+struct SurveyPass {
+    Binning binning;
+    double lowestCode = -INFINITY; ///< The lower of a signed normalized type's two codes for -1 counts as this one.
+
+    bool isCounting() const { return binning.binsPerUnit > 0; }
+
+    TB_HD void total(const TexelFormat& format, const Bits& bits, ChannelSums* sums) const
+    {
+        const Double4 codes = codesOf(format, bits);
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            if (c < format.channels)
+                sums[c].add(codes[c]);
+        }
     }
-}
+
+    /// Calls add(channel, bin) for the finite codes.
+    template <class Add>
+    TB_HD void count(const TexelFormat& format, const Bits& bits, const Add& add) const
+    {
+        const Double4 codes = codesOf(format, bits);
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            if (c < format.channels && fabs(codes[c]) < INFINITY)
+                add(c, binning(codes[c]));
+        }
+    }
+
+private:
+    TB_HD Double4 codesOf(const TexelFormat& format, const Bits& bits) const
+    {
+        if (format.encoding == Encoding::F32)
+            return unpack<double>(Encoding::F32, bits);
+        Double4 codes = unpack<double>(format.encoding, bits);
+        if (isNormalized(format.encoding)) {
+            TB_UNROLL
+            for (int c = 0; c < 4; ++c)
+                codes[c] = greater(codes[c], lowestCode);
+        }
+        return codes;
+    }
+};
 
 /// What a device finds in a region.
 struct Survey {

@@ -10,6 +10,8 @@ struct YuvColor {
     float blueWeight = 0.0722F;
     bool fullRange = false;
 
+    bool operator==(const YuvColor&) const = default;
+
     /// From the codes (Y, U, V, A) of `bits` bits to R'G'B'A from 0 to 1, not clamped.
     TB_HD Float4 toRgb(const Float4& codes, int bits) const
     {

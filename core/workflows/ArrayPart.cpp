@@ -16,8 +16,7 @@ Result<PickedImages> pickImages(const Descriptor& descriptor, const ArrayPart& p
     if (part.layer) {
         const size_t imagesPerLayer = isCube(shape) ? kFaces : 1;
         const size_t layers = picked.region.size.depth / imagesPerLayer;
-        const std::string_view flatUnit = shape == Shape::ThreeD ? "slice" : "layer";
-        const std::string_view unit = isCube(shape) ? "cube" : flatUnit;
+        const std::string_view unit = layerNoun(shape);
         if (*part.layer >= layers)
             return fail(ErrorKind::BadArgument, "There is no {} {}: the array has {}, counted from 0.", unit,
                         *part.layer, counted(layers, unit));

@@ -1,7 +1,7 @@
 #include "workflows/Export.h"
 
 #include "io/ArrayDescription.h"
-#include "workflows/PixelWork.h"
+#include "workflows/CubeImages.h"
 
 namespace tb {
 namespace {
@@ -58,20 +58,8 @@ private:
         const Extent size = file.descriptor.levelExtent(0);
         ArrayPtr arranged = TB_TRY(m_work.temporary(file.descriptor.format, size));
         for (size_t cube = 0; cube < size.depth; ++cube) {
-            const size_t firstFace = file.firstImage + cube * kFaces;
-            if (layout == CubeLayout::Equirect) {
-                TB_TRY(m_work.cubeToPanorama(wholeImages(*m_texture.array, m_plan.firstLevel, firstFace, kFaces),
-                                             wholeImages(*arranged, 0, cube), m_values, m_plan.equirect));
-                continue;
-            }
-            for (size_t face = 0; face < kFaces; ++face) {
-                const ArrayRegion source = wholeImages(*m_texture.array, m_plan.firstLevel, firstFace + face);
-                const LayoutCell cell = layoutCell(layout, face);
-                const size_t side = source.region.size.width;
-                TB_TRY(m_work.transform(
-                    source, {arranged.get(), {0, cell.column * side, cell.row * side, cube, {side, side, 1}}}, m_values,
-                    cell.orientation));
-            }
+            TB_TRY(layOutCube(wholeImages(*m_texture.array, m_plan.firstLevel, file.firstImage + cube * kFaces, kFaces),
+                              wholeImages(*arranged, 0, cube), layout, m_plan.equirect, m_values, m_work));
         }
         return arranged;
     }
@@ -124,7 +112,7 @@ Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& 
     for (size_t index = 0; index < written.size(); ++index)
         TB_TRY(attempting(attempt(index), written[index].commit()));
     Notes notes;
-    work.noteClamped(plan.files.front().descriptor.format, notes);
+    work.noteLosses(plan.files.front().descriptor.format, notes);
     return notes;
 }
 

@@ -4,6 +4,7 @@
 #include "model/Validation.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tb {
 
@@ -12,14 +13,10 @@ Extent orientedSize(Extent size, texel::Orientation orientation)
     return orientation.transposed ? Extent{size.height, size.width, size.depth} : size;
 }
 
-Result<void> checkEncodable(Format format)
+ArrayRegion matchingPiece(const ArrayRegion& whole, const Region& of, const Region& piece)
 {
-    if (format.isBlockCompressed()) {
-        return fail(ErrorKind::UnsupportedFile,
-                    "Texelbench loads and saves {} blocks as they are, but does not encode them. Choose {}.",
-                    format.name(), format.decoded().name());
-    }
-    return {};
+    const Region& r = whole.region;
+    return {whole.array, {r.level, r.x + piece.x - of.x, r.y + piece.y - of.y, r.z + piece.z - of.z, piece.size}};
 }
 
 Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
@@ -31,20 +28,24 @@ Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
     return m_device.create(withSurfaceWhereLegal(descriptor, m_device.limits()));
 }
 
-Result<void> PixelWork::run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target)
+Result<void> PixelWork::run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                            const ArrayRegion& second)
 {
-    m_clamped += TB_TRY(m_device.run(kernel, source, target, m_progress));
+    m_clamped += TB_TRY(m_device.run(kernel, source, target, m_progress, second));
     return m_progress.advance(m_progress.fraction(), 1);
 }
 
-Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target)
+Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                                    size_t imagesTogether)
 {
     // Few enough that scratch memory stays small, and that waiting frames get their turn on the CPU device.
     const size_t budget = m_device.info().emulated ? 32 * kMiB : kGiB;
     const auto imageBytes = [](const ArrayRegion& part) {
         return packedLayout(part.array->format(), part.region.size).imageBytes;
     };
-    const size_t step = std::max<size_t>(budget / std::max(imageBytes(source), imageBytes(target)), 1);
+    const size_t step =
+        std::max<size_t>(budget / std::max(imageBytes(source), imageBytes(target)) / imagesTogether, 1) *
+        imagesTogether;
     const size_t images = target.region.size.depth;
     for (size_t first = 0; first < images; first += step) {
         const auto someImages = [&](ArrayRegion part) {
@@ -57,28 +58,36 @@ Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegi
     return {};
 }
 
+Result<void> PixelWork::runInPlace(const ArrayRegion& target,
+                                   const std::function<texel::Kernel(const Region&)>& kernelFor)
+{
+    for (const Slab& slab :
+         splitIntoSlabs(target.array->format(), target.region, m_device.info().emulated ? 8 * kMiB : 256 * kMiB)) {
+        const ArrayRegion piece{target.array, slab.region};
+        TB_TRY(run(kernelFor(slab.region), piece, piece));
+    }
+    return {};
+}
+
 Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
                                      const PlainStep& step)
 {
-    const Format from = source.array->format();
+    const Held input = TB_TRY(plain(source, values.tags));
+    const Format from = input.part.array->format();
     const Format to = target.array->format();
-    TB_TRY(checkEncodable(to));
-    if (!from.isPlain()) {
-        const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
-        const ArrayPtr decoded = TB_TRY(temporary(from.decoded(), blocks.size));
-        TB_TRY(runByImages(texel::Decode{values.tags.yuvColor()}, {source.array, blocks}, wholeLevel(*decoded)));
-        const Region wanted{0, source.region.x - blocks.x, source.region.y - blocks.y, 0, source.region.size};
-        return betweenPlain({decoded.get(), wanted}, target, values, step);
-    }
-    if (to.isYuv()) {
-        // Integers have no other meaning as color than their share of the type's range.
-        ValueHandling asColor = values;
-        asColor.options.normalize = true;
-        const ArrayPtr color = TB_TRY(temporary({Encoding::Unorm16, 4}, target.region.size));
-        TB_TRY(betweenPlain(source, wholeLevel(*color), asColor, step));
-        return runByImages(texel::EncodeYuv{values.tags.yuvColor(), to.row().yuv}, wholeLevel(*color), target);
-    }
-    return step(source, target, makeConversion(from, to, values.tags, values.options), values.tags.light(from));
+    if (to.isPlain())
+        return step(input.part, target, makeConversion(from, to, values.tags, values.options), values.tags.light(from));
+
+    // Integers have no other meaning as color than their share of the type's range.
+    ValueHandling asColor = values;
+    asColor.options.normalize = values.options.normalize || to.isYuv();
+    const auto write = [&](const ArrayRegion& texels) { return betweenPlain(input.part, texels, asColor, step); };
+    if (alignedToBlocks(target.array->descriptor(), target.region) != target.region)
+        return modify(target, values.tags, write);
+    const ArrayPtr texels =
+        TB_TRY(temporary(to.isYuv() ? Format(Encoding::Unorm16, 4) : to.decoded(), target.region.size));
+    TB_TRY(write(wholeLevel(*texels)));
+    return encode(wholeLevel(*texels), target, values.tags, false);
 }
 
 Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
@@ -88,7 +97,8 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
     const bool changesNothing = source.array->format() == target.array->format() &&
                                 orientation == texel::Orientation{} && turnedSize == target.region.size &&
                                 !values.options.channels && values.options.transfer == texel::Transfer::Keep;
-    if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region))
+    if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region) &&
+        checkRegion(target.array->descriptor(), target.region))
         return m_device.copy(source, target, {.logged = false});
     return betweenPlain(source, target, values,
                         [&](ArrayRegion from, const ArrayRegion& to, const texel::Conversion& conversion,
@@ -128,21 +138,59 @@ Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegi
                         });
 }
 
-Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel)
+Result<void> PixelWork::shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                                    MipFilter filter)
 {
+    const Format format = source.array->format();
+    const texel::Conversion same = makeConversion(format, format, tags);
+    const Extent from = source.region.size;
+    const Extent to = target.region.size;
+    if (filter == MipFilter::Kaiser) {
+        const bool cube = isCube(source.array->descriptor().shape());
+        const texel::KaiserMip kaiser{same, tags.light(format), cube};
+        return from.depth == to.depth ? runByImages(kaiser, source, target, cube ? kFaces : 1)
+                                      : run(kaiser, source, target);
+    }
+    if (from == Extent{2 * to.width, 2 * to.height, to.depth})
+        return runByImages(texel::Halve{same, tags.light(format)}, source, target);
+    return transform(source, target, {tags});
+}
+
+Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel, MipFilter filter)
+{
+    const size_t levels = array.descriptor().levelCount();
+    if (firstLevel >= levels)
+        return {};
     // Rounding can carry a mean a hair past the largest value, which is nothing to report.
     const size_t clampedBefore = m_clamped;
-    for (size_t level = firstLevel; level < array.descriptor().levelCount(); ++level)
-        TB_TRY(transform(wholeLevel(array, level - 1), wholeLevel(array, level), {tags}));
+    if (array.format().isPlain()) {
+        for (size_t level = firstLevel; level < levels; ++level)
+            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(array, level), tags, filter));
+    } else {
+        // The chain is made from plain texels, so that no level inherits the compression of the one before.
+        Descriptor decoded = array.descriptor();
+        decoded.format = decoded.format.decoded();
+        const ArrayPtr chain = TB_TRY(m_device.create(withSurfaceWhereLegal(decoded, m_device.limits())));
+        TB_TRY(transform(wholeLevel(array, firstLevel - 1), wholeLevel(*chain, firstLevel - 1), {tags}));
+        TB_TRY(generateMips(*chain, tags, firstLevel, filter));
+        for (size_t level = firstLevel; level < levels; ++level)
+            TB_TRY(encode(wholeLevel(*chain, level), wholeLevel(array, level), tags, false));
+    }
     m_clamped = clampedBefore;
     return {};
 }
 
-void PixelWork::noteClamped(Format format, Notes& notes)
+void PixelWork::noteLosses(Format format, Notes& notes)
 {
     if (const size_t count = std::exchange(m_clamped, 0))
         notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), format.name(),
                                     count == 1 ? "was" : "were"));
+    const CompressionError error = std::exchange(m_compression, std::nullopt).value_or(CompressionError{});
+    if (error.values > 0 && error.sumOfSquares == 0)
+        notes.push_back(fmt::format("Compressed to {} without loss of color.", format.name()));
+    else if (error.values > 0)
+        notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels.", format.name(),
+                                    10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares)));
 }
 
 } // namespace tb

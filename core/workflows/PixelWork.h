@@ -12,6 +12,8 @@ struct ValueHandling {
     ConversionOptions options;
 };
 
+enum class MipFilter : std::uint8_t { Box, Kaiser };
+
 /// Pixel operations on a device, for every format. Each splits into kernels, with temporary arrays where it needs
 /// them, and stops when the progress is cancelled. Borrows both for one job.
 class PixelWork {
@@ -33,11 +35,31 @@ public:
     Result<void> cubeToPanorama(const ArrayRegion& faces, const ArrayRegion& panorama, const ValueHandling& values,
                                 texel::Equirect equirect);
     /// Builds the levels from `firstLevel` on, each from the one before.
-    Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1);
+    Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1, MipFilter filter = MipFilter::Box);
+
+    using PlainChange = std::function<Result<void>(const ArrayRegion&)>;
+    /// Lets `change` work on any region as plain texels. For a block or YUV format they are a decoded copy, of which
+    /// only the blocks that it changed are encoded again.
+    Result<void> modify(const ArrayRegion& target, const Tags& tags, const PlainChange& change);
+
+    /// A region with the array that holds it, where that is a temporary one.
+    struct Held {
+        ArrayRegion part;
+        ArrayPtr owner;
+    };
+    /// Any region as plain texels: itself, or a decoded copy.
+    Result<Held> plain(const ArrayRegion& source, const Tags& tags);
+
+    /// Runs a kernel that reads nothing, or only the texel that it writes, in pieces that can be cancelled.
+    Result<void> runInPlace(const ArrayRegion& target,
+                            const std::function<texel::Kernel(const Region& piece)>& kernelFor);
+
+    /// From now on, measures what block compression loses, for noteLosses().
+    void measureCompression() { m_compression.emplace(); }
 
     void countClamped(size_t values) { m_clamped += values; }
-    /// Adds a note if values did not fit `format` since the last call.
-    void noteClamped(Format format, Notes& notes);
+    /// Adds notes on the values that did not fit `format`, and on the measured compression, since the last call.
+    void noteLosses(Format format, Notes& notes);
 
 private:
     using PlainStep =
@@ -46,17 +68,30 @@ private:
     /// Runs `step`, which knows only plain formats, between regions of any.
     Result<void> betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
                               const PlainStep& step);
-    Result<void> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target);
-    /// For kernels that treat each image on its own.
-    Result<void> runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target);
+    Result<void> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                     const ArrayRegion& second = {});
+    /// From a format's decoded one. The target cuts through no block.
+    Result<void> encode(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, bool keepsUnchanged);
+    Result<void> addCompressionError(const ArrayRegion& original, const ArrayRegion& blocks, const Tags& tags);
+    Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, MipFilter filter);
+    /// For kernels that treat each image, or each group of them, on its own.
+    Result<void> runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                             size_t imagesTogether = 1);
+
+    struct CompressionError {
+        double sumOfSquares = 0;
+        double values = 0;
+        double peak = 1;
+    };
 
     Device& m_device;
     Progress& m_progress;
     size_t m_clamped = 0;
+    std::optional<CompressionError> m_compression;
 };
 
-/// Fails for the formats that texels cannot be converted to.
-Result<void> checkEncodable(Format format);
+/// The part of `whole` that corresponds to `piece` of another region of its size, `of`.
+ArrayRegion matchingPiece(const ArrayRegion& whole, const Region& of, const Region& piece);
 
 /// The size of an image after it has been turned and flipped.
 Extent orientedSize(Extent size, texel::Orientation orientation);

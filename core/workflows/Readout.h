@@ -10,6 +10,7 @@ struct TexelReadout {
     std::string channels;            ///< A letter for each channel.
     std::vector<std::string> values; ///< One for each channel.
     std::string bits;                ///< As stored: of the texel, of its block, or its Y, U and V codes.
+    std::string exact;               ///< The values as parseTexel() takes them.
 
     /// "R 1  G 0.5".
     std::string labelledValues() const;
@@ -17,6 +18,22 @@ struct TexelReadout {
 
 /// "R", "RG", "YA" or "RGBA".
 std::string channelLetters(Format format, const Tags& tags);
+
+/// The texels of a region on the host, as the bits of the array's decoded format.
+struct TexelPatch {
+    Region region;
+    Format format;
+    std::vector<texel::Bits> texels; ///< In memory order.
+
+    /// `place` is within the region, and counted in the level.
+    const texel::Bits& at(texel::Int3 place) const;
+};
+
+/// For a few thousand texels. The copy is not logged.
+Result<TexelPatch> readTexels(const Texture& texture, const Region& region, Device& device);
+
+/// "x 3, y 4, face +X, mip 2".
+std::string placeText(const Descriptor& descriptor, size_t level, texel::Int3 place);
 
 /// Reads one texel with a region copy, so the answer is exact. The copy is not logged.
 Result<TexelReadout> readTexel(const Texture& texture, size_t level, texel::Int3 place, Device& device);

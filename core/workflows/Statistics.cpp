@@ -4,31 +4,44 @@
 #include "workflows/PixelWork.h"
 
 namespace tb {
-namespace {
 
-Result<texel::Survey> surveyInSlabs(const Texture& texture, const Region& region, texel::Binning binning,
-                                    PixelWork& work)
+Result<texel::Survey> surveyRegion(const Texture& texture, const Region& region, texel::Binning binning,
+                                   PixelWork& work)
 {
     Device& device = work.device();
-    const Format plain = texture.array->format().decoded();
     // Small on the CPU device, so that frames get their turn between slabs.
-    const std::vector<Slab> slabs = splitIntoSlabs(plain, region, device.info().emulated ? 8 * kMiB : kGiB);
+    const std::vector<Slab> slabs =
+        splitIntoSlabs(texture.array->format().decoded(), region, device.info().emulated ? 8 * kMiB : kGiB);
     texel::Survey total;
     for (size_t index = 0; index < slabs.size(); ++index) {
         TB_TRY(work.progress().advance(static_cast<double>(index), static_cast<double>(slabs.size())));
-        ArrayRegion part{texture.array.get(), slabs[index].region};
-        ArrayPtr decoded;
-        if (!part.array->format().isPlain()) {
-            decoded = TB_TRY(work.temporary(plain, part.region.size));
-            TB_TRY(work.transform(part, wholeLevel(*decoded), {texture.tags}));
-            part = wholeLevel(*decoded);
-        }
-        total.merge(TB_TRY(device.survey(part, binning)));
+        const PixelWork::Held texels = TB_TRY(work.plain({texture.array.get(), slabs[index].region}, texture.tags));
+        total.merge(TB_TRY(device.survey(texels.part, binning)));
     }
     return total;
 }
 
-} // namespace
+Result<std::optional<texel::Int3>> findFirst(const Texture& texture, Region region,
+                                             const std::function<bool(const texel::Survey&)>& holds, PixelWork& work)
+{
+    if (!holds(TB_TRY(surveyRegion(texture, region, {}, work))))
+        return std::nullopt;
+    // Halving the images, then the rows, then the columns costs as much as one more survey.
+    for (const auto& [start, length] : {std::pair(&Region::z, &Extent::depth), std::pair(&Region::y, &Extent::height),
+                                        std::pair(&Region::x, &Extent::width)}) {
+        while (region.size.*length > 1) {
+            Region front = region;
+            front.size.*length /= 2;
+            if (holds(TB_TRY(surveyRegion(texture, front, {}, work)))) {
+                region = front;
+            } else {
+                region.*start += front.size.*length;
+                region.size.*length -= front.size.*length;
+            }
+        }
+    }
+    return forKernels({region.x, region.y, region.z});
+}
 
 Result<Statistics> computeStatistics(const Texture& texture, const Region& region, bool withHistogram, Device& device,
                                      Progress& progress)
@@ -36,7 +49,7 @@ Result<Statistics> computeStatistics(const Texture& texture, const Region& regio
     progress.beginStage("Measuring");
     PixelWork work(device, progress);
     const Format plain = texture.array->format().decoded();
-    texel::Survey survey = TB_TRY(surveyInSlabs(texture, region, {}, work));
+    const texel::Survey survey = TB_TRY(surveyRegion(texture, region, {}, work));
 
     Statistics statistics;
     texel::ChannelSums colors;
@@ -44,9 +57,10 @@ Result<Statistics> computeStatistics(const Texture& texture, const Region& regio
         colors.merge(survey.sums[c]);
     if (colors.lowest <= colors.highest)
         statistics.range = {colors.lowest, colors.highest};
+    texel::Survey counted;
     if (withHistogram && statistics.range) {
         const double span = colors.highest > colors.lowest ? colors.highest - colors.lowest : 1;
-        survey = TB_TRY(surveyInSlabs(texture, region, {colors.lowest, texel::kHistogramBins / span}, work));
+        counted = TB_TRY(surveyRegion(texture, region, {colors.lowest, texel::kHistogramBins / span}, work));
     }
     for (int c = 0; c < plain.channels(); ++c) {
         const texel::ChannelSums& sums = survey.sums[c];
@@ -54,27 +68,20 @@ Result<Statistics> computeStatistics(const Texture& texture, const Region& regio
         const auto ifAny = [finite](double value) {
             return finite > 0 ? value : std::numeric_limits<double>::quiet_NaN();
         };
-        statistics.channels.push_back({ifAny(sums.lowest),
-                                       ifAny(sums.highest),
-                                       ifAny(sums.sum / static_cast<double>(std::max<size_t>(finite, 1))),
-                                       sums.nans,
-                                       sums.infinities,
-                                       {}});
+        const auto count = static_cast<double>(std::max<size_t>(finite, 1));
+        const double mean = sums.sum / count;
+        statistics.channels.push_back(
+            {ifAny(sums.lowest),
+             ifAny(sums.highest),
+             ifAny(mean),
+             ifAny(sums.lowest < sums.highest ? std::sqrt(std::max(sums.sumOfSquares / count - mean * mean, 0.0)) : 0),
+             sums.nans,
+             sums.infinities,
+             {}});
         if (withHistogram && c < texture.tags.colorChannels(plain))
-            statistics.channels.back().histogram.assign(std::begin(survey.counts[c]), std::end(survey.counts[c]));
+            statistics.channels.back().histogram.assign(std::begin(counted.counts[c]), std::end(counted.counts[c]));
     }
     return statistics;
-}
-
-Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, Device& device, Progress& progress)
-{
-    const std::optional<ValueRange> range =
-        TB_TRY(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device, progress)).range;
-    if (!range || range->black < range->white)
-        return range;
-    // One value throughout is shown as middle gray, unless it is a new array's zero.
-    const double value = range->black;
-    return value == 0 ? std::nullopt : std::optional(ValueRange{value - std::abs(value), value + std::abs(value)});
 }
 
 } // namespace tb

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "document/Texture.h"
+#include "workflows/PixelWork.h"
 #include "workflows/view/ViewSettings.h"
 
 namespace tb {
 
-/// Over the values that a fetch gives, decoded for block and YUV formats. Without finite values, the three are NaN.
+/// Over the values that a fetch gives, decoded for block and YUV formats. Without finite values, the four are NaN.
 struct ChannelStatistics {
     double lowest = 0;
     double highest = 0;
     double mean = 0;
+    double deviation = 0; ///< The standard deviation.
     size_t nans = 0;
     size_t infinities = 0;
     std::vector<size_t> histogram;
@@ -21,12 +23,16 @@ struct Statistics {
     std::optional<ValueRange> range;
 };
 
+/// Device::survey() for any region of any format, in pieces that can be cancelled.
+Result<texel::Survey> surveyRegion(const Texture& texture, const Region& region, texel::Binning binning,
+                                   PixelWork& work);
+
+/// The first texel, in memory order, of those that make `holds` true for the survey of a region with them in it.
+Result<std::optional<texel::Int3>> findFirst(const Texture& texture, Region region,
+                                             const std::function<bool(const texel::Survey&)>& holds, PixelWork& work);
+
 /// Computed on the device. A histogram takes a second pass.
 Result<Statistics> computeStatistics(const Texture& texture, const Region& region, bool withHistogram, Device& device,
                                      Progress& progress);
-
-/// Black and white points that show the first level neither all black nor all white; empty where the type's own will
-/// do.
-Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, Device& device, Progress& progress);
 
 } // namespace tb

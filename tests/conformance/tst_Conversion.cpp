@@ -27,7 +27,7 @@ protected:
         const ArrayPtr output = must(work.temporary(must(parseFormat(to)), size));
         must(work.transform(wholeLevel(*input), wholeLevel(*output), handling));
         m_notes.clear();
-        work.noteClamped(output->format(), m_notes);
+        work.noteLosses(output->format(), m_notes);
         return valuesOf<To>(device(), wholeLevel(*output));
     }
 

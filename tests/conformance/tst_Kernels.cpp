@@ -127,7 +127,7 @@ protected:
             const ArrayPtr target = must(where.create(to));
             must(step(work, wholeLevel(*source), wholeLevel(*target)));
             Notes notes;
-            work.noteClamped(to.format, notes);
+            work.noteLosses(to.format, notes);
             return std::pair(readBytes(where, wholeLevel(*target)), notes);
         };
         EXPECT_TRUE(resultOn(device()) == resultOn(*must(sharedDevice("cpu"))))

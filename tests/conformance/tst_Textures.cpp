@@ -74,8 +74,8 @@ TEST_P(Textures, DrawTexelsAsPixels)
         return std::vector(frame.pixels(), frame.pixels() + frame.width);
     };
     EXPECT_THAT(pixels(), testing::ElementsAre(0xff123456, 0xff302010, 0xff302010, 0xff0080ff, 0xff0080ff, 0xff123456));
-    scene.tone.shownChannels = 0b0010;
-    scene.tone.gain = 2;
+    scene.tone.colorChannels = 0b0010;
+    scene.tone.scale = 2;
     EXPECT_THAT(pixels(), testing::ElementsAre(0xff123456, 0xff404040, 0xff404040, 0xffffffff, 0xffffffff, 0xff123456));
 }
 

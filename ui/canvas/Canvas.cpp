@@ -1,172 +1,228 @@
 #include "ui/canvas/Canvas.h"
 
 #include "ui/canvas/Overlay.h"
-#include "ui/widgets/QtText.h"
+#include "ui/tools/Gestures.h"
+#include "ui/tools/TexelPrompt.h"
+#include "ui/widgets/Controls.h"
+#include "workflows/edit/StructureEdits.h"
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QPushButton>
+#include <QtMath>
 
 namespace tb::ui {
 
-Canvas::Canvas(Session& session) : m_session(session)
+Canvas::Canvas(Session& session)
+    : m_session(session), m_navigator(session, *this), m_frame(session.jobs()), m_wiped(session.jobs()),
+      m_prompt(new TexelPrompt(session, this)),
+      m_staleMips(named(new QPushButton(tr("Mips Are Stale: Rebuild"), this), "staleMips"))
 {
     setObjectName("canvas");
     setAccessibleName(tr("Canvas"));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
     setMinimumSize(200, 120);
-    connect(&session, &Session::currentChanged, this, [this] { m_shown = {}; });
-    connect(&session, &Session::shownChanged, this, &Canvas::requestFrame);
-}
 
-Composition Canvas::composeNow(const OpenArray& array) const
-{
-    const double ratio = devicePixelRatioF();
-    const Viewport viewport{qCeil(width() * ratio), qCeil(height() * ratio), ratio, qRound(10 * ratio),
-                            canvasColor().rgb()};
-    return compose(array.descriptor(), array.texture().tags, array.view(), viewport);
-}
+    // It floats, because a bar that appeared would move the picture under the brush.
+    m_staleMips->setFocusPolicy(Qt::NoFocus);
+    m_staleMips->setCursor(Qt::ArrowCursor);
+    m_staleMips->setToolTip(
+        tr("The coarser mip levels do not show your edits yet. Rebuild them with a box filter (Ctrl+M)."));
+    m_staleMips->adjustSize();
+    m_staleMips->hide();
+    connect(m_staleMips, &QPushButton::clicked, this,
+            [this] { m_session.current()->edits().apply(rebuildStaleMipsEdit()); });
 
-void Canvas::requestFrame()
-{
-    const int serial = ++m_askedSerial;
-    OpenArray* array = m_session.current();
-    if (array == nullptr) {
-        m_image = {};
-        m_shownSerial = serial;
-        return;
-    }
-    const Composition composition = composeNow(*array);
-    m_session.jobs().request(
-        array->worker(), this, this,
-        [texture = array->texture(), scene = composition.scene](Device& device) {
-            return device.draw(*texture.array, scene);
-        },
-        [this, serial, composition, drawn = QPointer(array), ratio = devicePixelRatioF()](const Result<Frame>& frame) {
-            if (!drawn || drawn != m_session.current() || serial < m_shownSerial)
-                return;
-            m_shownSerial = serial;
-            m_shown = composition;
-            m_image = frame ? toImage(*frame) : QImage();
-            m_imageRatio = ratio;
-            m_failure = frame ? QString() : toQt(frame.error().message());
-            m_frameSeconds = frame ? frame->seconds : 0;
+    connect(&session, &Session::currentChanged, this, [this] {
+        m_gesture.reset();
+        m_frame.clear();
+    });
+    connect(&session, &Session::shownChanged, this, &Canvas::requestFrames);
+    connect(&session, &Session::stateChanged, this, &Canvas::showState);
+    for (const FrameSlot* slot : {&m_frame, &m_wiped}) {
+        connect(slot, &FrameSlot::arrived, this, [this] {
             update();
             Q_EMIT hoverChanged();
         });
+    }
 }
 
-std::optional<PickedTexel> Canvas::hovered() const
+Canvas::~Canvas() = default;
+
+void Canvas::requestFrames()
 {
-    if (!m_cursor)
-        return std::nullopt;
-    const QPointF pixel = *m_cursor * m_imageRatio;
-    return m_shown.pick(qFloor(pixel.x()), qFloor(pixel.y()));
+    const OpenArray* array = m_session.current();
+    if (!isWiping())
+        m_wiped.clear();
+    if (array == nullptr)
+        return;
+    m_askedRatio = devicePixelRatioF();
+    Showing showing{array->texture(), &array->worker(), array->view()};
+    const Comparer& comparer = m_session.comparer();
+    if (const OpenArray* second = comparer.secondOf(array)) {
+        const Showing other{second->texture(), &second->worker(),
+                            viewOfCompared(array->view(), array->descriptor(), second->descriptor())};
+        const auto& findings = comparer.findings();
+        if (comparer.mode() == Comparer::Mode::Second)
+            showing = other;
+        else if (comparer.mode() == Comparer::Mode::Wipe)
+            m_wiped.request(other, size(), m_askedRatio);
+        else if (comparer.mode() == Comparer::Mode::HeatMap && findings && *findings)
+            showing = {(*findings)->differences, showing.worker, asHeatMap(showing.view, (*findings)->largestFinite)};
+    }
+    m_frame.request(showing, size(), m_askedRatio);
+}
+
+void Canvas::showState()
+{
+    const OpenArray* array = m_session.current();
+    m_staleMips->setVisible(array != nullptr && array->edits().state().staleMips);
+    const bool canPoint = array != nullptr && !isVolumeRendering(array->view().mode);
+    if (m_cursor && isOnWipe(*m_cursor))
+        setCursor(Qt::SplitHCursor);
+    else
+        setCursor(canPoint && m_session.tool() != Tool::Pan ? Qt::CrossCursor : Qt::ArrowCursor);
+    update();
+}
+
+bool Canvas::isWiping() const
+{
+    return m_session.comparer().secondOf(m_session.current()) != nullptr &&
+           m_session.comparer().mode() == Comparer::Mode::Wipe;
+}
+
+bool Canvas::isOnWipe(QPointF position) const
+{
+    return isWiping() && std::abs(position.x() - m_session.comparer().wipe() * width()) < 6;
+}
+
+std::optional<PickedTexel> Canvas::texelAt(QPointF position) const
+{
+    const QPointF pixel = position * shown().pixelRatio;
+    const std::optional<PickedTexel> texel = shown().pick(qFloor(pixel.x()), qFloor(pixel.y()));
+    const OpenArray* array = m_session.current();
+    return texel && array != nullptr && texel->level < array->descriptor().levelCount() ? texel : std::nullopt;
+}
+
+void Canvas::promptForValue()
+{
+    const OpenArray* array = m_session.current();
+    if (array == nullptr || !array->pin())
+        return;
+    const std::optional<ScreenPoint> point = shown().locate(*array->pin());
+    m_prompt->openAt(point ? (QPointF(point->x, point->y) / shown().pixelRatio).toPoint() : rect().center());
+}
+
+void Canvas::paintFrames(QPainter& painter) const
+{
+    m_frame.paint(painter, rect());
+    if (!isWiping())
+        return;
+    const int edge = qRound(m_session.comparer().wipe() * width());
+    painter.save();
+    painter.setClipRect(edge, 0, width() - edge, height());
+    m_wiped.paint(painter, rect());
+    painter.restore();
+    paintContrasting(painter, Qt::SolidLine, [&] { painter.drawLine(edge, 0, edge, height()); });
+    using Label = Annotations::Label;
+    paintAnnotations(painter,
+                     {.labels = {{"A", {edge - 6.0, height() / 2.0}, Label::Right},
+                                 {"B", {edge + 7.0, height() / 2.0}, Label::Left}}},
+                     1);
+}
+
+void Canvas::paintBrush(QPainter& painter) const
+{
+    if (m_session.tool() != Tool::Brush || !m_cursor)
+        return;
+    const QPointF pixel = *m_cursor * shown().pixelRatio;
+    const texel::Panel* panel = shown().panelAt(qFloor(pixel.x()), qFloor(pixel.y()));
+    if (panel == nullptr || panel->projection != texel::Projection::Flat)
+        return;
+    const double radius = std::min(m_session.brushSize() / 2.0 / panel->texelsPerPixelX / shown().pixelRatio, 10000.0);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintContrasting(painter, Qt::SolidLine, [&] { painter.drawEllipse(*m_cursor, radius, radius); });
+}
+
+QImage Canvas::picture() const
+{
+    QImage image(size() * devicePixelRatioF(), QImage::Format_RGB32);
+    image.setDevicePixelRatio(devicePixelRatioF());
+    QPainter painter(&image);
+    paintFrames(painter);
+    return image;
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    const QRectF target(QPointF(), QSizeF(m_image.size()) / m_imageRatio);
-    if (!target.contains(rect()))
-        painter.fillRect(rect(), canvasColor());
-    painter.drawImage(target, m_image);
-    painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, m_failure);
-    paintLabels(painter, m_shown, m_imageRatio);
+    paintFrames(painter);
+    if (const OpenArray* array = m_session.current())
+        paintMarkers(painter, shown(), *array);
+    paintBrush(painter);
     // The window has moved to a screen of another density.
-    if (!m_image.isNull() && isSettled() && m_imageRatio != devicePixelRatioF())
-        requestFrame();
+    if (m_askedRatio != devicePixelRatioF())
+        requestFrames();
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/)
 {
-    requestFrame();
+    m_staleMips->move(width() - m_staleMips->width() - 8, 8);
+    requestFrames();
 }
 
 void Canvas::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange)
-        requestFrame();
-}
-
-void Canvas::zoomBy(double factor, QPointF anchor)
-{
-    OpenArray* array = m_session.current();
-    if (array == nullptr)
-        return;
-    ViewSettings view = composeNow(*array).view;
-    if (view.mode == ViewMode::LookAround) {
-        view.fieldOfViewDegrees = std::clamp(view.fieldOfViewDegrees / factor, 0.5, 130.0);
-    } else {
-        const auto longest = static_cast<double>(std::max(array->descriptor().width, array->descriptor().height));
-        const double zoom = std::clamp(view.zoom * factor, std::min(16 / longest, 1.0), std::max(1024.0, view.zoom));
-        const QPointF fromCenter = (anchor - QRectF(rect()).center()) * devicePixelRatioF();
-        view.centerX += fromCenter.x() * (1 / view.zoom - 1 / zoom);
-        view.centerY += fromCenter.y() * (1 / view.zoom - 1 / zoom);
-        view.zoom = zoom;
-        view.fit = false;
-    }
-    array->setView(view);
-}
-
-void Canvas::zoomToActualSize()
-{
-    const OpenArray* array = m_session.current();
-    if (array != nullptr && array->view().mode != ViewMode::LookAround)
-        zoomBy(std::exp2(-static_cast<double>(array->view().level)) / composeNow(*array).view.zoom,
-               QRectF(rect()).center());
-}
-
-void Canvas::dragBy(QPointF distance)
-{
-    OpenArray* array = m_session.current();
-    if (array == nullptr)
-        return;
-    ViewSettings view = composeNow(*array).view;
-    if (view.mode == ViewMode::LookAround) {
-        const double degreesPerPixel = view.fieldOfViewDegrees / std::min(width(), height());
-        view.yawDegrees = std::remainder(view.yawDegrees - distance.x() * degreesPerPixel, 360);
-        view.pitchDegrees = std::clamp(view.pitchDegrees + distance.y() * degreesPerPixel, -90.0, 90.0);
-    } else {
-        view.centerX -= distance.x() * devicePixelRatioF() / view.zoom;
-        view.centerY -= distance.y() * devicePixelRatioF() / view.zoom;
-        view.fit = false;
-    }
-    array->setView(view);
+        requestFrames();
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event)
 {
-    m_dragFrom = event->position();
-    setCursor(Qt::ClosedHandCursor);
+    if (m_session.current() == nullptr || m_gesture || event->button() == Qt::RightButton)
+        return;
+    Tool tool =
+        event->button() == Qt::LeftButton && !isVolumeRendering(shown().view.mode) ? m_session.tool() : Tool::Pan;
+    if (tool == Tool::Brush && event->modifiers().testFlag(Qt::ControlModifier))
+        tool = Tool::Eyedropper;
+    m_gesture = isOnWipe(event->position()) ? beginWipe(m_session, *this)
+                                            : beginGesture(tool, m_session, *this, event->position());
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event)
 {
     m_cursor = event->position();
-    if (m_dragFrom)
-        dragBy(event->position() - *std::exchange(m_dragFrom, event->position()));
+    if (m_gesture)
+        m_gesture->moveTo(event->position());
+    if (m_session.tool() == Tool::Brush || isWiping())
+        showState();
     Q_EMIT hoverChanged();
 }
 
-void Canvas::mouseReleaseEvent(QMouseEvent* /*event*/)
+void Canvas::mouseReleaseEvent(QMouseEvent* event)
 {
-    m_dragFrom.reset();
-    unsetCursor();
+    if (const std::unique_ptr<Gesture> gesture = event->button() != Qt::RightButton ? std::move(m_gesture) : nullptr)
+        gesture->finish();
 }
 
-/// Goes from the whole cube to the face under the cursor.
+/// Goes from an overview to the image under the cursor, and from there to typing the texel's value.
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    m_cursor = event->position();
-    const auto texel = hovered();
-    OpenArray* array = m_session.current();
-    if (!texel || array == nullptr || array->view().mode == ViewMode::Image)
-        return;
-    array->changeView([&](ViewSettings& view) {
+    const std::optional<PickedTexel> texel = texelAt(event->position());
+    if (!texel || m_session.tool() != Tool::Pan || event->button() != Qt::LeftButton)
+        return mousePressEvent(event);
+    OpenArray& array = *m_session.current();
+    array.setPin(texel);
+    const ViewMode mode = array.view().mode;
+    const bool showsTexels =
+        !hasCamera(mode) && shown().view.zoom * std::exp2(texel->level) >= 24 * shown().pixelRatio && !array.view().fit;
+    if (mode == ViewMode::Image || mode == ViewMode::Curve || mode == ViewMode::Slices || showsTexels)
+        return promptForValue();
+    array.changeView([&](ViewSettings& view) {
         view.mode = ViewMode::Image;
-        view.face = texel->place.z % kFaces;
         view.fit = true;
     });
 }
@@ -174,24 +230,33 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
 void Canvas::wheelEvent(QWheelEvent* event)
 {
     constexpr double kWheelUnitsPerDoubling = 360;
-    zoomBy(std::exp2(event->angleDelta().y() / kWheelUnitsPerDoubling), event->position());
+    m_navigator.zoomBy(std::exp2(event->angleDelta().y() / kWheelUnitsPerDoubling), event->position());
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event)
 {
-    constexpr double kStep = 40;
-    switch (event->key()) {
-    case Qt::Key_Left: dragBy({kStep, 0}); break;
-    case Qt::Key_Right: dragBy({-kStep, 0}); break;
-    case Qt::Key_Up: dragBy({0, kStep}); break;
-    case Qt::Key_Down: dragBy({0, -kStep}); break;
-    default: QWidget::keyPressEvent(event);
+    OpenArray* array = m_session.current();
+    const int key = event->key();
+    const QPoint step((key == Qt::Key_Right ? 1 : 0) - (key == Qt::Key_Left ? 1 : 0),
+                      (key == Qt::Key_Down ? 1 : 0) - (key == Qt::Key_Up ? 1 : 0));
+    if (array == nullptr || (step.isNull() && key != Qt::Key_Escape)) {
+        QWidget::keyPressEvent(event);
+    } else if (key == Qt::Key_Escape) {
+        array->setSelection(std::nullopt);
+        array->setPin(std::nullopt);
+        array->setSeams(std::nullopt);
+    } else if (array->pin() && !isVolumeRendering(array->view().mode) &&
+               !event->modifiers().testFlag(Qt::ShiftModifier)) {
+        m_navigator.nudgePin(step.x(), step.y());
+    } else {
+        m_navigator.dragBy(step * -40);
     }
 }
 
 void Canvas::leaveEvent(QEvent* /*event*/)
 {
     m_cursor.reset();
+    update();
     Q_EMIT hoverChanged();
 }
 

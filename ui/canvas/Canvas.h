@@ -1,30 +1,40 @@
 #pragma once
 
-#include "ui/models/Session.h"
-#include "workflows/view/Composition.h"
+#include "ui/canvas/FrameSlot.h"
+#include "ui/canvas/Navigator.h"
 
 #include <QWidget>
 
+class QPushButton;
+
 namespace tb::ui {
 
-/// Shows the frames that the device draws of the current array, and turns the mouse into changes of its view.
+class Gesture;
+class TexelPrompt;
+
+/// Shows the frames that the device draws of the current array, and hands the mouse to the tools.
 class Canvas : public QWidget {
     Q_OBJECT
 
 public:
     explicit Canvas(Session& session);
+    ~Canvas() override;
 
-    /// Keeps the picture still under `anchor`, given in the widget's coordinates.
-    void zoomBy(double factor, QPointF anchor);
-    void zoomToActualSize();
-
+    const Navigator& navigator() const { return m_navigator; }
     /// What is on the screen, which trails the view by a frame.
-    const Composition& shown() const { return m_shown; }
-    double frameSeconds() const { return m_frameSeconds; }
+    const Composition& shown() const { return m_frame.shown(); }
+    double frameSeconds() const { return m_frame.seconds(); }
     /// True once the frame on the screen is the latest one asked for.
-    bool isSettled() const { return m_shownSerial == m_askedSerial; }
-    /// The texel under the cursor.
-    std::optional<PickedTexel> hovered() const;
+    bool isSettled() const { return m_frame.isSettled() && m_wiped.isSettled(); }
+
+    /// The texel at a position, or under the cursor. It is always one that the current array has.
+    std::optional<PickedTexel> texelAt(QPointF position) const;
+    std::optional<PickedTexel> hovered() const { return m_cursor ? texelAt(*m_cursor) : std::nullopt; }
+
+    /// Opens a field for the value of the pinned texel.
+    void promptForValue();
+    /// The view with its labels, but without the pin, the selection and the brush.
+    QImage picture() const;
 
 Q_SIGNALS:
     /// A new frame is shown, or the cursor has moved.
@@ -43,20 +53,22 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    Composition composeNow(const OpenArray& array) const;
-    void requestFrame();
-    void dragBy(QPointF distance);
+    void requestFrames();
+    void showState();
+    bool isWiping() const;
+    bool isOnWipe(QPointF position) const;
+    void paintFrames(QPainter& painter) const;
+    void paintBrush(QPainter& painter) const;
 
     Session& m_session;
-    QImage m_image;
-    double m_imageRatio = 1; ///< Kept apart, because giving it to the image would copy the pixels.
-    Composition m_shown;
-    QString m_failure;
-    double m_frameSeconds = 0;
-    int m_askedSerial = 0;
-    int m_shownSerial = 0;
+    Navigator m_navigator;
+    FrameSlot m_frame;
+    FrameSlot m_wiped; ///< The second array, right of the wipe.
+    double m_askedRatio = 1;
+    TexelPrompt* m_prompt;
+    QPushButton* m_staleMips;
     std::optional<QPointF> m_cursor;
-    std::optional<QPointF> m_dragFrom;
+    std::unique_ptr<Gesture> m_gesture;
 };
 
 } // namespace tb::ui

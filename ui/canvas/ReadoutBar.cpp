@@ -29,6 +29,7 @@ ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
     m_values->setFont(numberFont());
     m_bits->setFont(numberFont());
     connect(&canvas, &Canvas::hoverChanged, this, &ReadoutBar::refresh);
+    connect(&session, &Session::stateChanged, this, &ReadoutBar::refresh);
 }
 
 void ReadoutBar::refresh()
@@ -37,31 +38,52 @@ void ReadoutBar::refresh()
     if (array == nullptr)
         return;
     const ViewSettings& view = m_canvas.shown().view;
-    const QString scale = view.mode == ViewMode::LookAround
-                              ? tr("%1° view").arg(view.fieldOfViewDegrees, 0, 'f', 0)
-                              : tr("%1%").arg(view.zoom * std::exp2(view.level) * 100, 0, 'f', view.zoom < 0.1 ? 1 : 0);
+    QString scale = tr("%1%").arg(view.zoom * std::exp2(view.level) * 100, 0, 'f', view.zoom < 0.1 ? 1 : 0);
+    if (hasCamera(view.mode))
+        scale = tr("yaw %1°, pitch %2°").arg(qRound(view.yawDegrees)).arg(qRound(view.pitchDegrees));
+    if (const std::optional<Region>& selection = array->selection())
+        scale = tr("%1 × %2 selected").arg(selection->size.width).arg(selection->size.height * selection->size.depth);
     m_frame->setText(tr("%1 · frame %2 on %3")
                          .arg(scale, toQt(formatSeconds(m_canvas.frameSeconds())), toQt(array->worker().info().id)));
 
-    const auto picked = m_canvas.hovered();
-    if (!picked) {
-        m_place->setText(tr("Point at a texel to read it. Drag to move, scroll to zoom."));
-        m_values->clear();
-        m_bits->clear();
-        return;
-    }
-    m_session.jobs().request(
-        array->worker(), this, this,
-        [texture = array->texture(), at = *picked](Device& device) {
-            return readTexel(texture, at.level, at.place, device);
-        },
-        [this](const Result<TexelReadout>& readout) {
-            if (!m_canvas.hovered())
-                return;
-            m_place->setText(toQt(readout ? readout->place : readout.error().message()));
-            m_values->setText(readout ? toQt(readout->labelledValues()) : QString());
-            m_bits->setText(readout ? toQt(readout->bits) : QString());
-        });
+    // A pin that was moved with the keys wins over a mouse that merely rests on the canvas.
+    if (array->pin() != m_lastPin || m_canvas.hovered() != m_lastHovered)
+        m_prefersPin = array->pin() != m_lastPin;
+    m_lastPin = array->pin();
+    m_lastHovered = m_canvas.hovered();
+    const std::optional<PickedTexel> at = m_lastPin && (m_prefersPin || !m_lastHovered) ? m_lastPin : m_lastHovered;
+    m_showsTexel = at.has_value();
+    if (at)
+        return showTexel(*array, *at, at == m_lastPin ? tr("Pinned: ") : QString());
+    m_place->setText(isVolumeRendering(view.mode)
+                         ? tr("Drag to turn the volume, scroll to zoom.")
+                         : tr("Point at a texel to read it, click to pin it. Scroll to zoom."));
+    m_values->clear();
+    m_bits->clear();
+}
+
+void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix)
+{
+    const auto read = [&](const OpenArray& from, const void* tag,
+                          const std::function<void(const TexelReadout&)>& show) {
+        m_session.jobs().request(
+            from.worker(), tag, this,
+            [texture = from.texture(), at](Device& device) { return readTexel(texture, at.level, at.place, device); },
+            [this, show](const Result<TexelReadout>& readout) {
+                if (m_showsTexel)
+                    show(readout ? *readout : TexelReadout{readout.error().message()});
+            });
+    };
+    const OpenArray* second = m_session.comparer().secondOf(&array);
+    const bool compares = second != nullptr && at.level < second->descriptor().levelCount();
+    read(array, m_values, [=, this](const TexelReadout& readout) {
+        m_place->setText(prefix + toQt(readout.place));
+        m_values->setText(toQt(compares ? "A: " + readout.exact : readout.labelledValues()));
+        if (!compares)
+            m_bits->setText(toQt(readout.bits));
+    });
+    if (compares)
+        read(*second, m_bits, [this](const TexelReadout& readout) { m_bits->setText(toQt("B: " + readout.exact)); });
 }
 
 } // namespace tb::ui

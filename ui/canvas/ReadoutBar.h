@@ -6,7 +6,7 @@ class QLabel;
 
 namespace tb::ui {
 
-/// Below the canvas: the exact texel under the cursor, the zoom, and what the frame cost.
+/// Below the canvas: the exact texel under the cursor or else the pinned one, the zoom, and what the frame cost.
 class ReadoutBar : public QWidget {
     Q_OBJECT
 
@@ -15,6 +15,7 @@ public:
 
 private:
     void refresh();
+    void showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix);
 
     Session& m_session;
     Canvas& m_canvas;
@@ -22,6 +23,10 @@ private:
     QLabel* m_values;
     QLabel* m_frame;
     QLabel* m_bits;
+    std::optional<PickedTexel> m_lastPin;
+    std::optional<PickedTexel> m_lastHovered;
+    bool m_prefersPin = false;
+    bool m_showsTexel = false;
 };
 
 } // namespace tb::ui

@@ -10,31 +10,52 @@
 
 namespace tb::ui {
 
-QString viewModeTitle(ViewMode mode)
+QString viewModeTitle(ViewMode mode, std::optional<Shape> shape)
 {
-    switch (mode) {
-    case ViewMode::Cross: return ViewBar::tr("Cross");
-    case ViewMode::LookAround: return ViewBar::tr("Look Around");
-    default: return ViewBar::tr("One Image");
+    if (mode == ViewMode::AllImages && shape) {
+        const QString flat = shape == Shape::ThreeD ? ViewBar::tr("All Slices") : ViewBar::tr("All Layers");
+        return isCube(*shape) ? ViewBar::tr("All Faces") : flat;
     }
+    const std::array titles{ViewBar::tr("One Image"),    ViewBar::tr("All Faces, Layers or Slices"),
+                            ViewBar::tr("All Mips"),     ViewBar::tr("Cross"),
+                            ViewBar::tr("Look Around"),  ViewBar::tr("Panorama"),
+                            ViewBar::tr("Three Slices"), ViewBar::tr("Max Intensity"),
+                            ViewBar::tr("Opacity"),      ViewBar::tr("Curve")};
+    return titles[static_cast<size_t>(mode)];
 }
 
-ViewBar::ViewBar(Session& session)
+ViewBar::ViewBar(Session& session, QAction* play, QMenu* display)
     : m_session(session), m_layerSlider(named(new QSlider(Qt::Horizontal), "viewLayerSlider", tr("Layer")))
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 4, 6, 4);
     layout->setSpacing(4);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_mode, m_face, m_layer, m_layerSlider, m_level, m_plane})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_mode, m_face, m_layer, m_layerSlider, m_play, m_rate,
+                                                           m_density, m_level, m_plane})
         layout->addWidget(widget);
     layout->addStretch();
     for (size_t c = 0; c < m_channels.size(); ++c) {
         m_channels[c] = named(new QToolButton, qPrintable(QStringLiteral("channel%1").arg(c)), tr("Channel %1").arg(c));
         m_channels[c]->setCheckable(true);
-        m_channels[c]->setToolTip(tr("Show or hide this channel. One channel alone is shown as gray."));
+        m_channels[c]->setToolTip(tr("Show or hide this channel. Right-click to see it alone (C)."));
         layout->addWidget(m_channels[c]);
     }
     layout->addWidget(m_exposure);
+    QToolButton* displayButton = iconButton("viewDisplay", "display", tr("Range, color map, sRGB and marks"));
+    displayButton->setMenu(display);
+    displayButton->setPopupMode(QToolButton::InstantPopup);
+    layout->addWidget(displayButton);
+
+    m_play->setDefaultAction(play);
+    m_play->setAutoRaise(true);
+    m_rate->setMaximum(120);
+    m_rate->setValue(session.player().framesPerSecond());
+    m_rate->setSuffix(tr(" fps"));
+    m_density->setRange(1, 9999);
+    m_density->setDecimals(0);
+    m_density->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
+    m_density->setPrefix(tr("Density "));
+    m_density->setToolTip(tr("How much light the brightest texels take. Those at the black point are clear."));
 
     for (size_t face = 0; face < kFaces; ++face)
         m_face->addItem(tr("Face %1").arg(toQt(faceLabel(face))));
@@ -71,11 +92,21 @@ void ViewBar::connectControls()
     connect(m_layerSlider, &QSlider::valueChanged, this, setLayer);
     connect(m_exposure, &QDoubleSpinBox::valueChanged, this,
             [this](double stops) { change([=](ViewSettings& view) { view.exposure = stops; }); });
-    for (size_t c = 0; c < m_channels.size(); ++c)
+    connect(m_density, &QDoubleSpinBox::valueChanged, this,
+            [this](double density) { change([=](ViewSettings& view) { view.density = density; }); });
+    connect(m_rate, &QSpinBox::valueChanged, &m_session.player(), &Player::setFramesPerSecond);
+    for (size_t c = 0; c < m_channels.size(); ++c) {
+        const unsigned bit = 1U << c;
         connect(m_channels[c], &QToolButton::toggled, this,
-                [this, c] { change([=](ViewSettings& view) { view.channels ^= 1U << c; }); });
+                [this, bit] { change([=](ViewSettings& view) { view.channels ^= bit; }); });
+        m_channels[c]->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(m_channels[c], &QWidget::customContextMenuRequested, this, [this, bit] {
+            change([=](ViewSettings& view) { view.channels = view.channels == bit ? ViewSettings().channels : bit; });
+        });
+    }
     connect(&m_session, &Session::currentChanged, this, &ViewBar::rebuildChoices);
     connect(&m_session, &Session::shownChanged, this, &ViewBar::showSettings);
+    connect(&m_session.player(), &Player::changed, this, &ViewBar::showSettings);
 }
 
 void ViewBar::change(const std::function<void(ViewSettings&)>& edit)
@@ -93,8 +124,8 @@ void ViewBar::rebuildChoices()
     const Descriptor& descriptor = array->descriptor();
     const Shape shape = descriptor.shape();
     m_mode->clear();
-    for (const ViewMode mode : viewModesFor(shape))
-        addChoice(m_mode, viewModeTitle(mode), mode);
+    for (const ViewMode mode : viewModesFor(descriptor))
+        addChoice(m_mode, viewModeTitle(mode, shape), mode);
     m_mode->setVisible(m_mode->count() > 1);
 
     m_level->clear();
@@ -131,8 +162,15 @@ void ViewBar::showSettings()
     m_face->setVisible(isCube(array->descriptor().shape()) && view.mode == ViewMode::Image);
     m_layer->setValue(static_cast<int>(view.layer));
     m_layerSlider->setValue(static_cast<int>(view.layer));
-    m_layer->setVisible(m_layer->maximum() > 0);
-    m_layerSlider->setVisible(m_layer->maximum() > 0);
+    const bool showsOneLayer =
+        m_layer->maximum() > 0 && view.mode != ViewMode::AllImages && !isVolumeRendering(view.mode);
+    m_layer->setVisible(showsOneLayer);
+    m_play->setVisible(showsOneLayer);
+    // The rate takes the slider's place, so that the bar stays as wide as it is.
+    m_layerSlider->setVisible(showsOneLayer && !m_session.player().isPlaying());
+    m_rate->setVisible(showsOneLayer && m_session.player().isPlaying());
+    m_density->setVisible(view.mode == ViewMode::Opacity);
+    m_density->setValue(view.density);
     m_level->setCurrentIndex(static_cast<int>(view.level));
     m_plane->setCurrentIndex(view.yuvPlane.value_or(-1) + 1);
     m_exposure->setValue(view.exposure);

@@ -3,18 +3,21 @@
 #include "ui/models/Session.h"
 #include "ui/widgets/Controls.h"
 
+class QMenu;
 class QSlider;
 
 namespace tb::ui {
 
-QString viewModeTitle(ViewMode mode);
+/// By the array's shape, where one is given.
+QString viewModeTitle(ViewMode mode, std::optional<Shape> shape = std::nullopt);
 
 /// Above the canvas: what to show of the current array, and how. It has only the controls that apply to the array.
 class ViewBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ViewBar(Session& session);
+    /// `display` holds the commands for color maps, marks and the like.
+    ViewBar(Session& session, QAction* play, QMenu* display);
 
 private:
     void connectControls();
@@ -27,6 +30,9 @@ private:
     QComboBox* m_face = named(new QComboBox, "viewFace", tr("Face"));
     QSpinBox* m_layer = countBox("viewLayer", tr("Layer"), 0, 0);
     QSlider* m_layerSlider;
+    QToolButton* m_play = named(new QToolButton, "viewPlay");
+    QSpinBox* m_rate = countBox("viewRate", tr("Frames per second"), 1, 1);
+    QDoubleSpinBox* m_density = named(new QDoubleSpinBox, "viewDensity", tr("Density"));
     QComboBox* m_level = named(new QComboBox, "viewLevel", tr("Mip level"));
     QComboBox* m_plane = named(new QComboBox, "viewPlane", tr("YUV plane"));
     std::array<QToolButton*, 4> m_channels{};

@@ -4,8 +4,10 @@
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 
+#include "ui/widgets/Theme.h"
 #include <QAbstractItemView>
 #include <QGridLayout>
+#include <QPushButton>
 
 namespace tb::ui {
 namespace {
@@ -15,6 +17,7 @@ constexpr int kSlotSide = 124;
 } // namespace
 
 FaceSlots::FaceSlots()
+    : m_seamText(plainLabel("seamText")), m_mend(named(new QPushButton(tr("Mend Seams")), "mendSeams"))
 {
     // The pictures touch, so that a seam shows; the controls lie on top of them.
     auto* grid = new QGridLayout(this);
@@ -25,6 +28,14 @@ FaceSlots::FaceSlots()
         const LayoutCell cell = layoutCell(CubeLayout::HCross, face);
         grid->addWidget(buildSlot(face), static_cast<int>(cell.row), static_cast<int>(cell.column));
     }
+    m_seamText->setFixedSize(2 * kSlotSide, kSlotSide);
+    m_seamText->setContentsMargins(10, 4, 0, 0);
+    m_seamText->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    grid->addWidget(m_seamText, 2, 2, 1, 2);
+    grid->addWidget(m_mend, 0, 2, 1, 2, Qt::AlignCenter);
+    m_mend->setAutoDefault(false);
+    connect(m_mend, &QPushButton::clicked, this, &FaceSlots::mendSeams);
+    setSeams(std::nullopt);
     offerCells();
 }
 
@@ -38,6 +49,8 @@ QWidget* FaceSlots::buildSlot(size_t face)
     slot.picture->setScaledContents(true);
     slot.picture->setAutoFillBackground(true);
     slot.picture->setBackgroundRole(QPalette::Base);
+    slot.badSides = new QFrame(slot.picture);
+    slot.badSides->resize(kSlotSide, kSlotSide);
     slot.source = named(new QComboBox, objectName("source"), tr("Source of face %1").arg(label));
     slot.source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     slot.source->setPlaceholderText(tr("Missing"));
@@ -137,6 +150,38 @@ void FaceSlots::applyTo(ImportRequest& request) const
     }
     if (request.faceFiles != std::array<Path, kFaces>{})
         request.inputs.clear();
+}
+
+void FaceSlots::setSeams(const std::optional<SeamReport>& seams)
+{
+    m_seams = seams;
+    setProblemText(m_seamText, seams ? toQt(seams->describe()) : QString(), seams && seams->badCount() > 0);
+    m_seamText->setToolTip(m_seamText->text());
+    m_mend->setVisible(seams && seams->mend);
+    std::array<QString, kFaces> borders;
+    const std::array sideNames{"top", "right", "bottom", "left"};
+    for (const Seam& seam : seams ? seams->seams : std::vector<Seam>()) {
+        for (size_t end = 0; end < 2 && seam.isBad(); ++end)
+            borders[seam.faces[end]] +=
+                QStringLiteral("border-%1: 3px solid %2;")
+                    .arg(sideNames[static_cast<size_t>(seam.sides[end])], severityColor(Severity::Error).name());
+    }
+    for (size_t face = 0; face < kFaces; ++face)
+        m_slots[face].badSides->setStyleSheet(borders[face]);
+}
+
+void FaceSlots::mendSeams()
+{
+    const std::array<Slot, kFaces> before = m_slots;
+    for (size_t face = 0; face < kFaces; ++face) {
+        const FaceChoice& choice = (*m_seams->mend)[face];
+        Slot& slot = m_slots[face];
+        slot.chosen = before[choice.source].chosen;
+        slot.orientation = before[choice.source].orientation.then(choice.orientation);
+        slot.source->setCurrentIndex(slot.chosen);
+    }
+    setSeams(std::nullopt);
+    Q_EMIT changed();
 }
 
 void FaceSlots::setPictures(const std::vector<QImage>& pictures)

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "ui/widgets/Controls.h"
-#include "workflows/import/ImportRequest.h"
+#include "workflows/Seams.h"
+
+class QPushButton;
 
 namespace tb::ui {
 
@@ -22,12 +24,16 @@ public:
     /// One for each face, or none to clear them.
     void setPictures(const std::vector<QImage>& pictures);
 
+    /// Shows the outcome of a seam check of the faces as they are now, or nothing.
+    void setSeams(const std::optional<SeamReport>& seams);
+
 Q_SIGNALS:
     void changed();
 
 private:
     struct Slot {
         QLabel* picture = nullptr;
+        QFrame* badSides = nullptr; ///< Over the picture, with a border where a seam shows.
         QComboBox* source = nullptr;
         int chosen = -1;
         texel::Orientation orientation;
@@ -35,10 +41,14 @@ private:
 
     QWidget* buildSlot(size_t face);
     void listSources();
+    void mendSeams();
     void choose(size_t face, int source);
 
     std::array<Slot, kFaces> m_slots;
     std::vector<Path> m_files;
+    std::optional<SeamReport> m_seams;
+    QLabel* m_seamText;
+    QPushButton* m_mend;
 };
 
 } // namespace tb::ui

@@ -5,10 +5,9 @@
 #include "ui/dialogs/FaceSlots.h"
 #include "ui/dialogs/FileOptions.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/Statistics.h"
 #include "workflows/import/ImportPreview.h"
 #include "workflows/import/InputSet.h"
-#include "workflows/view/Composition.h"
+#include "workflows/view/Tones.h"
 
 #include <QCheckBox>
 #include <QFileInfo>
@@ -26,21 +25,25 @@ struct ImportDialog::Inspection {
 
 namespace {
 
-/// Each face on its own for the slots, or else one picture of the whole.
-Result<std::vector<QImage>> drawPreview(const Texture& texture, bool asFaces, const Viewport& whole, Device& device,
-                                        Progress& progress)
+struct Preview {
+    std::vector<QImage> pictures; ///< Each face on its own for the slots, or else one picture of the whole.
+    std::optional<SeamReport> seams;
+};
+
+Result<Preview> drawPreview(const Texture& texture, bool asFaces, const Viewport& whole, Device& device,
+                            Progress& progress)
 {
-    std::vector<QImage> pictures;
-    ViewSettings view = defaultView(texture.descriptor(), texture.tags);
-    if (view.autoRange)
-        view.range = TB_TRY(findAutoRange(texture, device, progress));
+    Preview preview;
+    if (asFaces)
+        preview.seams = TB_TRY(checkSeams(texture, 0, 0, device, progress));
+    ViewSettings view = TB_TRY(openingView(texture, device, progress));
     view.mode = asFaces ? ViewMode::Image : view.mode;
     for (; view.face < (asFaces ? kFaces : 1); ++view.face) {
         const Composition composition =
             compose(texture.descriptor(), texture.tags, view, asFaces ? Viewport{256, 256} : whole);
-        pictures.push_back(toImage(TB_TRY(device.draw(*texture.array, composition.scene))).copy());
+        preview.pictures.push_back(toImage(TB_TRY(device.draw(*texture.array, composition.scene))).copy());
     }
-    return pictures;
+    return preview;
 }
 
 } // namespace
@@ -92,10 +95,8 @@ void ImportDialog::buildForm(Reading reading)
         addChoice(m_shape, shapeTitle(shape), shape);
     for (const CubeLayout layout : kCubeLayouts)
         addChoice(m_layout, layoutTitle(layout), layout);
-    for (size_t index = 0; index < legalFormats().size(); ++index) {
-        if (!legalFormats()[index].isBlockCompressed())
-            addChoice(m_format, toQt(legalFormats()[index].name()), index);
-    }
+    for (size_t index = 0; index < legalFormats().size(); ++index)
+        addChoice(m_format, toQt(legalFormats()[index].name()), index);
     m_format->setMaxVisibleItems(20);
     addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
     addChoice(m_color, tr("Linear, or data"), ColorSpace::Linear);
@@ -160,6 +161,7 @@ void ImportDialog::refresh()
 {
     if (m_pending)
         m_pending->cancel();
+    m_faces->setSeams(std::nullopt);
     const auto inspect = [asked = request(), inputs = m_inputs](Device& device,
                                                                 Progress& progress) -> Result<Inspection> {
         TB_TRY(progress.check());
@@ -251,19 +253,20 @@ void ImportDialog::loadPictures(const ImportPlan& plan)
         return loadPreview(asked, plan, isCube(plan.descriptor.shape()) ? 256 : 1024, device, progress)
             .and_then([&](const Texture& texture) { return drawPreview(texture, asFaces, whole, device, progress); });
     };
-    m_pending = m_session.jobs().attempt(
-        m_worker, {}, this, draw, [=, this, serial = m_serial](Result<std::vector<QImage>> pictures) {
+    m_pending =
+        m_session.jobs().attempt(m_worker, {}, this, draw, [=, this, serial = m_serial](Result<Preview> preview) {
             if (serial != m_serial)
                 return;
-            if (!pictures && pictures.error().kind == ErrorKind::DamagedFile) {
-                showProblem(toQt(pictures.error().message()));
-            } else if (!pictures) {
-                m_picture->setText(tr("No preview. %1").arg(toQt(pictures.error().message())));
+            if (!preview && preview.error().kind == ErrorKind::DamagedFile) {
+                showProblem(toQt(preview.error().message()));
+            } else if (!preview) {
+                m_picture->setText(tr("No preview. %1").arg(toQt(preview.error().message())));
             } else if (asFaces) {
-                m_faces->setPictures(*pictures);
+                m_faces->setPictures(preview->pictures);
+                m_faces->setSeams(preview->seams);
             } else {
-                pictures->front().setDevicePixelRatio(ratio);
-                m_picture->setPixmap(QPixmap::fromImage(pictures->front()));
+                preview->pictures.front().setDevicePixelRatio(ratio);
+                m_picture->setPixmap(QPixmap::fromImage(preview->pictures.front()));
             }
         });
 }
@@ -274,7 +277,7 @@ void ImportDialog::accept()
     if (!asked)
         return;
     m_pending->cancel();
-    m_session.open(nameForInputs(m_inputs), importRecipe(*asked));
+    m_session.open(nameForInputs(m_inputs), importRecipe(*asked), {}, m_inputs);
     FormDialog::accept();
 }
 

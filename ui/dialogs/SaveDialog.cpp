@@ -2,6 +2,8 @@
 
 #include "model/DescriptorText.h"
 #include "ui/dialogs/ImportDialog.h"
+#include "ui/models/RecentInputs.h"
+#include "ui/models/SourceWatcher.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Export.h"
@@ -46,6 +48,7 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array)
             m_path->setText(fromPath(toPath(m_path->text()).replace_extension(encoders()[kind].extensions.front())));
     });
     connect(&array, &QObject::destroyed, this, &QDialog::reject);
+    connect(&array, &OpenArray::redefined, this, &QDialog::reject);
     watch({m_path, m_part, m_layout, m_keepValues});
     m_path->setFocus();
     SaveDialog::refresh();
@@ -135,10 +138,15 @@ void SaveDialog::save(const ExportPlan& plan)
         [plan, texture = m_array.texture()](Device& device, Progress& progress) {
             return runExport(plan, texture, device, progress);
         },
-        [&session = m_session, array = QPointer(&m_array), keepsAll, first = plan.files.front().path,
-         count = plan.files.size()](const Notes& notes) {
+        [&session = m_session, array = QPointer(&m_array), keepsAll, version = m_array.edits().state().version,
+         first = plan.files.front().path, count = plan.files.size()](const Notes& notes) {
             if (array && keepsAll)
-                array->markSaved();
+                array->markSaved(version);
+            // Our own save over the source is nothing to reload.
+            if (auto* watcher = array ? array->findChild<SourceWatcher*>() : nullptr)
+                watcher->acknowledge();
+            if (count == 1)
+                addRecentInputs({first});
             const QString what =
                 count == 1 ? fromPath(first) : tr("%1 files in %2").arg(count).arg(fromPath(first.parent_path()));
             session.tell({Severity::Success, tr("Saved %1. %2").arg(what, toQt(join(notes, " "))).trimmed()});

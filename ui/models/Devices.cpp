@@ -19,29 +19,43 @@ Devices::~Devices() = default;
 
 void Devices::select(const std::string& id)
 {
+    open(id, this, [this](const Result<DeviceWorker*>& worker) {
+        if (worker) {
+            m_current = *worker;
+            m_memory.reset();
+            refreshMemory();
+        } else {
+            Q_EMIT m_jobs.failed(worker.error());
+        }
+        Q_EMIT changed();
+    });
+}
+
+void Devices::open(const std::string& id, QObject* receiver, const Ready& ready)
+{
+    if (const auto known = m_workers.find(id); known != m_workers.end())
+        return ready(known->second.get());
     if (m_opening)
-        return;
-    if (const auto open = m_workers.find(id); open != m_workers.end()) {
-        m_current = open->second.get();
-        m_memory.reset();
-        refreshMemory();
-    } else {
-        m_opening = true;
-        m_opener = std::jthread([this, id, guard = QPointer(this)] {
-            auto opened = std::make_shared<Opened>();
-            opened->device = openDevice(m_backends, id, opened->notes);
-            for (const Backend& backend : m_backends)
-                opened->found.push_back(backend.enumerate());
-            m_jobs.deliver([guard, opened] {
-                if (guard)
-                    guard->adopt(*opened);
-            });
+        return ready(fail(ErrorKind::MissingDevice, "Another device is starting. Try again in a moment."));
+    m_opening = true;
+    m_opener = std::jthread([this, id, ready, guard = QPointer(this), waiting = QPointer(receiver)] {
+        auto opened = std::make_shared<Opened>();
+        opened->device = openDevice(m_backends, id, opened->notes);
+        for (const Backend& backend : m_backends)
+            opened->found.push_back(backend.enumerate());
+        m_jobs.deliver([=] {
+            if (!guard)
+                return;
+            const Result<DeviceWorker*> worker = guard->adopt(*opened);
+            if (waiting)
+                ready(worker);
+            Q_EMIT guard->changed();
         });
-    }
+    });
     Q_EMIT changed();
 }
 
-void Devices::adopt(Opened& opened)
+Result<DeviceWorker*> Devices::adopt(Opened& opened)
 {
     m_opening = false;
     m_available.clear();
@@ -53,18 +67,15 @@ void Devices::adopt(Opened& opened)
             m_missing.emplace_back(m_backends[index].name, found.whyNone);
     }
     Q_EMIT noted(opened.notes);
-    if (!opened.device) {
-        Q_EMIT m_jobs.failed(opened.device.error());
-        Q_EMIT changed();
-        return;
-    }
+    if (!opened.device)
+        return Failure(opened.device.error());
     const std::string id = (*opened.device)->info().id;
     (*opened.device)->setTransferListener([this, id](const TransferRecord& transfer) {
         m_jobs.deliver([this, id, transfer] { Q_EMIT transferred(toQt(id), transfer); });
     });
     if (!m_workers.contains(id))
         m_workers[id] = std::make_unique<DeviceWorker>(std::move(*opened.device));
-    select(id);
+    return m_workers[id].get();
 }
 
 void Devices::refreshMemory()

@@ -17,6 +17,10 @@ public:
     /// Takes what --device does. The current device stays if this one cannot be opened.
     void select(const std::string& id);
 
+    using Ready = std::function<void(const Result<DeviceWorker*>&)>;
+    /// Calls `ready`, at once or later, unless `receiver` is gone by then. The current device stays.
+    void open(const std::string& id, QObject* receiver, const Ready& ready);
+
     /// Null until a device has been opened.
     DeviceWorker* current() const { return m_current; }
     bool isOpening() const { return m_opening; }
@@ -36,7 +40,7 @@ Q_SIGNALS:
 
 private:
     struct Opened;
-    void adopt(Opened& opened);
+    Result<DeviceWorker*> adopt(Opened& opened);
 
     Backends m_backends;
     Jobs& m_jobs;

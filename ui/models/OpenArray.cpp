@@ -1,39 +1,53 @@
 #include "ui/models/OpenArray.h"
 
 #include "ui/widgets/QtText.h"
-#include "workflows/Statistics.h"
-#include "workflows/view/Composition.h"
+#include "workflows/view/Tones.h"
 
 namespace tb::ui {
+namespace {
 
-OpenArray::OpenArray(QString name, Texture texture, Recipe source, DeviceWorker& worker, Jobs& jobs)
-    : m_name(std::move(name)), m_texture(std::move(texture)), m_source(std::move(source)), m_worker(worker),
-      m_jobs(jobs), m_view(defaultView(descriptor(), m_texture.tags))
+QString whiteValueOf(Format format)
 {
+    return QString::number(typeRange(format).white, 'f', 0);
+}
+
+} // namespace
+
+OpenArray::OpenArray(QString name, std::unique_ptr<EditQueue> edits, Recipe source, const ViewSettings& view,
+                     Jobs& jobs)
+    : m_name(std::move(name)), m_edits(std::move(edits)), m_source(std::move(source)), m_jobs(jobs), m_view(view),
+      m_thumbnailView(view), m_brushValue(whiteValueOf(descriptor().format))
+{
+    connect(m_edits.get(), &EditQueue::queued, this, [this] {
+        cancelMeasuring();
+        Q_EMIT summaryChanged();
+    });
+    connect(m_edits.get(), &EditQueue::ended, this, &OpenArray::adoptEdit);
     refreshThumbnail();
-    refreshAutoRange();
 }
 
 OpenArray::~OpenArray()
 {
-    if (m_measuring)
-        m_measuring->cancel();
-    m_jobs.attempt(
-        m_worker, {}, nullptr,
-        [held = std::make_shared<Texture>(std::move(m_texture))](Device&, Progress&) {
-            *held = {};
-            return Result<void>();
-        },
-        [](const Result<void>&) {});
+    cancelMeasuring();
+}
+
+void OpenArray::cancelMeasuring()
+{
+    for (const std::weak_ptr<Progress>& job : std::exchange(m_measuring, {})) {
+        if (const auto progress = job.lock())
+            progress->cancel();
+    }
 }
 
 void OpenArray::setView(const ViewSettings& view)
 {
-    const ViewSettings before = std::exchange(m_view, view);
-    if (view.autoRange && !before.autoRange)
+    const ViewSettings before = std::exchange(m_view, fittedTo(descriptor(), view));
+    if (m_view.autoRange && !before.autoRange)
         refreshAutoRange();
-    if (before != view)
+    if (before != m_view) {
+        keepMarkersInView(before);
         Q_EMIT viewChanged();
+    }
 }
 
 void OpenArray::changeView(const std::function<void(ViewSettings&)>& change)
@@ -43,19 +57,108 @@ void OpenArray::changeView(const std::function<void(ViewSettings&)>& change)
     setView(view);
 }
 
-void OpenArray::markEdited()
+Region OpenArray::shownRegion() const
 {
-    m_modified = true;
-    ++m_revision;
-    refreshThumbnail();
-    refreshAutoRange();
-    Q_EMIT contentsChanged();
+    return wholeImages(descriptor(), m_view.level, shownImage(descriptor(), m_view));
+}
+
+void OpenArray::keepMarkersInView(const ViewSettings& before)
+{
+    const Region image = shownRegion();
+    if (image.level == before.level && image.z == shownImage(descriptor(), before))
+        return;
+    if (m_pin) {
+        const auto scaled = [&](int place, size_t length) {
+            return std::min((static_cast<size_t>(place) << m_pin->level) >> image.level, length - 1);
+        };
+        m_pin = {image.level, forKernels({scaled(m_pin->place.x, image.size.width),
+                                          scaled(m_pin->place.y, image.size.height), image.z})};
+    }
+    if (m_selection && m_selection->level != image.level)
+        m_selection.reset();
+    else if (m_selection && m_selection->size.depth == 1)
+        m_selection->z = image.z;
+    Q_EMIT markersChanged();
+}
+
+void OpenArray::setPin(const std::optional<PickedTexel>& pin)
+{
+    if (pin)
+        changeView([&](ViewSettings& view) { chooseImageOf(descriptor(), *pin, view); });
+    if (std::exchange(m_pin, pin) != pin)
+        Q_EMIT markersChanged();
+}
+
+void OpenArray::setSelection(const std::optional<Region>& selection)
+{
+    if (selection && m_view.mode != ViewMode::Slices)
+        changeView([&](ViewSettings& view) {
+            chooseImageOf(descriptor(), {selection->level, forKernels({selection->x, selection->y, selection->z})},
+                          view);
+        });
+    if (std::exchange(m_selection, selection) != selection)
+        Q_EMIT markersChanged();
+}
+
+void OpenArray::setSeams(std::optional<SeamReport> seams)
+{
+    m_seams = std::move(seams);
+    Q_EMIT markersChanged();
+}
+
+void OpenArray::setBrushValue(const QString& value)
+{
+    m_brushValue = value;
+    Q_EMIT markersChanged();
+}
+
+void OpenArray::setStroking(bool stroking)
+{
+    if (std::exchange(m_stroking, stroking) && !stroking)
+        settle();
+}
+
+void OpenArray::markSaved(size_t version)
+{
+    m_savedVersion = version;
     Q_EMIT summaryChanged();
 }
 
-void OpenArray::markSaved()
+void OpenArray::adoptEdit(const DocumentState& before)
 {
-    m_modified = false;
+    m_seams.reset();
+    if (before.texture.array != texture().array) {
+        const Descriptor& old = before.texture.descriptor();
+        if (old.levelExtent(0) != descriptor().levelExtent(0) || old.levelCount() != descriptor().levelCount()) {
+            m_pin.reset();
+            m_selection.reset();
+        }
+        m_view.fit = m_view.fit || old.size() != descriptor().size();
+        if (old.shape() != descriptor().shape())
+            m_view.mode = defaultView(descriptor()).mode;
+        if (typeRange(old.format) != typeRange(descriptor().format)) {
+            m_view.autoRange = m_view.autoRange || texel::isInteger(old.format.encoding()) ||
+                               texel::isInteger(descriptor().format.encoding());
+            m_view.range.reset();
+        }
+        if (old.format.decoded() != descriptor().format.decoded())
+            m_brushValue = whiteValueOf(descriptor().format);
+        m_view = fittedTo(descriptor(), m_view);
+        Q_EMIT redefined();
+        Q_EMIT markersChanged();
+    }
+    Q_EMIT contentsChanged();
+    settle();
+}
+
+void OpenArray::settle()
+{
+    if (m_stroking || !m_edits->isIdle())
+        return;
+    ++m_revision;
+    refreshThumbnail();
+    refreshAutoRange();
+    Q_EMIT settled();
     Q_EMIT summaryChanged();
 }
 
@@ -63,26 +166,25 @@ void OpenArray::refreshAutoRange()
 {
     if (!m_view.autoRange)
         return;
-    if (m_measuring)
-        m_measuring->cancel();
-    m_measuring = m_jobs.attempt(m_worker, {}, this, std::bind_front(findAutoRange, m_texture),
-                                 [this](const Result<std::optional<ValueRange>>& range) {
-                                     if (!range || !m_view.autoRange)
-                                         return;
-                                     m_autoRange = *range;
-                                     changeView([&](ViewSettings& view) { view.range = *range; });
-                                     refreshThumbnail();
-                                 });
+    measure(this, std::bind_front(findAutoRange, texture()), [this](const Result<std::optional<ValueRange>>& range) {
+        if (!range || !m_view.autoRange)
+            return;
+        changeView([&](ViewSettings& view) { view.range = *range; });
+        m_thumbnailView.range = *range;
+        refreshThumbnail();
+    });
 }
 
 void OpenArray::refreshThumbnail()
 {
-    ViewSettings view = defaultView(descriptor(), m_texture.tags);
-    view.range = view.autoRange ? m_autoRange : std::nullopt;
-    const Scene scene = compose(descriptor(), m_texture.tags, view, {128, 96}).scene;
+    ViewSettings view = defaultView(descriptor());
+    view.mode = view.mode == ViewMode::Curve ? ViewMode::Image : view.mode;
+    view.range = m_view.range ? m_thumbnailView.range : std::nullopt;
+    view.channels = m_thumbnailView.channels;
+    const Scene scene = compose(descriptor(), texture().tags, view, {128, 96}).scene;
     m_jobs.request(
-        m_worker, this, this,
-        [texture = m_texture, scene](Device& device) {
+        worker(), this, this,
+        [texture = texture(), scene](Device& device) {
             return device.draw(*texture.array, scene).map([](const Frame& frame) { return toImage(frame).copy(); });
         },
         [this](const Result<QImage>& image) {

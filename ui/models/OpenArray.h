@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/models/Jobs.h"
+#include "ui/models/EditQueue.h"
 #include "workflows/Recipe.h"
+#include "workflows/Seams.h"
 #include "workflows/view/ViewSettings.h"
 
 #include <QImage>
@@ -14,49 +15,88 @@ class OpenArray : public QObject {
     Q_OBJECT
 
 public:
-    OpenArray(QString name, Texture texture, Recipe source, DeviceWorker& worker, Jobs& jobs);
-    /// Hands the array to its device's thread to be freed, which can take a while.
+    OpenArray(QString name, std::unique_ptr<EditQueue> edits, Recipe source, const ViewSettings& view, Jobs& jobs);
     ~OpenArray() override;
 
     const QString& name() const { return m_name; }
-    const Texture& texture() const { return m_texture; }
-    const Descriptor& descriptor() const { return m_texture.descriptor(); }
+    const Texture& texture() const { return m_edits->state().texture; }
+    const Descriptor& descriptor() const { return texture().descriptor(); }
     const Recipe& source() const { return m_source; }
-    DeviceWorker& worker() const { return m_worker; }
+    DeviceWorker& worker() const { return m_edits->worker(); }
+    EditQueue& edits() const { return *m_edits; }
     const QImage& thumbnail() const { return m_thumbnail; }
 
     const ViewSettings& view() const { return m_view; }
     void setView(const ViewSettings& view);
     void changeView(const std::function<void(ViewSettings&)>& change);
+    /// The image that the view has chosen.
+    Region shownRegion() const;
 
-    /// Goes up with each edit.
+    /// The pin and the selection are in the chosen image: setting one chooses it, and they follow when it changes.
+    const std::optional<PickedTexel>& pin() const { return m_pin; }
+    void setPin(const std::optional<PickedTexel>& pin);
+    const std::optional<Region>& selection() const { return m_selection; }
+    void setSelection(const std::optional<Region>& selection);
+    /// The latest seam check, until the array changes.
+    const std::optional<SeamReport>& seams() const { return m_seams; }
+    void setSeams(std::optional<SeamReport> seams);
+
+    /// What the brush paints, as parseTexel() takes it.
+    const QString& brushValue() const { return m_brushValue; }
+    void setBrushValue(const QString& value);
+    /// While a stroke lasts, the work that waits for settled() is put off.
+    void setStroking(bool stroking);
+
+    /// Goes up before each settled().
     int revision() const { return m_revision; }
-    /// True from an edit until the next save.
-    bool isModified() const { return m_modified; }
-    void markEdited();
-    void markSaved();
+    bool isModified() const { return m_edits->state().version != m_savedVersion; }
+    void markSaved(size_t version);
+
+    /// Runs a job that only reads the array. An edit cancels it; start it again on settled().
+    template <class Work, class Done>
+    std::shared_ptr<Progress> measure(QObject* receiver, Work work, Done done)
+    {
+        std::erase_if(m_measuring, [](const std::weak_ptr<Progress>& job) { return job.expired(); });
+        auto progress = m_jobs.attempt(worker(), {}, receiver, std::move(work), std::move(done));
+        m_measuring.push_back(progress);
+        return progress;
+    }
 
 Q_SIGNALS:
     void viewChanged();
+    /// The pin, the selection, the seams or the brush's value.
+    void markersChanged();
     void contentsChanged();
-    /// Its thumbnail, or whether it is modified.
+    /// The contents have changed, and no more edits are under way.
+    void settled();
+    /// It has another descriptor, other tags or another device.
+    void redefined();
+    /// Its thumbnail, or whether it is modified or being edited.
     void summaryChanged();
 
 private:
+    void adoptEdit(const DocumentState& before);
+    void settle();
+    void cancelMeasuring();
+    void keepMarkersInView(const ViewSettings& before);
     void refreshThumbnail();
     void refreshAutoRange();
 
     QString m_name;
-    Texture m_texture;
+    std::unique_ptr<EditQueue> m_edits;
     Recipe m_source;
-    DeviceWorker& m_worker;
     Jobs& m_jobs;
     ViewSettings m_view;
+    ViewSettings m_thumbnailView;
     QImage m_thumbnail;
-    std::optional<ValueRange> m_autoRange;
-    std::shared_ptr<Progress> m_measuring;
+    std::optional<PickedTexel> m_pin;
+    std::optional<Region> m_selection;
+    std::optional<SeamReport> m_seams;
+    QString m_brushValue;
+    std::vector<std::weak_ptr<Progress>> m_measuring;
+    size_t m_savedVersion = 0;
     int m_revision = 0;
-    bool m_modified = false;
+    bool m_stroking = false;
 };
 
 } // namespace tb::ui

@@ -1,12 +1,21 @@
 #include "ui/models/Session.h"
 
+#include "ui/models/RecentInputs.h"
+#include "ui/models/SourceWatcher.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Verify.h"
+#include "workflows/edit/StructureEdits.h"
+#include "workflows/view/Tones.h"
 
 namespace tb::ui {
 
-Session::Session(Backends backends) : m_devices(std::move(backends), m_jobs)
+Session::Session(Backends backends, std::shared_ptr<StashStore> store)
+    : m_devices(std::move(backends), m_jobs), m_store(std::move(store)), m_comparer(m_store),
+      m_clipboard(m_jobs, m_store), m_player(*this)
 {
+    connect(this, &Session::shownChanged, this, &Session::stateChanged);
+    connect(&m_comparer, &Comparer::changed, this, &Session::shownChanged);
+    connect(&m_player, &Player::changed, this, &Session::stateChanged);
     connect(&m_devices, &Devices::transferred, &m_transfers, &TransferModel::add);
     connect(&m_devices, &Devices::noted, this, qOverload<const Notes&>(&Session::tell));
     connect(&m_jobs, &Jobs::failed, this, [this](const Error& error) {
@@ -25,22 +34,28 @@ void Session::setCurrent(OpenArray* array)
     Q_EMIT shownChanged();
 }
 
-void Session::open(const QString& name, const Recipe& recipe, const Message& suggestion)
+void Session::open(const QString& name, const Recipe& recipe, const Message& suggestion,
+                   const std::vector<Path>& inputs)
 {
     DeviceWorker* worker = m_devices.current();
     if (worker == nullptr) {
         tell({Severity::Error, tr("No device is ready. Choose one under Resources.")});
         return;
     }
-    m_jobs.run(*worker, tr("Opening %1").arg(name), this, recipe, [=, this](Made made) {
-        auto array = std::make_unique<OpenArray>(name, std::move(made.texture), recipe, *worker, m_jobs);
+    const auto make = [recipe](Device& device, Progress& progress) -> Result<std::pair<Made, ViewSettings>> {
+        Made made = TB_TRY(recipe(device, progress));
+        const ViewSettings view = TB_TRY(openingView(made.texture, device, progress));
+        return std::pair(std::move(made), view);
+    };
+    m_jobs.run(*worker, tr("Opening %1").arg(name), this, make, [=, this](std::pair<Made, ViewSettings> opened) {
+        auto& [made, view] = opened;
+        auto array = std::make_unique<OpenArray>(
+            name, std::make_unique<EditQueue>(std::move(made.texture), m_store, *worker, m_devices, m_jobs), recipe,
+            view, m_jobs);
         OpenArray* added = array.get();
-        for (const auto signal : {&OpenArray::viewChanged, &OpenArray::contentsChanged}) {
-            connect(added, signal, this, [this, added] {
-                if (added == m_current)
-                    Q_EMIT shownChanged();
-            });
-        }
+        follow(added);
+        if (!inputs.empty())
+            watchSource(added, inputs);
         m_arrays.add(std::move(array));
         setCurrent(added);
         Message message = suggestion;
@@ -53,18 +68,98 @@ void Session::open(const QString& name, const Recipe& recipe, const Message& sug
 void Session::close(OpenArray* array)
 {
     const int row = m_arrays.rowOf(array);
+    if (array == m_comparer.first() || array == m_comparer.second())
+        m_comparer.stop();
     if (array == m_current)
         setCurrent(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
     m_arrays.take(array);
 }
 
-void Session::edit(OpenArray& array, const QString& title,
-                   const std::function<Result<Notes>(Device&, Progress&)>& change)
+void Session::follow(OpenArray* array)
 {
-    m_jobs.run(array.worker(), title, &array, change, [this, &array](const Notes& notes) {
-        array.markEdited();
-        tell(notes);
+    const auto forward = [&](void (OpenArray::*from)(), void (Session::*to)()) {
+        connect(array, from, this, [this, array, to] {
+            if (array == m_current || (to == &Session::shownChanged && array == m_comparer.second()))
+                Q_EMIT(this->*to)();
+        });
+    };
+    forward(&OpenArray::redefined, &Session::currentChanged);
+    forward(&OpenArray::viewChanged, &Session::shownChanged);
+    forward(&OpenArray::contentsChanged, &Session::shownChanged);
+    forward(&OpenArray::markersChanged, &Session::stateChanged);
+    forward(&OpenArray::summaryChanged, &Session::stateChanged);
+    connect(&array->edits(), &EditQueue::noted, this, qOverload<const Notes&>(&Session::tell));
+    connect(&array->edits(), &EditQueue::refusedForRoom, this,
+            [this, array = QPointer(array)](const Edit& edit, const Error& error) {
+                Q_EMIT askedToEditForGood(toQt(error.cause), [array, edit] {
+                    if (array)
+                        array->edits().apply(edit, EditQueue::Manner::ForGood);
+                });
+            });
+}
+
+void Session::watchSource(OpenArray* array, const std::vector<Path>& inputs)
+{
+    addRecentInputs(inputs);
+    connect(new SourceWatcher(inputs, array), &SourceWatcher::changed, this, [this, array = QPointer(array)] {
+        if (!array->isModified() && array->edits().isIdle())
+            return reload(*array);
+        tell({Severity::Note, tr("%1 has changed on the disk. Your unsaved edits are kept.").arg(array->name()),
+              tr("Reload"), [this, array] {
+                  if (array)
+                      reload(*array);
+              }});
     });
+}
+
+void Session::reload(OpenArray& array)
+{
+    const auto remake = [recipe = array.source()](Change& change) {
+        return recipe(change.device(), change.progress()).map([&](const Made& made) {
+            change.replace(made.texture);
+            change.setStaleMips(std::nullopt);
+        });
+    };
+    const bool hasHistory = !array.edits().state().steps.empty() || !array.edits().isIdle() || array.isModified();
+    array.edits().apply({"Reload", remake}, hasHistory ? EditQueue::Manner::Shown : EditQueue::Manner::ForGood,
+                        [&array] { array.markSaved(array.edits().state().version); });
+}
+
+void Session::checkSeams(OpenArray& array)
+{
+    const auto work = std::bind_front(tb::checkSeams, array.texture(), array.view().level, array.view().layer);
+    m_jobs.run(array.worker(), tr("Checking the seams"), &array, work,
+               [this, array = QPointer(&array)](const SeamReport& report) {
+                   array->changeView([&](ViewSettings& view) {
+                       view.fit = std::exchange(view.mode, ViewMode::Cross) != ViewMode::Cross || view.fit;
+                   });
+                   array->setSeams(report);
+                   Message message{report.badCount() > 0 ? Severity::Error : Severity::Success,
+                                   toQt(report.describe())};
+                   if (report.mend) {
+                       message.actionText = tr("Mend");
+                       message.action = [this, array, report] {
+                           if (array && array->seams())
+                               array->edits().apply(rearrangeFacesEdit(report.cube, *report.mend, "Mend Seams"),
+                                                    EditQueue::Manner::Shown, [this, array] { checkSeams(*array); });
+                           else if (array && isCube(array->descriptor().shape()))
+                               checkSeams(*array);
+                       };
+                   }
+                   tell(message);
+               });
+}
+
+void Session::setTool(Tool tool)
+{
+    m_tool = tool;
+    Q_EMIT stateChanged();
+}
+
+void Session::setBrushSize(int size)
+{
+    m_brushSize = size;
+    Q_EMIT stateChanged();
 }
 
 void Session::verify(OpenArray& array)
@@ -77,7 +172,7 @@ void Session::verify(OpenArray& array)
     };
     m_jobs.run(array.worker(), tr("Verifying %1").arg(array.name()), &array, compare,
                [this, &array](const Verification& result) {
-                   const QString remark = result.first && array.isModified()
+                   const QString remark = result.first && array.edits().state().version != 0
                                               ? tr(" The array has been edited since it was opened.")
                                               : QString();
                    tell({result.first ? Severity::Error : Severity::Success,

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "ui/models/ArrayListModel.h"
+#include "ui/models/Comparer.h"
 #include "ui/models/Devices.h"
+#include "ui/models/Player.h"
+#include "ui/models/TexelClipboard.h"
 #include "ui/models/TransferModel.h"
 #include "ui/widgets/Theme.h"
 
@@ -15,27 +18,42 @@ struct Message {
     std::function<void()> action;
 };
 
+enum class Tool : std::uint8_t { Pan, Select, Brush, Eyedropper };
+
 /// The state of one window: devices, open arrays and the transfer log. Widgets show it and hold none of their own.
 class Session : public QObject {
     Q_OBJECT
 
 public:
-    explicit Session(Backends backends);
+    explicit Session(Backends backends, std::shared_ptr<StashStore> store = StashStore::forThisMachine());
 
     Jobs& jobs() { return m_jobs; }
     Devices& devices() { return m_devices; }
     ArrayListModel& arrays() { return m_arrays; }
     TransferModel& transfers() { return m_transfers; }
+    Comparer& comparer() { return m_comparer; }
+    TexelClipboard& clipboard() { return m_clipboard; }
+    Player& player() { return m_player; }
+
+    Tool tool() const { return m_tool; }
+    void setTool(Tool tool);
+    /// In texels.
+    int brushSize() const { return m_brushSize; }
+    void setBrushSize(int size);
 
     /// Null while nothing is open.
     OpenArray* current() const { return m_current; }
     void setCurrent(OpenArray* array);
 
     /// Makes an array on the current device and makes it current. `suggestion` is shown with its notes.
-    void open(const QString& name, const Recipe& recipe, const Message& suggestion = {});
+    /// `inputs` are the files or folders that the recipe reads: they are watched, and listed as recent.
+    void open(const QString& name, const Recipe& recipe, const Message& suggestion = {},
+              const std::vector<Path>& inputs = {});
     void close(OpenArray* array);
-    /// Runs a job that changes the array's texels, and shows its notes.
-    void edit(OpenArray& array, const QString& title, const std::function<Result<Notes>(Device&, Progress&)>& change);
+    /// Makes the array again from its source. If it has a history, this is one more step of it.
+    void reload(OpenArray& array);
+    /// Marks the bad edges of the chosen cube, and offers to mend them.
+    void checkSeams(OpenArray& array);
     /// Reads the array back and says whether it still equals its source.
     void verify(OpenArray& array);
 
@@ -43,18 +61,32 @@ public:
     void tell(const Notes& notes);
 
 Q_SIGNALS:
+    /// The current array is another one, or has another descriptor or device.
     void currentChanged();
     /// The current array is another one, or its view or contents have changed.
     void shownChanged();
+    /// Anything else about the current array has changed, or the tool.
+    void stateChanged();
     void told(const tb::ui::Message& message);
+    /// The history has no room for an edit, which `proceed` applies without one.
+    void askedToEditForGood(const QString& reason, const std::function<void()>& proceed);
 
 private:
+    void follow(OpenArray* array);
+    void watchSource(OpenArray* array, const std::vector<Path>& inputs);
+
     // In this order, arrays go before their devices, and the devices' threads end before what they deliver to.
     Jobs m_jobs;
     Devices m_devices;
     TransferModel m_transfers;
     ArrayListModel m_arrays;
     OpenArray* m_current = nullptr;
+    std::shared_ptr<StashStore> m_store;
+    Comparer m_comparer;
+    TexelClipboard m_clipboard;
+    Player m_player;
+    Tool m_tool = Tool::Pan;
+    int m_brushSize = 8;
 };
 
 } // namespace tb::ui

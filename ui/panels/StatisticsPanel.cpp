@@ -12,17 +12,19 @@
 
 namespace tb::ui {
 
-StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange)
+StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite)
     : m_session(session), m_histogram(named(new Histogram, "histogram", tr("Histogram"))),
       m_black(named(new QLineEdit, "blackPoint", tr("Black point"))),
       m_white(named(new QLineEdit, "whitePoint", tr("White point"))),
       m_table(named(new QTreeWidget, "statistics", tr("Statistics")))
 {
-    m_scope->addItems({tr("Every image of the mip level"), tr("The chosen image")});
+    m_scope->addItems({tr("Every image of the mip level"), tr("The chosen image"), tr("The selection")});
     m_black->setToolTip(tr("The value shown as black"));
     m_white->setToolTip(tr("The value shown as white"));
     auto* automatic = new QToolButton;
     automatic->setDefaultAction(autoRange);
+    m_firstNotFinite->setDefaultAction(firstNotFinite);
+    m_firstNotFinite->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_table->setHeaderLabels({QString(), tr("Min"), tr("Max"), tr("Mean")});
     m_table->setRootIsDecorated(false);
     m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
@@ -32,8 +34,8 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange)
     addCopyAction(m_table);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 6, 6);
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_scope, m_histogram, row({m_black, automatic, m_white}), m_table})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_scope, m_histogram, row({m_black, automatic, m_white}),
+                                                           m_table, m_firstNotFinite})
         layout->addWidget(widget);
 
     for (QLineEdit* field : {m_black, m_white}) {
@@ -42,12 +44,13 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange)
             const auto white = parseReal(m_white->text().toStdString());
             if (field->isModified() && black && white && std::isfinite(*white - *black) && *black != *white)
                 setPoints({*black, *white});
+            field->setModified(false);
             refresh();
         });
     }
     connect(m_histogram, &Histogram::pointsDragged, this, &StatisticsPanel::setPoints);
     connect(m_scope, &QComboBox::currentIndexChanged, this, &StatisticsPanel::refresh);
-    connect(&session, &Session::shownChanged, this, &StatisticsPanel::refresh);
+    connect(&session, &Session::stateChanged, this, &StatisticsPanel::refresh);
     refresh();
 }
 
@@ -69,7 +72,7 @@ void StatisticsPanel::setPoints(ValueRange points)
 
 void StatisticsPanel::refresh()
 {
-    const OpenArray* array = m_session.current();
+    OpenArray* array = m_session.current();
     enableUnless(this, array != nullptr ? QString() : tr("Open an array first."));
     Subject subject;
     if (array != nullptr) {
@@ -77,11 +80,19 @@ void StatisticsPanel::refresh()
         const ViewSettings& view = array->view();
         const ValueRange points = view.range.value_or(typeRange(descriptor.format));
         m_histogram->setPoints(points);
-        m_black->setText(QString::number(points.black, 'g', 6));
-        m_white->setText(QString::number(points.white, 'g', 6));
+        for (const auto& [field, value] : {std::pair(m_black, points.black), std::pair(m_white, points.white)}) {
+            if (!field->hasFocus() || !field->isModified())
+                field->setText(QString::number(value, 'g', 6));
+        }
+        // Making a selection is asking about it.
+        if (std::exchange(m_hadSelection, array->selection().has_value()) != array->selection().has_value()) {
+            const QSignalBlocker blocker(m_scope);
+            m_scope->setCurrentIndex(m_hadSelection ? 2 : m_scope->currentIndex() % 2);
+        }
         subject = {array, array->revision(),
-                   m_scope->currentIndex() == 0 ? wholeLevel(descriptor, view.level)
-                                                : wholeImages(descriptor, view.level, shownImage(descriptor, view))};
+                   m_scope->currentIndex() == 0 ? wholeLevel(descriptor, view.level) : array->shownRegion()};
+        if (m_scope->currentIndex() == 2)
+            subject.region = array->selection().value_or(subject.region);
     }
     if (!m_active || (subject == m_measured && array != nullptr))
         return;
@@ -91,21 +102,23 @@ void StatisticsPanel::refresh()
     showStatistics({}, {});
     if (array == nullptr)
         return;
-    m_pending = m_session.jobs().attempt(
-        array->worker(), {}, this, std::bind_front(computeStatistics, array->texture(), subject.region, true),
-        [this, subject, letters = channelLetters(array->descriptor().format, array->texture().tags)](
-            const Result<Statistics>& statistics) {
-            if (statistics && subject == m_measured)
-                showStatistics(*statistics, letters);
-            else if (!statistics && statistics.error().kind != ErrorKind::Cancelled)
-                Q_EMIT m_session.jobs().failed(statistics.error());
-        });
+    m_pending =
+        array->measure(this, std::bind_front(computeStatistics, array->texture(), subject.region, true),
+                       [this, subject, letters = channelLetters(array->descriptor().format, array->texture().tags)](
+                           const Result<Statistics>& statistics) {
+                           if (statistics && subject == m_measured)
+                               showStatistics(*statistics, letters);
+                           else if (!statistics && statistics.error().kind != ErrorKind::Cancelled)
+                               Q_EMIT m_session.jobs().failed(statistics.error());
+                       });
 }
 
 void StatisticsPanel::showStatistics(const Statistics& statistics, const std::string& letters)
 {
     m_histogram->setStatistics(statistics);
     m_table->clear();
+    m_firstNotFinite->setVisible(
+        std::ranges::any_of(statistics.channels, [](const ChannelStatistics& c) { return c.nans + c.infinities > 0; }));
     for (size_t c = 0; c < statistics.channels.size(); ++c) {
         const ChannelStatistics& channel = statistics.channels[c];
         auto* item = new QTreeWidgetItem(m_table, {toQt(letters.substr(c, 1))});
@@ -114,6 +127,7 @@ void StatisticsPanel::showStatistics(const Statistics& statistics, const std::st
             item->setText(column, QString::number(value, 'g', std::abs(value) >= 1 && std::abs(value) < 1e6 ? 6 : 3));
             item->setToolTip(column++, QString::number(value, 'g', 10));
         }
+        item->setToolTip(3, tr("%1\nStandard deviation: %2").arg(item->toolTip(3)).arg(channel.deviation));
         if (channel.nans + channel.infinities > 0) {
             auto* counts = new QTreeWidgetItem(
                 m_table,

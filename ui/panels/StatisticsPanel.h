@@ -16,7 +16,7 @@ class StatisticsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    StatisticsPanel(Session& session, QAction* autoRange);
+    StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite);
 
     void setActive(bool active);
     QSize sizeHint() const override { return {272, 300}; }
@@ -36,6 +36,7 @@ private:
 
     Session& m_session;
     bool m_active = false;
+    bool m_hadSelection = false;
     Subject m_measured;
     std::shared_ptr<Progress> m_pending;
     QComboBox* m_scope = named(new QComboBox, "statisticsScope", tr("What to measure"));
@@ -43,6 +44,7 @@ private:
     QLineEdit* m_black;
     QLineEdit* m_white;
     QTreeWidget* m_table;
+    QToolButton* m_firstNotFinite = named(new QToolButton, "statisticsFirst");
 };
 
 } // namespace tb::ui

@@ -8,7 +8,7 @@ namespace tb::ui {
 
 Commands::Commands(QObject* parent, Session& session) : QObject(parent), m_session(session)
 {
-    connect(&session, &Session::shownChanged, this, &Commands::refresh);
+    connect(&session, &Session::stateChanged, this, &Commands::refresh);
     connect(&session.devices(), &Devices::changed, this, &Commands::refresh);
 }
 
@@ -61,6 +61,16 @@ Commands::WhyNot Commands::needsArray(const std::function<bool(const OpenArray&)
         if (m_session.current() == nullptr)
             return tr("Open an array first.");
         return suits(*m_session.current()) ? QString() : otherwise;
+    };
+}
+
+Commands::WhyNot Commands::needsIdleArray(const WhyNot& more) const
+{
+    const WhyNot idle =
+        needsArray([](const OpenArray& array) { return array.edits().isIdle(); }, tr("An edit is still under way."));
+    return [idle, more] {
+        const QString reason = idle();
+        return reason.isEmpty() && more ? more() : reason;
     };
 }
 

@@ -36,6 +36,9 @@ public:
     /// An array for which `suits` holds.
     WhyNot needsArray(const std::function<bool(const OpenArray&)>& suits, const QString& otherwise) const;
 
+    /// An array with no edit under way, whose outcome a dialog could not know, and with nothing in `more` against it.
+    WhyNot needsIdleArray(const WhyNot& more = {}) const;
+
     void refresh();
 
 private:

@@ -16,6 +16,10 @@
 #include "ui/shell/WelcomePage.h"
 #include "ui/widgets/QtText.h"
 
+#include "ui/canvas/CompareBar.h"
+#include "ui/panels/HistoryPanel.h"
+#include "ui/panels/TexelTable.h"
+#include "ui/tools/BrushBar.h"
 #include <QApplication>
 #include <QDockWidget>
 #include <QDragEnterEvent>
@@ -75,6 +79,11 @@ MainWindow::MainWindow(Session& session)
     buildWindowMenu();
     statusBar()->addPermanentWidget(new JobBar(session.jobs()), 1);
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
+    connect(&session, &Session::askedToEditForGood, this,
+            [this](const QString& reason, const std::function<void()>& proceed) {
+                confirm(this, tr("%1\nThis edit cannot be undone, and ends the array's history. Go on?").arg(reason),
+                        tr("Edit for Good"), proceed);
+            });
     connect(&session.arrays(), &ArrayListModel::rowsInserted, this, [this] { m_pages->setCurrentIndex(0); });
     showCurrent();
 
@@ -89,10 +98,34 @@ void MainWindow::buildMenus()
 {
     const MenuContext context{this, m_session, *m_commands, *m_canvas};
     fillFileMenu(menuBar()->addMenu(tr("&File")), context);
+    fillEditMenu(menuBar()->addMenu(tr("&Edit")), context);
     fillArrayMenu(menuBar()->addMenu(tr("&Array")), context);
     fillViewMenu(menuBar()->addMenu(tr("&View")), context);
+    m_displayMenu = menuBar()->addMenu(tr("D&isplay"));
+    fillDisplayMenu(m_displayMenu, context);
     m_deviceMenu = menuBar()->addMenu(tr("&Device"));
     fillDeviceMenu(m_deviceMenu, context);
+}
+
+QWidget* MainWindow::buildWorkArea()
+{
+    const Commands& commands = *m_commands;
+    auto* tools = named(new QToolBar, "tools", tr("Tools"));
+    tools->setOrientation(Qt::Vertical);
+    tools->setIconSize({18, 18});
+    tools->layout()->setContentsMargins(2, 0, 2, 0);
+    tools->addActions(
+        {commands["pan"], commands["select"], commands["brush"], commands["eyedropper"], commands["fill"]});
+    tools->addSeparator();
+    tools->addActions({commands["undo"], commands["redo"]});
+    tools->addSeparator();
+    tools->addAction(commands["fit"]);
+    QWidget* picture = row({tools, m_canvas});
+    picture->layout()->setSpacing(0);
+    return column({new ViewBar(m_session, commands["play"], m_displayMenu),
+                   new CompareBar(m_session, m_canvas->navigator()), new BrushBar(m_session), picture,
+                   new ReadoutBar(m_session, *m_canvas)},
+                  picture);
 }
 
 void MainWindow::buildPages()
@@ -100,7 +133,7 @@ void MainWindow::buildPages()
     const Commands& commands = *m_commands;
     m_arrayPage->addWidget(new WelcomePage({commands["open"], commands["folder"], commands["new"]},
                                            {commands["cube"], commands["volume"], commands["layers"]}));
-    m_arrayPage->addWidget(column({new ViewBar(m_session), m_canvas, new ReadoutBar(m_session, *m_canvas)}, m_canvas));
+    m_arrayPage->addWidget(buildWorkArea());
     m_pages->setDocumentMode(true);
     m_pages->addTab(m_arrayPage, tr("Array"));
     m_pages->addTab(new LimitsPage(m_session), tr("Device Limits"));
@@ -132,19 +165,26 @@ void MainWindow::buildDocks()
         return dock;
     };
     auto* resources = new ResourcesPanel(m_session);
-    resources->addArrayActions({(*m_commands)["save"], (*m_commands)["verify"], (*m_commands)["close"]});
+    resources->addArrayActions({(*m_commands)["save"], (*m_commands)["copy"], (*m_commands)["reload"],
+                                (*m_commands)["verify"], (*m_commands)["close"]});
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addDock("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
     QDockWidget* descriptorDock =
         addDock("descriptorDock", tr("Descriptor"), Qt::RightDockWidgetArea, new DescriptorPanel(m_session));
-    auto* statistics = new StatisticsPanel(m_session, (*m_commands)["autoRange"]);
+    auto* statistics = new StatisticsPanel(m_session, (*m_commands)["autoRange"], (*m_commands)["firstNotFinite"]);
     QDockWidget* statisticsDock = addDock("statisticsDock", tr("Statistics"), Qt::RightDockWidgetArea, statistics);
     connect(statisticsDock, &QDockWidget::visibilityChanged, statistics, &StatisticsPanel::setActive);
     setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
     tabifyDockWidget(descriptorDock, statisticsDock);
+    tabifyDockWidget(statisticsDock,
+                     addDock("historyDock", tr("History"), Qt::RightDockWidgetArea, new HistoryPanel(m_session)));
     descriptorDock->raise();
-    addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
+    QDockWidget* transfersDock =
+        addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
+    tabifyDockWidget(transfersDock, addDock("texelsDock", tr("Texels"), Qt::BottomDockWidgetArea,
+                                            new TexelTable(m_session, m_canvas->navigator())));
+    transfersDock->raise();
 }
 
 void MainWindow::buildWindowMenu()
@@ -175,6 +215,7 @@ void MainWindow::buildWindowMenu()
                           [] { return savedTheme() == Theme::Light; });
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));
+    m_commands->add(help, {"keys", tr("&Keys"), Qt::Key_F1, {}, [this] { showKeyList(this, *menuBar()); }});
     m_commands->add(help, {"about", tr("&About Texelbench"), {}, {}, [this] {
                                QMessageBox::about(
                                    this, tr("About Texelbench"),

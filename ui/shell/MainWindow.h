@@ -29,6 +29,7 @@ protected:
 
 private:
     void buildMenus();
+    QWidget* buildWorkArea();
     void buildPages();
     void buildDocks();
     void buildWindowMenu();
@@ -39,6 +40,7 @@ private:
     Canvas* m_canvas;
     QTabWidget* m_pages;
     QStackedWidget* m_arrayPage;
+    QMenu* m_displayMenu = nullptr;
     QMenu* m_deviceMenu = nullptr;
     QByteArray m_defaultLayout;
     bool m_discardConfirmed = false;

@@ -2,6 +2,10 @@
 
 #include "ui/shell/Commands.h"
 
+#include <QMenu>
+
+class QMenuBar;
+
 namespace tb::ui {
 
 class Canvas;
@@ -15,11 +19,27 @@ struct MenuContext {
 
     /// For commands that are enabled only with an array.
     OpenArray& array() const { return *session.current(); }
+    /// A command that changes how the current array is looked at.
+    std::function<void()> changingView(const std::function<void(ViewSettings&)>& change) const
+    {
+        return [c = *this, change] { c.array().changeView(change); };
+    }
+    /// A command that opens a dialog about the current array.
+    std::function<void()> asking(void (*ask)(QWidget*, OpenArray&)) const
+    {
+        return [c = *this, ask] { ask(c.window, c.array()); };
+    }
 };
 
-void fillFileMenu(QMenu* menu, const MenuContext& context);
-void fillArrayMenu(QMenu* menu, const MenuContext& context);
-void fillViewMenu(QMenu* menu, const MenuContext& context);
-void fillDeviceMenu(QMenu* menu, const MenuContext& context);
+void fillFileMenu(QMenu* menu, const MenuContext& c);
+void fillEditMenu(QMenu* menu, const MenuContext& c);
+void fillArrayMenu(QMenu* menu, const MenuContext& c);
+void fillViewMenu(QMenu* menu, const MenuContext& c);
+/// How values become colors: channels, range, exposure, color maps and marks.
+void fillDisplayMenu(QMenu* menu, const MenuContext& c);
+void fillDeviceMenu(QMenu* menu, const MenuContext& c);
+
+/// Opens a window that lists the shortcuts of every menu, and what the mouse does.
+void showKeyList(QWidget* parent, const QMenuBar& menus);
 
 } // namespace tb::ui

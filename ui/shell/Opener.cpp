@@ -37,7 +37,7 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
     if (!layout && !plan.notes.empty())
         suggestion = {
             Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
-    session.open(nameForInputs(inputs), importRecipe({inputs}), suggestion);
+    session.open(nameForInputs(inputs), importRecipe({inputs}), suggestion, inputs);
 }
 
 void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)

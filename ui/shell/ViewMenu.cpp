@@ -1,49 +1,58 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/ViewBar.h"
+#include "ui/dialogs/TexelDialogs.h"
 #include "ui/shell/Menus.h"
+
+#include <algorithm>
 
 namespace tb::ui {
 namespace {
 
-std::function<void()> changingView(const MenuContext& c, const std::function<void(ViewSettings&)>& change)
-{
-    return [c, change] { c.array().changeView(change); };
-}
-
 void addModeCommands(QMenu* menu, const MenuContext& c)
 {
-    const std::array<std::pair<ViewMode, const char*>, 3> modes{
-        {{ViewMode::Image, "modeImage"}, {ViewMode::Cross, "modeCross"}, {ViewMode::LookAround, "modeLookAround"}}};
-    int key = Qt::Key_1;
-    for (const auto& [each, name] : modes) {
+    using enum ViewMode;
+    const std::array<std::tuple<ViewMode, const char*, Qt::Key>, kViewModeNames.size()> modes{
+        {{Image, "modeImage", Qt::Key_1},
+         {Cross, "modeCross", Qt::Key_2},
+         {LookAround, "modeLookAround", Qt::Key_3},
+         {Panorama, "modePanorama", Qt::Key_4},
+         {Slices, "modeSlices", Qt::Key_5},
+         {Brightest, "modeBrightest", Qt::Key_6},
+         {Opacity, "modeOpacity", Qt::Key_7},
+         {Curve, "modeCurve", Qt::Key_8},
+         {AllImages, "modeAllImages", Qt::Key_9},
+         {AllMips, "modeAllMips", Qt::Key_M}}};
+    for (const auto& [each, name, key] : modes) {
         const ViewMode mode = each;
         const auto suits = [mode](const OpenArray& array) {
-            return std::ranges::count(viewModesFor(array.descriptor().shape()), mode) > 0;
+            return std::ranges::count(viewModesFor(array.descriptor()), mode) > 0;
         };
-        c.commands.addToggle(menu,
-                             {name, viewModeTitle(mode), key++,
-                              c.commands.needsArray(suits, Commands::tr("This view is for another shape.")),
-                              changingView(c,
-                                           [mode](ViewSettings& view) {
-                                               view.mode = mode;
-                                               view.fit = true;
-                                           })},
-                             [c, mode] { return c.array().view().mode == mode; });
+        const QString otherwise = mode == AllMips ? Commands::tr("The array has only one mip level.")
+                                                  : Commands::tr("This view is for another shape.");
+        const auto choose = [mode](ViewSettings& view) {
+            view.mode = mode;
+            view.fit = true;
+        };
+        c.commands.addToggle(
+            menu, {name, viewModeTitle(mode), key, c.commands.needsArray(suits, otherwise), c.changingView(choose)},
+            [c, mode] { return c.array().view().mode == mode; });
     }
 }
 
 void addZoomCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
-    commands.add(
-        menu, {"fit", Commands::tr("&Fit"), Qt::Key_F, commands.needsArray(), changingView(c, [](ViewSettings& view) {
-                   view.fit = true;
-                   view.fieldOfViewDegrees = ViewSettings().fieldOfViewDegrees;
-               })});
-    commands.add(menu, {"actualSize", Commands::tr("&Actual Size"), Qt::Key_0, commands.needsArray(),
-                        [c] { c.canvas.zoomToActualSize(); }});
+    commands.add(menu,
+                 {"fit", Commands::tr("&Fit"), Qt::Key_F, commands.needsArray(), c.changingView([](ViewSettings& view) {
+                      view.fit = true;
+                      view.fieldOfViewDegrees = ViewSettings().fieldOfViewDegrees;
+                  })});
+    const auto isFlat = [](const OpenArray& array) { return !hasCamera(array.view().mode); };
+    commands.add(menu, {"actualSize", Commands::tr("&Actual Size"), Qt::Key_0,
+                        commands.needsArray(isFlat, Commands::tr("This view has no fixed scale.")),
+                        [c] { c.canvas.navigator().zoomToActualSize(); }});
     const auto zoom = [c](double factor) {
-        return [c, factor] { c.canvas.zoomBy(factor, QRectF(c.canvas.rect()).center()); };
+        return [c, factor] { c.canvas.navigator().zoomBy(factor, QRectF(c.canvas.rect()).center()); };
     };
     commands.add(menu, {"zoomIn", Commands::tr("Zoom &In"), Qt::Key_Plus, commands.needsArray(), zoom(M_SQRT2)})
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
@@ -82,7 +91,7 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
                                   Commands::tr("The array has only one."));
         for (const size_t forward : {0, 1}) {
             c.commands.add(menu, {stepper.names[forward], stepper.titles[forward], stepper.keys[forward], whyNot,
-                                  changingView(c, [=](ViewSettings& view) {
+                                  c.changingView([=](ViewSettings& view) {
                                       const size_t count = stepper.count(c.array().descriptor());
                                       view.*stepper.field =
                                           (view.*stepper.field + (forward != 0 ? 1 : count - 1)) % count;
@@ -91,69 +100,25 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
     }
 }
 
-void addToneCommands(QMenu* menu, const MenuContext& c)
-{
-    Commands& commands = c.commands;
-    QMenu* channels = menu->addMenu(Commands::tr("&Channels"));
-    for (int channel = 0; channel < 4; ++channel) {
-        const QChar letter = QStringLiteral("RGBA")[channel];
-        const auto has = [channel](const OpenArray& array) {
-            return array.descriptor().format.decoded().channels() > std::max(channel, 1);
-        };
-        commands.addToggle(channels,
-                           {qPrintable(QStringLiteral("show") + letter), letter, Commands::tr("Shift+%1").arg(letter),
-                            commands.needsArray(has, Commands::tr("The format has no such channel to hide.")),
-                            changingView(c, [channel](ViewSettings& view) { view.channels ^= 1U << channel; })},
-                           [c, channel] { return (c.array().view().channels >> channel & 1U) != 0; });
-    }
-    const auto isYuv = [](const OpenArray& array) { return array.descriptor().format.isYuv(); };
-    commands.add(channels, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y,
-                            commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
-                            changingView(c, [](ViewSettings& view) {
-                                view.yuvPlane =
-                                    view.yuvPlane == 2 ? std::nullopt : std::optional(view.yuvPlane.value_or(-1) + 1);
-                            })});
-    const auto expose = [&](double stops) {
-        return changingView(
-            c, [stops](ViewSettings& view) { view.exposure = std::clamp(view.exposure + stops, -64.0, 64.0); });
-    };
-    commands.addToggle(menu,
-                       {"autoRange", Commands::tr("A&uto Range"), Qt::Key_N, commands.needsArray(),
-                        changingView(c,
-                                     [](ViewSettings& view) {
-                                         view.autoRange = !view.autoRange;
-                                         view.range.reset();
-                                     })},
-                       [c] { return c.array().view().autoRange; });
-    commands.add(menu, {"brighter", Commands::tr("&Brighter"), Qt::Key_E, commands.needsArray(), expose(0.5)});
-    commands.add(menu,
-                 {"darker", Commands::tr("&Darker"), Commands::tr("Shift+E"), commands.needsArray(), expose(-0.5)});
-    commands.add(menu, {"resetTone", Commands::tr("&Reset Range, Exposure and Channels"), Qt::Key_R,
-                        commands.needsArray(), changingView(c, [](ViewSettings& view) {
-                            view.exposure = 0;
-                            view.autoRange = false;
-                            view.range.reset();
-                            view.channels = ViewSettings().channels;
-                        })});
-    commands.addToggle(menu,
-                       {"smooth",
-                        Commands::tr("&Smooth When Looking Around"),
-                        {},
-                        commands.needsArray(),
-                        changingView(c, [](ViewSettings& view) { view.smooth = !view.smooth; })},
-                       [c] { return c.array().view().smooth; });
-}
-
 } // namespace
 
-void fillViewMenu(QMenu* menu, const MenuContext& context)
+void fillViewMenu(QMenu* menu, const MenuContext& c)
 {
-    addModeCommands(menu, context);
+    Commands& commands = c.commands;
+    addModeCommands(menu, c);
     menu->addSeparator();
-    addZoomCommands(menu, context);
-    addStepCommands(menu->addMenu(Commands::tr("&Go To")), context);
+    addZoomCommands(menu, c);
     menu->addSeparator();
-    addToneCommands(menu, context);
+    commands.add(menu, {"goToTexel", Commands::tr("Go to &Texel…"), Commands::tr("Ctrl+G"), commands.needsArray(),
+                        [c] { askForTexel(c.window, c.array(), c.canvas.navigator()); }});
+    addStepCommands(menu->addMenu(Commands::tr("&Go To")), c);
+    const auto hasLayers = [](const OpenArray& array) { return layerCount(array.descriptor()) > 1; };
+    Player& player = c.session.player();
+    commands.addToggle(menu,
+                       {"play", Commands::tr("&Play Layers"), Qt::Key_Space,
+                        commands.needsArray(hasLayers, Commands::tr("The array has only one layer.")),
+                        [&player] { player.setPlaying(!player.isPlaying()); }},
+                       [&player] { return player.isPlaying(); });
 }
 
 } // namespace tb::ui

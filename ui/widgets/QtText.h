@@ -26,6 +26,11 @@ QImage toImage(const Frame& frame);
 /// For tooltips and other places that guess whether text is HTML: a user's text stays text.
 QString asPlainTooltip(const QString& text);
 
+/// For menus, where an ampersand would mark a key and a tab would start a column.
+inline QString asMenuText(QString text)
+{
+    return text.replace('&', "&&").replace('\t', ' ');
+}
 /// "Layered cubemap".
 QString shapeTitle(Shape shape);
 /// "512 × 512, 4 cubes".

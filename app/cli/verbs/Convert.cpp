@@ -1,6 +1,5 @@
 #include "app/cli/ArrayOptions.h"
 #include "workflows/Export.h"
-#include "workflows/import/Import.h"
 
 namespace tb::cli {
 namespace {
@@ -20,20 +19,8 @@ Result<Answer> runConvert(Invocation& invocation)
     const ExportPlan saving = TB_TRY(planExport(loading.descriptor, loading.tags, output));
     TB_TRY(checkDestinations(saving));
 
-    Report& report = invocation.report();
-    Device& device = *TB_TRY(invocation.device());
-    const Made loaded = TB_TRY(runImport(loading, device, invocation.progress()));
-    report.notes(loaded.notes);
-    report.notes(saving.notes);
-    report.notes(saving.losses);
-    report.notes(TB_TRY(runExport(saving, loaded.texture, device, invocation.progress())));
-
-    reportArray(report, loaded.texture.descriptor(), loaded.texture.tags);
-    invocation.reportTransfers();
-    for (const Path& path : writtenPaths(saving)) {
-        report.json()["files"].push_back(path.string());
-        report.line("{:<12} {}", "wrote", path.string());
-    }
+    const Texture texture = TB_TRY(loadInput(invocation, loading));
+    TB_TRY(saveOutput(invocation, saving, texture));
     return Answer::Yes;
 }
 

@@ -1,3 +1,4 @@
-texelbench_module(cpu SOURCES CpuDevice.cpp CpuDrawing.cpp CpuKernels.cpp PUBLIC tb_device)
-# The kernels and the drawing are the slowest files to compile, so they stay apart and build side by side.
-set_source_files_properties(CpuDrawing.cpp CpuKernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(pixel_loops CpuCompress.cpp CpuDrawing.cpp CpuKernels.cpp RowSampler.cpp)
+texelbench_module(cpu SOURCES CpuDevice.cpp DecodedLevel.cpp ${pixel_loops} PUBLIC tb_device)
+# These are the slowest files to compile, so they stay apart and build side by side.
+set_source_files_properties(${pixel_loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

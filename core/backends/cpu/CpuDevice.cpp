@@ -22,9 +22,11 @@ public:
     ~CpuArray() override { *m_used -= arrayBytes(descriptor()); }
 
     const HostImage& image() const { return m_image; }
+    cpu::DecodedLevel& decoded() { return m_decoded; }
 
 private:
     HostImage m_image;
+    cpu::DecodedLevel m_decoded;
     UsedBytes m_used;
 };
 
@@ -33,8 +35,15 @@ const HostImage& imageOf(const Array& array)
     return static_cast<const CpuArray&>(array).image();
 }
 
+void noteWritten(const ArrayRegion& part)
+{
+    static_cast<CpuArray&>(*part.array).decoded().invalidate(part.region);
+}
+
 cpu::Source sourceOf(const ArrayRegion& part)
 {
+    if (part.array == nullptr)
+        return {};
     return {imageOf(*part.array).storage(part.region), part.array->format().forKernels(), forKernels(part.region.size)};
 }
 
@@ -94,6 +103,7 @@ protected:
 
     Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override
     {
+        noteWritten(target);
         return copyInSlabs(target, path, [&](const Slab& slab) {
             imageOf(*target.array).write(slab.region, packed.subspan(slab.offset, slab.bytes));
         });
@@ -108,6 +118,7 @@ protected:
 
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override
     {
+        noteWritten(target);
         copyInSlabs(source, CopyPath::Automatic, [&](const Slab& slab) {
             Region to = target.region;
             to.y += slab.region.y - source.region.y;
@@ -118,19 +129,20 @@ protected:
         return {};
     }
 
-    Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                         const Progress& progress) override
+    Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
+                         const ArrayRegion& target, const Progress& progress) override
     {
-        const cpu::Source input = source.array != nullptr ? sourceOf(source) : cpu::Source{};
-        const size_t clamped = cpu::runKernel(kernel, input, imageOf(*target.array).storage(target.region),
-                                              target.array->format(), target.region.size, progress);
+        noteWritten(target);
+        const size_t clamped =
+            cpu::runKernel(kernel, {sourceOf(source), sourceOf(second), imageOf(*target.array).storage(target.region)},
+                           target.array->format(), target.region.size, progress);
         TB_TRY(progress.check());
         return clamped;
     }
 
-    Result<texel::Survey> doSurvey(const ArrayRegion& source, texel::Binning binning) override
+    Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override
     {
-        return cpu::survey(sourceOf(source), binning);
+        return cpu::survey(sourceOf(source), pass);
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
@@ -142,7 +154,7 @@ protected:
 
     Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override
     {
-        cpu::drawScene(imageOf(array), scene, pixels);
+        cpu::drawScene(imageOf(array), static_cast<CpuArray&>(array).decoded(), scene, pixels);
         return {};
     }
 

@@ -1,9 +1,13 @@
 #include "cpu/CpuDrawing.h"
 
 #include "base/Parallel.h"
+#include "cpu/RowSampler.h"
 #include "texel/Coordinates.h"
+#include "texel/view/Volume.h"
 
 #include <algorithm>
+#include <bit>
+#include <optional>
 
 namespace tb::cpu {
 namespace {
@@ -22,11 +26,114 @@ struct Fetcher {
     texel::Float4 operator()(texel::Int3 at) const { return texel::fetchDecoded(source, yuv, at); }
 };
 
-void drawRow(const Fetcher fetch, const texel::Panel panel, const texel::Tone tone, int y, texel::Pixel* row)
-{
-    for (int x = panel.area.left; x < panel.area.right; ++x)
-        row[x] = tone(panel.valueAt(fetch, x, y), x, y);
-}
+/// A Tone with its curve as a table.
+class ToneTable {
+public:
+    explicit ToneTable(const texel::Tone& tone) : m_tone(tone), m_levels(kSteps + 1), m_pixels(kSteps + 1)
+    {
+        for (int step = 0; step <= kSteps; ++step) {
+            const float level = m_levels[step] = tone.curve(static_cast<float>(step) / kSteps);
+            m_pixels[step] = texel::toPixel(tone.hasRamp ? tone.rampAt(level) : texel::Float3{level, level, level});
+        }
+    }
+
+    float operator()(float position) const { return m_levels[static_cast<int>(position * kSteps + 0.5F)]; }
+
+    /// Opaque pixels without marks, which most are, take a short way.
+    void shade(const Lanes* values, int count, int x, int y, texel::Pixel* pixels) const
+    {
+        const texel::Tone tone = m_tone;
+        const texel::Pixel* table = m_pixels.data();
+        const unsigned shown = tone.colorChannels;
+        const texel::Pixel colorMask = (shown & 1U) * 0xff0000 | (shown >> 1 & 1U) * 0xff00 | (shown >> 2 & 1U) * 0xff;
+        const bool isPlain = tone.marks == 0 && shown != 0;
+        const bool isMean = tone.hasRamp && !tone.isGray();
+        const int single = tone.isGray() || isMean ? std::countr_zero(shown) & 3 : -1;
+        const int alpha = std::max(tone.alphaChannel, 0);
+        const float leastAlpha = tone.alphaChannel < 0 ? -INFINITY : tone.opaque * 0.9999F;
+        for (int i = 0; i < count; ++i) {
+            const Lanes& value = values[i];
+            if (!(value[alpha] >= leastAlpha) ||
+                (!isPlain && (shown == 0 || tone.marksOf(texel::bitCast<texel::Float4>(value)) != 0))) {
+                pixels[i] = tone(texel::bitCast<texel::Float4>(value), x + i, y, *this);
+                continue;
+            }
+            Lanes position =
+                ((isMean ? Lanes{} + tone.meanOfColors(texel::bitCast<texel::Float4>(value)) : value) - tone.black) *
+                tone.scale;
+            position = position > 0 ? position : Lanes{};
+            position = position < 1 ? position : Lanes{} + 1;
+            const IntLanes step = __builtin_convertvector(position * kSteps + 0.5F, IntLanes);
+            pixels[i] = single >= 0
+                            ? table[step[single]]
+                            : 0xff000000U |
+                                  (((table[step[0]] & 0xff0000) | (table[step[1]] & 0xff00) | (table[step[2]] & 0xff)) &
+                                   colorMask);
+        }
+    }
+
+private:
+    /// A multiple of 255, so that 8-bit codes fall on entries; fine enough for sRGB's steep start.
+    static constexpr int kSteps = 255 * 32;
+
+    texel::Tone m_tone;
+    std::vector<float> m_levels;
+    std::vector<texel::Pixel> m_pixels;
+};
+
+/// Draws the rows of one panel.
+class PanelPainter {
+public:
+    /// `decoded` stands in for the panel's level of a block or YUV array, unless it is null.
+    PanelPainter(const HostImage& image, const texel::LinearStorage* decoded, const Scene& scene,
+                 const texel::Panel& panel)
+        : m_scene(scene), m_panel(panel), m_fetch(image, panel.level, scene.yuv)
+    {
+        const Format format = decoded != nullptr ? Format(Encoding::F16, 4) : image.descriptor().format;
+        if (decoded != nullptr)
+            m_fetch.source = {*decoded, format.forKernels(), panel.size};
+        if (format.isPlain() && !isThroughVolume(panel.projection))
+            m_sampler.emplace(panel, m_fetch.source.storage.planes[0], format);
+    }
+
+    void drawRow(const ToneTable& tones, int y, texel::Pixel* row) const
+    {
+        const texel::PixelRect area = m_panel.area;
+        if (isThroughVolume(m_panel.projection))
+            return traceRow(tones, y, row);
+        Lanes values[RowSampler::kLongestRun];
+        for (int x = area.left; x < area.right; x += RowSampler::kLongestRun) {
+            const int count = std::min(RowSampler::kLongestRun, area.right - x);
+            if (m_sampler)
+                m_sampler->sample(x, y, count, values);
+            for (int i = 0; i < count && !m_sampler; ++i)
+                values[i] = texel::bitCast<Lanes>(m_panel.valueAt(m_fetch, x + i, y));
+            tones.shade(values, count, x, y, row + x);
+        }
+    }
+
+private:
+    void traceRow(const ToneTable& tones, int y, texel::Pixel* row) const
+    {
+        const texel::Tone tone = m_scene.tone;
+        const texel::Source<texel::LinearStorage> source = m_fetch.source;
+        const bool isPlain = texel::isPlain(source.format.encoding);
+        const texel::Float4 perCode = texel::codesToValues<float>(source.format.encoding, {{1, 1, 1, 1}});
+        const auto fetch = [&](texel::Int3 at) {
+            return isPlain
+                       ? texel::bitCast<texel::Float4>(texel::bitCast<Lanes>(source.codes<float>(at.x, at.y, at.z)) *
+                                                       texel::bitCast<Lanes>(perCode))
+                       : m_fetch(at);
+        };
+        for (int x = m_panel.area.left; x < m_panel.area.right; ++x)
+            row[x] = texel::traceVolume(m_panel, tone, fetch, tones, x, y, m_scene.background);
+    }
+
+    const Scene& m_scene;
+    const texel::Panel& m_panel;
+    Fetcher m_fetch;
+    std::optional<RowSampler> m_sampler;
+};
 
 } // namespace
 
@@ -39,23 +146,27 @@ void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Fl
     });
 }
 
-void drawScene(const HostImage& image, const Scene& scene, std::span<texel::Pixel> pixels)
+void drawScene(const HostImage& image, DecodedLevel& decoded, const Scene& scene, std::span<texel::Pixel> pixels)
 {
-    std::vector<Fetcher> fetchers;
-    fetchers.reserve(scene.panels.size());
+    // A thumbnail is not worth decoding a level for, nor dropping the one that the canvas shows.
+    constexpr size_t kFewPixels = 128 * 128;
+    const texel::LinearStorage* firstLevel = nullptr;
+    if (!image.descriptor().format.isPlain() && !scene.panels.empty() && pixels.size() > kFewPixels)
+        firstLevel = decoded.refreshed(image, scene.panels.front().level, scene.yuv);
+    std::vector<PanelPainter> painters;
+    painters.reserve(scene.panels.size());
     for (const texel::Panel& panel : scene.panels)
-        fetchers.emplace_back(image, panel.level, scene.yuv);
+        painters.emplace_back(image, panel.level == scene.panels.front().level ? firstLevel : nullptr, scene, panel);
 
+    const ToneTable tones(scene.tone);
     constexpr size_t kRowsPerTask = 8;
     parallelFor(scene.height, kRowsPerTask, [&](size_t begin, size_t end) {
-        for (size_t y = begin; y < end; ++y) {
-            texel::Pixel* row = &pixels[y * scene.width];
-            std::fill_n(row, scene.width, scene.background);
-            for (size_t index = 0; index < scene.panels.size(); ++index) {
-                const texel::Panel& panel = scene.panels[index];
-                if (panel.area.contains(panel.area.left, static_cast<int>(y)))
-                    drawRow(fetchers[index], panel, scene.tone, static_cast<int>(y), row);
-            }
+        std::fill(&pixels[begin * scene.width], pixels.data() + end * scene.width, scene.background);
+        for (size_t index = 0; index < painters.size(); ++index) {
+            const texel::PixelRect area = scene.panels[index].area;
+            for (int y = std::max(area.top, static_cast<int>(begin)); y < std::min(area.bottom, static_cast<int>(end));
+                 ++y)
+                painters[index].drawRow(tones, y, &pixels[static_cast<size_t>(y) * scene.width]);
         }
     });
 }

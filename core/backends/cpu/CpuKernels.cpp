@@ -1,26 +1,12 @@
-#include "cpu/CpuKernels.h"
+#include "cpu/KernelRow.h"
 
 #include "base/Checked.h"
 #include "base/Parallel.h"
 
 namespace tb::cpu {
-namespace {
 
-/// Takes copies, which the compiler then knows that the stores cannot change.
-template <class Kernel>
-std::uint32_t runRow(const Kernel kernel, const Source source, const texel::LinearStorage target, texel::Site site,
-                     int columns)
-{
-    std::uint32_t clamped = 0;
-    for (site.x = 0; site.x < columns; ++site.x)
-        target.store(site.plane, site.x, site.y, site.z, kernel(source, site, clamped));
-    return clamped;
-}
-
-} // namespace
-
-size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel::LinearStorage& target, Format format,
-                 Extent size, const Progress& progress)
+size_t runKernel(const texel::Kernel& kernel, const Operands& operands, Format format, Extent size,
+                 const Progress& progress)
 {
     constexpr size_t kTexelsPerTask = 8192;
     const PackedLayout layout = packedLayout(format, size);
@@ -33,7 +19,7 @@ size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel:
                 const texel::Site site{static_cast<int>(index), 0, static_cast<int>(row % plane.rows),
                                        static_cast<int>(row / plane.rows), forKernels(size)};
                 const auto runOne = [&](const auto& each) {
-                    return runRow(each, source, target, site, static_cast<int>(plane.columns));
+                    return runRow(each, operands, site, static_cast<int>(plane.columns));
                 };
                 if (const std::uint32_t count = std::visit(runOne, kernel))
                     clamped += count;
@@ -43,17 +29,22 @@ size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel:
     return clamped;
 }
 
-texel::Survey survey(const Source& source, texel::Binning binning)
+texel::Survey survey(const Source& source, const texel::SurveyPass& pass)
 {
     // A fixed number of parts, added up in order, gives the same mean on every run and machine.
     const size_t rows = checkedProduct(source.size.y, source.size.z);
     const size_t rowsPerPart = std::max(divideRoundingUp(rows, 64), divideRoundingUp(16384, source.size.x));
     std::vector<texel::Survey> parts(divideRoundingUp(rows, rowsPerPart));
-    parallelFor(rows, rowsPerPart, [&, source](size_t begin, size_t end) {
+    parallelFor(rows, rowsPerPart, [&, source, pass](size_t begin, size_t end) {
         texel::Survey& part = parts[begin / rowsPerPart];
         for (int row = static_cast<int>(begin); row < static_cast<int>(end); ++row) {
-            for (texel::Int3 at{0, row % source.size.y, row / source.size.y}; at.x < source.size.x; ++at.x)
-                texel::surveyTexel(source, at, binning, part.sums, [&](int c, int bin) { ++part.counts[c][bin]; });
+            for (texel::Int3 at{0, row % source.size.y, row / source.size.y}; at.x < source.size.x; ++at.x) {
+                const texel::Bits bits = source.storage.load(0, at.x, at.y, at.z);
+                if (pass.isCounting())
+                    pass.count(source.format, bits, [&](int c, int bin) { ++part.counts[c][bin]; });
+                else
+                    pass.total(source.format, bits, part.sums);
+            }
         }
     });
     for (size_t index = 1; index < parts.size(); ++index)

@@ -9,10 +9,16 @@ namespace tb::cpu {
 
 using Source = texel::Source<texel::LinearStorage>;
 
-/// Runs a kernel on all cores and returns how many values it clamped. Stops early once `progress` is cancelled.
-size_t runKernel(const texel::Kernel& kernel, const Source& source, const texel::LinearStorage& target, Format format,
-                 Extent size, const Progress& progress);
+struct Operands {
+    Source source;
+    Source second;
+    texel::LinearStorage target;
+};
 
-texel::Survey survey(const Source& source, texel::Binning binning);
+/// Runs a kernel on all cores and returns how many values it clamped. Stops early once `progress` is cancelled.
+size_t runKernel(const texel::Kernel& kernel, const Operands& operands, Format format, Extent size,
+                 const Progress& progress);
+
+texel::Survey survey(const Source& source, const texel::SurveyPass& pass);
 
 } // namespace tb::cpu

@@ -124,8 +124,8 @@ Result<void> CudaDevice::doCopy(const ArrayRegion& source, const ArrayRegion& ta
     return TB_CU(cuStreamSynchronize, nullptr);
 }
 
-Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                                 const Progress& progress)
+Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
+                                 const ArrayRegion& target, const Progress& progress)
 {
     TB_TRY(progress.check());
     m_context->enter();
@@ -133,40 +133,50 @@ Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion&
     std::byte* counter = TB_TRY(m_results.reserve(sizeof clamped));
     TB_TRY(TB_CU(cuMemsetD32, deviceAddress(counter), 0, sizeof clamped / 4));
 
-    DeviceRegion input;
+    KernelCall call;
+    call.clamped = reinterpret_cast<unsigned long long*>(counter);
     if (source.array != nullptr)
-        input = TB_TRY(accessForReading(source, m_sourceScratch));
-    const DeviceRegion output = TB_TRY(accessForWriting(target, m_targetScratch));
+        call.source = TB_TRY(accessForReading(source, m_sourceScratch));
+    // A second source that is the target shares its memory, so that it sees the planes written so far, as on the CPU.
+    const bool secondIsTarget = second.array == target.array && second.region == target.region;
+    call.target = TB_TRY((secondIsTarget ? accessForReading : accessForWriting)(target, m_targetScratch));
+    if (secondIsTarget)
+        call.second = call.target;
+    else if (second.array != nullptr)
+        call.second = TB_TRY(accessForReading(second, m_secondScratch));
+
     const PackedLayout layout = packedLayout(target.array->format(), target.region.size);
-    for (size_t plane = 0; plane < layout.planeCount; ++plane) {
-        const Extent elements{layout.planes[plane].columns, layout.planes[plane].rows, target.region.size.depth};
-        TB_TRY(checkLaunch(launchKernel(kernel, input, output, static_cast<int>(plane), forKernels(elements),
-                                        reinterpret_cast<unsigned long long*>(counter))));
+    for (; call.plane < static_cast<int>(layout.planeCount); ++call.plane) {
+        call.elements =
+            forKernels({layout.planes[call.plane].columns, layout.planes[call.plane].rows, target.region.size.depth});
+        TB_TRY(checkLaunch(launchKernel(kernel, call)));
     }
-    TB_TRY(finishWriting(target, output));
+    TB_TRY(finishWriting(target, call.target));
     TB_TRY(TB_CU(cuMemcpyDtoH, &clamped, deviceAddress(counter), sizeof clamped));
-    m_sourceScratch.trim();
-    m_targetScratch.trim();
+    for (Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch})
+        scratch->trim();
     return clamped;
 }
 
-Result<texel::Survey> CudaDevice::doSurvey(const ArrayRegion& source, texel::Binning binning)
+Result<texel::Survey> CudaDevice::doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass)
 {
     m_context->enter();
     const DeviceRegion input = TB_TRY(accessForReading(source, m_sourceScratch));
-    const auto results = std::make_unique<SurveyResults>();
-    std::byte* memory = TB_TRY(m_results.reserve(sizeof *results));
-    TB_TRY(TB_CU(cuMemsetD32, deviceAddress(memory), 0, sizeof results->counts / 4));
-    TB_TRY(checkLaunch(launchSurvey(input, binning, reinterpret_cast<SurveyResults*>(memory))));
-    TB_TRY(TB_CU(cuMemcpyDtoH, results.get(), deviceAddress(memory), sizeof *results));
-    m_sourceScratch.trim();
-
+    auto* results = reinterpret_cast<SurveyResults*>(TB_TRY(m_results.reserve(sizeof(SurveyResults))));
     texel::Survey survey;
-    std::memcpy(survey.counts, results->counts, sizeof survey.counts);
-    for (const auto& warp : results->sums) {
-        for (int c = 0; c < 4; ++c)
-            survey.sums[c].merge(warp[c]);
+    if (pass.isCounting()) {
+        TB_TRY(TB_CU(cuMemsetD32, deviceAddress(results), 0, sizeof survey.counts / 4));
+        TB_TRY(checkLaunch(launchSurvey(input, pass, results)));
+        TB_TRY(TB_CU(cuMemcpyDtoH, survey.counts, deviceAddress(results), sizeof survey.counts));
+    } else {
+        TB_TRY(checkLaunch(launchSurvey(input, pass, results)));
+        std::vector<texel::ChannelSums> ofBlocks(size_t{4} * kSurveyBlocks);
+        TB_TRY(TB_CU(cuMemcpyDtoH, ofBlocks.data(), deviceAddress(results) + offsetof(SurveyResults, sums),
+                     sizeof results->sums));
+        for (size_t index = 0; index < ofBlocks.size(); ++index)
+            survey.sums[index % 4].merge(ofBlocks[index]);
     }
+    m_sourceScratch.trim();
     return survey;
 }
 
@@ -174,24 +184,36 @@ Result<void> CudaDevice::doFetch(Array& array, size_t level, std::span<const tex
                                  std::span<texel::Float4> values)
 {
     m_context->enter();
-    const DeviceTexture texture = TB_TRY(accessAsTexture(array, level));
+    const DeviceTexture texture = TB_TRY(accessAsTexture(array));
     auto* memory = reinterpret_cast<texel::Float4*>(TB_TRY(m_results.reserve(values.size_bytes())));
     TB_TRY(TB_CU(cuMemcpyHtoD, deviceAddress(memory), coordinates.data(), coordinates.size_bytes()));
-    TB_TRY(checkLaunch(launchFetch(texture, memory, memory, values.size())));
+    TB_TRY(checkLaunch(launchFetch(texture, static_cast<int>(level), forKernels(array.descriptor().levelExtent(level)),
+                                   memory, memory, values.size())));
     return TB_CU(cuMemcpyDtoH, values.data(), deviceAddress(memory), values.size_bytes());
 }
 
 Result<void> CudaDevice::doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels)
 {
     m_context->enter();
-    auto* frame = reinterpret_cast<texel::Pixel*>(TB_TRY(m_results.reserve(pixels.size_bytes())));
-    TB_TRY(TB_CU(cuMemsetD32, deviceAddress(frame), scene.background, pixels.size()));
-    for (const texel::Panel& panel : scene.panels) {
-        DeviceTexture texture = TB_TRY(accessAsTexture(array, panel.level));
-        texture.yuv = scene.yuv;
-        TB_TRY(checkLaunch(launchPanel(texture, panel, scene.tone, frame, scene.width)));
+    const std::span<const texel::Panel> panels = scene.panels;
+    std::byte* memory = TB_TRY(m_results.reserve(pixels.size_bytes() + panels.size_bytes()));
+    const DeviceFrame frame{reinterpret_cast<texel::Pixel*>(memory), scene.width, scene.background, scene.tone};
+    TB_TRY(TB_CU(cuMemsetD32, deviceAddress(memory), scene.background, pixels.size()));
+    DeviceTexture texture = TB_TRY(accessAsTexture(array));
+    texture.yuv = scene.yuv;
+    if (!panels.empty() && isThroughVolume(panels.front().projection)) {
+        TB_TRY(checkLaunch(launchVolume(texture, panels.front(), frame)));
+    } else if (!panels.empty()) {
+        // One launch for all of them: a contact sheet has thousands.
+        texel::Int3 largest{0, 0, static_cast<int>(panels.size())};
+        for (const texel::Panel& panel : panels)
+            largest = {std::max(largest.x, panel.area.right - panel.area.left),
+                       std::max(largest.y, panel.area.bottom - panel.area.top), largest.z};
+        const auto* onDevice = reinterpret_cast<const texel::Panel*>(memory + pixels.size_bytes());
+        TB_TRY(TB_CU(cuMemcpyHtoD, deviceAddress(onDevice), panels.data(), panels.size_bytes()));
+        TB_TRY(checkLaunch(launchPanels(texture, onDevice, largest, frame)));
     }
-    return TB_CU(cuMemcpyDtoH, pixels.data(), deviceAddress(frame), pixels.size_bytes());
+    return TB_CU(cuMemcpyDtoH, pixels.data(), deviceAddress(memory), pixels.size_bytes());
 }
 
 } // namespace tb::cuda

@@ -20,9 +20,9 @@ protected:
     Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override;
     Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) override;
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
-    Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                         const Progress& progress) override;
-    Result<texel::Survey> doSurvey(const ArrayRegion& source, texel::Binning binning) override;
+    Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
+                         const ArrayRegion& target, const Progress& progress) override;
+    Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override;
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override;
     Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override;
@@ -33,6 +33,7 @@ private:
     ContextPtr m_context;
     StagedCopier m_staging;
     Scratch m_sourceScratch;
+    Scratch m_secondScratch;
     Scratch m_targetScratch;
     Scratch m_results; ///< What a kernel hands to the host: a counter, sums, fetched values or a frame.
 };

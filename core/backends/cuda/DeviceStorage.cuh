@@ -28,16 +28,18 @@ struct DeviceStorage {
     {
         if (surface == 0)
             return linear.load(plane, x, y, z);
-        switch (linear.planes[0].elementBytes) {
-        case 1: return {{read<unsigned char>(x, y, z)}};
-        case 2: return {{read<unsigned short>(x, y, z)}};
-        case 4: return {{read<unsigned>(x, y, z)}};
-        case 8: {
-            const uint2 words = read<uint2>(x, y, z);
-            return {{words.x, words.y}};
-        }
-        default: return texel::bitCast<texel::Bits>(read<uint4>(x, y, z));
-        }
+        texel::Bits bits;
+        withSurfaceLoader([&](const auto& read) { bits = read(x, y, z); });
+        return bits;
+    }
+
+    template <class Use>
+    __device__ __forceinline__ void withLoader(const Use& use) const
+    {
+        if (surface == 0)
+            linear.withLoader(use);
+        else
+            withSurfaceLoader(use);
     }
 
     __device__ __forceinline__ void store(int plane, int x, int y, int z, const texel::Bits& bits) const
@@ -54,18 +56,38 @@ struct DeviceStorage {
     }
 
 private:
-    // Surface calls count x in bytes. To a surface, the faces of a cubemap are the layers of a 2D array.
-
-    template <class T>
-    __device__ __forceinline__ T read(int x, int y, int z) const
+    template <class Use>
+    __device__ __forceinline__ void withSurfaceLoader(const Use& use) const
     {
-        x = (x + corner.x) * static_cast<int>(sizeof(T)), y += corner.y, z += corner.z;
+        switch (linear.planes[0].elementBytes) {
+        case 1: return withLoaderOf<unsigned char>(use);
+        case 2: return withLoaderOf<unsigned short>(use);
+        case 4: return withLoaderOf<unsigned>(use);
+        case 8: return withLoaderOf<uint2>(use);
+        default: return withLoaderOf<uint4>(use);
+        }
+    }
+
+    __device__ __forceinline__ static texel::Bits toBits(unsigned word) { return {{word}}; }
+    __device__ __forceinline__ static texel::Bits toBits(uint2 words) { return {{words.x, words.y}}; }
+    __device__ __forceinline__ static texel::Bits toBits(uint4 words) { return {{words.x, words.y, words.z, words.w}}; }
+
+    // Surface calls count x in bytes. To a surface, the faces of a cubemap are the layers of a 2D array.
+    template <class T, class Use>
+    __device__ __forceinline__ void withLoaderOf(const Use& use) const
+    {
+        const auto from = [&](const auto& read) {
+            use([&](int x, int y, int z) {
+                return toBits(read((x + corner.x) * static_cast<int>(sizeof(T)), y + corner.y, z + corner.z));
+            });
+        };
         switch (shape) {
-        case texel::Shape::OneD: return surf1Dread<T>(surface, x);
-        case texel::Shape::TwoD: return surf2Dread<T>(surface, x, y);
-        case texel::Shape::ThreeD: return surf3Dread<T>(surface, x, y, z);
-        case texel::Shape::OneDLayered: return surf1DLayeredread<T>(surface, x, z);
-        default: return surf2DLayeredread<T>(surface, x, y, z);
+        case texel::Shape::OneD: return from([&](int x, int, int) { return surf1Dread<T>(surface, x); });
+        case texel::Shape::TwoD: return from([&](int x, int y, int) { return surf2Dread<T>(surface, x, y); });
+        case texel::Shape::ThreeD: return from([&](int x, int y, int z) { return surf3Dread<T>(surface, x, y, z); });
+        case texel::Shape::OneDLayered:
+            return from([&](int x, int, int z) { return surf1DLayeredread<T>(surface, x, z); });
+        default: return from([&](int x, int y, int z) { return surf2DLayeredread<T>(surface, x, y, z); });
         }
     }
 
@@ -82,5 +104,10 @@ private:
         }
     }
 };
+
+inline texel::Source<DeviceStorage> sourceOver(const DeviceRegion& region)
+{
+    return {DeviceStorage(region), region.format, region.size};
+}
 
 } // namespace tb::cuda

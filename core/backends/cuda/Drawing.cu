@@ -1,5 +1,7 @@
 #include "cuda/DeviceStorage.cuh"
+
 #include "texel/Coordinates.h"
+#include "texel/view/Volume.h"
 
 namespace tb::cuda {
 namespace {
@@ -7,80 +9,128 @@ namespace {
 using texel::Float4;
 using texel::Shape;
 
-/// The texture's descriptor, not the template argument, decides whether the four words are integers or floats.
-__device__ uint4 fetchWords(const DeviceTexture& texture, const Float4& at)
+constexpr int kTileSide = 16;
+
+__device__ __noinline__ Float4 fetchYuv(const DeviceTexture& texture, texel::Int3 size, Float4 at)
 {
-    const int layer = static_cast<int>(at[3]);
-    const float x = at[0] * texture.scale.x;
-    const float y = at[1] * texture.scale.y;
-    const float z = at[2] * texture.scale.z;
-    const cudaTextureObject_t object = texture.object;
-    switch (texture.shape) {
-    case Shape::OneD: return tex1DLod<uint4>(object, x, texture.level);
-    case Shape::TwoD: return tex2DLod<uint4>(object, x, y, texture.level);
-    case Shape::ThreeD: return tex3DLod<uint4>(object, x, y, z, texture.level);
-    case Shape::OneDLayered: return tex1DLayeredLod<uint4>(object, x, layer, texture.level);
-    case Shape::TwoDLayered: return tex2DLayeredLod<uint4>(object, x, y, layer, texture.level);
-    case Shape::Cubemap: return texCubemapLod<uint4>(object, at[0], at[1], at[2], texture.level);
-    default: return texCubemapLayeredLod<uint4>(object, at[0], at[1], at[2], layer, texture.level);
+    const texel::Source<const texel::LinearStorage&> source{texture.linear, texture.format, size};
+    return texel::fetchDecoded(source, texture.yuv, texel::texelAtCoordinate(at, texture.shape, size));
+}
+
+/// Point-filtered fetches from one level.
+struct LevelFetcher {
+    const DeviceTexture& texture;
+    Shape shape; ///< The texture's, as a constant where the kernel knows it.
+    texel::Int3 size;
+    float level;
+    texel::Float3 scale{1, 1, 1}; ///< From texels to the texture's coordinates.
+
+    __device__ LevelFetcher(const DeviceTexture& whole, Shape knownShape, int index, texel::Int3 levelSize)
+        : texture(whole), shape(knownShape), size(levelSize), level(static_cast<float>(index))
+    {
+        if (texture.normalizedCoordinates)
+            scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y),
+                     1.F / static_cast<float>(size.z)};
     }
-}
 
-__device__ __noinline__ Float4 fetchYuv(const DeviceTexture& texture, Float4 at)
-{
-    const texel::Source<const texel::LinearStorage&> source{texture.linear, texture.format, texture.size};
-    return texel::fetchDecoded(source, texture.yuv, texel::texelAtCoordinate(at, texture.shape, texture.size));
-}
+    __device__ Float4 operator()(texel::Int3 at) const { return valueAt(texel::centerOf(at, shape, size)); }
 
-__device__ Float4 fetchValue(const DeviceTexture& texture, const Float4& at)
-{
-    const texel::Encoding encoding = texture.format.encoding;
-    if (encoding == texel::Encoding::Yuv)
-        return fetchYuv(texture, at);
-    const auto words = texel::bitCast<texel::Bits>(fetchWords(texture, at));
-    if (!texel::isInteger(encoding))
-        return texel::bitCast<Float4>(words);
-    return texel::unpack<float>(texel::isSignedInteger(encoding) ? texel::Encoding::I32 : texel::Encoding::U32, words);
-}
+    __device__ Float4 valueAt(const Float4& at) const
+    {
+        const texel::Encoding encoding = texture.format.encoding;
+        if (shape != Shape::ThreeD && encoding == texel::Encoding::Yuv)
+            return fetchYuv(texture, size, at);
+        const auto words = texel::bitCast<texel::Bits>(wordsAt(at));
+        if (!texel::isInteger(encoding))
+            return texel::bitCast<Float4>(words);
+        return texel::unpack<float>(texel::isSignedInteger(encoding) ? texel::Encoding::I32 : texel::Encoding::U32,
+                                    words);
+    }
 
-__global__ void fetchAll(const __grid_constant__ DeviceTexture texture, const Float4* coordinates, Float4* values,
-                         size_t count)
+    /// The texture's descriptor, not the template argument, decides whether the four words are integers or floats.
+    __device__ uint4 wordsAt(const Float4& at) const
+    {
+        const int layer = static_cast<int>(at[3]);
+        const float x = at[0] * scale.x;
+        const float y = at[1] * scale.y;
+        const cudaTextureObject_t object = texture.object;
+        switch (shape) {
+        case Shape::OneD: return tex1DLod<uint4>(object, x, level);
+        case Shape::TwoD: return tex2DLod<uint4>(object, x, y, level);
+        case Shape::ThreeD: return tex3DLod<uint4>(object, x, y, at[2] * scale.z, level);
+        case Shape::OneDLayered: return tex1DLayeredLod<uint4>(object, x, layer, level);
+        case Shape::TwoDLayered: return tex2DLayeredLod<uint4>(object, x, y, layer, level);
+        case Shape::Cubemap: return texCubemapLod<uint4>(object, at[0], at[1], at[2], level);
+        default: return texCubemapLayeredLod<uint4>(object, at[0], at[1], at[2], layer, level);
+        }
+    }
+};
+
+__global__ void fetchAll(const __grid_constant__ DeviceTexture texture, int level, texel::Int3 size,
+                         const Float4* coordinates, Float4* values, size_t count)
 {
     const size_t index = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
     if (index < count)
-        values[index] = fetchValue(texture, coordinates[index]);
+        values[index] = LevelFetcher(texture, texture.shape, level, size).valueAt(coordinates[index]);
 }
 
-__global__ void drawPanel(const __grid_constant__ DeviceTexture texture, const __grid_constant__ texel::Panel panel,
-                          const __grid_constant__ texel::Tone tone, texel::Pixel* frame, int frameWidth)
+/// Stores shade(x, y) for this thread's pixel of an area.
+template <class Shade>
+__device__ void drawOwnPixel(const texel::PixelRect& area, const DeviceFrame& frame, const Shade& shade)
 {
-    const int x = panel.area.left + static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-    const int y = panel.area.top + static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
-    if (!panel.area.contains(x, y))
-        return;
-    const auto fetch = [&](texel::Int3 at) {
-        return fetchValue(texture, texel::centerOf(at, texture.shape, texture.size));
-    };
-    frame[static_cast<size_t>(y) * frameWidth + x] = tone(panel.valueAt(fetch, x, y), x, y);
+    const int x = area.left + static_cast<int>(blockIdx.x * kTileSide + threadIdx.x);
+    const int y = area.top + static_cast<int>(blockIdx.y * kTileSide + threadIdx.y);
+    if (area.contains(x, y))
+        frame.pixels[static_cast<size_t>(y) * frame.width + x] = shade(x, y);
+}
+
+__global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const texel::Panel* __restrict__ panels,
+                           const __grid_constant__ DeviceFrame frame)
+{
+    const texel::Panel& panel = panels[blockIdx.z];
+    drawOwnPixel(panel.area, frame, [&](int x, int y) {
+        return frame.tone(panel.valueAt(LevelFetcher(texture, texture.shape, panel.level, panel.size), x, y), x, y);
+    });
+}
+
+__global__ void drawVolume(const __grid_constant__ DeviceTexture texture, const __grid_constant__ texel::Panel panel,
+                           const __grid_constant__ DeviceFrame frame)
+{
+    drawOwnPixel(panel.area, frame, [&](int x, int y) {
+        const auto levelAt = [&](float at) { return frame.tone.curve(at); };
+        return texel::traceVolume(panel, frame.tone, LevelFetcher(texture, Shape::ThreeD, panel.level, panel.size),
+                                  levelAt, x, y, frame.background);
+    });
+}
+
+dim3 tilesOver(texel::Int3 pixels)
+{
+    return dim3((pixels.x + kTileSide - 1) / kTileSide, (pixels.y + kTileSide - 1) / kTileSide, pixels.z);
 }
 
 } // namespace
 
-const char* launchFetch(const DeviceTexture& texture, const Float4* coordinates, Float4* values, size_t count)
+const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const Float4* coordinates,
+                        Float4* values, size_t count)
 {
     constexpr unsigned kThreads = 256;
-    fetchAll<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads>>>(texture, coordinates, values,
-                                                                                     count);
+    fetchAll<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads>>>(texture, level, size, coordinates,
+                                                                                     values, count);
     return lastLaunchError();
 }
 
-const char* launchPanel(const DeviceTexture& texture, const texel::Panel& panel, const texel::Tone& tone,
-                        texel::Pixel* frame, int frameWidth)
+const char* launchPanels(const DeviceTexture& texture, const texel::Panel* panels, texel::Int3 largest,
+                         const DeviceFrame& frame)
 {
-    const dim3 block(16, 16);
-    const dim3 grid((panel.area.right - panel.area.left + block.x - 1) / block.x,
-                    (panel.area.bottom - panel.area.top + block.y - 1) / block.y);
-    drawPanel<<<grid, block>>>(texture, panel, tone, frame, frameWidth);
+    drawPanels<<<tilesOver(largest), dim3(kTileSide, kTileSide)>>>(texture, panels, frame);
+    return lastLaunchError();
+}
+
+const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame)
+{
+    const texel::PixelRect area = panel.area;
+    drawVolume<<<tilesOver({area.right - area.left, area.bottom - area.top, 1}), dim3(kTileSide, kTileSide)>>>(
+        texture, panel, frame);
     return lastLaunchError();
 }
 

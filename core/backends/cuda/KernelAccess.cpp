@@ -70,20 +70,17 @@ Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
     return asCudaArray(*part.array).copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
 }
 
-Result<DeviceTexture> accessAsTexture(Array& array, size_t level)
+Result<DeviceTexture> accessAsTexture(Array& array)
 {
     const Descriptor& descriptor = array.descriptor();
-    const texel::Int3 size = forKernels(descriptor.levelExtent(level));
-    DeviceTexture texture{0, descriptor.shape(), descriptor.format.forKernels(), size, static_cast<float>(level)};
+    DeviceTexture texture{0, descriptor.shape(), descriptor.format.forKernels(),
+                          asCudaArray(array).usesNormalizedCoordinates()};
     if (descriptor.format.isYuv()) {
         std::byte* mirror = TB_TRY(asCudaArray(array).packedMirror());
         texture.linear = packedStorage(descriptor.format, descriptor.levelExtent(0), mirror);
         return texture;
     }
     texture.object = TB_TRY(asCudaArray(array).texture());
-    if (asCudaArray(array).usesNormalizedCoordinates())
-        texture.scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y),
-                         1.F / static_cast<float>(size.z)};
     return texture;
 }
 

@@ -28,6 +28,6 @@ Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
 Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch);
 Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access);
 
-Result<DeviceTexture> accessAsTexture(Array& array, size_t level);
+Result<DeviceTexture> accessAsTexture(Array& array);
 
 } // namespace tb::cuda

@@ -20,37 +20,55 @@ struct DeviceRegion {
     texel::Int3 size{};
 };
 
-/// One mip level of a texture object.
+/// A texture object over all levels of an array.
 struct DeviceTexture {
     unsigned long long object = 0;
     texel::Shape shape = texel::Shape::TwoD;
     texel::TexelFormat format{};
-    texel::Int3 size{};
-    float level = 0;
-    texel::Float3 scale{1, 1, 1}; ///< From texels to the texture's coordinates.
+    bool normalizedCoordinates = false;
     /// For YUV, which has no texture object: a copy in linear memory, and how to read it.
     texel::LinearStorage linear{};
     texel::YuvDisplay yuv{{}, true};
 };
 
-/// Runs a kernel over `elements` of one plane of the target. `clamped` is a counter in device memory.
-const char* launchKernel(const texel::Kernel& kernel, const DeviceRegion& source, const DeviceRegion& target, int plane,
-                         texel::Int3 elements, unsigned long long* clamped);
-
-constexpr int kSurveyWarps = 4096;
-
-struct SurveyResults {
-    unsigned long long counts[4][texel::kHistogramBins]; ///< Must start as zeros.
-    texel::ChannelSums sums[kSurveyWarps][4];
+/// One launch, over `elements` of one plane of the target.
+struct KernelCall {
+    DeviceRegion source;
+    DeviceRegion second;
+    DeviceRegion target;
+    int plane = 0;
+    texel::Int3 elements{};
+    unsigned long long* clamped = nullptr; ///< A counter in device memory.
 };
 
-const char* launchSurvey(const DeviceRegion& source, texel::Binning binning, SurveyResults* results);
+const char* launchKernel(const texel::Kernel& kernel, const KernelCall& call);
 
-const char* launchFetch(const DeviceTexture& texture, const texel::Float4* coordinates, texel::Float4* values,
-                        size_t count);
+/// Fixed, so that the order of additions is the same on every GPU.
+constexpr int kSurveyBlocks = 528;
 
-const char* launchPanel(const DeviceTexture& texture, const texel::Panel& panel, const texel::Tone& tone,
-                        texel::Pixel* frame, int frameWidth);
+/// A pass that counts fills the first part, and one that totals the second.
+struct SurveyResults {
+    unsigned long long counts[4][texel::kHistogramBins]; ///< Must start as zeros.
+    texel::ChannelSums sums[kSurveyBlocks][4];
+};
+
+const char* launchSurvey(const DeviceRegion& source, const texel::SurveyPass& pass, SurveyResults* results);
+
+const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const texel::Float4* coordinates,
+                        texel::Float4* values, size_t count);
+
+/// A frame in device memory, and what it is drawn with.
+struct DeviceFrame {
+    texel::Pixel* pixels = nullptr;
+    int width = 0;
+    texel::Pixel background = 0;
+    texel::Tone tone;
+};
+
+/// `panels` are in device memory. `largest` is the greatest width and height among them, and their number.
+const char* launchPanels(const DeviceTexture& texture, const texel::Panel* panels, texel::Int3 largest,
+                         const DeviceFrame& frame);
+const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
 
 /// Fails where this build holds no code that the current GPU can run.
 const char* probeKernels();

@@ -1,19 +1,38 @@
 #pragma once
 
-// A kernel is a small value with
-//     template <class Storage> Bits operator()(const Source<Storage>&, Site, std::uint32_t& clamped) const
-// A device calls it once for each element of each plane of the target region, in any order, and stores the result.
-
+#include "texel/kernels/Difference.h"
 #include "texel/kernels/Fill.h"
+#include "texel/kernels/Kaiser.h"
 #include "texel/kernels/Panorama.h"
+#include "texel/kernels/Pattern.h"
 #include "texel/kernels/Recode.h"
 #include "texel/kernels/Remap.h"
 #include "texel/kernels/Resize.h"
+#include "texel/kernels/Retouch.h"
 
+#include <type_traits>
 #include <variant>
+
+// A kernel is a small value with
+//     template <class Storage> Bits operator()(const Source<Storage>&, Site, std::uint32_t& clamped) const
+// or the same with two sources. A device calls it once for each element of each plane of the target region, plane
+// after plane but otherwise in any order, and stores the result. A source may be the target region itself if the kernel
+// reads no other element of the plane that it is writing.
 
 namespace tb::texel {
 
-using Kernel = std::variant<Fill, Remap, Resize, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv>;
+using Kernel = std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv,
+                            EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>,
+                            EncodeBlocks<BlockFamily::Bc7>, Paint, Adjust, Pattern, Difference>;
+
+template <class AnyKernel, class Storage>
+TB_HD Bits computeElement(const AnyKernel& kernel, const Source<Storage>& source, const Source<Storage>& second,
+                          Site site, std::uint32_t& clamped)
+{
+    if constexpr (std::is_invocable_v<AnyKernel, Source<Storage>, Site, std::uint32_t&>)
+        return kernel(source, site, clamped);
+    else
+        return kernel(source, second, site, clamped);
+}
 
 } // namespace tb::texel

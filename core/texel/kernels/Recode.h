@@ -15,28 +15,48 @@ struct Decode {
     }
 };
 
+/// Each has a kernel of its own, so that the simple formats do not pay for the registers that BC7 needs.
+enum class BlockFamily : std::uint8_t { Bc1To5, Bc6h, Bc7 };
+
+/// From a block format's decoded one to its blocks. kernels/Compress.h has the body.
+template <BlockFamily Family>
+struct EncodeBlocks {
+    Encoding encoding;
+    bool keepsUnchanged; ///< The second source is the target, and a block that decodes to its new texels stays.
+
+    template <class Storage>
+    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
+                          std::uint32_t& clamped) const;
+};
+
 /// From unorm16x4 R'G'B'A to a YUV format. Texels that share chroma get their mean.
 struct EncodeYuv {
     YuvColor color;
     YuvLayout layout;
+    bool keepsUnchanged; ///< The second source is the target, and samples that decode to their new texels stay.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
+    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
+                          std::uint32_t& /*clamped*/) const
     {
         const bool isShared = site.plane > 0 || layout.packing == YuvPacking::Yuyv;
         const int columns = isShared ? 1 << layout.chromaShiftX : 1;
         const int rows = isShared ? 1 << layout.chromaShiftY : 1;
+        bool unchanged = keepsUnchanged;
         Float4 mean{};
         float firstLuma = 0;
         float lastLuma = 0;
         for (int i = 0; i < columns * rows; ++i) {
-            const Float4 rgb =
-                source.template codes<float>(site.x * columns + i % columns, site.y * rows + i / columns, site.z);
+            const Int3 at{site.x * columns + i % columns, site.y * rows + i / columns, site.z};
+            const Float4 rgb = source.template codes<float>(at.x, at.y, at.z);
+            unchanged = unchanged && decodesTo(before, at, rgb);
             const Float4 codes = color.fromRgb(rgb * (1.F / 65535), layout.bits);
             mean = mean + codes * (1 / static_cast<float>(columns * rows));
             firstLuma = i == 0 ? codes[0] : firstLuma;
             lastLuma = codes[0];
         }
+        if (unchanged)
+            return before.storage.load(site.plane, site.x, site.y, site.z);
         const float u = mean[1];
         const float v = mean[2];
         switch (layout.packing) {
@@ -50,6 +70,14 @@ struct EncodeYuv {
     }
 
 private:
+    template <class Storage>
+    TB_HD bool decodesTo(const Source<Storage>& stored, Int3 at, const Float4& rgb) const
+    {
+        const Float4 codes =
+            unpack<float>(stored.format.decoded, decodeYuvTexel(stored, color, at)) * (layout.bits == 8 ? 257.F : 1.F);
+        return codes[0] == rgb[0] && codes[1] == rgb[1] && codes[2] == rgb[2] && codes[3] == rgb[3];
+    }
+
     TB_HD Bits rounded(const Float4& samples, int shift) const
     {
         Bits codes;

@@ -16,7 +16,10 @@ struct Remap {
     {
         const Int3 from = orientation.sourceOf({site.x, site.y, site.z}, site.size);
         const Bits bits = source.storage.load(0, from.x, from.y, from.z);
-        return conversion.keepsBits ? bits : conversion(unpack<double>(source.format.encoding, bits), clamped);
+        if (conversion.keepsBits)
+            return bits;
+        return conversion.inFloats ? conversion(unpack<float>(source.format.encoding, bits), clamped)
+                                   : conversion(unpack<double>(source.format.encoding, bits), clamped);
     }
 };
 

@@ -7,71 +7,145 @@ namespace tb::texel {
 /// A screen color as 0xffRRGGBB.
 using Pixel = std::uint32_t;
 
+TB_HD Pixel toPixel(Float3 color)
+{
+    const auto byte = [](float unit) {
+        return static_cast<std::uint32_t>(static_cast<int>(clampTo(unit, 0.F, 1.F) * 510) + 1) / 2;
+    };
+    return 0xff000000U | byte(color.x) << 16 | byte(color.y) << 8 | byte(color.z);
+}
+
+TB_HD Float3 fromPixel(Pixel pixel)
+{
+    return Float3{static_cast<float>(pixel >> 16 & 255U), static_cast<float>(pixel >> 8 & 255U),
+                  static_cast<float>(pixel & 255U)} *
+           (1.F / 255);
+}
+
+/// Values that the overlay paints in a color of their own. Of those that apply, the lowest bit wins.
+namespace mark {
+constexpr unsigned kNan = 1;
+constexpr unsigned kInfinite = 2;
+constexpr unsigned kNegative = 4;
+constexpr unsigned kClipped = 8; ///< Beyond the black or the white point, after exposure.
+constexpr unsigned kAll = 15;
+
+TB_HD Pixel color(unsigned marks)
+{
+    if ((marks & (kNan | kInfinite)) != 0)
+        return (marks & kNan) != 0 ? 0xffff00ffU : 0xff00ffffU;
+    return (marks & kNegative) != 0 ? 0xff2050ffU : 0xffff2020U;
+}
+} // namespace mark
+
+constexpr int kRampStops = 9;
+
 /// How fetched values become screen colors.
 struct Tone {
-    int channels = 4;            ///< That hold values: 1 is shown as gray, 2 as red and green.
-    bool grayAlpha = false;      ///< Two channels are gray and alpha.
-    unsigned shownChannels = 15; ///< Bit c shows channel c. A single channel is shown as gray.
-    float black = 0;             ///< The value shown as black.
-    float white = 1;
-    float opaque = 1;           ///< The alpha that hides the checkerboard.
-    float gain = 1;             ///< 2 to the power of the exposure, applied to light.
+    unsigned colorChannels = 7; ///< Bit c shows channel c as color. One alone is shown as gray.
+    int alphaChannel = -1;      ///< The channel that lets the backdrop through, if any.
+    float black = 0;            ///< The value shown as black.
+    float scale = 1;            ///< From a value's distance to that, to a position between 0 and 1 on the curve.
+    float opaque = 1;           ///< The alpha that hides the backdrop.
     bool premultiplied = false; ///< Color is already multiplied by alpha, as in EXR.
-    bool decodeSrgb = false;    ///< The values are sRGB-encoded.
-    bool encodeSrgb = false;    ///< The values are, or have been decoded to, linear light.
-    int checkerSize = 8;        ///< In pixels.
+    bool decodeSrgb = false;    ///< The curve first decodes sRGB, and multiplies by `gain`.
+    float gain = 1;
+    bool encodeSrgb = false; ///< The curve ends by encoding linear light for the screen.
+    int checkerSize = 8;     ///< In pixels; 0 for a black backdrop.
+    unsigned marks = 0;
+    float lowestUnclipped = 0;
+    float highestUnclipped = 1;
+    bool hasRamp = false; ///< The mean of the color channels goes through `ramp`.
+    Pixel ramp[kRampStops] = {};
 
     bool operator==(const Tone&) const = default;
 
-    TB_HD int alphaChannel() const
-    {
-        if (channels == 4)
-            return 3;
-        return grayAlpha ? 1 : -1;
-    }
+    TB_HD float position(float value) const { return clampTo((value - black) * scale, 0.F, 1.F); }
 
-    /// The color of `value` at a place on the screen.
-    TB_HD Pixel operator()(const Float4& value, int x, int y) const
+    /// The screen level, from 0 to 1, at a position.
+    TB_HD float curve(float at) const
     {
-        const unsigned shown = shownChannels & ((1U << channels) - 1);
-        const int alpha = alphaChannel();
-        const unsigned alphaBit = alpha >= 0 ? 1U << alpha : 0;
-        if (shown == alphaBit && alpha >= 0)
-            return gray(value.pick(alpha) / opaque);
-
-        const unsigned colors = shown & ~alphaBit;
-        Float3 color{};
-        if (colors == 1 || colors == 2 || colors == 4) {
-            const float level = display(value.pick(static_cast<int>(colors >> 1)));
-            color = {level, level, level};
-        } else {
-            color = {(colors & 1) != 0 ? display(value[0]) : 0, (colors & 2) != 0 ? display(value[1]) : 0,
-                     (colors & 4) != 0 ? display(value[2]) : 0};
-        }
-        if ((shown & alphaBit) != 0 && !(value.pick(alpha) >= opaque)) {
-            const float coverage = clampTo(value.pick(alpha) / opaque, 0.F, 1.F);
-            const float behind = (((x / checkerSize + y / checkerSize) & 1) != 0 ? 0.4F : 0.6F) * (1 - coverage);
-            color = color * (premultiplied ? 1.F : coverage) + Float3{behind, behind, behind};
-        }
-        return 0xff000000U | toByte(color.x) << 16 | toByte(color.y) << 8 | toByte(color.z);
-    }
-
-private:
-    TB_HD float display(float value) const
-    {
-        const float unit = (value - black) / (white - black);
         if (decodeSrgb && encodeSrgb && gain == 1)
-            return clampTo(unit, 0.F, 1.F);
-        const float light = clampTo((decodeSrgb ? srgbToLinear(unit) : unit) * gain, 0.F, 1.F);
+            return at;
+        const float light = decodeSrgb ? lesser(srgbToLinear(at) * gain, 1.F) : at;
         return encodeSrgb ? linearToSrgb(light) : light;
     }
 
-    TB_HD static std::uint32_t toByte(float unit)
+    TB_HD bool isGray() const { return (colorChannels & (colorChannels - 1)) == 0; }
+
+    TB_HD float meanOfColors(const Float4& value) const
     {
-        return static_cast<std::uint32_t>(static_cast<int>(clampTo(unit, 0.F, 1.F) * 510) + 1) / 2;
+        float sum = 0;
+        float count = 0;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            sum += (colorChannels >> c & 1U) != 0 ? value[c] : 0;
+            count += static_cast<float>(colorChannels >> c & 1U);
+        }
+        return count > 1 ? sum / count : sum;
     }
 
-    TB_HD static Pixel gray(float unit) { return 0xff000000U | toByte(unit) * 0x010101U; }
+    TB_HD Float3 rampAt(float level) const
+    {
+        const float along = level * (kRampStops - 1);
+        const int stop = lesser(static_cast<int>(along), kRampStops - 2);
+        const float share = along - static_cast<float>(stop);
+        return fromPixel(ramp[stop]) * (1 - share) + fromPixel(ramp[stop + 1]) * share;
+    }
+
+    /// Without alpha and marks. `levelAt` is curve(), or a table of it.
+    template <class Curve>
+    TB_HD Float3 color(const Float4& value, const Curve& levelAt) const
+    {
+        if (hasRamp || isGray()) {
+            const float level = colorChannels != 0 ? levelAt(position(meanOfColors(value))) : 0;
+            return hasRamp ? rampAt(level) : Float3{level, level, level};
+        }
+        const auto level = [&](int c) { return (colorChannels >> c & 1U) != 0 ? levelAt(position(value[c])) : 0; };
+        return {level(0), level(1), level(2)};
+    }
+
+    /// Those of `marks` that a shown channel has.
+    TB_HD unsigned marksOf(const Float4& value) const
+    {
+        unsigned found = 0;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const bool isColor = (colorChannels >> c & 1U) != 0;
+            if (isColor || c == alphaChannel) {
+                found |= (value[c] != value[c] ? mark::kNan : 0) | (fabsf(value[c]) == INFINITY ? mark::kInfinite : 0) |
+                         (value[c] < 0 && value[c] > -INFINITY ? mark::kNegative : 0) |
+                         (isColor && (value[c] < lowestUnclipped || value[c] > highestUnclipped) ? mark::kClipped : 0);
+            }
+        }
+        return found & marks;
+    }
+
+    TB_HD float coverage(const Float4& value) const
+    {
+        return alphaChannel < 0 || value.pick(alphaChannel) >= opaque
+                   ? 1
+                   : clampTo(value.pick(alphaChannel) / opaque, 0.F, 1.F);
+    }
+
+    /// The color of `value` at a place on the screen.
+    template <class Curve>
+    TB_HD Pixel operator()(const Float4& value, int x, int y, const Curve& levelAt) const
+    {
+        if (const unsigned found = marks != 0 ? marksOf(value) : 0)
+            return mark::color(found);
+        const Float3 own = color(value, levelAt);
+        const float covered = coverage(value);
+        if (covered == 1)
+            return toPixel(own);
+        const float square = checkerSize == 0 ? 0 : (((x / checkerSize + y / checkerSize) & 1) != 0 ? 0.4F : 0.6F);
+        return toPixel(own * (premultiplied ? 1.F : covered) + Float3{square, square, square} * (1 - covered));
+    }
+
+    TB_HD Pixel operator()(const Float4& value, int x, int y) const
+    {
+        return (*this)(value, x, y, [this](float at) { return curve(at); });
+    }
 };
 
 } // namespace tb::texel

@@ -117,6 +117,7 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
     TB_TRY(progress.check());
     const ArrayPtr array = TB_TRY(device.create(plan.descriptor));
     PixelWork work(device, progress);
+    work.measureCompression();
     Importer importer(plan, work, *array);
 
     std::vector<const SourceFile*> files;
@@ -131,7 +132,7 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
 
     Made made{{array, plan.tags}, plan.notes};
     work.countClamped(narrowed);
-    work.noteClamped(array->format(), made.notes);
+    work.noteLosses(array->format(), made.notes);
     if (plan.levelsFromFiles < plan.descriptor.levelCount()) {
         progress.beginStage("Generating mip levels");
         TB_TRY(work.generateMips(*array, plan.tags, plan.levelsFromFiles));
@@ -145,31 +146,6 @@ Recipe importRecipe(ImportRequest request)
         progress.beginStage("Reading headers");
         return runImport(TB_TRY(planImport(request, device.limits())), device, progress);
     };
-}
-
-Result<Notes> loadIntoImage(const Path& path, const Texture& texture, size_t level, size_t image, bool scale,
-                            Device& device, Progress& progress)
-{
-    const ArrayRegion target = wholeImages(*texture.array, level, image);
-    TB_TRY(checkRegion(texture.descriptor(), target.region));
-    const Extent size = target.region.size;
-
-    ImportRequest request{{path}};
-    request.shape = Shape::TwoD;
-    request.format = texture.array->format();
-    request.mipLevels = 0;
-    if (scale)
-        request.size = {size.width, size.height};
-    const ImportPlan plan = TB_TRY(planImport(request, device.limits()));
-    if (plan.descriptor.size() != size) {
-        return fail(ErrorKind::BadArgument,
-                    "{} is {}, and the image that it would replace is {}x{}. Allow scaling to load it.",
-                    path.filename().string(), sizeText(plan.descriptor), size.width, size.height);
-    }
-    // Through an array of its own, so that a damaged file changes nothing.
-    Made loaded = TB_TRY(runImport(plan, device, progress));
-    TB_TRY(device.copy(wholeLevel(*loaded.texture.array), target));
-    return std::move(loaded.notes);
 }
 
 } // namespace tb

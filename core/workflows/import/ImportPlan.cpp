@@ -202,17 +202,14 @@ bool onlyCopiesTexels(const ImportPlan& plan)
 }
 
 /// Blocks that would have to be encoded anew are decoded instead, unless the user asked for them.
-Result<void> avoidEncoding(const ImportRequest& request, ImportPlan& plan)
+void avoidEncoding(const ImportRequest& request, ImportPlan& plan)
 {
     Format& format = plan.descriptor.format;
-    if (!format.isBlockCompressed() || onlyCopiesTexels(plan))
-        return {};
-    if (request.format)
-        return checkEncodable(format);
+    if (!format.isBlockCompressed() || request.format || onlyCopiesTexels(plan))
+        return;
     plan.notes.push_back(fmt::format("Changing the texels of {} means decoding them, so the array is {}.",
                                      format.name(), format.decoded().name()));
     format = format.decoded();
-    return {};
 }
 
 /// A file of ours brings its flags along, where they still apply. Other arrays get the surface flag where it is legal.
@@ -257,7 +254,7 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     plan.equirect = equirectFor(request.yawDegrees, request.mirror);
     plan.normalize = request.normalize;
     chooseMips(request, plan);
-    TB_TRY(avoidEncoding(request, plan));
+    avoidEncoding(request, plan);
     if (!request.flags)
         chooseDefaultFlags(limits, plan);
     collectFileNotes(plan);

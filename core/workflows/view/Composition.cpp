@@ -1,172 +1,120 @@
-#include "workflows/view/Composition.h"
+#include "workflows/view/Composers.h"
 
-#include "io/CubeLayout.h"
-#include "model/DescriptorText.h"
+#include "workflows/view/Tones.h"
 
-#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 namespace tb {
 namespace {
 
-/// One image and its rectangle on the sheet.
-struct SheetCell {
-    double x, y, width, height;
-    size_t level;
-    size_t image;
-    std::string label;
-};
-
-texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, double pixelRatio)
+std::optional<ScreenPoint> pointInDirection(const texel::Panel& panel, texel::Float3 direction)
 {
-    const Format plain = format.decoded();
-    texel::Tone tone;
-    tone.channels = plain.channels();
-    tone.grayAlpha = tags.grayAlpha && tone.channels == 2;
-    tone.premultiplied = tags.premultiplied;
-    tone.shownChannels = view.channels;
-    const ValueRange range = view.range.value_or(typeRange(format));
-    // The range is in stored values, and the texture unit has already decoded those of an sRGB format.
-    const auto asFetched = [&](double value) {
-        return format.row().srgb ? texel::srgbToLinear(static_cast<float>(value)) : static_cast<float>(value);
-    };
-    tone.black = asFetched(range.black);
-    tone.white = asFetched(range.white);
-    tone.opaque = static_cast<float>(typeRange(format).white);
-    tone.gain = static_cast<float>(std::exp2(view.exposure));
-    const bool isSrgb = tags.colorSpace == ColorSpace::Srgb || format.row().srgb;
-    tone.decodeSrgb = isSrgb && !format.row().srgb;
-    tone.encodeSrgb = isSrgb || (texel::isFloat(plain.encoding()) && tone.channels == 4);
-    tone.checkerSize = static_cast<int>(std::lround(8 * pixelRatio));
-    if (format.isYuv() && view.yuvPlane)
-        tone.shownChannels = 1U << *view.yuvPlane;
-    return tone;
+    if (panel.projection == texel::Projection::Panorama) {
+        const auto side = static_cast<float>(panel.size.x);
+        return pointAt(panel, {texel::Equirect{}.u(direction) * 4 * side, texel::Equirect::v(direction) * 2 * side, 0});
+    }
+    const texel::Rays& rays = panel.rays;
+    const ScreenPoint middle{panel.area.right / 2.0, panel.area.bottom / 2.0};
+    const texel::Float3 ahead = rays.through(static_cast<float>(middle.x), static_cast<float>(middle.y));
+    const double depth = dot(direction, ahead) / dot(ahead, ahead);
+    if (depth <= 0)
+        return std::nullopt;
+    return ScreenPoint{middle.x + dot(direction, rays.right) / depth, middle.y + dot(direction, rays.down) / depth};
 }
 
-std::vector<SheetCell> sheetCells(const Descriptor& descriptor, const ViewSettings& view)
+texel::Float3 asFloats(size_t x, size_t y, size_t z)
 {
-    const auto width = static_cast<double>(descriptor.width);
-    if (view.mode == ViewMode::Image) {
-        // One row of texels would be too thin to see.
-        const double height =
-            isOneDimensional(descriptor.shape()) ? std::max(width / 8, 1.0) : static_cast<double>(descriptor.height);
-        return {{0, 0, width, height, view.level, shownImage(descriptor, view),
-                 std::string(isCube(descriptor.shape()) ? faceLabel(view.face) : "")}};
-    }
-    std::vector<SheetCell> cells;
-    for (size_t face = 0; face < kFaces; ++face) {
-        const LayoutCell cell = layoutCell(CubeLayout::HCross, face);
-        cells.push_back({static_cast<double>(cell.column) * width, static_cast<double>(cell.row) * width, width, width,
-                         view.level, view.layer * kFaces + face, std::string(faceLabel(face))});
-    }
-    return cells;
-}
-
-void fitSheet(const std::vector<SheetCell>& cells, const Viewport& viewport, ViewSettings& view)
-{
-    double width = 0;
-    double height = 0;
-    for (const SheetCell& cell : cells) {
-        width = std::max(width, cell.x + cell.width);
-        height = std::max(height, cell.y + cell.height);
-    }
-    view.zoom = std::min(std::max(viewport.width - 2 * viewport.margin, 1) / width,
-                         std::max(viewport.height - 2 * viewport.margin, 1) / height);
-    view.centerX = width / 2;
-    view.centerY = height / 2;
-}
-
-/// Where a cell's extent along one axis falls in the frame.
-struct AxisOnScreen {
-    int low, high, firstTexel;
-    float offset, texelsPerPixel;
-
-    AxisOnScreen(double start, double length, double center, double zoom, int pixels, int texels)
-    {
-        const double edge = (start - center) * zoom + pixels / 2.0;
-        const auto toPixel = [&](double position) {
-            return static_cast<int>(std::clamp(std::floor(position + 0.5), 0.0, 1.0 * pixels));
-        };
-        low = toPixel(edge);
-        high = toPixel((start + length - center) * zoom + pixels / 2.0);
-        const double scale = texels / (length * zoom);
-        const double first = std::clamp((low - edge) * scale, -1.0 * texels, 1.0 * texels);
-        firstTexel = static_cast<int>(std::floor(first));
-        offset = static_cast<float>(first - firstTexel);
-        texelsPerPixel = static_cast<float>(scale);
-    }
-};
-
-void composeSheet(const Descriptor& descriptor, const Viewport& viewport, Composition& composition)
-{
-    ViewSettings& view = composition.view;
-    const std::vector<SheetCell> cells = sheetCells(descriptor, view);
-    if (view.fit)
-        fitSheet(cells, viewport, view);
-    for (const SheetCell& cell : cells) {
-        const texel::Int3 size = forKernels(descriptor.levelExtent(cell.level));
-        const AxisOnScreen x(cell.x, cell.width, view.centerX, view.zoom, viewport.width, size.x);
-        const AxisOnScreen y(cell.y, cell.height, view.centerY, view.zoom, viewport.height, size.y);
-        if (x.low >= x.high || y.low >= y.high)
-            continue;
-        composition.scene.panels.push_back({.area = {x.low, y.low, x.high, y.high},
-                                            .level = static_cast<int>(cell.level),
-                                            .size = size,
-                                            .image = static_cast<int>(cell.image),
-                                            .firstColumn = x.firstTexel,
-                                            .firstRow = y.firstTexel,
-                                            .offsetX = x.offset,
-                                            .offsetY = y.offset,
-                                            .texelsPerPixelX = x.texelsPerPixel,
-                                            .texelsPerPixelY = y.texelsPerPixel,
-                                            .smooth = x.texelsPerPixel > 1.01F});
-        const double room = 40 * viewport.pixelRatio;
-        if (!cell.label.empty() && x.high - x.low > room && y.high - y.low > room)
-            composition.labels.push_back({cell.label, 1.0 * x.low, 1.0 * y.low});
-    }
-}
-
-/// From the cube's center, with +X to the right of +Z, so that the faces read as they do when laid flat.
-void composeLookAround(const Descriptor& descriptor, const Viewport& viewport, Composition& composition)
-{
-    const ViewSettings& view = composition.view;
-    const auto radians = [](double degrees) { return static_cast<float>(degrees * std::numbers::pi / 180); };
-    const float yaw = radians(view.yawDegrees);
-    const float pitch = radians(view.pitchDegrees);
-    const texel::Float3 forward{std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
-    const texel::Float3 right{std::cos(yaw), 0, -std::sin(yaw)};
-    const texel::Float3 down{std::sin(yaw) * std::sin(pitch), -std::cos(pitch), std::cos(yaw) * std::sin(pitch)};
-    const float halfWidth = static_cast<float>(viewport.width) / 2;
-    const float halfHeight = static_cast<float>(viewport.height) / 2;
-    const float distance = std::min(halfWidth, halfHeight) / std::tan(radians(view.fieldOfViewDegrees) / 2);
-
-    composition.scene.panels.push_back(
-        {.projection = texel::Projection::LookAround,
-         .area = {0, 0, viewport.width, viewport.height},
-         .level = static_cast<int>(view.level),
-         .size = forKernels(descriptor.levelExtent(view.level)),
-         .image = static_cast<int>(view.layer * kFaces),
-         .rays = {forward * distance + right * -halfWidth + down * -halfHeight, right, down},
-         .smooth = view.smooth});
-    for (size_t face = 0; face < kFaces; ++face) {
-        const texel::Float3 axis = texel::faceToDirection(static_cast<int>(face), 0, 0);
-        if (const float ahead = dot(axis, forward); ahead > 0.05F) {
-            composition.labels.push_back({std::string(faceLabel(face)), halfWidth + dot(axis, right) * distance / ahead,
-                                          halfHeight + dot(axis, down) * distance / ahead, true});
-        }
-    }
+    return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
 }
 
 } // namespace
 
-std::optional<PickedTexel> Composition::pick(int x, int y) const
+Region planeOf(const texel::Panel& panel)
+{
+    const texel::Int3 flat = alongAxes(panel.axes, panel.size);
+    const texel::Int3 size = alongAxes(panel.axes, texel::Int3{flat.x, flat.y, 1});
+    Region plane =
+        PickedTexel{static_cast<size_t>(panel.level), alongAxes(panel.axes, texel::Int3{0, 0, panel.image})}.region();
+    plane.size = {static_cast<size_t>(size.x), static_cast<size_t>(size.y), static_cast<size_t>(size.z)};
+    return plane;
+}
+
+Region visiblePart(const texel::Panel& panel)
+{
+    const auto corner = [&](int x, int y) {
+        return PickedTexel{static_cast<size_t>(panel.level),
+                           panel.texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)}
+            .region();
+    };
+    Region part = corner(panel.area.left, panel.area.top);
+    const Region last = corner(panel.area.right - 1, panel.area.bottom - 1);
+    part.size = {last.x - part.x + 1, last.y - part.y + 1, last.z - part.z + 1};
+    return part;
+}
+
+texel::Float3 positionAt(const texel::Panel& panel, ScreenPoint point)
+{
+    const double across = panel.firstColumn + (panel.offsetX + (point.x - panel.area.left) * panel.texelsPerPixelX);
+    const double down = panel.firstRow + (panel.offsetY + (point.y - panel.area.top) * panel.texelsPerPixelY);
+    return alongAxes(panel.axes, texel::Float3{static_cast<float>(across), static_cast<float>(down),
+                                               static_cast<float>(panel.image) + 0.5F});
+}
+
+ScreenPoint pointAt(const texel::Panel& panel, texel::Float3 position)
+{
+    const texel::Float3 flat = alongAxes(panel.axes, position);
+    return {panel.area.left + (static_cast<double>(flat.x) - panel.firstColumn - panel.offsetX) / panel.texelsPerPixelX,
+            panel.area.top + (static_cast<double>(flat.y) - panel.firstRow - panel.offsetY) / panel.texelsPerPixelY};
+}
+
+const texel::Panel* Composition::panelAt(int x, int y) const
 {
     for (const texel::Panel& panel : scene.panels) {
-        if (panel.area.contains(x, y))
-            return PickedTexel{static_cast<size_t>(panel.level),
-                               panel.texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)};
+        if (!isThroughVolume(panel.projection) && panel.area.contains(x, plot ? panel.area.top : y))
+            return &panel;
     }
-    return std::nullopt;
+    return nullptr;
+}
+
+std::optional<PickedTexel> Composition::pick(int x, int y) const
+{
+    const texel::Panel* panel = panelAt(x, y);
+    if (panel == nullptr)
+        return std::nullopt;
+    return PickedTexel{static_cast<size_t>(panel->level),
+                       panel->texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)};
+}
+
+std::vector<ScreenRect> Composition::outline(const Region& region) const
+{
+    const texel::Float3 low = asFloats(region.x, region.y, region.z);
+    const texel::Float3 high = low + asFloats(region.size.width, region.size.height, region.size.depth);
+    std::vector<ScreenRect> rectangles;
+    for (const texel::Panel& panel : scene.panels) {
+        const auto cut = static_cast<float>(panel.image);
+        if (panel.projection != texel::Projection::Flat || static_cast<size_t>(panel.level) != region.level ||
+            cut < alongAxes(panel.axes, low).z || cut >= alongAxes(panel.axes, high).z)
+            continue;
+        const ScreenPoint first = pointAt(panel, low);
+        const ScreenPoint last = pointAt(panel, high);
+        rectangles.push_back({first.x, plot ? plot->top : first.y, last.x, last.y});
+    }
+    return rectangles;
+}
+
+std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
+{
+    std::optional<ScreenPoint> point;
+    if (const std::vector<ScreenRect> found = outline(texel.region()); !found.empty()) {
+        point = {(found[0].left + found[0].right) / 2, (found[0].top + found[0].bottom) / 2};
+    } else if ((view.mode == ViewMode::LookAround || view.mode == ViewMode::Panorama) && !scene.panels.empty()) {
+        const texel::Panel& panel = scene.panels.front();
+        if (texel.level == view.level && texel.place.z / kFaces == view.layer)
+            point = pointInDirection(panel, directionOf(texel.place, panel.size.x));
+    }
+    return point && point->x >= 0 && point->y >= 0 && point->x < scene.width && point->y < scene.height ? point
+                                                                                                        : std::nullopt;
 }
 
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport)
@@ -175,15 +123,37 @@ Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSe
                              viewport.height,
                              viewport.background,
                              toneFor(descriptor.format, tags, view, viewport.pixelRatio),
-                             {}},
+                             {},
+                             {tags.yuvColor(), view.yuvPlane.has_value()}},
                             {},
-                            view};
-    composition.scene.yuv = {tags.yuvColor(), view.yuvPlane.has_value()};
+                            view,
+                            viewport.pixelRatio};
     if (view.mode == ViewMode::LookAround)
-        composeLookAround(descriptor, viewport, composition);
+        composeLookAround(descriptor, composition);
+    else if (isVolumeRendering(view.mode))
+        composeVolume(descriptor, composition);
     else
         composeSheet(descriptor, viewport, composition);
+    addLegend(descriptor.format, composition);
     return composition;
+}
+
+ViewSettings centeredOn(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings view)
+{
+    chooseImageOf(descriptor, texel, view);
+    if (view.mode == ViewMode::LookAround) {
+        const texel::Float3 direction = directionOf(texel.place, forKernels(descriptor.levelExtent(texel.level)).x);
+        view.yawDegrees = std::atan2(direction.x, direction.z) * 180 / std::numbers::pi;
+        view.pitchDegrees = std::asin(std::clamp(direction.y, -1.F, 1.F)) * 180 / std::numbers::pi;
+        return view;
+    }
+    if (isVolumeRendering(view.mode))
+        view.mode = ViewMode::Slices;
+    const ScreenPoint place = placeOnSheet(descriptor, view, texel);
+    view.centerX = place.x;
+    view.centerY = place.y;
+    view.fit = false;
+    return view;
 }
 
 } // namespace tb

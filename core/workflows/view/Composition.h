@@ -1,9 +1,8 @@
 #pragma once
 
 #include "device/Scene.h"
+#include "workflows/view/Annotations.h"
 #include "workflows/view/ViewSettings.h"
-
-#include <optional>
 
 namespace tb {
 
@@ -15,31 +14,37 @@ struct Viewport {
     texel::Pixel background = 0xff202226;
 };
 
-/// Text for the front end to draw over the frame.
-struct ViewLabel {
-    std::string text;
-    double x = 0;
-    double y = 0;
-    bool centered = false; ///< Else the position is the label's top left corner.
-};
-
-struct PickedTexel {
-    size_t level = 0;
-    texel::Int3 place{};
-
-    bool operator==(const PickedTexel&) const = default;
-};
-
 /// A view worked out for a viewport.
 struct Composition {
     Scene scene;
-    std::vector<ViewLabel> labels;
+    Annotations annotations;
     ViewSettings view; ///< With the zoom and center that `fit` led to.
+    double pixelRatio = 1;
+    std::optional<ScreenRect> plot; ///< Of a curve, above the one panel.
 
-    /// The texel that a pixel shows, if any.
+    /// The panel that a pixel shows, or whose curve it is in. Null in a volume rendering.
+    const texel::Panel* panelAt(int x, int y) const;
     std::optional<PickedTexel> pick(int x, int y) const;
+    /// Where the flat panels show a region.
+    std::vector<ScreenRect> outline(const Region& region) const;
+    /// Where the center of a texel is, if it is in sight.
+    std::optional<ScreenPoint> locate(const PickedTexel& texel) const;
 };
 
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport);
+
+/// The settings that put a texel in the middle of the frame, at the same zoom.
+ViewSettings centeredOn(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings view);
+
+// For flat panels.
+
+/// The plane of its level that a panel shows.
+Region planeOf(const texel::Panel& panel);
+/// The part of that plane that is in the frame.
+Region visiblePart(const texel::Panel& panel);
+/// The position in the level, in texels, under a point of the frame. It may lie outside the level.
+texel::Float3 positionAt(const texel::Panel& panel, ScreenPoint point);
+/// The reverse.
+ScreenPoint pointAt(const texel::Panel& panel, texel::Float3 position);
 
 } // namespace tb

@@ -1,16 +1,38 @@
 #pragma once
 
-#include "model/Descriptor.h"
+#include "base/Error.h"
+#include "model/Layout.h"
 #include "model/Tags.h"
 
 #include <optional>
+#include <vector>
 
 namespace tb {
 
-enum class ViewMode : std::uint8_t { Image, Cross, LookAround };
+enum class ViewMode : std::uint8_t {
+    Image,
+    AllImages,
+    AllMips,
+    Cross,
+    LookAround,
+    Panorama,
+    Slices,
+    Brightest,
+    Opacity,
+    Curve
+};
+inline constexpr std::array kViewModeNames{"image",    "sheet",  "mips", "cross",   "look",
+                                           "panorama", "slices", "max",  "opacity", "curve"};
 
-/// The modes that suit a shape, with its default first.
-std::vector<ViewMode> viewModesFor(Shape shape);
+/// The modes that suit an array, with its default first.
+std::vector<ViewMode> viewModesFor(const Descriptor& descriptor);
+/// True for the modes that look through a volume, in which a pixel is no one texel.
+bool isVolumeRendering(ViewMode mode);
+/// True for the modes in which dragging turns the view.
+bool hasCamera(ViewMode mode);
+
+enum class ColorMap : std::uint8_t { None, Viridis, Inferno, Turbo, CoolWarm };
+inline constexpr std::array kColorMapNames{"none", "viridis", "inferno", "turbo", "coolwarm"};
 
 /// The values that are shown as black and as white.
 struct ValueRange {
@@ -29,6 +51,8 @@ struct ViewSettings {
     size_t level = 0;
     size_t layer = 0; ///< Or cube; or slice, counted in level 0 so that the place is kept across levels.
     size_t face = 0;
+    size_t column = 0; ///< Where the other two of a volume's three slices cut, counted likewise.
+    size_t row = 0;
 
     // Flat views lay their images out on a "sheet", measured in texels of level 0.
     bool fit = true;    ///< Show the whole sheet, whatever the three below say.
@@ -36,26 +60,49 @@ struct ViewSettings {
     double centerX = 0; ///< The place on the sheet that is in the middle of the frame.
     double centerY = 0;
 
-    double yawDegrees = 0;   ///< Looking around: 0 is +Z, 90 is +X.
-    double pitchDegrees = 0; ///< 90 is +Y.
-    double fieldOfViewDegrees = 75;
-    bool smooth = true; ///< Blend texels when looking around.
+    double yawDegrees = 0;          ///< The direction of the camera: 0 is +Z, 90 is +X.
+    double pitchDegrees = 0;        ///< 90 is up.
+    double fieldOfViewDegrees = 75; ///< For a volume, smaller values magnify likewise.
+    bool smooth = true;             ///< Blend texels when looking around and in a panorama.
+    double density = 30;            ///< Of the opacity view: optical depth along the longest side, at the white point.
 
     std::optional<ValueRange> range; ///< Empty for the type's.
     bool autoRange = false;          ///< Keep `range` at the smallest and largest value of the array.
     unsigned channels = 15;          ///< Bit c shows channel c.
     double exposure = 0;             ///< In stops.
-    std::optional<int> yuvPlane;     ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
+    std::optional<bool> srgb;        ///< Encode the light for the screen. Empty: for color, and not for data.
+    bool checkerboard = true;        ///< Behind alpha. Else black.
+    ColorMap colorMap = ColorMap::None;
+    unsigned marks = 0;          ///< Of texel::mark.
+    std::optional<int> yuvPlane; ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
 
     bool operator==(const ViewSettings&) const = default;
 };
 
-/// Anything but a picture asks for its range to be found.
-ViewSettings defaultView(const Descriptor& descriptor, const Tags& tags);
+/// From the descriptor alone. openingView() also looks at the values.
+ViewSettings defaultView(const Descriptor& descriptor);
+/// The nearest settings that suit another descriptor.
+ViewSettings fittedTo(const Descriptor& descriptor, ViewSettings view);
+
+/// The same place and tone for an array that is compared with the one that the settings are for.
+ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second);
+/// The same place, with the tone for an array of differences up to `largest`.
+ViewSettings asHeatMap(ViewSettings view, double largest);
 
 /// The values that ViewSettings::layer may take.
 size_t layerCount(const Descriptor& descriptor);
 /// The image of the level that the settings choose.
 size_t shownImage(const Descriptor& descriptor, const ViewSettings& view);
+
+struct PickedTexel {
+    size_t level = 0;
+    texel::Int3 place{};
+
+    Region region() const;
+    bool operator==(const PickedTexel&) const = default;
+};
+
+/// Chooses the level and the image, or the three slices, that hold a texel.
+void chooseImageOf(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings& view);
 
 } // namespace tb

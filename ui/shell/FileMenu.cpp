@@ -1,14 +1,16 @@
-// The File, Array and Device menus.
-
-#include "ui/dialogs/ImageEditDialogs.h"
+#include "ui/canvas/Canvas.h"
 #include "ui/dialogs/ImportDialog.h"
 #include "ui/dialogs/NewArrayDialog.h"
 #include "ui/dialogs/SaveDialog.h"
+#include "ui/models/RecentInputs.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/Opener.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Samples.h"
+#include "workflows/import/Import.h"
+#include <QFileInfo>
+#include <QSaveFile>
 
 namespace tb::ui {
 namespace {
@@ -26,6 +28,36 @@ void addSampleCommands(QMenu* menu, const MenuContext& c)
                         }});
 }
 
+void listRecentInputs(QMenu* menu, const MenuContext& c)
+{
+    menu->clear();
+    for (const std::vector<Path>& inputs : recentInputs()) {
+        const QString title = inputs.size() == 1
+                                  ? fromPath(inputs.front())
+                                  : Commands::tr("%1 and %2 more").arg(fromPath(inputs.front())).arg(inputs.size() - 1);
+        menu->addAction(asMenuText(menu->fontMetrics().elidedText(title, Qt::ElideMiddle, 520)),
+                        [c, inputs] { openInputs(c.window, c.session, inputs); });
+    }
+    const bool isEmpty = menu->isEmpty();
+    menu->addSeparator();
+    menu->addAction(isEmpty ? Commands::tr("Nothing Yet") : Commands::tr("Clear This List"), clearRecentInputs)
+        ->setEnabled(!isEmpty);
+}
+
+void exportView(const MenuContext& c)
+{
+    chooseFileToSave(
+        c.window, Commands::tr("Export View"), QFileInfo(c.array().name()).completeBaseName() + "-view.png",
+        Commands::tr("PNG (*.png)"), [c, picture = c.canvas.picture()](const Path& path) {
+            QSaveFile file(fromPath(path));
+            if (file.open(QIODevice::WriteOnly) && picture.save(&file, "PNG") && file.commit())
+                c.session.tell({Severity::Success, Commands::tr("Saved the view as %1.").arg(fromPath(path))});
+            else
+                c.session.tell(
+                    {Severity::Error, Commands::tr("Cannot write %1: %2.").arg(fromPath(path), file.errorString())});
+        });
+}
+
 void closeAskingFirst(const MenuContext& c)
 {
     const auto close = [c, array = QPointer(&c.array())] { c.session.close(array); };
@@ -38,9 +70,8 @@ void closeAskingFirst(const MenuContext& c)
 
 } // namespace
 
-void fillFileMenu(QMenu* menu, const MenuContext& context)
+void fillFileMenu(QMenu* menu, const MenuContext& c)
 {
-    const MenuContext c = context;
     Commands& commands = c.commands;
     commands.add(menu, {"new", Commands::tr("&New Array…"), QKeySequence::New, commands.needsDevice(),
                         [c] { (new NewArrayDialog(c.window, c.session))->open(); }});
@@ -63,64 +94,20 @@ void fillFileMenu(QMenu* menu, const MenuContext& context)
                                 (new ImportDialog(c.window, c.session, {path}, {}, ImportDialog::AsRaw))->open();
                             });
                         }});
+    QMenu* recent = named(menu->addMenu(Commands::tr("Open R&ecent")), "recent");
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, c] { listRecentInputs(recent, c); });
     addSampleCommands(menu->addMenu(Commands::tr("Open Sa&mple")), c);
+    commands.add(menu, {"reload", Commands::tr("Re&load"), Qt::Key_F5, commands.needsArray(),
+                        [c] { c.session.reload(c.array()); }});
     menu->addSeparator();
-    commands.add(menu, {"save", Commands::tr("&Save…"), QKeySequence::Save, commands.needsArray(),
+    commands.add(menu, {"save", Commands::tr("&Save…"), QKeySequence::Save, commands.needsIdleArray(),
                         [c] { (new SaveDialog(c.window, c.session, c.array()))->open(); }});
+    commands.add(menu, {"exportView", Commands::tr("E&xport View…"), Commands::tr("Ctrl+E"), commands.needsArray(),
+                        [c] { exportView(c); }});
     commands.add(menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(),
                         [c] { closeAskingFirst(c); }});
     menu->addSeparator();
     commands.add(menu, {"quit", Commands::tr("&Quit"), Commands::tr("Ctrl+Q"), {}, [c] { c.window->close(); }});
-}
-
-void fillArrayMenu(QMenu* menu, const MenuContext& context)
-{
-    const MenuContext c = context;
-    Commands& commands = c.commands;
-    commands.add(menu, {"verify", Commands::tr("Read Back and &Verify"), Commands::tr("Ctrl+R"), commands.needsArray(),
-                        [c] { c.session.verify(c.array()); }});
-    menu->addSeparator();
-    const auto needsPlain =
-        commands.needsArray([](const OpenArray& array) { return array.descriptor().format.isPlain(); },
-                            Commands::tr("This needs an uncompressed RGB format."));
-    const auto needsEncodable =
-        commands.needsArray([](const OpenArray& array) { return !array.descriptor().format.isBlockCompressed(); },
-                            Commands::tr("Block-compressed arrays are not edited."));
-    commands.add(
-        menu,
-        {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), needsEncodable, [c] {
-             chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
-                 if (c.session.current() != nullptr)
-                     (new LoadImageDialog(c.window, c.session, c.array(), path))->open();
-             });
-         }});
-    commands.add(menu, {"fill", Commands::tr("&Fill…"), Commands::tr("Shift+F5"), needsPlain,
-                        [c] { (new FillDialog(c.window, c.session, c.array()))->open(); }});
-    menu->addSeparator();
-    for (const int step : {1, -1}) {
-        commands.add(menu, {step > 0 ? "nextArray" : "previousArray",
-                            step > 0 ? Commands::tr("&Next Array") : Commands::tr("&Previous Array"),
-                            step > 0 ? Commands::tr("Ctrl+PgDown") : Commands::tr("Ctrl+PgUp"), commands.needsArray(),
-                            [c, step] {
-                                const ArrayListModel& arrays = c.session.arrays();
-                                c.session.setCurrent(arrays.at((arrays.rowOf(&c.array()) + step + arrays.rowCount()) %
-                                                               arrays.rowCount()));
-                            }});
-    }
-}
-
-void fillDeviceMenu(QMenu* menu, const MenuContext& context)
-{
-    QMenu* choices = menu->addMenu(Commands::tr("&Use Device"));
-    QObject::connect(choices, &QMenu::aboutToShow, choices, [choices, &devices = context.session.devices()] {
-        choices->clear();
-        for (const DeviceInfo& info : devices.available()) {
-            QAction* action =
-                choices->addAction(toQt(info.id + "  " + info.name), [&devices, id = info.id] { devices.select(id); });
-            action->setCheckable(true);
-            action->setChecked(devices.current() != nullptr && devices.current()->info().id == info.id);
-        }
-    });
 }
 
 } // namespace tb::ui

@@ -1,0 +1,254 @@
+#include "app/cli/ArrayOptions.h"
+
+#include "model/DescriptorText.h"
+#include "workflows/Compare.h"
+#include "workflows/Export.h"
+#include "workflows/Readout.h"
+#include "workflows/view/Drawing.h"
+#include "workflows/view/Marks.h"
+#include "workflows/view/Raster.h"
+#include "workflows/view/Tones.h"
+
+namespace tb::cli {
+namespace {
+
+Result<ViewMode> parseViewMode(const Descriptor& descriptor, std::string_view text)
+{
+    const auto mode = static_cast<ViewMode>(TB_TRY(parseChoice(text, kViewModeNames)));
+    std::vector<std::string> suited;
+    for (const ViewMode each : viewModesFor(descriptor)) {
+        if (each == mode)
+            return mode;
+        suited.emplace_back(kViewModeNames[static_cast<size_t>(each)]);
+    }
+    return fail(ErrorKind::BadArgument, "The views of this {} are {}.", shapeNoun(descriptor.shape()),
+                joinAsSentence(suited));
+}
+
+Result<unsigned> parseShownChannels(const std::string& letters, std::string_view text)
+{
+    unsigned channels = 0;
+    for (const char letter : toLower(text)) {
+        const size_t index = toLower(letters).find(letter);
+        if (index == std::string::npos)
+            return fail(ErrorKind::BadArgument, "The array's channels are \"{}\".", toLower(letters));
+        channels |= 1U << index;
+    }
+    return channels;
+}
+
+Result<unsigned> parseMarks(std::string_view text)
+{
+    unsigned marks = 0;
+    for (const std::string& word : split(text, ",")) {
+        const auto* found = std::ranges::find(kMarkNames, toLower(word), &MarkName::name);
+        if (found == kMarkNames.end() && toLower(word) != "all")
+            return fail(ErrorKind::BadArgument, "\"{}\" is not among nan, inf, negative, clipped and all.", word);
+        marks |= found == kMarkNames.end() ? texel::mark::kAll : found->bit;
+    }
+    return marks;
+}
+
+auto numberFrom(double least, double most)
+{
+    return [=](std::string_view text) -> Result<double> {
+        const double number = TB_TRY(parseFinite(text));
+        if (number < least || number > most)
+            return fail(ErrorKind::BadArgument, "It takes {} to {}; you gave {}.", least, most, text);
+        return number;
+    };
+}
+
+Result<void> readTone(Invocation& invocation, const Texture& texture, ViewSettings& view)
+{
+    const Arguments& arguments = invocation.arguments();
+    Device& device = *TB_TRY(invocation.device());
+    const auto parseRange = [&](std::string_view text) -> Result<std::optional<ValueRange>> {
+        if (text == "auto" || text == "type")
+            return text == "auto" ? findAutoRange(texture, device, invocation.progress()) : std::nullopt;
+        const std::vector<double> points = TB_TRY(parseFinites(text, 2, 2));
+        if (points[0] == points[1])
+            return fail(ErrorKind::BadArgument, "The black and white points must differ.");
+        return ValueRange{points[0], points[1]};
+    };
+    TB_TRY(arguments.read("--range", view.range, parseRange));
+    TB_TRY(arguments.read("--exposure", view.exposure, numberFrom(-64, 64)));
+    TB_TRY(arguments.read("--density", view.density, numberFrom(0, 1e6)));
+    TB_TRY(arguments.read("--show", view.channels,
+                          std::bind_front(parseShownChannels, channelLetters(texture.array->format(), texture.tags))));
+    TB_TRY(arguments.read("--mark", view.marks, parseMarks));
+    TB_TRY(arguments.read("--colormap", view.colorMap, [](auto text) {
+        return parseChoice(text, kColorMapNames).map([](size_t i) { return static_cast<ColorMap>(i); });
+    }));
+    TB_TRY(arguments.read("--srgb", view.srgb, [](auto text) {
+        return parseChoice(text, std::array{"off", "on"}).map([](size_t i) { return i == 1; });
+    }));
+    TB_TRY(arguments.read("--plane", view.yuvPlane,
+                          [](auto text) { return parseChoice(text, std::array{"y", "u", "v"}); }));
+    if (view.yuvPlane && !texture.array->format().isYuv())
+        return fail(ErrorKind::BadArgument, "--plane is for YUV formats, and the array is {}.",
+                    texture.array->format().name());
+    view.checkerboard = !arguments.has("--no-checkerboard");
+    return {};
+}
+
+Result<void> readPlace(const Arguments& arguments, const Descriptor& descriptor, ViewSettings& view)
+{
+    ArrayPart part;
+    TB_TRY(readPartOptions(arguments, part));
+    const ArrayPart oneImage{part.level, part.face ? part.layer.value_or(0) : part.layer, part.face};
+    TB_TRY(pickImages(descriptor, oneImage));
+    view.level = part.level.value_or(0);
+    view.layer = part.layer ? *part.layer << (descriptor.shape() == Shape::ThreeD ? view.level : 0) : view.layer;
+    view.face = part.face.value_or(0);
+    view.mode = part.face ? ViewMode::Image : view.mode;
+    TB_TRY(arguments.read("--view", view.mode, std::bind_front(parseViewMode, descriptor)));
+    TB_TRY(arguments.read("--fov", view.fieldOfViewDegrees, numberFrom(0.5, 170)));
+    std::vector<double> look{view.yawDegrees, view.pitchDegrees};
+    TB_TRY(arguments.read("--look", look, [](auto text) { return parseFinites(text, 2, 2); }));
+    view.yawDegrees = std::remainder(look[0], 360);
+    view.pitchDegrees = std::remainder(look[1], 360);
+    if (arguments.has("--at")) {
+        const Region image = wholeImages(descriptor, view.level, shownImage(descriptor, view));
+        const Region at =
+            TB_TRY(attempting("use --at", withRectangle(descriptor, image, arguments.text("--at") + ",1,1")));
+        view = centeredOn(descriptor, {at.level, forKernels({at.x, at.y, at.z})}, view);
+        view.fit = !arguments.has("--zoom");
+    }
+    return {};
+}
+
+/// One image is drawn texel for pixel, where that is a useful size; other views get a frame that suits them.
+Result<Viewport> readViewport(const Arguments& arguments, const Descriptor& descriptor, const ViewSettings& view)
+{
+    std::vector<size_t> size{1280, 800};
+    const Extent level = descriptor.levelExtent(view.level);
+    const bool isZoomed = arguments.has("--zoom");
+    const size_t longest = std::max(level.width, level.height) * (view.mode == ViewMode::Image ? 1 : 4);
+    const bool isExact =
+        !arguments.has("--frame") && !isZoomed && longest <= 8192 && !isOneDimensional(descriptor.shape());
+    if (isExact && view.mode == ViewMode::Image)
+        size = {level.width, level.height};
+    else if (isExact && longest >= 512 && (view.mode == ViewMode::Cross || view.mode == ViewMode::Panorama))
+        size = {4 * level.width, (view.mode == ViewMode::Cross ? 3 : 2) * level.width};
+    TB_TRY(arguments.read("--frame", size, parseDimensions));
+    if (size.size() != 2 || std::ranges::min(size) < 1 || std::ranges::max(size) > 16384)
+        return fail(ErrorKind::BadArgument, "--frame takes WxH, each from 1 to 16384.");
+    return Viewport{static_cast<int>(size[0]), static_cast<int>(size[1])};
+}
+
+/// The view that the options describe, with the part of the frame from `left` on drawn into `pixels`.
+Result<void> paintView(const Texture& texture, const ViewSettings& view, const Viewport& viewport, int left,
+                       bool annotated, Device& device, std::vector<texel::Pixel>& pixels)
+{
+    const DrawnView drawn =
+        TB_TRY(drawView(texture, compose(texture.descriptor(), texture.tags, view, viewport), device));
+    std::vector<texel::Pixel> own(drawn.frame.pixels(), drawn.frame.pixels() + pixels.size());
+    if (annotated || view.mode == ViewMode::Curve)
+        rasterize(drawn.annotations, own, viewport.width);
+    for (size_t row = 0; row < pixels.size(); row += viewport.width)
+        std::copy_n(&own[row + left], viewport.width - left, &pixels[row + left]);
+    return {};
+}
+
+Result<void> savePicture(Invocation& invocation, std::vector<texel::Pixel> pixels, const Viewport& viewport)
+{
+    for (texel::Pixel& pixel : pixels)
+        pixel = (pixel & 0xff00ff00) | (pixel >> 16 & 0xff) | (pixel & 0xff) << 16;
+    Device& device = *TB_TRY(invocation.device());
+    const Descriptor descriptor = Descriptor::of(
+        Shape::TwoD, {static_cast<size_t>(viewport.width), static_cast<size_t>(viewport.height), 1}, 1, {});
+    const ArrayPtr array = TB_TRY(device.create(descriptor));
+    TB_TRY(device.upload(wholeLevel(*array), std::as_bytes(std::span(pixels)), {.logged = false}));
+    const Texture picture{array, {ColorSpace::Srgb}};
+    const ExportPlan plan = TB_TRY(planExport(
+        descriptor, picture.tags,
+        {.path = invocation.arguments().text("--output"), .replace = invocation.arguments().has("--force")}));
+    TB_TRY(runExport(plan, picture, device, invocation.progress()));
+    invocation.report().json().update(
+        {{"width", viewport.width}, {"height", viewport.height}, {"files", {plan.files[0].path.string()}}});
+    invocation.report().line("wrote {} ({}x{})", plan.files[0].path.string(), viewport.width, viewport.height);
+    return {};
+}
+
+Result<Answer> runRender(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    ImportRequest input = TB_TRY(readInputOptions(arguments));
+    const ExportRequest output = TB_TRY(readOutputOptions(arguments));
+    if (!output.replace)
+        TB_TRY(checkDoesNotExist(output.path));
+    if (arguments.has("--wipe") && !arguments.has("--against"))
+        return fail(ErrorKind::BadArgument, "--wipe needs a second input. Name it with --against.");
+    const auto load = [&] {
+        return planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)));
+    };
+    Texture texture = TB_TRY(load());
+    Device& device = *TB_TRY(invocation.device());
+    Texture other;
+    if (arguments.has("--against")) {
+        input.inputs = {arguments.text("--against")};
+        other = TB_TRY(load());
+        TB_TRY(checkComparable(texture.descriptor(), other.descriptor()));
+    }
+    const bool isHeatMap = other.array && !arguments.has("--wipe");
+    if (isHeatMap)
+        texture = TB_TRY(differenceArray(texture, other, device, invocation.progress()));
+
+    ViewSettings view = TB_TRY(openingView(texture, device, invocation.progress()));
+    view = isHeatMap ? asHeatMap(view, view.range.value_or(ValueRange{}).white) : view;
+    TB_TRY(readTone(invocation, texture, view));
+    TB_TRY(readPlace(arguments, texture.descriptor(), view));
+    const Viewport viewport = TB_TRY(readViewport(arguments, texture.descriptor(), view));
+    if (arguments.has("--zoom")) {
+        view = compose(texture.descriptor(), texture.tags, view, viewport).view;
+        view.zoom =
+            TB_TRY(attempting("use --zoom", numberFrom(1e-4, 4096)(arguments.text("--zoom")))) / std::exp2(view.level);
+        view.fit = false;
+    }
+
+    std::vector<texel::Pixel> pixels(checkedProduct(viewport.width, viewport.height));
+    const bool annotated = !arguments.has("--no-labels");
+    TB_TRY(paintView(texture, view, viewport, 0, annotated, device, pixels));
+    if (double share = 0; arguments.has("--wipe")) {
+        TB_TRY(arguments.read("--wipe", share, numberFrom(0, 1)));
+        const int left = std::min(static_cast<int>(share * viewport.width), viewport.width - 1);
+        TB_TRY(paintView(other, viewOfCompared(view, texture.descriptor(), other.descriptor()), viewport, left,
+                         annotated, device, pixels));
+    }
+    const ValueRange range = view.range.value_or(typeRange(texture.array->format()));
+    invocation.report().json().update(
+        {{"view", kViewModeNames[static_cast<size_t>(view.mode)]}, {"black", range.black}, {"white", range.white}});
+    TB_TRY(savePicture(invocation, std::move(pixels), viewport));
+    return Answer::Yes;
+}
+
+} // namespace
+
+Verb renderVerb()
+{
+    const Options view{{"-o,--output", "PNG", "The picture to write"},
+                       {"--view", "VIEW", "image, sheet, mips; cross, look, panorama; slices, max, opacity; curve"},
+                       {"--frame", "WxH", "The picture's size"},
+                       {"--zoom", "PIXELS", "For each texel. From about 70 on, the texels show their numbers"},
+                       {"--at", "X,Y", "The texel in the middle, and where a volume's slices cut"},
+                       {"--look", "YAW,PITCH", "The camera's direction in degrees: 0,0 is +Z and 90,0 is +X"},
+                       {"--fov", "DEGREES", "The field of view; below 75 it magnifies a volume"},
+                       {"--density", "X", "Of the opacity view; 30 by default"},
+                       {"--range", "BLACK,WHITE", "Or auto, or type"},
+                       {"--exposure", "STOPS", "Brighter, or with a minus darker"},
+                       {"--srgb", "on|off", "Encode the light for the screen"},
+                       {"--show", "LETTERS", "The channels to show, such as rgb or a"},
+                       {"--plane", "y|u|v", "One plane of a YUV array"},
+                       {"--colormap", "MAP", "viridis, inferno, turbo or coolwarm"},
+                       {"--mark", "KINDS", "Paint over nan, inf, negative, clipped or all of these"},
+                       {"--against", "IN", "Show the difference to this input as a heat map"},
+                       {"--wipe", "SHARE", "Instead, show that input from this share of the width on"},
+                       {"--no-checkerboard", "", "Black behind alpha"},
+                       {"--no-labels", "", "Leave out names, legends, grids and axes"}};
+    return {"render", "Draw one of the window's views into a picture",
+            "texelbench-cli render scan.tif -o scan.png --view max --colormap inferno",
+            inputOptions() + view + partOptions() + forceOption(), runRender};
+}
+
+} // namespace tb::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cuda/DeviceStorage.cuh"
+
+namespace tb::cuda {
+
+constexpr int kBlockWidth = 32;
+constexpr int kBlockHeight = 8;
+
+template <class Kernel>
+__global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
+    runKernel(const __grid_constant__ Kernel kernel, const __grid_constant__ texel::Source<DeviceStorage> source,
+              const __grid_constant__ texel::Source<DeviceStorage> second, const __grid_constant__ DeviceStorage target,
+              int plane, texel::Int3 elements, texel::Int3 size, unsigned long long* clampedTotal)
+{
+    const texel::Site site{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
+                           static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y), static_cast<int>(blockIdx.z),
+                           size};
+    std::uint32_t clamped = 0;
+    if (site.x < elements.x && site.y < elements.y)
+        target.store(plane, site.x, site.y, site.z, texel::computeElement(kernel, source, second, site, clamped));
+
+    // One atomic addition for each warp, and none in the usual case that nothing was clamped.
+    if (__any_sync(~0U, clamped != 0)) {
+        for (int distance = kBlockWidth / 2; distance > 0; distance /= 2)
+            clamped += __shfl_down_sync(~0U, clamped, distance);
+        if (threadIdx.x == 0)
+            atomicAdd(clampedTotal, clamped);
+    }
+}
+
+template <class Kernel>
+void launchOne(const Kernel& kernel, const KernelCall& call)
+{
+    const dim3 grid((call.elements.x + kBlockWidth - 1) / kBlockWidth,
+                    (call.elements.y + kBlockHeight - 1) / kBlockHeight, call.elements.z);
+    runKernel<<<grid, dim3(kBlockWidth, kBlockHeight)>>>(kernel, sourceOver(call.source), sourceOver(call.second),
+                                                         DeviceStorage(call.target), call.plane, call.elements,
+                                                         call.target.size, call.clamped);
+}
+
+// Compress.cu has these.
+extern template void launchOne(const texel::EncodeBlocks<texel::BlockFamily::Bc1To5>&, const KernelCall&);
+extern template void launchOne(const texel::EncodeBlocks<texel::BlockFamily::Bc6h>&, const KernelCall&);
+extern template void launchOne(const texel::EncodeBlocks<texel::BlockFamily::Bc7>&, const KernelCall&);
+
+} // namespace tb::cuda

@@ -1,0 +1,79 @@
+#include "document/Change.h"
+
+#include "base/Checked.h"
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// Any region within the array, whether or not it cuts through blocks, grown to whole ones.
+Result<Region> onWholeBlocks(const Descriptor& descriptor, const Region& region)
+{
+    Descriptor plain = descriptor;
+    plain.format = descriptor.format.decoded();
+    TB_TRY(checkRegion(plain, region));
+    return alignedToBlocks(descriptor, region);
+}
+
+} // namespace
+
+Change::Change(Texture texture, std::optional<size_t> staleMips, StashStore* store, Device& device, Progress& progress)
+    : m_texture(std::move(texture)), m_staleMips(staleMips), m_store(store), m_device(&device), m_progress(&progress)
+{
+}
+
+Result<void> Change::keep(const Regions& regions)
+{
+    m_mayHaveWritten = true;
+    if (m_store != nullptr)
+        std::ranges::move(TB_TRY(readPatches(array(), regions, *m_store, device(), progress())),
+                          std::back_inserter(m_patches));
+    return {};
+}
+
+void Change::markStaleAfter(size_t level)
+{
+    if (level + 1 < descriptor().levelCount())
+        m_staleMips = std::min(m_staleMips.value_or(level + 1), level + 1);
+}
+
+Result<void> Change::willWrite(const Regions& regions)
+{
+    Regions blocks;
+    size_t coarsest = 0;
+    for (const Region& region : regions) {
+        blocks.push_back(TB_TRY(onWholeBlocks(descriptor(), region)));
+        coarsest = std::max(coarsest, region.level);
+    }
+    TB_TRY(keep(blocks));
+    markStaleAfter(coarsest);
+    return {};
+}
+
+Result<void> Change::willTouch(const Region& region)
+{
+    constexpr size_t kTileSide = 64;
+    TB_TRY(onWholeBlocks(descriptor(), region));
+    const Extent level = descriptor().levelExtent(region.level);
+    Regions runs;
+    for (size_t z = region.z; z < region.z + region.size.depth; ++z) {
+        for (size_t y = region.y / kTileSide * kTileSide; y < region.y + region.size.height; y += kTileSide) {
+            // Neighbouring tiles go in one copy.
+            bool continuesRun = false;
+            for (size_t x = region.x / kTileSide * kTileSide; x < region.x + region.size.width; x += kTileSide) {
+                const bool isNew = m_keptTiles.insert({region.level, z, y, x}).second;
+                const Extent size{std::min(kTileSide, level.width - x), std::min(kTileSide, level.height - y), 1};
+                if (isNew && continuesRun)
+                    runs.back().size.width += size.width;
+                else if (isNew)
+                    runs.push_back({region.level, x, y, z, size});
+                continuesRun = isNew;
+            }
+        }
+    }
+    TB_TRY(keep(runs));
+    markStaleAfter(region.level);
+    return {};
+}
+
+} // namespace tb

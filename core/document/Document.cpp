@@ -1,0 +1,149 @@
+#include "document/Document.h"
+#include <algorithm>
+
+namespace tb {
+
+Document::Document(Texture texture, std::shared_ptr<StashStore> store)
+    : m_texture(std::move(texture)), m_store(std::move(store))
+{
+}
+
+DocumentState Document::state() const
+{
+    DocumentState state{m_texture, {}, m_position, m_version, m_staleMips};
+    for (const Step& step : m_steps) {
+        size_t bytes = 0;
+        for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
+            bytes += patch.bytes->size();
+        state.steps.push_back({step.name, bytes, step.device});
+    }
+    return state;
+}
+
+void Document::push(Step step)
+{
+    m_steps.resize(m_position);
+    m_steps.push_back(std::move(step));
+    ++m_position;
+}
+
+Result<Notes> Document::apply(const Edit& edit, Device& device, Progress& progress)
+{
+    Change change(m_texture, m_staleMips, m_store.get(), device, progress);
+    Step step{edit.name, m_version, m_staleMips};
+    if (edit.stroke != 0 && edit.stroke == m_openStroke) {
+        step = std::move(m_steps.back());
+        m_steps.resize(--m_position);
+        change.m_patches = std::move(step.patches);
+        change.m_keptTiles = std::move(m_strokeTiles);
+    }
+    return run(edit, change, std::move(step));
+}
+
+Result<Notes> Document::applyForGood(const Edit& edit, Device& device, Progress& progress)
+{
+    Change change(m_texture, m_staleMips, nullptr, device, progress);
+    return run(edit, change, {edit.name, m_version, m_staleMips});
+}
+
+Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
+{
+    m_openStroke = 0;
+    const bool keepsHistory = change.m_store != nullptr;
+    const auto attempt = [&]() -> Result<void> {
+        change.progress().beginStage({});
+        TB_TRY(change.progress().check());
+        TB_TRY(edit.apply(change));
+        if (keepsHistory && change.m_texture.array != m_texture.array)
+            step.whole = TB_TRY(takeSnapshot(m_texture, *m_store, change.device(), change.progress()));
+        return {};
+    };
+    Result<void> done;
+    try {
+        done = attempt();
+    } catch (const std::bad_alloc&) {
+        done = fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
+    }
+    if (!keepsHistory && (done || change.m_mayHaveWritten)) {
+        // Even a failure may have written texels that the older steps know nothing of.
+        m_steps.clear();
+        m_position = 0;
+        m_version = ++m_lastVersion;
+    } else if (!done) {
+        m_version = step.version;
+        m_staleMips = step.staleMips;
+        TB_TRY(
+            attempting("take back the failed edit", writePatches(*m_texture.array, change.m_patches, change.device())));
+    }
+    TB_TRY(attempting(toLower(edit.name), std::move(done)));
+    if (keepsHistory && (step.whole || !change.m_patches.empty())) {
+        step.patches = std::move(change.m_patches);
+        push(std::move(step));
+        m_version = ++m_lastVersion;
+        m_openStroke = edit.stroke;
+        m_strokeTiles = std::move(change.m_keptTiles);
+    }
+    m_texture = change.m_texture;
+    m_staleMips = change.m_staleMips < m_texture.descriptor().levelCount() ? change.m_staleMips : std::nullopt;
+    return std::move(change.m_notes);
+}
+
+Result<void> Document::exchange(Step& step, Device& device, Progress& progress)
+{
+    m_openStroke = 0;
+    if (!step.device.empty())
+        return fail(ErrorKind::BadArgument, "This step moves the array to {}.", step.device);
+    if (step.whole) {
+        Snapshot present = TB_TRY(takeSnapshot(m_texture, *m_store, device, progress));
+        m_texture = TB_TRY(restoreSnapshot(*step.whole, device));
+        step.whole = std::move(present);
+    } else {
+        Regions regions;
+        std::ranges::transform(step.patches, std::back_inserter(regions), &Patch::region);
+        Patches present = TB_TRY(readPatches(*m_texture.array, regions, *m_store, device, progress));
+        if (auto written = writePatches(*m_texture.array, step.patches, device); !written) {
+            TB_TRY(writePatches(*m_texture.array, present, device));
+            return written;
+        }
+        step.patches = std::move(present);
+    }
+    std::swap(m_version, step.version);
+    std::swap(m_staleMips, step.staleMips);
+    return {};
+}
+
+Result<void> Document::undo(Device& device, Progress& progress)
+{
+    if (m_position > 0) {
+        TB_TRY(attempting("undo", exchange(m_steps[m_position - 1], device, progress)));
+        --m_position;
+    }
+    return {};
+}
+
+Result<void> Document::redo(Device& device, Progress& progress)
+{
+    if (m_position < m_steps.size()) {
+        TB_TRY(attempting("redo", exchange(m_steps[m_position], device, progress)));
+        ++m_position;
+    }
+    return {};
+}
+
+Result<Snapshot> Document::depart(Device& from, Progress& progress) const
+{
+    return attempting("move the array", takeSnapshot(m_texture, *m_store, from, progress));
+}
+
+Result<void> Document::arrive(const Snapshot& snapshot, const std::string& fromId, Move move, Device& to)
+{
+    m_texture = TB_TRY(restoreSnapshot(snapshot, to));
+    m_openStroke = 0;
+    if (move == Move::New)
+        push({fmt::format("Move to {}", to.info().id), m_version, m_staleMips, {}, {}, fromId});
+    else
+        m_steps[move == Move::Undone ? --m_position : m_position++].device = fromId;
+    return {};
+}
+
+} // namespace tb

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "document/Change.h"
+
+namespace tb {
+
+/// A document at one moment, as a value for other threads.
+struct DocumentState {
+    struct Step {
+        std::string name;
+        size_t bytes = 0;        ///< That the history keeps for it.
+        std::string otherDevice; ///< For a move: where undoing it, or redoing it, takes the array.
+    };
+
+    Texture texture;
+    std::vector<Step> steps;
+    size_t position = 0; ///< The steps before it are done, and the rest undone.
+    /// Equal for equal contents reached by undo and redo, and 0 for the array as it was opened.
+    size_t version = 0;
+    std::optional<size_t> staleMips; ///< The first mip level that is behind an edit.
+};
+
+/// An array with its history. One thread at a time may call it, with the device that the array is on. A call that fails
+/// or is cancelled changes nothing.
+class Document {
+public:
+    /// Without a store there is no history, and a failed edit may leave the array partly changed.
+    Document(Texture texture, std::shared_ptr<StashStore> store);
+
+    const Texture& texture() const { return m_texture; }
+    DocumentState state() const;
+
+    /// Drops the undone steps, and returns the edit's notes. If a part of a stroke fails, the whole stroke is undone.
+    Result<Notes> apply(const Edit& edit, Device& device, Progress& progress);
+    /// For an edit that failed with ErrorKind::HistoryFull. It ends the history.
+    Result<Notes> applyForGood(const Edit& edit, Device& device, Progress& progress);
+
+    /// Both do nothing at the history's end. A step that is a move needs arrive() instead.
+    Result<void> undo(Device& device, Progress& progress);
+    Result<void> redo(Device& device, Progress& progress);
+
+    /// A move takes two calls, one on each device's thread.
+    enum class Move : std::uint8_t { New, Undone, Redone };
+    Result<Snapshot> depart(Device& from, Progress& progress) const;
+    Result<void> arrive(const Snapshot& snapshot, const std::string& fromId, Move move, Device& to);
+
+private:
+    /// What the document is on the other side of a step. Undo and redo exchange it with the present.
+    struct Step {
+        std::string name;
+        size_t version = 0;
+        std::optional<size_t> staleMips;
+        Patches patches;
+        std::optional<Snapshot> whole; ///< Where the step replaces the array.
+        std::string device;            ///< Where the step is a move.
+    };
+
+    Result<Notes> run(const Edit& edit, Change& change, Step step);
+    Result<void> exchange(Step& step, Device& device, Progress& progress);
+    void push(Step step);
+
+    Texture m_texture;
+    std::shared_ptr<StashStore> m_store;
+    std::vector<Step> m_steps;
+    size_t m_position = 0;
+    size_t m_version = 0;
+    size_t m_lastVersion = 0;
+    std::optional<size_t> m_staleMips;
+    int m_openStroke = 0; ///< That the last step can still take more of.
+    std::set<Change::Tile> m_strokeTiles;
+};
+
+} // namespace tb

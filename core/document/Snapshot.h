@@ -1,0 +1,37 @@
+#pragma once
+
+#include "document/Stash.h"
+#include "document/Texture.h"
+
+namespace tb {
+
+/// The packed bytes of a region as they once were.
+struct Patch {
+    Region region;
+    StashPtr bytes;
+};
+
+using Patches = std::vector<Patch>;
+using Regions = std::vector<Region>;
+
+/// Every level, whole.
+Regions wholeArray(const Descriptor& descriptor);
+
+/// Reads regions that cut through no block. The copies here are not logged.
+Result<Patches> readPatches(Array& array, const Regions& regions, StashStore& store, Device& device,
+                            Progress& progress);
+/// Writes the last patch first, so that where they overlap the oldest bytes stand. It cannot be cancelled.
+Result<void> writePatches(Array& array, const Patches& patches, Device& device);
+
+/// A whole array away from its device. Copies share the bytes.
+struct Snapshot {
+    Descriptor descriptor;
+    Tags tags;
+    Patches patches;
+};
+
+Result<Snapshot> takeSnapshot(const Texture& texture, StashStore& store, Device& device, Progress& progress);
+/// A new array, on any device.
+Result<Texture> restoreSnapshot(const Snapshot& snapshot, Device& device);
+
+} // namespace tb

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "texel/Conversion.h"
+#include "texel/Storage.h"
+
+// Kernels that change plain texels where they are: the source is the target region itself.
+
+namespace tb::texel {
+
+/// The sweep of a round, hard brush along a line. Positions are in texels, from the corner of the region.
+struct Paint {
+    Bits value;
+    Float3 from;
+    Float3 to;
+    float radius;
+
+    template <class Storage>
+    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
+    {
+        const Float3 center{static_cast<float>(site.x) + 0.5F, static_cast<float>(site.y) + 0.5F,
+                            static_cast<float>(site.z) + 0.5F};
+        const Float3 along = to - from;
+        const float share = clampTo(dot(center - from, along) / greater(dot(along, along), 1e-12F), 0.F, 1.F);
+        const Float3 offset = center - from - along * share;
+        return dot(offset, offset) <= radius * radius ? value : source.storage.load(0, site.x, site.y, site.z);
+    }
+};
+
+/// Scales and offsets values, and replaces those that are not finite. A texel that needs neither keeps its bits.
+struct Adjust {
+    Conversion fromValues;
+    Double4 scale{{1, 1, 1, 1}};
+    Double4 bias{};
+    bool replacesNan = false;
+    bool replacesInfinity = false;
+    Double4 replacement{};
+
+    template <class Storage>
+    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    {
+        const Bits bits = source.storage.load(0, site.x, site.y, site.z);
+        Double4 values = codesToValues(source.format.encoding, unpack<double>(source.format.encoding, bits));
+        bool changes = false;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            if ((replacesNan && values[c] != values[c]) || (replacesInfinity && fabs(values[c]) == INFINITY)) {
+                values[c] = replacement[c];
+                changes = true;
+            } else if (scale[c] != 1 || bias[c] != 0) {
+                values[c] = values[c] * scale[c] + bias[c];
+                changes = true;
+            }
+        }
+        return changes ? fromValues(values, clamped) : bits;
+    }
+};
+
+} // namespace tb::texel

@@ -1,0 +1,213 @@
+#include "workflows/Compare.h"
+
+#include "model/DescriptorText.h"
+#include "model/Validation.h"
+#include "workflows/Readout.h"
+#include "workflows/Statistics.h"
+
+#include "base/Checked.h"
+#include <cmath>
+
+namespace tb {
+namespace {
+
+/// Two arrays, and how their values are brought together.
+class ArrayPair {
+public:
+    ArrayPair(const Texture& first, const Texture& second, PixelWork& work) : m_textures{&first, &second}, m_work(work)
+    {
+    }
+
+    size_t levels() const
+    {
+        return std::min(m_textures[0]->descriptor().levelCount(), m_textures[1]->descriptor().levelCount());
+    }
+    int channels() const { return std::max(plainFormat(0).channels(), plainFormat(1).channels()); }
+    Format plainFormat(size_t side) const { return m_textures[side]->array->format().decoded(); }
+    bool byCodes() const
+    {
+        return texel::isInteger(plainFormat(0).encoding()) || texel::isInteger(plainFormat(1).encoding());
+    }
+
+    std::vector<Slab> slabs(size_t level) const
+    {
+        return splitIntoSlabs({Encoding::F32, channels()}, wholeLevel(m_textures[0]->descriptor(), level),
+                              m_work.device().info().emulated ? 16 * kMiB : 256 * kMiB);
+    }
+
+    Result<void> subtract(const Region& region, const ArrayRegion& target) const
+    {
+        const PixelWork::Held first = TB_TRY(texels(0, region));
+        const PixelWork::Held second = TB_TRY(texels(1, region));
+        const texel::Difference kernel{byCodes(), target.array->format().channels() == 1};
+        TB_TRY(m_work.device().run(kernel, first.part, target, m_work.progress(), second.part));
+        return {};
+    }
+
+    Result<Texture> differences(const Region& region) const
+    {
+        const ArrayPtr array = TB_TRY(m_work.temporary({Encoding::F32, channels()}, region.size));
+        TB_TRY(subtract(region, wholeLevel(*array)));
+        return Texture{array, {}};
+    }
+
+    Result<texel::Double4> values(size_t side, const Region& one) const
+    {
+        const PixelWork::Held held = TB_TRY(texels(side, one));
+        texel::Bits bits{};
+        const Format format = held.part.array->format();
+        TB_TRY(m_work.device().readBack(
+            held.part, std::as_writable_bytes(std::span(&bits, 1)).first(format.plane(0).bytes), {.logged = false}));
+        return texel::comparedValues(format.encoding(), bits, byCodes());
+    }
+
+private:
+    Result<PixelWork::Held> texels(size_t side, const Region& region) const
+    {
+        const Texture& texture = *m_textures[side];
+        if (plainFormat(side).channels() == channels())
+            return m_work.plain({texture.array.get(), region}, texture.tags);
+        const ArrayPtr widened = TB_TRY(m_work.temporary({plainFormat(side).encoding(), channels()}, region.size));
+        TB_TRY(m_work.transform({texture.array.get(), region}, wholeLevel(*widened), {texture.tags}));
+        return PixelWork::Held{wholeLevel(*widened), widened};
+    }
+
+    std::array<const Texture*, 2> m_textures;
+    PixelWork& m_work;
+};
+
+double largestDifference(const texel::Survey& survey)
+{
+    double largest = 0;
+    for (const texel::ChannelSums& sums : survey.sums)
+        largest = std::max(largest, sums.infinities > 0 ? INFINITY : sums.highest);
+    return largest;
+}
+
+Result<WorstValue> locateWorst(const ArrayPair& pair, const Region& slab, double difference, PixelWork& work)
+{
+    const Texture differences = TB_TRY(pair.differences(slab));
+    const auto isWorst = [&](const texel::Survey& survey) { return largestDifference(survey) >= difference; };
+    const texel::Int3 at =
+        TB_TRY(findFirst(differences, wholeLevel(differences.descriptor()), isWorst, work)).value_or(texel::Int3{});
+    const Region one{slab.level, slab.x + at.x, slab.y + at.y, slab.z + at.z, {}};
+    const texel::Double4 a = TB_TRY(pair.values(0, one));
+    const texel::Double4 b = TB_TRY(pair.values(1, one));
+    int worst = 0;
+    for (int c = 1; c < pair.channels(); ++c)
+        worst = texel::distanceBetween(a[c], b[c]) > texel::distanceBetween(a[worst], b[worst]) ? c : worst;
+    return WorstValue{slab.level, forKernels({one.x, one.y, one.z}), worst, a[worst], b[worst]};
+}
+
+Result<double> peakOf(const ArrayPair& pair, const Texture& first, PixelWork& work)
+{
+    const Encoding encoding = pair.plainFormat(0).encoding();
+    if (pair.byCodes())
+        return std::max(texel::fullScaleCode(encoding, 0), texel::fullScaleCode(pair.plainFormat(1).encoding(), 0));
+    if (!texel::isFloat(encoding))
+        return 1;
+    const Statistics statistics =
+        TB_TRY(computeStatistics(first, wholeLevel(first.descriptor()), false, work.device(), work.progress()));
+    return std::max(statistics.range.value_or(ValueRange{}).white, 1.0);
+}
+
+Notes comparisonNotes(const ArrayPair& pair, const Descriptor& first, const Descriptor& second)
+{
+    Notes notes;
+    if (first.levelCount() != second.levelCount())
+        notes.push_back(fmt::format("The arrays have {} and {} mip levels; the {} that both have {} compared.",
+                                    first.levelCount(), second.levelCount(), pair.levels(),
+                                    pair.levels() == 1 ? "is" : "are"));
+    if (pair.plainFormat(0).channels() != pair.plainFormat(1).channels())
+        notes.push_back(fmt::format("The array with fewer channels is widened to {}.", pair.channels()));
+    if (pair.byCodes() &&
+        (texel::isNormalized(pair.plainFormat(0).encoding()) || texel::isNormalized(pair.plainFormat(1).encoding())))
+        notes.emplace_back("One format is normalized and the other is not, so their stored codes are compared.");
+    return notes;
+}
+
+} // namespace
+
+double Comparison::psnr() const
+{
+    return 20 * std::log10(peak / rmse);
+}
+
+double Comparison::colorPsnr() const
+{
+    return 20 * std::log10(peak / colorRmse);
+}
+
+Result<void> checkComparable(const Descriptor& first, const Descriptor& second)
+{
+    for (size_t level = 0; level < std::min(first.levelCount(), second.levelCount()); ++level) {
+        const Extent a = first.levelExtent(level);
+        const Extent b = second.levelExtent(level);
+        if (a != b) {
+            return fail(ErrorKind::BadArgument, "The extents differ{}: {}x{}x{} against {}x{}x{}.",
+                        level > 0 ? fmt::format(" in mip level {}", level) : "", a.width, a.height, a.depth, b.width,
+                        b.height, b.depth);
+        }
+    }
+    return {};
+}
+
+Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress)
+{
+    TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
+    progress.beginStage("Comparing");
+    PixelWork work(device, progress);
+    const ArrayPair pair(first, second, work);
+    Comparison comparison{pair.levels()};
+    comparison.notes = comparisonNotes(pair, first.descriptor(), second.descriptor());
+    texel::Survey total;
+    double texels = 0;
+    Region worstSlab;
+    for (size_t level = 0; level < pair.levels(); ++level) {
+        const std::vector<Slab> slabs = pair.slabs(level);
+        for (const Slab& slab : slabs) {
+            TB_TRY(progress.advance(static_cast<double>(&slab - slabs.data()), static_cast<double>(slabs.size())));
+            const Texture differences = TB_TRY(pair.differences(slab.region));
+            const texel::Survey survey = TB_TRY(device.survey(wholeLevel(*differences.array)));
+            if (largestDifference(survey) > largestDifference(total))
+                worstSlab = slab.region;
+            total.merge(survey);
+            texels += static_cast<double>(slab.region.size.width * slab.region.size.height * slab.region.size.depth);
+        }
+    }
+    const auto rootMeanSquare = [&](int channels) {
+        double sum = 0;
+        for (int c = 0; c < channels; ++c)
+            sum += total.sums[c].infinities > 0 ? INFINITY : total.sums[c].sumOfSquares;
+        return std::sqrt(sum / (texels * channels));
+    };
+    comparison.rmse = rootMeanSquare(pair.channels());
+    comparison.colorRmse = rootMeanSquare(first.tags.colorChannels({Encoding::F32, pair.channels()}));
+    comparison.peak = TB_TRY(peakOf(pair, first, work));
+    if (largestDifference(total) > 0) {
+        const WorstValue worst = TB_TRY(locateWorst(pair, worstSlab, largestDifference(total), work));
+        comparison.worst = worst;
+        comparison.maxAbs = texel::distanceBetween(worst.first, worst.second);
+    }
+    return comparison;
+}
+
+Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress)
+{
+    TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
+    PixelWork work(device, progress);
+    const ArrayPair pair(first, second, work);
+    Descriptor descriptor = first.descriptor();
+    descriptor.format = {Encoding::F32, 1};
+    descriptor.flags &= flag::kShape;
+    const ArrayPtr array = TB_TRY(device.create(withSurfaceWhereLegal(descriptor, device.limits())));
+    for (size_t level = 0; level < pair.levels(); ++level) {
+        for (const Slab& slab : pair.slabs(level)) {
+            TB_TRY(progress.advance(progress.fraction(), 1));
+            TB_TRY(pair.subtract(slab.region, {array.get(), slab.region}));
+        }
+    }
+    return Texture{array, {}};
+}
+
+} // namespace tb

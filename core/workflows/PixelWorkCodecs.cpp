@@ -1,0 +1,86 @@
+// The part of PixelWork that decodes and encodes block and YUV formats.
+
+#include "workflows/PixelWork.h"
+
+#include "base/Checked.h"
+
+namespace tb {
+namespace {
+
+texel::Kernel encoderFor(Format format, const Tags& tags, bool keepsUnchanged)
+{
+    using enum texel::BlockFamily;
+    switch (const Encoding encoding = format.encoding()) {
+    case Encoding::Yuv: return texel::EncodeYuv{tags.yuvColor(), format.row().yuv, keepsUnchanged};
+    case Encoding::Bc7: return texel::EncodeBlocks<Bc7>{encoding, keepsUnchanged};
+    case Encoding::Bc6h:
+    case Encoding::Bc6hSigned: return texel::EncodeBlocks<Bc6h>{encoding, keepsUnchanged};
+    default: return texel::EncodeBlocks<Bc1To5>{encoding, keepsUnchanged};
+    }
+}
+
+} // namespace
+
+Result<PixelWork::Held> PixelWork::plain(const ArrayRegion& source, const Tags& tags)
+{
+    if (source.array->format().isPlain())
+        return Held{source, nullptr};
+    const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
+    const ArrayPtr decoded = TB_TRY(temporary(source.array->format().decoded(), blocks.size));
+    TB_TRY(runByImages(texel::Decode{tags.yuvColor()}, {source.array, blocks}, wholeLevel(*decoded)));
+    return Held{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
+}
+
+Result<void> PixelWork::modify(const ArrayRegion& target, const Tags& tags, const PlainChange& change)
+{
+    const Held texels = TB_TRY(plain(target, tags));
+    TB_TRY(change(texels.part));
+    if (!texels.owner)
+        return {};
+    return encode(wholeLevel(*texels.owner), {target.array, alignedToBlocks(target.array->descriptor(), target.region)},
+                  tags, true);
+}
+
+Result<void> PixelWork::encode(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                               bool keepsUnchanged)
+{
+    const Format format = target.array->format();
+    if (const Format wide(Encoding::Unorm16, 4); format.isYuv() && source.array->format() != wide) {
+        const ArrayPtr widened = TB_TRY(temporary(wide, source.region.size));
+        TB_TRY(transform(source, wholeLevel(*widened), {tags}));
+        return encode(wholeLevel(*widened), target, tags, keepsUnchanged);
+    }
+    // Encoding is slow, so its pieces are small: a fraction of a second each.
+    const size_t pieceBytes = m_device.info().emulated ? 128 * kKiB : 32 * kMiB;
+    const size_t allBytes = packedBytes(format, target.region.size);
+    for (const Slab& slab : splitIntoSlabs(format, target.region, pieceBytes)) {
+        const ArrayRegion piece{target.array, slab.region};
+        const ArrayRegion texels = matchingPiece(source, target.region, slab.region);
+        TB_TRY(run(encoderFor(format, tags, keepsUnchanged), texels, piece, keepsUnchanged ? piece : ArrayRegion{}));
+        if (m_compression && format.isBlockCompressed() && target.region.level == 0)
+            TB_TRY(addCompressionError(texels, piece, tags));
+        if (allBytes > pieceBytes)
+            TB_TRY(m_progress.advance(static_cast<double>(slab.offset + slab.bytes), static_cast<double>(allBytes)));
+    }
+    return {};
+}
+
+Result<void> PixelWork::addCompressionError(const ArrayRegion& original, const ArrayRegion& blocks, const Tags& tags)
+{
+    const Format format = original.array->format();
+    const Extent size = original.region.size;
+    const Held decoded = TB_TRY(plain(blocks, tags));
+    const ArrayPtr errors = TB_TRY(temporary({Encoding::F32, format.channels()}, size));
+    TB_TRY(run(texel::Difference{}, original, wholeLevel(*errors), decoded.part));
+    const texel::Survey ofErrors = TB_TRY(m_device.survey(wholeLevel(*errors)));
+    const texel::Survey ofValues =
+        TB_TRY(texel::isFloat(format.encoding()) ? m_device.survey(original) : texel::Survey{});
+    for (int c = 0; c < std::min(format.channels(), 3); ++c) {
+        m_compression->sumOfSquares += ofErrors.sums[c].sumOfSquares;
+        m_compression->values += static_cast<double>(size.width * size.height * size.depth);
+        m_compression->peak = std::max(m_compression->peak, ofValues.sums[c].highest);
+    }
+    return {};
+}
+
+} // namespace tb

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "document/Texture.h"
+#include "workflows/import/ImportRequest.h"
+
+namespace tb {
+
+enum class FaceSide : std::uint8_t { Top, Right, Bottom, Left };
+
+/// One of a cube's twelve edges.
+struct Seam {
+    std::array<size_t, 2> faces{};
+    std::array<FaceSide, 2> sides{};
+    /// The step across the edge, over the steps beside it within the faces: about 1 where the picture runs on.
+    double score = 0;
+
+    static constexpr double kBadFrom = 3;
+    bool isBad() const { return score >= kBadFrom; }
+    /// "+X/+Y".
+    std::string name() const;
+};
+
+struct SeamReport {
+    size_t cube = 0;
+    std::vector<Seam> seams; ///< Empty for faces of fewer than 4 texels, which have no inside to judge by.
+    /// The fewest flips, turns and swaps that mend the most edges, if any do.
+    std::optional<FaceChoices> mend;
+    size_t badAfterMend = 0;
+
+    size_t badCount() const;
+    /// "Swap +X and -X, and turn +Y a quarter clockwise". Empty without a mend.
+    std::string mendText() const;
+    /// One or two sentences for the user.
+    std::string describe() const;
+};
+
+/// Scores the edges of one cube in one level.
+Result<SeamReport> checkSeams(const Texture& texture, size_t level, size_t cube, Device& device, Progress& progress);
+
+/// The row or column of texels along one side of an image of a level.
+Region sideOfFace(const Descriptor& descriptor, size_t level, size_t image, FaceSide side);
+
+} // namespace tb

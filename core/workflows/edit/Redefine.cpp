@@ -1,0 +1,145 @@
+#include "workflows/edit/Redefine.h"
+
+#include "model/DescriptorText.h"
+#include "model/Validation.h"
+#include "workflows/CubeImages.h"
+#include "workflows/edit/StructureEdits.h"
+
+namespace tb {
+namespace {
+
+/// How the images of one shape become those of another.
+struct Reshaping {
+    enum Way : std::uint8_t { SameImages, RowsToLayers, LayersToRows, ImagesToCubes, CubesToImages };
+
+    Way way = SameImages;
+    Extent size; ///< Of the first level afterwards, with all its images.
+    CubeLayout layout = CubeLayout::Faces;
+};
+
+Result<Reshaping> cubesFromImages(Extent size, std::optional<CubeLayout> named)
+{
+    const auto layout = layoutFromProportions(size.width, size.height);
+    if (!layout || (named && named != layout)) {
+        return fail(ErrorKind::BadArgument,
+                    "A cube needs six square images, or one with the proportions of {}; the array has {} of {}x{}.",
+                    named ? layoutName(*named) : "a cross, a strip or a panorama", counted(size.depth, "image"),
+                    size.width, size.height);
+    }
+    const size_t side = std::max<size_t>(size.width / layoutSize(*layout, 1).width, 1);
+    return Reshaping{Reshaping::ImagesToCubes, {side, side, size.depth * kFaces}, *layout};
+}
+
+Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::optional<CubeLayout> layout)
+{
+    const Shape from = descriptor.shape();
+    const Extent size = descriptor.levelExtent(0);
+    Reshaping plan{Reshaping::SameImages, size};
+    if (layout == CubeLayout::Faces)
+        layout.reset();
+    if (isCube(to) && (size.width != size.height || size.depth % kFaces != 0)) {
+        plan = TB_TRY(cubesFromImages(size, layout));
+    } else if (isCube(from) && !isCube(to) && (layout || to == Shape::TwoD)) {
+        plan = {Reshaping::CubesToImages, layoutSize(layout.value_or(CubeLayout::HCross), size.width),
+                layout.value_or(CubeLayout::HCross)};
+        plan.size.depth = size.depth / kFaces;
+    } else if (to == Shape::OneDLayered && size.height > 1 && size.depth == 1) {
+        plan = {Reshaping::RowsToLayers, {size.width, 1, size.height}};
+    } else if (from == Shape::OneDLayered && to == Shape::TwoD) {
+        plan = {Reshaping::LayersToRows, {size.width, size.depth, 1}};
+    }
+    const size_t mostImages = isCube(to) ? kFaces : 1;
+    if (!isLayered(to) && to != Shape::ThreeD && plan.size.depth > mostImages)
+        return fail(ErrorKind::BadArgument, "A {} has {}, and this array makes {}. Delete the other {}s first.",
+                    shapeNoun(to), counted(mostImages, "image"), plan.size.depth, layerNoun(from));
+    if (isOneDimensional(to) && plan.size.height > 1)
+        return fail(ErrorKind::BadArgument,
+                    "A {} has images of one row, and this array's have {}. Crop or resize it first.", shapeNoun(to),
+                    plan.size.height);
+    return plan;
+}
+
+Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, const ArrayRegion& target,
+                          const ValueHandling& values, PixelWork& work)
+{
+    if (plan.way == Reshaping::SameImages)
+        return work.transform(source, target, values);
+    if (plan.way == Reshaping::RowsToLayers || plan.way == Reshaping::LayersToRows) {
+        // The packed bytes of the two are the same.
+        const Format plain = source.array->format().decoded();
+        const PixelWork::Held texels = TB_TRY(work.plain(source, values.tags));
+        const HostBuffer bytes = TB_TRY(HostBuffer::allocate(packedBytes(plain, source.region.size)));
+        TB_TRY(work.device().readBack(texels.part, bytes.bytes(), {.logged = false}));
+        const ArrayPtr turned = TB_TRY(work.temporary(plain, target.region.size));
+        TB_TRY(work.device().upload(wholeLevel(*turned), bytes.bytes(), {.logged = false}));
+        return work.transform(wholeLevel(*turned), target, values);
+    }
+    for (size_t cube = 0; cube < std::min(source.region.size.depth, target.region.size.depth); ++cube) {
+        TB_TRY(plan.way == Reshaping::ImagesToCubes
+                   ? gatherCube(wholeImages(*source.array, 0, cube),
+                                wholeImages(*target.array, 0, cube * kFaces, kFaces), plan.layout, values, work)
+                   : layOutCube(wholeImages(*source.array, 0, cube * kFaces, kFaces),
+                                wholeImages(*target.array, 0, cube), plan.layout, {}, values, work));
+    }
+    return {};
+}
+
+std::string redefinitionName(const Redefinition& r)
+{
+    if (r.shape)
+        return "Change Shape";
+    if (r.format)
+        return fmt::format("{} to {}", r.format->isBlockCompressed() ? "Compress" : "Convert", r.format->name());
+    return "Change Descriptor";
+}
+
+} // namespace
+
+Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& redefinition, const Limits& limits)
+{
+    const Shape shape = redefinition.shape.value_or(descriptor.shape());
+    const Extent size = TB_TRY(planReshaping(descriptor, shape, redefinition.layout)).size;
+    const Flags kept =
+        descriptor.flags & ~(flag::kShape | flag::kSurface | flag::kVideo | (shape == Shape::TwoD ? 0 : flag::kGather));
+    Descriptor result = Descriptor::of(shape, size, size.depth / (isCube(shape) ? kFaces : 1),
+                                       redefinition.format.value_or(descriptor.format),
+                                       redefinition.flags.value_or(kept) & ~flag::kShape, descriptor.mipLevels);
+    if (descriptor.mipLevels > 1 && descriptor.mipLevels == descriptor.fullMipCount())
+        result.mipLevels = kFullMipChain;
+    result.mipLevels = std::min(redefinition.mipLevels.value_or(result.mipLevels), result.fullMipCount());
+    const bool wantsSurface = !redefinition.flags && result.format.isPlain() &&
+                              (descriptor.has(flag::kSurface) || !descriptor.format.isPlain());
+    return wantsSurface ? withSurfaceWhereLegal(result, limits) : result;
+}
+
+Edit redefineEdit(const Redefinition& redefinition)
+{
+    return {redefinitionName(redefinition), [redefinition](Change& change) -> Result<void> {
+                const Descriptor before = change.descriptor();
+                const Descriptor after = TB_TRY(redefined(before, redefinition, change.device().limits()));
+                const Reshaping plan = TB_TRY(planReshaping(before, after.shape(), redefinition.layout));
+                ValueHandling values{change.texture().tags, {redefinition.normalize}};
+                values.tags.colorSpace = redefinition.colorSpace.value_or(values.tags.colorSpace);
+                const bool keepsLevels = plan.way == Reshaping::SameImages &&
+                                         (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
+                const bool keepsBlocks = plan.way == Reshaping::SameImages && before.format != after.format &&
+                                         !before.format.isPlain() && storesSameBits(before.format, after.format);
+                PixelWork work(change.device(), change.progress());
+                work.measureCompression();
+                return rebuildArray(
+                    change, after, convertedTags(values.tags, before.format, after.format),
+                    keepsLevels ? before.levelCount() : 1, work, [&](Array& array, size_t level) -> Result<void> {
+                        const ArrayRegion source = wholeLevel(change.array(), level);
+                        if (!keepsBlocks)
+                            return reshapeLevel(plan, source, wholeLevel(array, level), values, work);
+                        // As from bc7 to bc7-srgb. Copies on the device need one format, so these go through the host.
+                        const HostBuffer bytes =
+                            TB_TRY(HostBuffer::allocate(packedBytes(before.format, source.region.size)));
+                        TB_TRY(change.device().readBack(source, bytes.bytes(), {.logged = false}));
+                        TB_TRY(change.device().upload(wholeLevel(array, level), bytes.bytes(), {.logged = false}));
+                        return {};
+                    });
+            }};
+}
+
+} // namespace tb

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "workflows/view/Composition.h"
+
+// The parts of compose(). Each adds to a composition that has its settings and its frame's size.
+
+namespace tb {
+
+/// Every mode without a camera.
+void composeSheet(const Descriptor& descriptor, const Viewport& viewport, Composition& composition);
+/// Where a texel is on the sheet of the settings, which have chosen its image.
+ScreenPoint placeOnSheet(const Descriptor& descriptor, const ViewSettings& view, const PickedTexel& texel);
+
+void composeLookAround(const Descriptor& descriptor, Composition& composition);
+void composeVolume(const Descriptor& descriptor, Composition& composition);
+
+/// The unit vector through a texel of a cube whose faces have `side` texels.
+texel::Float3 directionOf(texel::Int3 place, int side);
+
+} // namespace tb

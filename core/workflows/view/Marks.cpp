@@ -1,0 +1,39 @@
+#include "workflows/view/Marks.h"
+
+#include "workflows/Statistics.h"
+#include "workflows/view/Tones.h"
+
+namespace tb {
+
+Result<std::optional<PickedTexel>> findFirstMarked(const Texture& texture, const ViewSettings& view, unsigned marks,
+                                                   Device& device, Progress& progress)
+{
+    // A survey sees stored values, as the decoded format's fetches do.
+    Tags tags = texture.tags;
+    tags.colorSpace = texture.array->format().row().srgb ? ColorSpace::Srgb : tags.colorSpace;
+    texel::Tone tone = toneFor(texture.array->format().decoded(), tags, view, 1);
+    tone.marks = marks;
+    const auto holds = [&](const texel::Survey& survey) {
+        for (int c = 0; c < 4; ++c) {
+            const texel::ChannelSums& sums = survey.sums[c];
+            const bool hasFinite = sums.lowest <= sums.highest;
+            texel::Tone own = tone;
+            own.colorChannels &= 1U << c;
+            own.alphaChannel = tone.alphaChannel == c ? c : -1;
+            const auto isMarked = [&](double value) {
+                return own.marksOf(texel::Float4{{1, 1, 1, 1}} * static_cast<float>(value)) != 0;
+            };
+            if ((sums.nans > 0 && isMarked(NAN)) || (sums.infinities > 0 && isMarked(INFINITY)) ||
+                (hasFinite && (isMarked(sums.lowest) || isMarked(sums.highest))))
+                return true;
+        }
+        return false;
+    };
+    progress.beginStage("Searching");
+    PixelWork work(device, progress);
+    const std::optional<texel::Int3> place =
+        TB_TRY(findFirst(texture, wholeLevel(texture.descriptor(), view.level), holds, work));
+    return place ? std::optional(PickedTexel{view.level, *place}) : std::nullopt;
+}
+
+} // namespace tb

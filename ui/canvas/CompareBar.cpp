@@ -1,0 +1,91 @@
+#include "ui/canvas/CompareBar.h"
+
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/QtText.h"
+
+#include <QButtonGroup>
+#include <QHBoxLayout>
+
+namespace tb::ui {
+namespace {
+
+QString findingsText(const Comparer& comparer)
+{
+    if (!comparer.findings())
+        return CompareBar::tr("Comparing…");
+    const Result<Comparer::Findings>& findings = *comparer.findings();
+    if (!findings)
+        return toQt(findings.error().message());
+    const Comparison& c = findings->comparison;
+    if (!c.worst)
+        return CompareBar::tr("Identical");
+    return CompareBar::tr("Max error %1 · RMSE %2 · PSNR %3 dB")
+        .arg(c.maxAbs, 0, 'g', 4)
+        .arg(c.rmse, 0, 'g', 4)
+        .arg(c.psnr(), 0, 'f', 2);
+}
+
+QString findingsDetails(const Comparer& comparer)
+{
+    QStringList lines{CompareBar::tr("A: %1").arg(comparer.first()->name()),
+                      CompareBar::tr("B: %1").arg(comparer.second()->name()), findingsText(comparer)};
+    if (comparer.findings() && *comparer.findings()) {
+        const Comparison& c = (*comparer.findings())->comparison;
+        lines << CompareBar::tr("PSNR without alpha: %1 dB. The peak is %2.").arg(c.colorPsnr(), 0, 'f', 2).arg(c.peak)
+              << toQt(join(c.notes, " "));
+    }
+    return asPlainTooltip(lines.join('\n').trimmed());
+}
+
+} // namespace
+
+CompareBar::CompareBar(Session& session, const Navigator& navigator)
+{
+    Comparer& comparer = session.comparer();
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(6, 0, 6, 4);
+    layout->setSpacing(4);
+    auto* modes = new QButtonGroup(this);
+    for (const auto& [name, title] :
+         std::array<std::pair<const char*, QString>, 4>{{{"compareFirst", tr("A")},
+                                                         {"compareSecond", tr("B")},
+                                                         {"compareWipe", tr("Wipe")},
+                                                         {"compareHeatMap", tr("Difference")}}}) {
+        auto* button = named(new QToolButton, name);
+        button->setText(title);
+        button->setCheckable(true);
+        modes->addButton(button, static_cast<int>(modes->buttons().size()));
+        layout->addWidget(button);
+    }
+    auto* findings = new ElidedLabel("compareFindings");
+    auto* worst = named(new QToolButton, "compareWorst");
+    worst->setText(tr("Go to Worst"));
+    QToolButton* close = iconButton("compareClose", "close", tr("Stop comparing"));
+    layout->addSpacing(6);
+    layout->addWidget(findings, 1);
+    layout->addWidget(worst);
+    layout->addWidget(close);
+
+    const auto worstValue = [&comparer] {
+        return comparer.findings() && *comparer.findings() ? (*comparer.findings())->comparison.worst : std::nullopt;
+    };
+    connect(modes, &QButtonGroup::idClicked, this,
+            [&comparer](int mode) { comparer.setMode(static_cast<Comparer::Mode>(mode)); });
+    connect(worst, &QToolButton::clicked, this,
+            [=, &navigator] { navigator.goTo({worstValue()->level, worstValue()->place}); });
+    connect(close, &QToolButton::clicked, &comparer, &Comparer::stop);
+    connect(&session, &Session::shownChanged, this, [=, this, &session, &comparer] {
+        setVisible(comparer.first() != nullptr && comparer.first() == session.current());
+        if (isHidden())
+            return;
+        modes->button(static_cast<int>(comparer.mode()))->setChecked(true);
+        modes->button(0)->setToolTip(asPlainTooltip(tr("%1 (X flips between the two)").arg(comparer.first()->name())));
+        modes->button(1)->setToolTip(asPlainTooltip(tr("%1 (X flips between the two)").arg(comparer.second()->name())));
+        setProblemText(findings, findingsText(comparer), comparer.findings() && !*comparer.findings());
+        findings->setToolTip(findingsDetails(comparer));
+        enableUnless(worst, worstValue() ? QString() : tr("No difference has been found."));
+    });
+    hide();
+}
+
+} // namespace tb::ui

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/canvas/Navigator.h"
+
+namespace tb::ui {
+
+/// Above the canvas while the current array is compared with another: how the two are shown, and how they differ.
+class CompareBar : public QWidget {
+    Q_OBJECT
+
+public:
+    CompareBar(Session& session, const Navigator& navigator);
+};
+
+} // namespace tb::ui

@@ -1,0 +1,98 @@
+#include "ui/dialogs/StructureDialogs.h"
+#include "ui/shell/Menus.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/edit/StructureEdits.h"
+
+namespace tb::ui {
+namespace {
+
+Commands::WhyNot needsCube(const Commands& commands)
+{
+    return commands.needsIdleArray(
+        commands.needsArray([](const OpenArray& array) { return isCube(array.descriptor().shape()); },
+                            Commands::tr("This is for cubemaps.")));
+}
+
+void listComparable(QMenu* menu, const MenuContext& c)
+{
+    menu->clear();
+    for (int row = 0; OpenArray* other = c.session.arrays().at(row); ++row) {
+        if (other == c.session.current())
+            continue;
+        QAction* action = menu->addAction(asMenuText(other->name()), [c, other = QPointer(other)] {
+            if (other)
+                c.session.comparer().start(c.array(), *other);
+        });
+        const Result<void> comparable = checkComparable(c.array().descriptor(), other->descriptor());
+        enableUnless(action, comparable ? QString() : toQt(comparable.error().message()));
+    }
+    if (menu->isEmpty())
+        menu->addAction(Commands::tr("Open a Second Array First"))->setEnabled(false);
+}
+
+void addCheckCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    commands.add(menu, {"verify", Commands::tr("Read Back and &Verify"), Commands::tr("Ctrl+R"),
+                        commands.needsIdleArray(), [c] { c.session.verify(c.array()); }});
+    commands.add(menu, {"seams", Commands::tr("Check Cube &Seams"), Commands::tr("Ctrl+K"), needsCube(commands),
+                        [c] { c.session.checkSeams(c.array()); }});
+    QMenu* others = named(menu->addMenu(Commands::tr("Compare &With")), "compareWith");
+    others->setToolTipsVisible(true);
+    QObject::connect(others, &QMenu::aboutToShow, others, [others, c] { listComparable(others, c); });
+    const auto isCompared = [c](const OpenArray& array) { return c.session.comparer().secondOf(&array) != nullptr; };
+    commands.add(menu, {"compareFlip", Commands::tr("Flip Between A and B"), Qt::Key_X,
+                        commands.needsArray(isCompared, Commands::tr("Compare the array with another first.")),
+                        [&comparer = c.session.comparer()] {
+                            comparer.setMode(comparer.mode() == Comparer::Mode::Second ? Comparer::Mode::First
+                                                                                       : Comparer::Mode::Second);
+                        }});
+}
+
+void addStructureCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    const Commands::WhyNot idle = commands.needsIdleArray();
+    const Commands::WhyNot several = commands.needsIdleArray(
+        commands.needsArray([](const OpenArray& array) { return layerCount(array.descriptor()) > 1; },
+                            Commands::tr("The array has only one layer.")));
+    commands.add(menu, {"insertLayers", Commands::tr("&Insert Layers…"), {}, idle, c.asking(askToInsertLayers)});
+    commands.add(menu, {"deleteLayers", Commands::tr("&Delete Layers…"), {}, several, c.asking(askToDeleteLayers)});
+    commands.add(menu, {"moveLayer", Commands::tr("Move &Layer…"), {}, several, c.asking(askToMoveLayer)});
+    commands.add(menu, {"swapFaces", Commands::tr("Swap F&aces…"), {}, needsCube(commands), c.asking(askToSwapFaces)});
+    menu->addSeparator();
+    commands.add(menu, {"crop", Commands::tr("Cr&op…"), {}, idle, c.asking(askToCrop)});
+    commands.add(menu, {"resize", Commands::tr("&Resize…"), {}, idle, c.asking(askToResize)});
+    commands.add(menu, {"redefine", Commands::tr("Change &Format, Shape or Flags…"), Commands::tr("Ctrl+D"), idle,
+                        c.asking(askToRedefine)});
+    commands.add(menu, {"compress", Commands::tr("&Compress…"), Commands::tr("Ctrl+B"), idle, c.asking(askToCompress)});
+    commands.add(menu, {"generateMips", Commands::tr("Generate &Mips…"), Commands::tr("Ctrl+Shift+M"), idle,
+                        c.asking(askToGenerateMips)});
+    const auto isStale = [](const OpenArray& array) { return array.edits().state().staleMips.has_value(); };
+    commands.add(menu, {"rebuildMips", Commands::tr("Re&build Stale Mips"), Commands::tr("Ctrl+M"),
+                        commands.needsArray(isStale, Commands::tr("No mip level is behind an edit.")),
+                        [c] { c.array().edits().apply(rebuildStaleMipsEdit()); }});
+}
+
+} // namespace
+
+void fillArrayMenu(QMenu* menu, const MenuContext& c)
+{
+    addCheckCommands(menu, c);
+    menu->addSeparator();
+    addStructureCommands(menu, c);
+    menu->addSeparator();
+    const auto stepping = [c](int step) {
+        return [c, step] {
+            const ArrayListModel& arrays = c.session.arrays();
+            c.session.setCurrent(arrays.at((arrays.rowOf(&c.array()) + step + arrays.rowCount()) % arrays.rowCount()));
+        };
+    };
+    c.commands.add(menu, {"nextArray", Commands::tr("&Next Array"), Commands::tr("Ctrl+PgDown"),
+                          c.commands.needsArray(), stepping(1)});
+    c.commands.add(menu, {"previousArray", Commands::tr("&Previous Array"), Commands::tr("Ctrl+PgUp"),
+                          c.commands.needsArray(), stepping(-1)});
+}
+
+} // namespace tb::ui

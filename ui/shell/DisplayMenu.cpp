@@ -1,0 +1,182 @@
+#include "ui/canvas/Canvas.h"
+#include "ui/shell/Menus.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/view/Marks.h"
+#include "workflows/view/Tones.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tb::ui {
+namespace {
+
+int channelsOf(const OpenArray& array)
+{
+    return array.descriptor().format.decoded().channels();
+}
+
+void addChannelCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    const auto needsChannel = [&](int channel) {
+        return commands.needsArray(
+            [channel](const OpenArray& array) { return channelsOf(array) > std::max(channel, 1); },
+            Commands::tr("The format has no such channel to hide."));
+    };
+    for (int channel = 0; channel < 4; ++channel) {
+        const QChar letter = QStringLiteral("RGBA")[channel];
+        commands.addToggle(menu,
+                           {qPrintable(QStringLiteral("show") + letter), Commands::tr("Show %1").arg(letter),
+                            Commands::tr("Shift+%1").arg(letter), needsChannel(channel),
+                            c.changingView([channel](ViewSettings& view) { view.channels ^= 1U << channel; })},
+                           [c, channel] { return (c.array().view().channels >> channel & 1U) != 0; });
+    }
+    commands.add(menu, {"nextChannel", Commands::tr("Next Channel &Alone"), Qt::Key_C, needsChannel(0),
+                        c.changingView([c](ViewSettings& view) {
+                            const unsigned next = std::has_single_bit(view.channels) ? view.channels << 1U : 1U;
+                            view.channels = next < 1U << channelsOf(c.array()) ? next : ViewSettings().channels;
+                        })});
+    const auto isYuv = [](const OpenArray& array) { return array.descriptor().format.isYuv(); };
+    commands.add(menu, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y,
+                        commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
+                        c.changingView([](ViewSettings& view) {
+                            view.yuvPlane =
+                                view.yuvPlane == 2 ? std::nullopt : std::optional(view.yuvPlane.value_or(-1) + 1);
+                        })});
+}
+
+void addRangeCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    const auto expose = [&](double stops) {
+        return c.changingView(
+            [stops](ViewSettings& view) { view.exposure = std::clamp(view.exposure + stops, -64.0, 64.0); });
+    };
+    commands.addToggle(menu,
+                       {"autoRange", Commands::tr("A&uto Range"), Qt::Key_N, commands.needsArray(),
+                        c.changingView([](ViewSettings& view) {
+                            view.autoRange = !view.autoRange;
+                            view.range.reset();
+                        })},
+                       [c] { return c.array().view().autoRange; });
+    commands.add(menu, {"brighter", Commands::tr("&Brighter"), Qt::Key_E, commands.needsArray(), expose(0.5)});
+    commands.add(menu,
+                 {"darker", Commands::tr("&Darker"), Commands::tr("Shift+E"), commands.needsArray(), expose(-0.5)});
+    const auto isEncoded = [c] {
+        return c.array().view().srgb.value_or(isShownAsLight(c.array().descriptor().format, c.array().texture().tags));
+    };
+    commands.addToggle(menu,
+                       {"srgb", Commands::tr("s&RGB Encoding"), Qt::Key_G, commands.needsArray(),
+                        c.changingView([isEncoded](ViewSettings& view) { view.srgb = !isEncoded(); })},
+                       isEncoded);
+    commands.add(menu, {"resetTone", Commands::tr("R&eset Display"), Qt::Key_R, commands.needsArray(),
+                        c.changingView([](ViewSettings& view) {
+                            view.exposure = 0;
+                            view.autoRange = false;
+                            view.range.reset();
+                            view.srgb.reset();
+                            view.colorMap = ColorMap::None;
+                            view.channels = ViewSettings().channels;
+                        })});
+}
+
+void addColorMapCommands(QMenu* menu, const MenuContext& c)
+{
+    const std::array titles{Commands::tr("None"), Commands::tr("Viridis"), Commands::tr("Inferno"),
+                            Commands::tr("Turbo"), Commands::tr("Cool to Warm")};
+    static_assert(titles.size() == kColorMapNames.size());
+    for (size_t index = 0; index < titles.size(); ++index) {
+        const auto map = static_cast<ColorMap>(index);
+        c.commands.addToggle(menu,
+                             {qPrintable(QStringLiteral("map-") + kColorMapNames[index]),
+                              titles[index],
+                              {},
+                              c.commands.needsArray(),
+                              c.changingView([map](ViewSettings& view) { view.colorMap = map; })},
+                             [c, map] { return c.array().view().colorMap == map; });
+    }
+    menu->addSeparator();
+    c.commands.add(menu, {"nextColorMap", Commands::tr("&Next Color Map"), Qt::Key_K, c.commands.needsArray(),
+                          c.changingView([](ViewSettings& view) {
+                              view.colorMap = static_cast<ColorMap>((static_cast<size_t>(view.colorMap) + 1) %
+                                                                    kColorMapNames.size());
+                          })});
+}
+
+void jumpToFirst(const MenuContext& c, unsigned marks)
+{
+    OpenArray& array = c.array();
+    c.session.jobs().run(
+        array.worker(), Commands::tr("Searching"), &array,
+        std::bind_front(findFirstMarked, array.texture(), array.view(), marks),
+        [c, marks, &array, searched = array.texture().array](const std::optional<PickedTexel>& first) {
+            if (c.session.current() != &array || array.texture().array != searched)
+                return;
+            array.changeView([marks](ViewSettings& view) { view.marks |= marks; });
+            if (first)
+                return c.canvas.navigator().goTo(*first);
+            QStringList kinds;
+            for (const MarkName& mark : kMarkNames) {
+                if ((marks & mark.bit) != 0)
+                    kinds << toQt(mark.title);
+            }
+            c.session.tell({Severity::Success,
+                            Commands::tr("No value of this mip level is %1.").arg(kinds.join(Commands::tr(" or ")))});
+        });
+}
+
+void addMarkCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    commands.addToggle(
+        menu,
+        {"marks", Commands::tr("Mark &Odd Values"), Qt::Key_O, commands.needsArray(),
+         c.changingView([](ViewSettings& view) { view.marks = view.marks != 0 ? 0 : texel::mark::kAll; })},
+        [c] { return c.array().view().marks != 0; });
+    QMenu* kinds = menu->addMenu(Commands::tr("&Marked Values"));
+    for (const MarkName& mark : kMarkNames) {
+        QString title = toQt(mark.title);
+        title.front() = title.front().toUpper();
+        commands.addToggle(kinds,
+                           {qPrintable("mark-" + toQt(mark.name)),
+                            title,
+                            {},
+                            commands.needsArray(),
+                            c.changingView([mark](ViewSettings& view) { view.marks ^= mark.bit; })},
+                           [c, mark] { return (c.array().view().marks & mark.bit) != 0; });
+    }
+    const auto marksAny = [](const OpenArray& array) { return array.view().marks != 0; };
+    commands.add(menu, {"firstMarked", Commands::tr("&Jump to First Marked"), Qt::Key_J,
+                        commands.needsArray(marksAny, Commands::tr("Mark some values first (O).")),
+                        [c] { jumpToFirst(c, c.array().view().marks); }});
+    commands.add(menu, {"firstNotFinite", Commands::tr("Jump to First &NaN or Infinite"), Commands::tr("Shift+J"),
+                        commands.needsArray(), [c] { jumpToFirst(c, texel::mark::kNan | texel::mark::kInfinite); }});
+}
+
+} // namespace
+
+void fillDisplayMenu(QMenu* menu, const MenuContext& c)
+{
+    addRangeCommands(menu, c);
+    menu->addSeparator();
+    addChannelCommands(menu->addMenu(Commands::tr("&Channels")), c);
+    addColorMapCommands(menu->addMenu(Commands::tr("Color Ma&p")), c);
+    c.commands.addToggle(menu,
+                         {"checkerboard",
+                          Commands::tr("Checkerboard Behind &Alpha"),
+                          {},
+                          c.commands.needsArray(),
+                          c.changingView([](ViewSettings& view) { view.checkerboard = !view.checkerboard; })},
+                         [c] { return c.array().view().checkerboard; });
+    c.commands.addToggle(menu,
+                         {"smooth",
+                          Commands::tr("&Smooth Cube Views"),
+                          {},
+                          c.commands.needsArray(),
+                          c.changingView([](ViewSettings& view) { view.smooth = !view.smooth; })},
+                         [c] { return c.array().view().smooth; });
+    menu->addSeparator();
+    addMarkCommands(menu, c);
+}
+
+} // namespace tb::ui

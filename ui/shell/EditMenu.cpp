@@ -1,0 +1,138 @@
+#include "ui/canvas/Canvas.h"
+#include "ui/dialogs/TexelDialogs.h"
+#include "ui/shell/Menus.h"
+#include "ui/widgets/FileChooser.h"
+#include "ui/widgets/QtText.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace tb::ui {
+namespace {
+
+void addHistoryCommands(QMenu* menu, const MenuContext& c)
+{
+    // An edit that is still under way will be there to undo.
+    const auto canUndo = [](const OpenArray& array) {
+        return array.edits().state().position > 0 || !array.edits().isIdle();
+    };
+    const auto canRedo = [](const OpenArray& array) {
+        return array.edits().state().position < array.edits().state().steps.size() || !array.edits().isIdle();
+    };
+    QAction* undo = c.commands.add(menu, {"undo", Commands::tr("&Undo"), QKeySequence::Undo,
+                                          c.commands.needsArray(canUndo, Commands::tr("There is nothing to undo.")),
+                                          [c] { c.array().edits().undo(); }});
+    QAction* redo = c.commands.add(menu, {"redo", Commands::tr("&Redo"), Commands::tr("Ctrl+Shift+Z"),
+                                          c.commands.needsArray(canRedo, Commands::tr("There is nothing to redo.")),
+                                          [c] { c.array().edits().redo(); }});
+    redo->setShortcuts({redo->shortcut(), Commands::tr("Ctrl+Y")});
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [c, undo, redo] {
+        const DocumentState state = c.session.current() != nullptr ? c.array().edits().state() : DocumentState();
+        const auto stepName = [&](size_t step) {
+            return step < state.steps.size() ? asMenuText(toQt(state.steps[step].name)) : QString();
+        };
+        undo->setText(
+            Commands::tr("&Undo %1").arg(state.position > 0 ? stepName(state.position - 1) : QString()).trimmed());
+        redo->setText(Commands::tr("&Redo %1").arg(stepName(state.position)).trimmed());
+    });
+}
+
+void pasteAsNewArray(Session& session)
+{
+    const Result<Snapshot> clip = session.clipboard().contents();
+    if (!clip) {
+        Q_EMIT session.jobs().failed(clip.error());
+        return;
+    }
+    session.open(Commands::tr("Pasted"), [snapshot = *clip](Device& device, Progress&) {
+        return restoreSnapshot(snapshot, device).map([](Texture texture) { return Made{std::move(texture)}; });
+    });
+}
+
+void addClipboardCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    const QList<QAction*> onCanvas{
+        commands.add(menu, {"copy", Commands::tr("&Copy"), QKeySequence::Copy, commands.needsArray(),
+                            [c] { c.session.clipboard().copy(c.array()); }}),
+        commands.add(menu, {"copyView", Commands::tr("Copy Vie&w"), Commands::tr("Ctrl+Shift+C"), commands.needsArray(),
+                            [c] { QGuiApplication::clipboard()->setImage(c.canvas.picture()); }}),
+        commands.add(menu, {"paste", Commands::tr("&Paste"), QKeySequence::Paste, commands.needsArray(),
+                            [c] { c.session.clipboard().paste(c.array()); }})};
+    commands.add(menu, {"pasteAsNew", Commands::tr("Paste as &New Array"), Commands::tr("Ctrl+Shift+V"),
+                        commands.needsDevice(), [c] { pasteAsNewArray(c.session); }});
+    QAction* selectAll =
+        commands.add(menu, {"selectAll", Commands::tr("Select &All"), QKeySequence::SelectAll, commands.needsArray(),
+                            [c] { c.array().setSelection(c.array().shownRegion()); }});
+    // The tables have a Copy and a Select All of their own.
+    for (QAction* action : {onCanvas.front(), selectAll})
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    c.canvas.addActions(onCanvas);
+    c.canvas.addAction(selectAll);
+}
+
+void addToolCommands(QMenu* menu, const MenuContext& c)
+{
+    const std::array<std::tuple<Tool, const char*, QString, Qt::Key>, 4> tools{
+        {{Tool::Pan, "pan", Commands::tr("&Pan and Pin"), Qt::Key_H},
+         {Tool::Select, "select", Commands::tr("&Select"), Qt::Key_S},
+         {Tool::Brush, "brush", Commands::tr("&Brush"), Qt::Key_B},
+         {Tool::Eyedropper, "eyedropper", Commands::tr("&Eyedropper"), Qt::Key_I}}};
+    for (const auto& [each, name, title, key] : tools) {
+        const Tool tool = each;
+        c.commands.addToggle(menu, {name, title, key, c.commands.needsArray(), [c, tool] { c.session.setTool(tool); }},
+                             [c, tool] { return c.session.tool() == tool; });
+    }
+}
+
+void addTexelCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    const auto isPinned = [](const OpenArray& array) { return array.pin().has_value(); };
+    QAction* typeValue =
+        commands.add(menu, {"typeValue", Commands::tr("Type &Value"), Qt::Key_Return,
+                            commands.needsArray(isPinned, Commands::tr("Click a texel to pin it first.")),
+                            [c] { c.canvas.promptForValue(); }});
+    typeValue->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
+    typeValue->setShortcutContext(Qt::WidgetShortcut);
+
+    const Commands::WhyNot idle = commands.needsIdleArray();
+    c.canvas.addActions({typeValue, commands.add(menu, {"fill", Commands::tr("&Fill…"), Commands::tr("Shift+F5"), idle,
+                                                        c.asking(askToFill)})});
+    commands.add(menu, {"pattern", Commands::tr("Test Patt&ern…"), {}, idle, c.asking(askForPattern)});
+    commands.add(menu,
+                 {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), idle, [c] {
+                      chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
+                          if (c.session.current() != nullptr)
+                              askToLoadImage(c.window, c.array(), path);
+                      });
+                  }});
+    menu->addSeparator();
+    commands.add(menu,
+                 {"orient", Commands::tr("Flip &or Rotate…"), Commands::tr("Ctrl+T"), idle, c.asking(askToOrient)});
+    commands.add(menu, {"swizzle", Commands::tr("Swi&zzle…"), {}, idle, c.asking(askToSwizzle)});
+    commands.add(menu, {"scaleBias", Commands::tr("&Scale and Bias…"), {}, idle, c.asking(askToScaleAndBias)});
+    const auto isFloat = [](const OpenArray& array) {
+        return texel::isFloat(array.descriptor().format.decoded().encoding());
+    };
+    commands.add(menu, {"replaceNan",
+                        Commands::tr("Replace NaN…"),
+                        {},
+                        commands.needsIdleArray(
+                            commands.needsArray(isFloat, Commands::tr("Only floating-point formats hold NaN."))),
+                        c.asking(askToReplaceNan)});
+}
+
+} // namespace
+
+void fillEditMenu(QMenu* menu, const MenuContext& c)
+{
+    addHistoryCommands(menu, c);
+    menu->addSeparator();
+    addClipboardCommands(menu, c);
+    menu->addSeparator();
+    addToolCommands(menu->addMenu(Commands::tr("&Tool")), c);
+    addTexelCommands(menu, c);
+}
+
+} // namespace tb::ui
