@@ -18,11 +18,12 @@ texelbench_gtest(tst_core
     core/tst_Base.cpp core/tst_BlockEncoders.cpp core/tst_Devices.cpp core/tst_Mutations.cpp core/tst_Names.cpp
     core/tst_TexelMath.cpp core/tst_Validation.cpp)
 texelbench_gtest(tst_conformance
-    conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
-    conformance/tst_Files.cpp conformance/tst_Kernels.cpp conformance/tst_Statistics.cpp conformance/tst_Textures.cpp)
+    conformance/tst_Agreement.cpp conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
+    conformance/tst_Files.cpp conformance/tst_History.cpp conformance/tst_Kernels.cpp conformance/tst_Statistics.cpp
+    conformance/tst_Textures.cpp)
 
 # Speed targets need the hardware that they name, so CTest does not run these.
-add_executable(tst_benchmarks benchmarks/tst_CopySpeed.cpp)
+add_executable(tst_benchmarks benchmarks/tst_CopySpeed.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
 target_link_libraries(tst_benchmarks PRIVATE tb_support GTest::gmock_main)
 
 # The first python3 on the PATH may not be the one that the distribution's packages are for.

@@ -13,6 +13,8 @@
 #include <QMimeData>
 #include <QSettings>
 
+#include <QApplication>
+#include <QMenu>
 #include <future>
 
 namespace tb::test {
@@ -66,7 +68,8 @@ QDialog* Workbench::dialog() const
 void Workbench::settle()
 {
     const auto isQuiet = [this] {
-        return !m_session.devices().isOpening() && m_session.jobs().isIdle() && canvas().isSettled();
+        return !m_session.devices().isOpening() && m_session.jobs().isIdle() && canvas().isSettled() &&
+               (m_session.current() == nullptr || m_session.current()->edits().isIdle());
     };
     // An empty job comes back after the requests before it; a second round catches those that their answers cause.
     for (int round = 0; round < 2; ++round) {
@@ -143,6 +146,55 @@ void Workbench::hover(QPoint position)
     QMouseEvent move(QEvent::MouseMove, position, canvas().mapToGlobal(position), Qt::NoButton, Qt::NoButton, {});
     QCoreApplication::sendEvent(&canvas(), &move);
     settle();
+}
+
+void Workbench::drag(const QList<QPoint>& way)
+{
+    QTest::mousePress(&canvas(), Qt::LeftButton, {}, way.front());
+    for (const QPoint position : way)
+        hover(position);
+    QTest::mouseRelease(&canvas(), Qt::LeftButton, {}, way.back());
+    settle();
+}
+
+void Workbench::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
+{
+    if (dialog() == nullptr)
+        m_window.activateWindow();
+    require(QTest::qWaitFor([] { return QApplication::focusWidget() != nullptr; }), "Nothing has the focus");
+    QTest::keyClick(QApplication::focusWidget(), key, modifiers);
+    settle();
+}
+
+void Workbench::chooseFromMenu(const QString& menu, const QString& textPart)
+{
+    Q_EMIT find<QMenu>(menu).aboutToShow();
+    const QList<QAction*> entries = find<QMenu>(menu).actions();
+    const auto entry =
+        std::ranges::find_if(entries, [&](const QAction* each) { return each->text().contains(textPart); });
+    require(entry != entries.end() && (*entry)->isEnabled(), menu + " does not offer " + textPart);
+    (*entry)->trigger();
+    settle();
+}
+
+void Workbench::submit(const QString& action, const QList<std::pair<QString, QString>>& fields)
+{
+    trigger(action);
+    for (const auto& [field, text] : fields) {
+        if (qobject_cast<QComboBox*>(&find<QWidget>(field)) != nullptr)
+            choose(field, text);
+        else
+            type(field, text);
+    }
+    click("accept");
+}
+
+QStringList Workbench::labels()
+{
+    QStringList texts;
+    for (const Annotations::Label& label : canvas().shown().annotations.labels)
+        texts << QString::fromStdString(label.text);
+    return texts;
 }
 
 QString Workbench::text(const QString& label)

@@ -4,9 +4,11 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/shell/MainWindow.h"
 
+#include "support/TestArrays.h"
 #include <QDialog>
 #include <QTemporaryDir>
 #include <QTest>
+#include <cstring>
 
 namespace tb::test {
 
@@ -46,12 +48,40 @@ public:
     void chooseFile(const QString& file);
     void hover(QPoint position);
 
+    /// Presses the left button on the canvas at the first position, and lets go at the last.
+    void drag(const QList<QPoint>& way);
+    /// Presses a key in the focused widget, which makes shortcuts work.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    /// Chooses an entry of a menu that is filled as it opens.
+    void chooseFromMenu(const QString& menu, const QString& textPart);
+    /// Triggers a command, fills in fields of its dialog by typing or choosing, and accepts.
+    void submit(const QString& action, const QList<std::pair<QString, QString>>& fields = {});
+    /// Opens an array of these channel values.
+    template <class T>
+    void open(const Descriptor& descriptor, const std::vector<T>& values, const QString& name = "Test")
+    {
+        m_session.open(name, [=](Device& device, Progress&) {
+            return Result<Made>({{arrayOf(device, descriptor, values), {}}, {}});
+        });
+        settle();
+    }
+
     QString text(const QString& label);
     /// The middle of a texel of the shown level on the canvas, in a flat view.
     QPoint positionOf(int x, int y, int image);
     QColor colorAt(QPoint position);
     /// Read back from the device.
     std::vector<std::byte> bytes(size_t level = 0);
+    template <class T>
+    std::vector<T> values(size_t level = 0)
+    {
+        const std::vector<std::byte> read = bytes(level);
+        std::vector<T> typed(read.size() / sizeof(T));
+        std::memcpy(typed.data(), read.data(), read.size());
+        return typed;
+    }
+    /// The texts of the labels that are drawn over the canvas.
+    QStringList labels();
     /// Saves a picture of the window into the folder that TEXELBENCH_SCREENSHOTS names, if it is set.
     void screenshot(const QString& name);
 

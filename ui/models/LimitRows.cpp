@@ -7,6 +7,7 @@
 #include <QCoreApplication>
 #include <QRegularExpression>
 
+#include <QLocale>
 #include <algorithm>
 
 namespace tb::ui {

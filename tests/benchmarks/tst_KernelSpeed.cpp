@@ -1,0 +1,97 @@
+// The speed targets of pixel work, each beside its peer. Run from the top of the source tree.
+
+#include "Timing.h"
+#include "workflows/Compare.h"
+#include "workflows/Statistics.h"
+#include "workflows/import/Import.h"
+
+#include <cstdio>
+
+namespace tb::test {
+namespace {
+
+class KernelSpeed : public SpeedTest {
+protected:
+    void expectFasterThanPyTorch(const std::string& job, double factor, const std::function<void()>& ours)
+    {
+        const double time = medianMilliseconds(job, 21, ours);
+        FILE* peer = popen(("python3 tests/benchmarks/peers.py " + job).c_str(), "r");
+        ASSERT_NE(peer, nullptr);
+        std::array<char, 64> line{};
+        const bool hasAnswer = std::fgets(line.data(), line.size(), peer) != nullptr;
+        if (pclose(peer) != 0 || !hasAnswer)
+            GTEST_SKIP() << "PyTorch did not run";
+        const double peerTime = std::stod(line.data());
+        fmt::print("{:<64} {:9.3f} ms, {:.2f} times ours\n", "PyTorch", peerTime, peerTime / time);
+        EXPECT_GE(peerTime / time, factor);
+    }
+
+    /// Expects the PSNR of a photo, and the rate on a layered array of its copies.
+    void expectCompression(const char* name, Format format, double leastPsnr, double leastTexelsPerSecond)
+    {
+        const char* folder = std::getenv("TEXELBENCH_TEST_FILES");
+        if (folder == nullptr)
+            GTEST_SKIP() << "TEXELBENCH_TEST_FILES is not set";
+        PixelWork work(device(), m_progress);
+        const ImportRequest request{.inputs = std::vector<Path>(32, Path(folder) / name), .shape = Shape::TwoDLayered};
+        const Texture photos = must(importRecipe(request)(device(), m_progress)).texture;
+        const Extent size = photos.descriptor().levelExtent(0);
+        const Texture blocks{must(work.temporary(format, size)), photos.tags};
+        const double time = medianMilliseconds(format.name() + " of " + name, 5, [&] {
+            must(work.transform(wholeLevel(*photos.array), wholeLevel(*blocks.array), {photos.tags}));
+        });
+        const double rate = static_cast<double>(size.width * size.height * size.depth) / time * 1000;
+        const double psnr = must(compareArrays(photos, blocks, device(), m_progress)).colorPsnr();
+        fmt::print("{:.2f} dB at {:.0f} Mtexel/s\n", psnr, rate / 1e6);
+        EXPECT_GE(psnr, leastPsnr);
+        EXPECT_GE(rate, leastTexelsPerSecond);
+    }
+};
+
+TEST_P(KernelSpeed, Conversion)
+{
+    PixelWork work(device(), m_progress);
+    const Texture source = noise(Shape::Cubemap, {4096, 4096, 1}, {});
+    const Texture target = noise(Shape::Cubemap, {4096, 4096, 1}, {Encoding::F16, 4});
+    expectFasterThanPyTorch("conversion", 2,
+                            [&] { must(work.transform(wholeLevel(*source.array), wholeLevel(*target.array), {})); });
+}
+
+TEST_P(KernelSpeed, BoxMipChain)
+{
+    PixelWork work(device(), m_progress);
+    const Texture cube = noise(Shape::Cubemap, {4096, 4096, 1}, {Encoding::F16, 4}, 13);
+    expectFasterThanPyTorch("mips", 2, [&] { must(work.generateMips(*cube.array, {})); });
+}
+
+TEST_P(KernelSpeed, PanoramaToCubemap)
+{
+    PixelWork work(device(), m_progress);
+    const Texture source = noise(Shape::TwoD, {8192, 4096, 1}, {Encoding::F32, 4});
+    const Texture target = noise(Shape::Cubemap, {2048, 2048, 1}, {Encoding::F16, 4});
+    expectFasterThanPyTorch("panorama", 2, [&] {
+        must(work.panoramaToCube(wholeLevel(*source.array), wholeLevel(*target.array), {}, {}));
+    });
+}
+
+TEST_P(KernelSpeed, StatisticsWithHistogram)
+{
+    const Texture image = noise(Shape::TwoD, {8192, 8192, 1}, {Encoding::F32, 4});
+    expectFasterThanPyTorch("statistics", 1.5, [&] {
+        must(computeStatistics(image, wholeLevel(image.descriptor()), true, device(), m_progress));
+    });
+}
+
+// The PSNRs are those of bc7enc at its best and of rgbcx at level 18, less half a decibel.
+TEST_P(KernelSpeed, Compression)
+{
+    expectCompression("photo/kodim03.png", {Encoding::Bc7, 4}, 47.71 - 0.5, 200e6);
+    expectCompression("photo/kodim23.png", {Encoding::Bc7, 4}, 46.65 - 0.5, 200e6);
+    expectCompression("photo/kodim03.png", {Encoding::Bc1, 4}, 39.34 - 0.5, 1e9);
+    expectCompression("photo/kodim23.png", {Encoding::Bc1, 4}, 39.14 - 0.5, 1e9);
+}
+
+TB_ON_BACKENDS(KernelSpeed, "cuda");
+
+} // namespace
+} // namespace tb::test

@@ -1,0 +1,106 @@
+// The CUDA device against the CPU device. docs/arrays.md states these tolerances.
+
+#include "document/Document.h"
+#include "model/DescriptorText.h"
+#include "support/RandomEdits.h"
+#include "support/TestDevices.h"
+#include "workflows/edit/Redefine.h"
+#include "workflows/edit/TexelEdits.h"
+#include "workflows/view/Drawing.h"
+
+namespace tb::test {
+namespace {
+
+class Agreement : public DeviceTest {
+protected:
+    /// Noise in the format's usual range, with the same bits on the CPU device and on the tested one.
+    std::array<Document, 2> twins(const Descriptor& descriptor, ColorSpace colorSpace)
+    {
+        Document onCpu({must(m_cpu.create(descriptor)), {colorSpace}}, m_store);
+        must(onCpu.apply(patternEdit(wholeArray(descriptor), {texel::PatternKind::Noise, 8, m_random()}), m_cpu,
+                         m_progress));
+        const Texture copy = must(restoreSnapshot(must(onCpu.depart(m_cpu, m_progress)), device()));
+        return {std::move(onCpu), Document(copy, m_store)};
+    }
+
+    Device& m_cpu = *must(sharedDevice("cpu"));
+    std::shared_ptr<StashStore> m_store = StashStore::forThisMachine();
+    std::mt19937 m_random{11};
+    Progress m_progress;
+};
+
+TEST_P(Agreement, EditsGiveTheSameBits)
+{
+    for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
+        auto [onCpu, tested] = twins(descriptor, m_random() % 2 == 0 ? ColorSpace::Srgb : ColorSpace::Linear);
+        std::string story = summary(descriptor);
+        for (int attempt = 0; attempt < 6; ++attempt) {
+            const Edit edit = randomEdit(onCpu.texture().descriptor(), m_random);
+            story += ", " + edit.name;
+            const Result<Notes> expected = onCpu.apply(edit, m_cpu, m_progress);
+            const Result<Notes> actual = tested.apply(edit, device(), m_progress);
+            ASSERT_EQ(errorOf(actual), errorOf(expected)) << story;
+            if (contentsOf(tested.texture(), device()) != contentsOf(onCpu.texture(), m_cpu)) {
+                ADD_FAILURE() << story << " gave " << summary(onCpu.texture().descriptor());
+                break;
+            }
+        }
+    }
+}
+
+TEST_P(Agreement, BlockEncodersGiveTheSameBits)
+{
+    for (const Format format : legalFormats()) {
+        if (!format.isBlockCompressed())
+            continue;
+        auto [onCpu, tested] =
+            twins(Descriptor::of(Shape::TwoD, {125, 61, 1}, 1, format.decoded()), ColorSpace::Linear);
+        must(onCpu.apply(redefineEdit({.format = format}), m_cpu, m_progress));
+        must(tested.apply(redefineEdit({.format = format}), device(), m_progress));
+        EXPECT_TRUE(contentsOf(tested.texture(), device()) == contentsOf(onCpu.texture(), m_cpu)) << format.name();
+    }
+}
+
+/// The share of the pixels in which a channel differs by more than `codes`.
+double shareThatDiffers(const Frame& first, const Frame& second, int codes)
+{
+    const auto pixels = static_cast<size_t>(first.width) * first.height;
+    double differing = 0;
+    for (size_t i = 0; i < pixels; ++i) {
+        const auto differs = [&](unsigned shift) {
+            return std::abs(static_cast<int>(first.pixels()[i] >> shift & 255U) -
+                            static_cast<int>(second.pixels()[i] >> shift & 255U)) > codes;
+        };
+        differing += differs(0) || differs(8) || differs(16) ? 1 : 0;
+    }
+    return differing / static_cast<double>(pixels);
+}
+
+TEST_P(Agreement, EveryViewLooksTheSame)
+{
+    for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
+        // The texture unit decodes BC1 to BC5 a little otherwise than their specification; tst_Compressed has that.
+        const Encoding encoding = descriptor.format.encoding();
+        const bool isExact =
+            !descriptor.format.isBlockCompressed() || encoding == Encoding::Bc7 || encoding == Encoding::Bc6h;
+        if (descriptor.has(flag::kSurface))
+            continue;
+        const auto [onCpu, tested] = twins(descriptor, ColorSpace::Srgb);
+        for (const ViewMode mode : viewModesFor(descriptor)) {
+            ViewSettings view = defaultView(descriptor);
+            view.mode = mode;
+            view.yawDegrees = 33;
+            view.level = m_random() % std::min<size_t>(descriptor.levelCount(), 2);
+            const Composition composition = compose(descriptor, onCpu.texture().tags, view, {161, 123});
+            EXPECT_LE(shareThatDiffers(must(drawView(onCpu.texture(), composition, m_cpu)).frame,
+                                       must(drawView(tested.texture(), composition, device())).frame, isExact ? 2 : 24),
+                      0.01)
+                << summary(descriptor) << ", " << kViewModeNames[static_cast<size_t>(mode)];
+        }
+    }
+}
+
+TB_ON_BACKENDS(Agreement, "cuda");
+
+} // namespace
+} // namespace tb::test

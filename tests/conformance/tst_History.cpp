@@ -1,0 +1,135 @@
+#include "app/Backends.h"
+#include "document/Document.h"
+#include "model/DescriptorText.h"
+#include "support/RandomEdits.h"
+#include "support/TemporaryFolder.h"
+#include "support/TestDevices.h"
+#include "workflows/edit/StructureEdits.h"
+#include "workflows/edit/TexelEdits.h"
+
+namespace tb::test {
+namespace {
+
+class History : public DeviceTest {
+protected:
+    Document open(const Descriptor& descriptor) { return {{randomArray(device(), descriptor, m_random), {}}, m_store}; }
+    Contents now(const Document& document) { return contentsOf(document.texture(), device()); }
+
+    TemporaryFolder m_folder;
+    /// So small that most steps go to the disk.
+    std::shared_ptr<StashStore> m_store = std::make_shared<StashStore>(8192, m_folder / "history");
+    std::mt19937 m_random{4};
+    Progress m_progress;
+};
+
+TEST_P(History, UndoesAndRedoesRandomEditsOfEveryArrayBitForBit)
+{
+    size_t steps = 0;
+    const std::vector<Descriptor> descriptors = everyLegalDescriptor(device().limits());
+    for (const Descriptor& descriptor : descriptors) {
+        Document document = open(descriptor);
+        std::vector<Contents> states{now(document)};
+        std::string story = summary(descriptor);
+        for (int attempt = 0; attempt < 6; ++attempt) {
+            const Edit edit = randomEdit(document.texture().descriptor(), m_random);
+            story += ", " + edit.name;
+            const Result<Notes> result = document.apply(edit, device(), m_progress);
+            ASSERT_TRUE(result || result.error().kind == ErrorKind::BadArgument ||
+                        result.error().kind == ErrorKind::IllegalDescriptor)
+                << story << ": " << errorOf(result);
+            if (document.state().position == states.size())
+                states.push_back(now(document));
+            ASSERT_TRUE(now(document) == states.back()) << story << " changed the array without a step";
+        }
+        steps += states.size() - 1;
+        ASSERT_LE(m_store->bytesInMemory(), 8192U);
+        for (size_t position = states.size() - 1; position-- > 0;) {
+            must(document.undo(device(), m_progress));
+            ASSERT_TRUE(now(document) == states[position]) << story << ", back at " << position;
+        }
+        for (size_t position = 1; position < states.size(); ++position) {
+            must(document.redo(device(), m_progress));
+            ASSERT_TRUE(now(document) == states[position]) << story << ", again at " << position;
+        }
+    }
+    EXPECT_GT(steps, 4 * descriptors.size());
+}
+
+TEST_P(History, AStrokeIsOneStepThatKeepsOnlyItsWay)
+{
+    const Descriptor descriptor = Descriptor::of(Shape::TwoD, {2048, 2048, 1}, 1, {});
+    Document document = open(descriptor);
+    const Contents before = now(document);
+    for (const float at : {0.F, 500.F, 1000.F, 1500.F})
+        must(
+            document.apply(paintEdit({{wholeLevel(descriptor), {at, at, 0.5F}, {at + 500, at + 500, 0.5F}, 8}}, "1", 7),
+                           device(), m_progress));
+    ASSERT_EQ(document.state().steps.size(), 1U);
+    EXPECT_LT(document.state().steps[0].bytes, arrayBytes(descriptor) / 4);
+    EXPECT_FALSE(now(document) == before);
+    must(document.undo(device(), m_progress));
+    EXPECT_TRUE(now(document) == before);
+}
+
+TEST_P(History, AnEditThatFailsHalfwayChangesNothing)
+{
+    const Descriptor descriptor = oddDescriptor(Shape::TwoDLayered, {}, 0, 3);
+    Document document = open(descriptor);
+    const Contents before = now(document);
+    const Edit failing{"Fail", [&](Change& change) -> Result<void> {
+                           must(fillEdit({wholeLevel(descriptor)}, "1").apply(change));
+                           return fail(ErrorKind::Cancelled, "Cancelled.");
+                       }};
+    EXPECT_FALSE(document.apply(failing, device(), m_progress));
+    EXPECT_TRUE(now(document) == before);
+    EXPECT_TRUE(document.state().steps.empty() && !document.state().staleMips);
+}
+
+TEST_P(History, RefusesAnEditThatItHasNoRoomFor)
+{
+    m_store = std::make_shared<StashStore>(16, "/dev/null/none");
+    const Descriptor descriptor = oddDescriptor(Shape::TwoD, {Encoding::U8, 1});
+    Document document = open(descriptor);
+    const Contents before = now(document);
+    const Edit fill = fillEdit(wholeArray(descriptor), "9");
+    const Result<Notes> refused = document.apply(fill, device(), m_progress);
+    ASSERT_FALSE(refused);
+    EXPECT_EQ(refused.error().kind, ErrorKind::HistoryFull);
+    EXPECT_TRUE(now(document) == before);
+    must(document.applyForGood(fill, device(), m_progress));
+    EXPECT_THAT(now(document).levels[0], testing::Each(std::byte{9}));
+}
+
+TEST_P(History, KnowsWhichMipsAreStale)
+{
+    const Descriptor descriptor = Descriptor::of(Shape::TwoD, {8, 8, 1}, 1, {Encoding::U8, 1}, 0, 4);
+    Document document = open(descriptor);
+    must(document.apply(fillEdit({wholeLevel(descriptor, 1)}, "9"), device(), m_progress));
+    EXPECT_EQ(document.state().staleMips, 2U);
+    must(document.apply(rebuildStaleMipsEdit(), device(), m_progress));
+    EXPECT_FALSE(document.state().staleMips);
+    EXPECT_THAT(now(document).levels[3], testing::Each(std::byte{9}));
+    must(document.undo(device(), m_progress));
+    EXPECT_EQ(document.state().staleMips, 2U);
+}
+
+TEST_P(History, FollowsAnArrayToAnotherDevice)
+{
+    Notes notes;
+    const auto other = must(openDevice(allBackends(), "cpu", notes));
+    const Descriptor descriptor = oddDescriptor(Shape::CubemapLayered, {Encoding::Bc7, 4}, 0, 3);
+    Document document = open(descriptor);
+    const Contents original = now(document);
+    must(document.apply(fillEdit(wholeArray(descriptor), "1"), device(), m_progress));
+    const Contents filled = now(document);
+    must(document.arrive(must(document.depart(device(), m_progress)), device().info().id, Document::Move::New, *other));
+    EXPECT_TRUE(contentsOf(document.texture(), *other) == filled);
+    must(document.arrive(must(document.depart(*other, m_progress)), "cpu", Document::Move::Undone, device()));
+    must(document.undo(device(), m_progress));
+    EXPECT_TRUE(now(document) == original);
+}
+
+TB_ON_EVERY_BACKEND(History);
+
+} // namespace
+} // namespace tb::test

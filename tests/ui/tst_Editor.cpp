@@ -1,0 +1,210 @@
+#include "Workbench.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QTableView>
+#include <QTreeWidget>
+
+using namespace tb;
+using namespace tb::test;
+
+namespace {
+
+using Floats = std::vector<float>;
+
+Descriptor floatArray(Shape shape, Extent size, size_t layers = 1, int channels = 1)
+{
+    return Descriptor::of(shape, size, layers, {Encoding::F32, channels}, flag::kSurface);
+}
+
+} // namespace
+
+class EditorTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void typesValuesOnTheCanvasAndInTheTable()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoD, {2, 2}), Floats{1, 2, 3, 4});
+        bench.drag({bench.positionOf(1, 0, 0)});
+        bench.press(Qt::Key_Return);
+        bench.type("texelValue", "ten");
+        TB_VERIFY_CONTAINS(bench.text("texelHint"), "ten");
+        bench.type("texelValue", "-1e9");
+        bench.press(Qt::Key_Return);
+        QCOMPARE(bench.values<float>(), (Floats{1, -1e9, 3, 4}));
+
+        bench.trigger("texelsDockShow");
+        auto& table = bench.find<QTableView>("texelTable");
+        const QAbstractItemModelTester tester(table.model());
+        QTRY_COMPARE(table.model()->index(1, 1).data().toString(), "4");
+        table.setFocus();
+        for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Left, Qt::Key_9, Qt::Key_1, Qt::Key_Return})
+            bench.press(key);
+        QCOMPARE(bench.values<float>(), (Floats{1, -1e9, 91, 4}));
+    }
+
+    void aStrokeCrossesFacesAndIsOneStep()
+    {
+        Workbench bench;
+        Floats faces(size_t{6} * 64);
+        faces[2 * 64 + 9] = -70000;
+        bench.open(floatArray(Shape::Cubemap, {8, 8}), faces);
+        bench.press(Qt::Key_I);
+        bench.drag({bench.positionOf(1, 1, 2)});
+        bench.press(Qt::Key_B);
+        bench.type("brushSize", "1");
+        bench.drag({bench.positionOf(5, 3, 4), bench.positionOf(7, 3, 4), bench.positionOf(1, 3, 0)});
+        Floats painted = faces;
+        for (const int index : {4 * 64 + 29, 4 * 64 + 30, 4 * 64 + 31, 24, 25})
+            painted[index] = -70000;
+        QCOMPARE(bench.values<float>(), painted);
+        bench.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(bench.values<float>(), faces);
+        QVERIFY(!bench.array().isModified());
+        bench.press(Qt::Key_Y, Qt::ControlModifier);
+        QCOMPARE(bench.values<float>(), painted);
+    }
+
+    void fillsAndCopiesASelectionBetweenLayersAndArrays()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoDLayered, {3, 1}, 2), Floats{1, 2, 3, 4, 5, 6});
+        bench.press(Qt::Key_S);
+        bench.drag({bench.positionOf(0, 0, 0), bench.positionOf(1, 0, 0)});
+        bench.press(Qt::Key_C, Qt::ControlModifier);
+        bench.submit("fill", {{"value", "9"}});
+        bench.press(Qt::Key_PageDown);
+        bench.drag({bench.positionOf(1, 0, 1)});
+        bench.press(Qt::Key_V, Qt::ControlModifier);
+        QCOMPARE(bench.values<float>(), (Floats{9, 9, 3, 4, 1, 2}));
+        bench.trigger("pasteAsNew");
+        QCOMPARE(bench.values<float>(), (Floats{1, 2}));
+
+        QImage picture(1, 1, QImage::Format_RGB32);
+        picture.fill(QColor(51, 51, 51));
+        QApplication::clipboard()->setImage(picture);
+        bench.trigger("paste");
+        QCOMPARE(bench.values<float>(), (Floats{0.2F, 2}));
+    }
+
+    void texelDialogsDoWhatTheySayAndHistoryGoesBack()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoD, {2, 1}, 1, 2), Floats{1, 2, 3, NAN});
+        const std::vector<std::byte> original = bench.bytes();
+        bench.submit("replaceNan", {{"value", "4"}});
+        bench.submit("swizzle", {{"letters", "gr"}});
+        QCOMPARE(bench.values<float>(), (Floats{2, 1, 4, 3}));
+        bench.submit("scaleBias", {{"scale", "10,1"}, {"bias", "-1"}});
+        bench.submit("orient", {{"orientation", "Rotate 90° counter"}});
+        QCOMPARE(bench.values<float>(), (Floats{39, 2, 19, 0}));
+        bench.submit("pattern", {{"pattern", "Coordinates"}});
+        QCOMPARE(bench.values<float>(), (Floats{0, 0, 0, 1}));
+
+        bench.trigger("historyDockShow");
+        auto& history = bench.find<QTreeWidget>("history");
+        QCOMPARE(history.topLevelItem(2)->text(0), "Swizzle");
+        QTest::mouseClick(history.viewport(), Qt::LeftButton, {},
+                          history.visualItemRect(history.topLevelItem(0)).center());
+        bench.settle();
+        QVERIFY(bench.bytes() == original && bench.array().descriptor().width == 2);
+    }
+
+    void structureDialogsDoWhatTheySay()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoDLayered, {3, 1}, 3), Floats{0, 1, 3, 0, 3, 5, 0, 5, 7});
+        bench.submit("crop", {{"x", "1"}});
+        bench.submit("resize", {{"width", "1"}});
+        QCOMPARE(bench.values<float>(), (Floats{2, 4, 6}));
+        bench.submit("insertLayers", {{"count", "4"}, {"contents", "Copies"}});
+        bench.submit("deleteLayers", {{"first", "5"}});
+        bench.submit("moveLayer", {{"from", "5"}, {"to", "0"}});
+        QCOMPARE(bench.values<float>(), (Floats{6, 2, 2, 2, 2, 2}));
+        bench.submit("redefine", {{"format", "u8x1"}, {"shape", "Cubemap"}});
+        bench.submit("swapFaces", {{"first", "+X"}, {"second", "-Y"}});
+        QCOMPARE(bench.values<std::uint8_t>(), (std::vector<std::uint8_t>{2, 2, 2, 6, 2, 2}));
+        bench.trigger("resize");
+        bench.type("width", "40000");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "32768");
+    }
+
+    void flagsStaleMipsAndRebuildsThem()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoD, {2, 2}), Floats{1, 2, 3, 6});
+        bench.submit("generateMips");
+        QCOMPARE(bench.values<float>(1), Floats{3});
+        QVERIFY(!bench.find<QWidget>("staleMips").isVisible());
+        bench.submit("fill", {{"value", "8"}, {"part", "Mip level 0"}});
+        bench.click("staleMips");
+        QCOMPARE(bench.values<float>(1), Floats{8});
+        QVERIFY(!bench.find<QWidget>("staleMips").isVisible());
+    }
+
+    void compressesWithPsnrAndPaintsOnlyTouchedBlocks()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        bench.submit("compress", {{"format", "bc1"}});
+        TB_VERIFY_CONTAINS(bench.text("message"), "PSNR");
+        std::vector<std::uint64_t> blocks = bench.values<std::uint64_t>();
+        bench.press(Qt::Key_B);
+        bench.type("brushSize", "1");
+        bench.drag({bench.positionOf(41, 82, 0)});
+        const std::vector<std::uint64_t> painted = bench.values<std::uint64_t>();
+        QVERIFY(std::exchange(blocks[20 * 64 + 10], painted[20 * 64 + 10]) != painted[20 * 64 + 10]);
+        QVERIFY(blocks == painted);
+    }
+
+    void findsAndMendsSeams()
+    {
+        Workbench bench;
+        bench.trigger("cube");
+        const std::vector<std::byte> original = bench.bytes();
+        bench.trigger("seams");
+        QVERIFY(bench.array().seams().value_or(SeamReport{}).seams.size() == 12 &&
+                !bench.find<QWidget>("messageAction").isVisible());
+        bench.submit("orient", {{"orientation", "Rotate 180"}});
+        bench.trigger("seams");
+        TB_VERIFY_CONTAINS(bench.text("message"), "4 of");
+        bench.screenshot("seams");
+        bench.click("messageAction");
+        QVERIFY(bench.bytes() == original);
+    }
+
+    void movesToTheCpuAndBack()
+    {
+        Workbench bench;
+        bench.trigger("volume");
+        const std::string home = bench.array().worker().info().id;
+        if (home == "cpu")
+            QSKIP("There is only one device");
+        const std::vector<std::byte> original = bench.bytes();
+        bench.chooseFromMenu("moveTo", "cpu");
+        QVERIFY(bench.array().worker().info().id == "cpu" && bench.bytes() == original);
+        bench.trigger("undo");
+        QVERIFY(bench.array().worker().info().id == home && bench.bytes() == original);
+    }
+
+    void closingEditsAsksFirst()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoD, {1, 1}), Floats{1});
+        bench.submit("fill", {{"value", "2"}});
+        bench.trigger("close");
+        QVERIFY(bench.dialog() != nullptr);
+        bench.dialog()->reject();
+        QVERIFY(!bench.window().close());
+        QCOMPARE(bench.values<float>(), Floats{2});
+    }
+};
+
+QTEST_MAIN(EditorTest)
+#include "tst_Editor.moc"
