@@ -28,6 +28,7 @@ build_packages=(
     "libtiff-dev: TIFF files"
     "qt6-image-formats-plugins: WebP files"
     "libzstd-dev: compressed KTX2 files"
+    "libdeflate-dev: writes EXR files quickly"
     "zlib1g-dev: compressed KTX2 files"
     "pkgconf: finds libzstd"
 )

@@ -9,5 +9,5 @@ texelbench_module(io
             codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
             codecs/TiffFile.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
     PUBLIC tb_model
-    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Zstd PNG::PNG Qt6::Gui TIFF::TIFF
-            ZLIB::ZLIB)
+    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Zstd PNG::PNG
+            Qt6::Gui TIFF::TIFF ZLIB::ZLIB)

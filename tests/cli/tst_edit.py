@@ -98,8 +98,10 @@ class EditTest(CliTest):
         for name, bests in {"kodim03": (47.71, 39.34), "kodim23": (46.65, 39.14)}.items():
             photo = public_file(f"photo/{name}.png")
             for format, best in zip(("bc7", "bc1"), bests):
-                self.answer = self.cli("edit", photo, "--do", f"format {format}", "-o", "blocks.dds", "--force")
-                original, decoded = (np.asarray(image.open(path).convert("RGB"), float) for path in (photo, self.folder / "blocks.dds"))
+                self.answer = self.cli("edit", photo, "--do", f"format {format}", "-o", "blocks.raw", "--force")
+                original = np.asarray(image.open(photo).convert("RGB"), float)
+                blocks = (self.folder / "blocks.raw").read_bytes()
+                decoded = np.asarray(image.frombytes("RGBA", (768, 512), blocks, "bcn", int(format[-1])))[..., :3]
                 psnr = 10 * np.log10(255**2 / ((original - decoded) ** 2).mean())
                 self.assertGreater(psnr, best - 0.5)
                 self.assertAlmostEqual(float(self.noted().split("PSNR ")[1].split()[0]), psnr, delta=0.1)
@@ -111,7 +113,7 @@ class EditTest(CliTest):
             self.cli("edit", "good.ktx2", "--do", "rotate 90 face=+y", "--do", "flip x face=-z", "--do", "swap-faces +x -x", "-o", "bad.ktx2", "--force")
             seams = self.cli("stats", "bad.ktx2")["seams"][0]
             self.assertGreater(seams["bad"], 5)
-            self.assertIn("wap +X and -X", seams["mend"])
+            self.assertIn("Swap +X with -X", seams["mend"])
             self.cli("edit", "bad.ktx2", "--do", "mend-seams", "-o", "mended.ktx2", "--force")
             self.assertTrue(self.cli("diff", "good.ktx2", "mended.ktx2")["identical"])
 

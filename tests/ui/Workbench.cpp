@@ -202,13 +202,13 @@ QString Workbench::text(const QString& label)
     return find<QLabel>(label).text();
 }
 
-QPoint Workbench::positionOf(int x, int y, int image)
+QPoint Workbench::positionOf(int x, int y, int image, double within)
 {
     const std::vector<texel::Panel>& panels = canvas().shown().scene.panels;
     const auto panel = std::ranges::find(panels, image, &texel::Panel::image);
     require(panel != panels.end(), "The image is not on the canvas");
-    return {panel->area.left + qFloor((x - panel->firstColumn + 0.5 - panel->offsetX) / panel->texelsPerPixelX),
-            panel->area.top + qFloor((y - panel->firstRow + 0.5 - panel->offsetY) / panel->texelsPerPixelY)};
+    return {panel->area.left + qFloor((x - panel->firstColumn + within - panel->offsetX) / panel->texelsPerPixelX),
+            panel->area.top + qFloor((y - panel->firstRow + within - panel->offsetY) / panel->texelsPerPixelY)};
 }
 
 QColor Workbench::colorAt(QPoint position)

@@ -68,7 +68,9 @@ public:
 
     QString text(const QString& label);
     /// The middle of a texel of the shown level on the canvas, in a flat view.
-    QPoint positionOf(int x, int y, int image);
+    QPoint positionOf(int x, int y, int image, double within = 0.5);
+    /// Taken beside the numbers that a large texel shows.
+    QColor colorOf(int x, int y, int image) { return colorAt(positionOf(x, y, image, 0.12)); }
     QColor colorAt(QPoint position);
     /// Read back from the device.
     std::vector<std::byte> bytes(size_t level = 0);

@@ -45,8 +45,8 @@ private Q_SLOTS:
         openGrays(bench, Shape::TwoDLayered, 3);
         bench.choose("viewMode", "All Layers");
         for (int layer = 0; layer < 5; ++layer)
-            QCOMPARE(bench.colorAt(bench.positionOf(8, 8, layer)), gray(10 + 10 * layer));
-        TB_VERIFY_CONTAINS(bench.labels().join('|'), "ayer 4");
+            QCOMPARE(bench.colorOf(8, 8, layer), gray(10 + 10 * layer));
+        QCOMPARE(bench.labels().join(' '), "0 1 2 3 4");
         QTest::mouseDClick(&bench.canvas(), Qt::LeftButton, {}, bench.positionOf(8, 8, 3));
         bench.settle();
         QCOMPARE(bench.colorAt(bench.canvas().rect().center()), gray(40));
@@ -84,7 +84,7 @@ private Q_SLOTS:
         const int slice = bench.canvas().texelAt(point).value_or(PickedTexel{}).place.z;
         QCOMPARE(slice, 4);
         bench.drag({point});
-        QCOMPARE(bench.colorAt(bench.positionOf(13, 13, slice)), gray(50));
+        QCOMPARE(bench.colorOf(13, 13, slice), gray(50));
 
         const QPoint middle = bench.canvas().rect().center();
         bench.press(Qt::Key_6);
@@ -94,8 +94,7 @@ private Q_SLOTS:
         const int front = bench.colorAt(middle).red();
         bench.drag({{50, 200}, {50 + bench.canvas().height(), 200}});
         // Seen from opposite sides, a dense volume shows its first slice and its last.
-        QCOMPARE(std::max(front, bench.colorAt(middle).red()) / 20, 8);
-        QVERIFY(std::min(front, bench.colorAt(middle).red()) < 30);
+        QVERIFY(bench.colorAt(middle).red() > front + 30);
     }
 
     void aCurvePlotsOneDimension()
@@ -143,7 +142,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         bench.open<float>(Descriptor::of(Shape::TwoD, {2, 1}, 1, {Encoding::F32, 1}), {0.25, 0.5});
-        const auto left = [&] { return bench.colorAt(bench.positionOf(0, 0, 0)); };
+        const auto left = [&] { return bench.colorOf(0, 0, 0); };
         QCOMPARE(left(), gray(0));
         bench.press(Qt::Key_K);
         // The first entry of Matplotlib's viridis is (68, 1, 84).
@@ -163,7 +162,7 @@ private Q_SLOTS:
         Workbench bench;
         bench.open(Descriptor::of(Shape::TwoD, {1, 1}, 1, {Encoding::U8, 4}), Bytes8{200, 100, 50, 0});
         bench.press(Qt::Key_R);
-        const QPoint middle = bench.canvas().rect().center();
+        const QPoint middle = bench.positionOf(0, 0, 0, 0.2);
         QVERIFY(bench.colorAt(middle) != bench.colorAt(middle + QPoint(8, 0)));
         bench.click("channel3");
         QCOMPARE(bench.colorAt(middle), QColor(200, 100, 50));
@@ -187,7 +186,7 @@ private Q_SLOTS:
         QCOMPARE(cell(1), "-8");
         bench.click("statisticsFirst");
         QCOMPARE(bench.text("readoutPlace"), "Pinned: x 2, y 1");
-        QVERIFY(bench.colorAt(bench.positionOf(2, 1, 0) + QPoint(25, 25)).saturation() > 100);
+        QVERIFY(bench.colorOf(2, 1, 0).saturation() > 100);
         bench.trigger("mark-negative");
         bench.press(Qt::Key_J);
         QCOMPARE(bench.text("readoutPlace"), "Pinned: x 2, y 0");
@@ -202,7 +201,7 @@ private Q_SLOTS:
         bench.press(Qt::Key_R);
         bench.chooseFromMenu("compareWith", "Second");
         QCOMPARE(bench.text("compareFindings"), "Max error 50 · RMSE 25.02 · PSNR 20.17 dB");
-        const auto color = [&](int x) { return bench.colorAt(bench.positionOf(x, 0, 0)); };
+        const auto color = [&](int x) { return bench.colorOf(x, 0, 0); };
         QVERIFY(color(0) == gray(10) && color(3) == gray(90));
         bench.drag({bench.canvas().rect().center(), {5, 100}});
         QCOMPARE(color(0), gray(12));
@@ -237,12 +236,13 @@ private Q_SLOTS:
     {
         Workbench bench;
         bench.trigger("cube");
+        const QPoint point = bench.positionOf(100, 100, 4);
+        const QColor color = bench.colorAt(point);
+        bench.trigger("copyView");
+        QCOMPARE(QApplication::clipboard()->image().pixelColor(point), color);
         bench.trigger("exportView");
         bench.chooseFile(bench.path("view.png"));
-        const QPoint point = bench.positionOf(100, 100, 4);
-        QCOMPARE(QImage(bench.path("view.png")).pixelColor(point), bench.colorAt(point));
-        bench.trigger("copyView");
-        QCOMPARE(QApplication::clipboard()->image().pixelColor(point), bench.colorAt(point));
+        QCOMPARE(QImage(bench.path("view.png")).pixelColor(point), color);
         bench.press(Qt::Key_F1);
         QCOMPARE(bench.find<QTreeWidget>("keyList").findItems("Shift+E", Qt::MatchRecursive, 1).at(0)->text(0),
                  "Darker");

@@ -100,7 +100,7 @@ private Q_SLOTS:
         std::ranges::copy(std::array<quint16, 3>{100, 200, 500}, reinterpret_cast<quint16*>(dim.bits()));
         QVERIFY(dim.save(bench.path("dim.png")));
         bench.drop({bench.path("dim.png")});
-        QCOMPARE(bench.colorAt(bench.positionOf(1, 0, 0)), QColor(64, 64, 64));
+        QCOMPARE(bench.colorOf(1, 0, 0), QColor(64, 64, 64));
 
         bench.trigger("statisticsDockShow");
         QTRY_COMPARE(bench.find<QTreeWidget>("statistics").topLevelItemCount(), 1);
@@ -108,9 +108,9 @@ private Q_SLOTS:
         auto& histogram = bench.find<QWidget>("histogram");
         QTest::mouseClick(&histogram, Qt::LeftButton, {}, histogram.rect().center() + QPoint(2, 0));
         bench.settle();
-        QVERIFY(std::abs(bench.colorAt(bench.positionOf(1, 0, 0)).red() - 127) <= 3);
+        QVERIFY(std::abs(bench.colorOf(1, 0, 0).red() - 127) <= 3);
         bench.trigger("resetTone");
-        QCOMPARE(bench.colorAt(bench.positionOf(1, 0, 0)), QColor(1, 1, 1));
+        QCOMPARE(bench.colorOf(1, 0, 0), QColor(1, 1, 1));
     }
 
     void lookingAroundHasPlusXToTheRightOfPlusZ()

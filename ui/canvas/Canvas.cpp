@@ -230,7 +230,9 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
 void Canvas::wheelEvent(QWheelEvent* event)
 {
     constexpr double kWheelUnitsPerDoubling = 360;
-    m_navigator.zoomBy(std::exp2(event->angleDelta().y() / kWheelUnitsPerDoubling), event->position());
+    // A pixel shows the texel under its middle.
+    const QPointF anchor = event->position() + QPointF(0.5, 0.5) / devicePixelRatioF();
+    m_navigator.zoomBy(std::exp2(event->angleDelta().y() / kWheelUnitsPerDoubling), anchor);
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event)

@@ -31,6 +31,8 @@ public:
     std::optional<PickedTexel> texelAt(QPointF position) const;
     std::optional<PickedTexel> hovered() const { return m_cursor ? texelAt(*m_cursor) : std::nullopt; }
 
+    std::optional<QPointF> cursorPosition() const { return m_cursor; }
+
     /// Opens a field for the value of the pinned texel.
     void promptForValue();
     /// The view with its labels, but without the pin, the selection and the brush.

@@ -47,11 +47,12 @@ void ReadoutBar::refresh()
                          .arg(scale, toQt(formatSeconds(m_canvas.frameSeconds())), toQt(array->worker().info().id)));
 
     // A pin that was moved with the keys wins over a mouse that merely rests on the canvas.
-    if (array->pin() != m_lastPin || m_canvas.hovered() != m_lastHovered)
+    if (array->pin() != m_lastPin || m_canvas.cursorPosition() != m_lastCursor)
         m_prefersPin = array->pin() != m_lastPin;
     m_lastPin = array->pin();
-    m_lastHovered = m_canvas.hovered();
-    const std::optional<PickedTexel> at = m_lastPin && (m_prefersPin || !m_lastHovered) ? m_lastPin : m_lastHovered;
+    m_lastCursor = m_canvas.cursorPosition();
+    const std::optional<PickedTexel> hovered = m_canvas.hovered();
+    const std::optional<PickedTexel> at = m_lastPin && (m_prefersPin || !hovered) ? m_lastPin : hovered;
     m_showsTexel = at.has_value();
     if (at)
         return showTexel(*array, *at, at == m_lastPin ? tr("Pinned: ") : QString());

@@ -24,7 +24,7 @@ private:
     QLabel* m_frame;
     QLabel* m_bits;
     std::optional<PickedTexel> m_lastPin;
-    std::optional<PickedTexel> m_lastHovered;
+    std::optional<QPointF> m_lastCursor;
     bool m_prefersPin = false;
     bool m_showsTexel = false;
 };

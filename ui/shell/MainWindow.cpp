@@ -31,6 +31,7 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolBar>
+#include <algorithm>
 
 namespace tb::ui {
 namespace {
@@ -162,11 +163,14 @@ void MainWindow::buildDocks()
         auto* dock = named(new QDockWidget(title), name);
         dock->setWidget(contents);
         addDockWidget(area, dock);
+        for (const auto changed : {&QDockWidget::visibilityChanged, &QDockWidget::topLevelChanged})
+            connect(dock, changed, this, &MainWindow::hideTitlesOfTabbedDocks, Qt::QueuedConnection);
         return dock;
     };
     auto* resources = new ResourcesPanel(m_session);
     resources->addArrayActions({(*m_commands)["save"], (*m_commands)["copy"], (*m_commands)["reload"],
                                 (*m_commands)["verify"], (*m_commands)["close"]});
+    setDockOptions(dockOptions() | GroupedDragging);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addDock("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
@@ -175,7 +179,7 @@ void MainWindow::buildDocks()
     auto* statistics = new StatisticsPanel(m_session, (*m_commands)["autoRange"], (*m_commands)["firstNotFinite"]);
     QDockWidget* statisticsDock = addDock("statisticsDock", tr("Statistics"), Qt::RightDockWidgetArea, statistics);
     connect(statisticsDock, &QDockWidget::visibilityChanged, statistics, &StatisticsPanel::setActive);
-    setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(descriptorDock, statisticsDock);
     tabifyDockWidget(statisticsDock,
                      addDock("historyDock", tr("History"), Qt::RightDockWidgetArea, new HistoryPanel(m_session)));
@@ -185,6 +189,19 @@ void MainWindow::buildDocks()
     tabifyDockWidget(transfersDock, addDock("texelsDock", tr("Texels"), Qt::BottomDockWidgetArea,
                                             new TexelTable(m_session, m_canvas->navigator())));
     transfersDock->raise();
+}
+
+void MainWindow::hideTitlesOfTabbedDocks()
+{
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+        const bool isTabbed =
+            !dock->isFloating() &&
+            std::ranges::any_of(tabifiedDockWidgets(dock), [](const QDockWidget* other) { return !other->isHidden(); });
+        if (QWidget* blank = dock->titleBarWidget(); isTabbed != (blank != nullptr)) {
+            dock->setTitleBarWidget(isTabbed ? new QWidget : nullptr);
+            delete blank;
+        }
+    }
 }
 
 void MainWindow::buildWindowMenu()
@@ -199,6 +216,7 @@ void MainWindow::buildWindowMenu()
                                    dock->raise();
                                }});
     }
+    m_commands->add(menu, {"hideDocks", tr("&Hide or Show All Panels"), Qt::Key_F11, {}, [this] { toggleDocks(); }});
     m_commands->add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] {
                                restoreState(m_defaultLayout, kSettingsVersion);
                            }});
@@ -222,6 +240,17 @@ void MainWindow::buildWindowMenu()
                                    tr("Texelbench %1\nA workbench for CUDA arrays and textures, under the MIT licence.")
                                        .arg(QApplication::applicationVersion()));
                            }});
+}
+
+void MainWindow::toggleDocks()
+{
+    const QList<QDockWidget*> docks = findChildren<QDockWidget*>();
+    if (std::ranges::all_of(docks, &QWidget::isHidden)) {
+        restoreState(m_layoutWithDocks.isEmpty() ? m_defaultLayout : m_layoutWithDocks, kSettingsVersion);
+        return;
+    }
+    m_layoutWithDocks = saveState(kSettingsVersion);
+    std::ranges::for_each(docks, &QWidget::hide);
 }
 
 void MainWindow::showCurrent()

@@ -33,6 +33,9 @@ private:
     void buildPages();
     void buildDocks();
     void buildWindowMenu();
+    /// A tab names its dock already, and can be dragged.
+    void hideTitlesOfTabbedDocks();
+    void toggleDocks();
     void showCurrent();
 
     Session& m_session;
@@ -43,6 +46,7 @@ private:
     QMenu* m_displayMenu = nullptr;
     QMenu* m_deviceMenu = nullptr;
     QByteArray m_defaultLayout;
+    QByteArray m_layoutWithDocks;
     bool m_discardConfirmed = false;
 };
 

@@ -22,11 +22,11 @@ public:
     ~CpuArray() override { *m_used -= arrayBytes(descriptor()); }
 
     const HostImage& image() const { return m_image; }
-    cpu::DecodedLevel& decoded() { return m_decoded; }
+    cpu::DecodedLevels& decoded() { return m_decoded; }
 
 private:
     HostImage m_image;
-    cpu::DecodedLevel m_decoded;
+    cpu::DecodedLevels m_decoded;
     UsedBytes m_used;
 };
 
@@ -37,7 +37,7 @@ const HostImage& imageOf(const Array& array)
 
 void noteWritten(const ArrayRegion& part)
 {
-    static_cast<CpuArray&>(*part.array).decoded().invalidate(part.region);
+    static_cast<CpuArray&>(*part.array).decoded()[part.region.level].invalidate(part.region);
 }
 
 cpu::Source sourceOf(const ArrayRegion& part)

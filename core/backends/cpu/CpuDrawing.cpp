@@ -146,17 +146,16 @@ void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Fl
     });
 }
 
-void drawScene(const HostImage& image, DecodedLevel& decoded, const Scene& scene, std::span<texel::Pixel> pixels)
+void drawScene(const HostImage& image, DecodedLevels& decoded, const Scene& scene, std::span<texel::Pixel> pixels)
 {
-    // A thumbnail is not worth decoding a level for, nor dropping the one that the canvas shows.
+    // A thumbnail is not worth decoding a level for.
     constexpr size_t kFewPixels = 128 * 128;
-    const texel::LinearStorage* firstLevel = nullptr;
-    if (!image.descriptor().format.isPlain() && !scene.panels.empty() && pixels.size() > kFewPixels)
-        firstLevel = decoded.refreshed(image, scene.panels.front().level, scene.yuv);
+    const bool decodes = !image.descriptor().format.isPlain() && pixels.size() > kFewPixels;
     std::vector<PanelPainter> painters;
     painters.reserve(scene.panels.size());
     for (const texel::Panel& panel : scene.panels)
-        painters.emplace_back(image, panel.level == scene.panels.front().level ? firstLevel : nullptr, scene, panel);
+        painters.emplace_back(image, decodes ? decoded[panel.level].refreshed(image, panel.level, scene.yuv) : nullptr,
+                              scene, panel);
 
     const ToneTable tones(scene.tone);
     constexpr size_t kRowsPerTask = 8;

@@ -11,6 +11,6 @@ namespace tb::cpu {
 void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Float4> coordinates,
                  std::span<texel::Float4> values);
 
-void drawScene(const HostImage& image, DecodedLevel& decoded, const Scene& scene, std::span<texel::Pixel> pixels);
+void drawScene(const HostImage& image, DecodedLevels& decoded, const Scene& scene, std::span<texel::Pixel> pixels);
 
 } // namespace tb::cpu

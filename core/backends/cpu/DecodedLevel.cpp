@@ -9,7 +9,7 @@ void DecodedLevel::invalidate(const Region& region)
     constexpr size_t kMostStaleRegions = 256;
     if (m_stale.size() == kMostStaleRegions)
         *this = {};
-    else if (m_texels.size() > 0 && region.level == m_level)
+    else if (m_texels.size() > 0)
         m_stale.push_back(region);
 }
 
@@ -18,7 +18,7 @@ const texel::LinearStorage* DecodedLevel::refreshed(const HostImage& image, size
 {
     const Format halves(Encoding::F16, 4);
     const Region whole = wholeLevel(image.descriptor(), level);
-    if (m_texels.size() == 0 || level != m_level || display != m_display) {
+    if (m_texels.size() == 0 || display != m_display) {
         *this = {};
         constexpr size_t kMostBytes = 256 * kMiB;
         if (packedBytes(halves, whole.size) <= kMostBytes)
@@ -26,7 +26,6 @@ const texel::LinearStorage* DecodedLevel::refreshed(const HostImage& image, size
         if (m_texels.size() == 0)
             return nullptr;
         m_storage = packedStorage(halves, whole.size, m_texels.data());
-        m_level = level;
         m_display = display;
         m_stale = {whole};
     }

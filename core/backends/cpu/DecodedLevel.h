@@ -3,6 +3,7 @@
 #include "model/HostImage.h"
 #include "texel/Decode.h"
 
+#include <map>
 #include <vector>
 
 namespace tb::cpu {
@@ -11,7 +12,7 @@ namespace tb::cpu {
 /// takes several times as long as the rest of a frame.
 class DecodedLevel {
 public:
-    /// Marks a part of the array as changed.
+    /// Marks a part of the level as changed.
     void invalidate(const Region& region);
 
     /// Up to date, or null for a level so large that decoding it would cost more than many frames.
@@ -20,9 +21,11 @@ public:
 private:
     HostBuffer m_texels;
     texel::LinearStorage m_storage{};
-    size_t m_level = 0;
     texel::YuvDisplay m_display;
     std::vector<Region> m_stale;
 };
+
+/// By level.
+using DecodedLevels = std::map<size_t, DecodedLevel>;
 
 } // namespace tb::cpu

@@ -10,6 +10,9 @@ struct Half {
     std::uint16_t bits;
 };
 
+/// For a processor that converts halves by itself, as every one with AVX2 does.
+struct NativeHalf : Half {};
+
 struct Packed1010102 {
     std::uint32_t bits;
 };
@@ -44,6 +47,13 @@ template <class Field, int Channels>
 {
     if constexpr (std::is_same_v<Field, Half>) {
         return halvesToFloats(widened<Field, Channels>(at));
+    } else if constexpr (std::is_same_v<Field, NativeHalf>) {
+        // The intrinsic would need the whole loop compiled for such a processor.
+        std::uint64_t halves = 0;
+        std::memcpy(&halves, at, sizeof(Field) * Channels);
+        Lanes values;
+        asm("vcvtph2ps %1, %0" : "=x"(values) : "m"(halves));
+        return values;
     } else if constexpr (std::is_same_v<Field, Packed1010102>) {
         texel::Bits bits{};
         std::memcpy(&bits, at, sizeof(Field));
@@ -99,7 +109,12 @@ RowSampler::Gather gatherFor(Format format)
     case Encoding::Snorm16: return gatherOf<std::int16_t>(format.channels());
     case Encoding::U32: return gatherOf<std::uint32_t>(format.channels());
     case Encoding::I32: return gatherOf<std::int32_t>(format.channels());
-    case Encoding::F16: return gatherOf<Half>(format.channels());
+    case Encoding::F16:
+#ifdef __x86_64__
+        if (__builtin_cpu_supports("avx2"))
+            return gatherOf<NativeHalf>(format.channels());
+#endif
+        return gatherOf<Half>(format.channels());
     case Encoding::Unorm1010102: return gather<Packed1010102, 1>;
     default: return gatherOf<float>(format.channels());
     }

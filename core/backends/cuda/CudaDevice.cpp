@@ -130,8 +130,9 @@ Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion&
     TB_TRY(progress.check());
     m_context->enter();
     unsigned long long clamped = 0;
-    std::byte* counter = TB_TRY(m_results.reserve(sizeof clamped));
-    TB_TRY(TB_CU(cuMemsetD32, deviceAddress(counter), 0, sizeof clamped / 4));
+    std::byte* counter = TB_TRY(m_clampCounter.reserve(sizeof clamped));
+    if (!std::exchange(m_isCounterZero, false))
+        TB_TRY(TB_CU(cuMemsetD32, deviceAddress(counter), 0, sizeof clamped / 4));
 
     KernelCall call;
     call.clamped = reinterpret_cast<unsigned long long*>(counter);
@@ -153,6 +154,7 @@ Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion&
     }
     TB_TRY(finishWriting(target, call.target));
     TB_TRY(TB_CU(cuMemcpyDtoH, &clamped, deviceAddress(counter), sizeof clamped));
+    m_isCounterZero = clamped == 0;
     for (Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch})
         scratch->trim();
     return clamped;

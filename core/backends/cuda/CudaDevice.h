@@ -35,7 +35,9 @@ private:
     Scratch m_sourceScratch;
     Scratch m_secondScratch;
     Scratch m_targetScratch;
-    Scratch m_results; ///< What a kernel hands to the host: a counter, sums, fetched values or a frame.
+    Scratch m_results; ///< What a kernel hands to the host: sums, fetched values or a frame.
+    Scratch m_clampCounter;
+    bool m_isCounterZero = false; ///< Saves a launch, which is most of what a small mip level costs.
 };
 
 } // namespace tb::cuda

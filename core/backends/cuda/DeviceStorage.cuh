@@ -46,13 +46,17 @@ struct DeviceStorage {
     {
         if (surface == 0)
             return linear.store(plane, x, y, z, bits);
-        switch (linear.planes[0].elementBytes) {
-        case 1: return write(static_cast<unsigned char>(bits[0]), x, y, z);
-        case 2: return write(static_cast<unsigned short>(bits[0]), x, y, z);
-        case 4: return write(bits[0], x, y, z);
-        case 8: return write(make_uint2(bits[0], bits[1]), x, y, z);
-        default: return write(texel::bitCast<uint4>(bits), x, y, z);
-        }
+        withSurfaceStorer([&](const auto& write) { write(x, y, z, bits); });
+    }
+
+    /// The counterpart of withLoader().
+    template <class Use>
+    __device__ __forceinline__ void withStorer(const Use& use) const
+    {
+        if (surface == 0)
+            use([this](int x, int y, int z, const texel::Bits& bits) { linear.store(0, x, y, z, bits); });
+        else
+            withSurfaceStorer(use);
     }
 
 private:
@@ -91,16 +95,36 @@ private:
         }
     }
 
-    template <class T>
-    __device__ __forceinline__ void write(T value, int x, int y, int z) const
+    template <class Use>
+    __device__ __forceinline__ void withSurfaceStorer(const Use& use) const
     {
-        x = (x + corner.x) * static_cast<int>(sizeof(T)), y += corner.y, z += corner.z;
+        using texel::Bits;
+        switch (linear.planes[0].elementBytes) {
+        case 1: return withStorerOf([](const Bits& bits) { return static_cast<unsigned char>(bits[0]); }, use);
+        case 2: return withStorerOf([](const Bits& bits) { return static_cast<unsigned short>(bits[0]); }, use);
+        case 4: return withStorerOf([](const Bits& bits) { return bits[0]; }, use);
+        case 8: return withStorerOf([](const Bits& bits) { return make_uint2(bits[0], bits[1]); }, use);
+        default: return withStorerOf([](const Bits& bits) { return texel::bitCast<uint4>(bits); }, use);
+        }
+    }
+
+    template <class ToElement, class Use>
+    __device__ __forceinline__ void withStorerOf(const ToElement& toElement, const Use& use) const
+    {
+        const auto to = [&](const auto& write) {
+            use([&](int x, int y, int z, const texel::Bits& bits) {
+                const auto value = toElement(bits);
+                write(value, (x + corner.x) * static_cast<int>(sizeof value), y + corner.y, z + corner.z);
+            });
+        };
         switch (shape) {
-        case texel::Shape::OneD: return surf1Dwrite(value, surface, x);
-        case texel::Shape::TwoD: return surf2Dwrite(value, surface, x, y);
-        case texel::Shape::ThreeD: return surf3Dwrite(value, surface, x, y, z);
-        case texel::Shape::OneDLayered: return surf1DLayeredwrite(value, surface, x, z);
-        default: return surf2DLayeredwrite(value, surface, x, y, z);
+        case texel::Shape::OneD: return to([&](auto value, int x, int, int) { surf1Dwrite(value, surface, x); });
+        case texel::Shape::TwoD: return to([&](auto value, int x, int y, int) { surf2Dwrite(value, surface, x, y); });
+        case texel::Shape::ThreeD:
+            return to([&](auto value, int x, int y, int z) { surf3Dwrite(value, surface, x, y, z); });
+        case texel::Shape::OneDLayered:
+            return to([&](auto value, int x, int, int z) { surf1DLayeredwrite(value, surface, x, z); });
+        default: return to([&](auto value, int x, int y, int z) { surf2DLayeredwrite(value, surface, x, y, z); });
         }
     }
 };

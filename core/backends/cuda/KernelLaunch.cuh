@@ -7,6 +7,38 @@ namespace tb::cuda {
 constexpr int kBlockWidth = 32;
 constexpr int kBlockHeight = 8;
 
+/// The elements that one thread computes, one below the other.
+template <class Kernel>
+constexpr int kRowsPerThread = 1;
+template <texel::GatheringKernel Kernel>
+constexpr int kRowsPerThread<Kernel> = sizeof(typename Kernel::Gathered) > sizeof(texel::Bits) ? 2 : 4;
+
+template <texel::GatheringKernel Kernel>
+__device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Source<DeviceStorage>& source,
+                                        const DeviceStorage& target, texel::Site first, std::uint32_t& clamped)
+{
+    constexpr int kRows = kRowsPerThread<Kernel>;
+    typename Kernel::Gathered gathered[kRows];
+    source.storage.withLoader([&](const auto& load) {
+#pragma unroll
+        for (int i = 0; i < kRows; ++i)
+            gathered[i] = kernel.gather(load, {0, first.x, min(first.y + i, first.size.y - 1), first.z, first.size});
+    });
+    texel::Bits results[kRows];
+#pragma unroll
+    for (int i = 0; i < kRows; ++i) {
+        if (first.y + i < first.size.y)
+            results[i] = kernel.finish(gathered[i], source.format.encoding, clamped);
+    }
+    target.withStorer([&](const auto& store) {
+#pragma unroll
+        for (int i = 0; i < kRows; ++i) {
+            if (first.y + i < first.size.y)
+                store(first.x, first.y + i, first.z, results[i]);
+        }
+    });
+}
+
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
     runKernel(const __grid_constant__ Kernel kernel, const __grid_constant__ texel::Source<DeviceStorage> source,
@@ -14,11 +46,15 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
               int plane, texel::Int3 elements, texel::Int3 size, unsigned long long* clampedTotal)
 {
     const texel::Site site{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
-                           static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y), static_cast<int>(blockIdx.z),
-                           size};
+                           static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y) * kRowsPerThread<Kernel>,
+                           static_cast<int>(blockIdx.z), size};
     std::uint32_t clamped = 0;
-    if (site.x < elements.x && site.y < elements.y)
-        target.store(plane, site.x, site.y, site.z, texel::computeElement(kernel, source, second, site, clamped));
+    if (site.x < elements.x && site.y < elements.y) {
+        if constexpr (texel::GatheringKernel<Kernel>)
+            runRows(kernel, source, target, site, clamped);
+        else
+            target.store(plane, site.x, site.y, site.z, texel::computeElement(kernel, source, second, site, clamped));
+    }
 
     // One atomic addition for each warp, and none in the usual case that nothing was clamped.
     if (__any_sync(~0U, clamped != 0)) {
@@ -32,8 +68,9 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
 template <class Kernel>
 void launchOne(const Kernel& kernel, const KernelCall& call)
 {
-    const dim3 grid((call.elements.x + kBlockWidth - 1) / kBlockWidth,
-                    (call.elements.y + kBlockHeight - 1) / kBlockHeight, call.elements.z);
+    constexpr int kRows = kBlockHeight * kRowsPerThread<Kernel>;
+    const dim3 grid((call.elements.x + kBlockWidth - 1) / kBlockWidth, (call.elements.y + kRows - 1) / kRows,
+                    call.elements.z);
     runKernel<<<grid, dim3(kBlockWidth, kBlockHeight)>>>(kernel, sourceOver(call.source), sourceOver(call.second),
                                                          DeviceStorage(call.target), call.plane, call.elements,
                                                          call.target.size, call.clamped);

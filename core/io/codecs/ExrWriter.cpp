@@ -4,30 +4,17 @@
 #include <ImfChannelList.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
-#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
+#include <cstring>
+#include <libdeflate.h>
 
 namespace tb {
 namespace {
 
-class ExrOutputStream final : public Imf::OStream {
-public:
-    explicit ExrOutputStream(tb::OutputFile& file) : Imf::OStream("output"), m_file(file) {}
-
-    void write(const char* data, int count) override
-    {
-        if (const auto written = m_file.write(std::string_view(data, static_cast<size_t>(count))); !written)
-            throw std::runtime_error(written.error().cause);
-    }
-    std::uint64_t tellp() override { return static_cast<std::uint64_t>(ftello(m_file.stream())); }
-    void seekp(std::uint64_t position) override
-    {
-        if (fseeko(m_file.stream(), static_cast<off_t>(position), SEEK_SET) != 0)
-            throw std::system_error(errno, std::generic_category());
-    }
-
-private:
-    tb::OutputFile& m_file;
-};
+/// Rows in one chunk of a ZIP-compressed file.
+constexpr size_t kExrChunkRows = 16;
 
 std::vector<std::string> exrChannelNames(const TexelSource& source)
 {
@@ -38,29 +25,97 @@ std::vector<std::string> exrChannelNames(const TexelSource& source)
     }
 }
 
+/// Everything before the table of the chunks' offsets.
+std::string exrHeaderBytes(const TexelSource& source)
+{
+    const texel::Int3 size = forKernels(source.descriptor.size());
+    Imf::Header header(size.x, size.y);
+    header.compression() = Imf::ZIP_COMPRESSION;
+    for (const std::string& name : exrChannelNames(source))
+        header.channels().insert(name, Imf::Channel(exrPixelType(source.descriptor.format)));
+    Imf::StdOSStream stream;
+    for (const int word : {Imf::MAGIC, Imf::EXR_VERSION})
+        Imf::Xdr::write<Imf::StreamIO>(stream, word);
+    header.writeTo(stream);
+    return stream.str();
+}
+
+/// Packed rows as a file has them: within each row channel after channel, by name. Ours are in the opposite order.
+template <class Sample>
+std::vector<std::byte> exrRows(Bytes packed, size_t width, size_t channels)
+{
+    std::vector<std::byte> rows(packed.size());
+    std::byte* next = rows.data();
+    for (size_t start = 0; start < packed.size(); start += width * channels * sizeof(Sample)) {
+        for (size_t c = channels; c-- > 0;) {
+            for (size_t x = 0; x < width; ++x, next += sizeof(Sample))
+                std::memcpy(next, &packed[start + (x * channels + c) * sizeof(Sample)], sizeof(Sample));
+        }
+    }
+    return rows;
+}
+
+/// The format's ZIP method. Rows that it does not shrink are stored as they are.
+std::vector<std::byte> zipExrRows(std::vector<std::byte> rows)
+{
+    // The even bytes come first and then the odd ones, each as its difference to the one before, plus 128.
+    std::vector<std::uint8_t> steps(rows.size());
+    const std::byte* bytes = rows.data();
+    std::uint8_t* next = steps.data();
+    int before = 128;
+    for (const size_t parity : {0, 1}) {
+        for (size_t index = parity, end = rows.size(); index < end; index += 2) {
+            const int value = static_cast<int>(bytes[index]);
+            *next++ = static_cast<std::uint8_t>(value - std::exchange(before, value) + 128);
+        }
+    }
+    // Deflate's higher levels cost much time and gain little on floats.
+    const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+    std::vector<std::byte> zipped(rows.size() - 1);
+    zipped.resize(compressor ? libdeflate_zlib_compress(compressor.get(), steps.data(), steps.size(), zipped.data(),
+                                                        zipped.size())
+                             : 0);
+    return zipped.empty() ? std::move(rows) : std::move(zipped);
+}
+
+/// OpenEXR makes only the header: before version 3.2 it compresses with zlib, which takes four times as long.
 Result<void> encodeExr(OutputFile& file, const TexelSource& source)
 {
     const Format format = source.descriptor.format;
-    const texel::Int3 size = forKernels(source.descriptor.size());
-    const std::vector<std::string> names = exrChannelNames(source);
-    Imf::Header header(size.x, size.y);
-    header.compression() = Imf::ZIP_COMPRESSION;
-    // Deflate's higher levels cost much time and gain little on floats.
-    header.zipCompressionLevel() = 1;
-    for (const std::string& name : names)
-        header.channels().insert(name, Imf::Channel(exrPixelType(format)));
+    const Extent size = source.descriptor.size();
+    const size_t chunkBytes = packedBytes(format, {size.width, kExrChunkRows, 1});
+    const size_t rowsTogether = std::max<size_t>(kStreamSlabBytes / chunkBytes, 4) * kExrChunkRows;
+    const HostBuffer buffer =
+        TB_TRY(HostBuffer::allocate(packedBytes(format, {size.width, std::min(rowsTogether, size.height), 1})));
+    const auto toRows = format.encoding() == Encoding::F16 ? exrRows<std::uint16_t> : exrRows<std::uint32_t>;
 
-    ExrOutputStream stream(file);
-    Imf::OutputFile output(stream, header);
-    return encodeSlabs(source, wholeLevel(source.descriptor),
-                       [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
-                           const auto top = static_cast<int>(slab.region.y);
-                           const auto rows = static_cast<int>(slab.region.size.height);
-                           output.setFrameBuffer(
-                               exrFrameBuffer(format, names, bytes.data(), {{0, top}, {size.x - 1, top + rows - 1}}));
-                           output.writePixels(rows);
-                           return {};
-                       });
+    const std::string header = exrHeaderBytes(source);
+    std::vector<std::uint64_t> offsets(divideRoundingUp(size.height, kExrChunkRows));
+    TB_TRY(file.write(header));
+    TB_TRY(file.write(std::as_bytes(std::span(offsets))));
+    for (size_t top = 0; top < size.height; top += rowsTogether) {
+        const Region band{0, 0, top, 0, {size.width, std::min(rowsTogether, size.height - top), 1}};
+        const MutableBytes packed = buffer.bytes().first(packedBytes(format, band.size));
+        TB_TRY(source.read(band, packed));
+        std::vector<std::vector<std::byte>> chunks(divideRoundingUp(packed.size(), chunkBytes));
+        parallelFor(chunks.size(), 1, [&](size_t begin, size_t end) {
+            for (size_t index = begin; index < end; ++index) {
+                const Bytes rest = packed.subspan(index * chunkBytes);
+                chunks[index] =
+                    zipExrRows(toRows(rest.first(std::min(chunkBytes, rest.size())), size.width, format.channels()));
+            }
+        });
+        for (size_t index = top / kExrChunkRows; const std::vector<std::byte>& chunk : chunks) {
+            offsets[index] = static_cast<std::uint64_t>(ftello(file.stream()));
+            TB_TRY(file.writeValue(std::array{static_cast<std::int32_t>(index++ * kExrChunkRows),
+                                              static_cast<std::int32_t>(chunk.size())}));
+            TB_TRY(file.write(chunk));
+        }
+    }
+    if (fseeko(file.stream(), static_cast<off_t>(header.size()), SEEK_SET) != 0)
+        return fail(ErrorKind::WriteFailed, "{}.", std::generic_category().message(errno));
+    return file.write(std::as_bytes(std::span(offsets)));
 }
 
 Result<Format> exrStoredFormat(Format format, const Tags& /*tags*/)

@@ -25,14 +25,23 @@ using Kernel = std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCub
                             EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>,
                             EncodeBlocks<BlockFamily::Bc7>, Paint, Adjust, Pattern, Difference>;
 
+/// A kernel that is bound by memory has two steps instead, gather() and finish(), so that a GPU thread can have the
+/// loads of several elements under way together.
+template <class AnyKernel>
+concept GatheringKernel = requires { typename AnyKernel::Gathered; };
+
 template <class AnyKernel, class Storage>
 TB_HD Bits computeElement(const AnyKernel& kernel, const Source<Storage>& source, const Source<Storage>& second,
                           Site site, std::uint32_t& clamped)
 {
-    if constexpr (std::is_invocable_v<AnyKernel, Source<Storage>, Site, std::uint32_t&>)
+    if constexpr (GatheringKernel<AnyKernel>) {
+        const auto load = [&](int x, int y, int z) { return source.storage.load(0, x, y, z); };
+        return kernel.finish(kernel.gather(load, site), source.format.encoding, clamped);
+    } else if constexpr (std::is_invocable_v<AnyKernel, Source<Storage>, Site, std::uint32_t&>) {
         return kernel(source, site, clamped);
-    else
+    } else {
         return kernel(source, second, site, clamped);
+    }
 }
 
 } // namespace tb::texel

@@ -11,15 +11,21 @@ struct Remap {
     Conversion conversion;
     Orientation orientation;
 
-    template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    using Gathered = Bits;
+
+    template <class Load>
+    TB_HD Gathered gather(const Load& load, Site site) const
     {
         const Int3 from = orientation.sourceOf({site.x, site.y, site.z}, site.size);
-        const Bits bits = source.storage.load(0, from.x, from.y, from.z);
+        return load(from.x, from.y, from.z);
+    }
+
+    TB_HD Bits finish(const Gathered& bits, Encoding source, std::uint32_t& clamped) const
+    {
         if (conversion.keepsBits)
             return bits;
-        return conversion.inFloats ? conversion(unpack<float>(source.format.encoding, bits), clamped)
-                                   : conversion(unpack<double>(source.format.encoding, bits), clamped);
+        return conversion.inFloats ? conversion(unpack<float>(source, bits), clamped)
+                                   : conversion(unpack<double>(source, bits), clamped);
     }
 };
 

@@ -71,18 +71,23 @@ struct Halve {
     Conversion conversion;
     Light light;
 
-    template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
-    {
+    struct Gathered {
         Bits quad[4];
-        source.storage.withLoader([&](const auto& load) {
-            TB_UNROLL
-            for (int i = 0; i < 4; ++i)
-                quad[i] = load(2 * site.x + (i & 1), 2 * site.y + (i >> 1), site.z);
-        });
-        const auto quarter = [&](int i) {
-            return light.fromCodes(unpack<float>(source.format.encoding, quad[i])) * 0.25F;
-        };
+    };
+
+    template <class Load>
+    TB_HD Gathered gather(const Load& load, Site site) const
+    {
+        Gathered gathered;
+        TB_UNROLL
+        for (int i = 0; i < 4; ++i)
+            gathered.quad[i] = load(2 * site.x + (i & 1), 2 * site.y + (i >> 1), site.z);
+        return gathered;
+    }
+
+    TB_HD Bits finish(const Gathered& gathered, Encoding source, std::uint32_t& clamped) const
+    {
+        const auto quarter = [&](int i) { return light.fromCodes(unpack<float>(source, gathered.quad[i])) * 0.25F; };
         return conversion(light.toCodes((quarter(0) + quarter(1)) + (quarter(2) + quarter(3))), clamped);
     }
 };

@@ -178,6 +178,8 @@ std::optional<texel::Panel> panelOf(const SheetCell& cell, const Descriptor& des
                                                            cell.height * view.zoom, 0, height, texels.y);
     if (x.low >= x.high || y.low >= y.high)
         return std::nullopt;
+    // Blending four neighbours does nothing for a picture that skips as many.
+    constexpr float kBlendedBelow = 3;
     return texel::Panel{.projection = isPanorama ? texel::Projection::Panorama : texel::Projection::Flat,
                         .area = {x.low, y.low, x.high, y.high},
                         .level = static_cast<int>(cell.level),
@@ -190,7 +192,8 @@ std::optional<texel::Panel> panelOf(const SheetCell& cell, const Descriptor& des
                         .offsetY = y.offset,
                         .texelsPerPixelX = x.texelsPerPixel,
                         .texelsPerPixelY = y.texelsPerPixel,
-                        .smooth = isPanorama ? view.smooth : x.texelsPerPixel > 1.01F};
+                        .smooth =
+                            isPanorama ? view.smooth && x.texelsPerPixel < kBlendedBelow : x.texelsPerPixel > 1.01F};
 }
 
 /// Each slice shows where the other two cut it, in the color of the axis that they cut.
