@@ -87,6 +87,7 @@ texel::Conversion makeConversion(Format from, Format to, const Tags& tags, const
                           options.transfer == texel::Transfer::Keep && conversion.fromUnit[0] == 1 &&
                           fitsFloats(source) && fitsFloats(target);
     conversion.divisor = keepsCodes ? 1 : static_cast<float>(texel::fullScaleCode(source, 0));
+    conversion.reciprocal = 1 / conversion.divisor;
     conversion.lowestSourceFloat = static_cast<float>(conversion.lowestSourceCode);
     conversion.lowestFloat = static_cast<float>(conversion.lowest[0]);
     conversion.highestFloat = static_cast<float>(conversion.highest[0]);

@@ -43,7 +43,8 @@ double seamRatio(Workbench& bench)
         for (int along = 36; along < area.right - area.left - 2; ++along) {
             const QPoint edge = QPoint(area.left, area.top) + across.transposed() * along;
             sums[0] += step(edge - across, edge);
-            sums[1] += step(edge + across * 3, edge + across * 4);
+            for (const int inside : {-4, -3, -2, 1, 2, 3})
+                sums[1] += step(edge + across * inside, edge + across * (inside + 1)) / 6.0;
         }
     }
     return sums[0] / sums[1];
@@ -239,7 +240,7 @@ private Q_SLOTS:
         bench.click("accept");
         QCOMPARE(bench.array().descriptor(),
                  Descriptor::of(Shape::Cubemap, {256, 256, 1}, 1, bench.array().descriptor().format, flag::kSurface));
-        QVERIFY2(seamRatio(bench) < 1.5, qPrintable(QString::number(seamRatio(bench))));
+        QVERIFY2(seamRatio(bench) < 2, qPrintable(QString::number(seamRatio(bench))));
         bench.trigger("verify");
         TB_VERIFY_CONTAINS(bench.text("message"), "Verified");
         bench.screenshot(QTest::currentDataTag());

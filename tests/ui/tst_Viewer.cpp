@@ -49,7 +49,8 @@ private Q_SLOTS:
         QCOMPARE(bench.labels().join(' '), "0 1 2 3 4");
         QTest::mouseDClick(&bench.canvas(), Qt::LeftButton, {}, bench.positionOf(8, 8, 3));
         bench.settle();
-        QCOMPARE(bench.colorAt(bench.canvas().rect().center()), gray(40));
+        QCOMPARE(bench.canvas().shown().scene.panels.size(), 1U);
+        QCOMPARE(bench.colorOf(2, 2, 3), gray(40));
         bench.press(Qt::Key_M);
         QCOMPARE(bench.canvas().shown().scene.panels.size(), 3U);
         TB_VERIFY_CONTAINS(bench.labels().join('|'), "ip 2");
@@ -119,7 +120,7 @@ private Q_SLOTS:
         bench.click("viewPlay");
         const int layer = static_cast<int>(bench.array().view().layer);
         QTest::qWait(200);
-        QCOMPARE(bench.colorAt(bench.canvas().rect().center()), gray(10 + 10 * layer));
+        QCOMPARE(bench.colorOf(2, 2, layer), gray(10 + 10 * layer));
     }
 
     void goesToATexelShowsItsNumbersAndNudgesThePin()

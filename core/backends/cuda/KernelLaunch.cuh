@@ -11,7 +11,7 @@ constexpr int kBlockHeight = 8;
 template <class Kernel>
 constexpr int kRowsPerThread = 1;
 template <texel::GatheringKernel Kernel>
-constexpr int kRowsPerThread<Kernel> = sizeof(typename Kernel::Gathered) > sizeof(texel::Bits) ? 2 : 4;
+constexpr int kRowsPerThread<Kernel> = sizeof(typename Kernel::Gathered) > sizeof(texel::Bits) ? 1 : 4;
 
 template <texel::GatheringKernel Kernel>
 __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Source<DeviceStorage>& source,
@@ -25,10 +25,19 @@ __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Sourc
             gathered[i] = kernel.gather(load, {0, first.x, min(first.y + i, first.size.y - 1), first.z, first.size});
     });
     texel::Bits results[kRows];
+    const auto finishAll = [&](texel::Encoding encoding) {
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) {
-        if (first.y + i < first.size.y)
-            results[i] = kernel.finish(gathered[i], source.format.encoding, clamped);
+        for (int i = 0; i < kRows; ++i) {
+            if (first.y + i < first.size.y)
+                results[i] = kernel.finish(gathered[i], encoding, clamped);
+        }
+    };
+    // With the usual encodings as constants, the choice is made once and not for each texel that is read.
+    switch (source.format.encoding) {
+    case texel::Encoding::U8:
+    case texel::Encoding::Unorm8: finishAll(texel::Encoding::U8); break;
+    case texel::Encoding::F16: finishAll(texel::Encoding::F16); break;
+    default: finishAll(source.format.encoding);
     }
     target.withStorer([&](const auto& store) {
 #pragma unroll
