@@ -31,7 +31,7 @@ void paintLabel(QPainter& painter, const Annotations::Label& label, QPointF at)
                                     0));
     if (label.style == Annotations::Label::Tag) {
         painter.setPen(Qt::NoPen);
-        painter.setBrush(QColor(0, 0, 0, 150));
+        painter.setBrush(QColor(0, 0, 0, 200));
         painter.drawRoundedRect(box, 3, 3);
     }
     painter.setPen(QColor::fromRgba(label.color));

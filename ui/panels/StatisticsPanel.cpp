@@ -27,6 +27,7 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* 
     m_firstNotFinite->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_table->setHeaderLabels({QString(), tr("Min"), tr("Max"), tr("Mean")});
     m_table->setRootIsDecorated(false);
+    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->header()->setMinimumSectionSize(16);
     m_table->header()->setSectionResizeMode(0, QHeaderView::Fixed);

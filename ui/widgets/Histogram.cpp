@@ -40,7 +40,7 @@ void Histogram::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     const QRectF area = plotArea();
-    painter.fillRect(area, palette().base());
+    painter.fillRect(area.adjusted(-4, 0, 4, 0), palette().base());
     size_t tallest = 1;
     for (const ChannelStatistics& channel : m_statistics.channels)
         tallest = channel.histogram.empty() ? tallest : std::max(tallest, std::ranges::max(channel.histogram));
@@ -50,14 +50,17 @@ void Histogram::paintEvent(QPaintEvent* /*event*/)
     for (size_t c = 0; c < std::min<size_t>(m_statistics.channels.size(), 3); ++c) {
         constexpr std::array<QRgb, 3> kColors{0x80f05040, 0x7040c060, 0x704080f0};
         const std::vector<size_t>& counts = m_statistics.channels[c].histogram;
-        QPolygonF outline{area.bottomLeft()};
+        QPolygonF outline{area.bottomLeft() - QPointF(4, 0)};
         for (size_t bin = 0; bin < counts.size(); ++bin) {
             const double y = area.bottom() - area.height() * std::log1p(counts[bin]) / std::log1p(tallest);
-            for (const size_t edge : {bin, bin + 1})
-                outline << QPointF(area.left() + area.width() * static_cast<double>(edge) / texel::kHistogramBins, y);
+            // The first and last bins reach outward, or the two points' lines would hide them.
+            for (const size_t edge : {bin, bin + 1}) {
+                const double beyond = (edge == counts.size() ? 4 : 0) - (edge == 0 ? 4 : 0);
+                outline << QPointF(area.left() + area.width() * static_cast<double>(edge) / texel::kHistogramBins + beyond, y);
+            }
         }
         painter.setBrush(isGray ? palette().color(QPalette::PlaceholderText) : QColor::fromRgba(kColors[c]));
-        painter.drawPolygon(outline << area.bottomRight());
+        painter.drawPolygon(outline << area.bottomRight() + QPointF(4, 0));
     }
     painter.setPen(palette().color(QPalette::Text));
     for (const auto& [value, fill] : {std::pair(m_points.black, Qt::black), std::pair(m_points.white, Qt::white)}) {

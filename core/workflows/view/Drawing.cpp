@@ -228,6 +228,12 @@ Result<DrawnView> drawView(const Texture& texture, const Composition& compositio
         }
     }
     const Annotations& own = composition.annotations;
+    // The legend's plate is painted before any label, so the numbers under it are left out.
+    std::erase_if(drawn.annotations.labels, [&](const Annotations::Label& label) {
+        return std::ranges::any_of(own.swatches, [&, reach = room.x / 3](const Annotations::Swatch& plate) {
+            return label.at.x > plate.area.left - reach && label.at.x < plate.area.right + reach && label.at.y > plate.area.top && label.at.y < plate.area.bottom;
+        });
+    });
     std::ranges::copy(own.swatches, std::back_inserter(drawn.annotations.swatches));
     std::ranges::copy(own.lines, std::back_inserter(drawn.annotations.lines));
     std::ranges::copy(own.labels, std::back_inserter(drawn.annotations.labels));
