@@ -191,6 +191,22 @@ Result<Region> withRectangle(Descriptor descriptor, Region images, std::string_v
     return narrowed;
 }
 
+Result<Region> withTexel(Descriptor descriptor, const Region& images, std::string_view text)
+{
+    const std::vector<std::string> words = split(text, ",");
+    std::array<size_t, 3> place{};
+    for (size_t axis = 0; axis < std::max<size_t>(words.size(), 1); ++axis) {
+        const auto number = axis < std::min(words.size(), place.size()) ? parseUnsigned(words[axis]) : std::nullopt;
+        if (!number)
+            return fail(ErrorKind::BadArgument, "\"{}\" is not a texel. Give X, X,Y or X,Y,Z.", text);
+        place[axis] = *number;
+    }
+    const Region texel{images.level, place[0], place[1], checkedAdd(images.z, place[2]), {}};
+    descriptor.format = descriptor.format.decoded();
+    TB_TRY(checkRegion(descriptor, texel));
+    return texel;
+}
+
 Options outputOptions()
 {
     return Options{{"-o,--output", "OUT", "The file to write; its ending chooses the kind"},

@@ -47,12 +47,9 @@ struct Step {
         return Regions{region};
     }
 
-    /// The texel "X" or "X,Y" in the first image of the part.
     Result<Region> texelAt(const std::string& text) const
     {
-        Region region = TB_TRY(regions()).front();
-        region.size.depth = 1;
-        return withRectangle(descriptor, region, text + (text.find(',') == std::string::npos ? ",0,1,1" : ",1,1"));
+        return withTexel(descriptor, TB_TRY(regions()).front(), text);
     }
 };
 
@@ -130,6 +127,8 @@ Result<Edit> patternStep(const Step& step)
 {
     PatternChoice pattern{TB_TRY(parsePattern(step.values[0]))};
     TB_TRY(step.settings.read("size", pattern.cellSize, parseCount));
+    if (pattern.cellSize == 0)
+        return fail(ErrorKind::BadArgument, "The squares' size must be at least 1.");
     TB_TRY(step.settings.read("seed", pattern.seed, parseCount));
     return step.regions().map([&](const Regions& regions) { return patternEdit(regions, pattern); });
 }
@@ -300,6 +299,8 @@ Result<Step> readStepWords(std::string_view usage, std::istream& words)
     Step step;
     for (std::string word; words >> std::quoted(word);) {
         const size_t equals = word.find('=');
+        if (equals != std::string::npos && step.settings.has(word.substr(0, equals)))
+            return fail(ErrorKind::BadArgument, "{} is given twice.", word.substr(0, equals));
         if (equals != std::string::npos && std::ranges::count(settings, word.substr(0, equals)) > 0)
             step.settings.add(word.substr(0, equals), {word.substr(equals + 1)});
         else

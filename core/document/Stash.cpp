@@ -86,7 +86,7 @@ std::shared_ptr<StashStore> StashStore::forThisMachine()
 
 Result<StashPtr> StashStore::keep(HostBuffer bytes)
 {
-    const auto stash = std::make_shared<Stash>(shared_from_this(), std::move(bytes));
+    StashPtr stash = std::make_shared<Stash>(shared_from_this(), std::move(bytes));
     const std::scoped_lock lock(m_mutex);
     while (m_bytesInMemory > m_memoryBudget)
         TB_TRY(spillOldest());

@@ -15,7 +15,8 @@ struct ChannelSums {
     std::uint64_t nans = 0;
     std::uint64_t infinities = 0;
 
-    TB_HD void add(double value)
+    /// The squares are those of the distance to `center`.
+    TB_HD void add(double value, double center = 0)
     {
         if (!(fabs(value) < INFINITY)) {
             nans += value != value ? 1 : 0;
@@ -25,7 +26,7 @@ struct ChannelSums {
         lowest = lesser(lowest, value);
         highest = greater(highest, value);
         sum += value;
-        sumOfSquares += value * value;
+        sumOfSquares += (value - center) * (value - center);
     }
 
     TB_HD void merge(const ChannelSums& other)
@@ -42,7 +43,7 @@ struct ChannelSums {
 /// Equal bins from `low` on. Values outside go to the first or the last.
 struct Binning {
     double low = 0;
-    double binsPerUnit = 0; ///< 0 for no histogram.
+    double binsPerUnit = 0; ///< 0 for no histogram, but totals with the squares taken about `low`.
 
     TB_HD int operator()(double value) const
     {
@@ -63,7 +64,7 @@ struct SurveyPass {
         TB_UNROLL
         for (int c = 0; c < 4; ++c) {
             if (c < format.channels)
-                sums[c].add(codes[c]);
+                sums[c].add(codes[c], binning.low);
         }
     }
 

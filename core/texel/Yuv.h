@@ -9,6 +9,8 @@ struct YuvColor {
     float redWeight = 0.2126F; ///< In luma; BT.709 unless set.
     float blueWeight = 0.0722F;
     bool fullRange = false;
+    /// For the Decode and EncodeYuv kernels: the plain side is unorm16x4, with Y, U and V at the top of its words.
+    bool asSamples = false;
 
     bool operator==(const YuvColor&) const = default;
 

@@ -14,7 +14,9 @@ namespace {
 /// Two arrays, and how their values are brought together.
 class ArrayPair {
 public:
-    ArrayPair(const Texture& first, const Texture& second, PixelWork& work) : m_textures{&first, &second}, m_work(work)
+    /// `bySamples` is for two YUV arrays, and compares Y, U and V instead of the colors.
+    ArrayPair(const Texture& first, const Texture& second, PixelWork& work, bool bySamples = false)
+        : m_textures{&first, &second}, m_work(work), m_bySamples(bySamples)
     {
     }
 
@@ -23,7 +25,10 @@ public:
         return std::min(m_textures[0]->descriptor().levelCount(), m_textures[1]->descriptor().levelCount());
     }
     int channels() const { return std::max(plainFormat(0).channels(), plainFormat(1).channels()); }
-    Format plainFormat(size_t side) const { return m_textures[side]->array->format().decoded(); }
+    Format plainFormat(size_t side) const
+    {
+        return m_bySamples ? Format(Encoding::Unorm16, 4) : m_textures[side]->array->format().decoded();
+    }
     bool byCodes() const
     {
         return texel::isInteger(plainFormat(0).encoding()) || texel::isInteger(plainFormat(1).encoding());
@@ -65,6 +70,8 @@ private:
     Result<PixelWork::Held> texels(size_t side, const Region& region) const
     {
         const Texture& texture = *m_textures[side];
+        if (m_bySamples)
+            return m_work.yuvSamples({texture.array.get(), region});
         if (plainFormat(side).channels() == channels())
             return m_work.plain({texture.array.get(), region}, texture.tags);
         const ArrayPtr widened = TB_TRY(m_work.temporary({plainFormat(side).encoding(), channels()}, region.size));
@@ -74,6 +81,7 @@ private:
 
     std::array<const Texture*, 2> m_textures;
     PixelWork& m_work;
+    bool m_bySamples;
 };
 
 double largestDifference(const texel::Survey& survey)
@@ -108,12 +116,20 @@ Result<double> peakOf(const ArrayPair& pair, const Texture& first, PixelWork& wo
         return 1;
     const Statistics statistics =
         TB_TRY(computeStatistics(first, wholeLevel(first.descriptor()), false, work.device(), work.progress()));
-    return std::max(statistics.range.value_or(ValueRange{}).white, 1.0);
+    const ValueRange range = statistics.range.value_or(ValueRange{});
+    return std::max({range.white, -range.black, 1.0});
 }
 
-Notes comparisonNotes(const ArrayPair& pair, const Descriptor& first, const Descriptor& second)
+Notes comparisonNotes(const ArrayPair& pair, const Texture& a, const Texture& b)
 {
+    const Descriptor& first = a.descriptor();
+    const Descriptor& second = b.descriptor();
     Notes notes;
+    if (first.shape() != second.shape())
+        notes.push_back(fmt::format("A {} is compared with a {}, image by image.", shapeNoun(first.shape()),
+                                    shapeNoun(second.shape())));
+    if (a.tags.colorSpace != b.tags.colorSpace)
+        notes.emplace_back("One array is tagged srgb and the other linear. Their values are compared as they are.");
     if (first.levelCount() != second.levelCount())
         notes.push_back(fmt::format("The arrays have {} and {} mip levels; the {} that both have {} compared.",
                                     first.levelCount(), second.levelCount(), pair.levels(),
@@ -124,6 +140,42 @@ Notes comparisonNotes(const ArrayPair& pair, const Descriptor& first, const Desc
         (texel::isNormalized(pair.plainFormat(0).encoding()) || texel::isNormalized(pair.plainFormat(1).encoding())))
         notes.emplace_back("One format is normalized and the other is not, so their stored codes are compared.");
     return notes;
+}
+
+Result<Comparison> comparePair(const ArrayPair& pair, const Texture& first, PixelWork& work)
+{
+    Comparison comparison{pair.levels()};
+    texel::Survey total;
+    double texels = 0;
+    Region worstSlab;
+    for (size_t level = 0; level < pair.levels(); ++level) {
+        const std::vector<Slab> slabs = pair.slabs(level);
+        for (const Slab& slab : slabs) {
+            TB_TRY(
+                work.progress().advance(static_cast<double>(&slab - slabs.data()), static_cast<double>(slabs.size())));
+            const Texture differences = TB_TRY(pair.differences(slab.region));
+            const texel::Survey survey = TB_TRY(work.device().survey(wholeLevel(*differences.array)));
+            if (largestDifference(survey) > largestDifference(total))
+                worstSlab = slab.region;
+            total.merge(survey);
+            texels += static_cast<double>(slab.region.size.width * slab.region.size.height * slab.region.size.depth);
+        }
+    }
+    const auto rootMeanSquare = [&](int channels) {
+        double sum = 0;
+        for (int c = 0; c < channels; ++c)
+            sum += total.sums[c].infinities > 0 ? INFINITY : total.sums[c].sumOfSquares;
+        return std::sqrt(sum / (texels * channels));
+    };
+    comparison.rmse = rootMeanSquare(pair.channels());
+    comparison.colorRmse = rootMeanSquare(first.tags.colorChannels({Encoding::F32, pair.channels()}));
+    comparison.peak = TB_TRY(peakOf(pair, first, work));
+    if (largestDifference(total) > 0) {
+        const WorstValue worst = TB_TRY(locateWorst(pair, worstSlab, largestDifference(total), work));
+        comparison.worst = worst;
+        comparison.maxAbs = texel::distanceBetween(worst.first, worst.second);
+    }
+    return comparison;
 }
 
 } // namespace
@@ -157,37 +209,13 @@ Result<Comparison> compareArrays(const Texture& first, const Texture& second, De
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     progress.beginStage("Comparing");
     PixelWork work(device, progress);
-    const ArrayPair pair(first, second, work);
-    Comparison comparison{pair.levels()};
-    comparison.notes = comparisonNotes(pair, first.descriptor(), second.descriptor());
-    texel::Survey total;
-    double texels = 0;
-    Region worstSlab;
-    for (size_t level = 0; level < pair.levels(); ++level) {
-        const std::vector<Slab> slabs = pair.slabs(level);
-        for (const Slab& slab : slabs) {
-            TB_TRY(progress.advance(static_cast<double>(&slab - slabs.data()), static_cast<double>(slabs.size())));
-            const Texture differences = TB_TRY(pair.differences(slab.region));
-            const texel::Survey survey = TB_TRY(device.survey(wholeLevel(*differences.array)));
-            if (largestDifference(survey) > largestDifference(total))
-                worstSlab = slab.region;
-            total.merge(survey);
-            texels += static_cast<double>(slab.region.size.width * slab.region.size.height * slab.region.size.depth);
-        }
-    }
-    const auto rootMeanSquare = [&](int channels) {
-        double sum = 0;
-        for (int c = 0; c < channels; ++c)
-            sum += total.sums[c].infinities > 0 ? INFINITY : total.sums[c].sumOfSquares;
-        return std::sqrt(sum / (texels * channels));
-    };
-    comparison.rmse = rootMeanSquare(pair.channels());
-    comparison.colorRmse = rootMeanSquare(first.tags.colorChannels({Encoding::F32, pair.channels()}));
-    comparison.peak = TB_TRY(peakOf(pair, first, work));
-    if (largestDifference(total) > 0) {
-        const WorstValue worst = TB_TRY(locateWorst(pair, worstSlab, largestDifference(total), work));
-        comparison.worst = worst;
-        comparison.maxAbs = texel::distanceBetween(worst.first, worst.second);
+    Comparison comparison = TB_TRY(comparePair({first, second, work}, first, work));
+    comparison.notes = comparisonNotes({first, second, work}, first, second);
+    const Format format = first.array->format();
+    if (!comparison.worst && format.isYuv() && format == second.array->format() && first.tags == second.tags) {
+        Comparison ofSamples = TB_TRY(comparePair({first, second, work, true}, first, work));
+        ofSamples.notes = {"The colors are equal but the samples are not, so the figures are of Y, U and V."};
+        return ofSamples.worst ? ofSamples : comparison;
     }
     return comparison;
 }

@@ -19,7 +19,7 @@ struct Comparison {
     double maxAbs = 0;
     double rmse = 0;
     double colorRmse = 0; ///< Without alpha.
-    /// For the PSNR: an integer type's maximum; else 1, or the first array's largest color value if that is more.
+    /// For the PSNR: an integer type's maximum; else 1, or the first array's largest color magnitude if that is more.
     double peak = 1;
     std::optional<WorstValue> worst; ///< The first of the largest differences. Empty for identical arrays.
     Notes notes;

@@ -94,12 +94,20 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
                                   texel::Orientation orientation)
 {
     const Extent turnedSize = orientedSize(source.region.size, orientation);
-    const bool changesNothing = source.array->format() == target.array->format() &&
-                                orientation == texel::Orientation{} && turnedSize == target.region.size &&
-                                !values.options.channels && values.options.transfer == texel::Transfer::Keep;
+    const bool keepsValues = turnedSize == target.region.size && !values.options.channels &&
+                             values.options.transfer == texel::Transfer::Keep;
+    const bool changesNothing =
+        keepsValues && source.array->format() == target.array->format() && orientation == texel::Orientation{};
     if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region) &&
         checkRegion(target.array->descriptor(), target.region))
         return m_device.copy(source, target, {.logged = false});
+    // In limited range, another bit depth is a shift of the samples.
+    const FormatRow& fromRow = source.array->format().row();
+    const FormatRow& toRow = target.array->format().row();
+    if (fromRow.encoding == Encoding::Yuv && toRow.encoding == Encoding::Yuv && keepsValues &&
+        (fromRow.yuv.bits == toRow.yuv.bits || values.tags.yuvRange == YuvRange::Limited) &&
+        checkRegion(target.array->descriptor(), target.region))
+        return moveYuv(source, target, orientation);
     return betweenPlain(source, target, values,
                         [&](ArrayRegion from, const ArrayRegion& to, const texel::Conversion& conversion,
                             texel::Light light) -> Result<void> {
@@ -191,6 +199,11 @@ void PixelWork::noteLosses(Format format, Notes& notes)
     else if (error.values > 0)
         notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels.", format.name(),
                                     10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares)));
+    if (error.alphaSumOfSquares > 0)
+        notes.push_back(format.channels() < 4
+                            ? "Alpha is dropped."
+                            : fmt::format("Alpha has a PSNR of {:.2f} dB.",
+                                          10 * std::log10(error.values / 3 / error.alphaSumOfSquares)));
 }
 
 } // namespace tb

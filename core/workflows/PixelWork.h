@@ -50,12 +50,15 @@ public:
     /// Any region as plain texels: itself, or a decoded copy.
     Result<Held> plain(const ArrayRegion& source, const Tags& tags);
 
+    /// A YUV region as unorm16x4 that holds Y, U, V and alpha, which unlike its colors lose nothing.
+    Result<Held> yuvSamples(const ArrayRegion& source);
+
     /// Runs a kernel that reads nothing, or only the texel that it writes, in pieces that can be cancelled.
     Result<void> runInPlace(const ArrayRegion& target,
                             const std::function<texel::Kernel(const Region& piece)>& kernelFor);
 
     /// From now on, measures what block compression loses, for noteLosses().
-    void measureCompression() { m_compression.emplace(); }
+    void measureCompression();
 
     void countClamped(size_t values) { m_clamped += values; }
     /// Adds notes on the values that did not fit `format`, and on the measured compression, since the last call.
@@ -72,6 +75,8 @@ private:
                      const ArrayRegion& second = {});
     /// From a format's decoded one. The target cuts through no block.
     Result<void> encode(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, bool keepsUnchanged);
+    /// Between YUV regions of one size, without the way through RGB. The target cuts through no block.
+    Result<void> moveYuv(const ArrayRegion& source, const ArrayRegion& target, texel::Orientation orientation);
     Result<void> addCompressionError(const ArrayRegion& original, const ArrayRegion& blocks, const Tags& tags);
     Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, MipFilter filter);
     /// For kernels that treat each image, or each group of them, on its own.
@@ -80,6 +85,7 @@ private:
 
     struct CompressionError {
         double sumOfSquares = 0;
+        double alphaSumOfSquares = 0;
         double values = 0;
         double peak = 1;
     };

@@ -31,6 +31,23 @@ Result<PixelWork::Held> PixelWork::plain(const ArrayRegion& source, const Tags& 
     return Held{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
 }
 
+Result<PixelWork::Held> PixelWork::yuvSamples(const ArrayRegion& source)
+{
+    const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
+    const ArrayPtr samples = TB_TRY(temporary({Encoding::Unorm16, 4}, blocks.size));
+    TB_TRY(runByImages(texel::Decode{{.asSamples = true}}, {source.array, blocks}, wholeLevel(*samples)));
+    return Held{matchingPiece(wholeLevel(*samples), blocks, source.region), samples};
+}
+
+Result<void> PixelWork::moveYuv(const ArrayRegion& source, const ArrayRegion& target, texel::Orientation orientation)
+{
+    const Held samples = TB_TRY(yuvSamples(source));
+    const ArrayPtr turned = TB_TRY(temporary(samples.owner->format(), target.region.size));
+    TB_TRY(transform(samples.part, wholeLevel(*turned), {}, orientation));
+    return runByImages(texel::EncodeYuv{{.asSamples = true}, target.array->format().row().yuv, false},
+                       wholeLevel(*turned), target);
+}
+
 Result<void> PixelWork::modify(const ArrayRegion& target, const Tags& tags, const PlainChange& change)
 {
     const Held texels = TB_TRY(plain(target, tags));
@@ -65,6 +82,11 @@ Result<void> PixelWork::encode(const ArrayRegion& source, const ArrayRegion& tar
     return {};
 }
 
+void PixelWork::measureCompression()
+{
+    m_compression.emplace();
+}
+
 Result<void> PixelWork::addCompressionError(const ArrayRegion& original, const ArrayRegion& blocks, const Tags& tags)
 {
     const Format format = original.array->format();
@@ -75,6 +97,7 @@ Result<void> PixelWork::addCompressionError(const ArrayRegion& original, const A
     const texel::Survey ofErrors = TB_TRY(m_device.survey(wholeLevel(*errors)));
     const texel::Survey ofValues =
         TB_TRY(texel::isFloat(format.encoding()) ? m_device.survey(original) : texel::Survey{});
+    m_compression->alphaSumOfSquares += ofErrors.sums[3].sumOfSquares;
     for (int c = 0; c < std::min(format.channels(), 3); ++c) {
         m_compression->sumOfSquares += ofErrors.sums[c].sumOfSquares;
         m_compression->values += static_cast<double>(size.width * size.height * size.depth);

@@ -152,11 +152,20 @@ private:
     double m_scores[kStrips][kStrips][2] = {};
 };
 
+double edgeCost(double score)
+{
+    return std::clamp(score - 1, 0.0, 2 * Seam::kBadFrom);
+}
+
 /// Tries every source and orientation for one face after another, and gives up on a start that costs too much already.
 /// A cube can be turned and mirrored as a whole in 48 ways, so a small cost for each changed face picks the nearest.
 class MendSearch {
 public:
-    MendSearch(const PairScores& scores, size_t mostBad) : m_scores(scores), m_mostBad(mostBad) { place(0, 0, 0); }
+    MendSearch(const PairScores& scores, size_t mostBad, double costToBeat)
+        : m_scores(scores), m_mostBad(mostBad), m_bestCost(costToBeat)
+    {
+        place(0, 0, 0);
+    }
 
     std::optional<FaceChoices> best;
     size_t badOfBest = 0;
@@ -186,7 +195,7 @@ private:
                                                                    sourceStrip(later, choice))
                                                         : 0;
                 addedBad += score >= Seam::kBadFrom ? 1 : 0;
-                added += std::clamp(score - 1, 0.0, 2 * Seam::kBadFrom) + (score >= Seam::kBadFrom ? 10 : 0);
+                added += edgeCost(score) + (score >= Seam::kBadFrom ? 10 : 0);
             }
             place(face + 1, cost + added, bad + addedBad);
         }
@@ -196,7 +205,7 @@ private:
     size_t m_mostBad;
     std::vector<std::array<Strip, 2>> m_edges = cubeEdges();
     FaceChoices m_choices = kFacesAsFound;
-    double m_bestCost = INFINITY;
+    double m_bestCost;
     size_t m_triesLeft = 5'000'000; ///< Faces that fit in too many ways would otherwise take many seconds.
 };
 
@@ -246,6 +255,7 @@ std::string SeamReport::mendText() const
 
 std::string SeamReport::describe() const
 {
+    constexpr FaceChoices kPolesSwapped{{{0}, {1}, {3}, {2}, {4}, {5}}};
     if (seams.empty())
         return "The faces are too small to judge their seams.";
     if (badCount() == 0)
@@ -255,7 +265,9 @@ std::string SeamReport::describe() const
     if (!mend)
         return count + " No flip, turn or swap of faces mends that.";
     return fmt::format("{} {} to mend {}.", count, mendText(),
-                       badAfterMend == 0 ? "that" : std::to_string(badCount() - badAfterMend));
+                       badAfterMend == 0 ? "that" : std::to_string(badCount() - badAfterMend)) +
+           (mend == kPolesSwapped ? " If the scene then stands on its head, flip every face top to bottom instead."
+                                  : "");
 }
 
 Result<SeamReport> checkSeams(const Texture& texture, size_t level, size_t cube, Device& device, Progress& progress)
@@ -269,12 +281,23 @@ Result<SeamReport> checkSeams(const Texture& texture, size_t level, size_t cube,
     for (const auto& [a, b] : cubeEdges())
         report.seams.push_back({{a.face, b.face}, {a.side, b.side}, scores(a, b)});
     // One face may be a picture of its own, such as a logo on the floor; more seams than its four are no cube at all.
-    // A wrong face spoils several edges, so a change that mends just one is chance.
-    if (report.badCount() >= 2) {
-        const MendSearch search(scores, std::min(report.badCount() - 2, kSides));
-        report.mend = search.best;
-        report.badAfterMend = search.badOfBest;
+    // A wrong face spoils several edges, so a change that mends just one is chance. Without two clear seams, a change
+    // must gain more than the noise of the scores does.
+    constexpr double kLeastGain = 1.2;
+    double costToBeat = report.badCount() >= 2 ? INFINITY : -kLeastGain;
+    for (const Seam& seam : report.seams)
+        costToBeat += std::min(edgeCost(seam.score), kLeastGain);
+    const MendSearch search(scores, std::min(std::max<size_t>(report.badCount(), 2) - 2, kSides), costToBeat);
+    report.mend = search.best;
+    report.badAfterMend = search.badOfBest;
+    const FaceChoices mended = report.mend.value_or(kFacesAsFound);
+    for (size_t index = 0; const auto& [a, b] : cubeEdges()) {
+        Seam& seam = report.seams[index++];
+        seam.isMended =
+            seam.score > 1.25 * std::max(scores(sourceStrip(a, mended[a.face]), sourceStrip(b, mended[b.face])), 1.0);
     }
+    if (report.badCount() == 0)
+        report.mend.reset();
     return report;
 }
 

@@ -14,8 +14,11 @@ struct Seam {
     /// The step across the edge, over the steps beside it within the faces: about 1 where the picture runs on.
     double score = 0;
 
+    /// The mend lowers the score by much, which tells of a seam in a picture too plain to score high.
+    bool isMended = false;
+
     static constexpr double kBadFrom = 3;
-    bool isBad() const { return score >= kBadFrom; }
+    bool isBad() const { return score >= kBadFrom || isMended; }
     /// "+X/+Y".
     std::string name() const;
 };

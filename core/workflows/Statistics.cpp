@@ -70,14 +70,17 @@ Result<Statistics> computeStatistics(const Texture& texture, const Region& regio
         };
         const auto count = static_cast<double>(std::max<size_t>(finite, 1));
         const double mean = sums.sum / count;
-        statistics.channels.push_back(
-            {ifAny(sums.lowest),
-             ifAny(sums.highest),
-             ifAny(mean),
-             ifAny(sums.lowest < sums.highest ? std::sqrt(std::max(sums.sumOfSquares / count - mean * mean, 0.0)) : 0),
-             sums.nans,
-             sums.infinities,
-             {}});
+        double variance = sums.lowest < sums.highest ? sums.sumOfSquares / count - mean * mean : 0;
+        // Far from 0, that difference cancels all its digits, and takes another pass.
+        if (sums.lowest < sums.highest && variance < 1e-7 * mean * mean)
+            variance = TB_TRY(surveyRegion(texture, region, {mean, 0}, work)).sums[c].sumOfSquares / count;
+        statistics.channels.push_back({ifAny(sums.lowest),
+                                       ifAny(sums.highest),
+                                       ifAny(mean),
+                                       ifAny(std::sqrt(variance)),
+                                       sums.nans,
+                                       sums.infinities,
+                                       {}});
         if (withHistogram && c < texture.tags.colorChannels(plain))
             statistics.channels.back().histogram.assign(std::begin(counted.counts[c]), std::end(counted.counts[c]));
     }

@@ -82,6 +82,23 @@ class EditTest(CliTest):
             for level in range(5):
                 self.assertEqual(self.cli("stats", "cube.ktx2", "--level", level)["seams"][0]["bad"], 0)
 
+    def test_yuv_samples_survive_turns_and_deeper_formats(self):
+        luma, chroma = self.noise(8, 12), self.noise(4, 6, 2)
+        raw = self.write("in.yuv", luma.tobytes() + chroma.tobytes()), "--raw-format", "nv12", "--raw-size", "12x8"
+        self.cli("edit", *raw, "--do", "flip x", "--do", "rotate 90", "--do", "format p010", "-o", "out.raw")
+        expected = np.concatenate([np.rot90(plane[:, ::-1], -1).ravel() for plane in (luma, chroma)])
+        self.assertSame(np.fromfile(self.folder / "out.raw", np.uint16), expected.astype(np.uint16) << 8)
+
+    def test_says_what_compression_and_cropping_lose(self):
+        self.edit(np.full((3, 3, 4), [-5, 1, 1, 0.5], np.float32), "format bc6h")
+        self.assertRegex(self.noted(), "9 values did not fit bc6h.*Alpha is dropped")
+        self.edit(self.noise(8, 8), "mips", "crop 0,0,4,4")
+        self.assertIn("made anew", self.noted())
+
+    def test_finds_a_mirrored_floor_of_plain_grass(self):
+        self.cli("edit", public_file("skybox/yokohama"), "--do", "flip x face=-y", "-o", "bad.ktx2")
+        self.assertEqual(self.cli("stats", "bad.ktx2")["seams"][0]["mend"], "Flip -Y left to right")
+
     def test_warns_of_stale_mips(self):
         self.edit(self.noise(8, 8), "mips", "fill 1 level=0", output="stale.ktx2")
         self.assertIn("from 1 on", self.noted())

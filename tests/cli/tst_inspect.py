@@ -60,6 +60,23 @@ class InspectTest(CliTest):
         view = self.render(self.save("v.npy", volume), "--view", "max", "--look", "0,0", "--range", "type", "--frame", "200x200", "--no-labels")
         self.assertEqual((view[100, 100, 0], view[100, 70, 0]), (200, 100))
 
+    def test_a_shrunken_picture_shows_a_lone_nan_or_difference(self):
+        zeros = self.save("zeros.npy", np.zeros((1000, 1000), np.float32))
+        for place in (0, 0), (333, 777), (999, 999):
+            lone = np.zeros((1000, 1000), np.float32)
+            lone[place] = np.nan
+            small = self.save("lone.npy", lone), "--frame", "97x83", "--no-labels"
+            self.assertTrue((self.render(*small, "--mark", "nan") == (255, 0, 255)).all(-1).any())
+            self.assertGreater(self.render(*small, "--against", zeros)[..., 1].max(), 250)
+
+    def test_deviation_far_from_zero(self):
+        found = self.cli("stats", self.save("u.npy", np.array([4294967291, 4294967293], np.uint32)))
+        self.assertEqual(found["channels"][0]["stddev"], 1)
+
+    def test_diff_tells_yuv_samples_apart_that_show_as_one_color(self):
+        names = [self.write(f"{luma}.yuv", bytes([luma] * 4 + [128] * 2)) for luma in (235, 255)]
+        self.assertFalse(self.cli("diff", *names, "--raw-format", "nv12", "--raw-size", "2x2", status=1)["identical"])
+
     def test_refuses_a_view_of_another_shape(self):
         self.refused("render", self.save("d.npy", self.noise(8, 8)), "--view", "cross", "-o", "v.png", status=2, saying="views of this")
 

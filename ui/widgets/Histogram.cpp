@@ -56,7 +56,8 @@ void Histogram::paintEvent(QPaintEvent* /*event*/)
             // The first and last bins reach outward, or the two points' lines would hide them.
             for (const size_t edge : {bin, bin + 1}) {
                 const double beyond = (edge == counts.size() ? 4 : 0) - (edge == 0 ? 4 : 0);
-                outline << QPointF(area.left() + area.width() * static_cast<double>(edge) / texel::kHistogramBins + beyond, y);
+                outline << QPointF(
+                    area.left() + area.width() * static_cast<double>(edge) / texel::kHistogramBins + beyond, y);
             }
         }
         painter.setBrush(isGray ? palette().color(QPalette::PlaceholderText) : QColor::fromRgba(kColors[c]));

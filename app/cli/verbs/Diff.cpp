@@ -54,6 +54,10 @@ Result<Answer> runDiff(Invocation& invocation)
     std::optional<double> minPsnr;
     TB_TRY(arguments.read("--max-abs", maxAbs, parseFinite));
     TB_TRY(arguments.read("--min-psnr", minPsnr, parseFinite));
+    std::optional<double> peak;
+    TB_TRY(arguments.read("--peak", peak, parseFinite));
+    if (peak.value_or(1) <= 0)
+        return fail(ErrorKind::BadArgument, "--peak must be more than 0.");
     if (maxAbs.value_or(0) < 0)
         return fail(ErrorKind::BadArgument, "--max-abs cannot be negative.");
     std::vector<ImportPlan> plans;
@@ -69,7 +73,8 @@ Result<Answer> runDiff(Invocation& invocation)
     const Texture first = TB_TRY(loadInput(invocation, plans[0]));
     const Texture second = TB_TRY(loadInput(invocation, plans[1]));
     Device& device = *TB_TRY(invocation.device());
-    const Comparison comparison = TB_TRY(compareArrays(first, second, device, invocation.progress()));
+    Comparison comparison = TB_TRY(compareArrays(first, second, device, invocation.progress()));
+    comparison.peak = peak.value_or(comparison.peak);
     reportComparison(invocation.report(), comparison, first.descriptor());
     const bool withinLimits = (maxAbs || minPsnr) && comparison.maxAbs <= maxAbs.value_or(INFINITY) &&
                               comparison.psnr() >= minPsnr.value_or(-INFINITY);
@@ -82,8 +87,11 @@ Verb diffVerb()
 {
     return {"diff", "Compare the decoded values of two inputs; the input options apply to both",
             "texelbench-cli diff albedo.png albedo.dds --min-psnr 40",
-            inputOptions() + Options{{"--max-abs", "X", "Pass if no value differs by more"},
-                                     {"--min-psnr", "DB", "Pass if the PSNR is at least this"}},
+            inputOptions() +
+                Options{{"--max-abs", "X", "Pass if no value differs by more"},
+                        {"--min-psnr", "DB", "Pass if the PSNR is at least this"},
+                        {"--peak", "X",
+                         "For the PSNR. By default an integer type's maximum; else 1, or A's largest value"}},
             runDiff};
 }
 

@@ -7,6 +7,7 @@
 #include "workflows/view/Drawing.h"
 #include "workflows/view/Marks.h"
 #include "workflows/view/Raster.h"
+#include "workflows/view/SeamMarks.h"
 #include "workflows/view/Tones.h"
 
 namespace tb::cli {
@@ -104,14 +105,15 @@ Result<void> readPlace(const Arguments& arguments, const Descriptor& descriptor,
     view.mode = part.face ? ViewMode::Image : view.mode;
     TB_TRY(arguments.read("--view", view.mode, std::bind_front(parseViewMode, descriptor)));
     TB_TRY(arguments.read("--fov", view.fieldOfViewDegrees, numberFrom(0.5, 170)));
+    if (!hasCamera(view.mode) && (arguments.has("--look") || arguments.has("--fov")))
+        return fail(ErrorKind::BadArgument, "--look and --fov are for the look, max and opacity views.");
     std::vector<double> look{view.yawDegrees, view.pitchDegrees};
     TB_TRY(arguments.read("--look", look, [](auto text) { return parseFinites(text, 2, 2); }));
     view.yawDegrees = std::remainder(look[0], 360);
     view.pitchDegrees = std::remainder(look[1], 360);
     if (arguments.has("--at")) {
         const Region image = wholeImages(descriptor, view.level, shownImage(descriptor, view));
-        const Region at =
-            TB_TRY(attempting("use --at", withRectangle(descriptor, image, arguments.text("--at") + ",1,1")));
+        const Region at = TB_TRY(attempting("use --at", withTexel(descriptor, image, arguments.text("--at"))));
         view = centeredOn(descriptor, {at.level, forKernels({at.x, at.y, at.z})}, view);
         view.fit = !arguments.has("--zoom");
     }
@@ -148,6 +150,19 @@ Result<void> paintView(const Texture& texture, const ViewSettings& view, const V
         rasterize(drawn.annotations, own, viewport.width);
     for (size_t row = 0; row < pixels.size(); row += viewport.width)
         std::copy_n(&own[row + left], viewport.width - left, &pixels[row + left]);
+    return {};
+}
+
+Result<void> paintSeams(Invocation& invocation, const Texture& texture, const Composition& shown,
+                        std::vector<texel::Pixel>& pixels)
+{
+    if (!isCube(texture.descriptor().shape()) || hasCamera(shown.view.mode) || shown.view.mode == ViewMode::Panorama)
+        return fail(ErrorKind::BadArgument, "--seams is for a cubemap in the cross, image or sheet view.");
+    Device& device = *TB_TRY(invocation.device());
+    const SeamReport report =
+        TB_TRY(checkSeams(texture, shown.view.level, shown.view.layer, device, invocation.progress()));
+    rasterize(seamAnnotations(shown, texture.descriptor(), report), pixels, shown.scene.width);
+    invocation.report().notes({report.describe()});
     return {};
 }
 
@@ -216,6 +231,8 @@ Result<Answer> runRender(Invocation& invocation)
         TB_TRY(paintView(other, viewOfCompared(view, texture.descriptor(), other.descriptor()), viewport, left,
                          annotated, device, pixels));
     }
+    if (arguments.has("--seams"))
+        TB_TRY(paintSeams(invocation, texture, compose(texture.descriptor(), texture.tags, view, viewport), pixels));
     const ValueRange range = view.range.value_or(typeRange(texture.array->format()));
     invocation.report().json().update(
         {{"view", kViewModeNames[static_cast<size_t>(view.mode)]}, {"black", range.black}, {"white", range.white}});
@@ -242,6 +259,7 @@ Verb renderVerb()
                        {"--plane", "y|u|v", "One plane of a YUV array"},
                        {"--colormap", "MAP", "viridis, inferno, turbo or coolwarm"},
                        {"--mark", "KINDS", "Paint over nan, inf, negative, clipped or all of these"},
+                       {"--seams", "", "Score a cube's edges, and mark the bad ones"},
                        {"--against", "IN", "Show the difference to this input as a heat map"},
                        {"--wipe", "SHARE", "Instead, show that input from this share of the width on"},
                        {"--no-checkerboard", "", "Black behind alpha"},

@@ -11,6 +11,9 @@ namespace {
 void reportChannels(Report& report, const Statistics& statistics, const std::string& letters)
 {
     report.line("  {:>14} {:>14} {:>14} {:>14} {:>10} {:>10}", "min", "max", "mean", "deviation", "NaN", "infinite");
+    const auto whole = [](double value) {
+        return fmt::format("{:.{}g}", value, value == std::round(value) && std::abs(value) < 1e10 ? 10 : 8);
+    };
     for (size_t c = 0; c < statistics.channels.size(); ++c) {
         const ChannelStatistics& s = statistics.channels[c];
         report.json()["channels"].push_back({{"min", jsonNumber(s.lowest)},
@@ -19,8 +22,8 @@ void reportChannels(Report& report, const Statistics& statistics, const std::str
                                              {"stddev", jsonNumber(s.deviation)},
                                              {"nan", s.nans},
                                              {"inf", s.infinities}});
-        report.line("{} {:>14.8g} {:>14.8g} {:>14.8g} {:>14.8g} {:>10} {:>10}", letters[c], s.lowest, s.highest, s.mean,
-                    s.deviation, s.nans, s.infinities);
+        report.line("{} {:>14} {:>14} {:>14.8g} {:>14.8g} {:>10} {:>10}", letters[c], whole(s.lowest), whole(s.highest),
+                    s.mean, s.deviation, s.nans, s.infinities);
     }
 }
 

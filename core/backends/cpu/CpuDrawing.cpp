@@ -5,6 +5,7 @@
 #include "texel/Coordinates.h"
 #include "texel/view/Volume.h"
 
+#include "texel/view/Shade.h"
 #include <algorithm>
 #include <bit>
 #include <optional>
@@ -99,7 +100,7 @@ public:
     void drawRow(const ToneTable& tones, int y, texel::Pixel* row) const
     {
         const texel::PixelRect area = m_panel.area;
-        if (isThroughVolume(m_panel.projection))
+        if (isThroughVolume(m_panel.projection) || texel::searchesTexels(m_panel, m_scene.tone))
             return traceRow(tones, y, row);
         Lanes values[RowSampler::kLongestRun];
         for (int x = area.left; x < area.right; x += RowSampler::kLongestRun) {
@@ -113,6 +114,7 @@ public:
     }
 
 private:
+    /// For pixels that each look at many texels.
     void traceRow(const ToneTable& tones, int y, texel::Pixel* row) const
     {
         const texel::Tone tone = m_scene.tone;
@@ -126,7 +128,9 @@ private:
                        : m_fetch(at);
         };
         for (int x = m_panel.area.left; x < m_panel.area.right; ++x)
-            row[x] = texel::traceVolume(m_panel, tone, fetch, tones, x, y, m_scene.background);
+            row[x] = isThroughVolume(m_panel.projection)
+                         ? texel::traceVolume(m_panel, tone, fetch, tones, x, y, m_scene.background)
+                         : texel::shadePixel(m_panel, tone, fetch, tones, x, y);
     }
 
     const Scene& m_scene;

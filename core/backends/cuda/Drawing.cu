@@ -1,6 +1,7 @@
 #include "cuda/DeviceStorage.cuh"
 
 #include "texel/Coordinates.h"
+#include "texel/view/Shade.h"
 #include "texel/view/Volume.h"
 
 namespace tb::cuda {
@@ -89,7 +90,9 @@ __global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const 
 {
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y) {
-        return frame.tone(panel.valueAt(LevelFetcher(texture, texture.shape, panel.level, panel.size), x, y), x, y);
+        const auto levelAt = [&](float at) { return frame.tone.curve(at); };
+        return texel::shadePixel(panel, frame.tone, LevelFetcher(texture, texture.shape, panel.level, panel.size),
+                                 levelAt, x, y);
     });
 }
 

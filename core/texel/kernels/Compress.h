@@ -13,7 +13,7 @@ namespace tb::texel {
 template <BlockFamily Family>
 template <class Storage>
 TB_HD Bits EncodeBlocks<Family>::operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
-                                            std::uint32_t& /*clamped*/) const
+                                            std::uint32_t& clamped) const
 {
     const Bits old = keepsUnchanged ? before.storage.load(0, site.x, site.y, site.z) : Bits{};
     bool unchanged = keepsUnchanged;
@@ -25,6 +25,11 @@ TB_HD Bits EncodeBlocks<Family>::operator()(const Source<Storage>& source, const
         const Bits bits = source.storage.load(0, x, y, site.z);
         block.texel[i] = Family == BlockFamily::Bc6h ? detail::unpackFields<std::uint32_t, std::uint16_t>(bits)
                                                      : detail::unpackFields<std::uint32_t, std::uint8_t>(bits);
+        // Unsigned BC6H holds no negative value, and neither kind holds NaN or infinity.
+        for (int c = 0; c < 3 && Family == BlockFamily::Bc6h && x % 4 + y % 4 * 4 == i; ++c) {
+            const std::uint32_t half = block.texel[i][c];
+            clamped += (half & 0x7fffU) >= 0x7c00U || (half > 0x8000U && encoding == Encoding::Bc6h) ? 1 : 0;
+        }
         if (unchanged) {
             const Bits decoded = decodeBlockTexel(encoding, old, y % 4 * 4 + x % 4);
             unchanged = decoded[0] == bits[0] && decoded[1] == bits[1];

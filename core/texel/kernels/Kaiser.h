@@ -4,6 +4,7 @@
 #include "texel/Cube.h"
 #include "texel/Light.h"
 #include "texel/Storage.h"
+#include "texel/kernels/Resize.h"
 
 namespace tb::texel {
 
@@ -77,6 +78,9 @@ struct KaiserMip {
                 sum = sum + row * (rows.weights[j] * slices.weights[k]);
             }
         }
+        // The wide filter would spread a NaN, and its negative lobes would turn an infinity's sign.
+        if (!(fabsf(sum[0] + sum[1] + sum[2] + sum[3]) < INFINITY))
+            return Resize{conversion, light}(source, site, clamped);
         TB_UNROLL
         for (int c = 0; c < 4; ++c)
             sum[c] = lesser(greater(sum[c], lowest[c]), highest[c]);

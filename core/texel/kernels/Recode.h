@@ -11,7 +11,13 @@ struct Decode {
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
     {
-        return loadDecoded(source, color, {site.x, site.y, site.z});
+        if (!color.asSamples)
+            return loadDecoded(source, color, {site.x, site.y, site.z});
+        const YuvLayout layout = source.format.yuv;
+        const Bits codes = vectorCast<std::uint32_t>(loadYuvCodes(source.storage, layout, site.x, site.y, site.z));
+        const int shift = 16 - layout.bits;
+        return packFields(Encoding::U16, {{codes[0] << shift, codes[1] << shift, codes[2] << shift,
+                                           codes[3] * 65535 / ((1U << layout.bits) - 1)}});
     }
 };
 
@@ -50,7 +56,9 @@ struct EncodeYuv {
             const Int3 at{site.x * columns + i % columns, site.y * rows + i / columns, site.z};
             const Float4 rgb = source.template codes<float>(at.x, at.y, at.z);
             unchanged = unchanged && decodesTo(before, at, rgb);
-            const Float4 codes = color.fromRgb(rgb * (1.F / 65535), layout.bits);
+            Float4 codes = color.fromRgb(rgb * (1.F / 65535), layout.bits);
+            if (const float scale = static_cast<float>(1 << layout.bits) / 65536; color.asSamples)
+                codes = {{rgb[0] * scale, rgb[1] * scale, rgb[2] * scale, codes[3]}};
             mean = mean + codes * (1 / static_cast<float>(columns * rows));
             firstLuma = i == 0 ? codes[0] : firstLuma;
             lastLuma = codes[0];

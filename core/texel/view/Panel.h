@@ -62,9 +62,10 @@ struct Panel {
 
     /// LookAround: directions. Through a volume: where parallel rays start, in texels.
     Rays rays{};
-    Float3 forward{};    ///< Through a volume: the rays' direction, one texel long.
-    float density = 1;   ///< Opacity: the share of light that one texel at the white point takes.
-    bool smooth = false; ///< Blend neighbouring texels rather than show each as a square.
+    Float3 forward{};          ///< Through a volume: the rays' direction, one texel long.
+    float density = 1;         ///< Opacity: the share of light that one texel at the white point takes.
+    bool smooth = false;       ///< Blend neighbouring texels rather than show each as a square.
+    bool showsLargest = false; ///< A shrunken flat panel shows the largest first channel under each pixel.
 
     /// The column and row at a position in the frame, given in pixels.
     TB_HD int columnAt(float x) const

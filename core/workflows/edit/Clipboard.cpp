@@ -39,6 +39,9 @@ Result<void> pasteInto(Change& change, const Texture& source, const Region& plac
                            [&](const ArrayRegion& texels) { return work.transform(from, texels, {source.tags}); }));
     }
     work.noteLosses(change.array().format(), change.notes());
+    if (source.tags.colorSpace != tags.colorSpace && source.array->format().channels() > 2)
+        change.notes().push_back(fmt::format("The pasted values are {}, and stay as they are in this {} array.",
+                                             colorSpaceName(source.tags.colorSpace), colorSpaceName(tags.colorSpace)));
     if (target.size != size)
         change.notes().push_back(fmt::format("{}x{}x{} of the {}x{}x{} texels fit, and were pasted.", target.size.width,
                                              target.size.height, target.size.depth, size.width, size.height,

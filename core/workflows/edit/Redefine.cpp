@@ -125,7 +125,7 @@ Edit redefineEdit(const Redefinition& redefinition)
                 const bool keepsBlocks = plan.way == Reshaping::SameImages && before.format != after.format &&
                                          !before.format.isPlain() && storesSameBits(before.format, after.format);
                 PixelWork work(change.device(), change.progress());
-                work.measureCompression();
+
                 return rebuildArray(
                     change, after, convertedTags(values.tags, before.format, after.format),
                     keepsLevels ? before.levelCount() : 1, work, [&](Array& array, size_t level) -> Result<void> {

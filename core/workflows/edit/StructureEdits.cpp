@@ -73,6 +73,9 @@ Result<void> rebuildArray(Change& change, const Descriptor& descriptor, const Ta
 {
     const ArrayPtr array = TB_TRY(change.device().create(descriptor));
     levelsKept = std::min(levelsKept, descriptor.levelCount());
+    work.measureCompression();
+    if (levelsKept < std::min(change.descriptor().levelCount(), descriptor.levelCount()))
+        change.notes().emplace_back("The coarser mip levels are made anew, with a box filter.");
     for (size_t level = 0; level < levelsKept; ++level)
         TB_TRY(fill(*array, level));
     work.noteLosses(descriptor.format, change.notes());
@@ -227,6 +230,9 @@ Edit generateMipsEdit(MipFilter filter, std::optional<size_t> levels, size_t fro
                 Descriptor wanted = change.descriptor();
                 wanted.mipLevels = std::min(levels.value_or(wanted.levelCount() > 1 ? wanted.mipLevels : kFullMipChain),
                                             wanted.fullMipCount());
+                if (levels && levels != kFullMipChain && levels > wanted.mipLevels)
+                    change.notes().push_back(fmt::format("The array's size allows {}; you asked for {}.",
+                                                         counted(wanted.mipLevels, "mip level"), *levels));
                 TB_TRY(checkRegion(change.descriptor(), wholeLevel(change.descriptor(), from)));
                 if (wanted == change.descriptor()) {
                     Regions rebuilt = wholeArray(wanted);

@@ -98,6 +98,12 @@ Result<void> orientRegion(Change& change, const Region& region, texel::Orientati
         ArrayRegion images{&change.array(), region};
         images.region.z += first;
         images.region.size.depth = std::min(together, region.size.depth - first);
+        if (change.array().format().isYuv() && checkRegion(change.descriptor(), region)) {
+            const ArrayPtr samples = TB_TRY(work.temporary(change.array().format(), images.region.size));
+            TB_TRY(work.transform(images, wholeLevel(*samples), {tags}));
+            TB_TRY(work.transform(wholeLevel(*samples), images, {tags}, orientation));
+            continue;
+        }
         const ArrayPtr copy = TB_TRY(work.temporary(plain, images.region.size));
         TB_TRY(work.transform(images, wholeLevel(*copy), {tags}));
         TB_TRY(work.modify(images, tags, [&](const ArrayRegion& texels) {
@@ -156,8 +162,10 @@ Edit orientEdit(Regions regions, texel::Orientation orientation)
                     return turnWholeArray(change, orientation);
                 TB_TRY(change.willWrite(regions));
                 PixelWork work(change.device(), change.progress());
+                work.measureCompression();
                 for (const Region& region : regions)
                     TB_TRY(orientRegion(change, region, orientation, work));
+                work.noteLosses(change.array().format(), change.notes());
                 return {};
             }};
 }
@@ -170,7 +178,8 @@ Result<texel::ChannelMap> parseSwizzle(Format format, std::string_view letters)
                     format.name(), counted(channels, "channel"), letters);
     texel::ChannelMap map{};
     for (size_t c = 0; c < channels; ++c) {
-        const char letter = toLower(letters)[c];
+        // The second of two channels may be alpha.
+        const char letter = channels == 2 && toLower(letters)[c] == 'a' ? 'g' : toLower(letters)[c];
         const size_t index = std::min(std::string_view("rgba01").find(letter), std::string_view("xyzw").find(letter));
         if (index == std::string_view::npos || (index < 4 && index >= channels))
             return fail(ErrorKind::BadArgument, "A swizzle of {} takes the letters \"{}\", 0 and 1; you gave \"{}\".",

@@ -136,12 +136,20 @@ public:
         }
     }
 
-    void addCurves(int colorChannels) const
+    void addCurves(int colorChannels, const std::string& letters) const
     {
         for (int c = m_row.format.channels() - 1; c >= 0; --c) {
-            if ((m_shown >> c & 1U) != 0)
-                addCurve(c, colorChannels == 1 && c == 0 ? 0xffffd060
-                                                         : Annotations::kChannelColors[c < colorChannels ? c : 3]);
+            if ((m_shown >> c & 1U) == 0)
+                continue;
+            const texel::Pixel color =
+                colorChannels == 1 && c == 0 ? 0xffffd060 : Annotations::kChannelColors[c < colorChannels ? c : 3];
+            addCurve(c, color);
+            if (letters.size() > 1)
+                m_annotations.labels.push_back({letters.substr(c, 1),
+                                                {m_plot.left + 22 * m_unit * c, m_plot.top},
+                                                Annotations::Label::TopLeft,
+                                                Annotations::Label::Tag,
+                                                color});
         }
     }
 
@@ -219,7 +227,7 @@ Result<DrawnView> drawView(const Texture& texture, const Composition& compositio
             const CurvePlotter plotter(composition, TB_TRY(readTexels(texture, planeOf(panel), device)),
                                        drawn.annotations);
             plotter.addAxes(composition.scene.height);
-            plotter.addCurves(texture.tags.colorChannels(plain));
+            plotter.addCurves(texture.tags.colorChannels(plain), channelLetters(plain, texture.tags));
         } else if (panel.projection == texel::Projection::Flat) {
             if (panel.texelsPerPixelX * 24 * composition.pixelRatio <= 1)
                 addTexelGrid(panel, drawn.annotations);
@@ -231,7 +239,8 @@ Result<DrawnView> drawView(const Texture& texture, const Composition& compositio
     // The legend's plate is painted before any label, so the numbers under it are left out.
     std::erase_if(drawn.annotations.labels, [&](const Annotations::Label& label) {
         return std::ranges::any_of(own.swatches, [&, reach = room.x / 3](const Annotations::Swatch& plate) {
-            return label.at.x > plate.area.left - reach && label.at.x < plate.area.right + reach && label.at.y > plate.area.top && label.at.y < plate.area.bottom;
+            return label.at.x > plate.area.left - reach && label.at.x < plate.area.right + reach &&
+                   label.at.y > plate.area.top && label.at.y < plate.area.bottom;
         });
     });
     std::ranges::copy(own.swatches, std::back_inserter(drawn.annotations.swatches));

@@ -193,7 +193,8 @@ std::optional<texel::Panel> panelOf(const SheetCell& cell, const Descriptor& des
                         .texelsPerPixelX = x.texelsPerPixel,
                         .texelsPerPixelY = y.texelsPerPixel,
                         .smooth =
-                            isPanorama ? view.smooth && x.texelsPerPixel < kBlendedBelow : x.texelsPerPixel > 1.01F};
+                            isPanorama ? view.smooth && x.texelsPerPixel < kBlendedBelow : x.texelsPerPixel > 1.01F,
+                        .showsLargest = view.showsLargest};
 }
 
 /// Each slice shows where the other two cut it, in the color of the axis that they cut.

@@ -40,7 +40,8 @@ void chooseChannels(Format format, const Tags& tags, const ViewSettings& view, t
 
 std::optional<ValueRange> spreadOut(std::optional<ValueRange> range)
 {
-    if (!range || range->black < range->white)
+    // Drawing is in floats, which tell no closer values apart.
+    if (!range || static_cast<float>(range->black) < static_cast<float>(range->white))
         return range;
     // One value throughout is shown as middle gray, unless it is a new array's zero.
     const double value = range->black;
@@ -177,7 +178,7 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
     if (view.autoRange)
         view.range = spreadOut(statistics.range);
     // A fourth channel that is no coverage would hide the other three.
-    if (plain.channels() == 4 && !isBlank) {
+    if (plain.channels() == 4 && !isBlank && view.mode != ViewMode::Curve) {
         const ChannelStatistics& alpha = statistics.channels[3];
         if (!(alpha.lowest >= 0 && alpha.highest >= typeRange(plain).white / 4 &&
               alpha.highest <= typeRange(plain).white * 1.01))

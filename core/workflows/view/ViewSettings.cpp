@@ -92,6 +92,7 @@ ViewSettings asHeatMap(ViewSettings view, double largest)
     view.srgb = false;
     view.colorMap = ColorMap::Inferno;
     view.marks = 0;
+    view.showsLargest = true;
     view.yuvPlane.reset();
     return view;
 }

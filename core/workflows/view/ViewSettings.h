@@ -74,6 +74,7 @@ struct ViewSettings {
     bool checkerboard = true;        ///< Behind alpha. Else black.
     ColorMap colorMap = ColorMap::None;
     unsigned marks = 0;          ///< Of texel::mark.
+    bool showsLargest = false;   ///< A shrunken image shows the largest value under each pixel.
     std::optional<int> yuvPlane; ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
 
     bool operator==(const ViewSettings&) const = default;
