@@ -193,14 +193,39 @@ private Q_SLOTS:
         QVERIFY(bench.array().worker().info().id == home && bench.bytes() == original);
     }
 
+    void aDialogTakesTypingAtOnce()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoD, {1, 1}), Floats{1});
+        bench.trigger("fill");
+        bench.dialog()->activateWindow();
+        QTRY_VERIFY(bench.dialog()->isActiveWindow());
+        bench.press(Qt::Key_7);
+        bench.press(Qt::Key_Return);
+        QCOMPARE(bench.values<float>(), Floats{7});
+    }
+
+    void aSavedFileBecomesTheSource()
+    {
+        Workbench bench;
+        bench.drop({bench.writeImage("red.png", {9, 5}, Qt::red)});
+        bench.submit("fill", {{"value", "1"}});
+        bench.submit("save");
+        TB_VERIFY_CONTAINS(bench.window().windowTitle(), "red.ktx2");
+        bench.trigger("verify");
+        TB_VERIFY_CONTAINS(bench.text("message"), "Verified");
+    }
+
     void closingEditsAsksFirst()
     {
         Workbench bench;
         bench.open(floatArray(Shape::TwoD, {1, 1}), Floats{1});
         bench.submit("fill", {{"value", "2"}});
-        bench.trigger("close");
-        QVERIFY(bench.dialog() != nullptr);
-        bench.dialog()->reject();
+        for (const char* command : {"close", "reload"}) {
+            bench.trigger(command);
+            QVERIFY(bench.dialog() != nullptr);
+            bench.dialog()->reject();
+        }
         QVERIFY(!bench.window().close());
         QCOMPARE(bench.values<float>(), Floats{2});
     }

@@ -2,6 +2,7 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QComboBox>
 #include <QFile>
 #include <QLabel>
 #include <QLineEdit>
@@ -221,6 +222,29 @@ private Q_SLOTS:
         bench.drop({bench.path("red_4x4.ktx2")});
         QCOMPARE(bench.array().name(), "red_4x4.ktx2");
         QCOMPARE(QByteArrayView(bench.bytes()), QByteArray::fromHex("00f8 0000 00000000"));
+    }
+
+    void unrelatedFilesOpenEachOnItsOwn()
+    {
+        Workbench bench;
+        bench.drop({bench.writeImage("a.png", {9, 5}, Qt::red), bench.writeImage("b.png", {5, 7}, Qt::blue)});
+        bench.click("openSeparately");
+        QCOMPARE(bench.session().arrays().rowCount(), 2);
+        QCOMPARE(bench.array().name(), "b.png");
+    }
+
+    void mendsTheSeamsOfAMirroredSkybox()
+    {
+        if (publicFile("skybox").isEmpty())
+            QSKIP("TEXELBENCH_TEST_FILES is not set");
+        Workbench bench;
+        bench.drop({publicFile("skybox/yokohama")});
+        for (const char* button : {"turn+Y", "flip-X", "mirror"})
+            bench.click(button);
+        TB_VERIFY_CONTAINS(bench.text("seamText"), "show a seam");
+        bench.click("mendSeams");
+        TB_VERIFY_CONTAINS(bench.text("seamText"), "All 12 edges");
+        QCOMPARE(bench.find<QComboBox>("source-X").currentText(), "posx.jpg");
     }
 
     void realScenesBecomeSeamlessCubemaps_data()

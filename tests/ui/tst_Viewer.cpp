@@ -201,7 +201,7 @@ private Q_SLOTS:
         bench.open(descriptor, Bytes8{10, 20, 30, 40});
         bench.press(Qt::Key_R);
         bench.chooseFromMenu("compareWith", "Second");
-        QCOMPARE(bench.text("compareFindings"), "Max error 50 · RMSE 25.02 · PSNR 20.17 dB");
+        QCOMPARE(bench.text("compareFindings"), "Max 50 · RMSE 25.02 · PSNR 20.17 dB");
         const auto color = [&](int x) { return bench.colorOf(x, 0, 0); };
         QVERIFY(color(0) == gray(10) && color(3) == gray(90));
         bench.drag({bench.canvas().rect().center(), {5, 100}});
@@ -215,7 +215,7 @@ private Q_SLOTS:
         bench.click("compareWorst");
         QCOMPARE(bench.text("readoutPlace"), "Pinned: x 3, y 0");
         bench.submit("fill", {{"value", "90"}});
-        TB_VERIFY_CONTAINS(bench.text("compareFindings"), "Max error 78");
+        TB_VERIFY_CONTAINS(bench.text("compareFindings"), "Max 78");
     }
 
     void reloadsAChangedFileButNeverOverEdits()

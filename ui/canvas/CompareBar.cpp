@@ -19,10 +19,13 @@ QString findingsText(const Comparer& comparer)
     const Comparison& c = findings->comparison;
     if (!c.worst)
         return CompareBar::tr("Identical");
-    return CompareBar::tr("Max error %1 · RMSE %2 · PSNR %3 dB")
+    // Alpha that is the same throughout would only flatter the figure.
+    const bool isOfColor = c.colorRmse > c.rmse;
+    return CompareBar::tr("Max %1 · RMSE %2 · %3 %4 dB")
         .arg(c.maxAbs, 0, 'g', 4)
-        .arg(c.rmse, 0, 'g', 4)
-        .arg(c.psnr(), 0, 'f', 2);
+        .arg(isOfColor ? c.colorRmse : c.rmse, 0, 'g', 4)
+        .arg(isOfColor ? CompareBar::tr("color PSNR") : CompareBar::tr("PSNR"))
+        .arg(isOfColor ? c.colorPsnr() : c.psnr(), 0, 'f', 2);
 }
 
 QString findingsDetails(const Comparer& comparer)
@@ -31,7 +34,7 @@ QString findingsDetails(const Comparer& comparer)
                       CompareBar::tr("B: %1").arg(comparer.second()->name()), findingsText(comparer)};
     if (comparer.findings() && *comparer.findings()) {
         const Comparison& c = (*comparer.findings())->comparison;
-        lines << CompareBar::tr("PSNR without alpha: %1 dB. The peak is %2.").arg(c.colorPsnr(), 0, 'f', 2).arg(c.peak)
+        lines << CompareBar::tr("PSNR over all channels: %1 dB. The peak is %2.").arg(c.psnr(), 0, 'f', 2).arg(c.peak)
               << toQt(join(c.notes, " "));
     }
     return asPlainTooltip(lines.join('\n').trimmed());
@@ -59,7 +62,8 @@ CompareBar::CompareBar(Session& session, const Navigator& navigator)
     }
     auto* findings = new ElidedLabel("compareFindings");
     auto* worst = named(new QToolButton, "compareWorst");
-    worst->setText(tr("Go to Worst"));
+    worst->setText(tr("Worst"));
+    worst->setToolTip(tr("Go to the largest difference"));
     QToolButton* close = iconButton("compareClose", "close", tr("Stop comparing"));
     layout->addSpacing(6);
     layout->addWidget(findings, 1);
@@ -79,8 +83,12 @@ CompareBar::CompareBar(Session& session, const Navigator& navigator)
         if (isHidden())
             return;
         modes->button(static_cast<int>(comparer.mode()))->setChecked(true);
-        modes->button(0)->setToolTip(asPlainTooltip(tr("%1 (X flips between the two)").arg(comparer.first()->name())));
-        modes->button(1)->setToolTip(asPlainTooltip(tr("%1 (X flips between the two)").arg(comparer.second()->name())));
+        for (const int side : {0, 1}) {
+            const QString name = (side == 0 ? comparer.first() : comparer.second())->name();
+            modes->button(side)->setText(QStringLiteral("%1: %2").arg(
+                side == 0 ? "A" : "B", asMenuText(fontMetrics().elidedText(name, Qt::ElideMiddle, 84))));
+            modes->button(side)->setToolTip(asPlainTooltip(tr("%1 (X flips between the two)").arg(name)));
+        }
         setProblemText(findings, findingsText(comparer), comparer.findings() && !*comparer.findings());
         findings->setToolTip(findingsDetails(comparer));
         enableUnless(worst, worstValue() ? QString() : tr("No difference has been found."));

@@ -114,6 +114,10 @@ void ArrayDialog::run(std::function<Result<Proposal>()> propose)
     m_propose = std::move(propose);
     refresh();
     open();
+    for (int row = form()->rowCount(); row-- > 0;) {
+        if (form()->isRowVisible(row))
+            form()->itemAt(row, QFormLayout::FieldRole)->widget()->setFocus(Qt::TabFocusReason);
+    }
 }
 
 void ArrayDialog::refresh()

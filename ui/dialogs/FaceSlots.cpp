@@ -89,7 +89,7 @@ void FaceSlots::offerFiles(const std::vector<Path>& files, const std::array<Path
     m_files = files;
     for (size_t face = 0; face < kFaces; ++face) {
         const auto found = std::ranges::find(files, assigned[face]);
-        m_slots[face].chosen = found == files.end() ? -1 : static_cast<int>(found - files.begin());
+        m_slots[slotOf(face)].chosen = found == files.end() ? -1 : static_cast<int>(found - files.begin());
     }
     listSources();
 }
@@ -98,7 +98,7 @@ void FaceSlots::offerCells()
 {
     m_files.clear();
     for (size_t face = 0; face < kFaces; ++face)
-        m_slots[face].chosen = static_cast<int>(face);
+        m_slots[slotOf(face)].chosen = static_cast<int>(face);
     listSources();
 }
 
@@ -140,11 +140,24 @@ void FaceSlots::choose(size_t face, int source)
     Q_EMIT changed();
 }
 
+void FaceSlots::setMirrored(bool mirrored)
+{
+    if (std::exchange(m_isMirrored, mirrored) == mirrored)
+        return;
+    std::swap(m_slots[0].chosen, m_slots[1].chosen);
+    std::swap(m_slots[0].orientation, m_slots[1].orientation);
+    for (Slot& slot : m_slots) {
+        slot.orientation = slot.orientation.mirrored();
+        slot.source->setCurrentIndex(slot.chosen);
+    }
+}
+
 void FaceSlots::applyTo(ImportRequest& request) const
 {
     for (size_t face = 0; face < kFaces; ++face) {
-        const Slot& slot = m_slots[face];
-        request.faces[face] = {offersFiles() ? face : static_cast<size_t>(slot.chosen), slot.orientation};
+        const Slot& slot = m_slots[slotOf(face)];
+        request.faces[face] = {offersFiles() ? face : static_cast<size_t>(slot.chosen),
+                               m_isMirrored ? slot.orientation.mirrored() : slot.orientation};
         if (offersFiles() && slot.chosen >= 0)
             request.faceFiles[face] = m_files[slot.chosen];
     }

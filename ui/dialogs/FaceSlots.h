@@ -20,6 +20,8 @@ public:
     void offerCells();
     bool offersFiles() const { return !m_files.empty(); }
 
+    /// The slots stand for the faces of the result, so mirroring X changes what each of them takes.
+    void setMirrored(bool mirrored);
     void applyTo(ImportRequest& request) const;
     /// One for each face, or none to clear them.
     void setPictures(const std::vector<QImage>& pictures);
@@ -40,11 +42,14 @@ private:
     };
 
     QWidget* buildSlot(size_t face);
+    /// The slot of a face as it is before mirroring.
+    size_t slotOf(size_t face) const { return m_isMirrored && face < 2 ? 1 - face : face; }
     void listSources();
     void mendSeams();
     void choose(size_t face, int source);
 
     std::array<Slot, kFaces> m_slots;
+    bool m_isMirrored = false;
     std::vector<Path> m_files;
     std::optional<SeamReport> m_seams;
     QLabel* m_seamText;

@@ -30,6 +30,13 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& acc
     layout->addWidget(buttons);
 }
 
+QPushButton* FormDialog::addOtherButton(const char* name, const QString& text)
+{
+    QPushButton* button = findChild<QDialogButtonBox*>()->addButton(text, QDialogButtonBox::ResetRole);
+    button->setAutoDefault(false);
+    return named(button, name);
+}
+
 void FormDialog::showProblem(const QString& text)
 {
     showFine(text);

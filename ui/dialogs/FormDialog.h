@@ -22,6 +22,9 @@ protected:
     /// Holds the form; a preview or the like may be added beside it.
     QHBoxLayout* body() const { return m_body; }
 
+    /// Beside the two that end the dialog.
+    QPushButton* addOtherButton(const char* name, const QString& text);
+
     void showProblem(const QString& text);
     void showFine(const QString& remarks = {});
     /// Calls refresh() whenever one of these combo, spin and check boxes or line edits changes.

@@ -11,6 +11,7 @@
 
 #include <QCheckBox>
 #include <QFileInfo>
+#include <QPushButton>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
 #include <QTabWidget>
@@ -78,6 +79,13 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
     watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_color, m_mips});
     connect(m_faces, &FaceSlots::changed, this, &ImportDialog::refresh);
     connect(m_fileOptions, &FileOptions::changed, this, &ImportDialog::refresh);
+    if (m_inputs.size() > 1) {
+        connect(addOtherButton("openSeparately", tr("Open Each on Its Own")), &QPushButton::clicked, this, [this] {
+            for (const Path& input : m_inputs)
+                m_session.open(nameForInputs({input}), importRecipe({{input}}), {}, {input});
+            reject();
+        });
+    }
     showProblem(tr("Reading the headers…"));
     ImportDialog::refresh();
 }
@@ -162,6 +170,7 @@ void ImportDialog::refresh()
     if (m_pending)
         m_pending->cancel();
     m_faces->setSeams(std::nullopt);
+    m_faces->setMirrored(m_mirror->isChecked());
     const auto inspect = [asked = request(), inputs = m_inputs](Device& device,
                                                                 Progress& progress) -> Result<Inspection> {
         TB_TRY(progress.check());

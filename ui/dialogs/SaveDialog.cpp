@@ -132,16 +132,24 @@ void SaveDialog::save(const ExportPlan& plan)
 {
     const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
     const bool keepsAll = (part == Part::Whole || part == Part::Series) && plan.losses.empty();
+    const Descriptor& descriptor = m_array.descriptor();
+    const bool reopensAlike =
+        keepsAll && plan.files.size() == 1 && !plan.layout &&
+        (plan.encoder->holds == Encoder::Holds::WholeArray ||
+         (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
     rememberFolderOf(plan.files.front().path);
     m_session.jobs().run(
         m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
         [plan, texture = m_array.texture()](Device& device, Progress& progress) {
             return runExport(plan, texture, device, progress);
         },
-        [&session = m_session, array = QPointer(&m_array), keepsAll, version = m_array.edits().state().version,
-         first = plan.files.front().path, count = plan.files.size()](const Notes& notes) {
+        [&session = m_session, array = QPointer(&m_array), keepsAll, reopensAlike,
+         version = m_array.edits().state().version, first = plan.files.front().path,
+         count = plan.files.size()](const Notes& notes) {
             if (array && keepsAll)
                 array->markSaved(version);
+            if (array && reopensAlike)
+                session.adoptSource(*array, first, version);
             // Our own save over the source is nothing to reload.
             if (auto* watcher = array ? array->findChild<SourceWatcher*>() : nullptr)
                 watcher->acknowledge();

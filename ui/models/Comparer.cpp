@@ -13,6 +13,11 @@ void Comparer::start(OpenArray& first, OpenArray& second)
         connect(array, &OpenArray::settled, m_connections.get(), [this] { refresh(); });
         connect(array, &OpenArray::redefined, m_connections.get(), [this] { m_findings.reset(); });
     }
+    // Edits go to the first array, which must then be in sight.
+    connect(&first.edits(), &EditQueue::queued, m_connections.get(), [this] {
+        if (m_mode == Mode::Second)
+            setMode(Mode::First);
+    });
     m_findings.reset();
     refresh();
 }

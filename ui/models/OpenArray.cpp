@@ -124,6 +124,14 @@ void OpenArray::markSaved(size_t version)
     Q_EMIT summaryChanged();
 }
 
+void OpenArray::setSource(QString name, Recipe source, size_t version)
+{
+    m_name = std::move(name);
+    m_source = std::move(source);
+    m_sourceVersion = version;
+    markSaved(version);
+}
+
 void OpenArray::adoptEdit(const DocumentState& before)
 {
     m_seams.reset();

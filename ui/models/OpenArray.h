@@ -51,6 +51,9 @@ public:
     int revision() const { return m_revision; }
     bool isModified() const { return m_edits->state().version != m_savedVersion; }
     void markSaved(size_t version);
+    bool equalsSource() const { return m_edits->state().version == m_sourceVersion; }
+    /// `source` makes this version of the array, which so counts as saved.
+    void setSource(QString name, Recipe source, size_t version);
 
     /// Runs a job that only reads the array. An edit cancels it; start it again on settled().
     template <class Work, class Done>
@@ -71,7 +74,7 @@ Q_SIGNALS:
     void settled();
     /// It has another descriptor, other tags or another device.
     void redefined();
-    /// Its thumbnail, or whether it is modified or being edited.
+    /// Its name, its thumbnail, or whether it is modified or being edited.
     void summaryChanged();
 
 private:
@@ -95,6 +98,7 @@ private:
     QString m_brushValue;
     std::vector<std::weak_ptr<Progress>> m_measuring;
     size_t m_savedVersion = 0;
+    size_t m_sourceVersion = 0;
     int m_revision = 0;
     bool m_stroking = false;
 };

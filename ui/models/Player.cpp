@@ -1,6 +1,7 @@
 #include "ui/models/Player.h"
 
 #include "ui/models/Session.h"
+#include <QApplication>
 
 namespace tb::ui {
 
@@ -10,6 +11,9 @@ Player::Player(Session& session)
     setFramesPerSecond(m_framesPerSecond);
     connect(&session, &Session::currentChanged, this, [this] { setPlaying(false); });
     connect(&m_timer, &QTimer::timeout, this, [&session] {
+        // A dialog is about the layer that it opened on.
+        if (QApplication::activeModalWidget() != nullptr)
+            return;
         OpenArray& array = *session.current();
         const size_t step = array.descriptor().shape() == Shape::ThreeD ? size_t{1} << array.view().level : 1;
         array.changeView([&](ViewSettings& view) {

@@ -5,6 +5,7 @@
 #include "ui/widgets/QtText.h"
 #include "workflows/Verify.h"
 #include "workflows/edit/StructureEdits.h"
+#include "workflows/import/Import.h"
 #include "workflows/view/Tones.h"
 
 namespace tb::ui {
@@ -65,14 +66,21 @@ void Session::open(const QString& name, const Recipe& recipe, const Message& sug
     });
 }
 
-void Session::close(OpenArray* array)
+void Session::close(OpenArray& array)
 {
-    const int row = m_arrays.rowOf(array);
-    if (array == m_comparer.first() || array == m_comparer.second())
+    const int row = m_arrays.rowOf(&array);
+    if (&array == m_comparer.first() || &array == m_comparer.second())
         m_comparer.stop();
-    if (array == m_current)
+    if (&array == m_current)
         setCurrent(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
-    m_arrays.take(array);
+    m_arrays.take(&array);
+}
+
+void Session::adoptSource(OpenArray& array, const Path& file, size_t version)
+{
+    delete array.findChild<SourceWatcher*>();
+    array.setSource(fromPath(file.filename()), importRecipe({{file}}), version);
+    watchSource(&array, {file});
 }
 
 void Session::follow(OpenArray* array)
@@ -102,10 +110,10 @@ void Session::watchSource(OpenArray* array, const std::vector<Path>& inputs)
 {
     addRecentInputs(inputs);
     connect(new SourceWatcher(inputs, array), &SourceWatcher::changed, this, [this, array = QPointer(array)] {
-        if (!array->isModified() && array->edits().isIdle())
+        if (array->equalsSource() && array->edits().isIdle())
             return reload(*array);
-        tell({Severity::Note, tr("%1 has changed on the disk. Your unsaved edits are kept.").arg(array->name()),
-              tr("Reload"), [this, array] {
+        tell({Severity::Note, tr("%1 has changed on the disk. Your edits are kept.").arg(array->name()), tr("Reload"),
+              [this, array] {
                   if (array)
                       reload(*array);
               }});
@@ -122,7 +130,7 @@ void Session::reload(OpenArray& array)
     };
     const bool hasHistory = !array.edits().state().steps.empty() || !array.edits().isIdle() || array.isModified();
     array.edits().apply({"Reload", remake}, hasHistory ? EditQueue::Manner::Shown : EditQueue::Manner::ForGood,
-                        [&array] { array.markSaved(array.edits().state().version); });
+                        [&array] { array.setSource(array.name(), array.source(), array.edits().state().version); });
 }
 
 void Session::checkSeams(OpenArray& array)
@@ -172,7 +180,7 @@ void Session::verify(OpenArray& array)
     };
     m_jobs.run(array.worker(), tr("Verifying %1").arg(array.name()), &array, compare,
                [this, &array](const Verification& result) {
-                   const QString remark = result.first && array.edits().state().version != 0
+                   const QString remark = result.first && !array.equalsSource()
                                               ? tr(" The array has been edited since it was opened.")
                                               : QString();
                    tell({result.first ? Severity::Error : Severity::Success,

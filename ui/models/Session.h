@@ -49,7 +49,9 @@ public:
     /// `inputs` are the files or folders that the recipe reads: they are watched, and listed as recent.
     void open(const QString& name, const Recipe& recipe, const Message& suggestion = {},
               const std::vector<Path>& inputs = {});
-    void close(OpenArray* array);
+    void close(OpenArray& array);
+    /// Makes a file that holds this version of the array its name and its source.
+    void adoptSource(OpenArray& array, const Path& file, size_t version);
     /// Makes the array again from its source. If it has a history, this is one more step of it.
     void reload(OpenArray& array);
     /// Marks the bad edges of the chosen cube, and offers to mend them.

@@ -83,7 +83,7 @@ void StatisticsPanel::refresh()
         m_histogram->setPoints(points);
         for (const auto& [field, value] : {std::pair(m_black, points.black), std::pair(m_white, points.white)}) {
             if (!field->hasFocus() || !field->isModified())
-                field->setText(QString::number(value, 'g', 6));
+                field->setText(QString::number(value, 'g', std::abs(value) >= 1e6 && std::abs(value) < 1e10 ? 10 : 6));
         }
         // Making a selection is asking about it.
         if (std::exchange(m_hadSelection, array->selection().has_value()) != array->selection().has_value()) {

@@ -53,6 +53,8 @@ void TexelTable::followPin()
 /// The start of a number begins editing, where it would otherwise be one of the window's single-key commands.
 bool TexelTable::event(QEvent* event)
 {
+    if (event->type() == QEvent::FocusIn)
+        m_session.player().setPlaying(false);
     if (event->type() == QEvent::ShortcutOverride) {
         const QString text = static_cast<QKeyEvent*>(event)->text();
         if (text.size() == 1 && QStringLiteral("0123456789-+.ni").contains(text)) {

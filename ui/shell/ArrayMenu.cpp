@@ -67,7 +67,10 @@ void addStructureCommands(QMenu* menu, const MenuContext& c)
     commands.add(menu, {"redefine", Commands::tr("Change &Format, Shape or Flags…"), Commands::tr("Ctrl+D"), idle,
                         c.asking(askToRedefine)});
     commands.add(menu, {"compress", Commands::tr("&Compress…"), Commands::tr("Ctrl+B"), idle, c.asking(askToCompress)});
-    commands.add(menu, {"generateMips", Commands::tr("Generate &Mips…"), Commands::tr("Ctrl+Shift+M"), idle,
+    commands.add(menu, {"generateMips", Commands::tr("Generate &Mips…"), Commands::tr("Ctrl+Shift+M"),
+                        commands.needsIdleArray(commands.needsArray(
+                            [](const OpenArray& array) { return !array.descriptor().format.isYuv(); },
+                            Commands::tr("YUV arrays have no mip levels."))),
                         c.asking(askToGenerateMips)});
     const auto isStale = [](const OpenArray& array) { return array.edits().state().staleMips.has_value(); };
     commands.add(menu, {"rebuildMips", Commands::tr("Re&build Stale Mips"), Commands::tr("Ctrl+M"),

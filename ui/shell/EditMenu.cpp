@@ -44,7 +44,8 @@ void pasteAsNewArray(Session& session)
         Q_EMIT session.jobs().failed(clip.error());
         return;
     }
-    session.open(Commands::tr("Pasted"), [snapshot = *clip](Device& device, Progress&) {
+    static int pasted = 0;
+    session.open(Commands::tr("Pasted %1").arg(++pasted), [snapshot = *clip](Device& device, Progress&) {
         return restoreSnapshot(snapshot, device).map([](Texture texture) { return Made{std::move(texture)}; });
     });
 }

@@ -58,14 +58,16 @@ void exportView(const MenuContext& c)
         });
 }
 
-void closeAskingFirst(const MenuContext& c)
+void askingIfModified(const MenuContext& c, const QString& question, void (Session::*discard)(OpenArray&))
 {
-    const auto close = [c, array = QPointer(&c.array())] { c.session.close(array); };
-    if (c.array().isModified())
-        confirm(c.window, Commands::tr("%1 has unsaved changes. Close it anyway?").arg(c.array().name()),
-                Commands::tr("Discard Changes"), close);
+    const auto proceed = [c, discard, array = QPointer(&c.array())] {
+        if (array)
+            (c.session.*discard)(*array);
+    };
+    if (c.array().isModified() || !c.array().edits().isIdle())
+        confirm(c.window, question.arg(c.array().name()), Commands::tr("Discard Changes"), proceed);
     else
-        close();
+        proceed();
 }
 
 } // namespace
@@ -97,15 +99,19 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
     QMenu* recent = named(menu->addMenu(Commands::tr("Open R&ecent")), "recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, c] { listRecentInputs(recent, c); });
     addSampleCommands(menu->addMenu(Commands::tr("Open Sa&mple")), c);
-    commands.add(menu, {"reload", Commands::tr("Re&load"), Qt::Key_F5, commands.needsArray(),
-                        [c] { c.session.reload(c.array()); }});
+    commands.add(menu, {"reload", Commands::tr("Re&load"), Qt::Key_F5, commands.needsArray(), [c] {
+                            askingIfModified(c, Commands::tr("%1 has unsaved changes. Reload it anyway?"),
+                                             &Session::reload);
+                        }});
     menu->addSeparator();
     commands.add(menu, {"save", Commands::tr("&Save…"), QKeySequence::Save, commands.needsIdleArray(),
                         [c] { (new SaveDialog(c.window, c.session, c.array()))->open(); }});
     commands.add(menu, {"exportView", Commands::tr("E&xport View…"), Commands::tr("Ctrl+E"), commands.needsArray(),
                         [c] { exportView(c); }});
-    commands.add(menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(),
-                        [c] { closeAskingFirst(c); }});
+    commands.add(menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(), [c] {
+                            askingIfModified(c, Commands::tr("%1 has unsaved changes. Close it anyway?"),
+                                             &Session::close);
+                        }});
     menu->addSeparator();
     commands.add(menu, {"quit", Commands::tr("&Quit"), Commands::tr("Ctrl+Q"), {}, [c] { c.window->close(); }});
 }

@@ -80,6 +80,11 @@ MainWindow::MainWindow(Session& session)
     buildWindowMenu();
     statusBar()->addPermanentWidget(new JobBar(session.jobs()), 1);
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
+    setWindowTitle(tr("Texelbench"));
+    connect(&session, &Session::stateChanged, this, [this] {
+        const OpenArray* array = m_session.current();
+        setWindowTitle(array != nullptr ? tr("%1 – Texelbench").arg(array->name()) : tr("Texelbench"));
+    });
     connect(&session, &Session::askedToEditForGood, this,
             [this](const QString& reason, const std::function<void()>& proceed) {
                 confirm(this, tr("%1\nThis edit cannot be undone, and ends the array's history. Go on?").arg(reason),
@@ -170,7 +175,6 @@ void MainWindow::buildDocks()
     auto* resources = new ResourcesPanel(m_session);
     resources->addArrayActions({(*m_commands)["save"], (*m_commands)["copy"], (*m_commands)["reload"],
                                 (*m_commands)["verify"], (*m_commands)["close"]});
-    setDockOptions(dockOptions() | GroupedDragging);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addDock("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
@@ -195,7 +199,7 @@ void MainWindow::hideTitlesOfTabbedDocks()
 {
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
         const bool isTabbed =
-            !dock->isFloating() &&
+            !m_showsDockTitles && !dock->isFloating() &&
             std::ranges::any_of(tabifiedDockWidgets(dock), [](const QDockWidget* other) { return !other->isHidden(); });
         if (QWidget* blank = dock->titleBarWidget(); isTabbed != (blank != nullptr)) {
             dock->setTitleBarWidget(isTabbed ? new QWidget : nullptr);
@@ -217,9 +221,17 @@ void MainWindow::buildWindowMenu()
                                }});
     }
     m_commands->add(menu, {"hideDocks", tr("&Hide or Show All Panels"), Qt::Key_F11, {}, [this] { toggleDocks(); }});
-    m_commands->add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] {
-                               restoreState(m_defaultLayout, kSettingsVersion);
-                           }});
+    m_commands->add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] { resetLayout(); }});
+    m_commands->addToggle(menu,
+                          {"dockTitles",
+                           tr("&Title Bars on All Panels"),
+                           {},
+                           {},
+                           [this] {
+                               m_showsDockTitles = !m_showsDockTitles;
+                               hideTitlesOfTabbedDocks();
+                           }},
+                          [this] { return m_showsDockTitles; });
     menu->addSeparator();
     m_commands->addToggle(menu,
                           {"lightTheme",
@@ -242,11 +254,23 @@ void MainWindow::buildWindowMenu()
                            }});
 }
 
+void MainWindow::resetLayout()
+{
+    restoreState(m_defaultLayout, kSettingsVersion);
+    // The default was saved before the docks had any size.
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+        const QSize size = dock->widget()->sizeHint();
+        const bool isBelow = dockWidgetArea(dock) == Qt::BottomDockWidgetArea;
+        resizeDocks({dock}, {isBelow ? size.height() : size.width()}, isBelow ? Qt::Vertical : Qt::Horizontal);
+    }
+}
+
 void MainWindow::toggleDocks()
 {
     const QList<QDockWidget*> docks = findChildren<QDockWidget*>();
     if (std::ranges::all_of(docks, &QWidget::isHidden)) {
-        restoreState(m_layoutWithDocks.isEmpty() ? m_defaultLayout : m_layoutWithDocks, kSettingsVersion);
+        if (!restoreState(m_layoutWithDocks, kSettingsVersion))
+            resetLayout();
         return;
     }
     m_layoutWithDocks = saveState(kSettingsVersion);
@@ -257,7 +281,6 @@ void MainWindow::showCurrent()
 {
     const OpenArray* array = m_session.current();
     m_arrayPage->setCurrentIndex(array != nullptr ? 1 : 0);
-    setWindowTitle(array != nullptr ? tr("%1 – Texelbench").arg(array->name()) : tr("Texelbench"));
     if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr)
         m_canvas->setFocus();
 }

@@ -33,8 +33,9 @@ private:
     void buildPages();
     void buildDocks();
     void buildWindowMenu();
-    /// A tab names its dock already, and can be dragged.
+    /// A tab names its dock already. The title bar is needed only to move or close it.
     void hideTitlesOfTabbedDocks();
+    void resetLayout();
     void toggleDocks();
     void showCurrent();
 
@@ -47,6 +48,7 @@ private:
     QMenu* m_deviceMenu = nullptr;
     QByteArray m_defaultLayout;
     QByteArray m_layoutWithDocks;
+    bool m_showsDockTitles = false;
     bool m_discardConfirmed = false;
 };
 

@@ -111,7 +111,8 @@ Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::s
                         "part of the array.",
                         npyShapeText(shape));
         }
-        notes.push_back(fmt::format("The shape {} is read as {}; --axes says otherwise.", npyShapeText(shape), axes));
+        notes.push_back(
+            fmt::format("The shape {} is read as {}. Other axes can be named (--axes).", npyShapeText(shape), axes));
     }
     const auto length = [&](char axis) { return axes.find(axis) < shape.size() ? shape[axes.find(axis)] : 1; };
     const auto has = [&](char axis) { return axes.find(axis) != std::string::npos; };
