@@ -11,3 +11,6 @@ texelbench_module(io
     PUBLIC tb_model
     PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
+# Their loops over bytes are vectorized only at -O3.
+set_source_files_properties(codecs/ExrWriter.cpp codecs/RadianceReader.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <fcntl.h>
 #include <random>
 
 namespace tb {
@@ -62,6 +63,14 @@ Result<void> OutputFile::write(Bytes bytes)
 {
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), m_stream) != bytes.size())
         return writeFailure();
+    return {};
+}
+
+Result<void> OutputFile::flush()
+{
+    if (std::fflush(m_stream) != 0)
+        return writeFailure();
+    sync_file_range(fileno(m_stream), 0, 0, SYNC_FILE_RANGE_WRITE);
     return {};
 }
 

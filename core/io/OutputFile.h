@@ -28,6 +28,8 @@ public:
         return write(std::as_bytes(std::span(&value, 1)));
     }
 
+    /// Lets the disk start on what has been written, so that finish() has less to wait for.
+    Result<void> flush();
     /// Brings the contents to the disk and closes the file. A set of files is finished first and then committed, so
     /// that a full disk replaces none of them.
     Result<void> finish();

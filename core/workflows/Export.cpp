@@ -15,7 +15,7 @@ public:
             m_totalBytes += arrayBytes(file.descriptor);
     }
 
-    /// The file is on the disk, under its temporary name.
+    /// The file is on its way to the disk, under its temporary name.
     Result<OutputFile> write(const ExportedFile& file)
     {
         OutputFile output = TB_TRY(OutputFile::create(file.path));
@@ -28,7 +28,7 @@ public:
             return m_work.progress().advance(static_cast<double>(m_doneBytes), static_cast<double>(m_totalBytes));
         };
         TB_TRY(m_plan.encoder->encode(output, {file.descriptor, m_plan.tags, read}));
-        TB_TRY(output.finish());
+        TB_TRY(output.flush());
         return output;
     }
 
@@ -101,14 +101,23 @@ Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& 
     const auto attempt = [&](size_t index) { return fmt::format("write {}", paths[index].string()); };
 
     std::vector<OutputFile> written;
+    size_t finished = 0;
+    const auto finishWritten = [&]() -> Result<void> {
+        for (; finished < written.size(); ++finished)
+            TB_TRY(attempting(attempt(finished), written[finished].finish()));
+        return {};
+    };
     for (const ExportedFile& file : plan.files) {
+        // The disk takes each file while the next is encoded.
         OutputFile data = TB_TRY(attempting(attempt(written.size()), exporter.write(file)));
+        TB_TRY(finishWritten());
         written.push_back(std::move(data));
         if (plan.encoder->hasDescriptionFile) {
             OutputFile description = TB_TRY(attempting(attempt(written.size()), writeDescription(file, plan.tags)));
             written.push_back(std::move(description));
         }
     }
+    TB_TRY(finishWritten());
     for (size_t index = 0; index < written.size(); ++index)
         TB_TRY(attempting(attempt(index), written[index].commit()));
     Notes notes;

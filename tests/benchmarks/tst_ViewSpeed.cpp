@@ -17,7 +17,7 @@ protected:
             view.yawDegrees = 40;
             const std::string title =
                 fmt::format("{}, {}", summary(texture.descriptor()), kViewModeNames[static_cast<size_t>(mode)]);
-            const double time = medianMilliseconds(title, 15, [&] {
+            const double time = medianMilliseconds(title, isVolumeRendering(mode) ? 1 : 31, [&] {
                 must(drawView(texture, compose(texture.descriptor(), texture.tags, view, viewport), device()));
             });
             EXPECT_TRUE(time < limit || isVolumeRendering(mode)) << title;

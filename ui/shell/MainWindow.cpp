@@ -235,7 +235,7 @@ void MainWindow::buildWindowMenu()
     menu->addSeparator();
     m_commands->addToggle(menu,
                           {"lightTheme",
-                           tr("&Light Theme"),
+                           tr("Li&ght Theme"),
                            {},
                            {},
                            [] {

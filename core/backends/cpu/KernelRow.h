@@ -15,6 +15,9 @@ std::uint32_t runRow(const Kernel kernel, const Operands operands, texel::Site s
     return clamped;
 }
 
+/// The same bits, and faster for the usual floating-point panorama.
+std::uint32_t runRow(texel::PanoramaToCube kernel, Operands operands, texel::Site site, int columns);
+
 // CpuCompress.cpp has these.
 extern template std::uint32_t runRow(texel::EncodeBlocks<texel::BlockFamily::Bc1To5>, Operands, texel::Site, int);
 extern template std::uint32_t runRow(texel::EncodeBlocks<texel::BlockFamily::Bc6h>, Operands, texel::Site, int);

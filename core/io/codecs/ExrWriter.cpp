@@ -60,14 +60,15 @@ std::vector<std::byte> zipExrRows(std::vector<std::byte> rows)
 {
     // The even bytes come first and then the odd ones, each as its difference to the one before, plus 128.
     std::vector<std::uint8_t> steps(rows.size());
-    const std::byte* bytes = rows.data();
-    std::uint8_t* next = steps.data();
-    int before = 128;
-    for (const size_t parity : {0, 1}) {
-        for (size_t index = parity, end = rows.size(); index < end; index += 2) {
-            const int value = static_cast<int>(bytes[index]);
-            *next++ = static_cast<std::uint8_t>(value - std::exchange(before, value) + 128);
-        }
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(rows.data());
+    const size_t half = rows.size() / 2;
+    std::uint8_t* even = steps.data();
+    std::uint8_t* odd = even + half;
+    even[0] = bytes[0];
+    odd[0] = bytes[1] - bytes[2 * half - 2] + 128;
+    for (size_t i = 1; i < half; ++i) {
+        even[i] = bytes[2 * i] - bytes[2 * i - 2] + 128;
+        odd[i] = bytes[2 * i + 1] - bytes[2 * i - 1] + 128;
     }
     // Deflate's higher levels cost much time and gain little on floats.
     const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(

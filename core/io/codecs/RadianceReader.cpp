@@ -21,12 +21,10 @@ Result<void> readRadianceRuns(ByteStream& stream, std::span<Rgbe> row)
             const size_t count = isRun ? code - 128 : code;
             if (count == 0 || count > row.size() - x)
                 return fail(ErrorKind::DamagedFile, "A run passes the end of its row, at byte {}.", stream.offset());
-            std::uint8_t value = 0;
-            for (size_t i = 0; i < count; ++i) {
-                if (i == 0 || !isRun)
-                    value = TB_TRY(stream.readByte());
-                row[x++][component] = value;
-            }
+            std::array<std::uint8_t, 128> values;
+            TB_TRY(stream.read(std::as_writable_bytes(std::span(values).first(isRun ? 1 : count))));
+            for (size_t i = 0; i < count; ++i)
+                row[x++][component] = values[isRun ? 0 : i];
         }
     }
     return {};

@@ -32,17 +32,28 @@ struct PanoramaToCube {
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
     {
-        const Int3 size = source.size;
-        const auto read = [&](int x, int y) {
-            const int column = x + (x < 0 ? size.x : 0) - (x >= size.x ? size.x : 0);
-            return light.fromCodes(source.template codes<float>(column, clampTo(y, 0, size.y - 1), 0));
-        };
         const Float4 mean = averageOverTexel(site.x, site.y, samples, [&](float x, float y) {
-            const Float3 direction = texelToDirection(site.z, x, y, site.size.x);
-            return blendFour(equirect.u(direction) * static_cast<float>(size.x),
-                             Equirect::v(direction) * static_cast<float>(size.y), read);
+            return blendAt(positionOf(texelToDirection(site.z, x, y, site.size.x), source.size), source.size,
+                           [&](int column, int row) { return source.template codes<float>(column, row, 0); });
         });
         return conversion(light.toCodes(mean), clamped);
+    }
+
+    /// In texels of a panorama of `size`.
+    TB_HD Float3 positionOf(Float3 direction, Int3 size) const
+    {
+        return {equirect.u(direction) * static_cast<float>(size.x), Equirect::v(direction) * static_cast<float>(size.y),
+                0};
+    }
+
+    /// The light at a position, from codesAt(column, row).
+    template <class Codes>
+    TB_HD Float4 blendAt(Float3 position, Int3 size, const Codes& codesAt) const
+    {
+        return blendFour(position.x, position.y, [&](int x, int y) {
+            const int column = x + (x < 0 ? size.x : 0) - (x >= size.x ? size.x : 0);
+            return light.fromCodes(codesAt(column, clampTo(y, 0, size.y - 1)));
+        });
     }
 };
 
