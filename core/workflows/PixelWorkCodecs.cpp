@@ -84,7 +84,7 @@ Result<void> PixelWork::encode(const ArrayRegion& source, const ArrayRegion& tar
 
 void PixelWork::measureCompression()
 {
-    m_compression.emplace();
+    m_compression = CompressionError{};
 }
 
 Result<void> PixelWork::addCompressionError(const ArrayRegion& original, const ArrayRegion& blocks, const Tags& tags)
