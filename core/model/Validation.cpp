@@ -2,6 +2,7 @@
 
 #include "model/DescriptorText.h"
 #include "model/rules/Rules.h"
+#include <algorithm>
 
 namespace tb {
 namespace {

@@ -3,6 +3,7 @@
 #include "model/DescriptorText.h"
 #include "workflows/PixelWork.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tb {

@@ -1,5 +1,6 @@
 #include "cpu/DecodedLevel.h"
 
+#include "base/Checked.h"
 #include "base/Parallel.h"
 
 namespace tb::cpu {
