@@ -264,7 +264,7 @@ private Q_SLOTS:
         bench.click("accept");
         QCOMPARE(bench.array().descriptor(),
                  Descriptor::of(Shape::Cubemap, {256, 256, 1}, 1, bench.array().descriptor().format, flag::kSurface));
-        QVERIFY2(seamRatio(bench) < 2, qPrintable(QString::number(seamRatio(bench))));
+        QVERIFY2(seamRatio(bench) < 1.5, qPrintable(QString::number(seamRatio(bench))));
         bench.trigger("verify");
         TB_VERIFY_CONTAINS(bench.text("message"), "Verified");
         bench.screenshot(QTest::currentDataTag());
