@@ -181,17 +181,16 @@ Result<void> readPartOptions(const Arguments& arguments, ArrayPart& part)
     return arguments.read("--face", part.face, parseFace);
 }
 
-Result<Region> withRectangle(Descriptor descriptor, Region images, std::string_view text)
+Result<Region> withRectangle(const Descriptor& descriptor, Region images, std::string_view text)
 {
     const auto rectangle = TB_TRY(parseCrop(text));
     const Region narrowed{
         images.level, rectangle.x, rectangle.y, images.z, {rectangle.width, rectangle.height, images.size.depth}};
-    descriptor.format = descriptor.format.decoded();
-    TB_TRY(checkRegion(descriptor, narrowed));
+    TB_TRY(checkTexels(descriptor, narrowed));
     return narrowed;
 }
 
-Result<Region> withTexel(Descriptor descriptor, const Region& images, std::string_view text)
+Result<Region> withTexel(const Descriptor& descriptor, const Region& images, std::string_view text)
 {
     const std::vector<std::string> words = split(text, ",");
     std::array<size_t, 3> place{};
@@ -202,8 +201,7 @@ Result<Region> withTexel(Descriptor descriptor, const Region& images, std::strin
         place[axis] = *number;
     }
     const Region texel{images.level, place[0], place[1], checkedAdd(images.z, place[2]), {}};
-    descriptor.format = descriptor.format.decoded();
-    TB_TRY(checkRegion(descriptor, texel));
+    TB_TRY(checkTexels(descriptor, texel));
     return texel;
 }
 

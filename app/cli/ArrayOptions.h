@@ -30,10 +30,10 @@ Options partOptions();
 Result<void> readPartOptions(const Arguments& arguments, ArrayPart& part);
 
 /// Narrows whole images to the rectangle "X,Y,W,H", which must lie within them.
-Result<Region> withRectangle(Descriptor descriptor, Region images, std::string_view text);
+Result<Region> withRectangle(const Descriptor& descriptor, Region images, std::string_view text);
 
 /// The texel "X", "X,Y" or, counted from the first of `images`, "X,Y,Z".
-Result<Region> withTexel(Descriptor descriptor, const Region& images, std::string_view text);
+Result<Region> withTexel(const Descriptor& descriptor, const Region& images, std::string_view text);
 
 Options outputOptions();
 Result<ExportRequest> readOutputOptions(const Arguments& arguments);

@@ -4,18 +4,6 @@
 #include <algorithm>
 
 namespace tb {
-namespace {
-
-/// Any region within the array, whether or not it cuts through blocks, grown to whole ones.
-Result<Region> onWholeBlocks(const Descriptor& descriptor, const Region& region)
-{
-    Descriptor plain = descriptor;
-    plain.format = descriptor.format.decoded();
-    TB_TRY(checkRegion(plain, region));
-    return alignedToBlocks(descriptor, region);
-}
-
-} // namespace
 
 Change::Change(Texture texture, std::optional<size_t> staleMips, StashStore* store, Device& device, Progress& progress)
     : m_texture(std::move(texture)), m_staleMips(staleMips), m_store(store), m_device(&device), m_progress(&progress)
@@ -42,7 +30,8 @@ Result<void> Change::willWrite(const Regions& regions)
     Regions blocks;
     size_t coarsest = 0;
     for (const Region& region : regions) {
-        blocks.push_back(TB_TRY(onWholeBlocks(descriptor(), region)));
+        TB_TRY(checkTexels(descriptor(), region));
+        blocks.push_back(alignedToBlocks(descriptor(), region));
         coarsest = std::max(coarsest, region.level);
     }
     TB_TRY(keep(blocks));
@@ -53,7 +42,7 @@ Result<void> Change::willWrite(const Regions& regions)
 Result<void> Change::willTouch(const Region& region)
 {
     constexpr size_t kTileSide = 64;
-    TB_TRY(onWholeBlocks(descriptor(), region));
+    TB_TRY(checkTexels(descriptor(), region));
     const Extent level = descriptor().levelExtent(region.level);
     Regions runs;
     for (size_t z = region.z; z < region.z + region.size.depth; ++z) {

@@ -47,6 +47,12 @@ Result<void> checkRegion(const Descriptor& descriptor, const Region& region)
     return {};
 }
 
+Result<void> checkTexels(Descriptor descriptor, const Region& region)
+{
+    descriptor.format = descriptor.format.decoded();
+    return checkRegion(descriptor, region);
+}
+
 Region alignedToBlocks(const Descriptor& descriptor, const Region& region)
 {
     const Extent level = descriptor.levelExtent(region.level);

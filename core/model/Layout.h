@@ -27,6 +27,9 @@ Region wholeLevel(const Descriptor& descriptor, size_t level = 0);
 Region wholeImages(const Descriptor& descriptor, size_t level, size_t first, size_t count = 1);
 /// Fails unless the region lies within the array, is not empty, and cuts through no block.
 Result<void> checkRegion(const Descriptor& descriptor, const Region& region);
+/// The same for a region that may cut through blocks.
+Result<void> checkTexels(Descriptor descriptor, const Region& region);
+
 /// The smallest region that holds `region` and cuts through no block.
 Region alignedToBlocks(const Descriptor& descriptor, const Region& region);
 

@@ -73,6 +73,8 @@ private:
                               const PlainStep& step);
     Result<void> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                      const ArrayRegion& second = {});
+    /// Into a temporary array of `format`, which holds the whole blocks around the source.
+    Result<Held> decode(const ArrayRegion& source, Format format, texel::YuvColor color);
     /// From a format's decoded one. The target cuts through no block.
     Result<void> encode(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, bool keepsUnchanged);
     /// Between YUV regions of one size, without the way through RGB. The target cuts through no block.

@@ -21,22 +21,24 @@ texel::Kernel encoderFor(Format format, const Tags& tags, bool keepsUnchanged)
 
 } // namespace
 
+Result<PixelWork::Held> PixelWork::decode(const ArrayRegion& source, Format format, texel::YuvColor color)
+{
+    const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
+    const ArrayPtr decoded = TB_TRY(temporary(format, blocks.size));
+    TB_TRY(runByImages(texel::Decode{color}, {source.array, blocks}, wholeLevel(*decoded)));
+    return Held{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
+}
+
 Result<PixelWork::Held> PixelWork::plain(const ArrayRegion& source, const Tags& tags)
 {
     if (source.array->format().isPlain())
         return Held{source, nullptr};
-    const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
-    const ArrayPtr decoded = TB_TRY(temporary(source.array->format().decoded(), blocks.size));
-    TB_TRY(runByImages(texel::Decode{tags.yuvColor()}, {source.array, blocks}, wholeLevel(*decoded)));
-    return Held{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
+    return decode(source, source.array->format().decoded(), tags.yuvColor());
 }
 
 Result<PixelWork::Held> PixelWork::yuvSamples(const ArrayRegion& source)
 {
-    const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
-    const ArrayPtr samples = TB_TRY(temporary({Encoding::Unorm16, 4}, blocks.size));
-    TB_TRY(runByImages(texel::Decode{{.asSamples = true}}, {source.array, blocks}, wholeLevel(*samples)));
-    return Held{matchingPiece(wholeLevel(*samples), blocks, source.region), samples};
+    return decode(source, {Encoding::Unorm16, 4}, {.asSamples = true});
 }
 
 Result<void> PixelWork::moveYuv(const ArrayRegion& source, const ArrayRegion& target, texel::Orientation orientation)

@@ -30,9 +30,7 @@ struct HostBlocks {
 
 Result<HostBlocks> readBlocks(const Texture& texture, const Region& region, Device& device)
 {
-    Descriptor plain = texture.descriptor();
-    plain.format = plain.format.decoded();
-    TB_TRY(checkRegion(plain, region));
+    TB_TRY(checkTexels(texture.descriptor(), region));
     HostBlocks blocks{alignedToBlocks(texture.descriptor(), region), {}};
     blocks.bytes.resize(packedBytes(texture.array->format(), blocks.region.size));
     TB_TRY(device.readBack({texture.array.get(), blocks.region}, blocks.bytes, {.logged = false}));

@@ -4,6 +4,7 @@
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/Theme.h"
 
+#include "base/Parallel.h"
 #include <QPainter>
 #include <QtMath>
 
@@ -26,7 +27,7 @@ void FrameSlot::request(const Showing& showing, QSize size, double pixelRatio)
     const auto ratioFor = [&](double steps) {
         return std::min(pixelRatio, std::sqrt(steps / stepsPerPixel / size.width() / size.height()));
     };
-    const auto cores = static_cast<double>(std::thread::hardware_concurrency());
+    const auto cores = static_cast<double>(hardwareThreads());
     draw(showing, size, ratioFor(2e6 * cores), ratioFor(2e7 * cores));
 }
 

@@ -193,14 +193,13 @@ Descriptor withSize(const Descriptor& descriptor, Extent size)
 Edit cropEdit(const Region& box)
 {
     return {"Crop", [box](Change& change) -> Result<void> {
-                Descriptor plain = change.descriptor();
-                plain.format = plain.format.decoded();
+                const Descriptor& descriptor = change.descriptor();
                 Region kept = box;
-                if (plain.shape() != Shape::ThreeD) {
+                if (descriptor.shape() != Shape::ThreeD) {
                     kept.z = 0;
-                    kept.size.depth = plain.levelExtent(0).depth;
+                    kept.size.depth = descriptor.levelExtent(0).depth;
                 }
-                TB_TRY(checkRegion(plain, kept));
+                TB_TRY(checkTexels(descriptor, kept));
                 return rebuildAtSize(change, kept.size, kept);
             }};
 }
