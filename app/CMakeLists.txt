@@ -3,6 +3,7 @@ target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}"
 
 add_executable(texelbench-cli
     cli/main.cpp cli/CommandLine.cpp cli/Invocation.cpp cli/ArrayOptions.cpp cli/EditSteps.cpp cli/Report.cpp
+    cli/DescriptorQuestion.cpp cli/SamplerOptions.cpp cli/verbs/Code.cpp cli/verbs/Sample.cpp
     cli/verbs/Bench.cpp cli/verbs/Check.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Diff.cpp
     cli/verbs/Edit.cpp cli/verbs/Info.cpp cli/verbs/Limits.cpp cli/verbs/Render.cpp cli/verbs/Stats.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_app tb_workflows CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -11,3 +12,10 @@ set_source_files_properties(cli/CommandLine.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 
 add_executable(texelbench gui/main.cpp)
 target_link_libraries(texelbench PRIVATE tb_app tb_ui)
+
+if(TEXELBENCH_HAS_NVRTC)
+    add_executable(texelbench-kernel-runner kernel/main.cpp)
+    target_link_libraries(texelbench-kernel-runner PRIVATE tb_cuda tb_workflows)
+    add_dependencies(texelbench texelbench-kernel-runner)
+    add_dependencies(texelbench-cli texelbench-kernel-runner)
+endif()

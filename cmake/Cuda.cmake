@@ -47,3 +47,11 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 find_path(CUDA_HEADER_DIR cuda.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} REQUIRED)
 set(TEXELBENCH_HAS_CUDA ON)
+
+find_path(CUDA_LIBRARY_DIR libcudart_static.a HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} ${CUDA_HEADER_DIR}/../lib
+          ${CUDA_HEADER_DIR}/../lib64)
+if(EXISTS ${CUDA_HEADER_DIR}/nvrtc.h)
+    set(TEXELBENCH_HAS_NVRTC ON)
+else()
+    message(STATUS "nvrtc.h was not found: building without Run My Kernel.")
+endif()

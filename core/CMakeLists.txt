@@ -1,6 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(texel)
 add_subdirectory(model)
+add_subdirectory(sampler)
 add_subdirectory(device)
 add_subdirectory(backends/cpu)
 add_subdirectory(backends/cuda)

@@ -11,7 +11,10 @@ texelbench_module(ui
         models/SourceWatcher.cpp models/TexelClipboard.cpp models/TexelTableModel.cpp models/TransferModel.cpp
         panels/BenchmarkPage.cpp panels/DescriptorPanel.cpp panels/HistoryPanel.cpp panels/LimitsPage.cpp
         panels/ResourcesPanel.cpp panels/StatisticsPanel.cpp panels/TexelTable.cpp panels/TransfersPanel.cpp
-        shell/ArrayMenu.cpp shell/Commands.cpp shell/DeviceMenu.cpp shell/DisplayMenu.cpp shell/EditMenu.cpp
+        dialogs/CodeDialog.cpp panels/KernelPanel.cpp widgets/CodeEditor.cpp shell/SamplerMenu.cpp
+            sampler/FetchForm.cpp sampler/FetchReport.cpp sampler/SamplerForm.cpp sampler/SamplerPanel.cpp
+            sampler/SamplerSettingsForm.cpp
+            shell/ArrayMenu.cpp shell/Commands.cpp shell/DeviceMenu.cpp shell/DisplayMenu.cpp shell/EditMenu.cpp
         shell/FileMenu.cpp
         shell/JobBar.cpp shell/KeyList.cpp shell/MainWindow.cpp shell/MessageBar.cpp shell/Opener.cpp 
         shell/ViewMenu.cpp shell/WelcomePage.cpp

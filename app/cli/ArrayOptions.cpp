@@ -106,24 +106,16 @@ Result<size_t> parseMipCount(std::string_view text)
     return toLower(text) == "full" ? kFullMipChain : parseCount(text);
 }
 
-Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names)
-{
-    const auto found = std::ranges::find(names, toLower(text));
-    if (found == names.end())
-        return fail(ErrorKind::BadArgument, "\"{}\" is not among {}.", text,
-                    joinAsSentence({names.begin(), names.end()}, names.size()));
-    return found - names.begin();
-}
-
 Options descriptorOptions()
 {
-    return {{"--shape", "SHAPE", "1d, 2d, 3d, 1d-layered, 2d-layered, cubemap or cubemap-layered"},
+    return {{"--shape", "SHAPE", "1d, 2d, 3d, 1d-layered, 2d-layered, cubemap, cubemap-layered, linear or pitch2d"},
             {"--size", "W[xH[xD]]", "Size in texels; a cube's side"},
             {"--layers", "N", "Layers, or cubes"},
             {"--format", "FORMAT", "u8x4, f16x2, unorm16x1, uchar4, rgba16f, CU_AD_FORMAT_HALF, ..."},
             {"--channels", "N", "Override the format's channel count"},
             {"--flags", "FLAGS", "A number, or names such as surface,gather"},
-            {"--mips", "N|full", "Mip levels; even 1 makes a mipmapped array"}};
+            {"--mips", "N|full", "Mip levels; even 1 makes a mipmapped array"},
+            {"--pitch", "BYTES", "Of pitch2d; by default that of cudaMallocPitch"}};
 }
 
 Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& request)
@@ -134,6 +126,7 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
     TB_TRY(arguments.read("--channels", request.channels, parseChannelCount));
     TB_TRY(arguments.read("--format", request.format,
                           [&](std::string_view text) { return parseFormat(text, request.channels); }));
+    TB_TRY(arguments.read("--pitch", request.pitch, parseCount));
     TB_TRY(arguments.read("--flags", request.flags, parseFlags));
     return arguments.read("--mips", request.mipLevels, parseMipCount);
 }
@@ -265,24 +258,29 @@ Result<void> saveOutput(Invocation& invocation, const ExportPlan& plan, const Te
 Json descriptorJson(const Descriptor& descriptor)
 {
     const Format format = descriptor.format;
-    return {{"shape", shapeName(descriptor.shape())},
-            {"width", descriptor.size().width},
-            {"height", descriptor.size().height},
-            {"depth", descriptor.size().depth},
-            {"layers", descriptor.layers()},
-            {"mipmapped", descriptor.isMipmapped()},
-            {"mip_levels", descriptor.levelCount()},
-            {"format", format.name()},
-            {"channels", format.channels()},
-            {"flags", flagsText(descriptor.flags & ~flag::kShape)},
-            {"bytes", arrayBytes(descriptor)},
-            {"driver_descriptor",
-             {{"Width", descriptor.width},
-              {"Height", descriptor.height},
-              {"Depth", descriptor.depth},
-              {"Format", fmt::format("CU_AD_FORMAT_{}", format.row().driverName)},
-              {"NumChannels", format.channels()},
-              {"Flags", descriptor.flags}}}};
+    Json json{{"shape", shapeName(descriptor.shape())},
+              {"width", descriptor.size().width},
+              {"height", descriptor.size().height},
+              {"depth", descriptor.size().depth},
+              {"layers", descriptor.layers()},
+              {"mipmapped", descriptor.isMipmapped()},
+              {"mip_levels", descriptor.levelCount()},
+              {"format", format.name()},
+              {"channels", format.channels()},
+              {"flags", flagsText(descriptor.flags & ~flag::kShape)},
+              {"bytes", arrayBytes(descriptor)},
+              {"driver_descriptor",
+               {{"Width", descriptor.width},
+                {"Height", descriptor.height},
+                {"Depth", descriptor.depth},
+                {"Format", fmt::format("CU_AD_FORMAT_{}", format.row().driverName)},
+                {"NumChannels", format.channels()},
+                {"Flags", descriptor.flags}}}};
+    if (descriptor.memory == Memory::Pitched)
+        json.update({{"pitch", rowPitch(descriptor)},
+                     {"row_bytes", rowBytes(descriptor)},
+                     {"allocated_bytes", allocatedBytes(descriptor)}});
+    return json;
 }
 
 void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
@@ -291,6 +289,8 @@ void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
     report.json()["color_space"] = colorSpaceName(tags.colorSpace);
     report.line("{:<12} {}", "array", summary(descriptor));
     report.line("{:<12} {}", "driver", driverText(descriptor));
+    if (descriptor.memory == Memory::Pitched)
+        report.line("{:<12} {}", "pitch", pitchText(descriptor));
     report.line("{:<12} {}", "color space", colorSpaceName(tags.colorSpace));
     if (!tags.orientation.empty()) {
         report.json()["orientation"] = tags.orientation;
@@ -301,7 +301,7 @@ void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
             {{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
         report.line("{:<12} BT.{}, {} range", "yuv", yuvMatrixName(tags.yuvMatrix), yuvRangeName(tags.yuvRange));
     }
-    report.line("{:<12} {}", "memory", formatBytes(arrayBytes(descriptor)));
+    report.line("{:<12} {}", "memory", formatBytes(allocatedBytes(descriptor)));
 }
 
 } // namespace tb::cli

@@ -13,10 +13,8 @@ Result<double> parseFinite(std::string_view text);
 /// From `least` to `most` finite numbers, separated by commas.
 Result<std::vector<double>> parseFinites(std::string_view text, size_t least, size_t most);
 Result<size_t> parseMipCount(std::string_view text);
-/// The index of `text` among `names`, in any letter case.
-Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names);
 
-/// --shape, --size, --layers, --format, --channels, --flags and --mips.
+/// --shape, --size, --layers, --format, --channels, --flags, --mips and --pitch.
 Options descriptorOptions();
 /// Reads those into the fields of the same names.
 Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& request);

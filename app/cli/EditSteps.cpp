@@ -221,6 +221,7 @@ Result<Edit> redefineStep(const std::string& what, const Step& step)
     TB_TRY(all.read("format", redefinition.format, [](std::string_view text) { return parseFormat(text); }));
     TB_TRY(all.read("flags", redefinition.flags, parseFlags));
     TB_TRY(all.read("shape", redefinition.shape, parseShape));
+    TB_TRY(all.read("pitch", redefinition.pitch, parseCount));
     TB_TRY(all.read("layout", redefinition.layout, parseLayout));
     TB_TRY(all.read("color-space", redefinition.colorSpace, parseColorSpace));
     redefinition.normalize = TB_TRY(parseChoice(all.text("normalize", "no"), std::array{"no", "yes"})) == 1;
@@ -273,7 +274,7 @@ const std::vector<StepKind>& stepKinds()
         {"resize W[xH[xD]]", resizeStep},
         {"format FORMAT normalize=yes flags=FLAGS", std::bind_front(redefineStep, "format")},
         {"flags FLAGS", std::bind_front(redefineStep, "flags")},
-        {"shape SHAPE layout=LAYOUT", std::bind_front(redefineStep, "shape")},
+        {"shape SHAPE layout=LAYOUT pitch=BYTES", std::bind_front(redefineStep, "shape")},
         {"color-space srgb|linear", std::bind_front(redefineStep, "color-space")},
         {"mips [box|kaiser] levels=N|full", mipsStep}};
     return kinds;

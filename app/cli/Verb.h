@@ -66,6 +66,7 @@ private:
 
 Verb benchVerb();
 Verb checkVerb();
+Verb codeVerb();
 Verb convertVerb();
 Verb devicesVerb();
 Verb diffVerb();
@@ -73,6 +74,7 @@ Verb editVerb();
 Verb infoVerb();
 Verb limitsVerb();
 Verb renderVerb();
+Verb sampleVerb();
 Verb statsVerb();
 
 } // namespace tb::cli

@@ -13,7 +13,8 @@ int exitCodeFor(ErrorKind kind)
 {
     switch (kind) {
     case ErrorKind::BadArgument:
-    case ErrorKind::IllegalDescriptor: return 2;
+    case ErrorKind::IllegalDescriptor:
+    case ErrorKind::KernelFailed: return 2;
     case ErrorKind::UnreadableFile:
     case ErrorKind::DamagedFile:
     case ErrorKind::UnsupportedFile:
@@ -55,8 +56,8 @@ void showProgressOnTerminal(Progress& progress)
 
 Result<Answer> runCommand(std::span<char*> words, Report& report)
 {
-    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(), infoVerb(),   convertVerb(),
-                                  statsVerb(),   diffVerb(),   editVerb(),  renderVerb(), benchVerb()};
+    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),   convertVerb(), statsVerb(),
+                                  diffVerb(),    editVerb(),   renderVerb(), sampleVerb(), codeVerb(),    benchVerb()};
     Command command = TB_TRY(parseCommandLine(words, verbs));
     if (command.verb == nullptr)
         return Answer::Yes;

@@ -15,6 +15,7 @@ std::string_view errorKindName(ErrorKind kind)
     case ErrorKind::DeviceError: return "device_error";
     case ErrorKind::OutOfMemory: return "out_of_memory";
     case ErrorKind::HistoryFull: return "history_full";
+    case ErrorKind::KernelFailed: return "kernel_failed";
     case ErrorKind::Cancelled: return "cancelled";
     }
     return "unknown";

@@ -22,6 +22,7 @@ enum class ErrorKind : std::uint8_t {
     OutOfMemory,
     HistoryFull, ///< There is no room to keep what an edit would replace.
     Cancelled,
+    KernelFailed, ///< The user's kernel does not compile, faults or runs out of time.
 };
 
 /// The kind's name in JSON output, such as "damaged_file".

@@ -114,6 +114,15 @@ std::optional<double> parseReal(std::string_view text)
     return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names)
+{
+    const auto found = std::ranges::find(names, toLower(text));
+    if (found == names.end())
+        return fail(ErrorKind::BadArgument, "\"{}\" is not among {}.", text,
+                    joinAsSentence({names.begin(), names.end()}, names.size()));
+    return found - names.begin();
+}
+
 std::string formatBytes(size_t bytes)
 {
     if (bytes == kOverflowedSize)

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/Error.h"
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +28,15 @@ std::string counted(size_t count, std::string_view noun);
 std::optional<size_t> parseUnsigned(std::string_view text);
 /// Takes "nan" and "inf" too, and does not depend on the locale.
 std::optional<double> parseReal(std::string_view text);
+
+/// The index of `text` among `names`, in any letter case.
+Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names);
+/// The same for an enumeration that `names` lists in order.
+template <class Enum>
+Result<Enum> parseEnum(std::string_view text, std::span<const char* const> names)
+{
+    return parseChoice(text, names).map([](size_t index) { return static_cast<Enum>(index); });
+}
 
 /// "512 B", "1.5 KiB", "384 MiB".
 std::string formatBytes(size_t bytes);

@@ -5,6 +5,7 @@
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 
+#include "sampler/SamplerRules.h"
 #include <algorithm>
 
 namespace tb {
@@ -168,6 +169,16 @@ Result<std::vector<texel::Float4>> Device::fetch(Array& array, size_t level, std
     return values;
 }
 
+Result<std::vector<texel::Bits>> Device::sample(Array& array, const Sampling& sampling,
+                                                std::span<const FetchPoint> points)
+{
+    TB_TRY(attempting("make the texture", checkSampling(array.descriptor(), sampling)));
+    std::vector<texel::Bits> words(points.size());
+    if (!words.empty())
+        TB_TRY(attempting("fetch from the texture", doSample(array, sampling, points, words)));
+    return words;
+}
+
 Result<std::shared_ptr<HostBuffer>> Device::idleFrameMemory(size_t bytes)
 {
     HostBuffer memory;
@@ -196,13 +207,19 @@ Result<Frame> Device::draw(Array& array, const Scene& scene)
         return fail(ErrorKind::BadArgument, "A frame is 1 to {} pixels wide and high; you asked for {}x{}.",
                     kLargestFrameSide, scene.width, scene.height);
     }
+    Descriptor drawn = array.descriptor();
+    if (scene.sampled) {
+        TB_TRY(attempting("make the texture",
+                          checkSampling(drawn, {scene.sampled->sampler, scene.sampled->drawing.method})));
+        drawn = viewedResource(drawn, scene.sampled->sampler);
+    }
     for (const texel::Panel& panel : scene.panels) {
         const texel::Int3 cut = alongAxes(panel.axes, texel::Int3{0, 0, panel.image});
-        TB_TRY(checkPart(wholeImages(array, panel.level, cut.z)));
+        TB_TRY(checkRegion(drawn, wholeImages(drawn, panel.level, cut.z)));
         const texel::PixelRect area = panel.area;
         if (area.left < 0 || area.top < 0 || area.right > scene.width || area.bottom > scene.height ||
             area.left >= area.right || area.top >= area.bottom || cut.x >= panel.size.x || cut.y >= panel.size.y ||
-            panel.image < 0 || panel.size != forKernels(array.descriptor().levelExtent(panel.level)))
+            panel.image < 0 || panel.size != forKernels(drawn.levelExtent(panel.level)))
             return fail(ErrorKind::BadArgument, "A panel does not fit its frame or its array.");
     }
     const size_t count = checkedProduct(scene.width, scene.height);

@@ -105,6 +105,8 @@ public:
     /// cubemap, followed by the layer or cube. Integers come back converted to float, and YUV, which no texture unit
     /// fetches, as its Y, U and V samples from 0 to 1.
     Result<std::vector<texel::Float4>> fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates);
+    /// Makes the texture or surface object and calls it once for each point. The words are in wordEncoding().
+    Result<std::vector<texel::Bits>> sample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points);
     Result<Frame> draw(Array& array, const Scene& scene);
 
 protected:
@@ -119,6 +121,8 @@ protected:
     virtual Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) = 0;
     virtual Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values) = 0;
+    virtual Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
+                                  std::span<texel::Bits> words) = 0;
     virtual Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) = 0;
 
 private:

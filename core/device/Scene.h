@@ -4,6 +4,8 @@
 #include "texel/Decode.h"
 #include "texel/view/Panel.h"
 
+#include "sampler/Sampler.h"
+#include "texel/view/Sampled.h"
 #include <memory>
 #include <vector>
 
@@ -18,6 +20,13 @@ struct Scene {
     texel::Tone tone;
     std::vector<texel::Panel> panels;
     texel::YuvDisplay yuv;
+
+    struct Sampled {
+        Sampler sampler;
+        texel::SampledDrawing drawing;
+    };
+    /// Where set, the panels describe the viewed resource, and none looks through a volume.
+    std::optional<Sampled> sampled;
 };
 
 /// Rows of texel::Pixel without padding. The device draws into the memory again once every copy of the frame is gone.

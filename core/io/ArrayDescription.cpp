@@ -31,9 +31,11 @@ Result<ArrayDescription> readArrayDescription(const nlohmann::json& json)
     const size_t levels = count("mip_levels", 1);
     const bool mipmapped = json.value("mipmapped", levels > 1);
     ArrayDescription description{Descriptor::of(shape, size, layers, format, flags, mipmapped ? levels : 0), {}};
+    if (shape == Shape::Pitch2D)
+        description.descriptor.pitch = count("pitch", 0);
     if (!countsAreWhole || size.width == 0 || layers == 0 || description.descriptor.shape() != shape ||
-        !format.hasLegalChannels() || (shape != Shape::OneD && shape != Shape::OneDLayered && size.height == 0) ||
-        levels == 0 || levels > description.descriptor.fullMipCount())
+        !format.hasLegalChannels() || (!isOneDimensional(shape) && size.height == 0) || levels == 0 ||
+        levels > description.descriptor.fullMipCount())
         return fail(ErrorKind::DamagedFile, "Its sizes, format and flags describe no {}.", shapeNoun(shape));
 
     Tags& tags = description.tags;
@@ -65,6 +67,8 @@ std::string arrayDescriptionToJson(const ArrayDescription& description)
                                 {"gray_alpha", tags.grayAlpha},
                                 {"premultiplied", tags.premultiplied},
                                 {"orientation", tags.orientation}};
+    if (descriptor.pitch != 0)
+        json["pitch"] = descriptor.pitch;
     if (descriptor.format.isYuv())
         json.update({{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
     return json.dump(2) + "\n";

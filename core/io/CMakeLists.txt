@@ -1,6 +1,6 @@
 texelbench_module(io
     SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp InputFile.cpp OutputFile.cpp
-            Registry.cpp Selection.cpp StoredFormat.cpp
+            Registry.cpp SamplerJson.cpp Selection.cpp StoredFormat.cpp
             codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
             codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp
             codecs/Exif.cpp codecs/JpegReader.cpp codecs/JpegWriter.cpp codecs/Png.cpp codecs/QtImageReaders.cpp
@@ -8,7 +8,7 @@ texelbench_module(io
             codecs/Netpbm.cpp codecs/NpyHeader.cpp codecs/NpyReader.cpp codecs/NpyWriter.cpp
             codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
             codecs/TiffFile.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
-    PUBLIC tb_model
+    PUBLIC tb_sampler
     PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
 # Their loops over bytes are vectorized only at -O3.

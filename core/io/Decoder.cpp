@@ -14,7 +14,8 @@ Result<void> checkContainerDescriptor(const Descriptor& descriptor)
     const Extent size = descriptor.levelExtent(0);
     if (descriptor.width == 0)
         return fail(ErrorKind::DamagedFile, "The header gives a size of 0.");
-    if (std::max({size.width, size.height, size.depth}) > kLargestFileExtent ||
+    const bool isOneRow = size.height == 1 && size.depth == 1 && size.width <= kLongestFileRow;
+    if ((!isOneRow && std::max({size.width, size.height, size.depth}) > kLargestFileExtent) ||
         arrayBytes(descriptor) > kLargestFileArrayBytes) {
         return fail(ErrorKind::UnsupportedFile,
                     "It claims {}x{}x{} texels ({}). Texelbench reads up to {} along an axis and {} in all.",

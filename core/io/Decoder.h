@@ -13,6 +13,8 @@ namespace tb {
 
 /// No file may claim more than this along an axis, or in all.
 constexpr size_t kLargestFileExtent = size_t{1} << 24;
+/// A lone row may be as long as a texture over linear memory.
+constexpr size_t kLongestFileRow = size_t{1} << 28;
 constexpr size_t kLargestFileArrayBytes = 1024 * kGiB;
 
 /// How much of a file is in host memory at a time while it streams to or from a device.

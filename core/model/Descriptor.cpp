@@ -20,13 +20,17 @@ Descriptor Descriptor::of(Shape shape, Extent size, size_t layers, Format format
         descriptor.depth = checkedProduct(kFaces, isLayered(shape) ? layers : 1);
         descriptor.flags |= flag::kCubemap;
     }
-    if (format.isYuv())
+    if (isInLinearMemory(shape))
+        descriptor.memory = shape == Shape::Linear ? Memory::Linear : Memory::Pitched;
+    else if (format.isYuv())
         descriptor.flags |= flag::kVideo;
     return descriptor;
 }
 
 Shape Descriptor::shape() const
 {
+    if (memory != Memory::Array)
+        return memory == Memory::Linear ? Shape::Linear : Shape::Pitch2D;
     if (has(flag::kCubemap))
         return has(flag::kLayered) ? Shape::CubemapLayered : Shape::Cubemap;
     if (has(flag::kLayered))

@@ -7,12 +7,14 @@
 namespace tb {
 
 using texel::isCube;
+using texel::isInLinearMemory;
 using texel::isLayered;
 using texel::isOneDimensional;
 using texel::Shape;
 
-inline constexpr std::array kShapes{Shape::OneD,        Shape::TwoD,    Shape::ThreeD,        Shape::OneDLayered,
-                                    Shape::TwoDLayered, Shape::Cubemap, Shape::CubemapLayered};
+inline constexpr std::array kShapes{Shape::OneD,           Shape::TwoD,        Shape::ThreeD,
+                                    Shape::OneDLayered,    Shape::TwoDLayered, Shape::Cubemap,
+                                    Shape::CubemapLayered, Shape::Linear,      Shape::Pitch2D};
 
 constexpr size_t kFaces = 6;
 
@@ -25,7 +27,11 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
-/// The driver's CUDA_ARRAY3D_DESCRIPTOR plus a mip count. It can hold any mistake that a program can make; the
+/// What holds the texels.
+enum class Memory : std::uint8_t { Array, Linear, Pitched };
+
+/// The driver's CUDA_ARRAY3D_DESCRIPTOR plus a mip count or, for linear and pitched memory, the fields of its
+/// CUDA_RESOURCE_DESC. It can hold any mistake that a program can make; the
 /// accessors below are meaningful for those that validate() accepts.
 struct Descriptor {
     size_t width = 0;
@@ -34,6 +40,9 @@ struct Descriptor {
     Format format;
     Flags flags = 0;
     size_t mipLevels = 0; ///< 0 for a plain array. Even 1 makes a mipmapped array.
+    Memory memory = Memory::Array;
+    size_t pitch = 0;  ///< Of pitched memory, in bytes. 0 for the one that cuMemAllocPitch chooses.
+    size_t offset = 0; ///< Of linear or pitched memory: the bytes from the start of its allocation to the first texel.
 
     /// The parts of `size` that the shape lacks are ignored, as is `layers`, which counts cubes for cubemaps.
     /// YUV formats get the video flag.

@@ -1,19 +1,22 @@
 #include "model/DescriptorText.h"
 
 #include "base/Text.h"
+#include "model/Layout.h"
 
 namespace tb {
 
 std::string_view shapeName(Shape shape)
 {
-    constexpr std::array kNames{"1d", "2d", "3d", "1d-layered", "2d-layered", "cubemap", "cubemap-layered"};
+    constexpr std::array kNames{"1d",     "2d",     "3d", "1d-layered", "2d-layered", "cubemap", "cubemap-layered",
+                                "linear", "pitch2d"};
     return kNames[static_cast<size_t>(shape)];
 }
 
 std::string_view shapeNoun(Shape shape)
 {
-    constexpr std::array kNouns{"1D array",         "2D array", "3D array",       "layered 1D array",
-                                "layered 2D array", "cubemap",  "layered cubemap"};
+    constexpr std::array kNouns{"1D array",         "2D array",         "3D array",
+                                "layered 1D array", "layered 2D array", "cubemap",
+                                "layered cubemap",  "linear texture",   "pitched 2D texture"};
     return kNouns[static_cast<size_t>(shape)];
 }
 
@@ -92,6 +95,8 @@ std::string summary(const Descriptor& descriptor)
     if (isLayered(shape))
         parts.push_back(counted(descriptor.layers(), isCube(shape) ? "cube" : "layer"));
     parts.push_back(descriptor.format.name());
+    if (shape == Shape::Pitch2D)
+        parts.push_back(fmt::format("pitch {}", rowPitch(descriptor)));
     if (descriptor.isMipmapped())
         parts.push_back(counted(descriptor.levelCount(), "mip level"));
     if (descriptor.has(~flag::kShape))
@@ -99,8 +104,25 @@ std::string summary(const Descriptor& descriptor)
     return join(parts, ", ");
 }
 
+std::string pitchText(const Descriptor& descriptor)
+{
+    const size_t pitch = rowPitch(descriptor);
+    const size_t texels = rowBytes(descriptor);
+    if (pitch < texels)
+        return fmt::format("{} bytes, for rows of {}", pitch, texels);
+    return fmt::format("{} bytes: {} of texels and {} of padding", pitch, texels, pitch - texels);
+}
+
 std::string driverText(const Descriptor& descriptor)
 {
+    if (descriptor.memory != Memory::Array) {
+        const std::string format = fmt::format("format=CU_AD_FORMAT_{} numChannels={}",
+                                               descriptor.format.row().driverName, descriptor.format.channels());
+        if (descriptor.memory == Memory::Linear)
+            return fmt::format("CU_RESOURCE_TYPE_LINEAR {} sizeInBytes={}", format, rowBytes(descriptor));
+        return fmt::format("CU_RESOURCE_TYPE_PITCH2D {} width={} height={} pitchInBytes={}", format, descriptor.width,
+                           descriptor.height, rowPitch(descriptor));
+    }
     return fmt::format("Width={} Height={} Depth={} Format=CU_AD_FORMAT_{} NumChannels={} Flags={:#x}",
                        descriptor.width, descriptor.height, descriptor.depth, descriptor.format.row().driverName,
                        descriptor.format.channels(), descriptor.flags);
@@ -110,7 +132,9 @@ std::string imageName(const Descriptor& descriptor, size_t image)
 {
     switch (descriptor.shape()) {
     case Shape::OneD:
-    case Shape::TwoD: return "";
+    case Shape::TwoD:
+    case Shape::Linear:
+    case Shape::Pitch2D: return "";
     case Shape::ThreeD: return fmt::format("slice {}", image);
     case Shape::Cubemap: return fmt::format("face {}", faceLabel(image % kFaces));
     case Shape::CubemapLayered: return fmt::format("cube {}, face {}", image / kFaces, faceLabel(image % kFaces));

@@ -30,6 +30,8 @@ Result<std::vector<size_t>> parseDimensions(std::string_view text);
 std::string sizeText(const Descriptor& descriptor);
 /// "cubemap-layered 512x512, 4 cubes, f16x4, 10 mip levels, flags surface".
 std::string summary(const Descriptor& descriptor);
+/// "1024 bytes: 1000 of texels and 24 of padding".
+std::string pitchText(const Descriptor& descriptor);
 /// "Width=512 Height=512 Depth=24 Format=CU_AD_FORMAT_HALF NumChannels=4 Flags=0x7".
 std::string driverText(const Descriptor& descriptor);
 /// Names an image of a level: "cube 1, face -Y", "layer 3", "slice 7". Empty for shapes with one image.

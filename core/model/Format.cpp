@@ -5,6 +5,11 @@
 namespace tb {
 namespace {
 
+constexpr std::array<std::pair<Encoding, Encoding>, 4> kIntegerAndNormalized{{{Encoding::U8, Encoding::Unorm8},
+                                                                              {Encoding::U16, Encoding::Unorm16},
+                                                                              {Encoding::I8, Encoding::Snorm8},
+                                                                              {Encoding::I16, Encoding::Snorm16}}};
+
 const FormatRow& rowFor(Encoding encoding, int channels, bool srgb)
 {
     const FormatRow* found = formatTable().data();
@@ -79,6 +84,24 @@ Format Format::decoded() const
     case Encoding::Yuv: return {m_row->yuv.bits > 8 ? Encoding::Unorm16 : Encoding::Unorm8, 4};
     default: return isPlain() ? *this : Format(Encoding::Unorm8, 4);
     }
+}
+
+Format Format::asIntegers() const
+{
+    for (const auto& [integer, normalized] : kIntegerAndNormalized) {
+        if (encoding() == normalized)
+            return {integer, m_channels};
+    }
+    return *this;
+}
+
+Format Format::asNormalized() const
+{
+    for (const auto& [integer, normalized] : kIntegerAndNormalized) {
+        if (encoding() == integer)
+            return {normalized, m_channels};
+    }
+    return *this;
 }
 
 const std::vector<Format>& legalFormats()

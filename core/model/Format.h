@@ -124,6 +124,10 @@ public:
 
     /// The plain format that block and YUV formats decode to; a plain format itself.
     Format decoded() const;
+    /// The integer format with the same bits, for an 8- or 16-bit normalized one; any other itself.
+    Format asIntegers() const;
+    /// The reverse.
+    Format asNormalized() const;
     texel::TexelFormat forKernels() const
     {
         return {encoding(), m_channels, m_row->yuv, decoded().encoding(), m_row->srgb};

@@ -95,6 +95,26 @@ size_t arrayBytes(const Descriptor& descriptor)
     return bytes;
 }
 
+size_t rowBytes(const Descriptor& descriptor)
+{
+    return packedLayout(descriptor.format, descriptor.size()).planes[0].rowBytes;
+}
+
+size_t rowPitch(const Descriptor& descriptor)
+{
+    constexpr size_t kAllocatorsMultiple = 512;
+    if (descriptor.memory != Memory::Pitched)
+        return rowBytes(descriptor);
+    return descriptor.pitch != 0 ? descriptor.pitch : roundUp(rowBytes(descriptor), kAllocatorsMultiple);
+}
+
+size_t allocatedBytes(const Descriptor& descriptor)
+{
+    if (descriptor.memory == Memory::Array)
+        return arrayBytes(descriptor);
+    return checkedAdd(descriptor.offset, checkedProduct(rowPitch(descriptor), descriptor.size().height));
+}
+
 texel::LinearStorage packedStorage(Format format, Extent size, std::byte* data, const Region& window)
 {
     const PackedLayout layout = packedLayout(format, size);

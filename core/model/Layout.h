@@ -53,6 +53,13 @@ size_t packedBytes(Format format, Extent size);
 /// The texel bytes of all levels. A GPU adds padding to this.
 size_t arrayBytes(const Descriptor& descriptor);
 
+/// The bytes of the texels in one row of the first level.
+size_t rowBytes(const Descriptor& descriptor);
+/// From one row of linear or pitched memory to the next.
+size_t rowPitch(const Descriptor& descriptor);
+/// arrayBytes() plus the padding that the descriptor itself asks for.
+size_t allocatedBytes(const Descriptor& descriptor);
+
 /// Storage over packed bytes of `size`, starting at the corner of `window`.
 texel::LinearStorage packedStorage(Format format, Extent size, std::byte* data, const Region& window = {});
 /// Copies a box of `size` texels between two storages of one format.

@@ -48,6 +48,8 @@ std::vector<ExtentLimit> extentLimits(const Descriptor& descriptor, const Limits
 {
     constexpr std::array kFamilies{"1D", "2D", "3D", "1D_LAYERED", "2D_LAYERED", "CUBEMAP", "CUBEMAP_LAYERED"};
     const Shape shape = descriptor.shape();
+    if (isInLinearMemory(shape))
+        return familyLimits(limits, shape, shape == Shape::Linear ? "TEXTURE1D_LINEAR" : "TEXTURE2D_LINEAR", "");
     const std::string family = kFamilies[static_cast<size_t>(shape)];
 
     std::vector<ExtentLimit> all = familyLimits(limits, shape, "TEXTURE" + family, "");

@@ -39,7 +39,10 @@ rules::Findings findBrokenRules(const Descriptor& descriptor, const Limits& limi
     rules::Findings findings;
     rules::checkExtents(descriptor, findings);
     rules::checkFormat(descriptor, findings);
-    rules::checkFlags(descriptor, limits, findings);
+    if (descriptor.memory == Memory::Array)
+        rules::checkFlags(descriptor, limits, findings);
+    else
+        rules::checkLinearMemory(descriptor, limits, findings);
     rules::checkLimits(descriptor, limits, findings);
     return findings;
 }

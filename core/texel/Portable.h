@@ -99,6 +99,7 @@ TB_HD Float4 operator*(const Float4& a, float scale)
 
 struct Float3 {
     float x, y, z;
+    bool operator==(const Float3&) const = default;
 };
 
 TB_HD Float3 operator+(Float3 a, Float3 b)

@@ -4,7 +4,23 @@
 
 namespace tb::texel {
 
-enum class Shape : std::uint8_t { OneD, TwoD, ThreeD, OneDLayered, TwoDLayered, Cubemap, CubemapLayered };
+enum class Shape : std::uint8_t {
+    OneD,
+    TwoD,
+    ThreeD,
+    OneDLayered,
+    TwoDLayered,
+    Cubemap,
+    CubemapLayered,
+    Linear,  ///< One row in ordinary device memory.
+    Pitch2D, ///< Rows in ordinary device memory.
+};
+
+/// True for the shapes that are no CUDA array.
+TB_HD constexpr bool isInLinearMemory(Shape shape)
+{
+    return shape >= Shape::Linear;
+}
 
 TB_HD constexpr bool isCube(Shape shape)
 {
@@ -18,7 +34,7 @@ TB_HD constexpr bool isLayered(Shape shape)
 
 TB_HD constexpr bool isOneDimensional(Shape shape)
 {
-    return shape == Shape::OneD || shape == Shape::OneDLayered;
+    return shape == Shape::OneD || shape == Shape::OneDLayered || shape == Shape::Linear;
 }
 
 } // namespace tb::texel

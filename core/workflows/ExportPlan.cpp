@@ -105,9 +105,12 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     if (!keepsMips && !request.part.level && descriptor.levelCount() > 1)
         plan.losses.push_back(fmt::format("Only mip level 0 of {} is written.", descriptor.levelCount()));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
-        return Descriptor::of(fileShape, size, layers, stored,
-                              descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
-                              keepsMips ? descriptor.mipLevels : 0);
+        Descriptor written =
+            Descriptor::of(fileShape, size, layers, stored,
+                           descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
+                           keepsMips ? descriptor.mipLevels : 0);
+        written.pitch = fileShape == Shape::Pitch2D ? descriptor.pitch : 0;
+        return written;
     };
 
     if (items == 1 || !(oneImagePerFile || request.series || request.layout == CubeLayout::Faces)) {

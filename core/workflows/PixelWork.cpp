@@ -25,6 +25,8 @@ Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
         Descriptor::of(size.depth == 1 ? Shape::TwoD : Shape::TwoDLayered, size, size.depth, format);
     if (size.depth > 1 && !validate(descriptor, m_device.limits()).isValid())
         descriptor = Descriptor::of(Shape::ThreeD, size, 1, format);
+    else if (size.height == 1 && !validate(descriptor, m_device.limits()).isValid())
+        descriptor = Descriptor::of(Shape::Linear, size, 1, format);
     return m_device.create(withSurfaceWhereLegal(descriptor, m_device.limits()));
 }
 
@@ -88,6 +90,14 @@ Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegio
         TB_TRY(temporary(to.isYuv() ? Format(Encoding::Unorm16, 4) : to.decoded(), target.region.size));
     TB_TRY(write(wholeLevel(*texels)));
     return encode(wholeLevel(*texels), target, values.tags, false);
+}
+
+Result<void> PixelWork::copyInMemoryOrder(const ArrayRegion& source, const ArrayRegion& target)
+{
+    const HostBuffer bytes = TB_TRY(HostBuffer::allocate(packedBytes(source.array->format(), source.region.size)));
+    TB_TRY(m_device.readBack(source, bytes.bytes(), {.logged = false}));
+    TB_TRY(m_device.upload(target, bytes.bytes(), {.logged = false}));
+    return {};
 }
 
 Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,

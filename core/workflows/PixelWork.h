@@ -29,6 +29,8 @@ public:
     /// Turns and flips `source`, scales it to the size of `target`, and converts it. The two must not overlap.
     Result<void> transform(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
                            texel::Orientation orientation = {});
+    /// Between regions of any sizes and formats that have equally many packed bytes. It goes through the host.
+    Result<void> copyInMemoryOrder(const ArrayRegion& source, const ArrayRegion& target);
     /// `faces` are six whole images.
     Result<void> panoramaToCube(const ArrayRegion& panorama, const ArrayRegion& faces, const ValueHandling& values,
                                 texel::Equirect equirect);

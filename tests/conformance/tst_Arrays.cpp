@@ -89,8 +89,9 @@ protected:
 
 TEST_P(Arrays, CoverEveryShapeAndFormat)
 {
-    // 37 plain formats in 7 shapes; 16 YUV formats in 2, without mips; 14 block formats in 5, without surfaces.
-    EXPECT_EQ(everyLegalDescriptor(device().limits()).size(), 37U * 7 * 4 + 16 * 2 * 2 + 14 * 5 * 2);
+    // 37 plain formats in 7 shapes; 16 YUV formats in 2, without mips; 14 block formats in 5, without surfaces;
+    // 25 in linear and pitched memory.
+    EXPECT_EQ(everyLegalDescriptor(device().limits()).size(), 37U * 7 * 4 + 16 * 2 * 2 + 14 * 5 * 2 + 25 * 2);
 }
 
 TEST_P(Arrays, StartZeroedAndReportTheirDescriptor)

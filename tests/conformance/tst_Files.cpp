@@ -32,6 +32,7 @@ protected:
             EXPECT_TRUE(plan->losses.empty() && must(runExport(*plan, saved, device(), progress)).empty());
             const Texture opened = must(importRecipe({{folder / name}})(device(), progress)).texture;
             Descriptor expected = descriptor;
+            expected.memory = keepsEverything ? descriptor.memory : Memory::Array;
             expected.flags = keepsEverything
                                  ? descriptor.flags
                                  : (descriptor.flags & flag::kShape) | (opened.descriptor().flags & ~flag::kShape);
@@ -45,7 +46,7 @@ protected:
         return taken;
     }
 
-    static constexpr size_t kRgbArrays = 37 * 7 * 4 + 14 * 5 * 2;
+    static constexpr size_t kRgbArrays = 37 * 7 * 4 + 14 * 5 * 2 + 25 * 2;
     static constexpr size_t kArraysPerYuvFormat = 4;
 };
 

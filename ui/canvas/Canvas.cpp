@@ -6,6 +6,8 @@
 #include "ui/widgets/Controls.h"
 #include "workflows/edit/StructureEdits.h"
 
+#include "sampler/FetchText.h"
+#include "ui/widgets/QtText.h"
 #include <QMouseEvent>
 #include <QPainter>
 #include <QPushButton>
@@ -163,6 +165,14 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
     if (const OpenArray* array = m_session.current())
         paintMarkers(painter, shown(), *array);
     paintBrush(painter);
+    if (const std::optional<Scene::Sampled>& sampled = shown().scene.sampled) {
+        const FetchCall call = sampled->drawing.method.call;
+        const QString text = tr("Each pixel calls %1").arg(toQt(fetchFunction(sampled->drawing.shape, call))) +
+                             (call == FetchCall::Gather ? tr(", and shows its .w") : QString());
+        paintAnnotations(
+            painter, {.labels = {{text.toStdString(), {width() / 2.0, height() - 14.0}, Annotations::Label::Center}}},
+            1);
+    }
     // The window has moved to a screen of another density.
     if (m_askedRatio != devicePixelRatioF())
         requestFrames();
@@ -184,8 +194,9 @@ void Canvas::mousePressEvent(QMouseEvent* event)
 {
     if (m_session.current() == nullptr || m_gesture || event->button() == Qt::RightButton)
         return;
-    Tool tool =
-        event->button() == Qt::LeftButton && !isVolumeRendering(shown().view.mode) ? m_session.tool() : Tool::Pan;
+    Tool tool = event->button() == Qt::LeftButton && !isVolumeRendering(shown().view.mode) && shown().showsStoredTexels
+                    ? m_session.tool()
+                    : Tool::Pan;
     if (tool == Tool::Brush && event->modifiers().testFlag(Qt::ControlModifier))
         tool = Tool::Eyedropper;
     m_gesture = isOnWipe(event->position()) ? beginWipe(m_session, *this)

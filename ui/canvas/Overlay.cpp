@@ -4,6 +4,7 @@
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/Theme.h"
 
+#include "workflows/view/FetchMarks.h"
 #include "workflows/view/SeamMarks.h"
 #include <QPainter>
 
@@ -78,6 +79,8 @@ void paintContrasting(QPainter& painter, Qt::PenStyle style, const std::function
 
 void paintMarkers(QPainter& painter, const Composition& shown, const OpenArray& array)
 {
+    if (array.fetch())
+        paintAnnotations(painter, fetchAnnotations(shown, *array.fetch()), shown.pixelRatio);
     if (array.seams())
         paintAnnotations(painter, seamAnnotations(shown, array.descriptor(), *array.seams()), shown.pixelRatio);
     for (const ScreenRect& area : array.selection() ? shown.outline(*array.selection()) : std::vector<ScreenRect>())

@@ -16,7 +16,7 @@ class OpenArray;
 
 void paintAnnotations(QPainter& painter, const Annotations& annotations, double pixelRatio);
 
-/// The array's seams, selection and pin.
+/// The array's fetch, seams, selection and pin.
 void paintMarkers(QPainter& painter, const Composition& shown, const OpenArray& array);
 
 /// Draws a shape twice, dark and then light, so that it shows on any picture.

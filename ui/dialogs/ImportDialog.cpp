@@ -76,7 +76,8 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
     buildForm(reading);
     if (shape)
         selectChoice(m_shape, *shape);
-    watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_color, m_mips});
+    watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_color, m_mips,
+           m_pitch});
     connect(m_faces, &FaceSlots::changed, this, &ImportDialog::refresh);
     connect(m_fileOptions, &FileOptions::changed, this, &ImportDialog::refresh);
     if (m_inputs.size() > 1) {
@@ -133,6 +134,12 @@ void ImportDialog::buildForm(Reading reading)
     rows->addRow(QString(), m_normalize);
     rows->addRow(tr("C&olor"), m_color);
     rows->addRow(tr("&Mip levels"), m_mips);
+    m_pitch->setSpecialValueText(tr("As cudaMallocPitch chooses"));
+    m_pitch->setSuffix(tr(" bytes"));
+    rows->addRow(tr("&Pitch"), m_pitch);
+    rows->setRowVisible(m_pitch, false);
+    connect(m_shape, &QComboBox::currentIndexChanged, this,
+            [=, this] { rows->setRowVisible(m_pitch, choiceOf<Shape>(m_shape) == Shape::Pitch2D); });
 
     m_picture->setAlignment(Qt::AlignCenter);
     m_picture->setFixedSize(m_faces->sizeHint());
@@ -158,6 +165,8 @@ Result<ImportRequest> ImportDialog::request() const
                         static_cast<size_t>((m_height->isHidden() ? m_width : m_height)->value())};
     if (const auto index = choiceOf<size_t>(m_format))
         request.format = legalFormats()[*index];
+    if (request.shape == Shape::Pitch2D && m_pitch->value() > 0)
+        request.pitch = m_pitch->value();
     request.normalize = m_normalize->isChecked();
     request.colorSpace = choiceOf<ColorSpace>(m_color);
     if (const auto full = choiceOf<bool>(m_mips))

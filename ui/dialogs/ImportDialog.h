@@ -55,6 +55,7 @@ private:
     QComboBox* m_format = named(new QComboBox, "format");
     QCheckBox* m_normalize;
     QComboBox* m_color = named(new QComboBox, "color");
+    QSpinBox* m_pitch = countBox("pitch", tr("Pitch in bytes"), 0, 0);
     QComboBox* m_mips = named(new QComboBox, "mips");
     QStackedWidget* m_previews;
     QLabel* m_picture = plainLabel("picture");

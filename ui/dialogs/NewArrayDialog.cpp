@@ -29,12 +29,16 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
     m_channels->setMaximum(4);
     m_mips->setSpecialValueText(tr("Not mipmapped"));
+    m_pitch->setSpecialValueText(tr("As cudaMallocPitch chooses"));
+    m_pitch->setSuffix(tr(" bytes"));
+    m_width->setMaximum(std::numeric_limits<int>::max());
     m_fix->setAutoDefault(false);
     buildForm();
     setDescriptor(withSurfaceWhereLegal(Descriptor::of(Shape::TwoD, {512, 512, 1}, 1, {}), m_limits));
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptFormatRow);
-    watch({m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
+    connect(m_shape, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptShape);
+    watch({m_pitch, m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
     connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_nearest); });
     connect(&session.devices(), &Devices::memoryChanged, this, &NewArrayDialog::refresh);
     session.devices().refreshMemory();
@@ -56,7 +60,6 @@ void NewArrayDialog::buildForm()
     for (const auto& [bit, name, title] : offered) {
         const auto index = static_cast<int>(m_flags.size());
         QCheckBox* box = m_flags[bit] = named(new QCheckBox(title), name);
-        box->setToolTip(toQt(driverFlagsText(bit)));
         flags->addWidget(box, index / 3, index % 3, 1, index == 4 ? 2 : 1);
         watch({box});
     }
@@ -65,12 +68,14 @@ void NewArrayDialog::buildForm()
     form()->addRow(m_layersCaption, m_layers);
     form()->addRow(tr("&Format"), m_format);
     form()->addRow(tr("C&hannels"), m_channels);
-    form()->addRow(tr("Mip levels"), row({m_mips, fullChain}));
+    m_mipsRow = row({m_mips, fullChain});
+    form()->addRow(tr("Mip levels"), m_mipsRow);
+    form()->addRow(tr("&Pitch"), m_pitch);
     form()->addRow(tr("Flags"), flags);
     form()->addRow(tr("C&olor"), m_color);
 
-    auto* side = new QGroupBox(tr("CUDA_ARRAY3D_DESCRIPTOR"));
-    auto* layout = new QVBoxLayout(side);
+    m_side = new QGroupBox;
+    auto* layout = new QVBoxLayout(m_side);
     m_driver->setFont(numberFont());
     m_driver->setWordWrap(false);
     m_driver->setAlignment(Qt::AlignTop);
@@ -79,7 +84,7 @@ void NewArrayDialog::buildForm()
     layout->addWidget(m_driver, 1);
     layout->addWidget(m_memory);
     layout->addWidget(m_fix);
-    body()->addWidget(side);
+    body()->addWidget(m_side);
 }
 
 /// Most rows of the table dictate their channel count, and some their flags.
@@ -99,6 +104,26 @@ void NewArrayDialog::adoptFormatRow()
         selectChoice(m_color, ColorSpace::Srgb);
 }
 
+/// Linear and pitched memory take an 8- or 16-bit format as integers.
+void NewArrayDialog::adoptShape()
+{
+    Descriptor asked = descriptor();
+    if (m_updating || asked.memory == Memory::Array || asked.format.asIntegers() == asked.format)
+        return;
+    asked.format = asked.format.asIntegers();
+    const QScopedValueRollback updating(m_updating, true);
+    m_format->setCurrentIndex(static_cast<int>(&asked.format.row() - formatTable().data()));
+}
+
+void NewArrayDialog::askOnlyFor(const Descriptor& descriptor, const QString& acceptText,
+                                std::function<void(const Descriptor&)> chosen)
+{
+    m_chosen = std::move(chosen);
+    findChild<QPushButton*>("accept")->setText(acceptText);
+    form()->setRowVisible(m_color, false);
+    setDescriptor(descriptor);
+}
+
 Descriptor NewArrayDialog::descriptor() const
 {
     const Shape shape = choiceOf<Shape>(m_shape).value_or(Shape::TwoD);
@@ -107,6 +132,11 @@ Descriptor NewArrayDialog::descriptor() const
                                      count(m_layers), {formatTable()[m_format->currentIndex()], m_channels->value()}, 0,
                                      count(m_mips));
     made.flags &= flag::kShape;
+    if (isInLinearMemory(shape)) {
+        made.mipLevels = 0;
+        made.pitch = shape == Shape::Pitch2D ? count(m_pitch) : 0;
+        return made;
+    }
     for (const auto& [bit, box] : m_flags)
         made.flags |= box->isChecked() ? bit : 0;
     return made;
@@ -128,6 +158,7 @@ void NewArrayDialog::setDescriptor(const Descriptor& descriptor)
         m_format->setCurrentIndex(static_cast<int>(&descriptor.format.row() - formatTable().data()));
         m_channels->setValue(descriptor.format.channels());
         m_mips->setValue(static_cast<int>(descriptor.mipLevels));
+        m_pitch->setValue(static_cast<int>(descriptor.pitch));
         for (const auto& [bit, box] : m_flags)
             box->setChecked(descriptor.has(bit));
     }
@@ -142,9 +173,16 @@ void NewArrayDialog::refresh()
     m_depth->setVisible(shape == Shape::ThreeD);
     m_layersCaption->setText(isCube(shape) ? tr("Cubes") : tr("Layers"));
     enableUnless(m_layers, isLayered(shape) ? QString() : tr("Only layered shapes have layers."));
+    form()->setRowVisible(m_pitch, shape == Shape::Pitch2D);
+    form()->setRowVisible(m_mipsRow, !isInLinearMemory(shape));
+    for (const auto& [bit, box] : m_flags) {
+        box->setEnabled(!isInLinearMemory(shape));
+        box->setToolTip(isInLinearMemory(shape) ? tr("Only arrays have flags.") : toQt(driverFlagsText(bit)));
+    }
+    m_side->setTitle(isInLinearMemory(shape) ? "CUDA_RESOURCE_DESC" : "CUDA_ARRAY3D_DESCRIPTOR");
     m_driver->setText(driverFieldsText(asked));
 
-    const size_t bytes = arrayBytes(asked);
+    const size_t bytes = allocatedBytes(asked);
     const size_t free = m_session.devices().memory().value_or(MemoryUse{m_limits.totalMemory, 0}).free;
     setProblemText(m_memory, tr("Needs %1 of %2 free").arg(toQt(formatBytes(bytes)), toQt(formatBytes(free))),
                    bytes > free);
@@ -162,13 +200,17 @@ void NewArrayDialog::refresh()
     else if (bytes > free)
         showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
     else
-        showFine(tr("Legal on %1. %2").arg(toQt(m_limits.name), toQt(join(validation.notes, " "))));
+        showFine(tr("Legal on %1. %2")
+                     .arg(toQt(m_limits.name), toQt(join(validation.notes, " ")) + memoryLayoutText(asked, m_limits)));
 }
 
 void NewArrayDialog::accept()
 {
-    m_session.open(tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
-                   emptyArrayRecipe(descriptor(), {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)}));
+    if (m_chosen)
+        m_chosen(descriptor());
+    else
+        m_session.open(tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
+                       emptyArrayRecipe(descriptor(), {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)}));
     FormDialog::accept();
 }
 

@@ -4,6 +4,7 @@
 #include "ui/models/Session.h"
 
 class QCheckBox;
+class QGroupBox;
 
 namespace tb::ui {
 
@@ -15,12 +16,16 @@ public:
     /// A device must be ready.
     NewArrayDialog(QWidget* parent, Session& session);
 
+    /// Starts from `descriptor`, and hands the chosen one to `chosen` instead of making the array.
+    void askOnlyFor(const Descriptor& descriptor, const QString& acceptText,
+                    std::function<void(const Descriptor&)> chosen);
     void accept() override;
 
 private:
     void buildForm();
     void refresh() override;
     void adoptFormatRow();
+    void adoptShape();
     Descriptor descriptor() const;
     void setDescriptor(const Descriptor& descriptor);
 
@@ -35,6 +40,10 @@ private:
     QComboBox* m_format = named(new QComboBox, "format");
     QSpinBox* m_channels = countBox("channels", tr("Channels"), 1, 4);
     QSpinBox* m_mips = countBox("mips", tr("Mip levels"), 0, 0);
+    QSpinBox* m_pitch = countBox("pitch", tr("Pitch in bytes"), 0, 0);
+    QWidget* m_mipsRow = nullptr;
+    QGroupBox* m_side = nullptr;
+    std::function<void(const Descriptor&)> m_chosen;
     QComboBox* m_color = named(new QComboBox, "color");
     std::map<Flags, QCheckBox*> m_flags;
     QLabel* m_driver = plainLabel("driver");

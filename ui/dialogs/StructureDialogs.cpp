@@ -215,10 +215,13 @@ void askToRedefine(QWidget* parent, OpenArray& array)
     const QComboBox* shape =
         dialog->addChoices("shape", ArrayDialog::tr("&Shape"), shapes, indexIn(kShapes, before.shape()));
     QComboBox* layout = dialog->addChoices("layout", ArrayDialog::tr("Cube &layout"), layouts);
-    const QSpinBox* mips = dialog->addCount("mips", ArrayDialog::tr("&Mip levels"), 0, 32, before.mipLevels);
-    QCheckBox* surface = dialog->addSwitch("surface", ArrayDialog::tr("S&urface flag"),
-                                           before.has(flag::kSurface) || !before.format.isPlain());
-    const QCheckBox* gather = dialog->addSwitch("gather", ArrayDialog::tr("&Gather flag"), before.has(flag::kGather));
+    QSpinBox* mips = dialog->addCount("mips", ArrayDialog::tr("&Mip levels"), 0, 32, before.mipLevels);
+    QSpinBox* pitch = dialog->addCount("pitch", ArrayDialog::tr("&Pitch in bytes"), 0, 99'999'999, before.pitch);
+    pitch->setSpecialValueText(ArrayDialog::tr("As cudaMallocPitch chooses"));
+    QCheckBox* surface =
+        dialog->addSwitch("surface", ArrayDialog::tr("S&urface flag"),
+                          before.has(flag::kSurface) || !before.format.isPlain() || before.memory != Memory::Array);
+    QCheckBox* gather = dialog->addSwitch("gather", ArrayDialog::tr("&Gather flag"), before.has(flag::kGather));
     const QCheckBox* srgb = dialog->addSwitch("srgb", ArrayDialog::tr("The values are sRG&B-encoded color"),
                                               array.texture().tags.colorSpace == ColorSpace::Srgb);
     dialog->run([=, &array] {
@@ -238,6 +241,14 @@ void askToRedefine(QWidget* parent, OpenArray& array)
         wanted.shape = newShape != before.shape() ? std::optional(newShape) : std::nullopt;
         wanted.format = newFormat != before.format ? std::optional(newFormat) : std::nullopt;
         wanted.mipLevels = countOf(mips) != before.mipLevels ? std::optional(countOf(mips)) : std::nullopt;
+        dialog->setRowVisible(pitch, newShape == Shape::Pitch2D);
+        for (QWidget* ofArrays : std::initializer_list<QWidget*>{mips, surface, gather})
+            dialog->setRowVisible(ofArrays, !isInLinearMemory(newShape));
+        if (isInLinearMemory(newShape)) {
+            wanted.flags = 0;
+            wanted.mipLevels.reset();
+        }
+        wanted.pitch = newShape == Shape::Pitch2D ? std::optional(countOf(pitch)) : std::nullopt;
         return redefining(dialog, array, wanted);
     });
 }

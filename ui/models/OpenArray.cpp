@@ -39,8 +39,13 @@ void OpenArray::cancelMeasuring()
     }
 }
 
-void OpenArray::setView(const ViewSettings& view)
+void OpenArray::setView(ViewSettings view)
 {
+    // Through the sampler it is the call that chooses a level, so choosing one changes the call.
+    if (FetchCall& call = view.sampling.method.call; view.throughSampler && view.level != m_view.level) {
+        call = call == FetchCall::Surface ? call : FetchCall::Lod;
+        view.point.lod = static_cast<float>(view.level);
+    }
     const ViewSettings before = std::exchange(m_view, fittedTo(descriptor(), view));
     if (m_view.autoRange && !before.autoRange)
         refreshAutoRange();
@@ -106,6 +111,12 @@ void OpenArray::setSeams(std::optional<SeamReport> seams)
     Q_EMIT markersChanged();
 }
 
+void OpenArray::setFetch(std::optional<FetchExplanation> fetch)
+{
+    m_fetch = std::move(fetch);
+    Q_EMIT markersChanged();
+}
+
 void OpenArray::setBrushValue(const QString& value)
 {
     m_brushValue = value;
@@ -151,7 +162,8 @@ void OpenArray::adoptEdit(const DocumentState& before)
         }
         if (old.format.decoded() != descriptor().format.decoded())
             m_brushValue = whiteValueOf(descriptor().format);
-        m_view = fittedTo(descriptor(), m_view);
+        m_fetch.reset();
+        m_view = fittedTo(descriptor(), withSamplingFor(descriptor(), old, m_view));
         Q_EMIT redefined();
         Q_EMIT markersChanged();
     }

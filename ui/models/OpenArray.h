@@ -5,6 +5,7 @@
 #include "workflows/Seams.h"
 #include "workflows/view/ViewSettings.h"
 
+#include "workflows/sampling/Explanation.h"
 #include <QImage>
 
 namespace tb::ui {
@@ -27,7 +28,7 @@ public:
     const QImage& thumbnail() const { return m_thumbnail; }
 
     const ViewSettings& view() const { return m_view; }
-    void setView(const ViewSettings& view);
+    void setView(ViewSettings view);
     void changeView(const std::function<void(ViewSettings&)>& change);
     /// The image that the view has chosen.
     Region shownRegion() const;
@@ -41,6 +42,9 @@ public:
     const std::optional<SeamReport>& seams() const { return m_seams; }
     void setSeams(std::optional<SeamReport> seams);
 
+    /// What the view's fetch last returned. It trails the view.
+    const std::optional<FetchExplanation>& fetch() const { return m_fetch; }
+    void setFetch(std::optional<FetchExplanation> fetch);
     /// What the brush paints, as parseTexel() takes it.
     const QString& brushValue() const { return m_brushValue; }
     void setBrushValue(const QString& value);
@@ -67,7 +71,7 @@ public:
 
 Q_SIGNALS:
     void viewChanged();
-    /// The pin, the selection, the seams or the brush's value.
+    /// The pin, the selection, the seams, the fetch or the brush's value.
     void markersChanged();
     void contentsChanged();
     /// The contents have changed, and no more edits are under way.
@@ -95,6 +99,7 @@ private:
     std::optional<PickedTexel> m_pin;
     std::optional<Region> m_selection;
     std::optional<SeamReport> m_seams;
+    std::optional<FetchExplanation> m_fetch;
     QString m_brushValue;
     std::vector<std::weak_ptr<Progress>> m_measuring;
     size_t m_savedVersion = 0;

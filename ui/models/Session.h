@@ -34,6 +34,7 @@ public:
     Comparer& comparer() { return m_comparer; }
     TexelClipboard& clipboard() { return m_clipboard; }
     Player& player() { return m_player; }
+    const std::shared_ptr<StashStore>& store() const { return m_store; }
 
     Tool tool() const { return m_tool; }
     void setTool(Tool tool);

@@ -2,12 +2,23 @@
 
 #include "ui/widgets/QtText.h"
 
+#include "model/DescriptorText.h"
 #include <QFormLayout>
 
 namespace tb::ui {
 
 QString driverFieldsText(const Descriptor& descriptor)
 {
+    if (descriptor.memory != Memory::Array) {
+        const std::string size = descriptor.memory == Memory::Linear
+                                     ? fmt::format("sizeInBytes  {}", rowBytes(descriptor))
+                                     : fmt::format("width        {}\nheight       {}\npitchInBytes {}",
+                                                   descriptor.width, descriptor.height, rowPitch(descriptor));
+        return toQt(
+            fmt::format("resType\n CU_RESOURCE_TYPE_{}\nformat       {:#x}\n CU_AD_FORMAT_{}\nnumChannels  {}\n{}",
+                        descriptor.memory == Memory::Linear ? "LINEAR" : "PITCH2D", descriptor.format.row().driverValue,
+                        descriptor.format.row().driverName, descriptor.format.channels(), size));
+    }
     std::string text =
         fmt::format("Width        {}\nHeight       {}\nDepth        {}\nNumChannels  {}\nFormat       {:#x}\n"
                     " CU_AD_FORMAT_{}\nFlags        {:#x}",
@@ -18,6 +29,18 @@ QString driverFieldsText(const Descriptor& descriptor)
     if (descriptor.isMipmapped())
         text += fmt::format("\nMip levels   {}", descriptor.mipLevels);
     return toQt(text);
+}
+
+QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
+{
+    const QString start =
+        DescriptorPanel::tr("The start is aligned to %1 bytes.").arg(limits.attribute("TEXTURE_ALIGNMENT"));
+    if (descriptor.memory != Memory::Pitched)
+        return descriptor.memory == Memory::Linear ? start : QString();
+    return DescriptorPanel::tr("The pitch is %1. It must be a multiple of %2. %3")
+        .arg(toQt(pitchText(descriptor)))
+        .arg(limits.attribute("TEXTURE_PITCH_ALIGNMENT"))
+        .arg(start);
 }
 
 DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
@@ -35,6 +58,7 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     form->addRow(caption(tr("Format")), m_format);
     form->addRow(caption(tr("Mip levels")), m_mips);
     form->addRow(caption(tr("Flags")), m_flags);
+    form->addRow(caption(tr("Layout")), m_pitch);
     form->addRow(caption(tr("Color")), m_color);
     form->addRow(caption(tr("Memory")), m_memory);
     form->addRow(caption(tr("Device")), m_device);
@@ -71,6 +95,11 @@ void DescriptorPanel::refresh()
     m_format->setText(toQt(descriptor.format.name()));
     m_mips->setText(descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped"));
     m_flags->setText(toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", "));
+    m_pitch->setText(memoryLayoutText(descriptor, array->worker().limits()));
+    auto* form = qobject_cast<QFormLayout*>(m_fields->layout());
+    form->setRowVisible(m_pitch, descriptor.memory != Memory::Array);
+    form->setRowVisible(m_mips, descriptor.memory == Memory::Array);
+    form->setRowVisible(m_flags, descriptor.memory == Memory::Array);
     const Tags& tags = array->texture().tags;
     QStringList color{tags.colorSpace == ColorSpace::Srgb ? tr("sRGB") : tr("linear")};
     if (descriptor.format.isYuv())
@@ -78,7 +107,7 @@ void DescriptorPanel::refresh()
     if (!tags.orientation.empty())
         color << tr("KTX orientation \"%1\" (shown as stored)").arg(toQt(tags.orientation));
     m_color->setText(color.join(", "));
-    m_memory->setText(toQt(formatBytes(arrayBytes(descriptor))));
+    m_memory->setText(toQt(formatBytes(allocatedBytes(descriptor))));
     m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
     m_driver->clear();
     m_session.jobs().request(

@@ -10,6 +10,9 @@ namespace tb::ui {
 /// The driver's form of a descriptor, one field to a line.
 QString driverFieldsText(const Descriptor& descriptor);
 
+/// The pitch, padding and alignment of linear and pitched memory. Empty for an array.
+QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits);
+
 /// The current array's descriptor: in our terms, and as the device reports it.
 class DescriptorPanel : public QScrollArea {
     Q_OBJECT
@@ -17,7 +20,7 @@ class DescriptorPanel : public QScrollArea {
 public:
     explicit DescriptorPanel(Session& session);
 
-    QSize sizeHint() const override { return {272, 300}; }
+    QSize sizeHint() const override { return {300, 300}; }
 
 private:
     void refresh();
@@ -30,6 +33,7 @@ private:
     QLabel* m_format = plainLabel("descriptorFormat");
     QLabel* m_mips = plainLabel("descriptorMips");
     QLabel* m_flags = plainLabel("descriptorFlags");
+    QLabel* m_pitch = plainLabel("descriptorPitch");
     QLabel* m_color = plainLabel("descriptorColor");
     QLabel* m_memory = plainLabel("descriptorMemory");
     QLabel* m_device = plainLabel("descriptorDevice");

@@ -18,7 +18,9 @@
 
 #include "ui/canvas/CompareBar.h"
 #include "ui/panels/HistoryPanel.h"
+#include "ui/panels/KernelPanel.h"
 #include "ui/panels/TexelTable.h"
+#include "ui/sampler/SamplerPanel.h"
 #include "ui/tools/BrushBar.h"
 #include <QApplication>
 #include <QDockWidget>
@@ -109,6 +111,7 @@ void MainWindow::buildMenus()
     fillViewMenu(menuBar()->addMenu(tr("&View")), context);
     m_displayMenu = menuBar()->addMenu(tr("D&isplay"));
     fillDisplayMenu(m_displayMenu, context);
+    fillSamplerMenu(menuBar()->addMenu(tr("&Sampler")), context);
     m_deviceMenu = menuBar()->addMenu(tr("&Device"));
     fillDeviceMenu(m_deviceMenu, context);
 }
@@ -184,7 +187,12 @@ void MainWindow::buildDocks()
     QDockWidget* statisticsDock = addDock("statisticsDock", tr("Statistics"), Qt::RightDockWidgetArea, statistics);
     connect(statisticsDock, &QDockWidget::visibilityChanged, statistics, &StatisticsPanel::setActive);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    tabifyDockWidget(descriptorDock, statisticsDock);
+    auto* sampler = new SamplerPanel(m_session, (*m_commands)["zoomToFetch"], (*m_commands)["copyAsCode"],
+                                     (*m_commands)["runKernel"]);
+    QDockWidget* samplerDock = addDock("samplerDock", tr("Sampler"), Qt::RightDockWidgetArea, sampler);
+    connect(samplerDock, &QDockWidget::visibilityChanged, sampler, &SamplerPanel::setActive);
+    tabifyDockWidget(descriptorDock, samplerDock);
+    tabifyDockWidget(samplerDock, statisticsDock);
     tabifyDockWidget(statisticsDock,
                      addDock("historyDock", tr("History"), Qt::RightDockWidgetArea, new HistoryPanel(m_session)));
     descriptorDock->raise();
@@ -192,6 +200,8 @@ void MainWindow::buildDocks()
         addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
     tabifyDockWidget(transfersDock, addDock("texelsDock", tr("Texels"), Qt::BottomDockWidgetArea,
                                             new TexelTable(m_session, m_canvas->navigator())));
+    tabifyDockWidget(transfersDock,
+                     addDock("kernelDock", tr("Kernel"), Qt::BottomDockWidgetArea, new KernelPanel(m_session)));
     transfersDock->raise();
 }
 

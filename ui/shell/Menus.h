@@ -37,6 +37,7 @@ void fillArrayMenu(QMenu* menu, const MenuContext& c);
 void fillViewMenu(QMenu* menu, const MenuContext& c);
 /// How values become colors: channels, range, exposure, color maps and marks.
 void fillDisplayMenu(QMenu* menu, const MenuContext& c);
+void fillSamplerMenu(QMenu* menu, const MenuContext& c);
 void fillDeviceMenu(QMenu* menu, const MenuContext& c);
 
 /// Opens a window that lists the shortcuts of every menu, and what the mouse does.

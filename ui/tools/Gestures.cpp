@@ -20,7 +20,19 @@ ScreenPoint inFrame(const Canvas& canvas, QPointF position)
     return {position.x() * canvas.shown().pixelRatio, position.y() * canvas.shown().pixelRatio};
 }
 
-/// Drags the view; a click pins a texel.
+/// Without the digits that a click cannot mean: those below a thousandth of a texel.
+texel::Float3 withFewDigits(texel::Float3 at, const Composition& shown, const texel::SampledDrawing& drawing)
+{
+    const texel::Int3 size = shown.scene.panels.front().size;
+    const auto rounded = [](float value, int texels, float extent) {
+        const double steps = std::pow(10, std::ceil(std::log10(300.0 * texels / extent)));
+        return static_cast<float>(std::round(value * steps) / steps + 0.0);
+    };
+    return {rounded(at.x, size.x, drawing.extent.x), rounded(at.y, size.y, drawing.extent.y),
+            rounded(at.z, isCube(drawing.shape) ? size.x : size.z, drawing.extent.z)};
+}
+
+/// Drags the view. A click pins a texel or, through the sampler, chooses the fetch to explain.
 class Panning final : public Gesture {
 public:
     Panning(OpenArray& array, const Canvas& canvas, QPointF position)
@@ -37,10 +49,20 @@ public:
 
     void finish() override
     {
-        if (!m_hasMoved) {
-            m_array.setSelection(std::nullopt);
-            m_array.setPin(m_canvas.texelAt(m_last));
-        }
+        if (m_hasMoved)
+            return;
+        const Composition& shown = m_canvas.shown();
+        const ScreenPoint pixel = inFrame(m_canvas, m_last);
+        const std::optional<FetchPoint> fetch = shown.fetchAt(qFloor(pixel.x), qFloor(pixel.y));
+        m_array.setSelection(std::nullopt);
+        m_array.setPin(fetch ? std::nullopt : m_canvas.texelAt(m_last));
+        if (!fetch || !shown.scene.sampled)
+            return;
+        ViewSettings view = m_array.view();
+        view.sampling.method = shown.scene.sampled->drawing.method;
+        view.point = *fetch;
+        view.point.at = withFewDigits(fetch->at, shown, shown.scene.sampled->drawing);
+        m_array.setView(view);
     }
 
 private:

@@ -26,6 +26,15 @@ void setProblemText(QLabel* label, const QString& text, bool isProblem)
     label->setText(text);
 }
 
+void showInColor(QLabel* label, const QString& text, Severity severity)
+{
+    QPalette palette;
+    palette.setColor(QPalette::WindowText, severityColor(severity));
+    label->setPalette(palette);
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
 QSpinBox* countBox(const char* objectName, const QString& name, int least, int value)
 {
     auto* box = named(new QSpinBox, objectName, name);

@@ -4,6 +4,7 @@
 
 #include "model/Descriptor.h"
 
+#include "ui/widgets/Theme.h"
 #include <QComboBox>
 #include <QLabel>
 #include <QSpinBox>
@@ -25,6 +26,8 @@ QLabel* plainLabel(const char* objectName);
 /// Shows a label in the color of a problem, or as usual.
 void setProblemText(QLabel* label, const QString& text, bool isProblem = true);
 
+/// The label is hidden while its text is empty.
+void showInColor(QLabel* label, const QString& text, Severity severity);
 QSpinBox* countBox(const char* objectName, const QString& name, int least, int value);
 QToolButton* iconButton(const char* objectName, const char* icon, const QString& name);
 /// Its children side by side, without margins.

@@ -42,7 +42,9 @@ QString shapeTitle(Shape shape)
                                  QT_TRANSLATE_NOOP("Shape", "1D layered"),
                                  QT_TRANSLATE_NOOP("Shape", "2D layered"),
                                  QT_TRANSLATE_NOOP("Shape", "Cubemap"),
-                                 QT_TRANSLATE_NOOP("Shape", "Cubemap layered")};
+                                 QT_TRANSLATE_NOOP("Shape", "Cubemap layered"),
+                                 QT_TRANSLATE_NOOP("Shape", "Linear memory"),
+                                 QT_TRANSLATE_NOOP("Shape", "Pitched 2D memory")};
     return QCoreApplication::translate("Shape", kTitles[static_cast<size_t>(shape)]);
 }
 

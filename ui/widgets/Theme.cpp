@@ -109,6 +109,7 @@ QColor severityColor(Severity severity)
 {
     switch (severity) {
     case Severity::Success: return {themeIsDark() ? 0x6fd083U : 0x1a7431U};
+    case Severity::Warning: return {themeIsDark() ? 0xf0c060U : 0x8a5a00U};
     case Severity::Error: return {themeIsDark() ? 0xff8878U : 0xb92318U};
     default: return {themeIsDark() ? 0x7db2ffU : 0x1f5ab5U};
     }

@@ -7,7 +7,7 @@
 namespace tb::ui {
 
 enum class Theme : std::uint8_t { Dark, Light };
-enum class Severity : std::uint8_t { Note, Success, Error };
+enum class Severity : std::uint8_t { Note, Success, Error, Warning };
 
 void applyTheme(Theme theme);
 

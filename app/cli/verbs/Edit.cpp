@@ -1,10 +1,14 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/EditSteps.h"
 
+#include "app/cli/SamplerOptions.h"
+#include "base/Checked.h"
 #include "document/Document.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
+#include "sampler/SamplerRules.h"
 #include "workflows/Export.h"
+#include "workflows/kernel/UserKernel.h"
 
 namespace tb::cli {
 namespace {
@@ -20,6 +24,7 @@ Result<Texture> createBlank(Invocation& invocation, const ImportRequest& request
     const Shape shape = request.shape.value_or(request.layers ? Shape::TwoDLayered : kByAxes[n.size() - 1]);
     Descriptor descriptor = Descriptor::of(shape, {n[0], n[n.size() > 1 ? 1 : 0], n.back()}, request.layers.value_or(1),
                                            *request.format, request.flags.value_or(0), request.mipLevels.value_or(0));
+    descriptor.pitch = shape == Shape::Pitch2D ? request.pitch.value_or(0) : 0;
     descriptor.mipLevels = std::min(descriptor.mipLevels, descriptor.fullMipCount());
     Device& device = *TB_TRY(invocation.device());
     if (const Validation validation = validate(descriptor, device.limits(), shape); !validation.isValid())
@@ -32,16 +37,54 @@ Result<Texture> createBlank(Invocation& invocation, const ImportRequest& request
     return Texture{array, tags};
 }
 
+/// Reads the source at once. The textures are made when the edit is applied, to the array as it is by then.
+Result<Edit> readKernelEdit(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    UserKernel kernel{.name = arguments.text("--kernel")};
+    kernel.source = TB_TRY(attempting(fmt::format("read {}", kernel.name), readTextFile(kernel.name, kMiB)));
+    TB_TRY(arguments.read("--time-limit", kernel.secondsAllowed, parseFinite));
+    if (kernel.secondsAllowed <= 0 || kernel.secondsAllowed > 1e6)
+        return fail(ErrorKind::BadArgument, "--time-limit takes more than 0 and up to 1000000 seconds.");
+    if (const std::string why = whyNoUserKernels(TB_TRY(invocation.device())->info()); !why.empty())
+        return fail(ErrorKind::MissingDevice, "{}", why);
+    for (const std::string& path : arguments.all("--texture")) {
+        const ImportPlan plan = TB_TRY(planInput(invocation, {{path}}));
+        const Texture texture = TB_TRY(loadInput(invocation, plan));
+        const Sampling asked = TB_TRY(readSampling(arguments, plan.descriptor)).sampling;
+        kernel.others.push_back({texture.array, fittedTo(plan.descriptor, asked).sampler});
+    }
+
+    const auto listener = [&invocation, name = kernel.name](const KernelReport& ran) {
+        fmt::print(stderr, "{}", ran.output);
+        for (const CompilerMessage& message : ran.messages) {
+            if (!message.isError)
+                invocation.report().notes({fmt::format("{}:{}: {}", name, message.line, message.text)});
+        }
+        if (ran.seconds)
+            invocation.report().json()["kernel_seconds"] = *ran.seconds;
+    };
+    return Edit{"Run Kernel", [kernel, listener, &invocation](Change& change) mutable -> Result<void> {
+                    kernel.sampler = TB_TRY(readSampling(invocation.arguments(), change.descriptor())).sampling.sampler;
+                    return userKernelEdit(kernel, {}, listener).apply(change);
+                }};
+}
+
 Result<Answer> runEdit(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     const ImportRequest input = TB_TRY(readInputOptions(arguments));
     const ExportRequest output = TB_TRY(readOutputOptions(arguments));
     std::vector<Edit> edits;
+    if (arguments.has("--kernel"))
+        edits.push_back(TB_TRY(readKernelEdit(invocation)));
+    else if (hasSamplerOptions(arguments) || arguments.has("--texture") || arguments.has("--time-limit"))
+        return fail(ErrorKind::BadArgument, "Textures, their settings and the time limit are for --kernel.");
     for (const std::string& step : arguments.all("--do"))
         edits.push_back(TB_TRY(parseEditStep(step)));
     if (edits.empty())
-        return fail(ErrorKind::BadArgument, "No step was given. Name one with --do; see texelbench-cli edit --help.");
+        return fail(ErrorKind::BadArgument,
+                    "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
 
     const bool hasInput = !input.inputs.empty() || arguments.has("--face-file");
     Document document(
@@ -69,8 +112,13 @@ Verb editVerb()
         "edit", "Load an array or make a new one, change it on the device step by step, and save it",
         "texelbench-cli edit sky.ktx2 -o fixed.ktx2 --do 'flip x face=+y' --do 'mips kaiser' --do 'format bc6h'\n\n" +
             editStepsHelp(),
-        inputOptions() + Options{{"--do", "STEP", "One of the steps below. They run in the order given", true}} +
-            outputOptions(),
+        inputOptions() +
+            Options{{"--do", "STEP", "One of the steps below. They run in the order given", true},
+                    {"--kernel", "FILE",
+                     "CUDA code that defines texel(Site at). It runs before the steps, with the array as tex0"},
+                    {"--texture", "IN", "The next of the kernel's tex1, tex2, ...", true},
+                    {"--time-limit", "SECONDS", "For the kernel; 10 by default"}} +
+            textureOptions() + outputOptions(),
         runEdit};
 }
 

@@ -1,10 +1,13 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/SamplerOptions.h"
 #include "model/DescriptorText.h"
+#include "sampler/FetchText.h"
 #include "workflows/Compare.h"
 #include "workflows/Export.h"
 #include "workflows/Readout.h"
 #include "workflows/view/Drawing.h"
+#include "workflows/view/FetchMarks.h"
 #include "workflows/view/Marks.h"
 #include "workflows/view/Raster.h"
 #include "workflows/view/SeamMarks.h"
@@ -78,9 +81,8 @@ Result<void> readTone(Invocation& invocation, const Texture& texture, ViewSettin
     TB_TRY(arguments.read("--show", view.channels,
                           std::bind_front(parseShownChannels, channelLetters(texture.array->format(), texture.tags))));
     TB_TRY(arguments.read("--mark", view.marks, parseMarks));
-    TB_TRY(arguments.read("--colormap", view.colorMap, [](auto text) {
-        return parseChoice(text, kColorMapNames).map([](size_t i) { return static_cast<ColorMap>(i); });
-    }));
+    TB_TRY(arguments.read("--colormap", view.colorMap,
+                          [](auto text) { return parseEnum<ColorMap>(text, kColorMapNames); }));
     TB_TRY(arguments.read("--srgb", view.srgb, [](auto text) {
         return parseChoice(text, std::array{"off", "on"}).map([](size_t i) { return i == 1; });
     }));
@@ -120,6 +122,26 @@ Result<void> readPlace(const Arguments& arguments, const Descriptor& descriptor,
     return {};
 }
 
+/// Any of the sampler's options has the view drawn through it.
+Result<void> readSampledView(Invocation& invocation, const Descriptor& descriptor, ViewSettings& view)
+{
+    const Arguments& arguments = invocation.arguments();
+    view.throughSampler = hasSamplerOptions(arguments) || arguments.has("--fetch");
+    if (!view.throughSampler)
+        return {};
+    if (isVolumeRendering(view.mode))
+        return fail(ErrorKind::BadArgument, "The max and opacity views are not drawn through a sampler.");
+    const SamplingRequest request = TB_TRY(readUsableSampling(arguments, descriptor, invocation.report()));
+    view.sampling = request.sampling;
+    view.point = request.point;
+    if (view.level > 0 && view.sampling.method.call == FetchCall::Plain) {
+        view.sampling.method.call = FetchCall::Lod;
+        view.point.lod = static_cast<float>(view.level);
+    }
+    return arguments.read("--fetch", view.point,
+                          [&](auto text) { return parsePoint(descriptor.shape(), text, view.point); });
+}
+
 /// One image is drawn texel for pixel, where that is a useful size; other views get a frame that suits them.
 Result<Viewport> readViewport(const Arguments& arguments, const Descriptor& descriptor, const ViewSettings& view)
 {
@@ -127,8 +149,8 @@ Result<Viewport> readViewport(const Arguments& arguments, const Descriptor& desc
     const Extent level = descriptor.levelExtent(view.level);
     const bool isZoomed = arguments.has("--zoom");
     const size_t longest = std::max(level.width, level.height) * (view.mode == ViewMode::Image ? 1 : 4);
-    const bool isExact =
-        !arguments.has("--frame") && !isZoomed && longest <= 8192 && !isOneDimensional(descriptor.shape());
+    const bool isExact = !arguments.has("--frame") && !isZoomed && !view.throughSampler && longest <= 8192 &&
+                         !isOneDimensional(descriptor.shape());
     if (isExact && view.mode == ViewMode::Image)
         size = {level.width, level.height};
     else if (isExact && longest >= 512 && (view.mode == ViewMode::Cross || view.mode == ViewMode::Panorama))
@@ -214,6 +236,7 @@ Result<Answer> runRender(Invocation& invocation)
     view = isHeatMap ? asHeatMap(view, view.range.value_or(ValueRange{}).white) : view;
     TB_TRY(readTone(invocation, texture, view));
     TB_TRY(readPlace(arguments, texture.descriptor(), view));
+    TB_TRY(readSampledView(invocation, texture.descriptor(), view));
     const Viewport viewport = TB_TRY(readViewport(arguments, texture.descriptor(), view));
     if (arguments.has("--zoom")) {
         view = compose(texture.descriptor(), texture.tags, view, viewport).view;
@@ -230,6 +253,11 @@ Result<Answer> runRender(Invocation& invocation)
         const int left = std::min(static_cast<int>(share * viewport.width), viewport.width - 1);
         TB_TRY(paintView(other, viewOfCompared(view, texture.descriptor(), other.descriptor()), viewport, left,
                          annotated, device, pixels));
+    }
+    if (arguments.has("--fetch")) {
+        const FetchExplanation fetch = TB_TRY(explainFetch(*texture.array, view.sampling, view.point, device));
+        rasterize(fetchAnnotations(compose(texture.descriptor(), texture.tags, view, viewport), fetch), pixels,
+                  viewport.width);
     }
     if (arguments.has("--seams"))
         TB_TRY(paintSeams(invocation, texture, compose(texture.descriptor(), texture.tags, view, viewport), pixels));
@@ -262,11 +290,13 @@ Verb renderVerb()
                        {"--seams", "", "Score a cube's edges, and mark the bad ones"},
                        {"--against", "IN", "Show the difference to this input as a heat map"},
                        {"--wipe", "SHARE", "Instead, show that input from this share of the width on"},
+                       {"--fetch", "X[,Y,Z,LAYER]",
+                        "Outline the texels of this fetch. It and the sampler's options draw through a texture object"},
                        {"--no-checkerboard", "", "Black behind alpha"},
                        {"--no-labels", "", "Leave out names, legends, grids and axes"}};
     return {"render", "Draw one of the window's views into a picture",
             "texelbench-cli render scan.tif -o scan.png --view max --colormap inferno",
-            inputOptions() + view + partOptions() + forceOption(), runRender};
+            inputOptions() + view + samplerOptions() + partOptions() + forceOption(), runRender};
 }
 
 } // namespace tb::cli

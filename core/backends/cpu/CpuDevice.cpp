@@ -5,6 +5,7 @@
 #include "base/SystemMemory.h"
 #include "cpu/CpuDrawing.h"
 #include "cpu/CpuKernels.h"
+#include "cpu/CpuSampling.h"
 #include "model/Profile.h"
 
 namespace tb {
@@ -152,9 +153,19 @@ protected:
         return {};
     }
 
+    Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
+                          std::span<texel::Bits> words) override
+    {
+        cpu::sample(imageOf(array), sampling, points, words);
+        return {};
+    }
+
     Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override
     {
-        cpu::drawScene(imageOf(array), static_cast<CpuArray&>(array).decoded(), scene, pixels);
+        if (scene.sampled)
+            cpu::drawSampled(imageOf(array), scene, *scene.sampled, pixels);
+        else
+            cpu::drawScene(imageOf(array), static_cast<CpuArray&>(array).decoded(), scene, pixels);
         return {};
     }
 

@@ -5,12 +5,12 @@ endif()
 
 texelbench_module(cuda
     SOURCES CudaArray.cpp CudaBackend.cpp CudaDevice.cpp Driver.cpp FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
-            Compress.cu Drawing.cu Kernels.cu Survey.cu
+            TextureObject.cpp Compress.cu Drawing.cu Kernels.cu Sampling.cu Survey.cu
     PUBLIC tb_device
     PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(tb_cuda SYSTEM PRIVATE ${CUDA_HEADER_DIR})
 target_include_directories(tb_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set_source_files_properties(Compress.cu Drawing.cu Kernels.cu Survey.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(Compress.cu Drawing.cu Kernels.cu Sampling.cu Survey.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # --fmad=false: see -ffp-contract in cmake/Toolchain.cmake.
 set(cuda_options --fmad=false --expt-relaxed-constexpr)
@@ -29,3 +29,10 @@ function(list_enumerators prefix macro)
 endfunction()
 list_enumerators(CU_DEVICE_ATTRIBUTE_ TB_ATTRIBUTE)
 list_enumerators(CU_AD_FORMAT_ TB_FORMAT)
+
+if(TEXELBENCH_HAS_NVRTC)
+    target_sources(tb_cuda PRIVATE Nvrtc.cpp UserModule.cpp)
+    # Out of the unity files, so that only the runner links them.
+    set_source_files_properties(Nvrtc.cpp UserModule.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+        COMPILE_DEFINITIONS TEXELBENCH_CUDA_LIBRARY_DIR="${CUDA_LIBRARY_DIR}")
+endif()

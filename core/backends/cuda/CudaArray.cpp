@@ -2,6 +2,7 @@
 
 #include "base/Checked.h"
 
+#include "cuda/TextureObject.h"
 #include <algorithm>
 
 namespace tb::cuda {
@@ -15,38 +16,71 @@ CUDA_RESOURCE_DESC arrayResource(CUarray array)
     return resource;
 }
 
+/// One end of a copy.
+struct CopyEnd {
+    CUmemorytype type;
+    CUarray array;
+    void* memory;
+    size_t xBytes, y, z, pitch;
+};
+
+CopyEnd endAt(const PlaneBox& box)
+{
+    if (box.array != nullptr)
+        return {CU_MEMORYTYPE_ARRAY, box.array, nullptr, box.xBytes, box.y, box.z, 0};
+    return {CU_MEMORYTYPE_DEVICE,
+            nullptr,
+            asPointer(box.address) + box.y * box.pitch + box.xBytes,
+            0,
+            0,
+            0,
+            box.rows > 1 ? box.pitch : box.rowBytes};
+}
+
+CUDA_MEMCPY3D copyBetween(const CopyEnd& source, const CopyEnd& target, const PlaneBox& size)
+{
+    CUDA_MEMCPY3D copy{};
+    copy.WidthInBytes = size.rowBytes;
+    copy.Height = copy.srcHeight = copy.dstHeight = size.rows;
+    copy.Depth = size.images;
+    copy.srcMemoryType = source.type;
+    copy.srcArray = source.array;
+    copy.srcHost = source.memory;
+    copy.srcDevice = reinterpret_cast<CUdeviceptr>(source.memory);
+    copy.srcXInBytes = source.xBytes;
+    copy.srcY = source.y;
+    copy.srcZ = source.z;
+    copy.srcPitch = source.pitch;
+    copy.dstMemoryType = target.type;
+    copy.dstArray = target.array;
+    copy.dstHost = target.memory;
+    copy.dstDevice = reinterpret_cast<CUdeviceptr>(target.memory);
+    copy.dstXInBytes = target.xBytes;
+    copy.dstY = target.y;
+    copy.dstZ = target.z;
+    copy.dstPitch = target.pitch;
+    return copy;
+}
+
+Result<Format> reportedFormat(CUarray_format format, unsigned channels)
+{
+    const auto row = std::ranges::find(formatTable(), static_cast<std::uint32_t>(format), &FormatRow::driverValue);
+    if (row == formatTable().end())
+        return fail(ErrorKind::DeviceError, "The driver reports the unknown format {:#x}.", static_cast<int>(format));
+    return Format(*row, static_cast<int>(channels));
+}
+
 } // namespace
 
 CUDA_MEMCPY3D linearCopy(const PlaneBox& box, Direction direction, CUmemorytype type, void* memory)
 {
-    CUDA_MEMCPY3D copy{};
-    copy.WidthInBytes = box.rowBytes;
-    copy.Height = box.rows;
-    copy.Depth = box.images;
-    if (direction == Direction::Upload) {
-        copy.srcMemoryType = type;
-        copy.srcHost = memory;
-        copy.srcDevice = reinterpret_cast<CUdeviceptr>(memory);
-        copy.srcPitch = box.rowBytes;
-        copy.srcHeight = box.rows;
-        copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
-        copy.dstArray = box.array;
-        copy.dstXInBytes = box.xBytes;
-        copy.dstY = box.y;
-        copy.dstZ = box.z;
-    } else {
-        copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
-        copy.srcArray = box.array;
-        copy.srcXInBytes = box.xBytes;
-        copy.srcY = box.y;
-        copy.srcZ = box.z;
-        copy.dstMemoryType = type;
-        copy.dstHost = memory;
-        copy.dstDevice = reinterpret_cast<CUdeviceptr>(memory);
-        copy.dstPitch = box.rowBytes;
-        copy.dstHeight = box.rows;
-    }
-    return copy;
+    const CopyEnd packed{type, nullptr, memory, 0, 0, 0, box.rowBytes};
+    return direction == Direction::Upload ? copyBetween(packed, endAt(box), box) : copyBetween(endAt(box), packed, box);
+}
+
+CUDA_MEMCPY3D boxCopy(const PlaneBox& source, const PlaneBox& target)
+{
+    return copyBetween(endAt(source), endAt(target), source);
 }
 
 CudaArray::CudaArray(ContextPtr context, const Descriptor& descriptor)
@@ -69,6 +103,10 @@ Result<std::shared_ptr<CudaArray>> CudaArray::create(ContextPtr context, const D
 Result<void> CudaArray::allocate()
 {
     const Descriptor& d = descriptor();
+    m_levels.resize(d.levelCount());
+    if (d.memory != Memory::Array)
+        return TB_CU(cuMemAlloc, m_memory.out(), allocatedBytes(d));
+
     const CUDA_ARRAY3D_DESCRIPTOR raw{d.width,
                                       d.height,
                                       d.depth,
@@ -80,7 +118,6 @@ Result<void> CudaArray::allocate()
     else
         TB_TRY(TB_CU(cuArray3DCreate, m_array.out(), &raw));
 
-    m_levels.resize(d.levelCount());
     for (unsigned index = 0; index < m_levels.size(); ++index) {
         Level& level = m_levels[index];
         level.array = m_array.get();
@@ -102,22 +139,41 @@ Result<void> CudaArray::allocate()
     return {};
 }
 
-Result<Descriptor> CudaArray::queryDescriptor() const
+Result<Descriptor> CudaArray::queryMemory()
 {
+    CUDA_RESOURCE_DESC raw{};
+    const CUtexObject object = TB_TRY(texture());
+    TB_TRY(TB_CU(cuTexObjectGetResourceDesc, &raw, object));
+    // The two kinds begin with the same three fields.
+    const auto& pitched = raw.res.pitch2D;
+    Descriptor reported = descriptor();
+    reported.format = TB_TRY(reportedFormat(pitched.format, pitched.numChannels));
+    reported.offset = pitched.devPtr - m_memory.get();
+    if (raw.resType == CU_RESOURCE_TYPE_LINEAR) {
+        reported.width = raw.res.linear.sizeInBytes / reported.format.plane(0).bytes;
+        return reported;
+    }
+    reported.width = pitched.width;
+    reported.height = pitched.height;
+    if (rowPitch(reported) != pitched.pitchInBytes)
+        reported.pitch = pitched.pitchInBytes;
+    return reported;
+}
+
+Result<Descriptor> CudaArray::queryDescriptor()
+{
+    if (m_memory)
+        return queryMemory();
     CUDA_ARRAY3D_DESCRIPTOR raw{};
     TB_TRY(TB_CU(cuArray3DGetDescriptor, &raw, m_levels[0].array));
-    const auto row = std::ranges::find(formatTable(), static_cast<std::uint32_t>(raw.Format), &FormatRow::driverValue);
-    if (row == formatTable().end())
-        return fail(ErrorKind::DeviceError, "The driver reports the unknown format {:#x}.",
-                    static_cast<int>(raw.Format));
+    const Format reported = TB_TRY(reportedFormat(raw.Format, raw.NumChannels));
 
     // The driver tells how many levels there are only by refusing the next one.
     unsigned levels = 0;
     CUarray level = nullptr;
     while (m_mipmapped && driver().cuMipmappedArrayGetLevel(&level, m_mipmapped.get(), levels) == CUDA_SUCCESS)
         ++levels;
-    return Descriptor{raw.Width, raw.Height, raw.Depth, Format(*row, static_cast<int>(raw.NumChannels)),
-                      raw.Flags, levels};
+    return Descriptor{raw.Width, raw.Height, raw.Depth, reported, raw.Flags, levels};
 }
 
 std::vector<PlaneBox> CudaArray::boxes(const Region& region) const
@@ -126,9 +182,20 @@ std::vector<PlaneBox> CudaArray::boxes(const Region& region) const
     std::vector<PlaneBox> all;
     for (size_t index = 0; index < layout.planeCount; ++index) {
         const PlaneLayout& plane = layout.planes[index];
-        all.push_back({m_levels[region.level].planes[index], region.x / plane.element.width * plane.element.bytes,
+        all.push_back({m_levels[region.level].planes[index], m_memory.get() + descriptor().offset,
+                       rowPitch(descriptor()), region.x / plane.element.width * plane.element.bytes,
                        region.y / plane.element.height, region.z, plane.rowBytes, plane.rows, region.size.depth,
                        plane.offset, layout.imageBytes});
+    }
+    // Only linear memory has rows longer than this, which would fit neither a staging chunk nor a copy's pitch.
+    constexpr size_t kLongestRow = 4 * kMiB;
+    while (all.back().rowBytes > kLongestRow) {
+        PlaneBox rest = all.back();
+        all.back().rowBytes = kLongestRow;
+        rest.rowBytes -= kLongestRow;
+        rest.xBytes += kLongestRow;
+        rest.packedOffset += kLongestRow;
+        all.push_back(rest);
     }
     return all;
 }
@@ -189,24 +256,50 @@ Result<CUsurfObject> CudaArray::surface(size_t level)
     return surface.get();
 }
 
+texel::LinearPlane CudaArray::memoryAt(const Region& region) const
+{
+    const size_t element = format().plane(0).bytes;
+    const size_t pitch = rowPitch(descriptor());
+    std::byte* corner = asPointer(m_memory.get()) + descriptor().offset + region.y * pitch + region.x * element;
+    return {reinterpret_cast<unsigned char*>(corner), pitch, 0, static_cast<int>(element)};
+}
+
+CUDA_RESOURCE_DESC CudaArray::resource(size_t plane) const
+{
+    const Descriptor& d = descriptor();
+    CUDA_RESOURCE_DESC raw = arrayResource(m_levels[0].planes[plane]);
+    const auto element = static_cast<CUarray_format>(d.format.row().driverValue);
+    const auto channels = static_cast<unsigned>(d.format.channels());
+    if (m_mipmapped) {
+        raw.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
+        raw.res.mipmap.hMipmappedArray = m_mipmapped.get();
+    } else if (d.memory == Memory::Linear) {
+        raw.resType = CU_RESOURCE_TYPE_LINEAR;
+        raw.res.linear = {m_memory.get() + d.offset, element, channels, rowBytes(d)};
+    } else if (d.memory == Memory::Pitched) {
+        raw.resType = CU_RESOURCE_TYPE_PITCH2D;
+        raw.res.pitch2D = {m_memory.get() + d.offset, element, channels, d.width, d.height, rowPitch(d)};
+    }
+    return raw;
+}
+
 Result<CUtexObject> CudaArray::texture()
 {
-    if (m_texture)
-        return m_texture.get();
-    CUDA_RESOURCE_DESC resource = arrayResource(m_array.get());
-    if (m_mipmapped) {
-        resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
-        resource.res.mipmap.hMipmappedArray = m_mipmapped.get();
+    if (!m_texture) {
+        Sampler sampler = defaultSampler(descriptor());
+        sampler.readAsInteger = texel::isInteger(format().encoding());
+        m_texture = TB_TRY(createTexture(resource(0), descriptor(), sampler));
     }
-    CUDA_TEXTURE_DESC sampler{};
-    std::ranges::fill(sampler.addressMode, CU_TR_ADDRESS_MODE_CLAMP);
-    sampler.filterMode = sampler.mipmapFilterMode = CU_TR_FILTER_MODE_POINT;
-    sampler.maxMipmapLevelClamp = static_cast<float>(m_levels.size() - 1);
-    sampler.flags = (texel::isInteger(format().encoding()) ? CU_TRSF_READ_AS_INTEGER : 0) |
-                    (format().row().srgb ? CU_TRSF_SRGB : 0) |
-                    (usesNormalizedCoordinates() ? CU_TRSF_NORMALIZED_COORDINATES : 0);
-    TB_TRY(TB_CU(cuTexObjectCreate, m_texture.out(), &resource, &sampler, nullptr));
     return m_texture.get();
+}
+
+Result<CUtexObject> CudaArray::texture(const Sampler& sampler)
+{
+    if (!m_usersTexture || sampler != m_usersSampler) {
+        m_usersTexture = TB_TRY(createTexture(resource(sampler.plane), descriptor(), sampler));
+        m_usersSampler = sampler;
+    }
+    return m_usersTexture.get();
 }
 
 } // namespace tb::cuda

@@ -7,7 +7,9 @@ namespace tb::cuda {
 
 /// The part of one plane that a region covers, in the units of cuMemcpy3D: bytes across and rows of elements down.
 struct PlaneBox {
-    CUarray array = nullptr;
+    CUarray array = nullptr; ///< Null for linear and pitched memory, which have the next two instead.
+    CUdeviceptr address = 0;
+    size_t pitch = 0;
     size_t xBytes = 0;
     size_t y = 0;
     size_t z = 0;
@@ -21,6 +23,10 @@ struct PlaneBox {
 /// The description of a copy between a box and linear memory that holds it with no padding.
 CUDA_MEMCPY3D linearCopy(const PlaneBox& box, Direction direction, CUmemorytype type, void* memory);
 
+/// The same for a copy between two boxes of one size.
+CUDA_MEMCPY3D boxCopy(const PlaneBox& source, const PlaneBox& target);
+
+/// A CUDA array, a mipmapped one, or linear or pitched memory.
 class CudaArray final : public Array {
 public:
     /// The contents are undefined. The context must be current, here and for the functions below.
@@ -28,7 +34,7 @@ public:
     CudaArray(ContextPtr context, const Descriptor& descriptor);
     ~CudaArray() override;
 
-    Result<Descriptor> queryDescriptor() const;
+    Result<Descriptor> queryDescriptor();
     std::vector<PlaneBox> boxes(const Region& region) const;
 
     /// Both copy between a region and its packed bytes with cuMemcpy3D, on the default stream.
@@ -44,6 +50,10 @@ public:
     /// Made on first use: point-filtered and clamped, reading integer formats as integers. It spans all levels, because
     /// a texture over one level of a layered array finds only the first layer where it belongs.
     Result<CUtexObject> texture();
+    /// The user's. It lasts until one with other settings is asked for.
+    Result<CUtexObject> texture(const Sampler& sampler);
+    /// The texels of linear or pitched memory, from the corner of a region.
+    texel::LinearPlane memoryAt(const Region& region) const;
     /// For drawing what has no texture: the first level's packed bytes in device memory, kept until the array changes.
     Result<std::byte*> packedMirror();
     void noteWritten() { m_mirror.reset(); }
@@ -58,14 +68,19 @@ private:
     };
 
     Result<void> allocate();
+    CUDA_RESOURCE_DESC resource(size_t plane) const;
+    Result<Descriptor> queryMemory();
     Result<void> copyPlanes(const Region& region, Direction direction, CUmemorytype type, void* memory) const;
 
     ContextPtr m_context;
     OwnedArray m_array;
     OwnedMipmappedArray m_mipmapped;
+    OwnedMemory m_memory;
     OwnedArray m_yuy2Texels;
     std::vector<Level> m_levels;
     OwnedTexture m_texture;
+    OwnedTexture m_usersTexture;
+    Sampler m_usersSampler;
     OwnedMemory m_mirror;
 };
 

@@ -54,7 +54,7 @@ Result<HostBuffer> CudaDevice::allocatePinned(size_t bytes)
 Result<Descriptor> CudaDevice::queryDescriptor(const Array& array)
 {
     m_context->enter();
-    return static_cast<const CudaArray&>(array).queryDescriptor();
+    return asCudaArray(const_cast<Array&>(array)).queryDescriptor();
 }
 
 Result<ArrayPtr> CudaDevice::doCreate(const Descriptor& descriptor)
@@ -114,11 +114,7 @@ Result<void> CudaDevice::doCopy(const ArrayRegion& source, const ArrayRegion& ta
     const std::vector<PlaneBox> from = asCudaArray(*source.array).boxes(source.region);
     const std::vector<PlaneBox> to = asCudaArray(*target.array).boxes(target.region);
     for (size_t plane = 0; plane < from.size(); ++plane) {
-        CUDA_MEMCPY3D copy = linearCopy(from[plane], Direction::ReadBack, CU_MEMORYTYPE_ARRAY, nullptr);
-        copy.dstArray = to[plane].array;
-        copy.dstXInBytes = to[plane].xBytes;
-        copy.dstY = to[plane].y;
-        copy.dstZ = to[plane].z;
+        const CUDA_MEMCPY3D copy = boxCopy(from[plane], to[plane]);
         TB_TRY(TB_CU(cuMemcpy3D, &copy));
     }
     return TB_CU(cuStreamSynchronize, nullptr);
@@ -194,6 +190,18 @@ Result<void> CudaDevice::doFetch(Array& array, size_t level, std::span<const tex
     return TB_CU(cuMemcpyDtoH, values.data(), deviceAddress(memory), values.size_bytes());
 }
 
+Result<void> CudaDevice::doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
+                                  std::span<texel::Bits> words)
+{
+    m_context->enter();
+    const SampledObject object = TB_TRY(accessAsSampled(array, sampling));
+    std::byte* memory = TB_TRY(m_results.reserve(words.size_bytes() + points.size_bytes()));
+    const auto* onDevice = reinterpret_cast<const FetchPoint*>(memory + words.size_bytes());
+    TB_TRY(TB_CU(cuMemcpyHtoD, deviceAddress(onDevice), points.data(), points.size_bytes()));
+    TB_TRY(checkLaunch(launchSample(object, onDevice, reinterpret_cast<texel::Bits*>(memory), points.size())));
+    return TB_CU(cuMemcpyDtoH, words.data(), deviceAddress(memory), words.size_bytes());
+}
+
 Result<void> CudaDevice::doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels)
 {
     m_context->enter();
@@ -213,7 +221,12 @@ Result<void> CudaDevice::doDraw(Array& array, const Scene& scene, std::span<texe
                        std::max(largest.y, panel.area.bottom - panel.area.top), largest.z};
         const auto* onDevice = reinterpret_cast<const texel::Panel*>(memory + pixels.size_bytes());
         TB_TRY(TB_CU(cuMemcpyHtoD, deviceAddress(onDevice), panels.data(), panels.size_bytes()));
-        TB_TRY(checkLaunch(launchPanels(texture, onDevice, largest, frame)));
+        if (const std::optional<Scene::Sampled>& sampled = scene.sampled) {
+            const SampledObject object = TB_TRY(accessAsSampled(array, {sampled->sampler, sampled->drawing.method}));
+            TB_TRY(checkLaunch(launchSampledPanels(object, sampled->drawing, onDevice, largest, frame)));
+        } else {
+            TB_TRY(checkLaunch(launchPanels(texture, onDevice, largest, frame)));
+        }
     }
     return TB_CU(cuMemcpyDtoH, pixels.data(), deviceAddress(memory), pixels.size_bytes());
 }

@@ -25,6 +25,8 @@ protected:
     Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override;
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override;
+    Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
+                          std::span<texel::Bits> words) override;
     Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override;
 
 private:

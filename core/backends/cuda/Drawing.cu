@@ -1,5 +1,6 @@
 #include "cuda/DeviceStorage.cuh"
 
+#include "cuda/PixelTiles.cuh"
 #include "texel/Coordinates.h"
 #include "texel/view/Shade.h"
 #include "texel/view/Volume.h"
@@ -9,8 +10,6 @@ namespace {
 
 using texel::Float4;
 using texel::Shape;
-
-constexpr int kTileSide = 16;
 
 __device__ __noinline__ Float4 fetchYuv(const DeviceTexture& texture, texel::Int3 size, Float4 at)
 {
@@ -34,14 +33,26 @@ struct LevelFetcher {
                      1.F / static_cast<float>(size.z)};
     }
 
-    __device__ Float4 operator()(texel::Int3 at) const { return valueAt(texel::centerOf(at, shape, size)); }
+    __device__ Float4 operator()(texel::Int3 at) const
+    {
+        // A float does not hold every index of linear memory.
+        if (shape == Shape::Linear)
+            return valueOf(tex1Dfetch<uint4>(texture.object, at.x));
+        return valueAt(texel::centerOf(at, shape, size));
+    }
 
     __device__ Float4 valueAt(const Float4& at) const
     {
         const texel::Encoding encoding = texture.format.encoding;
         if (shape != Shape::ThreeD && encoding == texel::Encoding::Yuv)
             return fetchYuv(texture, size, at);
-        const auto words = texel::bitCast<texel::Bits>(wordsAt(at));
+        return valueOf(wordsAt(at));
+    }
+
+    __device__ Float4 valueOf(uint4 fetched) const
+    {
+        const texel::Encoding encoding = texture.format.encoding;
+        const auto words = texel::bitCast<texel::Bits>(fetched);
         if (!texel::isInteger(encoding))
             return texel::bitCast<Float4>(words);
         return texel::unpack<float>(texel::isSignedInteger(encoding) ? texel::Encoding::I32 : texel::Encoding::U32,
@@ -57,6 +68,8 @@ struct LevelFetcher {
         const cudaTextureObject_t object = texture.object;
         switch (shape) {
         case Shape::OneD: return tex1DLod<uint4>(object, x, level);
+        case Shape::Linear: return tex1Dfetch<uint4>(object, static_cast<int>(at[0]));
+        case Shape::Pitch2D:
         case Shape::TwoD: return tex2DLod<uint4>(object, x, y, level);
         case Shape::ThreeD: return tex3DLod<uint4>(object, x, y, at[2] * scale.z, level);
         case Shape::OneDLayered: return tex1DLayeredLod<uint4>(object, x, layer, level);
@@ -73,16 +86,6 @@ __global__ void fetchAll(const __grid_constant__ DeviceTexture texture, int leve
     const size_t index = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
     if (index < count)
         values[index] = LevelFetcher(texture, texture.shape, level, size).valueAt(coordinates[index]);
-}
-
-/// Stores shade(x, y) for this thread's pixel of an area.
-template <class Shade>
-__device__ void drawOwnPixel(const texel::PixelRect& area, const DeviceFrame& frame, const Shade& shade)
-{
-    const int x = area.left + static_cast<int>(blockIdx.x * kTileSide + threadIdx.x);
-    const int y = area.top + static_cast<int>(blockIdx.y * kTileSide + threadIdx.y);
-    if (area.contains(x, y))
-        frame.pixels[static_cast<size_t>(y) * frame.width + x] = shade(x, y);
 }
 
 __global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const texel::Panel* __restrict__ panels,
@@ -104,11 +107,6 @@ __global__ void drawVolume(const __grid_constant__ DeviceTexture texture, const 
         return texel::traceVolume(panel, frame.tone, LevelFetcher(texture, Shape::ThreeD, panel.level, panel.size),
                                   levelAt, x, y, frame.background);
     });
-}
-
-dim3 tilesOver(texel::Int3 pixels)
-{
-    return dim3((pixels.x + kTileSide - 1) / kTileSide, (pixels.y + kTileSide - 1) / kTileSide, pixels.z);
 }
 
 } // namespace

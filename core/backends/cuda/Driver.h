@@ -17,9 +17,11 @@
     X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpy3D) X(cuMemcpy3DAsync)                                                   \
     X(cuArray3DCreate) X(cuArray3DGetDescriptor) X(cuArrayGetPlane) X(cuArrayDestroy)                                  \
     X(cuMipmappedArrayCreate) X(cuMipmappedArrayGetLevel) X(cuMipmappedArrayDestroy)                                   \
+    X(cuTexObjectGetResourceDesc)   \
     X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)                            \
     X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy)                                                        \
-    X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) X(cuEventDestroy)
+    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleUnload) X(cuLaunchKernel)                \
+    X(cuEventElapsedTime) X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) X(cuEventDestroy)
 // clang-format on
 
 /// Calls a driver function and gives a Result<void> whose error names it.

@@ -45,7 +45,10 @@ Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch)
     if (array.hasSurface()) {
         access.surface = TB_TRY(array.surface(region.level));
         access.linear.planes[0].elementBytes = static_cast<int>(array.format().plane(0).bytes);
+    } else if (isInLinearMemory(access.shape)) {
+        access.linear.planes[0] = array.memoryAt(region);
     } else {
+        access.isScratch = true;
         std::byte* memory = TB_TRY(scratch.reserve(packedBytes(array.format(), region.size)));
         access.linear = packedStorage(array.format(), region.size, memory);
     }
@@ -55,7 +58,7 @@ Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch)
 Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
 {
     DeviceRegion access = TB_TRY(accessForWriting(part, scratch));
-    if (access.surface == 0) {
+    if (access.isScratch) {
         TB_TRY(
             asCudaArray(*part.array).copyWithDevice(part.region, Direction::ReadBack, access.linear.planes[0].corner));
     }
@@ -65,7 +68,7 @@ Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
 Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
 {
     asCudaArray(*part.array).noteWritten();
-    if (access.surface != 0)
+    if (!access.isScratch)
         return {};
     return asCudaArray(*part.array).copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
 }
@@ -82,6 +85,22 @@ Result<DeviceTexture> accessAsTexture(Array& array)
     }
     texture.object = TB_TRY(asCudaArray(array).texture());
     return texture;
+}
+
+Result<SampledObject> accessAsSampled(Array& array, const Sampling& sampling)
+{
+    const Descriptor& descriptor = array.descriptor();
+    SampledObject object{.lastLevel = static_cast<int>(descriptor.levelCount() - 1),
+                         .elementBytes = static_cast<int>(descriptor.format.plane(0).bytes),
+                         .shape = descriptor.shape(),
+                         .method = sampling.method};
+    if (sampling.method.call != FetchCall::Surface) {
+        object.texture = TB_TRY(asCudaArray(array).texture(sampling.sampler));
+        return object;
+    }
+    for (size_t level = 0; level < descriptor.levelCount(); ++level)
+        object.surfaces[level] = TB_TRY(asCudaArray(array).surface(level));
+    return object;
 }
 
 } // namespace tb::cuda

@@ -22,12 +22,13 @@ private:
 
 Result<void> checkLaunch(const char* error);
 
-/// The region for a kernel to read: without a surface, it is copied to `scratch`.
+/// The region for a kernel to read: without a surface or a pointer, it is copied to `scratch`.
 Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch);
 /// The region for a kernel to write all of. Call finishWriting() after the launch.
 Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch);
 Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access);
 
 Result<DeviceTexture> accessAsTexture(Array& array);
+Result<SampledObject> accessAsSampled(Array& array, const Sampling& sampling);
 
 } // namespace tb::cuda

@@ -7,6 +7,7 @@
 #include "texel/Survey.h"
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
+#include "texel/view/Sampled.h"
 
 namespace tb::cuda {
 
@@ -16,6 +17,7 @@ struct DeviceRegion {
     texel::Shape shape = texel::Shape::TwoD;
     texel::Int3 corner{};
     texel::LinearStorage linear{}; ///< With a surface, only its element size counts.
+    bool isScratch = false;        ///< `linear` is a copy, and not the array's own memory.
     texel::TexelFormat format{};
     texel::Int3 size{};
 };
@@ -69,6 +71,22 @@ struct DeviceFrame {
 const char* launchPanels(const DeviceTexture& texture, const texel::Panel* panels, texel::Int3 largest,
                          const DeviceFrame& frame);
 const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
+
+/// The user's texture object, or a surface object for each level.
+struct SampledObject {
+    unsigned long long texture = 0;
+    unsigned long long surfaces[32] = {};
+    int lastLevel = 0;
+    int elementBytes = 0;
+    texel::Shape shape = texel::Shape::TwoD;
+    texel::FetchMethod method;
+};
+
+const char* launchSample(const SampledObject& object, const texel::FetchPoint* points, texel::Bits* words,
+                         size_t count);
+/// As launchPanels().
+const char* launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
+                                const texel::Panel* panels, texel::Int3 largest, const DeviceFrame& frame);
 
 /// Fails where this build holds no code that the current GPU can run.
 const char* probeKernels();

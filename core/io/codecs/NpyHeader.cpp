@@ -35,7 +35,7 @@ Result<Scalars> npyScalar(std::string_view field)
 /// For a shape that the user named: our own files' axes, with or without channels. Empty where that does not fit.
 std::string npyAxesForShape(const std::vector<size_t>& shape, Shape wanted)
 {
-    constexpr std::array kAxes{"w", "hw", "dhw", "nw", "nhw", "fhw", "nfhw"};
+    constexpr std::array kAxes{"w", "hw", "dhw", "nw", "nhw", "fhw", "nfhw", "w", "hw"};
     std::string axes = kAxes[static_cast<size_t>(wanted)];
     if (shape.size() == axes.size() + 1 && shape.back() <= 4)
         axes += 'c';

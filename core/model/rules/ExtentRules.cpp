@@ -118,6 +118,8 @@ void checkExtents(const Descriptor& descriptor, Findings& findings)
         findings.push_back({{"zero-size", "The width is 0; an array is at least 1 texel wide.", "Use a width of 1."},
                             [](Descriptor& d) { d.width = 1; }});
     }
+    if (descriptor.memory != Memory::Array)
+        return;
     if (descriptor.has(flag::kCubemap)) {
         checkCube(descriptor, findings);
     } else if (descriptor.has(flag::kLayered) && descriptor.depth == 0) {

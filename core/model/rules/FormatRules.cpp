@@ -93,6 +93,8 @@ void checkYuv(const Descriptor& descriptor, Findings& findings)
 void checkFormat(const Descriptor& descriptor, Findings& findings)
 {
     checkChannels(descriptor.format, findings);
+    if (descriptor.memory != Memory::Array)
+        return;
     if (descriptor.format.isBlockCompressed())
         checkBlockCompression(descriptor, findings);
     if (descriptor.format.isYuv())

@@ -17,6 +17,8 @@ using Findings = std::vector<Finding>;
 void checkFormat(const Descriptor& descriptor, Findings& findings);
 void checkFlags(const Descriptor& descriptor, const Limits& limits, Findings& findings);
 void checkExtents(const Descriptor& descriptor, Findings& findings);
+/// Takes the place of checkFlags() for linear and pitched memory.
+void checkLinearMemory(const Descriptor& descriptor, const Limits& limits, Findings& findings);
 void checkLimits(const Descriptor& descriptor, const Limits& limits, Findings& findings);
 
 } // namespace tb::rules

@@ -10,7 +10,7 @@ namespace {
 
 /// How the images of one shape become those of another.
 struct Reshaping {
-    enum Way : std::uint8_t { SameImages, RowsToLayers, LayersToRows, ImagesToCubes, CubesToImages };
+    enum Way : std::uint8_t { SameImages, InMemoryOrder, ImagesToCubes, CubesToImages };
 
     Way way = SameImages;
     Extent size; ///< Of the first level afterwards, with all its images.
@@ -37,16 +37,18 @@ Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::opt
     Reshaping plan{Reshaping::SameImages, size};
     if (layout == CubeLayout::Faces)
         layout.reset();
-    if (isCube(to) && (size.width != size.height || size.depth % kFaces != 0)) {
+    if (to == Shape::Linear && size.height * size.depth > 1) {
+        plan = {Reshaping::InMemoryOrder, {checkedProduct(size.width, size.height, size.depth), 1, 1}};
+    } else if (isCube(to) && (size.width != size.height || size.depth % kFaces != 0)) {
         plan = TB_TRY(cubesFromImages(size, layout));
-    } else if (isCube(from) && !isCube(to) && (layout || to == Shape::TwoD)) {
+    } else if (isCube(from) && !isCube(to) && (layout || to == Shape::TwoD || to == Shape::Pitch2D)) {
         plan = {Reshaping::CubesToImages, layoutSize(layout.value_or(CubeLayout::HCross), size.width),
                 layout.value_or(CubeLayout::HCross)};
         plan.size.depth = size.depth / kFaces;
     } else if (to == Shape::OneDLayered && size.height > 1 && size.depth == 1) {
-        plan = {Reshaping::RowsToLayers, {size.width, 1, size.height}};
+        plan = {Reshaping::InMemoryOrder, {size.width, 1, size.height}};
     } else if (from == Shape::OneDLayered && to == Shape::TwoD) {
-        plan = {Reshaping::LayersToRows, {size.width, size.depth, 1}};
+        plan = {Reshaping::InMemoryOrder, {size.width, size.depth, 1}};
     }
     const size_t mostImages = isCube(to) ? kFaces : 1;
     if (!isLayered(to) && to != Shape::ThreeD && plan.size.depth > mostImages)
@@ -64,14 +66,15 @@ Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, cons
 {
     if (plan.way == Reshaping::SameImages)
         return work.transform(source, target, values);
-    if (plan.way == Reshaping::RowsToLayers || plan.way == Reshaping::LayersToRows) {
-        // The packed bytes of the two are the same.
-        const Format plain = source.array->format().decoded();
-        const PixelWork::Held texels = TB_TRY(work.plain(source, values.tags));
-        const HostBuffer bytes = TB_TRY(HostBuffer::allocate(packedBytes(plain, source.region.size)));
-        TB_TRY(work.device().readBack(texels.part, bytes.bytes(), {.logged = false}));
-        const ArrayPtr turned = TB_TRY(work.temporary(plain, target.region.size));
-        TB_TRY(work.device().upload(wholeLevel(*turned), bytes.bytes(), {.logged = false}));
+    if (plan.way == Reshaping::InMemoryOrder) {
+        const Format format = target.array->format();
+        const ArrayPtr converted =
+            TB_TRY(work.temporary(format.isPlain() ? format : source.array->format().decoded(), source.region.size));
+        TB_TRY(work.transform(source, wholeLevel(*converted), format.isPlain() ? values : ValueHandling{values.tags}));
+        if (format.isPlain())
+            return work.copyInMemoryOrder(wholeLevel(*converted), target);
+        const ArrayPtr turned = TB_TRY(work.temporary(converted->format(), target.region.size));
+        TB_TRY(work.copyInMemoryOrder(wholeLevel(*converted), wholeLevel(*turned)));
         return work.transform(wholeLevel(*turned), target, values);
     }
     for (size_t cube = 0; cube < std::min(source.region.size.depth, target.region.size.depth); ++cube) {
@@ -101,14 +104,21 @@ Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& r
     const Extent size = TB_TRY(planReshaping(descriptor, shape, redefinition.layout)).size;
     const Flags kept =
         descriptor.flags & ~(flag::kShape | flag::kSurface | flag::kVideo | (shape == Shape::TwoD ? 0 : flag::kGather));
-    Descriptor result = Descriptor::of(shape, size, size.depth / (isCube(shape) ? kFaces : 1),
-                                       redefinition.format.value_or(descriptor.format),
-                                       redefinition.flags.value_or(kept) & ~flag::kShape, descriptor.mipLevels);
-    if (descriptor.mipLevels > 1 && descriptor.mipLevels == descriptor.fullMipCount())
+    const bool leavesArrays = isInLinearMemory(shape) && descriptor.memory == Memory::Array;
+    const Format keptFormat = leavesArrays ? descriptor.format.decoded().asIntegers() : descriptor.format;
+    Descriptor result =
+        Descriptor::of(shape, size, size.depth / (isCube(shape) ? kFaces : 1), redefinition.format.value_or(keptFormat),
+                       redefinition.flags.value_or(kept) & ~flag::kShape, leavesArrays ? 0 : descriptor.mipLevels);
+    if (shape == Shape::Pitch2D)
+        result.pitch = redefinition.pitch.value_or(rowBytes(result) == rowBytes(descriptor) ? descriptor.pitch : 0);
+    else if (redefinition.pitch)
+        return fail(ErrorKind::BadArgument, "Only the shape pitch2d has a pitch.");
+    if (result.mipLevels > 1 && descriptor.mipLevels == descriptor.fullMipCount())
         result.mipLevels = kFullMipChain;
     result.mipLevels = std::min(redefinition.mipLevels.value_or(result.mipLevels), result.fullMipCount());
-    const bool wantsSurface = !redefinition.flags && result.format.isPlain() &&
-                              (descriptor.has(flag::kSurface) || !descriptor.format.isPlain());
+    const bool wantsSurface =
+        !redefinition.flags && result.format.isPlain() &&
+        (descriptor.has(flag::kSurface) || !descriptor.format.isPlain() || descriptor.memory != Memory::Array);
     return wantsSurface ? withSurfaceWhereLegal(result, limits) : result;
 }
 
@@ -126,19 +136,15 @@ Edit redefineEdit(const Redefinition& redefinition)
                                          !before.format.isPlain() && storesSameBits(before.format, after.format);
                 PixelWork work(change.device(), change.progress());
 
-                return rebuildArray(
-                    change, after, convertedTags(values.tags, before.format, after.format),
-                    keepsLevels ? before.levelCount() : 1, work, [&](Array& array, size_t level) -> Result<void> {
-                        const ArrayRegion source = wholeLevel(change.array(), level);
-                        if (!keepsBlocks)
-                            return reshapeLevel(plan, source, wholeLevel(array, level), values, work);
-                        // As from bc7 to bc7-srgb. Copies on the device need one format, so these go through the host.
-                        const HostBuffer bytes =
-                            TB_TRY(HostBuffer::allocate(packedBytes(before.format, source.region.size)));
-                        TB_TRY(change.device().readBack(source, bytes.bytes(), {.logged = false}));
-                        TB_TRY(change.device().upload(wholeLevel(array, level), bytes.bytes(), {.logged = false}));
-                        return {};
-                    });
+                return rebuildArray(change, after, convertedTags(values.tags, before.format, after.format),
+                                    keepsLevels ? before.levelCount() : 1, work,
+                                    [&](Array& array, size_t level) -> Result<void> {
+                                        const ArrayRegion source = wholeLevel(change.array(), level);
+                                        if (!keepsBlocks)
+                                            return reshapeLevel(plan, source, wholeLevel(array, level), values, work);
+                                        // As from bc7 to bc7-srgb. Copies on the device need one format.
+                                        return work.copyInMemoryOrder(source, wholeLevel(array, level));
+                                    });
             }};
 }
 

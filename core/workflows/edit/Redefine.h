@@ -12,6 +12,7 @@ struct Redefinition {
     std::optional<Format> format;
     std::optional<Flags> flags;
     std::optional<size_t> mipLevels; ///< 0 for a plain array.
+    std::optional<size_t> pitch;     ///< 0 for the allocator's.
     std::optional<ColorSpace> colorSpace;
     bool normalize = false;
 };

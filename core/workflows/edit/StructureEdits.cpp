@@ -91,6 +91,8 @@ Descriptor withLayers(const Descriptor& descriptor, size_t layers)
     if (descriptor.shape() == Shape::ThreeD)
         return withSize(descriptor, {descriptor.width, descriptor.height, layers});
     Descriptor layered = descriptor;
+    layered.memory = Memory::Array;
+    layered.pitch = layered.offset = 0;
     layered.flags |= flag::kLayered;
     layered.depth = layers * (isCube(descriptor.shape()) ? kFaces : 1);
     return layered;
@@ -187,6 +189,7 @@ Descriptor withSize(const Descriptor& descriptor, Extent size)
         Descriptor::of(descriptor.shape(), size, descriptor.layers(), descriptor.format, descriptor.flags);
     const bool isFull = descriptor.mipLevels > 1 && descriptor.mipLevels == descriptor.fullMipCount();
     sized.mipLevels = isFull ? sized.fullMipCount() : std::min(descriptor.mipLevels, sized.fullMipCount());
+    sized.pitch = size.width == descriptor.width ? descriptor.pitch : 0;
     return sized;
 }
 

@@ -113,6 +113,15 @@ private:
 
 Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progress)
 {
+    if (plan.beforeFlattening) {
+        ImportPlan ofImages = plan;
+        ofImages.descriptor = *std::exchange(ofImages.beforeFlattening, std::nullopt);
+        Made made = TB_TRY(runImport(ofImages, device, progress));
+        const ArrayPtr row = TB_TRY(device.create(plan.descriptor));
+        TB_TRY(PixelWork(device, progress).copyInMemoryOrder(wholeLevel(*made.texture.array), wholeLevel(*row)));
+        made.texture.array = row;
+        return made;
+    }
     progress.beginStage("Loading");
     TB_TRY(progress.check());
     const ArrayPtr array = TB_TRY(device.create(plan.descriptor));

@@ -79,7 +79,8 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
             return fail(ErrorKind::BadArgument, "The shape {} has no layers.", shapeName(shape));
         if (found > 1 && shape != Shape::ThreeD) {
             return fail(ErrorKind::BadArgument, "The input has {}, and the shape {} holds one. Use {}-layered.",
-                        counted(found, isCube(shape) ? "cube" : "image"), shapeName(shape), shapeName(shape));
+                        counted(found, isCube(shape) ? "cube" : "image"), shapeName(shape),
+                        shape == Shape::Pitch2D ? "2d" : shapeName(shape));
         }
         return 1;
     }
@@ -171,7 +172,7 @@ size_t inheritedMipLevels(const ImportPlan& plan)
 void chooseMips(const ImportRequest& request, ImportPlan& plan)
 {
     const size_t inherited = inheritedMipLevels(plan);
-    const size_t wanted = request.mipLevels.value_or(inherited);
+    const size_t wanted = request.mipLevels.value_or(plan.descriptor.memory == Memory::Array ? inherited : 0);
     Descriptor& descriptor = plan.descriptor;
     descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
     plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
@@ -179,7 +180,7 @@ void chooseMips(const ImportRequest& request, ImportPlan& plan)
         plan.notes.push_back(fmt::format("A size of {} has {}, so {} is clamped to that.", sizeText(descriptor),
                                          counted(descriptor.mipLevels, "mip level"), wanted));
     }
-    if (inherited == 0 && !request.mipLevels && plan.parts.front().file.decoder.descriptor.mipLevels > 1)
+    if (wanted == 0 && !request.mipLevels && plan.parts.front().file.decoder.descriptor.mipLevels > 1)
         plan.notes.emplace_back("The input's mip levels do not fit this array and were left out.");
 }
 
@@ -223,6 +224,50 @@ void chooseDefaultFlags(const Limits& limits, ImportPlan& plan)
     plan.descriptor = inherits ? inherited : withSurfaceWhereLegal(plan.descriptor, limits);
 }
 
+/// Linear and pitched memory take neither mip levels nor normalized formats, so the files' are not inherited.
+Result<void> suitLinearMemory(const ImportRequest& request, ImportPlan& plan)
+{
+    Descriptor& descriptor = plan.descriptor;
+    const Descriptor& stored = plan.parts.front().file.decoder.descriptor;
+    if (request.pitch && descriptor.memory != Memory::Pitched)
+        return fail(ErrorKind::BadArgument, "Only the shape pitch2d has a pitch.");
+    if (descriptor.memory == Memory::Array)
+        return {};
+    if (const Format legal = descriptor.format.decoded().asIntegers(); !request.format && legal != descriptor.format) {
+        plan.notes.push_back(fmt::format("{} is for arrays only, so the {} is {}.", descriptor.format.name(),
+                                         shapeNoun(descriptor.shape()), legal.name()));
+        descriptor.format = legal;
+    }
+    if (descriptor.memory == Memory::Pitched)
+        descriptor.pitch = request.pitch.value_or(rowBytes(stored) == rowBytes(descriptor) ? stored.pitch : 0);
+    return {};
+}
+
+/// Plans the array that the files make by themselves, and then its texels as one row.
+Result<ImportPlan> planFlattened(ImportRequest request, const Limits& limits)
+{
+    const size_t mipLevels = request.mipLevels.value_or(0);
+    const Flags flags = request.flags.value_or(0);
+    request.reading.shape = std::exchange(request.shape, std::nullopt);
+    request.flags.reset();
+    request.mipLevels = 0;
+    ImportPlan plan = TB_TRY(planImport(request, limits));
+    const Descriptor images = plan.descriptor;
+    const Extent size = images.levelExtent(0);
+    plan.descriptor = Descriptor::of(Shape::Linear, {checkedProduct(size.width, size.height, size.depth), 1, 1}, 1,
+                                     images.format, flags, mipLevels);
+    TB_TRY(suitLinearMemory(request, plan));
+    if (size.height * size.depth > 1) {
+        plan.beforeFlattening =
+            withSurfaceWhereLegal(Descriptor::of(isInLinearMemory(images.shape()) ? Shape::TwoD : images.shape(),
+                                                 images.size(), images.layers(), plan.descriptor.format),
+                                  limits);
+        plan.notes.push_back(
+            fmt::format("The {} rows of {} texels are put one after another.", size.height * size.depth, size.width));
+    }
+    return plan;
+}
+
 void collectFileNotes(ImportPlan& plan)
 {
     for (const ImportPart& part : plan.parts) {
@@ -237,6 +282,8 @@ void collectFileNotes(ImportPlan& plan)
 
 Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits)
 {
+    if (request.shape == Shape::Linear)
+        return planFlattened(request, limits);
     ImportPlan plan;
     Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
     std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
@@ -253,6 +300,7 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     plan.layout = arrangement.layout;
     plan.equirect = equirectFor(request.yawDegrees, request.mirror);
     plan.normalize = request.normalize;
+    TB_TRY(suitLinearMemory(request, plan));
     chooseMips(request, plan);
     avoidEncoding(request, plan);
     if (!request.flags)

@@ -21,6 +21,8 @@ struct ImportPart {
 /// The array that some files become and how, worked out from their headers alone.
 struct ImportPlan {
     Descriptor descriptor;
+    /// Where images become linear memory: the array that is loaded first, whose texels are then put in one row.
+    std::optional<Descriptor> beforeFlattening;
     Tags tags;
     std::vector<ImportPart> parts;
     std::optional<CubeLayout> layout; ///< Where images became cubes.

@@ -39,6 +39,7 @@ struct ImportRequest {
     std::optional<Format> format;
     std::optional<int> channels;
     std::optional<Flags> flags;
+    std::optional<size_t> pitch;
     std::optional<ColorSpace> colorSpace;
     std::optional<YuvMatrix> yuvMatrix; ///< Of YUV that is read, and of YUV that is made.
     std::optional<YuvRange> yuvRange;

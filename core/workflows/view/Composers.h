@@ -2,9 +2,16 @@
 
 #include "workflows/view/Composition.h"
 
-// The parts of compose(). Each adds to a composition that has its settings and its frame's size.
-
 namespace tb {
+
+/// The layout and the tones of a view, without its sampler.
+Composition composePanels(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                          const Viewport& viewport);
+/// The same, drawn through the view's sampler. If that has a problem, drawing the scene fails with it.
+Composition composeSampled(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                           const Viewport& viewport);
+
+// The parts of composePanels(). Each adds to a composition that has its settings and its frame's size.
 
 /// Every mode without a camera.
 void composeSheet(const Descriptor& descriptor, const Viewport& viewport, Composition& composition);

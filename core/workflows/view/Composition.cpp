@@ -80,8 +80,14 @@ const texel::Panel* Composition::panelAt(int x, int y) const
 std::optional<PickedTexel> Composition::pick(int x, int y) const
 {
     const texel::Panel* panel = panelAt(x, y);
-    if (panel == nullptr)
+    if (panel == nullptr || !showsStoredTexels)
         return std::nullopt;
+    if (scene.sampled && panel->projection == texel::Projection::Flat) {
+        const texel::Float3 at = positionAt(*panel, {x + 0.5, plot ? panel->area.top + 0.5 : y + 0.5});
+        if (at.x < 0 || at.y < 0 || at.x >= static_cast<float>(panel->size.x) ||
+            at.y >= static_cast<float>(panel->size.y))
+            return std::nullopt;
+    }
     return PickedTexel{static_cast<size_t>(panel->level),
                        panel->texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)};
 }
@@ -93,14 +99,28 @@ std::vector<ScreenRect> Composition::outline(const Region& region) const
     std::vector<ScreenRect> rectangles;
     for (const texel::Panel& panel : scene.panels) {
         const auto cut = static_cast<float>(panel.image);
-        if (panel.projection != texel::Projection::Flat || static_cast<size_t>(panel.level) != region.level ||
-            cut < alongAxes(panel.axes, low).z || cut >= alongAxes(panel.axes, high).z)
+        if (!showsStoredTexels || panel.projection != texel::Projection::Flat ||
+            static_cast<size_t>(panel.level) != region.level || cut < alongAxes(panel.axes, low).z ||
+            cut >= alongAxes(panel.axes, high).z)
             continue;
         const ScreenPoint first = pointAt(panel, low);
         const ScreenPoint last = pointAt(panel, high);
         rectangles.push_back({first.x, plot ? plot->top : first.y, last.x, last.y});
     }
     return rectangles;
+}
+
+std::optional<ScreenPoint> Composition::locate(texel::Float3 direction) const
+{
+    return scene.panels.empty() ? std::nullopt : pointInDirection(scene.panels.front(), direction);
+}
+
+std::optional<FetchPoint> Composition::fetchAt(int x, int y) const
+{
+    const texel::Panel* panel = panelAt(x, y);
+    if (panel == nullptr || !scene.sampled)
+        return std::nullopt;
+    return scene.sampled->drawing.pointAt(*panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
 }
 
 std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
@@ -118,6 +138,13 @@ std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
 }
 
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport)
+{
+    return view.throughSampler && !isVolumeRendering(view.mode) ? composeSampled(descriptor, tags, view, viewport)
+                                                                : composePanels(descriptor, tags, view, viewport);
+}
+
+Composition composePanels(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                          const Viewport& viewport)
 {
     Composition composition{{viewport.width,
                              viewport.height,

@@ -21,12 +21,18 @@ struct Composition {
     ViewSettings view; ///< With the zoom and center that `fit` led to.
     double pixelRatio = 1;
     std::optional<ScreenRect> plot; ///< Of a curve, above the one panel.
+    /// False where a sampler's view or plane gives the panels other texels than the array's, of which none is picked.
+    bool showsStoredTexels = true;
 
     /// The panel that a pixel shows, or whose curve it is in. Null in a volume rendering.
     const texel::Panel* panelAt(int x, int y) const;
     std::optional<PickedTexel> pick(int x, int y) const;
     /// Where the flat panels show a region.
     std::vector<ScreenRect> outline(const Region& region) const;
+    /// Where a direction is in the look-around view or the panorama, unless it is behind the camera.
+    std::optional<ScreenPoint> locate(texel::Float3 direction) const;
+    /// The fetch that a pixel shows, in a view through the sampler.
+    std::optional<FetchPoint> fetchAt(int x, int y) const;
     /// Where the center of a texel is, if it is in sight.
     std::optional<ScreenPoint> locate(const PickedTexel& texel) const;
 };

@@ -114,7 +114,15 @@ SheetCells sheetCells(const Descriptor& descriptor, const ViewSettings& view)
     }
 }
 
-void fitSheet(const SheetCells& cells, const Viewport& viewport, Composition& composition)
+/// True where the one image goes on to the edges of the frame, so that the address modes show.
+bool reachesBeyond(const Descriptor& descriptor, const ViewSettings& view)
+{
+    return view.throughSampler && !isCube(descriptor.shape()) &&
+           (view.mode == ViewMode::Image || view.mode == ViewMode::Curve);
+}
+
+/// The sheet takes `share` of the room along the tighter axis.
+void fitSheet(const SheetCells& cells, const Viewport& viewport, double share, Composition& composition)
 {
     double width = 0;
     double height = 0;
@@ -123,13 +131,13 @@ void fitSheet(const SheetCells& cells, const Viewport& viewport, Composition& co
         height = std::max(height, cell.y + cell.height);
     }
     ViewSettings& view = composition.view;
-    view.zoom = std::min(std::max(viewport.width - 2 * viewport.margin, 1) / width,
-                         std::max(viewport.height - 2 * viewport.margin, 1) / height);
+    view.zoom = share * std::min(std::max(viewport.width - 2 * viewport.margin, 1) / width,
+                                 std::max(viewport.height - 2 * viewport.margin, 1) / height);
     view.centerX = width / 2;
     view.centerY = height / 2;
     if (const std::optional<ScreenRect>& plot = composition.plot) {
-        view.zoom = (plot->right - plot->left) / width;
-        view.centerX = (viewport.width / 2.0 - plot->left) / view.zoom;
+        view.zoom = share * (plot->right - plot->left) / width;
+        view.centerX += (viewport.width - plot->left - plot->right) / 2 / view.zoom;
     }
 }
 
@@ -139,15 +147,16 @@ struct AxisOnScreen {
     float offset, texelsPerPixel;
 
     /// `edge` and `length` are in pixels. Only those from `least` to `most` may be drawn.
-    AxisOnScreen(double edge, double length, double least, double most, int texels)
+    AxisOnScreen(double edge, double length, double least, double most, int texels, bool reachesBeyond = false)
     {
         const auto toPixel = [&](double position) {
             return static_cast<int>(std::floor(std::clamp(position, least, most) + 0.5));
         };
-        low = toPixel(edge);
-        high = toPixel(edge + length);
+        low = toPixel(reachesBeyond ? least : edge);
+        high = toPixel(reachesBeyond ? most : edge + length);
         const double scale = texels / length;
-        const double first = std::clamp((low - edge) * scale, -1.0 * texels, 1.0 * texels);
+        const double reach = reachesBeyond ? 0x1p30 : texels;
+        const double first = std::clamp((low - edge) * scale, -reach, reach);
         firstTexel = static_cast<int>(std::floor(first));
         offset = static_cast<float>(first - firstTexel);
         texelsPerPixel = static_cast<float>(scale);
@@ -171,11 +180,13 @@ std::optional<texel::Panel> panelOf(const SheetCell& cell, const Descriptor& des
     const double height = composition.scene.height;
     const ScreenRect room = composition.plot.value_or(ScreenRect{0, 0, width, height});
     const AxisOnScreen x((cell.x - view.centerX) * view.zoom + width / 2, cell.width * view.zoom, room.left, room.right,
-                         texels.x);
+                         texels.x, reachesBeyond(descriptor, view));
     const double below = height - room.bottom;
-    const AxisOnScreen y = composition.plot ? AxisOnScreen(room.bottom + 0.1 * below, 0.45 * below, 0, height, 1)
-                                            : AxisOnScreen((cell.y - view.centerY) * view.zoom + height / 2,
-                                                           cell.height * view.zoom, 0, height, texels.y);
+    const AxisOnScreen y =
+        composition.plot
+            ? AxisOnScreen(room.bottom + 0.1 * below, 0.45 * below, 0, height, 1)
+            : AxisOnScreen((cell.y - view.centerY) * view.zoom + height / 2, cell.height * view.zoom, 0, height,
+                           texels.y, reachesBeyond(descriptor, view) && !isOneDimensional(descriptor.shape()));
     if (x.low >= x.high || y.low >= y.high)
         return std::nullopt;
     // Blending four neighbours does nothing for a picture that skips as many.
@@ -238,7 +249,7 @@ void composeSheet(const Descriptor& descriptor, const Viewport& viewport, Compos
     if (composition.view.mode == ViewMode::Curve)
         composition.plot = plotArea(viewport);
     if (composition.view.fit)
-        fitSheet(cells, viewport, composition);
+        fitSheet(cells, viewport, reachesBeyond(descriptor, composition.view) ? 0.6 : 1, composition);
     for (const SheetCell& cell : cells) {
         const std::optional<texel::Panel> panel = panelOf(cell, descriptor, composition);
         if (!panel)

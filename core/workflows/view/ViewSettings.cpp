@@ -1,5 +1,7 @@
 #include "workflows/view/ViewSettings.h"
 
+#include "sampler/SamplerRules.h"
+#include "sampler/TextureUnit.h"
 #include <algorithm>
 
 namespace tb {
@@ -7,12 +9,14 @@ namespace tb {
 std::vector<ViewMode> viewModesFor(const Descriptor& descriptor)
 {
     using enum ViewMode;
+    // A curve is plotted from a copy of the whole row.
+    constexpr size_t kLongestCurve = size_t{1} << 20;
     std::vector modes{Image};
     if (isCube(descriptor.shape()))
         modes = {Cross, LookAround, Panorama, Image};
     else if (descriptor.shape() == Shape::ThreeD)
         modes = {Image, Slices, Brightest, Opacity};
-    else if (isOneDimensional(descriptor.shape()))
+    else if (isOneDimensional(descriptor.shape()) && descriptor.width <= kLongestCurve)
         modes = {Curve, Image};
     if (descriptor.depth > 1)
         modes.push_back(AllImages);
@@ -42,6 +46,15 @@ ViewSettings defaultView(const Descriptor& descriptor)
 {
     ViewSettings view;
     view.mode = viewModesFor(descriptor).front();
+    view.sampling.sampler = defaultSampler(descriptor);
+    // Off the texel centers, so that filtering has something to show, and with a step of two texels for each pixel.
+    constexpr size_t kFaceAhead = 4;
+    view.point =
+        pointWithin(descriptor, view.sampling, {0.3F, 0.4F, 0.5F}, isCube(descriptor.shape()) ? kFaceAhead : 0);
+    const texel::Float3 extent =
+        coordinateExtent(descriptor, view.sampling.sampler) * (isCube(descriptor.shape()) ? 4 : 2);
+    view.point.dx.x = extent.x / static_cast<float>(descriptor.width);
+    view.point.dy.y = extent.y / static_cast<float>(descriptor.size().height);
     // The first slice of a scan is usually empty, and a volume seen head on looks flat.
     if (descriptor.shape() == Shape::ThreeD) {
         view.column = descriptor.width / 2;
@@ -70,8 +83,55 @@ ViewSettings fittedTo(const Descriptor& descriptor, ViewSettings view)
     return view;
 }
 
+ViewSettings withSampling(const Descriptor& descriptor, ViewSettings view, const Sampling& sampling)
+{
+    const Sampling before = std::exchange(view.sampling, sampling);
+    if (!checkSampling(descriptor, before) || !checkSampling(descriptor, sampling))
+        return view;
+    if ((before.method.call == FetchCall::Surface) != (sampling.method.call == FetchCall::Surface)) {
+        view.point.lod = static_cast<float>(view.level);
+        const Footprint footprint = TextureUnit(descriptor, before).footprintOf(view.point);
+        const Tap& tap = *std::ranges::max_element(footprint.taps(), {}, &Tap::weight);
+        const texel::Int3 size = forKernels(viewedResource(descriptor, samplerInUse(before)).levelExtent(tap.level));
+        const auto center = [](int place, int length) {
+            return (static_cast<float>(std::clamp(place, 0, length - 1)) + 0.5F) / static_cast<float>(length);
+        };
+        view.point =
+            pointWithin(descriptor, sampling,
+                        {center(tap.place.x, size.x), center(tap.place.y, size.y), center(tap.place.z, size.z)},
+                        descriptor.shape() == Shape::ThreeD ? 0 : std::clamp(tap.place.z, 0, size.z - 1), view.point);
+    } else if (sampling.method.call != FetchCall::Surface) {
+        const texel::Float3 from = coordinateExtent(descriptor, before.sampler);
+        const texel::Float3 to = coordinateExtent(descriptor, sampling.sampler);
+        for (texel::Float3* each : {&view.point.at, &view.point.dx, &view.point.dy}) {
+            if (from != to)
+                *each = {each->x / from.x * to.x, each->y / from.y * to.y, each->z / from.z * to.z};
+        }
+    }
+    view.fit = view.fit || viewedResource(descriptor, samplerInUse(before)).size() !=
+                               viewedResource(descriptor, samplerInUse(sampling)).size();
+    return view;
+}
+
+ViewSettings withSamplingFor(const Descriptor& descriptor, const Descriptor& before, ViewSettings view)
+{
+    const ViewSettings fresh = defaultView(descriptor);
+    Sampler& sampler = view.sampling.sampler;
+    if (before.shape() != descriptor.shape() || before.size() != descriptor.size() ||
+        before.levelCount() != descriptor.levelCount()) {
+        sampler.normalizedCoordinates = fresh.sampling.sampler.normalizedCoordinates;
+        sampler.maxLod = fresh.sampling.sampler.maxLod;
+        view.sampling.method = {};
+        view.point = fresh.point;
+    }
+    sampler.srgb = sampler.srgb && !before.format.row().srgb;
+    view.sampling = fittedTo(descriptor, view.sampling);
+    return view;
+}
+
 ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second)
 {
+    view.sampling = fittedTo(second, view.sampling);
     // Between an integer format and a normalized one, it is the codes that are alike.
     const auto codesPerValue = [](Format format) {
         const Encoding encoding = format.decoded().encoding();
@@ -93,6 +153,7 @@ ViewSettings asHeatMap(ViewSettings view, double largest)
     view.colorMap = ColorMap::Inferno;
     view.marks = 0;
     view.showsLargest = true;
+    view.throughSampler = false;
     view.yuvPlane.reset();
     return view;
 }

@@ -4,6 +4,7 @@
 #include "model/Layout.h"
 #include "model/Tags.h"
 
+#include "sampler/Sampler.h"
 #include <optional>
 #include <vector>
 
@@ -77,6 +78,10 @@ struct ViewSettings {
     bool showsLargest = false;   ///< A shrunken image shows the largest value under each pixel.
     std::optional<int> yuvPlane; ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
 
+    Sampling sampling;
+    FetchPoint point;            ///< The fetch that is explained. Every pixel takes its LOD and gradients.
+    bool throughSampler = false; ///< Draw with `sampling`, in the modes that are no volume rendering.
+
     bool operator==(const ViewSettings&) const = default;
 };
 
@@ -85,6 +90,10 @@ ViewSettings defaultView(const Descriptor& descriptor);
 /// The nearest settings that suit another descriptor.
 ViewSettings fittedTo(const Descriptor& descriptor, ViewSettings view);
 
+/// Other settings for the sampler, with the point and the gradients moved to the same texels in their coordinates.
+ViewSettings withSampling(const Descriptor& descriptor, ViewSettings view, const Sampling& sampling);
+/// The sampler's settings and the fetch, as far as they still suit an array whose descriptor was `before`.
+ViewSettings withSamplingFor(const Descriptor& descriptor, const Descriptor& before, ViewSettings view);
 /// The same place and tone for an array that is compared with the one that the settings are for.
 ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second);
 /// The same place, with the tone for an array of differences up to `largest`.

@@ -1,0 +1,87 @@
+#include "app/cli/ArrayOptions.h"
+#include "app/cli/DescriptorQuestion.h"
+#include "app/cli/SamplerOptions.h"
+#include "io/OutputFile.h"
+#include "sampler/FetchText.h"
+#include "sampler/SamplerRules.h"
+#include "workflows/code/CodeExport.h"
+
+namespace tb::cli {
+namespace {
+
+Result<Descriptor> readCodeDescriptor(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    const Limits limits = TB_TRY(invocation.limits());
+    Question question;
+    if (arguments.has("IN") || arguments.has("--face-file")) {
+        const ImportRequest input = TB_TRY(readInputOptions(arguments));
+        const ImportPlan plan = TB_TRY(planImport(input, limits));
+        invocation.report().notes(plan.notes);
+        question.descriptor = plan.descriptor;
+    } else {
+        question = TB_TRY(readQuestion(arguments));
+    }
+    Validation validation = validate(question.descriptor, limits, question.intended);
+    if (question.channelDescProblem)
+        validation.problems.insert(validation.problems.begin(), *question.channelDescProblem);
+    if (!validation.isValid())
+        return fail(ErrorKind::IllegalDescriptor, "{} {}", validation.problems[0].message, validation.problems[0].fix);
+    invocation.report().notes(validation.notes);
+    return question.descriptor;
+}
+
+Result<Answer> runCode(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    Report& report = invocation.report();
+    CodeApi api = CodeApi::Runtime;
+    TB_TRY(arguments.read("--api", api, [](auto text) { return parseEnum<CodeApi>(text, kCodeApiNames); }));
+    const Descriptor descriptor = TB_TRY(readCodeDescriptor(invocation));
+    SamplingRequest request = TB_TRY(readSampling(arguments, descriptor));
+    Sampling& sampling = request.sampling;
+    // The program is ours to get right, so it says what the hardware would do anyway, and it checks every level.
+    sampling.sampler.normalizedCoordinates =
+        sampling.sampler.normalizedCoordinates || defaultSampler(descriptor).normalizedCoordinates;
+    if (sampling.method.call == FetchCall::Plain && descriptor.levelCount() > 1)
+        sampling.method.call = FetchCall::Lod;
+    TB_TRY(checkSampling(descriptor, sampling));
+    reportWarnings(report, samplingWarnings(descriptor, sampling));
+    FetchPoint point = pointWithin(descriptor, sampling, {0.40625F, 0.28125F, 0.53125F}, 0, request.point);
+    TB_TRY(
+        arguments.read("--at", point, [&](auto text) { return parsePoint(descriptor.shape(), text, request.point); }));
+
+    const std::string program = TB_TRY(generateProgram(api, descriptor, sampling, point));
+    report.json().update(descriptorJson(descriptor));
+    report.json()["api"] = kCodeApiNames[static_cast<size_t>(api)];
+    if (!arguments.has("--output")) {
+        report.json()["code"] = program;
+        report.line("{}", trimmed(program));
+        return Answer::Yes;
+    }
+    const Path path = arguments.text("--output");
+    if (!arguments.has("--force"))
+        TB_TRY(checkDoesNotExist(path));
+    TB_TRY(writeTextFile(path, program));
+    report.json()["files"] = {path.string()};
+    report.line("wrote {}", path.string());
+    return Answer::Yes;
+}
+
+} // namespace
+
+Verb codeVerb()
+{
+    return {"code", "Write a complete program that makes the array and its texture, fetches, and checks the values",
+            "texelbench-cli code --shape cubemap --size 256 --format f16x4 --mips full --filter linear --seamless "
+            "--api driver -o fetch.cu",
+            inputOptions() + apiDescriptorOptions() +
+                Options{{"--profile", "PROFILE", "Judge the array by h100, or by a file that limits --json wrote"},
+                        {"--api", "runtime|driver|cupy", "runtime by default"},
+                        {"-o,--output", "OUT", "The file to write; by default the program is printed"},
+                        {"--at", "X[,Y,Z,LAYER]", "The first of its fetches"}} +
+                samplerOptions() + forceOption(),
+            runCode};
+}
+
+} // namespace tb::cli

@@ -1,0 +1,76 @@
+#include "cuda/UserModule.h"
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <algorithm>
+
+namespace tb::cuda {
+namespace {
+
+Result<void*> loadNvrtc()
+{
+    const std::string name = fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000);
+    if (void* library = dlopen(name.c_str(), RTLD_NOW))
+        return library;
+    for (const std::string folder : {TEXELBENCH_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
+        void* library = dlopen((folder + name).c_str(), RTLD_NOW);
+        if (library == nullptr)
+            continue;
+        // NVRTC opens this one by its bare name, which finds it only if it is loaded already or on the search path.
+        int major = 0;
+        int minor = 0;
+        reinterpret_cast<decltype(&nvrtcVersion)>(dlsym(library, "nvrtcVersion"))(&major, &minor);
+        dlopen(fmt::format("{}libnvrtc-builtins.so.{}.{}", folder, major, minor).c_str(), RTLD_NOW);
+        return library;
+    }
+    return fail(ErrorKind::MissingDevice,
+                "{} was not found. Install CUDA {}'s NVRTC, or add its folder to LD_LIBRARY_PATH.", name,
+                CUDA_VERSION / 1000);
+}
+
+} // namespace
+
+Result<Compilation> compileWithNvrtc(const std::string& source, const Limits& limits)
+{
+    void* library = TB_TRY(loadNvrtc());
+#define TB_NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+    nvrtcProgram program = nullptr;
+    if (const nvrtcResult result =
+            TB_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "texelbench", 0, nullptr, nullptr);
+        result != NVRTC_SUCCESS)
+        return fail(ErrorKind::DeviceError, "nvrtcCreateProgram gave {}.", TB_NVRTC(nvrtcGetErrorString)(result));
+
+    // A GPU that is newer than this NVRTC gets PTX for the newest that it knows.
+    int count = 0;
+    TB_NVRTC(nvrtcGetNumSupportedArchs)(&count);
+    std::vector<int> known(count);
+    TB_NVRTC(nvrtcGetSupportedArchs)(known.data());
+    const auto own = static_cast<int>(limits.attribute("COMPUTE_CAPABILITY_MAJOR") * 10 +
+                                      limits.attribute("COMPUTE_CAPABILITY_MINOR"));
+    const bool isKnown = std::ranges::count(known, own) > 0;
+    std::erase_if(known, [&](int each) { return each > own; });
+    const std::string architecture =
+        fmt::format("-arch={}_{}", isKnown ? "sm" : "compute", known.empty() ? own : known.back());
+    const std::array options{architecture.c_str(), "-std=c++17", "-default-device"};
+    const bool compiled = TB_NVRTC(nvrtcCompileProgram)(program, options.size(), options.data()) == NVRTC_SUCCESS;
+
+    const auto textOf = [&](const auto getSize, const auto get) {
+        size_t size = 0;
+        getSize(program, &size);
+        std::string text(size, '\0');
+        get(program, text.data());
+        return text;
+    };
+    Compilation made{textOf(TB_NVRTC(nvrtcGetProgramLogSize), TB_NVRTC(nvrtcGetProgramLog))};
+    std::erase(made.log, '\0');
+    if (compiled)
+        made.binary = isKnown ? textOf(TB_NVRTC(nvrtcGetCUBINSize), TB_NVRTC(nvrtcGetCUBIN))
+                              : textOf(TB_NVRTC(nvrtcGetPTXSize), TB_NVRTC(nvrtcGetPTX));
+    TB_NVRTC(nvrtcDestroyProgram)(&program);
+#undef TB_NVRTC
+    return made;
+}
+
+} // namespace tb::cuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cuda/Launches.h"
+
+namespace tb::cuda {
+
+// A frame is drawn in square tiles, one block for each and one thread for each pixel.
+
+constexpr int kTileSide = 16;
+
+/// Stores shade(x, y) for this thread's pixel of an area.
+template <class Shade>
+__device__ void drawOwnPixel(const texel::PixelRect& area, const DeviceFrame& frame, const Shade& shade)
+{
+    const int x = area.left + static_cast<int>(blockIdx.x * kTileSide + threadIdx.x);
+    const int y = area.top + static_cast<int>(blockIdx.y * kTileSide + threadIdx.y);
+    if (area.contains(x, y))
+        frame.pixels[static_cast<size_t>(y) * frame.width + x] = shade(x, y);
+}
+
+inline dim3 tilesOver(texel::Int3 pixels)
+{
+    return dim3((pixels.x + kTileSide - 1) / kTileSide, (pixels.y + kTileSide - 1) / kTileSide, pixels.z);
+}
+
+} // namespace tb::cuda

@@ -1,0 +1,82 @@
+#include "cuda/UserModule.h"
+
+#include "base/Checked.h"
+#include "cuda/CudaArray.h"
+#include "cuda/KernelAccess.h"
+
+namespace tb::cuda {
+
+struct UserModule::State {
+    Owned<CUmodule, &Driver::cuModuleUnload> module;
+    CUfunction function = nullptr;
+    OwnedEvent start;
+    OwnedEvent end;
+    Scratch returned;
+};
+
+UserModule::UserModule(std::unique_ptr<State> state) : m_state(std::move(state)) {}
+UserModule::UserModule(UserModule&& other) noexcept = default;
+UserModule::~UserModule() = default;
+
+Result<UserModule> UserModule::load(Device& device, const std::string& binary)
+{
+    // Any call of the device makes its context current.
+    TB_TRY(device.memory());
+    auto state = std::make_unique<State>();
+    TB_TRY(TB_CU(cuModuleLoadData, state->module.out(), binary.data()));
+    TB_TRY(TB_CU(cuModuleGetFunction, &state->function, state->module.get(), "tbRun"));
+    TB_TRY(TB_CU(cuEventCreate, state->start.out(), CU_EVENT_DEFAULT));
+    TB_TRY(TB_CU(cuEventCreate, state->end.out(), CU_EVENT_BLOCKING_SYNC));
+    return UserModule(std::move(state));
+}
+
+Result<void> UserModule::bindTexture(size_t number, Array& array, const Sampler& sampler)
+{
+    const CUtexObject texture = TB_TRY(asCudaArray(array).texture(sampler));
+    CUdeviceptr variable = 0;
+    // The compiler drops a variable that only a comment names.
+    if (driver().cuModuleGetGlobal(&variable, nullptr, m_state->module.get(), fmt::format("tex{}", number).c_str()) ==
+        CUDA_ERROR_NOT_FOUND)
+        return {};
+    return TB_CU(cuMemcpyHtoD, variable, &texture, sizeof texture);
+}
+
+Result<UserModule::Launched> UserModule::launch(const Descriptor& target, const Region& piece, MutableBytes room)
+{
+    constexpr unsigned kThreads = 128;
+    std::byte* out = TB_TRY(m_state->returned.reserve(room.size()));
+    texel::Int3 corner = forKernels({piece.x, piece.y, piece.z});
+    texel::Int3 count = forKernels(piece.size);
+    texel::Int3 size = forKernels(target.levelExtent(piece.level));
+    auto level = static_cast<int>(piece.level);
+    std::array<void*, 5> arguments{static_cast<void*>(&out), &corner, &count, &size, &level};
+    const auto blocks =
+        static_cast<unsigned>(divideRoundingUp(piece.size.width * piece.size.height * piece.size.depth, kThreads));
+    TB_TRY(TB_CU(cuEventRecord, m_state->start.get(), nullptr));
+    TB_TRY(
+        TB_CU(cuLaunchKernel, m_state->function, blocks, 1, 1, kThreads, 1, 1, 0, nullptr, arguments.data(), nullptr));
+    const Result<void> ended = TB_CU(cuEventRecord, m_state->end.get(), nullptr)
+                                   .and_then([&] { return TB_CU(cuEventSynchronize, m_state->end.get()); })
+                                   .and_then([] { return TB_CU(cuStreamSynchronize, nullptr); });
+    if (!ended) {
+        const std::string& cause = ended.error().cause;
+        return fail(ErrorKind::KernelFailed, "It faulted with {} Nothing has changed.",
+                    cause.substr(cause.find("CUDA_ERROR") == std::string::npos ? 0 : cause.find("CUDA_ERROR")));
+    }
+
+    float milliseconds = 0;
+    TB_TRY(TB_CU(cuEventElapsedTime, &milliseconds, m_state->start.get(), m_state->end.get()));
+    CUdeviceptr variable = 0;
+    unsigned kind = 0;
+    TB_TRY(TB_CU(cuModuleGetGlobal, &variable, nullptr, m_state->module.get(), "tbReturned"));
+    TB_TRY(TB_CU(cuMemcpyDtoH, &kind, variable, sizeof kind));
+    constexpr std::array kKinds{Encoding::F32, Encoding::U32, Encoding::I32};
+    const Format returned(kKinds[kind % 4 % kKinds.size()], static_cast<int>(kind / 4));
+    if (!returned.hasLegalChannels())
+        return fail(ErrorKind::KernelFailed,
+                    "It ended without returning a texel, or wrote over memory that is not its own.");
+    TB_TRY(TB_CU(cuMemcpyDtoH, room.data(), reinterpret_cast<CUdeviceptr>(out), packedBytes(returned, piece.size)));
+    return Launched{returned, milliseconds / 1000.0};
+}
+
+} // namespace tb::cuda

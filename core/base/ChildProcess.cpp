@@ -1,0 +1,143 @@
+#include "base/ChildProcess.h"
+
+#include "base/SystemMemory.h"
+#include "base/Text.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+namespace tb {
+namespace {
+
+std::string describeErrno(int number)
+{
+    return std::generic_category().message(number);
+}
+
+size_t sizeOfFile(int descriptor)
+{
+    struct stat status{};
+    return fstat(descriptor, &status) == 0 ? static_cast<size_t>(status.st_size) : 0;
+}
+
+std::vector<char*> asPointers(std::vector<std::string>& words)
+{
+    std::vector<char*> pointers(words.size() + 1);
+    for (size_t i = 0; i < words.size(); ++i)
+        pointers[i] = words[i].data();
+    return pointers;
+}
+
+Result<pid_t> spawn(const Launch& launch)
+{
+    std::vector<std::string> arguments = launch.arguments;
+    std::vector<std::string> environment;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (!launch.environment.contains(std::string(*entry, std::string_view(*entry).find('='))))
+            environment.emplace_back(*entry);
+    }
+    for (const auto& [name, value] : launch.environment)
+        environment.push_back(fmt::format("{}={}", name, value));
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (const auto& [theirs, ours] : launch.descriptors)
+        posix_spawn_file_actions_adddup2(&actions, ours, theirs);
+    if (!launch.folder.empty())
+        posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr, asPointers(arguments).data(),
+                                   asPointers(environment).data());
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0)
+        return fail(ErrorKind::UnreadableFile, "The program {} does not start: {}.", arguments.front(),
+                    describeErrno(error));
+    return child;
+}
+
+} // namespace
+
+Result<MemoryFile> MemoryFile::create(size_t size)
+{
+    if (size > availableHostMemory())
+        return fail(ErrorKind::OutOfMemory, "It needs {} of host memory, and {} are free.", formatBytes(size),
+                    formatBytes(availableHostMemory()));
+    // Moved above the low numbers that a child gets, so that handing over one descriptor cannot overwrite another.
+    constexpr int kLowestDescriptor = 16;
+    const MemoryFile first(memfd_create("texelbench", MFD_CLOEXEC));
+    MemoryFile file(fcntl(first.m_descriptor, F_DUPFD_CLOEXEC, kLowestDescriptor));
+    if (file.m_descriptor < 0 || ftruncate(file.m_descriptor, static_cast<off_t>(size)) != 0)
+        return fail(ErrorKind::OutOfMemory, "No shared memory could be had: {}.", describeErrno(errno));
+    return file;
+}
+
+MemoryFile::MemoryFile(MemoryFile&& other) noexcept : m_descriptor(std::exchange(other.m_descriptor, -1)) {}
+
+MemoryFile::~MemoryFile()
+{
+    if (m_descriptor >= 0)
+        close(m_descriptor);
+}
+
+Result<HostBuffer> MemoryFile::map() const
+{
+    const size_t size = sizeOfFile(m_descriptor);
+    if (size == 0)
+        return HostBuffer();
+    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, m_descriptor, 0);
+    if (memory == MAP_FAILED)
+        return fail(ErrorKind::OutOfMemory, "{} of shared memory could not be mapped: {}.", formatBytes(size),
+                    describeErrno(errno));
+    return HostBuffer(static_cast<std::byte*>(memory), size, [size](std::byte* mapped) { munmap(mapped, size); });
+}
+
+std::string MemoryFile::text(size_t longest) const
+{
+    std::string text(std::min(sizeOfFile(m_descriptor), longest), '\0');
+    text.resize(std::max<ssize_t>(pread(m_descriptor, text.data(), text.size(), 0), 0));
+    return text;
+}
+
+Result<void> MemoryFile::setText(std::string_view text) const
+{
+    if (ftruncate(m_descriptor, 0) != 0 ||
+        pwrite(m_descriptor, text.data(), text.size(), 0) != static_cast<ssize_t>(text.size()))
+        return fail(ErrorKind::OutOfMemory, "Shared memory could not be written: {}.", describeErrno(errno));
+    return {};
+}
+
+Result<Exit> runChildProcess(const Launch& launch, Progress& progress)
+{
+    const pid_t child = TB_TRY(spawn(launch));
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (const Result<void> going = progress.advance(progress.fraction(), 1); !going) {
+            kill(child, SIGKILL);
+            waitpid(child, &status, 0);
+            return Failure(going.error());
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(4));
+    }
+    return WIFSIGNALED(status) ? Exit{0, WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
+}
+
+std::filesystem::path findCompanion(std::string_view name)
+{
+    std::error_code error;
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+    for (const std::filesystem::path& place : {folder / name, folder.parent_path() / "lib/texelbench" / name}) {
+        if (exists(place, error))
+            return place;
+    }
+    return {};
+}
+
+} // namespace tb

@@ -1,0 +1,75 @@
+#include "workflows/code/RuntimeNames.h"
+
+#include "base/Text.h"
+
+namespace tb {
+namespace {
+
+/// "UnsignedBlockCompressed6H".
+std::string blockKind(Format format)
+{
+    const Encoding encoding = format.encoding();
+    const bool isSigned =
+        encoding == Encoding::Bc4Snorm || encoding == Encoding::Bc5Snorm || encoding == Encoding::Bc6hSigned;
+    return fmt::format("{}BlockCompressed{}{}{}", isSigned ? "Signed" : "Unsigned", format.row().name[2],
+                       format.channels() == 3 ? "H" : "", format.row().srgb ? "SRGB" : "");
+}
+
+size_t channelBits(Format format)
+{
+    return Format(format.decoded().encoding(), 1).plane(0).bytes * 8;
+}
+
+} // namespace
+
+ChannelDescription channelDescriptionOf(Format format)
+{
+    const Encoding encoding = format.encoding();
+    if (encoding == Encoding::Unorm1010102)
+        return {"10, 10, 10, 2", "UnsignedNormalized1010102"};
+    std::vector<std::string> bits(format.channels(), std::to_string(channelBits(format)));
+    bits.resize(4, "0");
+    std::string kind = texel::hasNegativeCodes(encoding) ? "Signed" : "Unsigned";
+    if (format.isBlockCompressed())
+        kind = blockKind(format);
+    else if (texel::isNormalized(encoding))
+        kind += fmt::format("Normalized{}X{}", channelBits(format), format.channels());
+    else if (texel::isFloat(encoding))
+        kind = "Float";
+    return {join(bits, ", "), kind};
+}
+
+std::string runtimeName(AddressMode mode)
+{
+    return "cudaAddressMode" + capitalized(kAddressModeNames[static_cast<size_t>(mode)]);
+}
+
+std::string runtimeName(Filter filter)
+{
+    return "cudaFilterMode" + capitalized(kFilterNames[static_cast<size_t>(filter)]);
+}
+
+Result<std::string> runtimeReadMode(const Descriptor& descriptor, const Sampler& sampler)
+{
+    const Format viewed = viewedResource(descriptor, sampler).format;
+    const bool integers = readsIntegers(viewed, sampler);
+    if (integers &&
+        (sampler.filter == Filter::Linear || (descriptor.isMipmapped() && sampler.mipFilter == Filter::Linear)) &&
+        descriptor.shape() != Shape::Linear)
+        return fail(ErrorKind::BadArgument,
+                    "The runtime refuses linear filtering of integer reads with cudaErrorInvalidFilterSetting. Read "
+                    "normalized, use point filtering, or use the driver API.");
+    return integers || texel::isFloat(viewed.decoded().encoding()) ? "cudaReadModeElementType"
+                                                                   : "cudaReadModeNormalizedFloat";
+}
+
+std::string runtimeViewFormatName(Format format)
+{
+    if (format.isBlockCompressed())
+        return blockKind(format);
+    constexpr std::array kTypes{"UnsignedChar", "UnsignedShort", "UnsignedInt", "SignedChar",
+                                "SignedShort",  "SignedInt",     "Half",        "Float"};
+    return fmt::format("{}{}", kTypes[static_cast<size_t>(format.encoding())], format.channels());
+}
+
+} // namespace tb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/widgets/Controls.h"
+#include "workflows/sampling/Explanation.h"
+
+class QTreeWidget;
+
+namespace tb::ui {
+
+/// What one fetch returned, and why.
+class FetchReport : public QWidget {
+    Q_OBJECT
+public:
+    FetchReport();
+
+    /// `emulated` is true where the model stood in for the hardware.
+    void showFetch(const FetchExplanation& fetch, bool emulated);
+
+private:
+    QTreeWidget* m_values;
+    QTreeWidget* m_texels;
+    QLabel* m_summary = plainLabel("fetchSummary");
+    QLabel* m_caveat = plainLabel("fetchCaveat");
+    QLabel* m_call = plainLabel("fetchCode");
+};
+
+} // namespace tb::ui

@@ -1,0 +1,66 @@
+#include "sampler/SamplerRules.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/dialogs/CodeDialog.h"
+#include "ui/shell/Menus.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/kernel/UserKernel.h"
+#include "workflows/view/FetchMarks.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QPlainTextEdit>
+
+namespace tb::ui {
+namespace {
+
+QDockWidget* raiseDock(const MenuContext& c, const char* name)
+{
+    auto* dock = c.window->findChild<QDockWidget*>(name);
+    dock->show();
+    dock->raise();
+    return dock;
+}
+
+void showKernelDock(const MenuContext& c)
+{
+    QDockWidget* dock = raiseDock(c, "kernelDock");
+    if (const int height = c.window->height() * 2 / 5; dock->height() < height)
+        qobject_cast<QMainWindow*>(c.window)->resizeDocks({dock}, {height}, Qt::Vertical);
+    dock->findChild<QPlainTextEdit*>()->setFocus();
+}
+
+} // namespace
+
+void fillSamplerMenu(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    commands.addToggle(menu,
+                       {"throughSampler", Commands::tr("Look Through the &Sampler"), Qt::Key_T, commands.needsArray(),
+                        [c] { raiseDock(c, c.array().view().throughSampler ? "descriptorDock" : "samplerDock"); }},
+                       [c] { return c.array().view().throughSampler; });
+    const auto hasFetch = [](const OpenArray& array) { return array.view().throughSampler && array.fetch(); };
+    commands.add(menu,
+                 {"zoomToFetch", Commands::tr("&Zoom to the Fetch"), Qt::Key_Z,
+                  commands.needsArray(hasFetch, Commands::tr("Make a fetch in the Sampler tab first.")), [c] {
+                      if (const std::optional<FetchExplanation>& fetch = c.array().fetch())
+                          c.array().setView(zoomedToFetch(*fetch, c.array().view(), c.canvas.devicePixelRatioF()));
+                  }});
+    menu->addSeparator();
+    commands.add(
+        menu, {"copyAsCode", Commands::tr("Copy as &Code…"), Commands::tr("Ctrl+Shift+K"), commands.needsArray(), [c] {
+                   showCode(c.window, "fetch",
+                            [descriptor = c.array().descriptor(), view = c.array().view()](CodeApi api) {
+                                return generateProgram(api, descriptor, view.sampling, view.point);
+                            });
+               }});
+    const auto whyNoKernel = [c, needsArray = commands.needsArray()] {
+        return c.session.current() == nullptr ? needsArray() : toQt(whyNoUserKernels(c.array().worker().info()));
+    };
+    commands
+        .add(menu, {"runKernel", Commands::tr("Run My &Kernel…"), Commands::tr("Ctrl+U"), whyNoKernel,
+                    [c] { showKernelDock(c); }})
+        ->setIconText(Commands::tr("Run My Kernel…"));
+    commands["copyAsCode"]->setIconText(Commands::tr("Copy as Code…"));
+}
+
+} // namespace tb::ui
