@@ -17,10 +17,12 @@ double roundedDown(double value)
     return whole > value ? whole - 1 : whole;
 }
 
-/// The texture unit keeps 21 bits of a normalized coordinate's fraction, and up to two more for long axes.
-double stepsPerUnit(int length)
+/// The texture unit keeps 21 bits of a normalized coordinate's fraction, and up to two more for a large level.
+double stepsPerUnitOf(const Descriptor& viewed, Extent level)
 {
-    return 1 << (21 + (length > 8192 ? 1 : 0) + (length > 65536 ? 1 : 0));
+    const size_t longest = std::max({level.width, level.height, viewed.shape() == Shape::ThreeD ? level.depth : 1});
+    const size_t widest = viewed.isMipmapped() || viewed.depth > 0 ? 16384 : 65536;
+    return 1 << (21 + (longest > 8192 ? 1 : 0) + (longest > widest ? 1 : 0));
 }
 
 /// A corner of a cube has three texels around it. They share the weight of the fourth.
@@ -51,7 +53,8 @@ Addressing::Addressing(const Descriptor& descriptor, const Sampling& sampling, P
     if (m_shape == Shape::OneDLayered || (m_shape == Shape::OneD && precision == Precision::Full))
         m_address[1] = AddressMode::Clamp;
     for (size_t level = 0; level < m_viewed.levelCount(); ++level)
-        m_levelSizes.push_back(forKernels(m_viewed.levelExtent(level)));
+        m_levels.push_back(
+            {forKernels(m_viewed.levelExtent(level)), stepsPerUnitOf(m_viewed, m_viewed.levelExtent(level))});
 }
 
 double Addressing::share(double weight, double fraction) const
@@ -75,7 +78,7 @@ Addressing::Position Addressing::positionOf(const FetchPoint& point) const
     return {{unit(hit.s), unit(hit.t), 0}, layer * texel::kCubeFaces + hit.face};
 }
 
-Addressing::AxisTaps Addressing::alongAxis(size_t axis, double coordinate, int length) const
+Addressing::AxisTaps Addressing::alongAxis(size_t axis, double coordinate, int length, double stepsPerUnit) const
 {
     const AddressMode mode = m_address[axis];
     const bool isHardware = m_precision == Precision::Hardware;
@@ -83,7 +86,7 @@ Addressing::AxisTaps Addressing::alongAxis(size_t axis, double coordinate, int l
     double position = std::clamp(coordinate, -0x1p26, 0x1p26);
     if (m_sampler.normalizedCoordinates) {
         if (isHardware)
-            position = roundedDown(position * stepsPerUnit(length)) / stepsPerUnit(length);
+            position = roundedDown(position * stepsPerUnit) / stepsPerUnit;
         const bool repeats = mode == AddressMode::Wrap || mode == AddressMode::Mirror;
         position = (repeats ? position - 2 * roundedDown(position / 2) : std::clamp(position, -2.0, 3.0)) * length;
     }
@@ -127,7 +130,7 @@ void Addressing::addQuad(const AxisTaps& x, const AxisTaps& y, Tap plane, double
                    plane.isBorder || x.isBorder[i % 2] || y.isBorder[i / 2]};
 
     for (size_t i = 0; i < 4 && m_crossesEdges; ++i) {
-        const int side = m_levelSizes[plane.level].x;
+        const int side = m_levels[plane.level].size.x;
         const int face = plane.place.z % texel::kCubeFaces;
         texel::Int3& place = quad[i].place;
         if ((place.x < 0 || place.x >= side) && (place.y < 0 || place.y >= side))
@@ -146,10 +149,10 @@ void Addressing::addQuad(const AxisTaps& x, const AxisTaps& y, Tap plane, double
 
 void Addressing::addLevel(const Position& position, int level, double weight, double scale, Footprint& footprint) const
 {
-    const texel::Int3 size = m_levelSizes[level];
-    const AxisTaps x = alongAxis(0, position.at[0], size.x);
-    const AxisTaps y = alongAxis(1, position.at[1], size.y);
-    const AxisTaps z = m_shape == Shape::ThreeD ? alongAxis(2, position.at[2], size.z)
+    const auto [size, steps] = m_levels[level];
+    const AxisTaps x = alongAxis(0, position.at[0], size.x, steps);
+    const AxisTaps y = alongAxis(1, position.at[1], size.y, steps);
+    const AxisTaps z = m_shape == Shape::ThreeD ? alongAxis(2, position.at[2], size.z, steps)
                                                 : AxisTaps{{position.image, position.image}, {}, 0};
     if (!m_filters)
         return footprint.add({weight * scale,
@@ -166,7 +169,7 @@ Footprint Addressing::footprintOf(const FetchPoint& point) const
 {
     Footprint footprint;
     if (m_shape == Shape::Linear) {
-        footprint.add({256, {point.index, 0, 0}, 0, point.index < 0 || point.index >= m_levelSizes[0].x});
+        footprint.add({256, {point.index, 0, 0}, 0, point.index < 0 || point.index >= m_levels[0].size.x});
         return footprint;
     }
 

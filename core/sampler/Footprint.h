@@ -48,6 +48,10 @@ private:
         std::array<double, 3> at;
         int image;
     };
+    struct Level {
+        texel::Int3 size;
+        double stepsPerUnit; ///< Of a normalized coordinate.
+    };
     struct AxisTaps {
         std::array<int, 2> index;
         std::array<bool, 2> isBorder;
@@ -55,7 +59,7 @@ private:
     };
 
     Position positionOf(const FetchPoint& point) const;
-    AxisTaps alongAxis(size_t axis, double coordinate, int length) const;
+    AxisTaps alongAxis(size_t axis, double coordinate, int length, double stepsPerUnit) const;
     void addLevel(const Position& position, int level, double weight, double scale, Footprint& footprint) const;
     void addQuad(const AxisTaps& x, const AxisTaps& y, Tap plane, double scale, Footprint& footprint) const;
     /// `weight` times `fraction`, both in 256ths.
@@ -70,7 +74,7 @@ private:
     bool m_filters;
     bool m_crossesEdges;
     std::array<AddressMode, 3> m_address;
-    std::vector<texel::Int3> m_levelSizes;
+    std::vector<Level> m_levels;
 };
 
 } // namespace tb

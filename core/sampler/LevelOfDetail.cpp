@@ -52,7 +52,7 @@ double lodOfGradients(const Descriptor& viewed, const Sampler& sampler, const Fe
     const Float3 major = std::ranges::max(std::span(candidates).first(precision == Precision::Hardware ? 4 : 2), {},
                                           [&](Float3 each) { return gradientLength(each, precision); });
     const double longest = gradientLength(major, precision);
-    if (sampler.maxAnisotropy < 2 || viewed.shape() == Shape::ThreeD || !std::isnormal(longest))
+    if (!isAnisotropic(viewed.shape(), sampler) || !std::isnormal(longest))
         return std::log2(longest);
 
     const double area = std::abs(1.0 * dx.x * dy.y - 1.0 * dx.y * dy.x);
@@ -71,6 +71,15 @@ double lodOfGradients(const Descriptor& viewed, const Sampler& sampler, const Fe
     return std::log2(across);
 }
 
+/// The optimization comes with anisotropy. It blends two levels only over the middle of the way between them.
+double optimizedTrilinear(double lod, unsigned anisotropy)
+{
+    constexpr std::array<std::pair<double, double>, 3> kStartAndSlope{{{42, 1.5}, {54, 1.75}, {64, 2}}};
+    const auto [start, slope] = kStartAndSlope[std::min<size_t>(anisotropy / 4, 2)];
+    const double whole = std::floor(lod);
+    return whole + std::clamp(std::floor(((lod - whole) * 256 - start) * slope), 0.0, 256.0) / 256;
+}
+
 } // namespace
 
 LevelChoice chooseLevels(const Descriptor& viewed, const Sampler& sampler, FetchCall call, const FetchPoint& point,
@@ -84,15 +93,15 @@ LevelChoice chooseLevels(const Descriptor& viewed, const Sampler& sampler, Fetch
     const bool isHardware = precision == Precision::Hardware;
     const auto bounded = [](double lod) { return std::isnan(lod) ? 0 : std::clamp(lod, -64.0, 64.0); };
     const auto setting = [&](double lod) { return isHardware ? std::trunc(bounded(lod) * 256) / 256 : bounded(lod); };
-    double lod = call == FetchCall::Lod ? bounded(point.lod) : 0;
-    if (call == FetchCall::Grad)
+    double lod = call == FetchCall::Lod ? setting(point.lod) : 0;
+    if (call == FetchCall::Grad) {
         lod = bounded(lodOfGradients(viewed, sampler, point, precision, choice));
-    if (isHardware)
-        lod = std::floor(lod * 256 + (call == FetchCall::Grad ? 0.15 : 0)) / 256;
+        // The offset is fitted: it stands for the rounding within the hardware's logarithm.
+        lod = isHardware ? std::floor(lod * 256 + 0.15) / 256 : lod;
+    }
     lod += call == FetchCall::Plain ? 0 : setting(sampler.mipBias);
-    // The optimization comes with anisotropy. It blends two levels only over the middle half of the way between them.
     if (isHardware && sampler.trilinearOptimization && sampler.maxAnisotropy > 1)
-        lod = std::floor(lod) + std::clamp(2 * (lod - std::floor(lod)) - 0.5, 0.0, 1.0);
+        lod = optimizedTrilinear(lod, sampler.maxAnisotropy);
     lod = std::max(std::min(lod, setting(sampler.maxLod)), setting(sampler.minLod));
     choice.lod = std::clamp(lod, 0.0, static_cast<double>(viewed.levelCount() - 1));
 

@@ -139,6 +139,11 @@ FetchPoint pointWithin(const Descriptor& descriptor, const Sampling& sampling, t
     return point;
 }
 
+bool isAnisotropic(Shape shape, const Sampler& sampler)
+{
+    return sampler.maxAnisotropy > 1 && shape != Shape::ThreeD && shape != Shape::OneDLayered && shape != Shape::Linear;
+}
+
 bool readsIntegers(Format format, const Sampler& sampler)
 {
     return texel::isInteger(format.encoding()) && (sampler.readAsInteger || format.asNormalized() == format);

@@ -87,6 +87,8 @@ texel::Float3 coordinateExtent(const Descriptor& descriptor, const Sampler& samp
 /// the gradients of `point`.
 FetchPoint pointWithin(const Descriptor& descriptor, const Sampling& sampling, texel::Float3 place, size_t image,
                        FetchPoint point = {});
+/// True where gradients spread a fetch over several probes.
+bool isAnisotropic(Shape shape, const Sampler& sampler);
 /// True where fetches from the viewed `format` return integers.
 bool readsIntegers(Format format, const Sampler& sampler);
 /// The leading channels of the viewed `format` that fetches decode from sRGB.

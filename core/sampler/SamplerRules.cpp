@@ -73,6 +73,10 @@ void checkTexture(const Descriptor& descriptor, const Sampler& sampler, Problems
             {"packed-yuv",
              fmt::format("The texture unit does not fetch {}, and it has no planes to fetch from.", format.name()),
              "Convert it to a planar or RGB format."});
+    else if (format.isYuv() && descriptor.layers() > 1)
+        problems.push_back(
+            {"yuv-layers", "A texture over a plane of a layered YUV array reads the later layers from the wrong place.",
+             "Give each frame a 2D array of its own."});
     else if (sampler.plane >= format.planeCount())
         problems.push_back({"plane",
                             fmt::format("There is no plane {}: {} has {}, counted from 0.", sampler.plane,

@@ -159,7 +159,11 @@ private:
                  "Fetch with a LOD or with gradients.");
         if (m_sampler.maxAnisotropy > 16)
             warn("anisotropy-clamped", "Anisotropy is clamped to 16.", "Use 16.");
-        if (m_sampler.maxAnisotropy > 1 && m_method.call != FetchCall::Grad)
+        if (m_sampler.maxAnisotropy > 1 && !isAnisotropic(m_viewed.shape(), m_sampler))
+            warn("anisotropy-ignored",
+                 fmt::format("A {} is not filtered anisotropically.", shapeNoun(m_viewed.shape())),
+                 "Turn anisotropy off.");
+        else if (m_sampler.maxAnisotropy > 1 && m_method.call != FetchCall::Grad)
             warn("anisotropy-ignored", "Anisotropy needs gradients, which only the Grad calls have.",
                  "Fetch with gradients.");
     }

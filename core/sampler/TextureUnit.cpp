@@ -37,7 +37,7 @@ TextureUnit::TextureUnit(const Descriptor& descriptor, const Sampling& sampling)
     m_roundsLoneTexels =
         m_words == Encoding::F32 &&
         ((m_stored.isMipmapped() && sampler.mipFilter == Filter::Linear) ||
-         (sampler.maxAnisotropy > 1 && m_stored.shape() != Shape::ThreeD && m_stored.shape() != Shape::Linear));
+         isAnisotropic(m_stored.shape() == Shape::OneDLayered ? Shape::OneD : m_stored.shape(), sampler));
     if (const std::optional<ResourceView>& view = sampler.view) {
         m_firstLevel = view->firstLevel;
         m_firstImage = static_cast<int>(driverLayers(descriptor, *view).first);
@@ -168,15 +168,16 @@ std::string whyApproximate(const Descriptor& descriptor, const Sampling& samplin
         return {};
     const Descriptor viewed = viewedResource(descriptor, sampler);
     const bool hasLevels = viewed.levelCount() > 1;
-    if (call == FetchCall::Grad && sampler.maxAnisotropy > 1 && viewed.shape() != Shape::ThreeD)
+    if (call == FetchCall::Grad && isAnisotropic(viewed.shape(), sampler))
         return "The model only approximates where anisotropic filtering puts its probes.";
     if (readsIntegers(viewed.format, sampler) &&
         (sampler.filter == Filter::Linear || (hasLevels && sampler.mipFilter == Filter::Linear)))
         return "The model only approximates the filtering of integers, which CUDA leaves undefined.";
-    if (call == FetchCall::Grad && hasLevels)
-        return isCube(viewed.shape())
-                   ? "The model only approximates the LOD of gradients on a cube, above all across its edges."
-                   : "The model's LOD from gradients may be up to 2/256 of a level from the hardware's.";
+    if (hasLevels && call == FetchCall::Grad && isCube(viewed.shape()))
+        return "The model only approximates the LOD of gradients on a cube, above all across its edges.";
+    const bool biasesOptimized = sampler.trilinearOptimization && sampler.maxAnisotropy > 1 && sampler.mipBias != 0;
+    if (hasLevels && (call == FetchCall::Grad || (call == FetchCall::Lod && biasesOptimized)))
+        return "The model's LOD may be a few 256ths of a level from the hardware's.";
     return {};
 }
 

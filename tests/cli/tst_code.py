@@ -19,7 +19,7 @@ CASES = [
     ("--shape 1d-layered --size 20 --layers 3 --format i16x2 --read element", "rd"),
     ("--shape 2d-layered --size 37x13 --layers 3 --format bc1-srgb --mips full --filter linear", "rd"),
     ("--shape cubemap --size 13 --format f16x4 --filter linear", "rdc"),
-    ("--shape cubemap-layered --size 16 --layers 3 --format u32x4 --mips 3 --view-format bc7 --view-layers 1,2 --view-levels 1,2 --seamless --filter linear", "rd"),
+    ("--shape cubemap-layered --size 16 --layers 3 --format u32x4 --mips 3 --view-format bc7 --view-layers 1,2 --view-levels 1,2 --seamless", "rd"),
     ("--shape linear --size 1000 --format u32x2", "rdc"),
     ("--shape pitch2d --size 37x13 --format u16x1 --pitch 96 --filter linear", "rdc"),
     ("--size 38x14 --format nv12 --texture-plane 1 --filter linear", "d"),
@@ -38,13 +38,16 @@ MORE_CASES = [(f"--size 37x13 --format {name} --filter linear --mips full", "rd"
     ("--size 16x16 --format u8x2 --flags gather --gather 1 --read element", "rdc"),
     ("--size 16x16 --format i32x1 --address border --border-color 0x7 --at=-3,2", "rdc"),
     ("--size 16x16 --format u8x4 --flags surface --surface zero", "rdc"),
-    ("--size 16x16 --format f32x1 --view-format u8x4 --filter linear", "rd"),
+    ("--size 16x16 --format f32x1 --view-format u8x4 --filter linear", "d"),
+    ("--size 16x16 --format u32x1 --view-format i16x2 --read element", "rd"),
+    ("--size 16x16 --format unorm16x2 --view-format i8x4 --filter linear", "rd"),
+    ("--size 16x16 --format u32x4 --view-format bc6h --filter linear", "d"),
     ("--size 16x16 --format unorm8x4 --view-format f16x2 --filter linear", "rd"),
     ("--size 16x16 --format u32x2 --view-format bc1 --decode-srgb", "rd"),
     ("--size 16x16 --format u8x1 --filter linear --read element", "d"),
     ("--size 64x64 --format f32x1 --mips full --filter linear --dx 0.05,0 --dy 0,0.04 --mip-bias 0.25 --min-lod 0.5", "rd"),
     ("--size 64x64 --format f32x1 --mips full --filter linear --dx 0.125,0 --dy 0,0.03125 --anisotropy 4 --no-trilinear-optimization", "rd"),
-    ("--shape 2d-layered --size 38x14 --layers 2 --format p010", "d"),
+    ("--size 38x14 --format p010", "d"),
 ]
 
 

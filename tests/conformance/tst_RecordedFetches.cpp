@@ -19,38 +19,41 @@ namespace {
 struct Tally {
     size_t fetches = 0;
     size_t exact = 0;
+    size_t close = 0; ///< Within 1% of the value range.
     double worst = 0; ///< As a share of the value range.
 
     void add(bool isExact, double error)
     {
         ++fetches;
         exact += isExact ? 1 : 0;
+        close += isExact || error <= 0.01 ? 1 : 0;
         worst = isExact ? worst : std::max(worst, error);
     }
-    double exactShare() const { return static_cast<double>(exact) / static_cast<double>(fetches); }
+    double percent(size_t count) const { return 100 * static_cast<double>(count) / static_cast<double>(fetches); }
 };
 
 void printTallies(const std::map<std::string, Tally>& tallies)
 {
     for (const auto& [kind, tally] : tallies)
-        fmt::print("{:<28} {:>6} fetches, {:>7.3f}% bit-exact, worst {:.4f}% of the range\n", kind, tally.fetches,
-                   100 * tally.exactShare(), 100 * tally.worst);
+        fmt::print("{:<28} {:>6} fetches, {:>7.3f}% bit-exact, {:>5.1f}% close, worst {:.4f}% of the range\n", kind,
+                   tally.fetches, tally.percent(tally.exact), tally.percent(tally.close), 100 * tally.worst);
 }
 
 std::string kindOfFetches(const RecordedFetches& recorded)
 {
     const auto& [sampler, method] = recorded.sampling;
     const Descriptor viewed = viewedResource(recorded.descriptor, sampler);
-    if (const std::string why = whyApproximate(recorded.descriptor, recorded.sampling); !why.empty()) {
-        if (why.find("anisotropic") != std::string::npos)
-            return "approximate: anisotropy";
-        if (why.find("integers") != std::string::npos)
+    const bool blendsLevels = sampler.mipFilter == Filter::Linear && viewed.levelCount() > 1;
+    if (!whyApproximate(recorded.descriptor, recorded.sampling).empty()) {
+        if (readsIntegers(viewed.format, sampler))
             return "approximate: integers";
-        return isCube(viewed.shape()) ? "approximate: cube gradients" : "gradients";
+        if (method.call == FetchCall::Grad && isAnisotropic(viewed.shape(), sampler))
+            return "approximate: anisotropy";
+        return isCube(viewed.shape()) && method.call == FetchCall::Grad ? "approximate: cube gradients"
+                                                                        : "approximate: LOD";
     }
     if (method.call == FetchCall::Gather)
         return "gather";
-    const bool blendsLevels = sampler.mipFilter == Filter::Linear && viewed.levelCount() > 1;
     if ((sampler.filter == Filter::Point && !blendsLevels) || viewed.shape() == Shape::Linear)
         return "point";
     if (srgbChannels(viewed.format, sampler) > 0)
@@ -117,12 +120,15 @@ TEST_P(Recorded, FetchesOfEveryShapeFormatAndSettingAreAsOnAnH100)
                 error = std::max(error, std::abs(texel::unpack<double>(encoding, words[i])[c] -
                                                  texel::unpack<double>(encoding, recorded.words[i])[c]));
             tallies[kindOfFetches(recorded)].add(words[i] == recorded.words[i], error / range);
-            if (words[i] != recorded.words[i])
-                fmt::print("MISS {} {} {} {} {} {} {} {}\n", recorded.seed / 16, i, error / range, words[i][0],
-                           words[i][1], words[i][2], words[i][3], kindOfFetches(recorded)); // DEBUG
         }
     }
     printTallies(tallies);
+    EXPECT_EQ(tallies.size(), 11U);
+    for (const auto& [kind, tally] : tallies) {
+        const bool isApproximate = kind.starts_with("approximate");
+        EXPECT_GE(tally.percent(tally.exact), isApproximate ? 50 : 99.8) << kind;
+        EXPECT_TRUE(isApproximate || tally.worst < 0.004) << kind;
+    }
 }
 
 TEST_P(Recorded, BlocksAreFetchedAsOnAnH100)

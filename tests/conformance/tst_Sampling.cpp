@@ -112,16 +112,16 @@ TEST_P(Sampled, SurfacesGiveTheStoredBitsAndTheirBoundaryMode)
 TEST_P(Sampled, EachPlaneOfPlanarYuvIsATexture)
 {
     for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
-        if (descriptor.format.planeCount() == 1)
+        if (descriptor.format.planeCount() == 1 || descriptor.layers() > 1)
             continue;
         ByteVector bytes = randomBytes(arrayBytes(descriptor), m_random);
         const ArrayPtr array = arrayOf(device(), descriptor, bytes);
-        const auto layer = static_cast<int>(descriptor.layers() - 1);
+
         for (size_t plane = 0; plane < descriptor.format.planeCount(); ++plane) {
             const Sampler sampler{.readAsInteger = true, .plane = plane};
             const texel::Bits stored = packedStorage(descriptor.format, descriptor.levelExtent(0), bytes.data())
-                                           .load(static_cast<int>(plane), 5, 3, layer);
-            EXPECT_EQ(fetched(*array, {sampler}, {{5.5F, 3.5F, 0}, layer}),
+                                           .load(static_cast<int>(plane), 5, 3, 0);
+            EXPECT_EQ(fetched(*array, {sampler}, {{5.5F, 3.5F, 0}}),
                       texel::unpack<double>(sampledResource(descriptor, sampler).format.encoding(), stored))
                 << summary(descriptor) << " plane " << plane;
         }

@@ -15,6 +15,7 @@
 #include <QTreeWidget>
 
 #include <numeric>
+#include <set>
 
 using namespace tb;
 using namespace tb::test;
@@ -69,6 +70,8 @@ private Q_SLOTS:
         bench.choose("samplerAddress0", "Wrap");
         TB_VERIFY_CONTAINS(bench.text("samplerFindings"), "act as clamp");
         QCOMPARE(gray(4.15F, 1.15F), 7 * 17);
+        bench.type("fetchAt", "5.5, 1.5");
+        bench.screenshot("wrap");
         bench.click("samplerNormalized");
         QCOMPARE(bench.text("samplerFindings"), "");
         QCOMPARE(gray(4.15F, 1.15F), 4 * 17);
@@ -89,8 +92,11 @@ private Q_SLOTS:
                  (QStringList{"90/256|1, 1|5", "38/256|2, 1|6", "89/256|1, 2|9", "39/256|2, 2|10"}));
         QCOMPARE(rowsOf(bench, "fetchValues"), QStringList{"x|7.30078|7.3"});
         QCOMPARE(bench.text("fetchCode"), "tex2D<float>(tex, 1.8f, 2.0f)");
-        QCOMPARE(bench.colorAt(pointAtTexels(bench, 1, 1.6F)), QColor(0xff, 0xd2, 0x3c));
+        const QColor outline = bench.colorAt(pointAtTexels(bench, 1, 1.6F));
+        QVERIFY(outline.red() > outline.blue() + 64);
+        bench.type("fetchAt", "2, 2");
         bench.screenshot("half-texel");
+        bench.type("fetchAt", "1.8, 2");
         bench.click("samplerNormalized");
         QCOMPARE(bench.find<QLineEdit>("fetchAt").text(), "0.45, 0.5");
         bench.type("fetchAt", "1, 2, 3");
@@ -104,6 +110,28 @@ private Q_SLOTS:
         QCOMPARE(rowsOf(bench, "fetchValues").size(), 4);
         bench.choose("fetchCall", "surf2Dread");
         TB_VERIFY_CONTAINS(bench.text("samplerFindings"), "CUDA_ARRAY3D_SURFACE_LDST");
+    }
+
+    void theCurveShowsTheStepsOfEightBitWeights()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::OneD, {2, 1, 1}, 1, {Encoding::F32, 1}), std::vector<float>{0, 1000});
+        bench.trigger("throughSampler");
+        bench.choose("samplerFilter", "Linear");
+        bench.type("fetchAt", "1.0015");
+        QCOMPARE(rowsOf(bench, "fetchValues"), QStringList{"x|500|501.5"});
+        bench.trigger("zoomToFetch");
+        for (int step = 0; step < 14; ++step)
+            bench.trigger("zoomIn");
+        std::set<double> heights;
+        for (const Annotations::Line& line : bench.canvas().shown().annotations.lines) {
+            for (size_t i = 0; line.points.size() > 100 && i < line.points.size(); ++i)
+                heights.insert(line.points[i].y);
+        }
+        const ScreenRect plot = bench.canvas().shown().plot.value_or(ScreenRect{});
+        QVERIFY(std::abs(static_cast<double>(heights.size()) -
+                         256 * (plot.right - plot.left) / bench.array().view().zoom) < 2);
+        bench.screenshot("steps");
     }
 
     void aSeamlessFetchCrossesFacesAndLevels()

@@ -26,8 +26,10 @@ void Navigator::zoomBy(double factor, QPointF anchor) const
     view.fit = true;
     const double fitting = composed(view).view.zoom;
     view = composed(array->view()).view;
-    const double zoom =
-        std::clamp(view.zoom * factor, std::min({fitting / 4, 1.0, view.zoom}), std::max({1024.0, fitting, view.zoom}));
+    // Through a sampler, the 256 steps between two texels are worth seeing.
+    const double closest = view.throughSampler ? 16384 : 1024;
+    const double zoom = std::clamp(view.zoom * factor, std::min({fitting / 4, 1.0, view.zoom}),
+                                   std::max({closest, fitting, view.zoom}));
     const QPointF fromCenter = (anchor - QRectF(m_widget.rect()).center()) * m_widget.devicePixelRatioF();
     view.centerX += fromCenter.x() * (1 / view.zoom - 1 / zoom);
     view.centerY += fromCenter.y() * (1 / view.zoom - 1 / zoom);

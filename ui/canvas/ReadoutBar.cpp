@@ -56,8 +56,9 @@ void ReadoutBar::refresh()
     m_showsTexel = at.has_value();
     if (at)
         return showTexel(*array, *at, at == m_lastPin ? tr("Pinned: ") : QString());
-    const QString hint = view.throughSampler ? tr("Click to make a fetch there. Z zooms to it.") : tr("Point at a texel to read it, click to pin it. Scroll to zoom.");
-m_place->setText(isVolumeRendering(view.mode) ? tr("Drag to turn the volume, scroll to zoom.") : hint);
+    const QString hint = view.throughSampler ? tr("Click to make a fetch there. Z zooms to it.")
+                                             : tr("Point at a texel to read it, click to pin it. Scroll to zoom.");
+    m_place->setText(isVolumeRendering(view.mode) ? tr("Drag to turn the volume, scroll to zoom.") : hint);
     m_values->clear();
     m_bits->clear();
 }

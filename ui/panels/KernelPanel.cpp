@@ -44,6 +44,7 @@ KernelPanel::KernelPanel(Session& session)
     auto* side = new QSplitter(Qt::Vertical);
     side->addWidget(m_messages);
     side->addWidget(legend);
+    side->setSizes({1000, 1000});
     auto* halves = new QSplitter;
     halves->addWidget(m_editor);
     halves->addWidget(side);

@@ -51,16 +51,27 @@ std::string runtimeName(Filter filter)
 
 Result<std::string> runtimeReadMode(const Descriptor& descriptor, const Sampler& sampler)
 {
+    // The runtime judges the settings by the array's own format, whatever a view makes of it.
+    const Format stored = descriptor.format;
     const Format viewed = viewedResource(descriptor, sampler).format;
-    const bool integers = readsIntegers(viewed, sampler);
-    if (integers &&
+    const bool isNarrowInteger = stored.asNormalized() != stored;
+    const bool asElements = isNarrowInteger ? sampler.readAsInteger
+                                            : !texel::isNormalized(stored.decoded().encoding()) ||
+                                                  stored.encoding() == Encoding::Unorm1010102;
+    const bool filters =
         (sampler.filter == Filter::Linear || (descriptor.isMipmapped() && sampler.mipFilter == Filter::Linear)) &&
-        descriptor.shape() != Shape::Linear)
+        descriptor.shape() != Shape::Linear;
+    if (asElements && filters && texel::isInteger(stored.encoding()))
         return fail(ErrorKind::BadArgument,
-                    "The runtime refuses linear filtering of integer reads with cudaErrorInvalidFilterSetting. Read "
-                    "normalized, use point filtering, or use the driver API.");
-    return integers || texel::isFloat(viewed.decoded().encoding()) ? "cudaReadModeElementType"
-                                                                   : "cudaReadModeNormalizedFloat";
+                    "The runtime refuses to filter a {} array that is read as integers{}, with "
+                    "cudaErrorInvalidFilterSetting. Use point filtering or the driver API.",
+                    stored.name(), sampler.view ? ", even through a view" : "");
+    if (viewed.asNormalized() != viewed && !isNarrowInteger &&
+        !(texel::isInteger(stored.encoding()) ? sampler.readAsInteger : !asElements && !sampler.readAsInteger))
+        return fail(ErrorKind::BadArgument,
+                    "The runtime has no read mode for this {} view of a {} array. Use the driver API.", viewed.name(),
+                    stored.name());
+    return asElements ? "cudaReadModeElementType" : "cudaReadModeNormalizedFloat";
 }
 
 std::string runtimeViewFormatName(Format format)

@@ -59,7 +59,7 @@ void allocateRuntimeArray(const ProgramPlan& plan, Statements& s)
     }
     s.text += cppLevelLayout(plan);
     s.add("    cudaMemcpy3DParms copy{{}};");
-    s.add("    copy.srcPtr = make_cudaPitchedPtr(texels.data(), rowBytes, width, height); // The pitch is in bytes.");
+    s.add("    copy.srcPtr = make_cudaPitchedPtr(texels.data(), rowBytes, width, rows); // The pitch is in bytes.");
     s.add("    copy.dstArray = array;");
     s.add("    copy.extent = make_cudaExtent(width, height, images); // With an array, in texels.");
     s.add("    copy.kind = cudaMemcpyHostToDevice;");

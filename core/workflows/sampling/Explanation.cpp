@@ -115,6 +115,7 @@ Result<FetchExplanation> explainFetch(Array& array, const Sampling& sampling, co
     FetchExplanation explained{.viewed = viewedResource(descriptor, samplerInUse(sampling)),
                                .sampling = sampling,
                                .point = point,
+                               .extent = coordinateExtent(descriptor, samplerInUse(sampling)),
                                .call = fetchExpression(descriptor, sampling, point),
                                .channels = call == FetchCall::Gather ? 4 : returned.channels(),
                                .integers = !texel::isFloat(encoding),

@@ -16,6 +16,7 @@ struct FetchExplanation {
     Descriptor viewed;
     Sampling sampling;
     FetchPoint point;
+    texel::Float3 extent; ///< As coordinateExtent() gives it.
     std::string call;
     int channels = 1; ///< Of `value` and `exact`.
     bool integers = false;

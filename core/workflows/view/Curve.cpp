@@ -26,7 +26,7 @@ class CurvePlotter {
 public:
     CurvePlotter(const Composition& composition, TexelPatch row, Annotations& annotations)
         : m_panel(composition.scene.panels.front()), m_plot(composition.plot.value_or(ScreenRect{})),
-          m_isByPixel(composition.scene.sampled.has_value()), m_unit(composition.pixelRatio), m_row(std::move(row)),
+          m_sampled(composition.scene.sampled), m_unit(composition.pixelRatio), m_row(std::move(row)),
           m_annotations(annotations), m_shown(composition.view.channels & ((1U << m_row.format.channels()) - 1))
     {
         texel::ChannelSums range;
@@ -54,13 +54,9 @@ public:
                                             Annotations::Label::Number,
                                             kText});
         }
-        const Region visible = visiblePart(m_panel);
-        for (const double x :
-             roundTicks(static_cast<double>(visible.x), static_cast<double>(visible.x + visible.size.width - 1),
-                        (m_panel.area.right - m_panel.area.left) / (70 * m_unit), 1)) {
-            const double across = acrossOf(static_cast<size_t>(x));
+        for (const auto& [across, text] : m_sampled ? coordinateTicks(*m_sampled) : texelTicks()) {
             m_annotations.lines.push_back({{{across, m_plot.top}, {across, m_plot.bottom}}, kGrid});
-            m_annotations.labels.push_back({fmt::format("{:.0f}", x),
+            m_annotations.labels.push_back({text,
                                             {across, (m_panel.area.bottom + frameHeight) / 2.0},
                                             Annotations::Label::Center,
                                             Annotations::Label::Number,
@@ -86,6 +82,32 @@ public:
     }
 
 private:
+    using Ticks = std::vector<std::pair<double, std::string>>;
+
+    Ticks texelTicks() const
+    {
+        const Region visible = visiblePart(m_panel);
+        Ticks ticks;
+        for (const double x :
+             roundTicks(static_cast<double>(visible.x), static_cast<double>(visible.x + visible.size.width - 1),
+                        (m_panel.area.right - m_panel.area.left) / (70 * m_unit), 1))
+            ticks.emplace_back(acrossOf(static_cast<size_t>(x)), fmt::format("{:.0f}", x));
+        return ticks;
+    }
+
+    Ticks coordinateTicks(const Scene::Sampled& sampled) const
+    {
+        const double perTexel =
+            sampled.drawing.method.call == FetchCall::Surface ? 1 : 1.0 * sampled.drawing.extent.x / m_panel.size.x;
+        const double low = positionAt(m_panel, {m_plot.left, 0}).x * perTexel;
+        const double high = positionAt(m_panel, {m_plot.right, 0}).x * perTexel;
+        Ticks ticks;
+        for (const double x : roundTicks(low, high, (m_plot.right - m_plot.left) / (90 * m_unit), 1e-9))
+            ticks.emplace_back(std::lerp(m_plot.left, m_plot.right, (x - low) / (high - low)),
+                               fmt::format("{:.8g}", x));
+        return ticks;
+    }
+
     double valueAt(size_t x, int c) const
     {
         return texel::codesToValues(m_row.format.encoding(),
@@ -104,19 +126,19 @@ private:
     /// Where texels share a pixel, their smallest and largest values stand for them, so that no spike is lost.
     void addCurve(int c, texel::Pixel color) const
     {
-        const Region visible = m_isByPixel ? Region{.size = {m_row.texels.size(), 1, 1}} : visiblePart(m_panel);
-        const auto together = static_cast<size_t>(m_isByPixel ? 1 : std::max(m_panel.texelsPerPixelX, 1.F));
+        const Region visible = m_sampled ? Region{.size = {m_row.texels.size(), 1, 1}} : visiblePart(m_panel);
+        const auto together = static_cast<size_t>(m_sampled ? 1 : std::max(m_panel.texelsPerPixelX, 1.F));
         const size_t end = std::min(visible.x + visible.size.width + together / 2, m_row.texels.size());
         m_annotations.lines.push_back({{}, color, together > 1 ? 1 : 1.5});
         for (size_t x = visible.x - std::min(visible.x, together / 2); x < end; x += together) {
             texel::ChannelSums sums;
             for (size_t i = x; i < std::min(x + together, end); ++i)
                 sums.add(valueAt(i, c));
-            const double across = m_isByPixel ? m_panel.area.left + static_cast<double>(x) + 0.5 : acrossOf(x);
+            const double across = m_sampled ? m_panel.area.left + static_cast<double>(x) + 0.5 : acrossOf(x);
             if (sums.lowest <= sums.highest) {
                 m_annotations.lines.back().points.push_back({across, heightOf(sums.lowest)});
                 m_annotations.lines.back().points.push_back({across, heightOf(sums.highest)});
-                if (const double r = 2.5 * m_unit; !m_isByPixel && m_panel.texelsPerPixelX * m_unit < 0.1)
+                if (const double r = 2.5 * m_unit; !m_sampled && m_panel.texelsPerPixelX * m_unit < 0.1)
                     m_annotations.swatches.push_back(
                         {{across - r, heightOf(sums.lowest) - r, across + r, heightOf(sums.lowest) + r}, color});
             }
@@ -132,7 +154,8 @@ private:
 
     const texel::Panel& m_panel;
     ScreenRect m_plot;
-    bool m_isByPixel; ///< The row has a value for each pixel of the panel, rather than for each texel.
+    /// Where set, the row has a value for each pixel of the panel, rather than for each texel.
+    const std::optional<Scene::Sampled>& m_sampled;
     double m_unit;
     TexelPatch m_row;
     Annotations& m_annotations;

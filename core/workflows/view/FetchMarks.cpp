@@ -43,7 +43,8 @@ Outline outlineOfTap(const Composition& shown, const texel::Panel& panel, const 
         const std::optional<ScreenPoint> point = placeOnScreen(shown, panel, viewed.shape(), place, tap.place.z);
         if (!point || std::abs(point->x) > 1e5 || std::abs(point->y) > 1e5)
             return {};
-        corners.push_back(*point);
+        corners.push_back(
+            {shown.plot ? std::clamp(point->x, shown.plot->left, shown.plot->right) : point->x, point->y});
     }
     // Not across the panorama's own edge.
     const bool isTorn = panel.projection == texel::Projection::Panorama &&
@@ -52,8 +53,9 @@ Outline outlineOfTap(const Composition& shown, const texel::Panel& panel, const 
 }
 
 /// The fetch's place from 0 to 1 within its image, and that image.
-std::pair<texel::Float3, int> placeOfFetch(const FetchExplanation& fetch, texel::Float3 extent)
+std::pair<texel::Float3, int> placeOfFetch(const FetchExplanation& fetch)
 {
+    const texel::Float3 extent = fetch.extent;
     const Shape shape = fetch.viewed.shape();
     const texel::Float3 at = fetch.point.at;
     const Tap& first = fetch.texels.front().tap;
@@ -83,7 +85,7 @@ Annotations fetchAnnotations(const Composition& shown, const FetchExplanation& f
     if (!shown.scene.sampled || fetch.texels.empty())
         return marks;
     const double unit = shown.pixelRatio;
-    const auto [place, image] = placeOfFetch(fetch, shown.scene.sampled->drawing.extent);
+    const auto [place, image] = placeOfFetch(fetch);
     for (const texel::Panel& panel : shown.scene.panels) {
         for (size_t i = 0; i < fetch.texels.size(); ++i) {
             const Tap& tap = fetch.texels[i].tap;
@@ -105,7 +107,10 @@ Annotations fetchAnnotations(const Composition& shown, const FetchExplanation& f
             addContrastingLine(corners, kTapColors[isCoarser ? 1 : 0], marks);
         }
         const std::optional<ScreenPoint> at = placeOnScreen(shown, panel, fetch.viewed.shape(), place, image);
-        if (at && std::abs(at->x) < 1e5 && std::abs(at->y) < 1e5) {
+        if (at && shown.plot) {
+            if (at->x >= shown.plot->left && at->x <= shown.plot->right)
+                marks.lines.push_back({{{at->x, shown.plot->top}, *at}, 0xffffffff});
+        } else if (at && std::abs(at->x) < 1e5 && std::abs(at->y) < 1e5) {
             addContrastingLine({{at->x - 7 * unit, at->y}, {at->x + 7 * unit, at->y}}, 0xffffffff, marks);
             addContrastingLine({{at->x, at->y - 7 * unit}, {at->x, at->y + 7 * unit}}, 0xffffffff, marks);
         }
@@ -124,6 +129,8 @@ ViewSettings zoomedToFetch(const FetchExplanation& fetch, ViewSettings view, dou
     const size_t level = view.level;
     view = centeredOn(fetch.viewed, {static_cast<size_t>(heaviest.level), place}, fittedTo(fetch.viewed, view));
     view.level = level;
+    if (const texel::Float3 at = placeOfFetch(fetch).first; view.mode == ViewMode::Curve && std::isfinite(at.x))
+        view.centerX = at.x * static_cast<double>(fetch.viewed.width);
     view.zoom = kTexelPixels * pixelRatio / std::exp2(heaviest.level);
     if (view.mode == ViewMode::LookAround)
         view.fieldOfViewDegrees = std::clamp(600.0 / size.x, 0.5, 100.0);

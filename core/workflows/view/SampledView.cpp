@@ -33,17 +33,18 @@ void suitToneToFetches(const Descriptor& descriptor, const Descriptor& returned,
 /// The edge of the texture, where a panel goes on beyond it.
 void outlineTexture(Composition& composition)
 {
-    if (composition.scene.panels.size() != 1 || composition.scene.panels[0].projection != texel::Projection::Flat)
+    if (composition.plot || composition.scene.panels.size() != 1 ||
+        composition.scene.panels[0].projection != texel::Projection::Flat)
         return;
     const texel::Panel& panel = composition.scene.panels[0];
     const auto inSight = [&](ScreenPoint p) {
         return ScreenPoint{std::clamp(p.x, -9.0, composition.scene.width + 9.0),
                            std::clamp(p.y, -9.0, composition.scene.height + 9.0)};
     };
-    ScreenPoint a = inSight(pointAt(panel, {}));
+    const ScreenPoint a = inSight(pointAt(panel, {}));
     const ScreenPoint b =
         inSight(pointAt(panel, {static_cast<float>(panel.size.x), static_cast<float>(panel.size.y), 0}));
-    a.y = composition.plot ? composition.plot->top : a.y;
+
     for (const auto& [color, width] : {std::pair(0xc0000000, 3.0), std::pair(0xffffffff, 1.0)})
         composition.annotations.lines.push_back({{a, {b.x, a.y}, b, {a.x, b.y}, a}, color, width});
 }
