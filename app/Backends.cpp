@@ -2,12 +2,13 @@
 
 #include "cpu/CpuBackend.h"
 #include "cuda/CudaBackend.h"
+#include "opencl/OpenClBackend.h"
 
 namespace tb {
 
 Backends allBackends()
 {
-    return {cudaBackend(), cpuBackend()};
+    return {cudaBackend(), cpuBackend(), openClBackend()};
 }
 
 } // namespace tb

@@ -30,12 +30,15 @@ build_packages=(
     "libzstd-dev: compressed KTX2 files"
     "libdeflate-dev: writes EXR files quickly"
     "zlib1g-dev: compressed KTX2 files"
+    "opencl-c-headers: the OpenCL device"
     "pkgconf: finds libzstd"
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one
 test_packages=(
     "libgtest-dev: the test framework"
     "libgmock-dev: its matchers"
+    "ocl-icd-libopencl1: finds OpenCL drivers"
+    "pocl-opencl-icd: an OpenCL driver for the processor"
     "python3-numpy: checks the command line's output"
     "python3-pil: writes and reads pictures for the tests"
     "python3-tifffile: writes TIFF files of every layout"

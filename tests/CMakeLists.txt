@@ -15,13 +15,14 @@ function(texelbench_gtest name)
 endfunction()
 
 texelbench_gtest(tst_core
-    core/tst_Base.cpp core/tst_BlockEncoders.cpp core/tst_Devices.cpp core/tst_Mutations.cpp core/tst_Names.cpp core/tst_Sampler.cpp
+    core/tst_Base.cpp core/tst_BlockEncoders.cpp core/tst_CopyRuns.cpp core/tst_Devices.cpp
+    core/tst_Mutations.cpp core/tst_Names.cpp core/tst_Sampler.cpp
     core/tst_TexelMath.cpp core/tst_Validation.cpp)
 texelbench_gtest(tst_conformance
     conformance/tst_Agreement.cpp conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
     conformance/tst_Files.cpp conformance/tst_History.cpp conformance/tst_Kernels.cpp conformance/tst_RecordedFetches.cpp
     conformance/tst_Sampling.cpp conformance/tst_Statistics.cpp
-    conformance/tst_Textures.cpp)
+    conformance/tst_Textures.cpp conformance/tst_Buffers.cpp conformance/tst_Copies.cpp)
 
 # Speed targets need the hardware that they name, so CTest does not run these.
 add_executable(tst_benchmarks benchmarks/tst_CopySpeed.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)

@@ -4,12 +4,13 @@
 #include "base/Checked.h"
 #include "io/InputFile.h"
 #include "model/Profile.h"
+#include "workflows/limits/Profiles.h"
 
 namespace tb::cli {
 
 Options deviceOption()
 {
-    return {{"--device", "DEVICE", "auto (CUDA if present, else the CPU), cpu or cuda:N"}};
+    return {{"--device", "DEVICE", "auto (CUDA if present, else the CPU), cpu, cuda:N or opencl:N"}};
 }
 
 Options limitsOptions()
@@ -28,11 +29,11 @@ Invocation::Invocation(Arguments arguments, Report& report, Progress& progress)
 {
 }
 
-Result<Device*> Invocation::device()
+Result<Device*> Invocation::deviceOr(const std::string& fallback)
 {
     if (!m_device) {
         Notes notes;
-        auto opened = openDevice(allBackends(), m_arguments.text("--device", "auto"), notes);
+        auto opened = openDevice(allBackends(), m_arguments.text("--device", fallback), notes);
         m_report.notes(notes);
         m_device = TB_TRY(std::move(opened));
         m_device->setTransferListener([this](const TransferRecord& transfer) { m_transfers.push_back(transfer); });
@@ -50,10 +51,7 @@ Result<Limits> Invocation::limits()
         TB_TRY(device());
     const std::string profile = m_arguments.text("--profile");
     m_report.json()["profile"] = profile;
-    if (toLower(profile) == "h100")
-        return h100Profile();
-    return attempting(fmt::format("read the profile {}", profile),
-                      readTextFile(profile, kMiB).and_then(profileFromJson));
+    return readProfile(profile);
 }
 
 void Invocation::reportTransfers()

@@ -21,7 +21,8 @@ public:
     Progress& progress() const { return m_progress; }
 
     /// Opens what --device names, on the first call.
-    Result<Device*> device();
+    Result<Device*> device() { return deviceOr("auto"); }
+    Result<Device*> deviceOr(const std::string& fallback);
     /// Of --profile where it is given, else of the device.
     Result<Limits> limits();
 

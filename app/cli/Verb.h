@@ -65,6 +65,7 @@ private:
 };
 
 Verb benchVerb();
+Verb bufferVerb();
 Verb checkVerb();
 Verb codeVerb();
 Verb convertVerb();

@@ -56,8 +56,9 @@ void showProgressOnTerminal(Progress& progress)
 
 Result<Answer> runCommand(std::span<char*> words, Report& report)
 {
-    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),   convertVerb(), statsVerb(),
-                                  diffVerb(),    editVerb(),   renderVerb(), sampleVerb(), codeVerb(),    benchVerb()};
+    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(), infoVerb(),   convertVerb(),
+                                  statsVerb(),   diffVerb(),   editVerb(),  renderVerb(), sampleVerb(),
+                                  codeVerb(),    benchVerb(),  bufferVerb()};
     Command command = TB_TRY(parseCommandLine(words, verbs));
     if (command.verb == nullptr)
         return Answer::Yes;

@@ -25,7 +25,8 @@ int main(int argc, char** argv)
     parser.setApplicationDescription(QCoreApplication::translate("main", "A workbench for CUDA arrays and textures."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addOption({"device", QCoreApplication::translate("main", "auto, cpu or cuda:N."), "device", "auto"});
+    parser.addOption(
+        {"device", QCoreApplication::translate("main", "auto, cpu, cuda:N or opencl:N."), "device", "auto"});
     parser.addPositionalArgument("FILE", QCoreApplication::translate("main", "Files or a folder to open as one array."),
                                  "[FILE...]");
     if (!parser.parse(QCoreApplication::arguments())) {

@@ -163,4 +163,16 @@ bool naturalLess(std::string_view a, std::string_view b)
     return a.size() != b.size() ? a.empty() : tieBreak;
 }
 
+Result<size_t> parseByteCount(std::string_view text)
+{
+    const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+    const std::optional<size_t> number = parseUnsigned(text.substr(0, digits));
+    const std::string unit = toLower(trimmed(text.substr(digits)));
+    for (const auto& [letter, factor] : {std::pair(std::string(), size_t{1}), {"k", kKiB}, {"m", kMiB}, {"g", kGiB}}) {
+        if (number && (unit == letter || unit == letter + "ib" || unit == letter + "b"))
+            return checkedProduct(*number, factor);
+    }
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a size such as 4096, 64K or 2G.", text);
+}
+
 } // namespace tb

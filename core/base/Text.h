@@ -38,6 +38,9 @@ Result<Enum> parseEnum(std::string_view text, std::span<const char* const> names
     return parseChoice(text, names).map([](size_t index) { return static_cast<Enum>(index); });
 }
 
+/// A whole number, which may end in K, M or G for powers of 1024, with or without "iB".
+Result<size_t> parseByteCount(std::string_view text);
+
 /// "512 B", "1.5 KiB", "384 MiB".
 std::string formatBytes(size_t bytes);
 /// "12.3 µs", "4.56 ms", "1.20 s".

@@ -33,7 +33,7 @@ Result<std::unique_ptr<Device>> openDevice(const Backends& backends, std::string
     const auto backend = std::ranges::find(backends, parts[0], &Backend::name);
     const auto index = parts.size() == 2 ? parseUnsigned(parts[1]) : std::optional<size_t>(0);
     if (backend == backends.end() || !index || parts.size() > 2)
-        return fail(ErrorKind::BadArgument, "\"{}\" is not a device. Use auto, cpu or cuda:N.", id);
+        return fail(ErrorKind::BadArgument, "\"{}\" is not a device. Use auto, cpu, cuda:N or opencl:N.", id);
 
     const std::string attempt = fmt::format("use the device {}", id);
     const Enumeration found = backend->enumerate();

@@ -21,8 +21,9 @@ struct Backend {
 
 using Backends = std::vector<Backend>;
 
-/// Opens "auto", "cpu", "cuda" or "cuda:N". "auto" takes the first back end with a working device, and notes why it
-/// passed over one whose driver is installed. A named device that is missing is an error, never a fallback.
+/// Opens "auto", "cpu", "cuda", "cuda:N" or "opencl:N". "auto" takes the first back end with a working device, and
+/// notes why it passed over one whose driver is installed. A named device that is missing is an error, never a
+/// fallback.
 Result<std::unique_ptr<Device>> openDevice(const Backends& backends, std::string_view id, Notes& notes);
 
 } // namespace tb

@@ -5,58 +5,132 @@
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 
+#include "device/LiveArrays.h"
 #include "sampler/SamplerRules.h"
 #include <algorithm>
 
 namespace tb {
-namespace {
-
-Result<void> checkPart(const ArrayRegion& part)
-{
-    return checkRegion(part.array->descriptor(), part.region);
-}
-
-bool overlap(const ArrayRegion& first, const ArrayRegion& second)
-{
-    const Region& a = first.region;
-    const Region& b = second.region;
-    const auto meet = [](size_t p, size_t pLength, size_t q, size_t qLength) {
-        return p < q + qLength && q < p + pLength;
-    };
-    return first.array == second.array && a.level == b.level && meet(a.x, a.size.width, b.x, b.size.width) &&
-           meet(a.y, a.size.height, b.y, b.size.height) && meet(a.z, a.size.depth, b.z, b.size.depth);
-}
-
-} // namespace
-
 /// Pinning memory takes longer than drawing a frame, so frames hand theirs back, from whichever thread drops them.
 struct Device::FramePool {
     std::mutex mutex;
     std::vector<HostBuffer> idle;
 };
 
-ArrayRegion wholeLevel(Array& array, size_t level)
-{
-    return {&array, wholeLevel(array.descriptor(), level)};
-}
-
-ArrayRegion wholeImages(Array& array, size_t level, size_t first, size_t count)
-{
-    return {&array, wholeImages(array.descriptor(), level, first, count)};
-}
-
 Device::Device(DeviceInfo info, Limits limits)
-    : m_info(std::move(info)), m_limits(std::move(limits)), m_framePool(std::make_shared<FramePool>())
+    : m_info(std::move(info)), m_limits(std::move(limits)), m_arrays(std::make_shared<LiveArrays>()),
+      m_framePool(std::make_shared<FramePool>())
 {
+}
+
+Result<Descriptor> Device::checkNew(const Descriptor& descriptor) const
+{
+    TB_TRY(m_arrays->checkOnDevice());
+    TB_TRY(checkCreatable(descriptor, m_limits));
+    TB_TRY(refuseProblems(
+        memoryFlagProblems(descriptor.memoryFlags, (descriptor.memoryFlags & memflag::kNeedingData) != 0)));
+    Descriptor clamped = descriptor;
+    clamped.mipLevels = std::min(descriptor.mipLevels, descriptor.fullMipCount());
+    return clamped;
 }
 
 Result<ArrayPtr> Device::create(const Descriptor& descriptor)
 {
+    const auto array = checkNew(descriptor).and_then([this](const Descriptor& clamped) { return doCreate(clamped); });
+    return m_arrays->track(TB_TRY(attempting(fmt::format("create the array ({})", summary(descriptor)), array)));
+}
+
+Result<ArrayPtr> Device::createFrom(const Descriptor& descriptor, Bytes packed)
+{
     const std::string attempt = fmt::format("create the array ({})", summary(descriptor));
-    TB_TRY(attempting(attempt, checkCreatable(descriptor, m_limits)));
-    Descriptor clamped = descriptor;
-    clamped.mipLevels = std::min(descriptor.mipLevels, descriptor.fullMipCount());
-    return attempting(attempt, doCreate(clamped));
+    const Descriptor clamped = TB_TRY(attempting(attempt, checkNew(descriptor)));
+    if (const size_t needed = packedBytes(clamped.format, clamped.levelExtent(0)); packed.size() != needed)
+        return fail(ErrorKind::BadArgument, "The array holds {} bytes, and the data {}.", needed, packed.size());
+    return m_arrays->track(TB_TRY(attempting(attempt, doCreateFrom(clamped, packed))));
+}
+
+Result<ArrayPtr> Device::doCreateFrom(const Descriptor& descriptor, Bytes packed)
+{
+    ArrayPtr array = TB_TRY(doCreate(descriptor));
+    TB_TRY(upload(wholeLevel(*array), packed));
+    return array;
+}
+
+Result<ArrayPtr> Device::createSubBuffer(const ArrayPtr& parent, size_t offset, const Descriptor& descriptor)
+{
+    const auto array =
+        refuseProblems(subBufferProblems(parent->descriptor(), offset, descriptor, m_limits))
+            .and_then([&] { return checkNew(descriptor); })
+            .and_then([&](const Descriptor& checked) { return doCreateSubBuffer(parent, offset, checked); });
+    return m_arrays->track(TB_TRY(attempting("create the sub-buffer", array)));
+}
+
+Result<ArrayPtr> Device::doCreateSubBuffer(const ArrayPtr& /*parent*/, size_t /*offset*/,
+                                           const Descriptor& /*descriptor*/)
+{
+    return fail(ErrorKind::BadArgument, "Only an OpenCL device has sub-buffers.");
+}
+
+Result<void> Device::reset(Progress& progress)
+{
+    const auto restart = [this](std::span<Array* const> arrays) {
+        // Frames that are still shown return to the old pool, and are freed with it.
+        m_framePool = std::make_shared<FramePool>();
+        const std::scoped_lock lock(m_peerMutex);
+        m_enabledPeers.clear();
+        return doReset(arrays);
+    };
+    return attempting(fmt::format("reset {}", m_info.id), m_arrays->carryAcross(restart, *this, progress));
+}
+
+Result<void> Device::setPeerAccess(const std::string& peer, bool enabled)
+{
+    if (std::ranges::count(m_info.peers, peer) == 0)
+        return fail(ErrorKind::BadArgument,
+                    "{} cannot access the memory of {}. Copies between them go through the host.", m_info.id, peer);
+    if (enabled == hasPeerAccess(peer))
+        return {};
+    TB_TRY(attempting("change the peer access", doSetPeerAccess(peer, enabled)));
+    const std::scoped_lock lock(m_peerMutex);
+    if (enabled)
+        m_enabledPeers.insert(peer);
+    else
+        m_enabledPeers.erase(peer);
+    return {};
+}
+
+bool Device::hasPeerAccess(const std::string& peer) const
+{
+    const std::scoped_lock lock(m_peerMutex);
+    return m_enabledPeers.contains(peer);
+}
+
+Result<void> Device::copyFromPeer(const std::string& peer, const ArrayRegion& source, const ArrayRegion& target,
+                                  CopyOptions options)
+{
+    if (peer != m_info.id && !hasPeerAccess(peer))
+        return fail(ErrorKind::BadArgument, "The access of {} to {} is not enabled.", m_info.id, peer);
+    TB_TRY(checkCopy(source, target));
+    const Stopwatch stopwatch;
+    TB_TRY(attempting(fmt::format("copy from {}", peer), doCopyFromPeer(source, target)));
+    record(Direction::PeerToPeer, CopyPath::Automatic, target, stopwatch.seconds(), options.logged);
+    return {};
+}
+
+Result<void> Device::checkPart(const ArrayRegion& part) const
+{
+    TB_TRY(m_arrays->checkOnDevice());
+    return checkRegion(part.array->descriptor(), part.region);
+}
+
+Result<void> Device::checkCopy(const ArrayRegion& source, const ArrayRegion& target) const
+{
+    TB_TRY(checkPart(source));
+    TB_TRY(checkPart(target));
+    if (source.array->format() != target.array->format() || source.region.size != target.region.size)
+        return fail(ErrorKind::BadArgument, "A copy between arrays needs the same format and size on both sides.");
+    if (source.array == target.array && overlap(source.region, target.region))
+        return fail(ErrorKind::BadArgument, "The two regions of a copy must not overlap.");
+    return {};
 }
 
 Result<void> Device::checkHostCopy(const ArrayRegion& part, size_t hostBytes, CopyPath path) const
@@ -99,12 +173,7 @@ Result<TransferRecord> Device::readBack(const ArrayRegion& source, MutableBytes 
 
 Result<void> Device::copy(const ArrayRegion& source, const ArrayRegion& target, CopyOptions options)
 {
-    TB_TRY(checkPart(source));
-    TB_TRY(checkPart(target));
-    if (source.array->format() != target.array->format() || source.region.size != target.region.size)
-        return fail(ErrorKind::BadArgument, "A copy between arrays needs the same format and size on both sides.");
-    if (overlap(source, target))
-        return fail(ErrorKind::BadArgument, "The two regions of a copy must not overlap.");
+    TB_TRY(checkCopy(source, target));
     const Stopwatch stopwatch;
     TB_TRY(attempting("copy between arrays", doCopy(source, target)));
     record(Direction::ArrayToArray, CopyPath::Automatic, target, stopwatch.seconds(), options.logged);
@@ -162,7 +231,7 @@ Result<texel::Survey> Device::survey(const ArrayRegion& source, texel::Binning b
 
 Result<std::vector<texel::Float4>> Device::fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates)
 {
-    TB_TRY(checkRegion(array.descriptor(), wholeLevel(array.descriptor(), level)));
+    TB_TRY(checkPart(wholeLevel(array, level)));
     std::vector<texel::Float4> values(coordinates.size());
     if (!values.empty())
         TB_TRY(attempting("fetch from the texture", doFetch(array, level, coordinates, values)));
@@ -173,6 +242,7 @@ Result<std::vector<texel::Bits>> Device::sample(Array& array, const Sampling& sa
                                                 std::span<const FetchPoint> points)
 {
     TB_TRY(attempting("make the texture", checkSampling(array.descriptor(), sampling)));
+    TB_TRY(m_arrays->checkOnDevice());
     std::vector<texel::Bits> words(points.size());
     if (!words.empty())
         TB_TRY(attempting("fetch from the texture", doSample(array, sampling, points, words)));
@@ -207,6 +277,7 @@ Result<Frame> Device::draw(Array& array, const Scene& scene)
         return fail(ErrorKind::BadArgument, "A frame is 1 to {} pixels wide and high; you asked for {}x{}.",
                     kLargestFrameSide, scene.width, scene.height);
     }
+    TB_TRY(m_arrays->checkOnDevice());
     Descriptor drawn = array.descriptor();
     if (scene.sampled) {
         TB_TRY(attempting("make the texture",

@@ -1,20 +1,33 @@
 #pragma once
 
 #include "base/Progress.h"
+#include "device/Array.h"
 #include "device/Scene.h"
 #include "device/TransferRecord.h"
 #include "model/Layout.h"
 #include "model/Limits.h"
+#include "model/MemoryFlags.h"
 #include "texel/Survey.h"
 #include "texel/kernels/Kernel.h"
+#include <mutex>
+#include <optional>
+#include <set>
 
 namespace tb {
+
+class CopyEngine;
+class LiveArrays;
 
 struct DeviceInfo {
     std::string id; ///< "cpu", "cuda:0".
     std::string name;
     std::string backend;
-    bool emulated = false; ///< Not a GPU: its limits come from a profile, and its copies are host copies.
+    bool emulated = false;          ///< Not a GPU: its limits come from a profile, and its copies are host copies.
+    std::vector<std::string> peers; ///< The devices whose memory this one can be given access to.
+    std::string pciAddress;         ///< "0000:3b:00.0", or empty.
+
+    /// Pixel work and the texture unit are the CPU code's, also for an OpenCL device.
+    bool computesOnHost() const { return backend != "cuda"; }
 };
 
 struct MemoryUse {
@@ -22,32 +35,25 @@ struct MemoryUse {
     size_t total = 0;
 };
 
-/// An array on a device. Use it only with the device that made it; destroying it frees its memory, on any thread.
-class Array {
-public:
-    explicit Array(const Descriptor& descriptor) : m_descriptor(descriptor) {}
-    virtual ~Array() = default;
-    Array(const Array&) = delete;
-    Array& operator=(const Array&) = delete;
-
-    /// As it was asked for, with the mip count clamped.
-    const Descriptor& descriptor() const { return m_descriptor; }
-    Format format() const { return m_descriptor.format; }
-
-private:
-    Descriptor m_descriptor;
+/// What OpenCL says of the buffer or image under an array.
+struct MemoryObject {
+    std::string type; ///< "CL_MEM_OBJECT_BUFFER".
+    size_t size = 0;
+    size_t offset = 0; ///< Within the parent of a sub-buffer.
+    MemoryFlags flags = 0;
+    size_t referenceCount = 0;
+    std::uintptr_t context = 0;
+    std::uintptr_t parent = 0;
+    std::string imageFormat; ///< Empty for a buffer.
+    Notes remarks;           ///< Where Texelbench has to go a way round.
 };
 
-using ArrayPtr = std::shared_ptr<Array>;
-
-/// A region of an array, borrowed for one call.
-struct ArrayRegion {
-    Array* array = nullptr;
-    Region region;
+/// A driver's own answer to a descriptor.
+enum class Support : std::uint8_t {
+    Refused,
+    Accepted,
+    StandIn, ///< The device lacks the format, and keeps its bits in another.
 };
-
-ArrayRegion wholeLevel(Array& array, size_t level = 0);
-ArrayRegion wholeImages(Array& array, size_t level, size_t first, size_t count = 1);
 
 struct CopyOptions {
     CopyPath path = CopyPath::Automatic;
@@ -74,6 +80,20 @@ public:
     virtual std::vector<CopyPath> copyPaths() const = 0;
     /// The host memory that the device copies fastest: page-locked on a GPU.
     virtual Result<HostBuffer> allocatePinned(size_t bytes) = 0;
+    virtual CopyEngine& copyEngine() = 0;
+
+    /// Starts the driver's context afresh. Every array waits in host memory meanwhile, and is the same object with the
+    /// same texels afterwards. If they cannot come back, they go on waiting for another call.
+    Result<void> reset(Progress& progress);
+
+    /// `peer` is one of info().peers.
+    Result<void> setPeerAccess(const std::string& peer, bool enabled);
+    /// Any thread may ask.
+    bool hasPeerAccess(const std::string& peer) const;
+    /// From an array of a device that this one has access to. Nothing may write to that array meanwhile.
+    Result<void> copyFromPeer(const std::string& peer, const ArrayRegion& source, const ArrayRegion& target,
+                              CopyOptions options = {});
+
     /// Returns the listener before it.
     TransferListener setTransferListener(TransferListener listener)
     {
@@ -82,6 +102,17 @@ public:
 
     /// A zeroed array.
     Result<ArrayPtr> create(const Descriptor& descriptor);
+    /// An array whose first level has these packed bytes. OpenCL takes them as the host pointer where the memory flags
+    /// say so.
+    Result<ArrayPtr> createFrom(const Descriptor& descriptor, Bytes packed);
+    /// An OpenCL sub-buffer, which shares the bytes of `parent` from `offset` on.
+    Result<ArrayPtr> createSubBuffer(const ArrayPtr& parent, size_t offset, const Descriptor& descriptor);
+    /// Empty except on OpenCL.
+    virtual Result<std::optional<MemoryObject>> inspect(const Array& /*array*/) { return std::nullopt; }
+    /// Asks the driver, past the validator, whether it makes such an array. Empty where there is no driver to ask.
+    virtual std::optional<Support> probe(const Descriptor& /*descriptor*/) { return std::nullopt; }
+    /// The memory that such an array takes with the driver's padding, where the driver tells.
+    virtual std::optional<size_t> footprint(const Descriptor& /*descriptor*/) { return std::nullopt; }
     /// What the driver itself says of the array.
     virtual Result<Descriptor> queryDescriptor(const Array& array) = 0;
 
@@ -111,6 +142,15 @@ public:
 
 protected:
     virtual Result<ArrayPtr> doCreate(const Descriptor& descriptor) = 0;
+    virtual Result<ArrayPtr> doCreateFrom(const Descriptor& descriptor, Bytes packed);
+    virtual Result<ArrayPtr> doCreateSubBuffer(const ArrayPtr& parent, size_t offset, const Descriptor& descriptor);
+    /// Frees everything, and gives these arrays, oldest first, new storage with undefined contents.
+    virtual Result<void> doReset(std::span<Array* const> arrays) = 0;
+    virtual Result<void> doSetPeerAccess(const std::string& /*peer*/, bool /*enabled*/) { return {}; }
+    virtual Result<void> doCopyFromPeer(const ArrayRegion& source, const ArrayRegion& target)
+    {
+        return doCopy(source, target);
+    }
     /// Both return the path that they took.
     virtual Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) = 0;
     virtual Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) = 0;
@@ -126,6 +166,9 @@ protected:
     virtual Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) = 0;
 
 private:
+    Result<Descriptor> checkNew(const Descriptor& descriptor) const;
+    Result<void> checkPart(const ArrayRegion& part) const;
+    Result<void> checkCopy(const ArrayRegion& source, const ArrayRegion& target) const;
     Result<void> checkHostCopy(const ArrayRegion& part, size_t hostBytes, CopyPath path) const;
     TransferRecord record(Direction direction, CopyPath path, const ArrayRegion& part, double seconds, bool logged);
     Result<std::shared_ptr<HostBuffer>> idleFrameMemory(size_t bytes);
@@ -133,6 +176,9 @@ private:
     DeviceInfo m_info;
     Limits m_limits;
     TransferListener m_listener;
+    std::shared_ptr<LiveArrays> m_arrays;
+    mutable std::mutex m_peerMutex;
+    std::set<std::string> m_enabledPeers;
     struct FramePool;
     std::shared_ptr<FramePool> m_framePool;
 };

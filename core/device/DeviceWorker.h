@@ -22,6 +22,7 @@ public:
 
     const DeviceInfo& info() const { return m_device->info(); }
     const Limits& limits() const { return m_device->limits(); }
+    bool hasPeerAccess(const std::string& peer) const { return m_device->hasPeerAccess(peer); }
 
     /// Jobs run in order and are never dropped: a cancelled one still runs, and finds its progress cancelled.
     std::shared_ptr<Progress> post(Job job);

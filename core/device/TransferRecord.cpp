@@ -4,13 +4,13 @@ namespace tb {
 
 std::string_view directionName(Direction direction)
 {
-    constexpr std::array kNames{"upload", "readback", "array-to-array"};
+    constexpr std::array kNames{"upload", "readback", "array-to-array", "peer-to-peer"};
     return kNames[static_cast<size_t>(direction)];
 }
 
 std::string_view copyPathName(CopyPath path)
 {
-    constexpr std::array kNames{"automatic", "pageable", "staged", "pinned", "threaded"};
+    constexpr std::array kNames{"automatic", "pageable", "staged", "threaded", "device-copy"};
     return kNames[static_cast<size_t>(path)];
 }
 

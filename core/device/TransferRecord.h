@@ -4,18 +4,18 @@
 
 namespace tb {
 
-enum class Direction : std::uint8_t { Upload, ReadBack, ArrayToArray };
+enum class Direction : std::uint8_t { Upload, ReadBack, ArrayToArray, PeerToPeer };
 
 /// How bytes travel between host memory and an array.
 enum class CopyPath : std::uint8_t {
-    Automatic, ///< The fastest way for ordinary memory of this size.
-    Pageable,  ///< One plain call: cuMemcpy3D, or memcpy on one thread.
-    Staged,    ///< Through a pool of pinned chunks, on several threads and streams.
-    Pinned,    ///< One plain call on memory from Device::allocatePinned().
-    Threaded,  ///< The CPU device's memcpy on several threads.
+    Automatic,  ///< The fastest way for ordinary memory of this size.
+    Pageable,   ///< One plain call: cuMemcpy3D, or memcpy on one thread.
+    Staged,     ///< Through a pool of pinned chunks, on several threads and streams.
+    Threaded,   ///< The CPU device's memcpy on several threads.
+    DeviceCopy, ///< Through a second OpenCL buffer, for memory that the host may not touch.
 };
 
-/// "upload", "readback", "array-to-array".
+/// "upload", "readback", "array-to-array", "peer-to-peer".
 std::string_view directionName(Direction direction);
 std::string_view copyPathName(CopyPath path);
 

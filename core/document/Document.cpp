@@ -138,12 +138,27 @@ Result<Snapshot> Document::depart(Device& from, Progress& progress) const
 Result<void> Document::arrive(const Snapshot& snapshot, const std::string& fromId, Move move, Device& to)
 {
     m_texture = TB_TRY(restoreSnapshot(snapshot, to));
+    recordMove(fromId, move, to);
+    return {};
+}
+
+Result<void> Document::arriveFromPeer(const std::string& fromId, Move move, Device& to)
+{
+    const ArrayPtr array = TB_TRY(to.create(m_texture.descriptor()));
+    for (const Region& level : wholeArray(array->descriptor()))
+        TB_TRY(to.copyFromPeer(fromId, {m_texture.array.get(), level}, {array.get(), level}));
+    m_texture.array = array;
+    recordMove(fromId, move, to);
+    return {};
+}
+
+void Document::recordMove(const std::string& fromId, Move move, const Device& to)
+{
     m_openStroke = 0;
     if (move == Move::New)
         push({fmt::format("Move to {}", to.info().id), m_version, m_staleMips, {}, {}, fromId});
     else
         m_steps[move == Move::Undone ? --m_position : m_position++].device = fromId;
-    return {};
 }
 
 } // namespace tb

@@ -43,6 +43,8 @@ public:
     enum class Move : std::uint8_t { New, Undone, Redone };
     Result<Snapshot> depart(Device& from, Progress& progress) const;
     Result<void> arrive(const Snapshot& snapshot, const std::string& fromId, Move move, Device& to);
+    /// Or one call, on the thread of a device that has peer access to the array's.
+    Result<void> arriveFromPeer(const std::string& fromId, Move move, Device& to);
 
 private:
     /// What the document is on the other side of a step. Undo and redo exchange it with the present.
@@ -58,6 +60,7 @@ private:
     Result<Notes> run(const Edit& edit, Change& change, Step step);
     Result<void> exchange(Step& step, Device& device, Progress& progress);
     void push(Step step);
+    void recordMove(const std::string& fromId, Move move, const Device& to);
 
     Texture m_texture;
     std::shared_ptr<StashStore> m_store;

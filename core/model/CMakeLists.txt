@@ -1,5 +1,5 @@
 texelbench_module(model
-    SOURCES Descriptor.cpp DescriptorText.cpp Flags.cpp Format.cpp FormatNames.cpp HostImage.cpp Layout.cpp Limits.cpp
+    SOURCES Descriptor.cpp DescriptorText.cpp Flags.cpp Format.cpp FormatNames.cpp HostImage.cpp Layout.cpp Limits.cpp MemoryFlags.cpp
             Profile.cpp Tags.cpp TexelText.cpp Validation.cpp ValueRules.cpp rules/ExtentRules.cpp
             rules/FlagRules.cpp rules/FormatRules.cpp rules/MemoryRules.cpp
     PUBLIC tb_base tb_texel

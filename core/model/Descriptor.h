@@ -43,6 +43,7 @@ struct Descriptor {
     Memory memory = Memory::Array;
     size_t pitch = 0;  ///< Of pitched memory, in bytes. 0 for the one that cuMemAllocPitch chooses.
     size_t offset = 0; ///< Of linear or pitched memory: the bytes from the start of its allocation to the first texel.
+    std::uint32_t memoryFlags = 0; ///< OpenCL's, as in MemoryFlags.h. Other devices ignore them.
 
     /// The parts of `size` that the shape lacks are ignored, as is `layers`, which counts cubes for cubemaps.
     /// YUV formats get the video flag.

@@ -174,4 +174,13 @@ texel::Int3 forKernels(Extent size)
     return {static_cast<int>(size.width), static_cast<int>(size.height), static_cast<int>(size.depth)};
 }
 
+bool overlap(const Region& a, const Region& b)
+{
+    const auto meet = [](size_t p, size_t pLength, size_t q, size_t qLength) {
+        return p < q + qLength && q < p + pLength;
+    };
+    return a.level == b.level && meet(a.x, a.size.width, b.x, b.size.width) &&
+           meet(a.y, a.size.height, b.y, b.size.height) && meet(a.z, a.size.depth, b.z, b.size.depth);
+}
+
 } // namespace tb

@@ -33,6 +33,8 @@ Result<void> checkTexels(Descriptor descriptor, const Region& region);
 /// The smallest region that holds `region` and cuts through no block.
 Region alignedToBlocks(const Descriptor& descriptor, const Region& region);
 
+bool overlap(const Region& a, const Region& b);
+
 struct PlaneLayout {
     PlaneShape element;
     size_t offset = 0; ///< From the start of the image.

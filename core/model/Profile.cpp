@@ -7,6 +7,9 @@ namespace {
 
 Result<void> checkProfileComplete(const Limits& limits)
 {
+    // An OpenCL device without images has buffers only.
+    if (limits.attributes.contains("CL_DEVICE_IMAGE_SUPPORT") && limits.attribute("CL_DEVICE_IMAGE_SUPPORT") == 0)
+        return {};
     for (const Shape shape : kShapes) {
         const Descriptor everyFamily = Descriptor::of(shape, {}, 1, {}, flag::kSurface | flag::kGather, 1);
         for (const ExtentLimit& limit : extentLimits(everyFamily, limits)) {

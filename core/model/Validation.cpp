@@ -100,15 +100,24 @@ Validation validate(const Descriptor& descriptor, const Limits& limits, std::opt
 
 Result<void> checkCreatable(const Descriptor& descriptor, const Limits& limits)
 {
-    std::vector<std::string> sentences;
-    for (const rules::Finding& finding : findBrokenRules(descriptor, limits))
-        sentences.push_back(finding.problem.message + " " + finding.problem.fix);
-    if (const Flags refused = descriptor.flags & (kFlagsWithoutMemory | flag::kUndocumented)) {
-        sentences.push_back(
-            fmt::format("Texelbench creates only arrays that own their memory. Drop the flag {}.", flagsText(refused)));
-    }
+    std::vector<Problem> problems;
+    for (rules::Finding& finding : findBrokenRules(descriptor, limits))
+        problems.push_back(std::move(finding.problem));
+    if (const Flags refused = descriptor.flags & (kFlagsWithoutMemory | flag::kUndocumented))
+        problems.push_back({{},
+                            "Texelbench creates only arrays that own their memory.",
+                            fmt::format("Drop the flag {}.", flagsText(refused))});
     if (descriptor.format.isYuv() && descriptor.mipLevels == 1)
-        sentences.push_back(fmt::format("{} Drop the mip level.", kMipmappedYuvFault));
+        problems.push_back({{}, std::string(kMipmappedYuvFault), "Drop the mip level."});
+    return refuseProblems(problems);
+}
+
+Result<void> refuseProblems(const std::vector<Problem>& problems)
+{
+    std::vector<std::string> sentences;
+    sentences.reserve(problems.size());
+    for (const Problem& problem : problems)
+        sentences.push_back(problem.message + " " + problem.fix);
     if (!sentences.empty())
         return fail(ErrorKind::IllegalDescriptor, "{}", join(sentences, " "));
     return {};

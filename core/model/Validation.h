@@ -29,6 +29,9 @@ Validation validate(const Descriptor& descriptor, const Limits& limits, std::opt
 /// Fails with every problem and its fix, and for the valid flags that leave an array without memory of its own.
 Result<void> checkCreatable(const Descriptor& descriptor, const Limits& limits);
 
+/// Fails with each problem and its fix, if there is any.
+Result<void> refuseProblems(const std::vector<Problem>& problems);
+
 /// Adds the surface flag where the result is legal: kernels then work on the array in place.
 Descriptor withSurfaceWhereLegal(const Descriptor& descriptor, const Limits& limits);
 

@@ -131,7 +131,9 @@ FetchPoint pointWithin(const Descriptor& descriptor, const Sampling& sampling, t
         point.at = {static_cast<float>(texelAt(place.x, size.width)), static_cast<float>(texelAt(place.y, size.height)),
                     static_cast<float>(isCube(shape) ? face : texelAt(place.z, size.depth))};
     } else if (isCube(shape)) {
-        point.at = texel::faceToDirection(face, 2 * place.x - 1, 2 * place.y - 1);
+        // Rounded, so that the direction reads well.
+        const auto centered = [](float share) { return static_cast<float>(std::round((2.0 * share - 1) * 1e6) / 1e6); };
+        point.at = texel::faceToDirection(face, centered(place.x), centered(place.y));
     } else {
         const texel::Float3 extent = coordinateExtent(descriptor, sampling.sampler);
         point.at = {place.x * extent.x, place.y * extent.y, place.z * extent.z};

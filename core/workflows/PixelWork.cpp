@@ -41,7 +41,7 @@ Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegi
                                     size_t imagesTogether)
 {
     // Few enough that scratch memory stays small, and that waiting frames get their turn on the CPU device.
-    const size_t budget = m_device.info().emulated ? 32 * kMiB : kGiB;
+    const size_t budget = m_device.info().computesOnHost() ? 32 * kMiB : kGiB;
     const auto imageBytes = [](const ArrayRegion& part) {
         return packedLayout(part.array->format(), part.region.size).imageBytes;
     };
@@ -63,8 +63,8 @@ Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegi
 Result<void> PixelWork::runInPlace(const ArrayRegion& target,
                                    const std::function<texel::Kernel(const Region&)>& kernelFor)
 {
-    for (const Slab& slab :
-         splitIntoSlabs(target.array->format(), target.region, m_device.info().emulated ? 8 * kMiB : 256 * kMiB)) {
+    for (const Slab& slab : splitIntoSlabs(target.array->format(), target.region,
+                                           m_device.info().computesOnHost() ? 8 * kMiB : 256 * kMiB)) {
         const ArrayRegion piece{target.array, slab.region};
         TB_TRY(run(kernelFor(slab.region), piece, piece));
     }

@@ -70,7 +70,7 @@ Result<void> PixelWork::encode(const ArrayRegion& source, const ArrayRegion& tar
         return encode(wholeLevel(*widened), target, tags, keepsUnchanged);
     }
     // Encoding is slow, so its pieces are small: a fraction of a second each.
-    const size_t pieceBytes = m_device.info().emulated ? 128 * kKiB : 32 * kMiB;
+    const size_t pieceBytes = m_device.info().computesOnHost() ? 128 * kKiB : 32 * kMiB;
     const size_t allBytes = packedBytes(format, target.region.size);
     for (const Slab& slab : splitIntoSlabs(format, target.region, pieceBytes)) {
         const ArrayRegion piece{target.array, slab.region};

@@ -11,7 +11,7 @@ Result<texel::Survey> surveyRegion(const Texture& texture, const Region& region,
     Device& device = work.device();
     // Small on the CPU device, so that frames get their turn between slabs.
     const std::vector<Slab> slabs =
-        splitIntoSlabs(texture.array->format().decoded(), region, device.info().emulated ? 8 * kMiB : kGiB);
+        splitIntoSlabs(texture.array->format().decoded(), region, device.info().computesOnHost() ? 8 * kMiB : kGiB);
     texel::Survey total;
     for (size_t index = 0; index < slabs.size(); ++index) {
         TB_TRY(work.progress().advance(static_cast<double>(index), static_cast<double>(slabs.size())));

@@ -1,7 +1,9 @@
-// The speed targets of the copy path. docs/performance.md has the figures.
-
+// The speed targets of the copy paths. docs/performance.md has the figures.
+#include "Peers.h"
+#include "base/Checked.h"
+#include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/CopyBenchmark.h"
+#include "workflows/bench/CopyBenchmark.h"
 
 namespace tb::test {
 namespace {
@@ -9,34 +11,58 @@ namespace {
 class CopySpeed : public DeviceTest {
 protected:
     /// GB/s up and down.
-    std::array<double, 2> measure(const Descriptor& descriptor, CopyPath path, size_t repeats)
+    std::array<double, 2> measure(const Descriptor& descriptor, CopyEnd host, size_t repeats,
+                                  CopyEnd home = CopyEnd::Array)
     {
+        const CopyPlan plan{.routes = {{host, home}, {home, host}},
+                            .array = descriptor,
+                            .repeats = repeats,
+                            .matrix = false,
+                            .streams = false};
+        CopyRun run;
         Progress progress;
-        const auto [up, down] = must(measureCopies(device(), descriptor, path, repeats, progress));
-        EXPECT_TRUE(up.verified && down.verified);
-        const std::array rates{gigabytesPerSecond(up.bytes, up.seconds), gigabytesPerSecond(down.bytes, down.seconds)};
-        fmt::print("{:>8} {:<9} up {:6.2f} GB/s, down {:6.2f} GB/s\n", formatBytes(up.bytes), copyPathName(path),
-                   rates[0], rates[1]);
+        must(runCopyBenchmark(device(), nullptr, plan, [&](const CopyRun& now) { run = now; }, progress));
+        EXPECT_TRUE(run.isVerified());
+        const std::array rates{run.results[0].rate(), run.results[1].rate()};
+        fmt::print("{:>8} {:<20} up {:6.2f} GB/s, down {:6.2f} GB/s\n", formatBytes(run.results[0].bytes),
+                   run.results[0].route.name(), rates[0], rates[1]);
         return rates;
     }
+
+    double peerRate(const std::string& job) const
+    {
+        const double rate = gigabytesPerSecond(arrayBytes(m_cubemap), peerMilliseconds(job) / 1e3);
+        fmt::print("{:<29} {:6.2f} GB/s\n", job, rate);
+        return rate;
+    }
+
+    Descriptor m_cubemap = Descriptor::of(Shape::Cubemap, {4096, 4096, 1}, 1, {Encoding::U8, 4});
 };
 
-TEST_P(CopySpeed, OrdinaryMemoryReachesThreeQuartersOfPinned)
+TEST_P(CopySpeed, OrdinaryMemoryReaches85PercentOfPinned)
 {
-    const Descriptor cubemap = Descriptor::of(Shape::Cubemap, {4096, 4096, 1}, 1, {Encoding::U8, 4});
-    measure(cubemap, CopyPath::Pageable, 5);
-    const auto ceiling = measure(cubemap, CopyPath::Pinned, 9);
-    const auto ours = measure(cubemap, CopyPath::Automatic, 9);
-    EXPECT_GE(ours[0] / ceiling[0], 0.75);
-    EXPECT_GE(ours[1] / ceiling[1], 0.75);
+    measure(m_cubemap, CopyEnd::Pageable, 5);
+    const auto ceiling = measure(m_cubemap, CopyEnd::Pinned, 21);
+    const auto ours = measure(m_cubemap, CopyEnd::Staged, 21);
+    EXPECT_GE(ours[0] / ceiling[0], 0.85);
+    EXPECT_GE(ours[1] / ceiling[1], 0.85);
+    EXPECT_GT(ours[0], peerRate("cupy-upload"));
+    EXPECT_GT(ours[1], peerRate("cupy-readback"));
 }
 
-TEST_P(CopySpeed, NoSizeIsSlowerThanThePlainCall)
+TEST_P(CopySpeed, PinnedLinearAgreesWithPyTorch)
 {
-    for (const size_t side : {16, 64, 256, 512, 724, 1024, 1448, 2048}) {
+    const auto ours = measure(m_cubemap, CopyEnd::Pinned, 21, CopyEnd::Linear);
+    EXPECT_NEAR(ours[0] / peerRate("pinned-upload"), 1, 0.05);
+    EXPECT_NEAR(ours[1] / peerRate("pinned-readback"), 1, 0.05);
+}
+
+TEST_P(CopySpeed, StagingIsNoSlowerThanThePlainCallWhereItIsChosen)
+{
+    for (const size_t side : {1024, 1448, 2048}) {
         const Descriptor image = Descriptor::of(Shape::TwoD, {side, side, 1}, 1, {Encoding::U8, 4});
-        const auto plain = measure(image, CopyPath::Pageable, 201);
-        const auto ours = measure(image, CopyPath::Automatic, 201);
+        const auto plain = measure(image, CopyEnd::Pageable, 201);
+        const auto ours = measure(image, CopyEnd::Staged, 201);
         // The margin is the noise between two runs of the same call.
         EXPECT_GE(ours[0] / plain[0], 0.85) << side;
         EXPECT_GE(ours[1] / plain[1], 0.85) << side;

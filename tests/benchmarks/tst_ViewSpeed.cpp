@@ -27,7 +27,7 @@ protected:
 
 TEST_P(FrameSpeed, AnyViewOfAnyArrayKeepsUpWithTheScreen)
 {
-    const bool isCpu = device().info().emulated;
+    const bool isCpu = device().info().computesOnHost();
     const Viewport viewport = isCpu ? Viewport{1920, 1080} : Viewport{3840, 2160};
     const double limit = isCpu ? 33 : 4;
     const size_t side = isCpu ? 2048 : 8192;

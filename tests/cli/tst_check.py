@@ -1,6 +1,5 @@
 """devices, limits, check and bench."""
 
-import csv
 import json
 import os
 import shlex
@@ -65,17 +64,8 @@ class Devices(CliTest):
         (self.folder / "small.json").write_text("{")
         self.refused("limits", "--profile", "small.json", status=3, saying="not valid JSON")
 
-    def test_bench(self):
-        results = self.cli("bench", "--quick", "--csv", "copies.csv")["results"]
-        with open(self.folder / "copies.csv") as file:
-            self.assertEqual([int(row["bytes"]) for row in csv.DictReader(file)], [row["bytes"] for row in results])
-        for row in results:
-            self.assertTrue(row["verified"])
-            self.assertAlmostEqual(row["gb_per_s"], row["bytes"] / row["seconds"] / 1e9)
-        self.refused("bench", "--quick", "--csv", "copies.csv", status=3, saying="--force")
-
     def test_every_verb_has_an_example(self):
-        for verb in ["devices", "limits", "check", "info", "convert", "stats", "bench"]:
+        for verb in ["devices", "limits", "check", "info", "convert", "stats", "bench", "buffer"]:
             text = subprocess.run([CLI, verb, "--help"], capture_output=True, text=True, check=True).stdout
             self.assertEqual(shlex.split(text.split("Example:")[1])[:2], ["texelbench-cli", verb])
 

@@ -84,7 +84,7 @@ TEST_P(Compressed, BlocksDecodeAsAnH100Fetched)
 
 TEST_P(Compressed, BlocksOfEveryModeDecodeAsTheTextureUnitFetches)
 {
-    const size_t side = device().info().emulated ? 64 : 1024;
+    const size_t side = device().info().computesOnHost() ? 64 : 1024;
     for (const Format format : std::span(legalFormats()).subspan(37, 14)) {
         const Descriptor descriptor = Descriptor::of(Shape::TwoD, {side, side, 1}, 1, format);
         ByteVector blocks = randomBytes(arrayBytes(descriptor), m_random);

@@ -107,6 +107,9 @@ TEST_P(Recorded, FetchesOfEveryShapeFormatAndSettingAreAsOnAnH100)
 {
     std::map<std::string, Tally> tallies;
     for (const RecordedFetches& recorded : recordedFetches()) {
+        // A few are wider than an OpenCL device's images may be.
+        if (GetParam() == "opencl" && !checkCreatable(recorded.descriptor, device().limits()))
+            continue;
         const ArrayPtr array = recorded.makeArray(device());
         const std::vector<texel::Bits> words = must(device().sample(*array, recorded.sampling, recorded.points));
         const Encoding encoding = wordEncoding(recorded.descriptor, recorded.sampling);

@@ -63,7 +63,9 @@ TEST_P(Sampled, APitchAndAnOffsetAreKept)
     EXPECT_EQ(must(device().queryDescriptor(*array)), descriptor);
     EXPECT_EQ(fetched(*array, {}, {{1.5F, 1.5F, 0}})[0], 5);
     descriptor.pitch = 12;
-    EXPECT_THAT(errorOf(device().create(descriptor)), testing::HasSubstr("multiple of 32"));
+    EXPECT_THAT(
+        errorOf(device().create(descriptor)),
+        testing::HasSubstr(fmt::format("multiple of {}", device().limits().attribute("TEXTURE_PITCH_ALIGNMENT"))));
 }
 
 TEST_P(Sampled, AViewNarrowsLevelsAndCubes)

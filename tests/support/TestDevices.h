@@ -25,4 +25,4 @@ private:
 
 #define TB_ON_BACKENDS(Suite, ...)                                                                                     \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), [](const auto& each) { return each.param; })
-#define TB_ON_EVERY_BACKEND(Suite) TB_ON_BACKENDS(Suite, "cpu", "cuda")
+#define TB_ON_EVERY_BACKEND(Suite) TB_ON_BACKENDS(Suite, "cpu", "cuda", "opencl")

@@ -27,16 +27,22 @@ void require(bool condition, const QString& complaint)
 }
 
 /// Keeps the tests away from the user's settings. It must run before the window reads them.
-Backends backendsWithSettingsIn(const QTemporaryDir& folder)
+Backends backendsWithSettingsIn(const QTemporaryDir& folder, Backends backends)
 {
     QCoreApplication::setOrganizationName("texelbench-tests");
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
-    return allBackends();
+    return backends;
 }
 
 } // namespace
 
-Workbench::Workbench() : m_session(backendsWithSettingsIn(m_folder)), m_window(m_session)
+Workbench::Workbench()
+    : Workbench(allBackends(), qEnvironmentVariable("TEXELBENCH_REQUIRE").contains("cuda") ? "cuda" : "cpu")
+{
+}
+
+Workbench::Workbench(Backends backends, const std::string& device)
+    : m_session(backendsWithSettingsIn(m_folder, std::move(backends))), m_window(m_session)
 {
     // The offscreen platform complains of this at each change of a layout.
     static const QtMessageHandler usual =
@@ -46,7 +52,7 @@ Workbench::Workbench() : m_session(backendsWithSettingsIn(m_folder)), m_window(m
         });
     m_window.resize(1366, 768);
     m_window.show();
-    m_session.devices().select(qEnvironmentVariable("TEXELBENCH_REQUIRE").contains("cuda") ? "cuda" : "cpu");
+    m_session.devices().select(device);
     settle();
     require(m_session.devices().current() != nullptr, text("message"));
 }

@@ -17,6 +17,7 @@ namespace tb::test {
 class Workbench {
 public:
     Workbench();
+    Workbench(Backends backends, const std::string& device);
 
     ui::Session& session() { return m_session; }
     ui::MainWindow& window() { return m_window; }

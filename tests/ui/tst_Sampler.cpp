@@ -202,7 +202,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         openRamp(bench);
-        if (bench.array().worker().info().emulated)
+        if (bench.array().worker().info().computesOnHost())
             TB_VERIFY_CONTAINS(bench.find<QAction>("runKernel").toolTip(), "needs a CUDA GPU");
         if (!whyNoUserKernels({.backend = "cuda"}).empty())
             QSKIP("Built without NVRTC");
@@ -217,7 +217,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         openRamp(bench);
-        if (bench.array().worker().info().emulated)
+        if (bench.array().worker().info().computesOnHost())
             QSKIP("Needs a GPU");
         bench.trigger("runKernel");
         setKernel(bench, "return 15 - tex2D<float>(tex0, at.coord.x, at.coord.y);");

@@ -1,7 +1,6 @@
 #include "Workbench.h"
 
 #include "model/Profile.h"
-#include "ui/widgets/Plot.h"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -165,39 +164,6 @@ private Q_SLOTS:
         TB_VERIFY_CONTAINS(bench.text("feedback"), "clamped");
         bench.click("accept");
         QCOMPARE(QImage(bench.path("sky.png")).size(), QSize(512, 3072));
-    }
-
-    void limitsAreSearchedCopiedAndSaved()
-    {
-        Workbench bench;
-        bench.trigger("cube");
-        bench.trigger("limitsPage");
-        bench.screenshot("limits");
-        bench.choose("limitsSource", "Profile: NVIDIA H100");
-        bench.type("limitsSearch", "texturecubemap_width");
-        bench.click("limitsCopy");
-        TB_VERIFY_CONTAINS(QApplication::clipboard()->text(), "Cubemap width\t32,768\t512 (1.6%)");
-        QVERIFY(!QApplication::clipboard()->text().contains("2D"));
-        bench.click("limitsSave");
-        bench.chooseFile(bench.path("gpu.json"));
-        QVERIFY(
-            must(readTextFile(bench.path("gpu.json").toStdString(), 1 << 20).and_then(profileFromJson)).attributes ==
-            h100Profile().attributes);
-    }
-
-    void benchmarkPlotsEveryPathBothWays()
-    {
-        Workbench bench;
-        bench.trigger("benchmarkPage");
-        bench.click("benchmarkQuick");
-        bench.click("benchmarkRun");
-        const auto& series = bench.find<ui::Plot>("benchmarkPlot").series();
-        QCOMPARE(series.size(), bench.session().devices().current()->info().emulated ? 4 : 6);
-        for (const ui::PlotSeries& each : series) {
-            QCOMPARE(each.points.size(), 8);
-            QVERIFY(each.points.back().y() > 0);
-        }
-        bench.screenshot("benchmark");
     }
 
     void aLongJobLeavesTheCanvasLiveAndCanBeCancelled()

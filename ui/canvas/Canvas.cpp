@@ -169,9 +169,11 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
         const FetchCall call = sampled->drawing.method.call;
         const QString text = tr("Each pixel calls %1").arg(toQt(fetchFunction(sampled->drawing.shape, call))) +
                              (call == FetchCall::Gather ? tr(", and shows its .w") : QString());
-        paintAnnotations(
-            painter, {.labels = {{text.toStdString(), {width() / 2.0, height() - 14.0}, Annotations::Label::Center}}},
-            1);
+        paintAnnotations(painter,
+                         {.labels = {{text.toStdString(),
+                                      {width() / 2.0, shown().plot ? 14.0 : height() - 14.0},
+                                      Annotations::Label::Center}}},
+                         1);
     }
     // The window has moved to a screen of another density.
     if (m_askedRatio != devicePixelRatioF())

@@ -18,7 +18,7 @@ Viewport canvasViewport(QSize size, double pixelRatio)
 
 void FrameSlot::request(const Showing& showing, QSize size, double pixelRatio)
 {
-    if (!isVolumeRendering(showing.view.mode) || !showing.worker->info().emulated)
+    if (!isVolumeRendering(showing.view.mode) || !showing.worker->info().computesOnHost())
         return draw(showing, size, pixelRatio, pixelRatio);
     // The CPU device traces a coarse picture first, and a finer one if the view has stayed as it is.
     const Extent level = showing.texture.descriptor().levelExtent(showing.view.level);

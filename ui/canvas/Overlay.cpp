@@ -53,8 +53,8 @@ void paintAnnotations(QPainter& painter, const Annotations& annotations, double 
             points << QPointF(point.x, point.y) / pixelRatio;
         // Smoothing a curve of thousands of steep strokes would take seconds, as would joining them.
         painter.setRenderHint(QPainter::Antialiasing, points.size() < 600);
-        painter.setPen(
-            QPen(QColor::fromRgba(line.color), points.size() < 600 ? line.width : 0, Qt::SolidLine, Qt::FlatCap));
+        painter.setPen(QPen(QColor::fromRgba(line.color), points.size() < 600 ? line.width : 0,
+                            line.isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
         painter.drawPolyline(points);
     }
     painter.setRenderHint(QPainter::Antialiasing);
@@ -62,7 +62,7 @@ void paintAnnotations(QPainter& painter, const Annotations& annotations, double 
     small.setPixelSize(11);
     const QFont usual = painter.font();
     for (const Annotations::Label& label : annotations.labels) {
-        painter.setFont(label.style == Annotations::Label::Tag ? usual : small);
+        painter.setFont(label.style == Annotations::Label::Number ? small : usual);
         paintLabel(painter, label, QPointF(label.at.x, label.at.y) / pixelRatio);
     }
     painter.restore();

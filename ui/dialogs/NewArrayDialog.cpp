@@ -27,6 +27,10 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     m_format->view()->setMinimumWidth(m_format->view()->sizeHintForColumn(0) + 24);
     addChoice(m_color, tr("Linear, or data"), ColorSpace::Linear);
     addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
+    m_judge->addItem(deviceTitle(session.devices().current()->info()));
+    for (const Limits& profile : session.profiles().all())
+        m_judge->addItem(tr("Profile: %1").arg(toQt(profile.name)));
+    m_judge->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_channels->setMaximum(4);
     m_mips->setSpecialValueText(tr("Not mipmapped"));
     m_pitch->setSpecialValueText(tr("As cudaMallocPitch chooses"));
@@ -38,7 +42,7 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptFormatRow);
     connect(m_shape, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptShape);
-    watch({m_pitch, m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
+    watch({m_judge, m_pitch, m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
     connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_nearest); });
     connect(&session.devices(), &Devices::memoryChanged, this, &NewArrayDialog::refresh);
     session.devices().refreshMemory();
@@ -73,6 +77,7 @@ void NewArrayDialog::buildForm()
     form()->addRow(tr("&Pitch"), m_pitch);
     form()->addRow(tr("Flags"), flags);
     form()->addRow(tr("C&olor"), m_color);
+    form()->addRow(tr("Chec&k for"), m_judge);
 
     m_side = new QGroupBox;
     auto* layout = new QVBoxLayout(m_side);
@@ -182,12 +187,19 @@ void NewArrayDialog::refresh()
     m_side->setTitle(isInLinearMemory(shape) ? "CUDA_RESOURCE_DESC" : "CUDA_ARRAY3D_DESCRIPTOR");
     m_driver->setText(driverFieldsText(asked));
 
+    judge(asked, shape);
+}
+
+void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
+{
+    const Limits& judging =
+        m_judge->currentIndex() > 0 ? m_session.profiles().all()[m_judge->currentIndex() - 1] : m_limits;
     const size_t bytes = allocatedBytes(asked);
     const size_t free = m_session.devices().memory().value_or(MemoryUse{m_limits.totalMemory, 0}).free;
     setProblemText(m_memory, tr("Needs %1 of %2 free").arg(toQt(formatBytes(bytes)), toQt(formatBytes(free))),
                    bytes > free);
 
-    const Validation validation = validate(asked, m_limits, shape);
+    const Validation validation = validate(asked, judging, shape);
     m_nearest = validation.nearest;
     enableUnless(m_fix, validation.isValid() ? tr("The descriptor breaks no rule.") : QString());
     QStringList lines;
@@ -195,13 +207,16 @@ void NewArrayDialog::refresh()
         lines << toQt(problem.message + " " + problem.fix);
     if (!validation.isValid())
         showProblem((lines << tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))).join('\n'));
-    else if (!checkCreatable(asked, m_limits))
+    else if (!checkCreatable(asked, judging))
         showProblem(toQt(join(validation.notes, " ")));
+    else if (const Result<void> here = checkCreatable(asked, m_limits); !here)
+        showProblem(
+            tr("Legal on %1, but not on the current device. %2").arg(toQt(judging.name), toQt(here.error().cause)));
     else if (bytes > free)
         showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
     else
         showFine(tr("Legal on %1. %2")
-                     .arg(toQt(m_limits.name), toQt(join(validation.notes, " ")) + memoryLayoutText(asked, m_limits)));
+                     .arg(toQt(judging.name), toQt(join(validation.notes, " ")) + memoryLayoutText(asked, judging)));
 }
 
 void NewArrayDialog::accept()

@@ -26,6 +26,8 @@ private:
     void refresh() override;
     void adoptFormatRow();
     void adoptShape();
+    /// Shows the problems, or that there are none.
+    void judge(const Descriptor& asked, Shape shape);
     Descriptor descriptor() const;
     void setDescriptor(const Descriptor& descriptor);
 
@@ -44,6 +46,7 @@ private:
     QWidget* m_mipsRow = nullptr;
     QGroupBox* m_side = nullptr;
     std::function<void(const Descriptor&)> m_chosen;
+    QComboBox* m_judge = named(new QComboBox, "judge");
     QComboBox* m_color = named(new QComboBox, "color");
     std::map<Flags, QCheckBox*> m_flags;
     QLabel* m_driver = plainLabel("driver");

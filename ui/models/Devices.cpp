@@ -78,6 +78,21 @@ Result<DeviceWorker*> Devices::adopt(Opened& opened)
     return m_workers[id].get();
 }
 
+void Devices::setPeerAccess(const std::string& id, const std::string& peer, bool enabled)
+{
+    const auto finish = [this](const Result<void>& outcome) {
+        if (!outcome)
+            Q_EMIT m_jobs.failed(outcome.error());
+        Q_EMIT changed();
+    };
+    open(id, this, [=, this](const Result<DeviceWorker*>& worker) {
+        if (!worker)
+            return finish(Failure(worker.error()));
+        m_jobs.attempt(
+            **worker, {}, this, [=](Device& device, Progress&) { return device.setPeerAccess(peer, enabled); }, finish);
+    });
+}
+
 void Devices::refreshMemory()
 {
     if (m_current == nullptr)

@@ -23,6 +23,12 @@ public:
 
     /// Null until a device has been opened.
     DeviceWorker* current() const { return m_current; }
+    bool hasPeerAccess(const std::string& id, const std::string& peer) const
+    {
+        return m_workers.contains(id) && m_workers.at(id)->hasPeerAccess(peer);
+    }
+    /// Opens the device if need be. changed() follows.
+    void setPeerAccess(const std::string& id, const std::string& peer, bool enabled);
     bool isOpening() const { return m_opening; }
     const std::vector<DeviceInfo>& available() const { return m_available; }
     /// For each back end without a device, its name and the reason.

@@ -148,6 +148,13 @@ void EditQueue::move(const std::string& deviceId, Document::Move move, const End
     m_devices.open(deviceId, this, [=, this](const Result<DeviceWorker*>& target) {
         if (!target)
             return giveUp(target.error());
+        if (const std::string from = m_worker->info().id; (*target)->hasPeerAccess(from))
+            return run(
+                **target, title,
+                [from, move](Document& document, Device& device, Progress&) {
+                    return document.arriveFromPeer(from, move, device).map([] { return Notes{}; });
+                },
+                ending);
         m_progress = m_jobs.attempt(
             *m_worker, title, this,
             [document = m_document](Device& device, Progress& progress) { return document->depart(device, progress); },

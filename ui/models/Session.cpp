@@ -43,6 +43,13 @@ void Session::open(const QString& name, const Recipe& recipe, const Message& sug
         tell({Severity::Error, tr("No device is ready. Choose one under Resources.")});
         return;
     }
+    openOn(*worker, name, recipe, suggestion, inputs);
+}
+
+void Session::openOn(DeviceWorker& on, const QString& name, const Recipe& recipe, const Message& suggestion,
+                     const std::vector<Path>& inputs)
+{
+    DeviceWorker* worker = &on;
     const auto make = [recipe](Device& device, Progress& progress) -> Result<std::pair<Made, ViewSettings>> {
         Made made = TB_TRY(recipe(device, progress));
         const ViewSettings view = TB_TRY(openingView(made.texture, device, progress));
@@ -74,6 +81,20 @@ void Session::close(OpenArray& array)
     if (&array == m_current)
         setCurrent(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
     m_arrays.take(&array);
+}
+
+void Session::resetDevice()
+{
+    const QString id = toQt(m_devices.current()->info().id);
+    m_jobs.run(
+        *m_devices.current(), tr("Resetting %1").arg(id), this,
+        [](Device& device, Progress& progress) { return device.reset(progress).map([] { return true; }); },
+        [this, id](bool) {
+            Q_EMIT m_devices.changed();
+            Q_EMIT currentChanged();
+            Q_EMIT shownChanged();
+            tell({Severity::Success, tr("%1 was reset. Its arrays are as they were.").arg(id)});
+        });
 }
 
 void Session::adoptSource(OpenArray& array, const Path& file, size_t version)

@@ -4,6 +4,7 @@
 #include "ui/models/Comparer.h"
 #include "ui/models/Devices.h"
 #include "ui/models/Player.h"
+#include "ui/models/Profiles.h"
 #include "ui/models/TexelClipboard.h"
 #include "ui/models/TransferModel.h"
 #include "ui/widgets/Theme.h"
@@ -33,6 +34,7 @@ public:
     TransferModel& transfers() { return m_transfers; }
     Comparer& comparer() { return m_comparer; }
     TexelClipboard& clipboard() { return m_clipboard; }
+    Profiles& profiles() { return m_profiles; }
     Player& player() { return m_player; }
     const std::shared_ptr<StashStore>& store() const { return m_store; }
 
@@ -50,7 +52,12 @@ public:
     /// `inputs` are the files or folders that the recipe reads: they are watched, and listed as recent.
     void open(const QString& name, const Recipe& recipe, const Message& suggestion = {},
               const std::vector<Path>& inputs = {});
+    /// The same on any open device.
+    void openOn(DeviceWorker& worker, const QString& name, const Recipe& recipe, const Message& suggestion = {},
+                const std::vector<Path>& inputs = {});
     void close(OpenArray& array);
+    /// Starts the current device afresh. Its arrays stay open, with their histories.
+    void resetDevice();
     /// Makes a file that holds this version of the array its name and its source.
     void adoptSource(OpenArray& array, const Path& file, size_t version);
     /// Makes the array again from its source. If it has a history, this is one more step of it.
@@ -88,6 +95,7 @@ private:
     Comparer m_comparer;
     TexelClipboard m_clipboard;
     Player m_player;
+    Profiles m_profiles;
     Tool m_tool = Tool::Pan;
     int m_brushSize = 8;
 };

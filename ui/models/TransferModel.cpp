@@ -19,6 +19,7 @@ QString directionTitle(Direction direction)
     switch (direction) {
     case Direction::Upload: return TransferModel::tr("Upload");
     case Direction::ReadBack: return TransferModel::tr("Readback");
+    case Direction::PeerToPeer: return TransferModel::tr("Peer to peer");
     default: return TransferModel::tr("Array to array");
     }
 }
@@ -61,7 +62,7 @@ QString TransferModel::cellText(const Entry& entry, int column)
     case BytesColumn: return toQt(formatBytes(t.bytes));
     case TimeColumn: return toQt(formatSeconds(t.seconds));
     case RateColumn: return QString::number(gigabytesPerSecond(t.bytes, t.seconds), 'f', 2);
-    case PathColumn: return t.direction == Direction::ArrayToArray ? tr("on the device") : toQt(copyPathName(t.path));
+    case PathColumn: return t.direction >= Direction::ArrayToArray ? tr("on the device") : toQt(copyPathName(t.path));
     case DeviceColumn: return entry.deviceId == "cpu" ? tr("cpu (host copy)") : entry.deviceId;
     default:
         return tr("%1 × %2 × %3 %4, %5")

@@ -3,6 +3,8 @@
 #include "ui/widgets/QtText.h"
 
 #include "model/DescriptorText.h"
+#include "workflows/Buffers.h"
+#include "workflows/limits/LargestArray.h"
 #include <QFormLayout>
 
 namespace tb::ui {
@@ -30,6 +32,30 @@ QString driverFieldsText(const Descriptor& descriptor)
         text += fmt::format("\nMip levels   {}", descriptor.mipLevels);
     return toQt(text);
 }
+
+namespace {
+
+struct DriverReport {
+    QString fields;
+    Notes remarks;
+    std::optional<size_t> footprint;
+};
+
+Result<DriverReport> askDriver(const Texture& texture, Device& device)
+{
+    const std::optional<MemoryObject> object = TB_TRY(device.inspect(*texture.array));
+    if (!object)
+        return device.queryDescriptor(*texture.array).map([&](const Descriptor& reported) {
+            return DriverReport{driverFieldsText(reported), {}, device.footprint(texture.descriptor())};
+        });
+    QStringList lines;
+    for (const auto& [name, value] : memoryObjectFields(*object))
+        lines << (value.starts_with("CL_") ? toQt(name + "\n " + value).replace(" | ", "\n ").replace(", ", "\n ")
+                                           : toQt(fmt::format("{:<11}{}", name, value)));
+    return DriverReport{lines.join('\n'), object->remarks};
+}
+
+} // namespace
 
 QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
 {
@@ -65,6 +91,7 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     form->addItem(new QSpacerItem(0, 8));
     form->addRow(caption(tr("As the device reports it")));
     form->addRow(m_driver);
+    form->addRow(m_remarks);
     m_driver->setFont(numberFont());
     m_driver->setWordWrap(false);
     m_empty->setText(tr("Open an array to see its descriptor."));
@@ -110,13 +137,16 @@ void DescriptorPanel::refresh()
     m_memory->setText(toQt(formatBytes(allocatedBytes(descriptor))));
     m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
     m_driver->clear();
-    m_session.jobs().request(
-        array->worker(), this, array,
-        [texture = array->texture()](Device& device) { return device.queryDescriptor(*texture.array); },
-        [this, array](const Result<Descriptor>& reported) {
-            if (array == m_session.current())
-                m_driver->setText(reported ? driverFieldsText(*reported) : toQt(reported.error().message()));
-        });
+    m_session.jobs().request(array->worker(), this, array, std::bind_front(askDriver, array->texture()),
+                             [this, array](const Result<DriverReport>& report) {
+                                 if (array != m_session.current())
+                                     return;
+                                 m_driver->setText(report ? report->fields : toQt(report.error().message()));
+                                 if (report && report->footprint)
+                                     m_memory->setText(toQt(footprintText(array->descriptor(), report->footprint)));
+                                 showInColor(m_remarks, report ? toQt(join(report->remarks, " ")) : QString(),
+                                             Severity::Note);
+                             });
 }
 
 } // namespace tb::ui

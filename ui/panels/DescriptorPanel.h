@@ -37,6 +37,7 @@ private:
     QLabel* m_color = plainLabel("descriptorColor");
     QLabel* m_memory = plainLabel("descriptorMemory");
     QLabel* m_device = plainLabel("descriptorDevice");
+    QLabel* m_remarks = plainLabel("descriptorRemarks");
     QLabel* m_driver = plainLabel("descriptorDriver");
 };
 

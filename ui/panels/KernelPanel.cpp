@@ -108,17 +108,20 @@ void KernelPanel::listExamples(QMenu* menu)
 {
     menu->clear();
     for (const KernelExample& example : kernelExamples(kernelTextureOf(*m_session.current())))
-        menu->addAction(toQt(example.title), [this, source = toQt(example.source)] { m_editor->replaceAll(source); });
+        menu->addAction(toQt(example.title), [this, source = toQt(example.source)] {
+            m_editor->replaceAll(source);
+            showReport({});
+        });
 }
 
 void KernelPanel::openSource()
 {
     chooseFileToOpen(this, tr("Open Kernel"), tr("CUDA (*.cu *.cuh);;All files (*)"), [this](const Path& path) {
         const Result<std::string> text = attempting(fmt::format("read {}", path.string()), readTextFile(path, kMiB));
-        if (text)
-            m_editor->replaceAll(toQt(*text));
-        else
-            Q_EMIT m_session.jobs().failed(text.error());
+        if (!text)
+            return m_session.jobs().failed(text.error());
+        m_editor->replaceAll(toQt(*text));
+        showReport({});
     });
 }
 

@@ -94,8 +94,7 @@ void ResourcesPanel::showDevices()
     m_device->clear();
     m_device->setPlaceholderText(devices.isOpening() ? tr("Starting the device…") : tr("Choose a device"));
     for (const DeviceInfo& info : devices.available())
-        m_device->addItem(info.emulated ? tr("CPU (emulation)") : toQt(info.id + "  " + info.name).remove("NVIDIA "),
-                          toQt(info.id));
+        m_device->addItem(deviceTitle(info), toQt(info.id));
     const DeviceWorker* current = devices.current();
     m_device->setCurrentIndex(current != nullptr && !devices.isOpening() ? m_device->findData(toQt(current->info().id))
                                                                          : -1);
@@ -105,8 +104,13 @@ void ResourcesPanel::showDevices()
     QStringList remarks;
     if (current != nullptr && current->info().emulated)
         remarks << tr("Emulates an H100's limits and texture unit.");
-    for (const auto& [backend, reason] : devices.missing())
-        remarks << toQt(reason);
+    if (current != nullptr && current->info().backend == "opencl")
+        remarks << tr("Drawing, edits and fetches run on the CPU.");
+    // Few miss OpenCL, so the Device menu's tooltips tell of that.
+    for (const auto& [backend, reason] : devices.missing()) {
+        if (backend != "opencl")
+            remarks << toQt(reason);
+    }
     m_remark->setText(remarks.join(' '));
     m_remark->setVisible(!remarks.isEmpty());
     showMemory();

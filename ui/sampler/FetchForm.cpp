@@ -3,6 +3,7 @@
 #include "ui/widgets/QtText.h"
 
 #include <QListView>
+#include <cmath>
 
 namespace tb::ui {
 
@@ -35,6 +36,10 @@ FetchForm::FetchForm(Session& session, QAction* zoomToFetch) : SamplerForm(sessi
             return parsePoint(d.shape(), text, view.point).map([&](const FetchPoint& point) {
                 view.point = point;
                 view.layer = isLayered(d.shape()) ? static_cast<unsigned>(point.index) : view.layer;
+                if (const auto slices = static_cast<double>(d.depth);
+                    d.shape() == Shape::ThreeD && std::isfinite(point.at.z))
+                    view.layer = static_cast<size_t>(std::clamp(
+                        point.at.z / coordinateExtent(d, samplerInUse(view.sampling)).z * slices, 0.0, slices - 1));
             });
         });
     follow([at](const Descriptor& d, const ViewSettings& view) {

@@ -93,7 +93,7 @@ void SamplerPanel::requestFetch(OpenArray& array)
             array.setFetch(fetch ? std::optional(*fetch) : std::nullopt);
             m_report->setVisible(fetch.has_value());
             if (fetch)
-                m_report->showFetch(*fetch, array.worker().info().emulated);
+                m_report->showFetch(*fetch, array.worker().info().computesOnHost());
             else
                 showInColor(m_findings, toQt(fetch.error().message()), Severity::Error);
         });

@@ -1,3 +1,4 @@
+#include "ui/dialogs/BufferDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
@@ -21,12 +22,32 @@ void listDevices(QMenu* menu, const Devices& devices, const DeviceWorker* chosen
     }
 }
 
+/// The current array's device or else the current one, if that is OpenCL's.
+DeviceWorker* openClWorker(const MenuContext& c)
+{
+    for (DeviceWorker* worker :
+         {c.session.current() != nullptr ? &c.array().worker() : nullptr, c.session.devices().current()}) {
+        if (worker != nullptr && worker->info().backend == "opencl")
+            return worker;
+    }
+    return nullptr;
+}
+
+QString whyNoOpenCl(const MenuContext& c)
+{
+    for (const auto& [backend, reason] : c.session.devices().missing()) {
+        if (backend == "opencl")
+            return toQt(reason);
+    }
+    return openClWorker(c) != nullptr ? QString() : Commands::tr("Choose an OpenCL device first.");
+}
+
 } // namespace
 
 void fillDeviceMenu(QMenu* menu, const MenuContext& c)
 {
     Devices& devices = c.session.devices();
-    QMenu* use = menu->addMenu(Commands::tr("&Use for New Arrays"));
+    QMenu* use = named(menu->addMenu(Commands::tr("&Use for New Arrays")), "useDevice");
     QObject::connect(use, &QMenu::aboutToShow, use, [use, &devices] {
         listDevices(use, devices, devices.current(), [&devices](const std::string& id) { devices.select(id); });
     });
@@ -38,6 +59,19 @@ void fillDeviceMenu(QMenu* menu, const MenuContext& c)
     const auto refresh = [move, whyNot = c.commands.needsArray()] { enableUnless(move->menuAction(), whyNot()); };
     QObject::connect(&c.session, &Session::currentChanged, move, refresh);
     refresh();
+
+    const auto whyNoReset = [&devices, needsDevice = c.commands.needsDevice()] {
+        return devices.current() != nullptr && devices.current()->info().emulated
+                   ? Commands::tr("The CPU device has no driver to reset.")
+                   : needsDevice();
+    };
+    c.commands.add(menu,
+                   {"resetDevice", Commands::tr("&Reset Device"), {}, whyNoReset, [c] { c.session.resetDevice(); }});
+    c.commands.add(menu, {"newBuffer",
+                          Commands::tr("New &OpenCL Buffer…"),
+                          {},
+                          [c] { return whyNoOpenCl(c); },
+                          [c] { (new BufferDialog(c.window, c.session, *openClWorker(c)))->open(); }});
     menu->addSeparator();
 }
 

@@ -1,11 +1,11 @@
 #include "ui/shell/MainWindow.h"
 
+#include "ui/bench/BenchmarkPage.h"
 #include "ui/canvas/ReadoutBar.h"
 #include "ui/canvas/ViewBar.h"
 #include "ui/dialogs/FormDialog.h"
-#include "ui/panels/BenchmarkPage.h"
+#include "ui/limits/LimitsPage.h"
 #include "ui/panels/DescriptorPanel.h"
-#include "ui/panels/LimitsPage.h"
 #include "ui/panels/ResourcesPanel.h"
 #include "ui/panels/StatisticsPanel.h"
 #include "ui/panels/TransfersPanel.h"
@@ -200,8 +200,13 @@ void MainWindow::buildDocks()
         addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
     tabifyDockWidget(transfersDock, addDock("texelsDock", tr("Texels"), Qt::BottomDockWidgetArea,
                                             new TexelTable(m_session, m_canvas->navigator())));
-    tabifyDockWidget(transfersDock,
-                     addDock("kernelDock", tr("Kernel"), Qt::BottomDockWidgetArea, new KernelPanel(m_session)));
+    QDockWidget* kernelDock = addDock("kernelDock", tr("Kernel"), Qt::BottomDockWidgetArea, new KernelPanel(m_session));
+    tabifyDockWidget(transfersDock, kernelDock);
+    const auto makeRoomToWrite = [this, kernelDock] {
+        if (const int least = height() * 2 / 5; !kernelDock->visibleRegion().isEmpty() && kernelDock->height() < least)
+            resizeDocks({kernelDock}, {least}, Qt::Vertical);
+    };
+    connect(kernelDock, &QDockWidget::visibilityChanged, this, makeRoomToWrite, Qt::QueuedConnection);
     transfersDock->raise();
 }
 

@@ -23,10 +23,7 @@ QDockWidget* raiseDock(const MenuContext& c, const char* name)
 
 void showKernelDock(const MenuContext& c)
 {
-    QDockWidget* dock = raiseDock(c, "kernelDock");
-    if (const int height = c.window->height() * 2 / 5; dock->height() < height)
-        qobject_cast<QMainWindow*>(c.window)->resizeDocks({dock}, {height}, Qt::Vertical);
-    dock->findChild<QPlainTextEdit*>()->setFocus();
+    raiseDock(c, "kernelDock")->findChild<QPlainTextEdit*>()->setFocus();
 }
 
 } // namespace

@@ -56,4 +56,10 @@ QString extentTitle(const Descriptor& descriptor)
     return text;
 }
 
+QString deviceTitle(const DeviceInfo& device)
+{
+    return device.emulated ? QCoreApplication::translate("Device", "CPU (emulation)")
+                           : toQt(device.id + "  " + device.name).remove("NVIDIA ");
+}
+
 } // namespace tb::ui

@@ -2,6 +2,7 @@
 
 // Between core's types and Qt's.
 
+#include "device/Device.h"
 #include "device/Scene.h"
 #include "model/Descriptor.h"
 
@@ -31,6 +32,8 @@ inline QString asMenuText(QString text)
 {
     return text.replace('&', "&&").replace('\t', ' ');
 }
+/// "cuda:0  H100 80GB HBM3", "CPU (emulation)".
+QString deviceTitle(const DeviceInfo& device);
 /// "Layered cubemap".
 QString shapeTitle(Shape shape);
 /// "512 × 512, 4 cubes".

@@ -13,6 +13,13 @@ void applyTheme(Theme theme);
 
 /// Readable as text on the current theme's window color.
 QColor severityColor(Severity severity);
+/// The same, translucent, to put behind text.
+inline QColor severityTint(Severity severity, int alpha = 70)
+{
+    QColor color = severityColor(severity);
+    color.setAlpha(alpha);
+    return color;
+}
 /// Behind the picture.
 QColor canvasColor();
 QFont numberFont();

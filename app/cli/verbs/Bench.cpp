@@ -1,46 +1,183 @@
-#include "app/cli/Invocation.h"
+#include "app/Backends.h"
+#include "app/cli/ArrayOptions.h"
+#include "app/cli/DescriptorQuestion.h"
+#include "app/cli/Picture.h"
 #include "io/OutputFile.h"
 #include "model/DescriptorText.h"
-#include "workflows/CopyBenchmark.h"
+#include "model/FormatNames.h"
+#include "workflows/bench/Conclusion.h"
+#include "workflows/bench/CopyBenchmark.h"
+#include "workflows/bench/CopyChart.h"
+#include "workflows/code/CodeExport.h"
+#include "workflows/view/Raster.h"
 
 namespace tb::cli {
 namespace {
 
-Result<Answer> runBench(Invocation& invocation)
+template <class T, class Parse>
+Result<std::vector<T>> parseList(std::string_view text, const Parse& parse)
+{
+    std::vector<T> values;
+    for (const std::string& each : split(text, ","))
+        values.push_back(TB_TRY(parse(each)));
+    return values;
+}
+
+Result<void> readBenchArrays(Invocation& invocation, CopyPlan& plan)
 {
     const Arguments& arguments = invocation.arguments();
-    const Path csv = arguments.text("--csv");
-    if (arguments.has("--csv")) {
-        if (!arguments.has("--force"))
-            TB_TRY(checkDoesNotExist(csv));
-        TB_TRY(attempting(fmt::format("write {}", csv.string()), OutputFile::create(csv)));
+    const bool hasInput = arguments.has("IN") || arguments.has("--face-file");
+    if (hasInput || arguments.has("--size")) {
+        if (arguments.has("--from") || arguments.has("--to"))
+            return fail(ErrorKind::BadArgument, "Give either one array, or sizes with --from and --to.");
+        plan.array =
+            hasInput ? TB_TRY(readInputOptions(arguments).and_then(std::bind_front(planInput, std::ref(invocation))))
+                           .descriptor
+                     : TB_TRY(readQuestion(arguments)).descriptor;
+        return {};
     }
-    Device& device = *TB_TRY(invocation.device());
-    Report& report = invocation.report();
-    report.json().update(
-        {{"name", device.info().name}, {"emulated", device.info().emulated}, {"results", Json::array()}});
-    report.line("{}{}", device.info().name, device.info().emulated ? ": these are host copies, not a GPU's" : "");
-    report.line("{:<9} {:<12} {:<8} {:>8} {:>9} {:>8}  {}", "source", "destination", "shape", "size", "median", "GB/s",
-                "data");
+    TB_TRY(arguments.read("--shape", plan.shapes, [](auto text) { return parseList<Shape>(text, parseShape); }));
+    TB_TRY(arguments.read("--format", plan.formats, [](auto text) {
+        return parseList<Format>(text, [](auto name) { return parseFormat(name); });
+    }));
+    TB_TRY(arguments.read("--from", plan.smallest, parseByteCount));
+    return arguments.read("--to", plan.largest, parseByteCount);
+}
 
-    std::vector<CopyMeasurement> all;
-    const auto add = [&](const CopyMeasurement& m) {
-        all.push_back(m);
-        const double rate = gigabytesPerSecond(m.bytes, m.seconds);
-        report.json()["results"].push_back({{"source", m.source()},
-                                            {"destination", m.destination()},
-                                            {"shape", shapeName(m.shape)},
-                                            {"bytes", m.bytes},
-                                            {"seconds", m.seconds},
-                                            {"gb_per_s", rate},
-                                            {"verified", m.verified}});
-        report.line("{:<9} {:<12} {:<8} {:>8} {:>9} {:>8.2f}  {}", m.source(), m.destination(), shapeName(m.shape),
-                    formatBytes(m.bytes), formatSeconds(m.seconds), rate, m.verified ? "verified" : "WRONG");
-    };
-    report.notes(TB_TRY(runCopyBenchmark(device, arguments.has("--quick"), add, invocation.progress())));
+Result<CopyPlan> readCopyPlan(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    CopyPlan plan;
+    TB_TRY(readBenchArrays(invocation, plan));
+    TB_TRY(arguments.read("--paths", plan.routes, parseRoutes));
+    TB_TRY(arguments.read("--repeats", plan.repeats, parseCount));
+    if (plan.repeats && (*plan.repeats == 0 || *plan.repeats > 1'000'000))
+        return fail(ErrorKind::BadArgument, "--repeats takes 1 to 1000000.");
+    TB_TRY(arguments.read("--scheduling", plan.scheduling,
+                          [](auto text) { return parseEnum<Scheduling>(text, kSchedulingNames); }));
+    plan.quick = arguments.has("--quick");
+    plan.matrix = plan.routes.empty() || arguments.has("--matrix");
+    plan.streams = plan.routes.empty() || arguments.has("--streams");
+    plan.asynchronous = arguments.has("--async");
+    plan.infersDirection = arguments.has("--infer-direction");
+    plan.byRegion = arguments.has("--region");
+    return plan;
+}
+
+void reportResult(Report& report, const CopyResult& r, const CopyRun& overlay)
+{
+    const auto other = std::ranges::find_if(overlay.results, [&](const CopyResult& o) {
+        return std::tie(o.route, o.shape, o.format, o.bytes) == std::tie(r.route, r.shape, r.format, r.bytes);
+    });
+    report.line("{:<14} {:<14} {:<15} {:>8} {:>9} {:>6.1f}% {:>8.2f} {:>9}  {}{}", copyEndName(r.route.source),
+                copyEndName(r.route.destination), fmt::format("{} {}", shapeName(r.shape), r.format.name()),
+                formatBytes(r.bytes), formatSeconds(r.wall.median), r.wall.spread * 100, r.rate(),
+                r.events ? formatSeconds(r.events->median) : "-", r.verified ? "verified" : "WRONG",
+                other != overlay.results.end() ? fmt::format(", saved run {:.2f} GB/s", other->rate()) : "");
+}
+
+void reportMatrix(Report& report, const CopyRun& run)
+{
+    const auto [sources, destinations] = matrixEnds(run);
+    std::string line = fmt::format("{:<15}", "from \\ to");
+    for (const CopyEnd destination : destinations)
+        line += fmt::format(" {:>9}", copyEndName(destination));
+    report.line("\nGB/s for {}\n{}", run.focus, line);
+    for (const CopyEnd source : sources) {
+        line = fmt::format("{:<15}", copyEndName(source));
+        for (const CopyEnd destination : destinations) {
+            const CopyResult* found = run.atFocus({source, destination});
+            line += fmt::format(" {:>{}}", found != nullptr ? fmt::format("{:.1f}", found->rate()) : "-",
+                                std::max<size_t>(copyEndName(destination).size(), 9));
+        }
+        report.line("{}", line);
+    }
+}
+
+void reportSummary(Report& report, const CopyRun& run)
+{
+    report.json().update(Json::parse(copyRunToJson(run)));
+    reportMatrix(report, run);
+    report.line("");
+    for (const StreamsResult& r : run.concurrency)
+        report.line("{:<9} on {:<10} {:>8.2f} GB/s  {:.2f}x  {}", kTrafficNames[static_cast<size_t>(r.traffic)],
+                    counted(r.streams, "stream"), gigabytesPerSecond(r.bytes, r.seconds), r.gain,
+                    r.verified ? "verified" : "WRONG");
+    for (const std::string& sentence : conclude(run).sentences)
+        report.line("{}", sentence);
+}
+
+struct BenchFiles {
+    CopyRun overlay;
+    ChartSettings chart;
+    CodeApi api = CodeApi::Runtime;
+};
+
+/// Before the run, so that a mistake does not cost its time.
+Result<BenchFiles> prepareBenchFiles(const Arguments& arguments)
+{
+    for (const char* option : {"--csv", "--png", "--code"}) {
+        const Path path = arguments.text(option);
+        if (arguments.has(option) && !arguments.has("--force"))
+            TB_TRY(checkDoesNotExist(path));
+        if (arguments.has(option))
+            TB_TRY(attempting(fmt::format("write {}", path.string()), OutputFile::create(path)));
+    }
+    if (arguments.has("--png") && toLower(Path(arguments.text("--png")).extension().string()) != ".png")
+        return fail(ErrorKind::BadArgument, "The name for --png ends in .png.");
+    BenchFiles files;
+    if (arguments.has("--overlay"))
+        files.overlay = TB_TRY(readCopyRun(arguments.text("--overlay")));
+    TB_TRY(arguments.read("--plot", files.chart.metric,
+                          [](auto text) { return parseEnum<ChartMetric>(text, kChartMetricNames); }));
+    TB_TRY(arguments.read("--api", files.api, [](auto text) { return parseEnum<CodeApi>(text, kCodeApiNames); }));
+    return files;
+}
+
+Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, const CopyRun& run,
+                             const Descriptor& focus)
+{
+    const Arguments& arguments = invocation.arguments();
     if (arguments.has("--csv"))
-        TB_TRY(writeTextFile(csv, copyMeasurementsToCsv(all)));
-    if (!std::ranges::all_of(all, &CopyMeasurement::verified))
+        TB_TRY(writeTextFile(arguments.text("--csv"), copyRunToCsv(run)));
+    if (arguments.has("--png")) {
+        const auto width = static_cast<size_t>(files.chart.width);
+        std::vector<texel::Pixel> pixels(width * static_cast<size_t>(files.chart.height), 0xff1b1d21);
+        rasterize(composeChart(run, files.overlay, files.chart).annotations, pixels, static_cast<int>(width));
+        TB_TRY(savePicture(invocation, std::move(pixels), width, arguments.text("--png")));
+    }
+    if (!arguments.has("--code"))
+        return {};
+    const std::optional<MemoryKind> winner = conclude(run).winner;
+    if (!winner)
+        return fail(ErrorKind::BadArgument, "--code needs an upload from host memory among the paths.");
+    return writeTextFile(arguments.text("--code"), TB_TRY(generateUploadProgram(files.api, focus, *winner)));
+}
+
+Result<Answer> runBench(Invocation& invocation)
+{
+    const BenchFiles files = TB_TRY(prepareBenchFiles(invocation.arguments()));
+    const CopyPlan plan = TB_TRY(readCopyPlan(invocation));
+    Device& device = *TB_TRY(invocation.device());
+    const Descriptor focus = TB_TRY(planArrays(plan, device.limits())).focus;
+    std::unique_ptr<Device> peer;
+    if (Notes ignored; invocation.arguments().has("--peer"))
+        peer = TB_TRY(openDevice(allBackends(), invocation.arguments().text("--peer"), ignored));
+
+    Report& report = invocation.report();
+    CopyRun run;
+    const auto follow = [&](const CopyRun& now) {
+        if (run.results.empty())
+            report.line("{}: {}\n{:<14} {:<14} {:<15} {:>8} {:>9} {:>7} {:>8} {:>9}  {}", now.deviceName, now.method,
+                        "source", "destination", "array", "size", "median", "spread", "GB/s", "events", "data");
+        if (now.results.size() > run.results.size())
+            reportResult(report, now.results.back(), files.overlay);
+        run = now;
+    };
+    report.notes(TB_TRY(runCopyBenchmark(device, peer.get(), plan, follow, invocation.progress())));
+    reportSummary(report, run);
+    TB_TRY(writeBenchFiles(invocation, files, run, focus));
+    if (!run.isVerified())
         return fail(ErrorKind::DeviceError, "Some copies delivered wrong data.");
     return Answer::Yes;
 }
@@ -49,11 +186,29 @@ Result<Answer> runBench(Invocation& invocation)
 
 Verb benchVerb()
 {
-    return {"bench", "Time copies between host memory and arrays", "texelbench-cli bench --quick --csv copies.csv",
-            Options{{"--quick", "", "Stop at 64 MiB and repeat less, to end in seconds"},
-                    {"--csv", "FILE", "Also write the results as CSV"}} +
-                forceOption() + deviceOption(),
-            runBench};
+    const Options own{
+        {"--quick", "", "Stop at 64 MiB and repeat less, to end in seconds"},
+        {"--paths", "SOURCE:DESTINATION,...",
+         "Of pageable, pinned, write-combined, registered, staged, threaded, device-copy, linear, pitched, array, "
+         "memset, peer and peer-via-host. One name alone is to and from an array"},
+        {"--from", "BYTES", "The smallest size, as in 4K. Without an input or --size, --shape and --format take lists"},
+        {"--to", "BYTES", "The largest size, as in 256M"},
+        {"--repeats", "N", "After one copy that warms up"},
+        {"--matrix", "", "With --paths: also every pair of memory kinds"},
+        {"--streams", "", "With --paths: also several streams, and both directions at once"},
+        {"--async", "", "Time a call on a stream and the wait for it, instead of a blocking call"},
+        {"--infer-direction", "", "Let the driver find the direction, as with cudaMemcpyDefault"},
+        {"--region", "", "Copy the middle half of the width and height"},
+        {"--scheduling", "auto|spin|yield|block", "How the host waits for a CUDA device"},
+        {"--peer", "DEVICE", "Also time copies from an array on this device"},
+        {"--overlay", "JSON", "A saved run to show beside this one"},
+        {"--csv", "FILE", "Also write the results as CSV"},
+        {"--png", "FILE", "Also write the plot"},
+        {"--plot", "speed|latency", "What --png shows"},
+        {"--code", "FILE", "Also write a program that uploads from the winning memory"},
+        {"--api", "runtime|driver|cupy", "For --code"}};
+    return {"bench", "Time copies between every kind of host and device memory, and tell which to take",
+            "texelbench-cli bench --quick --csv copies.csv", own + inputOptions() + forceOption(), runBench};
 }
 
 } // namespace tb::cli

@@ -42,11 +42,16 @@ Result<Answer> runCheck(Invocation& invocation)
         validation.problems = samplingProblems(descriptor, sampling);
         warnings = validation.isValid() ? samplingWarnings(descriptor, sampling) : warnings;
     }
-    const size_t bytes = allocatedBytes(descriptor);
+    std::optional<size_t> footprint;
+    if (isDescriptorValid && !isProfile)
+        footprint = TB_TRY(invocation.device())->footprint(descriptor);
+    const size_t bytes = footprint.value_or(allocatedBytes(descriptor));
 
     Report& report = invocation.report();
     report.notes(validation.notes);
-    report.json().update({{"valid", validation.isValid()}, {"fits_memory", bytes <= memory}});
+    report.json().update({{"valid", validation.isValid()},
+                          {"fits_memory", bytes <= memory},
+                          {"footprint", footprint ? Json(*footprint) : Json()}});
     report.json().update(descriptorJson(descriptor));
     report.line("{} on {}", validation.isValid() ? "Valid" : "Refused", limits.name);
     if (!question.channelDescProblem) {

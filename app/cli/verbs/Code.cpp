@@ -41,6 +41,8 @@ Result<Answer> runCode(Invocation& invocation)
     SamplingRequest request = TB_TRY(readSampling(arguments, descriptor));
     Sampling& sampling = request.sampling;
     // The program is ours to get right, so it says what the hardware would do anyway, and it checks every level.
+    if (!sampling.sampler.normalizedCoordinates && descriptor.levelCount() > 1 && arguments.has("--at"))
+        report.notes({"An array of several levels takes normalized coordinates, so --at goes from 0 to 1."});
     sampling.sampler.normalizedCoordinates =
         sampling.sampler.normalizedCoordinates || defaultSampler(descriptor).normalizedCoordinates;
     if (sampling.method.call == FetchCall::Plain && descriptor.levelCount() > 1)

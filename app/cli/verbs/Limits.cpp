@@ -1,19 +1,155 @@
-#include "app/cli/Invocation.h"
-#include "model/Profile.h"
+#include "app/Backends.h"
+#include "app/cli/ArrayOptions.h"
+#include "app/cli/DescriptorQuestion.h"
+#include "model/DescriptorText.h"
+#include "workflows/limits/LargestArray.h"
+#include "workflows/limits/Profiles.h"
+#include "workflows/limits/SupportMatrix.h"
 
 namespace tb::cli {
 namespace {
 
-Result<Answer> runLimits(Invocation& invocation)
+void reportAttributes(Report& report, const Limits& limits)
 {
-    const Limits limits = TB_TRY(invocation.limits());
-    Report& report = invocation.report();
-    report.json().update(Json::parse(profileToJson(limits)));
-    report.line("{}", limits.name);
     report.line("{:<48} {} ({})", "total memory", limits.totalMemory, formatBytes(limits.totalMemory));
-    report.line("{:<48} {}.{}", "driver's CUDA version", limits.driverVersion / 1000, limits.driverVersion % 1000 / 10);
+    if (limits.driverVersion > 0)
+        report.line("{:<48} {}", "driver's CUDA version", driverVersionText(limits));
     for (const auto& [name, value] : limits.attributes)
         report.line("{:<48} {}", name, value);
+}
+
+Result<Limits> limitsNamed(const std::string& name)
+{
+    const Backends backends = allBackends();
+    if (std::ranges::count(backends, toLower(split(name, ":").front()), &Backend::name) == 0)
+        return readProfile(name);
+    Notes ignored;
+    return TB_TRY(openDevice(backends, name, ignored))->limits();
+}
+
+Result<void> reportDifferences(Report& report, const Limits& first, const std::vector<std::string>& others)
+{
+    std::vector<Limits> all{first};
+    for (const std::string& name : others)
+        all.push_back(TB_TRY(limitsNamed(name)));
+    std::map<std::string, Json> rows;
+    for (size_t column = 0; column < all.size(); ++column) {
+        report.json()["compared"].push_back(all[column].name);
+        report.line("{}: {}", column + 1, all[column].name);
+        all[column].attributes["total_memory"] = static_cast<std::int64_t>(all[column].totalMemory);
+        all[column].attributes["driver_version"] = all[column].driverVersion;
+        for (const auto& [name, value] : all[column].attributes)
+            rows.try_emplace(name, all.size(), Json()).first->second[column] = value;
+    }
+    Json& differences = report.json()["differences"] = Json::object();
+    for (const auto& [name, values] : rows) {
+        if (std::ranges::count(values, values.front()) == std::ssize(values))
+            continue;
+        differences[name] = values;
+        std::string line = fmt::format("{:<52}", name);
+        for (const Json& value : values)
+            line += fmt::format(" {:>13}", value.is_null() ? "-" : value.dump());
+        report.line("{}", line);
+    }
+    report.line("{} of {} differ.", differences.size(), counted(rows.size(), "limit"));
+    return {};
+}
+
+void reportSupport(Report& report, const std::vector<SupportCell>& cells)
+{
+    std::string line = fmt::format("{:<24}", "format");
+    for (const Shape shape : kShapes)
+        line += fmt::format(" {:<6}", shapeName(shape));
+    report.line("{}", line);
+    Json support = Json::array();
+    Json disagreements = Json::array();
+    for (size_t index = 0; index < cells.size(); index += kSupportVariants.size()) {
+        const SupportCell& first = cells[index];
+        std::string letters;
+        Json variants = Json::array();
+        for (const SupportCell& cell : std::span(cells).subspan(index, kSupportVariants.size())) {
+            letters += cell.disagrees() ? '!' : cell.letter();
+            if (cell.isSupported())
+                variants.push_back(kSupportVariants[cell.variant].name);
+            if (cell.disagrees())
+                disagreements.push_back(cell.describe());
+        }
+        support.push_back({{"format", first.format.name()},
+                           {"shape", shapeName(first.shape)},
+                           {"supported", variants},
+                           {"probed", first.probed.has_value()},
+                           {"stand_in", first.probed == Support::StandIn}});
+        line = (first.shape == kShapes.front() ? fmt::format("{:<24}", first.format.name()) : line) +
+               fmt::format(" {:<{}}", letters, shapeName(first.shape).size());
+        if (first.shape == kShapes.back())
+            report.line("{}", line);
+    }
+    report.line("{}\n{}", kSupportLegend, summarizeSupport(cells));
+    for (const Json& sentence : disagreements)
+        report.line("{}", sentence.get<std::string>());
+    report.json().update({{"support", support}, {"disagreements", disagreements}});
+}
+
+Result<void> reportSizes(Invocation& invocation, const Limits& limits, Device* device)
+{
+    Report& report = invocation.report();
+    ImportRequest given;
+    TB_TRY(readDescriptorOptions(invocation.arguments(), given));
+    if (!given.format)
+        return fail(ErrorKind::BadArgument, "Give the array's --format.");
+    Descriptor like =
+        Descriptor::of(given.shape.value_or(given.layers ? Shape::TwoDLayered : Shape::TwoD), {},
+                       given.layers.value_or(1), *given.format, given.flags.value_or(0), given.mipLevels ? 1 : 0);
+    if (!given.size.empty()) {
+        like = TB_TRY(readQuestion(invocation.arguments())).descriptor;
+        TB_TRY(refuseProblems(validate(like, limits).problems));
+        const std::optional<size_t> footprint = device != nullptr ? device->footprint(like) : std::nullopt;
+        report.json().update({{"bytes", arrayBytes(like)}, {"footprint", footprint ? Json(*footprint) : Json()}});
+        report.line("{:<8} {}\n{:<8} {}", "array", summary(like), "", footprintText(like, footprint));
+    }
+    const LargestArray largest = TB_TRY(findLargestArray(like, limits, device));
+    Json& json = report.json()["largest"] = descriptorJson(largest.descriptor);
+    json.update({{"footprint", largest.footprint ? Json(*largest.footprint) : Json()}, {"bound", largest.bound}});
+    report.line("{:<8} {}\n{:<8} {}\n{:<8} {}", "largest", summary(largest.descriptor), "",
+                footprintText(largest.descriptor, largest.footprint), "", largest.bound);
+    return {};
+}
+
+void reportPeers(Report& report)
+{
+    Json& peers = report.json()["peers"] = Json::object();
+    for (const Backend& backend : allBackends()) {
+        for (const DeviceInfo& device : backend.enumerate().devices) {
+            peers[device.id] = device.peers;
+            report.line("{:<9} {}", device.id,
+                        device.peers.empty() ? "has no peers: copies from other devices go through the host"
+                                             : "can access " + joinAsSentence(device.peers, 64));
+        }
+    }
+}
+
+Result<Answer> runLimits(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    const Limits limits = TB_TRY(invocation.limits());
+    Device* device = arguments.has("--profile") ? nullptr : TB_TRY(invocation.device());
+    Report& report = invocation.report();
+    report.json().update(Json::parse(profileToJson(limits)));
+    const bool asksForSizes =
+        std::ranges::any_of(descriptorOptions(), [&](const Option& option) { return arguments.has(option.name); });
+
+    if (arguments.has("--compare"))
+        TB_TRY(reportDifferences(report, limits, arguments.all("--compare")));
+    else
+        report.line("{}", limits.name);
+    if (arguments.has("--support"))
+        reportSupport(report, TB_TRY(probeSupport(limits, device, invocation.progress())));
+    if (asksForSizes)
+        TB_TRY(reportSizes(invocation, limits, device));
+    if (arguments.has("--peers"))
+        reportPeers(report);
+    if (!asksForSizes && !arguments.has("--compare") && !arguments.has("--support") && !arguments.has("--peers"))
+        reportAttributes(report, limits);
     return Answer::Yes;
 }
 
@@ -21,8 +157,17 @@ Result<Answer> runLimits(Invocation& invocation)
 
 Verb limitsVerb()
 {
-    return {"limits", "Show the limits of a device or profile", "texelbench-cli limits --json > my-gpu.json",
-            limitsOptions(), runLimits};
+    return {
+        "limits",
+        "Show the limits of a device or profile; with --format, the largest such array, and with --size its footprint",
+        "texelbench-cli limits --json > my-gpu.json",
+        limitsOptions() +
+            Options{{"--compare", "DEVICE|PROFILE", "Show what differs from this one", true},
+                    {"--support", "",
+                     "Ask the driver about every format, shape and flag, and check the validator against it"},
+                    {"--peers", "", "Show which devices can access each other's memory"}} +
+            descriptorOptions(),
+        runLimits};
 }
 
 } // namespace tb::cli

@@ -1,5 +1,6 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/Picture.h"
 #include "app/cli/SamplerOptions.h"
 #include "model/DescriptorText.h"
 #include "sampler/FetchText.h"
@@ -188,26 +189,6 @@ Result<void> paintSeams(Invocation& invocation, const Texture& texture, const Co
     return {};
 }
 
-Result<void> savePicture(Invocation& invocation, std::vector<texel::Pixel> pixels, const Viewport& viewport)
-{
-    for (texel::Pixel& pixel : pixels)
-        pixel = (pixel & 0xff00ff00) | (pixel >> 16 & 0xff) | (pixel & 0xff) << 16;
-    Device& device = *TB_TRY(invocation.device());
-    const Descriptor descriptor = Descriptor::of(
-        Shape::TwoD, {static_cast<size_t>(viewport.width), static_cast<size_t>(viewport.height), 1}, 1, {});
-    const ArrayPtr array = TB_TRY(device.create(descriptor));
-    TB_TRY(device.upload(wholeLevel(*array), std::as_bytes(std::span(pixels)), {.logged = false}));
-    const Texture picture{array, {ColorSpace::Srgb}};
-    const ExportPlan plan = TB_TRY(planExport(
-        descriptor, picture.tags,
-        {.path = invocation.arguments().text("--output"), .replace = invocation.arguments().has("--force")}));
-    TB_TRY(runExport(plan, picture, device, invocation.progress()));
-    invocation.report().json().update(
-        {{"width", viewport.width}, {"height", viewport.height}, {"files", {plan.files[0].path.string()}}});
-    invocation.report().line("wrote {} ({}x{})", plan.files[0].path.string(), viewport.width, viewport.height);
-    return {};
-}
-
 Result<Answer> runRender(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
@@ -264,7 +245,10 @@ Result<Answer> runRender(Invocation& invocation)
     const ValueRange range = view.range.value_or(typeRange(texture.array->format()));
     invocation.report().json().update(
         {{"view", kViewModeNames[static_cast<size_t>(view.mode)]}, {"black", range.black}, {"white", range.white}});
-    TB_TRY(savePicture(invocation, std::move(pixels), viewport));
+    const Path file = TB_TRY(savePicture(invocation, std::move(pixels), viewport.width, arguments.text("--output")));
+    invocation.report().json().update(
+        {{"width", viewport.width}, {"height", viewport.height}, {"files", {file.string()}}});
+    invocation.report().line("wrote {} ({}x{})", file.string(), viewport.width, viewport.height);
     return Answer::Yes;
 }
 

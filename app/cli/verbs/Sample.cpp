@@ -87,7 +87,10 @@ void reportExplanation(const FetchExplanation& fetch, Report& report)
                                   {"border", tap.isBorder},
                                   {"weight", tap.weight / 256},
                                   {"value", numbersJson(value, fetch.integers)}});
-        report.line("  {:<8} {:<22} {}", weightText(tap.weight), place, numbers(value, fetch.viewed.format.channels()));
+        const std::string part = {'.', "xyzw"[(json["texels"].size() - 1) % 4]};
+        report.line("  {:<8} {:<22} {}",
+                    fetch.sampling.method.call == FetchCall::Gather ? part : weightText(tap.weight), place,
+                    numbers(value, fetch.viewed.format.channels()));
     }
     if (!fetch.caveat.empty())
         report.line("  {}", fetch.caveat);
@@ -108,7 +111,8 @@ Result<Answer> runSample(Invocation& invocation)
     const std::vector<FetchPoint> points = TB_TRY(readPoints(arguments, plan.descriptor.shape(), request.point));
     const Texture texture = TB_TRY(loadInput(invocation, plan));
     Device& device = *TB_TRY(invocation.device());
-    if (const std::string why = whyApproximate(plan.descriptor, sampling); device.info().emulated && !why.empty())
+    if (const std::string why = whyApproximate(plan.descriptor, sampling);
+        device.info().computesOnHost() && !why.empty())
         report.notes({why});
 
     const std::vector<texel::Bits> words = TB_TRY(device.sample(*texture.array, sampling, points));

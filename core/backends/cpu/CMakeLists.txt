@@ -1,5 +1,5 @@
 set(pixel_loops CpuCompress.cpp CpuDrawing.cpp CpuKernels.cpp PanoramaRow.cpp RowSampler.cpp)
-texelbench_module(cpu SOURCES CpuDevice.cpp CpuSampling.cpp DecodedLevel.cpp ${pixel_loops} PUBLIC tb_device)
+texelbench_module(cpu SOURCES CpuCopyEngine.cpp CpuDevice.cpp CpuSampling.cpp DecodedLevel.cpp ${pixel_loops} PUBLIC tb_device)
 # These are the slowest files to compile, so they stay apart and build side by side.
 set_source_files_properties(${pixel_loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # At -O2, GCC leaves the four channels of a texel to four turns of a loop.

@@ -3,6 +3,8 @@
 #include "base/Checked.h"
 #include "base/Parallel.h"
 #include "base/SystemMemory.h"
+#include "cpu/CpuArray.h"
+#include "cpu/CpuCopyEngine.h"
 #include "cpu/CpuDrawing.h"
 #include "cpu/CpuKernels.h"
 #include "cpu/CpuSampling.h"
@@ -11,35 +13,9 @@
 namespace tb {
 namespace {
 
-using UsedBytes = std::shared_ptr<std::atomic<size_t>>;
-
-class CpuArray final : public Array {
-public:
-    CpuArray(HostImage image, UsedBytes used)
-        : Array(image.descriptor()), m_image(std::move(image)), m_used(std::move(used))
-    {
-        *m_used += arrayBytes(descriptor());
-    }
-    ~CpuArray() override { *m_used -= arrayBytes(descriptor()); }
-
-    const HostImage& image() const { return m_image; }
-    cpu::DecodedLevels& decoded() { return m_decoded; }
-
-private:
-    HostImage m_image;
-    cpu::DecodedLevels m_decoded;
-    UsedBytes m_used;
-};
-
-const HostImage& imageOf(const Array& array)
-{
-    return static_cast<const CpuArray&>(array).image();
-}
-
-void noteWritten(const ArrayRegion& part)
-{
-    static_cast<CpuArray&>(*part.array).decoded()[part.region.level].invalidate(part.region);
-}
+using cpu::CpuArray;
+using cpu::imageOf;
+using cpu::noteWritten;
 
 cpu::Source sourceOf(const ArrayRegion& part)
 {
@@ -77,7 +53,8 @@ Limits cpuLimits(Limits profile, size_t memoryBudget)
 
 class CpuDevice final : public Device {
 public:
-    CpuDevice(const Limits& profile, size_t memoryBudget) : Device(cpuInfo(profile), cpuLimits(profile, memoryBudget))
+    CpuDevice(DeviceInfo info, const Limits& profile, size_t memoryBudget)
+        : Device(std::move(info), cpuLimits(profile, memoryBudget))
     {
     }
 
@@ -88,6 +65,8 @@ public:
     }
     std::vector<CopyPath> copyPaths() const override { return {CopyPath::Pageable, CopyPath::Threaded}; }
     Result<HostBuffer> allocatePinned(size_t bytes) override { return HostBuffer::allocate(bytes); }
+    CopyEngine& copyEngine() override { return *m_engine; }
+
     Result<Descriptor> queryDescriptor(const Array& array) override { return imageOf(array).descriptor(); }
 
 protected:
@@ -100,6 +79,13 @@ protected:
         }
         HostImage image = TB_TRY(HostImage::allocate(descriptor));
         return std::make_shared<CpuArray>(std::move(image), m_used);
+    }
+
+    Result<void> doReset(std::span<Array* const> arrays) override
+    {
+        for (Array* array : arrays)
+            static_cast<CpuArray*>(array)->decoded().clear();
+        return {};
     }
 
     Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override
@@ -172,14 +158,19 @@ protected:
 private:
     size_t unusedBudget() const { return limits().totalMemory - *m_used; }
 
-    UsedBytes m_used = std::make_shared<std::atomic<size_t>>(0);
+    cpu::UsedBytes m_used = std::make_shared<std::atomic<size_t>>(0);
+    std::unique_ptr<CopyEngine> m_engine = cpu::makeCopyEngine(*this);
 };
 
 } // namespace
 
-std::unique_ptr<Device> makeCpuDevice(const Limits& profile, size_t memoryBudget)
+std::unique_ptr<Device> makeCpuDevice(const Limits& profile, size_t memoryBudget, const std::string& id,
+                                      const std::vector<std::string>& peers)
 {
-    return std::make_unique<CpuDevice>(profile, memoryBudget);
+    DeviceInfo info = cpuInfo(profile);
+    info.id = id;
+    info.peers = peers;
+    return std::make_unique<CpuDevice>(std::move(info), profile, memoryBudget);
 }
 
 Backend cpuBackend()

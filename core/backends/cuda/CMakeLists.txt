@@ -4,7 +4,8 @@ if(NOT TEXELBENCH_HAS_CUDA)
 endif()
 
 texelbench_module(cuda
-    SOURCES CudaArray.cpp CudaBackend.cpp CudaDevice.cpp Driver.cpp FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
+    SOURCES CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp Driver.cpp
+        FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
             TextureObject.cpp Compress.cu Drawing.cu Kernels.cu Sampling.cu Survey.cu
     PUBLIC tb_device
     PRIVATE ${CMAKE_DL_LIBS})

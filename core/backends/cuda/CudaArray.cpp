@@ -22,26 +22,30 @@ struct CopyEnd {
     CUarray array;
     void* memory;
     size_t xBytes, y, z, pitch;
+    size_t imageRows = 0; ///< 0 for the rows of the copy.
 };
 
 CopyEnd endAt(const PlaneBox& box)
 {
     if (box.array != nullptr)
         return {CU_MEMORYTYPE_ARRAY, box.array, nullptr, box.xBytes, box.y, box.z, 0};
-    return {CU_MEMORYTYPE_DEVICE,
+    return {box.memoryType,
             nullptr,
             asPointer(box.address) + box.y * box.pitch + box.xBytes,
             0,
             0,
             0,
-            box.rows > 1 ? box.pitch : box.rowBytes};
+            box.rows > 1 || box.images > 1 ? box.pitch : box.rowBytes,
+            box.imageRows};
 }
 
 CUDA_MEMCPY3D copyBetween(const CopyEnd& source, const CopyEnd& target, const PlaneBox& size)
 {
     CUDA_MEMCPY3D copy{};
     copy.WidthInBytes = size.rowBytes;
-    copy.Height = copy.srcHeight = copy.dstHeight = size.rows;
+    copy.Height = size.rows;
+    copy.srcHeight = std::max(source.imageRows, size.rows);
+    copy.dstHeight = std::max(target.imageRows, size.rows);
     copy.Depth = size.images;
     copy.srcMemoryType = source.type;
     copy.srcArray = source.array;
@@ -118,6 +122,9 @@ Result<void> CudaArray::allocate()
     else
         TB_TRY(TB_CU(cuArray3DCreate, m_array.out(), &raw));
 
+    if (d.has(flag::kSparse | flag::kDeferredMapping))
+        return {};
+
     for (unsigned index = 0; index < m_levels.size(); ++index) {
         Level& level = m_levels[index];
         level.array = m_array.get();
@@ -137,6 +144,29 @@ Result<void> CudaArray::allocate()
         m_levels[0].planes[0] = m_yuy2Texels.get();
     }
     return {};
+}
+
+void CudaArray::release()
+{
+    m_mirror.reset();
+    m_usersTexture.reset();
+    m_texture.reset();
+    m_levels.clear();
+    m_levels.resize(descriptor().levelCount());
+    m_yuy2Texels.reset();
+    m_memory.reset();
+    m_mipmapped.reset();
+    m_array.reset();
+}
+
+Result<size_t> CudaArray::requiredBytes() const
+{
+    CUDA_ARRAY_MEMORY_REQUIREMENTS required{};
+    if (m_mipmapped)
+        TB_TRY(TB_CU(cuMipmappedArrayGetMemoryRequirements, &required, m_mipmapped.get(), m_context->device()));
+    else
+        TB_TRY(TB_CU(cuArrayGetMemoryRequirements, &required, m_array.get(), m_context->device()));
+    return required.size;
 }
 
 Result<Descriptor> CudaArray::queryMemory()
@@ -173,7 +203,8 @@ Result<Descriptor> CudaArray::queryDescriptor()
     CUarray level = nullptr;
     while (m_mipmapped && driver().cuMipmappedArrayGetLevel(&level, m_mipmapped.get(), levels) == CUDA_SUCCESS)
         ++levels;
-    return Descriptor{raw.Width, raw.Height, raw.Depth, reported, raw.Flags, levels};
+    return Descriptor{raw.Width, raw.Height,    raw.Depth, reported, raw.Flags,
+                      levels,    Memory::Array, 0,         0,        descriptor().memoryFlags};
 }
 
 std::vector<PlaneBox> CudaArray::boxes(const Region& region) const
@@ -183,9 +214,9 @@ std::vector<PlaneBox> CudaArray::boxes(const Region& region) const
     for (size_t index = 0; index < layout.planeCount; ++index) {
         const PlaneLayout& plane = layout.planes[index];
         all.push_back({m_levels[region.level].planes[index], m_memory.get() + descriptor().offset,
-                       rowPitch(descriptor()), region.x / plane.element.width * plane.element.bytes,
-                       region.y / plane.element.height, region.z, plane.rowBytes, plane.rows, region.size.depth,
-                       plane.offset, layout.imageBytes});
+                       rowPitch(descriptor()), 0, CU_MEMORYTYPE_DEVICE,
+                       region.x / plane.element.width * plane.element.bytes, region.y / plane.element.height, region.z,
+                       plane.rowBytes, plane.rows, region.size.depth, plane.offset, layout.imageBytes});
     }
     // Only linear memory has rows longer than this, which would fit neither a staging chunk nor a copy's pitch.
     constexpr size_t kLongestRow = 4 * kMiB;

@@ -10,6 +10,8 @@ struct PlaneBox {
     CUarray array = nullptr; ///< Null for linear and pitched memory, which have the next two instead.
     CUdeviceptr address = 0;
     size_t pitch = 0;
+    size_t imageRows = 0; ///< From one image to the next, where memory has several.
+    CUmemorytype memoryType = CU_MEMORYTYPE_DEVICE;
     size_t xBytes = 0;
     size_t y = 0;
     size_t z = 0;
@@ -33,6 +35,13 @@ public:
     static Result<std::shared_ptr<CudaArray>> create(ContextPtr context, const Descriptor& descriptor);
     CudaArray(ContextPtr context, const Descriptor& descriptor);
     ~CudaArray() override;
+
+    /// Both are for a restart of the context, and for asking the driver about a descriptor that is not validated.
+    Result<void> allocate();
+    void release();
+    const Context& context() const { return *m_context; }
+    /// Only for an array with the deferred-mapping flag.
+    Result<size_t> requiredBytes() const;
 
     Result<Descriptor> queryDescriptor();
     std::vector<PlaneBox> boxes(const Region& region) const;
@@ -67,7 +76,6 @@ private:
         OwnedSurface surface;
     };
 
-    Result<void> allocate();
     CUDA_RESOURCE_DESC resource(size_t plane) const;
     Result<Descriptor> queryMemory();
     Result<void> copyPlanes(const Region& region, Direction direction, CUmemorytype type, void* memory) const;

@@ -11,7 +11,16 @@ Result<DeviceInfo> describeDevice(int ordinal)
     std::array<char, 256> name{};
     TB_TRY(TB_CU(cuDeviceGet, &device, ordinal));
     TB_TRY(TB_CU(cuDeviceGetName, name.data(), static_cast<int>(name.size() - 1), device));
-    return DeviceInfo{fmt::format("cuda:{}", ordinal), name.data(), "cuda"};
+    DeviceInfo info{fmt::format("cuda:{}", ordinal), name.data(), "cuda"};
+    if (std::array<char, 32> address{};
+        TB_CU(cuDeviceGetPCIBusId, address.data(), static_cast<int>(address.size() - 1), device))
+        info.pciAddress = toLower(address.data());
+    CUdevice other = 0;
+    for (int peer = 0; driver().cuDeviceGet(&other, peer) == CUDA_SUCCESS; ++peer) {
+        if (int can = 0; peer != ordinal && TB_CU(cuDeviceCanAccessPeer, &can, device, other) && can != 0)
+            info.peers.push_back(fmt::format("cuda:{}", peer));
+    }
+    return info;
 }
 
 Enumeration enumerateDevices()

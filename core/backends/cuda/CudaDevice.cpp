@@ -2,6 +2,7 @@
 
 #include "base/Checked.h"
 #include "base/Text.h"
+#include "cuda/CudaCopyEngine.h"
 
 namespace tb::cuda {
 namespace {
@@ -17,7 +18,8 @@ CUdeviceptr deviceAddress(const void* pointer)
 } // namespace
 
 CudaDevice::CudaDevice(DeviceInfo info, Limits limits, ContextPtr context, StagedCopier staging)
-    : Device(std::move(info), std::move(limits)), m_context(std::move(context)), m_staging(std::move(staging))
+    : Device(std::move(info), std::move(limits)), m_context(std::move(context)),
+      m_engine(makeCopyEngine(*this, m_context)), m_staging(std::move(staging))
 {
 }
 
@@ -36,19 +38,12 @@ Result<MemoryUse> CudaDevice::memory()
 
 std::vector<CopyPath> CudaDevice::copyPaths() const
 {
-    return {CopyPath::Pageable, CopyPath::Staged, CopyPath::Pinned};
+    return {CopyPath::Pageable, CopyPath::Staged};
 }
 
 Result<HostBuffer> CudaDevice::allocatePinned(size_t bytes)
 {
-    m_context->enter();
-    void* memory = nullptr;
-    TB_TRY(
-        attempting(fmt::format("pin {} of host memory", formatBytes(bytes)), TB_CU(cuMemHostAlloc, &memory, bytes, 0)));
-    return HostBuffer(static_cast<std::byte*>(memory), bytes, [context = m_context](std::byte* pinned) {
-        context->enter();
-        driver().cuMemFreeHost(pinned);
-    });
+    return attempting(fmt::format("pin {} of host memory", formatBytes(bytes)), allocateRegistered(m_context, bytes));
 }
 
 Result<Descriptor> CudaDevice::queryDescriptor(const Array& array)
@@ -82,7 +77,7 @@ Result<CopyPath> CudaDevice::copyWithHost(const ArrayRegion& part, Direction dir
     if (direction == Direction::Upload)
         array.noteWritten();
     if (path == CopyPath::Staged) {
-        TB_TRY(m_staging.copy(array, part.region, direction, packed.data()));
+        TB_TRY(m_staging->copy(array, part.region, direction, packed.data()));
         return path;
     }
     TB_TRY(array.copyWithHost(part.region, direction, packed.data()));

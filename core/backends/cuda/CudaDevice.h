@@ -2,6 +2,7 @@
 
 #include "cuda/KernelAccess.h"
 #include "cuda/StagedCopier.h"
+#include "device/CopyEngine.h"
 
 namespace tb::cuda {
 
@@ -13,10 +14,16 @@ public:
     Result<MemoryUse> memory() override;
     std::vector<CopyPath> copyPaths() const override;
     Result<HostBuffer> allocatePinned(size_t bytes) override;
+    CopyEngine& copyEngine() override { return *m_engine; }
+    std::optional<Support> probe(const Descriptor& descriptor) override;
+    std::optional<size_t> footprint(const Descriptor& descriptor) override;
     Result<Descriptor> queryDescriptor(const Array& array) override;
 
 protected:
     Result<ArrayPtr> doCreate(const Descriptor& descriptor) override;
+    Result<void> doReset(std::span<Array* const> arrays) override;
+    Result<void> doSetPeerAccess(const std::string& peer, bool enabled) override;
+    Result<void> doCopyFromPeer(const ArrayRegion& source, const ArrayRegion& target) override;
     Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override;
     Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) override;
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
@@ -33,7 +40,9 @@ private:
     Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);
 
     ContextPtr m_context;
-    StagedCopier m_staging;
+    std::unique_ptr<CopyEngine> m_engine;
+    std::map<std::string, ContextPtr> m_peers;
+    std::optional<StagedCopier> m_staging; ///< Empty only while a reset is unfinished.
     Scratch m_sourceScratch;
     Scratch m_secondScratch;
     Scratch m_targetScratch;

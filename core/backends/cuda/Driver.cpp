@@ -1,5 +1,9 @@
 #include "cuda/Driver.h"
+#include "base/Checked.h"
+#include "base/Stopwatch.h"
+#include "cuda/Launches.h"
 
+#include <cstring>
 #include <dlfcn.h>
 
 namespace tb::cuda {
@@ -90,6 +94,41 @@ Context::~Context()
 void Context::enter() const
 {
     driver().cuCtxSetCurrent(m_context);
+}
+
+Result<void> Context::restart()
+{
+    enter();
+    if (const char* error = resetRuntime())
+        return fail(ErrorKind::DeviceError, "cudaDeviceReset gave: {}.", error);
+    CUcontext fresh = nullptr;
+    TB_TRY(TB_CU(cuDevicePrimaryCtxRetain, &fresh, m_device));
+    m_context = fresh;
+    enter();
+    // This object's earlier reference still counts.
+    return TB_CU(cuDevicePrimaryCtxRelease, m_device);
+}
+
+Result<HostBuffer> allocateRegistered(const ContextPtr& context, size_t bytes, double* registeringSeconds)
+{
+    // Whole pages, since no page may be registered twice.
+    const size_t alignment = bytes >= 2 * kMiB ? 2 * kMiB : 64 * kKiB;
+    const size_t length = roundUp(bytes, alignment);
+    const auto memory = std::make_shared<HostBuffer>(TB_TRY(HostBuffer::allocate(checkedAdd(length, alignment))));
+    const auto address = reinterpret_cast<std::uintptr_t>(memory->data());
+    std::byte* start = memory->data() + (roundUp(address, alignment) - address);
+    // The memory that a program registers is in use already, so its first touch is not part of the time.
+    if (registeringSeconds != nullptr)
+        std::memset(start, 0, length);
+    context->enter();
+    const Stopwatch stopwatch;
+    TB_TRY(TB_CU(cuMemHostRegister, start, length, 0));
+    if (registeringSeconds != nullptr)
+        *registeringSeconds = stopwatch.seconds();
+    return HostBuffer(start, bytes, [context, memory](std::byte* registered) {
+        context->enter();
+        driver().cuMemHostUnregister(registered);
+    });
 }
 
 } // namespace tb::cuda

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "base/Error.h"
+#include "base/HostBuffer.h"
 
 #include <cuda.h>
 
+#include <atomic>
 #include <memory>
 
 // cuda.h turns some of these names into versioned ones, such as cuMemAlloc_v2, for members and symbols alike.
@@ -13,7 +15,12 @@
     X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)                  \
     X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxSetCurrent)                                        \
     X(cuMemGetInfo) X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemsetD32)                       \
-    X(cuMemHostRegister) X(cuMemHostUnregister)                                                                        \
+    X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemAllocPitch) X(cuMemsetD8Async) X(cuMemsetD2D8Async)             \
+    X(cuDeviceGetPCIBusId) X(cuDeviceCanAccessPeer) X(cuCtxEnablePeerAccess) X(cuCtxDisablePeerAccess)                 \
+    X(cuDevicePrimaryCtxGetState) X(cuDevicePrimaryCtxSetFlags) X(cuCtxSynchronize) X(cuMemcpy3DPeer)                  \
+    X(cuMemcpy) X(cuMemcpyAsync) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoD) X(cuMemcpyDtoDAsync)        \
+    X(cuStreamQuery) X(cuStreamWaitEvent) X(cuLaunchHostFunc) X(cuEventQuery)                                          \
+    X(cuArrayGetMemoryRequirements) X(cuMipmappedArrayGetMemoryRequirements)                                                                        \
     X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpy3D) X(cuMemcpy3DAsync)                                                   \
     X(cuArray3DCreate) X(cuArray3DGetDescriptor) X(cuArrayGetPlane) X(cuArrayDestroy)                                  \
     X(cuMipmappedArrayCreate) X(cuMipmappedArrayGetLevel) X(cuMipmappedArrayDestroy)                                   \
@@ -61,13 +68,21 @@ public:
 
     /// Makes it current on this thread. If that fails, so does the next call, with a better message.
     void enter() const;
+    CUdevice device() const { return m_device; }
+    CUcontext handle() const { return m_context; }
+    /// Destroys all that it holds, for the runtime too, and makes it current again.
+    Result<void> restart();
 
 private:
     CUdevice m_device;
-    CUcontext m_context;
+    std::atomic<CUcontext> m_context;
 };
 
 using ContextPtr = std::shared_ptr<Context>;
+
+/// Page-locked memory of our own rather than cuMemHostAlloc's: it gets huge pages, and outlives a restart of the
+/// context.
+Result<HostBuffer> allocateRegistered(const ContextPtr& context, size_t bytes, double* registeringSeconds = nullptr);
 
 /// Owns one driver handle, and frees it with `Destroy` in the context that is then current. Move-only.
 template <class Handle, auto Destroy>
@@ -105,7 +120,6 @@ using OwnedMipmappedArray = Owned<CUmipmappedArray, &Driver::cuMipmappedArrayDes
 using OwnedTexture = Owned<CUtexObject, &Driver::cuTexObjectDestroy>;
 using OwnedSurface = Owned<CUsurfObject, &Driver::cuSurfObjectDestroy>;
 using OwnedMemory = Owned<CUdeviceptr, &Driver::cuMemFree>;
-using OwnedRegistration = Owned<void*, &Driver::cuMemHostUnregister>;
 using OwnedStream = Owned<CUstream, &Driver::cuStreamDestroy>;
 using OwnedEvent = Owned<CUevent, &Driver::cuEventDestroy>;
 

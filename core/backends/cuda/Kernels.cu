@@ -15,4 +15,10 @@ const char* probeKernels()
     return lastLaunchError();
 }
 
+const char* resetRuntime()
+{
+    const cudaError_t error = cudaDeviceReset();
+    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
+
 } // namespace tb::cuda

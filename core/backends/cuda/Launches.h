@@ -90,5 +90,7 @@ const char* launchSampledPanels(const SampledObject& object, const texel::Sample
 
 /// Fails where this build holds no code that the current GPU can run.
 const char* probeKernels();
+/// cudaDeviceReset, after which the runtime loads the kernels again.
+const char* resetRuntime();
 
 } // namespace tb::cuda

@@ -169,19 +169,12 @@ Result<StagedCopier> StagedCopier::create(ContextPtr context)
 {
     StagedCopier copier;
     copier.m_context = std::move(context);
-    // Our own memory rather than cuMemHostAlloc's, for its huge pages.
-    constexpr size_t kAlignment = 2 * kMiB;
-    copier.m_memory = TB_TRY(HostBuffer::allocate(kRingChunks * kChunkBytes + kAlignment));
-    const auto address = reinterpret_cast<std::uintptr_t>(copier.m_memory.data());
-    std::byte* start = copier.m_memory.data() + (roundUp(address, kAlignment) - address);
-    TB_TRY(TB_CU(cuMemHostRegister, start, kRingChunks * kChunkBytes, 0));
-    *copier.m_registration.out() = start;
-
+    copier.m_memory = TB_TRY(allocateRegistered(copier.m_context, kRingChunks * kChunkBytes));
     for (OwnedStream& stream : copier.m_streams)
         TB_TRY(TB_CU(cuStreamCreate, stream.out(), CU_STREAM_NON_BLOCKING));
     for (size_t index = 0; index < kRingChunks; ++index) {
         Chunk& chunk = copier.m_ring.emplace_back();
-        chunk.memory = start + index * kChunkBytes;
+        chunk.memory = copier.m_memory.data() + index * kChunkBytes;
         TB_TRY(TB_CU(cuEventCreate, chunk.moved.out(), CU_EVENT_DISABLE_TIMING));
     }
     return copier;

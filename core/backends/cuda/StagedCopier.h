@@ -26,7 +26,6 @@ private:
 
     ContextPtr m_context;
     HostBuffer m_memory;
-    OwnedRegistration m_registration;
     /// One for each direction. Spread over several, the chunks of one copy finish out of order and stall the ring.
     std::array<OwnedStream, 2> m_streams;
     std::vector<Chunk> m_ring;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/Error.h"
+#include "device/Allocation.h"
 #include "sampler/Sampler.h"
 
 namespace tb {
@@ -13,5 +14,9 @@ inline constexpr std::array kCodeApiNames{"runtime", "driver", "cupy"};
 /// the case. The descriptor must be valid.
 Result<std::string> generateProgram(CodeApi api, const Descriptor& descriptor, const Sampling& sampling,
                                     const FetchPoint& point);
+
+/// A complete program that uploads the first level of such an array from this kind of host memory on a stream, times
+/// that, and reads it back.
+Result<std::string> generateUploadProgram(CodeApi api, const Descriptor& descriptor, MemoryKind host);
 
 } // namespace tb

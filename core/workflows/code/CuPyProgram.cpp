@@ -29,12 +29,6 @@ Result<void> checkCuPyHas(const ProgramPlan& plan)
     return {};
 }
 
-std::string numpyType(Encoding encoding)
-{
-    constexpr std::array kNames{"uint8", "uint16", "uint32", "int8", "int16", "int32", "float16", "float32"};
-    return kNames[static_cast<size_t>(encoding)];
-}
-
 std::string cupyAllocation(const Descriptor& d)
 {
     if (d.memory == Memory::Linear)
@@ -82,14 +76,6 @@ Result<std::string> cupyTexture(const ProgramPlan& plan)
         arguments.push_back(fmt::format("maxAnisotropy={}", sampler.maxAnisotropy));
     return fmt::format("tex = texture.TextureObject(resource, texture.TextureDescriptor(\n    {}))",
                        join(arguments, ",\n    "));
-}
-
-std::string numpyShape(const Descriptor& d)
-{
-    const std::string row = fmt::format("{} * {}", d.width, d.format.channels());
-    if (isOneDimensional(d.shape()))
-        return fmt::format("({},)", row);
-    return d.depth > 0 ? fmt::format("({}, {}, {})", d.depth, d.height, row) : fmt::format("({}, {})", d.height, row);
 }
 
 } // namespace

@@ -8,14 +8,6 @@
 namespace tb {
 namespace {
 
-constexpr std::string_view kDriverCheck = R"(#define CHECK(call) \
-    if (const CUresult error = (call); error != CUDA_SUCCESS) { \
-        const char* text = "unknown error"; \
-        cuGetErrorString(error, &text); \
-        std::fprintf(stderr, "%s: %s\n", #call, text); \
-        std::exit(2); \
-    })";
-
 std::string inCapitals(std::string text)
 {
     std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });

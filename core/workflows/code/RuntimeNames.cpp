@@ -83,4 +83,28 @@ std::string runtimeViewFormatName(Format format)
     return fmt::format("{}{}", kTypes[static_cast<size_t>(format.encoding())], format.channels());
 }
 
+std::string numpyType(Encoding encoding)
+{
+    constexpr std::array kNames{"uint8", "uint16", "uint32", "int8", "int16", "int32", "float16", "float32"};
+    return kNames[static_cast<size_t>(encoding)];
+}
+
+std::string numpyShape(const Descriptor& d)
+{
+    const std::string row = fmt::format("{} * {}", d.width, d.format.channels());
+    if (isOneDimensional(d.shape()))
+        return fmt::format("({},)", row);
+    return d.depth > 0 ? fmt::format("({}, {}, {})", d.depth, d.height, row) : fmt::format("({}, {})", d.height, row);
+}
+
+std::string runtimeFlagsText(const Descriptor& d)
+{
+    std::vector<std::string> flags;
+    for (const FlagName& known : flagNames()) {
+        if (d.has(known.bit) && !known.runtimeName.empty())
+            flags.emplace_back(known.runtimeName);
+    }
+    return flags.empty() ? "cudaArrayDefault" : join(flags, " | ");
+}
+
 } // namespace tb

@@ -21,4 +21,9 @@ Result<std::string> runtimeReadMode(const Descriptor& descriptor, const Sampler&
 /// Without cudaResViewFormat.
 std::string runtimeViewFormatName(Format format);
 
+std::string runtimeFlagsText(const Descriptor& d);
+/// For the channels of a plain format that is not normalized.
+std::string numpyType(Encoding encoding);
+std::string numpyShape(const Descriptor& d);
+
 } // namespace tb

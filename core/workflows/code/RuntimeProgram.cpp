@@ -6,12 +6,6 @@
 namespace tb {
 namespace {
 
-constexpr std::string_view kRuntimeCheck = R"(#define CHECK(call) \
-    if (const cudaError_t error = (call); error != cudaSuccess) { \
-        std::fprintf(stderr, "%s: %s\n", #call, cudaGetErrorString(error)); \
-        std::exit(2); \
-    })";
-
 void allocateRuntimeMemory(const Descriptor& d, Statements& s)
 {
     const bool isLinear = d.memory == Memory::Linear;
@@ -39,14 +33,9 @@ void allocateRuntimeMemory(const Descriptor& d, Statements& s)
 void allocateRuntimeArray(const ProgramPlan& plan, Statements& s)
 {
     const Descriptor& d = plan.descriptor;
-    std::vector<std::string> flags;
-    for (const FlagName& known : flagNames()) {
-        if (d.has(known.bit) && !known.runtimeName.empty())
-            flags.emplace_back(known.runtimeName);
-    }
     s.add("const cudaExtent extent = make_cudaExtent({}, {}, {}); // In texels, not bytes.", d.width, d.height,
           d.depth);
-    s.add("const unsigned flags = {};", flags.empty() ? "cudaArrayDefault" : join(flags, " | "));
+    s.add("const unsigned flags = {};", runtimeFlagsText(d));
     s.add("cudaArray_t array = nullptr;");
     if (d.isMipmapped()) {
         s.add("cudaMipmappedArray_t mipmapped = nullptr;");

@@ -24,4 +24,18 @@ struct Statements {
     }
 };
 
+inline constexpr std::string_view kRuntimeCheck = R"(#define CHECK(call) \
+    if (const cudaError_t error = (call); error != cudaSuccess) { \
+        std::fprintf(stderr, "%s: %s\n", #call, cudaGetErrorString(error)); \
+        std::exit(2); \
+    })";
+
+inline constexpr std::string_view kDriverCheck = R"(#define CHECK(call) \
+    if (const CUresult error = (call); error != CUDA_SUCCESS) { \
+        const char* text = "unknown error"; \
+        cuGetErrorString(error, &text); \
+        std::fprintf(stderr, "%s: %s\n", #call, text); \
+        std::exit(2); \
+    })";
+
 } // namespace tb

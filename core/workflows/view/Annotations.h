@@ -31,11 +31,12 @@ struct Annotations {
         std::vector<ScreenPoint> points;
         texel::Pixel color;
         double width = 1; ///< In units of the pixel ratio.
+        bool isDashed = false;
     };
 
     struct Label {
         enum Anchor : std::uint8_t { TopLeft, Center, Left, Right };
-        enum Style : std::uint8_t { Tag, Number }; ///< A tag is on a dark plate; a number is small and bare.
+        enum Style : std::uint8_t { Tag, Number, Text }; ///< A tag is on a dark plate; a number is small.
 
         std::string text;
         ScreenPoint at;

@@ -1,8 +1,9 @@
-#include "ui/models/LimitRows.h"
+#include "ui/limits/LimitRows.h"
 
 #include "base/Text.h"
 #include "model/Layout.h"
 #include "ui/widgets/QtText.h"
+#include "workflows/limits/Profiles.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>
@@ -49,6 +50,9 @@ LimitRow rowForAttribute(const QString& attribute, std::int64_t value)
     } else if (yesOrNo.match(attribute).hasMatch()) {
         row.value = value != 0 ? LimitText::tr("yes") : LimitText::tr("no");
     }
+    if (attribute.startsWith("CL_DEVICE_"))
+        return {LimitText::tr("OpenCL"), attributeAsWords(attribute.mid(10)).replace("2d", " 2D").replace("3d", " 3D"),
+                withDigitGroups(value), attribute};
     if (const auto match = extent.match(attribute); match.hasMatch()) {
         row.group = match.captured(1) == "TEXTURE" ? LimitText::tr("Textures") : LimitText::tr("Surfaces");
         row.title = attributeAsWords(match.captured(2));
@@ -66,14 +70,13 @@ void setUse(LimitRow& row, size_t used, size_t limit, const QString& text)
                        .arg(text, percent < 0.1 ? "<0.1" : QString::number(percent, 'f', percent < 10 ? 1 : 0));
 }
 
-} // namespace
-
-std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array)
+std::vector<LimitRow> rowsOf(const Limits& limits, const Descriptor* array)
 {
     std::vector<LimitRow> rows{
-        {LimitText::tr("Memory"), LimitText::tr("Total memory"), toQt(formatBytes(limits.totalMemory))},
-        {LimitText::tr("Other attributes"), LimitText::tr("Driver's CUDA version"),
-         QStringLiteral("%1.%2").arg(limits.driverVersion / 1000).arg(limits.driverVersion % 1000 / 10)}};
+        {LimitText::tr("Memory"), LimitText::tr("Total memory"), toQt(formatBytes(limits.totalMemory))}};
+    if (limits.driverVersion > 0)
+        rows.push_back({LimitText::tr("Other attributes"), LimitText::tr("Driver's CUDA version"),
+                        toQt(driverVersionText(limits))});
     if (array != nullptr)
         setUse(rows.front(), arrayBytes(*array), limits.totalMemory, toQt(formatBytes(arrayBytes(*array))));
     const std::vector<ExtentLimit> applying =
@@ -85,8 +88,31 @@ std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array)
             setUse(row, used, limit->largest, withDigitGroups(static_cast<std::int64_t>(used)));
         }
     }
+    return rows;
+}
+
+} // namespace
+
+std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array, const std::vector<Limits>& compared)
+{
+    std::vector<LimitRow> rows = rowsOf(limits, array);
+    const auto identity = [](const LimitRow& row) { return row.attribute.isEmpty() ? row.title : row.attribute; };
+    for (int column = 0; column < std::ssize(compared); ++column) {
+        for (const LimitRow& other : rowsOf(compared[column], nullptr)) {
+            auto row = std::ranges::find(rows, identity(other), identity);
+            if (row == rows.end())
+                row = rows.insert(row, {other.group, other.title, {}, other.attribute});
+            row->otherValues.resize(column);
+            row->otherValues << other.value;
+        }
+    }
+    for (LimitRow& row : rows) {
+        row.otherValues.resize(std::ssize(compared));
+        row.differs = row.otherValues.count(row.value) != row.otherValues.size();
+    }
 
     const QStringList groups{LimitText::tr("Limits that apply to the current array"),
+                             LimitText::tr("OpenCL"),
                              LimitText::tr("Textures"),
                              LimitText::tr("Surfaces"),
                              LimitText::tr("Alignments and pitches"),

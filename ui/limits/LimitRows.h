@@ -17,9 +17,12 @@ struct LimitRow {
     /// Where the limit applies to the array in question: how much of it the array takes, from 0 to 1, and in words.
     std::optional<double> used;
     QString usedText;
+    QStringList otherValues; ///< One for each compared device; empty where that lacks the limit.
+    bool differs = false;
 };
 
 /// Every attribute, grouped and titled for people. With an array, a first group repeats the limits that apply to it.
-std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array);
+std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array,
+                                const std::vector<Limits>& compared = {});
 
 } // namespace tb::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "device/Device.h"
+
+namespace tb {
+
+struct LargestArray {
+    Descriptor descriptor;
+    std::optional<size_t> footprint;
+    std::string bound; ///< A sentence on what keeps it from being larger.
+};
+
+/// The legal array with the longest equal sides that fits in a device's free memory or, without a device, in a
+/// profile's. It has the shape, layers, format and flags of `like`, and a full mip chain if that is mipmapped.
+Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limits, Device* device);
+
+/// "3.8 MiB of texels, 3.9 MiB on the device (+3.2%)".
+std::string footprintText(const Descriptor& descriptor, std::optional<size_t> footprint);
+
+} // namespace tb

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/dialogs/FormDialog.h"
+#include "workflows/bench/CopyPlan.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace tb::ui {
+
+struct BenchmarkSetup {
+    CopyPlan plan;
+    std::string peer; ///< A device's id, or empty.
+};
+
+/// Chooses what the benchmark times.
+class PlanDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    /// `routes` are those that the device has. `chosen` is called if the user accepts.
+    PlanDialog(QWidget* parent, const BenchmarkSetup& setup, const std::vector<Route>& routes, const DeviceInfo& device,
+               const std::vector<DeviceInfo>& all, const Limits& limits,
+               std::function<void(const BenchmarkSetup&)> chosen);
+
+    void accept() override;
+
+private:
+    void buildLists(const CopyPlan& plan);
+    void refresh() override;
+    Result<BenchmarkSetup> setup() const;
+
+    std::vector<Route> m_offered;
+    Limits m_limits;
+    std::function<void(const BenchmarkSetup&)> m_chosen;
+    QListWidget* m_routes = named(new QListWidget, "paths", tr("Paths"));
+    QListWidget* m_shapes = named(new QListWidget, "shapes", tr("Shapes"));
+    QLineEdit* m_formats = named(new QLineEdit, "formats");
+    QLineEdit* m_from = named(new QLineEdit, "from", tr("Smallest size"));
+    QLineEdit* m_to = named(new QLineEdit, "to", tr("Largest size"));
+    QSpinBox* m_repeats = countBox("repeats", tr("Repeats"), 0, 0);
+    QComboBox* m_scheduling = named(new QComboBox, "scheduling");
+    QComboBox* m_peer = named(new QComboBox, "peer");
+    std::vector<std::pair<QCheckBox*, bool CopyPlan::*>> m_switches;
+};
+
+} // namespace tb::ui

@@ -1,0 +1,83 @@
+#include "ui/bench/RunTables.h"
+
+#include "model/DescriptorText.h"
+#include "ui/widgets/QtText.h"
+#include "ui/widgets/Theme.h"
+
+#include <QCoreApplication>
+
+#include <cmath>
+
+namespace tb::ui {
+namespace {
+
+struct RunText {
+    Q_DECLARE_TR_FUNCTIONS(RunTables)
+};
+
+QStringList endTitles(const std::set<CopyEnd>& ends, const QString& pattern)
+{
+    QStringList titles;
+    for (const CopyEnd end : ends)
+        titles << pattern.arg(toQt(copyEndName(end)));
+    return titles;
+}
+
+QString rateText(size_t bytes, double seconds)
+{
+    const double rate = gigabytesPerSecond(bytes, seconds);
+    return QString::number(rate, 'f', rate < 10 ? 2 : 1);
+}
+
+QString dataText(bool verified)
+{
+    return verified ? RunText::tr("verified") : RunText::tr("WRONG");
+}
+
+} // namespace
+
+void showCopyMatrix(Grid& grid, const CopyRun& run, bool byEvents)
+{
+    const auto [sources, destinations] = matrixEnds(run);
+    grid.start(endTitles(destinations, RunText::tr("GB/s to\n%1")), endTitles(sources, RunText::tr("from %1")));
+    for (const CopyResult& r : run.results) {
+        if (!r.isFocus || (byEvents && !r.events))
+            continue;
+        const Timing& timing = byEvents ? *r.events : r.wall;
+        const double decades = std::log10(gigabytesPerSecond(r.bytes, timing.median));
+        grid.put(
+            static_cast<int>(std::distance(sources.begin(), sources.find(r.route.source))),
+            static_cast<int>(std::distance(destinations.begin(), destinations.find(r.route.destination))),
+            rateText(r.bytes, timing.median),
+            RunText::tr("%1, %2: %3").arg(toQt(r.route.name()), toQt(run.focus), toQt(formatSeconds(timing.median))),
+            severityTint(r.verified ? Severity::Success : Severity::Error,
+                         static_cast<int>(std::clamp(decades * 45, 8.0, 150.0))));
+    }
+    grid.resizeColumnsToContents();
+}
+
+void showStreamGains(Grid& grid, const CopyRun& run)
+{
+    grid.start({RunText::tr("Direction"), RunText::tr("Streams"), RunText::tr("Median"), RunText::tr("GB/s"),
+                RunText::tr("Gain over one stream"), RunText::tr("Data")});
+    const QStringList directions{RunText::tr("Upload"), RunText::tr("Readback"), RunText::tr("Both at once")};
+    for (const StreamsResult& r : run.concurrency)
+        grid.addRow({directions[static_cast<int>(r.traffic)], QString::number(r.streams),
+                     toQt(formatSeconds(r.seconds)), rateText(r.bytes, r.seconds),
+                     QStringLiteral("%1×").arg(r.gain, 0, 'f', 2), dataText(r.verified)});
+    grid.resizeColumnsToContents();
+}
+
+void showAllCopies(Grid& grid, const CopyRun& run)
+{
+    grid.start({RunText::tr("Path"), RunText::tr("Array"), RunText::tr("Size"), RunText::tr("Median"),
+                RunText::tr("Spread"), RunText::tr("GB/s"), RunText::tr("By events"), RunText::tr("Data")});
+    for (const CopyResult& r : run.results)
+        grid.addRow({toQt(r.route.name()), toQt(fmt::format("{} {}", shapeName(r.shape), r.format.name())),
+                     toQt(formatBytes(r.bytes)), toQt(formatSeconds(r.wall.median)),
+                     QStringLiteral("%1%").arg(r.wall.spread * 100, 0, 'f', 1), rateText(r.bytes, r.wall.median),
+                     r.events ? toQt(formatSeconds(r.events->median)) : QStringLiteral("–"), dataText(r.verified)});
+    grid.resizeColumnsToContents();
+}
+
+} // namespace tb::ui

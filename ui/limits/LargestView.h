@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/limits/LimitsSource.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Grid.h"
+
+#include <QCheckBox>
+
+namespace tb::ui {
+
+/// The largest array of each shape that fits, for a format and flags.
+class LargestView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit LargestView(Jobs& jobs);
+
+    void setSource(const LimitsSource& source);
+
+private:
+    void refresh();
+
+    Jobs& m_jobs;
+    LimitsSource m_source;
+    int m_latestQuestion = 0;
+    QComboBox* m_format = named(new QComboBox, "largestFormat", tr("Format"));
+    QSpinBox* m_layers = countBox("largestLayers", tr("Layers"), 1, 4);
+    QCheckBox* m_mips = named(new QCheckBox(tr("Full mip chain")), "largestMips");
+    QCheckBox* m_surface = named(new QCheckBox(tr("Surface")), "largestSurface");
+    Grid* m_grid = new Grid("largestArrays", tr("The largest arrays that fit"));
+};
+
+} // namespace tb::ui

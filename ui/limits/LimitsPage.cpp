@@ -1,0 +1,111 @@
+#include "ui/limits/LimitsPage.h"
+
+#include "io/OutputFile.h"
+#include "model/Profile.h"
+#include "ui/limits/PeersView.h"
+#include "ui/widgets/FileChooser.h"
+#include "ui/widgets/QtText.h"
+
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace tb::ui {
+
+LimitsPage::LimitsPage(Session& session)
+    : m_session(session), m_table(new LimitsTable(session)), m_support(new SupportView(session.jobs())),
+      m_largest(new LargestView(session.jobs()))
+{
+    m_source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_source->setMinimumContentsLength(14);
+    m_source->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    m_view->setDrawBase(false);
+    for (const auto& [view, title] :
+         std::initializer_list<std::pair<QWidget*, QString>>{{m_table, tr("Limits")},
+                                                             {m_support, tr("Formats")},
+                                                             {m_largest, tr("Largest")},
+                                                             {new PeersView(session.devices()), tr("Peers")}}) {
+        m_views->addWidget(view);
+        m_view->addTab(title);
+    }
+    auto* open = named(new QPushButton(tr("Open Profile…")), "limitsOpen");
+    auto* save = named(new QPushButton(tr("Save Profile…")), "limitsSave");
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(6, 6, 6, 6);
+    layout->addWidget(row({m_view, m_source, open, save}));
+    layout->addWidget(m_views);
+
+    const QString filter = tr("Device profiles (*.json)");
+    connect(open, &QPushButton::clicked, this, [=, this] {
+        chooseFileToOpen(this, tr("Open Profile"), filter, [this](const Path& path) { openProfile(path); });
+    });
+    connect(save, &QPushButton::clicked, this, [=, this] {
+        chooseFileToSave(this, tr("Save Profile"), "profile.json", filter,
+                         [this](const Path& path) { saveProfile(path); });
+    });
+    connect(m_view, &QTabBar::currentChanged, this, &LimitsPage::refresh);
+    connect(m_source, &QComboBox::currentIndexChanged, this, &LimitsPage::refresh);
+    connect(&session.devices(), &Devices::changed, this, &LimitsPage::listSources);
+    connect(&session.profiles(), &Profiles::changed, this, &LimitsPage::listSources);
+    connect(&session, &Session::currentChanged, this, &LimitsPage::refresh);
+    listSources();
+}
+
+void LimitsPage::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+std::optional<LimitsSource> LimitsPage::source() const
+{
+    if (m_source->currentIndex() > 0)
+        return LimitsSource{m_session.profiles().all()[m_source->currentIndex() - 1]};
+    DeviceWorker* device = m_session.devices().current();
+    return device != nullptr ? std::optional(LimitsSource{device->limits(), device}) : std::nullopt;
+}
+
+void LimitsPage::listSources()
+{
+    {
+        const QSignalBlocker listing(m_source);
+        const int chosen = std::max(m_source->currentIndex(), 0);
+        const DeviceWorker* device = m_session.devices().current();
+        m_source->clear();
+        m_source->addItem(device != nullptr ? deviceTitle(device->info()) : tr("Current device"));
+        for (const Limits& profile : m_session.profiles().all())
+            m_source->addItem(tr("Profile: %1").arg(toQt(profile.name)));
+        m_source->setCurrentIndex(chosen);
+    }
+    refresh();
+}
+
+void LimitsPage::openProfile(const Path& path)
+{
+    if (const Result<size_t> place = m_session.profiles().open(path))
+        m_source->setCurrentIndex(static_cast<int>(*place) + 1);
+    else
+        m_session.tell({Severity::Error, toQt(place.error().message())});
+}
+
+void LimitsPage::saveProfile(const Path& path)
+{
+    const std::optional<LimitsSource> shown = source();
+    const auto written = shown ? writeTextFile(path, profileToJson(shown->limits))
+                               : fail(ErrorKind::MissingDevice, "No device is open.");
+    const auto listed = written.and_then([&] { return m_session.profiles().open(path); });
+    m_session.tell(listed ? Message{Severity::Success, tr("Saved the profile %1.").arg(fromPath(path))}
+                          : Message{Severity::Error, toQt(listed.error().message())});
+}
+
+void LimitsPage::refresh()
+{
+    m_views->setCurrentIndex(m_view->currentIndex());
+    const std::optional<LimitsSource> shown = source();
+    if (shown && m_table->isVisible())
+        m_table->setLimits(shown->limits);
+    else if (shown && m_support->isVisible())
+        m_support->probe(*shown);
+    else if (shown && m_largest->isVisible())
+        m_largest->setSource(*shown);
+}
+
+} // namespace tb::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/limits/LargestView.h"
+#include "ui/limits/LimitsTable.h"
+#include "ui/limits/SupportView.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace tb::ui {
+
+/// What the current device, or a profile, allows.
+class LimitsPage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit LimitsPage(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    std::optional<LimitsSource> source() const;
+    void listSources();
+    void openProfile(const Path& path);
+    void saveProfile(const Path& path);
+    /// Only the view that is in sight, since the others would keep the device busy.
+    void refresh();
+
+    Session& m_session;
+    QComboBox* m_source = named(new QComboBox, "limitsSource", tr("Device or profile"));
+    QTabBar* m_view = named(new QTabBar, "limitsView", tr("View"));
+    QStackedWidget* m_views = new QStackedWidget;
+    LimitsTable* m_table;
+    SupportView* m_support;
+    LargestView* m_largest;
+};
+
+} // namespace tb::ui

@@ -1,0 +1,170 @@
+#include "ui/limits/LimitsTable.h"
+
+#include "ui/limits/LimitRows.h"
+#include "ui/widgets/QtText.h"
+#include "ui/widgets/TableText.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QVBoxLayout>
+
+namespace tb::ui {
+namespace {
+
+constexpr int kDiffersRole = Qt::UserRole + 1;
+
+/// A bar behind the text, as long as the share of the limit that is used.
+class UseBarDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::paint(painter, option, index);
+        const QVariant used = index.data(Qt::UserRole);
+        if (!used.isValid())
+            return;
+        QColor color = severityColor(used.toDouble() > 0.9 ? Severity::Error : Severity::Note);
+        QRectF bar = option.rect.adjusted(1, 1, -4, -1);
+        color.setAlpha(30);
+        painter->fillRect(bar, color);
+        bar.setWidth(std::max(2.0, bar.width() * std::min(used.toDouble(), 1.0)));
+        color.setAlpha(110);
+        painter->fillRect(bar, color);
+    }
+};
+
+} // namespace
+
+LimitsTable::LimitsTable(Session& session) : m_session(session)
+{
+    m_search->setPlaceholderText(tr("Search"));
+    m_search->setClearButtonEnabled(true);
+    m_tree->setItemDelegate(new UseBarDelegate(m_tree));
+    m_tree->setAlternatingRowColors(true);
+    m_tree->setIndentation(12);
+    auto* candidates = named(new QMenu(this), "limitsCompareMenu");
+    auto* compare = named(new QPushButton(tr("Compare With")), "limitsCompare");
+    compare->setMenu(candidates);
+    auto* copy = named(new QPushButton(tr("Copy")), "limitsCopy");
+    copy->setToolTip(tr("Copy the selected rows, or all that the search shows"));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(row({m_search, compare, m_onlyDifferences, copy}));
+    layout->addWidget(m_tree);
+
+    connect(candidates, &QMenu::aboutToShow, this, [=, this] { listCandidates(candidates); });
+    connect(copy, &QPushButton::clicked, addCopyAction(m_tree), &QAction::trigger);
+    connect(m_search, &QLineEdit::textChanged, this, &LimitsTable::applySearch);
+    connect(m_onlyDifferences, &QCheckBox::toggled, this, &LimitsTable::applySearch);
+}
+
+void LimitsTable::setLimits(const Limits& limits)
+{
+    m_limits = limits;
+    refresh();
+}
+
+void LimitsTable::listCandidates(QMenu* menu)
+{
+    menu->clear();
+    const auto offer = [&](const QString& title, const QString& text, const std::function<void()>& add) {
+        QAction* action =
+            menu->addAction(asMenuText(text), [=, this] { m_compared.erase(title) > 0 ? refresh() : add(); });
+        action->setCheckable(true);
+        action->setChecked(m_compared.contains(title));
+    };
+    for (const DeviceInfo& device : m_session.devices().available()) {
+        const auto adopt = [this](const Result<DeviceWorker*>& worker) {
+            if (!worker)
+                return m_session.jobs().failed(worker.error());
+            m_compared[toQt((*worker)->info().id)] = (*worker)->limits();
+            refresh();
+        };
+        offer(toQt(device.id), toQt(device.id + "  " + device.name),
+              [=, this] { m_session.devices().open(device.id, this, adopt); });
+    }
+    QStringList titles;
+    for (const Limits& profile : m_session.profiles().all()) {
+        titles << toQt(profile.name);
+        const auto namesakes = titles.count(titles.back());
+        const QString title = titles.back() + (namesakes > 1 ? QStringLiteral(" (%1)").arg(namesakes) : QString());
+        offer(title, tr("Profile: %1").arg(title), [=, this] {
+            m_compared[title] = profile;
+            refresh();
+        });
+    }
+}
+
+void LimitsTable::refresh()
+{
+    QStringList titles;
+    std::vector<Limits> compared;
+    for (const auto& [title, limits] : m_compared) {
+        titles << title;
+        compared.push_back(limits);
+    }
+    const int useColumn = 2 + static_cast<int>(titles.size());
+    m_tree->clear();
+    m_tree->setColumnCount(useColumn + 2);
+    m_tree->setHeaderLabels(QStringList{tr("Limit"), tr("Value")} + titles +
+                            QStringList{tr("Current array"), tr("Attribute")});
+    for (int column = 0; column <= useColumn; ++column) {
+        m_tree->header()->resizeSection(column, (column == 0 ? 23 : 11) * fontMetrics().horizontalAdvance('m'));
+        m_tree->headerItem()->setToolTip(column, asPlainTooltip(m_tree->headerItem()->text(column)));
+    }
+    enableUnless(m_onlyDifferences, compared.empty() ? tr("Choose something to compare with first.") : QString());
+
+    const OpenArray* array = m_session.current();
+    QTreeWidgetItem* group = nullptr;
+    for (const LimitRow& limit : limitRows(m_limits, array != nullptr ? &array->descriptor() : nullptr, compared)) {
+        if (group == nullptr || group->text(0) != limit.group) {
+            group = new QTreeWidgetItem(m_tree, {limit.group});
+            QFont bold = font();
+            bold.setBold(true);
+            group->setFont(0, bold);
+            group->setFirstColumnSpanned(true);
+        }
+        auto* item = new QTreeWidgetItem(group, QStringList{limit.title, limit.value} + limit.otherValues +
+                                                    QStringList{limit.usedText, limit.attribute});
+        for (int column = 1; column < useColumn; ++column) {
+            item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+            if (item->text(column) != limit.value)
+                item->setBackground(column, severityTint(Severity::Warning));
+        }
+        item->setToolTip(0, asPlainTooltip(limit.title));
+        item->setToolTip(useColumn + 1, asPlainTooltip(limit.attribute));
+        item->setData(0, kDiffersRole, limit.differs);
+        if (limit.used)
+            item->setData(useColumn, Qt::UserRole, *limit.used);
+    }
+    m_tree->expandAll();
+    applySearch();
+}
+
+void LimitsTable::applySearch()
+{
+    const QStringList words = m_search->text().split(' ', Qt::SkipEmptyParts);
+    for (int index = 0; index < m_tree->topLevelItemCount(); ++index) {
+        QTreeWidgetItem* group = m_tree->topLevelItem(index);
+        bool anyShown = false;
+        for (int child = 0; child < group->childCount(); ++child) {
+            QTreeWidgetItem* item = group->child(child);
+            const QString text = QStringList{group->text(0), item->text(0),
+                                             "CU_DEVICE_ATTRIBUTE_" + item->text(m_tree->columnCount() - 1)}
+                                     .join(' ');
+            const bool isWanted =
+                m_compared.empty() || !m_onlyDifferences->isChecked() || item->data(0, kDiffersRole).toBool();
+            const bool shown = isWanted && std::ranges::all_of(words, [&](const QString& word) {
+                                   return text.contains(word, Qt::CaseInsensitive);
+                               });
+            item->setHidden(!shown);
+            anyShown = anyShown || shown;
+        }
+        group->setHidden(!anyShown);
+    }
+}
+
+} // namespace tb::ui
