@@ -4,7 +4,7 @@ target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}"
 add_executable(texelbench-cli
     cli/main.cpp cli/CommandLine.cpp cli/Invocation.cpp cli/ArrayOptions.cpp cli/EditSteps.cpp cli/Report.cpp
     cli/DescriptorQuestion.cpp cli/Picture.cpp cli/SamplerOptions.cpp cli/verbs/Buffer.cpp cli/verbs/Code.cpp cli/verbs/Sample.cpp
-    cli/verbs/Bench.cpp cli/verbs/Check.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Diff.cpp
+    cli/verbs/Bench.cpp cli/verbs/Capture.cpp cli/verbs/Check.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Diff.cpp
     cli/verbs/Edit.cpp cli/verbs/Info.cpp cli/verbs/Limits.cpp cli/verbs/Render.cpp cli/verbs/Stats.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_app tb_workflows CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is slow to compile, and only this file sees it.
@@ -18,4 +18,8 @@ if(TEXELBENCH_HAS_NVRTC)
     target_link_libraries(texelbench-kernel-runner PRIVATE tb_cuda tb_workflows)
     add_dependencies(texelbench texelbench-kernel-runner)
     add_dependencies(texelbench-cli texelbench-kernel-runner)
+endif()
+
+if(TEXELBENCH_HAS_CUDA)
+    add_subdirectory(agent)
 endif()

@@ -31,6 +31,7 @@ build_packages=(
     "libdeflate-dev: writes EXR files quickly"
     "zlib1g-dev: compressed KTX2 files"
     "opencl-c-headers: the OpenCL device"
+    "libxxhash-dev: tells whether a captured array has changed"
     "pkgconf: finds libzstd"
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one

@@ -4,6 +4,7 @@ texelbench_module(ui
         bench/BenchmarkPage.cpp bench/PlanDialog.cpp bench/Plot.cpp bench/RunTables.cpp
         canvas/Canvas.cpp canvas/CompareBar.cpp canvas/FrameSlot.cpp canvas/Navigator.cpp canvas/Overlay.cpp
         canvas/ReadoutBar.cpp canvas/ViewBar.cpp
+        capture/CaptureDialog.cpp capture/CapturePanel.cpp capture/CaptureStepper.cpp
         dialogs/ArrayDialog.cpp dialogs/BufferDialog.cpp dialogs/CodeDialog.cpp dialogs/FaceSlots.cpp
         dialogs/FileOptions.cpp dialogs/FormDialog.cpp dialogs/ImportDialog.cpp dialogs/NewArrayDialog.cpp
         dialogs/SaveDialog.cpp dialogs/StructureDialogs.cpp dialogs/TexelDialogs.cpp

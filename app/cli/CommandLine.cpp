@@ -38,8 +38,11 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
         names.push_back(verb.name);
     }
 
+    // What follows "capture --" is the program's, and CLI11 would read brackets and options in it.
+    const bool isCapture = words.size() > 1 && words[1] == std::string_view("capture");
+    const std::span passedOn(isCapture ? std::ranges::find(words, std::string_view("--")) : words.end(), words.end());
     try {
-        program.parse(static_cast<int>(words.size()), words.data());
+        program.parse(static_cast<int>(words.size() - passedOn.size()), words.data());
     } catch (const CLI::Success& request) {
         program.exit(request);
         return Command{};
@@ -59,6 +62,8 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
         if (option->count() > 0)
             command.arguments.add(option->get_name(), option->results());
     }
+    if (!passedOn.empty())
+        command.arguments.add("PROGRAM", {passedOn.begin() + 1, passedOn.end()});
     return command;
 }
 

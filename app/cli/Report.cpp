@@ -13,7 +13,10 @@ Json jsonNumber(double value)
     return value;
 }
 
-Report::Report(bool asJson) : m_asJson(asJson), m_json{{"version", 1}, {"device", nullptr}} {}
+Report::Report(bool asJson, std::FILE* stream)
+    : m_asJson(asJson), m_stream(stream), m_json{{"version", 1}, {"device", nullptr}}
+{
+}
 
 void Report::notes(const Notes& notes)
 {
@@ -27,7 +30,7 @@ void Report::printJson() const
 {
     // File names need not be UTF-8.
     if (m_asJson)
-        std::puts(m_json.dump(2, ' ', false, Json::error_handler_t::replace).c_str());
+        std::fputs((m_json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n").c_str(), m_stream);
 }
 
 Result<void> Report::finish()

@@ -15,7 +15,8 @@ Json jsonNumber(double value);
 /// What a verb has to say. A verb gives both forms, text and JSON, and the one that was asked for is printed.
 class Report {
 public:
-    explicit Report(bool asJson);
+    /// `stream` takes the JSON object.
+    Report(bool asJson, std::FILE* stream);
 
     /// The one object that --json prints.
     Json& json() { return m_json; }
@@ -38,6 +39,7 @@ private:
     void printJson() const;
 
     bool m_asJson;
+    std::FILE* m_stream;
     Json m_json;
 };
 

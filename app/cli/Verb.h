@@ -25,7 +25,7 @@ inline Options operator+(Options first, const Options& second)
     return first;
 }
 
-/// Whether a verb that ran to its end has good news: exit code 0 or 1.
+/// Whether a verb that ran to its end has good news: exit code 0 or 1. `capture` gives its program's instead.
 enum class Answer : std::uint8_t { Yes, No };
 
 struct Verb {
@@ -66,12 +66,14 @@ private:
 
 Verb benchVerb();
 Verb bufferVerb();
+Verb captureVerb();
 Verb checkVerb();
 Verb codeVerb();
 Verb convertVerb();
 Verb devicesVerb();
 Verb diffVerb();
 Verb editVerb();
+Verb eventsVerb();
 Verb infoVerb();
 Verb limitsVerb();
 Verb renderVerb();

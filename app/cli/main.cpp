@@ -56,9 +56,9 @@ void showProgressOnTerminal(Progress& progress)
 
 Result<Answer> runCommand(std::span<char*> words, Report& report)
 {
-    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(), infoVerb(),   convertVerb(),
-                                  statsVerb(),   diffVerb(),   editVerb(),  renderVerb(), sampleVerb(),
-                                  codeVerb(),    benchVerb(),  bufferVerb()};
+    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),    convertVerb(),
+                                  statsVerb(),   diffVerb(),   editVerb(),   renderVerb(),  sampleVerb(),
+                                  codeVerb(),    benchVerb(),  bufferVerb(), captureVerb(), eventsVerb()};
     Command command = TB_TRY(parseCommandLine(words, verbs));
     if (command.verb == nullptr)
         return Answer::Yes;
@@ -74,7 +74,9 @@ Result<Answer> runCommand(std::span<char*> words, Report& report)
 int runProgram(std::span<char*> words)
 {
     // Looked for by hand, so that a command line that does not parse is answered in JSON too.
-    Report report(std::ranges::any_of(words, [](std::string_view word) { return word == "--json"; }));
+    const auto own = words.first(std::ranges::find(words, std::string_view("--")) - words.begin());
+    const bool isCapture = own.size() > 1 && own[1] == std::string_view("capture");
+    Report report(std::ranges::count(own, std::string_view("--json")) > 0, isCapture ? stderr : stdout);
     Result<Answer> answer;
     try {
         answer = runCommand(words, report);
@@ -84,9 +86,9 @@ int runProgram(std::span<char*> words)
         answer = fail(ErrorKind::WriteFailed, "{}.", capitalized(error.what()));
     }
     if (answer)
-        return *answer == Answer::Yes ? 0 : 1;
+        return static_cast<int>(*answer);
     report.finishWith(answer.error());
-    return exitCodeFor(answer.error().kind);
+    return isCapture ? 125 : exitCodeFor(answer.error().kind);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "base/ChildProcess.h"
 
+#include "base/Stopwatch.h"
 #include "base/SystemMemory.h"
 #include "base/Text.h"
 
@@ -51,11 +52,25 @@ Result<pid_t> spawn(const Launch& launch)
     posix_spawn_file_actions_init(&actions);
     for (const auto& [theirs, ours] : launch.descriptors)
         posix_spawn_file_actions_adddup2(&actions, ours, theirs);
+    if (!launch.output.empty()) {
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, launch.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                         0666);
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    }
     if (!launch.folder.empty())
         posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+    // We ignore this signal, and the child must not inherit that.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t usual;
+    sigemptyset(&usual);
+    sigaddset(&usual, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &usual);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr, asPointers(arguments).data(),
-                                   asPointers(environment).data());
+    const int error = posix_spawnp(&child, arguments.front().c_str(), &actions, &attributes,
+                                   asPointers(arguments).data(), asPointers(environment).data());
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0)
         return fail(ErrorKind::UnreadableFile, "The program {} does not start: {}.", arguments.front(),
@@ -118,15 +133,33 @@ Result<Exit> runChildProcess(const Launch& launch, Progress& progress)
 {
     const pid_t child = TB_TRY(spawn(launch));
     int status = 0;
+    std::optional<Stopwatch> sinceAsked;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        if (const Result<void> going = progress.advance(progress.fraction(), 1); !going) {
+        const Result<void> going = progress.advance(progress.fraction(), 1);
+        if (!going && !launch.isAskedToEnd) {
             kill(child, SIGKILL);
             waitpid(child, &status, 0);
             return Failure(going.error());
         }
+        if (!going && (!sinceAsked || sinceAsked->seconds() > 5)) {
+            kill(child, sinceAsked ? SIGKILL : SIGTERM);
+            sinceAsked.emplace();
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(4));
     }
     return WIFSIGNALED(status) ? Exit{0, WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
+}
+
+Result<void> checkProgramExists(const std::string& program, const std::filesystem::path& folder)
+{
+    const char* path = std::getenv("PATH");
+    const bool isBareName = program.find('/') == std::string::npos;
+    for (const std::string& place : split(isBareName && path != nullptr ? path : "", ":")) {
+        if (access((folder / place / program).c_str(), X_OK) == 0)
+            return {};
+    }
+    return fail(ErrorKind::UnreadableFile, "The program {} does not start: {}.", program,
+                isBareName ? "it is not on the PATH; for one in this folder write ./" + program : describeErrno(errno));
 }
 
 std::filesystem::path findCompanion(std::string_view name)

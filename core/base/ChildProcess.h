@@ -36,6 +36,8 @@ struct Launch {
     std::map<std::string, std::string> environment; ///< Added to this process's.
     std::map<int, int> descriptors;                 ///< For a descriptor of the child, the one of ours that it becomes.
     std::filesystem::path folder;                   ///< Empty for ours.
+    std::filesystem::path output;                   ///< A file for its standard output and error. Empty for ours.
+    bool isAskedToEnd = false; ///< Cancelling sends SIGTERM some seconds before SIGKILL, and is no failure.
 };
 
 struct Exit {
@@ -45,6 +47,9 @@ struct Exit {
 
 /// Runs a program to its end. Meanwhile `progress` keeps advancing, and cancelling it kills the program.
 Result<Exit> runChildProcess(const Launch& launch, Progress& progress);
+
+/// Fails unless the name, or a file of that name on the PATH, can be executed.
+Result<void> checkProgramExists(const std::string& program, const std::filesystem::path& folder);
 
 /// A file that was built or installed with this program, or empty where it is missing.
 std::filesystem::path findCompanion(std::string_view name);

@@ -43,10 +43,10 @@ class CliTest(unittest.TestCase):
         self.folder = Path(folder.name)
         self.random = np.random.default_rng(1)
 
-    def cli(self, *arguments, status=0, **options):
+    def cli(self, *arguments, status=0, device=DEVICE, **options):
         """The verb's JSON object, after checking its exit code."""
         words = [str(word) for word in arguments]
-        words += ["--json"] if "--device" in words else ["--json", "--device", DEVICE]
+        words += ["--json"] if "--device" in words or not device else ["--json", "--device", device]
         done = subprocess.run([CLI, *words], cwd=self.folder, capture_output=True, check=False, **options)
         self.assertEqual(done.returncode, status, f"{words}: {done.stderr.decode(errors='replace')}")
         answer = json.loads(done.stdout)

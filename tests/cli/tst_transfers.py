@@ -32,7 +32,8 @@ class Bench(CliTest):
 
         self.write("run.json", json.dumps(run).encode())
         self.cli("bench", "--paths", "pageable", "--to", "64K", "--overlay", "run.json", "--png", "plot.png")
-        self.assertEqual(optional_module("PIL.Image").open(self.folder / "plot.png").size, (960, 540))
+        with optional_module("PIL.Image").open(self.folder / "plot.png") as plot:
+            self.assertEqual(plot.size, (960, 540))
         self.write("new.json", json.dumps({**run, "version": 2}).encode())
         self.refused("bench", "--overlay", "new.json", status=3, saying="version 2")
         self.refused("bench", "--overlay", "copies.csv", status=3, saying="not a run")

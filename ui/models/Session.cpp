@@ -47,7 +47,7 @@ void Session::open(const QString& name, const Recipe& recipe, const Message& sug
 }
 
 void Session::openOn(DeviceWorker& on, const QString& name, const Recipe& recipe, const Message& suggestion,
-                     const std::vector<Path>& inputs)
+                     const std::vector<Path>& inputs, const Opened& opened)
 {
     DeviceWorker* worker = &on;
     const auto make = [recipe](Device& device, Progress& progress) -> Result<std::pair<Made, ViewSettings>> {
@@ -55,22 +55,29 @@ void Session::openOn(DeviceWorker& on, const QString& name, const Recipe& recipe
         const ViewSettings view = TB_TRY(openingView(made.texture, device, progress));
         return std::pair(std::move(made), view);
     };
-    m_jobs.run(*worker, tr("Opening %1").arg(name), this, make, [=, this](std::pair<Made, ViewSettings> opened) {
-        auto& [made, view] = opened;
-        auto array = std::make_unique<OpenArray>(
-            name, std::make_unique<EditQueue>(std::move(made.texture), m_store, *worker, m_devices, m_jobs), recipe,
-            view, m_jobs);
-        OpenArray* added = array.get();
-        follow(added);
-        if (!inputs.empty())
-            watchSource(added, inputs);
-        m_arrays.add(std::move(array));
-        setCurrent(added);
-        Message message = suggestion;
-        message.text = (toQt(join(made.notes, " ")) + ' ' + suggestion.text).trimmed();
-        if (!message.text.isEmpty())
-            tell(message);
-    });
+    m_jobs.attempt(
+        *worker, tr("Opening %1").arg(name), this, make, [=, this](Result<std::pair<Made, ViewSettings>> outcome) {
+            if (!outcome) {
+                Q_EMIT m_jobs.failed(outcome.error());
+                return opened ? opened(nullptr) : void();
+            }
+            auto& [made, view] = *outcome;
+            auto array = std::make_unique<OpenArray>(
+                name, std::make_unique<EditQueue>(std::move(made.texture), m_store, *worker, m_devices, m_jobs), recipe,
+                view, m_jobs);
+            OpenArray* added = array.get();
+            follow(added);
+            if (!inputs.empty())
+                watchSource(added, inputs);
+            m_arrays.add(std::move(array));
+            setCurrent(added);
+            Message message = suggestion;
+            message.text = (toQt(join(made.notes, " ")) + ' ' + suggestion.text).trimmed();
+            if (!message.text.isEmpty())
+                tell(message);
+            if (opened)
+                opened(added);
+        });
 }
 
 void Session::close(OpenArray& array)
@@ -81,6 +88,13 @@ void Session::close(OpenArray& array)
     if (&array == m_current)
         setCurrent(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
     m_arrays.take(&array);
+}
+
+DeviceWorker& Session::background()
+{
+    if (Notes ignored; !m_background)
+        m_background = std::make_unique<DeviceWorker>(openDevice(m_devices.backends(), "cpu", ignored).value());
+    return *m_background;
 }
 
 void Session::resetDevice()

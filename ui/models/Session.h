@@ -52,9 +52,13 @@ public:
     /// `inputs` are the files or folders that the recipe reads: they are watched, and listed as recent.
     void open(const QString& name, const Recipe& recipe, const Message& suggestion = {},
               const std::vector<Path>& inputs = {});
+    /// Gets null if the array could not be made.
+    using Opened = std::function<void(OpenArray*)>;
     /// The same on any open device.
     void openOn(DeviceWorker& worker, const QString& name, const Recipe& recipe, const Message& suggestion = {},
-                const std::vector<Path>& inputs = {});
+                const std::vector<Path>& inputs = {}, const Opened& opened = {});
+    /// For work that needs no device, and must not hold up those that have arrays.
+    DeviceWorker& background();
     void close(OpenArray& array);
     /// Starts the current device afresh. Its arrays stay open, with their histories.
     void resetDevice();
@@ -88,6 +92,7 @@ private:
     // In this order, arrays go before their devices, and the devices' threads end before what they deliver to.
     Jobs m_jobs;
     Devices m_devices;
+    std::unique_ptr<DeviceWorker> m_background;
     TransferModel m_transfers;
     ArrayListModel m_arrays;
     OpenArray* m_current = nullptr;

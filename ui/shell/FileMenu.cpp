@@ -1,4 +1,6 @@
 #include "ui/canvas/Canvas.h"
+#include "ui/capture/CaptureDialog.h"
+#include "ui/capture/CapturePanel.h"
 #include "ui/dialogs/ImportDialog.h"
 #include "ui/dialogs/NewArrayDialog.h"
 #include "ui/dialogs/SaveDialog.h"
@@ -70,6 +72,33 @@ void askingIfModified(const MenuContext& c, const QString& question, void (Sessi
         proceed();
 }
 
+void addCaptureCommands(QMenu* menu, const MenuContext& c)
+{
+    const auto panel = [c] { return c.window->findChild<CapturePanel*>(); };
+    const auto record = [c, panel](const CaptureRequest& request) {
+        c.session.jobs().run(
+            c.session.background(),
+            Commands::tr("Capturing %1").arg(fromPath(Path(request.command.front()).filename())), c.window,
+            [request](Device&, Progress& progress) { return recordCapture(request, progress); },
+            [=](const Exit&) { panel()->open(request.folder); });
+    };
+    c.commands.add(menu,
+                   {"captureProgram", Commands::tr("Capture &Program…"), Commands::tr("Ctrl+Shift+P"), {}, [c, record] {
+                        (new CaptureDialog(c.window, record))->open();
+                    }});
+    c.commands.add(menu, {"openCapture", Commands::tr("Open C&apture…"), {}, c.commands.needsDevice(), [c, panel] {
+                              chooseFolder(c.window, Commands::tr("Open Capture"),
+                                           [panel](const Path& path) { panel()->open(path); });
+                          }});
+    const auto whyNoSteps = [panel] {
+        return panel() != nullptr && panel()->hasEvents() ? QString() : Commands::tr("Open a capture first.");
+    };
+    c.commands.add(menu, {"previousEvent", Commands::tr("Previous Event"), Qt::Key_F7, whyNoSteps,
+                          [panel] { panel()->step(-1); }});
+    c.commands.add(menu,
+                   {"nextEvent", Commands::tr("Next Event"), Qt::Key_F8, whyNoSteps, [panel] { panel()->step(1); }});
+}
+
 } // namespace
 
 void fillFileMenu(QMenu* menu, const MenuContext& c)
@@ -103,6 +132,8 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
                             askingIfModified(c, Commands::tr("%1 has unsaved changes. Reload it anyway?"),
                                              &Session::reload);
                         }});
+    menu->addSeparator();
+    addCaptureCommands(menu, c);
     menu->addSeparator();
     commands.add(menu, {"save", Commands::tr("&Save…"), QKeySequence::Save, commands.needsIdleArray(),
                         [c] { (new SaveDialog(c.window, c.session, c.array()))->open(); }});

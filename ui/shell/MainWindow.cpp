@@ -17,6 +17,7 @@
 #include "ui/widgets/QtText.h"
 
 #include "ui/canvas/CompareBar.h"
+#include "ui/capture/CapturePanel.h"
 #include "ui/panels/HistoryPanel.h"
 #include "ui/panels/KernelPanel.h"
 #include "ui/panels/TexelTable.h"
@@ -201,12 +202,20 @@ void MainWindow::buildDocks()
     tabifyDockWidget(transfersDock, addDock("texelsDock", tr("Texels"), Qt::BottomDockWidgetArea,
                                             new TexelTable(m_session, m_canvas->navigator())));
     QDockWidget* kernelDock = addDock("kernelDock", tr("Kernel"), Qt::BottomDockWidgetArea, new KernelPanel(m_session));
-    tabifyDockWidget(transfersDock, kernelDock);
-    const auto makeRoomToWrite = [this, kernelDock] {
-        if (const int least = height() * 2 / 5; !kernelDock->visibleRegion().isEmpty() && kernelDock->height() < least)
-            resizeDocks({kernelDock}, {least}, Qt::Vertical);
-    };
-    connect(kernelDock, &QDockWidget::visibilityChanged, this, makeRoomToWrite, Qt::QueuedConnection);
+    auto* capture = new CapturePanel(m_session);
+    QDockWidget* captureDock = addDock("captureDock", tr("Capture"), Qt::BottomDockWidgetArea, capture);
+    for (QDockWidget* dock : {kernelDock, captureDock}) {
+        tabifyDockWidget(transfersDock, dock);
+        const auto makeRoom = [this, dock] {
+            if (const int least = height() / 3; !dock->visibleRegion().isEmpty() && dock->height() < least)
+                resizeDocks({dock}, {least}, Qt::Vertical);
+        };
+        connect(dock, &QDockWidget::visibilityChanged, this, makeRoom, Qt::QueuedConnection);
+    }
+    connect(capture, &CapturePanel::opened, this, [this] {
+        (*m_commands)["captureDockShow"]->trigger();
+        m_commands->refresh();
+    });
     transfersDock->raise();
 }
 

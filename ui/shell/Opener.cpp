@@ -1,6 +1,7 @@
 #include "ui/shell/Opener.h"
 
 #include "model/Validation.h"
+#include "ui/capture/CapturePanel.h"
 #include "ui/dialogs/ImportDialog.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
@@ -71,6 +72,8 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
             Qt::SingleShotConnection);
         return;
     }
+    if (inputs.size() == 1 && isCaptureFolder(inputs.front()))
+        return window->findChild<CapturePanel*>()->open(inputs.front());
     rememberFolderOf(inputs.front());
     session.jobs().attempt(
         *worker, ImportDialog::tr("Reading %1").arg(nameForInputs(inputs)), window,

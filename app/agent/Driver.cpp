@@ -1,0 +1,83 @@
+#include "app/agent/Driver.h"
+
+#include "base/Stopwatch.h"
+
+#include <dlfcn.h>
+#include <thread>
+
+namespace tb::agent {
+
+const Driver& driver()
+{
+    static const Driver api = [] {
+        Driver loaded;
+        void* library = dlopen("libcuda.so.1", RTLD_NOW);
+        const auto resolve = [&]<class Function>(Function& function, const char* symbol) {
+            function = reinterpret_cast<Function>(dlsym(library, symbol));
+        };
+#define TB_SYMBOL(function) #function
+#define TB_RESOLVE(function) resolve(loaded.function, TB_SYMBOL(function));
+        TB_AGENT_FUNCTIONS(TB_RESOLVE)
+#undef TB_RESOLVE
+#undef TB_SYMBOL
+        resolve(loaded.elapsedTime, "cuEventElapsedTime");
+        resolve(loaded.recordContextEvent, "cuCtxRecordEvent");
+        return loaded;
+    }();
+    return api;
+}
+
+std::string errorName(CUresult result)
+{
+    const char* name = nullptr;
+    return driver().cuGetErrorName(result, &name) == CUDA_SUCCESS ? name
+                                                                  : fmt::format("error {}", static_cast<int>(result));
+}
+
+Result<void> checked(CUresult result)
+{
+    if (result != CUDA_SUCCESS)
+        return fail(ErrorKind::DeviceError, "the driver reports {}", errorName(result));
+    return {};
+}
+
+CUcontext currentContext()
+{
+    CUcontext context = nullptr;
+    driver().cuCtxGetCurrent(&context);
+    return context;
+}
+
+Visit::Visit(CUcontext context) : m_isPushed(context != nullptr && driver().cuCtxPushCurrent(context) == CUDA_SUCCESS)
+{
+    driver().cuThreadExchangeStreamCaptureMode(&m_mode);
+}
+
+Visit::~Visit()
+{
+    driver().cuThreadExchangeStreamCaptureMode(&m_mode);
+    if (CUcontext popped = nullptr; m_isPushed)
+        driver().cuCtxPopCurrent(&popped);
+}
+
+Result<void> awaitWork(CUstream stream, double seconds)
+{
+    CUevent event = nullptr;
+    TB_TRY(TB_AGENT_CALL(cuEventCreate, &event, CU_EVENT_DISABLE_TIMING));
+    CUresult state = stream == nullptr && driver().recordContextEvent != nullptr
+                         ? driver().recordContextEvent(currentContext(), event)
+                         : driver().cuEventRecord(event, stream);
+    const Stopwatch stopwatch;
+    for (bool isWaiting = state == CUDA_SUCCESS; isWaiting;
+         isWaiting = state == CUDA_ERROR_NOT_READY && stopwatch.seconds() < seconds) {
+        if (stopwatch.seconds() > 1e-3)
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+        state = driver().cuEventQuery(event);
+    }
+    driver().cuEventDestroy(event);
+    if (state == CUDA_ERROR_NOT_READY)
+        return fail(ErrorKind::Cancelled, "the GPU's work did not end in time");
+    return checked(state);
+}
+
+} // namespace tb::agent

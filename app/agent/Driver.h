@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/Error.h"
+
+#include <cuda.h>
+
+// clang-format off
+#define TB_AGENT_FUNCTIONS(X)                                                                                          \
+    X(cuGetErrorName) X(cuDriverGetVersion) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)             \
+    X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuMemGetAddressRange)                \
+    X(cuMipmappedArrayGetLevel) X(cuArrayGetPlane) X(cuMemcpy3DAsync) X(cuMemcpyDtoHAsync)                             \
+    X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy) X(cuStreamIsCapturing)                                 \
+    X(cuThreadExchangeStreamCaptureMode) X(cuEventCreate) X(cuEventRecord) X(cuEventQuery) X(cuEventDestroy)
+// clang-format on
+
+#define TB_AGENT_CALL(function, ...) ::tb::agent::checked(::tb::agent::driver().function(__VA_ARGS__))
+
+namespace tb::agent {
+
+/// The driver that the program has loaded.
+struct Driver {
+#define TB_MEMBER(function) decltype(&::function) function = nullptr; // NOLINT(bugprone-macro-parentheses)
+    TB_AGENT_FUNCTIONS(TB_MEMBER)
+#undef TB_MEMBER
+    CUresult (*elapsedTime)(float*, CUevent, CUevent) = nullptr;
+    CUresult (*recordContextEvent)(CUcontext, CUevent) = nullptr; ///< Null before CUDA 12.5.
+};
+
+const Driver& driver();
+std::string errorName(CUresult result);
+Result<void> checked(CUresult result);
+/// Null if there is none.
+CUcontext currentContext();
+
+/// While it lives, the agent's calls go to this context, and cannot invalidate a stream capture of the program.
+class Visit {
+public:
+    explicit Visit(CUcontext context);
+    ~Visit();
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+
+private:
+    bool m_isPushed;
+    CUstreamCaptureMode m_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+/// Waits for the work that a stream has now or, without one, that the current context has. It gives up after
+/// `seconds`, because that work may be waiting for something that the program has yet to do.
+Result<void> awaitWork(CUstream stream, double seconds);
+
+} // namespace tb::agent

@@ -1,0 +1,117 @@
+#include "workflows/capture/Capture.h"
+#include "app/cli/ArrayOptions.h"
+#include "io/SamplerJson.h"
+#include "model/DescriptorText.h"
+#include "workflows/capture/Recording.h"
+
+#include <csignal>
+
+namespace tb::cli {
+namespace {
+
+Json eventJson(const Capture& capture, const CaptureEvent& event)
+{
+    Json json{{"kind", CaptureEvent::kKindNames[event.kind]},
+              {"time", event.time},
+              {"process", event.process},
+              {"title", event.title},
+              {"details", event.details},
+              {"array", event.resource ? Json(*event.resource) : Json()},
+              {"problems", Json::array()},
+              {"snapshots", Json::array()}};
+    if (event.kind == CaptureEvent::Copy)
+        json.update({{"bytes", event.bytes}, {"seconds", event.seconds ? Json(*event.seconds) : Json()}});
+    if (event.sampler)
+        json["sampler"] = Json::parse(samplerToJson(*event.sampler));
+    for (const Problem& problem : event.problems)
+        json["problems"].push_back({{"rule", problem.rule}, {"message", problem.message}, {"fix", problem.fix}});
+    for (const CapturedSnapshot& s : event.snapshots)
+        json["snapshots"].push_back({{"array", s.resource},
+                                     {"name", capture.resources[s.resource].name},
+                                     {"file", s.file.empty() ? Json() : Json(s.file.string())},
+                                     {"skipped", s.skipped},
+                                     {"nans", s.nans}});
+    return json;
+}
+
+Result<Answer> runEvents(Invocation& invocation)
+{
+    if (!invocation.arguments().has("DIR"))
+        return fail(ErrorKind::BadArgument, "Name the folder of a capture.");
+    const Capture capture = TB_TRY(readCapture(invocation.arguments().text("DIR")));
+    Report& report = invocation.report();
+    const auto nan = capture.firstNan();
+    report.json().update({{"command", capture.command},
+                          {"summary", capture.summary()},
+                          {"first_nan", nan ? Json{{"event", nan->first}, {"array", nan->second}} : Json()},
+                          {"arrays", Json::array()},
+                          {"events", Json::array()}});
+    for (const CapturedResource& resource : capture.resources) {
+        report.json()["arrays"].push_back(descriptorJson(resource.descriptor));
+        report.json()["arrays"].back()["name"] = resource.name;
+    }
+    for (const CaptureEvent& event : capture.events) {
+        report.json()["events"].push_back(eventJson(capture, event));
+        report.line("{:>4}  {}{}{}{}", report.json()["events"].size(), event.title, event.details.empty() ? "" : "  ",
+                    event.details, event.seconds ? " in " + formatSeconds(*event.seconds) : "");
+        for (const Problem& problem : event.problems)
+            report.line("      {} {}", problem.message, problem.fix);
+        for (const CapturedSnapshot& s : event.snapshots)
+            report.line("      {}: {}{}", capture.resources[s.resource].name,
+                        s.file.empty() ? "skipped, because " + s.skipped
+                                       : s.file.lexically_relative(capture.folder).string(),
+                        s.nans > 0 ? ", " + counted(s.nans, "NaN") : "");
+    }
+    report.line("{}", join(capture.summary(), "\n"));
+    return Answer::Yes;
+}
+
+Result<Answer> runCapture(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    CaptureRequest request{
+        .command = arguments.all("PROGRAM"), .folder = arguments.text("--output"), .replace = arguments.has("--force")};
+    CaptureSettings& settings = request.settings;
+    settings.kernels = arguments.text("--kernels");
+    if (arguments.has("--snapshots"))
+        TB_TRY(attempting("use --snapshots", parseSnapshotPoints(arguments.text("--snapshots"), settings)));
+    if (arguments.has("--launches"))
+        TB_TRY(parseLaunchRange(arguments.text("--launches"), settings));
+    TB_TRY(arguments.read("--budget", settings.budget, parseByteCount));
+    TB_TRY(arguments.read("--patience", settings.patience, parseFinite));
+
+    // The terminal is the program's, and sends it Ctrl+C itself. We stay, to tell what was recorded.
+    invocation.progress().setPause({});
+    std::signal(SIGINT, [](int) {});
+    const Exit exit = TB_TRY(attempting("capture the program", recordCapture(request, invocation.progress())));
+    const int status = exit.signal != 0 ? 128 + exit.signal : exit.status;
+    invocation.report().json().update({{"folder", request.folder.string()}, {"status", status}});
+    const Result<Capture> capture = readCapture(request.folder);
+    invocation.report().notes(capture ? capture->summary() : Notes{capture.error().message()});
+    return static_cast<Answer>(status);
+}
+
+} // namespace
+
+Verb captureVerb()
+{
+    return {"capture", "Run a CUDA program, and record its arrays and textures",
+            "texelbench-cli capture -o run1 --kernels blur -- ./my-program input.png",
+            Options{{"PROGRAM", "PROGRAM ARG", "The program and its arguments, after --", true},
+                    {"-o,--output", "DIR", "The folder to record into"},
+                    {"--snapshots", "POINTS", "off, or any of uploads,kernels,end; all three by default"},
+                    {"--kernels", "REGEX", "Snapshot only after kernels whose demangled name has a match"},
+                    {"--launches", "FIRST:END", "Which of the matching launches, counted from 0; 0:1000 by default"},
+                    {"--budget", "BYTES", "The most that snapshots may take; 2G by default"},
+                    {"--patience", "SECONDS", "How long a snapshot waits for the GPU; 5 by default"}} +
+                forceOption(),
+            runCapture};
+}
+
+Verb eventsVerb()
+{
+    return {"events", "List the events of a capture, with their snapshots and the reasons for failed calls",
+            "texelbench-cli events run1", Options{{"DIR", "PATH", "The capture's folder"}}, runEvents};
+}
+
+} // namespace tb::cli

@@ -1,0 +1,126 @@
+// What could deadlock or break under capture. The argument names one case.
+#include "support.h"
+
+#include <cuda.h>
+
+#include <chrono>
+#include <thread>
+
+__global__ void add(cudaSurfaceObject_t image, float amount)
+{
+    surf2Dwrite(surf2Dread<float>(image, threadIdx.x * 4, 0) + amount, image, threadIdx.x * 4, 0);
+}
+
+__global__ void awaitHost(volatile int* flag)
+{
+    while (*flag == 0) {
+    }
+}
+
+__global__ void fault(int* nowhere)
+{
+    *nowhere = 1;
+}
+
+struct Image {
+    cudaArray_t array = nullptr;
+    cudaSurfaceObject_t surface = 0;
+    cudaStream_t stream = nullptr;
+
+    explicit Image(float first)
+    {
+        const cudaChannelFormatDesc channels{32, 0, 0, 0, cudaChannelFormatKindFloat};
+        CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+        CHECK(cudaMallocArray(&array, &channels, 8, 1, cudaArraySurfaceLoadStore));
+        CHECK(cudaMemcpy2DToArrayAsync(array, 0, 0, counting(8, first).data(), 32, 32, 1, cudaMemcpyHostToDevice,
+                                       stream));
+        cudaResourceDesc resource{cudaResourceTypeArray};
+        resource.res.array.array = array;
+        CHECK(cudaCreateSurfaceObject(&surface, &resource));
+    }
+
+    void raise(int times) const
+    {
+        for (int i = 0; i < times; ++i)
+            add<<<1, 8, 0, stream>>>(surface, 1);
+    }
+};
+
+void runThreads()
+{
+    std::vector<std::jthread> threads;
+    for (int i = 0; i < 3; ++i)
+        threads.emplace_back([i] { Image(100.f * i).raise(5); });
+    // And a context of its own, destroyed with its array in it.
+    CUcontext context = nullptr;
+    CHECK(cuInit(0));
+#if CUDA_VERSION >= 13000
+    CHECK(cuCtxCreate(&context, nullptr, 0, 0));
+#else
+    CHECK(cuCtxCreate(&context, 0, 0));
+#endif
+    Image(300).raise(5);
+    CHECK(cuCtxDestroy(context));
+}
+
+void runGraph()
+{
+    const Image image(0);
+    const Image other(100);
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    CHECK(cudaStreamBeginCapture(image.stream, cudaStreamCaptureModeGlobal));
+    image.raise(2);
+    other.raise(5);
+    image.raise(3);
+    CHECK(cudaStreamEndCapture(image.stream, &graph));
+    CHECK(cudaGraphInstantiate(&ready, graph, 0));
+    CHECK(cudaGraphLaunch(ready, image.stream));
+}
+
+void runGated()
+{
+    const Image image(0);
+    int* flag = nullptr;
+    CHECK(cudaMallocHost(&flag, sizeof(int)));
+    *flag = 0;
+    image.raise(1);
+    awaitHost<<<1, 1, 0, image.stream>>>(flag);
+    image.raise(4);
+    *flag = 1;
+}
+
+/// Prints the microseconds of a launch in the fastest of several rounds.
+void runLaunches()
+{
+    const Image image(0);
+    double best = 1e9;
+    for (int round = 0; round < 7; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        image.raise(20000);
+        CHECK(cudaDeviceSynchronize());
+        best = std::min(
+            best, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / 20000);
+    }
+    std::printf("%f\n", best);
+}
+
+int main(int, char** words)
+{
+    const std::string name = words[1];
+    if (name == "threads")
+        runThreads();
+    else if (name == "graph")
+        runGraph();
+    else if (name == "gated")
+        runGated();
+    else if (name == "launches")
+        runLaunches();
+    else
+        Image(0).raise(5);
+    if (name == "fault")
+        fault<<<1, 1>>>(nullptr);
+    if (name == "parent")
+        CHECK(std::system((std::string(words[0]) + " child").c_str()));
+    return cudaDeviceSynchronize() == cudaSuccess ? 0 : 3;
+}

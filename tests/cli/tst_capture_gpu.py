@@ -1,0 +1,96 @@
+"""Captures the programs of tests/capture on a GPU, and compares with what they read back themselves."""
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from harness import CLI, DEVICE, CliTest, main
+
+SOURCES = Path(__file__).resolve().parents[1] / "capture"
+
+
+@unittest.skipIf(DEVICE == "cpu", "it needs a GPU")
+class Captures(CliTest):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.built = Path(folder.name)
+        builds = [f"-o runtime {SOURCES}/runtime.cu", f"-cudart shared -o shared {SOURCES}/runtime.cu", f"-cudart none -o driver {SOURCES}/driver.cu -lcuda",
+                  f"-ptx {SOURCES}/kernels.cu", f"-std=c++20 -o hazards {SOURCES}/hazards.cu -lcuda"]
+        for build in [subprocess.Popen(f"nvcc -arch=native {each}", shell=True, cwd=cls.built) for each in builds]:
+            assert build.wait() == 0
+
+    def capture(self, command, *options, status=0):
+        shutil.copy(self.built / "kernels.ptx", self.folder)
+        self.done = subprocess.run([CLI, "capture", "-o", "run", "--force", *options, "--", *command], cwd=self.folder, capture_output=True, text=True, timeout=60, check=False)
+        self.assertEqual(self.done.returncode, status, self.done.stdout + self.done.stderr)
+        self.events = self.cli("events", "run", device=None)
+        return self.events
+
+    def last_texels(self, array, *options):
+        files = [s["file"] for event in self.events["events"] for s in event["snapshots"] if s["array"] == array]
+        return self.load(files[-1], "--device", "cpu", *options).ravel()
+
+    def check_style(self, *command, levels=2):
+        plain = None
+        for crash in [[], ["crash"]]:
+            events = self.capture([*command, *crash], status=128 + signal.SIGABRT if crash else 7)
+            if plain is None:
+                plain = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+            self.assertEqual((plain.returncode, plain.stdout), (7, self.done.stdout))
+            self.assertEqual([array["shape"] for array in events["arrays"]], ["cubemap", "2d-layered", "pitch2d"])
+            for name, array, *options in [("cube", 0), ("pitched", 2)] + [(f"level{level}", 1, "--level", level) for level in range(levels)]:
+                self.assertSame(self.last_texels(array, *options).view(np.uint32), np.fromfile(self.folder / f"{name}.f32", np.uint32))
+            self.assertEqual(events["events"][events["first_nan"]["event"]]["title"], "spoil(unsigned long long, float)")
+            self.assertIn("square: 8x9", self.done.stderr)
+            self.assertEqual([event["sampler"]["filter"] for event in events["events"] if event["kind"] == "texture"], ["point", "linear"])
+            self.assertTrue(all(event["seconds"] > 0 for event in events["events"] if event["kind"] == "copy"))
+
+    def test_the_static_runtime(self):
+        self.check_style(self.built / "runtime")
+        for saying in ["1, 2 or 4 channels", "count texels, not bytes", "multiple of 32"]:
+            self.assertIn(saying, self.done.stderr)
+
+    def test_the_shared_runtime(self):
+        self.check_style(self.built / "shared")
+
+    def test_the_driver(self):
+        self.check_style(self.built / "driver")
+
+    def test_cupy(self):
+        self.check_style(sys.executable, SOURCES / "with_cupy.py", levels=1)
+
+    def test_kernels_are_chosen_and_the_budget_is_kept(self):
+        events = self.capture([self.built / "runtime"], "--kernels", "^dark", "--launches", "1", "--budget", "4K", status=7)
+        self.assertEqual([event["details"].split(",")[0] for event in events["events"] if event["kind"] == "launch"], ["launch 1"])
+        self.assertIn("budget was used up", self.done.stderr)
+
+    def test_hazards_neither_hang_nor_change_results(self):
+        for case, firsts, saying in [("threads", [0, 100, 200, 300], "4 arrays"), ("graph", [0, 100], "CUDA graph"), ("gated", [0], "did not end in time"), ("parent", [0, 0], "2 arrays")]:
+            with self.subTest(case):
+                events = self.capture([self.built / "hazards", case], "--patience", "1")
+                self.assertIn(saying, self.done.stderr)
+                self.assertEqual(sorted(self.last_texels(array)[0] for array in range(len(events["arrays"]))), [first + 5 for first in firsts])
+
+    def test_a_fault_is_named(self):
+        self.capture([self.built / "hazards", "fault"], status=3)
+        self.assertIn("CUDA_ERROR_ILLEGAL_ADDRESS", self.done.stderr)
+
+    @unittest.skipUnless(os.environ.get("TEXELBENCH_TIMING"), "it needs the GPU to itself")
+    def test_launches_slow_by_under_a_tenth_without_snapshots(self):
+        plain, captured = [], []
+        for _ in range(2):
+            plain.append(float(subprocess.check_output([self.built / "hazards", "launches"])))
+            self.capture([self.built / "hazards", "launches"], "--snapshots", "off")
+            captured.append(float(self.done.stdout))
+        print(f"microseconds for each launch: {plain} plain, {captured} captured")
+        self.assertLess(min(captured) / min(plain), 1.1)
+
+
+main()

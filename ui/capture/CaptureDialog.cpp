@@ -1,0 +1,99 @@
+#include "ui/capture/CaptureDialog.h"
+
+#include "ui/widgets/FileChooser.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/capture/Capture.h"
+
+#include <QProcess>
+#include <QSettings>
+#include <QToolButton>
+
+namespace tb::ui {
+
+CaptureDialog::CaptureDialog(QWidget* parent, std::function<void(const CaptureRequest&)> chosen)
+    : FormDialog(parent, tr("Capture Program"), tr("Run")), m_chosen(std::move(chosen))
+{
+    m_program->setPlaceholderText(tr("A file, or a command such as python3"));
+    m_arguments->setPlaceholderText(tr("Parted by spaces; \"quotes\" keep words together"));
+    m_kernels->setPlaceholderText(tr("All; or a regular expression such as blur|scale"));
+    m_workingFolder->setText(fromPath(lastFolder()));
+    m_folder->setText(fromPath(lastFolder() / "capture"));
+    form()->addRow(tr("Program"), withBrowseButton(m_program, false));
+    form()->addRow(tr("&Arguments"), m_arguments);
+    form()->addRow(tr("Working folder"), withBrowseButton(m_workingFolder, true));
+    form()->addRow(tr("Record into"), withBrowseButton(m_folder, true));
+    form()->addRow(tr("Snapshots"), row({m_afterUploads, m_afterKernels, m_atEnd}));
+    form()->addRow(tr("&Kernels"), m_kernels);
+    form()->addRow(tr("&Launches"), m_launches);
+    form()->addRow(tr("Size &budget"), m_budget);
+    const QSettings settings;
+    for (QLineEdit* field : findChildren<QLineEdit*>()) {
+        field->setText(settings.value("capture/" + field->objectName(), field->text()).toString());
+        watch({field});
+    }
+    for (QCheckBox* box : {m_afterUploads, m_afterKernels, m_atEnd})
+        box->setChecked(true);
+    watch({m_afterKernels});
+    refresh();
+}
+
+QWidget* CaptureDialog::withBrowseButton(QLineEdit* field, bool isFolder)
+{
+    QToolButton* button =
+        iconButton("browse", isFolder ? "folder" : "open", tr("Choose: %1").arg(field->accessibleName()));
+    connect(button, &QToolButton::clicked, this, [=, this] {
+        const auto take = [field](const Path& path) { field->setText(fromPath(path)); };
+        isFolder ? chooseFolder(this, field->accessibleName(), take)
+                 : chooseFileToOpen(this, field->accessibleName(), {}, take);
+    });
+    return row({field, button});
+}
+
+Result<CaptureRequest> CaptureDialog::request() const
+{
+    CaptureRequest made{
+        .command = {toPath(m_program->text())},
+        .folder = m_folder->text().isEmpty() ? Path() : toPath(m_workingFolder->text()) / toPath(m_folder->text()),
+        .settings = {m_afterUploads->isChecked(), m_afterKernels->isChecked(), m_atEnd->isChecked(),
+                     m_kernels->text().toStdString()},
+        .workingFolder = toPath(m_workingFolder->text()),
+        .replace = true,
+        .keepsOutput = true};
+    for (const QString& word : QProcess::splitCommand(m_arguments->text()))
+        made.command.push_back(toPath(word));
+    TB_TRY(parseLaunchRange(m_launches->text().toStdString(), made.settings));
+    made.settings.budget = TB_TRY(parseByteCount(m_budget->text().trimmed().toStdString()));
+    TB_TRY(checkCaptureRequest(made));
+    TB_TRY(checkProgramExists(made.command.front(), made.workingFolder));
+    return made;
+}
+
+void CaptureDialog::refresh()
+{
+    for (QLineEdit* field : {m_kernels, m_launches})
+        enableUnless(field, m_afterKernels->isChecked() ? QString() : tr("There are no snapshots after kernels."));
+    if (const Result<CaptureRequest> made = request())
+        showFine(tr("What the program prints goes to %1 in the capture's folder.").arg(kCaptureOutputName));
+    else
+        showProblem(toQt(made.error().cause));
+}
+
+void CaptureDialog::accept()
+{
+    const Result<CaptureRequest> made = request();
+    if (!made)
+        return;
+    const auto proceed = [this, made] {
+        QSettings settings;
+        for (const QLineEdit* field : findChildren<QLineEdit*>())
+            settings.setValue("capture/" + field->objectName(), field->text());
+        m_chosen(*made);
+        FormDialog::accept();
+    };
+    if (isCaptureFolder(made->folder))
+        confirm(this, tr("%1 holds a capture. Replace it?").arg(fromPath(made->folder)), tr("Replace"), proceed);
+    else
+        proceed();
+}
+
+} // namespace tb::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/dialogs/FormDialog.h"
+#include "workflows/capture/Recording.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+
+namespace tb::ui {
+
+/// Asks which program to capture, and how. It starts from the answers of the time before.
+class CaptureDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    CaptureDialog(QWidget* parent, std::function<void(const CaptureRequest&)> chosen);
+
+    void accept() override;
+
+private:
+    QWidget* withBrowseButton(QLineEdit* field, bool isFolder);
+    void refresh() override;
+    Result<CaptureRequest> request() const;
+
+    std::function<void(const CaptureRequest&)> m_chosen;
+    QLineEdit* m_program = named(new QLineEdit, "program", tr("Program"));
+    QLineEdit* m_arguments = named(new QLineEdit, "arguments");
+    QLineEdit* m_workingFolder = named(new QLineEdit, "workingFolder", tr("Working folder"));
+    QLineEdit* m_folder = named(new QLineEdit, "folder", tr("Folder for the capture"));
+    QLineEdit* m_kernels = named(new QLineEdit, "kernels");
+    QLineEdit* m_launches = named(new QLineEdit("0:1000"), "launches");
+    QLineEdit* m_budget = named(new QLineEdit("2G"), "budget");
+    QCheckBox* m_afterUploads = named(new QCheckBox(tr("After uploads")), "afterUploads");
+    QCheckBox* m_afterKernels = named(new QCheckBox(tr("After kernels")), "afterKernels");
+    QCheckBox* m_atEnd = named(new QCheckBox(tr("Before destruction")), "atEnd");
+};
+
+} // namespace tb::ui
