@@ -22,12 +22,12 @@ struct Agent {
 
 Agent* agent = nullptr;
 std::atomic<bool> isForkedChild = false;
+thread_local bool isInside = false;
 
 /// Keeps the agent's own calls, its exceptions and its errno from the program.
 template <class Work>
 void shielded(const Work& work)
 {
-    thread_local bool isInside = false;
     if (isForkedChild || isInside)
         return;
     isInside = true;

@@ -21,10 +21,10 @@ class Captures(CliTest):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.built = Path(folder.name)
-        builds = [f"-o runtime {SOURCES}/runtime.cu", f"-cudart shared -o shared {SOURCES}/runtime.cu", f"-cudart none -o driver {SOURCES}/driver.cu -lcuda",
+        builds = [f"-o runtime {SOURCES}/runtime.cu", f"-cudart shared -o shared {SOURCES}/runtime.cu", f"-cudart none -o driver {SOURCES}/driver.cpp -lcuda",
                   f"-ptx {SOURCES}/kernels.cu", f"-std=c++20 -o hazards {SOURCES}/hazards.cu -lcuda"]
-        for build in [subprocess.Popen(f"nvcc -arch=native {each}", shell=True, cwd=cls.built) for each in builds]:
-            assert build.wait() == 0
+        running = [subprocess.Popen(f"nvcc -arch=native {each}", shell=True, cwd=cls.built) for each in builds]
+        assert not any([build.wait() for build in running])
 
     def capture(self, command, *options, status=0):
         shutil.copy(self.built / "kernels.ptx", self.folder)
@@ -77,6 +77,14 @@ class Captures(CliTest):
                 events = self.capture([self.built / "hazards", case], "--patience", "1")
                 self.assertIn(saying, self.done.stderr)
                 self.assertEqual(sorted(self.last_texels(array)[0] for array in range(len(events["arrays"]))), [first + 5 for first in firsts])
+
+    def test_the_agents_own_copies_are_not_listed(self):
+        self.assertEqual([event["kind"] for event in self.capture([self.built / "hazards", "child"])["events"]].count("copy"), 1)
+
+    def test_pytorch_is_told_about_tensors(self):
+        self.capture([sys.executable, "-c", "import torch; print((torch.ones(9, device='cuda') * 2).sum().item())"])
+        self.assertEqual(self.done.stdout, "18.0\n")
+        self.assertIn("tensors are plain memory", self.done.stderr)
 
     def test_a_fault_is_named(self):
         self.capture([self.built / "hazards", "fault"], status=3)

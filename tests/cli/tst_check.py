@@ -65,7 +65,7 @@ class Devices(CliTest):
         self.refused("limits", "--profile", "small.json", status=3, saying="not valid JSON")
 
     def test_every_verb_has_an_example(self):
-        for verb in ["devices", "limits", "check", "info", "convert", "stats", "bench", "buffer"]:
+        for verb in ["devices", "limits", "check", "info", "convert", "stats", "bench", "buffer", "capture", "events"]:
             text = subprocess.run([CLI, verb, "--help"], capture_output=True, text=True, check=True).stdout
             self.assertEqual(shlex.split(text.split("Example:")[1])[:2], ["texelbench-cli", verb])
 

@@ -39,7 +39,7 @@ MORE_CASES = [(f"--size 37x13 --format {name} --filter linear --mips full", "rd"
     ("--size 16x16 --format i32x1 --address border --border-color 0x7 --at=-3,2", "rdc"),
     ("--size 16x16 --format u8x4 --flags surface --surface zero", "rdc"),
     ("--size 16x16 --format f32x1 --view-format u8x4 --filter linear", "d"),
-    ("--size 16x16 --format u32x1 --view-format i16x2 --read element", "rd"),
+    ("--size 16x16 --format u32x1 --view-format i16x2 --read element", "d"),
     ("--size 16x16 --format unorm16x2 --view-format i8x4 --filter linear", "rd"),
     ("--size 16x16 --format u32x4 --view-format bc6h --filter linear", "d"),
     ("--size 16x16 --format unorm8x4 --view-format f16x2 --filter linear", "rd"),

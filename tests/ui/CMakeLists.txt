@@ -1,7 +1,7 @@
 add_library(tb_workbench STATIC Workbench.cpp)
 target_link_libraries(tb_workbench PUBLIC tb_support tb_ui Qt6::Test)
 
-foreach(name tst_Devices tst_Editor tst_Import tst_Sampler tst_Viewer tst_Window)
+foreach(name tst_Capture tst_Devices tst_Editor tst_Import tst_Sampler tst_Viewer tst_Window)
     add_executable(${name} ${name}.cpp)
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
     target_link_libraries(${name} PRIVATE tb_workbench)

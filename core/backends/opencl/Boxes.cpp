@@ -26,6 +26,40 @@ Triple inImage(const Corner& image, Triple value, size_t unused)
     return image.isRowArray ? Triple{value[0], value[2], unused} : value;
 }
 
+bool isOneDimensionalImage(const Corner& image)
+{
+    return image.isRowArray ||
+           infoOf<cl_mem_object_type>(api().clGetMemObjectInfo, image.image, CL_MEM_TYPE) == CL_MEM_OBJECT_IMAGE1D;
+}
+
+/// Between a buffer and a 1D image, which NVIDIA's driver refuses with CL_INVALID_VALUE.
+Result<void> copyThroughFlatImage(cl_command_queue queue, const Corner& source, const Corner& target, const Box& box)
+{
+    const Corner& image = source.image != nullptr ? source : target;
+    const auto format = infoOf<cl_image_format>(api().clGetImageInfo, image.image, CL_IMAGE_FORMAT);
+    const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, box.columns, 1};
+    const auto flat =
+        TB_TRY(TB_CL_CREATE(clCreateImage, infoOf<cl_context>(api().clGetMemObjectInfo, image.image, CL_MEM_CONTEXT),
+                            cl_mem_flags{CL_MEM_READ_WRITE}, &format, &shape, nullptr));
+    constexpr Triple kCorner{};
+    const Triple size{box.columns, 1, 1};
+    for (size_t z = 0; z < box.images; ++z) {
+        const Triple at = inImage(image, advanced(image, 0, z).origin, 0);
+        if (source.buffer != nullptr) {
+            TB_TRY(TB_CL(clEnqueueCopyBufferToImage, queue, source.buffer, flat.get(),
+                         advanced(source, 0, z).window.offset, kCorner.data(), size.data(), 0, nullptr, nullptr));
+            TB_TRY(TB_CL(clEnqueueCopyImage, queue, flat.get(), image.image, kCorner.data(), at.data(), size.data(), 0,
+                         nullptr, nullptr));
+        } else {
+            TB_TRY(TB_CL(clEnqueueCopyImage, queue, image.image, flat.get(), at.data(), kCorner.data(), size.data(), 0,
+                         nullptr, nullptr));
+            TB_TRY(TB_CL(clEnqueueCopyImageToBuffer, queue, flat.get(), target.buffer, kCorner.data(), size.data(),
+                         advanced(target, 0, z).window.offset, 0, nullptr, nullptr));
+        }
+    }
+    return {};
+}
+
 Result<void> copyWithImage(cl_command_queue queue, const Corner& source, const Corner& target, const Box& box,
                            cl_bool blocks)
 {
@@ -36,6 +70,8 @@ Result<void> copyWithImage(cl_command_queue queue, const Corner& source, const C
     if (other.image != nullptr)
         return TB_CL(clEnqueueCopyImage, queue, source.image, target.image, at.data(),
                      inImage(target, target.origin, 0).data(), size.data(), 0, nullptr, nullptr);
+    if (other.buffer != nullptr && isOneDimensionalImage(image))
+        return copyThroughFlatImage(queue, source, target, box);
     if (source.buffer != nullptr)
         return TB_CL(clEnqueueCopyBufferToImage, queue, source.buffer, target.image, source.window.offset, at.data(),
                      size.data(), 0, nullptr, nullptr);

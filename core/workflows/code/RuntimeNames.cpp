@@ -66,8 +66,7 @@ Result<std::string> runtimeReadMode(const Descriptor& descriptor, const Sampler&
                     "The runtime refuses to filter a {} array that is read as integers{}, with "
                     "cudaErrorInvalidFilterSetting. Use point filtering or the driver API.",
                     stored.name(), sampler.view ? ", even through a view" : "");
-    if (viewed.asNormalized() != viewed && !isNarrowInteger &&
-        !(texel::isInteger(stored.encoding()) ? sampler.readAsInteger : !asElements && !sampler.readAsInteger))
+    if (viewed.asNormalized() != viewed && !isNarrowInteger && (asElements || sampler.readAsInteger))
         return fail(ErrorKind::BadArgument,
                     "The runtime has no read mode for this {} view of a {} array. Use the driver API.", viewed.name(),
                     stored.name());

@@ -1,4 +1,4 @@
-// The same for the driver API, with the kernels in kernels.ptx.
+// The same for the driver API, with the kernels in kernels.ptx. It has no runtime linked in.
 #include "support.h"
 
 #include <cuda.h>
