@@ -266,6 +266,10 @@ Handlers driverHandlers(const CaptureSettings& settings)
          {"cuArrayDestroy", "cuMipmappedArrayDestroy", "cuTexObjectDestroy", "cuSurfObjectDestroy", "cuMemFree",
           "cuMemFreeAsync", "cuCtxDestroy", "cuDevicePrimaryCtxReset", "cuDevicePrimaryCtxRelease"})
         all[name] = onDestruction;
+    all["cuStreamSynchronize"] = all["cuCtxSynchronize"] = [](const Call& call) {
+        if (call.hasSucceeded())
+            call.recorder.logFinishedTimings();
+    };
     // Counted from before the capture begins until after it has ended.
     all["cuStreamBeginCapture"] = all["cuStreamBeginCaptureToGraph"] = [](const Call& call) {
         call.recorder.countStreamCaptures(static_cast<int>(call.isBeginning()) - static_cast<int>(call.hasFailed()));

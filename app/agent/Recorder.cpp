@@ -313,6 +313,7 @@ CaptureRecord Recorder::describe(const CopyCall& copy)
 
 void Recorder::logFinishedTimings()
 {
+    const std::scoped_lock lock(m_mutex);
     std::erase_if(m_timed, [this](const TimedCopy& timed) {
         const Visit visit(timed.context);
         float milliseconds = 0;

@@ -54,6 +54,8 @@ public:
     /// `start` was recorded on `stream` before an asynchronous copy. A blocking one has `seconds` instead.
     void copied(std::string_view call, const CopyCall& copy, CUstream stream, CUevent start, double seconds);
 
+    void logFinishedTimings();
+
     void launching() { payOwedSnapshots(); }
     void launched(const char* symbol, CaptureRecord fields, CUstream stream, bool isGraph);
     void failed(std::string_view call, const std::string& error, const CaptureRecord& fields);
@@ -88,7 +90,6 @@ private:
     void payOwedSnapshots();
     void drop(std::string_view call, const Choice& isChosen);
     void remove(const Choice& isChosen);
-    void logFinishedTimings();
     void logDevice();
 
     const CaptureSettings m_settings;

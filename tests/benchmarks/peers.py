@@ -1,4 +1,4 @@
-"""Prints the median milliseconds of one of PyTorch's or CuPy's jobs, for tst_benchmarks to compare with."""
+"""Prints the median milliseconds of one of PyTorch's jobs, for tst_benchmarks to compare with."""
 
 import math
 import statistics
@@ -46,26 +46,7 @@ def measuring():
     return lambda: (torch.aminmax(texels), texels.mean(), torch.histc(texels, 256, 0, 1))
 
 
-def pinned(up):
-    host = torch.ones(6, 4096, 4096, 4, dtype=torch.uint8).pin_memory()
-    memory = host.cuda()
-    return (lambda: memory.copy_(host, non_blocking=True)) if up else (lambda: host.copy_(memory, non_blocking=True))
-
-
-def cupy_array(up):
-    from cupy.cuda import runtime, texture
-
-    host = torch.ones(6, 4096, 4096 * 4, dtype=torch.uint8).numpy()
-    channels = texture.ChannelFormatDescriptor(8, 8, 8, 8, runtime.cudaChannelFormatKindUnsigned)
-    cubemap = texture.CUDAarray(channels, 4096, 4096, 6, flags=4)
-    return (lambda: cubemap.copy_from(host)) if up else (lambda: cubemap.copy_to(host))
-
-
-job = {
-    "conversion": conversion, "mips": mips, "panorama": panorama, "statistics": measuring,
-    "pinned-upload": lambda: pinned(True), "pinned-readback": lambda: pinned(False),
-    "cupy-upload": lambda: cupy_array(True), "cupy-readback": lambda: cupy_array(False),
-}[sys.argv[1]]()
+job = {"conversion": conversion, "mips": mips, "panorama": panorama, "statistics": measuring}[sys.argv[1]]()
 times = []
 for _ in range(24):
     torch.cuda.synchronize()

@@ -1,5 +1,4 @@
-// The speed targets of the copy paths. docs/performance.md has the figures.
-#include "Peers.h"
+// copies.py has the speed targets of large copies.
 #include "base/Checked.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
@@ -14,7 +13,7 @@ protected:
     std::array<double, 2> measure(const Descriptor& descriptor, CopyEnd host, size_t repeats,
                                   CopyEnd home = CopyEnd::Array)
     {
-        const CopyPlan plan{.routes = {{host, home}, {home, host}},
+        const CopyPlan plan{.routes = {{host, CopyEnd::Array}, {CopyEnd::Array, host}},
                             .array = descriptor,
                             .repeats = repeats,
                             .matrix = false,
@@ -28,34 +27,7 @@ protected:
                    run.results[0].route.name(), rates[0], rates[1]);
         return rates;
     }
-
-    double peerRate(const std::string& job) const
-    {
-        const double rate = gigabytesPerSecond(arrayBytes(m_cubemap), peerMilliseconds(job) / 1e3);
-        fmt::print("{:<29} {:6.2f} GB/s\n", job, rate);
-        return rate;
-    }
-
-    Descriptor m_cubemap = Descriptor::of(Shape::Cubemap, {4096, 4096, 1}, 1, {Encoding::U8, 4});
 };
-
-TEST_P(CopySpeed, OrdinaryMemoryReaches85PercentOfPinned)
-{
-    measure(m_cubemap, CopyEnd::Pageable, 5);
-    const auto ceiling = measure(m_cubemap, CopyEnd::Pinned, 21);
-    const auto ours = measure(m_cubemap, CopyEnd::Staged, 21);
-    EXPECT_GE(ours[0] / ceiling[0], 0.85);
-    EXPECT_GE(ours[1] / ceiling[1], 0.85);
-    EXPECT_GT(ours[0], peerRate("cupy-upload"));
-    EXPECT_GT(ours[1], peerRate("cupy-readback"));
-}
-
-TEST_P(CopySpeed, PinnedLinearAgreesWithPyTorch)
-{
-    const auto ours = measure(m_cubemap, CopyEnd::Pinned, 21, CopyEnd::Linear);
-    EXPECT_NEAR(ours[0] / peerRate("pinned-upload"), 1, 0.05);
-    EXPECT_NEAR(ours[1] / peerRate("pinned-readback"), 1, 0.05);
-}
 
 TEST_P(CopySpeed, StagingIsNoSlowerThanThePlainCallWhereItIsChosen)
 {

@@ -1,6 +1,5 @@
 // The speed targets of pixel work, each beside its peer. Run from the top of the source tree.
 
-#include "Peers.h"
 #include "Timing.h"
 #include "workflows/Compare.h"
 #include "workflows/Statistics.h"
@@ -16,7 +15,13 @@ protected:
     void expectFasterThanPyTorch(const std::string& job, double factor, const std::function<void()>& ours)
     {
         const double time = medianMilliseconds(job, 21, ours);
-        const double peerTime = peerMilliseconds(job);
+        FILE* peer = popen(("python3 tests/benchmarks/peers.py " + job).c_str(), "r");
+        ASSERT_NE(peer, nullptr);
+        std::array<char, 64> line{};
+        const bool hasAnswer = std::fgets(line.data(), line.size(), peer) != nullptr;
+        if (pclose(peer) != 0 || !hasAnswer)
+            GTEST_SKIP() << "PyTorch did not run";
+        const double peerTime = std::stod(line.data());
         fmt::print("{:<64} {:9.3f} ms, {:.2f} times ours\n", "PyTorch", peerTime, peerTime / time);
         EXPECT_GE(peerTime / time, factor);
     }

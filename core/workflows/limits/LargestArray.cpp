@@ -19,7 +19,9 @@ Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limi
                                           like.format, like.flags)};
         array.descriptor.mipLevels = like.isMipmapped() ? array.descriptor.fullMipCount() : 0;
         if (const Validation validation = validate(array.descriptor, limits); !validation.isValid()) {
-            array.bound = validation.problems.front().message;
+            const std::string& message = validation.problems.front().message;
+            array.bound =
+                message.find("; you") != std::string::npos ? message.substr(0, message.find("; you")) + "." : message;
             return array;
         }
         array.footprint = device != nullptr && allocatedBytes(array.descriptor) <= room
@@ -27,7 +29,7 @@ Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limi
                               : std::nullopt;
         if (array.footprint.value_or(allocatedBytes(array.descriptor)) > room) {
             const char* kind = device != nullptr ? "that are free" : "that the device has";
-            array.bound = fmt::format("It would need more than the {} {}.", formatBytes(room),
+            array.bound = fmt::format("A larger one would need more than the {} {}.", formatBytes(room),
                                       isOneAllocation ? "of one allocation" : kind);
         }
         return array;
@@ -39,7 +41,7 @@ Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limi
     for (size_t stride = 2 * kGiB; stride > 0; stride /= 2)
         fits += withSide(fits + stride).bound.empty() ? stride : 0;
     LargestArray largest = withSide(fits);
-    largest.bound = fmt::format("A side of {} is too much. {}", (fits + 1) * step, withSide(fits + 1).bound);
+    largest.bound = withSide(fits + 1).bound;
     return largest;
 }
 
