@@ -16,16 +16,22 @@ endfunction()
 
 texelbench_gtest(tst_core
     core/tst_Base.cpp core/tst_BlockEncoders.cpp core/tst_CopyRuns.cpp core/tst_Devices.cpp
-    core/tst_Mutations.cpp core/tst_Names.cpp core/tst_Sampler.cpp
+    core/tst_Failures.cpp core/tst_Mutations.cpp core/tst_Names.cpp core/tst_Sampler.cpp
     core/tst_TexelMath.cpp core/tst_Validation.cpp)
 texelbench_gtest(tst_conformance
     conformance/tst_Agreement.cpp conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
     conformance/tst_Files.cpp conformance/tst_History.cpp conformance/tst_Kernels.cpp conformance/tst_RecordedFetches.cpp
     conformance/tst_Sampling.cpp conformance/tst_Statistics.cpp
-    conformance/tst_Textures.cpp conformance/tst_Buffers.cpp conformance/tst_Copies.cpp)
+    conformance/tst_Journal.cpp conformance/tst_Textures.cpp conformance/tst_Buffers.cpp conformance/tst_Copies.cpp)
+
+# With few dependencies, so that it builds quickly under ThreadSanitizer.
+add_executable(tst_queue threads/tst_Queue.cpp)
+target_link_libraries(tst_queue PRIVATE tb_cpu tb_document GTest::gtest_main)
+add_test(NAME threads.tst_Queue COMMAND tst_queue)
 
 # Speed targets need the hardware that they name, so CTest does not run these.
-add_executable(tst_benchmarks benchmarks/tst_CopySpeed.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
+add_executable(tst_benchmarks
+    benchmarks/tst_CopySpeed.cpp benchmarks/tst_LargeArrays.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
 target_link_libraries(tst_benchmarks PRIVATE tb_support GTest::gmock_main)
 
 # The first python3 on the PATH may not be the one that the distribution's packages are for.

@@ -15,11 +15,12 @@ texelbench_module(ui
         models/SourceWatcher.cpp models/TexelClipboard.cpp models/TexelTableModel.cpp models/TransferModel.cpp
         panels/DescriptorPanel.cpp panels/HistoryPanel.cpp panels/KernelPanel.cpp panels/ResourcesPanel.cpp
         panels/StatisticsPanel.cpp panels/TexelTable.cpp panels/TransfersPanel.cpp
+        recovery/Protector.cpp recovery/Recovery.cpp recovery/RecoveryWidgets.cpp
         sampler/FetchForm.cpp sampler/FetchReport.cpp sampler/SamplerForm.cpp sampler/SamplerPanel.cpp
         sampler/SamplerSettingsForm.cpp
-        shell/ArrayMenu.cpp shell/Commands.cpp shell/DeviceMenu.cpp shell/DisplayMenu.cpp shell/EditMenu.cpp
-        shell/FileMenu.cpp shell/JobBar.cpp shell/KeyList.cpp shell/MainWindow.cpp shell/MessageBar.cpp shell/Opener.cpp
-        shell/SamplerMenu.cpp shell/ViewMenu.cpp shell/WelcomePage.cpp
+        shell/ArrayMenu.cpp shell/Commands.cpp shell/DeviceMenu.cpp shell/DisplayMenu.cpp shell/Docks.cpp
+        shell/EditMenu.cpp shell/FileMenu.cpp shell/JobBar.cpp shell/KeyList.cpp shell/MainWindow.cpp
+        shell/MessageBar.cpp shell/Opener.cpp shell/SamplerMenu.cpp shell/ViewMenu.cpp shell/WelcomePage.cpp
         tools/BrushBar.cpp tools/Gestures.cpp tools/TexelPrompt.cpp
         widgets/CodeEditor.cpp widgets/Controls.cpp widgets/FileChooser.cpp widgets/Grid.cpp widgets/Histogram.cpp
         widgets/QtText.cpp widgets/TableText.cpp widgets/Theme.cpp

@@ -11,7 +11,7 @@ void declareVerb(CLI::App& program, const Verb& verb)
 {
     CLI::App* command = program.add_subcommand(verb.name, verb.summary)->group("Verbs");
     command->footer("Example:\n  " + verb.example);
-    for (const Option& option : verb.options + Options{{"--json", "", "Print one JSON object on standard output"}}) {
+    for (const Option& option : verb.allOptions()) {
         if (option.valueName.empty()) {
             command->add_flag(option.name)->description(option.help)->disable_flag_override();
             continue;

@@ -21,7 +21,8 @@ Report::Report(bool asJson, std::FILE* stream)
 void Report::notes(const Notes& notes)
 {
     for (const std::string& note : notes) {
-        fmt::print(stderr, "note: {}\n", note);
+        if (!sharesStandardError())
+            fmt::print(stderr, "note: {}\n", note);
         m_json["notes"].push_back(note);
     }
 }
@@ -43,7 +44,8 @@ Result<void> Report::finish()
 
 void Report::finishWith(const Error& error)
 {
-    fmt::print(stderr, "error: {}\n", error.message());
+    if (!sharesStandardError())
+        fmt::print(stderr, "error: {}\n", error.message());
     m_json["error"] = {{"kind", errorKindName(error.kind)}, {"message", error.message()}};
     printJson();
 }

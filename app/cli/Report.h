@@ -36,6 +36,8 @@ public:
     void finishWith(const Error& error);
 
 private:
+    /// Then the object is all that is printed there, so that it can be parsed.
+    bool sharesStandardError() const { return m_asJson && m_stream == stderr; }
     void printJson() const;
 
     bool m_asJson;

@@ -34,6 +34,12 @@ struct Verb {
     std::string example;
     Options options;
     Result<Answer> (*run)(Invocation&);
+
+    Options allOptions() const
+    {
+        const char* stream = name == "capture" ? "error" : "output";
+        return options + Options{{"--json", "", fmt::format("Print one JSON object on standard {}", stream)}};
+    }
 };
 
 /// The options that were given, as text, by their long name.
@@ -79,5 +85,13 @@ Verb limitsVerb();
 Verb renderVerb();
 Verb sampleVerb();
 Verb statsVerb();
+
+/// In the order of the help.
+inline std::vector<Verb> allVerbs()
+{
+    return {devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),    convertVerb(),
+            statsVerb(),   diffVerb(),   editVerb(),   renderVerb(),  sampleVerb(),
+            codeVerb(),    benchVerb(),  bufferVerb(), captureVerb(), eventsVerb()};
+}
 
 } // namespace tb::cli

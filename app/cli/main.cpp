@@ -1,5 +1,6 @@
 #include "app/cli/CommandLine.h"
 #include "app/cli/Invocation.h"
+#include "io/Registry.h"
 
 #include <unistd.h>
 
@@ -56,9 +57,7 @@ void showProgressOnTerminal(Progress& progress)
 
 Result<Answer> runCommand(std::span<char*> words, Report& report)
 {
-    const std::vector<Verb> verbs{devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),    convertVerb(),
-                                  statsVerb(),   diffVerb(),   editVerb(),   renderVerb(),  sampleVerb(),
-                                  codeVerb(),    benchVerb(),  bufferVerb(), captureVerb(), eventsVerb()};
+    const std::vector<Verb> verbs = allVerbs();
     Command command = TB_TRY(parseCommandLine(words, verbs));
     if (command.verb == nullptr)
         return Answer::Yes;
@@ -77,6 +76,7 @@ int runProgram(std::span<char*> words)
     const auto own = words.first(std::ranges::find(words, std::string_view("--")) - words.begin());
     const bool isCapture = own.size() > 1 && own[1] == std::string_view("capture");
     Report report(std::ranges::count(own, std::string_view("--json")) > 0, isCapture ? stderr : stdout);
+    useBundledQtPlugins();
     Result<Answer> answer;
     try {
         answer = runCommand(words, report);

@@ -1,4 +1,5 @@
 #include "app/Backends.h"
+#include "io/Registry.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/widgets/QtText.h"
 
@@ -12,6 +13,8 @@ int main(int argc, char** argv)
     QCoreApplication::setOrganizationName("texelbench");
     QCoreApplication::setApplicationName("texelbench");
     QCoreApplication::setApplicationVersion(TEXELBENCH_VERSION);
+    QGuiApplication::setDesktopFileName("texelbench");
+    tb::useBundledQtPlugins();
     // A file size limit then fails the save instead of killing the program.
     std::signal(SIGXFSZ, SIG_IGN);
 

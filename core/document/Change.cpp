@@ -35,6 +35,7 @@ Result<void> Change::willWrite(const Regions& regions)
         coarsest = std::max(coarsest, region.level);
     }
     TB_TRY(keep(blocks));
+    m_written.insert(m_written.end(), blocks.begin(), blocks.end());
     markStaleAfter(coarsest);
     return {};
 }
@@ -61,6 +62,7 @@ Result<void> Change::willTouch(const Region& region)
         }
     }
     TB_TRY(keep(runs));
+    m_written.push_back(alignedToBlocks(descriptor(), region));
     markStaleAfter(region.level);
     return {};
 }

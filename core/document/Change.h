@@ -45,6 +45,7 @@ private:
     Progress* m_progress;
     Notes m_notes;
     bool m_mayHaveWritten = false;
+    Regions m_written;
     Patches m_patches;
     std::set<Tile> m_keptTiles;
 };

@@ -64,6 +64,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
     } catch (const std::bad_alloc&) {
         done = fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
     }
+    m_written.insert(m_written.end(), change.m_written.begin(), change.m_written.end());
     if (!keepsHistory && (done || change.m_mayHaveWritten)) {
         // Even a failure may have written texels that the older steps know nothing of.
         m_steps.clear();
@@ -72,6 +73,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
     } else if (!done) {
         m_version = step.version;
         m_staleMips = step.staleMips;
+        std::ranges::transform(change.m_patches, std::back_inserter(m_written), &Patch::region);
         TB_TRY(
             attempting("take back the failed edit", writePatches(*m_texture.array, change.m_patches, change.device())));
     }
@@ -101,6 +103,7 @@ Result<void> Document::exchange(Step& step, Device& device, Progress& progress)
         Regions regions;
         std::ranges::transform(step.patches, std::back_inserter(regions), &Patch::region);
         Patches present = TB_TRY(readPatches(*m_texture.array, regions, *m_store, device, progress));
+        m_written.insert(m_written.end(), regions.begin(), regions.end());
         if (auto written = writePatches(*m_texture.array, step.patches, device); !written) {
             TB_TRY(writePatches(*m_texture.array, present, device));
             return written;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/Change.h"
+#include <utility>
 
 namespace tb {
 
@@ -29,6 +30,8 @@ public:
 
     const Texture& texture() const { return m_texture; }
     DocumentState state() const;
+    /// The regions that edits, undo and redo may have written since the last call, whether they succeeded or not.
+    Regions takeWritten() { return std::exchange(m_written, {}); }
 
     /// Drops the undone steps, and returns the edit's notes. If a part of a stroke fails, the whole stroke is undone.
     Result<Notes> apply(const Edit& edit, Device& device, Progress& progress);
@@ -69,6 +72,7 @@ private:
     size_t m_version = 0;
     size_t m_lastVersion = 0;
     std::optional<size_t> m_staleMips;
+    Regions m_written;
     int m_openStroke = 0; ///< That the last step can still take more of.
     std::set<Change::Tile> m_strokeTiles;
 };

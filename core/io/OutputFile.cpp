@@ -36,10 +36,15 @@ Result<OutputFile> OutputFile::create(const Path& destination)
 
     const Path temporary =
         file.m_destination.parent_path() / fmt::format(".texelbench-{:08x}.tmp", std::random_device()());
-    file.m_stream = std::fopen(temporary.c_str(), "w+bxe");
+    // Where the file system allows, the file has no name until it is whole, so that not even a kill leaves it behind.
+    const int unnamed = access("/proc/self/fd", X_OK) == 0
+                            ? open(temporary.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)
+                            : -1;
+    file.m_stream = unnamed >= 0 ? fdopen(unnamed, "w+b") : std::fopen(temporary.c_str(), "w+bxe");
     if (file.m_stream == nullptr)
         return writeFailure();
     file.m_temporary = temporary;
+    file.m_isUnnamed = unnamed >= 0;
     if (replacing)
         fchmod(fileno(file.m_stream), existing.st_mode & 0777);
     return file;
@@ -47,7 +52,7 @@ Result<OutputFile> OutputFile::create(const Path& destination)
 
 OutputFile::OutputFile(OutputFile&& other) noexcept
     : m_destination(std::move(other.m_destination)), m_temporary(std::exchange(other.m_temporary, {})),
-      m_stream(std::exchange(other.m_stream, nullptr))
+      m_stream(std::exchange(other.m_stream, nullptr)), m_isUnnamed(other.m_isUnnamed)
 {
 }
 
@@ -55,7 +60,7 @@ OutputFile::~OutputFile()
 {
     if (m_stream != nullptr)
         std::fclose(m_stream);
-    if (!m_temporary.empty())
+    if (!m_temporary.empty() && !m_isUnnamed)
         unlink(m_temporary.c_str());
 }
 
@@ -74,12 +79,22 @@ Result<void> OutputFile::flush()
     return {};
 }
 
+Result<void> OutputFile::sync()
+{
+    if (std::fflush(m_stream) != 0 || std::ferror(m_stream) != 0 || fdatasync(fileno(m_stream)) != 0)
+        return writeFailure();
+    return {};
+}
+
 Result<void> OutputFile::finish()
 {
     if (m_stream == nullptr)
         return {};
-    if (std::fflush(m_stream) != 0 || std::ferror(m_stream) != 0 || fdatasync(fileno(m_stream)) != 0)
+    TB_TRY(sync());
+    if (m_isUnnamed && linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", fileno(m_stream)).c_str(), AT_FDCWD,
+                              m_temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)
         return writeFailure();
+    m_isUnnamed = false;
     if (std::fclose(std::exchange(m_stream, nullptr)) != 0)
         return writeFailure();
     return {};

@@ -30,6 +30,8 @@ public:
 
     /// Lets the disk start on what has been written, so that finish() has less to wait for.
     Result<void> flush();
+    /// Waits for the disk to have what has been written.
+    Result<void> sync();
     /// Brings the contents to the disk and closes the file. A set of files is finished first and then committed, so
     /// that a full disk replaces none of them.
     Result<void> finish();
@@ -42,6 +44,7 @@ private:
     Path m_destination;
     Path m_temporary;
     std::FILE* m_stream = nullptr;
+    bool m_isUnnamed = false;
 };
 
 /// Fails where something has this name already.

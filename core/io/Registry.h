@@ -44,4 +44,7 @@ std::string_view kindOfFile(const Path& path);
 /// True where the extension says that the file is an image, damaged or not, or else its header does.
 bool looksLikeImage(const Path& path);
 
+/// Lets Qt find the plugins that the tarball brings. Call it before Qt or a reader is first used.
+void useBundledQtPlugins();
+
 } // namespace tb

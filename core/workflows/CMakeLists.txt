@@ -12,6 +12,8 @@ texelbench_module(workflows
         import/ParallelDecode.cpp import/RawGuess.cpp
         kernel/KernelExamples.cpp kernel/KernelJob.cpp kernel/KernelSource.cpp kernel/UserKernel.cpp
         limits/LargestArray.cpp limits/SupportMatrix.cpp
+        recovery/Journal.cpp recovery/JournalPlan.cpp recovery/Origins.cpp recovery/RecoveryFolder.cpp
+        recovery/StoredJson.cpp recovery/Workspace.cpp
         sampling/Explanation.cpp
         view/Camera.cpp view/Composition.cpp view/Curve.cpp view/Drawing.cpp view/FetchMarks.cpp view/Marks.cpp
         view/Raster.cpp view/SampledView.cpp view/SeamMarks.cpp view/Sheet.cpp view/Tones.cpp view/ViewSettings.cpp

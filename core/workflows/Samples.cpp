@@ -134,7 +134,7 @@ Result<Made> makeSample(Sample sample, Device& device, Progress& progress)
 
 Recipe sampleRecipe(Sample sample)
 {
-    return std::bind_front(makeSample, sample);
+    return {std::bind_front(makeSample, sample), sample};
 }
 
 } // namespace tb

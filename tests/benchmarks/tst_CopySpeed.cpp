@@ -10,8 +10,7 @@ namespace {
 class CopySpeed : public DeviceTest {
 protected:
     /// GB/s up and down.
-    std::array<double, 2> measure(const Descriptor& descriptor, CopyEnd host, size_t repeats,
-                                  CopyEnd home = CopyEnd::Array)
+    std::array<double, 2> measure(const Descriptor& descriptor, CopyEnd host, size_t repeats)
     {
         const CopyPlan plan{.routes = {{host, CopyEnd::Array}, {CopyEnd::Array, host}},
                             .array = descriptor,

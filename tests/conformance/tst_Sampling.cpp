@@ -148,6 +148,7 @@ TEST_P(Sampled, AFetchIsExplainedByItsTexelsAndWeights)
     const ArrayPtr array = counting(Shape::TwoD, {4, 4, 1});
     const FetchExplanation fetch = must(explainFetch(*array, {{.filter = Filter::Linear}}, {{1.8F, 2, 0}}, device()));
     std::vector<std::string> rows;
+    rows.reserve(fetch.texels.size());
     for (const TouchedTexel& each : fetch.texels)
         rows.push_back(fmt::format("{} {} {}", weightText(each.tap.weight), each.place, each.value[0]));
     // The fractions are 77 and 128, in 256ths.

@@ -38,12 +38,11 @@ Edit randomTexelEdit(const Descriptor& descriptor, std::mt19937& random)
     case 5: return replaceNanEdit(regions, value, true);
     case 6: return patternEdit(regions, {static_cast<texel::PatternKind>(bits % kPatternNames.size()), 3, bits});
     default:
-        return {"Paste", [region, place = anyRegion(descriptor, random)](Change& change) {
+        return {"Paste", [region, place = anyRegion(descriptor, random)](Change& change) -> Result<void> {
                     const auto store = std::make_shared<StashStore>(size_t{1} << 30, "");
-                    return pasteEdit(
-                               must(copyRegion(change.texture(), region, *store, change.device(), change.progress())),
-                               place)
-                        .apply(change);
+                    Snapshot clip =
+                        TB_TRY(copyRegion(change.texture(), region, *store, change.device(), change.progress()));
+                    return pasteEdit(std::move(clip), place).apply(change);
                 }};
     }
 }

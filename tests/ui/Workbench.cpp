@@ -36,13 +36,16 @@ Backends backendsWithSettingsIn(const QTemporaryDir& folder, Backends backends)
 
 } // namespace
 
-Workbench::Workbench()
-    : Workbench(allBackends(), qEnvironmentVariable("TEXELBENCH_REQUIRE").contains("cuda") ? "cuda" : "cpu")
+Workbench::Workbench(const QString& recoveryRoot)
+    : Workbench(allBackends(), qEnvironmentVariable("TEXELBENCH_REQUIRE").contains("cuda") ? "cuda" : "cpu",
+                recoveryRoot)
 {
 }
 
-Workbench::Workbench(Backends backends, const std::string& device)
-    : m_session(backendsWithSettingsIn(m_folder, std::move(backends))), m_window(m_session)
+Workbench::Workbench(Backends backends, const std::string& device, const QString& recoveryRoot)
+    : m_session(backendsWithSettingsIn(m_folder, std::move(backends)), StashStore::forThisMachine(),
+                (recoveryRoot.isEmpty() ? path("recovery") : recoveryRoot).toStdString()),
+      m_window(m_session)
 {
     // The offscreen platform complains of this at each change of a layout.
     static const QtMessageHandler usual =
@@ -74,8 +77,8 @@ QDialog* Workbench::dialog() const
 void Workbench::settle()
 {
     const auto isQuiet = [this] {
-        return !m_session.devices().isOpening() && m_session.jobs().isIdle() && canvas().isSettled() &&
-               (m_session.current() == nullptr || m_session.current()->edits().isIdle());
+        return !m_session.devices().isOpening() && m_session.recovery().isReady() && m_session.jobs().isIdle() &&
+               canvas().isSettled() && (m_session.current() == nullptr || m_session.current()->edits().isIdle());
     };
     // An empty job comes back after the requests before it; a second round catches those that their answers cause.
     for (int round = 0; round < 2; ++round) {
@@ -201,6 +204,12 @@ QStringList Workbench::labels()
     for (const Annotations::Label& label : canvas().shown().annotations.labels)
         texts << QString::fromStdString(label.text);
     return texts;
+}
+
+void Workbench::waitForProtection()
+{
+    const bool isProtected = QTest::qWaitFor([this] { return text("protection").endsWith(": protected"); }, 120'000);
+    require(isProtected, text("protection") + ' ' + text("message"));
 }
 
 QString Workbench::text(const QString& label)

@@ -16,8 +16,9 @@ namespace tb::test {
 /// the CPU device. Anything that is not as expected throws, which fails the test.
 class Workbench {
 public:
-    Workbench();
-    Workbench(Backends backends, const std::string& device);
+    /// Windows that are given the same folder find each other's recovery data there.
+    explicit Workbench(const QString& recoveryRoot = {});
+    Workbench(Backends backends, const std::string& device, const QString& recoveryRoot = {});
 
     ui::Session& session() { return m_session; }
     ui::MainWindow& window() { return m_window; }
@@ -67,6 +68,9 @@ public:
         settle();
     }
 
+    /// Until the status bar says that the unsaved changes are protected.
+    void waitForProtection();
+
     QString text(const QString& label);
     /// The middle of a texel of the shown level on the canvas, in a flat view.
     QPoint positionOf(int x, int y, int image, double within = 0.5);
@@ -104,6 +108,6 @@ QString publicFile(const QString& name);
 
 #define TB_VERIFY_CONTAINS(text, part)                                                                                 \
     do {                                                                                                               \
-        const QString tbText = (text);                                                                                 \
+        const auto tbText = QString(text);                                                                             \
         QVERIFY2(tbText.contains(part), qPrintable(tbText));                                                           \
     } while (false)

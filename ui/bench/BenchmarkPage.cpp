@@ -100,15 +100,19 @@ void BenchmarkPage::askForSetup()
 {
     const OpenArray* array = m_thisArray->isChecked() ? m_session.current() : nullptr;
     DeviceWorker& worker = array != nullptr ? array->worker() : *m_session.devices().current();
-    m_session.jobs().request(worker, this, this, routesOf, [this, &worker](const Result<std::vector<Route>>& routes) {
-        const auto adopt = [this](const BenchmarkSetup& setup) {
-            m_setup = setup;
-            start();
-        };
-        (new PlanDialog(this, m_setup, routes.value_or(std::vector<Route>()), worker.info(),
-                        m_session.devices().available(), worker.limits(), adopt))
-            ->open();
-    });
+    m_session.jobs().request(worker, this, this, routesOf,
+                             [this, &worker, isForOne = array != nullptr](const Result<std::vector<Route>>& routes) {
+                                 const auto adopt = [this](const BenchmarkSetup& setup) {
+                                     m_setup = setup;
+                                     start();
+                                 };
+                                 auto* dialog =
+                                     new PlanDialog(this, m_setup, routes.value_or(std::vector<Route>()), worker.info(),
+                                                    m_session.devices().available(), worker.limits(), adopt);
+                                 if (isForOne)
+                                     dialog->disableArrayChoice();
+                                 dialog->open();
+                             });
 }
 
 void BenchmarkPage::start()
@@ -147,7 +151,9 @@ void BenchmarkPage::start()
             m_running.reset();
             if (notes)
                 m_session.tell(*notes);
-            else if (notes.error().kind != ErrorKind::Cancelled)
+            else if (notes.error().kind == ErrorKind::Cancelled)
+                m_session.tell({Severity::Note, tr("The benchmark was stopped, so its results are partial.")});
+            else
                 m_session.tell({Severity::Error, toQt(notes.error().message())});
             showResults();
         });
@@ -158,7 +164,9 @@ void BenchmarkPage::exportAs(const QString& suffix, const QString& filter)
 {
     const std::string text = suffix == "csv" ? copyRunToCsv(m_run) : copyRunToJson(m_run);
     chooseFileToSave(this, tr("Export"), "copies." + suffix, filter,
-                     [this, contents = suffix == "png" ? asPng(m_views->grab()) : text](const Path& path) {
+                     [this, contents = suffix == "png" ? asPng(m_views->currentWidget() == m_table ? m_table->picture()
+                                                                                                   : m_plot->grab())
+                                                       : text](const Path& path) {
                          const auto written = writeTextFile(path, contents);
                          m_session.tell(written ? Message{Severity::Success, tr("Saved %1.").arg(fromPath(path))}
                                                 : Message{Severity::Error, toQt(written.error().message())});
@@ -171,8 +179,10 @@ void BenchmarkPage::chooseOverlay()
         return showResults();
     chooseFileToOpen(this, tr("Overlay a Saved Run"), tr("Benchmark runs (*.json)"), [this](const Path& path) {
         const Result<CopyRun> run = readCopyRun(path);
-        m_session.tell(run ? Message{Severity::Note, tr("The thin lines are from %1.").arg(toQt(run->deviceName))}
-                           : Message{Severity::Error, toQt(run.error().message())});
+        m_session.tell(
+            run ? Message{Severity::Note,
+                          tr("The thin lines, and the figures in brackets, are from %1.").arg(toQt(run->deviceName))}
+                : Message{Severity::Error, toQt(run.error().message())});
         m_overlay = run.value_or(CopyRun());
         showResults();
     });
@@ -183,16 +193,17 @@ void BenchmarkPage::showResults()
     const int view = m_view->currentIndex();
     const bool byEvents = m_clock->currentIndex() == 1;
     const CopyRun& run = m_run.results.empty() ? m_overlay : m_run;
+    const CopyRun overlay = m_run.results.empty() ? CopyRun() : m_overlay;
     m_plot->plot(m_run, m_overlay,
                  {view == LatencyView ? ChartMetric::Latency : ChartMetric::Speed,
                   static_cast<ChartPaths>(m_paths->currentIndex()), byEvents});
     m_views->setCurrentIndex(view >= MatrixView && !run.results.empty() ? 1 : 0);
     if (view == MatrixView)
-        showCopyMatrix(*m_table, run, byEvents);
+        showCopyMatrix(*m_table, run, overlay, byEvents);
     else if (view == StreamsView)
         showStreamGains(*m_table, run);
     else if (view == TableView)
-        showAllCopies(*m_table, run);
+        showAllCopies(*m_table, run, overlay);
     m_paths->setVisible(view < MatrixView);
     m_clock->setVisible(view <= MatrixView);
     setProblemText(m_conclusion, m_running ? QString() : toQt(join(conclude(run).sentences, " ")), !run.isVerified());

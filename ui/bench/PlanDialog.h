@@ -24,6 +24,8 @@ public:
                const std::vector<DeviceInfo>& all, const Limits& limits,
                std::function<void(const BenchmarkSetup&)> chosen);
 
+    /// For timing one given array.
+    void disableArrayChoice();
     void accept() override;
 
 private:
@@ -33,6 +35,7 @@ private:
 
     std::vector<Route> m_offered;
     Limits m_limits;
+    bool m_choosesArrays = true;
     std::function<void(const BenchmarkSetup&)> m_chosen;
     QListWidget* m_routes = named(new QListWidget, "paths", tr("Paths"));
     QListWidget* m_shapes = named(new QListWidget, "shapes", tr("Shapes"));

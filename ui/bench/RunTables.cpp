@@ -29,6 +29,17 @@ QString rateText(size_t bytes, double seconds)
     return QString::number(rate, 'f', rate < 10 ? 2 : 1);
 }
 
+QString overlayText(const CopyRun& overlay, const CopyResult& r, bool byEvents)
+{
+    for (const CopyResult& other : overlay.results) {
+        if (other.route == r.route && other.shape == r.shape && other.format == r.format && other.bytes == r.bytes &&
+            (!byEvents || other.events))
+            return QStringLiteral(" (%1)").arg(
+                rateText(other.bytes, byEvents ? other.events->median : other.wall.median));
+    }
+    return {};
+}
+
 QString dataText(bool verified)
 {
     return verified ? RunText::tr("verified") : RunText::tr("WRONG");
@@ -36,7 +47,7 @@ QString dataText(bool verified)
 
 } // namespace
 
-void showCopyMatrix(Grid& grid, const CopyRun& run, bool byEvents)
+void showCopyMatrix(Grid& grid, const CopyRun& run, const CopyRun& overlay, bool byEvents)
 {
     const auto [sources, destinations] = matrixEnds(run);
     grid.start(endTitles(destinations, RunText::tr("GB/s to\n%1")), endTitles(sources, RunText::tr("from %1")));
@@ -48,7 +59,7 @@ void showCopyMatrix(Grid& grid, const CopyRun& run, bool byEvents)
         grid.put(
             static_cast<int>(std::distance(sources.begin(), sources.find(r.route.source))),
             static_cast<int>(std::distance(destinations.begin(), destinations.find(r.route.destination))),
-            rateText(r.bytes, timing.median),
+            rateText(r.bytes, timing.median) + overlayText(overlay, r, byEvents),
             RunText::tr("%1, %2: %3").arg(toQt(r.route.name()), toQt(run.focus), toQt(formatSeconds(timing.median))),
             severityTint(r.verified ? Severity::Success : Severity::Error,
                          static_cast<int>(std::clamp(decades * 45, 8.0, 150.0))));
@@ -68,14 +79,15 @@ void showStreamGains(Grid& grid, const CopyRun& run)
     grid.resizeColumnsToContents();
 }
 
-void showAllCopies(Grid& grid, const CopyRun& run)
+void showAllCopies(Grid& grid, const CopyRun& run, const CopyRun& overlay)
 {
     grid.start({RunText::tr("Path"), RunText::tr("Array"), RunText::tr("Size"), RunText::tr("Median"),
                 RunText::tr("Spread"), RunText::tr("GB/s"), RunText::tr("By events"), RunText::tr("Data")});
     for (const CopyResult& r : run.results)
         grid.addRow({toQt(r.route.name()), toQt(fmt::format("{} {}", shapeName(r.shape), r.format.name())),
                      toQt(formatBytes(r.bytes)), toQt(formatSeconds(r.wall.median)),
-                     QStringLiteral("%1%").arg(r.wall.spread * 100, 0, 'f', 1), rateText(r.bytes, r.wall.median),
+                     QStringLiteral("%1%").arg(r.wall.spread * 100, 0, 'f', 1),
+                     rateText(r.bytes, r.wall.median) + overlayText(overlay, r, false),
                      r.events ? toQt(formatSeconds(r.events->median)) : QStringLiteral("–"), dataText(r.verified)});
     grid.resizeColumnsToContents();
 }

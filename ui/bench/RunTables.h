@@ -3,12 +3,12 @@
 #include "ui/widgets/Grid.h"
 #include "workflows/bench/CopyRun.h"
 
-// A run of the benchmark as tables.
+// A run of the benchmark as tables. Where the overlay has timed the same copy, its rate follows in brackets.
 namespace tb::ui {
 
 /// Sources down and destinations across, at the focus array's size.
-void showCopyMatrix(Grid& grid, const CopyRun& run, bool byEvents);
+void showCopyMatrix(Grid& grid, const CopyRun& run, const CopyRun& overlay, bool byEvents);
 void showStreamGains(Grid& grid, const CopyRun& run);
-void showAllCopies(Grid& grid, const CopyRun& run);
+void showAllCopies(Grid& grid, const CopyRun& run, const CopyRun& overlay);
 
 } // namespace tb::ui

@@ -41,7 +41,7 @@ CapturePanel::CapturePanel(Session& session) : m_session(session), m_stepper(ses
     m_events->setHeaderLabels({tr("#"), tr("Event"), tr("Changes"), tr("Arguments")});
     m_events->setRootIsDecorated(false);
     m_events->setUniformRowHeights(true);
-    for (const auto& [column, ems] : {std::pair(0, 3), {1, 15}, {2, 14}})
+    for (const auto& [column, ems] : {std::pair(0, 3), {1, 14}, {2, 17}})
         m_events->header()->resizeSection(column, ems * fontMetrics().horizontalAdvance('m'));
     addCopyAction(m_events);
     m_resource->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -72,10 +72,8 @@ CapturePanel::CapturePanel(Session& session) : m_session(session), m_stepper(ses
     });
     connect(m_resource, &QComboBox::activated, this, [this](int index) { m_stepper.goTo(m_stepper.event(), index); });
     connect(m_changes, &QPushButton::toggled, &m_stepper, &CaptureStepper::setShowsChanges);
-    connect(m_nan, &QPushButton::clicked, this, [this] {
-        if (const auto nan = m_stepper.capture().firstNan())
-            m_stepper.goTo(nan->first, nan->second);
-    });
+    connect(m_nan, &QPushButton::clicked, &m_stepper, &CaptureStepper::goToFirstNan);
+    connect(&m_stepper, &CaptureStepper::reachedNan, this, &CapturePanel::reachedNan);
     connect(m_failure, &QPushButton::clicked, this, [this] {
         const std::vector<CaptureEvent>& events = m_stepper.capture().events;
         const auto next =
@@ -110,6 +108,7 @@ void CapturePanel::adopt(Capture capture)
             item->setForeground(1, severityColor(isFailure(event) ? Severity::Error : Severity::Warning));
         if (bringsNans)
             item->setForeground(2, severityColor(Severity::Error));
+        item->setToolTip(2, asPlainTooltip(item->text(2)));
         items << item;
     }
     m_events->addTopLevelItems(items);

@@ -24,6 +24,7 @@ public:
 
 Q_SIGNALS:
     void opened();
+    void reachedNan();
 
 private:
     void adopt(Capture capture);

@@ -31,6 +31,14 @@ void CaptureStepper::goTo(size_t event, std::optional<size_t> resource)
     reconcile();
 }
 
+void CaptureStepper::goToFirstNan()
+{
+    if (const auto nan = m_capture.firstNan()) {
+        m_seeksNan = true;
+        goTo(nan->first, nan->second);
+    }
+}
+
 void CaptureStepper::setShowsChanges(bool shows)
 {
     m_showsChanges = shows;
@@ -96,9 +104,15 @@ void CaptureStepper::reconcile()
     const QString name = toQt(m_capture.resources[m_resource].name);
     const CapturedSnapshot* now = m_capture.snapshotAmong(m_event + 1, m_resource);
     const CapturedSnapshot* before = m_showsChanges ? m_capture.snapshotAmong(m_event, m_resource) : nullptr;
-    if (bringUpToDate(m_before, before, tr("%1 before event %2").arg(name).arg(m_event + 1)) ||
-        bringUpToDate(m_now, now, tr("%1 after event %2").arg(name).arg(m_event + 1)) || !m_now.array)
+    if (bringUpToDate(m_before, before, tr("Before event %2: %1").arg(name).arg(m_event + 1)) ||
+        bringUpToDate(m_now, now, tr("After event %2: %1").arg(name).arg(m_event + 1)))
         return;
+    const bool seeksNan = std::exchange(m_seeksNan, false);
+    if (!m_now.array) {
+        if (m_session.current() != nullptr && !whyNotShown().isEmpty())
+            m_session.tell({Severity::Note, tr("%1 The canvas shows another array.").arg(whyNotShown())});
+        return;
+    }
 
     OpenArray& array = *m_now.array;
     m_session.setCurrent(&array);
@@ -109,6 +123,10 @@ void CaptureStepper::reconcile()
     if (Comparer& comparer = m_session.comparer(); m_before.array && comparer.second() != m_before.array) {
         comparer.start(array, *m_before.array);
         comparer.setMode(Comparer::Mode::HeatMap);
+    }
+    if (seeksNan) {
+        array.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });
+        Q_EMIT reachedNan();
     }
 }
 

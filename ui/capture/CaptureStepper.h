@@ -21,12 +21,15 @@ public:
 
     /// Without a resource, it turns to one that the event is about.
     void goTo(size_t event, std::optional<size_t> resource = std::nullopt);
+    void goToFirstNan();
     void setShowsChanges(bool shows);
     /// Why the array is not shown as it was at this event, or nothing.
     QString whyNotShown() const;
 
 Q_SIGNALS:
     void moved();
+    /// The array that goToFirstNan() asked for is now the current one.
+    void reachedNan();
 
 private:
     struct Slot {
@@ -46,6 +49,7 @@ private:
     size_t m_resource = 0;
     bool m_showsChanges = false;
     bool m_isLoading = false;
+    bool m_seeksNan = false;
     Slot m_now;
     Slot m_before;
     std::optional<Sampler> m_appliedSampler;

@@ -134,7 +134,7 @@ void SaveDialog::save(const ExportPlan& plan)
     const bool keepsAll = (part == Part::Whole || part == Part::Series) && plan.losses.empty();
     const Descriptor& descriptor = m_array.descriptor();
     const bool reopensAlike =
-        keepsAll && plan.files.size() == 1 && !plan.layout &&
+        keepsAll && plan.files.size() == 1 && !plan.layout && plan.conversion.transfer == texel::Transfer::Keep &&
         (plan.encoder->holds == Encoder::Holds::WholeArray ||
          (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
     rememberFolderOf(plan.files.front().path);

@@ -141,6 +141,7 @@ void LimitsTable::refresh()
             item->setData(useColumn, Qt::UserRole, *limit.used);
     }
     m_tree->expandAll();
+    m_tree->resizeColumnToContents(useColumn + 1);
     applySearch();
 }
 

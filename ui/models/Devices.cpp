@@ -13,6 +13,10 @@ struct Devices::Opened {
 Devices::Devices(Backends backends, Jobs& jobs) : m_backends(std::move(backends)), m_jobs(jobs)
 {
     connect(&jobs, &Jobs::changed, this, &Devices::refreshMemory);
+    connect(&jobs, &Jobs::failed, this, [this] {
+        for (const auto& [id, worker] : m_workers)
+            askForMemory(*worker);
+    });
 }
 
 Devices::~Devices() = default;
@@ -95,12 +99,21 @@ void Devices::setPeerAccess(const std::string& id, const std::string& peer, bool
 
 void Devices::refreshMemory()
 {
-    if (m_current == nullptr)
-        return;
+    if (m_current != nullptr)
+        askForMemory(*m_current);
+}
+
+/// Only a lost context cannot answer this.
+void Devices::askForMemory(DeviceWorker& worker)
+{
     m_jobs.request(
-        *m_current, this, this, [](Device& device) { return device.memory(); },
-        [this, asked = m_current](const Result<MemoryUse>& use) {
-            if (asked == m_current) {
+        worker, this, this, [](Device& device) { return device.memory(); },
+        [this, &worker](const Result<MemoryUse>& use) {
+            if (use)
+                m_lost.erase(worker.info().id);
+            else if (m_lost.insert(worker.info().id).second)
+                Q_EMIT lost(toQt(worker.info().id), toQt(use.error().cause));
+            if (&worker == m_current) {
                 m_memory = use ? std::optional(*use) : std::nullopt;
                 Q_EMIT memoryChanged();
             }

@@ -37,22 +37,27 @@ public:
 
     std::optional<MemoryUse> memory() const { return m_memory; }
     void refreshMemory();
+    /// True for a device whose context has failed for good, so that its arrays cannot be read.
+    bool isLost(const std::string& id) const { return m_lost.contains(id); }
 
 Q_SIGNALS:
     void changed();
     void memoryChanged();
+    void lost(const QString& deviceId, const QString& cause);
     void noted(const tb::Notes& notes);
     void transferred(const QString& deviceId, const tb::TransferRecord& transfer);
 
 private:
     struct Opened;
     Result<DeviceWorker*> adopt(Opened& opened);
+    void askForMemory(DeviceWorker& worker);
 
     Backends m_backends;
     Jobs& m_jobs;
     std::vector<DeviceInfo> m_available;
     std::vector<std::pair<std::string, std::string>> m_missing;
     std::map<std::string, std::unique_ptr<DeviceWorker>> m_workers;
+    std::set<std::string> m_lost;
     DeviceWorker* m_current = nullptr;
     std::optional<MemoryUse> m_memory;
     bool m_opening = false;

@@ -49,15 +49,20 @@ void EditQueue::runNext()
 /// Every command ends in exactly one call of this.
 void EditQueue::run(DeviceWorker& worker, const QString& title, const Work& work, const Ending& ending)
 {
+    struct Outcome {
+        Result<Notes> notes;
+        DocumentState state;
+        Regions written;
+    };
     const auto job = [document = m_document, work](Device& device, Progress& progress) {
         Result<Notes> notes = work(*document, device, progress);
-        return Result<std::pair<Result<Notes>, DocumentState>>({std::move(notes), document->state()});
+        return Result<Outcome>({std::move(notes), document->state(), document->takeWritten()});
     };
     m_progress = m_jobs.attempt(worker, title, this, job, [this, &worker, ending](auto outcome) {
-        const Result<Notes> notes = outcome ? outcome->first : Failure(outcome.error());
+        const Result<Notes> notes = outcome ? outcome->notes : Failure(outcome.error());
         DeviceWorker& previous = *m_worker;
         auto before =
-            std::make_shared<DocumentState>(outcome ? std::exchange(m_state, std::move(outcome->second)) : m_state);
+            std::make_shared<DocumentState>(outcome ? std::exchange(m_state, std::move(outcome->state)) : m_state);
         const bool isReplaced = before->texture.array != m_state.texture.array;
         m_worker = isReplaced ? &worker : m_worker;
         if (ending)
@@ -68,7 +73,7 @@ void EditQueue::run(DeviceWorker& worker, const QString& title, const Work& work
             Q_EMIT m_jobs.failed(notes.error());
         m_running = !m_waiting.empty();
         const bool goesOn = m_running;
-        Q_EMIT ended(*before);
+        Q_EMIT ended(*before, outcome ? outcome->written : Regions());
         if (isReplaced)
             release(previous, std::move(before));
         if (goesOn)

@@ -38,7 +38,8 @@ public:
 Q_SIGNALS:
     void queued();
     /// A command has ended, well or not.
-    void ended(const tb::DocumentState& before);
+    /// `written` is what it may have changed, where it has not replaced the array.
+    void ended(const tb::DocumentState& before, const tb::Regions& written);
     void noted(const tb::Notes& notes);
     /// The edit changed nothing, and would work with Manner::ForGood.
     void refusedForRoom(const tb::Edit& edit, const tb::Error& error);

@@ -140,6 +140,7 @@ void OpenArray::setSource(QString name, Recipe source, size_t version)
     m_name = std::move(name);
     m_source = std::move(source);
     m_sourceVersion = version;
+    Q_EMIT sourceChanged();
     markSaved(version);
 }
 
@@ -167,6 +168,12 @@ void OpenArray::adoptEdit(const DocumentState& before)
         Q_EMIT redefined();
         Q_EMIT markersChanged();
     }
+    Q_EMIT contentsChanged();
+    settle();
+}
+
+void OpenArray::noteOutsideWrite()
+{
     Q_EMIT contentsChanged();
     settle();
 }

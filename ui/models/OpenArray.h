@@ -50,11 +50,15 @@ public:
     void setBrushValue(const QString& value);
     /// While a stroke lasts, the work that waits for settled() is put off.
     void setStroking(bool stroking);
+    bool isStroking() const { return m_stroking; }
 
+    /// For bytes that were written through another array, as a buffer's are through its sub-buffer.
+    void noteOutsideWrite();
     /// Goes up before each settled().
     int revision() const { return m_revision; }
     bool isModified() const { return m_edits->state().version != m_savedVersion; }
     void markSaved(size_t version);
+    size_t sourceVersion() const { return m_sourceVersion; }
     bool equalsSource() const { return m_edits->state().version == m_sourceVersion; }
     /// `source` makes this version of the array, which so counts as saved.
     void setSource(QString name, Recipe source, size_t version);
@@ -80,6 +84,7 @@ Q_SIGNALS:
     void redefined();
     /// Its name, its thumbnail, or whether it is modified or being edited.
     void summaryChanged();
+    void sourceChanged();
 
 private:
     void adoptEdit(const DocumentState& before);

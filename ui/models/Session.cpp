@@ -10,15 +10,20 @@
 
 namespace tb::ui {
 
-Session::Session(Backends backends, std::shared_ptr<StashStore> store)
+Session::Session(Backends backends, std::shared_ptr<StashStore> store, Path recoveryRoot)
     : m_devices(std::move(backends), m_jobs), m_store(std::move(store)), m_comparer(m_store),
-      m_clipboard(m_jobs, m_store), m_player(*this)
+      m_clipboard(m_jobs, m_store), m_player(*this), m_recovery(*this, std::move(recoveryRoot))
 {
     connect(this, &Session::shownChanged, this, &Session::stateChanged);
     connect(&m_comparer, &Comparer::changed, this, &Session::shownChanged);
     connect(&m_player, &Player::changed, this, &Session::stateChanged);
     connect(&m_devices, &Devices::transferred, &m_transfers, &TransferModel::add);
     connect(&m_devices, &Devices::noted, this, qOverload<const Notes&>(&Session::tell));
+    connect(&m_devices, &Devices::lost, this, [this](const QString& id, const QString& cause) {
+        tell({Severity::Error, tr("%1 has lost its context, and with it its arrays. %2 Start Texelbench again to get "
+                                  "back the changes that were protected.")
+                                   .arg(id, cause)});
+    });
     connect(&m_jobs, &Jobs::failed, this, [this](const Error& error) {
         if (error.kind == ErrorKind::Cancelled)
             tell({Severity::Note, tr("Cancelled. Nothing was changed.")});
@@ -46,38 +51,38 @@ void Session::open(const QString& name, const Recipe& recipe, const Message& sug
     openOn(*worker, name, recipe, suggestion, inputs);
 }
 
-void Session::openOn(DeviceWorker& on, const QString& name, const Recipe& recipe, const Message& suggestion,
+void Session::openOn(DeviceWorker& worker, const QString& name, const Recipe& recipe, const Message& suggestion,
                      const std::vector<Path>& inputs, const Opened& opened)
 {
-    DeviceWorker* worker = &on;
     const auto make = [recipe](Device& device, Progress& progress) -> Result<std::pair<Made, ViewSettings>> {
         Made made = TB_TRY(recipe(device, progress));
         const ViewSettings view = TB_TRY(openingView(made.texture, device, progress));
         return std::pair(std::move(made), view);
     };
-    m_jobs.attempt(
-        *worker, tr("Opening %1").arg(name), this, make, [=, this](Result<std::pair<Made, ViewSettings>> outcome) {
-            if (!outcome) {
-                Q_EMIT m_jobs.failed(outcome.error());
-                return opened ? opened(nullptr) : void();
-            }
-            auto& [made, view] = *outcome;
-            auto array = std::make_unique<OpenArray>(
-                name, std::make_unique<EditQueue>(std::move(made.texture), m_store, *worker, m_devices, m_jobs), recipe,
-                view, m_jobs);
-            OpenArray* added = array.get();
-            follow(added);
-            if (!inputs.empty())
-                watchSource(added, inputs);
-            m_arrays.add(std::move(array));
-            setCurrent(added);
-            Message message = suggestion;
-            message.text = (toQt(join(made.notes, " ")) + ' ' + suggestion.text).trimmed();
-            if (!message.text.isEmpty())
-                tell(message);
-            if (opened)
-                opened(added);
-        });
+    m_jobs.attempt(worker, tr("Opening %1").arg(name), this, make,
+                   [=, this, &worker](Result<std::pair<Made, ViewSettings>> outcome) {
+                       if (!outcome) {
+                           Q_EMIT m_jobs.failed(outcome.error());
+                           return opened ? opened(nullptr) : void();
+                       }
+                       auto& [made, view] = *outcome;
+                       auto array = std::make_unique<OpenArray>(
+                           name,
+                           std::make_unique<EditQueue>(std::move(made.texture), m_store, worker, m_devices, m_jobs),
+                           recipe, view, m_jobs);
+                       OpenArray* added = array.get();
+                       follow(added);
+                       if (!inputs.empty())
+                           watchSource(added, inputs);
+                       m_arrays.add(std::move(array));
+                       setCurrent(added);
+                       Message message = suggestion;
+                       message.text = (toQt(join(made.notes, " ")) + ' ' + suggestion.text).trimmed();
+                       if (!message.text.isEmpty())
+                           tell(message);
+                       if (opened)
+                           opened(added);
+                   });
 }
 
 void Session::close(OpenArray& array)
@@ -131,6 +136,15 @@ void Session::follow(OpenArray* array)
     forward(&OpenArray::contentsChanged, &Session::shownChanged);
     forward(&OpenArray::markersChanged, &Session::stateChanged);
     forward(&OpenArray::summaryChanged, &Session::stateChanged);
+    connect(&array->edits(), &EditQueue::ended, this, [this, array] {
+        const auto isBuffer = [](const OpenArray& each) {
+            return each.worker().info().backend == "opencl" && each.descriptor().shape() == Shape::Linear;
+        };
+        for (int row = 0; OpenArray* other = m_arrays.at(row); ++row) {
+            if (other != array && isBuffer(*array) && isBuffer(*other))
+                other->noteOutsideWrite();
+        }
+    });
     connect(&array->edits(), &EditQueue::noted, this, qOverload<const Notes&>(&Session::tell));
     connect(&array->edits(), &EditQueue::refusedForRoom, this,
             [this, array = QPointer(array)](const Edit& edit, const Error& error) {

@@ -7,6 +7,7 @@
 #include "ui/models/Profiles.h"
 #include "ui/models/TexelClipboard.h"
 #include "ui/models/TransferModel.h"
+#include "ui/recovery/Recovery.h"
 #include "ui/widgets/Theme.h"
 
 namespace tb::ui {
@@ -26,7 +27,8 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
-    explicit Session(Backends backends, std::shared_ptr<StashStore> store = StashStore::forThisMachine());
+    explicit Session(Backends backends, std::shared_ptr<StashStore> store = StashStore::forThisMachine(),
+                     Path recoveryRoot = RecoveryFolder::usualRoot());
 
     Jobs& jobs() { return m_jobs; }
     Devices& devices() { return m_devices; }
@@ -36,6 +38,7 @@ public:
     TexelClipboard& clipboard() { return m_clipboard; }
     Profiles& profiles() { return m_profiles; }
     Player& player() { return m_player; }
+    Recovery& recovery() { return m_recovery; }
     const std::shared_ptr<StashStore>& store() const { return m_store; }
 
     Tool tool() const { return m_tool; }
@@ -101,6 +104,7 @@ private:
     TexelClipboard m_clipboard;
     Player m_player;
     Profiles m_profiles;
+    Recovery m_recovery;
     Tool m_tool = Tool::Pan;
     int m_brushSize = 8;
 };

@@ -50,8 +50,9 @@ Result<DriverReport> askDriver(const Texture& texture, Device& device)
         });
     QStringList lines;
     for (const auto& [name, value] : memoryObjectFields(*object))
-        lines << (value.starts_with("CL_") ? toQt(name + "\n " + value).replace(" | ", "\n ").replace(", ", "\n ")
-                                           : toQt(fmt::format("{:<11}{}", name, value)));
+        lines << (value.starts_with("CL_")
+                      ? toQt(fmt::format("{}\n {}", name, value)).replace(" | ", "\n ").replace(", ", "\n ")
+                      : toQt(fmt::format("{:<11}{}", name, value)));
     return DriverReport{lines.join('\n'), object->remarks};
 }
 
@@ -142,6 +143,9 @@ void DescriptorPanel::refresh()
                                  if (array != m_session.current())
                                      return;
                                  m_driver->setText(report ? report->fields : toQt(report.error().message()));
+                                 // Among labels that wrap, the form would otherwise cut off the last lines.
+                                 m_driver->setMinimumHeight(static_cast<int>(m_driver->text().count('\n') + 1) *
+                                                            m_driver->fontMetrics().lineSpacing());
                                  if (report && report->footprint)
                                      m_memory->setText(toQt(footprintText(array->descriptor(), report->footprint)));
                                  showInColor(m_remarks, report ? toQt(join(report->remarks, " ")) : QString(),

@@ -9,9 +9,13 @@ namespace tb::ui {
 
 FetchForm::FetchForm(Session& session, QAction* zoomToFetch) : SamplerForm(session)
 {
-    const auto isCall = [](FetchCall call) {
-        return [call](const Descriptor&, const ViewSettings& view) { return view.sampling.method.call == call; };
-    };
+    addCallRow();
+    addPlaceRow(zoomToFetch);
+    addArgumentRows();
+}
+
+void FetchForm::addCallRow()
+{
     QComboBox* call = makeChoices<FetchCall>("fetchCall", tr("The function that the kernel calls"),
                                              QStringList(kFetchCallNames.size()),
                                              [](Sampling& sampling) -> FetchCall& { return sampling.method.call; });
@@ -28,7 +32,10 @@ FetchForm::FetchForm(Session& session, QAction* zoomToFetch) : SamplerForm(sessi
         }
     });
     addRow(tr("Call"), call);
+}
 
+void FetchForm::addPlaceRow(QAction* zoomToFetch)
+{
     QLineEdit* at = makeText(
         "fetchAt", tr("Coordinate"),
         [](const Descriptor& d, const ViewSettings& view) { return pointText(d.shape(), view.point); },
@@ -53,7 +60,13 @@ FetchForm::FetchForm(Session& session, QAction* zoomToFetch) : SamplerForm(sessi
     QWidget* place = row({at, zoom});
     place->layout()->setSpacing(2);
     addRow(tr("At"), place);
+}
 
+void FetchForm::addArgumentRows()
+{
+    const auto isCall = [](FetchCall call) {
+        return [call](const Descriptor&, const ViewSettings& view) { return view.sampling.method.call == call; };
+    };
     addRow(tr("LOD"),
            makeLod("fetchLod", tr("Level of detail"), [](ViewSettings& view) -> float& { return view.point.lod; }),
            isCall(FetchCall::Lod));

@@ -82,6 +82,12 @@ class FetchForm : public SamplerForm {
     Q_OBJECT
 public:
     FetchForm(Session& session, QAction* zoomToFetch);
+
+private:
+    void addCallRow();
+    void addPlaceRow(QAction* zoomToFetch);
+    /// Those that only one call takes.
+    void addArgumentRows();
 };
 
 } // namespace tb::ui

@@ -10,6 +10,7 @@ Commands::Commands(QObject* parent, Session& session) : QObject(parent), m_sessi
 {
     connect(&session, &Session::stateChanged, this, &Commands::refresh);
     connect(&session.devices(), &Devices::changed, this, &Commands::refresh);
+    connect(&session.recovery(), &Recovery::offerChanged, this, &Commands::refresh);
 }
 
 QAction* Commands::add(QMenu* menu, const Command& command)

@@ -72,6 +72,27 @@ void askingIfModified(const MenuContext& c, const QString& question, void (Sessi
         proceed();
 }
 
+void addRecoveryCommands(QMenu* menu, const MenuContext& c)
+{
+    Recovery& recovery = c.session.recovery();
+    const Commands::WhyNot noDevice = c.commands.needsDevice();
+    c.commands
+        .add(menu, {"restore", Commands::tr("Res&tore Last Session"), Commands::tr("Ctrl+Shift+T"),
+                    [&recovery, noDevice] {
+                        return recovery.lastSession().isEmpty() ? Commands::tr("There is nothing to open again.")
+                                                                : noDevice();
+                    },
+                    [&recovery] { recovery.restoreLastSession(); }})
+        ->setIconText(Commands::tr("Last Session"));
+    c.commands.add(menu, {"recover",
+                          Commands::tr("Recover &Unsaved Changes"),
+                          {},
+                          [&recovery, noDevice] {
+                              return recovery.offered().empty() ? Commands::tr("No crash has left any.") : noDevice();
+                          },
+                          [&recovery] { recovery.recoverOffered(); }});
+}
+
 void addCaptureCommands(QMenu* menu, const MenuContext& c)
 {
     const auto panel = [c] { return c.window->findChild<CapturePanel*>(); };
@@ -128,6 +149,7 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
     QMenu* recent = named(menu->addMenu(Commands::tr("Open R&ecent")), "recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, c] { listRecentInputs(recent, c); });
     addSampleCommands(menu->addMenu(Commands::tr("Open Sa&mple")), c);
+    addRecoveryCommands(menu, c);
     commands.add(menu, {"reload", Commands::tr("Re&load"), Qt::Key_F5, commands.needsArray(), [c] {
                             askingIfModified(c, Commands::tr("%1 has unsaved changes. Reload it anyway?"),
                                              &Session::reload);

@@ -1,30 +1,23 @@
 #include "ui/shell/MainWindow.h"
 
 #include "ui/bench/BenchmarkPage.h"
+#include "ui/canvas/CompareBar.h"
 #include "ui/canvas/ReadoutBar.h"
 #include "ui/canvas/ViewBar.h"
 #include "ui/dialogs/FormDialog.h"
 #include "ui/limits/LimitsPage.h"
-#include "ui/panels/DescriptorPanel.h"
-#include "ui/panels/ResourcesPanel.h"
-#include "ui/panels/StatisticsPanel.h"
-#include "ui/panels/TransfersPanel.h"
+#include "ui/recovery/RecoveryWidgets.h"
+#include "ui/shell/Docks.h"
 #include "ui/shell/JobBar.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/MessageBar.h"
 #include "ui/shell/Opener.h"
 #include "ui/shell/WelcomePage.h"
+#include "ui/tools/BrushBar.h"
 #include "ui/widgets/QtText.h"
 
-#include "ui/canvas/CompareBar.h"
-#include "ui/capture/CapturePanel.h"
-#include "ui/panels/HistoryPanel.h"
-#include "ui/panels/KernelPanel.h"
-#include "ui/panels/TexelTable.h"
-#include "ui/sampler/SamplerPanel.h"
-#include "ui/tools/BrushBar.h"
+#include <QAbstractItemView>
 #include <QApplication>
-#include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -34,12 +27,11 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolBar>
-#include <algorithm>
 
 namespace tb::ui {
 namespace {
 
-/// Of the keys in QSettings and of the saved dock layout.
+/// Of the keys in QSettings.
 constexpr int kSettingsVersion = 1;
 
 QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
@@ -79,8 +71,9 @@ MainWindow::MainWindow(Session& session)
     setAcceptDrops(true);
     buildMenus();
     buildPages();
-    buildDocks();
+    m_docks = new Docks(*this, session, *m_commands, m_canvas->navigator());
     buildWindowMenu();
+    statusBar()->addPermanentWidget(makeProtectionLabel(session.recovery()));
     statusBar()->addPermanentWidget(new JobBar(session.jobs()), 1);
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
     setWindowTitle(tr("Texelbench"));
@@ -97,10 +90,9 @@ MainWindow::MainWindow(Session& session)
     showCurrent();
 
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, 30)));
-    m_defaultLayout = saveState(kSettingsVersion);
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
-    restoreState(settings.value("docks").toByteArray(), kSettingsVersion);
+    m_docks->restoreLayout(settings.value("docks").toByteArray());
 }
 
 void MainWindow::buildMenus()
@@ -141,7 +133,7 @@ QWidget* MainWindow::buildWorkArea()
 void MainWindow::buildPages()
 {
     const Commands& commands = *m_commands;
-    m_arrayPage->addWidget(new WelcomePage({commands["open"], commands["folder"], commands["new"]},
+    m_arrayPage->addWidget(new WelcomePage({commands["open"], commands["folder"], commands["new"], commands["restore"]},
                                            {commands["cube"], commands["volume"], commands["layers"]}));
     m_arrayPage->addWidget(buildWorkArea());
     m_pages->setDocumentMode(true);
@@ -163,73 +155,8 @@ void MainWindow::buildPages()
     commands["new"]->setIconText(tr("New Array…"));
     commands["verify"]->setIconText(tr("Verify"));
     m_pages->setCornerWidget(tools);
-    setCentralWidget(column({new MessageBar(m_session), m_pages}, m_pages));
-}
-
-void MainWindow::buildDocks()
-{
-    const auto addDock = [this](const char* name, const QString& title, Qt::DockWidgetArea area, QWidget* contents) {
-        auto* dock = named(new QDockWidget(title), name);
-        dock->setWidget(contents);
-        addDockWidget(area, dock);
-        for (const auto changed : {&QDockWidget::visibilityChanged, &QDockWidget::topLevelChanged})
-            connect(dock, changed, this, &MainWindow::hideTitlesOfTabbedDocks, Qt::QueuedConnection);
-        return dock;
-    };
-    auto* resources = new ResourcesPanel(m_session);
-    resources->addArrayActions({(*m_commands)["save"], (*m_commands)["copy"], (*m_commands)["reload"],
-                                (*m_commands)["verify"], (*m_commands)["close"]});
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    addDock("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
-    QDockWidget* descriptorDock =
-        addDock("descriptorDock", tr("Descriptor"), Qt::RightDockWidgetArea, new DescriptorPanel(m_session));
-    auto* statistics = new StatisticsPanel(m_session, (*m_commands)["autoRange"], (*m_commands)["firstNotFinite"]);
-    QDockWidget* statisticsDock = addDock("statisticsDock", tr("Statistics"), Qt::RightDockWidgetArea, statistics);
-    connect(statisticsDock, &QDockWidget::visibilityChanged, statistics, &StatisticsPanel::setActive);
-    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    auto* sampler = new SamplerPanel(m_session, (*m_commands)["zoomToFetch"], (*m_commands)["copyAsCode"],
-                                     (*m_commands)["runKernel"]);
-    QDockWidget* samplerDock = addDock("samplerDock", tr("Sampler"), Qt::RightDockWidgetArea, sampler);
-    connect(samplerDock, &QDockWidget::visibilityChanged, sampler, &SamplerPanel::setActive);
-    tabifyDockWidget(descriptorDock, samplerDock);
-    tabifyDockWidget(samplerDock, statisticsDock);
-    tabifyDockWidget(statisticsDock,
-                     addDock("historyDock", tr("History"), Qt::RightDockWidgetArea, new HistoryPanel(m_session)));
-    descriptorDock->raise();
-    QDockWidget* transfersDock =
-        addDock("transfersDock", tr("Transfers"), Qt::BottomDockWidgetArea, new TransfersPanel(m_session.transfers()));
-    tabifyDockWidget(transfersDock, addDock("texelsDock", tr("Texels"), Qt::BottomDockWidgetArea,
-                                            new TexelTable(m_session, m_canvas->navigator())));
-    QDockWidget* kernelDock = addDock("kernelDock", tr("Kernel"), Qt::BottomDockWidgetArea, new KernelPanel(m_session));
-    auto* capture = new CapturePanel(m_session);
-    QDockWidget* captureDock = addDock("captureDock", tr("Capture"), Qt::BottomDockWidgetArea, capture);
-    for (QDockWidget* dock : {kernelDock, captureDock}) {
-        tabifyDockWidget(transfersDock, dock);
-        const auto makeRoom = [this, dock] {
-            if (const int least = height() / 3; !dock->visibleRegion().isEmpty() && dock->height() < least)
-                resizeDocks({dock}, {least}, Qt::Vertical);
-        };
-        connect(dock, &QDockWidget::visibilityChanged, this, makeRoom, Qt::QueuedConnection);
-    }
-    connect(capture, &CapturePanel::opened, this, [this] {
-        (*m_commands)["captureDockShow"]->trigger();
-        m_commands->refresh();
-    });
-    transfersDock->raise();
-}
-
-void MainWindow::hideTitlesOfTabbedDocks()
-{
-    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
-        const bool isTabbed =
-            !m_showsDockTitles && !dock->isFloating() &&
-            std::ranges::any_of(tabifiedDockWidgets(dock), [](const QDockWidget* other) { return !other->isHidden(); });
-        if (QWidget* blank = dock->titleBarWidget(); isTabbed != (blank != nullptr)) {
-            dock->setTitleBarWidget(isTabbed ? new QWidget : nullptr);
-            delete blank;
-        }
-    }
+    setCentralWidget(
+        column({makeRecoveryBar(m_session, commands["recover"]), new MessageBar(m_session), m_pages}, m_pages));
 }
 
 void MainWindow::buildWindowMenu()
@@ -238,24 +165,7 @@ void MainWindow::buildWindowMenu()
     m_commands->add(menu, {"arrayPage", tr("&Array"), tr("Ctrl+1"), {}, [this] { m_pages->setCurrentIndex(0); }});
     menu->addActions({(*m_commands)["limitsPage"], (*m_commands)["benchmarkPage"]});
     menu->addSeparator();
-    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
-        m_commands->add(menu, {qPrintable(dock->objectName() + "Show"), dock->windowTitle(), {}, {}, [dock] {
-                                   dock->show();
-                                   dock->raise();
-                               }});
-    }
-    m_commands->add(menu, {"hideDocks", tr("&Hide or Show All Panels"), Qt::Key_F11, {}, [this] { toggleDocks(); }});
-    m_commands->add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] { resetLayout(); }});
-    m_commands->addToggle(menu,
-                          {"dockTitles",
-                           tr("&Title Bars on All Panels"),
-                           {},
-                           {},
-                           [this] {
-                               m_showsDockTitles = !m_showsDockTitles;
-                               hideTitlesOfTabbedDocks();
-                           }},
-                          [this] { return m_showsDockTitles; });
+    m_docks->addCommands(menu);
     menu->addSeparator();
     m_commands->addToggle(menu,
                           {"lightTheme",
@@ -276,29 +186,6 @@ void MainWindow::buildWindowMenu()
                                    tr("Texelbench %1\nA workbench for CUDA arrays and textures, under the MIT licence.")
                                        .arg(QApplication::applicationVersion()));
                            }});
-}
-
-void MainWindow::resetLayout()
-{
-    restoreState(m_defaultLayout, kSettingsVersion);
-    // The default was saved before the docks had any size.
-    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
-        const QSize size = dock->widget()->sizeHint();
-        const bool isBelow = dockWidgetArea(dock) == Qt::BottomDockWidgetArea;
-        resizeDocks({dock}, {isBelow ? size.height() : size.width()}, isBelow ? Qt::Vertical : Qt::Horizontal);
-    }
-}
-
-void MainWindow::toggleDocks()
-{
-    const QList<QDockWidget*> docks = findChildren<QDockWidget*>();
-    if (std::ranges::all_of(docks, &QWidget::isHidden)) {
-        if (!restoreState(m_layoutWithDocks, kSettingsVersion))
-            resetLayout();
-        return;
-    }
-    m_layoutWithDocks = saveState(kSettingsVersion);
-    std::ranges::for_each(docks, &QWidget::hide);
 }
 
 void MainWindow::showCurrent()
@@ -329,7 +216,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     QStringList atRisk;
     for (int row = 0; const OpenArray* array = m_session.arrays().at(row); ++row) {
-        if (array->isModified())
+        if (array->isModified() && !m_session.devices().isLost(array->worker().info().id))
             atRisk << tr("%1 has unsaved changes.").arg(array->name());
     }
     if (const Jobs::Running* job = m_session.jobs().shown())
@@ -342,10 +229,11 @@ void MainWindow::closeEvent(QCloseEvent* event)
         });
         return;
     }
+    m_session.recovery().quit();
     QSettings settings;
     settings.setValue("version", kSettingsVersion);
     settings.setValue("geometry", saveGeometry());
-    settings.setValue("docks", saveState(kSettingsVersion));
+    settings.setValue("docks", m_docks->layout());
 }
 
 } // namespace tb::ui

@@ -12,6 +12,7 @@ namespace tb::ui {
 
 class Canvas;
 class Commands;
+class Docks;
 
 /// Arranges the pages, docks and menus around a session, which must outlive it.
 class MainWindow : public QMainWindow {
@@ -31,12 +32,7 @@ private:
     void buildMenus();
     QWidget* buildWorkArea();
     void buildPages();
-    void buildDocks();
     void buildWindowMenu();
-    /// A tab names its dock already. The title bar is needed only to move or close it.
-    void hideTitlesOfTabbedDocks();
-    void resetLayout();
-    void toggleDocks();
     void showCurrent();
 
     Session& m_session;
@@ -46,9 +42,7 @@ private:
     QStackedWidget* m_arrayPage;
     QMenu* m_displayMenu = nullptr;
     QMenu* m_deviceMenu = nullptr;
-    QByteArray m_defaultLayout;
-    QByteArray m_layoutWithDocks;
-    bool m_showsDockTitles = false;
+    Docks* m_docks = nullptr;
     bool m_discardConfirmed = false;
 };
 

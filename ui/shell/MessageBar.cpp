@@ -1,7 +1,6 @@
 #include "ui/shell/MessageBar.h"
 
 #include <QHBoxLayout>
-#include <QPainter>
 #include <QPushButton>
 
 namespace tb::ui {
@@ -36,16 +35,7 @@ void MessageBar::present(const Message& message)
     m_action->setText(message.actionText);
     m_action->setVisible(static_cast<bool>(message.action));
     setVisible(!message.text.isEmpty());
-    update();
-}
-
-void MessageBar::paintEvent(QPaintEvent* /*event*/)
-{
-    QPainter painter(this);
-    QColor color = severityColor(m_message.severity);
-    painter.fillRect(0, 0, 4, height(), color);
-    color.setAlpha(40);
-    painter.fillRect(rect(), color);
+    setSeverity(message.severity);
 }
 
 } // namespace tb::ui

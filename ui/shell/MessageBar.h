@@ -8,14 +8,11 @@ class QPushButton;
 namespace tb::ui {
 
 /// The latest error, result or note, above the pages. It stays until it is dismissed, replaced, or new work begins.
-class MessageBar : public QWidget {
+class MessageBar : public TintedBar {
     Q_OBJECT
 
 public:
     explicit MessageBar(Session& session);
-
-protected:
-    void paintEvent(QPaintEvent* event) override;
 
 private:
     void present(const Message& message);

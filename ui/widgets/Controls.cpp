@@ -72,6 +72,21 @@ void enableUnless(QObject* control, const QString& whyNot)
     control->setProperty("toolTip", whyNot.isEmpty() ? control->property("usualToolTip") : whyNot);
 }
 
+void TintedBar::setSeverity(Severity severity)
+{
+    m_severity = severity;
+    update();
+}
+
+void TintedBar::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    QColor color = severityColor(m_severity);
+    painter.fillRect(0, 0, 4, height(), color);
+    color.setAlpha(40);
+    painter.fillRect(rect(), color);
+}
+
 ElidedLabel::ElidedLabel(const char* objectName)
 {
     setObjectName(objectName);

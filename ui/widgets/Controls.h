@@ -54,6 +54,18 @@ void selectChoice(QComboBox* box, Enum value)
     box->setCurrentIndex(box->findData(static_cast<int>(value)));
 }
 
+/// The background of a message.
+class TintedBar : public QWidget {
+public:
+    void setSeverity(Severity severity);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Severity m_severity = Severity::Note;
+};
+
 /// One line of plain text that shortens itself rather than widen the window.
 class ElidedLabel : public QLabel {
 public:

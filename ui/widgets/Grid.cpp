@@ -42,6 +42,21 @@ QTableWidgetItem* Grid::put(int row, int column, const QString& text, const QStr
     return item;
 }
 
+QPixmap Grid::picture() const
+{
+    QTableView whole;
+    whole.setModel(model());
+    whole.setFrameShape(NoFrame);
+    whole.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    whole.setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    whole.verticalHeader()->setHidden(verticalHeader()->isHidden());
+    whole.verticalHeader()->setDefaultSectionSize(verticalHeader()->defaultSectionSize());
+    for (int column = 0; column < columnCount(); ++column)
+        whole.setColumnWidth(column, columnWidth(column));
+    whole.resize(viewport()->x() + horizontalHeader()->length(), viewport()->y() + verticalHeader()->length());
+    return whole.grab();
+}
+
 void Grid::addRow(const QStringList& cells)
 {
     for (int column = 0, row = rowCount(); column < cells.size(); ++column)

@@ -15,6 +15,8 @@ public:
     QTableWidgetItem* put(int row, int column, const QString& text, const QString& toolTip = {},
                           const QColor& tint = {});
     void addRow(const QStringList& cells);
+    /// Of every row and column, also those that are scrolled out of sight.
+    QPixmap picture() const;
 };
 
 } // namespace tb::ui

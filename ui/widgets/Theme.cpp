@@ -43,7 +43,7 @@ public:
                        const QWidget* widget) const override
     {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element == PE_PanelButtonTool && option->state.testFlag(State_On)) {
+        if ((element == PE_PanelButtonTool || element == PE_PanelButtonCommand) && option->state.testFlag(State_On)) {
             QColor lit = option->palette.color(QPalette::Active, QPalette::Highlight);
             lit.setAlpha(themeIsDark() ? 190 : 90);
             painter->fillRect(option->rect.adjusted(1, 1, -1, -1), lit);

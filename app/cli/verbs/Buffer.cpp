@@ -17,8 +17,12 @@ Result<Texture> makeMemoryObject(Invocation& invocation, Device& device)
         const ImportPlan plan = TB_TRY(planInput(invocation, input));
         return createFromData(TB_TRY(loadInput(invocation, plan)), arguments.has("--image"), flags, device);
     }
+    // As --sub-buffer does, the size takes K, M and G.
+    Arguments spelledOut = arguments;
+    if (const Result<size_t> count = parseByteCount(arguments.text("--size")))
+        spelledOut.add("--size", {std::to_string(*count)});
     ImportRequest given;
-    TB_TRY(readDescriptorOptions(arguments, given));
+    TB_TRY(readDescriptorOptions(spelledOut, given));
     if (given.size.size() != 1 || arguments.has("--image"))
         return fail(ErrorKind::BadArgument, "Give an input, or a buffer's elements with --size N.");
     return createBufferBySize(given.size[0], given.format.value_or(Format(Encoding::U8, 1)), flags, device);

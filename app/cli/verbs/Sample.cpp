@@ -17,7 +17,7 @@ Result<void> readPointLines(std::istream& lines, Shape shape, const FetchPoint& 
 {
     std::string line(4 * kKiB, '\0');
     for (size_t number = 1; lines.getline(line.data(), static_cast<std::streamsize>(line.size())); ++number) {
-        std::string_view text = line.c_str();
+        std::string_view text(line.data(), line.find('\0'));
         if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
             return fail(ErrorKind::UnsupportedFile, "It is UTF-16. Save it as UTF-8.");
         text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);

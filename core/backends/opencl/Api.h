@@ -63,8 +63,8 @@ template <class T, class Query, class Handle>
 T infoOf(Query query, Handle handle, cl_uint name)
 {
     T value{};
-    query(handle, name, sizeof(T), static_cast<void*>(&value),
-          nullptr); // NOLINT(bugprone-sizeof-expression): handles are pointers
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+    query(handle, name, sizeof(T), static_cast<void*>(&value), nullptr);
     return value;
 }
 

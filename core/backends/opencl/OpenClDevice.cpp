@@ -64,7 +64,7 @@ protected:
         if (allocatedBytes(descriptor) > free)
             return fail(ErrorKind::OutOfMemory, "It needs {}, and the device has {} free of {}.",
                         formatBytes(allocatedBytes(descriptor)), formatBytes(free), formatBytes(limits().totalMemory));
-        const auto array = std::make_shared<OpenClArray>(descriptor, m_used);
+        auto array = std::make_shared<OpenClArray>(descriptor, m_used);
         if (auto made = array->allocate(m_context, packed); !made) {
             if (const size_t largest = limits().attribute("CL_DEVICE_MAX_MEM_ALLOC_SIZE");
                 allocatedBytes(descriptor) > largest)
@@ -79,7 +79,7 @@ protected:
 
     Result<ArrayPtr> doCreateSubBuffer(const ArrayPtr& parent, size_t offset, const Descriptor& descriptor) override
     {
-        const auto array = std::make_shared<OpenClArray>(descriptor, parent, offset);
+        auto array = std::make_shared<OpenClArray>(descriptor, parent, offset);
         TB_TRY(array->allocate(m_context));
         return array;
     }

@@ -1,5 +1,7 @@
 // BMP and WebP, through Qt's image plugins.
 
+#include "base/ChildProcess.h"
+#include "io/Registry.h"
 #include "io/StoredFormat.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Exif.h"
@@ -8,6 +10,7 @@
 #include <QImage>
 #include <QImageReader>
 
+#include <QCoreApplication>
 #include <cstring>
 
 namespace tb {
@@ -135,6 +138,13 @@ Result<Decoder> openWebp(const InputFile& file, const ReadOptions& /*options*/)
 }
 
 } // namespace
+
+void useBundledQtPlugins()
+{
+    // Instead of the machine's, which may be for another Qt.
+    if (const Path bundled = findCompanion("qt-plugins"); !bundled.empty())
+        QCoreApplication::setLibraryPaths({QFile::decodeName(bundled.c_str())});
+}
 
 Reader bmpReader()
 {

@@ -25,14 +25,14 @@ std::string paybackText(const CopyResult& pinned, const CopyResult& pageable)
                        counted(static_cast<size_t>(std::max(uploads, 1.0)), "upload"));
 }
 
-void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, Notes& sentences)
+void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRivals, Notes& sentences)
 {
     const CopyEnd kind = best.route.source;
     const CopyResult* plain = hostCopy(run, CopyEnd::Pageable, Traffic::Upload);
     if (plain == nullptr || plain == &best) {
-        sentences.push_back(fmt::format("For this array ({}), {} memory uploads at {:.1f} GB/s, and no other kind that "
-                                        "was timed is notably faster.",
-                                        run.focus, copyEndName(kind), best.rate()));
+        sentences.push_back(fmt::format("For this array ({}), {} memory uploads at {:.1f} GB/s{}.", run.focus,
+                                        copyEndName(kind), best.rate(),
+                                        hasRivals ? ", and no other kind that was timed is notably faster" : ""));
     } else {
         sentences.push_back(fmt::format("For this array ({}), {} memory uploads {:.1f}x as fast as pageable memory, "
                                         "{:.1f} against {:.1f} GB/s; pinning it {}.",
@@ -98,7 +98,7 @@ Conclusion conclude(const CopyRun& run)
             std::ranges::find_if(uploads, [&](const CopyResult* each) { return each->rate() * kNotable >= fastest; });
         best != uploads.end()) {
         conclusion.winner = memoryOf((*best)->route.source);
-        concludeOnHostMemory(run, **best, conclusion.sentences);
+        concludeOnHostMemory(run, **best, uploads.size() > 1, conclusion.sentences);
     }
     concludeOnStreams(run, conclusion.sentences);
     return conclusion;

@@ -9,8 +9,6 @@
 namespace tb {
 namespace {
 
-using Label = Annotations::Label;
-
 constexpr std::array<texel::Pixel, 10> kSeriesColors{0xffe8823a, 0xff4a90f0, 0xff35b077, 0xffc064d8, 0xffc9a820,
                                                      0xffe5506a, 0xff2fb4c4, 0xff8d8f98, 0xff8fb832, 0xffa9744f};
 
@@ -99,7 +97,7 @@ public:
             const int thousands = std::clamp((2 - power) / 3, 0, 3);
             text(isSpeed() ? fmt::format("{:g}", value)
                            : fmt::format("{:g} {}", value * std::pow(1000, thousands), kTimeUnits[thousands]),
-                 {m_area.left - 6, y}, Label::Right);
+                 {m_area.left - 6, y}, Annotations::Label::Right);
             for (const double factor : {2, 5}) {
                 if (const double minor = toScreen(1, value * factor).y; power < m_range.top)
                     line({{m_area.left, minor}, {m_area.right, minor}}, (grid & 0xffffff) | 0x14000000, 1);
@@ -110,11 +108,12 @@ public:
         for (auto power = static_cast<int>(m_range.left); power <= m_range.right; power += stride) {
             const double x = toScreen(size_t{1} << power, 1).x;
             line({{x, m_area.top}, {x, m_area.bottom}}, grid, 1);
-            text(formatBytes(size_t{1} << power), {x, m_area.bottom + 0.9 * m_settings.lineHeight}, Label::Center);
+            text(formatBytes(size_t{1} << power), {x, m_area.bottom + 0.9 * m_settings.lineHeight},
+                 Annotations::Label::Center);
         }
         text(fmt::format("{} by {}: {}", isSpeed() ? "GB/s" : "Time",
                          m_settings.byEvents ? "device events" : "the wall clock", title),
-             {m_area.left, m_settings.lineHeight}, Label::Left);
+             {m_area.left, m_settings.lineHeight}, Annotations::Label::Left);
     }
 
     void paintLink(const PcieLink& link)
@@ -122,7 +121,7 @@ public:
         const double y = toScreen(1, link.gigabytesPerSecond()).y;
         line({{m_area.left, y}, {m_area.right, y}}, m_settings.ink, 1, true);
         text(fmt::format("{}: {:.1f} GB/s", link.name(), link.gigabytesPerSecond()),
-             {m_area.left + 6, y - 0.6 * m_settings.lineHeight}, Label::Left);
+             {m_area.left + 6, y - 0.6 * m_settings.lineHeight}, Annotations::Label::Left);
     }
 
     void paintSeries(const ChartSeries& series)
@@ -148,7 +147,7 @@ public:
         line({{m_area.right + 1.6 * height, m_legendY}, {m_area.right + 3.4 * height, m_legendY}}, color, width,
              isDashed);
         text(m_legendY + height > m_settings.height - height / 2 ? name + " ..." : name,
-             {m_area.right + 3.8 * height, m_legendY}, Label::Left);
+             {m_area.right + 3.8 * height, m_legendY}, Annotations::Label::Left);
         m_legendY += height;
     }
 
@@ -173,9 +172,9 @@ private:
     {
         chart.annotations.lines.push_back({std::move(points), color, width, isDashed});
     }
-    void text(std::string words, ScreenPoint at, Label::Anchor anchor)
+    void text(std::string words, ScreenPoint at, Annotations::Label::Anchor anchor)
     {
-        chart.annotations.labels.push_back({std::move(words), at, anchor, Label::Text, m_settings.ink});
+        chart.annotations.labels.push_back({std::move(words), at, anchor, Annotations::Label::Text, m_settings.ink});
     }
 
     const ChartSettings& m_settings;

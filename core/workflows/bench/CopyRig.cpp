@@ -77,7 +77,7 @@ Result<CopyRig::Held> CopyRig::acquire(MemoryKind kind, Role role)
 
 Result<CopyRig::Held> CopyRig::prepare(MemoryKind kind, Role role)
 {
-    const Held memory = TB_TRY(acquire(kind, role));
+    Held memory = TB_TRY(acquire(kind, role));
     if (role == Role::Target) {
         const Held zeros = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
         std::ranges::fill(bytesOf(*zeros), std::byte{0});

@@ -198,8 +198,12 @@ Result<Capture> readCapture(const Path& path)
     for (CaptureEvent& event : capture.events) {
         event.time -= start;
         for (CapturedSnapshot& snapshot : event.snapshots) {
-            if (!snapshot.file.empty())
-                snapshot.nansBefore = std::exchange(nans[snapshot.resource], snapshot.nans);
+            if (snapshot.file.empty())
+                continue;
+            snapshot.nansBefore = std::exchange(nans[snapshot.resource], snapshot.nans);
+            if (!exists(snapshot.file, error))
+                snapshot.skipped =
+                    fmt::format("{} is missing from the capture", std::exchange(snapshot.file, {}).filename().string());
         }
     }
     return capture;

@@ -151,10 +151,11 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
 
 Recipe importRecipe(ImportRequest request)
 {
-    return [request = std::move(request)](Device& device, Progress& progress) -> Result<Made> {
+    const auto load = [request](Device& device, Progress& progress) -> Result<Made> {
         progress.beginStage("Reading headers");
         return runImport(TB_TRY(planImport(request, device.limits())), device, progress);
     };
+    return {load, std::move(request)};
 }
 
 } // namespace tb

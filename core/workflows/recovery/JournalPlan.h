@@ -1,0 +1,51 @@
+#pragma once
+
+#include "device/Device.h"
+#include "document/Snapshot.h"
+
+#include <deque>
+
+namespace tb {
+
+/// What to add to a journal next. All of it must be read from the array at one moment between edits.
+struct JournalStep {
+    Regions changes;
+    bool endsChanges = false; ///< With these, the journal has every edit up to that moment.
+    std::optional<Region> baseSlab;
+    bool endsBase = false;
+    size_t bytes = 0;
+};
+
+/// The packed bytes of a step's changes in order, followed by those of its base slab.
+Result<HostBuffer> readJournalStep(const JournalStep& step, Array& array, Device& device);
+
+/// Decides what a journal still lacks. Changed regions go first. The base snapshot is taken slab by slab, and only
+/// while no change is waiting, so that it never holds a part of an edit that the changes lack. It is taken afresh
+/// whenever the changes have outgrown the array.
+class JournalPlan {
+public:
+    /// `startsFromSource` is true where the array's source stands in for the base until that is taken.
+    JournalPlan(const Descriptor& descriptor, bool startsFromSource);
+
+    void noteWritten(const Regions& regions);
+    /// For a disk that has room only for the changes.
+    void giveUpBase() { m_baseLeft.clear(); }
+
+    bool hasWork() const { return !m_waiting.empty() || !m_baseLeft.empty(); }
+    bool hasWaitingChanges() const { return !m_waiting.empty(); }
+    /// True if the steps so far, once written, give the array as it is.
+    bool coversArray() const { return m_hasStart && m_waiting.empty(); }
+    JournalStep takeStep();
+
+private:
+    void add(Region region);
+    void planBase();
+
+    Descriptor m_descriptor;
+    std::deque<Region> m_waiting;
+    std::deque<Region> m_baseLeft;
+    size_t m_bytesSinceBase = 0;
+    bool m_hasStart;
+};
+
+} // namespace tb

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "workflows/Recipe.h"
+
+namespace tb {
+
+Recipe recipeFor(const Origin& origin);
+/// The files and folders that it reads.
+std::vector<Path> inputsOf(const Origin& origin);
+/// Changes whenever the size or time of one of those files does, or of a file in one of those folders.
+std::uint64_t fingerprintOf(const Origin& origin);
+
+} // namespace tb

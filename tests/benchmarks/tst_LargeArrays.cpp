@@ -1,0 +1,92 @@
+// Arrays past 4 GiB and at an H100's limits. It needs 40 GiB on the device and as much on the host.
+#include "base/Checked.h"
+#include "base/Stopwatch.h"
+#include "document/Document.h"
+#include "model/DescriptorText.h"
+#include "support/TestArrays.h"
+#include "support/TestDevices.h"
+#include "workflows/Compare.h"
+#include "workflows/Export.h"
+#include "workflows/Statistics.h"
+#include "workflows/edit/TexelEdits.h"
+#include "workflows/import/Import.h"
+#include "workflows/view/Drawing.h"
+
+namespace tb::test {
+namespace {
+
+class LargeArrays : public DeviceTest {
+protected:
+    /// Zeroes with a 1 in the very last texel, where every offset that overflows 32 bits would miss it.
+    void exercise(const Descriptor& descriptor)
+    {
+        const Stopwatch stopwatch;
+        Document document({must(device().create(descriptor)), {}}, StashStore::forThisMachine());
+        const Extent size = descriptor.levelExtent(0);
+        const Region last{0, size.width - 1, size.height - 1, size.depth - 1, {}};
+        must(document.apply(fillEdit({last}, "1"), device(), m_progress));
+        const Texture& texture = document.texture();
+        EXPECT_NE(readBytes(device(), {texture.array.get(), last}), ByteVector(packedBytes(descriptor.format, {})));
+        const double texels = static_cast<double>(size.width * size.height * size.depth);
+        EXPECT_DOUBLE_EQ(meanOf(texture), 1 / texels);
+
+        ViewSettings view = defaultView(descriptor);
+        view.mode = ViewMode::Image;
+        view.range = {0, 1};
+        view.fit = false;
+        view.zoom = 16;
+        const PickedTexel corner{0, forKernels({last.x, last.y, last.z})};
+        chooseImageOf(descriptor, corner, view);
+        const Composition shown = compose(descriptor, {}, centeredOn(descriptor, corner, view), {64, 64});
+        EXPECT_EQ(must(drawView(texture, shown, device())).frame.pixels()[32 * 64 + 32], 0xffffffffU);
+
+        expectRoundTrip(texture, corner.place);
+        must(document.undo(device(), m_progress));
+        EXPECT_EQ(meanOf(document.texture()), 0);
+        fmt::print("{} ({}): {}\n", summary(descriptor), formatBytes(arrayBytes(descriptor)),
+                   formatSeconds(stopwatch.seconds()));
+    }
+
+private:
+    double meanOf(const Texture& texture)
+    {
+        return must(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device(), m_progress))
+            .channels[0]
+            .mean;
+    }
+
+    void expectRoundTrip(const Texture& texture, texel::Int3 corner)
+    {
+        const Path file = std::filesystem::temp_directory_path() / "texelbench-large.ktx2";
+        must(runExport(must(planExport(texture.descriptor(), {}, {.path = file, .replace = true})), texture, device(),
+                       m_progress));
+        const Result<Made> loaded = importRecipe({{file}})(device(), m_progress);
+        std::filesystem::remove(file);
+        const Texture copy = must(loaded).texture;
+        EXPECT_FALSE(must(compareArrays(texture, copy, device(), m_progress)).worst);
+        must(device().zero(*copy.array));
+        EXPECT_EQ(must(compareArrays(texture, copy, device(), m_progress)).worst.value().place, corner);
+    }
+
+    Progress m_progress;
+};
+
+TEST_P(LargeArrays, ACubemapOf16384)
+{
+    exercise(Descriptor::of(Shape::Cubemap, {16384, 16384, 1}, 1, {Encoding::F16, 4}, flag::kSurface));
+}
+
+TEST_P(LargeArrays, AnArrayOf2048Layers)
+{
+    exercise(Descriptor::of(Shape::TwoDLayered, {1024, 640, 1}, 2048, {Encoding::F32, 1}, flag::kSurface));
+}
+
+TEST_P(LargeArrays, AVolumeOf2048CubedWithoutTheSurfaceFlag)
+{
+    exercise(Descriptor::of(Shape::ThreeD, {2048, 2048, 2048}, 1, {Encoding::U8, 1}));
+}
+
+TB_ON_BACKENDS(LargeArrays, "cuda");
+
+} // namespace
+} // namespace tb::test

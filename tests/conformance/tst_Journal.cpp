@@ -1,0 +1,132 @@
+#include "base/Checked.h"
+#include "document/Document.h"
+#include "support/RandomEdits.h"
+#include "support/TemporaryFolder.h"
+#include "support/TestDevices.h"
+#include "workflows/Export.h"
+#include "workflows/edit/TexelEdits.h"
+#include "workflows/import/Import.h"
+#include "workflows/recovery/Journal.h"
+#include "workflows/recovery/Origins.h"
+#include "workflows/recovery/RecoveryFolder.h"
+
+#include <gmock/gmock.h>
+
+namespace tb::test {
+namespace {
+
+class Journals : public DeviceTest {
+protected:
+    void begin(const std::optional<Origin>& source = std::nullopt)
+    {
+        const Texture& texture = document->texture();
+        JournalHeader header{"array", {texture.descriptor(), texture.tags}, "key", ++generation, source};
+        if (source)
+            header.fingerprint = fingerprintOf(*source);
+        plan.emplace(texture.descriptor(), source.has_value());
+        writer.emplace(folder / fmt::format("{}.journal", generation), header);
+    }
+
+    void edit(const Edit& edit)
+    {
+        const ArrayPtr before = document->texture().array;
+        static_cast<void>(random() % 5 == 0 && !edit.name.starts_with("Given")
+                              ? document->undo(device(), progress).has_value()
+                              : document->apply(edit, device(), progress).has_value());
+        const Regions written = document->takeWritten();
+        before == document->texture().array ? plan->noteWritten(written) : begin();
+    }
+
+    void step()
+    {
+        const JournalStep next = plan->takeStep();
+        must(writer->write(next, must(readJournalStep(next, *document->texture().array, device())).bytes()));
+    }
+
+    /// What the next start would get, from a copy of the folder as it is now.
+    Result<Made> recover()
+    {
+        const TemporaryFolder crashed;
+        copy(folder / "", crashed / "", std::filesystem::copy_options::recursive);
+        Notes notes;
+        const std::vector<FoundJournal> found = findJournals({crashed / ""}, notes);
+        if (found.size() != 1)
+            return fail(ErrorKind::UnreadableFile, "{} journals. {}", found.size(), join(notes, " "));
+        return replayJournal(found.front(), device(), progress);
+    }
+
+    Contents now() { return contentsOf(document->texture(), device()); }
+
+    std::shared_ptr<StashStore> store = std::make_shared<StashStore>(kGiB, "");
+    std::optional<Document> document;
+    std::optional<JournalPlan> plan;
+    std::optional<JournalWriter> writer;
+    size_t generation = 0;
+    std::mt19937 random{5};
+    Progress progress;
+    TemporaryFolder folder;
+};
+
+TEST_P(Journals, ACrashAtAnyMomentGivesTheLastProtectedStateAndNeverAMixture)
+{
+    int compared = 0;
+    for (const auto& [shape, format] : {std::pair(Shape::Cubemap, Format(Encoding::F16, 4)),
+                                        {Shape::ThreeD, {Encoding::U8, 1}},
+                                        {Shape::TwoDLayered, {Encoding::Bc1, 4}}}) {
+        document.emplace(Texture{randomArray(device(), oddDescriptor(shape, format, 0, 3), random), {}}, store);
+        begin();
+        std::optional<Contents> lastProtected;
+        for (int round = 0; round < 80; ++round) {
+            if (random() % 3 == 0)
+                edit(randomEdit(document->texture().descriptor(), random));
+            else if (plan->hasWork())
+                step();
+            if (plan->coversArray())
+                lastProtected = now();
+            if (lastProtected) {
+                ASSERT_TRUE(contentsOf(must(recover()).texture, device()) == *lastProtected) << round;
+                ++compared;
+            }
+        }
+    }
+    EXPECT_GT(compared, 150);
+}
+
+TEST_P(Journals, TheSourceStandsInUntilTheBaseIsTaken)
+{
+    const TemporaryFolder files;
+    const Texture original{randomArray(device(), oddDescriptor(Shape::TwoD, {Encoding::F32, 2}, 0, 3), random), {}};
+    const ExportPlan saving =
+        must(planExport(original.descriptor(), {}, {.path = files / "not \xff text.ktx2", .replace = true}));
+    must(runExport(saving, original, device(), progress));
+    const Recipe source = importRecipe({{saving.files.front().path}});
+    document.emplace(must(source(device(), progress)).texture, store);
+    begin(source.origin());
+    edit(fillEdit({{0, 1, 1, 0, {2, 2, 1}}}, "7", "Given fill"));
+    step();
+    ASSERT_TRUE(plan->coversArray() && plan->hasWork());
+    EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == now());
+
+    std::filesystem::remove(saving.files.front().path);
+    EXPECT_THAT(errorOf(recover()), testing::HasSubstr("since been changed or moved"));
+    while (plan->hasWork())
+        step();
+    EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == now());
+}
+
+TEST_P(Journals, ANewBaseReplacesChangesThatHaveOutgrownTheArray)
+{
+    document.emplace(Texture{randomArray(device(), oddDescriptor(Shape::TwoD, {Encoding::U16, 1}), random), {}}, store);
+    begin();
+    for (size_t round = 0; round < 600; ++round) {
+        edit(fillEdit({{0, round % 5, round % 3, 0, {}}}, std::to_string(round), "Given fill"));
+        step();
+    }
+    EXPECT_LT(entriesOf(folder / "1.journal").size(), 300);
+    EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == now());
+}
+
+TB_ON_EVERY_BACKEND(Journals);
+
+} // namespace
+} // namespace tb::test

@@ -1,0 +1,105 @@
+#include "Workbench.h"
+#include "ui/shell/Commands.h"
+
+#include <QAccessible>
+#include <QAction>
+#include <QDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QMenuBar>
+
+using namespace tb;
+using namespace tb::test;
+
+namespace {
+
+/// The controls that a screen reader could not name.
+QStringList namelessIn(const QWidget& parent)
+{
+    QStringList nameless;
+    for (QWidget* widget : parent.findChildren<QWidget*>()) {
+        const bool isControl = (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->focusProxy() == nullptr &&
+                               widget->window() == &parent && !widget->inherits("QLabel") &&
+                               !widget->objectName().startsWith("qt_");
+        const QList<QLabel*> labels = parent.findChildren<QLabel*>();
+        // Qt gives a combo box's text as its name.
+        const bool isNamed = !widget->accessibleName().isEmpty() ||
+                             std::ranges::count(labels, widget, &QLabel::buddy) > 0 ||
+                             (!widget->inherits("QComboBox") &&
+                              !QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty());
+        if (isControl && !isNamed && widget->isVisibleTo(widget->parentWidget()))
+            nameless << QStringLiteral("%1 %2 in %3")
+                            .arg(widget->metaObject()->className(), widget->objectName(),
+                                 widget->parentWidget()->metaObject()->className());
+    }
+    return nameless;
+}
+
+/// The letters that two entries of a menu both underline.
+QStringList sharedMnemonicsIn(const QWidget& menu)
+{
+    QStringList shared;
+    QMap<QKeySequence, QString> taken;
+    for (const QAction* action : menu.actions()) {
+        if (const QKeySequence key = QKeySequence::mnemonic(action->text()); !key.isEmpty() && taken.contains(key))
+            shared << taken[key] + " and " + action->text();
+        else
+            taken[key] = action->text();
+        if (const auto* inner = action->menu<QMenu*>())
+            shared << sharedMnemonicsIn(*inner);
+    }
+    return shared;
+}
+
+} // namespace
+
+class AccessibilityTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyControlHasAName()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::CubemapLayered, {1, 1}, 2, {Encoding::F32, 1}), std::vector<float>(12));
+        QStringList nameless = namelessIn(bench.window());
+        const auto checkDialog = [&] {
+            QVERIFY(bench.dialog() != nullptr);
+            nameless << namelessIn(*bench.dialog());
+            const QSize size = bench.dialog()->size();
+            QVERIFY2(size.width() <= 1366 && size.height() <= 720, qPrintable(bench.dialog()->windowTitle()));
+            bench.dialog()->reject();
+        };
+        for (const char* command :
+             {"new",        "save",         "fill",         "pattern",    "orient",         "swizzle", "scaleBias",
+              "replaceNan", "insertLayers", "deleteLayers", "moveLayer",  "swapFaces",      "crop",    "resize",
+              "redefine",   "compress",     "generateMips", "copyAsCode", "captureProgram", "keys"}) {
+            bench.trigger(command);
+            checkDialog();
+        }
+        bench.drop({bench.writeImage("strip.png", {48, 8}, Qt::red)});
+        checkDialog();
+        bench.trigger("benchmarkPage");
+        bench.click("benchmarkSetup");
+        checkDialog();
+        QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join('\n')));
+    }
+
+    void noKeyMeansTwoThings()
+    {
+        Workbench bench;
+        QStringList shared = sharedMnemonicsIn(*bench.window().menuBar());
+        QMap<QKeySequence, QString> taken;
+        for (const QAction* action : bench.window().findChild<ui::Commands*>()->findChildren<QAction*>()) {
+            for (const QKeySequence& key : action->shortcuts()) {
+                if (taken.contains(key))
+                    shared << taken[key] + " and " + action->text();
+                taken[key] = action->text();
+            }
+        }
+        QVERIFY(taken.size() > 40);
+        QVERIFY2(shared.isEmpty(), qPrintable(shared.join('\n')));
+    }
+};
+
+QTEST_MAIN(AccessibilityTest)
+#include "tst_Accessibility.moc"

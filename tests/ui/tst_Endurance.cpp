@@ -1,0 +1,135 @@
+// The window's speed and memory targets. CTest does not run them; see docs/performance.md.
+#include "Workbench.h"
+#include "app/Backends.h"
+#include "base/Checked.h"
+#include "base/Stopwatch.h"
+#include "workflows/edit/TexelEdits.h"
+
+#include <QTimer>
+#include <fstream>
+#include <future>
+#include <numeric>
+
+using namespace tb;
+using namespace tb::test;
+
+namespace {
+
+double residentMiB()
+{
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * 4096 / kMiB;
+}
+
+double usedOnDeviceMiB(Workbench& bench)
+{
+    std::promise<MemoryUse> use;
+    bench.session().devices().current()->post([&](Device& device, Progress&) { use.set_value(must(device.memory())); });
+    const MemoryUse now = use.get_future().get();
+    return static_cast<double>(now.total - now.free) / kMiB;
+}
+
+/// 1 GiB of floats, in 256 slices.
+QString writeVolume(const Workbench& bench)
+{
+    std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (256, 1024, 1024), }";
+    header.resize(117, ' ');
+    std::ofstream file(bench.path("volume.npy").toStdString(), std::ios::binary);
+    file << std::string_view("\x93NUMPY\1\0\x76\0", 10) << header << '\n';
+    std::vector<float> slice(kMiB);
+    std::iota(slice.begin(), slice.end(), 0.F);
+    for (int z = 0; z < 256; ++z)
+        file.write(reinterpret_cast<const char*>(slice.data()),
+                   static_cast<std::streamsize>(slice.size() * sizeof(float)));
+    return bench.path("volume.npy");
+}
+
+/// The longest time for which the event loop did not turn, in milliseconds.
+double longestStallDuring(const std::function<void()>& work)
+{
+    double longest = 0;
+    Stopwatch sinceTick;
+    QTimer ticker;
+    ticker.callOnTimeout([&] { longest = std::max(longest, std::exchange(sinceTick, {}).seconds() * 1000); });
+    ticker.start(1);
+    work();
+    return longest;
+}
+
+} // namespace
+
+class EnduranceTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theWindowAppearsBeforeTheDevice()
+    {
+        const QTemporaryDir folder;
+        const Stopwatch stopwatch;
+        ui::Session session(allBackends(), StashStore::forThisMachine(), folder.path().toStdString());
+        ui::MainWindow window(session);
+        window.show();
+        session.devices().select("auto");
+        QVERIFY(QTest::qWaitForWindowExposed(&window));
+        const double shown = stopwatch.seconds();
+        QTRY_VERIFY_WITH_TIMEOUT(session.devices().current() != nullptr, 60'000);
+        qInfo("Window after %.2f s, device after %.2f s", shown, stopwatch.seconds());
+        QVERIFY(shown < 1);
+    }
+
+    void aGigabyteNeverStallsTheWindowAndItsEditsAreProtectedInTime()
+    {
+        Workbench bench;
+        const QString file = writeVolume(bench);
+        const auto expectNoStall = [](const char* name, const std::function<void()>& work) {
+            const double stall = longestStallDuring(work);
+            qInfo("Longest stall while %s: %.0f ms", name, stall);
+            QVERIFY(stall < 100);
+        };
+        expectNoStall("loading", [&] { bench.drop({file}); });
+        for (const size_t slices : {64, 1, 256}) {
+            expectNoStall("editing", [&] {
+                std::optional<Stopwatch> sinceEdit;
+                bench.array().edits().apply(fillEdit({wholeImages(bench.array().descriptor(), 0, 0, slices)}, "1"),
+                                            ui::EditQueue::Manner::Shown, [&] { sinceEdit.emplace(); });
+                QVERIFY(QTest::qWaitFor([&] { return sinceEdit.has_value(); }, 60'000));
+                if (slices > 64)
+                    TB_VERIFY_CONTAINS(bench.text("protection"), "not yet protected");
+                bench.waitForProtection();
+                qInfo("%zu MiB protected after %.2f s", slices * 4, sinceEdit->seconds());
+                QVERIFY(slices > 64 || sinceEdit->seconds() < 5);
+            });
+        }
+        expectNoStall("undoing", [&] { bench.trigger("undo"); });
+        expectNoStall("measuring", [&] { bench.trigger("statisticsDockShow"); });
+        expectNoStall("verifying", [&] { bench.trigger("verify"); });
+        expectNoStall("closing", [&] {
+            bench.trigger("close");
+            bench.click("agree");
+        });
+    }
+
+    void aThousandOpeningsLeaveMemoryFlat()
+    {
+        Workbench bench;
+        const QString file = bench.writeImage("a.png", {1000, 1000}, Qt::red);
+        const auto cycle = [&](int times) {
+            for (int round = 0; round < times; ++round) {
+                bench.drop({file});
+                bench.session().close(bench.array());
+            }
+            bench.settle();
+            return std::pair(residentMiB(), usedOnDeviceMiB(bench));
+        };
+        const auto [hostBefore, deviceBefore] = cycle(50);
+        const auto [host, device] = cycle(1000);
+        qInfo("Host %.1f to %.1f MiB, device %.1f to %.1f MiB", hostBefore, host, deviceBefore, device);
+        // One array is 4 MiB.
+        QVERIFY(host - hostBefore < 16);
+        QVERIFY(bench.session().devices().current()->info().emulated || device - deviceBefore < 4);
+    }
+};
+
+QTEST_MAIN(EnduranceTest)
+#include "tst_Endurance.moc"

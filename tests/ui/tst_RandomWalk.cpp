@@ -1,0 +1,215 @@
+// A seeded walk through the window that seldom waits for the work it causes. scripts/sanitize.sh runs it under the
+// sanitizers. TEXELBENCH_WALK_STEPS and TEXELBENCH_WALK_SEED choose the walk.
+#include "Workbench.h"
+#include "cpu/CpuBackend.h"
+#include "support/FailingDevice.h"
+#include "support/RandomEdits.h"
+#include "ui/shell/Commands.h"
+#include "ui/widgets/FileChooser.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDirIterator>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTabBar>
+
+using namespace tb;
+using namespace tb::test;
+
+namespace {
+
+class Walker {
+public:
+    explicit Walker(unsigned seed) : m_random(seed), m_bench({cpuBackend(), failingBackend(m_faults)}, "cpu")
+    {
+        m_bench.window().resize(900, 600);
+        m_files = {m_bench.writeImage("in/a.png", {24, 18}, Qt::red),
+                   m_bench.writeImage("in/b.png", {24, 18}, Qt::blue),
+                   m_bench.writeImage("strip.png", {48, 8}, Qt::green), m_bench.path("in")};
+        ui::rememberFolderOf(m_files[2].toStdString());
+        m_commands = m_bench.window().findChild<ui::Commands*>()->findChildren<QAction*>();
+        // These end the walk, wait for an answer, run a program, or take seconds.
+        m_commands.removeIf([](const QAction* each) {
+            return QStringList{"quit", "about", "captureProgram", "cube", "volume", "lightTheme"}.contains(
+                each->objectName());
+        });
+    }
+
+    void step()
+    {
+        const size_t choice = below(100);
+        ui::OpenArray* array = session().current();
+        if (QDialog* dialog = m_bench.dialog())
+            answer(*dialog);
+        else if (array == nullptr || choice < 6)
+            open();
+        else if (choice < 12 || session().arrays().rowCount() > 5)
+            m_bench.find<QAction>("close").trigger();
+        else if (choice < 45)
+            pick(m_commands)->trigger();
+        else if (choice < 55)
+            changeControlIn(m_bench.window());
+        else if (choice < 65)
+            useMouse();
+        else
+            act(*array, choice);
+        // Mostly the next step comes while this one's job is still under way.
+        QCoreApplication::processEvents();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        if (below(12) == 0)
+            QTest::qWait(15);
+        if (below(60) == 0)
+            checkHistory();
+    }
+
+    void finish()
+    {
+        while (QDialog* dialog = m_bench.dialog())
+            dialog->reject();
+        m_bench.settle();
+        while (ui::OpenArray* array = session().current())
+            session().close(*array);
+        m_bench.settle();
+        QTRY_COMPARE(m_faults->liveArrays.load(), 0);
+        QTRY_VERIFY(
+            !QDirIterator(m_bench.path("recovery"), {"*.journal"}, QDir::Dirs, QDirIterator::Subdirectories).hasNext());
+        QVERIFY(m_checkedHistories > 0);
+    }
+
+private:
+    ui::Session& session() { return m_bench.session(); }
+    size_t below(size_t end) { return m_random() % end; }
+    int intBelow(int end) { return static_cast<int>(below(std::max(end, 1))); }
+    template <class List>
+    typename List::value_type pick(const List& list)
+    {
+        return list[below(list.size())];
+    }
+
+    void open()
+    {
+        if (below(3) == 0)
+            return m_bench.window().openPaths({pick(m_files).toStdString()});
+        const Descriptor descriptor = oddDescriptor(pick(kShapes), pick(legalFormats()), 0, below(2) * 3);
+        session().open("Random", [descriptor, seed = m_random()](Device& device, Progress&) -> Result<Made> {
+            const ArrayPtr array = TB_TRY(device.create(descriptor));
+            std::mt19937 random(seed);
+            TB_TRY(device.upload(wholeLevel(*array),
+                                 randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(0)), random)));
+            return Made{{array, {}}, {}};
+        });
+    }
+
+    void act(ui::OpenArray& array, size_t choice)
+    {
+        const std::string device = below(2) == 0 ? "cpu" : "failing:0";
+        if (choice < 80)
+            array.edits().apply(randomEdit(array.descriptor(), m_random));
+        else if (choice < 88)
+            m_bench.find<QAction>(choice < 86 ? "undo" : "redo").trigger();
+        else if (choice < 90)
+            session().devices().select(device);
+        else if (choice < 93)
+            array.edits().moveTo(device);
+        else if (choice < 95)
+            m_faults->callsLeft = 1 + intBelow(6);
+        else if (choice < 97)
+            session().comparer().start(array, *session().arrays().at(intBelow(session().arrays().rowCount())));
+        else
+            m_bench.find<QAbstractButton>("jobCancel").click();
+    }
+
+    void useMouse()
+    {
+        QWidget& canvas = m_bench.canvas();
+        const auto anywhere = [&] { return QPoint(intBelow(canvas.width()), intBelow(canvas.height())); };
+        m_bench.find<QAction>(pick(std::array{"pan", "select", "brush", "brush", "eyedropper"})).trigger();
+        QTest::mousePress(&canvas, Qt::LeftButton, {}, anywhere());
+        const QPoint end = anywhere();
+        QMouseEvent move(QEvent::MouseMove, end, canvas.mapToGlobal(end), Qt::NoButton, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&canvas, &move);
+        QTest::mouseRelease(&canvas, Qt::LeftButton, {}, end);
+    }
+
+    void changeControlIn(QWidget& parent)
+    {
+        QList<QWidget*> controls = parent.findChildren<QWidget*>();
+        controls.removeIf([](const QWidget* each) {
+            return !each->isVisible() || !each->isEnabled() ||
+                   !(each->inherits("QComboBox") || each->inherits("QSpinBox") || each->inherits("QCheckBox") ||
+                     each->inherits("QTabBar"));
+        });
+        QWidget* control = controls.isEmpty() ? nullptr : pick(controls);
+        if (auto* combo = qobject_cast<QComboBox*>(control); combo != nullptr && combo->count() > 0) {
+            const int index = intBelow(combo->count());
+            if (combo->model()->index(index, 0).flags().testFlag(Qt::ItemIsEnabled)) {
+                combo->setCurrentIndex(index);
+                Q_EMIT combo->activated(index);
+            }
+        } else if (auto* spin = qobject_cast<QSpinBox*>(control)) {
+            spin->setValue(intBelow(20));
+        } else if (auto* box = qobject_cast<QCheckBox*>(control)) {
+            box->click();
+        } else if (auto* tabs = qobject_cast<QTabBar*>(control)) {
+            tabs->setCurrentIndex(intBelow(tabs->count()));
+        }
+    }
+
+    void answer(QDialog& dialog)
+    {
+        auto* yes = dialog.findChild<QPushButton*>(dialog.inherits("QMessageBox") ? "agree" : "accept");
+        const size_t choice = below(6);
+        if (yes == nullptr || choice == 0)
+            dialog.reject();
+        else if (choice < 3)
+            changeControlIn(dialog);
+        else
+            yes->click();
+    }
+
+    /// Whatever was cancelled or has failed, undoing everything and redoing it gives the same texels.
+    void checkHistory()
+    {
+        m_faults->callsLeft = 0;
+        session().player().setPlaying(false);
+        m_bench.settle();
+        if (session().current() == nullptr || m_bench.dialog() != nullptr)
+            return;
+        const std::vector<std::byte> before = m_bench.bytes();
+        const size_t position = m_bench.array().edits().state().position;
+        m_bench.array().edits().goTo(0);
+        m_bench.array().edits().goTo(position);
+        m_bench.settle();
+        QVERIFY(m_bench.bytes() == before);
+        m_checkedHistories += position > 0 ? 1 : 0;
+    }
+
+    std::shared_ptr<Faults> m_faults = std::make_shared<Faults>();
+    std::mt19937 m_random;
+    Workbench m_bench;
+    QStringList m_files;
+    QList<QAction*> m_commands;
+    int m_checkedHistories = 0;
+};
+
+} // namespace
+
+class RandomWalkTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void endsWithHistoriesWholeAndNothingLeft()
+    {
+        const int steps = qEnvironmentVariable("TEXELBENCH_WALK_STEPS", "1000").toInt();
+        Walker walker(qEnvironmentVariableIntValue("TEXELBENCH_WALK_SEED"));
+        for (int step = 0; step < steps && !QTest::currentTestFailed(); ++step)
+            walker.step();
+        walker.finish();
+    }
+};
+
+QTEST_MAIN(RandomWalkTest)
+#include "tst_RandomWalk.moc"

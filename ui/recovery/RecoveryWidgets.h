@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/models/Session.h"
+
+class QAction;
+
+namespace tb::ui {
+
+/// Offers what earlier runs left unsaved, until the user answers or puts it off. It is hidden where there is nothing.
+QWidget* makeRecoveryBar(Session& session, QAction* recover);
+/// For the status bar: whether the unsaved changes would outlast a crash.
+QWidget* makeProtectionLabel(Recovery& recovery);
+
+} // namespace tb::ui

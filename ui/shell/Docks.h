@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/models/Session.h"
+
+class QDockWidget;
+class QMainWindow;
+class QMenu;
+
+namespace tb::ui {
+
+class Commands;
+class Navigator;
+
+/// The panels around the canvas, and their arrangement. The window owns it.
+class Docks : public QObject {
+    Q_OBJECT
+
+public:
+    Docks(QMainWindow& window, Session& session, Commands& commands, const Navigator& navigator);
+
+    /// The commands that show, hide and arrange the panels.
+    void addCommands(QMenu* menu);
+    QByteArray layout() const;
+    /// False, and nothing changes, if `saved` is not what layout() gave.
+    bool restoreLayout(const QByteArray& saved);
+
+private:
+    QDockWidget* add(const char* name, const QString& title, Qt::DockWidgetArea area, QWidget* contents);
+    void addInspectors(Session& session);
+    void addTables(Session& session, const Navigator& navigator);
+    /// A tab names its dock already. The title bar is needed only to move or close it.
+    void hideTitlesOfTabbedDocks();
+    void resetLayout();
+    void toggleAll();
+
+    QMainWindow& m_window;
+    Commands& m_commands;
+    QList<QDockWidget*> m_docks;
+    QByteArray m_defaultLayout;
+    QByteArray m_layoutBeforeHiding;
+    bool m_showsTitles = false;
+};
+
+} // namespace tb::ui
