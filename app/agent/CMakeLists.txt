@@ -16,9 +16,10 @@ set(borrowed
     io/codecs/Ktx2Writer.cpp)
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/core/)
 add_library(texelbench-agent MODULE
-    Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp Recorder.cpp RuntimeCalls.cpp Snapshots.cpp ${borrowed})
+    CopyTimer.cpp Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp LaunchFilter.cpp Recorder.cpp Records.cpp
+    RuntimeCalls.cpp Snapshots.cpp ${borrowed})
 set_target_properties(texelbench-agent PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden UNITY_BUILD_BATCH_SIZE 13)
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden UNITY_BUILD_BATCH_SIZE 15)
 target_include_directories(texelbench-agent PRIVATE
     $<TARGET_PROPERTY:tb_io,INTERFACE_INCLUDE_DIRECTORIES> ${PROJECT_BINARY_DIR}/modules/app
     ${PROJECT_BINARY_DIR}/core/backends/cuda/generated)

@@ -1,8 +1,7 @@
 #include "app/agent/Recorder.h"
 
+#include "app/agent/Records.h"
 #include "model/Layout.h"
-
-#include <cxxabi.h>
 
 namespace tb::agent {
 namespace {
@@ -10,66 +9,20 @@ namespace {
 /// A larger array that is uploaded piece by piece gets one snapshot, when the program turns to something else.
 constexpr size_t kPiecewiseFrom = 16 * kMiB;
 
-std::string demangled(const char* symbol)
-{
-    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                      std::free);
-    return name && std::string_view(symbol).starts_with("_Z") ? name.get() : symbol;
-}
-
-CaptureRecord memoryRecord(const CUDA_RESOURCE_DESC& resource)
-{
-    // The two kinds begin with the same three fields.
-    const auto& pitched = resource.res.pitch2D;
-    CaptureRecord record = descriptorRecord({pitched.width, pitched.height, 0}, pitched.format, pitched.numChannels, 0);
-    record.update({{"memory", "pitched"}, {"pitch", pitched.pitchInBytes}, {"offset", pitched.devPtr % 4096}});
-    if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
-        const size_t element =
-            descriptorOfRecord(record).map([](const Descriptor& d) { return d.format.plane(0).bytes; }).value_or(1);
-        record.update({{"memory", "linear"},
-                       {"pitch", 0},
-                       {"height", 0},
-                       {"width", resource.res.linear.sizeInBytes / std::max<size_t>(element, 1)}});
-    }
-    return record;
-}
-
-bool isMemory(const CUDA_RESOURCE_DESC& resource)
-{
-    return resource.resType == CU_RESOURCE_TYPE_LINEAR || resource.resType == CU_RESOURCE_TYPE_PITCH2D;
-}
-
 } // namespace
 
 Recorder::Recorder(const std::filesystem::path& folder, CaptureSettings settings)
-    : m_settings(std::move(settings)), m_log(folder), m_store(folder, m_settings.budget)
+    : m_settings(std::move(settings)), m_log(folder), m_store(folder, m_settings.budget), m_launches(m_settings, m_log),
+      m_timer(m_log)
 {
-    regcomp(&m_pattern, m_settings.kernels.c_str(), REG_EXTENDED | REG_NOSUB);
 }
 
 void Recorder::logDevice()
 {
-    static constexpr std::pair<const char*, CUdevice_attribute> kAttributes[] = {
-#define TB_ATTRIBUTE(name) {#name, CU_DEVICE_ATTRIBUTE_##name},
-#include "TB_ATTRIBUTE.inc"
-#undef TB_ATTRIBUTE
-    };
     CUdevice device = 0;
     driver().cuCtxGetDevice(&device);
-    if (!m_loggedDevices.insert(device).second)
-        return;
-    std::array<char, 256> name{};
-    size_t memory = 0;
-    int version = 0;
-    driver().cuDeviceGetName(name.data(), name.size() - 1, device);
-    driver().cuDeviceTotalMem(&memory, device);
-    driver().cuDriverGetVersion(&version);
-    CaptureRecord profile{{"name", name.data()}, {"total_memory", memory}, {"driver_version", version}};
-    for (const auto& [title, attribute] : kAttributes) {
-        if (int value = 0; driver().cuDeviceGetAttribute(&value, attribute, device) == CUDA_SUCCESS)
-            profile["attributes"][title] = value;
-    }
-    m_log.add("device", {{"profile", profile}});
+    if (m_loggedDevices.insert(device).second)
+        m_log.add("device", {{"profile", deviceRecord(device)}});
 }
 
 Resource* Recorder::follow(std::string_view call, const CaptureRecord& descriptor)
@@ -314,18 +267,7 @@ CaptureRecord Recorder::describe(const CopyCall& copy)
 void Recorder::logFinishedTimings()
 {
     const std::scoped_lock lock(m_mutex);
-    std::erase_if(m_timed, [this](const TimedCopy& timed) {
-        const Visit visit(timed.context);
-        float milliseconds = 0;
-        const CUresult state = driver().elapsedTime(&milliseconds, timed.start, timed.end);
-        if (state == CUDA_ERROR_NOT_READY)
-            return false;
-        if (state == CUDA_SUCCESS)
-            m_log.add("timing", {{"event", timed.event}, {"seconds", milliseconds / 1e3}});
-        driver().cuEventDestroy(timed.start);
-        driver().cuEventDestroy(timed.end);
-        return true;
-    });
+    m_timer.logFinished();
 }
 
 void Recorder::copied(std::string_view call, const CopyCall& copy, CUstream stream, CUevent start, double seconds)
@@ -339,7 +281,7 @@ void Recorder::copied(std::string_view call, const CopyCall& copy, CUstream stre
     const size_t event = m_log.add("copy", fields);
     logFinishedTimings();
     if (end != nullptr)
-        m_timed.push_back({event, currentContext(), start, end});
+        m_timer.add(event, start, end);
 
     Resource* written = partAt(copy.target).resource;
     if (written == nullptr || !m_settings.afterUploads)
@@ -370,26 +312,10 @@ void Recorder::launched(const char* symbol, CaptureRecord fields, CUstream strea
     std::unique_lock lock(m_mutex);
     if (m_resources.empty() || isCapturing(stream))
         return;
-    auto known = m_kernelNames.find(std::string_view(symbol));
-    if (known == m_kernelNames.end()) {
-        const std::string name = demangled(symbol);
-        known = m_kernelNames
-                    .emplace(symbol,
-                             regexec(&m_pattern, name.c_str(), 0, nullptr, 0) == 0 ? std::optional(name) : std::nullopt)
-                    .first;
-    }
-    if (!known->second)
-        return m_log.admit(
-            "Kernels that do not match the pattern are left out. What they change shows at the next snapshot.");
-    const size_t number = m_launches++;
-    if (number == 0 && m_settings.firstLaunch > 0)
-        m_log.admit(fmt::format("The launches before number {} are left out.", m_settings.firstLaunch));
-    if (number == m_settings.endLaunch)
-        m_log.admit(
-            fmt::format("The launches from number {} on are left out. Choose another range to see them.", number));
-    if (number < m_settings.firstLaunch || number >= m_settings.endLaunch)
+    const std::optional<LaunchFilter::Chosen> launch = m_launches.choose(symbol);
+    if (!launch)
         return;
-    fields.update({{"name", *known->second}, {"number", number}});
+    fields.update({{"name", launch->name}, {"number", launch->number}});
     const size_t event = m_log.add("launch", fields);
     lock.unlock();
     snapshotAfter(event, stream, [isGraph, context = currentContext()](const Resource& each) {
@@ -422,7 +348,7 @@ void Recorder::ending(std::string_view call, bool isExit)
 void Recorder::forget(CUcontext context)
 {
     const std::scoped_lock lock(m_mutex);
-    std::erase_if(m_timed, [context](const TimedCopy& timed) { return timed.context == context; });
+    m_timer.forget(context);
     for (const Resource& resource : m_resources) {
         if (resource.context == context)
             m_log.add("destroy", {{"call", "the end of its context"}, {"resource", resource.id}});

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/agent/EventLog.h"
+#include "app/agent/CopyTimer.h"
+#include "app/agent/LaunchFilter.h"
 #include "app/agent/Snapshots.h"
 
 #include <atomic>
 #include <functional>
 #include <list>
 #include <map>
-#include <regex.h>
 
 namespace tb::agent {
 
@@ -74,12 +74,6 @@ private:
         size_t plane = 0;
     };
 
-    struct TimedCopy {
-        size_t event;
-        CUcontext context;
-        CUevent start, end;
-    };
-
     using Choice = std::function<bool(const Resource&)>;
 
     Resource* follow(std::string_view call, const CaptureRecord& descriptor);
@@ -95,21 +89,18 @@ private:
     const CaptureSettings m_settings;
     EventLog m_log;
     SnapshotStore m_store;
-    regex_t m_pattern{};
     std::atomic<int> m_streamCaptures = 0;
 
     std::recursive_mutex m_mutex;
     std::list<Resource> m_resources;
     std::map<const void*, Part> m_parts; ///< By the handles of arrays, levels and planes.
     std::map<std::pair<bool, unsigned long long>, size_t> m_objects;
-    std::map<std::string, std::optional<std::string>, std::less<>>
-        m_kernelNames; ///< Empty for those that do not match.
-    std::vector<TimedCopy> m_timed;
+    LaunchFilter m_launches;
+    CopyTimer m_timer;
     std::set<CUdevice> m_loggedDevices;
-    std::set<CUstream>
-        m_stalled; ///< Streams that have outlasted our patience, and are not waited for until they catch up.
+    /// Streams that have outlasted our patience, and are not waited for until they catch up.
+    std::set<CUstream> m_stalled;
     size_t m_resourceCount = 0;
-    size_t m_launches = 0;
 };
 
 } // namespace tb::agent
