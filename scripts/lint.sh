@@ -16,9 +16,9 @@ clang-format-19 --dry-run --Werror "${sources[@]}"
 shellcheck --external-sources scripts/*.sh .ci/run
 
 cmake --preset lint >/dev/null
-# The files that moc and rcc write must exist before anything that includes them can be parsed.
-mapfile -t generators < <(ninja -C build/lint -t targets all | grep -oE '^[A-Za-z_]+_autogen:' | tr -d :)
-cmake --build build/lint --target "${generators[@]}"
+# The files that moc writes must exist before anything that includes them can be parsed.
+# Their targets would compile every library first, so the step itself is run.
+find build/lint -name AutogenInfo.json -exec cmake -E cmake_autogen {} Release \; >/dev/null
 sed -n 's/^ *"file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/lint/compile_commands.json | grep -vE '/(mocs_compilation|qrc_[^/]*)\.cpp$' |
     xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/lint --quiet --config-file .clang-tidy \
         --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

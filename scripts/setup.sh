@@ -44,6 +44,7 @@ test_packages=(
     "python3-pil: writes and reads pictures for the tests"
     "python3-tifffile: writes TIFF files of every layout"
     "openimageio-tools: another reader and writer of EXR, DDS and HDR files"
+    "desktop-file-utils: checks the desktop entry"
 )
 
 say() { printf '%s\n' "$*" >&2; }

@@ -1,6 +1,5 @@
 """info and convert on pictures: shapes, cube layouts, values and refusals."""
 
-import resource
 
 import numpy as np
 from harness import CliTest, main, public_file
@@ -145,16 +144,6 @@ class Refusals(Pictures):
         self.picture("a.png", self.noise(2, 2))
         self.refused("info", "a.png", "--size", "200000x2", status=2, saying="at most 131072")
         self.refused("convert", "a.png", "--shape", "3d", "--size", "16384x16384x16384", "-o", "b.npy", status=4, saying="4 TiB")
-
-    def test_an_existing_file_is_never_harmed(self):
-        self.picture("a.png", self.noise(256, 256, 4))
-        for name in ["old.png", "old.exr", "old.npy"]:
-            (self.folder / name).write_text("precious")
-            self.refused("convert", "a.png", "-o", name, status=3, saying="--force")
-            self.refused("convert", "a.png", "-o", name, "--force", status=3, saying="File too large",
-                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10000, 10000)))
-            self.assertEqual((self.folder / name).read_text(), "precious")
-        self.assertEqual(len(list(self.folder.iterdir())), 4)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,39 @@
+include(GNUInstallDirs)
+
+# Not CMAKE_INSTALL_LIBDIR: findCompanion() looks here, from wherever the programs are.
+set(companion_dir lib/texelbench)
+set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
+set(manuals ${PROJECT_BINARY_DIR}/app)
+
+install(TARGETS texelbench texelbench-cli DESTINATION bin)
+set(installed_programs texelbench texelbench-cli)
+foreach(companion texelbench-kernel-runner texelbench-agent)
+    if(TARGET ${companion})
+        install(TARGETS ${companion} DESTINATION ${companion_dir})
+    endif()
+endforeach()
+if(TARGET texelbench-kernel-runner)
+    list(APPEND installed_programs texelbench-kernel-runner)
+endif()
+# The tarball has its libraries there. The old kind of search path, unlike RUNPATH, also serves their own dependencies.
+foreach(program IN LISTS installed_programs)
+    set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../${companion_dir}")
+    target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+endforeach()
+if(TARGET texelbench-kernel-runner)
+    set_property(TARGET texelbench-kernel-runner PROPERTY INSTALL_RPATH "$ORIGIN" ${CMAKE_INSTALL_RPATH})
+endif()
+
+install(FILES ${desktop}/texelbench.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${desktop}/texelbench.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES resources/icons/texelbench.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES ${desktop}/texelbench.1 ${manuals}/texelbench-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${manuals}/texelbench-cli.bash RENAME texelbench-cli
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES ${manuals}/_texelbench-cli DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/texelbench)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/texelbench)
+
+# Only the tarball asks for this component.
+configure_file(cmake/Bundle.cmake.in Bundle.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/Bundle.cmake COMPONENT bundle EXCLUDE_FROM_ALL)

@@ -1,0 +1,125 @@
+"""Runs the commands that the README, the docs and each verb's help show."""
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+import numpy as np
+from harness import CLI, DEVICE, CliTest, main, optional_module
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEEDS_GPU = re.compile(r"^nvcc |\./slopes|--kernel | capture ")
+ANSWERS_NO = re.compile(r" check .*--layers 400")
+# These build the tree or take minutes. What runs them instead:
+RUN_ELSEWHERE = {
+    "scripts/test.sh": ".ci/run",
+    "scripts/sanitize.sh": ".ci/run",
+    "scripts/package.sh": "a release; it tries both packages itself",
+    "sudo apt install ./build/package/texelbench_*.deb": "scripts/package.sh, which unpacks it without root",
+    "tar -xf build/package/texelbench-*.tar.xz -C ~": "scripts/package.sh",
+    "cmake --install build/release --prefix ~/.local": "tst_install.py",
+}
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S)
+    return [(language, text) for language, text in found if language in languages]
+
+
+def commands_of(language, text):
+    """Each command, with the lines that it is shown to print."""
+    if language == "sh":
+        return [(re.sub(r"\s+#.*", "", line), []) for line in text.splitlines()]
+    return [(part.splitlines()[0], part.splitlines()[1:]) for part in re.split(r"^\$ ", text, flags=re.M)[1:]]
+
+
+class Docs(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.environment = {**os.environ, "PATH": f"{Path(CLI).parent}:{os.environ['PATH']}", "QT_QPA_PLATFORM": "offscreen",
+                            **{f"XDG_{kind}_HOME": str(self.folder / "home") for kind in ["CONFIG", "STATE", "CACHE"]}}
+        self.make_the_files_that_they_name()
+        self.inputs = set(self.folder.iterdir())
+
+    def make_the_files_that_they_name(self):
+        ramp = np.dstack([np.tile(np.arange(64, dtype=np.uint8) * 3, (64, 1))] * 3)
+        (self.folder / "skybox").mkdir()
+        for name in ["albedo", "wall", "mask", "input", *(f"skybox/{face}" for face in "px nx py ny pz nz".split())]:
+            Image.fromarray(ramp).save(self.folder / f"{name}.png")
+        self.cli("convert", "albedo.png", "--format", "bc7", "-o", "albedo.dds")
+        self.cli("convert", "albedo.png", "--size", "128x64", "--format", "f32x4", "-o", "sky.hdr")
+        self.cli("convert", "skybox", "--format", "f16x4", "--mips", "full", "-o", "sky.ktx2")
+        optional_module("tifffile").imwrite(self.folder / "scan.tif", self.noise(48, 16, 16, dtype=np.uint16))
+        self.write("head.raw", bytes(256 * 256 * 113 * 2))
+        self.write("clip.yuv", bytes(2048 * 1620 * 2))
+        self.write("directions.txt", b"1 0 0\n0.5 0.5 1\n")
+        self.write("invert.cu", blocks(ROOT / "docs/sampling.md", "cpp")[0][1].encode())
+        (self.folder / "docs").symlink_to(ROOT / "docs")
+
+    def remove_outputs(self):
+        for path in set(self.folder.iterdir()) - self.inputs:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    def expect_window(self, command):
+        with subprocess.Popen(f"exec {command}", shell=True, cwd=self.folder, env=self.environment, stderr=subprocess.PIPE, text=True) as window:
+            with self.assertRaises(subprocess.TimeoutExpired):
+                window.wait(2)
+            window.terminate()
+            self.assertNotIn("error", window.communicate()[1])
+
+    def try_command(self, command, shown):
+        command = command.replace("scripts/run.sh --cli", "texelbench-cli").replace("scripts/run.sh [FILE...]", "texelbench wall.png")
+        if command in RUN_ELSEWHERE:
+            return
+        if DEVICE == "cpu" and NEEDS_GPU.search(command):
+            self.skipTest("it needs a GPU")
+        if command.endswith(" run1") and not (self.folder / "run1").exists():
+            shutil.copytree(ROOT / "tests/data/h100/capture", self.folder / "run1")
+        if "./my-program" in command:
+            subprocess.run("nvcc -o my-program docs/examples/slopes.cu", shell=True, cwd=self.folder, check=True)
+        if command.startswith("texelbench "):
+            self.expect_window(command)
+            return
+        done = subprocess.run(command, shell=True, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+        self.assertEqual(done.returncode, 1 if ANSWERS_NO.search(command) else 0, done.stdout)
+        for line in shown:
+            self.assertIn(line, done.stdout)
+        for output in re.findall(r"(?:-o|--csv|--png|--code|>) (\S+)", command):
+            self.assertTrue(list(self.folder.glob(f"{Path(output).stem}*{Path(output).suffix}")), output)
+
+    def test_the_pages(self):
+        found = [(page.name, commands_of(*block)) for page in PAGES for block in blocks(page, "sh", "console")]
+        self.assertLessEqual(set(RUN_ELSEWHERE), {command for _, commands in found for command, _ in commands})
+        for page, commands in found:
+            for command, shown in commands:
+                with self.subTest(page=page, command=command):
+                    self.try_command(command, shown)
+            self.remove_outputs()
+
+    def test_the_example_of_each_verb(self):
+        verbs = re.findall(r"^  (\w+)", subprocess.check_output([CLI, "--help"], text=True).split("Verbs:")[1], re.M)
+        self.assertIn("convert", verbs)
+        for verb in verbs:
+            with self.subTest(verb):
+                self.try_command(re.search(r"Example:\s+(.*)", subprocess.check_output([CLI, verb, "--help"], text=True))[1], [])
+            self.remove_outputs()
+
+
+class Links(unittest.TestCase):
+    def test_every_link_leads_somewhere(self):
+        for page in PAGES:
+            for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page=page.name, link=f"{file}#{anchor}"):
+                    target = page.parent / file if file else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles])
+
+
+if __name__ == "__main__":
+    main()
