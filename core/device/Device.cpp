@@ -204,7 +204,7 @@ Result<size_t> Device::run(const texel::Kernel& kernel, const ArrayRegion& sourc
             TB_TRY(checkPart(part));
     }
     TB_TRY(checkPart(target));
-    return doRun(kernel, source, second, target, progress);
+    return attempting("process the texels", doRun(kernel, source, second, target, progress));
 }
 
 Result<texel::Survey> Device::survey(const ArrayRegion& source, texel::Binning binning)
@@ -294,7 +294,7 @@ Result<Frame> Device::draw(Array& array, const Scene& scene)
             return fail(ErrorKind::BadArgument, "A panel does not fit its frame or its array.");
     }
     const size_t count = checkedProduct(scene.width, scene.height);
-    const auto memory = TB_TRY(idleFrameMemory(count * sizeof(texel::Pixel)));
+    const auto memory = TB_TRY(attempting("allocate the frame", idleFrameMemory(count * sizeof(texel::Pixel))));
     const Stopwatch stopwatch;
     TB_TRY(
         attempting("draw the array", doDraw(array, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count})));

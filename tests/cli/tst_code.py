@@ -47,7 +47,7 @@ MORE_CASES = [(f"--size 37x13 --format {name} --filter linear --mips full", "rd"
     ("--size 16x16 --format u8x1 --filter linear --read element", "d"),
     ("--size 64x64 --format f32x1 --mips full --filter linear --dx 0.05,0 --dy 0,0.04 --mip-bias 0.25 --min-lod 0.5", "rd"),
     ("--size 64x64 --format f32x1 --mips full --filter linear --dx 0.125,0 --dy 0,0.03125 --anisotropy 4 --no-trilinear-optimization", "rd"),
-    ("--size 38x14 --format p010", "d"),
+    ("--size 256x64 --format p010", "d"),
 ]
 
 

@@ -115,7 +115,10 @@ private Q_SLOTS:
         bench.chooseFile(bench.path("run.png"));
         QCOMPARE(QImage(bench.path("run.png")).size(), plot.size());
         showView(bench, "benchmarkView", 2);
-        QVERIFY(bench.find<QTableWidget>("benchmarkTable").item(0, 0)->text().toDouble() > 0);
+        const QString cell = bench.find<QTableWidget>("benchmarkTable").item(0, 0)->text();
+        const QString rate = cell.section(' ', 0, 0);
+        QVERIFY(rate.toDouble() > 0);
+        QCOMPARE(cell, QStringLiteral("%1 (%1)").arg(rate));
         bench.screenshot("matrix");
     }
 
@@ -124,12 +127,15 @@ private Q_SLOTS:
         Workbench bench;
         bench.trigger("layers");
         bench.trigger("benchmarkPage");
-        bench.click("benchmarkThisArray");
         bench.click("benchmarkSetup");
         QTRY_VERIFY(bench.dialog() != nullptr);
         bench.type("from", "lots");
         TB_VERIFY_CONTAINS(bench.text("feedback"), "not a size");
-        bench.type("from", "4K");
+        bench.dialog()->reject();
+        bench.click("benchmarkThisArray");
+        bench.click("benchmarkSetup");
+        QTRY_VERIFY(bench.dialog() != nullptr);
+        QVERIFY(!bench.find<QWidget>("from").isEnabled());
         bench.find<QListWidget>("paths").item(0)->setCheckState(Qt::Checked);
         bench.click("matrix");
         bench.click("accept");

@@ -50,7 +50,7 @@ CapturePanel::CapturePanel(Session& session) : m_session(session), m_stepper(ses
     m_changes->setToolTip(tr("Compare the array with what it was before the event"));
     m_details->setAlignment(Qt::AlignTop);
     m_details->setMargin(4);
-    auto* side = new QScrollArea;
+    auto* side = named(new QScrollArea, "captureSide", tr("Details of the event"));
     side->setWidget(m_details);
     side->setWidgetResizable(true);
     auto* halves = new QSplitter;

@@ -105,6 +105,7 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     layout->addStretch();
     setWidget(contents);
     setWidgetResizable(true);
+    setAccessibleName(tr("Descriptor"));
     setFrameShape(QFrame::NoFrame);
     connect(&session, &Session::currentChanged, this, &DescriptorPanel::refresh);
     refresh();

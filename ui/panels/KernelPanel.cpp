@@ -38,7 +38,7 @@ KernelPanel::KernelPanel(Session& session)
     m_messages->hide();
     m_textures->setAlignment(Qt::AlignTop);
     m_textures->setMargin(4);
-    auto* legend = new QScrollArea;
+    auto* legend = named(new QScrollArea, "kernelLegend", tr("What the kernel is given"));
     legend->setWidget(m_textures);
     legend->setWidgetResizable(true);
     auto* side = new QSplitter(Qt::Vertical);

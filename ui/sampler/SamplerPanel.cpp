@@ -39,6 +39,7 @@ SamplerPanel::SamplerPanel(Session& session, QAction* zoomToFetch, QAction* copy
     layout->addStretch();
     setWidget(contents);
     setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
     setFrameShape(QFrame::NoFrame);
     connect(&session, &Session::shownChanged, this, &SamplerPanel::refresh);
     connect(&session, &Session::currentChanged, this, &SamplerPanel::refresh);
