@@ -29,6 +29,7 @@ public:
             ofCall();
         }
         ofReading();
+        ofPlane();
         return std::move(m_warnings);
     }
 
@@ -142,6 +143,14 @@ private:
                  "The array's levels halve its blocks and the view's halve its texels, so some levels have too few "
                  "blocks, and their edges are undefined.",
                  "End the view at a level whose size in blocks is still exact.");
+    }
+
+    void ofPlane()
+    {
+        if (m_stored.format.isYuv() && m_viewed.height <= 16 && m_viewed.width * m_viewed.format.plane(0).bytes > 64)
+            warn("yuv-few-rows",
+                 "With driver 580, fetches from a YUV plane of 16 rows or fewer are wrong beyond the first 64 bytes of a row. The model does not copy that.",
+                 "Use a taller array.");
     }
 
     void ofLevels()

@@ -13,7 +13,9 @@ struct Devices::Opened {
 Devices::Devices(Backends backends, Jobs& jobs) : m_backends(std::move(backends)), m_jobs(jobs)
 {
     connect(&jobs, &Jobs::changed, this, &Devices::refreshMemory);
-    connect(&jobs, &Jobs::failed, this, [this] {
+    connect(&jobs, &Jobs::failed, this, [this](const Error& error) {
+        // Its message says less than that of a lost context, which it has just replaced.
+        m_repeatsLoss = m_repeatsLoss || error.kind == ErrorKind::DeviceError;
         for (const auto& [id, worker] : m_workers)
             askForMemory(*worker);
     });
@@ -111,7 +113,7 @@ void Devices::askForMemory(DeviceWorker& worker)
         [this, &worker](const Result<MemoryUse>& use) {
             if (use)
                 m_lost.erase(worker.info().id);
-            else if (m_lost.insert(worker.info().id).second)
+            else if (const bool isNews = m_lost.insert(worker.info().id).second; std::exchange(m_repeatsLoss, false) || isNews)
                 Q_EMIT lost(toQt(worker.info().id), toQt(use.error().cause));
             if (&worker == m_current) {
                 m_memory = use ? std::optional(*use) : std::nullopt;

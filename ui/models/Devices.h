@@ -58,6 +58,7 @@ private:
     std::vector<std::pair<std::string, std::string>> m_missing;
     std::map<std::string, std::unique_ptr<DeviceWorker>> m_workers;
     std::set<std::string> m_lost;
+    bool m_repeatsLoss = false;
     DeviceWorker* m_current = nullptr;
     std::optional<MemoryUse> m_memory;
     bool m_opening = false;
