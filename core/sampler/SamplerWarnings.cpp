@@ -149,7 +149,8 @@ private:
     {
         if (m_stored.format.isYuv() && m_viewed.height <= 16 && m_viewed.width * m_viewed.format.plane(0).bytes > 64)
             warn("yuv-few-rows",
-                 "With driver 580, fetches from a YUV plane of 16 rows or fewer are wrong beyond the first 64 bytes of a row. The model does not copy that.",
+                 "With driver 580, fetches from a YUV plane of 16 rows or fewer are wrong beyond the first 64 bytes of "
+                 "a row. The model does not copy that.",
                  "Use a taller array.");
     }
 

@@ -80,6 +80,9 @@ TEST(SamplerRules, WarnOfWhatIsIgnoredOrMangled)
     EXPECT_THAT(warned(flat, {.address = {Border, Clamp, Clamp}, .borderColor = {{7}}, .readAsInteger = true}),
                 ElementsAre("border-bits"));
     EXPECT_THAT(warned(flat, {}, FetchCall::Gather), ElementsAre("gather-flag"));
+    for (const auto& [width, height, count] : {std::tuple(64U, 16U, 0U), {70, 14, 1}, {1000, 30, 0}})
+        EXPECT_EQ(warned(Descriptor::of(Shape::TwoD, {width, height, 1}, 1, must(parseFormat("nv12"))), {}).size(),
+                  count);
     EXPECT_THAT(
         warned(described(Shape::OneD, "f32x1"), {.address = {Border, Border, Border}, .filter = Filter::Linear}),
         ElementsAre("tex1d-border"));

@@ -31,8 +31,11 @@ ViewBar::ViewBar(Session& session, QAction* play, QMenu* display)
     layout->setContentsMargins(6, 4, 6, 4);
     layout->setSpacing(4);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_mode, m_face, m_layer, m_layerSlider, m_play, m_rate,
-                                                           m_density, m_level, m_plane})
+                                                           m_density, m_level, m_plane}) {
         layout->addWidget(widget);
+        // Together they would make the window wider than any array needs.
+        widget->hide();
+    }
     layout->addStretch();
     for (size_t c = 0; c < m_channels.size(); ++c) {
         m_channels[c] = named(new QToolButton, qPrintable(QStringLiteral("channel%1").arg(c)), tr("Channel %1").arg(c));

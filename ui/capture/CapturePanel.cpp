@@ -67,17 +67,18 @@ CapturePanel::CapturePanel(Session& session) : m_session(session), m_stepper(ses
     connect(&m_stepper, &CaptureStepper::moved, this, &CapturePanel::showPlace);
     connect(m_events, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (const int row = m_events->indexOfTopLevelItem(item);
-            row >= 0 && static_cast<size_t>(row) != m_stepper.event())
+            row >= 0 && static_cast<size_t>(row) != m_stepper.eventIndex())
             m_stepper.goTo(row);
     });
-    connect(m_resource, &QComboBox::activated, this, [this](int index) { m_stepper.goTo(m_stepper.event(), index); });
+    connect(m_resource, &QComboBox::activated, this,
+            [this](int index) { m_stepper.goTo(m_stepper.eventIndex(), index); });
     connect(m_changes, &QPushButton::toggled, &m_stepper, &CaptureStepper::setShowsChanges);
     connect(m_nan, &QPushButton::clicked, &m_stepper, &CaptureStepper::goToFirstNan);
     connect(&m_stepper, &CaptureStepper::reachedNan, this, &CapturePanel::reachedNan);
     connect(m_failure, &QPushButton::clicked, this, [this] {
         const std::vector<CaptureEvent>& events = m_stepper.capture().events;
-        const auto next =
-            std::find_if(events.begin() + static_cast<std::ptrdiff_t>(m_stepper.event()) + 1, events.end(), isFailure);
+        const auto next = std::find_if(events.begin() + static_cast<std::ptrdiff_t>(m_stepper.eventIndex()) + 1,
+                                       events.end(), isFailure);
         m_stepper.goTo((next != events.end() ? next : std::ranges::find_if(events, isFailure)) - events.begin());
     });
     showPlace();
@@ -126,20 +127,20 @@ void CapturePanel::adopt(Capture capture)
 
 void CapturePanel::step(int direction)
 {
-    m_stepper.goTo(direction < 0 ? std::max<size_t>(m_stepper.event(), 1) - 1 : m_stepper.event() + 1);
+    m_stepper.goTo(direction < 0 ? std::max<size_t>(m_stepper.eventIndex(), 1) - 1 : m_stepper.eventIndex() + 1);
 }
 
 void CapturePanel::showPlace()
 {
     const Capture& capture = m_stepper.capture();
-    m_events->setCurrentItem(m_events->topLevelItem(static_cast<int>(m_stepper.event())));
+    m_events->setCurrentItem(m_events->topLevelItem(static_cast<int>(m_stepper.eventIndex())));
     m_resource->setCurrentIndex(static_cast<int>(m_stepper.resource()));
     const QString noArrays = capture.resources.empty() ? tr("There is no captured array.") : QString();
     enableUnless(m_resource, noArrays);
     enableUnless(m_changes, noArrays);
     enableUnless(m_nan, capture.firstNan() ? QString() : tr("No kernel left a new NaN."));
     enableUnless(m_failure, std::ranges::any_of(capture.events, isFailure) ? QString() : tr("No call failed."));
-    QStringList parts{hasEvents() ? eventDetails(capture, capture.events[m_stepper.event()]) : QString(),
+    QStringList parts{hasEvents() ? eventDetails(capture, capture.events[m_stepper.eventIndex()]) : QString(),
                       m_stepper.whyNotShown(),
                       capture.folder.empty() ? tr("File > Capture Program records the arrays of your own CUDA program.")
                                              : toQt(join(capture.summary(), "\n"))};

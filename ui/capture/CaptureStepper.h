@@ -16,7 +16,7 @@ public:
     /// Starts where the arrays have their last contents.
     void setCapture(Capture capture);
     const Capture& capture() const { return m_capture; }
-    size_t event() const { return m_event; }
+    size_t eventIndex() const { return m_event; }
     size_t resource() const { return m_resource; }
 
     /// Without a resource, it turns to one that the event is about.

@@ -113,7 +113,8 @@ void Devices::askForMemory(DeviceWorker& worker)
         [this, &worker](const Result<MemoryUse>& use) {
             if (use)
                 m_lost.erase(worker.info().id);
-            else if (const bool isNews = m_lost.insert(worker.info().id).second; std::exchange(m_repeatsLoss, false) || isNews)
+            else if (const bool isNews = m_lost.insert(worker.info().id).second;
+                     std::exchange(m_repeatsLoss, false) || isNews)
                 Q_EMIT lost(toQt(worker.info().id), toQt(use.error().cause));
             if (&worker == m_current) {
                 m_memory = use ? std::optional(*use) : std::nullopt;
