@@ -70,6 +70,11 @@ Result<ArrayPtr> Device::doCreateSubBuffer(const ArrayPtr& /*parent*/, size_t /*
     return fail(ErrorKind::BadArgument, "Only an OpenCL device has sub-buffers.");
 }
 
+bool Device::hasArraysWaiting() const
+{
+    return !m_arrays->checkOnDevice();
+}
+
 Result<void> Device::reset(Progress& progress)
 {
     const auto restart = [this](std::span<Array* const> arrays) {

@@ -85,6 +85,7 @@ public:
     /// Starts the driver's context afresh. Every array waits in host memory meanwhile, and is the same object with the
     /// same texels afterwards. If they cannot come back, they go on waiting for another call.
     Result<void> reset(Progress& progress);
+    bool hasArraysWaiting() const;
 
     /// `peer` is one of info().peers.
     Result<void> setPeerAccess(const std::string& peer, bool enabled);

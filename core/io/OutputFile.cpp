@@ -109,6 +109,18 @@ Result<void> OutputFile::commit()
     return {};
 }
 
+void syncFolderOf(const Path& file)
+{
+    std::error_code ignored;
+    // Not every file system can do this, and the file is whole either way.
+    if (const int folder =
+            open(weakly_canonical(absolute(file, ignored), ignored).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+        folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
 Result<void> checkDoesNotExist(const Path& path)
 {
     std::error_code ignored;

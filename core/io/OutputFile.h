@@ -47,6 +47,9 @@ private:
     bool m_isUnnamed = false;
 };
 
+/// Waits until the names that were committed beside this file would outlast a power cut.
+void syncFolderOf(const Path& file);
+
 /// Fails where something has this name already.
 Result<void> checkDoesNotExist(const Path& path);
 

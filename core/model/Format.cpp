@@ -1,6 +1,6 @@
 #include "model/Format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tb {
 namespace {

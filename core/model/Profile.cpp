@@ -46,8 +46,8 @@ Result<Limits> profileFromJson(std::string_view json)
                     field("version").dump(), kProfileVersion);
     }
     if (!field("attributes").is_object() || !field("name").is_string() || !field("total_memory").is_number_unsigned()) {
-        return fail(ErrorKind::DamagedFile,
-                    "A profile needs \"name\", \"total_memory\" and \"attributes\". Write one with \"limits --json\".");
+        return fail(ErrorKind::DamagedFile, "A profile needs \"name\" as text, \"total_memory\" as a whole number, and "
+                                            "\"attributes\". Write one with \"limits --json\".");
     }
     Limits limits;
     limits.name = field("name").get<std::string>();

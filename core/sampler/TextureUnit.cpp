@@ -81,7 +81,7 @@ std::optional<StoredPlace> TextureUnit::placeOf(const Tap& tap) const
     const texel::Int3 element{tap.place.x >> m_blockShift, tap.place.y >> m_blockShift, tap.place.z + m_firstImage};
     if (tap.isBorder || element.x >= m_elements[level].x || element.y >= m_elements[level].y)
         return std::nullopt;
-    return StoredPlace{level, element, m_blockShift != 0 ? placeInBlock(tap) : 0};
+    return StoredPlace{level, element};
 }
 
 texel::Bits TextureUnit::elementOf(const Tap& tap, const ElementReader& read) const

@@ -11,7 +11,6 @@ namespace tb {
 struct StoredPlace {
     size_t level = 0;
     texel::Int3 element{}; ///< Of the sampled resource, counted in its texels or blocks.
-    int inBlock = 0;
 };
 
 /// Gives the bits of an element, which lies within the resource.

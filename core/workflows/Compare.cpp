@@ -6,6 +6,7 @@
 #include "workflows/Statistics.h"
 
 #include "base/Checked.h"
+#include <algorithm>
 #include <cmath>
 
 namespace tb {

@@ -120,6 +120,7 @@ Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& 
     TB_TRY(finishWritten());
     for (size_t index = 0; index < written.size(); ++index)
         TB_TRY(attempting(attempt(index), written[index].commit()));
+    syncFolderOf(paths.front());
     Notes notes;
     work.noteLosses(plan.files.front().descriptor.format, notes);
     return notes;

@@ -90,6 +90,8 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     plan.conversion.normalize = request.normalize && !texel::isInteger(stored.encoding());
     chooseTransfer(descriptor.format, request, plan);
     noteFormatLosses(descriptor.format, stored, plan);
+    if (plan.layout == CubeLayout::Equirect)
+        plan.losses.emplace_back("A panorama is resampled, so it does not give the same texels back.");
     plan.tags = convertedTags(plan.tags, descriptor.format, stored);
 
     Extent size = descriptor.levelExtent(plan.firstLevel);

@@ -35,6 +35,9 @@ public:
     /// Empty where the recipe holds texels itself, as that of a pasted array does.
     const std::optional<Origin>& origin() const { return m_origin; }
 
+    /// That of the origin's files when they were read or written, where withFingerprint() has taken it.
+    std::optional<std::uint64_t> fingerprint;
+
 private:
     std::function<Result<Made>(Device&, Progress&)> m_make;
     std::optional<Origin> m_origin;

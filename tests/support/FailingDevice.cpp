@@ -7,6 +7,8 @@
 #include "device/CopyEngine.h"
 #include "model/Profile.h"
 
+#include <algorithm>
+
 namespace tb::test {
 namespace {
 

@@ -104,10 +104,8 @@ private Q_SLOTS:
         expectNoStall("undoing", [&] { bench.trigger("undo"); });
         expectNoStall("measuring", [&] { bench.trigger("statisticsDockShow"); });
         expectNoStall("verifying", [&] { bench.trigger("verify"); });
-        expectNoStall("closing", [&] {
-            bench.trigger("close");
-            bench.click("agree");
-        });
+        expectNoStall("asking", [&] { bench.trigger("close"); });
+        expectNoStall("closing", [&] { bench.click("agree"); });
     }
 
     void aThousandOpeningsLeaveMemoryFlat()

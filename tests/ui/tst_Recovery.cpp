@@ -172,6 +172,47 @@ private Q_SLOTS:
         QVERIFY(bench.bytes() == expected);
     }
 
+    void aSourceThatChangesUnseenNeverStandsIn()
+    {
+        const QTemporaryDir root;
+        std::vector<std::byte> expected;
+        {
+            Workbench bench(root.path());
+            const QString file = bench.writeImage("a.png", {4, 4}, Qt::red);
+            bench.drop({file});
+            QVERIFY(QFile::remove(file));
+            setTexel(bench, 1, "0");
+            QTRY_COMPARE(filesIn(root, "journal.json").filter("-2.journal").size(), 1);
+            bench.waitForProtection();
+            expected = bench.bytes();
+        }
+        Workbench bench(root.path());
+        bench.click("recoveryTake");
+        QVERIFY(bench.bytes() == expected);
+    }
+
+    void savesThatLoseSomethingLeaveTheArrayUnsaved()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::Cubemap, {1, 1}, 1, {Encoding::F32, 1}), Floats{1, 2, 3, 4, 5, 6});
+        setTexel(bench, 0, "9");
+        const auto save = [&](const QString& name, const QString& layout) {
+            bench.trigger("save");
+            bench.type("path", bench.path(name));
+            if (!layout.isEmpty())
+                bench.choose("layout", layout);
+            bench.click("accept");
+        };
+        save("around.ktx2", "Panorama");
+        QVERIFY(bench.array().isModified());
+        save("cube.ktx2", {});
+        QVERIFY(!bench.array().isModified());
+        save("cube.ktx2", "Panorama");
+        bench.click("agree");
+        QVERIFY(bench.array().isModified());
+        bench.waitForProtection();
+    }
+
     void runningWindowsLeaveEachOtherAlone()
     {
         const QTemporaryDir root;

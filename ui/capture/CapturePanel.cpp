@@ -7,7 +7,6 @@
 
 #include <QHeaderView>
 #include <QScrollArea>
-#include <QSplitter>
 #include <QVBoxLayout>
 
 namespace tb::ui {
@@ -53,16 +52,7 @@ CapturePanel::CapturePanel(Session& session) : m_session(session), m_stepper(ses
     auto* side = named(new QScrollArea, "captureSide", tr("Details of the event"));
     side->setWidget(m_details);
     side->setWidgetResizable(true);
-    auto* halves = new QSplitter;
-    halves->addWidget(m_events);
-    halves->addWidget(side);
-    halves->setSizes({2000, 1000});
-    halves->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 0);
-    layout->setSpacing(4);
-    layout->addWidget(row({m_resource, m_changes, m_nan, m_failure}));
-    layout->addWidget(halves, 1);
+    layOutBarOverSplit(this, row({m_resource, m_changes, m_nan, m_failure}), m_events, side);
 
     connect(&m_stepper, &CaptureStepper::moved, this, &CapturePanel::showPlace);
     connect(m_events, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {

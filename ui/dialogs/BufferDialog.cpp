@@ -91,7 +91,8 @@ Result<Recipe> BufferDialog::recipe() const
     TB_TRY(refuseProblems(subBufferProblems(m_data.descriptor(), offset, descriptor, m_worker.limits())));
     return [=, parent = m_data, id = m_worker.info().id](Device& device, Progress&) -> Result<Made> {
         if (device.info().id != id)
-            return fail(ErrorKind::BadArgument, "A sub-buffer has no source but its parent on {}.", id);
+            return failWith(ErrorKind::BadArgument,
+                            FormDialog::tr("A sub-buffer has no source but its parent on %1.").arg(toQt(id)));
         return device.createSubBuffer(parent.array, offset, descriptor).map([&](const ArrayPtr& array) {
             return Made{{array, parent.tags}, {}};
         });

@@ -7,6 +7,8 @@
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Export.h"
+#include "workflows/import/Import.h"
+#include "workflows/recovery/Origins.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
@@ -141,15 +143,20 @@ void SaveDialog::save(const ExportPlan& plan)
     m_session.jobs().run(
         m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
         [plan, texture = m_array.texture()](Device& device, Progress& progress) {
-            return runExport(plan, texture, device, progress);
+            return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
+                return std::pair(notes, withFingerprint(importRecipe({{plan.files.front().path}})));
+            });
         },
         [&session = m_session, array = QPointer(&m_array), keepsAll, reopensAlike,
-         version = m_array.edits().state().version, first = plan.files.front().path,
-         count = plan.files.size()](const Notes& notes) {
+         version = m_array.edits().state().version, first = plan.files.front().path, paths = writtenPaths(plan),
+         count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
+            const auto& [notes, source] = saved;
             if (array && keepsAll)
-                array->markSaved(version);
+                array->markSaved(version, paths);
+            else if (array)
+                array->noteOverwritten(paths);
             if (array && reopensAlike)
-                session.adoptSource(*array, first, version);
+                session.adoptSource(*array, source, version);
             // Our own save over the source is nothing to reload.
             if (auto* watcher = array ? array->findChild<SourceWatcher*>() : nullptr)
                 watcher->acknowledge();

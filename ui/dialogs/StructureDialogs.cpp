@@ -121,7 +121,7 @@ void askToMoveLayer(QWidget* parent, OpenArray& array)
     const QSpinBox* to = dialog->addCount("to", ArrayDialog::tr("&To"), 0, last, array.view().layer == 0 ? last : 0);
     dialog->run([=]() -> Outcome {
         if (from->value() == to->value())
-            return fail(ErrorKind::BadArgument, "Choose two different positions.");
+            return failWith(ErrorKind::BadArgument, ArrayDialog::tr("Choose two different positions."));
         return dialog->editing(moveLayerEdit(countOf(from), countOf(to)),
                                ArrayDialog::tr("Those in between move up or down by one."));
     });
@@ -135,7 +135,7 @@ void askToSwapFaces(QWidget* parent, OpenArray& array)
     const QSpinBox* cube = dialog->addLayer(array.descriptor().layers(), array.view().layer);
     dialog->run([=]() -> Outcome {
         if (first->currentIndex() == second->currentIndex())
-            return fail(ErrorKind::BadArgument, "Choose two different faces.");
+            return failWith(ErrorKind::BadArgument, ArrayDialog::tr("Choose two different faces."));
         return dialog->editing(swapFacesEdit(countOf(cube), first->currentIndex(), second->currentIndex()));
     });
 }

@@ -169,9 +169,10 @@ void askForTexel(QWidget* parent, OpenArray& array, const Navigator& navigator)
         const QString limits =
             ArrayDialog::tr("In this level x runs from 0 to %1, and y from 0 to %2.").arg(size.x - 1).arg(size.y - 1);
         if (texel.place.z >= size.z)
-            return fail(ErrorKind::BadArgument, "This level has {}.", counted(size.z, "slice"));
+            return failWith(ErrorKind::BadArgument,
+                            ArrayDialog::tr("The last slice of this level is %1.").arg(size.z - 1));
         if (texel.place.x >= size.x || texel.place.y >= size.y)
-            return fail(ErrorKind::BadArgument, "{}", limits.toStdString());
+            return failWith(ErrorKind::BadArgument, limits);
         return ArrayDialog::Proposal{[texel, &navigator] { navigator.goTo(texel); }, limits};
     });
 }

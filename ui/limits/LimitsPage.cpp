@@ -90,7 +90,7 @@ void LimitsPage::saveProfile(const Path& path)
 {
     const std::optional<LimitsSource> shown = source();
     const auto written = shown ? writeTextFile(path, profileToJson(shown->limits))
-                               : fail(ErrorKind::MissingDevice, "No device is open.");
+                               : failWith(ErrorKind::MissingDevice, tr("No device is open."));
     const auto listed = written.and_then([&] { return m_session.profiles().open(path); });
     m_session.tell(listed ? Message{Severity::Success, tr("Saved the profile %1.").arg(fromPath(path))}
                           : Message{Severity::Error, toQt(listed.error().message())});

@@ -42,7 +42,7 @@ void Devices::open(const std::string& id, QObject* receiver, const Ready& ready)
     if (const auto known = m_workers.find(id); known != m_workers.end())
         return ready(known->second.get());
     if (m_opening)
-        return ready(fail(ErrorKind::MissingDevice, "Another device is starting. Try again in a moment."));
+        return ready(failWith(ErrorKind::MissingDevice, tr("Another device is starting. Try again in a moment.")));
     m_opening = true;
     m_opener = std::jthread([this, id, ready, guard = QPointer(this), waiting = QPointer(receiver)] {
         auto opened = std::make_shared<Opened>();
@@ -109,15 +109,20 @@ void Devices::refreshMemory()
 void Devices::askForMemory(DeviceWorker& worker)
 {
     m_jobs.request(
-        worker, this, this, [](Device& device) { return device.memory(); },
-        [this, &worker](const Result<MemoryUse>& use) {
-            if (use)
+        worker, this, this,
+        [](Device& device) {
+            return device.memory().map([&](MemoryUse use) { return std::pair(use, device.hasArraysWaiting()); });
+        },
+        [this, &worker](const Result<std::pair<MemoryUse, bool>>& use) {
+            if (use && use->second)
+                m_lost.insert(worker.info().id);
+            else if (use)
                 m_lost.erase(worker.info().id);
             else if (const bool isNews = m_lost.insert(worker.info().id).second;
                      std::exchange(m_repeatsLoss, false) || isNews)
                 Q_EMIT lost(toQt(worker.info().id), toQt(use.error().cause));
             if (&worker == m_current) {
-                m_memory = use ? std::optional(*use) : std::nullopt;
+                m_memory = use ? std::optional(use->first) : std::nullopt;
                 Q_EMIT memoryChanged();
             }
         });

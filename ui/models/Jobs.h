@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/DeviceWorker.h"
+#include "ui/widgets/QtText.h"
 
 #include <QObject>
 #include <QPointer>
@@ -83,7 +84,7 @@ private:
         try {
             return call();
         } catch (const std::bad_alloc&) {
-            return fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
+            return failWith(ErrorKind::OutOfMemory, tr("The machine ran out of host memory."));
         }
     }
 

@@ -1,7 +1,10 @@
 #include "ui/models/OpenArray.h"
 
 #include "ui/widgets/QtText.h"
+#include "workflows/recovery/Origins.h"
 #include "workflows/view/Tones.h"
+
+#include <algorithm>
 
 namespace tb::ui {
 namespace {
@@ -11,12 +14,18 @@ QString whiteValueOf(Format format)
     return QString::number(typeRange(format).white, 'f', 0);
 }
 
+std::vector<Path> filesOf(const Recipe& recipe)
+{
+    const std::optional<Origin>& origin = recipe.origin();
+    return origin ? inputsOf(*origin) : std::vector<Path>();
+}
+
 } // namespace
 
 OpenArray::OpenArray(QString name, std::unique_ptr<EditQueue> edits, Recipe source, const ViewSettings& view,
                      Jobs& jobs)
     : m_name(std::move(name)), m_edits(std::move(edits)), m_source(std::move(source)), m_jobs(jobs), m_view(view),
-      m_thumbnailView(view), m_brushValue(whiteValueOf(descriptor().format))
+      m_thumbnailView(view), m_brushValue(whiteValueOf(descriptor().format)), m_savedFiles(filesOf(m_source))
 {
     connect(m_edits.get(), &EditQueue::queued, this, [this] {
         cancelMeasuring();
@@ -129,10 +138,23 @@ void OpenArray::setStroking(bool stroking)
         settle();
 }
 
-void OpenArray::markSaved(size_t version)
+void OpenArray::markSaved(size_t version, std::vector<Path> files)
 {
     m_savedVersion = version;
+    m_savedFiles = std::move(files);
     Q_EMIT summaryChanged();
+}
+
+void OpenArray::noteOverwritten(const std::vector<Path>& files)
+{
+    const auto isSame = [](const Path& a, const Path& b) {
+        std::error_code ignored;
+        return absolute(a, ignored).lexically_normal() == absolute(b, ignored).lexically_normal();
+    };
+    if (std::ranges::find_first_of(files, m_savedFiles, isSame) == files.end())
+        return;
+    markSaved(kNoVersion, {});
+    Q_EMIT changedFromOutside();
 }
 
 void OpenArray::setSource(QString name, Recipe source, size_t version)
@@ -141,7 +163,7 @@ void OpenArray::setSource(QString name, Recipe source, size_t version)
     m_source = std::move(source);
     m_sourceVersion = version;
     Q_EMIT sourceChanged();
-    markSaved(version);
+    markSaved(version, filesOf(m_source));
 }
 
 void OpenArray::adoptEdit(const DocumentState& before)
@@ -174,6 +196,7 @@ void OpenArray::adoptEdit(const DocumentState& before)
 
 void OpenArray::noteOutsideWrite()
 {
+    Q_EMIT changedFromOutside();
     Q_EMIT contentsChanged();
     settle();
 }

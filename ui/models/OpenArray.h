@@ -3,12 +3,15 @@
 #include "ui/models/EditQueue.h"
 #include "workflows/Recipe.h"
 #include "workflows/Seams.h"
+#include "workflows/sampling/Explanation.h"
 #include "workflows/view/ViewSettings.h"
 
-#include "workflows/sampling/Explanation.h"
 #include <QImage>
 
 namespace tb::ui {
+
+/// A version that no array ever has.
+constexpr size_t kNoVersion = SIZE_MAX;
 
 /// An array that is open in the window, with how it is looked at. It lives on the UI thread; jobs get a copy of its
 /// Texture, so closing it while one runs is safe.
@@ -57,7 +60,9 @@ public:
     /// Goes up before each settled().
     int revision() const { return m_revision; }
     bool isModified() const { return m_edits->state().version != m_savedVersion; }
-    void markSaved(size_t version);
+    void markSaved(size_t version, std::vector<Path> files);
+    /// For files that now hold less than the array. If it was saved in one of them, it no longer is.
+    void noteOverwritten(const std::vector<Path>& files);
     size_t sourceVersion() const { return m_sourceVersion; }
     bool equalsSource() const { return m_edits->state().version == m_sourceVersion; }
     /// `source` makes this version of the array, which so counts as saved.
@@ -85,6 +90,8 @@ Q_SIGNALS:
     /// Its name, its thumbnail, or whether it is modified or being edited.
     void summaryChanged();
     void sourceChanged();
+    /// Its bytes, or whether it is saved, have changed without an edit of its own.
+    void changedFromOutside();
 
 private:
     void adoptEdit(const DocumentState& before);
@@ -107,6 +114,7 @@ private:
     std::optional<FetchExplanation> m_fetch;
     QString m_brushValue;
     std::vector<std::weak_ptr<Progress>> m_measuring;
+    std::vector<Path> m_savedFiles;
     size_t m_savedVersion = 0;
     size_t m_sourceVersion = 0;
     int m_revision = 0;

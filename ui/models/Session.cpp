@@ -5,7 +5,7 @@
 #include "ui/widgets/QtText.h"
 #include "workflows/Verify.h"
 #include "workflows/edit/StructureEdits.h"
-#include "workflows/import/Import.h"
+#include "workflows/recovery/Origins.h"
 #include "workflows/view/Tones.h"
 
 namespace tb::ui {
@@ -54,35 +54,35 @@ void Session::open(const QString& name, const Recipe& recipe, const Message& sug
 void Session::openOn(DeviceWorker& worker, const QString& name, const Recipe& recipe, const Message& suggestion,
                      const std::vector<Path>& inputs, const Opened& opened)
 {
-    const auto make = [recipe](Device& device, Progress& progress) -> Result<std::pair<Made, ViewSettings>> {
-        Made made = TB_TRY(recipe(device, progress));
+    using Opening = Result<std::tuple<Recipe, Made, ViewSettings>>;
+    const auto make = [recipe](Device& device, Progress& progress) -> Opening {
+        const Recipe source = withFingerprint(recipe);
+        Made made = TB_TRY(source(device, progress));
         const ViewSettings view = TB_TRY(openingView(made.texture, device, progress));
-        return std::pair(std::move(made), view);
+        return std::tuple(source, std::move(made), view);
     };
-    m_jobs.attempt(worker, tr("Opening %1").arg(name), this, make,
-                   [=, this, &worker](Result<std::pair<Made, ViewSettings>> outcome) {
-                       if (!outcome) {
-                           Q_EMIT m_jobs.failed(outcome.error());
-                           return opened ? opened(nullptr) : void();
-                       }
-                       auto& [made, view] = *outcome;
-                       auto array = std::make_unique<OpenArray>(
-                           name,
-                           std::make_unique<EditQueue>(std::move(made.texture), m_store, worker, m_devices, m_jobs),
-                           recipe, view, m_jobs);
-                       OpenArray* added = array.get();
-                       follow(added);
-                       if (!inputs.empty())
-                           watchSource(added, inputs);
-                       m_arrays.add(std::move(array));
-                       setCurrent(added);
-                       Message message = suggestion;
-                       message.text = (toQt(join(made.notes, " ")) + ' ' + suggestion.text).trimmed();
-                       if (!message.text.isEmpty())
-                           tell(message);
-                       if (opened)
-                           opened(added);
-                   });
+    m_jobs.attempt(worker, tr("Opening %1").arg(name), this, make, [=, this, &worker](Opening outcome) {
+        if (!outcome) {
+            Q_EMIT m_jobs.failed(outcome.error());
+            return opened ? opened(nullptr) : void();
+        }
+        auto& [source, made, view] = *outcome;
+        auto array = std::make_unique<OpenArray>(
+            name, std::make_unique<EditQueue>(std::move(made.texture), m_store, worker, m_devices, m_jobs), source,
+            view, m_jobs);
+        OpenArray* added = array.get();
+        follow(added);
+        if (!inputs.empty())
+            watchSource(added, inputs);
+        m_arrays.add(std::move(array));
+        setCurrent(added);
+        Message message = suggestion;
+        message.text = (toQt(join(made.notes, " ")) + ' ' + suggestion.text).trimmed();
+        if (!message.text.isEmpty())
+            tell(message);
+        if (opened)
+            opened(added);
+    });
 }
 
 void Session::close(OpenArray& array)
@@ -116,10 +116,11 @@ void Session::resetDevice()
         });
 }
 
-void Session::adoptSource(OpenArray& array, const Path& file, size_t version)
+void Session::adoptSource(OpenArray& array, const Recipe& source, size_t version)
 {
+    const Path file = inputsOf(source.origin().value()).front();
     delete array.findChild<SourceWatcher*>();
-    array.setSource(fromPath(file.filename()), importRecipe({{file}}), version);
+    array.setSource(fromPath(file.filename()), source, version);
     watchSource(&array, {file});
 }
 
@@ -159,7 +160,8 @@ void Session::watchSource(OpenArray* array, const std::vector<Path>& inputs)
 {
     addRecentInputs(inputs);
     connect(new SourceWatcher(inputs, array), &SourceWatcher::changed, this, [this, array = QPointer(array)] {
-        if (array->equalsSource() && array->edits().isIdle())
+        const DocumentState& state = array->edits().state();
+        if (array->equalsSource() && state.position == state.steps.size() && array->edits().isIdle())
             return reload(*array);
         tell({Severity::Note, tr("%1 has changed on the disk. Your edits are kept.").arg(array->name()), tr("Reload"),
               [this, array] {
@@ -171,15 +173,18 @@ void Session::watchSource(OpenArray* array, const std::vector<Path>& inputs)
 
 void Session::reload(OpenArray& array)
 {
-    const auto remake = [recipe = array.source()](Change& change) {
-        return recipe(change.device(), change.progress()).map([&](const Made& made) {
+    const auto source = std::make_shared<Recipe>(array.source());
+    const auto remake = [source](Change& change) {
+        *source = withFingerprint(*source);
+        return (*source)(change.device(), change.progress()).map([&](const Made& made) {
             change.replace(made.texture);
             change.setStaleMips(std::nullopt);
         });
     };
     const bool hasHistory = !array.edits().state().steps.empty() || !array.edits().isIdle() || array.isModified();
-    array.edits().apply({"Reload", remake}, hasHistory ? EditQueue::Manner::Shown : EditQueue::Manner::ForGood,
-                        [&array] { array.setSource(array.name(), array.source(), array.edits().state().version); });
+    array.edits().apply(
+        {tr("Reload").toStdString(), remake}, hasHistory ? EditQueue::Manner::Shown : EditQueue::Manner::ForGood,
+        [&array, source, name = array.name()] { array.setSource(name, *source, array.edits().state().version); });
 }
 
 void Session::checkSeams(OpenArray& array)
@@ -197,8 +202,9 @@ void Session::checkSeams(OpenArray& array)
                        message.actionText = tr("Mend");
                        message.action = [this, array, report] {
                            if (array && array->seams())
-                               array->edits().apply(rearrangeFacesEdit(report.cube, *report.mend, "Mend Seams"),
-                                                    EditQueue::Manner::Shown, [this, array] { checkSeams(*array); });
+                               array->edits().apply(
+                                   rearrangeFacesEdit(report.cube, *report.mend, tr("Mend Seams").toStdString()),
+                                   EditQueue::Manner::Shown, [this, array] { checkSeams(*array); });
                            else if (array && isCube(array->descriptor().shape()))
                                checkSeams(*array);
                        };

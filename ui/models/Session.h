@@ -66,7 +66,7 @@ public:
     /// Starts the current device afresh. Its arrays stay open, with their histories.
     void resetDevice();
     /// Makes a file that holds this version of the array its name and its source.
-    void adoptSource(OpenArray& array, const Path& file, size_t version);
+    void adoptSource(OpenArray& array, const Recipe& source, size_t version);
     /// Makes the array again from its source. If it has a history, this is one more step of it.
     void reload(OpenArray& array);
     /// Marks the bad edges of the chosen cube, and offers to mend them.

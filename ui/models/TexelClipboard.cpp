@@ -73,7 +73,7 @@ Result<Snapshot> TexelClipboard::contents() const
         return m_clip;
     const QImage picture = clipboard->image().convertToFormat(QImage::Format_RGBA8888);
     if (picture.isNull())
-        return fail(ErrorKind::BadArgument, "The clipboard holds no picture.");
+        return failWith(ErrorKind::BadArgument, TexelClipboard::tr("The clipboard holds no picture."));
     const Descriptor descriptor =
         Descriptor::of(Shape::TwoD, {static_cast<size_t>(picture.width()), static_cast<size_t>(picture.height()), 1}, 1,
                        {}, flag::kSurface);

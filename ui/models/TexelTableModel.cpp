@@ -124,8 +124,9 @@ bool TexelTableModel::setData(const QModelIndex& index, const QVariant& value, i
 {
     if (role != Qt::EditRole || !index.isValid() || value == data(index, role) || value.toString().isEmpty())
         return false;
-    m_session.current()->edits().apply(fillEdit({texelAt(index).region()}, value.toString().toStdString(), "Set Texel"),
-                                       EditQueue::Manner::Quiet);
+    m_session.current()->edits().apply(
+        fillEdit({texelAt(index).region()}, value.toString().toStdString(), tr("Set Texel").toStdString()),
+        EditQueue::Manner::Quiet);
     return true;
 }
 

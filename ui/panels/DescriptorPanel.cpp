@@ -29,7 +29,7 @@ QString driverFieldsText(const Descriptor& descriptor)
     if (descriptor.flags != 0)
         text += "\n " + driverFlagsText(descriptor.flags, "\n ");
     if (descriptor.isMipmapped())
-        text += fmt::format("\nMip levels   {}", descriptor.mipLevels);
+        text += fmt::format("\nnumLevels    {}", descriptor.mipLevels);
     return toQt(text);
 }
 

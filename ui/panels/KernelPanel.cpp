@@ -45,16 +45,7 @@ KernelPanel::KernelPanel(Session& session)
     side->addWidget(m_messages);
     side->addWidget(legend);
     side->setSizes({1000, 1000});
-    auto* halves = new QSplitter;
-    halves->addWidget(m_editor);
-    halves->addWidget(side);
-    halves->setSizes({2000, 1000});
-    halves->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 0);
-    layout->setSpacing(4);
-    layout->addWidget(buildBar());
-    layout->addWidget(halves, 1);
+    layOutBarOverSplit(this, buildBar(), m_editor, side);
 
     // The text is kept as it is typed, so that closing the window loses none of it.
     m_editor->setPlainText(QSettings().value("kernelSource").toString());

@@ -13,6 +13,7 @@ struct Protector::Running {
     Path folder;
     JournalPlan plan;
     std::shared_ptr<JournalWriter> writer; ///< Used on the disk's thread only.
+    std::optional<JournalHeader> standIn;  ///< Set while the source stands in for the base.
     bool isReading = false;
     size_t bytesUnderWay = 0;
     int neededStepsUnderWay = 0;
@@ -24,15 +25,16 @@ Protector::Protector(OpenArray& array, Jobs& jobs, DiskQueue& disk, std::functio
     : m_array(array), m_jobs(jobs), m_disk(disk), m_runFolder(std::move(runFolder)),
       m_key(QUuid::createUuid().toString(QUuid::Id128).toStdString())
 {
+    m_sourceCheck.setSingleShot(true);
+    connect(&m_sourceCheck, &QTimer::timeout, this, &Protector::checkSource);
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &Protector::stepIfIdle);
     connect(&array.edits(), &EditQueue::ended, this, &Protector::adoptEdit);
-    connect(&array, &OpenArray::sourceChanged, this, &Protector::noteSource);
+    connect(&array, &OpenArray::changedFromOutside, this, &Protector::startAfresh);
     connect(&array, &OpenArray::summaryChanged, this, [this] {
         if (!m_array.isModified())
             discard();
     });
-    noteSource();
 }
 
 Protector::State Protector::state() const
@@ -44,10 +46,28 @@ Protector::State Protector::state() const
     return m_failure.isEmpty() ? State::NotYet : State::Failed;
 }
 
-void Protector::noteSource()
+void Protector::startAfresh()
 {
-    const std::optional<Origin>& origin = m_array.source().origin();
-    m_sourceFingerprint = origin ? std::optional(fingerprintOf(*origin)) : std::nullopt;
+    retire();
+    stepIfIdle();
+    Q_EMIT changed();
+}
+
+void Protector::checkSource()
+{
+    if (!m_journal || !m_journal->standIn)
+        return;
+    m_disk.post(
+        this,
+        [header = *m_journal->standIn] { return header.source && fingerprintOf(*header.source) == header.fingerprint; },
+        [this, journal = m_journal](bool isUnchanged) {
+            if (journal != m_journal || !journal->standIn)
+                return;
+            if (isUnchanged)
+                m_sourceCheck.start(2s);
+            else
+                startAfresh();
+        });
 }
 
 void Protector::resume(const FoundJournal& journal)
@@ -56,6 +76,9 @@ void Protector::resume(const FoundJournal& journal)
     m_generation = journal.header.generation;
     m_journal = std::make_shared<Running>(
         Running{journal.folder, {m_array.descriptor(), true}, std::make_shared<JournalWriter>(journal)});
+    if (journal.header.fingerprint)
+        m_journal->standIn = journal.header;
+    checkSource();
     stepIfIdle();
     Q_EMIT changed();
 }
@@ -111,12 +134,15 @@ void Protector::begin(bool startsFromSource)
                          m_key,
                          ++m_generation,
                          m_array.source().origin()};
-    if (startsFromSource && header.source && fingerprintOf(*header.source) == m_sourceFingerprint)
-        header.fingerprint = m_sourceFingerprint;
+    if (startsFromSource)
+        header.fingerprint = m_array.source().fingerprint;
     const Path folder = *run / fmt::format("{}-{}.journal", m_key, m_generation);
     m_journal = std::make_shared<Running>(Running{folder,
                                                   {m_array.descriptor(), header.fingerprint.has_value()},
                                                   std::make_shared<JournalWriter>(folder, header)});
+    if (header.fingerprint)
+        m_journal->standIn = header;
+    checkSource();
 }
 
 void Protector::stepIfIdle()
@@ -173,6 +199,8 @@ void Protector::write(const JournalStep& step, const std::shared_ptr<HostBuffer>
             journal->neededStepsUnderWay -= wasNeeded ? 1 : 0;
             if (*hasGivenUpBase)
                 journal->plan.giveUpBase();
+            else if (step.endsBase)
+                journal->standIn.reset();
             if (journal->coversArray()) {
                 removeRetired();
                 m_failure.clear();

@@ -35,7 +35,9 @@ Q_SIGNALS:
 private:
     struct Running;
 
-    void noteSource();
+    void startAfresh();
+    /// Again and again while the journal depends on the source's files, which anybody may change.
+    void checkSource();
     void adoptEdit(const DocumentState& before, const Regions& written);
     void begin(bool startsFromSource);
     /// Leaves the journal on the disk until another has the array.
@@ -53,11 +55,11 @@ private:
     std::function<Result<Path>()> m_runFolder;
     std::string m_key;
     size_t m_generation = 0;
-    std::optional<std::uint64_t> m_sourceFingerprint;
     std::shared_ptr<Running> m_journal;
     std::vector<Path> m_retired;
     QString m_failure;
     QTimer m_pause; ///< Between the steps of a stroke, and before another try.
+    QTimer m_sourceCheck;
 };
 
 } // namespace tb::ui

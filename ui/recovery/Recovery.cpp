@@ -165,9 +165,8 @@ void Recovery::recover(const FoundJournal& journal)
             return;
         }
         const Recipe none = [](Device&, Progress&) -> Result<Made> {
-            return fail(ErrorKind::UnreadableFile, "The array was recovered, and has no source.");
+            return failWith(ErrorKind::UnreadableFile, tr("The array was recovered, and has no source."));
         };
-        constexpr size_t kNoVersion = kOverflowedSize;
         array->setSource(array->name(), journal.header.source ? recipeFor(*journal.header.source) : none, kNoVersion);
         m_protectors.at(array)->resume(journal);
         restoreView(*array, journal.header.key);

@@ -84,8 +84,9 @@ bool TexelPrompt::eventFilter(QObject* /*watched*/, QEvent* event)
     if (event->type() == QEvent::KeyPress && key == Qt::Key_Escape) {
         dismiss();
     } else if (event->type() == QEvent::KeyPress && judge()) {
-        m_session.current()->edits().apply(fillEdit({m_texel.region()}, m_value->text().toStdString(), "Set Texel"),
-                                           EditQueue::Manner::Quiet);
+        m_session.current()->edits().apply(
+            fillEdit({m_texel.region()}, m_value->text().toStdString(), tr("Set Texel").toStdString()),
+            EditQueue::Manner::Quiet);
         dismiss();
     }
     return true;

@@ -5,6 +5,7 @@
 #include <QAction>
 #include <QHBoxLayout>
 #include <QPainter>
+#include <QSplitter>
 
 namespace tb::ui {
 
@@ -62,6 +63,20 @@ QWidget* row(std::initializer_list<QWidget*> widgets)
     for (QWidget* widget : widgets)
         layout->addWidget(widget);
     return holder;
+}
+
+void layOutBarOverSplit(QWidget* panel, QWidget* bar, QWidget* wide, QWidget* narrow)
+{
+    auto* split = new QSplitter;
+    split->addWidget(wide);
+    split->addWidget(narrow);
+    split->setSizes({2000, 1000});
+    split->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* layout = new QVBoxLayout(panel);
+    layout->setContentsMargins(4, 4, 4, 0);
+    layout->setSpacing(4);
+    layout->addWidget(bar);
+    layout->addWidget(split, 1);
 }
 
 void enableUnless(QObject* control, const QString& whyNot)

@@ -32,6 +32,8 @@ QSpinBox* countBox(const char* objectName, const QString& name, int least, int v
 QToolButton* iconButton(const char* objectName, const char* icon, const QString& name);
 /// Its children side by side, without margins.
 QWidget* row(std::initializer_list<QWidget*> widgets);
+/// Fills a panel of the bottom dock: a bar, and below it two widgets that share the width, two to one at first.
+void layOutBarOverSplit(QWidget* panel, QWidget* bar, QWidget* wide, QWidget* narrow);
 
 /// Disables a widget or action with `whyNot` as its tooltip, or enables it if that is empty.
 void enableUnless(QObject* control, const QString& whyNot);

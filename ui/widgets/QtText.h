@@ -18,6 +18,11 @@ inline QString toQt(std::string_view text)
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
+inline Failure failWith(ErrorKind kind, const QString& cause)
+{
+    return fail(kind, "{}", cause.toStdString());
+}
+
 std::filesystem::path toPath(const QString& text);
 QString fromPath(const std::filesystem::path& path);
 

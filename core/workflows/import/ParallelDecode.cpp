@@ -81,7 +81,7 @@ Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const
     const auto decodeAll = [&] {
         for (size_t index = next++; index < files.size() && decodeOne(index);)
             index = next++;
-        queue.call([&] { return --running, Result<void>(); });
+        std::ignore = queue.call([&] { return --running, Result<void>(); });
     };
 
     std::vector<std::jthread> threads(running);
@@ -89,7 +89,8 @@ Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const
         thread = std::jthread(decodeAll);
     while (running > 0) {
         queue.serveOne();
-        unlessFailed([&] { return progress.advance(static_cast<double>(doneBytes), static_cast<double>(totalBytes)); });
+        std::ignore = unlessFailed(
+            [&] { return progress.advance(static_cast<double>(doneBytes), static_cast<double>(totalBytes)); });
     }
     return outcome;
 }

@@ -4,6 +4,7 @@
 #include "workflows/recovery/RecoveryFolder.h"
 #include "workflows/recovery/StoredJson.h"
 
+#include <algorithm>
 #include <map>
 
 namespace tb {
@@ -21,11 +22,21 @@ Path changesPath(const Path& folder, size_t number)
     return folder / fmt::format("{}.changes", number);
 }
 
-std::vector<Path> changeFiles(const Path& folder)
+std::vector<Path> changeFiles(std::vector<Path> files)
 {
-    std::vector<Path> files = entriesOf(folder);
     std::erase_if(files, [](const Path& file) { return file.extension() != ".changes"; });
     return files;
+}
+
+size_t bytesIn(const Path& folder)
+{
+    size_t sum = 0;
+    for (const Path& file : entriesOf(folder)) {
+        std::error_code error;
+        const size_t bytes = file_size(file, error);
+        sum += error ? 0 : bytes;
+    }
+    return sum;
 }
 
 Result<void> writeJournalHeader(const Path& folder, const JournalHeader& header)
@@ -117,7 +128,7 @@ JournalWriter::JournalWriter(const FoundJournal& found)
 {
     std::error_code ignored;
     m_hasBase = exists(m_folder / kJournalBaseName, ignored);
-    if (const std::vector<Path> files = changeFiles(m_folder); !files.empty()) {
+    if (const std::vector<Path> files = changeFiles(entriesOf(m_folder)); !files.empty()) {
         m_firstChange = parseUnsigned(files.front().stem().native()).value_or(0);
         m_nextChange = parseUnsigned(files.back().stem().native()).value_or(files.size()) + 1;
     }
@@ -125,6 +136,7 @@ JournalWriter::JournalWriter(const FoundJournal& found)
         if (entry.extension() == ".tmp")
             remove(entry, ignored);
     }
+    m_heldBytes = bytesIn(m_folder);
 }
 
 Result<void> JournalWriter::write(const JournalStep& step, Bytes bytes)
@@ -149,6 +161,8 @@ Result<void> JournalWriter::write(const JournalStep& step, Bytes bytes)
         m_failure = outcome.error();
         m_changes.reset();
         m_base.reset();
+        if (!m_hasBase && (!m_header.fingerprint || m_nextChange == 0))
+            removeJournal(m_folder);
     }
     return outcome;
 }
@@ -157,9 +171,10 @@ Result<void> JournalWriter::write(const JournalStep& step, Bytes bytes)
 Result<void> JournalWriter::checkRoom(size_t bytes) const
 {
     std::error_code ignored;
-    if (const size_t room = space(m_folder, ignored).available; room / 2 < bytes)
-        return fail(ErrorKind::WriteFailed, "It takes {}, which is more than half of the {} that are free.",
-                    formatBytes(bytes), formatBytes(room));
+    if (const size_t room = space(m_folder, ignored).available + m_heldBytes; room / 2 < m_heldBytes + bytes)
+        return fail(ErrorKind::WriteFailed,
+                    "It would take {}, which is more than half of the {} that are free without it.",
+                    formatBytes(m_heldBytes + bytes), formatBytes(room));
     return {};
 }
 
@@ -178,6 +193,7 @@ Result<void> JournalWriter::writeChanges(const JournalStep& step, Bytes& bytes)
         if (length >= kMiB)
             TB_TRY(m_changes->flush());
         bytes = bytes.subspan(length);
+        m_heldBytes += length;
     }
     if (step.endsChanges) {
         TB_TRY(m_changes->commit());
@@ -204,6 +220,7 @@ Result<void> JournalWriter::writeBase(const JournalStep& step, Bytes bytes)
     // Oldest first: any run of the latest changes may be replayed over a base that has them already.
     for (std::error_code ignored; m_firstChange < m_changeAtBaseStart; ++m_firstChange)
         remove(changesPath(m_folder, m_firstChange), ignored);
+    m_heldBytes = bytesIn(m_folder);
     return {};
 }
 
@@ -215,9 +232,12 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
                              [](const Path& each) { return each.extension() == ".journal"; });
     std::map<std::string, FoundJournal> latest;
     for (const Path& folder : folders) {
+        // One listing decides, so that a failed read never passes for a missing file.
+        const std::vector<Path> files = entriesOf(folder);
+        const auto has = [&](const char* name) { return std::ranges::count(files, folder / name) > 0; };
         std::error_code error;
-        if (!exists(folder / kJournalHeaderName, error) && !error) {
-            removeJournal(folder);
+        if (!has(kJournalHeaderName)) {
+            files.empty() ? void(remove(folder, error)) : removeJournal(folder);
             continue;
         }
         const Result<JournalHeader> header = readJournalHeader(folder);
@@ -226,8 +246,7 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
             continue;
         }
         FoundJournal found{folder, *header, last_write_time(folder, error)};
-        const bool holdsArray =
-            exists(folder / kJournalBaseName, error) || (header->fingerprint && !changeFiles(folder).empty());
+        const bool holdsArray = has(kJournalBaseName) || (header->fingerprint && !changeFiles(files).empty());
         if (holdsArray && (!latest.contains(header->key) || latest[header->key].header.generation < header->generation))
             std::swap(latest[header->key], found);
         if (!found.folder.empty())
@@ -246,10 +265,13 @@ Result<Made> replayJournal(const FoundJournal& journal, Device& device, Progress
     const auto replay = [&]() -> Result<Made> {
         const auto& [descriptor, tags] = journal.header.array;
         const Path base = journal.folder / kJournalBaseName;
-        std::error_code ignored;
-        const ArrayPtr array = TB_TRY(exists(base, ignored) ? arrayFromBase(base, descriptor, device, progress)
-                                                            : arrayFromSource(journal.header, device, progress));
-        for (const Path& path : changeFiles(journal.folder)) {
+        const std::vector<Path> files = entriesOf(journal.folder);
+        if (files.empty())
+            return fail(ErrorKind::UnreadableFile, "{} cannot be read.", journal.folder.string());
+        const ArrayPtr array =
+            TB_TRY(std::ranges::count(files, base) > 0 ? arrayFromBase(base, descriptor, device, progress)
+                                                       : arrayFromSource(journal.header, device, progress));
+        for (const Path& path : changeFiles(files)) {
             const InputFile file = TB_TRY(InputFile::open(path));
             for (size_t offset = 0; offset < file.size();) {
                 const RegionRecord at = TB_TRY(file.readValue<RegionRecord>(offset));

@@ -27,7 +27,8 @@ struct FoundJournal {
     std::filesystem::file_time_type written;
 };
 
-/// Writes the steps of one JournalPlan, in order. After a failure it takes no more, and the folder stays valid.
+/// Writes the steps of one JournalPlan, in order. After a failure it takes no more, and the folder stays valid, or goes
+/// if it never held the array.
 class JournalWriter {
 public:
     JournalWriter(Path folder, JournalHeader header) : m_folder(std::move(folder)), m_header(std::move(header)) {}
@@ -48,6 +49,7 @@ private:
     std::optional<Error> m_failure;
     std::optional<OutputFile> m_changes;
     std::optional<OutputFile> m_base;
+    size_t m_heldBytes = 0;
     size_t m_firstChange = 0;
     size_t m_nextChange = 0;
     size_t m_changeAtBaseStart = 0;

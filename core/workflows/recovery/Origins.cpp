@@ -65,4 +65,11 @@ std::uint64_t fingerprintOf(const Origin& origin)
     return sum;
 }
 
+Recipe withFingerprint(Recipe recipe)
+{
+    if (const std::optional<Origin>& origin = recipe.origin())
+        recipe.fingerprint = fingerprintOf(*origin);
+    return recipe;
+}
+
 } // namespace tb

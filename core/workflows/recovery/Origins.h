@@ -9,5 +9,7 @@ Recipe recipeFor(const Origin& origin);
 std::vector<Path> inputsOf(const Origin& origin);
 /// Changes whenever the size or time of one of those files does, or of a file in one of those folders.
 std::uint64_t fingerprintOf(const Origin& origin);
+/// Take it before the files are read, so that a change meanwhile shows as one.
+Recipe withFingerprint(Recipe recipe);
 
 } // namespace tb

@@ -32,6 +32,8 @@ std::vector<Path> entriesOf(const Path& folder)
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
         entries.push_back(entry->path());
+    if (error)
+        return {};
     std::ranges::sort(entries, naturalLess, [](const Path& path) -> std::string_view { return path.native(); });
     return entries;
 }
@@ -80,7 +82,8 @@ RecoveryFolder::~RecoveryFolder()
     const auto isLeftover = [](const Path& entry) {
         return entry.filename() == kLockName || entry.extension() == ".tmp";
     };
-    if (std::error_code ignored; std::ranges::all_of(entriesOf(m_path), isLeftover))
+    const std::vector<Path> entries = entriesOf(m_path);
+    if (std::error_code ignored; !entries.empty() && std::ranges::all_of(entries, isLeftover))
         remove_all(m_path, ignored);
     close(m_lock);
 }

@@ -2,6 +2,7 @@
 
 #include "workflows/view/Tones.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
