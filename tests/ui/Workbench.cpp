@@ -135,7 +135,7 @@ void Workbench::drop(const QStringList& paths)
     std::ranges::transform(paths, std::back_inserter(urls), QUrl::fromLocalFile);
     QMimeData data;
     data.setUrls(urls);
-    QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDragEnterEvent enter(QPoint(600, 300), Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent dropped({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(&m_window, &enter);
     QCoreApplication::sendEvent(&m_window, &dropped);

@@ -3,6 +3,7 @@
 
 #include <QAccessible>
 #include <QAction>
+#include <QCheckBox>
 #include <QDialog>
 #include <QLabel>
 #include <QMenu>
@@ -82,6 +83,24 @@ private Q_SLOTS:
         bench.click("benchmarkSetup");
         checkDialog();
         QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join('\n')));
+    }
+
+    void spaceWorksTheControlThatHasTheFocus()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        bench.trigger("samplerDockShow");
+        QVERIFY(bench.find<QWidget>("samplerDock").isAncestorOf(bench.window().focusWidget()));
+        auto* box = &bench.find<QCheckBox>("samplerNormalized");
+        const bool wasChecked = box->isChecked();
+        bench.window().activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&bench.window()));
+        box->setFocus();
+        QTest::keyClick(bench.window().windowHandle(), Qt::Key_Space);
+        QVERIFY(box->isChecked() != wasChecked && !bench.session().player().isPlaying());
+        bench.canvas().setFocus();
+        QTest::keyClick(bench.window().windowHandle(), Qt::Key_Space);
+        QVERIFY(bench.session().player().isPlaying());
     }
 
     void noKeyMeansTwoThings()

@@ -213,6 +213,32 @@ private Q_SLOTS:
         bench.waitForProtection();
     }
 
+    void aLosslessSaveBecomesTheSourceAndClosingOffersOne()
+    {
+        Workbench bench;
+        const std::vector<std::uint8_t> faces{9, 2, 3, 4, 5, 6};
+        bench.open(Descriptor::of(Shape::Cubemap, {1, 1}, 1, {Encoding::U8, 1}),
+                   std::vector<std::uint8_t>{1, 2, 3, 4, 5, 6});
+        setTexel(bench, 0, "9");
+        for (const bool isSeries : {false, true}) {
+            bench.trigger("save");
+            bench.type("path", bench.path("cube.png"));
+            if (isSeries)
+                bench.choose("part", "Each image in a file of its own");
+            bench.click("accept");
+            bench.trigger("reload");
+            QVERIFY(bench.array().descriptor().shape() == Shape::Cubemap && bench.values<std::uint8_t>() == faces);
+        }
+        setTexel(bench, 0, "7");
+        bench.trigger("close");
+        bench.click("saveFirst");
+        QTRY_VERIFY(bench.dialog() != nullptr);
+        bench.type("path", "last.npy");
+        bench.click("accept");
+        QTRY_COMPARE(bench.session().arrays().rowCount(), 0);
+        QVERIFY(QFile::exists(bench.path("last.npy")));
+    }
+
     void runningWindowsLeaveEachOtherAlone()
     {
         const QTemporaryDir root;

@@ -5,6 +5,7 @@
 
 #include <QButtonGroup>
 #include <QHBoxLayout>
+#include <cmath>
 
 namespace tb::ui {
 namespace {
@@ -19,6 +20,8 @@ QString findingsText(const Comparer& comparer)
     const Comparison& c = findings->comparison;
     if (!c.worst)
         return CompareBar::tr("Identical");
+    if (std::isinf(c.maxAbs))
+        return CompareBar::tr("NaN or infinity on one side only");
     // Alpha that is the same throughout would only flatter the figure.
     const bool isOfColor = c.colorRmse > c.rmse;
     return CompareBar::tr("Max %1 · RMSE %2 · %3 %4 dB")
@@ -86,7 +89,7 @@ CompareBar::CompareBar(Session& session, const Navigator& navigator)
         for (const int side : {0, 1}) {
             const QString name = (side == 0 ? comparer.first() : comparer.second())->name();
             modes->button(side)->setText(QStringLiteral("%1: %2").arg(
-                side == 0 ? "A" : "B", asMenuText(fontMetrics().elidedText(name, Qt::ElideMiddle, 84))));
+                side == 0 ? "A" : "B", asMenuText(fontMetrics().elidedText(name, Qt::ElideMiddle, 150))));
             modes->button(side)->setToolTip(asPlainTooltip(tr("%1 (X flips between the two)").arg(name)));
         }
         setProblemText(findings, findingsText(comparer), comparer.findings() && !*comparer.findings());

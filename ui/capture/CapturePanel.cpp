@@ -85,6 +85,7 @@ void CapturePanel::open(const Path& folder)
 void CapturePanel::adopt(Capture capture)
 {
     rememberFolderOf(capture.folder);
+    m_session.setTool(Tool::Pan);
     m_events->clear();
     m_resource->clear();
     for (const CapturedResource& resource : capture.resources)
@@ -99,7 +100,8 @@ void CapturePanel::adopt(Capture capture)
             item->setForeground(1, severityColor(isFailure(event) ? Severity::Error : Severity::Warning));
         if (bringsNans)
             item->setForeground(2, severityColor(Severity::Error));
-        item->setToolTip(2, asPlainTooltip(item->text(2)));
+        for (const int column : {1, 2, 3})
+            item->setToolTip(column, asPlainTooltip(item->text(column)));
         items << item;
     }
     m_events->addTopLevelItems(items);

@@ -10,6 +10,7 @@ void CaptureStepper::setCapture(Capture capture)
 {
     m_capture = std::move(capture);
     m_resource = 0;
+    m_hasMarkedNans = false;
     const std::vector<CaptureEvent>& events = m_capture.events;
     size_t start = 0;
     for (size_t index = 0; index < events.size(); ++index)
@@ -124,10 +125,10 @@ void CaptureStepper::reconcile()
         comparer.start(array, *m_before.array);
         comparer.setMode(Comparer::Mode::HeatMap);
     }
-    if (seeksNan) {
+    if (const bool isFirstNan = now->nans > 0 && !std::exchange(m_hasMarkedNans, true); isFirstNan || seeksNan)
         array.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });
+    if (seeksNan)
         Q_EMIT reachedNan();
-    }
 }
 
 } // namespace tb::ui

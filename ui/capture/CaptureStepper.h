@@ -50,6 +50,7 @@ private:
     bool m_showsChanges = false;
     bool m_isLoading = false;
     bool m_seeksNan = false;
+    bool m_hasMarkedNans = false;
     Slot m_now;
     Slot m_before;
     std::optional<Sampler> m_appliedSampler;

@@ -75,7 +75,8 @@ void FormDialog::watch(std::initializer_list<QWidget*> controls)
     }
 }
 
-void confirm(QWidget* parent, const QString& question, const QString& agreeText, const std::function<void()>& agreed)
+QMessageBox* confirm(QWidget* parent, const QString& question, const QString& agreeText,
+                     const std::function<void()>& agreed)
 {
     auto* box =
         new QMessageBox(QMessageBox::Question, QStringLiteral("Texelbench"), question, QMessageBox::Cancel, parent);
@@ -88,6 +89,7 @@ void confirm(QWidget* parent, const QString& question, const QString& agreeText,
             agreed();
     });
     box->open();
+    return box;
 }
 
 } // namespace tb::ui

@@ -7,6 +7,8 @@
 
 class QPushButton;
 
+class QMessageBox;
+
 namespace tb::ui {
 
 /// A form with a line of feedback and a button that is enabled only while the form makes sense. Show it with open();
@@ -42,6 +44,7 @@ private:
 };
 
 /// Asks a question whose default answer is "Cancel", and calls `agreed` if the user takes the other.
-void confirm(QWidget* parent, const QString& question, const QString& agreeText, const std::function<void()>& agreed);
+QMessageBox* confirm(QWidget* parent, const QString& question, const QString& agreeText,
+                     const std::function<void()>& agreed);
 
 } // namespace tb::ui

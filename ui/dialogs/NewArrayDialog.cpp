@@ -35,6 +35,10 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     m_mips->setSpecialValueText(tr("Not mipmapped"));
     m_pitch->setSpecialValueText(tr("As cudaMallocPitch chooses"));
     m_pitch->setSuffix(tr(" bytes"));
+    m_height->setPrefix("× ");
+    m_depth->setPrefix("× ");
+    for (QSpinBox* box : {m_width, m_height, m_depth})
+        box->setToolTip(box->accessibleName());
     m_width->setMaximum(std::numeric_limits<int>::max());
     m_fix->setAutoDefault(false);
     buildForm();
@@ -98,6 +102,7 @@ void NewArrayDialog::adoptFormatRow()
     if (m_updating)
         return;
     const QScopedValueRollback updating(m_updating, true);
+    m_formatForArrays.reset();
     const FormatRow& chosen = formatTable()[m_format->currentIndex()];
     if (chosen.channels != 0)
         m_channels->setValue(chosen.channels);
@@ -112,12 +117,16 @@ void NewArrayDialog::adoptFormatRow()
 /// Linear and pitched memory take an 8- or 16-bit format as integers.
 void NewArrayDialog::adoptShape()
 {
-    Descriptor asked = descriptor();
-    if (m_updating || asked.memory == Memory::Array || asked.format.asIntegers() == asked.format)
+    if (m_updating)
         return;
-    asked.format = asked.format.asIntegers();
     const QScopedValueRollback updating(m_updating, true);
-    m_format->setCurrentIndex(static_cast<int>(&asked.format.row() - formatTable().data()));
+    const Descriptor asked = descriptor();
+    const Format chosen = std::exchange(m_formatForArrays, std::nullopt).value_or(asked.format);
+    const Format format = asked.memory == Memory::Array ? chosen : chosen.asIntegers();
+    if (format != chosen)
+        m_formatForArrays = chosen;
+    m_format->setCurrentIndex(static_cast<int>(&format.row() - formatTable().data()));
+    m_channels->setValue(format.channels());
 }
 
 void NewArrayDialog::askOnlyFor(const Descriptor& descriptor, const QString& acceptText,
@@ -151,6 +160,7 @@ void NewArrayDialog::setDescriptor(const Descriptor& descriptor)
 {
     {
         const QScopedValueRollback updating(m_updating, true);
+        m_formatForArrays.reset();
         const Shape shape = descriptor.shape();
         selectChoice(m_shape, shape);
         m_width->setValue(static_cast<int>(descriptor.width));
@@ -204,7 +214,7 @@ void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
     enableUnless(m_fix, validation.isValid() ? tr("The descriptor breaks no rule.") : QString());
     QStringList lines;
     for (const Problem& problem : validation.problems)
-        lines << toQt(problem.message + " " + problem.fix);
+        lines << toQt("• " + problem.message + " " + problem.fix);
     if (!validation.isValid())
         showProblem((lines << tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))).join('\n'));
     else if (!checkCreatable(asked, judging))

@@ -34,6 +34,7 @@ private:
     Session& m_session;
     const Limits& m_limits;
     QComboBox* m_shape = named(new QComboBox, "shape");
+    std::optional<Format> m_formatForArrays; ///< While a shape in linear memory has replaced it.
     QSpinBox* m_width = countBox("width", tr("Width"), 0, 512);
     QSpinBox* m_height = countBox("height", tr("Height"), 0, 512);
     QSpinBox* m_depth = countBox("depth", tr("Depth"), 0, 64);

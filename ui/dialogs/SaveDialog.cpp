@@ -12,14 +12,42 @@
 
 #include <QCheckBox>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QScopedValueRollback>
+#include <QTimer>
 
 namespace tb::ui {
+namespace {
 
-SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array)
+bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
+{
+    return plan.files.size() == 1 && !plan.layout && plan.conversion.transfer == texel::Transfer::Keep &&
+           (plan.encoder->holds == Encoder::Holds::WholeArray ||
+            (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
+}
+
+/// What makes the array again from the files of a save that loses nothing.
+ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& plan)
+{
+    ImportRequest request;
+    std::ranges::transform(plan.files, std::back_inserter(request.inputs), &ExportedFile::path);
+    if (reopensAlike(descriptor, plan))
+        return request;
+    request.shape = descriptor.shape();
+    request.layout = plan.layout;
+    if (plan.conversion.transfer == texel::Transfer::Keep) {
+        request.format = descriptor.format;
+        request.colorSpace = plan.tags.colorSpace;
+    }
+    return request;
+}
+
+} // namespace
+
+SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std::function<void()> whenSaved)
     : FormDialog(parent, tr("Save %1").arg(array.name()), tr("Save")), m_session(session), m_array(array),
-      m_path(named(new QLineEdit, "path", tr("File"))),
+      m_whenSaved(std::move(whenSaved)), m_path(named(new QLineEdit, "path", tr("File"))),
       m_keepValues(named(new QCheckBox(tr("Keep the values: never encode or decode sRGB")), "keepValues"))
 {
     for (const Encoder& encoder : encoders())
@@ -79,7 +107,7 @@ ExportRequest SaveDialog::request() const
     const ViewSettings& view = m_array.view();
     const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
     const bool cube = isCube(descriptor.shape());
-    ExportRequest request{toPath(m_path->text())};
+    ExportRequest request{lastFolder() / toPath(m_path->text())};
     if (part == Part::Level || part == Part::Image)
         request.part.level = view.level;
     if (part == Part::Layer || part == Part::Image)
@@ -134,29 +162,24 @@ void SaveDialog::save(const ExportPlan& plan)
 {
     const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
     const bool keepsAll = (part == Part::Whole || part == Part::Series) && plan.losses.empty();
-    const Descriptor& descriptor = m_array.descriptor();
-    const bool reopensAlike =
-        keepsAll && plan.files.size() == 1 && !plan.layout && plan.conversion.transfer == texel::Transfer::Keep &&
-        (plan.encoder->holds == Encoder::Holds::WholeArray ||
-         (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
     rememberFolderOf(plan.files.front().path);
     m_session.jobs().run(
         m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
         [plan, texture = m_array.texture()](Device& device, Progress& progress) {
             return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
-                return std::pair(notes, withFingerprint(importRecipe({{plan.files.front().path}})));
+                return std::pair(notes, withFingerprint(importRecipe(requestForSaved(texture.descriptor(), plan))));
             });
         },
-        [&session = m_session, array = QPointer(&m_array), keepsAll, reopensAlike,
-         version = m_array.edits().state().version, first = plan.files.front().path, paths = writtenPaths(plan),
-         count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
+        [&session = m_session, array = QPointer(&m_array), keepsAll, isExact = reopensAlike(m_array.descriptor(), plan),
+         whenSaved = m_whenSaved, version = m_array.edits().state().version, first = plan.files.front().path,
+         paths = writtenPaths(plan), count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
             const auto& [notes, source] = saved;
-            if (array && keepsAll)
+            if (array && keepsAll) {
+                session.adoptSource(*array, source, isExact ? version : kNoVersion);
                 array->markSaved(version, paths);
-            else if (array)
+            } else if (array) {
                 array->noteOverwritten(paths);
-            if (array && reopensAlike)
-                session.adoptSource(*array, source, version);
+            }
             // Our own save over the source is nothing to reload.
             if (auto* watcher = array ? array->findChild<SourceWatcher*>() : nullptr)
                 watcher->acknowledge();
@@ -165,8 +188,23 @@ void SaveDialog::save(const ExportPlan& plan)
             const QString what =
                 count == 1 ? fromPath(first) : tr("%1 files in %2").arg(count).arg(fromPath(first.parent_path()));
             session.tell({Severity::Success, tr("Saved %1. %2").arg(what, toQt(join(notes, " "))).trimmed()});
+            if (array && !array->isModified() && whenSaved)
+                QTimer::singleShot(0, array, whenSaved);
         });
     FormDialog::accept();
+}
+
+void offerToSave(QMessageBox& question, Session& session, OpenArray& array, const std::function<void()>& whenSaved)
+{
+    QPushButton* save = named(question.addButton(SaveDialog::tr("Save…"), QMessageBox::AcceptRole), "saveFirst");
+    enableUnless(save, array.edits().isIdle() ? QString() : SaveDialog::tr("An edit is still under way."));
+    QObject::connect(
+        save, &QPushButton::clicked, &array,
+        [&session, &array, whenSaved, window = question.parentWidget()] {
+            session.setCurrent(&array);
+            (new SaveDialog(window, session, array, whenSaved))->open();
+        },
+        Qt::QueuedConnection);
 }
 
 } // namespace tb::ui

@@ -14,7 +14,8 @@ class SaveDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    SaveDialog(QWidget* parent, Session& session, OpenArray& array);
+    /// `whenSaved` is called once a save has left the array without unsaved changes.
+    SaveDialog(QWidget* parent, Session& session, OpenArray& array, std::function<void()> whenSaved = {});
 
     void accept() override;
 
@@ -28,11 +29,15 @@ private:
 
     Session& m_session;
     OpenArray& m_array;
+    std::function<void()> m_whenSaved;
     QLineEdit* m_path;
     QComboBox* m_kind = named(new QComboBox, "kind");
     QComboBox* m_part = named(new QComboBox, "part");
     QComboBox* m_layout = named(new QComboBox, "layout");
     QCheckBox* m_keepValues;
 };
+
+/// Adds a Save button to a question about discarding the array's changes.
+void offerToSave(QMessageBox& question, Session& session, OpenArray& array, const std::function<void()>& whenSaved);
 
 } // namespace tb::ui

@@ -201,7 +201,7 @@ void askToResize(QWidget* parent, OpenArray& array)
 void askToRedefine(QWidget* parent, OpenArray& array)
 {
     auto* dialog =
-        new ArrayDialog(parent, array, ArrayDialog::tr("Change Format, Flags or Shape"), ArrayDialog::tr("Change"));
+        new ArrayDialog(parent, array, ArrayDialog::tr("Change Format, Shape or Flags"), ArrayDialog::tr("Change"));
     const Descriptor before = array.descriptor();
     QStringList shapes;
     std::ranges::transform(kShapes, std::back_inserter(shapes), shapeTitle);
@@ -216,6 +216,7 @@ void askToRedefine(QWidget* parent, OpenArray& array)
         dialog->addChoices("shape", ArrayDialog::tr("&Shape"), shapes, indexIn(kShapes, before.shape()));
     QComboBox* layout = dialog->addChoices("layout", ArrayDialog::tr("Cube &layout"), layouts);
     QSpinBox* mips = dialog->addCount("mips", ArrayDialog::tr("&Mip levels"), 0, 32, before.mipLevels);
+    mips->setSpecialValueText(ArrayDialog::tr("Not mipmapped"));
     QSpinBox* pitch = dialog->addCount("pitch", ArrayDialog::tr("&Pitch in bytes"), 0, 99'999'999, before.pitch);
     pitch->setSpecialValueText(ArrayDialog::tr("As cudaMallocPitch chooses"));
     QCheckBox* surface =

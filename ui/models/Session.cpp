@@ -118,10 +118,10 @@ void Session::resetDevice()
 
 void Session::adoptSource(OpenArray& array, const Recipe& source, size_t version)
 {
-    const Path file = inputsOf(source.origin().value()).front();
+    const std::vector<Path> files = inputsOf(source.origin().value());
     delete array.findChild<SourceWatcher*>();
-    array.setSource(fromPath(file.filename()), source, version);
-    watchSource(&array, {file});
+    array.setSource(files.size() == 1 ? fromPath(files.front().filename()) : array.name(), source, version);
+    watchSource(&array, files);
 }
 
 void Session::follow(OpenArray* array)

@@ -65,7 +65,7 @@ public:
     void close(OpenArray& array);
     /// Starts the current device afresh. Its arrays stay open, with their histories.
     void resetDevice();
-    /// Makes a file that holds this version of the array its name and its source.
+    /// Makes saved files its source, and one alone its name. `version` is what they give exactly, or kNoVersion.
     void adoptSource(OpenArray& array, const Recipe& source, size_t version);
     /// Makes the array again from its source. If it has a history, this is one more step of it.
     void reload(OpenArray& array);

@@ -50,7 +50,9 @@ std::shared_ptr<Recovery::Leftovers> Recovery::findLeftovers(const Path& root)
             left->views.try_emplace(entry.key, entry.view);
         if (left->last.arrays.empty())
             left->last = *workspace;
-        else if (std::ranges::none_of(workspace->arrays, hasJournal))
+        else if (std::ranges::any_of(workspace->arrays, hasJournal))
+            std::ranges::copy(workspace->arrays, std::back_inserter(left->last.arrays));
+        else
             remove(run / kWorkspaceName, ignored);
     }
     // The others are left to any window that starts meanwhile.

@@ -45,7 +45,8 @@ QString channelsText(const texel::Double4& value, int channels, int digits)
     QStringList numbers;
     for (int c = 0; c < channels; ++c)
         numbers << QString::number(value[c], 'g', digits);
-    return numbers.join(' ');
+    // Four would not fit beside each other.
+    return channels > 2 ? numbers.mid(0, 2).join(' ') + '\n' + numbers.mid(2).join(' ') : numbers.join(' ');
 }
 
 } // namespace
@@ -55,6 +56,7 @@ FetchReport::FetchReport()
       m_texels(fetchTable("fetchTexels", tr("Touched texels"), {tr("Weight"), tr("Texel"), tr("Value")}))
 {
     m_values->headerItem()->setToolTip(2, tr("The same fetch with no rounding of coordinates, weights or values"));
+    m_texels->header()->setSectionResizeMode(2, QHeaderView::Stretch);
     m_call->setFont(numberFont());
     m_call->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_summary->setForegroundRole(QPalette::PlaceholderText);
@@ -85,7 +87,7 @@ void FetchReport::showFetch(const FetchExplanation& fetch, bool emulated)
         const QString part = QStringLiteral(".%1").arg(QChar("xyzw"[m_texels->topLevelItemCount() % 4]));
         QTreeWidgetItem* item =
             addFetchRow(m_texels, {gathers ? part : toQt(weightText(tap.weight)), toQt(place),
-                                   channelsText(value, channels, fetch.integers ? 10 : (channels > 2 ? 2 : 5))});
+                                   channelsText(value, channels, fetch.integers ? 10 : (channels > 1 ? 4 : 6))});
         item->setToolTip(2, channelsText(value, channels, 9));
         item->setData(0, Qt::DecorationRole,
                       QColor::fromRgba(kTapColors[tap.level == fetch.texels.front().tap.level ? 0 : 1]));

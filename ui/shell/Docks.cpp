@@ -22,6 +22,16 @@ namespace {
 
 constexpr int kLayoutVersion = 1;
 
+void focusFirstControlOf(QWidget& panel)
+{
+    for (QWidget* widget = panel.nextInFocusChain(); widget != &panel; widget = widget->nextInFocusChain()) {
+        if (panel.isAncestorOf(widget) && (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->isEnabled() &&
+            widget->isVisibleTo(&panel))
+            return widget->setFocus(Qt::ShortcutFocusReason);
+    }
+    panel.setFocus(Qt::ShortcutFocusReason);
+}
+
 } // namespace
 
 Docks::Docks(QMainWindow& window, Session& session, Commands& commands, const Navigator& navigator)
@@ -95,6 +105,7 @@ void Docks::addCommands(QMenu* menu)
         m_commands.add(menu, {qPrintable(dock->objectName() + "Show"), dock->windowTitle(), {}, {}, [dock] {
                                   dock->show();
                                   dock->raise();
+                                  focusFirstControlOf(*dock->widget());
                               }});
     }
     m_commands.add(menu, {"hideDocks", tr("&Hide or Show All Panels"), Qt::Key_F11, {}, [this] { toggleAll(); }});

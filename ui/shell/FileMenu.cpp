@@ -11,6 +11,7 @@
 #include "ui/widgets/QtText.h"
 #include "workflows/Samples.h"
 #include "workflows/import/Import.h"
+
 #include <QFileInfo>
 #include <QSaveFile>
 
@@ -66,10 +67,11 @@ void askingIfModified(const MenuContext& c, const QString& question, void (Sessi
         if (array)
             (c.session.*discard)(*array);
     };
-    if (c.array().isModified() || !c.array().edits().isIdle())
-        confirm(c.window, question.arg(c.array().name()), Commands::tr("Discard Changes"), proceed);
-    else
-        proceed();
+    if (!c.array().isModified() && c.array().edits().isIdle())
+        return proceed();
+    QMessageBox* box = confirm(c.window, question.arg(c.array().name()), Commands::tr("Discard Changes"), proceed);
+    if (discard == &Session::close)
+        offerToSave(*box, c.session, c.array(), proceed);
 }
 
 void addRecoveryCommands(QMenu* menu, const MenuContext& c)

@@ -5,6 +5,7 @@
 #include "ui/canvas/ReadoutBar.h"
 #include "ui/canvas/ViewBar.h"
 #include "ui/dialogs/FormDialog.h"
+#include "ui/dialogs/SaveDialog.h"
 #include "ui/limits/LimitsPage.h"
 #include "ui/recovery/RecoveryWidgets.h"
 #include "ui/shell/Docks.h"
@@ -16,6 +17,7 @@
 #include "ui/tools/BrushBar.h"
 #include "ui/widgets/QtText.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QDragEnterEvent>
@@ -201,6 +203,20 @@ void MainWindow::openPaths(const std::vector<Path>& paths)
     openInputs(this, m_session, paths);
 }
 
+bool MainWindow::event(QEvent* event)
+{
+    // Space plays the layers, except where it works the control that has the focus.
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space) {
+        QWidget* focused = focusWidget();
+        if (qobject_cast<QAbstractButton*>(focused) != nullptr || qobject_cast<QComboBox*>(focused) != nullptr ||
+            m_pages->currentWidget() != m_arrayPage) {
+            event->accept();
+            return true;
+        }
+    }
+    return QMainWindow::event(event);
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     event->setAccepted(!droppedPaths(*event->mimeData()).empty());
@@ -215,18 +231,24 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QStringList atRisk;
-    for (int row = 0; const OpenArray* array = m_session.arrays().at(row); ++row) {
-        if (array->isModified() && !m_session.devices().isLost(array->worker().info().id))
+    OpenArray* unsaved = nullptr;
+    for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
+        if (array->isModified() && !m_session.devices().isLost(array->worker().info().id)) {
             atRisk << tr("%1 has unsaved changes.").arg(array->name());
+            unsaved = unsaved != nullptr ? unsaved : array;
+        }
     }
     if (const Jobs::Running* job = m_session.jobs().shown())
         atRisk << tr("\"%1\" is still running.").arg(job->title);
     if (!atRisk.isEmpty() && !m_discardConfirmed) {
         event->ignore();
-        confirm(this, (atRisk << tr("Quit anyway?")).join('\n'), tr("Quit"), [this] {
-            m_discardConfirmed = true;
-            close();
-        });
+        QMessageBox* question = confirm(this, (atRisk << tr("Quit anyway?")).join('\n'),
+                                        unsaved != nullptr ? tr("Discard and Quit") : tr("Quit"), [this] {
+                                            m_discardConfirmed = true;
+                                            close();
+                                        });
+        if (unsaved != nullptr)
+            offerToSave(*question, m_session, *unsaved, [this] { close(); });
         return;
     }
     m_session.recovery().quit();

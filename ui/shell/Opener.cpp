@@ -72,8 +72,12 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
             Qt::SingleShotConnection);
         return;
     }
-    if (inputs.size() == 1 && isCaptureFolder(inputs.front()))
-        return window->findChild<CapturePanel*>()->open(inputs.front());
+    if (const auto capture = std::ranges::find_if(inputs, isCaptureFolder); capture != inputs.end()) {
+        window->findChild<CapturePanel*>()->open(*capture);
+        std::vector<Path> others = inputs;
+        std::erase(others, *capture);
+        return openInputs(window, session, others);
+    }
     rememberFolderOf(inputs.front());
     session.jobs().attempt(
         *worker, ImportDialog::tr("Reading %1").arg(nameForInputs(inputs)), window,

@@ -45,6 +45,7 @@ CodeEditor::CodeEditor() : m_highlighter(new Highlighter(document()))
 {
     setFont(numberFont());
     setLineWrapMode(NoWrap);
+    setAccessibleDescription(tr("Esc moves on to the next control."));
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     setViewportMargins(fontMetrics().horizontalAdvance("00000"), 0, 0, 0);
     m_gutter->installEventFilter(this);
@@ -107,7 +108,8 @@ void CodeEditor::keyPressEvent(QKeyEvent* event)
     } else if (isPlainKey && event->key() == Qt::Key_Tab) {
         insertPlainText("    ");
     } else if (isPlainKey && event->key() == Qt::Key_Escape) {
-        focusNextChild();
+        // Our own base class would refuse.
+        QWidget::focusNextPrevChild(true); // NOLINT(bugprone-parent-virtual-call)
     } else {
         QPlainTextEdit::keyPressEvent(event);
     }

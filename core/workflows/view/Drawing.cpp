@@ -37,16 +37,16 @@ void addTexelGrid(const texel::Panel& panel, Annotations& annotations)
     }
 }
 
-/// Dark ink on a light texel, and light ink on a dark one, tinted by the channel.
+/// Dark ink on a light texel, and light ink on a dark one, tinted by the channel where that leaves enough contrast.
 texel::Pixel inkOn(const Frame& frame, const texel::Panel& panel, ScreenPoint at, int tint)
 {
     const int x = std::clamp(static_cast<int>(at.x), panel.area.left, panel.area.right - 1);
     const int y = std::clamp(static_cast<int>(at.y), panel.area.top, panel.area.bottom - 1);
-    const bool isLight =
-        dot(texel::fromPixel(frame.pixels()[static_cast<size_t>(y) * frame.width + x]), {0.3F, 0.6F, 0.1F}) > 0.48F;
+    const float light =
+        dot(texel::fromPixel(frame.pixels()[static_cast<size_t>(y) * frame.width + x]), {0.3F, 0.6F, 0.1F});
     constexpr texel::Pixel kInks[2][4] = {{0xffffd0c8, 0xffc8ffc8, 0xffd0e0ff, 0xffffffff},
                                           {0xff600000, 0xff003800, 0xff000870, 0xff000000}};
-    return kInks[isLight ? 1 : 0][tint];
+    return kInks[light > 0.48F ? 1 : 0][light > 0.33F && light < 0.66F ? 3 : tint];
 }
 
 Result<void> addTexelNumbers(const Texture& texture, const texel::Panel& panel, double pixelRatio, Device& device,

@@ -38,14 +38,16 @@ void chooseChannels(Format format, const Tags& tags, const ViewSettings& view, t
     }
 }
 
-std::optional<ValueRange> spreadOut(std::optional<ValueRange> range)
+std::optional<ValueRange> spreadOut(std::optional<ValueRange> range, Format format)
 {
     // Drawing is in floats, which tell no closer values apart.
     if (!range || static_cast<float>(range->black) < static_cast<float>(range->white))
         return range;
-    // One value throughout is shown as middle gray, unless it is a new array's zero.
+    // One value throughout is shown as middle gray, unless it is a new array's zero or has a brightness of its own.
     const double value = range->black;
-    return value == 0 ? std::nullopt : std::optional(ValueRange{value - std::abs(value), value + std::abs(value)});
+    const bool isBrightness = value > 0 && value <= 1 && !texel::isInteger(format.decoded().encoding());
+    return value == 0 || isBrightness ? std::nullopt
+                                      : std::optional(ValueRange{value - std::abs(value), value + std::abs(value)});
 }
 
 /// Four channels of light: not negative beyond a filter's ringing, and neither black nor white at an exposure of 0.
@@ -158,7 +160,8 @@ void addLegend(Format format, Composition& composition)
 Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, Device& device, Progress& progress)
 {
     return spreadOut(
-        TB_TRY(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device, progress)).range);
+        TB_TRY(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device, progress)).range,
+        texture.array->format());
 }
 
 Result<ViewSettings> openingView(const Texture& texture, Device& device, Progress& progress)
@@ -170,13 +173,13 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
         return view;
     const Statistics statistics =
         TB_TRY(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device, progress));
-    const bool isBlank = !spreadOut(statistics.range);
+    const bool isBlank = !spreadOut(statistics.range, plain);
     const bool isColor =
         plain.channels() == 4 && !texel::isInteger(plain.encoding()) && (isBlank || looksLikeColor(statistics));
     view.autoRange =
         !isColor && !(isPicture && statistics.range.value_or(ValueRange{}).white > typeRange(plain).white / 4);
     if (view.autoRange)
-        view.range = spreadOut(statistics.range);
+        view.range = spreadOut(statistics.range, plain);
     // A fourth channel that is no coverage would hide the other three.
     if (plain.channels() == 4 && !isBlank && view.mode != ViewMode::Curve) {
         const ChannelStatistics& alpha = statistics.channels[3];
