@@ -96,8 +96,10 @@ void Protector::discard()
 
 void Protector::retire()
 {
-    if (m_journal)
-        m_retired.push_back(std::exchange(m_journal, nullptr)->folder);
+    if (const std::shared_ptr<Running> journal = std::exchange(m_journal, nullptr)) {
+        m_retired.push_back(journal->folder);
+        m_disk.post([writer = journal->writer] { writer->abandon(); });
+    }
 }
 
 void Protector::removeRetired()

@@ -18,11 +18,9 @@ namespace {
 // docs/performance.md tells how these were chosen.
 constexpr size_t kChunkBytes = 8 * kMiB;
 constexpr size_t kRingChunks = 8;
-/// An upload is faster through a ring that stays in the processor's cache; a readback, with more copies queued.
-constexpr size_t kUploadChunks = 4;
-constexpr size_t kMostThreads = 14;
+constexpr size_t kMostThreads = 12;
 /// What one thread copies at a time.
-constexpr size_t kShareBytes = 256 * kKiB;
+constexpr size_t kShareBytes = 128 * kKiB;
 
 /// A memcpy that writes past the cache. An ordinary store first reads the line that it replaces, which halves the
 /// speed of a large copy, and the C library avoids that only for blocks much larger than a chunk.
@@ -60,11 +58,14 @@ public:
 
     void addPlane(const PlaneBox& plane, std::byte* packed, size_t pieceBytes)
     {
-        const size_t rows = std::clamp<size_t>(pieceBytes / plane.rowBytes, 1, plane.rows);
         const bool contiguous = plane.packedImageBytes == plane.rowBytes * plane.rows;
         const size_t images = contiguous ? std::max<size_t>(pieceBytes / plane.packedImageBytes, 1) : 1;
         for (size_t z = 0; z < plane.images; z += images) {
-            for (size_t y = 0; y < plane.rows; y += rows) {
+            for (size_t y = 0, rows = 0; y < plane.rows; y += rows) {
+                // The first pieces are small, so that the GPU and the threads soon both have work.
+                const size_t bytes =
+                    images > 1 ? pieceBytes : std::min(pieceBytes, kMiB << std::min<size_t>(m_pieces.size(), 3));
+                rows = std::clamp<size_t>(bytes / plane.rowBytes, 1, plane.rows);
                 Piece& piece = m_pieces.emplace_back();
                 piece.box = plane;
                 piece.box.y += y;
@@ -185,7 +186,7 @@ Result<void> StagedCopier::copy(const CudaArray& array, const Region& region, Di
     // A few pieces even for a small copy, so that the threads' work and the GPU's overlap.
     const size_t pieceBytes = std::clamp(packedBytes(array.format(), region.size) / 4, kMiB, kChunkBytes);
     CUstream stream = m_streams[direction == Direction::Upload ? 0 : 1].get();
-    Job job({m_ring.data(), direction == Direction::Upload ? kUploadChunks : kRingChunks}, stream, direction);
+    Job job(m_ring, stream, direction);
     for (const PlaneBox& plane : array.boxes(region)) {
         if (plane.rowBytes > kChunkBytes)
             return fail(ErrorKind::DeviceError, "A row of {} bytes does not fit a staging chunk.", plane.rowBytes);

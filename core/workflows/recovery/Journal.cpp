@@ -159,12 +159,17 @@ Result<void> JournalWriter::write(const JournalStep& step, Bytes bytes)
     Result<void> outcome = attempting(fmt::format("write to {}", m_folder.parent_path().string()), attempt());
     if (!outcome) {
         m_failure = outcome.error();
-        m_changes.reset();
-        m_base.reset();
+        abandon();
         if (!m_hasBase && (!m_header.fingerprint || m_nextChange == 0))
             removeJournal(m_folder);
     }
     return outcome;
+}
+
+void JournalWriter::abandon()
+{
+    m_changes.reset();
+    m_base.reset();
 }
 
 /// The user must still be able to save.

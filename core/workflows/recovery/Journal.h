@@ -36,6 +36,8 @@ public:
     explicit JournalWriter(const FoundJournal& found);
 
     Result<void> write(const JournalStep& step, Bytes bytes);
+    /// Drops the files that are not whole yet, which can take a while. Nothing may be written afterwards.
+    void abandon();
     /// True once the disk has been found too full for a base that the journal can do without.
     bool hasGivenUpBase() const { return m_hasGivenUpBase; }
 
