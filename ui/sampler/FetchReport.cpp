@@ -5,6 +5,7 @@
 #include "workflows/view/FetchMarks.h"
 
 #include <QHeaderView>
+#include <QRegularExpression>
 #include <QScrollBar>
 #include <QTreeWidget>
 #include <QVBoxLayout>
@@ -49,6 +50,14 @@ QString channelsText(const texel::Double4& value, int channels, int digits)
     return channels > 2 ? numbers.mid(0, 2).join(' ') + '\n' + numbers.mid(2).join(' ') : numbers.join(' ');
 }
 
+/// "3, 4 on +Z" above "cube 0, mip 0".
+QString onTwoLines(QString place)
+{
+    static const QRegularExpression kBreak(", (?=[a-z])");
+    const qsizetype at = place.indexOf(kBreak);
+    return at < 0 ? place : place.replace(at, 2, '\n');
+}
+
 } // namespace
 
 FetchReport::FetchReport()
@@ -56,6 +65,7 @@ FetchReport::FetchReport()
       m_texels(fetchTable("fetchTexels", tr("Touched texels"), {tr("Weight"), tr("Texel"), tr("Value")}))
 {
     m_values->headerItem()->setToolTip(2, tr("The same fetch with no rounding of coordinates, weights or values"));
+    m_texels->header()->setStretchLastSection(false);
     m_texels->header()->setSectionResizeMode(2, QHeaderView::Stretch);
     m_call->setFont(numberFont());
     m_call->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -86,7 +96,8 @@ void FetchReport::showFetch(const FetchExplanation& fetch, bool emulated)
     for (const auto& [tap, place, value] : fetch.texels) {
         const QString part = QStringLiteral(".%1").arg(QChar("xyzw"[m_texels->topLevelItemCount() % 4]));
         QTreeWidgetItem* item =
-            addFetchRow(m_texels, {gathers ? part : toQt(weightText(tap.weight)), toQt(place),
+            addFetchRow(m_texels, {gathers ? part : toQt(weightText(tap.weight)),
+                                   channels > 2 ? onTwoLines(toQt(place)) : toQt(place),
                                    channelsText(value, channels, fetch.integers ? 10 : (channels > 1 ? 4 : 6))});
         item->setToolTip(2, channelsText(value, channels, 9));
         item->setData(0, Qt::DecorationRole,
