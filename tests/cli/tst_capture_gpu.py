@@ -86,6 +86,14 @@ class Captures(CliTest):
         self.assertEqual(self.done.stdout, "18.0\n")
         self.assertIn("tensors are plain memory", self.done.stderr)
 
+    def test_another_profiler_is_named(self):
+        cupti = next(Path(shutil.which("nvcc")).resolve().parents[1].rglob("libcupti.so.*"))
+        script = (f"from ctypes import *; ignore = CFUNCTYPE(None)(lambda: None); CDLL('{cupti}').cuptiSubscribe(byref(c_void_p()), ignore, None);"
+                  "print(CDLL('libcuda.so.1').cuInit(0))")
+        done = subprocess.run([CLI, "capture", "-o", "run", "--", sys.executable, "-c", script], cwd=self.folder, capture_output=True, text=True, timeout=60, check=False)
+        self.assertEqual(done.stdout, "0\n")
+        self.assertIn("Another profiler holds CUPTI", done.stderr)
+
     def test_a_fault_is_named(self):
         self.capture([self.built / "hazards", "fault"], status=3)
         self.assertIn("CUDA_ERROR_ILLEGAL_ADDRESS", self.done.stderr)

@@ -147,7 +147,7 @@ private Q_SLOTS:
         bench.type("fetchLod", "6.25");
         bench.type("fetchAt", "0.95, 0.1, 1");
         const QString rows = rowsOf(bench, "fetchTexels").join('\n');
-        for (const char* part : {"on +Z, mip 6", "on +X, mip 6", "on +X, mip 7"})
+        for (const char* part : {"on +Z\nmip 6", "on +X\nmip 6", "on +X\nmip 7"})
             TB_VERIFY_CONTAINS(rows, part);
         bench.trigger("zoomToFetch");
         bench.screenshot("seamless");

@@ -18,7 +18,9 @@ namespace {
 // docs/performance.md tells how these were chosen.
 constexpr size_t kChunkBytes = 8 * kMiB;
 constexpr size_t kRingChunks = 8;
-constexpr size_t kMostThreads = 12;
+/// An upload is faster through a ring that stays in the processor's cache; a readback, with more copies queued.
+constexpr size_t kUploadChunks = 4;
+constexpr size_t kMostThreads = 14;
 /// What one thread copies at a time.
 constexpr size_t kShareBytes = 128 * kKiB;
 
@@ -186,7 +188,7 @@ Result<void> StagedCopier::copy(const CudaArray& array, const Region& region, Di
     // A few pieces even for a small copy, so that the threads' work and the GPU's overlap.
     const size_t pieceBytes = std::clamp(packedBytes(array.format(), region.size) / 4, kMiB, kChunkBytes);
     CUstream stream = m_streams[direction == Direction::Upload ? 0 : 1].get();
-    Job job(m_ring, stream, direction);
+    Job job({m_ring.data(), direction == Direction::Upload ? kUploadChunks : kRingChunks}, stream, direction);
     for (const PlaneBox& plane : array.boxes(region)) {
         if (plane.rowBytes > kChunkBytes)
             return fail(ErrorKind::DeviceError, "A row of {} bytes does not fit a staging chunk.", plane.rowBytes);
