@@ -10,7 +10,6 @@ namespace {
 void declareVerb(CLI::App& program, const Verb& verb)
 {
     CLI::App* command = program.add_subcommand(verb.name, verb.summary)->group("Verbs");
-    command->footer("Example:\n  " + verb.example);
     for (const Option& option : verb.allOptions()) {
         if (option.valueName.empty()) {
             command->add_flag(option.name)->description(option.help)->disable_flag_override();
@@ -45,6 +44,9 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
         program.parse(static_cast<int>(words.size() - passedOn.size()), words.data());
     } catch (const CLI::Success& request) {
         program.exit(request);
+        // Not as a footer, whose lines later versions of CLI11 break.
+        for (const CLI::App* asked : program.get_subcommands())
+            fmt::print("Example:\n  {}\n", std::ranges::find(verbs, asked->get_name(), &Verb::name)->example);
         return Command{};
     } catch (const CLI::ParseError& error) {
         if (program.get_subcommands().empty()) {

@@ -22,7 +22,7 @@ constexpr size_t kRingChunks = 8;
 constexpr size_t kUploadChunks = 4;
 constexpr size_t kMostThreads = 14;
 /// What one thread copies at a time.
-constexpr size_t kShareBytes = 128 * kKiB;
+constexpr size_t kShareBytes = 256 * kKiB;
 
 /// A memcpy that writes past the cache. An ordinary store first reads the line that it replaces, which halves the
 /// speed of a large copy, and the C library avoids that only for blocks much larger than a chunk.
@@ -60,14 +60,11 @@ public:
 
     void addPlane(const PlaneBox& plane, std::byte* packed, size_t pieceBytes)
     {
+        const size_t rows = std::clamp<size_t>(pieceBytes / plane.rowBytes, 1, plane.rows);
         const bool contiguous = plane.packedImageBytes == plane.rowBytes * plane.rows;
         const size_t images = contiguous ? std::max<size_t>(pieceBytes / plane.packedImageBytes, 1) : 1;
         for (size_t z = 0; z < plane.images; z += images) {
-            for (size_t y = 0, rows = 0; y < plane.rows; y += rows) {
-                // The first pieces are small, so that the GPU and the threads soon both have work.
-                const size_t bytes =
-                    images > 1 ? pieceBytes : std::min(pieceBytes, kMiB << std::min<size_t>(m_pieces.size(), 3));
-                rows = std::clamp<size_t>(bytes / plane.rowBytes, 1, plane.rows);
+            for (size_t y = 0; y < plane.rows; y += rows) {
                 Piece& piece = m_pieces.emplace_back();
                 piece.box = plane;
                 piece.box.y += y;
