@@ -104,7 +104,7 @@ Result<ArrayPtr> arrayFromSource(const JournalHeader& header, Device& device, Pr
         return fail(ErrorKind::UnreadableFile,
                     "Its changes apply to files that have since been changed or moved. Put those back, and try again.");
     const Descriptor& descriptor = header.array.descriptor;
-    const ArrayPtr source = TB_TRY(recipeFor(*header.source)(device, progress)).texture.array;
+    ArrayPtr source = TB_TRY(recipeFor(*header.source)(device, progress)).texture.array;
     if (source->descriptor() == descriptor)
         return source;
     // A file that the array was saved to keeps its bits, but not always its flags or the name of its format.
