@@ -87,5 +87,6 @@ def main():
     result = unittest.main(exit=False).result
     if not result.wasSuccessful():
         sys.exit(1)
-    # CTest counts 77 as a skip.
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    # CTest counts 77 as a skip. A skipped subtest, which has a test_case, is not one.
+    whole_tests = [test for test, _ in result.skipped if not hasattr(test, "test_case")]
+    sys.exit(77 if len(whole_tests) >= result.testsRun else 0)

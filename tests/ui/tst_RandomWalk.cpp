@@ -76,8 +76,10 @@ public:
         QTRY_COMPARE(m_faults->liveArrays.load(), 0);
         QTRY_VERIFY(
             !QDirIterator(m_bench.path("recovery"), {"*.journal"}, QDir::Dirs, QDirIterator::Subdirectories).hasNext());
-        QVERIFY(m_checkedHistories > 0);
+        QVERIFY(hasCheckedAHistory());
     }
+
+    bool hasCheckedAHistory() const { return m_checkedHistories > 0; }
 
 private:
     ui::Session& session() { return m_bench.session(); }
@@ -205,7 +207,9 @@ private Q_SLOTS:
     {
         const int steps = qEnvironmentVariable("TEXELBENCH_WALK_STEPS", "1000").toInt();
         Walker walker(qEnvironmentVariableIntValue("TEXELBENCH_WALK_SEED"));
-        for (int step = 0; step < steps && !QTest::currentTestFailed(); ++step)
+        // Timing steers the walk too, so a short one may need more steps before it has a history to check.
+        for (int step = 0; step < steps + (walker.hasCheckedAHistory() ? 0 : 5000) && !QTest::currentTestFailed();
+             ++step)
             walker.step();
         walker.finish();
     }
