@@ -109,13 +109,12 @@ void PlanDialog::disableArrayChoice()
 {
     for (QWidget* control : std::initializer_list<QWidget*>{m_shapes, m_formats, m_from, m_to})
         enableUnless(control, tr("\"This array\" is ticked."));
-    m_choosesArrays = false;
     refresh();
 }
 
 void PlanDialog::refresh()
 {
-    if (!m_choosesArrays)
+    if (!m_shapes->isEnabledTo(this))
         return showFine(tr("The current array's shape, format and size are timed."));
     const auto arrays =
         setup().and_then([this](const BenchmarkSetup& chosen) { return planArrays(chosen.plan, m_limits); });

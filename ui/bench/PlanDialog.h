@@ -35,7 +35,6 @@ private:
 
     std::vector<Route> m_offered;
     Limits m_limits;
-    bool m_choosesArrays = true;
     std::function<void(const BenchmarkSetup&)> m_chosen;
     QListWidget* m_routes = named(new QListWidget, "paths", tr("Paths"));
     QListWidget* m_shapes = named(new QListWidget, "shapes", tr("Shapes"));

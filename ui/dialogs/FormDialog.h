@@ -5,9 +5,8 @@
 #include <QDialog>
 #include <QFormLayout>
 
-class QPushButton;
-
 class QMessageBox;
+class QPushButton;
 
 namespace tb::ui {
 

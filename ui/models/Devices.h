@@ -37,7 +37,6 @@ public:
 
     std::optional<MemoryUse> memory() const { return m_memory; }
     void refreshMemory();
-    /// True for a device whose context has failed for good, so that its arrays cannot be read.
     /// True if its arrays cannot be read: its context has ended, or they did not come back from a reset.
     bool isLost(const std::string& id) const { return m_lost.contains(id); }
 

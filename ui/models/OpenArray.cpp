@@ -14,18 +14,12 @@ QString whiteValueOf(Format format)
     return QString::number(typeRange(format).white, 'f', 0);
 }
 
-std::vector<Path> filesOf(const Recipe& recipe)
-{
-    const std::optional<Origin>& origin = recipe.origin();
-    return origin ? inputsOf(*origin) : std::vector<Path>();
-}
-
 } // namespace
 
 OpenArray::OpenArray(QString name, std::unique_ptr<EditQueue> edits, Recipe source, const ViewSettings& view,
                      Jobs& jobs)
     : m_name(std::move(name)), m_edits(std::move(edits)), m_source(std::move(source)), m_jobs(jobs), m_view(view),
-      m_thumbnailView(view), m_brushValue(whiteValueOf(descriptor().format)), m_savedFiles(filesOf(m_source))
+      m_thumbnailView(view), m_brushValue(whiteValueOf(descriptor().format)), m_savedFiles(inputsOf(m_source.origin()))
 {
     connect(m_edits.get(), &EditQueue::queued, this, [this] {
         cancelMeasuring();
@@ -163,7 +157,7 @@ void OpenArray::setSource(QString name, Recipe source, size_t version)
     m_source = std::move(source);
     m_sourceVersion = version;
     Q_EMIT sourceChanged();
-    markSaved(version, filesOf(m_source));
+    markSaved(version, inputsOf(m_source.origin()));
 }
 
 void OpenArray::adoptEdit(const DocumentState& before)

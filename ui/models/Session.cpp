@@ -118,7 +118,7 @@ void Session::resetDevice()
 
 void Session::adoptSource(OpenArray& array, const Recipe& source, size_t version)
 {
-    const std::vector<Path> files = inputsOf(source.origin().value());
+    const std::vector<Path> files = inputsOf(source.origin());
     delete array.findChild<SourceWatcher*>();
     array.setSource(files.size() == 1 ? fromPath(files.front().filename()) : array.name(), source, version);
     watchSource(&array, files);

@@ -74,11 +74,7 @@ void Protector::resume(const FoundJournal& journal)
 {
     m_key = journal.header.key;
     m_generation = journal.header.generation;
-    m_journal = std::make_shared<Running>(
-        Running{journal.folder, {m_array.descriptor(), true}, std::make_shared<JournalWriter>(journal)});
-    if (journal.header.fingerprint)
-        m_journal->standIn = journal.header;
-    checkSource();
+    follow(journal.folder, journal.header, true, std::make_shared<JournalWriter>(journal));
     stepIfIdle();
     Q_EMIT changed();
 }
@@ -139,9 +135,13 @@ void Protector::begin(bool startsFromSource)
     if (startsFromSource)
         header.fingerprint = m_array.source().fingerprint;
     const Path folder = *run / fmt::format("{}-{}.journal", m_key, m_generation);
-    m_journal = std::make_shared<Running>(Running{folder,
-                                                  {m_array.descriptor(), header.fingerprint.has_value()},
-                                                  std::make_shared<JournalWriter>(folder, header)});
+    follow(folder, header, header.fingerprint.has_value(), std::make_shared<JournalWriter>(folder, header));
+}
+
+void Protector::follow(const Path& folder, const JournalHeader& header, bool hasStart,
+                       std::shared_ptr<JournalWriter> writer)
+{
+    m_journal = std::make_shared<Running>(Running{folder, {m_array.descriptor(), hasStart}, std::move(writer)});
     if (header.fingerprint)
         m_journal->standIn = header;
     checkSource();

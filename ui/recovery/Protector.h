@@ -40,6 +40,8 @@ private:
     void checkSource();
     void adoptEdit(const DocumentState& before, const Regions& written);
     void begin(bool startsFromSource);
+    /// `hasStart` is true where the journal gives the array even before a new base is taken.
+    void follow(const Path& folder, const JournalHeader& header, bool hasStart, std::shared_ptr<JournalWriter> writer);
     /// Leaves the journal on the disk until another has the array.
     void retire();
     void removeRetired();

@@ -159,7 +159,6 @@ void Recovery::discardOffered()
 
 void Recovery::recover(const FoundJournal& journal)
 {
-    const std::optional<Origin>& source = journal.header.source;
     const auto adopt = [this, journal](OpenArray* array) {
         if (array == nullptr) {
             m_takenKeys.erase(journal.header.key);
@@ -176,7 +175,7 @@ void Recovery::recover(const FoundJournal& journal)
     m_takenKeys.insert(journal.header.key);
     Q_EMIT offerChanged();
     m_session.openOn(*m_session.devices().current(), toQt(journal.header.name), std::bind_front(replayJournal, journal),
-                     {}, source ? inputsOf(*source) : std::vector<Path>(), adopt);
+                     {}, inputsOf(journal.header.source), adopt);
 }
 
 void Recovery::restoreView(OpenArray& array, const std::string& key)
@@ -214,7 +213,7 @@ void Recovery::restoreLastSession()
             recover(*journal);
         else if (entry.source && m_takenKeys.insert(entry.key).second)
             m_session.openOn(*m_session.devices().current(), toQt(entry.name), recipeFor(*entry.source), {},
-                             inputsOf(*entry.source), [this, key = entry.key](OpenArray* array) {
+                             inputsOf(entry.source), [this, key = entry.key](OpenArray* array) {
                                  if (array != nullptr)
                                      restoreView(*array, key);
                                  else

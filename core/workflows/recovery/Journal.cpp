@@ -128,11 +128,12 @@ JournalWriter::JournalWriter(const FoundJournal& found)
 {
     std::error_code ignored;
     m_hasBase = exists(m_folder / kJournalBaseName, ignored);
-    if (const std::vector<Path> files = changeFiles(entriesOf(m_folder)); !files.empty()) {
+    const std::vector<Path> entries = entriesOf(m_folder);
+    if (const std::vector<Path> files = changeFiles(entries); !files.empty()) {
         m_firstChange = parseUnsigned(files.front().stem().native()).value_or(0);
         m_nextChange = parseUnsigned(files.back().stem().native()).value_or(files.size()) + 1;
     }
-    for (const Path& entry : entriesOf(m_folder)) {
+    for (const Path& entry : entries) {
         if (entry.extension() == ".tmp")
             remove(entry, ignored);
     }

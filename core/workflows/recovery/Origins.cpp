@@ -44,9 +44,9 @@ Recipe recipeFor(const Origin& origin)
     return emptyArrayRecipe(descriptor, tags);
 }
 
-std::vector<Path> inputsOf(const Origin& origin)
+std::vector<Path> inputsOf(const std::optional<Origin>& origin)
 {
-    const auto* request = std::get_if<ImportRequest>(&origin);
+    const auto* request = origin ? std::get_if<ImportRequest>(&*origin) : nullptr;
     if (request == nullptr)
         return {};
     std::vector<Path> inputs = request->inputs;
