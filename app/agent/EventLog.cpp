@@ -12,7 +12,7 @@ EventLog::EventLog(const std::filesystem::path& folder)
     // A process keeps its number across exec.
     for (int again = 0; m_file < 0 && again < 100; ++again)
         m_file = open((folder / fmt::format("{}{}-{}.jsonl", kCaptureLogPrefix, getpid(), again)).c_str(),
-                      O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+                      O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0600);
     add("process", {{"pid", getpid()}, {"program", program_invocation_short_name}});
 }
 

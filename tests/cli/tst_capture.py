@@ -44,6 +44,19 @@ class Events(CliTest):
         self.assertEqual((len(answer["arrays"]), answer["first_nan"]), (3, None))
         self.assertIn("1 line", answer["summary"][-1])
 
+    def test_an_index_that_is_cut_loses_no_event(self):
+        shutil.copytree(RECORDED, self.folder / "copy")
+        self.write("copy/events-summary.txt", b"no log")
+        index, whole = (RECORDED / "capture.json").read_bytes(), self.events()
+        for length in [0, 10, len(index) - 5]:
+            self.write("copy/capture.json", index[:length])
+            answer = self.events("copy")
+            self.assertEqual([event["title"] for event in answer["events"]], [event["title"] for event in whole["events"]])
+            self.assertIn("capture.json is cut short", answer["summary"][-1])
+        self.assertEqual(answer["command"], whole["command"])
+        self.write("copy/capture.json", b'{"texelbench_capture": 2, "comm')
+        self.assertIn("version 2", self.events("copy", status=3)["error"]["message"])
+
     def test_an_index_cannot_name_a_file_elsewhere(self):
         answer = self.edited(lambda text: text.replace('"file":"', '"file":"../../'))
         self.assertEqual({Path(s["file"]).parent.name for event in answer["events"] for s in event["snapshots"]}, {"arrays"})
@@ -68,6 +81,21 @@ class Running(CliTest):
         self.assertEqual((done.returncode, done.stdout), (3, "in\n[a,b] --json \n"))
         self.assertIn("np.save", done.stderr)
         self.assertEqual(self.capture("--force", "--", "sh", "-c", "kill -9 $$").returncode, 128 + signal.SIGKILL)
+
+    def test_a_capture_is_private(self):
+        run = self.folder / "run"
+        self.assertEqual([path.stat().st_mode & 0o777 for path in [run, run / "capture.json"]], [0o700, 0o600])
+
+    def test_force_replaces_only_the_capture(self):
+        run = self.folder / "run"
+        shutil.copytree(RECORDED, run, dirs_exist_ok=True)
+        run.chmod(0o755)
+        others = ["events-summary.txt", "events-1-0.jsonl.bak", "output.txt", f"arrays/{'a' * 32}.png", "arrays/face.ktx2"]
+        for name in others:
+            (run / name).write_text("precious")
+        self.assertEqual(self.capture("--force", "--", "true", "--token=SECRET").returncode, 0)
+        self.assertCountEqual([str(path.relative_to(run)) for path in run.rglob("*")], [*others, "arrays", "capture.json"])
+        self.assertEqual([path.stat().st_mode & 0o777 for path in [run, run / "arrays", run / "capture.json"]], [0o755, 0o700, 0o600])
 
     def test_its_own_failures_are_125(self):
         for words, environment, saying in [(["--", "true"], {}, "--force"), (["--force", "--", "./absent"], {}, "does not start"), (["--force"], {}, "Name the program"),

@@ -3,12 +3,24 @@
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/capture/Capture.h"
+#include "workflows/import/InputSet.h"
 
 #include <QProcess>
 #include <QSettings>
 #include <QToolButton>
 
 namespace tb::ui {
+namespace {
+
+/// Arguments may be secret, so they are kept as a property of the window, and never in the settings.
+constexpr const char* kArgumentsKey = "capture/arguments";
+
+} // namespace
+
+void CaptureDialog::forgetStoredArguments()
+{
+    QSettings().remove(kArgumentsKey);
+}
 
 CaptureDialog::CaptureDialog(QWidget* parent, std::function<void(const CaptureRequest&)> chosen)
     : FormDialog(parent, tr("Capture Program"), tr("Run")), m_chosen(std::move(chosen))
@@ -31,6 +43,7 @@ CaptureDialog::CaptureDialog(QWidget* parent, std::function<void(const CaptureRe
         field->setText(settings.value("capture/" + field->objectName(), field->text()).toString());
         watch({field});
     }
+    m_arguments->setText(parent->property(kArgumentsKey).toString());
     for (QCheckBox* box : {m_afterUploads, m_afterKernels, m_atEnd})
         box->setChecked(true);
     watch({m_afterKernels});
@@ -57,7 +70,6 @@ Result<CaptureRequest> CaptureDialog::request() const
         .settings = {m_afterUploads->isChecked(), m_afterKernels->isChecked(), m_atEnd->isChecked(),
                      m_kernels->text().toStdString()},
         .workingFolder = toPath(m_workingFolder->text()),
-        .replace = true,
         .keepsOutput = true};
     for (const QString& word : QProcess::splitCommand(m_arguments->text()))
         made.command.push_back(toPath(word));
@@ -80,20 +92,27 @@ void CaptureDialog::refresh()
 
 void CaptureDialog::accept()
 {
-    const Result<CaptureRequest> made = request();
+    Result<CaptureRequest> made = request();
     if (!made)
         return;
+    const std::vector<Path> replaced = filesReplacedBy(*made);
+    made->replace = !replaced.empty();
     const auto proceed = [this, made] {
         QSettings settings;
-        for (const QLineEdit* field : findChildren<QLineEdit*>())
-            settings.setValue("capture/" + field->objectName(), field->text());
+        for (const QLineEdit* field : findChildren<QLineEdit*>()) {
+            if (field != m_arguments)
+                settings.setValue("capture/" + field->objectName(), field->text());
+        }
+        parent()->setProperty(kArgumentsKey, m_arguments->text());
         m_chosen(*made);
         FormDialog::accept();
     };
-    if (isCaptureFolder(made->folder))
-        confirm(this, tr("%1 holds a capture. Replace it?").arg(fromPath(made->folder)), tr("Replace"), proceed);
-    else
-        proceed();
+    if (replaced.empty())
+        return proceed();
+    confirm(this,
+            isCaptureFolder(made->folder) ? tr("%1 holds a capture. Replace it?").arg(fromPath(made->folder))
+                                          : tr("Replace %1?").arg(toQt(fileNames(replaced))),
+            tr("Replace"), proceed);
 }
 
 } // namespace tb::ui

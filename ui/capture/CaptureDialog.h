@@ -15,6 +15,9 @@ class CaptureDialog : public FormDialog {
 public:
     CaptureDialog(QWidget* parent, std::function<void(const CaptureRequest&)> chosen);
 
+    /// Takes a program's arguments out of settings that hold some, where others could read them.
+    static void forgetStoredArguments();
+
     void accept() override;
 
 private:

@@ -93,7 +93,8 @@ Notes Capture::summary() const
         sentences.push_back(fmt::format(
             "{} {}",
             usedCuda ? "It made no CUDA arrays or textures, as most PyTorch code does not: tensors are plain memory."
-                     : "It never started CUDA, so it made no arrays or textures.",
+                     : "The agent was not loaded: the program did not use CUDA, or it ran under a tool such as Nsight "
+                       "or compute-sanitizer, which takes the agent's place.",
             kTensorRecipe));
     sentences.insert(sentences.end(), failures.begin(), failures.end());
     if (const auto nan = firstNan())

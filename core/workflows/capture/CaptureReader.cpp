@@ -1,5 +1,6 @@
 #include "workflows/capture/Capture.h"
 
+#include "io/Folders.h"
 #include "model/DescriptorText.h"
 #include "model/Profile.h"
 #include "sampler/SamplerRules.h"
@@ -141,14 +142,41 @@ private:
     std::map<size_t, size_t> m_events;
 };
 
-Result<Capture> readIndex(const Path& folder)
+/// The fields of a JSON object that are whole before its text breaks off.
+CaptureRecord leadingFields(const std::string& text)
+{
+    using Event = CaptureRecord::parse_event_t;
+    CaptureRecord fields = CaptureRecord::object();
+    std::string key;
+    const auto collect = [&](int depth, Event event, CaptureRecord& parsed) {
+        if (depth == 1 && event == Event::key)
+            key = parsed.get<std::string>();
+        else if (depth == 1 && (event == Event::value || event == Event::array_end))
+            fields[key] = parsed;
+        return true;
+    };
+    std::ignore = CaptureRecord::parse(text, collect, false);
+    return fields;
+}
+
+/// The events need nothing from the index, so where there are logs it may be cut anywhere.
+Result<Capture> readIndex(const Path& folder, bool hasLogs)
 try {
     const std::string text = TB_TRY(readTextFile(folder / kCaptureIndexName, 16 * kMiB));
-    const CaptureRecord index = CaptureRecord::parse(text);
+    CaptureRecord index = leadingFields(text);
+    const bool isWhole = CaptureRecord::accept(text);
+    if (!isWhole && hasLogs)
+        index.emplace("texelbench_capture", kCaptureVersion);
     if (index.at("texelbench_capture").get<int>() > kCaptureVersion)
         return fail(ErrorKind::UnsupportedFile,
                     "It has version {}, and this Texelbench reads version {}. Update Texelbench.",
                     index["texelbench_capture"].dump(), kCaptureVersion);
+    if (!isWhole) {
+        Capture capture{folder, index.value("command", std::vector<std::string>()), "has no end on record"};
+        capture.notes.push_back(
+            fmt::format("{} is cut short or damaged. The events do not depend on it.", kCaptureIndexName));
+        return capture;
+    }
     Capture capture{folder, index.at("command"), "is still running, or was killed with its capture"};
     if (index.value("signal", 0) != 0)
         capture.outcome =
@@ -182,14 +210,11 @@ Result<Capture> readCapture(const Path& path)
             Error{ErrorKind::UnreadableFile, fmt::format("It is no folder with a {}.", kCaptureIndexName), attempt});
     std::error_code error;
     const Path folder = captureFolderOf(absolute(path, error));
-    Capture capture = TB_TRY(attempting(attempt, readIndex(folder)));
-    std::vector<std::string> logs;
-    for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-        if (entry->path().filename().string().starts_with(kCaptureLogPrefix) && entry->is_regular_file(error))
-            logs.push_back(entry->path());
-    }
-    std::ranges::sort(logs, naturalLess);
-    for (const std::string& log : logs)
+    std::vector<Path> logs = entriesMatching(folder, kCaptureLogPattern);
+    std::erase_if(logs, [&](const Path& log) { return !is_regular_file(log, error); });
+    std::ranges::sort(logs, naturalLess, [](const Path& log) -> std::string_view { return log.native(); });
+    Capture capture = TB_TRY(attempting(attempt, readIndex(folder, !logs.empty())));
+    for (const Path& log : logs)
         LogReader(capture).read(log);
 
     std::ranges::stable_sort(capture.events, {}, &CaptureEvent::time);

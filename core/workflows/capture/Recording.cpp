@@ -1,8 +1,11 @@
 #include "workflows/capture/Recording.h"
 
 #include "io/CaptureFormat.h"
-#include "io/OutputFile.h"
-#include "workflows/capture/Capture.h"
+#include "io/Folders.h"
+#include "io/OutputSet.h"
+#include "io/StagingFolder.h"
+
+#include <sys/stat.h>
 
 #include <cstring>
 #include <regex.h>
@@ -13,31 +16,50 @@ namespace {
 constexpr const char* kAgentName = "libtexelbench-agent.so";
 constexpr const char* kInjectionVariable = "CUDA_INJECTION64_PATH";
 
-/// Removes only what a capture consists of.
-Result<void> prepareCaptureFolder(const Path& folder)
+/// A program's arguments and data may be secret. A folder that holds other things too keeps its access, and what the
+/// capture puts there is private by itself.
+Result<void> makePrivateFolder(const Path& folder, const std::vector<Path>& replaced)
 {
-    std::error_code error;
-    std::vector<Path> old;
-    for (const Path& place :
-         isCaptureFolder(folder) ? std::vector{folder, folder / kCaptureArraysName} : std::vector<Path>()) {
-        for (std::filesystem::directory_iterator entry(place, error), end; entry != end; entry.increment(error)) {
-            const std::string name = entry->path().filename();
-            if (place == folder ? name.starts_with(kCaptureLogPrefix) || name == kCaptureUsageName
-                                : name.find_first_not_of("0123456789abcdef") == 32)
-                old.push_back(entry->path());
-        }
-    }
-    for (const Path& file : old)
-        std::filesystem::remove(file, error);
-    if (create_directories(folder / kCaptureArraysName, error); error)
+    const Path arrays = folder / kCaptureArraysName;
+    if (std::error_code error; create_directories(arrays, error), error)
         return fail(ErrorKind::WriteFailed, "The folder {} cannot be made: {}.", folder.string(), error.message());
+    const auto isOurs = [&](const Path& entry) { return entry == arrays || std::ranges::count(replaced, entry) > 0; };
+    for (const Path& place : {arrays, folder}) {
+        StagingFolder::removeAbandoned(place);
+        if (place == arrays || std::ranges::all_of(entriesMatching(place, "*"), isOurs))
+            chmod(place.c_str(), 0700);
+    }
     return {};
 }
 
-Result<void> writeIndex(const Path& folder, const CaptureRecord& index)
+Result<void> addPrivateFile(OutputSet& files, const Path& path, std::string_view text)
 {
-    return writeTextFile(folder / kCaptureIndexName,
-                         index.dump(2, ' ', false, CaptureRecord::error_handler_t::replace) + "\n");
+    return files.add(path, [text](OutputFile& file) {
+        file.makePrivate();
+        return file.write(text);
+    });
+}
+
+Result<void> addIndex(OutputSet& files, const Path& folder, const CaptureRecord& index)
+{
+    return addPrivateFile(files, folder / kCaptureIndexName,
+                          index.dump(2, ' ', false, CaptureRecord::error_handler_t::replace) + "\n");
+}
+
+/// Puts the index in the place of an old capture. Of two captures that start in one folder without leave, one fails.
+Result<void> beginCapture(const CaptureRequest& request, const CaptureRecord& index)
+{
+    const std::vector<Path> old = filesReplacedBy(request);
+    TB_TRY(makePrivateFolder(request.folder, old));
+    OutputSet files(replaceIf(request.replace));
+    TB_TRY(addIndex(files, request.folder, index));
+    if (request.keepsOutput)
+        TB_TRY(addPrivateFile(files, request.folder / kCaptureOutputName, {}));
+    for (const Path& file : old) {
+        if (file.filename() != kCaptureIndexName && file.filename() != kCaptureOutputName)
+            TB_TRY(files.addRemoval(file));
+    }
+    return files.commit();
 }
 
 } // namespace
@@ -89,23 +111,33 @@ Result<void> checkCaptureRequest(const CaptureRequest& request)
     return {};
 }
 
+std::vector<Path> filesReplacedBy(const CaptureRequest& request)
+{
+    constexpr size_t kHashDigits = 32;
+    std::vector<Path> files = entriesMatching(request.folder / kCaptureArraysName, kCaptureSnapshotPattern);
+    std::erase_if(files, [](const Path& file) { return file.filename().native().find('.') != kHashDigits; });
+    for (const char* pattern :
+         {kCaptureIndexName, kCaptureLogPattern, kCaptureUsageName, request.keepsOutput ? kCaptureOutputName : ""})
+        std::ranges::copy(entriesMatching(request.folder, pattern), std::back_inserter(files));
+    return files;
+}
+
 Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
 {
     TB_TRY(checkCaptureRequest(request));
-    if (isCaptureFolder(request.folder) && !request.replace)
+    if (!request.replace && !filesReplacedBy(request).empty())
         return fail(ErrorKind::WriteFailed,
                     "{} holds a capture already. Choose another folder, or replace it with --force.",
                     request.folder.string());
     // Before an old capture goes.
     TB_TRY(checkProgramExists(request.command.front(), request.workingFolder));
     const Path folder = absolute(request.folder);
-    TB_TRY(prepareCaptureFolder(folder));
     const std::string cupti = TB_TRY(findCupti());
     CaptureRecord index{{"texelbench_capture", kCaptureVersion},
                         {"command", request.command},
                         {"settings", settingsRecord(request.settings)},
                         {"cupti", cupti}};
-    TB_TRY(writeIndex(folder, index));
+    TB_TRY(beginCapture(request, index));
 
     const Launch launch{.arguments = request.command,
                         .environment = {{kInjectionVariable, findCompanion(kAgentName)}, {kCaptureVariable, folder}},
@@ -117,7 +149,8 @@ Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
     if (exit.signal != 0)
         index["signal_name"] = strsignal(exit.signal);
     // With a full disk the first index stands, and the program's status matters more than this one.
-    std::ignore = writeIndex(folder, index);
+    OutputSet ended(IfExists::Replace);
+    std::ignore = addIndex(ended, folder, index).and_then([&] { return ended.commit(); });
     std::error_code ignored;
     std::filesystem::remove(folder / kCaptureUsageName, ignored);
     return exit;

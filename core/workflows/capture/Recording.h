@@ -11,7 +11,7 @@ struct CaptureRequest {
     Path folder;
     CaptureSettings settings;
     Path workingFolder;       ///< Empty for ours.
-    bool replace = false;     ///< A capture that is in the folder already.
+    bool replace = false;     ///< Leave to replace what filesReplacedBy() lists.
     bool keepsOutput = false; ///< The program's output goes to a file in the folder, instead of to ours.
 };
 
@@ -23,6 +23,8 @@ Result<void> parseSnapshotPoints(std::string_view text, CaptureSettings& setting
 Result<void> parseLaunchRange(std::string_view text, CaptureSettings& settings);
 /// Fails for what can be known to go wrong beforehand.
 Result<void> checkCaptureRequest(const CaptureRequest& request);
+/// The files of an earlier capture in the folder, and any other that has a name which this one needs.
+std::vector<Path> filesReplacedBy(const CaptureRequest& request);
 /// Runs the program with the agent. Cancelling ends the program, and keeps what was recorded.
 Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress);
 
