@@ -1,5 +1,6 @@
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "model/MemoryFlags.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
 #include "support/TestDevices.h"
@@ -124,6 +125,38 @@ TEST_P(Journals, ANewBaseReplacesChangesThatHaveOutgrownTheArray)
     }
     EXPECT_LT(entriesOf(folder / "1.journal").size(), 300);
     EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == now());
+}
+
+TEST_P(Journals, ChangesThatAreCutShortCostOnlyThemselves)
+{
+    Descriptor descriptor = oddDescriptor(Shape::TwoD, {Encoding::U16, 1});
+    descriptor.memoryFlags = memflag::kHostReadOnly;
+    document.emplace(Texture{must(device().create(descriptor)), {}}, store);
+    begin();
+    step();
+    const auto fill = [&](size_t x) {
+        edit(fillEdit({{0, x, 0, 0, {}}, {0, x, 2, 0, {}}}, "7", "Given fill"));
+        step();
+        return now();
+    };
+    fill(0);
+    const Contents second = fill(1);
+    fill(2);
+    const Path last = folder / "1.journal/2.changes";
+    for (const size_t length : {size_t{file_size(last)} - 1, size_t{20}, size_t{0}}) {
+        resize_file(last, length);
+        const Made recovered = must(recover());
+        EXPECT_TRUE(contentsOf(recovered.texture, device()) == second) << length;
+        EXPECT_THAT(join(recovered.notes, " "), testing::HasSubstr("2.changes"));
+    }
+
+    Notes notes;
+    const FoundJournal found = findJournals({folder / ""}, notes).at(0);
+    document.emplace(must(replayJournal(found, device(), progress)).texture, store);
+    EXPECT_EQ(document->texture().descriptor().memoryFlags, memflag::kHostReadOnly);
+    writer.emplace(found);
+    const Contents resumed = fill(3);
+    EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == resumed);
 }
 
 TB_ON_EVERY_BACKEND(Journals);

@@ -1,5 +1,6 @@
 #include "workflows/recovery/Journal.h"
 
+#include "io/StagingFolder.h"
 #include "workflows/recovery/Origins.h"
 #include "workflows/recovery/RecoveryFolder.h"
 #include "workflows/recovery/StoredJson.h"
@@ -28,6 +29,45 @@ std::vector<Path> changeFiles(std::vector<Path> files)
     return files;
 }
 
+Region regionOf(const RegionRecord& at)
+{
+    return {at[0], at[1], at[2], at[3], {at[4], at[5], at[6]}};
+}
+
+size_t numberOf(const Path& changes)
+{
+    return parseUnsigned(changes.stem().native()).value_or(0);
+}
+
+/// A file that cannot be read just now is not damaged.
+bool isDamaged(const Path& changes, const Descriptor& descriptor)
+{
+    const Result<InputFile> file = InputFile::open(changes);
+    if (!file)
+        return false;
+    size_t offset = 0;
+    do {
+        const Result<RegionRecord> record = file->readValue<RegionRecord>(offset);
+        if (!record)
+            return record.error().kind == ErrorKind::DamagedFile;
+        const Region region = regionOf(*record);
+        if (!checkRegion(descriptor, region))
+            return true;
+        offset += sizeof(RegionRecord) + packedBytes(descriptor.format, region.size);
+    } while (offset < file->size());
+    return offset != file->size();
+}
+
+/// Changes after a damaged or missing one would give a state that the array never had.
+std::vector<Path> lostAmong(const std::vector<Path>& changes, const Descriptor& descriptor)
+{
+    for (auto file = changes.begin(); file != changes.end(); ++file) {
+        if ((file != changes.begin() && numberOf(*file) != numberOf(file[-1]) + 1) || isDamaged(*file, descriptor))
+            return {file, changes.end()};
+    }
+    return {};
+}
+
 size_t bytesIn(const Path& folder)
 {
     size_t sum = 0;
@@ -49,6 +89,8 @@ Result<void> writeJournalHeader(const Path& folder, const JournalHeader& header)
                         {"array", descriptionToJson(header.array)},
                         {"key", header.key},
                         {"generation", header.generation}};
+    if (header.array.descriptor.memoryFlags != 0)
+        json["memory_flags"] = header.array.descriptor.memoryFlags;
     if (header.source)
         json["source"] = originToJson(*header.source);
     if (header.fingerprint)
@@ -63,6 +105,7 @@ Result<JournalHeader> readJournalHeader(const Path& folder)
                           [&](const nlohmann::json& json) {
                               header.name = json.at("name").get<std::string>();
                               header.array = descriptionFromJson(json.at("array"));
+                              header.array.descriptor.memoryFlags = json.value("memory_flags", 0U);
                               header.key = json.at("key").get<std::string>();
                               header.generation = json.at("generation").get<size_t>();
                               if (json.contains("source"))
@@ -90,7 +133,9 @@ Result<void> uploadFromFile(const InputFile& file, size_t& offset, const ArrayRe
 Result<ArrayPtr> arrayFromBase(const Path& base, const Descriptor& descriptor, Device& device, Progress& progress)
 {
     const InputFile file = TB_TRY(InputFile::open(base));
-    TB_TRY(file.require(0, arrayBytes(descriptor)));
+    if (file.size() < arrayBytes(descriptor))
+        return fail(ErrorKind::DamagedFile, "Its recovery data is cut short: {} has {} of {} bytes.", base.string(),
+                    file.size(), arrayBytes(descriptor));
     ArrayPtr array = TB_TRY(device.create(descriptor));
     size_t offset = 0;
     for (const Region& level : wholeArray(descriptor))
@@ -128,15 +173,14 @@ JournalWriter::JournalWriter(const FoundJournal& found)
 {
     std::error_code ignored;
     m_hasBase = exists(m_folder / kJournalBaseName, ignored);
-    const std::vector<Path> entries = entriesOf(m_folder);
-    if (const std::vector<Path> files = changeFiles(entries); !files.empty()) {
-        m_firstChange = parseUnsigned(files.front().stem().native()).value_or(0);
-        m_nextChange = parseUnsigned(files.back().stem().native()).value_or(files.size()) + 1;
+    // Latest first, so that a crash leaves none that could pass for the successor of a whole one.
+    for (auto lost = found.lostChanges.rbegin(); lost != found.lostChanges.rend(); ++lost)
+        remove(*lost, ignored);
+    if (const std::vector<Path> files = changeFiles(entriesOf(m_folder)); !files.empty()) {
+        m_firstChange = numberOf(files.front());
+        m_nextChange = numberOf(files.back()) + 1;
     }
-    for (const Path& entry : entries) {
-        if (entry.extension() == ".tmp")
-            remove(entry, ignored);
-    }
+    StagingFolder::removeAbandoned(m_folder);
     m_heldBytes = bytesIn(m_folder);
 }
 
@@ -190,7 +234,7 @@ Result<void> JournalWriter::writeChanges(const JournalStep& step, Bytes& bytes)
         return {};
     TB_TRY(checkRoom(bytes.size()));
     if (!m_changes)
-        m_changes.emplace(TB_TRY(OutputFile::create(changesPath(m_folder, m_nextChange))));
+        m_changes.emplace(TB_TRY(OutputFile::create(changesPath(m_folder, m_nextChange), IfExists::Refuse)));
     for (const Region& at : step.changes) {
         const size_t length = packedBytes(m_header.array.descriptor.format, at.size);
         TB_TRY(m_changes->writeValue(
@@ -213,7 +257,7 @@ Result<void> JournalWriter::writeBase(const JournalStep& step, Bytes bytes)
 {
     if (!m_base) {
         TB_TRY(checkRoom(arrayBytes(m_header.array.descriptor)));
-        m_base.emplace(TB_TRY(OutputFile::create(m_folder / kJournalBaseName)));
+        m_base.emplace(TB_TRY(OutputFile::create(m_folder / kJournalBaseName, IfExists::Replace)));
         m_changeAtBaseStart = m_nextChange;
     }
     TB_TRY(m_base->write(bytes));
@@ -251,7 +295,8 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
             notes.push_back(header.error().message());
             continue;
         }
-        FoundJournal found{folder, *header, last_write_time(folder, error)};
+        FoundJournal found{folder, *header, last_write_time(folder, error),
+                           lostAmong(changeFiles(files), header->array.descriptor)};
         const bool holdsArray = has(kJournalBaseName) || (header->fingerprint && !changeFiles(files).empty());
         if (holdsArray && (!latest.contains(header->key) || latest[header->key].header.generation < header->generation))
             std::swap(latest[header->key], found);
@@ -278,15 +323,21 @@ Result<Made> replayJournal(const FoundJournal& journal, Device& device, Progress
             TB_TRY(std::ranges::count(files, base) > 0 ? arrayFromBase(base, descriptor, device, progress)
                                                        : arrayFromSource(journal.header, device, progress));
         for (const Path& path : changeFiles(files)) {
+            if (!journal.lostChanges.empty() && path == journal.lostChanges.front())
+                break;
             const InputFile file = TB_TRY(InputFile::open(path));
             for (size_t offset = 0; offset < file.size();) {
                 const RegionRecord at = TB_TRY(file.readValue<RegionRecord>(offset));
                 offset += sizeof at;
-                const Region region{at[0], at[1], at[2], at[3], {at[4], at[5], at[6]}};
-                TB_TRY(uploadFromFile(file, offset, {array.get(), region}, device, progress));
+                TB_TRY(uploadFromFile(file, offset, {array.get(), regionOf(at)}, device, progress));
             }
         }
-        return Made{{array, tags}, {}};
+        Notes notes;
+        if (!journal.lostChanges.empty())
+            notes.push_back(
+                fmt::format("{} is recovered without its latest changes: its recovery data breaks off at {}.",
+                            journal.header.name, journal.lostChanges.front().filename().string()));
+        return Made{{array, tags}, notes};
     };
     return attempting(fmt::format("recover {}", journal.header.name), replay());
 }

@@ -25,6 +25,8 @@ struct FoundJournal {
     Path folder;
     JournalHeader header;
     std::filesystem::file_time_type written;
+    /// The files of changes from the first that is damaged on. The array comes back as it was before them.
+    std::vector<Path> lostChanges;
 };
 
 /// Writes the steps of one JournalPlan, in order. After a failure it takes no more, and the folder stays valid, or goes
@@ -32,7 +34,7 @@ struct FoundJournal {
 class JournalWriter {
 public:
     JournalWriter(Path folder, JournalHeader header) : m_folder(std::move(folder)), m_header(std::move(header)) {}
-    /// Goes on with the journal that an array was recovered from.
+    /// Goes on with the journal that an array was recovered from, without its lost changes.
     explicit JournalWriter(const FoundJournal& found);
 
     Result<void> write(const JournalStep& step, Bytes bytes);
