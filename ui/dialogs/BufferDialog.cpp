@@ -1,6 +1,7 @@
 #include "ui/dialogs/BufferDialog.h"
 
 #include "model/FormatNames.h"
+#include "ui/models/SubBuffer.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Buffers.h"
 
@@ -117,8 +118,16 @@ void BufferDialog::refresh()
 void BufferDialog::accept()
 {
     const QStringList nouns{tr("Buffer %1"), tr("Buffer %1"), tr("Image %1"), tr("Sub-buffer %1")};
+    Session::Opened opened;
+    if (const Result<size_t> offset = parseByteCount(m_offset->text().trimmed().toStdString());
+        offset && choiceOf<Origin>(m_origin) == Origin::SubBuffer)
+        opened = [buffer = m_data.array, start = *offset](OpenArray* array) {
+            if (array != nullptr)
+                new SubBuffer(*array, buffer, start);
+        };
     if (const Result<Recipe> made = recipe())
-        m_session.openOn(m_worker, nouns[m_origin->currentIndex()].arg(m_session.arrays().rowCount() + 1), *made);
+        m_session.openOn(m_worker, nouns[m_origin->currentIndex()].arg(m_session.arrays().rowCount() + 1), *made, {},
+                         {}, opened);
     FormDialog::accept();
 }
 
