@@ -2,8 +2,8 @@ texelbench_module(app SOURCES Backends.cpp PUBLIC tb_device PRIVATE tb_cpu tb_cu
 target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}")
 
 add_library(tb_verbs STATIC
-    cli/ArrayOptions.cpp cli/DescriptorQuestion.cpp cli/EditSteps.cpp cli/Invocation.cpp cli/Picture.cpp cli/Report.cpp
-    cli/SamplerOptions.cpp cli/verbs/Bench.cpp cli/verbs/Buffer.cpp cli/verbs/Capture.cpp cli/verbs/Check.cpp
+    cli/ArrayOptions.cpp cli/DescriptorQuestion.cpp cli/EditSteps.cpp cli/Invocation.cpp cli/Outputs.cpp cli/Picture.cpp
+    cli/Report.cpp cli/SamplerOptions.cpp cli/verbs/Bench.cpp cli/verbs/Buffer.cpp cli/verbs/Capture.cpp cli/verbs/Check.cpp
     cli/verbs/Code.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Diff.cpp cli/verbs/Edit.cpp
     cli/verbs/Info.cpp cli/verbs/Limits.cpp cli/verbs/Render.cpp cli/verbs/Sample.cpp cli/verbs/Stats.cpp)
 target_link_libraries(tb_verbs PUBLIC tb_app tb_workflows nlohmann_json::nlohmann_json)

@@ -12,8 +12,8 @@ set(borrowed
     base/Error.cpp base/HostBuffer.cpp base/SystemMemory.cpp base/Text.cpp model/Descriptor.cpp model/DescriptorText.cpp
     model/Flags.cpp model/Format.cpp model/FormatNames.cpp model/HostImage.cpp model/Layout.cpp model/Tags.cpp
     model/ValueRules.cpp
-    io/ArrayDescription.cpp io/Encoder.cpp io/OutputFile.cpp io/StoredFormat.cpp io/codecs/GraphicsFormats.cpp
-    io/codecs/Ktx2Writer.cpp)
+    io/ArrayDescription.cpp io/Encoder.cpp io/FileAccess.cpp io/Folders.cpp io/OutputFile.cpp io/StagingFolder.cpp
+    io/StoredFormat.cpp io/codecs/GraphicsFormats.cpp io/codecs/Ktx2Writer.cpp)
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/core/)
 add_library(texelbench-agent MODULE
     CopyTimer.cpp Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp LaunchFilter.cpp Recorder.cpp Records.cpp

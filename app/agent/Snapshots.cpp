@@ -87,16 +87,20 @@ size_t countNans(Encoding encoding, Bytes bytes)
 
 Result<void> writeSnapshot(const Path& path, const HostImage& image, const ArrayDescription& description, Bytes bytes)
 {
-    OutputFile file = TB_TRY(OutputFile::create(path));
+    // Another process may be storing the same contents, which have the same name.
+    OutputFile file = TB_TRY(OutputFile::create(path, IfExists::Replace));
     const auto read = [&](const Region& region, MutableBytes packed) {
         image.read(region, packed);
         return Result<void>();
     };
-    if (description.descriptor.format.isYuv())
-        TB_TRY(file.write(bytes).and_then(
-            [&] { return writeTextFile(rawDescriptionPath(path), arrayDescriptionToJson(description)); }));
-    else
+    if (description.descriptor.format.isYuv()) {
+        TB_TRY(file.write(bytes));
+        OutputFile beside = TB_TRY(OutputFile::create(rawDescriptionPath(path), IfExists::Replace));
+        TB_TRY(beside.write(arrayDescriptionToJson(description)));
+        TB_TRY(beside.commit());
+    } else {
         TB_TRY(ktx2Encoder().encode(file, {description.descriptor, description.tags, read}));
+    }
     return file.commit();
 }
 
@@ -109,7 +113,7 @@ bool Resource::holds(CUdeviceptr place) const
 
 Result<void> SnapshotStore::claim(size_t bytes) const
 {
-    const int file = open((m_folder / kCaptureUsageName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    const int file = open((m_folder / kCaptureUsageName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     size_t used = 0;
     flock(file, LOCK_EX);
     std::ignore = pread(file, &used, sizeof used, 0);

@@ -13,6 +13,11 @@ Json jsonNumber(double value)
     return value;
 }
 
+void printToStandardError(const std::string& text)
+{
+    std::fputs(text.c_str(), stderr);
+}
+
 Report::Report(bool asJson, std::FILE* stream)
     : m_asJson(asJson), m_stream(stream), m_json{{"version", 1}, {"device", nullptr}}
 {
@@ -22,7 +27,7 @@ void Report::notes(const Notes& notes)
 {
     for (const std::string& note : notes) {
         if (!sharesStandardError())
-            fmt::print(stderr, "note: {}\n", note);
+            printToStandardError(fmt::format("note: {}\n", note));
         m_json["notes"].push_back(note);
     }
 }
@@ -45,7 +50,7 @@ Result<void> Report::finish()
 void Report::finishWith(const Error& error)
 {
     if (!sharesStandardError())
-        fmt::print(stderr, "error: {}\n", error.message());
+        printToStandardError(fmt::format("error: {}\n", error.message()));
     m_json["error"] = {{"kind", errorKindName(error.kind)}, {"message", error.message()}};
     printJson();
 }

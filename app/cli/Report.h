@@ -12,6 +12,9 @@ using Json = nlohmann::ordered_json;
 /// Non-finite numbers become "nan", "inf" and "-inf", which JSON has no other way to say.
 Json jsonNumber(double value);
 
+/// Never fails: the work goes on where nobody can read its remarks.
+void printToStandardError(const std::string& text);
+
 /// What a verb has to say. A verb gives both forms, text and JSON, and the one that was asked for is printed.
 class Report {
 public:

@@ -1,3 +1,4 @@
+#include "app/StandardStreams.h"
 #include "app/cli/CommandLine.h"
 #include "app/cli/Invocation.h"
 #include "io/Registry.h"
@@ -41,6 +42,9 @@ void cancelOnInterrupt()
             std::signal(received, SIG_DFL);
         });
     }
+    // A terminal that closes may send this one twice. Under nohup it stays ignored.
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        std::signal(SIGHUP, [](int) { jobProgress().cancel(); }); // NOLINT(bugprone-signal-handler): as above
     // A file size limit then fails the write instead of killing the program.
     std::signal(SIGXFSZ, SIG_IGN);
 }
@@ -51,7 +55,7 @@ void showProgressOnTerminal(Progress& progress)
     progress.setPause([&progress, shown = std::string()]() mutable {
         const std::string text = fmt::format("{} {:.0f}%", progress.stage(), progress.fraction() * 100);
         if (std::exchange(shown, text) != text)
-            fmt::print(stderr, "{:<32}\r", progress.fraction() < 1 ? text : "");
+            printToStandardError(fmt::format("{:<32}\r", progress.fraction() < 1 ? text : ""));
     });
 }
 
@@ -96,5 +100,6 @@ int runProgram(std::span<char*> words)
 
 int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): anything else is a bug, and should abort
 {
+    tb::openStandardStreams();
     return tb::cli::runProgram({argv, static_cast<size_t>(argc)});
 }

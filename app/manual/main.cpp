@@ -1,7 +1,7 @@
 // Writes the command line's manual page and shell completions from its verbs, so that they cannot drift from --help.
 #include "app/cli/Verb.h"
 #include "base/Text.h"
-#include "io/OutputFile.h"
+#include "io/OutputSet.h"
 #include "model/DescriptorText.h"
 #include "model/Format.h"
 
@@ -145,9 +145,11 @@ std::string zshCompletion(const std::vector<Verb>& verbs)
 Result<void> writeManuals()
 {
     const std::vector<Verb> verbs = allVerbs();
-    TB_TRY(writeTextFile("texelbench-cli.1", manualPage(verbs)));
-    TB_TRY(writeTextFile("texelbench-cli.bash", bashCompletion(verbs)));
-    return writeTextFile("_texelbench-cli", zshCompletion(verbs));
+    OutputSet files(IfExists::Replace);
+    TB_TRY(files.addText("texelbench-cli.1", manualPage(verbs)));
+    TB_TRY(files.addText("texelbench-cli.bash", bashCompletion(verbs)));
+    TB_TRY(files.addText("_texelbench-cli", zshCompletion(verbs)));
+    return files.commit();
 }
 
 } // namespace

@@ -1,58 +1,73 @@
 #include "io/OutputFile.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include "io/FileAccess.h"
+#include "io/Folders.h"
+#include "io/StagingFolder.h"
 
 #include <fcntl.h>
-#include <random>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace tb {
 namespace {
 
-Failure writeFailure()
+/// Returns as rename() does, and fails with EEXIST where the name is taken.
+int renameWithoutReplacing(const Path& from, const Path& to)
 {
-    return fail(ErrorKind::WriteFailed, "{}.", std::generic_category().message(errno));
+    const int renamed = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+    if (renamed == 0 || (errno != EINVAL && errno != ENOSYS))
+        return renamed;
+    // NFS lacks that flag but has links. Where those are lacking too, an empty file reserves the name.
+    if (link(from.c_str(), to.c_str()) == 0)
+        return 0;
+    const int reserved = open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (reserved < 0)
+        return -1;
+    close(reserved);
+    return std::rename(from.c_str(), to.c_str());
+}
+
+Result<void> checkWritable(const Path& path)
+{
+    const Path folder = TB_TRY(resolveDestination(path)).parent_path();
+    if (std::error_code ignored; !is_directory(folder, ignored))
+        return fail(ErrorKind::WriteFailed, "The folder {} does not exist.", folder.string());
+    struct stat existing{};
+    const bool isTaken = stat(path.c_str(), &existing) == 0;
+    if (isTaken && !S_ISREG(existing.st_mode))
+        return fail(ErrorKind::WriteFailed, "Something that is not a regular file has this name.");
+    if ((isTaken && access(path.c_str(), W_OK) != 0) || access(folder.c_str(), W_OK) != 0)
+        return writeFailure();
+    return {};
 }
 
 } // namespace
 
-Result<OutputFile> OutputFile::create(const Path& destination)
+Result<void> checkDestination(const Path& path, IfExists ifExists)
 {
-    OutputFile file;
-    // Renaming onto a symbolic link would replace the link instead of the file that it names.
-    std::error_code error;
-    file.m_destination = std::filesystem::weakly_canonical(std::filesystem::absolute(destination, error), error);
-    if (error)
-        return fail(ErrorKind::WriteFailed, "{}.", error.message());
-    if (!std::filesystem::is_directory(file.m_destination.parent_path(), error))
-        return fail(ErrorKind::WriteFailed, "The folder {} does not exist.", file.m_destination.parent_path().string());
+    if (std::error_code ignored; ifExists == IfExists::Refuse && exists(path, ignored))
+        return fail(ErrorKind::WriteFailed, "{} exists already. Give --force to replace it.", path.string());
+    return attempting(fmt::format("write {}", path.string()), checkWritable(path));
+}
 
-    struct stat existing{};
-    const bool replacing = stat(file.m_destination.c_str(), &existing) == 0;
-    if (replacing && !S_ISREG(existing.st_mode))
-        return fail(ErrorKind::WriteFailed, "Something that is not a regular file has this name.");
-    if (replacing && access(file.m_destination.c_str(), W_OK) != 0)
-        return writeFailure();
-
-    const Path temporary =
-        file.m_destination.parent_path() / fmt::format(".texelbench-{:08x}.tmp", std::random_device()());
-    // Where the file system allows, the file has no name until it is whole, so that not even a kill leaves it behind.
-    const int unnamed = access("/proc/self/fd", X_OK) == 0
-                            ? open(temporary.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)
-                            : -1;
-    file.m_stream = unnamed >= 0 ? fdopen(unnamed, "w+b") : std::fopen(temporary.c_str(), "w+bxe");
-    if (file.m_stream == nullptr)
-        return writeFailure();
-    file.m_temporary = temporary;
-    file.m_isUnnamed = unnamed >= 0;
-    if (replacing)
-        fchmod(fileno(file.m_stream), existing.st_mode & 0777);
+Result<OutputFile> OutputFile::create(const Path& destination, IfExists ifExists)
+{
+    TB_TRY(checkDestination(destination, ifExists));
+    const Path resolved = TB_TRY(resolveDestination(destination));
+    OutputFile file(resolved, ifExists, std::make_shared<StagingFolder>(resolved.parent_path()));
+    TB_TRY(file.begin());
     return file;
 }
 
+OutputFile::OutputFile(Path destination, IfExists ifExists, std::shared_ptr<StagingFolder> staging)
+    : m_destination(std::move(destination)), m_ifExists(ifExists), m_staging(std::move(staging))
+{
+}
+
 OutputFile::OutputFile(OutputFile&& other) noexcept
-    : m_destination(std::move(other.m_destination)), m_temporary(std::exchange(other.m_temporary, {})),
-      m_stream(std::exchange(other.m_stream, nullptr)), m_isUnnamed(other.m_isUnnamed)
+    : m_destination(std::move(other.m_destination)), m_ifExists(other.m_ifExists),
+      m_staging(std::move(other.m_staging)), m_staged(std::move(other.m_staged)),
+      m_stream(std::exchange(other.m_stream, nullptr)), m_isPrivate(other.m_isPrivate)
 {
 }
 
@@ -60,8 +75,20 @@ OutputFile::~OutputFile()
 {
     if (m_stream != nullptr)
         std::fclose(m_stream);
-    if (!m_temporary.empty() && !m_isUnnamed)
-        unlink(m_temporary.c_str());
+}
+
+Result<void> OutputFile::begin()
+{
+    // Where the file system allows, the file has no name until it is whole, so that not even a kill leaves it behind.
+    const int unnamed = access("/proc/self/fd", X_OK) == 0
+                            ? open(m_destination.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)
+                            : -1;
+    if (unnamed < 0)
+        m_staged = TB_TRY(m_staging->newName());
+    m_stream = unnamed >= 0 ? fdopen(unnamed, "w+b") : std::fopen(m_staged.c_str(), "w+bxe");
+    if (m_stream == nullptr)
+        return writeFailure();
+    return {};
 }
 
 Result<void> OutputFile::write(Bytes bytes)
@@ -91,10 +118,17 @@ Result<void> OutputFile::finish()
     if (m_stream == nullptr)
         return {};
     TB_TRY(sync());
-    if (m_isUnnamed && linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", fileno(m_stream)).c_str(), AT_FDCWD,
-                              m_temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)
-        return writeFailure();
-    m_isUnnamed = false;
+    const int file = fileno(m_stream);
+    if (m_staged.empty()) {
+        m_staged = TB_TRY(m_staging->newName());
+        if (linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file).c_str(), AT_FDCWD, m_staged.c_str(),
+                   AT_SYMLINK_FOLLOW) != 0)
+            return writeFailure();
+    }
+    if (m_isPrivate)
+        fchmod(file, 0600);
+    else if (m_ifExists == IfExists::Replace)
+        TB_TRY(copyAccess(m_destination, file));
     if (std::fclose(std::exchange(m_stream, nullptr)) != 0)
         return writeFailure();
     return {};
@@ -103,40 +137,12 @@ Result<void> OutputFile::finish()
 Result<void> OutputFile::commit()
 {
     TB_TRY(finish());
-    if (std::rename(m_temporary.c_str(), m_destination.c_str()) != 0)
-        return writeFailure();
-    m_temporary.clear();
-    return {};
-}
-
-void syncFolderOf(const Path& file)
-{
-    std::error_code ignored;
-    // Not every file system can do this, and the file is whole either way.
-    if (const int folder =
-            open(weakly_canonical(absolute(file, ignored), ignored).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-        folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-}
-
-Result<void> checkDoesNotExist(const Path& path)
-{
-    std::error_code ignored;
-    if (std::filesystem::exists(path, ignored))
-        return fail(ErrorKind::WriteFailed, "{} exists already. Give --force to replace it.", path.string());
-    return {};
-}
-
-Result<void> writeTextFile(const Path& path, std::string_view text)
-{
-    const auto write = [&]() -> Result<void> {
-        OutputFile file = TB_TRY(OutputFile::create(path));
-        TB_TRY(file.write(text));
-        return file.commit();
-    };
-    return attempting(fmt::format("write {}", path.string()), write());
+    if ((m_ifExists == IfExists::Replace ? std::rename(m_staged.c_str(), m_destination.c_str())
+                                         : renameWithoutReplacing(m_staged, m_destination)) == 0)
+        return {};
+    if (errno == EEXIST)
+        return fail(ErrorKind::WriteFailed, "It exists already: something else wrote it meanwhile, and that is kept.");
+    return writeFailure();
 }
 
 } // namespace tb

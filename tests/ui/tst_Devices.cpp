@@ -3,7 +3,7 @@
 
 #include "base/Checked.h"
 #include "cpu/CpuBackend.h"
-#include "io/OutputFile.h"
+#include "io/OutputSet.h"
 #include "model/Profile.h"
 #include "support/TestDevices.h"
 #include "ui/bench/Plot.h"
@@ -62,7 +62,7 @@ private Q_SLOTS:
         Limits small = h100Profile();
         small.name = "Small";
         small.attributes["MAXIMUM_TEXTURE2D_WIDTH"] = 256;
-        must(writeTextFile(bench.path("small.json").toStdString(), profileToJson(small)));
+        must(writeTextFile(bench.path("small.json").toStdString(), profileToJson(small), IfExists::Refuse));
         bench.trigger("limitsPage");
         bench.click("limitsOpen");
         bench.chooseFile(bench.path("small.json"));

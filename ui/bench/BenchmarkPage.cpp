@@ -1,14 +1,13 @@
 #include "ui/bench/BenchmarkPage.h"
 
-#include "io/OutputFile.h"
 #include "ui/bench/RunTables.h"
 #include "ui/dialogs/CodeDialog.h"
+#include "ui/dialogs/Saving.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/bench/Conclusion.h"
 #include "workflows/bench/CopyBenchmark.h"
 
-#include <QBuffer>
 #include <QMenu>
 
 namespace tb::ui {
@@ -27,13 +26,6 @@ Result<std::vector<Route>> routesOf(Device& device)
     std::ranges::stable_partition(
         routes, [](Route route) { return route.source == CopyEnd::Array || route.destination == CopyEnd::Array; });
     return routes;
-}
-
-std::string asPng(const QPixmap& picture)
-{
-    QBuffer buffer;
-    picture.save(&buffer, "PNG");
-    return buffer.data().toStdString();
 }
 
 } // namespace
@@ -163,14 +155,13 @@ void BenchmarkPage::start()
 void BenchmarkPage::exportAs(const QString& suffix, const QString& filter)
 {
     const std::string text = suffix == "csv" ? copyRunToCsv(m_run) : copyRunToJson(m_run);
-    chooseFileToSave(this, tr("Export"), "copies." + suffix, filter,
-                     [this, contents = suffix == "png" ? asPng(m_views->currentWidget() == m_table ? m_table->picture()
-                                                                                                   : m_plot->grab())
-                                                       : text](const Path& path) {
-                         const auto written = writeTextFile(path, contents);
-                         m_session.tell(written ? Message{Severity::Success, tr("Saved %1.").arg(fromPath(path))}
-                                                : Message{Severity::Error, toQt(written.error().message())});
-                     });
+    const std::string contents =
+        suffix == "png" ? asPng((m_views->currentWidget() == m_table ? m_table->picture() : m_plot->grab()).toImage())
+                        : text;
+    saveAs(this, tr("Export"), "copies." + suffix, filter, contents, [this](const Result<Path>& saved) {
+        m_session.tell(saved ? Message{Severity::Success, tr("Saved %1.").arg(fromPath(*saved))}
+                             : Message{Severity::Error, toQt(saved.error().message())});
+    });
 }
 
 void BenchmarkPage::chooseOverlay()

@@ -1,9 +1,8 @@
 #include "ui/dialogs/CodeDialog.h"
 
-#include "io/OutputFile.h"
+#include "ui/dialogs/Saving.h"
 #include "ui/widgets/CodeEditor.h"
 #include "ui/widgets/Controls.h"
-#include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 
 #include <QClipboard>
@@ -59,14 +58,13 @@ void showCode(QWidget* parent, const QString& fileStem, const std::function<Resu
     });
     QObject::connect(save, &QPushButton::clicked, dialog, [=] {
         const bool isPython = static_cast<CodeApi>(apis->currentIndex()) == CodeApi::CuPy;
-        chooseFileToSave(dialog, QDialog::tr("Save Program"), fileStem + (isPython ? ".py" : ".cu"),
-                         isPython ? QDialog::tr("Python (*.py)") : QDialog::tr("CUDA (*.cu)"), [=](const Path& path) {
-                             const Result<void> written = writeTextFile(path, editor->toPlainText().toStdString());
-                             showInColor(status,
-                                         written ? QDialog::tr("Saved %1.").arg(fromPath(path))
-                                                 : toQt(written.error().message()),
-                                         written ? Severity::Success : Severity::Error);
-                         });
+        saveAs(dialog, QDialog::tr("Save Program"), fileStem + (isPython ? ".py" : ".cu"),
+               isPython ? QDialog::tr("Python (*.py)") : QDialog::tr("CUDA (*.cu)"),
+               editor->toPlainText().toStdString(), [=](const Result<Path>& saved) {
+                   showInColor(status,
+                               saved ? QDialog::tr("Saved %1.").arg(fromPath(*saved)) : toQt(saved.error().message()),
+                               saved ? Severity::Success : Severity::Error);
+               });
     });
     showProgram();
     dialog->resize(QSize(editor->fontMetrics().horizontalAdvance('0') * 128, 800)

@@ -1,7 +1,7 @@
 #include "ui/limits/LimitsPage.h"
 
-#include "io/OutputFile.h"
 #include "model/Profile.h"
+#include "ui/dialogs/Saving.h"
 #include "ui/limits/PeersView.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
@@ -38,10 +38,7 @@ LimitsPage::LimitsPage(Session& session)
     connect(open, &QPushButton::clicked, this, [=, this] {
         chooseFileToOpen(this, tr("Open Profile"), filter, [this](const Path& path) { openProfile(path); });
     });
-    connect(save, &QPushButton::clicked, this, [=, this] {
-        chooseFileToSave(this, tr("Save Profile"), "profile.json", filter,
-                         [this](const Path& path) { saveProfile(path); });
-    });
+    connect(save, &QPushButton::clicked, this, [=, this] { saveProfile(filter); });
     connect(m_view, &QTabBar::currentChanged, this, &LimitsPage::refresh);
     connect(m_source, &QComboBox::currentIndexChanged, this, &LimitsPage::refresh);
     connect(&session.devices(), &Devices::changed, this, &LimitsPage::listSources);
@@ -86,14 +83,17 @@ void LimitsPage::openProfile(const Path& path)
         m_session.tell({Severity::Error, toQt(place.error().message())});
 }
 
-void LimitsPage::saveProfile(const Path& path)
+void LimitsPage::saveProfile(const QString& filter)
 {
     const std::optional<LimitsSource> shown = source();
-    const auto written = shown ? writeTextFile(path, profileToJson(shown->limits))
-                               : failWith(ErrorKind::MissingDevice, tr("No device is open."));
-    const auto listed = written.and_then([&] { return m_session.profiles().open(path); });
-    m_session.tell(listed ? Message{Severity::Success, tr("Saved the profile %1.").arg(fromPath(path))}
-                          : Message{Severity::Error, toQt(listed.error().message())});
+    if (!shown)
+        return m_session.tell({Severity::Error, tr("No device is open.")});
+    saveAs(this, tr("Save Profile"), "profile.json", filter, profileToJson(shown->limits),
+           [this](const Result<Path>& saved) {
+               const auto listed = saved.and_then([this](const Path& path) { return m_session.profiles().open(path); });
+               m_session.tell(listed ? Message{Severity::Success, tr("Saved the profile %1.").arg(fromPath(*saved))}
+                                     : Message{Severity::Error, toQt(listed.error().message())});
+           });
 }
 
 void LimitsPage::refresh()

@@ -23,7 +23,7 @@ private:
     std::optional<LimitsSource> source() const;
     void listSources();
     void openProfile(const Path& path);
-    void saveProfile(const Path& path);
+    void saveProfile(const QString& filter);
     /// Only the view that is in sight, since the others would keep the device busy.
     void refresh();
 

@@ -1,10 +1,10 @@
 #include "ui/panels/KernelPanel.h"
 
 #include "base/Checked.h"
-#include "io/OutputFile.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 #include "ui/dialogs/NewArrayDialog.h"
+#include "ui/dialogs/Saving.h"
 #include "ui/widgets/CodeEditor.h"
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
@@ -118,10 +118,11 @@ void KernelPanel::openSource()
 
 void KernelPanel::saveSource()
 {
-    chooseFileToSave(this, tr("Save Kernel"), "kernel.cu", tr("CUDA (*.cu)"), [this](const Path& path) {
-        if (const Result<void> written = writeTextFile(path, m_editor->toPlainText().toStdString()); !written)
-            Q_EMIT m_session.jobs().failed(written.error());
-    });
+    saveAs(this, tr("Save Kernel"), "kernel.cu", tr("CUDA (*.cu)"), m_editor->toPlainText().toStdString(),
+           [this](const Result<Path>& saved) {
+               if (!saved)
+                   Q_EMIT m_session.jobs().failed(saved.error());
+           });
 }
 
 void KernelPanel::showEvent(QShowEvent* /*event*/)

@@ -4,6 +4,7 @@
 #include "ui/dialogs/ImportDialog.h"
 #include "ui/dialogs/NewArrayDialog.h"
 #include "ui/dialogs/SaveDialog.h"
+#include "ui/dialogs/Saving.h"
 #include "ui/models/RecentInputs.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/Opener.h"
@@ -13,7 +14,6 @@
 #include "workflows/import/Import.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
 
 namespace tb::ui {
 namespace {
@@ -49,16 +49,12 @@ void listRecentInputs(QMenu* menu, const MenuContext& c)
 
 void exportView(const MenuContext& c)
 {
-    chooseFileToSave(
-        c.window, Commands::tr("Export View"), QFileInfo(c.array().name()).completeBaseName() + "-view.png",
-        Commands::tr("PNG (*.png)"), [c, picture = c.canvas.picture()](const Path& path) {
-            QSaveFile file(fromPath(path));
-            if (file.open(QIODevice::WriteOnly) && picture.save(&file, "PNG") && file.commit())
-                c.session.tell({Severity::Success, Commands::tr("Saved the view as %1.").arg(fromPath(path))});
-            else
-                c.session.tell(
-                    {Severity::Error, Commands::tr("Cannot write %1: %2.").arg(fromPath(path), file.errorString())});
-        });
+    saveAs(c.window, Commands::tr("Export View"), QFileInfo(c.array().name()).completeBaseName() + "-view.png",
+           Commands::tr("PNG (*.png)"), asPng(c.canvas.picture()), [c](const Result<Path>& saved) {
+               c.session.tell(
+                   saved ? Message{Severity::Success, Commands::tr("Saved the view as %1.").arg(fromPath(*saved))}
+                         : Message{Severity::Error, toQt(saved.error().message())});
+           });
 }
 
 void askingIfModified(const MenuContext& c, const QString& question, void (Session::*discard)(OpenArray&))
@@ -97,6 +93,7 @@ void addRecoveryCommands(QMenu* menu, const MenuContext& c)
 
 void addCaptureCommands(QMenu* menu, const MenuContext& c)
 {
+    CaptureDialog::forgetStoredArguments();
     const auto panel = [c] { return c.window->findChild<CapturePanel*>(); };
     const auto record = [c, panel](const CaptureRequest& request) {
         c.session.jobs().run(

@@ -68,11 +68,11 @@ void chooseFolder(QWidget* parent, const QString& title, const PathChosen& chose
 }
 
 void chooseFileToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
-                      const PathChosen& chosen, bool confirmReplacing)
+                      const PathChosen& chosen)
 {
     QFileDialog* dialog = makeFileDialog(parent, title, filter, QFileDialog::AnyFile, firstPathTo(chosen));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setOption(QFileDialog::DontConfirmOverwrite, !confirmReplacing);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
     dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
     dialog->selectFile(suggestion);
     dialog->open();

@@ -22,8 +22,8 @@ void chooseFileToOpen(QWidget* parent, const QString& title, const QString& filt
 void chooseImageFiles(QWidget* parent, const QString& title,
                       const std::function<void(const std::vector<Path>&)>& chosen);
 void chooseFolder(QWidget* parent, const QString& title, const PathChosen& chosen);
-/// Asks before choosing a file that exists, unless the caller will.
+/// Gives no leave to replace the file. The caller asks for that, as saveAs() does.
 void chooseFileToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
-                      const PathChosen& chosen, bool confirmReplacing = true);
+                      const PathChosen& chosen);
 
 } // namespace tb::ui

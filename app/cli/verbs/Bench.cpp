@@ -1,8 +1,8 @@
 #include "app/Backends.h"
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/DescriptorQuestion.h"
+#include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
-#include "io/OutputFile.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "workflows/bench/Conclusion.h"
@@ -116,13 +116,7 @@ struct BenchFiles {
 /// Before the run, so that a mistake does not cost its time.
 Result<BenchFiles> prepareBenchFiles(const Arguments& arguments)
 {
-    for (const char* option : {"--csv", "--png", "--code"}) {
-        const Path path = arguments.text(option);
-        if (arguments.has(option) && !arguments.has("--force"))
-            TB_TRY(checkDoesNotExist(path));
-        if (arguments.has(option))
-            TB_TRY(attempting(fmt::format("write {}", path.string()), OutputFile::create(path)));
-    }
+    TB_TRY(checkReportFiles(arguments, {"--csv", "--png", "--code"}));
     if (arguments.has("--png") && toLower(Path(arguments.text("--png")).extension().string()) != ".png")
         return fail(ErrorKind::BadArgument, "The name for --png ends in .png.");
     BenchFiles files;
@@ -139,7 +133,7 @@ Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, co
 {
     const Arguments& arguments = invocation.arguments();
     if (arguments.has("--csv"))
-        TB_TRY(writeTextFile(arguments.text("--csv"), copyRunToCsv(run)));
+        TB_TRY(writeTextFile(arguments.text("--csv"), copyRunToCsv(run), ifExistsOf(arguments)));
     if (arguments.has("--png")) {
         const auto width = static_cast<size_t>(files.chart.width);
         std::vector<texel::Pixel> pixels(width * static_cast<size_t>(files.chart.height), 0xff1b1d21);
@@ -151,7 +145,8 @@ Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, co
     const std::optional<MemoryKind> winner = conclude(run).winner;
     if (!winner)
         return fail(ErrorKind::BadArgument, "--code needs an upload from host memory among the paths.");
-    return writeTextFile(arguments.text("--code"), TB_TRY(generateUploadProgram(files.api, focus, *winner)));
+    const std::string program = TB_TRY(generateUploadProgram(files.api, focus, *winner));
+    return writeTextFile(arguments.text("--code"), program, ifExistsOf(arguments));
 }
 
 Result<Answer> runBench(Invocation& invocation)

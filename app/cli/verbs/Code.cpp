@@ -1,7 +1,7 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/DescriptorQuestion.h"
+#include "app/cli/Outputs.h"
 #include "app/cli/SamplerOptions.h"
-#include "io/OutputFile.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 #include "workflows/code/CodeExport.h"
@@ -62,9 +62,8 @@ Result<Answer> runCode(Invocation& invocation)
         return Answer::Yes;
     }
     const Path path = arguments.text("--output");
-    if (!arguments.has("--force"))
-        TB_TRY(checkDoesNotExist(path));
-    TB_TRY(writeTextFile(path, program));
+    TB_TRY(checkReportFiles(arguments, {"--output"}));
+    TB_TRY(writeTextFile(path, program, ifExistsOf(arguments)));
     report.json()["files"] = {path.string()};
     report.line("wrote {}", path.string());
     return Answer::Yes;
