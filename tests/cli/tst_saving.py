@@ -99,7 +99,7 @@ class Saving(CliTest):
         saving = self.paused_series("s.png")
         file = self.old_file("s_0005.png")
         self.assertEqual(self.resumed(saving), 3)
-        self.assertIn("s_0005.png: It exists already", saving.stderr.read())
+        self.assertIn("s_0005.png. It exists already", saving.stderr.read())
         self.assertUnharmed(file)
 
     def test_replaced_files_come_back_when_a_later_one_cannot_land(self):

@@ -64,12 +64,13 @@ private Q_SLOTS:
         Workbench bench;
         const QString file = bench.writeImage("old.png", {4, 4}, Qt::red);
         bench.drop({bench.writeImage("x.png", {4, 4}, Qt::blue)});
+        const QSize shown = bench.canvas().picture().size();
         bench.trigger("exportView");
         bench.chooseFile(file);
         QCOMPARE(question(bench), "Replace old.png?");
         QCOMPARE(QImage(file).size(), QSize(4, 4));
         bench.click("agree");
-        QCOMPARE(QImage(file).size(), bench.canvas().picture().size());
+        QCOMPARE(QImage(file).size(), shown);
     }
 
     void aCaptureKeepsItsArgumentsToItself()
