@@ -14,15 +14,15 @@ struct FacePoint {
 };
 
 /// Not normalized. s and t may pass the face's edge, which gives a direction into the neighbouring face.
-TB_HD Float3 faceToDirection(int face, float s, float t)
+TB_HD Float3 faceToDirection(int face, float s, float t, float halfSide = 1)
 {
     switch (face) {
-    case 0: return {1, -t, -s};
-    case 1: return {-1, -t, s};
-    case 2: return {s, 1, t};
-    case 3: return {s, -1, -t};
-    case 4: return {s, -t, 1};
-    default: return {-s, -t, -1};
+    case 0: return {halfSide, -t, -s};
+    case 1: return {-halfSide, -t, s};
+    case 2: return {s, halfSide, t};
+    case 3: return {s, -halfSide, -t};
+    case 4: return {s, -t, halfSide};
+    default: return {-s, -t, -halfSide};
     }
 }
 
@@ -63,6 +63,17 @@ TB_HD Int3 acrossCubeEdge(int face, int x, int y, int side)
         return {x, y, face};
     return directionToTexel(texelToDirection(face, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, side),
                             side);
+}
+
+/// As acrossCubeEdge(), but with the two faces laid flat side by side, so that rows run on straight and each face sees
+/// the other alike. The texel lies beyond one edge only.
+TB_HD Int3 foldedOverCubeEdge(int face, int x, int y, int side)
+{
+    const auto half = static_cast<float>(side);
+    const auto s = static_cast<float>(2 * x + 1 - side);
+    const auto t = static_cast<float>(2 * y + 1 - side);
+    const float height = greater(2 * half - greater(fabsf(s), fabsf(t)), 1 - half);
+    return directionToTexel(faceToDirection(face, clampTo(s, -half, half), clampTo(t, -half, half), height), side);
 }
 
 /// Blends the four texels around (x, y), given in texels, from read(column, row).
@@ -110,7 +121,7 @@ struct Equirect {
 
     TB_HD float u(Float3 d) const
     {
-        const float turns = exactAtan2(mirrored ? -d.x : d.x, d.z) * (0.5F / kPi) + 0.5F + yawTurns;
+        const float turns = exactAtan2(d.x * (mirrored ? -1.F : 1.F), d.z) * (0.5F / kPi) + 0.5F + yawTurns;
         return turns - static_cast<float>(floorToInt(turns));
     }
 

@@ -28,16 +28,22 @@ TB_HD float exactAtan2(float y, float x)
     return y < 0 ? -angle : angle;
 }
 
+/// The sine of an angle of at most a quarter turn either way, given in whole turns.
+TB_HD float exactSinAcute(float turns)
+{
+    const float x = turns * (2 * kPi);
+    const float s = x * x;
+    const float tail = 1.F / 362880 + s * (-1.F / 39916800 + s * (1.F / 6227020800.F));
+    return x + x * s * (-1.F / 6 + s * (1.F / 120 + s * (-1.F / 5040 + s * tail)));
+}
+
 /// The sine of an angle given in whole turns.
 TB_HD float exactSinTurns(float turns)
 {
     float folded = turns - static_cast<float>(floorToInt(turns + 0.5F));
     if (fabsf(folded) > 0.25F)
         folded = (folded > 0 ? 0.5F : -0.5F) - folded;
-    const float x = folded * (2 * kPi);
-    const float s = x * x;
-    const float tail = 1.F / 362880 + s * (-1.F / 39916800 + s * (1.F / 6227020800.F));
-    return x + x * s * (-1.F / 6 + s * (1.F / 120 + s * (-1.F / 5040 + s * tail)));
+    return exactSinAcute(folded);
 }
 
 TB_HD float exactCosTurns(float turns)

@@ -167,6 +167,21 @@ TEST_P(AgreementWithCpu, InResampling)
     }
 }
 
+TEST_P(AgreementWithCpu, PanoramasThroughEveryPath)
+{
+    // Outlines alone; quads beside them; boxes too; and an interpolated grid.
+    const Format format(Encoding::F32, 4);
+    for (const size_t side : {7, 65, 128, 200}) {
+        for (const unsigned flags : {0U, unsigned{flag::kSurface}}) {
+            expectSameBits(Descriptor::of(Shape::TwoD, {512, 256, 1}, 1, format, flags),
+                           Descriptor::of(Shape::Cubemap, {side, side, 1}, 1, format, flags),
+                           [&](PixelWork& work, const auto& source, const auto& target) {
+                               return work.panoramaToCube(source, target, {}, {0.1F, true});
+                           });
+        }
+    }
+}
+
 TB_ON_BACKENDS(AgreementWithCpu, "cuda");
 
 } // namespace

@@ -4,3 +4,5 @@ texelbench_module(cpu SOURCES CpuCopyEngine.cpp CpuDevice.cpp CpuSampling.cpp De
 set_source_files_properties(${pixel_loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # At -O2, GCC leaves the four channels of a texel to four turns of a loop.
 set_property(SOURCE PanoramaRow.cpp RowSampler.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# Nothing here looks at floating-point exceptions, and keeping them would leave the arc tangents to one lane.
+set_property(SOURCE PanoramaRow.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)

@@ -13,14 +13,16 @@ size_t runKernel(const texel::Kernel& kernel, const Operands& operands, Format f
     std::atomic<size_t> clamped = 0;
     for (size_t index = 0; index < layout.planeCount; ++index) {
         const PlaneLayout& plane = layout.planes[index];
-        const size_t rowsPerTask = divideRoundingUp(kTexelsPerTask, size.width * plane.element.height);
-        parallelFor(plane.rows * size.depth, rowsPerTask, [&](size_t begin, size_t end) {
-            for (size_t row = begin; row < end && !progress.isCancelled(); ++row) {
-                const texel::Site site{static_cast<int>(index), 0, static_cast<int>(row % plane.rows),
-                                       static_cast<int>(row / plane.rows), forKernels(size)};
-                const auto runOne = [&](const auto& each) {
-                    return runRow(each, operands, site, static_cast<int>(plane.columns));
-                };
+        const size_t runsPerRow = divideRoundingUp(plane.columns, kLongestRun);
+        const size_t runsPerTask = divideRoundingUp(kTexelsPerTask * runsPerRow, size.width * plane.element.height);
+        parallelFor(runsPerRow * plane.rows * size.depth, runsPerTask, [&](size_t begin, size_t end) {
+            for (size_t run = begin; run < end && !progress.isCancelled(); ++run) {
+                const size_t row = run / runsPerRow;
+                const texel::Site site{static_cast<int>(index), static_cast<int>(run % runsPerRow * kLongestRun),
+                                       static_cast<int>(row % plane.rows), static_cast<int>(row / plane.rows),
+                                       forKernels(size)};
+                const int last = std::min(site.x + kLongestRun, static_cast<int>(plane.columns));
+                const auto runOne = [&](const auto& each) { return runRow(each, operands, site, last); };
                 if (const std::uint32_t count = std::visit(runOne, kernel))
                     clamped += count;
             }

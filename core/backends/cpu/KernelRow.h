@@ -4,19 +4,22 @@
 
 namespace tb::cpu {
 
-/// Runs a kernel over one row of elements. Takes copies, which the compiler then knows that the stores cannot change.
+/// The elements that are computed between two looks at whether the work is cancelled.
+constexpr int kLongestRun = 256;
+
+/// Runs a kernel over a row's elements from the site up to `end`, at most kLongestRun. Takes copies, which the compiler
+/// then knows that the stores cannot change.
 template <class Kernel>
-std::uint32_t runRow(const Kernel kernel, const Operands operands, texel::Site site, int columns)
+std::uint32_t runRow(const Kernel kernel, const Operands operands, texel::Site site, int end)
 {
     std::uint32_t clamped = 0;
-    for (site.x = 0; site.x < columns; ++site.x)
+    for (; site.x < end; ++site.x)
         operands.target.store(site.plane, site.x, site.y, site.z,
                               texel::computeElement(kernel, operands.source, operands.second, site, clamped));
     return clamped;
 }
 
-/// The same bits, and faster for the usual floating-point panorama.
-std::uint32_t runRow(texel::PanoramaToCube kernel, Operands operands, texel::Site site, int columns);
+std::uint32_t runRow(texel::PanoramaToCube kernel, Operands operands, texel::Site site, int end);
 
 // CpuCompress.cpp has these.
 extern template std::uint32_t runRow(texel::EncodeBlocks<texel::BlockFamily::Bc1To5>, Operands, texel::Site, int);

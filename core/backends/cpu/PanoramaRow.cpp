@@ -1,38 +1,57 @@
 #include "cpu/KernelRow.h"
 
-#include <algorithm>
-
 namespace tb::cpu {
+namespace {
 
-[[gnu::flatten]] std::uint32_t runRow(const texel::PanoramaToCube kernel, const Operands operands, texel::Site site,
-                                      int columns)
+/// In two loops, so that the one with the arc tangents has no branches and is vectorized.
+void findCorners(const texel::PanoramaToCube kernel, texel::Int3 first, int count, texel::GridPoint* corners)
 {
-    const texel::Source<texel::LinearStorage>& source = operands.source;
-    if (kernel.samples > 1 || kernel.light.srgbChannels > 0 ||
-        source.storage.planes[0].elementBytes != sizeof(texel::Float4) || source.format.encoding != Encoding::F32)
-        return runRow<texel::PanoramaToCube>(kernel, operands, site, columns);
+    float x[kLongestRun + 1];
+    float y[kLongestRun + 1];
+    float z[kLongestRun + 1];
+    for (int i = 0; i < count; ++i) {
+        const texel::Float3 direction = kernel.towardsCorner({first.x + i, first.y, first.z});
+        x[i] = direction.x;
+        y[i] = direction.y;
+        z[i] = direction.z;
+    }
+    for (int i = 0; i < count; ++i)
+        corners[i] = kernel.onMap({x[i], y[i], z[i]});
+}
 
-    // Apart from the loads, the arc tangents of many texels overlap; and so do the loads, apart from those.
-    constexpr int kRun = 64;
+template <class Read>
+[[gnu::flatten]] std::uint32_t runWith(const texel::PanoramaToCube& kernel, const Operands& operands, texel::Site site,
+                                       int end, const Read& read)
+{
+    const int first = site.x;
+    texel::GridPoint above[kLongestRun + 1];
+    texel::GridPoint below[kLongestRun + 1];
+    findCorners(kernel, {first, site.y, site.z}, end - first + 1, above);
+    findCorners(kernel, {first, site.y + 1, site.z}, end - first + 1, below);
     std::uint32_t clamped = 0;
-    for (int first = 0; first < columns; first += kRun) {
-        texel::Float3 positions[kRun];
-        const int count = std::min(kRun, columns - first);
-        for (int i = 0; i < count; ++i) {
-            positions[i] = kernel.positionOf(texel::texelToDirection(site.z, static_cast<float>(first + i) + 0.5F,
-                                                                     static_cast<float>(site.y) + 0.5F, site.size.x),
-                                             source.size);
-        }
-        for (int i = 0; i < count; ++i) {
-            const texel::Float4 value = kernel.blendAt(positions[i], source.size, [&](int column, int row) {
-                texel::Float4 codes;
-                std::memcpy(&codes, source.storage.planes[0].at(column, row, 0), sizeof codes);
-                return codes;
-            });
-            operands.target.store(0, first + i, site.y, site.z, kernel.conversion(value, clamped));
-        }
+    for (int i = 0; i < end - first; ++i) {
+        const texel::Int3 at{first + i, site.y, site.z};
+        const texel::AreaSum sum =
+            kernel.isOutlined(at) ? kernel.sumOfOutlined(at, read)
+                                  : kernel.sumWithin(quadOf(above[i], above[i + 1], below[i + 1], below[i]), at, read);
+        operands.target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
     }
     return clamped;
+}
+
+} // namespace
+
+std::uint32_t runRow(const texel::PanoramaToCube kernel, const Operands operands, texel::Site site, int end)
+{
+    const texel::LinearPlane plane = operands.source.storage.planes[0];
+    if (!kernel.readsAsStored(operands.source.format.encoding, plane.elementBytes))
+        return runWith(kernel, operands, site, end, kernel.reader(operands.source, site.z));
+    const auto stored = [plane](int column, int row) {
+        texel::Float4 light;
+        std::memcpy(&light, plane.corner + row * plane.rowPitch + column * sizeof light, sizeof light);
+        return light;
+    };
+    return runWith(kernel, operands, site, end, kernel.plainReader(stored, site.z));
 }
 
 } // namespace tb::cpu

@@ -13,6 +13,18 @@ constexpr int kRowsPerThread = 1;
 template <texel::GatheringKernel Kernel>
 constexpr int kRowsPerThread<Kernel> = sizeof(typename Kernel::Gathered) > sizeof(texel::Bits) ? 1 : 4;
 
+/// A whole warp calls it.
+__device__ __forceinline__ void countClamped(std::uint32_t clamped, unsigned long long* clampedTotal)
+{
+    // One atomic addition for each warp, and none in the usual case that nothing was clamped.
+    if (__any_sync(~0U, clamped != 0)) {
+        for (int distance = kBlockWidth / 2; distance > 0; distance /= 2)
+            clamped += __shfl_down_sync(~0U, clamped, distance);
+        if (threadIdx.x == 0)
+            atomicAdd(clampedTotal, clamped);
+    }
+}
+
 template <texel::GatheringKernel Kernel>
 __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Source<DeviceStorage>& source,
                                         const DeviceStorage& target, texel::Site first, std::uint32_t& clamped)
@@ -64,14 +76,7 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
         else
             target.store(plane, site.x, site.y, site.z, texel::computeElement(kernel, source, second, site, clamped));
     }
-
-    // One atomic addition for each warp, and none in the usual case that nothing was clamped.
-    if (__any_sync(~0U, clamped != 0)) {
-        for (int distance = kBlockWidth / 2; distance > 0; distance /= 2)
-            clamped += __shfl_down_sync(~0U, clamped, distance);
-        if (threadIdx.x == 0)
-            atomicAdd(clampedTotal, clamped);
-    }
+    countClamped(clamped, clampedTotal);
 }
 
 template <class Kernel>
@@ -84,6 +89,9 @@ void launchOne(const Kernel& kernel, const KernelCall& call)
                                                          DeviceStorage(call.target), call.plane, call.elements,
                                                          call.target.size, call.clamped);
 }
+
+/// In Panorama.cu.
+void launchOne(const texel::PanoramaToCube& kernel, const KernelCall& call);
 
 // Compress.cu has these.
 extern template void launchOne(const texel::EncodeBlocks<texel::BlockFamily::Bc1To5>&, const KernelCall&);

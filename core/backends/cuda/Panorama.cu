@@ -1,0 +1,139 @@
+#include "cuda/KernelLaunch.cuh"
+
+namespace tb::cuda {
+namespace {
+
+using texel::PanoramaToCube;
+
+constexpr int kWarp = 32;
+constexpr int kWarps = 8;
+constexpr int kTile = kWarp;
+constexpr int kBlocksTogether = 4; ///< On one multiprocessor. With more, the tiles' registers spill.
+static_assert(texel::Outline::kParts == kWarp);
+
+/// How the panorama is read. Choosing outside the loops over its texels makes them several times shorter.
+enum class Reading : std::uint8_t { Any, StoredInSurface, StoredInMemory };
+
+template <Reading How>
+__device__ __forceinline__ auto readerOf(const PanoramaToCube& kernel, const texel::Source<DeviceStorage>& source,
+                                         int face)
+{
+    if constexpr (How == Reading::Any) {
+        return kernel.reader(source, face);
+    } else {
+        const auto stored = [&storage = source.storage](int x, int y) {
+            if constexpr (How == Reading::StoredInSurface)
+                return texel::bitCast<texel::Float4>(surf2Dread<float4>(
+                    storage.surface, (x + storage.corner.x) * static_cast<int>(sizeof(float4)), y + storage.corner.y));
+            else
+                return texel::bitCast<texel::Float4>(
+                    __ldg(reinterpret_cast<const float4*>(storage.linear.planes[0].at(0, y, 0)) + x));
+        };
+        return kernel.plainReader(stored, face);
+    }
+}
+
+/// The texels of a tile that are not outlined. The block computes their corners once.
+template <Reading How>
+__device__ __forceinline__ void filterTile(const PanoramaToCube& kernel, const texel::Source<DeviceStorage>& source,
+                                           const DeviceStorage& target, texel::Int3 tile, std::uint32_t& clamped)
+{
+    __shared__ texel::GridPoint corners[kTile + 1][kTile + 1];
+    for (int i = threadIdx.y * kWarp + threadIdx.x; i < (kTile + 1) * (kTile + 1); i += kWarp * kWarps) {
+        const int x = i % (kTile + 1);
+        const int y = i / (kTile + 1);
+        corners[y][x] = kernel.onMap(kernel.towardsCorner({tile.x + x, tile.y + y, tile.z}));
+    }
+    __syncthreads();
+
+    const auto read = readerOf<How>(kernel, source, tile.z);
+    const int x = threadIdx.x;
+#pragma unroll 1
+    for (int y = threadIdx.y; y < kTile; y += kWarps) {
+        const texel::Int3 at{tile.x + x, tile.y + y, tile.z};
+        if (at.x < kernel.side && at.y < kernel.side && !kernel.isOutlined(at)) {
+            const texel::AreaSum sum = kernel.sumWithin(
+                quadOf(corners[y][x], corners[y][x + 1], corners[y + 1][x + 1], corners[y + 1][x]), at, read);
+            target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
+        }
+    }
+}
+
+/// By a whole warp, with a part for each thread.
+template <Reading How>
+__device__ __forceinline__ void filterOutlined(const PanoramaToCube& kernel, const texel::Source<DeviceStorage>& source,
+                                               const DeviceStorage& target, texel::Int3 at, std::uint32_t& clamped)
+{
+    const texel::AreaSum own = kernel.sumOfPart(kernel.outlineOf(at), threadIdx.x, readerOf<How>(kernel, source, at.z));
+    texel::AreaSum sum;
+#pragma unroll 1
+    for (int part = 0; part < kWarp; ++part) {
+        const auto of = [&](float value) { return __shfl_sync(~0U, value, part); };
+        const auto allOf = [&](texel::Float4 v) { return texel::Float4{{of(v[0]), of(v[1]), of(v[2]), of(v[3])}}; };
+        sum.add({allOf(own.light), of(own.area), allOf(own.latest)});
+    }
+    if (threadIdx.x == 0)
+        target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
+}
+
+/// Squares of `side` items, on `faces` faces from `firstFace` on.
+struct Squares {
+    int side, firstFace, faces;
+
+    TB_HD int count() const { return side * side * faces; }
+    TB_HD texel::Int3 at(int index) const
+    {
+        return {index % side, index / side % side, firstFace + index / side / side};
+    }
+};
+
+/// Outlined texels wait long and compute little. Their blocks are spread over the first half, between those of tiles.
+template <Reading How>
+__global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
+    filterFaces(const __grid_constant__ PanoramaToCube kernel,
+                const __grid_constant__ texel::Source<DeviceStorage> source,
+                const __grid_constant__ DeviceStorage target, Squares outlined, Squares tiles,
+                unsigned long long* clampedTotal)
+{
+    std::uint32_t clamped = 0;
+    const int block = blockIdx.x;
+    const int outlinedBlocks = static_cast<int>(gridDim.x) - tiles.count();
+    const int spacing = tiles.count() / (2 * outlinedBlocks) + 1;
+    if (block % spacing != 0 || block / spacing >= outlinedBlocks) {
+        const texel::Int3 tile = tiles.at(block - min(block / spacing + 1, outlinedBlocks));
+        filterTile<How>(kernel, source, target, {tile.x * kTile, tile.y * kTile, tile.z}, clamped);
+    } else if (const int index = block / spacing * kWarps + threadIdx.y; index < outlined.count()) {
+        const int margin = (kernel.side - outlined.side) / 2;
+        const texel::Int3 at = outlined.at(index);
+        filterOutlined<How>(kernel, source, target, {margin + at.x, margin + at.y, at.z}, clamped);
+    }
+    countClamped(clamped, clampedTotal);
+}
+
+template <Reading How>
+void launchWith(const PanoramaToCube& kernel, const KernelCall& call)
+{
+    constexpr int kCeiling = 2;
+    const bool outlinesAll = kernel.outlineMargin(0) == 0;
+    const Squares outlined{kernel.side - 2 * kernel.outlineMargin(kCeiling), outlinesAll ? 0 : kCeiling,
+                           outlinesAll ? texel::kCubeFaces : 2};
+    const Squares tiles{(kernel.side + kTile - 1) / kTile, 0, outlinesAll ? 0 : texel::kCubeFaces};
+    filterFaces<How><<<(outlined.count() + kWarps - 1) / kWarps + tiles.count(), dim3(kWarp, kWarps)>>>(
+        kernel, sourceOver(call.source), DeviceStorage(call.target), outlined, tiles, call.clamped);
+}
+
+} // namespace
+
+void launchOne(const PanoramaToCube& kernel, const KernelCall& call)
+{
+    const DeviceRegion& source = call.source;
+    const bool asStored = kernel.readsAsStored(source.format.encoding, source.linear.planes[0].elementBytes);
+    if (asStored && source.surface == 0)
+        launchWith<Reading::StoredInMemory>(kernel, call);
+    else if (asStored && source.shape == texel::Shape::TwoD)
+        launchWith<Reading::StoredInSurface>(kernel, call);
+    else
+        launchWith<Reading::Any>(kernel, call);
+}
+
+} // namespace tb::cuda
