@@ -1,9 +1,7 @@
 #pragma once
 
-// BC6H interpolates the bits of halves, which grow like a logarithm. The error is measured in the same scale, so it is
-// relative: a dark texel counts as much as a bright one.
-
 #include "texel/bc/Bc6h.h"
+#include "texel/bc/Bc6hError.h"
 #include "texel/bc/BlockTexels.h"
 #include "texel/bc/BlockWriter.h"
 #include "texel/bc/PartitionRanking.h"
@@ -12,28 +10,15 @@ namespace tb::texel {
 
 namespace fit {
 
-/// Signed values are moved up by this much while they are fitted, which interpolation does not notice.
-constexpr int kBc6hSignedOffset = 32768;
 constexpr int kFirstOneSubsetBc6hMode = 10;
-
-/// The interpolated value of least magnitude that decodes to a half, or to the nearest that the format has.
-TB_HD int bc6hTarget(std::uint32_t half, bool isSigned)
-{
-    constexpr int kInfinity = 0x7c00;
-    const bool isNegative = (half & 0x8000U) != 0;
-    int magnitude = static_cast<int>(half & 0x7fffU);
-    magnitude = magnitude > kInfinity || (isNegative && !isSigned) ? 0 : lesser(magnitude, kInfinity - 1);
-    if (!isSigned)
-        return (magnitude * 64 + 30) / 31;
-    return kBc6hSignedOffset + (isNegative ? -1 : 1) * ((magnitude * 32 + 30) / 31);
-}
 
 /// A block split by one partition, or left whole.
 struct Bc6hSplit {
+    const Bc6hTexels* texels;
     bool isSigned;
     int subsetCount;
     int partition;
-    Subset<3> subsets[2];
+    Subset<3> subsets[2]; ///< Of the emphasized channels.
     int anchors[2];
 
     TB_HD Steps steps() const { return {subsetCount == 2 ? 7 : 15, 64}; }
@@ -94,7 +79,8 @@ TB_HD_OUTLINE void tryBc6hCodes(const Bc6hSplit& split, Bc6hCandidate candidate,
                 line.end[end][c] =
                     static_cast<float>(detail::unquantizeBc6h(coded.code[end][c], mode.precision, split.isSigned) +
                                        (split.isSigned ? kBc6hSignedOffset : 0));
-        coded.placement = placeTexels(split.subsets[subset], line, split.steps());
+        coded.placement = placeTexels(split.subsets[subset], split.texels->emphasized(line), split.steps());
+        coded.placement.error = split.texels->errorOf(line, coded.placement.weight, split.subsets[subset].member);
         candidate.error += coded.placement.error;
         if (candidate.error >= best.error)
             return;
@@ -121,11 +107,11 @@ TB_HD_OUTLINE void tryBc6hModes(const Bc6hSplit& split, const Line* lines, Bc6hC
     }
 }
 
-TB_HD_OUTLINE Bc6hSplit splitBc6h(const PerTexel* channels, bool isSigned, int subsetCount, int partition)
+TB_HD_OUTLINE Bc6hSplit splitBc6h(const Bc6hTexels& texels, int subsetCount, int partition)
 {
-    Bc6hSplit split{isSigned, subsetCount, partition, {}, {}};
+    Bc6hSplit split{&texels, texels.isSigned, subsetCount, partition, {}, {}};
     for (int subset = 0; subset < subsetCount; ++subset) {
-        split.subsets[subset] = makeSubset<3>(channels, subsetMask(subsetCount, partition, subset));
+        split.subsets[subset] = makeSubset<3>(texels.channels, subsetMask(subsetCount, partition, subset));
         split.anchors[subset] = anchorOf(subsetCount, partition, subset);
     }
     return split;
@@ -144,7 +130,7 @@ TB_HD_OUTLINE Bc6hCandidate fitBc6hSplit(const Bc6hSplit& split)
             if (placement.weight[split.anchors[index]] > 0.5F)
                 line = {{line.end[1], line.end[0]}};
         }
-        lines[index] = line;
+        lines[index] = split.texels->restored(line, subset);
     }
     Bc6hCandidate best{0, {}, kNoFit};
     tryBc6hModes(split, lines, best);
@@ -202,11 +188,8 @@ TB_HD Bits writeBc6h(const Bc6hSplit& split, const Bc6hCandidate& candidate)
 
 TB_HD_OUTLINE Bits searchBc6h(const BlockTexels& block, bool isSigned)
 {
-    PerTexel channels[3];
-    for (int i = 0; i < 16; ++i)
-        for (int c = 0; c < 3; ++c)
-            channels[c][i] = static_cast<float>(bc6hTarget(block.texel[i][c], isSigned));
-    Bc6hSplit bestSplit = splitBc6h(channels, isSigned, 1, 0);
+    const Bc6hTexels texels(block, isSigned);
+    Bc6hSplit bestSplit = splitBc6h(texels, 1, 0);
     Bc6hCandidate best = fitBc6hSplit(bestSplit);
     if (best.error == 0)
         return writeBc6h(bestSplit, best);
@@ -214,7 +197,7 @@ TB_HD_OUTLINE Bits searchBc6h(const BlockTexels& block, bool isSigned)
     const PartitionRanking ranking = rankPartitions(bestSplit.subsets[0], 2, 32);
     std::uint64_t taken = 0;
     for (int attempt = 0; attempt < 3; ++attempt) {
-        const Bc6hSplit split = splitBc6h(channels, isSigned, 2, ranking.takeBest(32, {7, 64}, taken));
+        const Bc6hSplit split = splitBc6h(texels, 2, ranking.takeBest(32, {7, 64}, taken));
         const Bc6hCandidate candidate = fitBc6hSplit(split);
         if (candidate.error < best.error) {
             best = candidate;
