@@ -2,7 +2,10 @@
 
 #include "base/Text.h"
 
+#include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 namespace tb {
 namespace {
@@ -10,7 +13,11 @@ namespace {
 struct FaceWord {
     std::string text;
     size_t face;
+    FaceWording wording = FaceWording::Axis;
 };
+
+/// Of the faces that a loose wording must name to count as a cube. Four compass points may be the tiles of a map.
+constexpr size_t kFewestLooseFaces = 5;
 
 /// Explicit axes before directions, and those before a bare sign: "pos-x" holds "-x", and "back_yard_px" holds "back".
 std::array<std::vector<FaceWord>, 3> faceWordsByRank()
@@ -24,6 +31,7 @@ std::array<std::vector<FaceWord>, 3> faceWordsByRank()
                                                               {"bottom", "down", "bot", "dn"},
                                                               {"front", "ft"},
                                                               {"back", "bk"}}};
+    const std::array<std::string, 6> unity{"left", "right", "up", "down", "front", "back"};
     for (size_t face = 0; face < 6; ++face) {
         const char axis = "xyz"[face / 2];
         for (const std::string& sign : signs[face % 2]) {
@@ -35,15 +43,37 @@ std::array<std::vector<FaceWord>, 3> faceWordsByRank()
             }
         }
         for (const std::string& direction : directions[face])
-            ranks[1].push_back({direction, face});
+            ranks[1].push_back({direction, face, FaceWording::Direction});
         const char sign = face % 2 == 0 ? '+' : '-';
         ranks[2].push_back({{sign, axis}, face});
         ranks[2].push_back({{axis, sign}, face});
+        // Unity's "Left+X" and "Right [-X]" go by their axis.
+        for (const std::string& direction : {unity[face], unity[face ^ 1]}) {
+            ranks[0].push_back({direction + sign + axis, face});
+            ranks[0].push_back({direction + " [" + sign + axis + "]", face});
+        }
     }
     return ranks;
 }
 
-/// True unless a word runs on across `position`. A capital after a small letter starts a new one: "skyPosX".
+std::vector<FaceWord> looseFaceWords()
+{
+    const std::array<std::vector<std::string>, 6> texts{{{"east"},
+                                                         {"west"},
+                                                         {"ceiling", "zenith"},
+                                                         {"floor", "nadir", "btm"},
+                                                         {"north", "forward", "fwd"},
+                                                         {"south", "backward", "rear"}}};
+    std::vector<FaceWord> words;
+    for (size_t face = 0; face < texts.size(); ++face) {
+        for (const std::string& text : texts[face])
+            words.push_back({text, face, FaceWording::Loose});
+    }
+    return words;
+}
+
+/// True unless a word runs on across `position`. A capital after a small letter starts a new one: "skyPosX". So does
+/// the last capital of several: "HDRFront".
 bool isWordBoundary(std::string_view name, size_t position)
 {
     const auto isSmall = [](char c) { return c >= 'a' && c <= 'z'; };
@@ -53,13 +83,42 @@ bool isWordBoundary(std::string_view name, size_t position)
     const char before = name[position - 1];
     const char after = name[position];
     return !(isSmall(before) || isCapital(before)) || !(isSmall(after) || isCapital(after)) ||
-           (isSmall(before) && isCapital(after));
+           (isCapital(after) && (isSmall(before) || (position + 1 < name.size() && isSmall(name[position + 1]))));
 }
 
 /// True for the unit in "512px". A single digit before "px" is more likely the number of a cube.
 bool isPixelCount(std::string_view name, size_t position)
 {
     return position >= 2 && name.substr(position).starts_with("px") && parseUnsigned(name.substr(position - 2, 2));
+}
+
+/// Files whose names differ in one letter are faces if those letters, and no others, are most of one alphabet.
+void nameByLetters(const std::vector<Path>& files, std::vector<std::optional<NamedFace>>& faces)
+{
+    // "b" is the back beside "d", and the bottom in the last two.
+    constexpr std::array<std::string_view, 5> kAlphabets{"rludfb", "rltdfb", "ewudns", "ewtbns", "rltbfk"};
+    std::map<std::string, std::vector<std::pair<char, size_t>>> sets;
+    for (size_t index = 0; index < files.size(); ++index) {
+        const std::string name = files[index].stem().string();
+        const std::string lower = toLower(name);
+        for (size_t at = 0; at < name.size(); ++at) {
+            if (lower[at] >= 'a' && lower[at] <= 'z' &&
+                (at + 1 == name.size() || (isWordBoundary(name, at) && isWordBoundary(name, at + 1))))
+                sets[(files[index].parent_path() / std::string(lower).replace(at, 1, "*")).string()].emplace_back(
+                    lower[at], index);
+        }
+    }
+    for (const auto& [cube, members] : sets) {
+        const std::map<char, size_t> letters(members.begin(), members.end());
+        const auto* alphabet = std::ranges::find_if(kAlphabets, [&](std::string_view candidate) {
+            return std::ranges::all_of(
+                letters, [&](const auto& each) { return candidate.find(each.first) != std::string_view::npos; });
+        });
+        if (letters.size() < kFewestLooseFaces || alphabet == kAlphabets.end())
+            continue;
+        for (const auto& [letter, index] : members)
+            faces[index] = NamedFace{alphabet->find(letter), cube, FaceWording::Loose};
+    }
 }
 
 } // namespace
@@ -71,18 +130,26 @@ std::optional<NamedFace> faceFromFileName(const Path& path)
     const std::string lower = toLower(name);
     const auto named = [&](const FaceWord& word, size_t position) {
         return NamedFace{word.face,
-                         (path.parent_path() / std::string(lower).erase(position, word.text.size())).string()};
+                         (path.parent_path() / std::string(lower).erase(position, word.text.size())).string(),
+                         word.wording};
     };
 
-    // Within a rank, the word nearest the end of the name wins.
-    for (const std::vector<FaceWord>& words : ranks) {
+    const auto lastOf = [&](const std::vector<FaceWord>& words) -> std::optional<NamedFace> {
         for (size_t position = lower.size(); position-- > 0;) {
+            if (!isWordBoundary(name, position) || isPixelCount(lower, position))
+                continue;
             for (const FaceWord& word : words) {
-                if (!isPixelCount(lower, position) && lower.compare(position, word.text.size(), word.text) == 0 &&
-                    isWordBoundary(name, position) && isWordBoundary(name, position + word.text.size()))
+                if (lower.compare(position, word.text.size(), word.text) == 0 &&
+                    isWordBoundary(name, position + word.text.size()))
                     return named(word, position);
             }
         }
+        return std::nullopt;
+    };
+
+    for (const std::vector<FaceWord>& words : ranks) {
+        if (std::optional<NamedFace> found = lastOf(words))
+            return found;
     }
     // Some games glue the word on: "desertft".
     for (const std::vector<FaceWord>& words : ranks) {
@@ -91,7 +158,24 @@ std::optional<NamedFace> faceFromFileName(const Path& path)
                 return named(word, lower.size() - word.text.size());
         }
     }
-    return std::nullopt;
+    static const std::vector<FaceWord> loose = looseFaceWords();
+    return lastOf(loose);
+}
+
+std::vector<std::optional<NamedFace>> facesFromFileNames(const std::vector<Path>& files)
+{
+    std::vector<std::optional<NamedFace>> faces;
+    std::map<std::string, std::set<size_t>> facesOfCube;
+    for (const Path& file : files) {
+        if (const std::optional<NamedFace>& named = faces.emplace_back(faceFromFileName(file)))
+            facesOfCube[named->cube].insert(named->face);
+    }
+    for (std::optional<NamedFace>& named : faces) {
+        if (named && named->wording == FaceWording::Loose && facesOfCube[named->cube].size() < kFewestLooseFaces)
+            named.reset();
+    }
+    nameByLetters(files, faces);
+    return faces;
 }
 
 std::string_view faceFileSuffix(size_t face)

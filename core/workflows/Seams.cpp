@@ -2,6 +2,7 @@
 
 #include "model/DescriptorText.h"
 #include "workflows/PixelWork.h"
+#include "workflows/SeamScores.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,73 +10,10 @@
 namespace tb {
 namespace {
 
-constexpr size_t kSides = 4;
-constexpr size_t kStrips = kFaces * kSides;
-/// Geometry is worked out on faces of this size.
-constexpr int kProbeSide = 8;
-
-/// The texels along a side of a face, from the left or from the top; `reversed` reads them the other way.
-struct Strip {
-    size_t face = 0;
-    FaceSide side = FaceSide::Top;
-    bool reversed = false;
-
-    size_t index() const { return face * kSides + static_cast<size_t>(side); }
-};
-
-/// The second texel of a strip, or the one `outward` texels beyond it.
-texel::Int3 probeOf(const Strip& strip, int outward)
-{
-    const int along = strip.reversed ? kProbeSide - 2 : 1;
-    const bool isNear = strip.side == FaceSide::Top || strip.side == FaceSide::Left;
-    const int across = isNear ? -outward : kProbeSide - 1 + outward;
-    const auto face = static_cast<int>(strip.face);
-    return strip.side == FaceSide::Top || strip.side == FaceSide::Bottom ? texel::Int3{along, across, face}
-                                                                         : texel::Int3{across, along, face};
-}
-
-Strip stripAt(texel::Int3 probe)
-{
-    const auto face = static_cast<size_t>(probe.z);
-    if (probe.y == 0 || probe.y == kProbeSide - 1)
-        return {face, probe.y == 0 ? FaceSide::Top : FaceSide::Bottom, probe.x >= kProbeSide / 2};
-    return {face, probe.x == 0 ? FaceSide::Left : FaceSide::Right, probe.y >= kProbeSide / 2};
-}
-
-/// The strips that meet, texel for texel, with the earlier face first.
-std::vector<std::array<Strip, 2>> cubeEdges()
-{
-    std::vector<std::array<Strip, 2>> edges;
-    for (size_t index = 0; index < kStrips; ++index) {
-        const Strip own{index / kSides, static_cast<FaceSide>(index % kSides)};
-        const texel::Int3 beyond = probeOf(own, 1);
-        const Strip other = stripAt(texel::acrossCubeEdge(beyond.z, beyond.x, beyond.y, kProbeSide));
-        if (other.face > own.face)
-            edges.push_back({own, other});
-    }
-    return edges;
-}
-
-/// The strip of the present faces that a choice would put in a place.
-Strip sourceStrip(const Strip& place, const FaceChoice& choice)
-{
-    texel::Int3 from = choice.orientation.sourceOf(probeOf(place, 0), {kProbeSide, kProbeSide, 1});
-    from.z = static_cast<int>(choice.source);
-    return stripAt(from);
-}
-
-/// The color values of a strip and of the one just inside it, averaged down to a few samples.
-struct StripValues {
-    std::vector<texel::Float4> outer;
-    std::vector<texel::Float4> inner;
-};
-
-using CubeStrips = std::array<StripValues, kStrips>;
-
 Result<CubeStrips> readStrips(const Texture& texture, size_t level, size_t cube, PixelWork& work)
 {
     const size_t length = texture.descriptor().levelExtent(level).width;
-    const size_t samples = std::min<size_t>(length, 128);
+    const size_t samples = std::min(length, kStripSamples);
     const ArrayPtr rows = TB_TRY(work.temporary({Encoding::F32, 4}, {samples, 2, kFaces}));
     // The stored values are what the eye compares, so they are not averaged in linear light.
     Tags tags = texture.tags;
@@ -97,69 +35,24 @@ Result<CubeStrips> readStrips(const Texture& texture, size_t level, size_t cube,
     return strips;
 }
 
-void forEachColorValue(CubeStrips& strips, const std::function<void(float&)>& use)
+constexpr size_t kUpFace = 2;
+constexpr size_t kDownFace = 3;
+
+bool swapsPoles(const FaceChoices& choices)
 {
-    for (StripValues& strip : strips) {
-        for (std::vector<texel::Float4>* row : {&strip.outer, &strip.inner}) {
-            for (texel::Float4& value : *row)
-                std::for_each(value.v, value.v + 3, use);
-        }
-    }
+    return choices[kUpFace].source == kDownFace && choices[kDownFace].source == kUpFace;
 }
 
-/// The score of every pair of strips, the second of them forward and reversed.
-class PairScores {
-public:
-    PairScores(CubeStrips strips, bool isFloat)
-    {
-        // High dynamic range is compared by its logarithm, so that the sun does not drown out the rest.
-        double meanMagnitude = 1e-30;
-        const auto count = static_cast<double>(strips[0].outer.size() * kStrips * 6);
-        forEachColorValue(strips, [&](float& v) { meanMagnitude += std::abs(v = std::isfinite(v) ? v : 0) / count; });
-        if (isFloat)
-            forEachColorValue(strips, [&](float& v) { v = static_cast<float>(std::asinh(v / meanMagnitude)); });
-        texel::ChannelSums range;
-        forEachColorValue(strips, [&](float& v) { range.add(v); });
-        // Even a flat picture has steps of this size, from rounding and compression.
-        const double unseen = 0.005 * (range.highest - range.lowest) + 1e-30;
-        for (size_t a = 0; a < kStrips; ++a) {
-            for (size_t b = 0; b < kStrips; ++b) {
-                const double within = (meanStep(strips[a].outer, strips[a].inner, false) +
-                                       meanStep(strips[b].outer, strips[b].inner, false)) /
-                                      2;
-                for (const bool reversed : {false, true})
-                    m_scores[a][b][reversed ? 1 : 0] =
-                        meanStep(strips[a].outer, strips[b].outer, reversed) / (within + unseen);
-            }
-        }
-    }
-
-    double operator()(const Strip& a, const Strip& b) const
-    {
-        return m_scores[a.index()][b.index()][a.reversed != b.reversed ? 1 : 0];
-    }
-
-private:
-    static double meanStep(const std::vector<texel::Float4>& a, const std::vector<texel::Float4>& b, bool reversed)
-    {
-        double sum = 0;
-        for (size_t i = 0; i < a.size(); ++i) {
-            for (int c = 0; c < 3; ++c)
-                sum += std::abs(static_cast<double>(a[i][c]) - b[reversed ? a.size() - 1 - i : i][c]);
-        }
-        return sum / static_cast<double>(3 * a.size());
-    }
-
-    double m_scores[kStrips][kStrips][2] = {};
-};
-
-double edgeCost(double score)
+/// A cube can be turned and mirrored as a whole in 48 ways, which its seams do not tell apart. A small cost for each
+/// change picks the nearest, and a larger one keeps up up: swapping the poles costs more than flipping all six faces.
+double costOfChoice(const FaceChoices& choices, size_t face)
 {
-    return std::clamp(score - 1, 0.0, 2 * Seam::kBadFrom);
+    const bool isPole = face == kUpFace || face == kDownFace;
+    const double moving = face == kDownFace && swapsPoles(choices) ? 1.4 : (isPole ? 0.3 : 0.2);
+    return (choices[face].source != face ? moving : 0) + (choices[face].orientation != texel::Orientation{} ? 0.2 : 0);
 }
 
 /// Tries every source and orientation for one face after another, and gives up on a start that costs too much already.
-/// A cube can be turned and mirrored as a whole in 48 ways, so a small cost for each changed face picks the nearest.
 class MendSearch {
 public:
     MendSearch(const PairScores& scores, size_t mostBad, double costToBeat)
@@ -189,12 +82,10 @@ private:
                 continue;
             --m_triesLeft;
             m_choices[face] = choice;
-            double added = (choice.source != face ? 0.2 : 0) + (option % 8 != 0 ? 0.2 : 0);
+            double added = costOfChoice(m_choices, face);
             size_t addedBad = 0;
             for (const auto& [earlier, later] : m_edges) {
-                const double score = later.face == face ? m_scores(sourceStrip(earlier, m_choices[earlier.face]),
-                                                                   sourceStrip(later, choice))
-                                                        : 0;
+                const double score = later.face == face ? m_scores.after(m_choices, earlier, later) : 0;
                 addedBad += score >= Seam::kBadFrom ? 1 : 0;
                 added += edgeCost(score) + (score >= Seam::kBadFrom ? 10 : 0);
             }
@@ -247,59 +138,82 @@ std::string SeamReport::mendText() const
         else if (face < source)
             steps.push_back(fmt::format("swap {} with {}", faceLabel(face), faceLabel(source)));
     }
-    for (size_t face = 0; face < kFaces; ++face) {
+    const bool allAlike = std::ranges::count(choices, choices[0].orientation, &FaceChoice::orientation) == kFaces;
+    for (size_t face = 0; face < (allAlike ? 1 : kFaces); ++face) {
         if (choices[face].orientation != texel::Orientation{})
-            steps.push_back(fmt::format(fmt::runtime(orientationText(choices[face].orientation)), faceLabel(face)));
+            steps.push_back(fmt::format(fmt::runtime(orientationText(choices[face].orientation)),
+                                        allAlike ? "every face" : faceLabel(face)));
     }
     return capitalized(joinAsSentence(steps, steps.size()));
 }
 
 std::string SeamReport::describe() const
 {
-    constexpr FaceChoices kPolesSwapped{{{0}, {1}, {3}, {2}, {4}, {5}}};
     if (seams.empty())
         return "The faces are too small to judge their seams.";
     if (badCount() == 0)
-        return "All 12 edges run on without a seam.";
+        return fmt::format("All 12 edges {}run on without a seam.",
+                           cubesChecked > 1 ? fmt::format("of each of the {} cubes ", cubesChecked) : "");
     const std::string count =
+        (cubesChecked > 1 ? fmt::format("Seams show in {} of the {} cubes. In cube {}, ", badCubes, cubesChecked, cube)
+                          : "") +
         fmt::format("{} of the 12 edges {} a seam.", badCount(), badCount() == 1 ? "shows" : "show");
     if (!mend)
         return count + " No flip, turn or swap of faces mends that.";
+    const bool flipsAll = std::ranges::all_of(
+        *mend, [](const FaceChoice& choice) { return choice.orientation == texel::Orientation{}.upsideDown(); });
     return fmt::format("{} {} to mend {}.", count, mendText(),
                        badAfterMend == 0 ? "that" : std::to_string(badCount() - badAfterMend)) +
-           (mend == kPolesSwapped ? " If the scene then stands on its head, flip every face top to bottom instead."
-                                  : "");
+           (flipsAll ? " If the sides are upright already, swap +Y with -Y instead." : "");
 }
 
 Result<SeamReport> checkSeams(const Texture& texture, size_t level, size_t cube, Device& device, Progress& progress)
 {
     SeamReport report{cube};
-    if (texture.descriptor().levelExtent(level).width < 4)
+    if (texture.descriptor().levelExtent(level).width < kSmallestJudgedFace)
         return report;
     PixelWork work(device, progress);
     const PairScores scores(TB_TRY(readStrips(texture, level, cube, work)),
                             texel::isFloat(texture.array->format().decoded().encoding()));
     for (const auto& [a, b] : cubeEdges())
         report.seams.push_back({{a.face, b.face}, {a.side, b.side}, scores(a, b)});
-    // One face may be a picture of its own, such as a logo on the floor; more seams than its four are no cube at all.
-    // A wrong face spoils several edges, so a change that mends just one is chance. Without two clear seams, a change
-    // must gain more than the noise of the scores does.
-    constexpr double kLeastGain = 1.2;
+    // Without two clear seams, a change must gain more than the noise of the scores does.
     double costToBeat = report.badCount() >= 2 ? INFINITY : -kLeastGain;
     for (const Seam& seam : report.seams)
         costToBeat += std::min(edgeCost(seam.score), kLeastGain);
-    const MendSearch search(scores, std::min(std::max<size_t>(report.badCount(), 2) - 2, kSides), costToBeat);
+    const MendSearch search(scores, mostBadAfterMend(report.badCount()), costToBeat);
     report.mend = search.best;
     report.badAfterMend = search.badOfBest;
     const FaceChoices mended = report.mend.value_or(kFacesAsFound);
     for (size_t index = 0; const auto& [a, b] : cubeEdges()) {
         Seam& seam = report.seams[index++];
-        seam.isMended =
-            seam.score > 1.25 * std::max(scores(sourceStrip(a, mended[a.face]), sourceStrip(b, mended[b.face])), 1.0);
+        seam.isMended = seam.score > 1.25 * std::max(scores.after(mended, a, b), 1.0);
     }
     if (report.badCount() == 0)
         report.mend.reset();
     return report;
+}
+
+Result<SeamReport> checkEveryCube(const Texture& texture, size_t level, size_t preferred, Device& device,
+                                  Progress& progress)
+{
+    const size_t cubes = texture.descriptor().layers();
+    SeamReport chosen;
+    size_t badCubes = 0;
+    bool sameMend = true;
+    for (size_t step = 0; step < cubes; ++step) {
+        TB_TRY(progress.advance(static_cast<double>(step), static_cast<double>(cubes)));
+        SeamReport report = TB_TRY(checkSeams(texture, level, (preferred + step) % cubes, device, progress));
+        sameMend = sameMend && (step == 0 || report.mend == chosen.mend);
+        const bool isBad = report.badCount() > 0;
+        if (step == 0 || (isBad && badCubes == 0) || (report.mend && !chosen.mend))
+            chosen = std::move(report);
+        badCubes += isBad ? 1 : 0;
+    }
+    chosen.cubesChecked = cubes;
+    chosen.badCubes = badCubes;
+    chosen.mendSuitsAll = sameMend;
+    return chosen;
 }
 
 Region sideOfFace(const Descriptor& descriptor, size_t level, size_t image, FaceSide side)

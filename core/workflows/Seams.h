@@ -26,9 +26,14 @@ struct Seam {
 struct SeamReport {
     size_t cube = 0;
     std::vector<Seam> seams; ///< Empty for faces of fewer than 4 texels, which have no inside to judge by.
-    /// The fewest flips, turns and swaps that mend the most edges, if any do.
+    /// The fewest flips, turns and swaps that mend the most edges and keep up up, if any do.
     std::optional<FaceChoices> mend;
     size_t badAfterMend = 0;
+
+    // Set by checkEveryCube().
+    size_t cubesChecked = 1;
+    size_t badCubes = 0;
+    bool mendSuitsAll = true;
 
     size_t badCount() const;
     /// "Swap +X and -X, and turn +Y a quarter clockwise". Empty without a mend.
@@ -39,6 +44,11 @@ struct SeamReport {
 
 /// Scores the edges of one cube in one level.
 Result<SeamReport> checkSeams(const Texture& texture, size_t level, size_t cube, Device& device, Progress& progress);
+
+/// Checks all cubes of a level, and reports on the first from `preferred` on that can be mended, or else that has a
+/// seam.
+Result<SeamReport> checkEveryCube(const Texture& texture, size_t level, size_t preferred, Device& device,
+                                  Progress& progress);
 
 /// The row or column of texels along one side of an image of a level.
 Region sideOfFace(const Descriptor& descriptor, size_t level, size_t image, FaceSide side);

@@ -71,6 +71,102 @@ private Q_SLOTS:
         QCOMPARE(bench.values<float>(), painted);
     }
 
+    void aDabStaysInItsImageOfASheet()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoDLayered, {4, 4}, 4), Floats(64));
+        bench.trigger("modeAllImages");
+        bench.press(Qt::Key_B);
+        bench.type("brushSize", "31");
+        bench.drag({bench.positionOf(3, 3, 0)});
+        Floats painted(64);
+        std::fill_n(painted.begin(), 16, 1.F);
+        QCOMPARE(bench.values<float>(), painted);
+    }
+
+    void aDabAmongAllMipsChangesOneLevel()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::TwoD, {8, 8}, 1, {Encoding::F32, 1}, flag::kSurface, 4), Floats(64));
+        bench.trigger("modeAllMips");
+        bench.press(Qt::Key_B);
+        bench.type("brushSize", "15");
+        const texel::PixelRect area = bench.canvas().shown().scene.panels.at(3).area;
+        bench.drag({QPoint(area.left + 3, area.top + 3)});
+        QCOMPARE(bench.values<float>(3), Floats{1});
+        for (const size_t level : {0, 1, 2})
+            QCOMPARE(bench.values<float>(level), Floats(64 >> (2 * level)));
+    }
+
+    void onlyShownChannelsArePaintedAndFilled()
+    {
+        Workbench bench;
+        using Codes = std::vector<std::uint8_t>;
+        bench.open(Descriptor::of(Shape::TwoD, {2, 1}, 1, {Encoding::Unorm8, 4}, flag::kSurface),
+                   Codes{1, 2, 3, 4, 5, 6, 7, 8});
+        const auto show = [&](unsigned channels) {
+            bench.array().changeView([&](ViewSettings& view) { view.channels = channels; });
+            bench.settle();
+        };
+        show(8);
+        bench.press(Qt::Key_B);
+        bench.type("brushSize", "1");
+        bench.drag({bench.positionOf(1, 0, 0)});
+        QCOMPARE(bench.values<std::uint8_t>(), (Codes{1, 2, 3, 4, 5, 6, 7, 255}));
+        show(2);
+        bench.submit("fill", {{"value", "0"}});
+        QCOMPARE(bench.values<std::uint8_t>(), (Codes{1, 0, 3, 4, 5, 0, 7, 255}));
+        show(1);
+        bench.submit("scaleBias", {{"scale", "2"}});
+        QCOMPARE(bench.values<std::uint8_t>(), (Codes{2, 0, 3, 4, 10, 0, 7, 255}));
+        bench.submit("pattern", {{"pattern", "Gradient"}});
+        QCOMPARE(bench.values<std::uint8_t>(), (Codes{0, 0, 3, 4, 255, 0, 7, 255}));
+    }
+
+    void theBrushStopsAtAWipe()
+    {
+        for (const Shape shape : {Shape::TwoD, Shape::Cubemap}) {
+            Workbench bench;
+            const size_t images = isCube(shape) ? 6 : 1;
+            bench.open(floatArray(shape, {4, 4}), Floats(16 * images), "B");
+            ui::OpenArray& second = bench.array();
+            bench.open(floatArray(shape, {4, 4}), Floats(16 * images), "A");
+            if (isCube(shape))
+                bench.trigger("modeLookAround");
+            bench.session().comparer().start(bench.array(), second);
+            bench.press(Qt::Key_B);
+            bench.type("brushSize", "15");
+            bench.drag({bench.canvas().rect().center() + QPoint(40, 0)});
+            // The camera looks at +Z, and the wipe halves it.
+            Floats painted(16 * images);
+            for (size_t index = 0; index < 16; ++index)
+                painted[(isCube(shape) ? 64 : 0) + index] = index % 4 < 2 ? 1 : 0;
+            QCOMPARE(bench.values<float>(), painted);
+        }
+    }
+
+    void theDifferenceOfNanIsNan()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::TwoD, {3, 1}), Floats{1, 2, 3}, "B");
+        ui::OpenArray& second = bench.array();
+        bench.open(floatArray(Shape::TwoD, {3, 1}), Floats{NAN, 2, 5}, "A");
+        bench.session().comparer().start(bench.array(), second);
+        bench.session().comparer().setMode(ui::Comparer::Mode::HeatMap);
+        bench.settle();
+        QVERIFY2(!bench.labels().contains("inf"), qPrintable(bench.labels().join(' ')));
+        QCOMPARE(bench.colorOf(0, 0, 0), QColor(Qt::magenta));
+    }
+
+    void largeIntegersGoFromBlackToWhite()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::TwoD, {2, 1}, 1, {Encoding::U32, 1}),
+                   std::vector{4'000'000'001U, 4'000'000'002U});
+        QCOMPARE(bench.colorOf(0, 0, 0), QColor(Qt::black));
+        QCOMPARE(bench.colorOf(1, 0, 0), QColor(Qt::white));
+    }
+
     void fillsAndCopiesASelectionBetweenLayersAndArrays()
     {
         Workbench bench;

@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QComboBox>
+#include <QDir>
 #include <QFile>
 #include <QLabel>
 #include <QLineEdit>
@@ -102,6 +103,52 @@ private Q_SLOTS:
         bench.chooseFile(bench.path("elsewhere.png"));
         bench.click("accept");
         QCOMPARE(bench.colorAt(bench.positionOf(2, 2, 2)), QColor(Qt::green));
+    }
+
+    void quakeFacesTakeTheSlotsInWhichTheyMeet()
+    {
+        Workbench bench;
+        bench.drop({QDir::current().filePath("tests/data/faults/quake")});
+        TB_VERIFY_CONTAINS(bench.text("seamText"), "All 12 edges");
+        QCOMPARE(bench.find<QComboBox>("source+X").currentText(), "sky_ft.png");
+        QCOMPARE(bench.find<QComboBox>("source+Y").currentText(), "sky_up.png");
+        bench.click("accept");
+        bench.trigger("seams");
+        TB_VERIFY_CONTAINS(bench.text("message"), "All 12 edges");
+    }
+
+    void everyCubeIsCheckedForSeams()
+    {
+        Workbench bench;
+        const std::array<std::pair<QString, QString>, 6> names{
+            {{"r", "px"}, {"l", "nx"}, {"u", "py"}, {"d", "ny"}, {"f", "pz"}, {"b", "nz"}}};
+        QVERIFY(QDir().mkpath(bench.path("two")));
+        for (const auto& [letter, axis] : names) {
+            const QImage face("tests/data/faults/letters/room_" + letter + ".png");
+            QVERIFY(face.save(bench.path("two/a_" + axis + ".png")));
+            QVERIFY(face.mirrored(false, axis == "pz").save(bench.path("two/b_" + axis + ".png")));
+        }
+        bench.drop({bench.path("two")});
+        TB_VERIFY_CONTAINS(bench.text("seamText"), "In cube 1, 4 of");
+        bench.screenshot("second-cube");
+        QVERIFY(!bench.find<QAbstractButton>("mendSeams").isVisible());
+        bench.click("accept");
+        bench.trigger("seams");
+        TB_VERIFY_CONTAINS(bench.text("message"), "In cube 1, 4 of");
+        QCOMPARE(bench.array().view().layer, size_t{1});
+        bench.click("messageAction");
+        TB_VERIFY_CONTAINS(bench.text("message"), "All 12 edges of each of the 2 cubes");
+    }
+
+    void droppedFilesAreSortedByName()
+    {
+        Workbench bench;
+        bench.drop({bench.writeImage("s10.png", {4, 4}, Qt::blue), bench.writeImage("s1.png", {4, 4}, Qt::red),
+                    bench.writeImage("s2.png", {4, 4}, Qt::green)});
+        bench.click("accept");
+        const std::vector<std::uint32_t> texels = bench.values<std::uint32_t>();
+        QCOMPARE((std::vector{texels[1], texels[17], texels[33]}),
+                 (std::vector{0xff0000ffU, 0xff00ff00U, 0xffff0000U}));
     }
 
     void unequalFacesAreResizedOnRequest()

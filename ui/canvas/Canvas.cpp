@@ -73,7 +73,9 @@ void Canvas::requestFrames()
         else if (comparer.mode() == Comparer::Mode::Wipe)
             m_wiped.request(other, size(), m_askedRatio);
         else if (comparer.mode() == Comparer::Mode::HeatMap && findings && *findings)
-            showing = {(*findings)->differences, showing.worker, asHeatMap(showing.view, (*findings)->largestFinite)};
+            showing = {
+                (*findings)->differences, showing.worker,
+                asHeatMap(showing.view, (*findings)->largestFinite, !std::isfinite((*findings)->comparison.maxAbs))};
     }
     m_frame.request(showing, size(), m_askedRatio);
 }
@@ -94,6 +96,11 @@ bool Canvas::isWiping() const
 {
     return m_session.comparer().secondOf(m_session.current()) != nullptr &&
            m_session.comparer().mode() == Comparer::Mode::Wipe;
+}
+
+std::optional<int> Canvas::wipeEdge() const
+{
+    return isWiping() ? std::optional(qRound(m_session.comparer().wipe() * width())) : std::nullopt;
 }
 
 bool Canvas::isOnWipe(QPointF position) const
@@ -123,7 +130,7 @@ void Canvas::paintFrames(QPainter& painter) const
     m_frame.paint(painter, rect());
     if (!isWiping())
         return;
-    const int edge = qRound(m_session.comparer().wipe() * width());
+    const int edge = *wipeEdge();
     painter.save();
     painter.setClipRect(edge, 0, width() - edge, height());
     m_wiped.paint(painter, rect());

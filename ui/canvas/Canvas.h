@@ -31,6 +31,9 @@ public:
     std::optional<PickedTexel> texelAt(QPointF position) const;
     std::optional<PickedTexel> hovered() const { return m_cursor ? texelAt(*m_cursor) : std::nullopt; }
 
+    /// Where the second array of a wipe begins, if there is one.
+    std::optional<int> wipeEdge() const;
+
     std::optional<QPointF> cursorPosition() const { return m_cursor; }
 
     /// Opens a field for the value of the pinned texel.

@@ -84,12 +84,14 @@ QWidget* FaceSlots::buildSlot(size_t face)
     return slot.picture;
 }
 
-void FaceSlots::offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned)
+void FaceSlots::offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned,
+                           const FaceChoices& placed)
 {
     m_files = files;
     for (size_t face = 0; face < kFaces; ++face) {
-        const auto found = std::ranges::find(files, assigned[face]);
+        const auto found = std::ranges::find(files, assigned[placed[face].source]);
         m_slots[slotOf(face)].chosen = found == files.end() ? -1 : static_cast<int>(found - files.begin());
+        m_slots[slotOf(face)].orientation = placed[face].orientation.then(m_slots[slotOf(face)].orientation);
     }
     listSources();
 }
@@ -168,9 +170,13 @@ void FaceSlots::applyTo(ImportRequest& request) const
 void FaceSlots::setSeams(const std::optional<SeamReport>& seams)
 {
     m_seams = seams;
-    setProblemText(m_seamText, seams ? toQt(seams->describe()) : QString(), seams && seams->badCount() > 0);
+    QString text = seams ? toQt(seams->describe()) : QString();
+    // The slots change every cube alike.
+    if (seams && seams->mend && !seams->mendSuitsAll)
+        text += ' ' + tr("Ctrl+K does that after the import.");
+    setProblemText(m_seamText, text, seams && seams->badCount() > 0);
     m_seamText->setToolTip(m_seamText->text());
-    m_mend->setVisible(seams && seams->mend);
+    m_mend->setVisible(seams && seams->mend && seams->mendSuitsAll);
     std::array<QString, kFaces> borders;
     const std::array sideNames{"top", "right", "bottom", "left"};
     for (const Seam& seam : seams ? seams->seams : std::vector<Seam>()) {

@@ -14,8 +14,9 @@ class FaceSlots : public QWidget {
 public:
     FaceSlots();
 
-    /// Lets each face take one of `files`; `assigned` is what they start with, and may have gaps.
-    void offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned);
+    /// Lets each face take one of `files`; they start with `assigned`, which may have gaps, as `placed` arranges it.
+    void offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned,
+                    const FaceChoices& placed);
     /// Lets each face take one of the faces as the input's layout has them.
     void offerCells();
     bool offersFiles() const { return !m_files.empty(); }

@@ -5,6 +5,7 @@
 #include "ui/dialogs/FaceSlots.h"
 #include "ui/dialogs/FileOptions.h"
 #include "ui/widgets/QtText.h"
+#include "workflows/import/FaceReadings.h"
 #include "workflows/import/ImportPreview.h"
 #include "workflows/import/InputSet.h"
 #include "workflows/view/Tones.h"
@@ -22,6 +23,7 @@ namespace tb::ui {
 struct ImportDialog::Inspection {
     Result<ImportPlan> plan;
     std::vector<Path> files;
+    FaceChoices placed = kFacesAsFound; ///< Where the files that are named as the faces of one cube belong.
 };
 
 namespace {
@@ -36,8 +38,9 @@ Result<Preview> drawPreview(const Texture& texture, bool asFaces, const Viewport
 {
     Preview preview;
     if (asFaces)
-        preview.seams = TB_TRY(checkSeams(texture, 0, 0, device, progress));
+        preview.seams = TB_TRY(checkEveryCube(texture, 0, 0, device, progress));
     ViewSettings view = TB_TRY(openingView(texture, device, progress));
+    view.layer = preview.seams ? preview.seams->cube : view.layer;
     view.mode = asFaces ? ViewMode::Image : view.mode;
     for (; view.face < (asFaces ? kFaces : 1); ++view.face) {
         const Composition composition =
@@ -45,6 +48,17 @@ Result<Preview> drawPreview(const Texture& texture, bool asFaces, const Viewport
         preview.pictures.push_back(toImage(TB_TRY(device.draw(*texture.array, composition.scene))).copy());
     }
     return preview;
+}
+
+FaceChoices placesOfOneCube(const std::vector<Path>& files, const ReadOptions& reading)
+{
+    const NamedCubes named = findNamedCubes(files, kFaces);
+    if (named.cubes.size() != 1)
+        return kFacesAsFound;
+    Notes ignored;
+    return openSourceFiles({named.cubes[0].begin(), named.cubes[0].end()}, reading)
+        .and_then([&](const std::vector<SourceFile>& faces) { return placeNamedFaces(faces, ignored); })
+        .value_or(kFacesAsFound);
 }
 
 } // namespace
@@ -180,13 +194,16 @@ void ImportDialog::refresh()
         m_pending->cancel();
     m_faces->setSeams(std::nullopt);
     m_faces->setMirrored(m_mirror->isChecked());
-    const auto inspect = [asked = request(), inputs = m_inputs](Device& device,
-                                                                Progress& progress) -> Result<Inspection> {
+    const auto inspect = [asked = request(), inputs = m_inputs,
+                          hasFiles = m_faces->offersFiles()](Device& device, Progress& progress) -> Result<Inspection> {
         TB_TRY(progress.check());
         Notes ignored;
-        return Inspection{
+        Inspection inspection{
             asked.and_then([&](const ImportRequest& valid) { return planImport(valid, device.limits()); }),
-            listInputFiles(inputs, ignored).value_or(std::vector<Path>())};
+            listInputFiles({inputs}, ignored).value_or(std::vector<Path>())};
+        if (asked && !hasFiles && (!asked->shape || isCube(*asked->shape)))
+            inspection.placed = placesOfOneCube(inspection.files, asked->reading);
+        return inspection;
     };
     m_pending = m_session.jobs().attempt(m_worker, {}, this, inspect,
                                          [this, serial = ++m_serial](const Result<Inspection>& inspection) {
@@ -208,7 +225,7 @@ void ImportDialog::showFaceSources(const Inspection& inspection, bool isCube)
     NamedCubes::Cube assigned = named.cubes.empty() ? NamedCubes::Cube{} : named.cubes.front();
     if (named.cubes.empty())
         std::copy_n(inspection.files.begin(), std::min(inspection.files.size(), kFaces), assigned.begin());
-    m_faces->offerFiles(inspection.files, assigned);
+    m_faces->offerFiles(inspection.files, assigned, inspection.placed);
 }
 
 void ImportDialog::showInspection(const Inspection& inspection)

@@ -189,10 +189,11 @@ void Session::reload(OpenArray& array)
 
 void Session::checkSeams(OpenArray& array)
 {
-    const auto work = std::bind_front(tb::checkSeams, array.texture(), array.view().level, array.view().layer);
+    const auto work = std::bind_front(checkEveryCube, array.texture(), array.view().level, array.view().layer);
     m_jobs.run(array.worker(), tr("Checking the seams"), &array, work,
                [this, array = QPointer(&array)](const SeamReport& report) {
                    array->changeView([&](ViewSettings& view) {
+                       view.layer = report.cube;
                        view.fit = std::exchange(view.mode, ViewMode::Cross) != ViewMode::Cross || view.fit;
                    });
                    array->setSeams(report);

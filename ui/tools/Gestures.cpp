@@ -4,7 +4,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Readout.h"
-#include "workflows/edit/TexelEdits.h"
+#include "workflows/view/BrushPath.h"
 
 #include <QLineF>
 #include <QtMath>
@@ -112,15 +112,17 @@ private:
     QPointF m_start;
 };
 
-/// One stroke of the brush. On a sheet it paints every image that it passes over.
+/// One stroke of the brush. It changes only what is in sight: the shown channels, and the array's side of a wipe.
 class Painting final : public Gesture {
 public:
-    Painting(Session& session, const Canvas& canvas, QPointF position)
-        : m_array(session.current()), m_canvas(canvas), m_last(position),
-          m_diameter(static_cast<float>(session.brushSize()))
+    Painting(Session& session, const Canvas& canvas, QPointF position) : m_array(session.current()), m_canvas(canvas)
     {
         static int strokes = 0;
         m_stroke = ++strokes;
+        m_move.to = inFrame(canvas, position);
+        m_move.diameter = static_cast<float>(session.brushSize());
+        if (const std::optional<int> edge = canvas.wipeEdge())
+            m_move.coveredFrom = *edge * canvas.shown().pixelRatio;
         m_array->setStroking(true);
         Painting::moveTo(position);
     }
@@ -133,55 +135,41 @@ public:
 
     void moveTo(QPointF position) override
     {
-        const QPointF from = std::exchange(m_last, position);
-        const std::vector<texel::Panel>& panels = m_canvas.shown().scene.panels;
-        std::vector<Dab> dabs;
-        if (!panels.empty() && panels.front().projection != texel::Projection::Flat)
-            dabs = dabsOnCube(QLineF(from, position));
-        for (const texel::Panel& panel : panels) {
-            if (panel.projection == texel::Projection::Flat)
-                dabs.push_back({planeOf(panel), snapped(panel, from), snapped(panel, position), m_diameter});
+        m_move.from = std::exchange(m_move.to, inFrame(m_canvas, position));
+        // Among all mips, a stroke stays in the level that it meets first.
+        if (m_canvas.shown().view.mode == ViewMode::AllMips && !m_move.level) {
+            const std::optional<PickedTexel> texel = m_canvas.texelAt(position);
+            if (!texel)
+                return;
+            m_move.level = texel->level;
         }
-        m_array->edits().apply(paintEdit(std::move(dabs), m_array->brushValue().toStdString(), m_stroke),
-                               EditQueue::Manner::Quiet);
+        std::vector<Dab> dabs = dabsOf(m_move, m_canvas.shown(), m_array->descriptor());
+        if (std::ranges::none_of(dabs, [](const Dab& dab) { return reachOf(dab).has_value(); }))
+            return;
+        m_array->edits().apply(
+            paintEdit(std::move(dabs), m_array->brushValue().toStdString(), m_stroke, m_array->view().channels),
+            EditQueue::Manner::Quiet);
     }
 
 private:
-    /// To a texel's center, or for an even size to its corner, so that a brush of N texels paints N across.
-    texel::Float3 snapped(const texel::Panel& panel, QPointF position) const
-    {
-        ScreenPoint point = inFrame(m_canvas, position);
-        point = {point.x + 0.5, m_canvas.shown().plot ? panel.area.top : point.y + 0.5};
-        const texel::Float3 flat = alongAxes(panel.axes, positionAt(panel, point));
-        const bool isOdd = static_cast<int>(m_diameter) % 2 == 1;
-        const auto snap = [&](float place) { return isOdd ? std::floor(place) + 0.5F : std::round(place); };
-        return alongAxes(panel.axes, texel::Float3{snap(flat.x), snap(flat.y), flat.z});
-    }
-
-    /// A straight line on the screen is bent on the faces, so it is followed in short steps.
-    std::vector<Dab> dabsOnCube(const QLineF& line) const
-    {
-        std::vector<Dab> dabs;
-        const int steps = qCeil(line.length() / 4) + 1;
-        for (int step = 0; step <= steps; ++step) {
-            const std::optional<PickedTexel> texel = m_canvas.texelAt(line.pointAt(1.0 * step / steps));
-            if (!texel)
-                continue;
-            const Region face = wholeImages(m_array->descriptor(), texel->level, texel->place.z);
-            const auto middle = [](int place) { return static_cast<float>(place) + 0.5F; };
-            const texel::Float3 center{middle(texel->place.x), middle(texel->place.y), middle(texel->place.z)};
-            dabs.push_back(
-                {face, !dabs.empty() && dabs.back().plane == face ? dabs.back().to : center, center, m_diameter});
-        }
-        return dabs;
-    }
-
     QPointer<OpenArray> m_array;
     const Canvas& m_canvas;
-    QPointF m_last;
-    float m_diameter;
+    BrushMove m_move;
     int m_stroke = 0;
 };
+
+Result<void> checkPaintable(const OpenArray& array)
+{
+    const Format format = array.descriptor().format;
+    if (format.isYuv() && array.view().yuvPlane)
+        return failWith(
+            ErrorKind::BadArgument,
+            Canvas::tr("The brush changes Y, U and V together, and only one is shown. Show the colors first."));
+    if (array.view().channels % (1U << format.decoded().channels()) == 0)
+        return failWith(ErrorKind::BadArgument, Canvas::tr("No channel is shown."));
+    TB_TRY(parseTexel(format.decoded(), array.brushValue().toStdString()));
+    return {};
+}
 
 /// Gives the brush the exact value of the texel under the mouse.
 class Sampling final : public Gesture {
@@ -231,10 +219,10 @@ std::unique_ptr<Gesture> beginGesture(Tool tool, Session& session, const Canvas&
     if (tool == Tool::Eyedropper)
         return std::make_unique<Sampling>(session, canvas, position);
     if (tool == Tool::Brush) {
-        const auto value = parseTexel(array.descriptor().format.decoded(), array.brushValue().toStdString());
-        if (value)
+        const Result<void> paintable = checkPaintable(array);
+        if (paintable)
             return std::make_unique<Painting>(session, canvas, position);
-        Q_EMIT session.jobs().failed(attempting("paint", value).error());
+        Q_EMIT session.jobs().failed(attempting("paint", paintable).error());
         return nullptr;
     }
     const ScreenPoint point = inFrame(canvas, position);

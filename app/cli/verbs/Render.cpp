@@ -182,11 +182,25 @@ Result<void> paintSeams(Invocation& invocation, const Texture& texture, const Co
     if (!isCube(texture.descriptor().shape()) || hasCamera(shown.view.mode) || shown.view.mode == ViewMode::Panorama)
         return fail(ErrorKind::BadArgument, "--seams is for a cubemap in the cross, image or sheet view.");
     Device& device = *TB_TRY(invocation.device());
-    const SeamReport report =
-        TB_TRY(checkSeams(texture, shown.view.level, shown.view.layer, device, invocation.progress()));
-    rasterize(seamAnnotations(shown, texture.descriptor(), report), pixels, shown.scene.width);
-    invocation.report().notes({report.describe()});
+    const size_t cubes = texture.descriptor().layers();
+    for (size_t cube = 0; cube < cubes; ++cube) {
+        if (cube != shown.view.layer && shown.view.mode != ViewMode::AllImages)
+            continue;
+        const SeamReport report = TB_TRY(checkSeams(texture, shown.view.level, cube, device, invocation.progress()));
+        rasterize(seamAnnotations(shown, texture.descriptor(), report), pixels, shown.scene.width);
+        invocation.report().notes({(cubes > 1 ? fmt::format("Cube {}: ", cube) : "") + report.describe()});
+    }
     return {};
+}
+
+Result<bool> holdsNonFinite(Array& differences, Device& device)
+{
+    for (size_t level = 0; level < differences.descriptor().levelCount(); ++level) {
+        const texel::ChannelSums sums = TB_TRY(device.survey(wholeLevel(differences, level))).sums[0];
+        if (sums.nans + sums.infinities > 0)
+            return true;
+    }
+    return false;
 }
 
 Result<Answer> runRender(Invocation& invocation)
@@ -214,7 +228,8 @@ Result<Answer> runRender(Invocation& invocation)
         texture = TB_TRY(differenceArray(texture, other, device, invocation.progress()));
 
     ViewSettings view = TB_TRY(openingView(texture, device, invocation.progress()));
-    view = isHeatMap ? asHeatMap(view, view.range.value_or(ValueRange{}).white) : view;
+    if (isHeatMap)
+        view = asHeatMap(view, view.range.value_or(ValueRange{}).white, TB_TRY(holdsNonFinite(*texture.array, device)));
     TB_TRY(readTone(invocation, texture, view));
     TB_TRY(readPlace(arguments, texture.descriptor(), view));
     TB_TRY(readSampledView(invocation, texture.descriptor(), view));

@@ -46,7 +46,7 @@ void drawSampled(const HostImage& image, const Scene& scene, const Scene::Sample
         const texel::Panel& panel = scene.panels[index];
         for (int x = panel.area.left; x < panel.area.right; ++x) {
             const FetchPoint point = drawing.pointAt(panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
-            row[x] = scene.tone(drawing.valueOf(unit.fetch(point, read)), x, y, tones);
+            row[x] = scene.tone(drawing.valueOf(unit.fetch(point, read), scene.tone), x, y, tones);
         }
     });
 }

@@ -24,9 +24,11 @@ struct LevelFetcher {
     texel::Int3 size;
     float level;
     texel::Float3 scale{1, 1, 1}; ///< From texels to the texture's coordinates.
+    const texel::Tone* tone;      ///< Where drawing.
 
-    __device__ LevelFetcher(const DeviceTexture& whole, Shape knownShape, int index, texel::Int3 levelSize)
-        : texture(whole), shape(knownShape), size(levelSize), level(static_cast<float>(index))
+    __device__ LevelFetcher(const DeviceTexture& whole, Shape knownShape, int index, texel::Int3 levelSize,
+                            const texel::Tone* drawnWith = nullptr)
+        : texture(whole), shape(knownShape), size(levelSize), level(static_cast<float>(index)), tone(drawnWith)
     {
         if (texture.normalizedCoordinates)
             scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y),
@@ -55,6 +57,8 @@ struct LevelFetcher {
         const auto words = texel::bitCast<texel::Bits>(fetched);
         if (!texel::isInteger(encoding))
             return texel::bitCast<Float4>(words);
+        if (tone != nullptr && tone->origin != 0)
+            return tone->fromIntegers(words, texel::isSignedInteger(encoding));
         return texel::unpack<float>(texel::isSignedInteger(encoding) ? texel::Encoding::I32 : texel::Encoding::U32,
                                     words);
     }
@@ -94,8 +98,9 @@ __global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const 
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
-        return texel::shadePixel(panel, frame.tone, LevelFetcher(texture, texture.shape, panel.level, panel.size),
-                                 levelAt, x, y);
+        return texel::shadePixel(panel, frame.tone,
+                                 LevelFetcher(texture, texture.shape, panel.level, panel.size, &frame.tone), levelAt, x,
+                                 y);
     });
 }
 
@@ -104,8 +109,9 @@ __global__ void drawVolume(const __grid_constant__ DeviceTexture texture, const 
 {
     drawOwnPixel(panel.area, frame, [&](int x, int y) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
-        return texel::traceVolume(panel, frame.tone, LevelFetcher(texture, Shape::ThreeD, panel.level, panel.size),
-                                  levelAt, x, y, frame.background);
+        return texel::traceVolume(panel, frame.tone,
+                                  LevelFetcher(texture, Shape::ThreeD, panel.level, panel.size, &frame.tone), levelAt,
+                                  x, y, frame.background);
     });
 }
 

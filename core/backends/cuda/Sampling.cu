@@ -91,7 +91,7 @@ __global__ void drawSampledPanels(const __grid_constant__ SampledObject object,
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y) {
         const FetchPoint point = drawing.pointAt(panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
-        return frame.tone(drawing.valueOf(sampleOne(object, point)), x, y,
+        return frame.tone(drawing.valueOf(sampleOne(object, point), frame.tone), x, y,
                           [&](float at) { return frame.tone.curve(at); });
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "texel/ChannelMask.h"
 #include "texel/Conversion.h"
 #include "texel/Cube.h"
 #include "texel/FaceLabel.h"
@@ -9,7 +10,7 @@ namespace tb::texel {
 
 enum class PatternKind : std::uint8_t { Checker, Gradient, Coordinates, Faces, MipColors, Noise };
 
-/// Test patterns. Reads no source.
+/// Test patterns. The source, which is the target region itself, is read only for channels that are kept.
 struct Pattern {
     PatternKind kind;
     /// From four channels that run from 0 to 1, or for Coordinates from the codes themselves.
@@ -20,12 +21,17 @@ struct Pattern {
     int level;
     int cellSize; ///< Of the checker, in texels of this level.
     std::uint32_t seed;
+    unsigned channels = 0xF; ///< Bit c lets channel c be written.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& /*source*/, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
     {
         const Int3 at{origin.x + site.x, origin.y + site.y, origin.z + site.z};
-        return conversion(kind == PatternKind::Coordinates ? coordinates(at) : withAlpha(color(at)), clamped);
+        const Bits bits =
+            conversion(kind == PatternKind::Coordinates ? coordinates(at) : withAlpha(color(at)), clamped);
+        return channels == 0xF ? bits
+                               : mergeChannels(source.format.encoding, source.storage.load(0, site.x, site.y, site.z),
+                                               bits, channels);
     }
 
 private:

@@ -51,10 +51,12 @@ struct SampledDrawing {
     }
 
     /// Of a gather's four values the last is shown, in the place of its channel.
-    TB_HD Float4 valueOf(const Bits& returned) const
+    TB_HD Float4 valueOf(const Bits& returned, const Tone& tone) const
     {
-        const Float4 value = codesToValues(words, unpack<float>(words, returned));
-        return method.call == FetchCall::Gather ? Float4{{value[3], value[3], value[3], value[3]}} : value;
+        const std::uint32_t last = returned[3];
+        const Bits shown = method.call == FetchCall::Gather ? Bits{{last, last, last, last}} : returned;
+        return tone.origin != 0 ? tone.fromIntegers(shown, isSignedInteger(words))
+                                : codesToValues(words, unpack<float>(words, shown));
     }
 };
 

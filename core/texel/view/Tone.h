@@ -57,8 +57,25 @@ struct Tone {
     float highestUnclipped = 1;
     bool hasRamp = false; ///< The mean of the color channels goes through `ramp`.
     Pixel ramp[kRampStops] = {};
+    /// A whole number that is taken from the color channels of 32-bit integers before they become floats, which could
+    /// not tell large neighbours apart. Every color value here, `black` included, is counted from it.
+    float origin = 0;
 
     bool operator==(const Tone&) const = default;
+
+    /// The values of four integers, each widened to a word.
+    TB_HD Float4 fromIntegers(const Bits& words, bool isSigned) const
+    {
+        Float4 value;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const std::int64_t code =
+                isSigned ? std::int64_t{static_cast<std::int32_t>(words[c])} : std::int64_t{words[c]};
+            value[c] =
+                static_cast<float>(code - ((colorChannels >> c & 1U) != 0 ? static_cast<std::int64_t>(origin) : 0));
+        }
+        return value;
+    }
 
     TB_HD float position(float value) const { return clampTo((value - black) * scale, 0.F, 1.F); }
 
@@ -114,7 +131,7 @@ struct Tone {
             const bool isColor = (colorChannels >> c & 1U) != 0;
             if (isColor || c == alphaChannel) {
                 found |= (value[c] != value[c] ? mark::kNan : 0) | (fabsf(value[c]) == INFINITY ? mark::kInfinite : 0) |
-                         (value[c] < 0 && value[c] > -INFINITY ? mark::kNegative : 0) |
+                         (value[c] < (isColor ? -origin : 0) && value[c] > -INFINITY ? mark::kNegative : 0) |
                          (isColor && (value[c] < lowestUnclipped || value[c] > highestUnclipped) ? mark::kClipped : 0);
             }
         }

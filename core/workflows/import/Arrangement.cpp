@@ -2,9 +2,11 @@
 
 #include "model/DescriptorText.h"
 #include "workflows/PixelWork.h"
+#include "workflows/import/FaceReadings.h"
 #include "workflows/import/InputSet.h"
 
 #include <algorithm>
+#include <set>
 
 namespace tb {
 namespace {
@@ -34,12 +36,35 @@ Result<void> checkCubeComplete(const NamedCubes::Cube& cube)
         missing.size() > 1 ? "s" : "", joinAsSentence(missing), fileNames(present), missing.front());
 }
 
+/// A folder of faces may hold a preview too. But a file that the user named is not left out, nor is a whole folder.
+Result<void> checkNoInputSkipped(const ImportRequest& request, const std::vector<Path>& faces,
+                                 const std::vector<Path>& others)
+{
+    const bool assigned = request.faceFiles != std::array<Path, kFaces>{};
+    const std::set<Path> skipped(others.begin(), others.end());
+    std::vector<Path> unused;
+    for (const Path& input : request.inputs) {
+        const auto isWithin = [folder = (input / "").native()](const Path& file) {
+            return file.native().starts_with(folder);
+        };
+        if (skipped.contains(input) ||
+            (!assigned && std::ranges::any_of(others, isWithin) && std::ranges::none_of(faces, isWithin)))
+            unused.push_back(input.has_filename() ? input : input.parent_path());
+    }
+    if (unused.empty())
+        return {};
+    return fail(ErrorKind::BadArgument,
+                "Some inputs are named as the faces of a cube, and others are not: {}. Leave those out, or load all as "
+                "2d-layered.",
+                fileNames(unused));
+}
+
 /// The files in the order of their faces, where names or the request tell it; else empty.
 Result<std::vector<Path>> orderAsFaces(std::vector<Path> files, const ImportRequest& request, Notes& notes)
 {
     const bool assigned = request.faceFiles != std::array<Path, kFaces>{};
     std::erase_if(files, [&](const Path& file) { return std::ranges::count(request.faceFiles, file) > 0; });
-    NamedCubes named = findNamedCubes(files, assigned ? 1 : asksForCube(request) ? 2 : 4);
+    NamedCubes named = findNamedCubes(files, assigned ? 1 : asksForCube(request) ? 2 : 4, request.plainNames);
     if (assigned) {
         if (named.cubes.size() > 1)
             return fail(ErrorKind::BadArgument, "Faces can be assigned for one cube, and the files name {}.",
@@ -60,9 +85,32 @@ Result<std::vector<Path>> orderAsFaces(std::vector<Path> files, const ImportRequ
         TB_TRY(checkCubeComplete(cube));
         ordered.insert(ordered.end(), cube.begin(), cube.end());
     }
-    if (!ordered.empty() && !named.others.empty())
-        notes.push_back(fmt::format("Skipped, as not named as a face: {}.", fileNames(named.others)));
+    if (ordered.empty() || named.others.empty())
+        return ordered;
+    if (!request.plainNames)
+        TB_TRY(checkNoInputSkipped(request, ordered, named.others));
+    notes.push_back(fmt::format("Skipped, as not named as a face: {}.", fileNames(named.others)));
     return ordered;
+}
+
+/// Puts each six files in the order, and the orientation, in which their edges meet. What the user assigned stays.
+Result<void> followFaceEdges(const ImportRequest& request, std::vector<SourceFile>& files, Notes& notes)
+{
+    const auto isAssigned = [&](size_t face) { return !request.faceFiles[face].empty(); };
+    if (request.plainNames || std::ranges::any_of(std::array<size_t, 4>{0, 1, 4, 5}, isAssigned))
+        return {};
+    for (size_t first = 0; first < files.size(); first += kFaces) {
+        const std::span<SourceFile> cube = std::span(files).subspan(first, kFaces);
+        const FaceChoices choices = TB_TRY(placeNamedFaces(cube, notes));
+        const std::vector<SourceFile> named(cube.begin(), cube.end());
+        for (size_t face = 0; face < kFaces; ++face) {
+            if (isAssigned(face))
+                continue;
+            cube[face] = named[choices[face].source];
+            cube[face].decoder.orientation = cube[face].decoder.orientation.then(choices[face].orientation);
+        }
+    }
+    return {};
 }
 
 /// Each file's images in turn.
@@ -151,7 +199,7 @@ Result<void> arrangeCubes(std::vector<SourceFile> files, bool namedAsFaces, cons
             counted(arrangement.images, "image"), kFaces - arrangement.images % kFaces);
     }
     if (!namedAsFaces && !areCubes && !oneFile)
-        notes.emplace_back("The files' names tell no faces, so they are taken in natural order as +x -x +y -y +z -z.");
+        notes.emplace_back("The files' names tell no faces, so they are taken in order as +x -x +y -y +z -z.");
     return {};
 }
 
@@ -213,7 +261,7 @@ Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
     if (request.shape && !isCube(*request.shape) && asksForCube(request))
         return fail(ErrorKind::BadArgument, "Layouts and faces describe cubemaps, not the shape {}.",
                     shapeName(*request.shape));
-    std::vector<Path> paths = TB_TRY(listInputFiles(request.inputs, notes, request.reading.raw.has_value()));
+    std::vector<Path> paths = TB_TRY(listInputFiles(request, notes));
     std::vector<Path> faces;
     if ((!request.shape || isCube(*request.shape)) && request.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces)
         faces = TB_TRY(orderAsFaces(paths, request, notes));
@@ -227,6 +275,8 @@ Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
         return fail(ErrorKind::BadArgument,
                     "The faces of a cube are not slices. To thin their texels, give the step as X,Y.");
     TB_TRY(applySelection(request.selection, files, notes));
+    if (!faces.empty())
+        TB_TRY(followFaceEdges(request, files, notes));
 
     Arrangement arrangement;
     const Shape stored = files.front().decoder.descriptor.shape();

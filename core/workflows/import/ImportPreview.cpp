@@ -11,6 +11,9 @@ Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_
     const Extent size = images.size();
     if (plan.beforeFlattening)
         request.shape.reset();
+    // Many cubes take no more room than a few.
+    while (isCube(images.shape()) && side > 32 && images.depth * side * side > 16 * kMiB)
+        side /= 2;
     const size_t longest = std::max({size.width, size.height, side});
     request.size = {std::max<size_t>(size.width * side / longest, 1),
                     std::max<size_t>(size.height * side / longest, 1)};
@@ -18,7 +21,8 @@ Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_
     if (plan.parts.size() == 1)
         request.reading.shape = request.shape.value_or(plan.parts.front().file.decoder.descriptor.shape());
     request.shape = isCube(images.shape()) ? Shape::CubemapLayered : Shape::TwoDLayered;
-    request.layers = 1;
+    if (!isCube(images.shape()) || plan.layout == CubeLayout::Equirect)
+        request.layers = 1;
     // Only one image of a stack is read, so that a stack too large for the device has a preview too.
     if (!isCube(images.shape()) && images.depth > 1) {
         Selection& selection = request.selection;

@@ -2,9 +2,11 @@
 
 #include "base/Parallel.h"
 #include "io/FaceNames.h"
+#include "workflows/import/FileOrder.h"
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace tb {
 namespace {
@@ -36,13 +38,40 @@ Result<FolderContents> readFolder(const Path& folder, bool everyFile)
     return contents;
 }
 
-void sortNaturally(std::vector<Path>& paths)
+/// A file that is numbered like the images, and is no companion of one, would leave a gap among them.
+Result<void> checkSeriesWhole(const FolderContents& contents)
 {
-    std::ranges::stable_sort(paths, [](const Path& a, const Path& b) { return naturalLess(a.native(), b.native()); });
+    constexpr std::array kTextEndings{".csv", ".json", ".log", ".md", ".txt", ".xml", ".yaml", ".yml"};
+    std::set<std::string> series;
+    std::set<Path> endings;
+    std::set<Path> taken;
+    for (const Path& image : contents.images) {
+        series.insert(seriesOf(image));
+        endings.insert(image.extension());
+        taken.insert(withoutExtension(image));
+    }
+    series.erase("");
+    for (const Path& other : contents.others) {
+        // Such as "slice3.png.part".
+        const Path stem = withoutExtension(other);
+        const Path name = stem.has_extension() && endings.contains(stem.extension()) ? stem : other;
+        std::error_code ignored;
+        if (series.contains(seriesOf(name)) && !taken.contains(withoutExtension(name)) &&
+            !is_directory(other, ignored) &&
+            std::ranges::count(kTextEndings, toLower(other.extension().string())) == 0) {
+            return fail(
+                ErrorKind::UnreadableFile,
+                "{} is numbered as one of the images, and cannot be read as one. Replace it, move it out of the "
+                "folder, or name the files that you mean.",
+                other.string());
+        }
+    }
+    return {};
 }
 
-Result<std::vector<Path>> listFolderImages(const Path& folder, Notes& notes, bool everyFile)
+Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportRequest& request, Notes& notes)
 {
+    const bool everyFile = request.reading.raw.has_value();
     FolderContents contents = TB_TRY(readFolder(folder, everyFile));
     const bool descend = contents.images.empty();
     for (const Path& subfolder : contents.folders) {
@@ -54,48 +83,87 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, Notes& notes, boo
     if (contents.images.empty())
         return fail(ErrorKind::UnreadableFile, "The folder {} holds no images.", folder.string());
     sortNaturally(contents.others);
+    if (!request.plainNames)
+        TB_TRY(checkSeriesWhole(contents));
     if (!contents.others.empty())
         notes.push_back(fmt::format("Skipped, as not images: {}.", fileNames(contents.others)));
     return contents.images;
 }
 
+/// The end of the inputs from `first` on that are numbered alike.
+size_t endOfSeries(std::span<const Path> inputs, size_t first)
+{
+    const std::string series = seriesOf(inputs[first]);
+    size_t end = first + 1;
+    while (end < inputs.size() && !series.empty() && seriesOf(inputs[end]) == series)
+        ++end;
+    return end;
+}
+
+/// Splits the inputs into groups that keep their places: what one `*` may have given, or else single inputs.
+std::vector<std::span<const Path>> unorderedGroups(std::span<const Path> inputs)
+{
+    if (isInShellOrder(inputs))
+        return {inputs};
+    std::vector<std::span<const Path>> groups;
+    for (size_t first = 0, end = 0; first < inputs.size(); first = end) {
+        end = endOfSeries(inputs, first);
+        const size_t together = isInShellOrder(inputs.subspan(first, end - first)) ? end - first : 1;
+        for (size_t start = first; start < end; start += together)
+            groups.push_back(inputs.subspan(start, together));
+    }
+    return groups;
+}
+
 } // namespace
 
-Result<std::vector<Path>> listInputFiles(const std::vector<Path>& inputs, Notes& notes, bool everyFile)
+Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& notes)
 {
     std::vector<Path> files;
-    for (const Path& input : inputs) {
-        std::error_code ignored;
-        if (std::filesystem::is_directory(input, ignored)) {
-            const std::vector<Path> images = TB_TRY(listFolderImages(input, notes, everyFile));
-            files.insert(files.end(), images.begin(), images.end());
-        } else {
-            files.push_back(input);
+    for (const std::span<const Path> group : unorderedGroups(request.inputs)) {
+        std::vector<Path> found;
+        for (const Path& input : group) {
+            std::error_code ignored;
+            if (is_directory(input, ignored)) {
+                const std::vector<Path> images = TB_TRY(listFolderImages(input, request, notes));
+                found.insert(found.end(), images.begin(), images.end());
+            } else {
+                found.push_back(input);
+            }
         }
+        if (!request.plainNames)
+            TB_TRY(sortAsSeries(found));
+        files.insert(files.end(), found.begin(), found.end());
     }
-    sortNaturally(files);
+    if (request.plainNames)
+        sortNaturally(files);
     return files;
 }
 
-NamedCubes findNamedCubes(const std::vector<Path>& files, size_t fewestFaces)
+NamedCubes findNamedCubes(const std::vector<Path>& files, size_t fewestFaces, bool plainNames)
 {
     using Members = std::vector<std::pair<size_t, Path>>;
     NamedCubes found;
-    std::map<std::string, Members, decltype(&naturalLess)> sets(naturalLess);
+    std::map<std::string, size_t> setOfCube;
+    std::vector<Members> sets;
     Members everyNamed;
-    for (const Path& file : files) {
-        if (const auto named = faceFromFileName(file)) {
-            sets[named->cube].emplace_back(named->face, file);
-            everyNamed.emplace_back(named->face, file);
-        } else {
-            found.others.push_back(file);
+    const std::vector<std::optional<NamedFace>> faces = facesFromFileNames(files);
+    for (size_t index = 0; index < files.size(); ++index) {
+        const std::optional<NamedFace>& named = faces[index];
+        if (!named || (plainNames && named->wording == FaceWording::Loose)) {
+            found.others.push_back(files[index]);
+            continue;
         }
+        const size_t set = setOfCube.try_emplace(named->cube, sets.size()).first->second;
+        sets.resize(setOfCube.size());
+        sets[set].emplace_back(named->face, files[index]);
+        everyNamed.emplace_back(named->face, files[index]);
     }
     // Up to six files that each name another face are one cube, however the rest of their names differ: "0_px", "1_nx".
     if (std::map(everyNamed.begin(), everyNamed.end()).size() == everyNamed.size())
-        sets = {{"", everyNamed}};
+        sets.assign(1, everyNamed);
 
-    for (const auto& [key, members] : sets) {
+    for (const Members& members : sets) {
         const bool isCubeSet = !members.empty() && std::map(members.begin(), members.end()).size() >= fewestFaces;
         if (isCubeSet)
             found.cubes.emplace_back();

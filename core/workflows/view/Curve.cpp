@@ -48,11 +48,17 @@ public:
         m_annotations.swatches.insert(m_annotations.swatches.begin(), {m_plot, 0xff16181b});
         for (const double value : roundTicks(m_low, m_high, (m_plot.bottom - m_plot.top) / (44 * m_unit), 0)) {
             m_annotations.lines.push_back({{{m_plot.left, heightOf(value)}, {m_plot.right, heightOf(value)}}, kGrid});
-            m_annotations.labels.push_back({fmt::format("{:.6g}", value),
-                                            {m_plot.left - 6 * m_unit, heightOf(value)},
-                                            Annotations::Label::Right,
-                                            Annotations::Label::Number,
-                                            kText});
+            // Large values that lie close together differ only in their last digits.
+            const bool needsAllDigits =
+                std::abs(value) >= 1e6 && std::abs(value) < 1e10 && std::abs(value) > 1e4 * (m_high - m_low);
+            if (needsAllDigits && value != std::round(value))
+                continue;
+            m_annotations.labels.push_back(
+                {needsAllDigits ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value),
+                 {m_plot.left - 6 * m_unit, heightOf(value)},
+                 Annotations::Label::Right,
+                 Annotations::Label::Number,
+                 kText});
         }
         for (const auto& [across, text] : m_sampled ? coordinateTicks(*m_sampled) : texelTicks()) {
             m_annotations.lines.push_back({{{across, m_plot.top}, {across, m_plot.bottom}}, kGrid});
@@ -173,9 +179,8 @@ Result<TexelPatch> fetchAcross(Array& array, const Composition& composition, con
     std::vector<FetchPoint> points;
     for (int x = panel.area.left; x < panel.area.right; ++x)
         points.push_back(sampled.drawing.pointAt(panel, static_cast<float>(x) + 0.5F, 0));
-    TexelPatch row{{}, {Encoding::F32, returnedFormat(array.descriptor(), sampling).channels()}, {}};
-    for (const texel::Bits& words : TB_TRY(device.sample(array, sampling, points)))
-        row.texels.push_back(texel::bitCast<texel::Bits>(sampled.drawing.valueOf(words)));
+    TexelPatch row{{}, {sampled.drawing.words, returnedFormat(array.descriptor(), sampling).channels()}, {}};
+    row.texels = TB_TRY(device.sample(array, sampling, points));
     return row;
 }
 

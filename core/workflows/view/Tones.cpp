@@ -38,10 +38,21 @@ void chooseChannels(Format format, const Tags& tags, const ViewSettings& view, t
     }
 }
 
+/// See Tone::origin. It is 0 wherever floats are fine enough for the range.
+float toneOrigin(Format format, ValueRange range)
+{
+    const Encoding encoding = format.decoded().encoding();
+    const double distance = std::abs(range.black);
+    const bool isNeeded = (encoding == Encoding::U32 || encoding == Encoding::I32) && distance > 0x1p20 &&
+                          distance < 0x1p33 && std::abs(range.white - range.black) < distance / 256;
+    return isNeeded ? std::round(static_cast<float>(range.black)) : 0;
+}
+
 std::optional<ValueRange> spreadOut(std::optional<ValueRange> range, Format format)
 {
     // Drawing is in floats, which tell no closer values apart.
-    if (!range || static_cast<float>(range->black) < static_cast<float>(range->white))
+    const double origin = range ? toneOrigin(format, *range) : 0;
+    if (!range || static_cast<float>(range->black - origin) < static_cast<float>(range->white - origin))
         return range;
     // One value throughout is shown as middle gray, unless it is a new array's zero or has a brightness of its own.
     const double value = range->black;
@@ -78,13 +89,14 @@ ValueRange shownRange(Format format, const Tags& tags, const ViewSettings& view)
 
 texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, double pixelRatio)
 {
-    // Ranges are in stored values, and the texture unit has already decoded those of an sRGB format.
-    const auto asFetched = [&](double value) {
-        return format.row().srgb ? texel::srgbToLinear(static_cast<float>(value)) : value;
-    };
     const ValueRange range = view.range.value_or(typeRange(format));
     const double gain = std::exp2(view.exposure);
     texel::Tone tone;
+    tone.origin = toneOrigin(format, range);
+    // Ranges are in stored values, and the texture unit has already decoded those of an sRGB format.
+    const auto asFetched = [&](double value) {
+        return format.row().srgb ? texel::srgbToLinear(static_cast<float>(value)) : value - tone.origin;
+    };
     tone.decodeSrgb = holdsSrgb(format, tags) && !format.row().srgb;
     // A color map stands for the values themselves, so only stored sRGB keeps its curve under one.
     tone.encodeSrgb =
@@ -149,8 +161,8 @@ void addLegend(Format format, Composition& composition)
     }
     for (const auto& [share, anchor] :
          {std::pair(0.0, Label::Left), std::pair(0.5, Label::Center), std::pair(1.0, Label::Right)}) {
-        const double value = std::lerp(low, high, share);
-        const std::string text = std::abs(value) >= 1000 && std::abs(value) < 1e6
+        const double value = std::lerp(low, high, share) + tone.origin;
+        const std::string text = tone.origin != 0 || (std::abs(value) >= 1000 && std::abs(value) < 1e6)
                                      ? fmt::format("{:.0f}", value)
                                      : fmt::format("{:.3g}", std::abs(value) < 1e-5 * std::abs(high - low) ? 0 : value);
         annotations.labels.push_back({text, {left + share * kSteps * step, top + 26 * unit}, anchor, Label::Number});

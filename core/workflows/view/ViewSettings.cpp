@@ -2,6 +2,8 @@
 
 #include "sampler/SamplerRules.h"
 #include "sampler/TextureUnit.h"
+#include "texel/view/Tone.h"
+
 #include <algorithm>
 
 namespace tb {
@@ -145,13 +147,13 @@ ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const De
     return fittedTo(second, view);
 }
 
-ViewSettings asHeatMap(ViewSettings view, double largest)
+ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite)
 {
     view.range = {0, largest > 0 ? largest : 1};
     view.channels = ViewSettings().channels;
     view.srgb = false;
     view.colorMap = ColorMap::Inferno;
-    view.marks = 0;
+    view.marks = hasNonFinite ? texel::mark::kNan | texel::mark::kInfinite : 0;
     view.showsLargest = true;
     view.throughSampler = false;
     view.yuvPlane.reset();

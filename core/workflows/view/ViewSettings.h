@@ -96,8 +96,9 @@ ViewSettings withSampling(const Descriptor& descriptor, ViewSettings view, const
 ViewSettings withSamplingFor(const Descriptor& descriptor, const Descriptor& before, ViewSettings view);
 /// The same place and tone for an array that is compared with the one that the settings are for.
 ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second);
-/// The same place, with the tone for an array of differences up to `largest`.
-ViewSettings asHeatMap(ViewSettings view, double largest);
+/// The same place, with the tone for an array of differences up to `largest`. NaN and infinity get their marks, where
+/// it has any.
+ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite);
 
 /// The values that ViewSettings::layer may take.
 size_t layerCount(const Descriptor& descriptor);
