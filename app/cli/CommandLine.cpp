@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
+
 namespace tb::cli {
 namespace {
 
@@ -21,6 +23,41 @@ void declareVerb(CLI::App& program, const Verb& verb)
         else if (option.repeatable)
             declared->expected(1, -1)->allow_extra_args();
     }
+}
+
+/// Put before a word that CLI11 would not take as it is.
+constexpr char kShield = '\x1f';
+
+/// CLI11 reads "[a,b]" as a list, has marks of its own, and would take the cube face -x.png for an option.
+bool needsShield(const std::string& word)
+{
+    std::error_code ignored;
+    const bool looksLikeOption =
+        word.starts_with('-') && !word.starts_with("--") && !word.starts_with("-o") && word.size() > 2;
+    return word.starts_with('[') || word.starts_with(kShield) || word == "++" || word == "%%" || word == "{}" ||
+           (looksLikeOption && std::filesystem::exists(word, ignored));
+}
+
+/// In the reverse order that CLI11 takes.
+std::vector<std::string> shielded(std::span<char*> words)
+{
+    std::vector<std::string> all;
+    for (std::string word : words) {
+        // After "--name=", CLI11 would take the next word for the value.
+        if (const size_t equals = word.find('='); word.starts_with("--") && equals != std::string::npos &&
+                                                  (equals + 1 == word.size() || needsShield(word.substr(equals + 1))))
+            word.insert(equals + 1, 1, kShield);
+        all.push_back(needsShield(word) ? kShield + word : word);
+    }
+    std::ranges::reverse(all);
+    return all;
+}
+
+std::vector<std::string> unshielded(std::vector<std::string> values)
+{
+    for (std::string& value : values)
+        value.erase(0, value.starts_with(kShield) ? 1 : 0);
+    return values;
 }
 
 } // namespace
@@ -41,7 +78,7 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
     const bool isCapture = words.size() > 1 && words[1] == std::string_view("capture");
     const std::span passedOn(isCapture ? std::ranges::find(words, std::string_view("--")) : words.end(), words.end());
     try {
-        program.parse(static_cast<int>(words.size() - passedOn.size()), words.data());
+        program.parse(shielded(words.first(words.size() - passedOn.size()).subspan(words.empty() ? 0 : 1)));
     } catch (const CLI::Success& request) {
         program.exit(request);
         // Not as a footer, whose lines later versions of CLI11 break.
@@ -54,7 +91,9 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
                         words.size() > 1 ? fmt::format("\"{}\" is not a verb.", words[1]) : "No verb was given.",
                         joinAsSentence(names, names.size()));
         }
-        return fail(ErrorKind::BadArgument, "{}. See texelbench-cli {} --help.", error.what(),
+        std::string what = error.what();
+        std::erase(what, kShield);
+        return fail(ErrorKind::BadArgument, "{}. See texelbench-cli {} --help.", what,
                     program.get_subcommands().front()->get_name());
     }
 
@@ -62,7 +101,7 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
     Command command{&*std::ranges::find(verbs, chosen->get_name(), &Verb::name), {}};
     for (const CLI::Option* option : chosen->get_options()) {
         if (option->count() > 0)
-            command.arguments.add(option->get_name(), option->results());
+            command.arguments.add(option->get_name(), unshielded(option->results()));
     }
     if (!passedOn.empty())
         command.arguments.add("PROGRAM", {passedOn.begin() + 1, passedOn.end()});

@@ -1,4 +1,5 @@
 texelbench_module(base
-    SOURCES ChildProcess.cpp Error.cpp HostBuffer.cpp Parallel.cpp Progress.cpp SystemMemory.cpp Text.cpp
+    SOURCES ChildProcess.cpp Error.cpp FileNameText.cpp HostBuffer.cpp JsonReader.cpp NumberText.cpp Parallel.cpp
+            Progress.cpp SystemMemory.cpp Text.cpp
     PUBLIC tl::expected fmt::fmt Threads::Threads
-    PRIVATE TBB::tbb)
+    PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

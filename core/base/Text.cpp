@@ -1,6 +1,7 @@
 #include "base/Text.h"
 
 #include "base/Checked.h"
+#include "base/NumberText.h"
 
 #include <fmt/format.h>
 
@@ -107,7 +108,8 @@ std::optional<size_t> parseUnsigned(std::string_view text)
 
 std::optional<double> parseReal(std::string_view text)
 {
-    text = trimmed(text);
+    const std::string plain = plainAscii(text);
+    text = trimmed(plain);
     text.remove_prefix(text.starts_with('+') ? 1 : 0);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -116,7 +118,7 @@ std::optional<double> parseReal(std::string_view text)
 
 Result<size_t> parseChoice(std::string_view text, std::span<const char* const> names)
 {
-    const auto found = std::ranges::find(names, toLower(text));
+    const auto found = std::ranges::find(names, toLower(trimmed(text)));
     if (found == names.end())
         return fail(ErrorKind::BadArgument, "\"{}\" is not among {}.", text,
                     joinAsSentence({names.begin(), names.end()}, names.size()));

@@ -3,6 +3,9 @@
 #include "base/Checked.h"
 #include "base/Text.h"
 
+#include <QString>
+#include <QTextStream>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -102,6 +105,11 @@ Result<void> ByteStream::read(MutableBytes bytes)
     return {};
 }
 
+std::string decodeText(std::string_view bytes)
+{
+    return QTextStream(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))).readAll().toStdString();
+}
+
 Result<std::string> readTextFile(const Path& path, size_t largest)
 {
     const InputFile file = TB_TRY(InputFile::open(path));
@@ -109,7 +117,7 @@ Result<std::string> readTextFile(const Path& path, size_t largest)
         return fail(ErrorKind::UnsupportedFile, "It has {}, and such a file has at most {}.", formatBytes(file.size()),
                     formatBytes(largest));
     }
-    return file.head(largest);
+    return file.head(largest).map(decodeText);
 }
 
 } // namespace tb

@@ -79,7 +79,9 @@ private:
     size_t m_position = 0;
 };
 
-/// A whole text file of at most `largest` bytes.
+/// The UTF-8 text of a file's bytes, which are UTF-8 unless their byte-order mark says otherwise.
+std::string decodeText(std::string_view bytes);
+/// A whole text file of at most `largest` bytes, decoded.
 Result<std::string> readTextFile(const Path& path, size_t largest);
 
 } // namespace tb

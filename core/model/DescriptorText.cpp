@@ -1,7 +1,10 @@
 #include "model/DescriptorText.h"
 
+#include "base/NumberText.h"
 #include "base/Text.h"
 #include "model/Layout.h"
+
+#include <algorithm>
 
 namespace tb {
 
@@ -31,7 +34,7 @@ Result<Shape> parseShape(std::string_view text)
 {
     std::vector<std::string> names;
     for (const Shape shape : kShapes) {
-        if (toLower(text) == shapeName(shape))
+        if (toLower(trimmed(text)) == shapeName(shape))
             return shape;
         names.emplace_back(shapeName(shape));
     }
@@ -54,7 +57,7 @@ std::string_view faceLabel(size_t face)
 Result<size_t> parseFace(std::string_view text)
 {
     for (size_t face = 0; face < kFaces; ++face) {
-        if (toLower(text) == faceName(face) || parseUnsigned(text) == face)
+        if (toLower(plainAscii(text)) == faceName(face) || parseUnsigned(text) == face)
             return face;
     }
     return fail(ErrorKind::BadArgument, "\"{}\" is not a face. The faces are +x, -x, +y, -y, +z and -z.", text);
@@ -62,20 +65,44 @@ Result<size_t> parseFace(std::string_view text)
 
 Result<size_t> parseCount(std::string_view text)
 {
-    if (const auto count = parseUnsigned(text))
+    // One whole number has no decimals, so its commas can only part thousands.
+    const std::string plain = plainNumber(trimmed(plainAscii(text)), DecimalMark::Point).value();
+    if (const auto count = parseUnsigned(plain))
         return *count;
     return fail(ErrorKind::BadArgument, "\"{}\" is not a whole number of 0 or more.", text);
 }
 
 Result<std::vector<size_t>> parseDimensions(std::string_view text)
 {
-    std::vector<size_t> numbers;
-    for (const std::string& piece : split(text, "xX,")) {
-        const auto number = parseUnsigned(piece);
-        if (!number || numbers.size() == 3)
-            return fail(ErrorKind::BadArgument, "\"{}\" is not a size: give one to three whole numbers.", text);
-        numbers.push_back(*number);
+    const std::string plain = plainAscii(text);
+    std::string_view sides = trimmed(plain);
+    if (sides.size() > 1 &&
+        ((sides.front() == '(' && sides.back() == ')') || (sides.front() == '[' && sides.back() == ']')))
+        sides = trimmed(sides.substr(1, sides.size() - 2));
+    std::vector<std::string> pieces = split(sides, "xX*");
+    if (pieces.size() == 1) {
+        const bool hasMarks = sides.find_first_of(",;") != std::string_view::npos;
+        pieces = split(sides, hasMarks ? ",;" : " \t");
+        if (!hasMarks)
+            std::erase(pieces, "");
+        // 512,512 and 16,128,128 would be beyond any array as one number, and 16,384 is not.
+        const auto isPadded = [](const std::string& piece) { return piece.size() == 3 && piece[0] == '0'; };
+        const Result<size_t> whole = parseCount(sides);
+        if (pieces.size() > 1 && whole &&
+            ((pieces.size() == 2 && *whole < 100'000) || std::ranges::any_of(pieces, isPadded)))
+            return fail(ErrorKind::BadArgument, "\"{}\" is ambiguous. Write {} for one number, or {} for {}.", text,
+                        *whole, join(pieces, "x"), pieces.size() == 2 ? "two" : "several");
+        if (sides.find(", ") == std::string_view::npos)
+            TB_TRY(splitCells(sides, 3));
     }
+    std::vector<size_t> numbers;
+    for (const std::string& piece : pieces) {
+        if (const Result<size_t> number = parseCount(piece))
+            numbers.push_back(*number);
+    }
+    if (numbers.size() != pieces.size() || numbers.empty() || numbers.size() > 3)
+        return fail(ErrorKind::BadArgument, "\"{}\" is not a size: give one to three whole numbers, as in 512x256.",
+                    text);
     return numbers;
 }
 

@@ -1,6 +1,7 @@
 #include "model/FormatNames.h"
 
 #include "base/Text.h"
+#include "model/ApiFormatNames.h"
 
 #include <algorithm>
 #include <map>
@@ -25,20 +26,6 @@ const EncodingNames& scalarNames()
     return names;
 }
 
-/// What follows "r", "rg", "rgb" or "rgba" in OpenGL's and WebGPU's names.
-const EncodingNames& graphicsSuffixes()
-{
-    using enum Encoding;
-    static const EncodingNames names{
-        {"8", Unorm8},        {"16", Unorm16},     {"8unorm", Unorm8},    {"16unorm", Unorm16}, {"8snorm", Snorm8},
-        {"16snorm", Snorm16}, {"8_snorm", Snorm8}, {"16_snorm", Snorm16}, {"16f", F16},         {"32f", F32},
-        {"16float", F16},     {"32float", F32},    {"8ui", U8},           {"16ui", U16},        {"32ui", U32},
-        {"8uint", U8},        {"16uint", U16},     {"32uint", U32},       {"8i", I8},           {"16i", I16},
-        {"32i", I32},         {"8sint", I8},       {"16sint", I16},       {"32sint", I32},
-    };
-    return names;
-}
-
 std::optional<Format> findScalarFormat(std::string_view name, std::optional<int> channels)
 {
     if (const auto found = scalarNames().find(name); found != scalarNames().end())
@@ -51,16 +38,33 @@ std::optional<Format> findScalarFormat(std::string_view name, std::optional<int>
     return found == scalarNames().end() ? std::nullopt : std::optional(Format(found->second, channels.value_or(count)));
 }
 
-std::optional<Format> findGraphicsFormat(std::string_view name, std::optional<int> channels)
+std::optional<Format> findFormat(std::string_view name, std::optional<int> channels)
 {
-    if (name == "rgb10a2" || name == "rgb10_a2")
-        return Format(Encoding::Unorm1010102, channels.value_or(4));
-    const size_t letters = std::min(name.find_first_not_of("rgba"), name.size());
-    const auto found = graphicsSuffixes().find(name.substr(letters));
-    if (letters == 0 || !std::string_view("rgba").starts_with(name.substr(0, letters)) ||
-        found == graphicsSuffixes().end())
-        return std::nullopt;
-    return Format(found->second, channels.value_or(static_cast<int>(letters)));
+    // A driver enumerator means exactly that row, whatever the channel count; our own names follow the count.
+    for (const FormatRow& row : formatTable()) {
+        if (name == toLower(row.driverName))
+            return Format(row, channels.value_or(std::max(row.channels, 1)));
+    }
+    if (const auto format = findScalarFormat(name, channels))
+        return format;
+    for (const FormatRow& row : formatTable()) {
+        if (name == row.name)
+            return Format(row, channels.value_or(row.channels));
+    }
+    return std::nullopt;
+}
+
+/// The 32-bit twin of "f64x2", "double2" or "ulonglong1".
+std::optional<Format> findNarrowedFormat(std::string name, std::optional<int> channels)
+{
+    for (const auto& [wide, narrow] : {std::pair<std::string_view, std::string_view>("64", "32"),
+                                       {"double", "float"},
+                                       {"longlong", "int"},
+                                       {"long", "int"}}) {
+        if (const size_t at = name.find(wide); at != std::string::npos)
+            return findScalarFormat(name.replace(at, wide.size(), narrow), channels);
+    }
+    return std::nullopt;
 }
 
 /// The runtime's cudaChannelFormatKind enumerators that name a whole format, in our spelling.
@@ -118,37 +122,48 @@ Result<Format> scalarChannelDesc(const std::vector<size_t>& widths, char kindLet
 
 } // namespace
 
-Result<Format> parseFormat(std::string_view text, std::optional<int> channels)
+Result<NamedFormat> parseDataFormat(std::string_view text, std::optional<int> channels)
 {
     std::string name = toLower(trimmed(text));
     if (constexpr std::string_view prefix = "cu_ad_format_"; name.starts_with(prefix))
         name.erase(0, prefix.size());
+    if (const auto format = findFormat(name, channels))
+        return NamedFormat{*format};
 
-    // A driver enumerator means exactly that row, whatever the channel count; our own names follow the count.
-    for (const FormatRow& row : formatTable()) {
-        if (name == toLower(row.driverName))
-            return Format(row, channels.value_or(std::max(row.channels, 1)));
-    }
-    if (const auto format = findScalarFormat(name, channels))
-        return *format;
-    if (const auto format = findGraphicsFormat(name, channels))
-        return *format;
-    for (const FormatRow& row : formatTable()) {
-        if (name == row.name)
-            return Format(row, channels.value_or(row.channels));
-    }
+    const RespelledFormat other = TB_TRY(respellFormat(trimmed(text)));
+    if (const auto format = findFormat(other.name, channels))
+        return NamedFormat{*format, other.srgb, other.blueFirst, other.bigEndian};
+    if (const auto format = findNarrowedFormat(other.name, channels))
+        return NamedFormat{*format, false, other.blueFirst, other.bigEndian, true};
     if (name == "i420" || name == "yv12" || name.starts_with("yuv420p") || name.starts_with("yuv422p"))
         return fail(
             ErrorKind::BadArgument,
             "CUDA has no subsampled format of three planes. Convert {} to nv12 or nv16, as with ffmpeg -pix_fmt.",
             text);
-    if (name.starts_with("double") || name.find("long") != std::string::npos || name.find("64") != std::string::npos) {
-        return fail(ErrorKind::BadArgument,
-                    "CUDA arrays have no 64-bit format. Narrow \"{}\" to 32 bits, or store each value as u32x2.", text);
-    }
     return fail(ErrorKind::BadArgument,
                 "\"{}\" is not a format. Formats look like u8x4, f16x2, f32x1, unorm8x4, unorm1010102, bc7 or nv12.",
                 text);
+}
+
+Result<NamedFormat> parseArrayFormat(std::string_view text, std::optional<int> channels)
+{
+    const NamedFormat named = TB_TRY(parseDataFormat(text, channels));
+    if (named.has64Bits)
+        return fail(ErrorKind::BadArgument,
+                    "CUDA arrays have no 64-bit format. Narrow \"{}\" to 32 bits, or store each value as u32x2.", text);
+    if (named.blueFirst || named.bigEndian)
+        return fail(ErrorKind::BadArgument, "{} has {} first, and no CUDA format has. Use {}.", text,
+                    named.blueFirst ? "blue" : "its highest byte", named.format.name());
+    return named;
+}
+
+Result<Format> parseFormat(std::string_view text, std::optional<int> channels)
+{
+    const NamedFormat named = TB_TRY(parseArrayFormat(text, channels));
+    if (named.srgb)
+        return fail(ErrorKind::BadArgument, "In CUDA, {} is {} with the color space srgb. Give the two apart.", text,
+                    named.format.name());
+    return named.format;
 }
 
 Result<Format> parseChannelDesc(std::string_view text)

@@ -1,5 +1,6 @@
 #include "model/TexelText.h"
 
+#include "base/NumberText.h"
 #include "base/Text.h"
 #include "model/ValueRules.h"
 
@@ -66,15 +67,14 @@ std::string bitsText(Format format, const texel::Bits& bits)
 Result<std::vector<double>> parseChannelNumbers(Format format, std::string_view text)
 {
     std::vector<double> numbers;
-    for (const std::string& word : split(text, ", ")) {
-        if (word.empty())
-            continue;
+    const auto channels = static_cast<size_t>(format.channels());
+    const std::vector<std::string> words = TB_TRY(splitNumbers(text, channels));
+    for (const std::string& word : words) {
         const auto number = parseReal(word);
         if (!number)
             return fail(ErrorKind::BadArgument, "\"{}\" is not a number.", word);
         numbers.push_back(*number);
     }
-    const auto channels = static_cast<size_t>(format.channels());
     if (numbers.size() != 1 && numbers.size() != channels) {
         return fail(ErrorKind::BadArgument, "{} has {}; you gave {}.", format.name(), counted(channels, "channel"),
                     counted(numbers.size(), "value"));

@@ -44,7 +44,7 @@ TEST(Mutations, OfTheFilesThatWeWrite)
         const Path path = folder / fmt::format("a{}", encoder.extensions.front());
         Progress progress;
         must(runExport(must(planExport(texture.descriptor(), {}, {path})), texture, device, progress));
-        EXPECT_GT(openMutants(must(readTextFile(path, kMiB)), path, 400), 40) << encoder.name;
+        EXPECT_GT(openMutants(must(must(InputFile::open(path)).head(kMiB)), path, 400), 40) << encoder.name;
     }
 }
 

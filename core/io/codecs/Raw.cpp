@@ -11,27 +11,17 @@
 namespace tb {
 namespace {
 
-/// Besides our formats, raw data may have three channels, 64 bits ("f64x1"), or blue first ("bgra8").
-Result<StoredFormat> rawStoredFormat(const RawLayout& layout)
+Result<StoredFormat> rawStoredFormat(const RawLayout& layout, const NamedFormat& named)
 {
-    std::string name = toLower(layout.format);
-    const auto replace = [&](std::string_view from, std::string_view to) {
-        const size_t at = name.find(from);
-        if (at != std::string::npos)
-            name.replace(at, from.size(), to);
-        return at != std::string::npos;
-    };
-    const bool blueFirst = name.starts_with("bgr") && replace("bgr", "rgb");
-    const bool isWide = replace("double", "float") || replace("64", "32");
-    const auto parsed = parseFormat(name);
-    const Format format = TB_TRY(parsed ? parsed : parseFormat(layout.format));
+    const Format format = named.format;
     if (!format.isPlain() || format.encoding() == Encoding::Unorm1010102) {
         if (layout.bigEndian)
             return fail(ErrorKind::BadArgument, "{} has only one byte order.", format.name());
         return StoredFormat{format};
     }
     const Scalars scalars = scalarsOf(format);
-    return storedAsScalars({scalars.kind, isWide ? 8 : scalars.bytes, scalars.channels, layout.bigEndian, blueFirst});
+    return storedAsScalars({scalars.kind, named.has64Bits ? 8 : scalars.bytes, scalars.channels,
+                            layout.bigEndian || named.bigEndian, named.blueFirst});
 }
 
 /// Where the rows of each plane lie within one image of the file.
@@ -92,7 +82,8 @@ Result<void> decodeRawPlanes(const InputFile& file, size_t start, const RawImage
         });
 }
 
-/// Returns the count of images. Whole frames may be left over where their count was given, and nothing else.
+/// Returns the count of images. Unless the rest is to be ignored, only whole frames may be left over, and only where
+/// their count was given.
 Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, const RawImage& image, size_t given,
                               Notes& notes)
 {
@@ -106,9 +97,15 @@ Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, co
         return images;
     }
     const size_t needed = checkedProduct(image.bytes, images);
-    const std::string hint = holdsWholeImages
-                                 ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
-                                 : "Check the format, size, offset and pitch.";
+    if (layout.ignoresRest && held >= images) {
+        notes.push_back(fmt::format("The rest of the file, {}, is not read.", counted(available - needed, "byte")));
+        return images;
+    }
+    std::string hint = holdsWholeImages
+                           ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
+                           : "Check the format, size, offset and pitch.";
+    if (needed < available)
+        hint += " To leave the rest unread, give --raw-ignore-rest.";
     return fail(ErrorKind::DamagedFile, "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}",
                 counted(images, "image"), image.bytes, needed, available, layout.offset > 0 ? " after the offset" : "",
                 needed > available ? needed - available : available - needed,
@@ -130,7 +127,8 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
     if (layout.format.empty() || counts.empty() || std::ranges::count(counts, 0) > 0 || layout.frames == 0U)
         return fail(ErrorKind::BadArgument,
                     "Raw data needs a format, and a size of at least 1: give --raw-format and --raw-size.");
-    const StoredFormat stored = TB_TRY(rawStoredFormat(layout));
+    const NamedFormat named = TB_TRY(parseDataFormat(layout.format));
+    const StoredFormat stored = TB_TRY(rawStoredFormat(layout, named));
     const bool isRow =
         stored.format.isPlain() && (counts.size() == 1 || (shape == Shape::OneDLayered && counts.size() == 2));
     if (isRow && counts.size() == 2)
@@ -147,7 +145,8 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
     const Shape stack =
         isRow || stored.format.isYuv() || layout.frames || (shape && shape != Shape::ThreeD) ? layered : Shape::ThreeD;
     decoder.descriptor = Descriptor::of(size.depth > 1 ? stack : single, size, size.depth, stored.format);
-    decoder.tags.colorSpace = stored.format.isYuv() || stored.format.row().srgb ? ColorSpace::Srgb : ColorSpace::Linear;
+    decoder.tags.colorSpace =
+        named.srgb || stored.format.isYuv() || stored.format.row().srgb ? ColorSpace::Srgb : ColorSpace::Linear;
     if (!stored.note.empty())
         decoder.notes.push_back(stored.note);
     decoder.decode = [=, start = layout.offset, descriptor = decoder.descriptor](const InputFile& input,
@@ -161,7 +160,8 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
 
 Result<Decoder> openDescribedRaw(const InputFile& file, std::string_view json)
 {
-    const auto [descriptor, tags] = TB_TRY(arrayDescriptionFromJson(json));
+    const auto [descriptor, tags] = TB_TRY(
+        attempting(fmt::format("read {}", rawDescriptionPath(file.path()).string()), arrayDescriptionFromJson(json)));
     TB_TRY(checkContainerDescriptor(descriptor));
     TB_TRY(file.require(0, arrayBytes(descriptor)));
     if (file.size() > arrayBytes(descriptor))

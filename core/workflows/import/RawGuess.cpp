@@ -26,7 +26,11 @@ RawLayout guessRawLayout(std::string_view fileName, size_t fileBytes)
     std::vector<Format> candidates{{Encoding::U8, 1}, {Encoding::U16, 1}, {Encoding::F32, 1}};
     std::vector<size_t> named;
     for (const std::string& word : split(fileName, "_-. ")) {
-        if (const auto format = parseFormat(word); format && format->hasLegalChannels())
+        // Words such as f2 and d16 name formats too, but in a file's name they are likelier to count something.
+        const Result<Format> format = parseFormat(word);
+        const bool mayCount = format && word.size() <= 3 && parseUnsigned(word.substr(1)) &&
+                              !toLower(word).starts_with('r') && !format->name().starts_with(toLower(word) + "x");
+        if (format && format->hasLegalChannels() && !mayCount)
             candidates = {*format};
         else if (toLower(word) == "yuv" && candidates.size() > 1)
             candidates = {parseFormat("nv12").value()};
