@@ -1,5 +1,6 @@
 #include "io/SamplerJson.h"
 
+#include "base/JsonReader.h"
 #include "base/Text.h"
 #include "model/FormatNames.h"
 #include "sampler/FetchText.h"
@@ -9,30 +10,31 @@
 namespace tb {
 namespace {
 
-Result<Sampler> readSampler(const nlohmann::json& json)
+Result<Sampler> readSampler(const JsonField& json)
 {
+    const auto parseMode = [](std::string_view text) { return parseEnum<AddressMode>(text, kAddressModeNames); };
+    const auto parseFilter = [](std::string_view text) { return parseEnum<Filter>(text, kFilterNames); };
     Sampler sampler;
-    const auto address = json.value("address", std::array<std::string, 3>{"clamp", "clamp", "clamp"});
-    for (size_t axis = 0; axis < address.size(); ++axis)
-        sampler.address[axis] = TB_TRY(parseEnum<AddressMode>(address[axis], kAddressModeNames));
-    sampler.filter = TB_TRY(parseEnum<Filter>(json.value("filter", "point"), kFilterNames));
-    sampler.borderColor = TB_TRY(parseBorderColor(json.value("border_color", "0")));
+    for (size_t axis = 0; axis < sampler.address.size() && json.contains("address"); ++axis)
+        sampler.address[axis] = json.at("address").at(axis).parsed(parseMode);
+    sampler.filter = json.parsed("filter", "point", parseFilter);
+    sampler.borderColor = json.parsed("border_color", "0", parseBorderColor);
     sampler.normalizedCoordinates = json.value("normalized_coords", false);
     sampler.readAsInteger = json.value("read_as_integer", false);
     sampler.srgb = json.value("srgb", false);
     sampler.seamless = json.value("seamless", false);
     sampler.maxAnisotropy = json.value("anisotropy", 1U);
-    sampler.mipFilter = TB_TRY(parseEnum<Filter>(json.value("mip_filter", "point"), kFilterNames));
+    sampler.mipFilter = json.parsed("mip_filter", "point", parseFilter);
     sampler.mipBias = json.value("mip_bias", 0.F);
     sampler.minLod = json.value("min_lod", 0.F);
     sampler.maxLod = json.value("max_lod", 0.F);
     sampler.trilinearOptimization = json.value("trilinear_optimization", true);
     sampler.plane = json.value("plane", size_t{0});
     if (json.contains("view")) {
-        const nlohmann::json& view = json["view"];
-        const Format format = TB_TRY(parseFormat(view.at("format").get<std::string>()));
-        sampler.view = {format, view.at("first_level"), view.at("last_level"), view.at("first_layer"),
-                        view.at("last_layer")};
+        const JsonField view = json.at("view");
+        const auto number = [&](const char* key) { return view.at(key).get<size_t>(); };
+        sampler.view = {view.at("format").parsed([](std::string_view text) { return parseFormat(text); }),
+                        number("first_level"), number("last_level"), number("first_layer"), number("last_layer")};
     }
     return sampler;
 }
@@ -69,12 +71,7 @@ std::string samplerToJson(const Sampler& sampler)
 
 Result<Sampler> samplerFromJson(std::string_view json)
 {
-    Result<Sampler> sampler;
-    try {
-        sampler = readSampler(nlohmann::json::parse(json));
-    } catch (const nlohmann::json::exception& error) {
-        sampler = fail(ErrorKind::DamagedFile, "{}.", error.what());
-    }
+    Result<Sampler> sampler = readJson(json, readSampler);
     if (!sampler)
         return fail(ErrorKind::DamagedFile, "The description of a sampler is damaged. {}", sampler.error().cause);
     return sampler;

@@ -1,5 +1,7 @@
 #include "model/Profile.h"
 
+#include "base/JsonReader.h"
+
 #include <nlohmann/json.hpp>
 
 namespace tb {
@@ -20,6 +22,25 @@ Result<void> checkProfileComplete(const Limits& limits)
     return {};
 }
 
+Result<Limits> readProfileFields(const JsonField& root)
+{
+    if (root.contains("version") && root.at("version").get<double>() > kProfileVersion) {
+        return fail(ErrorKind::UnsupportedFile, "The profile has version {}, and this Texelbench reads version {}.",
+                    root.at("version").dump(), kProfileVersion);
+    }
+    if (!root.contains("attributes"))
+        root.refuse("It has no field \"attributes\". Write a profile with \"limits --json\".");
+    Limits limits;
+    limits.name = root.at("name").get<std::string>();
+    limits.totalMemory = root.at("total_memory").get<size_t>();
+    limits.driverVersion = root.contains("driver_version") ? root.at("driver_version").get<int>() : 0;
+    const JsonField attributes = root.at("attributes");
+    for (const std::string& name : attributes.keys())
+        limits.attributes[name] = attributes.at(name).get<std::int64_t>();
+    TB_TRY(checkProfileComplete(limits));
+    return limits;
+}
+
 } // namespace
 
 std::string profileToJson(const Limits& limits)
@@ -34,32 +55,7 @@ std::string profileToJson(const Limits& limits)
 
 Result<Limits> profileFromJson(std::string_view json)
 {
-    const auto root = nlohmann::json::parse(json, nullptr, false);
-    if (root.is_discarded())
-        return fail(ErrorKind::DamagedFile, "It is not valid JSON in UTF-8. Write a profile with \"limits --json\".");
-    const auto field = [&](const char* key) -> const nlohmann::json& {
-        static const nlohmann::json absent;
-        return root.is_object() && root.contains(key) ? root[key] : absent;
-    };
-    if (field("version").is_number() && field("version").get<double>() > kProfileVersion) {
-        return fail(ErrorKind::UnsupportedFile, "The profile has version {}, and this Texelbench reads version {}.",
-                    field("version").dump(), kProfileVersion);
-    }
-    if (!field("attributes").is_object() || !field("name").is_string() || !field("total_memory").is_number_unsigned()) {
-        return fail(ErrorKind::DamagedFile, "A profile needs \"name\" as text, \"total_memory\" as a whole number, and "
-                                            "\"attributes\". Write one with \"limits --json\".");
-    }
-    Limits limits;
-    limits.name = field("name").get<std::string>();
-    limits.totalMemory = field("total_memory").get<size_t>();
-    limits.driverVersion = field("driver_version").is_number_integer() ? field("driver_version").get<int>() : 0;
-    for (const auto& [name, value] : field("attributes").items()) {
-        if (!value.is_number_integer())
-            return fail(ErrorKind::DamagedFile, "The profile's attribute {} is not a whole number.", name);
-        limits.attributes[name] = value.get<std::int64_t>();
-    }
-    TB_TRY(checkProfileComplete(limits));
-    return limits;
+    return readJson(json, readProfileFields);
 }
 
 const Limits& h100Profile()

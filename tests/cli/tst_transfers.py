@@ -36,7 +36,7 @@ class Bench(CliTest):
             self.assertEqual(plot.size, (960, 540))
         self.write("new.json", json.dumps({**run, "version": 2}).encode())
         self.refused("bench", "--overlay", "new.json", status=3, saying="version 2")
-        self.refused("bench", "--overlay", "copies.csv", status=3, saying="not a run")
+        self.refused("bench", "--overlay", "copies.csv", status=3, saying="not valid JSON: line 1")
 
     def test_paths_shapes_formats_and_sizes_are_chosen(self):
         results = self.cli("bench", "--paths", "linear:array,memset", "--shape", "2d,3d", "--format", "f32x1", "--from", "16K", "--to", "1M", "--repeats", "3")["results"]

@@ -1,6 +1,7 @@
 #include "workflows/bench/CopyRun.h"
 
 #include "base/Checked.h"
+#include "base/JsonReader.h"
 #include "io/InputFile.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
@@ -22,57 +23,60 @@ RunJson timingJson(const Timing& timing, size_t bytes)
             {"spread", timing.spread},   {"repeats", timing.repeats}};
 }
 
-Result<Timing> timingFrom(const RunJson& json)
+Timing timingFrom(const JsonField& json)
 {
-    const double median = json.at("seconds");
+    const auto median = json.at("seconds").get<double>();
     if (!(median > 1e-12 && median < 1e6))
-        return fail(ErrorKind::DamagedFile, "No copy takes {} seconds.", median);
+        json.at("seconds").refuse(fmt::format("No copy takes {} seconds.", median));
     return Timing{median, json.value("fastest", median), json.value("slowest", median), json.value("spread", 0.0),
                   json.value("repeats", size_t{0})};
 }
 
-/// Throws where a field is missing or of the wrong type. Only the fields of the first release are required.
-Result<CopyResult> resultFrom(const RunJson& row)
+/// Only the fields of the first release are required.
+CopyResult resultFrom(const JsonField& row)
 {
+    const auto parseEnd = [](std::string_view text) { return parseEnum<CopyEnd>(text, kCopyEndNames); };
     CopyResult result;
-    result.route.source = TB_TRY(parseEnum<CopyEnd>(row.at("source").get<std::string>(), kCopyEndNames));
-    result.route.destination = TB_TRY(parseEnum<CopyEnd>(row.at("destination").get<std::string>(), kCopyEndNames));
-    result.shape = TB_TRY(parseShape(row.at("shape").get<std::string>()));
-    result.format = TB_TRY(parseFormat(row.value("format", "u8x4")));
-    result.bytes = std::clamp<size_t>(row.at("bytes"), 1, size_t{1} << 50);
-    result.wall = TB_TRY(timingFrom(row));
-    if (row.contains("events") && !row["events"].is_null())
-        result.events = TB_TRY(timingFrom(row["events"]));
-    result.verified = row.at("verified");
+    result.route.source = row.at("source").parsed(parseEnd);
+    result.route.destination = row.at("destination").parsed(parseEnd);
+    result.shape = row.at("shape").parsed(parseShape);
+    result.format = row.parsed("format", "u8x4", [](std::string_view text) { return parseFormat(text); });
+    result.bytes = row.at("bytes").count(1, size_t{1} << 50);
+    result.wall = timingFrom(row);
+    if (row.contains("events"))
+        result.events = timingFrom(row.at("events"));
+    result.verified = row.at("verified").get<bool>();
     result.pinningSeconds = row.value("pinning_seconds", 0.0);
     result.isFocus = row.value("focus", false);
     return result;
 }
 
-Result<CopyRun> copyRunFromJson(const std::string& text)
-try {
-    const RunJson root = RunJson::parse(text);
+StreamsResult streamsResultFrom(const JsonField& row)
+{
+    return {row.at("direction").parsed([](std::string_view text) { return parseEnum<Traffic>(text, kTrafficNames); }),
+            row.at("streams").get<size_t>(),
+            row.at("bytes").get<size_t>(),
+            row.at("seconds").get<double>(),
+            row.at("gain").get<double>(),
+            row.at("verified").get<bool>()};
+}
+
+Result<CopyRun> copyRunFrom(const JsonField& root)
+{
     if (root.at("version").get<int>() > kCopyRunVersion)
         return fail(ErrorKind::UnsupportedFile, "The run has version {}, and this Texelbench reads version {}.",
-                    root["version"].dump(), kCopyRunVersion);
-    CopyRun run{root.at("name"), root.value("emulated", false), {}, root.value("method", ""), root.value("focus", "")};
-    if (root.contains("link") && !root["link"].is_null())
-        run.link = PcieLink{root["link"].at("generation"), root["link"].at("lanes")};
-    for (const RunJson& row : root.at("results")) {
-        const auto result = resultFrom(row);
-        if (!result)
-            return fail(ErrorKind::DamagedFile, "{}", result.error().cause);
-        run.results.push_back(*result);
-    }
-    for (const RunJson& row : root.value("concurrency", RunJson::array())) {
-        const Traffic traffic = TB_TRY(parseEnum<Traffic>(row.at("direction").get<std::string>(), kTrafficNames));
-        run.concurrency.push_back(
-            {traffic, row.at("streams"), row.at("bytes"), row.at("seconds"), row.at("gain"), row.at("verified")});
-    }
+                    root.at("version").dump(), kCopyRunVersion);
+    if (!root.contains("results"))
+        root.refuse("It has no field \"results\". Write a run with \"bench --json\", or Export.");
+    CopyRun run{root.at("name").get<std::string>(), root.value("emulated", false)};
+    run.method = root.value("method", "");
+    run.focus = root.value("focus", "");
+    if (root.contains("link"))
+        run.link = PcieLink{root.at("link").at("generation").get<int>(), root.at("link").at("lanes").get<int>()};
+    std::ranges::transform(root.at("results").items(), std::back_inserter(run.results), resultFrom);
+    if (root.contains("concurrency"))
+        std::ranges::transform(root.at("concurrency").items(), std::back_inserter(run.concurrency), streamsResultFrom);
     return run;
-} catch (const RunJson::exception&) {
-    return fail(ErrorKind::DamagedFile,
-                "It is not a run of the copy benchmark. Write one with \"bench --json\", or Export.");
 }
 
 } // namespace
@@ -152,8 +156,9 @@ std::string copyRunToJson(const CopyRun& run)
 
 Result<CopyRun> readCopyRun(const Path& path)
 {
-    return attempting(fmt::format("read the run {}", path.string()),
-                      readTextFile(path, 64 * kMiB).and_then(copyRunFromJson));
+    return attempting(
+        fmt::format("read the run {}", path.string()),
+        readTextFile(path, 64 * kMiB).and_then([](const std::string& text) { return readJson(text, copyRunFrom); }));
 }
 
 std::string copyRunToCsv(const CopyRun& run)

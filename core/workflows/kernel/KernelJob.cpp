@@ -1,5 +1,6 @@
 #include "workflows/kernel/KernelJob.h"
 
+#include "base/JsonReader.h"
 #include "io/ArrayDescription.h"
 #include "io/SamplerJson.h"
 #include "model/FormatNames.h"
@@ -16,14 +17,14 @@ std::string dumpLeniently(const nlohmann::json& json)
 }
 
 template <class Read>
-auto readMessage(std::string_view text, const Read& read) -> decltype(read(nlohmann::json()))
+auto readMessage(std::string_view text, const Read& read)
 {
-    try {
-        return read(nlohmann::json::parse(text));
-    } catch (const nlohmann::json::exception&) {
-        return fail(ErrorKind::DeviceError, "{} is not of this build of Texelbench. Install them together.",
-                    kKernelRunner);
-    }
+    return readJson(text, read).map_error([](const Error& error) {
+        return fail(ErrorKind::DeviceError,
+                    "{} is not of this build of Texelbench. Install them together. Its message cannot be read. {}",
+                    kKernelRunner, error.cause)
+            .value();
+    });
 }
 
 } // namespace
@@ -46,16 +47,21 @@ std::string toJson(const KernelJob& job)
 
 Result<KernelJob> kernelJobFromJson(std::string_view text)
 {
-    return readMessage(text, [](const nlohmann::json& json) -> Result<KernelJob> {
-        KernelJob job{json.at("source"), json.at("device"), json.at("seconds")};
-        job.target = TB_TRY(arrayDescriptionFromJson(json.at("target").get<std::string>())).descriptor;
-        for (const nlohmann::json& entry : json.at("textures")) {
-            KernelTexture& texture = job.textures[entry.at(0)];
-            texture.descriptor = TB_TRY(arrayDescriptionFromJson(entry.at(1).get<std::string>())).descriptor;
-            texture.sampler = TB_TRY(samplerFromJson(entry.at(2).get<std::string>()));
+    return readMessage(text, [](const JsonField& json) -> Result<KernelJob> {
+        KernelJob job;
+        job.source = json.at("source").get<std::string>();
+        job.device = json.at("device").get<std::string>();
+        job.secondsAllowed = json.at("seconds").get<double>();
+        job.target = json.at("target").parsed(arrayDescriptionFromJson).descriptor;
+        for (const JsonField& entry : json.at("textures").items()) {
+            KernelTexture& texture = job.textures[entry.at(0).get<size_t>()];
+            texture.descriptor = entry.at(1).parsed(arrayDescriptionFromJson).descriptor;
+            texture.sampler = entry.at(2).parsed(samplerFromJson);
         }
-        for (const nlohmann::json& n : json.at("pieces"))
-            job.pieces.push_back({n.at(0), n.at(1), n.at(2), n.at(3), {n.at(4), n.at(5), n.at(6)}});
+        for (const JsonField& piece : json.at("pieces").items()) {
+            const auto n = [&](size_t index) { return piece.at(index).get<size_t>(); };
+            job.pieces.push_back({n(0), n(1), n(2), n(3), {n(4), n(5), n(6)}});
+        }
         return job;
     });
 }
@@ -73,11 +79,18 @@ std::string toJson(const KernelReply& reply)
 
 Result<KernelReply> kernelReplyFromJson(std::string_view text)
 {
-    return readMessage(text, [](const nlohmann::json& json) -> Result<KernelReply> {
-        const Format returned = TB_TRY(parseFormat(json.at("returned").get<std::string>()));
-        KernelReply reply{json.at("compiled"), json.at("log"), {}, returned, json.at("seconds")};
-        if (json.contains("error"))
-            reply.error = Error{json["error"].at(0), json["error"].at(1), json["error"].at(2)};
+    return readMessage(text, [](const JsonField& json) -> Result<KernelReply> {
+        const Format returned = json.at("returned").parsed([](std::string_view name) { return parseFormat(name); });
+        KernelReply reply{json.at("compiled").get<bool>(),
+                          json.at("log").get<std::string>(),
+                          {},
+                          returned,
+                          json.at("seconds").get<double>()};
+        if (json.contains("error")) {
+            const JsonField error = json.at("error");
+            reply.error = Error{static_cast<ErrorKind>(error.at(0).get<std::uint8_t>()), error.at(1).get<std::string>(),
+                                error.at(2).get<std::string>()};
+        }
         return reply;
     });
 }

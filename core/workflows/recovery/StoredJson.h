@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/JsonReader.h"
 #include "workflows/Recipe.h"
 #include "workflows/view/ViewSettings.h"
 
@@ -11,15 +12,15 @@
 namespace tb {
 
 nlohmann::json originToJson(const Origin& origin);
-Origin originFromJson(const nlohmann::json& json);
+Origin originFromJson(const JsonField& json);
 nlohmann::json viewToJson(const ViewSettings& view);
-ViewSettings viewFromJson(const nlohmann::json& json);
+ViewSettings viewFromJson(const JsonField& json);
 nlohmann::json descriptionToJson(const ArrayDescription& description);
-ArrayDescription descriptionFromJson(const nlohmann::json& json);
+ArrayDescription descriptionFromJson(const JsonField& json);
 
 /// Hands `read` the object in a file, unless its field `versionKey` is past `version`.
 Result<void> readStoredJson(const Path& path, const char* versionKey, int version,
-                            const std::function<void(const nlohmann::json&)>& read);
+                            const std::function<void(const JsonField&)>& read);
 Result<void> writeStoredJson(const Path& path, const nlohmann::json& json);
 
 } // namespace tb

@@ -19,9 +19,9 @@ Result<void> writeWorkspace(const Path& path, const Workspace& workspace)
 Result<Workspace> readWorkspace(const Path& path)
 {
     Workspace workspace;
-    TB_TRY(readStoredJson(path, "texelbench_workspace", kWorkspaceVersion, [&](const nlohmann::json& json) {
+    TB_TRY(readStoredJson(path, "texelbench_workspace", kWorkspaceVersion, [&](const JsonField& json) {
         workspace.currentKey = json.value("current", "");
-        for (const nlohmann::json& stored : json.at("arrays")) {
+        for (const JsonField& stored : json.at("arrays").items()) {
             Workspace::Entry& entry = workspace.arrays.emplace_back();
             entry.name = stored.at("name").get<std::string>();
             entry.key = stored.at("key").get<std::string>();
