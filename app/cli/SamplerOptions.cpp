@@ -1,12 +1,14 @@
 #include "app/cli/SamplerOptions.h"
 
 #include "app/cli/ArrayOptions.h"
+#include "base/NumberText.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tb::cli {
 namespace {
@@ -37,9 +39,9 @@ Result<void> readViewRange(const Arguments& arguments, const std::string& name, 
 {
     if (!arguments.has(name))
         return {};
-    const std::vector<std::string> ends = split(arguments.text(name), ",");
+    const std::vector<std::string> ends = TB_TRY(attempting("use " + name, splitNumbers(arguments.text(name), 2)));
     const auto read = [&](const std::string& end) { return attempting("use " + name, parseCount(end)); };
-    if (ends.size() > 2)
+    if (ends.empty() || ends.size() > 2)
         return fail(ErrorKind::BadArgument, "{} takes FIRST,LAST.", name);
     first = TB_TRY(read(ends.front()));
     last = TB_TRY(read(ends.back()));
@@ -96,6 +98,21 @@ Result<void> readCall(const Arguments& arguments, Shape shape, FetchMethod& meth
                           [](auto text) { return parseEnum<bool>(text, std::array{"zero", "clamp"}); });
 }
 
+Result<void> checkSurfaceOptions(const Arguments& arguments, const Descriptor& descriptor, float level)
+{
+    for (const Option& option : textureOptions()) {
+        if (arguments.has(option.name))
+            return fail(ErrorKind::BadArgument,
+                        "A surface has no sampler or view, so {} would do nothing. Leave that out, or --surface.",
+                        option.name);
+    }
+    if (level != std::floor(level) || level < 0 || level >= static_cast<float>(descriptor.levelCount()))
+        return fail(ErrorKind::BadArgument,
+                    "A surface is made of one level, and the array has {}, counted from 0; you gave --lod {}.",
+                    counted(descriptor.levelCount(), "level"), level);
+    return {};
+}
+
 } // namespace
 
 Options textureOptions()
@@ -139,6 +156,8 @@ Result<SamplingRequest> readSampling(const Arguments& arguments, const Descripto
     SamplingRequest request{{defaultSampler(descriptor)}};
     TB_TRY(readSampler(arguments, descriptor, request.sampling.sampler));
     TB_TRY(readCall(arguments, descriptor.shape(), request.sampling.method, request.point));
+    if (request.sampling.method.call == FetchCall::Surface)
+        TB_TRY(checkSurfaceOptions(arguments, descriptor, request.point.lod));
     return request;
 }
 
@@ -152,7 +171,9 @@ Result<SamplingRequest> readUsableSampling(const Arguments& arguments, const Des
 
 void reportWarnings(Report& report, const std::vector<Problem>& warnings)
 {
-    Json& list = report.json()["warnings"] = Json::array();
+    Json& list = report.json()["warnings"];
+    if (list.is_null())
+        list = Json::array();
     for (const Problem& warning : warnings) {
         list.push_back({{"rule", warning.rule}, {"message", warning.message}, {"fix", warning.fix}});
         fmt::print(stderr, "warning: {} {}\n", warning.message, warning.fix);

@@ -23,7 +23,7 @@ Result<SamplingRequest> readSampling(const Arguments& arguments, const Descripto
 /// The same, but it fails for a problem, and reports the warnings.
 Result<SamplingRequest> readUsableSampling(const Arguments& arguments, const Descriptor& descriptor, Report& report);
 
-/// On standard error, and in the object's "warnings".
+/// On standard error, and at the end of the object's "warnings".
 void reportWarnings(Report& report, const std::vector<Problem>& warnings);
 
 } // namespace tb::cli

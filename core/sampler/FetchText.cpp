@@ -1,5 +1,6 @@
 #include "sampler/FetchText.h"
 
+#include "base/NumberText.h"
 #include "base/Text.h"
 #include "model/DescriptorText.h"
 
@@ -12,13 +13,6 @@
 namespace tb {
 namespace {
 
-std::vector<std::string> numberWords(std::string_view text)
-{
-    std::vector<std::string> words = split(text, " \t,;()");
-    std::erase(words, "");
-    return words;
-}
-
 Result<double> parseFloatWord(std::string_view word)
 {
     // As pasted from code.
@@ -30,16 +24,19 @@ Result<double> parseFloatWord(std::string_view word)
 }
 
 /// Exactly four, with zeros for those that are left out.
-Result<std::vector<double>> parseUpTo(size_t most, std::string_view text, std::string_view legend)
+Result<std::vector<double>> parseUpTo(size_t most, const std::vector<std::string>& words, std::string_view legend)
 {
     std::vector<double> numbers;
-    for (const std::string& word : numberWords(text))
+    for (const std::string& word : words)
         numbers.push_back(TB_TRY(parseFloatWord(word)));
+    const auto isWhole = [](const std::string& word) { return word.find('.') == std::string::npos; };
     const bool hasSpare =
         numbers.size() > most && std::ranges::any_of(std::span(numbers).subspan(most), [](double n) { return n != 0; });
     if (numbers.empty() || numbers.size() > 4 || hasSpare)
-        return fail(ErrorKind::BadArgument, "It takes {} ({}); you gave {}.", counted(most, "number"), legend,
-                    numbers.size());
+        return fail(
+            ErrorKind::BadArgument, "It takes {} ({}); you gave {}.{}", counted(most, "number"), legend, numbers.size(),
+            hasSpare && std::ranges::all_of(words, isWhole) ? " If a comma is a decimal mark, write a point instead."
+                                                            : "");
     numbers.resize(4);
     return numbers;
 }
@@ -70,11 +67,21 @@ std::string pointLegend(Shape shape, FetchCall call)
     return isLayered(shape) ? fmt::format("{}, {}", axes, layerNoun(shape)) : axes;
 }
 
+size_t pointNumberCount(Shape shape)
+{
+    return shape == Shape::Linear ? 1 : coordinateCount(shape) + (isLayered(shape) ? 1 : 0);
+}
+
 Result<FetchPoint> parsePoint(Shape shape, std::string_view text, FetchPoint point)
 {
+    return pointFromNumbers(shape, TB_TRY(splitNumbers(text, pointNumberCount(shape))), point);
+}
+
+Result<FetchPoint> pointFromNumbers(Shape shape, const std::vector<std::string>& words, FetchPoint point)
+{
     const size_t axes = shape == Shape::Linear ? 0 : coordinateCount(shape);
-    const size_t count = axes + (shape == Shape::Linear || isLayered(shape) ? 1 : 0);
-    const std::vector<double> numbers = TB_TRY(parseUpTo(count, text, pointLegend(shape, FetchCall::Plain)));
+    const size_t count = pointNumberCount(shape);
+    const std::vector<double> numbers = TB_TRY(parseUpTo(count, words, pointLegend(shape, FetchCall::Plain)));
     const double index = count > axes ? numbers[axes] : 0;
     if (index != std::floor(index) || std::abs(index) > std::numeric_limits<int>::max())
         return fail(ErrorKind::BadArgument, "The {} is an int; you gave {}.", axes == 0 ? "index" : layerNoun(shape),
@@ -94,7 +101,8 @@ std::string pointText(Shape shape, const FetchPoint& point)
 Result<texel::Float3> parseGradient(Shape shape, std::string_view text)
 {
     const size_t axes = coordinateCount(shape);
-    return parseUpTo(axes, text, "one for each axis").map([&](const std::vector<double>& numbers) {
+    const std::vector<std::string> words = TB_TRY(splitNumbers(text, axes));
+    return parseUpTo(axes, words, "one for each axis").map([&](const std::vector<double>& numbers) {
         return firstNumbers(numbers, axes);
     });
 }
@@ -107,7 +115,7 @@ std::string gradientText(Shape shape, texel::Float3 gradient)
 
 Result<texel::Float4> parseBorderColor(std::string_view text)
 {
-    const std::vector<std::string> words = numberWords(text);
+    const std::vector<std::string> words = TB_TRY(splitNumbers(text, 4));
     if (words.empty() || words.size() > 4)
         return fail(ErrorKind::BadArgument, "A border color has 1 to 4 numbers; you gave {}.", words.size());
     texel::Float4 color{};
@@ -161,6 +169,12 @@ Format fetchTypeFormat(const Descriptor& descriptor, const Sampling& sampling)
     if (sampling.method.call == FetchCall::Surface && returned.encoding() != Encoding::F32)
         return returned.encoding() == Encoding::F16 ? Format(Encoding::U16, channels) : Format(Encoding::U32, 1);
     return {Encoding::F32, channels};
+}
+
+Encoding resultEncoding(const Descriptor& descriptor, const Sampling& sampling)
+{
+    return sampling.method.call == FetchCall::Surface ? fetchTypeFormat(descriptor, sampling).encoding()
+                                                      : wordEncoding(descriptor, sampling);
 }
 
 std::string cudaTypeName(Format format)

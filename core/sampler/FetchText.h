@@ -9,9 +9,12 @@ namespace tb {
 
 /// What a point's numbers stand for, such as "x, y, layer".
 std::string pointLegend(Shape shape, FetchCall call);
+size_t pointNumberCount(Shape shape);
 /// Reads the coordinate or direction and then the layer into `point`. Numbers left out at the end are 0, and spare ones
 /// must be.
 Result<FetchPoint> parsePoint(Shape shape, std::string_view text, FetchPoint point = {});
+/// The same for numbers that are already split, and have decimal points.
+Result<FetchPoint> pointFromNumbers(Shape shape, const std::vector<std::string>& words, FetchPoint point);
 std::string pointText(Shape shape, const FetchPoint& point);
 /// Up to three numbers.
 Result<texel::Float3> parseGradient(Shape shape, std::string_view text);
@@ -26,6 +29,8 @@ std::string floatLiteral(float value);
 std::string fetchFunction(Shape shape, FetchCall call);
 /// The type that the call is made with, as an integer or f32 format.
 Format fetchTypeFormat(const Descriptor& descriptor, const Sampling& sampling);
+/// The encoding in which the words of Device::sample() are what that call returns.
+Encoding resultEncoding(const Descriptor& descriptor, const Sampling& sampling);
 /// "float4", "uchar2" or "unsigned int", for such a format.
 std::string cudaTypeName(Format format);
 

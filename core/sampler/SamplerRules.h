@@ -11,6 +11,9 @@ std::vector<Problem> samplingProblems(const Descriptor& descriptor, const Sampli
 Result<void> checkSampling(const Descriptor& descriptor, const Sampling& sampling);
 /// What the driver accepts and then ignores or mangles. The sampling must have no problem.
 std::vector<Problem> samplingWarnings(const Descriptor& descriptor, const Sampling& sampling);
+/// The same for the places that are fetched.
+std::vector<Problem> pointWarnings(const Descriptor& descriptor, const Sampling& sampling,
+                                   std::span<const FetchPoint> points);
 
 /// Those of viewFormats() that the driver takes for this array.
 std::vector<Format> legalViewFormats(const Descriptor& descriptor);

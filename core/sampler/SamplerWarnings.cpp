@@ -1,4 +1,5 @@
 #include "model/DescriptorText.h"
+#include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 #include "sampler/TexelDecoding.h"
 
@@ -88,6 +89,9 @@ private:
                  "tex1D reads a 2D texture of one row at y = 0, so with a border on the second axis every filtered "
                  "fetch is half border color.",
                  "Use clamp on the second axis.");
+        if (!blendsRow && !uses(AddressMode::Border) && m_sampler.borderColor != texel::Float4{})
+            warn("border-unused", "The border color does nothing unless an axis has the address mode border.",
+                 "Use that mode.");
         if (!blendsRow && (!uses(AddressMode::Border) || m_sampler.seamless))
             return;
         const TexelDecoder decoder(m_viewed.format, m_sampler);
@@ -159,6 +163,9 @@ private:
         const bool hasLevels = m_viewed.levelCount() > 1;
         if (!hasLevels && m_sampler.mipFilter == Filter::Linear)
             warn("no-levels", "The mip filter does nothing with one level.", "Use a mipmapped array with more.");
+        else if (!hasLevels && (m_sampler.mipBias != 0 || m_sampler.minLod > 0))
+            warn("no-levels", "The LOD's bias and clamps do nothing with one level.",
+                 "Use a mipmapped array with more.");
         if (hasLevels && m_sampler.minLod > m_sampler.maxLod)
             warn("lod-clamps", "The minimum LOD is above the maximum, and wins.", "Raise the maximum.");
         else if (hasLevels && m_sampler.maxLod <= 0)
@@ -198,12 +205,43 @@ private:
     std::vector<Problem> m_warnings;
 };
 
+std::vector<Problem> surfaceWarnings(const Descriptor& descriptor, const Sampling& sampling)
+{
+    const Format format = descriptor.format;
+    if (texel::isInteger(format.encoding()) || format.encoding() == Encoding::F32)
+        return {};
+    return {{"surface-bits",
+             fmt::format("A surface does not convert: it returns the raw bits of {} as {}.", format.name(),
+                         cudaTypeName(fetchTypeFormat(descriptor, sampling))),
+             format.encoding() == Encoding::F16 ? "Convert them with __ushort_as_half, or fetch through a texture."
+                                                : "Scale the codes in the kernel, or fetch through a texture."}};
+}
+
 } // namespace
 
 std::vector<Problem> samplingWarnings(const Descriptor& descriptor, const Sampling& sampling)
 {
-    return sampling.method.call == FetchCall::Surface ? std::vector<Problem>()
+    return sampling.method.call == FetchCall::Surface ? surfaceWarnings(descriptor, sampling)
                                                       : Warner(descriptor, sampling).warnings();
+}
+
+std::vector<Problem> pointWarnings(const Descriptor& descriptor, const Sampling& sampling,
+                                   std::span<const FetchPoint> points)
+{
+    std::vector<Problem> warnings;
+    const FetchCall call = sampling.method.call;
+    const auto zero = std::ranges::find_if(
+        points, [](const FetchPoint& point) { return point.at.x == 0 && point.at.y == 0 && point.at.z == 0; });
+    if (isCube(descriptor.shape()) && call != FetchCall::Surface && zero != points.end())
+        warnings.push_back(
+            {"zero-direction",
+             fmt::format("The direction 0, 0, 0{} points at no face, so its fetch means nothing.",
+                         points.size() > 1 ? fmt::format(" of fetch {}", zero - points.begin() + 1) : ""),
+             "Give a direction of any other length."});
+    if (call == FetchCall::Lod && viewedResource(descriptor, sampling.sampler).levelCount() == 1 &&
+        std::ranges::any_of(points, [](const FetchPoint& point) { return point.lod > 0; }))
+        warnings.push_back({"no-levels", "The LOD does nothing with one level.", "Use a mipmapped array with more."});
+    return warnings;
 }
 
 } // namespace tb

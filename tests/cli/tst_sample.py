@@ -46,6 +46,27 @@ class Sample(CliTest):
         self.assertEqual(self.values("b.npy", "--at", "1,1", "--gather", "0", "--read", "element").tolist(), [[51, 102, 255, 0]])
         self.assertEqual(self.values("b.npy", "--at", "5,1", "--surface", "clamp")[0, 0], 102)
 
+    def test_a_surface_returns_bits_and_has_no_sampler(self):
+        halves = np.array([[[0.5, -2, 1, 0.25]]], np.float16)
+        np.save(self.folder / "h.npy", halves)
+        surface = ["h.npy", "--axes", "hwc", "--surface", "zero", "--at", "0,0"]
+        self.assertSame(self.values(*surface, "--explain"), halves[0].view(np.uint16))
+        fetch = self.answer["fetches"][0]
+        self.assertIn("surf2Dread<ushort4>", fetch["call"])
+        self.assertSame(np.array([fetch["exact"], fetch["texels"][0]["value"]]), halves[0, [0, 0]].view(np.uint16))
+        checked = self.cli("check", "--size", "4x4", "--format", "f16x4", "--flags", "surface", "--surface", "zero")
+        self.assertEqual([w["rule"] for w in checked["warnings"]], ["surface-bits"])
+        for option in (["--view-format", "u16x4"], ["--filter", "linear"], ["--normalized-coords"], ["--lod", "1"]):
+            self.refused("sample", *surface, *option, status=2, saying=option[0])
+
+    def test_settings_and_points_without_effect_get_warnings(self):
+        np.save(self.folder / "cube.npy", np.zeros((6, 2, 2), np.float32))
+        for options, rules in {"cube.npy --shape cubemap --at 0,0,1": [], "cube.npy --shape cubemap --at 0,0,0": ["zero-direction"],
+                               "a.npy --at 0,0": [], "a.npy --at 0,0 --border-color 1": ["border-unused"],
+                               "a.npy --at 0,0 --lod 2": ["no-levels"], "a.npy --at 0,0 --mip-bias 1": ["no-levels"]}.items():
+            self.values(*options.split())
+            self.assertEqual([w["rule"] for w in self.answer["warnings"]], rules, options)
+
     def test_mistakes_are_named(self):
         self.write("bad.txt", b"1 2\n\n3 four\n")
         self.refused("sample", "a.npy", "--coords", "bad.txt", status=2, saying='Line 3: "four"')

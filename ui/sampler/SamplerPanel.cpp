@@ -67,8 +67,14 @@ void SamplerPanel::refresh()
 
     const Sampling& sampling = array->view().sampling;
     const std::vector<Problem> problems = samplingProblems(array->descriptor(), sampling);
+    std::vector<Problem> findings = problems;
+    if (problems.empty()) {
+        findings = samplingWarnings(array->descriptor(), sampling);
+        std::ranges::move(pointWarnings(array->descriptor(), sampling, {&array->view().point, 1}),
+                          std::back_inserter(findings));
+    }
     QStringList lines;
-    for (const Problem& finding : problems.empty() ? samplingWarnings(array->descriptor(), sampling) : problems)
+    for (const Problem& finding : findings)
         lines << toQt(finding.message + " " + finding.fix);
     if (isVolumeRendering(array->view().mode))
         lines << tr("This view is not drawn through the sampler. One Image and Three Slices are.");

@@ -88,7 +88,8 @@ void SamplerSettingsForm::addCommonRows()
                        [&](const texel::Float4& color) { view.sampling.sampler.borderColor = color; });
                }),
            [](const Descriptor&, const ViewSettings& view) {
-               return std::ranges::count(view.sampling.sampler.address, AddressMode::Border) > 0;
+               return std::ranges::count(view.sampling.sampler.address, AddressMode::Border) > 0 ||
+                      view.sampling.sampler.borderColor != texel::Float4{};
            });
 
     QCheckBox* seamless = makeSwitch("samplerSeamless", tr("Seamless cubemap"), "CU_TRSF_SEAMLESS_CUBEMAP",
@@ -106,7 +107,8 @@ void SamplerSettingsForm::addCommonRows()
 void SamplerSettingsForm::addMipRows(const Applies& isOpen)
 {
     const Applies hasLevels = [isOpen](const Descriptor& d, const ViewSettings& view) {
-        return isOpen(d, view) && d.isMipmapped();
+        const Sampler& sampler = view.sampling.sampler;
+        return isOpen(d, view) && (d.isMipmapped() || sampler.mipBias != 0 || sampler.minLod > 0);
     };
     addRow(tr("Clamps"),
            row({makeLod("samplerMinLod", tr("Minimum LOD"), lodOfSampler(&Sampler::minLod)),

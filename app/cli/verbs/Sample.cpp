@@ -3,6 +3,8 @@
 #include "base/Checked.h"
 #include "io/SamplerJson.h"
 #include "sampler/FetchText.h"
+#include "sampler/PointTable.h"
+#include "sampler/SamplerRules.h"
 #include "texel/Packing.h"
 #include "workflows/sampling/Explanation.h"
 
@@ -12,31 +14,24 @@
 namespace tb::cli {
 namespace {
 
-/// One point on each line. Empty lines, and what follows a #, are passed over.
-Result<void> readPointLines(std::istream& lines, Shape shape, const FetchPoint& common, std::vector<FetchPoint>& points)
+/// Unlike readTextFile(), it reads pipes too, and standard input for "-".
+Result<std::string> readTextStream(const std::string& path)
 {
-    std::string line(4 * kKiB, '\0');
-    for (size_t number = 1; lines.getline(line.data(), static_cast<std::streamsize>(line.size())); ++number) {
-        std::string_view text(line.data(), line.find('\0'));
-        if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-            return fail(ErrorKind::UnsupportedFile, "It is UTF-16. Save it as UTF-8.");
-        text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-        for (const std::string& piece : split(text, "\r")) {
-            const std::string_view numbers = trimmed(std::string_view(piece).substr(0, piece.find('#')));
-            if (numbers.find_first_not_of(",; \t") == std::string_view::npos)
-                continue;
-            const Result<FetchPoint> point = parsePoint(shape, numbers, common);
-            if (!point)
-                return fail(ErrorKind::BadArgument, "Line {}: {}", number, point.error().cause);
-            points.push_back(*point);
-        }
-    }
-    if (!lines.eof())
-        return fail(ErrorKind::UnreadableFile, "It is not text with one coordinate on each line.");
-    return {};
+    constexpr size_t kLargest = 512 * kMiB;
+    std::ifstream file(path == "-" ? "/dev/null" : path, std::ios::binary);
+    std::istream& stream = path == "-" ? std::cin : file;
+    std::string bytes;
+    for (std::string piece(64 * kKiB, '\0'); stream && bytes.size() <= kLargest;)
+        bytes.append(piece, 0, stream.read(piece.data(), std::ssize(piece)).gcount());
+    if (bytes.size() > kLargest)
+        return fail(ErrorKind::UnsupportedFile, "It has more than {}. Split it.", formatBytes(kLargest));
+    if (!stream.eof())
+        return fail(ErrorKind::UnreadableFile, "{}.", std::generic_category().message(errno));
+    return decodeText(bytes);
 }
 
-Result<std::vector<FetchPoint>> readPoints(const Arguments& arguments, Shape shape, const FetchPoint& common)
+Result<std::vector<FetchPoint>> readPoints(const Arguments& arguments, Shape shape, const FetchPoint& common,
+                                           Report& report)
 {
     std::vector<FetchPoint> points;
     for (const std::string& text : arguments.all("--at"))
@@ -44,12 +39,13 @@ Result<std::vector<FetchPoint>> readPoints(const Arguments& arguments, Shape sha
     if (!arguments.has("--coords"))
         return points;
     const std::string path = arguments.text("--coords");
-    std::ifstream file(path == "-" ? "/dev/null" : path);
-    if (!file)
-        return fail(ErrorKind::UnreadableFile, "The coordinates in {} cannot be read: {}.", path,
-                    std::generic_category().message(errno));
-    TB_TRY(attempting(fmt::format("read the coordinates in {}", path),
-                      readPointLines(path == "-" ? std::cin : file, shape, common, points)));
+    Notes notes;
+    const auto parse = [&](const std::string& text) { return parsePointTable(shape, text, common, notes); };
+    const std::vector<FetchPoint> listed =
+        TB_TRY(attempting(fmt::format("read the coordinates in {}", path == "-" ? "standard input" : path),
+                          readTextStream(path).and_then(parse)));
+    report.notes(notes);
+    points.insert(points.end(), listed.begin(), listed.end());
     return points;
 }
 
@@ -108,7 +104,9 @@ Result<Answer> runSample(Invocation& invocation)
     const ImportPlan plan = TB_TRY(planInput(invocation, input));
     const SamplingRequest request = TB_TRY(readUsableSampling(arguments, plan.descriptor, report));
     const Sampling& sampling = request.sampling;
-    const std::vector<FetchPoint> points = TB_TRY(readPoints(arguments, plan.descriptor.shape(), request.point));
+    const std::vector<FetchPoint> points =
+        TB_TRY(readPoints(arguments, plan.descriptor.shape(), request.point, report));
+    reportWarnings(report, pointWarnings(plan.descriptor, sampling, points));
     const Texture texture = TB_TRY(loadInput(invocation, plan));
     Device& device = *TB_TRY(invocation.device());
     if (const std::string why = whyApproximate(plan.descriptor, sampling);
@@ -116,7 +114,7 @@ Result<Answer> runSample(Invocation& invocation)
         report.notes({why});
 
     const std::vector<texel::Bits> words = TB_TRY(device.sample(*texture.array, sampling, points));
-    const Encoding encoding = wordEncoding(plan.descriptor, sampling);
+    const Encoding encoding = resultEncoding(plan.descriptor, sampling);
     const bool integers = !texel::isFloat(encoding);
     report.json()["sampler"] = Json::parse(samplerToJson(sampling.sampler));
     report.json()["values"] = Json::array();

@@ -109,15 +109,15 @@ Result<FetchExplanation> explainFetch(Array& array, const Sampling& sampling, co
     const ElementReader read = [&](const StoredPlace& place) { return elements.at(keyOf(place)); };
 
     const FetchCall call = sampling.method.call;
-    const Format returned = returnedFormat(descriptor, sampling);
-    const Encoding encoding = wordEncoding(descriptor, sampling);
+    const Format returned = fetchTypeFormat(descriptor, sampling);
+    const Encoding encoding = resultEncoding(descriptor, sampling);
     const Footprint footprint = unit.footprintOf(point);
     FetchExplanation explained{.viewed = viewedResource(descriptor, samplerInUse(sampling)),
                                .sampling = sampling,
                                .point = point,
                                .extent = coordinateExtent(descriptor, samplerInUse(sampling)),
                                .call = fetchExpression(descriptor, sampling, point),
-                               .channels = call == FetchCall::Gather ? 4 : returned.channels(),
+                               .channels = returned.channels(),
                                .integers = !texel::isFloat(encoding),
                                .value = texel::unpack<double>(encoding, words),
                                .exact = unit.fetchExactly(point, read),
@@ -127,6 +127,10 @@ Result<FetchExplanation> explainFetch(Array& array, const Sampling& sampling, co
     for (const Tap& tap : mergedTaps(footprint, call))
         explained.texels.push_back(
             {tap, touchedPlaceText(descriptor, tap, unit.placeOf(tap), call), unit.valueOf(tap, read)});
+    if (call == FetchCall::Surface) {
+        explained.viewed.format = returned;
+        explained.exact = explained.texels.front().value = texel::unpack<double>(encoding, unit.fetch(point, read));
+    }
 
     const double apart = largestDifference(texel::unpack<double>(encoding, unit.fetch(point, read)), explained.value,
                                            explained.channels);
