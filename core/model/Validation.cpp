@@ -1,6 +1,7 @@
 #include "model/Validation.h"
 
 #include "model/DescriptorText.h"
+#include "model/Layout.h"
 #include "model/rules/Rules.h"
 #include <algorithm>
 
@@ -60,6 +61,44 @@ Descriptor nearestLegal(Descriptor descriptor, const Limits& limits)
     return descriptor;
 }
 
+bool isAboutLimit(const rules::Finding& finding)
+{
+    return finding.problem.rule.starts_with("max-");
+}
+
+/// The same rows and images as another shape, such as layers as the slices of a 3D array.
+std::optional<Descriptor> reshapedToFit(Descriptor descriptor, const Limits& limits)
+{
+    for (const rules::Finding& finding : findBrokenRules(descriptor, limits)) {
+        if (!isAboutLimit(finding))
+            finding.repair(descriptor);
+    }
+    const Extent all = descriptor.levelExtent(0);
+    const Extent size = isOneDimensional(descriptor.shape()) ? Extent{all.width, all.depth, 1} : all;
+    for (const Shape shape : {Shape::OneD, Shape::TwoD, Shape::TwoDLayered, Shape::ThreeD, Shape::Linear}) {
+        const Descriptor other = Descriptor::of(shape, size, size.depth, descriptor.format,
+                                                descriptor.flags & ~flag::kShape, descriptor.mipLevels);
+        const auto holdsTheSame = [&] {
+            return other.levelExtent(0) == size && other.levelCount() == descriptor.levelCount() &&
+                   arrayBytes(other) == arrayBytes(descriptor);
+        };
+        if (findBrokenRules(other, limits).empty() && holdsTheSame())
+            return other;
+    }
+    return std::nullopt;
+}
+
+/// A limit's own fix discards texels, so the last such finding also names the shape that would keep them.
+std::optional<Descriptor> offerOtherShape(const Descriptor& descriptor, const Limits& limits, rules::Findings& findings)
+{
+    const auto last = std::find_if(findings.rbegin(), findings.rend(), isAboutLimit);
+    const std::optional<Descriptor> other = last != findings.rend() ? reshapedToFit(descriptor, limits) : std::nullopt;
+    if (other)
+        last->problem.fix +=
+            fmt::format(" Or keep every texel in a {}: {}.", shapeNoun(other->shape()), summary(*other));
+    return other;
+}
+
 Notes notesOn(const Descriptor& descriptor)
 {
     Notes notes;
@@ -92,7 +131,7 @@ Validation validate(const Descriptor& descriptor, const Limits& limits, std::opt
         finding.repair(meant);
     std::ranges::move(findBrokenRules(meant, limits), std::back_inserter(findings));
 
-    Validation validation{{}, notesOn(meant), nearestLegal(meant, limits)};
+    Validation validation{{}, notesOn(meant), nearestLegal(meant, limits), offerOtherShape(meant, limits, findings)};
     for (rules::Finding& finding : findings)
         validation.problems.push_back(std::move(finding.problem));
     return validation;
@@ -101,7 +140,9 @@ Validation validate(const Descriptor& descriptor, const Limits& limits, std::opt
 Result<void> checkCreatable(const Descriptor& descriptor, const Limits& limits)
 {
     std::vector<Problem> problems;
-    for (rules::Finding& finding : findBrokenRules(descriptor, limits))
+    rules::Findings findings = findBrokenRules(descriptor, limits);
+    offerOtherShape(descriptor, limits, findings);
+    for (rules::Finding& finding : findings)
         problems.push_back(std::move(finding.problem));
     if (const Flags refused = descriptor.flags & (kFlagsWithoutMemory | flag::kUndocumented))
         problems.push_back({{},

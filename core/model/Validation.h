@@ -18,6 +18,8 @@ struct Validation {
     Notes notes;
     /// The nearest descriptor that breaks no rule; the given one where that is valid.
     Descriptor nearest;
+    /// Where a size is beyond its limit: a legal descriptor of another shape that holds every texel, if there is one.
+    std::optional<Descriptor> reshaped;
 
     bool isValid() const { return problems.empty(); }
 };

@@ -16,7 +16,8 @@ namespace tb::ui {
 NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     : FormDialog(parent, tr("New Array"), tr("Create")), m_session(session),
       m_limits(session.devices().current()->limits()),
-      m_fix(named(new QPushButton(tr("Use the Nearest Legal Descriptor")), "fix"))
+      m_fix(named(new QPushButton(tr("Use the Nearest Legal Descriptor")), "fix")),
+      m_reshape(named(new QPushButton(tr("Use the Shape That Holds It All")), "reshape"))
 {
     for (const Shape shape : kShapes)
         addChoice(m_shape, shapeTitle(shape), shape);
@@ -41,6 +42,7 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
         box->setToolTip(box->accessibleName());
     m_width->setMaximum(std::numeric_limits<int>::max());
     m_fix->setAutoDefault(false);
+    m_reshape->setAutoDefault(false);
     buildForm();
     setDescriptor(withSurfaceWhereLegal(Descriptor::of(Shape::TwoD, {512, 512, 1}, 1, {}), m_limits));
 
@@ -48,6 +50,7 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     connect(m_shape, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptShape);
     watch({m_judge, m_pitch, m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
     connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_nearest); });
+    connect(m_reshape, &QPushButton::clicked, this, [this] { setDescriptor(Descriptor(m_reshaped)); });
     connect(&session.devices(), &Devices::memoryChanged, this, &NewArrayDialog::refresh);
     session.devices().refreshMemory();
 }
@@ -92,6 +95,7 @@ void NewArrayDialog::buildForm()
                              m_driver->fontMetrics().height() * 12);
     layout->addWidget(m_driver, 1);
     layout->addWidget(m_memory);
+    layout->addWidget(m_reshape);
     layout->addWidget(m_fix);
     body()->addWidget(m_side);
 }
@@ -202,15 +206,18 @@ void NewArrayDialog::refresh()
 
 void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
 {
-    const Limits& judging =
-        m_judge->currentIndex() > 0 ? m_session.profiles().all()[m_judge->currentIndex() - 1] : m_limits;
+    const bool isProfile = m_judge->currentIndex() > 0;
+    const Limits& judging = isProfile ? m_session.profiles().all()[m_judge->currentIndex() - 1] : m_limits;
     const size_t bytes = allocatedBytes(asked);
     const size_t free = m_session.devices().memory().value_or(MemoryUse{m_limits.totalMemory, 0}).free;
-    setProblemText(m_memory, tr("Needs %1 of %2 free").arg(toQt(formatBytes(bytes)), toQt(formatBytes(free))),
-                   bytes > free);
+    const size_t room = isProfile ? judging.totalMemory : free;
+    const QString needs = isProfile ? tr("Needs %1 of the profile's %2") : tr("Needs %1 of %2 free");
+    setProblemText(m_memory, needs.arg(toQt(formatBytes(bytes)), toQt(formatBytes(room))), bytes > room);
 
     const Validation validation = validate(asked, judging, shape);
     m_nearest = validation.nearest;
+    m_reshaped = validation.reshaped.value_or(asked);
+    m_reshape->setVisible(validation.reshaped.has_value());
     enableUnless(m_fix, validation.isValid() ? tr("The descriptor breaks no rule.") : QString());
     QStringList lines;
     for (const Problem& problem : validation.problems)
@@ -219,9 +226,15 @@ void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
         showProblem((lines << tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))).join('\n'));
     else if (!checkCreatable(asked, judging))
         showProblem(toQt(join(validation.notes, " ")));
+    else if (isProfile && bytes > room)
+        showProblem(tr("Legal on %1, but the array does not fit in its memory.").arg(toQt(judging.name)));
     else if (const Result<void> here = checkCreatable(asked, m_limits); !here)
         showProblem(
             tr("Legal on %1, but not on the current device. %2").arg(toQt(judging.name), toQt(here.error().cause)));
+    else if (isProfile && bytes > free)
+        showProblem(tr("Legal on %1, and it fits there. To create it here, the current device would need more than its "
+                       "%2 free.")
+                        .arg(toQt(judging.name), toQt(formatBytes(free))));
     else if (bytes > free)
         showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
     else

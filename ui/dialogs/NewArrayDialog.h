@@ -53,7 +53,9 @@ private:
     QLabel* m_driver = plainLabel("driver");
     QLabel* m_memory = plainLabel("memory");
     QPushButton* m_fix = nullptr;
+    QPushButton* m_reshape = nullptr;
     Descriptor m_nearest;
+    Descriptor m_reshaped;
 };
 
 } // namespace tb::ui

@@ -20,6 +20,10 @@ void reportProblems(Report& report, const Validation& validation, bool withNeare
         report.json()["nearest"] = descriptorJson(validation.nearest);
         report.line("{:<10} {}\n{:<10} {}", "nearest", summary(validation.nearest), "", driverText(validation.nearest));
     }
+    if (const std::optional<Descriptor>& other = validation.reshaped) {
+        report.json()["reshaped"] = descriptorJson(*other);
+        report.line("{:<10} {}\n{:<10} {}", "reshaped", summary(*other), "", driverText(*other));
+    }
 }
 
 Result<Answer> runCheck(Invocation& invocation)
