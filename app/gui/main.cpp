@@ -32,11 +32,14 @@ int main(int argc, char** argv)
         {"device", QCoreApplication::translate("main", "auto, cpu, cuda:N or opencl:N."), "device", "auto"});
     parser.addPositionalArgument("FILE", QCoreApplication::translate("main", "Files or a folder to open as one array."),
                                  "[FILE...]");
-    if (!parser.parse(QCoreApplication::arguments())) {
+    // QCoreApplication::arguments() would lose the bytes of a name that is not UTF-8.
+    QStringList arguments;
+    std::transform(argv, argv + argc, std::back_inserter(arguments), tb::ui::fromPath);
+    if (!parser.parse(arguments)) {
         fmt::print(stderr, "error: {}\n", parser.errorText().toStdString());
         return 2;
     }
-    parser.process(*application);
+    parser.process(arguments);
     if (!hasDisplay) {
         fmt::print(stderr, "error: There is no display (DISPLAY is not set). texelbench-cli works without one.\n");
         return 2;

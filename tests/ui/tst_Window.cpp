@@ -1,4 +1,8 @@
 #include "Workbench.h"
+#include "ui/models/RecentInputs.h"
+#include "ui/models/SourceWatcher.h"
+#include "ui/widgets/QtText.h"
+#include "workflows/recovery/Workspace.h"
 
 #include "model/Profile.h"
 
@@ -6,8 +10,11 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QMimeData>
+#include <QSignalSpy>
 #include <QTreeWidget>
 #include <QWheelEvent>
+#include <fstream>
 
 using namespace tb;
 using namespace tb::test;
@@ -46,6 +53,98 @@ private Q_SLOTS:
         bench.click("accept");
         QCOMPARE(bench.array().descriptor(), (Descriptor{8, 8, 2046, {Encoding::F16, 4}, 7}));
         QVERIFY(bench.bytes() == std::vector<std::byte>(size_t{1023} * 1024));
+    }
+
+    void newArrayOffersTheShapeThatHoldsEveryLayer()
+    {
+        Workbench bench;
+        bench.trigger("new");
+        QVERIFY(!bench.find<QWidget>("reshape").isVisible());
+        bench.choose("shape", "2D layered");
+        bench.type("width", "8");
+        bench.type("height", "4");
+        bench.type("layers", "3600");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "3d 8x4x3600");
+        bench.click("reshape");
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor().shape(), Shape::ThreeD);
+        QCOMPARE(bench.array().descriptor().size(), (Extent{8, 4, 3600}));
+    }
+
+    void newArrayIsMeasuredAgainstTheProfilesMemory()
+    {
+        Workbench bench;
+        bench.trigger("new");
+        bench.choose("shape", "3D");
+        bench.choose("judge", "Profile: NVIDIA H100");
+        bench.type("width", "4096");
+        bench.type("height", "4096");
+        bench.type("depth", "1024");
+        TB_VERIFY_CONTAINS(bench.text("memory"), "Needs 64 GiB of the profile's 79");
+        QVERIFY(!bench.text("feedback").contains("does not fit"));
+        bench.type("depth", "2048");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "does not fit in its memory");
+    }
+
+    void aNameThatIsNotUtf8IsOpenedRememberedWatchedAndSaved()
+    {
+        Workbench bench;
+        const Path folder = bench.path({}).toStdString();
+        const Path latin = folder / "caf\xe9.png";
+        std::filesystem::rename(bench.writeImage("a.png", {4, 4}, Qt::red).toStdString(), latin);
+        QMimeData data;
+        data.setData("text/uri-list", "file://" + QByteArray(latin.c_str()).toPercentEncoding("/") + "\r\n");
+        QDragEnterEvent enter(QPoint(600, 300), Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent dropped({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&bench.window(), &enter);
+        QCoreApplication::sendEvent(&bench.window(), &dropped);
+        bench.settle();
+        QCOMPARE(bench.array().descriptor().width, 4U);
+        QVERIFY(ui::recentInputs().front() == std::vector{latin});
+
+        must(writeWorkspace(folder / "w.json",
+                            {{{bench.array().name().toStdString(), "key", bench.array().source().origin()}}}));
+        const Workspace::Entry entry = must(readWorkspace(folder / "w.json")).arrays.front();
+        QCOMPARE(ui::toQt(entry.name), bench.array().name());
+        QVERIFY(inputsOf(*entry.source) == std::vector{latin});
+
+        const ui::SourceWatcher watcher({latin}, nullptr);
+        QSignalSpy changed(&watcher, &ui::SourceWatcher::changed);
+        bench.submit("save");
+        QVERIFY(exists(folder / "caf\xe9.ktx2"));
+        QTest::qWait(500);
+        std::ofstream(latin, std::ios::app) << "more";
+        QVERIFY(changed.wait());
+    }
+
+    void aMistakeInAWorkspaceIsNamed()
+    {
+        const QTemporaryDir folder;
+        const Path path = folder.filePath("w.json").toStdString();
+        std::ofstream(path)
+            << R"({"texelbench_workspace": 1, "arrays": [{"name": "", "key": "", "view": {"level": -1}}]})";
+        TB_VERIFY_CONTAINS(ui::toQt(readWorkspace(path).error().message()),
+                           R"(w.json. The field "arrays[0].view.level")");
+    }
+
+    void theRestOfRawDataIsIgnoredOnRequest()
+    {
+        Workbench bench;
+        std::ofstream(bench.path("scan.dat").toStdString()) << "abcdefg";
+        bench.drop({bench.path("scan.dat")});
+        bench.choose("rawFormat", "u8x1");
+        bench.type("rawSize", "2 by 2");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "is not a size");
+        bench.type("rawSize", "2 x 2");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "3 are left over");
+        bench.find<QAbstractButton>("rawIgnoreRest").click();
+        bench.settle();
+        bench.click("accept");
+        QCOMPARE(QByteArrayView(bench.bytes()), QByteArrayView("abcd"));
+
+        const Path stored = bench.path("w.json").toStdString();
+        must(writeWorkspace(stored, {{{"scan", "key", bench.array().source().origin()}}}));
+        QVERIFY(std::get<ImportRequest>(*must(readWorkspace(stored)).arrays.front().source).reading.raw->ignoresRest);
     }
 
     void newArrayRefusesWhatDoesNotFit()

@@ -3,7 +3,6 @@
 #include "ui/widgets/QtText.h"
 #include "workflows/limits/Profiles.h"
 
-#include <QFileInfo>
 #include <QSettings>
 
 namespace tb::ui {
@@ -16,7 +15,7 @@ Profiles::Profiles() : m_profiles{h100Profile()}, m_files{QString()}
 
 Result<size_t> Profiles::open(const Path& path)
 {
-    const QString file = QFileInfo(fromPath(path)).absoluteFilePath();
+    const QString file = fromPath(absolutePath(path));
     const Limits limits = TB_TRY(readProfile(toPath(file).string()));
     if (!m_files.contains(file)) {
         m_files << file;

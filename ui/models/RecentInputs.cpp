@@ -2,7 +2,6 @@
 
 #include "ui/widgets/QtText.h"
 
-#include <QFileInfo>
 #include <QSettings>
 
 namespace tb::ui {
@@ -20,8 +19,7 @@ std::vector<std::vector<Path>> recentInputs()
 void addRecentInputs(const std::vector<Path>& inputs)
 {
     std::vector<Path> added;
-    std::ranges::transform(inputs, std::back_inserter(added),
-                           [](const Path& path) { return toPath(QFileInfo(fromPath(path)).absoluteFilePath()); });
+    std::ranges::transform(inputs, std::back_inserter(added), absolutePath);
     std::vector<std::vector<Path>> entries = recentInputs();
     std::erase(entries, added);
     entries.insert(entries.begin(), added);

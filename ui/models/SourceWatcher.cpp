@@ -52,6 +52,9 @@ SourceWatcher::Stamps SourceWatcher::look()
     }
     watched.removeDuplicates();
     m_watcher.addPaths(watched);
+    // Qt cannot watch a name that is not UTF-8, so such files are looked at again and again.
+    if (std::ranges::any_of(watched, [](const QString& name) { return toPath(name) != name.toStdString(); }))
+        m_rest.start();
     return isWhole ? stamps : Stamps();
 }
 

@@ -51,8 +51,9 @@ std::vector<Path> droppedPaths(const QMimeData& data)
 {
     std::vector<Path> paths;
     for (const QUrl& url : data.urls()) {
+        // toLocalFile() would lose the bytes of a name that is not UTF-8.
         if (url.isLocalFile())
-            paths.push_back(toPath(url.toLocalFile()));
+            paths.emplace_back(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
     }
     return paths;
 }

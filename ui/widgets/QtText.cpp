@@ -1,21 +1,28 @@
 #include "ui/widgets/QtText.h"
 
+#include "base/FileNameText.h"
 #include "base/Text.h"
 #include "model/DescriptorText.h"
 
 #include <QCoreApplication>
-#include <QFile>
 
 namespace tb::ui {
 
 std::filesystem::path toPath(const QString& text)
 {
-    return QFile::encodeName(text).toStdString();
+    return fileNameFromText(text.toStdString());
 }
 
 QString fromPath(const std::filesystem::path& path)
 {
-    return QFile::decodeName(path.c_str());
+    return toQt(fileNameToText(path.native()));
+}
+
+std::filesystem::path absolutePath(const std::filesystem::path& path)
+{
+    std::error_code error;
+    const std::filesystem::path whole = std::filesystem::absolute(path, error);
+    return error ? path : whole.lexically_normal();
 }
 
 QImage toImage(const Frame& frame)

@@ -23,8 +23,11 @@ inline Failure failWith(ErrorKind kind, const QString& cause)
     return fail(kind, "{}", cause.toStdString());
 }
 
+/// Any name survives the way through these two, UTF-8 or not. Qt's own file classes open only those that are.
 std::filesystem::path toPath(const QString& text);
 QString fromPath(const std::filesystem::path& path);
+/// Without "." and "..". The path itself where the working folder is gone.
+std::filesystem::path absolutePath(const std::filesystem::path& path);
 
 /// Shares the frame's memory.
 QImage toImage(const Frame& frame);
