@@ -2,6 +2,7 @@
 #include "ui/models/RecentInputs.h"
 #include "ui/models/SourceWatcher.h"
 #include "ui/widgets/QtText.h"
+#include "workflows/recovery/Origins.h"
 #include "workflows/recovery/Workspace.h"
 
 #include "model/Profile.h"
