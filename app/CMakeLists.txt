@@ -8,7 +8,7 @@ add_library(tb_verbs STATIC
     cli/verbs/Info.cpp cli/verbs/Limits.cpp cli/verbs/Render.cpp cli/verbs/Sample.cpp cli/verbs/Stats.cpp)
 target_link_libraries(tb_verbs PUBLIC tb_app tb_workflows nlohmann_json::nlohmann_json)
 
-add_executable(texelbench-cli cli/main.cpp cli/CommandLine.cpp)
+add_executable(texelbench-cli cli/main.cpp cli/CommandLine.cpp cli/Watchdog.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_verbs CLI11::CLI11)
 # CLI11 is slow to compile, and only this file sees it.
 set_source_files_properties(cli/CommandLine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

@@ -7,12 +7,14 @@ texelbench_module(ui
         capture/CaptureDialog.cpp capture/CapturePanel.cpp capture/CaptureStepper.cpp
         dialogs/ArrayDialog.cpp dialogs/BufferDialog.cpp dialogs/CodeDialog.cpp dialogs/FaceSlots.cpp
         dialogs/FileOptions.cpp dialogs/FormDialog.cpp dialogs/ImportDialog.cpp dialogs/NewArrayDialog.cpp
-        dialogs/SaveDialog.cpp dialogs/StructureDialogs.cpp dialogs/TexelDialogs.cpp
+        dialogs/SaveDialog.cpp dialogs/Saving.cpp dialogs/StructureDialogs.cpp dialogs/TagsDialog.cpp
+        dialogs/TexelDialogs.cpp
         limits/LargestView.cpp limits/LimitRows.cpp limits/LimitsPage.cpp limits/LimitsTable.cpp limits/PeersView.cpp
         limits/SupportView.cpp
         models/ArrayListModel.cpp models/Comparer.cpp models/Devices.cpp models/EditQueue.cpp models/Jobs.cpp
         models/OpenArray.cpp models/Player.cpp models/Profiles.cpp models/RecentInputs.cpp models/Session.cpp
-        models/SourceWatcher.cpp models/TexelClipboard.cpp models/TexelTableModel.cpp models/TransferModel.cpp
+        models/SourceWatcher.cpp models/SubBuffer.cpp models/TexelClipboard.cpp models/TexelTableModel.cpp
+        models/TransferModel.cpp
         panels/DescriptorPanel.cpp panels/HistoryPanel.cpp panels/KernelPanel.cpp panels/ResourcesPanel.cpp
         panels/StatisticsPanel.cpp panels/TexelTable.cpp panels/TransfersPanel.cpp
         recovery/Protector.cpp recovery/Recovery.cpp recovery/RecoveryWidgets.cpp

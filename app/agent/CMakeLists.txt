@@ -9,11 +9,11 @@ find_path(XXHASH_HEADER_DIR xxhash.h REQUIRED)
 # The agent lives in other people's programs, which may have any version of fmt, oneTBB or the C++ runtime loaded. So it
 # compiles the few files of core that it needs itself, needs only the C library, and exports one function.
 set(borrowed
-    base/Error.cpp base/HostBuffer.cpp base/SystemMemory.cpp base/Text.cpp model/Descriptor.cpp model/DescriptorText.cpp
-    model/Flags.cpp model/Format.cpp model/FormatNames.cpp model/HostImage.cpp model/Layout.cpp model/Tags.cpp
-    model/ValueRules.cpp
+    base/Error.cpp base/HostBuffer.cpp base/JsonReader.cpp base/NumberText.cpp base/SystemMemory.cpp base/Text.cpp
+    model/ApiFormatNames.cpp model/Descriptor.cpp model/DescriptorText.cpp model/Flags.cpp model/Format.cpp
+    model/FormatNames.cpp model/HostImage.cpp model/Layout.cpp model/Primaries.cpp model/Tags.cpp model/ValueRules.cpp
     io/ArrayDescription.cpp io/Encoder.cpp io/FileAccess.cpp io/Folders.cpp io/OutputFile.cpp io/StagingFolder.cpp
-    io/StoredFormat.cpp io/codecs/GraphicsFormats.cpp io/codecs/Ktx2Writer.cpp)
+    io/StoredFormat.cpp io/TagsJson.cpp io/codecs/Embedded.cpp io/codecs/GraphicsFormats.cpp io/codecs/Ktx2Writer.cpp)
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/core/)
 add_library(texelbench-agent MODULE
     CopyTimer.cpp Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp LaunchFilter.cpp Recorder.cpp Records.cpp

@@ -139,8 +139,7 @@ Result<CaptureRecord> SnapshotStore::take(const Resource& resource) const
 
     const HostImage image = TB_TRY(readResource(resource));
     const Bytes bytes(image.level(0).data(), arrayBytes(descriptor));
-    const bool isColor = descriptor.format.isYuv() || descriptor.format.row().srgb;
-    const ArrayDescription description{descriptor, {isColor ? ColorSpace::Srgb : ColorSpace::Linear}};
+    const ArrayDescription description{descriptor, guessedTags(descriptor.format)};
     const std::string text = arrayDescriptionToJson(description);
     const XXH128_hash_t hash = XXH3_128bits_withSeed(bytes.data(), bytes.size(), XXH3_64bits(text.data(), text.size()));
     const std::string name =

@@ -1,5 +1,8 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/Outputs.h"
+#include "base/NumberText.h"
+#include "io/TagsJson.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Validation.h"
@@ -38,13 +41,14 @@ Options fileOptions()
             {"--slices", "A:B", "Load only the slices or layers from A up to but without B"},
             {"--step", "N|X,Y,Z", "Load every Nth slice or, of a lone image, every Nth row and column"},
             {"--axes", "AXES", "The axes of a NumPy array: hwc, chw, dhw, nchw, ..."},
-            {"--exr-layer", "NAME", "The layer of an EXR file"},
+            {"--exr-layer", "NAME", "One layer of an EXR file; main is the one without a name"},
             {"--page", "N", "One page of a TIFF file, counted from 0"},
             {"--raw-format", "FORMAT", "Read headerless data of this format; rgb8, bgra8 and f64x1 work too"},
             {"--raw-size", "W[xH[xD]]", "Its size; D counts slices, layers or faces"},
             {"--raw-offset", "BYTES", "What to skip at its start"},
             {"--raw-pitch", "BYTES", "From one row to the next"},
             {"--raw-big-endian", "", "Its values have their highest byte first"},
+            {"--raw-ignore-rest", "", "Allow bytes after it"},
             {"--chroma-offset", "BYTES", "From the start of a YUV frame to its chroma"},
             {"--frames", "N|all", "The frames of raw video to load, as layers"},
             {"--yuv-matrix", "MATRIX", "601, 709 (the default) or 2020"},
@@ -54,12 +58,13 @@ Options fileOptions()
 Result<void> readRawOptions(const Arguments& arguments, ReadOptions& reading)
 {
     const std::vector<std::string> names{"--raw-format",     "--raw-size",      "--raw-offset", "--raw-pitch",
-                                         "--raw-big-endian", "--chroma-offset", "--frames"};
+                                         "--raw-big-endian", "--chroma-offset", "--frames",     "--raw-ignore-rest"};
     if (std::ranges::none_of(names, [&](const std::string& name) { return arguments.has(name); }))
         return {};
     RawLayout& raw = reading.raw.emplace();
     raw.format = arguments.text("--raw-format");
     raw.bigEndian = arguments.has("--raw-big-endian");
+    raw.ignoresRest = arguments.has("--raw-ignore-rest");
     TB_TRY(arguments.read("--raw-size", raw.size, parseDimensions));
     TB_TRY(arguments.read("--raw-offset", raw.offset, parseCount));
     TB_TRY(arguments.read("--raw-pitch", raw.pitch, parseCount));
@@ -93,7 +98,9 @@ Result<double> parseFinite(std::string_view text)
 Result<std::vector<double>> parseFinites(std::string_view text, size_t least, size_t most)
 {
     std::vector<double> numbers;
-    for (const std::string& word : split(text, ","))
+    const std::vector<std::string> words = TB_TRY(splitNumbers(text, most));
+    numbers.reserve(words.size());
+    for (const std::string& word : words)
         numbers.push_back(TB_TRY(parseFinite(word)));
     if (numbers.size() < least || numbers.size() > most)
         return fail(ErrorKind::BadArgument, "\"{}\" should be {}{} numbers, separated by commas.", text,
@@ -124,8 +131,11 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
     TB_TRY(arguments.read("--size", request.size, parseDimensions));
     TB_TRY(arguments.read("--layers", request.layers, parseCount));
     TB_TRY(arguments.read("--channels", request.channels, parseChannelCount));
-    TB_TRY(arguments.read("--format", request.format,
-                          [&](std::string_view text) { return parseFormat(text, request.channels); }));
+    TB_TRY(arguments.read("--format", request.format, [&](std::string_view text) -> Result<Format> {
+        const Result<NamedFormat> named = parseArrayFormat(text, request.channels);
+        request.formatNamesSrgb = named && named->srgb;
+        return named.map([](const NamedFormat& found) { return found.format; });
+    }));
     TB_TRY(arguments.read("--pitch", request.pitch, parseCount));
     TB_TRY(arguments.read("--flags", request.flags, parseFlags));
     return arguments.read("--mips", request.mipLevels, parseMipCount);
@@ -134,13 +144,22 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
 Options inputOptions()
 {
     return Options{{"IN", "PATH", "A file, several files or a folder", true}} + descriptorOptions() +
-           Options{{"--layout", "LAYOUT",
-                    "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
-                   {"--face-file", "FACE=FILE", "Assign a file to a face, as in +y=sky.png", true},
-                   {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
-                   {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
-                   {"--color-space", "SPACE", "Tag the array srgb or linear, whatever the file says"},
-                   {"--normalize", "", "Scale integer formats so that the type's maximum stands for 1"}} +
+           Options{
+               {"--layout", "LAYOUT",
+                "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
+               {"--face-file", "FACE=FILE", "Assign a file to a face, as in +y=sky.png", true},
+               {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
+               {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
+               {"--content", "KIND", "What the values are: color, data, normal, labels or flow"},
+               {"--color-space", "SPACE",
+                "The curve of color, whatever the file says: srgb, linear, pq, gamma1.8, ..."},
+               {"--alpha", "KIND", "Likewise its alpha: straight, premultiplied, or none for another fourth channel"},
+               {"--spacing", "X,Y,Z", "Likewise the distance between texels"},
+               {"--unit", "UNIT", "And its unit"},
+               {"--normalize", "",
+                "An integer type's maximum stands for 1, and data that a file would clamp is scaled to fit"},
+               {"--keep-values", "",
+                "Take values as plain numbers: convert no curve, alpha or scale, and clamp what does not fit"}} +
            fileOptions() + deviceOption();
 }
 
@@ -153,7 +172,14 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     TB_TRY(arguments.read("--layout", request.layout, parseLayout));
     TB_TRY(readFaceFiles(arguments, request));
     TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
-    TB_TRY(arguments.read("--color-space", request.colorSpace, parseColorSpace));
+    TB_TRY(arguments.read("--content", request.content, parseContent));
+    TB_TRY(arguments.read("--color-space", request.colorSpace, parseTransfer));
+    TB_TRY(arguments.read("--alpha", request.alpha, parseAlpha));
+    TB_TRY(arguments.read("--spacing", request.spacing, parseSpacing));
+    if (arguments.has("--unit"))
+        request.unit = arguments.text("--unit");
+    request.keepValues = arguments.has("--keep-values");
+    request.output = outputNamesOf(arguments);
     request.mirror = arguments.has("--mirror");
     request.normalize = arguments.has("--normalize");
     TB_TRY(readFileOptions(arguments, request));
@@ -185,7 +211,7 @@ Result<Region> withRectangle(const Descriptor& descriptor, Region images, std::s
 
 Result<Region> withTexel(const Descriptor& descriptor, const Region& images, std::string_view text)
 {
-    const std::vector<std::string> words = split(text, ",");
+    const std::vector<std::string> words = TB_TRY(splitNumbers(text, 3));
     std::array<size_t, 3> place{};
     for (size_t axis = 0; axis < std::max<size_t>(words.size(), 1); ++axis) {
         const auto number = axis < std::min(words.size(), place.size()) ? parseUnsigned(words[axis]) : std::nullopt;
@@ -202,8 +228,7 @@ Options outputOptions()
 {
     return Options{{"-o,--output", "OUT", "The file to write; its ending chooses the kind"},
                    {"--out-layout", "LAYOUT", "How to write a cube; faces gives six files"},
-                   {"--series", "", "Write each image to a numbered file of its own"},
-                   {"--keep-values", "", "Neither encode nor decode sRGB when saving"}} +
+                   {"--series", "", "Write each image to a numbered file of its own"}} +
            partOptions() + forceOption();
 }
 
@@ -239,12 +264,15 @@ Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan)
     return loaded.texture;
 }
 
-Result<void> saveOutput(Invocation& invocation, const ExportPlan& plan, const Texture& texture)
+Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, const Texture& texture)
 {
     Report& report = invocation.report();
     Device& device = *TB_TRY(invocation.device());
+    const ExportPlan plan = TB_TRY(planExport(texture, request, device, invocation.progress()));
+    TB_TRY(checkLosses(plan));
     report.notes(plan.notes);
-    report.notes(plan.losses);
+    for (const Loss& loss : plan.losses)
+        report.notes({loss.text});
     report.notes(TB_TRY(runExport(plan, texture, device, invocation.progress())));
     reportArray(report, texture.descriptor(), texture.tags);
     invocation.reportTransfers();
@@ -286,21 +314,34 @@ Json descriptorJson(const Descriptor& descriptor)
 void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
 {
     report.json().update(descriptorJson(descriptor));
-    report.json()["color_space"] = colorSpaceName(tags.colorSpace);
+    Json fields = tagsToJson(tags, descriptor.format);
+    for (const char* stored : {"gray_alpha", "premultiplied", "guessed", "orientation"})
+        fields.erase(stored);
+    const size_t axes = descriptor.shape() == Shape::ThreeD ? 3 : (isOneDimensional(descriptor.shape()) ? 1 : 2);
+    if (tags.spacing)
+        fields["spacing"] =
+            std::vector(tags.spacing->step.begin(), tags.spacing->step.begin() + static_cast<int>(axes));
+    report.json().update(fields);
     report.line("{:<12} {}", "array", summary(descriptor));
     report.line("{:<12} {}", "driver", driverText(descriptor));
     if (descriptor.memory == Memory::Pitched)
         report.line("{:<12} {}", "pitch", pitchText(descriptor));
-    report.line("{:<12} {}", "color space", colorSpaceName(tags.colorSpace));
+    report.line("{:<12} {}{}", "content", contentName(tags.content), tags.isGuessed ? ", going by its format" : "");
+    report.line("{:<12} {}{}", "color space", transferName(tags.transfer),
+                tags.primaries == kSrgbPrimaries ? "" : ", primaries " + primariesText(tags.primaries));
+    if (const Format plain = descriptor.format.decoded();
+        tags.isColor() && tags.colorChannels(plain) < plain.channels())
+        report.line("{:<12} {}", "alpha", alphaName(tags.alpha));
+    if (tags.spacing)
+        report.line("{:<12} {}", "spacing", spacingText(*tags.spacing, axes));
+    if (tags.windows)
+        report.line("{:<12} {}", "data window", windowsText(*tags.windows));
     if (!tags.orientation.empty()) {
         report.json()["orientation"] = tags.orientation;
         report.line("{:<12} {} (rows are as stored)", "orientation", tags.orientation);
     }
-    if (descriptor.format.isYuv()) {
-        report.json().update(
-            {{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
+    if (descriptor.format.isYuv())
         report.line("{:<12} BT.{}, {} range", "yuv", yuvMatrixName(tags.yuvMatrix), yuvRangeName(tags.yuvRange));
-    }
     report.line("{:<12} {}", "memory", formatBytes(allocatedBytes(descriptor)));
 }
 

@@ -41,8 +41,9 @@ Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& reques
 
 /// Loads the planned array, and reports its notes.
 Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan);
-/// Saves it, and reports the notes, the array, the transfers and the files.
-Result<void> saveOutput(Invocation& invocation, const ExportPlan& plan, const Texture& texture);
+/// Saves it, unless that would lose something that nobody has asked to lose. Reports the notes, the array, the
+/// transfers and the files.
+Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, const Texture& texture);
 
 Json descriptorJson(const Descriptor& descriptor);
 void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags);

@@ -1,6 +1,7 @@
 #include "app/cli/EditSteps.h"
 
 #include "app/cli/ArrayOptions.h"
+#include "base/NumberText.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "workflows/Seams.h"
@@ -9,6 +10,7 @@
 #include "workflows/edit/StructureEdits.h"
 #include "workflows/edit/TexelEdits.h"
 #include "workflows/import/Import.h"
+#include "workflows/import/ImportMeaning.h"
 
 #include <iomanip>
 #include <sstream>
@@ -21,11 +23,19 @@ struct Step {
     std::vector<std::string> values;
     Arguments settings;
     Descriptor descriptor;
+    Tags tags;
 
     template <class Parse>
     auto setting(const std::string& name, const Parse& parse, const std::string& fallback) const
     {
         return parse(settings.text(name, fallback));
+    }
+
+    Result<bool> isOn(const std::string& name) const
+    {
+        return parseChoice(settings.text(name, "no"), std::array{"no", "yes"}).map([](size_t choice) {
+            return choice == 1;
+        });
     }
 
     Result<size_t> count(size_t index, const std::string& fallback = {}) const
@@ -80,7 +90,8 @@ Result<Edit> pasteStep(const Step& step)
 {
     const Region place = TB_TRY(step.texelAt(step.settings.text("at", "0,0")));
     return Edit{"Paste", [place, path = step.values[0]](Change& change) -> Result<void> {
-                    const Made source = TB_TRY(importRecipe({{path}})(change.device(), change.progress()));
+                    const ImportRequest request{.inputs = {path}, .keepValues = change.rules().keepValues};
+                    const Made source = TB_TRY(importRecipe(request)(change.device(), change.progress()));
                     change.notes() = source.notes;
                     return pasteInto(change, source.texture, place);
                 }};
@@ -135,7 +146,7 @@ Result<Edit> patternStep(const Step& step)
 
 Result<Edit> replaceNanStep(const Step& step)
 {
-    const bool infinities = TB_TRY(parseChoice(step.settings.text("inf", "no"), std::array{"no", "yes"})) == 1;
+    const bool infinities = TB_TRY(step.isOn("inf"));
     return step.regions().map(
         [&](const Regions& regions) { return replaceNanEdit(regions, step.values[0], infinities); });
 }
@@ -157,7 +168,9 @@ Result<Edit> twoCountsStep(const Step& step, Edit (*make)(size_t, size_t))
 Result<Edit> reorderStep(const Step& step)
 {
     std::vector<size_t> order;
-    for (const std::string& word : split(step.values[0], ","))
+    const std::vector<std::string> words = TB_TRY(splitNumbers(step.values[0], kOverflowedSize));
+    order.reserve(words.size());
+    for (const std::string& word : words)
         order.push_back(TB_TRY(parseCount(word)));
     return reorderLayersEdit(order);
 }
@@ -223,8 +236,28 @@ Result<Edit> redefineStep(const std::string& what, const Step& step)
     TB_TRY(all.read("shape", redefinition.shape, parseShape));
     TB_TRY(all.read("pitch", redefinition.pitch, parseCount));
     TB_TRY(all.read("layout", redefinition.layout, parseLayout));
-    TB_TRY(all.read("color-space", redefinition.colorSpace, parseColorSpace));
-    redefinition.normalize = TB_TRY(parseChoice(all.text("normalize", "no"), std::array{"no", "yes"})) == 1;
+    redefinition.normalize = TB_TRY(step.isOn("normalize"));
+    return redefineEdit(redefinition);
+}
+
+/// Changes one tag, as the option of the step's name does when loading.
+Result<Edit> tagStep(const std::string& what, const Step& step)
+{
+    Arguments all = step.settings;
+    all.add(what, step.values);
+    ImportRequest request;
+    TB_TRY(all.read("content", request.content, parseContent));
+    TB_TRY(all.read("color-space", request.colorSpace, parseTransfer));
+    TB_TRY(all.read("alpha", request.alpha, parseAlpha));
+    TB_TRY(all.read("spacing", request.spacing, parseSpacing));
+    if (all.has("unit"))
+        request.unit = all.text("unit");
+    Redefinition redefinition;
+    redefinition.convertsValues = TB_TRY(step.isOn("convert"));
+    const bool makesColor = redefinition.convertsValues && step.tags.content == Content::Data;
+    redefinition.tags =
+        TB_TRY(requestedTags(makesColor ? withMeaningOf(pictureTags(ColorSpace::Linear), step.tags) : step.tags,
+                             step.descriptor.format, request));
     return redefineEdit(redefinition);
 }
 
@@ -234,7 +267,9 @@ Result<Edit> mipsStep(const Step& step)
         TB_TRY(parseChoice(step.values.empty() ? "box" : step.values[0], std::array{"box", "kaiser"}));
     std::optional<size_t> levels;
     TB_TRY(step.settings.read("levels", levels, parseMipCount));
-    return generateMipsEdit(static_cast<MipFilter>(filter), levels);
+    const size_t alpha =
+        TB_TRY(parseChoice(step.settings.text("alpha", "weighted"), std::array{"weighted", "separate"}));
+    return generateMipsEdit(static_cast<MipFilter>(filter), levels, alpha == 0);
 }
 
 struct StepKind {
@@ -275,8 +310,11 @@ const std::vector<StepKind>& stepKinds()
         {"format FORMAT normalize=yes flags=FLAGS", std::bind_front(redefineStep, "format")},
         {"flags FLAGS", std::bind_front(redefineStep, "flags")},
         {"shape SHAPE layout=LAYOUT pitch=BYTES", std::bind_front(redefineStep, "shape")},
-        {"color-space srgb|linear", std::bind_front(redefineStep, "color-space")},
-        {"mips [box|kaiser] levels=N|full", mipsStep}};
+        {"content color|data|normal|labels|flow", std::bind_front(tagStep, "content")},
+        {"color-space SPACE convert=yes", std::bind_front(tagStep, "color-space")},
+        {"alpha straight|premultiplied|none convert=yes", std::bind_front(tagStep, "alpha")},
+        {"spacing X,Y,Z unit=UNIT", std::bind_front(tagStep, "spacing")},
+        {"mips [box|kaiser] levels=N|full alpha=weighted|separate", mipsStep}};
     return kinds;
 }
 
@@ -314,7 +352,7 @@ Result<Step> readStepWords(std::string_view usage, std::istream& words)
 
 } // namespace
 
-Result<Edit> parseEditStep(const std::string& text)
+Result<Edit> parseEditStep(const std::string& text, bool keepValues)
 {
     std::istringstream words(text);
     std::string name;
@@ -328,8 +366,10 @@ Result<Edit> parseEditStep(const std::string& text)
                     joinAsSentence(names, names.size()));
     }
     Step step = TB_TRY(attempting(fmt::format("do \"{}\"", text), readStepWords(kind->usage, words)));
-    return Edit{text, [step, text, &make = kind->make](Change& change) mutable {
+    return Edit{text, [step, text, keepValues, &make = kind->make](Change& change) mutable {
                     step.descriptor = change.descriptor();
+                    step.tags = change.texture().tags;
+                    change.setRules({!step.settings.has("level") && !step.settings.has("to-level"), keepValues});
                     return attempting(fmt::format("do \"{}\"", text),
                                       make(step).and_then([&](const Edit& edit) { return edit.apply(change); }));
                 }};
@@ -342,7 +382,9 @@ std::string editStepsHelp()
         help += fmt::format("  {}\n", kind.usage);
     return help +
            "Settings (NAME=VALUE) may be left out. PART is any of level=N layer=N face=F rect=X,Y,W,H; without one, a\n"
-           "step takes every level. A VALUE is one number, or one for each channel: 1,0.5,0,1.";
+           "step takes every level. Mips follow a step that changes the finest level, unless it names that with "
+           "level=0.\n"
+           "A VALUE is one number, or one for each channel: 1,0.5,0,1.";
 }
 
 } // namespace tb::cli

@@ -7,7 +7,7 @@
 namespace tb::cli {
 
 /// Checks the step's form at once. What depends on the array is checked when the edit is applied.
-Result<Edit> parseEditStep(const std::string& text);
+Result<Edit> parseEditStep(const std::string& text, bool keepValues);
 
 /// Every step with its arguments, for --help.
 std::string editStepsHelp();

@@ -12,7 +12,7 @@ Result<Path> savePicture(Invocation& invocation, std::vector<texel::Pixel> pixel
     const Descriptor descriptor = Descriptor::of(Shape::TwoD, {width, pixels.size() / width, 1}, 1, {});
     const ArrayPtr array = TB_TRY(device.create(descriptor));
     TB_TRY(device.upload(wholeLevel(*array), std::as_bytes(std::span(pixels)), {.logged = false}));
-    const Texture picture{array, {ColorSpace::Srgb}};
+    const Texture picture{array, pictureTags()};
     const ExportPlan plan =
         TB_TRY(planExport(descriptor, picture.tags, {.path = path, .replace = invocation.arguments().has("--force")}));
     TB_TRY(runExport(plan, picture, device, invocation.progress()));

@@ -1,5 +1,8 @@
 #include "app/cli/Report.h"
 
+#include "base/FileNameText.h"
+
+#include <algorithm>
 #include <cmath>
 
 namespace tb::cli {
@@ -41,6 +44,12 @@ void Report::printJson() const
 
 Result<void> Report::finish()
 {
+    // JSON's strings cannot hold a name that is not UTF-8.
+    const auto files = m_json.value("files", std::vector<std::string>());
+    if (std::ranges::any_of(files, [](const std::string& name) { return fileNameToText(name) != name; })) {
+        for (const std::string& name : files)
+            m_json["files_as_bytes"].push_back(std::vector<std::uint8_t>(name.begin(), name.end()));
+    }
     printJson();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
         return fail(ErrorKind::WriteFailed, "Standard output could not be written.");

@@ -1,6 +1,7 @@
 #include "app/StandardStreams.h"
 #include "app/cli/CommandLine.h"
 #include "app/cli/Invocation.h"
+#include "app/cli/Watchdog.h"
 #include "io/Registry.h"
 
 #include <unistd.h>
@@ -83,6 +84,7 @@ int runProgram(std::span<char*> words)
     useBundledQtPlugins();
     Result<Answer> answer;
     try {
+        const Watchdog watchdog(jobProgress(), report, !isCapture);
         answer = runCommand(words, report);
     } catch (const std::bad_alloc&) {
         answer = fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");

@@ -1,4 +1,5 @@
 #include "app/Backends.h"
+#include "app/StandardStreams.h"
 #include "io/Registry.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/widgets/QtText.h"
@@ -10,6 +11,7 @@
 
 int main(int argc, char** argv)
 {
+    tb::openStandardStreams();
     QCoreApplication::setOrganizationName("texelbench");
     QCoreApplication::setApplicationName("texelbench");
     QCoreApplication::setApplicationVersion(TEXELBENCH_VERSION);

@@ -5,8 +5,8 @@
 
 namespace tb {
 
-Change::Change(Texture texture, std::optional<size_t> staleMips, StashStore* store, Device& device, Progress& progress)
-    : m_texture(std::move(texture)), m_staleMips(staleMips), m_store(store), m_device(&device), m_progress(&progress)
+Change::Change(Texture texture, StashStore* store, Device& device, Progress& progress)
+    : m_texture(std::move(texture)), m_store(store), m_device(&device), m_progress(&progress)
 {
 }
 
@@ -19,24 +19,15 @@ Result<void> Change::keep(const Regions& regions)
     return {};
 }
 
-void Change::markStaleAfter(size_t level)
-{
-    if (level + 1 < descriptor().levelCount())
-        m_staleMips = std::min(m_staleMips.value_or(level + 1), level + 1);
-}
-
 Result<void> Change::willWrite(const Regions& regions)
 {
     Regions blocks;
-    size_t coarsest = 0;
     for (const Region& region : regions) {
         TB_TRY(checkTexels(descriptor(), region));
         blocks.push_back(alignedToBlocks(descriptor(), region));
-        coarsest = std::max(coarsest, region.level);
     }
     TB_TRY(keep(blocks));
     m_written.insert(m_written.end(), blocks.begin(), blocks.end());
-    markStaleAfter(coarsest);
     return {};
 }
 
@@ -63,7 +54,6 @@ Result<void> Change::willTouch(const Region& region)
     }
     TB_TRY(keep(runs));
     m_written.push_back(alignedToBlocks(descriptor(), region));
-    markStaleAfter(region.level);
     return {};
 }
 

@@ -7,11 +7,16 @@
 
 namespace tb {
 
+struct EditRules {
+    bool mipsFollow = true;  ///< The coarser levels are made anew under an edit of the finest alone.
+    bool keepValues = false; ///< Values are plain numbers: no curve, alpha or scale is converted.
+};
+
 /// An edit in the making. It either writes to the array, announcing each region first, or replaces the array.
 class Change {
 public:
     /// Without a store, nothing is kept for undoing. Borrows its arguments.
-    Change(Texture texture, std::optional<size_t> staleMips, StashStore* store, Device& device, Progress& progress);
+    Change(Texture texture, StashStore* store, Device& device, Progress& progress);
 
     const Texture& texture() const { return m_texture; }
     const Descriptor& descriptor() const { return m_texture.descriptor(); }
@@ -19,16 +24,14 @@ public:
     Device& device() const { return *m_device; }
     Progress& progress() const { return *m_progress; }
     Notes& notes() { return m_notes; }
+    const EditRules& rules() const { return m_rules; }
+    void setRules(EditRules rules) { m_rules = rules; }
 
-    /// Keeps the regions as they are now, and counts the mip levels that they leave behind as stale.
+    /// Keeps the regions as they are now.
     Result<void> willWrite(const Regions& regions);
     /// The same for one of many small, overlapping writes: it keeps whole tiles, each only once.
     Result<void> willTouch(const Region& region);
     void replace(Texture texture) { m_texture = std::move(texture); }
-
-    /// The first mip level that no longer follows from the one before it.
-    std::optional<size_t> staleMips() const { return m_staleMips; }
-    void setStaleMips(std::optional<size_t> first) { m_staleMips = first; }
 
 private:
     friend class Document;
@@ -36,10 +39,9 @@ private:
     using Tile = std::array<size_t, 4>;
 
     Result<void> keep(const Regions& regions);
-    void markStaleAfter(size_t level);
 
     Texture m_texture;
-    std::optional<size_t> m_staleMips;
+    EditRules m_rules;
     StashStore* m_store;
     Device* m_device;
     Progress* m_progress;

@@ -10,7 +10,7 @@ Document::Document(Texture texture, std::shared_ptr<StashStore> store)
 
 DocumentState Document::state() const
 {
-    DocumentState state{m_texture, {}, m_position, m_version, m_staleMips};
+    DocumentState state{m_texture, {}, m_position, m_version};
     for (const Step& step : m_steps) {
         size_t bytes = 0;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
@@ -29,8 +29,8 @@ void Document::push(Step step)
 
 Result<Notes> Document::apply(const Edit& edit, Device& device, Progress& progress)
 {
-    Change change(m_texture, m_staleMips, m_store.get(), device, progress);
-    Step step{edit.name, m_version, m_staleMips};
+    Change change(m_texture, m_store.get(), device, progress);
+    Step step{edit.name, m_version};
     if (edit.stroke != 0 && edit.stroke == m_openStroke) {
         step = std::move(m_steps.back());
         m_steps.resize(--m_position);
@@ -42,8 +42,8 @@ Result<Notes> Document::apply(const Edit& edit, Device& device, Progress& progre
 
 Result<Notes> Document::applyForGood(const Edit& edit, Device& device, Progress& progress)
 {
-    Change change(m_texture, m_staleMips, nullptr, device, progress);
-    return run(edit, change, {edit.name, m_version, m_staleMips});
+    Change change(m_texture, nullptr, device, progress);
+    return run(edit, change, {edit.name, m_version});
 }
 
 Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
@@ -72,7 +72,6 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
         m_version = ++m_lastVersion;
     } else if (!done) {
         m_version = step.version;
-        m_staleMips = step.staleMips;
         std::ranges::transform(change.m_patches, std::back_inserter(m_written), &Patch::region);
         TB_TRY(
             attempting("take back the failed edit", writePatches(*m_texture.array, change.m_patches, change.device())));
@@ -86,7 +85,6 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
         m_strokeTiles = std::move(change.m_keptTiles);
     }
     m_texture = change.m_texture;
-    m_staleMips = change.m_staleMips < m_texture.descriptor().levelCount() ? change.m_staleMips : std::nullopt;
     return std::move(change.m_notes);
 }
 
@@ -111,7 +109,6 @@ Result<void> Document::exchange(Step& step, Device& device, Progress& progress)
         step.patches = std::move(present);
     }
     std::swap(m_version, step.version);
-    std::swap(m_staleMips, step.staleMips);
     return {};
 }
 
@@ -159,7 +156,7 @@ void Document::recordMove(const std::string& fromId, Move move, const Device& to
 {
     m_openStroke = 0;
     if (move == Move::New)
-        push({fmt::format("Move to {}", to.info().id), m_version, m_staleMips, {}, {}, fromId});
+        push({fmt::format("Move to {}", to.info().id), m_version, {}, {}, fromId});
     else
         m_steps[move == Move::Undone ? --m_position : m_position++].device = fromId;
 }

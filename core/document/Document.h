@@ -18,7 +18,6 @@ struct DocumentState {
     size_t position = 0; ///< The steps before it are done, and the rest undone.
     /// Equal for equal contents reached by undo and redo, and 0 for the array as it was opened.
     size_t version = 0;
-    std::optional<size_t> staleMips; ///< The first mip level that is behind an edit.
 };
 
 /// An array with its history. One thread at a time may call it, with the device that the array is on. A call that fails
@@ -54,7 +53,6 @@ private:
     struct Step {
         std::string name;
         size_t version = 0;
-        std::optional<size_t> staleMips;
         Patches patches;
         std::optional<Snapshot> whole; ///< Where the step replaces the array.
         std::string device;            ///< Where the step is a move.
@@ -71,7 +69,6 @@ private:
     size_t m_position = 0;
     size_t m_version = 0;
     size_t m_lastVersion = 0;
-    std::optional<size_t> m_staleMips;
     Regions m_written;
     int m_openStroke = 0; ///< That the last step can still take more of.
     std::set<Change::Tile> m_strokeTiles;

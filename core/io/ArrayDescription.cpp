@@ -1,6 +1,8 @@
 #include "io/ArrayDescription.h"
 
+#include "base/JsonReader.h"
 #include "base/Text.h"
+#include "io/TagsJson.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 
@@ -9,48 +11,43 @@
 namespace tb {
 namespace {
 
-Result<ArrayDescription> readArrayDescription(const nlohmann::json& json)
+Result<ArrayDescription> readArrayDescription(const JsonField& json)
 {
-    if (json.at("texelbench_array") > kArrayDescriptionVersion) {
+    if (json.at("texelbench_array").get<int>() > kArrayDescriptionVersion) {
         return fail(ErrorKind::UnsupportedFile,
                     "It has version {}, and this Texelbench reads version {}. Update Texelbench.",
                     json.at("texelbench_array").dump(), kArrayDescriptionVersion);
     }
-    const auto text = [&](const char* key, const char* fallback) { return json.value(key, std::string(fallback)); };
-    bool countsAreWhole = true;
-    const auto count = [&](const char* key, size_t fallback) {
-        const bool whole = json.contains(key) && json[key].is_number_unsigned();
-        countsAreWhole = countsAreWhole && (whole || !json.contains(key));
-        return whole ? json[key].get<size_t>() : fallback;
+    const auto count = [&](const char* key) {
+        return json.contains(key) ? json.at(key).count(1) : json.value(key, size_t{1});
     };
-    const Shape shape = TB_TRY(parseShape(text("shape", "2d")));
-    const Format format = TB_TRY(parseFormat(text("format", "")));
-    const Flags flags = TB_TRY(parseFlags(text("flags", "none")));
-    const Extent size{count("width", 0), count("height", 1), count("depth", 1)};
-    const size_t layers = count("layers", 1);
-    const size_t levels = count("mip_levels", 1);
+    const Shape shape = json.parsed("shape", "2d", parseShape);
+    const Format format = json.at("format").parsed([](std::string_view text) { return parseFormat(text); });
+    const Flags flags = json.parsed("flags", "none", parseFlags);
+    const Extent size{json.at("width").count(1), isOneDimensional(shape) ? 1 : count("height"),
+                      shape == Shape::ThreeD ? count("depth") : 1};
+    const size_t layers = count("layers");
+    const size_t levels = count("mip_levels");
     const bool mipmapped = json.value("mipmapped", levels > 1);
     ArrayDescription description{Descriptor::of(shape, size, layers, format, flags, mipmapped ? levels : 0), {}};
     if (shape == Shape::Pitch2D)
-        description.descriptor.pitch = count("pitch", 0);
-    if (!countsAreWhole || size.width == 0 || layers == 0 || description.descriptor.shape() != shape ||
-        !format.hasLegalChannels() || (!isOneDimensional(shape) && size.height == 0) || levels == 0 ||
-        levels > description.descriptor.fullMipCount())
-        return fail(ErrorKind::DamagedFile, "Its sizes, format and flags describe no {}.", shapeNoun(shape));
+        description.descriptor.pitch = json.value("pitch", size_t{0});
+    if (description.descriptor.shape() != shape)
+        json.at("flags").refuse(fmt::format("No {} has these flags.", shapeNoun(shape)));
+    if (!format.hasLegalChannels())
+        json.at("format").refuse("No array has this count of channels.");
+    if (levels > description.descriptor.fullMipCount())
+        json.at("mip_levels").refuse(fmt::format("This size has at most {}.", description.descriptor.fullMipCount()));
 
-    Tags& tags = description.tags;
-    tags.colorSpace = TB_TRY(parseColorSpace(text("color_space", "linear")));
-    tags.yuvMatrix = TB_TRY(parseYuvMatrix(text("yuv_matrix", "709")));
-    tags.yuvRange = TB_TRY(parseYuvRange(text("yuv_range", "limited")));
-    tags.grayAlpha = json.value("gray_alpha", false);
-    tags.premultiplied = json.value("premultiplied", false);
-    tags.orientation = normalizedOrientation(text("orientation", ""));
+    description.tags = tagsFromJson(json, format);
+    if (isCube(shape))
+        description.tags.orientation.clear();
     return description;
 }
 
 } // namespace
 
-std::string arrayDescriptionToJson(const ArrayDescription& description)
+std::string arrayDescriptionToJson(const ArrayDescription& description, JsonStyle style)
 {
     const auto& [descriptor, tags] = description;
     nlohmann::ordered_json json{{"texelbench_array", kArrayDescriptionVersion},
@@ -62,27 +59,18 @@ std::string arrayDescriptionToJson(const ArrayDescription& description)
                                 {"mipmapped", descriptor.isMipmapped()},
                                 {"mip_levels", descriptor.levelCount()},
                                 {"format", descriptor.format.name()},
-                                {"flags", flagsText(descriptor.flags & ~flag::kShape)},
-                                {"color_space", colorSpaceName(tags.colorSpace)},
-                                {"gray_alpha", tags.grayAlpha},
-                                {"premultiplied", tags.premultiplied},
-                                {"orientation", tags.orientation}};
+                                {"flags", flagsText(descriptor.flags & ~flag::kShape)}};
+    json.update(tagsToJson(tags, descriptor.format));
     if (descriptor.pitch != 0)
         json["pitch"] = descriptor.pitch;
-    if (descriptor.format.isYuv())
-        json.update({{"yuv_matrix", yuvMatrixName(tags.yuvMatrix)}, {"yuv_range", yuvRangeName(tags.yuvRange)}});
-    return json.dump(2) + "\n";
+    const std::string text =
+        json.dump(style == JsonStyle::OneLine ? -1 : 2, ' ', true, nlohmann::json::error_handler_t::replace);
+    return style == JsonStyle::OneLine ? text : text + "\n";
 }
 
 Result<ArrayDescription> arrayDescriptionFromJson(std::string_view json)
 {
-    Result<ArrayDescription> description;
-    try {
-        description = readArrayDescription(nlohmann::json::parse(json));
-    } catch (const nlohmann::json::exception& error) {
-        const std::string_view what = error.what();
-        description = fail(ErrorKind::DamagedFile, "{}.", capitalized(what.substr(what.find("] ") + 2)));
-    }
+    Result<ArrayDescription> description = readJson(json, readArrayDescription);
     if (description || description.error().kind == ErrorKind::UnsupportedFile)
         return description;
     return fail(ErrorKind::DamagedFile, "The description of the array is damaged. {}", description.error().cause);

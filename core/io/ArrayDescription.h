@@ -1,6 +1,6 @@
 #pragma once
 
-// An array's descriptor and tags as JSON: the file beside raw data, and the "texelbench" value in a KTX2 file.
+// An array's descriptor and tags as JSON: the file beside raw data, and the "texelbench" value in other files.
 
 #include "io/InputFile.h"
 #include "model/Descriptor.h"
@@ -8,7 +8,7 @@
 
 namespace tb {
 
-constexpr int kArrayDescriptionVersion = 1;
+constexpr int kArrayDescriptionVersion = 2;
 
 struct ArrayDescription {
     Descriptor descriptor;
@@ -21,7 +21,10 @@ inline Path rawDescriptionPath(const Path& data)
     return data.native() + ".json";
 }
 
-std::string arrayDescriptionToJson(const ArrayDescription& description);
+enum class JsonStyle : std::uint8_t { Indented, OneLine };
+
+/// Without the source in its tags.
+std::string arrayDescriptionToJson(const ArrayDescription& description, JsonStyle style = JsonStyle::Indented);
 /// The descriptor has a consistent shape and a legal format; device limits are not checked.
 Result<ArrayDescription> arrayDescriptionFromJson(std::string_view json);
 

@@ -1,13 +1,15 @@
 texelbench_module(io
-    SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp InputFile.cpp OutputFile.cpp
-            Registry.cpp SamplerJson.cpp Selection.cpp StoredFormat.cpp
+    SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp Folders.cpp
+            InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp SamplerJson.cpp Selection.cpp Series.cpp
+            StagingFolder.cpp StoredFormat.cpp TagsJson.cpp
             codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
             codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp
-            codecs/Exif.cpp codecs/JpegReader.cpp codecs/JpegWriter.cpp codecs/Png.cpp codecs/QtImageReaders.cpp
-            codecs/ExrLayers.cpp codecs/ExrReader.cpp codecs/ExrWriter.cpp
+            codecs/Exif.cpp codecs/JpegReader.cpp codecs/JpegWriter.cpp codecs/Png.cpp codecs/PngChunks.cpp
+            codecs/Embedded.cpp codecs/IccProfile.cpp codecs/QtImageReaders.cpp
+            codecs/ExrAttributes.cpp codecs/ExrLayers.cpp codecs/ExrReader.cpp codecs/ExrRewrite.cpp codecs/ExrWriter.cpp
             codecs/Netpbm.cpp codecs/NpyHeader.cpp codecs/NpyReader.cpp codecs/NpyWriter.cpp
             codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
-            codecs/TiffFile.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
+            codecs/TiffFile.cpp codecs/TiffMetadata.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
     PUBLIC tb_sampler
     PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)

@@ -5,6 +5,7 @@
 #include "io/InputFile.h"
 #include "model/Layout.h"
 #include "model/Tags.h"
+#include "texel/Conversion.h"
 #include "texel/Orientation.h"
 
 #include <optional>
@@ -20,14 +21,25 @@ constexpr size_t kLargestFileArrayBytes = 1024 * kGiB;
 /// How much of a file is in host memory at a time while it streams to or from a device.
 constexpr size_t kStreamSlabBytes = 32 * kMiB;
 
+/// The values that changed as 64 bits were narrowed to 32.
+struct Narrowed {
+    size_t clamped = 0;
+    size_t rounded = 0;
+
+    void operator+=(Narrowed more)
+    {
+        clamped += more.clamped;
+        rounded += more.rounded;
+    }
+};
+
 /// Receives the texels of a file piece by piece, in any order.
 struct TexelSink {
     /// Takes a region's packed bytes, which are valid only during the call. An error ends the decoding.
     std::function<Result<void>(const Region&, Bytes)> write;
     /// False for images that will be thrown away. A decoder that can seek skips them.
     std::function<bool(size_t level, size_t image)> wants = [](size_t, size_t) { return true; };
-    /// Told of values that did not fit as 64 bits were narrowed.
-    std::function<void(size_t count)> countClamped = [](size_t) {};
+    std::function<void(Narrowed)> countNarrowed = [](Narrowed) {};
 };
 
 constexpr size_t kAllFrames = kOverflowedSize;
@@ -41,13 +53,19 @@ struct RawLayout {
     bool bigEndian = false;
     std::optional<size_t> chromaOffset; ///< From the start of a frame.
     std::optional<size_t> frames;       ///< Or kAllFrames.
+    bool ignoresRest = false;           ///< Allows bytes after the data.
 };
+
+/// Names the layer of an EXR file that is taken by default.
+constexpr std::string_view kMainExrLayer = "main";
 
 /// What a user can say about how to read a file.
 struct ReadOptions {
     std::string exrLayer; ///< Empty for the main one.
     std::string npyAxes;  ///< Such as "chw". Empty for a guess.
     std::optional<size_t> tiffPage;
+    bool asLabels = false;        ///< A picture with a palette gives its indices.
+    bool keepValues = false;      ///< Leaves in the factors that a header says have been applied.
     std::optional<RawLayout> raw; ///< Reads the file as headerless, whatever it begins with.
     std::optional<Shape> shape;   ///< That the file alone is to become, for files that do not say what their axes are.
 };
@@ -56,7 +74,7 @@ struct ReadOptions {
 struct Decoder {
     /// The array that the file holds, in the nearest format that CUDA has. It may pass a device's limits.
     Descriptor descriptor;
-    Tags tags;
+    Tags tags; ///< A reader records in `tags.source` what it leaves out.
     /// Still to be applied to what `decode` delivers, as EXIF's orientation is.
     texel::Orientation orientation;
     Notes notes;
@@ -64,6 +82,9 @@ struct Decoder {
     std::function<Result<void>(const InputFile&, const TexelSink&)> decode;
     bool hasFlags = false; ///< The descriptor's flags are the array's own, as in the files that we write.
     std::vector<std::string> exrLayers;
+    /// Still to be applied too: where the four channels that the file means come from.
+    std::optional<texel::ChannelMap> swizzle;
+    size_t unusableMipLevels = 0; ///< The count of the file's levels, where they do not fit what is delivered.
 };
 
 /// Refuses a header whose sizes no array can have, such as more mip levels than fit, or that pass the limits above.

@@ -2,6 +2,26 @@
 
 namespace tb {
 
+bool holdsNumbers(Format plain, const Tags& tags)
+{
+    if (tags.content == Content::Labels)
+        return !texel::isNormalized(plain.encoding());
+    return texel::isInteger(plain.encoding()) && !tags.isColor() && tags.content != Content::Normal;
+}
+
+Tags asSrgb(Tags tags)
+{
+    tags.primaries = kSrgbPrimaries;
+    return tags.isColor() ? withTransfer(std::move(tags), {ColorSpace::Srgb}) : tags;
+}
+
+Tags withAlpha(Tags tags, Alpha alpha)
+{
+    if (tags.isColor() && tags.alpha != Alpha::Unknown)
+        tags.alpha = alpha;
+    return tags;
+}
+
 Result<void> encodeSlabs(const TexelSource& source, const Region& region,
                          const std::function<Result<void>(const Slab&, MutableBytes)>& consume)
 {

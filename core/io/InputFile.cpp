@@ -107,7 +107,7 @@ Result<void> ByteStream::read(MutableBytes bytes)
 
 std::string decodeText(std::string_view bytes)
 {
-    return QTextStream(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))).readAll().toStdString();
+    return QTextStream(QByteArrayView(bytes).toByteArray()).readAll().toStdString();
 }
 
 Result<std::string> readTextFile(const Path& path, size_t largest)

@@ -27,8 +27,19 @@ const Codec* codecByExtension(const std::vector<Codec>& codecs, const Path& path
     return found == codecs.end() ? nullptr : &*found;
 }
 
+/// Its first 128 bytes are free, and may begin as TIFF does.
+bool isDicom(const InputFile& file)
+{
+    const std::string head = file.head(132).value_or("");
+    return head.size() == 132 && head.ends_with("DICM");
+}
+
 Failure unrecognizedFile(const InputFile& file)
 {
+    if (isDicom(file))
+        return fail(
+            ErrorKind::UnsupportedFile,
+            "It is a DICOM file, which Texelbench does not read. Convert it to TIFF or NumPy first, as with pydicom.");
     if (file.size() == 0)
         return fail(ErrorKind::DamagedFile, "The file is empty.");
     const std::string head = file.head(4).value_or("");
@@ -49,11 +60,6 @@ Failure unrecognizedFile(const InputFile& file)
                 kUnrecognized, joinAsSentence(names, names.size()));
 }
 
-bool hasDescriptionBeside(const Path& path)
-{
-    return readTextFile(rawDescriptionPath(path), kMiB).value_or("").find("\"texelbench_array\"") != std::string::npos;
-}
-
 Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
 {
     if (options.raw)
@@ -72,7 +78,12 @@ Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
             return fail(ErrorKind::BadArgument, "Only {} files have {} to choose, and this is {}.", kind, what,
                         reader->name);
     }
-    return reader->open(file, options);
+    Result<Decoder> decoder = reader->open(file, options);
+    if (!decoder && isDicom(file))
+        return unrecognizedFile(file);
+    if (decoder)
+        decoder->tags.source.kind = reader->name;
+    return decoder;
 }
 
 Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
@@ -83,6 +94,8 @@ Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
     SourceFile source{file.path(), file.version(), {}};
     source.decoder = TB_TRY(chooseAndOpen(file, options));
     TB_TRY(checkContainerDescriptor(source.decoder.descriptor));
+    std::error_code ignored;
+    source.decoder.tags.source.path = absolute(file.path(), ignored);
     return source;
 }
 
@@ -141,6 +154,15 @@ std::string_view kindOfFile(const Path& path)
     const auto file = InputFile::open(path);
     const Reader* reader = file ? readerByContents(file->head(kSignatureBytes).value_or("")) : nullptr;
     return reader != nullptr ? reader->name : "";
+}
+
+bool hasDescriptionBeside(const Path& path)
+{
+    const Result<std::string> text = readTextFile(rawDescriptionPath(path), kMiB);
+    const auto has = [&](std::string_view key) { return text->find(key) != std::string::npos; };
+    // One that is empty, or has lost its version, is a damaged description rather than another program's file.
+    return text && (has("\"texelbench_array\"") ||
+                    (kindOfFile(path).empty() && (trimmed(*text).empty() || has("\"gray_alpha\""))));
 }
 
 bool looksLikeImage(const Path& path)

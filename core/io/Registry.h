@@ -32,6 +32,7 @@ struct SourceFile {
     Result<void> decode(const TexelSink& sink) const;
 };
 
+bool hasDescriptionBeside(const Path& path);
 /// A file with a description beside it is raw data, and naming that description opens it too.
 Result<SourceFile> openSourceFile(const Path& path, const ReadOptions& options = {});
 

@@ -1,4 +1,7 @@
 #include "io/Selection.h"
+#include "base/NumberText.h"
+
+#include "model/Geometry.h"
 
 #include <algorithm>
 #include <cstring>
@@ -108,7 +111,13 @@ void keepOnly(const Kept& kept, Decoder& decoder)
     Descriptor& descriptor = decoder.descriptor;
     const bool keepsMips = kept.wholeImages && descriptor.shape() != Shape::ThreeD;
     if (!keepsMips && descriptor.mipLevels > 1)
-        decoder.notes.emplace_back("The input's mip levels do not fit the part that is loaded, and were left out.");
+        decoder.unusableMipLevels = descriptor.mipLevels;
+    if (!kept.wholeImages || kept.z.count * kept.group != descriptor.levelExtent(0).depth) {
+        const auto step = [](const Stride& stride) { return static_cast<double>(stride.step); };
+        decoder.tags = coarsenedTags(croppedTags(decoder.tags, kept.x.first, kept.y.first),
+                                     {step(kept.x), step(kept.y), step(kept.z)});
+        decoder.tags.source.omitted.push_back({Omission::Kind::Unchosen, "the texels that were not loaded"});
+    }
     descriptor.mipLevels = keepsMips ? descriptor.mipLevels : 0;
     descriptor.width = kept.x.count;
     descriptor.height = descriptor.height > 0 ? kept.y.count : 0;
@@ -122,7 +131,7 @@ void keepOnly(const Kept& kept, Decoder& decoder)
             const auto target = kept.targetImage(image);
             return (level == 0 || keepsMips) && target && sink.wants(level, *target);
         };
-        return whole(file, {write, wants, sink.countClamped});
+        return whole(file, {write, wants, sink.countNarrowed});
     };
 }
 
@@ -137,7 +146,8 @@ size_t sliceCountOf(const SourceFile& file)
 Result<Selection::Crop> parseCrop(std::string_view text)
 {
     std::vector<size_t> numbers;
-    for (const std::string& piece : split(text, ",xX+"))
+    const std::vector<std::string> cells = TB_TRY(splitNumbers(text, 4));
+    for (const std::string& piece : split(join(cells, ","), ",xX+"))
         numbers.push_back(parseUnsigned(piece).value_or(kOverflowedSize));
     if (numbers.size() == 4 && text.find('+') != std::string_view::npos)
         std::rotate(numbers.begin(), numbers.begin() + 2, numbers.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/PendingCleanup.h"
 #include "io/InputFile.h"
 
 namespace tb {
@@ -27,6 +28,7 @@ private:
     Path m_path;
     int m_lock = -1;
     size_t m_names = 0;
+    PendingCleanup m_cleanup;
 };
 
 } // namespace tb

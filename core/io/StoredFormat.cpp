@@ -20,14 +20,15 @@ T loadScalar(const std::byte* bytes, bool bigEndian)
 }
 
 template <class To, class From>
-To narrowScalar(From value, size_t& clamped)
+To narrowScalar(From value, Narrowed& narrowed)
 {
     if constexpr (!std::is_same_v<To, From>) {
         const From fitted = std::clamp<From>(value, std::numeric_limits<To>::lowest(), std::numeric_limits<To>::max());
         if (fitted != value && std::isfinite(value)) {
-            ++clamped;
+            ++narrowed.clamped;
             return static_cast<To>(fitted);
         }
+        narrowed.rounded += std::isfinite(value) && static_cast<From>(static_cast<To>(value)) != value ? 1 : 0;
     }
     return static_cast<To>(value);
 }
@@ -43,18 +44,18 @@ void setScalarWidening(StoredFormat& stored, const Scalars& scalars)
     const To opaque = loadScalar<To>(reinterpret_cast<const std::byte*>(&opaqueBits), false);
     const auto channels = static_cast<size_t>(stored.format.channels());
     stored.widen = [=](const std::byte* from, std::byte* to, size_t count) {
-        size_t clamped = 0;
+        Narrowed narrowed;
         for (size_t index = 0; index < count; ++index, from += scalars.channels * sizeof(From)) {
             for (size_t c = 0; c < channels; ++c, to += sizeof(To)) {
                 const size_t source = scalars.blueFirst && c < 3 ? 2 - c : c;
                 const To value =
                     c < scalars.channels
-                        ? narrowScalar<To>(loadScalar<From>(from + source * sizeof(From), scalars.bigEndian), clamped)
+                        ? narrowScalar<To>(loadScalar<From>(from + source * sizeof(From), scalars.bigEndian), narrowed)
                         : opaque;
                 std::memcpy(to, &value, sizeof value);
             }
         }
-        return clamped;
+        return narrowed;
     };
 }
 
@@ -88,7 +89,7 @@ StoredFormat storedAsWords(Format format, size_t bytes, Unpack unpack)
                     const texel::Bits bits = texel::packFields(format.encoding(), unpack(word));
                     std::memcpy(to + index * outBytes, &bits, outBytes);
                 }
-                return size_t{0};
+                return Narrowed{};
             }};
 }
 
@@ -230,7 +231,7 @@ Result<void> decodeStored(const ReadAt& read, const TexelSink& sink, const Store
                 const std::byte* from = buffer.data() + (flipped ? count - 1 - row : row) * pitch;
                 std::byte* to = &bytes[(done + row) * outRowBytes];
                 if (stored.widen)
-                    sink.countClamped(stored.widen(from, to, images.size.width));
+                    sink.countNarrowed(stored.widen(from, to, images.size.width));
                 else
                     std::memcpy(to, from, rowBytes);
             }

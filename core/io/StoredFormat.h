@@ -8,8 +8,8 @@ namespace tb {
 struct StoredFormat {
     Format format;
     size_t texelBytes = 0; ///< In the file. Only with `widen`.
-    /// Converts `count` texels and returns how many values it clamped. Null where the file holds the format as it is.
-    std::function<size_t(const std::byte* stored, std::byte* texels, size_t count)> widen;
+    /// Converts `count` texels. Null where the file holds the format as it is.
+    std::function<Narrowed(const std::byte* stored, std::byte* texels, size_t count)> widen;
     std::string note; ///< Set where precision is lost.
 
     /// Of a row of the first plane's elements, without padding.

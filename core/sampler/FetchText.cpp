@@ -27,6 +27,7 @@ Result<double> parseFloatWord(std::string_view word)
 Result<std::vector<double>> parseUpTo(size_t most, const std::vector<std::string>& words, std::string_view legend)
 {
     std::vector<double> numbers;
+    numbers.reserve(words.size());
     for (const std::string& word : words)
         numbers.push_back(TB_TRY(parseFloatWord(word)));
     const auto isWhole = [](const std::string& word) { return word.find('.') == std::string::npos; };

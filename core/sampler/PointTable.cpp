@@ -121,7 +121,7 @@ Result<ColumnsByPlace> namedColumns(Shape shape, const std::vector<std::string>&
 /// Empty where the columns are to be taken in their order.
 Result<ColumnsByPlace> columnsOfHeader(Shape shape, const std::vector<std::string>& titles, Notes& notes)
 {
-    const ColumnsByPlace columns = TB_TRY(namedColumns(shape, titles));
+    ColumnsByPlace columns = TB_TRY(namedColumns(shape, titles));
     const size_t axes = shape == Shape::Linear ? 1 : coordinateCount(shape);
     if (static_cast<size_t>(std::distance(columns.begin(), columns.lower_bound(axes))) < axes) {
         const bool hasOthers = titles.size() - std::ranges::count(titles, "") > columns.size();
@@ -224,6 +224,10 @@ Result<std::vector<FetchPoint>> parsePointTable(Shape shape, std::string_view te
         columns = TB_TRY(inLineOf(*header, columnsOfHeader(shape, header->cells->texts, notes)));
 
     const DecimalMark mark = decimalMarkOfRows(rows);
+    const auto width = [](const TableRow& row) {
+        return row.cells ? std::ranges::count_if(row.cells->texts, isNumber) : 0;
+    };
+    const bool isWide = std::ranges::any_of(rows, [&](const TableRow& row) { return width(row) > 1; });
     const auto pointOf = [&](const TableRow& row) -> Result<FetchPoint> {
         const bool splitsAnew = mark == DecimalMark::Comma;
         Cells cells = TB_TRY(splitsAnew ? splitCells(row.text, count, mark) : row.cells);
@@ -233,6 +237,8 @@ Result<std::vector<FetchPoint>> parsePointTable(Shape shape, std::string_view te
         std::vector<std::string> numbers = TB_TRY(pointCells(std::move(cells), count, columns));
         for (std::string& number : numbers)
             number = TB_TRY(plainNumber(number, mark));
+        if (numbers.size() == 1 && isWide && count > 1 && mark != DecimalMark::Comma)
+            return fail(ErrorKind::BadArgument, "It has one number, where other lines have more.");
         return pointFromNumbers(shape, numbers, common);
     };
     std::vector<FetchPoint> points;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "texel/Packing.h"
-#include "texel/Srgb.h"
+#include "texel/Recolor.h"
 
 namespace tb::texel {
-
-enum class Transfer : std::uint8_t { Keep, EncodeSrgb, DecodeSrgb };
 
 /// For each target channel, the source channel that it takes (0 to 3) or one of these constants.
 using ChannelMap = Vec4<int>;
@@ -19,12 +17,20 @@ constexpr std::uint32_t kQuietNan = 0x7fc00000U;
 struct Conversion {
     Encoding target;
     bool keepsBits; ///< Nothing changes, so the source's bits may be copied: NaN payloads included.
-    Transfer transfer;
-    int colorChannels; ///< The leading target channels that the transfer function applies to.
     ChannelMap channels;
     double lowestSourceCode; ///< -127 for snorm8 read by value, where -128 also means -1.
+    /// A source code times `toUnit`, plus `unitBias`, is a value; that times `fromUnit`, plus `codeBias`, a target
+    /// code.
     Double4 toUnit;
+    Double4 unitBias;
     Double4 fromUnit;
+    Double4 codeBias;
+    Recolor recolor;
+    /// The source channel with the alpha that `recolor` needs, and what takes its codes to values.
+    int alphaChannel;
+    double alphaToUnit;
+    int grayChannels; ///< 1, or 2 with alpha, where `recolor` makes gray of the source's RGB; else 0.
+    bool rebuildsZ;   ///< The third channel follows from the first two, which are those of a normal.
     Double4 lowest;
     Double4 highest;
     /// Each channel is only divided by `divisor`, and a float holds every code of both formats.
@@ -75,10 +81,12 @@ struct Conversion {
     /// Adds the number of values that did not fit to `clamped`.
     TB_HD Bits operator()(const Double4& codes, std::uint32_t& clamped) const
     {
+        const Double4 values = valuesOf(codes);
         Bits fields;
         TB_UNROLL
         for (int c = 0; c < 4; ++c) {
-            const double code = targetCode(codes, c);
+            // Adding 0 would turn -0 into 0.
+            const double code = codeBias[c] == 0 ? values[c] * fromUnit[c] : values[c] * fromUnit[c] + codeBias[c];
             fields[c] = isFloat(target) ? floatField(code, c, clamped) : integerField(code, c, clamped);
         }
         return packFields(target, fields);
@@ -96,16 +104,25 @@ private:
 #endif
     }
 
-    TB_HD double targetCode(const Double4& codes, int c) const
+    TB_HD Double4 valuesOf(const Double4& codes) const
     {
-        if (channels[c] >= kChannelZero)
-            return channels[c] == kChannelOpaque ? fullScaleCode(target, c) : 0;
-        double unit = greater(codes.pick(channels[c]), lowestSourceCode) * toUnit[c];
-        if (transfer != Transfer::Keep && c < colorChannels) {
-            const auto value = static_cast<float>(unit);
-            unit = transfer == Transfer::EncodeSrgb ? linearToSrgb(value) : srgbToLinear(value);
+        Double4 values;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const double scaled = greater(codes.pick(channels[c]), lowestSourceCode) * toUnit[c];
+            values[c] = channels[c] >= kChannelZero ? unitBias[c] : (unitBias[c] == 0 ? scaled : scaled + unitBias[c]);
         }
-        return unit * fromUnit[c];
+        if (rebuildsZ)
+            values[2] = sqrt(greater(1 - values[0] * values[0] - values[1] * values[1], 0.0));
+        if (recolor.colorChannels == 0)
+            return values;
+        const double alpha = alphaChannel < kChannelZero ? codes.pick(alphaChannel) * alphaToUnit : 1;
+        const bool isGray = recolor.colorChannels == 1;
+        const Float4 color =
+            recolor(vectorCast<float>(Double4{{values[0], isGray ? alpha : values[1], values[2], alpha}}));
+        if (grayChannels > 0)
+            return {{color[0], grayChannels == 2 ? values[3] : 0, 0, 0}};
+        return {{color[0], isGray ? values[1] : color[1], isGray ? values[2] : color[2], values[3]}};
     }
 
     /// NaN and infinity stay; a finite value too large for the type becomes the largest finite one.

@@ -33,16 +33,28 @@ TB_HD_OUTLINE Bits decodeBlockTexel(Encoding encoding, const Bits& block, int te
     return packFields(Encoding::U8, codes);
 }
 
+/// R'G'B'A from 0 to 1.
+template <class Storage>
+TB_HD Float4 yuvTexelColor(const Source<Storage>& source, const YuvColor& color, Int3 at)
+{
+    const YuvLayout layout = source.format.yuv;
+    Float4 rgb = color.toRgb(loadYuvCodes(source.storage, layout, at.x, at.y, at.z), layout.bits);
+    TB_UNROLL
+    for (int c = 0; c < 4; ++c)
+        rgb[c] = clampTo(rgb[c], 0.F, 1.F);
+    return rgb;
+}
+
 template <class Storage>
 TB_HD Bits decodeYuvTexel(const Source<Storage>& source, const YuvColor& color, Int3 at)
 {
     const TexelFormat& format = source.format;
-    const Float4 rgb = color.toRgb(loadYuvCodes(source.storage, format.yuv, at.x, at.y, at.z), format.yuv.bits);
+    const Float4 rgb = yuvTexelColor(source, color, at);
     Bits codes;
     TB_UNROLL
     for (int c = 0; c < 4; ++c)
         codes[c] = static_cast<std::uint32_t>(
-            floorToInt(clampTo(rgb[c], 0.F, 1.F) * static_cast<float>(fullScaleCode(format.decoded, c)) + 0.5F));
+            floorToInt(rgb[c] * static_cast<float>(fullScaleCode(format.decoded, c)) + 0.5F));
     return packFields(format.decoded, codes);
 }
 

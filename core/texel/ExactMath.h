@@ -51,19 +51,23 @@ TB_HD float exactCosTurns(float turns)
     return exactSinTurns(turns + 0.25F);
 }
 
-/// base^exponent for a positive, normal base. Results beyond the range of a float saturate.
-TB_HD float exactPow(float base, float exponent)
+/// For a positive, normal number.
+TB_HD float exactLog2(float value)
 {
-    // Split the base into a power of two and a factor near 1, whose logarithm is an atanh series.
-    const auto bits = bitCast<std::int32_t>(base);
+    // Split it into a power of two and a factor near 1, whose logarithm is an atanh series.
+    const auto bits = bitCast<std::int32_t>(value);
     const int power = (bits - 0x3f3504f3) >> 23;
     const auto factor = bitCast<float>(bits - power * (1 << 23));
     const float t = (factor - 1) / (factor + 1);
     const float s = t * t;
-    const float log2Factor = (2 / kLn2) * t * (1 + s * (1.F / 3 + s * (1.F / 5 + s * (1.F / 7))));
+    return static_cast<float>(power) + (2 / kLn2) * t * (1 + s * (1.F / 3 + s * (1.F / 5 + s * (1.F / 7))));
+}
 
-    // Split the result's logarithm likewise, and take the Taylor series of the remainder.
-    const float log2Result = clampTo(exponent * (static_cast<float>(power) + log2Factor), -126.F, 127.F);
+/// base^exponent for a positive, normal base. Results beyond the range of a float saturate.
+TB_HD float exactPow(float base, float exponent)
+{
+    // Split the result's logarithm into a whole number and a remainder, and take the Taylor series of that.
+    const float log2Result = clampTo(exponent * exactLog2(base), -126.F, 127.F);
     const int whole = floorToInt(log2Result + 0.5F);
     const float r = (log2Result - static_cast<float>(whole)) * kLn2;
     const float series =

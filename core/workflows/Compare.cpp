@@ -2,6 +2,8 @@
 
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
+#include "workflows/ComparisonBasis.h"
+#include "workflows/Losses.h"
 #include "workflows/Readout.h"
 #include "workflows/Statistics.h"
 
@@ -16,8 +18,9 @@ namespace {
 class ArrayPair {
 public:
     /// `bySamples` is for two YUV arrays, and compares Y, U and V instead of the colors.
-    ArrayPair(const Texture& first, const Texture& second, PixelWork& work, bool bySamples = false)
-        : m_textures{&first, &second}, m_work(work), m_bySamples(bySamples)
+    ArrayPair(const Texture& first, const Texture& second, PixelWork& work, bool keepValues, bool bySamples = false)
+        : m_textures{&first, &second}, m_work(work), m_bySamples(bySamples),
+          m_common(keepValues ? std::nullopt : commonMeaning(first, second))
     {
     }
 
@@ -32,7 +35,24 @@ public:
     }
     bool byCodes() const
     {
-        return texel::isInteger(plainFormat(0).encoding()) || texel::isInteger(plainFormat(1).encoding());
+        const auto hasNumbers = [&](size_t side) {
+            return texel::isInteger(plainFormat(side).encoding()) || m_textures[side]->tags.content == Content::Labels;
+        };
+        return !m_common && (hasNumbers(0) || hasNumbers(1));
+    }
+    const std::optional<std::array<Tags, 2>>& common() const { return m_common; }
+
+    /// Over the color channels of the finest level, as they are compared.
+    Result<texel::ChannelSums> colorSums(size_t side) const
+    {
+        texel::ChannelSums all;
+        for (const Slab& slab : slabs(0)) {
+            const PixelWork::Held held = TB_TRY(texels(side, slab.region));
+            const texel::Survey survey = TB_TRY(m_work.device().survey(held.part));
+            for (int c = 0; c < m_textures[side]->tags.colorChannels(held.part.array->format()); ++c)
+                all.merge(survey.sums[c]);
+        }
+        return all;
     }
 
     std::vector<Slab> slabs(size_t level) const
@@ -41,11 +61,11 @@ public:
                               m_work.device().info().computesOnHost() ? 16 * kMiB : 256 * kMiB);
     }
 
-    Result<void> subtract(const Region& region, const ArrayRegion& target) const
+    Result<void> subtract(const Region& region, const ArrayRegion& target, bool keepsNan = false) const
     {
         const PixelWork::Held first = TB_TRY(texels(0, region));
         const PixelWork::Held second = TB_TRY(texels(1, region));
-        const texel::Difference kernel{byCodes(), target.array->format().channels() == 1};
+        const texel::Difference kernel{byCodes(), target.array->format().channels() == 1, keepsNan};
         TB_TRY(m_work.device().run(kernel, first.part, target, m_work.progress(), second.part));
         return {};
     }
@@ -73,16 +93,24 @@ private:
         const Texture& texture = *m_textures[side];
         if (m_bySamples)
             return m_work.yuvSamples({texture.array.get(), region});
-        if (plainFormat(side).channels() == channels())
-            return m_work.plain({texture.array.get(), region}, texture.tags);
-        const ArrayPtr widened = TB_TRY(m_work.temporary({plainFormat(side).encoding(), channels()}, region.size));
-        TB_TRY(m_work.transform({texture.array.get(), region}, wholeLevel(*widened), {texture.tags}));
-        return PixelWork::Held{wholeLevel(*widened), widened};
+        const texel::Orientation flips = texture.tags.upright().then(m_textures[0]->tags.upright());
+        const ArrayRegion source{texture.array.get(), unflipped(texture.descriptor(), region, flips)};
+        // Beside floats, the colors of YUV are not rounded.
+        const bool asFloats =
+            m_common || (source.array->format().isYuv() && texel::isFloat(plainFormat(1 - side).encoding()));
+        if (!asFloats && plainFormat(side).channels() == channels() && flips == texel::Orientation{})
+            return m_work.plain(source, texture.tags);
+        const ArrayPtr converted = TB_TRY(
+            m_work.temporary({asFloats ? Encoding::F32 : plainFormat(side).encoding(), channels()}, region.size));
+        TB_TRY(m_work.transform(source, wholeLevel(*converted),
+                                {texture.tags, {}, m_common ? (*m_common)[side] : texture.tags}, flips));
+        return PixelWork::Held{wholeLevel(*converted), converted};
     }
 
     std::array<const Texture*, 2> m_textures;
     PixelWork& m_work;
     bool m_bySamples;
+    std::optional<std::array<Tags, 2>> m_common;
 };
 
 double largestDifference(const texel::Survey& survey)
@@ -108,17 +136,20 @@ Result<WorstValue> locateWorst(const ArrayPair& pair, const Region& slab, double
     return WorstValue{slab.level, forKernels({one.x, one.y, one.z}), worst, a[worst], b[worst]};
 }
 
-Result<double> peakOf(const ArrayPair& pair, const Texture& first, PixelWork& work)
+Result<double> peakOf(const ArrayPair& pair)
 {
-    const Encoding encoding = pair.plainFormat(0).encoding();
+    const Encoding a = pair.plainFormat(0).encoding();
+    const Encoding b = pair.plainFormat(1).encoding();
     if (pair.byCodes())
-        return std::max(texel::fullScaleCode(encoding, 0), texel::fullScaleCode(pair.plainFormat(1).encoding(), 0));
-    if (!texel::isFloat(encoding))
+        return std::max(texel::fullScaleCode(a, 0), texel::fullScaleCode(b, 0));
+    if (!pair.common() && !(texel::isFloat(a) && texel::isFloat(b)))
         return 1;
-    const Statistics statistics =
-        TB_TRY(computeStatistics(first, wholeLevel(first.descriptor()), false, work.device(), work.progress()));
-    const ValueRange range = statistics.range.value_or(ValueRange{});
-    return std::max({range.white, -range.black, 1.0});
+    double peak = INFINITY;
+    for (size_t side = 0; side < 2 && peak > 1; ++side) {
+        const texel::ChannelSums sums = TB_TRY(pair.colorSums(side));
+        peak = std::min(peak, std::max({sums.highest, -sums.lowest, 1.0}));
+    }
+    return peak;
 }
 
 Notes comparisonNotes(const ArrayPair& pair, const Texture& a, const Texture& b)
@@ -129,8 +160,13 @@ Notes comparisonNotes(const ArrayPair& pair, const Texture& a, const Texture& b)
     if (first.shape() != second.shape())
         notes.push_back(fmt::format("A {} is compared with a {}, image by image.", shapeNoun(first.shape()),
                                     shapeNoun(second.shape())));
-    if (a.tags.colorSpace != b.tags.colorSpace)
-        notes.emplace_back("One array is tagged srgb and the other linear. Their values are compared as they are.");
+    if (a.tags.transfer != b.tags.transfer) {
+        notes.push_back(fmt::format("One array is {} and the other {}. They are compared {}.",
+                                    transferName(a.tags.transfer), transferName(b.tags.transfer),
+                                    pair.common() && pair.common()->front().transfer == pair.common()->back().transfer
+                                        ? "in linear light"
+                                        : "as they are"));
+    }
     if (first.levelCount() != second.levelCount())
         notes.push_back(fmt::format("The arrays have {} and {} mip levels; the {} that both have {} compared.",
                                     first.levelCount(), second.levelCount(), pair.levels(),
@@ -170,7 +206,7 @@ Result<Comparison> comparePair(const ArrayPair& pair, const Texture& first, Pixe
     };
     comparison.rmse = rootMeanSquare(pair.channels());
     comparison.colorRmse = rootMeanSquare(first.tags.colorChannels({Encoding::F32, pair.channels()}));
-    comparison.peak = TB_TRY(peakOf(pair, first, work));
+    comparison.peak = TB_TRY(peakOf(pair));
     if (largestDifference(total) > 0) {
         const WorstValue worst = TB_TRY(locateWorst(pair, worstSlab, largestDifference(total), work));
         comparison.worst = worst;
@@ -205,27 +241,58 @@ Result<void> checkComparable(const Descriptor& first, const Descriptor& second)
     return {};
 }
 
-Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress)
+Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                                 bool keepValues)
 {
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     progress.beginStage("Comparing");
     PixelWork work(device, progress);
-    Comparison comparison = TB_TRY(comparePair({first, second, work}, first, work));
-    comparison.notes = comparisonNotes({first, second, work}, first, second);
-    const Format format = first.array->format();
-    if (!comparison.worst && format.isYuv() && format == second.array->format() && first.tags == second.tags) {
-        Comparison ofSamples = TB_TRY(comparePair({first, second, work, true}, first, work));
-        ofSamples.notes = {"The colors are equal but the samples are not, so the figures are of Y, U and V."};
-        return ofSamples.worst ? ofSamples : comparison;
+    Comparison comparison = TB_TRY(comparePair({first, second, work, keepValues}, first, work));
+    // Where nothing says which of two readings is meant, it is the one under which the arrays are alike.
+    if (!keepValues && comparison.worst && hasTwoReadings(first, second)) {
+        Comparison asTheyAre = TB_TRY(comparePair({first, second, work, true}, first, work));
+        keepValues = asTheyAre.psnr() > comparison.psnr();
+        comparison = keepValues ? std::move(asTheyAre) : std::move(comparison);
     }
+    comparison.notes = comparisonNotes({first, second, work, keepValues}, first, second);
+    const Format format = first.array->format();
+    if (!comparison.worst && format.isYuv() && format == second.array->format() &&
+        first.tags.yuvColor() == second.tags.yuvColor()) {
+        Comparison ofSamples = TB_TRY(comparePair({first, second, work, true, true}, first, work));
+        ofSamples.notes = {"The colors are equal but the samples are not, so the figures are of Y, U and V."};
+        comparison = ofSamples.worst ? std::move(ofSamples) : std::move(comparison);
+    }
+    comparison.keptValues = keepValues;
+    comparison.coversEveryLevel = first.descriptor().levelCount() == second.descriptor().levelCount();
+    comparison.mismatches = geometryMismatches(first.tags, second.tags);
+    for (const Texture* side : {&first, &second}) {
+        for (Omission& omission : missingValues(side->tags)) {
+            omission.what = fmt::format("{} also has {}", side == &first ? "A" : "B", omission.what);
+            comparison.uncompared.push_back(std::move(omission));
+        }
+    }
+    if (!comparison.uncompared.empty() && haveEqualSources(first.tags.source, second.tags.source))
+        comparison.uncompared.clear();
     return comparison;
 }
 
-Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress)
+Result<double> comparedRange(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                             bool keepValues)
+{
+    PixelWork work(device, progress);
+    const ArrayPair pair(first, second, work, keepValues);
+    const texel::ChannelSums sums = TB_TRY(pair.colorSums(0));
+    const Encoding encoding = pair.plainFormat(0).encoding();
+    const double scale = pair.byCodes() && texel::isNormalized(encoding) ? texel::fullScaleCode(encoding, 0) : 1;
+    return sums.highest > sums.lowest ? (sums.highest - sums.lowest) * scale : 1;
+}
+
+Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                                bool keepValues)
 {
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     PixelWork work(device, progress);
-    const ArrayPair pair(first, second, work);
+    const ArrayPair pair(first, second, work, keepValues);
     Descriptor descriptor = first.descriptor();
     descriptor.format = {Encoding::F32, 1};
     descriptor.flags &= flag::kShape;
@@ -233,7 +300,7 @@ Result<Texture> differenceArray(const Texture& first, const Texture& second, Dev
     for (size_t level = 0; level < pair.levels(); ++level) {
         for (const Slab& slab : pair.slabs(level)) {
             TB_TRY(progress.advance(progress.fraction(), 1));
-            TB_TRY(pair.subtract(slab.region, {array.get(), slab.region}));
+            TB_TRY(pair.subtract(slab.region, {array.get(), slab.region}, true));
         }
     }
     return Texture{array, {}};

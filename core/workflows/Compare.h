@@ -19,11 +19,18 @@ struct Comparison {
     double maxAbs = 0;
     double rmse = 0;
     double colorRmse = 0; ///< Without alpha.
-    /// For the PSNR: an integer type's maximum; else 1, or the first array's largest color magnitude if that is more.
+    /// For the PSNR: an integer type's maximum; else the smaller of the arrays' largest color magnitudes, and at
+    /// least 1.
     double peak = 1;
     std::optional<WorstValue> worst; ///< The first of the largest differences. Empty for identical arrays.
     Notes notes;
+    Notes mismatches; ///< What sets the arrays apart beside their texels.
+    std::vector<Omission>
+        uncompared; ///< Values of their sources that the arrays do not hold: "A also has 2 more frames".
+    bool coversEveryLevel = true;
+    bool keptValues = false; ///< The values were compared as they are, whatever their tags say.
 
+    bool isIdentical() const { return maxAbs == 0 && mismatches.empty() && uncompared.empty(); }
     double psnr() const;
     double colorPsnr() const;
 };
@@ -31,11 +38,19 @@ struct Comparison {
 /// Fails, with the sizes, unless the arrays have the same extent in every level that both have.
 Result<void> checkComparable(const Descriptor& first, const Descriptor& second);
 
-/// Both arrays are on `device`. A normalized format and an integer one are compared by their codes, and the array with
-/// fewer channels is widened by the value rules.
-Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress);
+/// Both arrays are on `device`. Color and normals are first brought to one meaning, unless `keepValues` is set.
+/// Otherwise a normalized format and an integer one are compared by their codes. The array with fewer channels is
+/// widened.
+Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                                 bool keepValues = false);
+
+/// From the least to the greatest color value of the first array, as it is compared with the second; 1 where they are
+/// equal.
+Result<double> comparedRange(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                             bool keepValues);
 
 /// An f32x1 array of the first one's shape, with the largest difference among the channels of each texel.
-Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress);
+Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                                bool keepValues = false);
 
 } // namespace tb

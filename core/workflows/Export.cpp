@@ -2,6 +2,9 @@
 
 #include "io/ArrayDescription.h"
 #include "workflows/CubeImages.h"
+#include "workflows/Statistics.h"
+
+#include <numeric>
 
 namespace tb {
 namespace {
@@ -9,16 +12,14 @@ namespace {
 class Exporter {
 public:
     Exporter(const ExportPlan& plan, const Texture& texture, PixelWork& work)
-        : m_plan(plan), m_texture(texture), m_work(work), m_values{texture.tags, plan.conversion}
+        : m_plan(plan), m_texture(texture), m_work(work), m_values{texture.tags, plan.conversion, plan.tags}
     {
         for (const ExportedFile& file : plan.files)
             m_totalBytes += arrayBytes(file.descriptor);
     }
 
-    /// The file is on its way to the disk, under its temporary name.
-    Result<OutputFile> write(const ExportedFile& file)
+    Result<void> write(const ExportedFile& file, OutputFile& output)
     {
-        OutputFile output = TB_TRY(OutputFile::create(file.path));
         ArrayPtr arranged;
         if (m_plan.layout)
             arranged = TB_TRY(arrangeCubes(file, *m_plan.layout));
@@ -27,9 +28,7 @@ public:
             m_doneBytes += bytes.size();
             return m_work.progress().advance(static_cast<double>(m_doneBytes), static_cast<double>(m_totalBytes));
         };
-        TB_TRY(m_plan.encoder->encode(output, {file.descriptor, m_plan.tags, read}));
-        TB_TRY(output.flush());
-        return output;
+        return m_plan.encoder->encode(output, {file.descriptor, m_plan.tags, read, m_plan.isOpaque});
     }
 
 private:
@@ -43,12 +42,12 @@ private:
     {
         region.level += m_plan.firstLevel;
         region.z += file.firstImage;
-        const ArrayRegion source{m_texture.array.get(), region};
+        const ArrayRegion source{m_texture.array.get(), unflipped(m_texture.descriptor(), region, m_plan.flips)};
         const Format stored = file.descriptor.format;
-        if (storesSameBits(source.array->format(), stored) && m_plan.conversion.transfer == texel::Transfer::Keep)
+        if (!m_plan.changesBits)
             return readBack(source, bytes);
         const ArrayPtr converted = TB_TRY(m_work.temporary(stored, region.size));
-        TB_TRY(m_work.transform(source, wholeLevel(*converted), m_values));
+        TB_TRY(m_work.transform(source, wholeLevel(*converted), m_values, m_plan.flips));
         return readBack(wholeLevel(*converted), bytes);
     }
 
@@ -72,56 +71,52 @@ private:
     size_t m_doneBytes = 0;
 };
 
-Result<OutputFile> writeDescription(const ExportedFile& file, const Tags& tags)
-{
-    OutputFile output = TB_TRY(OutputFile::create(rawDescriptionPath(file.path)));
-    TB_TRY(output.write(arrayDescriptionToJson({file.descriptor, tags})));
-    TB_TRY(output.finish());
-    return output;
-}
-
 } // namespace
 
-Result<void> checkDestinations(const ExportPlan& plan)
+Result<ValueSpan> measureSpan(const Texture& texture, const Region& texels, Device& device, Progress& progress)
 {
-    for (const Path& path : writtenPaths(plan)) {
-        if (!plan.replace)
-            TB_TRY(checkDoesNotExist(path));
-    }
-    return {};
+    PixelWork work(device, progress);
+    ValueSpan span;
+    const texel::Survey survey = TB_TRY(surveyRegion(texture, texels, {}, work));
+    std::ranges::copy(survey.sums, span.channels.begin());
+    const int colors = texture.tags.colorChannels(texture.array->format().decoded());
+    if (!texture.tags.isGuessed || !texel::isFloat(texture.array->format().decoded().encoding()))
+        return span;
+    constexpr int kBinsPerUnit = 64;
+    const texel::Survey counted = TB_TRY(surveyRegion(texture, texels, {-1, kBinsPerUnit}, work));
+    const auto share = [&](int first, int end) {
+        double count = 0;
+        for (int c = 0; c < colors; ++c)
+            count = std::accumulate(counted.counts[c] + first, counted.counts[c] + end, count);
+        return count / colors / static_cast<double>(texels.size.width * texels.size.height * texels.size.depth);
+    };
+    span.negative = share(0, kBinsPerUnit - 1);
+    span.beyondWhite = share(2 * kBinsPerUnit + 1, texel::kHistogramBins);
+    return span;
+}
+
+Result<ExportPlan> planExport(const Texture& texture, const ExportRequest& request, Device& device, Progress& progress)
+{
+    ExportPlan plan = TB_TRY(planExport(texture.descriptor(), texture.tags, request));
+    if (!plan.needsSpan)
+        return plan;
+    const ValueSpan span = TB_TRY(measureSpan(texture, plan.texels, device, progress));
+    return planExport(texture.descriptor(), texture.tags, request, span);
 }
 
 Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& device, Progress& progress)
 {
     progress.beginStage("Saving");
-    TB_TRY(checkDestinations(plan));
+    Notes notes;
+    OutputSet files = TB_TRY(beginSave(plan, notes));
     PixelWork work(device, progress);
     Exporter exporter(plan, texture, work);
-    const std::vector<Path> paths = writtenPaths(plan);
-    const auto attempt = [&](size_t index) { return fmt::format("write {}", paths[index].string()); };
-
-    std::vector<OutputFile> written;
-    size_t finished = 0;
-    const auto finishWritten = [&]() -> Result<void> {
-        for (; finished < written.size(); ++finished)
-            TB_TRY(attempting(attempt(finished), written[finished].finish()));
-        return {};
-    };
     for (const ExportedFile& file : plan.files) {
-        // The disk takes each file while the next is encoded.
-        OutputFile data = TB_TRY(attempting(attempt(written.size()), exporter.write(file)));
-        TB_TRY(finishWritten());
-        written.push_back(std::move(data));
-        if (plan.encoder->hasDescriptionFile) {
-            OutputFile description = TB_TRY(attempting(attempt(written.size()), writeDescription(file, plan.tags)));
-            written.push_back(std::move(description));
-        }
+        TB_TRY(files.add(file.path, [&](OutputFile& output) { return exporter.write(file, output); }));
+        if (plan.encoder->hasDescriptionFile)
+            TB_TRY(files.addText(rawDescriptionPath(file.path), arrayDescriptionToJson({file.descriptor, plan.tags})));
     }
-    TB_TRY(finishWritten());
-    for (size_t index = 0; index < written.size(); ++index)
-        TB_TRY(attempting(attempt(index), written[index].commit()));
-    syncFolderOf(paths.front());
-    Notes notes;
+    TB_TRY(files.commit());
     work.noteLosses(plan.files.front().descriptor.format, notes);
     return notes;
 }

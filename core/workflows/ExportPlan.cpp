@@ -3,7 +3,10 @@
 #include "io/ArrayDescription.h"
 #include "io/FaceNames.h"
 #include "model/DescriptorText.h"
+#include "workflows/ExportValues.h"
 #include "workflows/import/ImportRequest.h"
+
+#include <algorithm>
 
 namespace tb {
 namespace {
@@ -20,59 +23,17 @@ Path seriesPath(const Path& path, size_t index, size_t count, bool asFaces)
     return path.parent_path() / (stem + path.extension().string());
 }
 
-/// Saving changes values in two cases only: where readers would otherwise show the wrong brightness.
-void chooseTransfer(Format format, const ExportRequest& request, ExportPlan& plan)
-{
-    const Format plain = format.decoded();
-    const bool isColor = plain.channels() == 4 || plan.tags.grayAlpha;
-    const bool isSrgb = plan.tags.colorSpace == ColorSpace::Srgb;
-    const Encoder& encoder = *plan.encoder;
-    if (request.keepValues)
-        return;
-    if (encoder.expects == Encoder::Expects::Srgb && !isSrgb && isColor && texel::isFloat(plain.encoding())) {
-        plan.conversion.transfer = texel::Transfer::EncodeSrgb;
-        plan.tags.colorSpace = ColorSpace::Srgb;
-        plan.notes.push_back(fmt::format("Linear color is encoded as sRGB for {}.", encoder.name));
-    } else if (encoder.expects == Encoder::Expects::Linear && isSrgb) {
-        plan.conversion.transfer = texel::Transfer::DecodeSrgb;
-        plan.tags.colorSpace = ColorSpace::Linear;
-        plan.notes.push_back(fmt::format("sRGB color is decoded to linear for {}.", encoder.name));
-    }
-}
-
-void noteFormatLosses(Format format, Format stored, ExportPlan& plan)
-{
-    const std::string_view kind = plan.encoder->name;
-    if (!format.isPlain() && stored.isPlain())
-        plan.losses.push_back(fmt::format("The {} texels are decoded to {}.", format.name(), stored.name()));
-    if (!plan.encoder->inherentLoss.empty())
-        plan.losses.emplace_back(plan.encoder->inherentLoss);
-    const Encoding from = format.decoded().encoding();
-    const Encoding to = stored.decoded().encoding();
-    if (texel::isFloat(from) && !texel::isFloat(to)) {
-        plan.losses.push_back(
-            fmt::format("{} holds 0 to 1 in {} steps: values are rounded, and those outside are clamped.", kind,
-                        texel::fullScaleCode(to, 0) + 1));
-    } else if (!texel::isFloat(to) && (texel::fullScaleCode(from, 0) > texel::fullScaleCode(to, 0) ||
-                                       (texel::hasNegativeCodes(from) && !texel::hasNegativeCodes(to)))) {
-        const bool keepsCodes = texel::isInteger(from) && !plan.conversion.normalize;
-        plan.losses.push_back(
-            fmt::format("{} holds codes from 0 to {}: {}.", kind, texel::fullScaleCode(to, 0),
-                        keepsCodes ? "others are clamped" : "values are rounded to them, and negative ones clamped"));
-    } else if (to == Encoding::F32 && (from == Encoding::I32 || from == Encoding::U32)) {
-        plan.losses.push_back(fmt::format("{} holds these as floats: integers past 16777216 are rounded.", kind));
-    }
-}
-
-Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request)
+/// Which texels go to which files. Their format is the array's so far.
+Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& request)
 {
     ExportPlan plan;
     plan.encoder = TB_TRY(encoderFor(request.path));
     plan.firstLevel = request.part.level.value_or(0);
     plan.equirect = equirectFor(request.yawDegrees, false);
     plan.replace = request.replace;
-    plan.tags = tags;
     const PickedImages picked = TB_TRY(pickImages(descriptor, request.part));
+    plan.texels = picked.region;
+    plan.isPart = picked.region != wholeLevel(descriptor) || (request.part.level && descriptor.levelCount() > 1);
     if (request.layout && !isCube(picked.shape))
         return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
                     shapeNoun(picked.shape));
@@ -85,14 +46,7 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
         plan.layout = CubeLayout::HCross;
         plan.notes.push_back(fmt::format("{} holds one image, so each cube is written as an h-cross.", encoder.name));
     }
-    const Format stored =
-        TB_TRY(encoder.storedFormat(plan.layout ? descriptor.format.decoded() : descriptor.format, tags));
-    plan.conversion.normalize = request.normalize && !texel::isInteger(stored.encoding());
-    chooseTransfer(descriptor.format, request, plan);
-    noteFormatLosses(descriptor.format, stored, plan);
-    if (plan.layout == CubeLayout::Equirect)
-        plan.losses.emplace_back("A panorama is resampled, so it does not give the same texels back.");
-    plan.tags = convertedTags(plan.tags, descriptor.format, stored);
+    const Format stored = plan.layout ? descriptor.format.decoded() : descriptor.format;
 
     Extent size = descriptor.levelExtent(plan.firstLevel);
     Shape shape = picked.shape;
@@ -104,8 +58,6 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     }
     const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && !plan.layout &&
                            (descriptor.shape() != Shape::ThreeD || (!request.part.layer && !request.series));
-    if (!keepsMips && !request.part.level && descriptor.levelCount() > 1)
-        plan.losses.push_back(fmt::format("Only mip level 0 of {} is written.", descriptor.levelCount()));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
         Descriptor written =
             Descriptor::of(fileShape, size, layers, stored,
@@ -131,6 +83,15 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const Tags& tags, con
     return plan;
 }
 
+Result<void> checkFitsKind(const Descriptor& file, const Encoder& encoder)
+{
+    if (std::max(file.width, file.height) > encoder.keeps.largestSide)
+        return fail(ErrorKind::UnsupportedFile,
+                    "The image is {}x{}, and {} is read and written up to {} along a side. Save it as KTX2 or NumPy.",
+                    file.width, file.size().height, encoder.name, encoder.keeps.largestSide);
+    return {};
+}
+
 } // namespace
 
 std::vector<Path> writtenPaths(const ExportPlan& plan)
@@ -144,9 +105,26 @@ std::vector<Path> writtenPaths(const ExportPlan& plan)
     return paths;
 }
 
-Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request)
+Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request,
+                              const std::optional<ValueSpan>& span)
 {
-    return attempting(fmt::format("write {}", request.path.string()), planFiles(descriptor, tags, request));
+    const auto makePlan = [&]() -> Result<ExportPlan> {
+        ExportPlan plan = TB_TRY(planFiles(descriptor, request));
+        TB_TRY(planValues(descriptor, tags, request, span, plan));
+        TB_TRY(checkFitsKind(plan.files.front().descriptor, *plan.encoder));
+        std::ranges::move(findLosses(descriptor, tags, plan), std::back_inserter(plan.losses));
+        return plan;
+    };
+    return attempting(fmt::format("write {}", request.path.string()), makePlan());
+}
+
+Result<void> checkLosses(const ExportPlan& plan)
+{
+    const auto unasked = std::ranges::find_if(plan.losses, [](const Loss& loss) { return !loss.remedy.empty(); });
+    if (unasked == plan.losses.end())
+        return {};
+    return Failure(Error{ErrorKind::BadArgument, unasked->text + ' ' + unasked->remedy,
+                         fmt::format("write {}", plan.files.front().path.string())});
 }
 
 } // namespace tb

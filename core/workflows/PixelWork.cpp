@@ -7,6 +7,26 @@
 #include <cmath>
 
 namespace tb {
+namespace {
+
+texel::Resample::Mode resampleMode(Format format, const Tags& tags)
+{
+    using enum texel::Resample::Mode;
+    if (tags.content == Content::Labels)
+        return Nearest;
+    const bool isWide = format.encoding() == Encoding::U32 || format.encoding() == Encoding::I32;
+    return isWide && lightOf(format, tags).isIdentity() ? BlendIntegers : Blend;
+}
+
+} // namespace
+
+Region unflipped(const Descriptor& descriptor, Region region, texel::Orientation flips)
+{
+    const Extent size = descriptor.levelExtent(region.level);
+    region.x = flips.flipX ? size.width - region.x - region.size.width : region.x;
+    region.y = flips.flipY ? size.height - region.y - region.size.height : region.y;
+    return region;
+}
 
 Extent orientedSize(Extent size, texel::Orientation orientation)
 {
@@ -74,22 +94,28 @@ Result<void> PixelWork::runInPlace(const ArrayRegion& target,
 Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
                                      const PlainStep& step)
 {
-    const Held input = TB_TRY(plain(source, values.tags));
-    const Format from = input.part.array->format();
     const Format to = target.array->format();
-    if (to.isPlain())
-        return step(input.part, target, makeConversion(from, to, values.tags, values.options), values.tags.light(from));
+    // Codes of the decoded format would round the colors of YUV.
+    const bool wantsFloats = source.array->format().isYuv() && !texel::isInteger(to.encoding()) &&
+                             to.decoded().encoding() != source.array->format().decoded().encoding();
+    const Held input =
+        TB_TRY(wantsFloats ? decode(source, {Encoding::F32, 4}, values.tags.yuvColor()) : plain(source, values.tags));
+    const Format from = input.part.array->format();
+    if (to.isPlain()) {
+        return step(input.part, target, makeConversion(from, values.tags, to, values.targetTags(), values.options),
+                    lightOf(from, values.options.keepValues ? withSeparateAlpha(values.tags) : values.tags));
+    }
 
     // Integers have no other meaning as color than their share of the type's range.
     ValueHandling asColor = values;
     asColor.options.normalize = values.options.normalize || to.isYuv();
     const auto write = [&](const ArrayRegion& texels) { return betweenPlain(input.part, texels, asColor, step); };
     if (alignedToBlocks(target.array->descriptor(), target.region) != target.region)
-        return modify(target, values.tags, write);
+        return modify(target, values.targetTags(), write);
     const ArrayPtr texels =
         TB_TRY(temporary(to.isYuv() ? Format(Encoding::Unorm16, 4) : to.decoded(), target.region.size));
     TB_TRY(write(wholeLevel(*texels)));
-    return encode(wholeLevel(*texels), target, values.tags, false);
+    return encode(wholeLevel(*texels), target, values.targetTags(), false);
 }
 
 Result<void> PixelWork::copyInMemoryOrder(const ArrayRegion& source, const ArrayRegion& target)
@@ -104,8 +130,9 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
                                   texel::Orientation orientation)
 {
     const Extent turnedSize = orientedSize(source.region.size, orientation);
-    const bool keepsValues = turnedSize == target.region.size && !values.options.channels &&
-                             values.options.transfer == texel::Transfer::Keep;
+    const Format own = source.array->format();
+    const bool keepsValues =
+        turnedSize == target.region.size && changesNoBit(own, values.tags, own, values.targetTags(), values.options);
     const bool changesNothing =
         keepsValues && source.array->format() == target.array->format() && orientation == texel::Orientation{};
     if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region) &&
@@ -118,33 +145,34 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
         (fromRow.yuv.bits == toRow.yuv.bits || values.tags.yuvRange == YuvRange::Limited) &&
         checkRegion(target.array->descriptor(), target.region))
         return moveYuv(source, target, orientation);
-    return betweenPlain(source, target, values,
-                        [&](ArrayRegion from, const ArrayRegion& to, const texel::Conversion& conversion,
-                            texel::Light light) -> Result<void> {
-                            if (turnedSize == to.region.size)
-                                return runByImages(texel::Remap{conversion, orientation}, from, to);
-                            ArrayPtr turned;
-                            if (orientation != texel::Orientation{}) {
-                                turned = TB_TRY(temporary(from.array->format(), turnedSize));
-                                TB_TRY(transform(from, wholeLevel(*turned), {}, orientation));
-                                from = wholeLevel(*turned);
-                            }
-                            const texel::Resize resize{conversion, light};
-                            return turnedSize.depth == to.region.size.depth ? runByImages(resize, from, to)
-                                                                            : run(resize, from, to);
-                        });
+    return betweenPlain(
+        source, target, values,
+        [&](ArrayRegion from, const ArrayRegion& to, const texel::Conversion& conversion,
+            texel::Light light) -> Result<void> {
+            if (turnedSize == to.region.size)
+                return runByImages(texel::Remap{conversion, orientation}, from, to);
+            ArrayPtr turned;
+            if (orientation != texel::Orientation{}) {
+                turned = TB_TRY(temporary(from.array->format(), turnedSize));
+                TB_TRY(transform(from, wholeLevel(*turned), {}, orientation));
+                from = wholeLevel(*turned);
+            }
+            if (const auto mode = resampleMode(from.array->format(), values.tags); mode != texel::Resample::Mode::Blend)
+                return run(texel::Resample{conversion, light, mode, forKernels(turnedSize), forKernels(to.region.size)},
+                           from, to);
+            return scale(from, to, conversion, light);
+        });
 }
 
 Result<void> PixelWork::panoramaToCube(const ArrayRegion& panorama, const ArrayRegion& faces,
                                        const ValueHandling& values, texel::Equirect equirect)
 {
-    constexpr size_t kMostSamples = 16;
-    const size_t samples =
-        std::clamp<size_t>(divideRoundingUp(panorama.region.size.width / 4, faces.region.size.width), 1, kMostSamples);
-    return betweenPlain(
-        panorama, faces, values, [&](const auto& from, const auto& to, const auto& conversion, auto light) {
-            return run(texel::PanoramaToCube{conversion, light, equirect, static_cast<int>(samples)}, from, to);
-        });
+    return betweenPlain(panorama, faces, values,
+                        [&](const auto& from, const auto& to, const auto& conversion, auto light) {
+                            if (values.tags.content == Content::Labels)
+                                return run(texel::ProjectNearest{conversion, equirect, true}, from, to);
+                            return filterPanorama(from, to, conversion, light, equirect);
+                        });
 }
 
 Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegion& panorama,
@@ -152,6 +180,8 @@ Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegi
 {
     return betweenPlain(faces, panorama, values,
                         [&](const auto& from, const auto& to, const auto& conversion, auto light) {
+                            if (values.tags.content == Content::Labels)
+                                return run(texel::ProjectNearest{conversion, equirect, false}, from, to);
                             return run(texel::CubeToPanorama{conversion, light, equirect}, from, to);
                         });
 }
@@ -160,17 +190,19 @@ Result<void> PixelWork::shrinkToMip(const ArrayRegion& source, const ArrayRegion
                                     MipFilter filter)
 {
     const Format format = source.array->format();
-    const texel::Conversion same = makeConversion(format, format, tags);
+    const texel::Conversion same = makeConversion(format, format);
     const Extent from = source.region.size;
     const Extent to = target.region.size;
+    if (resampleMode(format, tags) != texel::Resample::Mode::Blend)
+        return transform(source, target, {tags});
     if (filter == MipFilter::Kaiser) {
         const bool cube = isCube(source.array->descriptor().shape());
-        const texel::KaiserMip kaiser{same, tags.light(format), cube};
+        const texel::KaiserMip kaiser{same, lightOf(format, tags), cube};
         return from.depth == to.depth ? runByImages(kaiser, source, target, cube ? kFaces : 1)
                                       : run(kaiser, source, target);
     }
     if (from == Extent{2 * to.width, 2 * to.height, to.depth})
-        return runByImages(texel::Halve{same, tags.light(format)}, source, target);
+        return runByImages(texel::Halve{same, lightOf(format, tags)}, source, target);
     return transform(source, target, {tags});
 }
 
@@ -198,14 +230,62 @@ Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firs
     return {};
 }
 
+Result<void> PixelWork::shrinkPart(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                                   const texel::Resample::Stroke& stroke)
+{
+    const Descriptor& descriptor = source.array->descriptor();
+    const Format format = descriptor.format.decoded();
+    const auto corner = [](const Region& region) { return forKernels({region.x, region.y, region.z}); };
+    const texel::Resample kernel{makeConversion(format, format),
+                                 lightOf(format, tags),
+                                 resampleMode(format, tags),
+                                 forKernels(descriptor.levelExtent(source.region.level)),
+                                 forKernels(descriptor.levelExtent(target.region.level)),
+                                 corner(source.region),
+                                 corner(target.region),
+                                 stroke};
+    const size_t clampedBefore = m_clamped;
+    const Held finer = TB_TRY(plain(source, tags));
+    TB_TRY(modify(target, tags, [&](const ArrayRegion& texels) {
+        return run(kernel, finer.part, texels, stroke.radius > 0 ? texels : ArrayRegion{});
+    }));
+    m_clamped = clampedBefore;
+    return {};
+}
+
+Result<std::optional<MipFilter>> PixelWork::findMipFilter(Array& array, const Tags& tags)
+{
+    const Format format = array.format();
+    const size_t levels = array.descriptor().levelCount();
+    const size_t clampedBefore = m_clamped;
+    for (const MipFilter filter : {MipFilter::Box, MipFilter::Kaiser}) {
+        bool fits = format.isPlain() && levels > 1;
+        for (size_t level = levels - 1; fits && level > 0; --level) {
+            const ArrayRegion stored = wholeLevel(array, level);
+            const ArrayPtr made = TB_TRY(temporary(format, stored.region.size));
+            const ArrayPtr differences = TB_TRY(temporary({Encoding::F32, 1}, stored.region.size));
+            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(*made), tags, filter));
+            TB_TRY(run(texel::Difference{true, true}, stored, wholeLevel(*differences), wholeLevel(*made)));
+            const texel::ChannelSums sums = TB_TRY(m_device.survey(wholeLevel(*differences))).sums[0];
+            fits = sums.highest == 0 && sums.infinities == 0;
+        }
+        m_clamped = clampedBefore;
+        if (fits)
+            return filter;
+    }
+    return std::nullopt;
+}
+
 void PixelWork::noteLosses(Format format, Notes& notes)
 {
-    if (const size_t count = std::exchange(m_clamped, 0))
+    const size_t count = std::exchange(m_clamped, 0);
+    if (count > 0)
         notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), format.name(),
                                     count == 1 ? "was" : "were"));
     const CompressionError error = std::exchange(m_compression, std::nullopt).value_or(CompressionError{});
     if (error.values > 0 && error.sumOfSquares == 0)
-        notes.push_back(fmt::format("Compressed to {} without loss of color.", format.name()));
+        notes.push_back(
+            fmt::format("Compressed to {} without {}.", format.name(), count > 0 ? "further loss" : "loss of color"));
     else if (error.values > 0)
         notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels.", format.name(),
                                     10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares)));

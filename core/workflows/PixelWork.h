@@ -10,6 +10,9 @@ namespace tb {
 struct ValueHandling {
     Tags tags;
     ConversionOptions options;
+    std::optional<Tags> target; ///< What the values are to mean there, where that differs.
+
+    const Tags& targetTags() const { return target ? *target : tags; }
 };
 
 enum class MipFilter : std::uint8_t { Box, Kaiser };
@@ -38,6 +41,11 @@ public:
                                 texel::Equirect equirect);
     /// Builds the levels from `firstLevel` on, each from the one before.
     Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1, MipFilter filter = MipFilter::Box);
+    /// Builds a part of a level with the box filter. `source` is all that it overlaps in the level before.
+    Result<void> shrinkPart(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                            const texel::Resample::Stroke& stroke);
+    /// The filter that gives exactly the array's coarser levels, if one does. Others were made by hand, or elsewhere.
+    Result<std::optional<MipFilter>> findMipFilter(Array& array, const Tags& tags);
 
     using PlainChange = std::function<Result<void>(const ArrayRegion&)>;
     /// Lets `change` work on any region as plain texels. For a block or YUV format they are a decoded copy, of which
@@ -62,7 +70,7 @@ public:
     /// From now on, measures what block compression loses, for noteLosses().
     void measureCompression();
 
-    void countClamped(size_t values) { m_clamped += values; }
+    size_t clamped() const { return m_clamped; }
     /// Adds notes on the values that did not fit `format`, and on the measured compression, since the last call.
     void noteLosses(Format format, Notes& notes);
 
@@ -82,6 +90,13 @@ private:
     /// Between YUV regions of one size, without the way through RGB. The target cuts through no block.
     Result<void> moveYuv(const ArrayRegion& source, const ArrayRegion& target, texel::Orientation orientation);
     Result<void> addCompressionError(const ArrayRegion& original, const ArrayRegion& blocks, const Tags& tags);
+    /// Between plain regions, with the box filter.
+    Result<void> scale(const ArrayRegion& source, const ArrayRegion& target, const texel::Conversion& conversion,
+                       const texel::Light& light);
+    /// Between plain regions.
+    Result<void> filterPanorama(const ArrayRegion& panorama, const ArrayRegion& faces,
+                                const texel::Conversion& conversion, const texel::Light& light,
+                                texel::Equirect equirect);
     Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, MipFilter filter);
     /// For kernels that treat each image, or each group of them, on its own.
     Result<void> runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
@@ -102,6 +117,9 @@ private:
 
 /// The part of `whole` that corresponds to `piece` of another region of its size, `of`.
 ArrayRegion matchingPiece(const ArrayRegion& whole, const Region& of, const Region& piece);
+
+/// Where a region of an array's flipped images lies in those that are stored. The orientation is not transposed.
+Region unflipped(const Descriptor& descriptor, Region region, texel::Orientation flips);
 
 /// The size of an image after it has been turned and flipped.
 Extent orientedSize(Extent size, texel::Orientation orientation);

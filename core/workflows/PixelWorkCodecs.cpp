@@ -25,7 +25,8 @@ Result<PixelWork::Held> PixelWork::decode(const ArrayRegion& source, Format form
 {
     const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
     const ArrayPtr decoded = TB_TRY(temporary(format, blocks.size));
-    TB_TRY(runByImages(texel::Decode{color}, {source.array, blocks}, wholeLevel(*decoded)));
+    TB_TRY(runByImages(texel::Decode{color, format.encoding() == Encoding::F32}, {source.array, blocks},
+                       wholeLevel(*decoded)));
     return Held{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
 }
 
@@ -66,7 +67,7 @@ Result<void> PixelWork::encode(const ArrayRegion& source, const ArrayRegion& tar
     const Format format = target.array->format();
     if (const Format wide(Encoding::Unorm16, 4); format.isYuv() && source.array->format() != wide) {
         const ArrayPtr widened = TB_TRY(temporary(wide, source.region.size));
-        TB_TRY(transform(source, wholeLevel(*widened), {tags}));
+        TB_TRY(transform(source, wholeLevel(*widened), {}));
         return encode(wholeLevel(*widened), target, tags, keepsUnchanged);
     }
     // Encoding is slow, so its pieces are small: a fraction of a second each.

@@ -55,11 +55,30 @@ Result<void> PixelWork::scale(const ArrayRegion& source, const ArrayRegion& targ
     Held input{source};
     for (const Extent size : std::span(sizes).first(sizes.size() - 1)) {
         const ArrayPtr next = TB_TRY(temporary(floats, size));
-        TB_TRY(pass({makeConversion(floats, floats, {}), input.owner ? texel::Light{} : light, {}}, input.part,
+        TB_TRY(pass({makeConversion(floats, floats), input.owner ? texel::Light{} : light, {}}, input.part,
                     wholeLevel(*next)));
         input = {wholeLevel(*next), next};
     }
     return pass({conversion, input.owner ? texel::Light{} : light, light}, input.part, target);
+}
+
+Result<void> PixelWork::filterPanorama(const ArrayRegion& panorama, const ArrayRegion& faces,
+                                       const texel::Conversion& conversion, const texel::Light& light,
+                                       texel::Equirect equirect)
+{
+    const Extent size = panorama.region.size;
+    const auto side = static_cast<int>(faces.region.size.width);
+    texel::PanoramaToCube kernel{conversion, light, equirect, side, {forKernels(size), side}};
+
+    // The filter reads each texel several times, so working its light out once pays, where the copy is not too large.
+    constexpr size_t kLargestCopy = 512 * kMiB;
+    const Format floats(Encoding::F32, 4);
+    if ((light.isIdentity() && panorama.array->format() == floats) || packedBytes(floats, size) > kLargestCopy)
+        return run(kernel, panorama, faces);
+    const ArrayPtr copy = TB_TRY(temporary(floats, size));
+    TB_TRY(run(texel::Resize{makeConversion(floats, floats), light, {}}, panorama, wholeLevel(*copy)));
+    kernel.light = {};
+    return run(kernel, wholeLevel(*copy), faces);
 }
 
 } // namespace tb

@@ -111,11 +111,11 @@ Result<Made> makeSample(Sample sample, Device& device, Progress& progress)
     progress.beginStage("Generating");
     const Descriptor descriptor = withSurfaceWhereLegal(sampleDescriptor(sample), device.limits());
     const ArrayPtr array = TB_TRY(device.create(descriptor));
-    const Texture texture{array, {sample == Sample::LayeredRamp ? ColorSpace::Srgb : ColorSpace::Linear}};
+    const Texture texture{array, sample == Sample::LayeredRamp ? pictureTags() : guessedTags(descriptor.format)};
     const Extent extent = descriptor.levelExtent(0);
     const HostBuffer packed = TB_TRY(HostBuffer::allocate(packedBytes(descriptor.format, extent)));
     const texel::LinearStorage storage = packedStorage(descriptor.format, extent, packed.data());
-    const texel::Conversion conversion = makeConversion({Encoding::F32, 4}, descriptor.format, {});
+    const texel::Conversion conversion = makeConversion({Encoding::F32, 4}, descriptor.format);
     const texel::Int3 size = forKernels(extent);
     parallelFor(extent.height * extent.depth, 16, [&](size_t begin, size_t end) {
         std::uint32_t clamped = 0;

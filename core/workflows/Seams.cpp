@@ -16,8 +16,7 @@ Result<CubeStrips> readStrips(const Texture& texture, size_t level, size_t cube,
     const size_t samples = std::min(length, kStripSamples);
     const ArrayPtr rows = TB_TRY(work.temporary({Encoding::F32, 4}, {samples, 2, kFaces}));
     // The stored values are what the eye compares, so they are not averaged in linear light.
-    Tags tags = texture.tags;
-    tags.colorSpace = ColorSpace::Linear;
+    const Tags tags = withContent(texture.tags, Content::Data, texture.array->format());
     CubeStrips strips;
     std::vector<texel::Float4> values(samples * 2 * kFaces);
     for (const FaceSide side : {FaceSide::Top, FaceSide::Right, FaceSide::Bottom, FaceSide::Left}) {

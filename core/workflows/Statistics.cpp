@@ -21,6 +21,14 @@ Result<texel::Survey> surveyRegion(const Texture& texture, const Region& region,
     return total;
 }
 
+Result<bool> codesFit(const Texture& texture, Format integers, PixelWork& work)
+{
+    const Encoding own = texture.array->format().decoded().encoding();
+    const double scale = texel::isNormalized(own) ? texel::fullScaleCode(own, 0) : 1;
+    const texel::ChannelSums sums = TB_TRY(surveyRegion(texture, wholeLevel(texture.descriptor()), {}, work)).sums[0];
+    return sums.lowest >= 0 && std::round(sums.highest * scale) <= texel::fullScaleCode(integers.encoding(), 0);
+}
+
 Result<std::optional<texel::Int3>> findFirst(const Texture& texture, Region region,
                                              const std::function<bool(const texel::Survey&)>& holds, PixelWork& work)
 {

@@ -27,6 +27,9 @@ struct Statistics {
 Result<texel::Survey> surveyRegion(const Texture& texture, const Region& region, texel::Binning binning,
                                    PixelWork& work);
 
+/// Whether the codes of the first channel of the finest level lie within those of an integer format.
+Result<bool> codesFit(const Texture& texture, Format integers, PixelWork& work);
+
 /// The first texel, in memory order, of those that make `holds` true for the survey of a region with them in it.
 Result<std::optional<texel::Int3>> findFirst(const Texture& texture, Region region,
                                              const std::function<bool(const texel::Survey&)>& holds, PixelWork& work);

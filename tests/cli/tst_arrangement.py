@@ -122,7 +122,7 @@ class Order(ArrangementTest):
                 "z-2 z-1 z0 z0.25 z0.5 z1", "slice-1 slice-2 slice-10", "slice--2 slice--1 slice-0 slice-1", "z_-10 z_-2 z_-1",
                 "ev-2 ev-1 ev+0 ev+1", "-1.5 -1.25 0.5", "img_-001 img_-002", "2023-12-31 2024-01-05 2024-10-01",
                 "v1.2 v1.9 v1.15", "a1.2 a1.9 a1.10", "1.2.9 1.2.10 1.10.0", "r0.0 r0.25 r0.5 r0.75 r1.0", "d0.05 d0.1 d0.25",
-                "t1_z-1 t1_z0 t2_z-1 t2_z0", "s0.50 s0.75 s1.00"]):
+                "t1_z-1 t1_z0 t2_z-1 t2_z0", "s0.50 s0.75 s1.00", "lr5e-05 lr1e-3 lr0.01 lr1e+1"]):
             with self.subTest(names):
                 files = self.numbered(f"set{index}", names.split())
                 self.assertEqual(self.order(f"set{index}"), list(range(len(files))))

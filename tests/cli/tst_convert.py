@@ -110,7 +110,7 @@ class Values(Pictures):
     def test_saving_converts_srgb_only_where_it_says_so(self):
         pixels = self.picture("a.png", self.noise(4, 5, 4))
         self.assertIn("decoded", self.cli("convert", "a.png", "-o", "a.exr")["notes"][0])
-        expected = np.dstack([srgb_to_linear(pixels[..., :3] / 255), pixels[..., 3] / 255])
+        expected = np.dstack([srgb_to_linear(pixels[..., :3] / 255) * pixels[..., 3:] / 255, pixels[..., 3] / 255])
         np.testing.assert_allclose(self.load("a.exr"), expected, atol=1e-6)
         self.assertIn("encoded", self.cli("convert", "a.exr", "-o", "b.png")["notes"][0])
         self.assertSame(self.read("b.png"), pixels)

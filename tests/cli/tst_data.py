@@ -18,8 +18,8 @@ class NumPy(CliTest):
                 self.assertSame(self.load(self.saved(values.astype(dtype, order=order))), values.astype(dtype))
         self.assertIn("narrowed", self.noted())
 
-    def test_64_bits_are_clamped_and_counted(self):
-        self.assertSame(self.load(self.saved(np.int64([2**40, -(2**40), 5]))), [2**31 - 1, -(2**31), 5])
+    def test_64_bits_are_clamped_only_on_request(self):
+        self.assertSame(self.load(self.saved(np.int64([2**40, -(2**40), 5])), "--format", "i32x1"), [2**31 - 1, -(2**31), 5])
         self.assertIn("2 values did not fit", self.noted())
 
     def test_axes_are_guessed_and_printed(self):
@@ -29,7 +29,7 @@ class NumPy(CliTest):
         for shape, axes, name, order in cases:
             array = self.noise(*shape, dtype=np.uint16)
             for stored in [array, np.asfortranarray(array)]:
-                self.assertSame(self.load(self.saved(stored)), array.transpose(order))
+                self.assertSame(self.load(self.saved(stored), "--format", f"u16x{array.transpose(order).shape[-1] if 'c' in axes else 1}"), array.transpose(order))
                 self.assertEqual(self.answer["shape"], name)
                 self.assertIn(f"read as {axes}", self.noted())
 
@@ -44,14 +44,14 @@ class NumPy(CliTest):
 
     def test_axes_can_be_named(self):
         array = self.noise(2, 3, 4)
-        self.assertSame(self.load(self.saved(array), "--axes", "whd"), array.T)
+        self.assertSame(self.load(self.saved(array), "--axes", "whd", "--shape", "3d"), array.T)
         self.refused("info", "a.npy", "--axes", "hw", status=2, saying="(2, 3, 4)")
         self.refused("info", self.saved(np.zeros(3, complex)), status=3, saying="complex")
 
     def test_large_transposed_arrays_stream_in_pieces(self):
         array = self.noise(2, 3000, 3001, dtype=np.uint16)
         for stored in [array, np.asfortranarray(array)]:
-            self.assertTrue(np.array_equal(self.load(self.saved(stored)), array.transpose(1, 2, 0)))
+            self.assertTrue(np.array_equal(self.load(self.saved(stored), "--shape", "2d"), array.transpose(1, 2, 0)))
 
     def test_slices_count_through_files(self):
         stack = self.noise(7, 5, 6)
@@ -98,9 +98,11 @@ class Raw(CliTest):
         self.write("a.raw.json", json.dumps(description).encode())
         self.assertSame(self.load("a.raw.json", "--level", 1), [[5], [6]])
         self.cli("convert", "a.raw", "-o", "b.raw")
-        self.assertEqual(json.loads((self.folder / "b.raw.json").read_text()), description)
-        self.write("a.raw.json", json.dumps({**description, "texelbench_array": 2}).encode())
-        self.refused("info", "a.raw", status=3, saying="version 2")
+        self.assertEqual(json.loads((self.folder / "b.raw.json").read_text()), {**description, "texelbench_array": 2, "content": "color", "alpha": "straight"})
+        self.write("a.raw.json", json.dumps({**description, "texelbench_array": 3}).encode())
+        self.refused("info", "a.raw", status=3, saying="version 3")
+        self.write("a.raw.json", b"")
+        self.refused("info", "a.raw", status=3, saying="a.raw.json")
 
 
 if __name__ == "__main__":

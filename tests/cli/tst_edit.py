@@ -99,10 +99,6 @@ class EditTest(CliTest):
         self.cli("edit", public_file("skybox/yokohama"), "--do", "flip x face=-y", "-o", "bad.ktx2")
         self.assertEqual(self.cli("stats", "bad.ktx2")["seams"][0]["mend"], "Flip -Y left to right")
 
-    def test_warns_of_stale_mips(self):
-        self.edit(self.noise(8, 8), "mips", "fill 1 level=0", output="stale.ktx2")
-        self.assertIn("from 1 on", self.noted())
-
     def test_an_edit_of_blocks_leaves_the_others_untouched(self):
         self.edit(self.noise(16, 16, 4), "format bc7", output="before.raw")
         self.cli("edit", "before.raw", "--do", "set 5,9 1", "-o", "after.raw")

@@ -67,7 +67,7 @@ class InspectTest(CliTest):
             lone[place] = np.nan
             small = self.save("lone.npy", lone), "--frame", "97x83", "--no-labels"
             self.assertTrue((self.render(*small, "--mark", "nan") == (255, 0, 255)).all(-1).any())
-            self.assertGreater(self.render(*small, "--against", zeros)[..., 1].max(), 250)
+            self.assertTrue((self.render(*small, "--against", zeros) == (255, 0, 255)).all(-1).any())
 
     def test_deviation_far_from_zero(self):
         found = self.cli("stats", self.save("u.npy", np.array([4294967291, 4294967293], np.uint32)))

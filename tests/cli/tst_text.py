@@ -40,7 +40,7 @@ class Coordinates(CliTest):
         self.refused("sample", "grid.npy", "--coords", FAULTS / "coords-error-cell.csv", status=2, saying='Line 2: "#N/A"')
         for text, line in {"1,2\n3,\n": 2, "1\t2\n\t4": 2, "1,2\r3,#DIV/0!": 2, "#N/A,#N/A\n1,2": 1, "n/a,n/a\n1,2": 1, "1px,2px\n1,2": 1,
                            "x,y\n1,2\n3": 3, "1,2\nTotal,2": 2, "(1.5),2": 1, "1,024;2": 1, "1.024;2,5": 1, "1,024": 1, "1,5,2,5": 1,
-                           "x,y\n1,5,2,5": 2, "x,y\n": 1, "x\n1": 1, "y,value\n1,2": 1, "1,2\n###,4": 2}.items():
+                           "x,y\n1,5,2,5": 2, "x,y\n": 1, "x\n1": 1, "y,value\n1,2": 1, "1,2\n###,4": 2, "1,2\n3": 2}.items():
             with self.subTest(text):
                 self.refused("sample", "grid.npy", "--coords", self.write("p.csv", text.encode()), status=2, saying=f"p.csv. Line {line}:")
 

@@ -5,6 +5,7 @@
 #include "support/RandomEdits.h"
 #include "support/TestDevices.h"
 #include "workflows/edit/Redefine.h"
+#include "workflows/edit/StructureEdits.h"
 #include "workflows/edit/TexelEdits.h"
 #include "workflows/view/Drawing.h"
 
@@ -16,7 +17,7 @@ protected:
     /// Noise in the format's usual range, with the same bits on the CPU device and on the tested one.
     std::array<Document, 2> twins(const Descriptor& descriptor, ColorSpace colorSpace)
     {
-        Document onCpu({must(m_cpu.create(descriptor)), {colorSpace}}, m_store);
+        Document onCpu({must(m_cpu.create(descriptor)), withTransfer({}, {colorSpace})}, m_store);
         must(onCpu.apply(patternEdit(wholeArray(descriptor), {texel::PatternKind::Noise, 8, m_random()}), m_cpu,
                          m_progress));
         const Texture copy = must(restoreSnapshot(must(onCpu.depart(m_cpu, m_progress)), device()));
@@ -43,6 +44,36 @@ TEST_P(Agreement, EditsGiveTheSameBits)
             if (contentsOf(tested.texture(), device()) != contentsOf(onCpu.texture(), m_cpu)) {
                 ADD_FAILURE() << story << " gave " << summary(onCpu.texture().descriptor());
                 break;
+            }
+        }
+    }
+}
+
+TEST_P(Agreement, EveryMeaningIsFilteredAndConvertedAlike)
+{
+    std::vector<Tags> meanings{{Content::Normal}, {Content::Labels}, {Content::Data}};
+    for (const ColorSpace space : {ColorSpace::Linear, ColorSpace::Srgb, ColorSpace::Gamma, ColorSpace::Bt709,
+                                   ColorSpace::Pq, ColorSpace::Hlg}) {
+        for (const Alpha alpha : {Alpha::Straight, Alpha::Premultiplied, Alpha::PremultipliedCodes})
+            meanings.push_back(
+                {Content::Color, {space, 1.8F}, alpha, false, false, namedPrimaries()[meanings.size() % 10].primaries});
+    }
+    for (const Format format : {Format(Encoding::Unorm8, 4), Format(Encoding::F32, 4), Format(Encoding::U32, 2)}) {
+        for (const Tags& tags : meanings) {
+            const Descriptor descriptor = Descriptor::of(Shape::TwoD, {46, 23, 1}, 1, format);
+            auto [onCpu, tested] = twins(descriptor, ColorSpace::Srgb);
+            for (const Edit& edit :
+                 {swizzleEdit(wholeArray(descriptor), format.channels() == 4 ? "rgbg" : "rg"),
+                  redefineEdit({.tags = tags, .convertsValues = tags.isColor()}), generateMipsEdit(MipFilter::Kaiser),
+                  paintEdit({{wholeLevel(descriptor), {3, 4, 0.5F}, {30, 20, 0.5F}, 3}}, "1"),
+                  redefineEdit({.shape = Shape::Cubemap}),
+                  redefineEdit({.shape = Shape::TwoD, .layout = CubeLayout::Equirect}),
+                  redefineEdit({.format = Format(Encoding::Snorm16, 4)})}) {
+                must(onCpu.apply(edit, m_cpu, m_progress));
+                must(tested.apply(edit, device(), m_progress));
+                ASSERT_TRUE(contentsOf(tested.texture(), device()) == contentsOf(onCpu.texture(), m_cpu))
+                    << format.name() << ", " << contentName(tags.content) << ", " << transferName(tags.transfer) << ", "
+                    << alphaName(tags.alpha) << ": " << edit.name;
             }
         }
     }

@@ -143,7 +143,7 @@ TEST_P(Compressed, EveryYuvFormatKeepsAndShowsColors)
         texels.insert(texels.end(), {color[0], color[1], color[2], std::byte{255}});
     }
     const ArrayPtr source = arrayOf(device(), Descriptor::of(Shape::TwoDLayered, size, 2, {}), texels);
-    const Tags tags{.colorSpace = ColorSpace::Srgb, .yuvMatrix = YuvMatrix::Bt2020};
+    const Tags tags{.content = Content::Color, .transfer = {ColorSpace::Srgb}, .yuvMatrix = YuvMatrix::Bt2020};
     for (const Format format : std::span(legalFormats()).last(16)) {
         SCOPED_TRACE(format.name());
         const ArrayPtr yuv = must(work().temporary(format, size));

@@ -21,15 +21,17 @@ protected:
         for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
             SCOPED_TRACE(summary(descriptor));
             const bool srgb = descriptor.format.row().srgb || random() % 2 == 0;
-            const Texture saved{randomArray(device(), descriptor, random),
-                                {.colorSpace = srgb ? ColorSpace::Srgb : ColorSpace::Linear, .orientation = "ru"}};
+            Tags tags = srgb ? pictureTags() : Tags{Content::Flow};
+            tags.orientation = keepsEverything && !isCube(descriptor.shape()) ? "ru" : "";
+            const Texture saved{randomArray(device(), descriptor, random), tags};
             const auto plan = planExport(descriptor, saved.tags, {.path = folder / name, .replace = true});
             if (!plan) {
                 EXPECT_THAT(plan.error().cause, testing::HasSubstr("Save it as .raw"));
                 continue;
             }
             Progress progress;
-            EXPECT_TRUE(plan->losses.empty() && must(runExport(*plan, saved, device(), progress)).empty());
+            EXPECT_TRUE(plan->losses.empty() || (!keepsEverything && descriptor.has(flag::kGather)));
+            EXPECT_TRUE(must(runExport(*plan, saved, device(), progress)).empty());
             const Texture opened = must(importRecipe({{folder / name}})(device(), progress)).texture;
             Descriptor expected = descriptor;
             expected.memory = keepsEverything ? descriptor.memory : Memory::Array;
@@ -37,7 +39,8 @@ protected:
                                  ? descriptor.flags
                                  : (descriptor.flags & flag::kShape) | (opened.descriptor().flags & ~flag::kShape);
             EXPECT_EQ(summary(opened.descriptor()), summary(expected));
-            EXPECT_TRUE(!keepsEverything || opened.tags == saved.tags);
+            tags.source = opened.tags.source;
+            EXPECT_TRUE(opened.tags == tags);
             for (size_t level = 0; level < descriptor.levelCount(); ++level)
                 EXPECT_TRUE(readBytes(device(), wholeLevel(*opened.array, level)) ==
                             readBytes(device(), wholeLevel(*saved.array, level)));

@@ -82,7 +82,7 @@ TEST_P(History, AnEditThatFailsHalfwayChangesNothing)
                        }};
     EXPECT_FALSE(document.apply(failing, device(), m_progress));
     EXPECT_TRUE(now(document) == before);
-    EXPECT_TRUE(document.state().steps.empty() && !document.state().staleMips);
+    EXPECT_TRUE(document.state().steps.empty());
 }
 
 TEST_P(History, RefusesAnEditThatItHasNoRoomFor)
@@ -100,17 +100,20 @@ TEST_P(History, RefusesAnEditThatItHasNoRoomFor)
     EXPECT_THAT(now(document).levels[0], testing::Each(std::byte{9}));
 }
 
-TEST_P(History, KnowsWhichMipsAreStale)
+TEST_P(History, TakesBackTheMipsThatFollowedAnEdit)
 {
     const Descriptor descriptor = Descriptor::of(Shape::TwoD, {8, 8, 1}, 1, {Encoding::U8, 1}, 0, 4);
     Document document = open(descriptor);
-    must(document.apply(fillEdit({wholeLevel(descriptor, 1)}, "9"), device(), m_progress));
-    EXPECT_EQ(document.state().staleMips, 2U);
-    must(document.apply(rebuildStaleMipsEdit(), device(), m_progress));
-    EXPECT_FALSE(document.state().staleMips);
-    EXPECT_THAT(now(document).levels[3], testing::Each(std::byte{9}));
+    const Contents before = now(document);
+    must(document.apply(fillEdit({wholeLevel(descriptor, 1)}, "7"), device(), m_progress));
+    EXPECT_TRUE(now(document).levels[2] == before.levels[2]);
+    must(document.apply(fillEdit({{0, 0, 0, 0, {4, 8, 1}}}, "9"), device(), m_progress));
+    EXPECT_EQ(now(document).levels[1][1], std::byte{9});
+    EXPECT_EQ(now(document).levels[1][2], std::byte{7});
+    EXPECT_EQ(now(document).levels[2][2], std::byte{9});
     must(document.undo(device(), m_progress));
-    EXPECT_EQ(document.state().staleMips, 2U);
+    must(document.undo(device(), m_progress));
+    EXPECT_TRUE(now(document) == before);
 }
 
 TEST_P(History, FollowsAnArrayToAnotherDevice)

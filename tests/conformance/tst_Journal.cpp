@@ -1,5 +1,6 @@
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "io/OutputSet.h"
 #include "model/MemoryFlags.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
@@ -157,6 +158,35 @@ TEST_P(Journals, ChangesThatAreCutShortCostOnlyThemselves)
     writer.emplace(found);
     const Contents resumed = fill(3);
     EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == resumed);
+}
+
+TEST_P(Journals, OfVersion1ReplayOverTheirSourceAsItWasLoadedThen)
+{
+    ImportRequest request{{std::filesystem::absolute("tests/data/faults/rgb-u8.npy")}};
+    const Path journal = folder / "old-1.journal";
+    create_directory(journal);
+    must(writeTextFile(
+        journal / "journal.json",
+        fmt::format(R"({{"texelbench_journal": 1, "name": "old", "key": "old", "generation": 1, "fingerprint": {},
+                           "array": {{"texelbench_array": 1, "width": 8, "height": 8, "format": "f32x4", "flags": "surface"}},
+                           "source": {{"files": {{"inputs": ["{}"], "format": "f32x4"}}}}}})",
+                    fingerprintOf(request), request.inputs[0].string()),
+        IfExists::Refuse));
+    must(writeTextFile(journal / "0.changes", "", IfExists::Refuse));
+    const Texture recovered = must(recover()).texture;
+    std::array<float, 4> texel{};
+    must(device().readBack({recovered.array.get(), {}}, std::as_writable_bytes(std::span(texel))));
+    EXPECT_THAT(texel, testing::ElementsAre(128, 128, 128, 255));
+    EXPECT_TRUE(recovered.tags.isLinear());
+}
+
+TEST_P(Journals, RememberWhatTheSourceHasBesides)
+{
+    document.emplace(must(importRecipe({{"tests/data/faults/anim.png"}})(device(), progress)).texture, nullptr);
+    begin();
+    step();
+    EXPECT_THAT(must(recover()).texture.tags.source.omitted,
+                testing::ElementsAre(testing::Field(&Omission::what, "2 more frames")));
 }
 
 TB_ON_EVERY_BACKEND(Journals);

@@ -52,13 +52,15 @@ TEST_P(Kernels, ReachEveryRegionOfEveryPlainArray)
     }
 }
 
-TEST_P(Kernels, AverageSrgbInLinearLightAndAlphaAsItIs)
+TEST_P(Kernels, AverageSrgbInLinearLightAndWeighItByAlpha)
 {
     const Descriptor descriptor = Descriptor::of(Shape::TwoD, {2, 1, 1}, 1, {}, 0, 2);
     const ArrayPtr array = arrayOf<std::uint8_t>(device(), descriptor, {0, 0, 0, 0, 255, 255, 255, 254});
-    must(work().generateMips(*array, {ColorSpace::Srgb}));
+    must(work().generateMips(*array, pictureTags()));
+    EXPECT_THAT(valuesOf<std::uint8_t>(device(), wholeLevel(*array, 1)), ElementsAre(255, 255, 255, 127));
+    must(work().generateMips(*array, withSeparateAlpha(pictureTags())));
     EXPECT_THAT(valuesOf<std::uint8_t>(device(), wholeLevel(*array, 1)), ElementsAre(188, 188, 188, 127));
-    must(work().generateMips(*array, {ColorSpace::Linear}));
+    must(work().generateMips(*array, {}));
     EXPECT_THAT(valuesOf<std::uint8_t>(device(), wholeLevel(*array, 1)), ElementsAre(128, 128, 128, 127));
 }
 
@@ -150,7 +152,7 @@ TEST_P(AgreementWithCpu, InEveryConversion)
 
 TEST_P(AgreementWithCpu, InResampling)
 {
-    const ValueHandling srgb{{ColorSpace::Srgb}};
+    const ValueHandling srgb{pictureTags()};
     for (const Format format : std::span(legalFormats()).first(37)) {
         const Descriptor flat = Descriptor::of(Shape::TwoD, {101, 50, 1}, 1, format, flag::kSurface);
         const Descriptor cube = oddDescriptor(Shape::Cubemap, format, flag::kSurface);

@@ -40,7 +40,7 @@ TEST_P(Measuring, AgreesWithAPlainLoopOnRegionsOfEveryArray)
         const Texture texture{randomArray(device(), descriptor, random), {}};
         const Region region = randomRegion(descriptor, random);
         const ArrayPtr floats = must(work.temporary({Encoding::F32, 1}, region.size));
-        must(work.transform({texture.array.get(), region}, wholeLevel(*floats), {}));
+        must(work.transform(must(work.plain({texture.array.get(), region}, {})).part, wholeLevel(*floats), {}));
         std::vector<float> values = valuesOf<float>(device(), wholeLevel(*floats));
         const size_t notFinite = std::erase_if(values, [](float value) { return !std::isfinite(value); });
 

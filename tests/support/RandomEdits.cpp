@@ -47,12 +47,24 @@ Edit randomTexelEdit(const Descriptor& descriptor, std::mt19937& random)
     }
 }
 
+Edit randomTagsEdit(std::mt19937& random)
+{
+    Tags tags{static_cast<Content>(random() % 2 == 0 ? 0 : random() % kContentNames.size())};
+    if (tags.isColor()) {
+        tags.transfer.space = static_cast<ColorSpace>(random() % kColorSpaceNames.size());
+        tags.transfer.gamma = tags.transfer.space == ColorSpace::Gamma ? 1.8F : 1;
+        tags.alpha = static_cast<Alpha>(random() % kAlphaNames.size());
+        tags.primaries = namedPrimaries()[random() % namedPrimaries().size()].primaries;
+    }
+    return redefineEdit({.tags = tags, .convertsValues = tags.isColor()});
+}
+
 Edit randomStructureEdit(const Descriptor& descriptor, std::mt19937& random)
 {
     const size_t layer = random() % layerCount(descriptor);
     const size_t other = random() % layerCount(descriptor);
     const size_t side = 2 + 2 * (random() % 8);
-    switch (random() % 9) {
+    switch (random() % 11) {
     case 0: return insertLayersEdit(layer, 1, other > 0 ? std::optional(other) : std::nullopt);
     case 1: return deleteLayersEdit(layer, 1);
     case 2: return moveLayerEdit(layer, other);
@@ -61,6 +73,8 @@ Edit randomStructureEdit(const Descriptor& descriptor, std::mt19937& random)
     case 5: return resizeEdit({side, side, 3});
     case 6: return redefineEdit({.format = legalFormats()[random() % legalFormats().size()]});
     case 7: return redefineEdit({.shape = kShapes[random() % kShapes.size()]});
+    case 8:
+    case 9: return randomTagsEdit(random);
     default: return generateMipsEdit(random() % 2 == 0 ? MipFilter::Box : MipFilter::Kaiser);
     }
 }
@@ -74,7 +88,7 @@ Edit randomEdit(const Descriptor& descriptor, std::mt19937& random)
 
 Contents contentsOf(const Texture& texture, Device& device)
 {
-    Contents contents{texture.descriptor(), texture.tags.colorSpace, {}};
+    Contents contents{texture.descriptor(), texture.tags, {}};
     for (size_t level = 0; level < contents.descriptor.levelCount(); ++level)
         contents.levels.push_back(readBytes(device, wholeLevel(*texture.array, level)));
     return contents;

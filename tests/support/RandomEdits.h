@@ -11,7 +11,7 @@ Edit randomEdit(const Descriptor& descriptor, std::mt19937& random);
 /// All that there is to an array.
 struct Contents {
     Descriptor descriptor;
-    ColorSpace colorSpace;
+    Tags tags;
     std::vector<ByteVector> levels;
 
     bool operator==(const Contents&) const = default;

@@ -231,17 +231,19 @@ private Q_SLOTS:
         TB_VERIFY_CONTAINS(bench.text("feedback"), "32768");
     }
 
-    void flagsStaleMipsAndRebuildsThem()
+    void mipsFollowAnEditUnlessItNamesALevel()
     {
         Workbench bench;
         bench.open(floatArray(Shape::TwoD, {2, 2}), Floats{1, 2, 3, 6});
         bench.submit("generateMips");
         QCOMPARE(bench.values<float>(1), Floats{3});
-        QVERIFY(!bench.find<QWidget>("staleMips").isVisible());
         bench.submit("fill", {{"value", "8"}, {"part", "Mip level 0"}});
-        bench.click("staleMips");
-        QCOMPARE(bench.values<float>(1), Floats{8});
-        QVERIFY(!bench.find<QWidget>("staleMips").isVisible());
+        QCOMPARE(bench.values<float>(1), Floats{3});
+        bench.press(Qt::Key_B);
+        bench.type("brushSize", "1");
+        bench.type("brushValue", "4");
+        bench.drag({bench.positionOf(0, 0, 0)});
+        QCOMPARE(bench.values<float>(1), Floats{7});
     }
 
     void compressesWithPsnrAndPaintsOnlyTouchedBlocks()

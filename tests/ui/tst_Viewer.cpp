@@ -201,7 +201,7 @@ private Q_SLOTS:
         bench.open(descriptor, Bytes8{10, 20, 30, 40});
         bench.press(Qt::Key_R);
         bench.chooseFromMenu("compareWith", "Second");
-        QCOMPARE(bench.text("compareFindings"), "Max 50 · RMSE 25.02 · PSNR 20.17 dB");
+        QCOMPARE(bench.text("compareFindings"), "Max 50 · RMSE 25.02 · PSNR 20.17 dB · peak 255");
         const auto color = [&](int x) { return bench.colorOf(x, 0, 0); };
         QVERIFY(color(0) == gray(10) && color(3) == gray(90));
         bench.drag({bench.canvas().rect().center(), {5, 100}});
@@ -221,12 +221,12 @@ private Q_SLOTS:
     void reloadsAChangedFileButNeverOverEdits()
     {
         Workbench bench;
-        bench.drop({bench.writeImage("a&b.png", {9, 5}, Qt::red)});
+        bench.drop({bench.writeImage("a&b.png", {90, 50}, Qt::red)});
         const auto color = [&] { return bench.colorAt(bench.canvas().rect().center()); };
-        bench.writeImage("a&b.png", {9, 5}, Qt::green);
+        bench.writeImage("a&b.png", {90, 50}, Qt::green);
         QTRY_COMPARE(color(), QColor(Qt::green));
         bench.submit("fill", {{"value", "1"}});
-        bench.writeImage("a&b.png", {9, 5}, Qt::blue);
+        bench.writeImage("a&b.png", {90, 50}, Qt::blue);
         QTRY_VERIFY(bench.text("message").contains("has changed on the disk"));
         QCOMPARE(color(), QColor(Qt::white));
         bench.chooseFromMenu("recent", "a&&b.png");

@@ -107,7 +107,7 @@ private Q_SLOTS:
                             {{{bench.array().name().toStdString(), "key", bench.array().source().origin()}}}));
         const Workspace::Entry entry = must(readWorkspace(folder / "w.json")).arrays.front();
         QCOMPARE(ui::toQt(entry.name), bench.array().name());
-        QVERIFY(inputsOf(*entry.source) == std::vector{latin});
+        QVERIFY(inputsOf(entry.source) == std::vector{latin});
 
         const ui::SourceWatcher watcher({latin}, nullptr);
         QSignalSpy changed(&watcher, &ui::SourceWatcher::changed);

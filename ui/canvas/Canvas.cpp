@@ -4,21 +4,18 @@
 #include "ui/tools/Gestures.h"
 #include "ui/tools/TexelPrompt.h"
 #include "ui/widgets/Controls.h"
-#include "workflows/edit/StructureEdits.h"
 
 #include "sampler/FetchText.h"
 #include "ui/widgets/QtText.h"
 #include <QMouseEvent>
 #include <QPainter>
-#include <QPushButton>
 #include <QtMath>
 
 namespace tb::ui {
 
 Canvas::Canvas(Session& session)
     : m_session(session), m_navigator(session, *this), m_frame(session.jobs()), m_wiped(session.jobs()),
-      m_prompt(new TexelPrompt(session, this)),
-      m_staleMips(named(new QPushButton(tr("Mips Are Stale: Rebuild"), this), "staleMips"))
+      m_prompt(new TexelPrompt(session, this))
 {
     setObjectName("canvas");
     setAccessibleName(tr("Canvas"));
@@ -27,16 +24,6 @@ Canvas::Canvas(Session& session)
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     setMinimumSize(200, 120);
-
-    // It floats, because a bar that appeared would move the picture under the brush.
-    m_staleMips->setFocusPolicy(Qt::NoFocus);
-    m_staleMips->setCursor(Qt::ArrowCursor);
-    m_staleMips->setToolTip(
-        tr("The coarser mip levels do not show your edits yet. Rebuild them with a box filter (Ctrl+M)."));
-    m_staleMips->adjustSize();
-    m_staleMips->hide();
-    connect(m_staleMips, &QPushButton::clicked, this,
-            [this] { m_session.current()->edits().apply(rebuildStaleMipsEdit()); });
 
     connect(&session, &Session::currentChanged, this, [this] {
         m_gesture.reset();
@@ -83,7 +70,6 @@ void Canvas::requestFrames()
 void Canvas::showState()
 {
     const OpenArray* array = m_session.current();
-    m_staleMips->setVisible(array != nullptr && array->edits().state().staleMips);
     const bool canPoint = array != nullptr && !isVolumeRendering(array->view().mode);
     if (m_cursor && isOnWipe(*m_cursor))
         setCursor(Qt::SplitHCursor);
@@ -189,7 +175,6 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_staleMips->move(width() - m_staleMips->width() - 8, 8);
     requestFrames();
 }
 

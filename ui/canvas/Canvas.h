@@ -5,8 +5,6 @@
 
 #include <QWidget>
 
-class QPushButton;
-
 namespace tb::ui {
 
 class Gesture;
@@ -71,7 +69,6 @@ private:
     FrameSlot m_wiped; ///< The second array, right of the wipe.
     double m_askedRatio = 1;
     TexelPrompt* m_prompt;
-    QPushButton* m_staleMips;
     std::optional<QPointF> m_cursor;
     std::unique_ptr<Gesture> m_gesture;
 };

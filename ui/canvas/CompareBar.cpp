@@ -18,17 +18,20 @@ QString findingsText(const Comparer& comparer)
     if (!findings)
         return toQt(findings.error().message());
     const Comparison& c = findings->comparison;
+    if (!c.mismatches.empty() && !c.worst)
+        return toQt(c.mismatches.front());
+    if (!c.uncompared.empty() && !c.worst)
+        return CompareBar::tr("Equal as loaded, but %1").arg(toQt(c.uncompared.front().what));
     if (!c.worst)
-        return CompareBar::tr("Identical");
+        return c.coversEveryLevel ? CompareBar::tr("Identical")
+                                  : CompareBar::tr("Equal in the mip levels that both have");
     if (std::isinf(c.maxAbs))
         return CompareBar::tr("NaN or infinity on one side only");
-    // Alpha that is the same throughout would only flatter the figure.
-    const bool isOfColor = c.colorRmse > c.rmse;
-    return CompareBar::tr("Max %1 · RMSE %2 · %3 %4 dB")
+    return CompareBar::tr("Max %1 · RMSE %2 · PSNR %3 dB · peak %4")
         .arg(c.maxAbs, 0, 'g', 4)
-        .arg(isOfColor ? c.colorRmse : c.rmse, 0, 'g', 4)
-        .arg(isOfColor ? CompareBar::tr("color PSNR") : CompareBar::tr("PSNR"))
-        .arg(isOfColor ? c.colorPsnr() : c.psnr(), 0, 'f', 2);
+        .arg(c.rmse, 0, 'g', 4)
+        .arg(c.psnr(), 0, 'f', 2)
+        .arg(c.peak, 0, 'g', 5);
 }
 
 QString findingsDetails(const Comparer& comparer)
@@ -37,8 +40,8 @@ QString findingsDetails(const Comparer& comparer)
                       CompareBar::tr("B: %1").arg(comparer.second()->name()), findingsText(comparer)};
     if (comparer.findings() && *comparer.findings()) {
         const Comparison& c = (*comparer.findings())->comparison;
-        lines << CompareBar::tr("PSNR over all channels: %1 dB. The peak is %2.").arg(c.psnr(), 0, 'f', 2).arg(c.peak)
-              << toQt(join(c.notes, " "));
+        lines << CompareBar::tr("PSNR without alpha: %1 dB").arg(c.colorPsnr(), 0, 'f', 2)
+              << toQt(join(c.mismatches, " ")) << toQt(join(c.notes, " "));
     }
     return asPlainTooltip(lines.join('\n').trimmed());
 }

@@ -2,6 +2,7 @@
 
 #include "model/DescriptorText.h"
 #include "ui/widgets/QtText.h"
+#include "workflows/edit/TexelEdits.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
@@ -95,18 +96,21 @@ std::function<Regions()> ArrayDialog::addPart(bool prefersImage)
             chain.push_back(wholeImages(descriptor, level, image.z));
         offer(tr("%1, with its mip levels").arg(imageTitle), chain);
     }
+    const qsizetype firstNamedLevel = titles.size();
     if (descriptor.depth > 1)
         offer(hasLevels ? tr("%1, mip level %2").arg(imageTitle).arg(image.level) : imageTitle, {image});
     if (hasLevels)
         offer(tr("Mip level %1").arg(image.level), {wholeLevel(descriptor, image.level)});
     const QComboBox* box =
         addChoices("part", tr("&Part"), titles, prefersImage && !m_array.selection() && descriptor.depth > 1 ? 1 : 0);
+    m_namesLevel = [=] { return box->currentIndex() >= firstNamedLevel; };
     return [box, parts] { return parts[box->currentIndex()]; };
 }
 
 ArrayDialog::Proposal ArrayDialog::editing(const Edit& edit, const QString& remark) const
 {
-    return {[&array = m_array, edit] { array.edits().apply(edit); }, remark};
+    return {[&array = m_array, chosen = m_namesLevel() ? inLevelAlone(edit) : edit] { array.edits().apply(chosen); },
+            remark};
 }
 
 void ArrayDialog::run(std::function<Result<Proposal>()> propose)

@@ -44,6 +44,7 @@ private:
     void refresh() override;
 
     OpenArray& m_array;
+    std::function<bool()> m_namesLevel = [] { return false; };
     std::function<Result<Proposal>()> m_propose;
 };
 

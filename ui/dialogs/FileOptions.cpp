@@ -45,6 +45,8 @@ FileOptions::FileOptions(const Path& firstFile, bool isRaw) : m_isRaw(isRaw), m_
     m_rawPitch = addLine("rawPitch", tr("Pitch"), tr("No padding"));
     m_chromaOffset = addLine("chromaOffset", tr("Chroma offset"), tr("Right after the luma"));
     m_form->addRow(tr("Byte order"), m_byteOrder);
+    m_form->addRow(QString(), m_ignoresRest);
+    connect(m_ignoresRest, &QCheckBox::toggled, this, &FileOptions::changed);
     m_form->addRow(tr("Axes"), m_axes);
     m_form->addRow(tr("EXR layer"), m_exrLayer);
     m_page = addLine("page", tr("TIFF page"), tr("All"));
@@ -59,7 +61,8 @@ FileOptions::FileOptions(const Path& firstFile, bool isRaw) : m_isRaw(isRaw), m_
         connect(box, &QComboBox::currentTextChanged, this, &FileOptions::changed);
 
     const std::string_view kind = isRaw ? "" : kindOfFile(firstFile);
-    for (QWidget* field : std::initializer_list<QWidget*>{m_rawFormat, m_rawSize, m_rawOffset, m_rawPitch})
+    for (QWidget* field :
+         std::initializer_list<QWidget*>{m_rawFormat, m_rawSize, m_rawOffset, m_rawPitch, m_ignoresRest})
         m_form->setRowVisible(field, isRaw);
     m_form->setRowVisible(m_axes, kind == "NumPy");
     m_form->setRowVisible(m_page, kind == "TIFF");
@@ -93,6 +96,7 @@ Result<void> FileOptions::applyTo(ImportRequest& request) const
         RawLayout& raw = reading.raw.emplace();
         raw.format = m_rawFormat->currentText().toStdString();
         raw.bigEndian = m_byteOrder->currentIndex() == 1 && !m_byteOrder->isHidden();
+        raw.ignoresRest = m_ignoresRest->isChecked();
         TB_TRY(readField(m_rawSize, raw.size, parseDimensions));
         TB_TRY(readField(m_rawOffset, raw.offset, parseCount));
         TB_TRY(readField(m_rawPitch, raw.pitch, parseCount));

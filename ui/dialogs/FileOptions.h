@@ -3,6 +3,8 @@
 #include "ui/widgets/Controls.h"
 #include "workflows/import/ImportPlan.h"
 
+#include <QCheckBox>
+
 class QFormLayout;
 class QLineEdit;
 
@@ -37,6 +39,7 @@ private:
     QLineEdit* m_rawPitch = nullptr;
     QLineEdit* m_chromaOffset = nullptr;
     QComboBox* m_byteOrder = named(new QComboBox, "byteOrder");
+    QCheckBox* m_ignoresRest = named(new QCheckBox(tr("Ignore the bytes after the data")), "rawIgnoreRest");
     QComboBox* m_axes = named(new QComboBox, "axes");
     QComboBox* m_exrLayer = named(new QComboBox, "exrLayer");
     QLineEdit* m_page = nullptr;

@@ -4,6 +4,7 @@
 #include "model/Validation.h"
 #include "ui/dialogs/FaceSlots.h"
 #include "ui/dialogs/FileOptions.h"
+#include "ui/dialogs/TagsDialog.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/import/FaceReadings.h"
 #include "workflows/import/ImportPreview.h"
@@ -84,14 +85,15 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
       m_worker(*session.devices().current()), m_inputs(std::move(inputs)),
       m_mirror(named(new QCheckBox(tr("Mirror X (OpenEXR, USD)")), "mirror")),
       m_scale(named(new QCheckBox(tr("Resize")), "scale")),
-      m_normalize(named(new QCheckBox(tr("Normalize integers")), "normalize")), m_previews(new QStackedWidget),
+      m_normalize(named(new QCheckBox(tr("Normalize integers")), "normalize")),
+      m_keepValues(named(new QCheckBox(tr("Keep the values")), "keepValues")), m_previews(new QStackedWidget),
       m_faces(new FaceSlots), m_fileOptions(new FileOptions(m_inputs.front(), reading == AsRaw))
 {
     buildForm(reading);
     if (shape)
         selectChoice(m_shape, *shape);
-    watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_color, m_mips,
-           m_pitch});
+    watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_keepValues,
+           m_content, m_color, m_mips, m_pitch});
     connect(m_faces, &FaceSlots::changed, this, &ImportDialog::refresh);
     connect(m_fileOptions, &FileOptions::changed, this, &ImportDialog::refresh);
     if (m_inputs.size() > 1) {
@@ -112,7 +114,7 @@ ImportDialog::~ImportDialog()
 
 void ImportDialog::buildForm(Reading reading)
 {
-    for (QComboBox* box : {m_shape, m_layout, m_format, m_color, m_mips})
+    for (QComboBox* box : {m_shape, m_layout, m_format, m_content, m_color, m_mips})
         box->addItem(tr("As detected"));
     for (const Shape shape : kShapes)
         addChoice(m_shape, shapeTitle(shape), shape);
@@ -122,7 +124,9 @@ void ImportDialog::buildForm(Reading reading)
         addChoice(m_format, toQt(legalFormats()[index].name()), index);
     m_format->setMaxVisibleItems(20);
     addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
-    addChoice(m_color, tr("Linear, or data"), ColorSpace::Linear);
+    addChoice(m_color, tr("Linear"), ColorSpace::Linear);
+    for (size_t index = 0; index < kContentNames.size(); ++index)
+        addChoice(m_content, contentTitle(static_cast<Content>(index)), index);
     addChoice(m_mips, tr("Not mipmapped"), false);
     addChoice(m_mips, tr("Full chain"), true);
     m_shape->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 19);
@@ -131,6 +135,8 @@ void ImportDialog::buildForm(Reading reading)
     m_yaw->setSingleStep(15);
     m_yaw->setSuffix(QStringLiteral("°"));
     m_normalize->setToolTip(tr("When the format changes, an integer type's maximum stands for 1"));
+
+    m_keepValues->setToolTip(tr("Take the values as plain numbers: convert no curve, alpha or scale"));
 
     auto* arrayTab = new QWidget;
     auto* rows = new QFormLayout(arrayTab);
@@ -145,8 +151,9 @@ void ImportDialog::buildForm(Reading reading)
     rows->addRow(QString(), m_mirror);
     rows->addRow(m_scale, row({m_width, m_height}));
     rows->addRow(tr("&Format"), m_format);
-    rows->addRow(QString(), m_normalize);
-    rows->addRow(tr("C&olor"), m_color);
+    rows->addRow(QString(), row({m_normalize, m_keepValues}));
+    rows->addRow(tr("Co&ntent"), m_content);
+    rows->addRow(tr("C&urve"), m_color);
     rows->addRow(tr("&Mip levels"), m_mips);
     m_pitch->setSpecialValueText(tr("As cudaMallocPitch chooses"));
     m_pitch->setSuffix(tr(" bytes"));
@@ -182,7 +189,10 @@ Result<ImportRequest> ImportDialog::request() const
     if (request.shape == Shape::Pitch2D && m_pitch->value() > 0)
         request.pitch = m_pitch->value();
     request.normalize = m_normalize->isChecked();
-    request.colorSpace = choiceOf<ColorSpace>(m_color);
+    request.keepValues = m_keepValues->isChecked();
+    request.content = choiceOf<Content>(m_content);
+    if (const auto space = choiceOf<ColorSpace>(m_color))
+        request.colorSpace = texel::Transfer{*space};
     if (const auto full = choiceOf<bool>(m_mips))
         request.mipLevels = *full ? kFullMipChain : 0;
     return request;
@@ -259,7 +269,8 @@ void ImportDialog::showInspection(const Inspection& inspection)
     showDetected(m_shape, shapeTitle(descriptor.shape()));
     showDetected(m_layout, plan->layout ? layoutTitle(*plan->layout) : QString());
     showDetected(m_format, toQt(descriptor.format.name()));
-    showDetected(m_color, plan->tags.colorSpace == ColorSpace::Srgb ? tr("sRGB") : tr("linear"));
+    showDetected(m_color, transferTitle(plan->tags.transfer));
+    showDetected(m_content, contentTitle(plan->tags.content));
     showDetected(m_mips, descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("none"));
     if (!m_scale->isChecked()) {
         m_width->setValue(static_cast<int>(descriptor.size().width));

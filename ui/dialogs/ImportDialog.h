@@ -54,6 +54,8 @@ private:
     QSpinBox* m_height = countBox("height", tr("Height"), 1, 512);
     QComboBox* m_format = named(new QComboBox, "format");
     QCheckBox* m_normalize;
+    QCheckBox* m_keepValues;
+    QComboBox* m_content = named(new QComboBox, "content");
     QComboBox* m_color = named(new QComboBox, "color");
     QSpinBox* m_pitch = countBox("pitch", tr("Pitch in bytes"), 0, 0);
     QComboBox* m_mips = named(new QComboBox, "mips");

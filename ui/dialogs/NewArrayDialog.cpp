@@ -247,8 +247,10 @@ void NewArrayDialog::accept()
     if (m_chosen)
         m_chosen(descriptor());
     else
-        m_session.open(tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
-                       emptyArrayRecipe(descriptor(), {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)}));
+        m_session.open(
+            tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
+            emptyArrayRecipe(descriptor(), withTransfer(guessedTags(descriptor().format),
+                                                        {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)})));
     FormDialog::accept();
 }
 

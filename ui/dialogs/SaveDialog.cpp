@@ -2,6 +2,7 @@
 
 #include "model/DescriptorText.h"
 #include "ui/dialogs/ImportDialog.h"
+#include "ui/dialogs/Saving.h"
 #include "ui/models/RecentInputs.h"
 #include "ui/models/SourceWatcher.h"
 #include "ui/widgets/FileChooser.h"
@@ -22,7 +23,7 @@ namespace {
 
 bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
 {
-    return plan.files.size() == 1 && !plan.layout && plan.conversion.transfer == texel::Transfer::Keep &&
+    return plan.files.size() == 1 && !plan.layout && !plan.changesBits &&
            (plan.encoder->holds == Encoder::Holds::WholeArray ||
             (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
 }
@@ -36,11 +37,23 @@ ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& pl
         return request;
     request.shape = descriptor.shape();
     request.layout = plan.layout;
-    if (plan.conversion.transfer == texel::Transfer::Keep) {
+    if (!plan.changesBits) {
         request.format = descriptor.format;
-        request.colorSpace = plan.tags.colorSpace;
+        request.content = plan.tags.content;
+        request.colorSpace = plan.tags.transfer;
+        request.keepValues = true;
     }
     return request;
+}
+
+std::string lossesText(const ExportPlan& plan, bool onlyUnasked = false)
+{
+    std::vector<std::string> texts;
+    for (const Loss& loss : plan.losses) {
+        if (!onlyUnasked || !loss.remedy.empty())
+            texts.push_back(loss.text);
+    }
+    return join(texts, " ");
 }
 
 } // namespace
@@ -48,17 +61,22 @@ ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& pl
 SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std::function<void()> whenSaved)
     : FormDialog(parent, tr("Save %1").arg(array.name()), tr("Save")), m_session(session), m_array(array),
       m_whenSaved(std::move(whenSaved)), m_path(named(new QLineEdit, "path", tr("File"))),
-      m_keepValues(named(new QCheckBox(tr("Keep the values: never encode or decode sRGB")), "keepValues"))
+      m_keepValues(
+          named(new QCheckBox(tr("Keep the &values: convert nothing, and clamp what does not fit")), "keepValues")),
+      m_normalize(named(new QCheckBox(tr("&Scale the values to fit")), "normalize"))
 {
     for (const Encoder& encoder : encoders())
         m_kind->addItem(toQt(fmt::format("{} ({})", encoder.name, encoder.extensions.front())));
-    m_path->setText(fromPath(
-        lastFolder() / toPath(array.name()).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2")));
+    const Path suggested = suggestedDestination(array);
+    rememberFolderOf(suggested);
+    m_path->setText(fromPath(suggested));
     m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
     listParts();
     m_layout->addItem(tr("As the kind of file suits"));
     for (const CubeLayout layout : kCubeLayouts)
         addChoice(m_layout, layoutTitle(layout), layout);
+    if (array.lastSave())
+        repeatChoices(*array.lastSave());
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
 
@@ -67,11 +85,12 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std:
     form()->addRow(tr("&Part"), m_part);
     form()->addRow(tr("Cube &layout"), m_layout);
     form()->addRow(QString(), m_keepValues);
+    form()->addRow(QString(), m_normalize);
+    form()->setRowVisible(m_normalize, false);
 
     connect(browse, &QPushButton::clicked, this, [this] {
-        chooseFileToSave(
-            this, windowTitle(), m_path->text(), {}, [this](const Path& path) { m_path->setText(fromPath(path)); },
-            false);
+        chooseFileToSave(this, windowTitle(), m_path->text(), {},
+                         [this](const Path& path) { m_path->setText(fromPath(path)); });
     });
     connect(m_kind, &QComboBox::currentIndexChanged, this, [this](int kind) {
         if (!m_updating)
@@ -79,9 +98,36 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std:
     });
     connect(&array, &QObject::destroyed, this, &QDialog::reject);
     connect(&array, &OpenArray::redefined, this, &QDialog::reject);
-    watch({m_path, m_part, m_layout, m_keepValues});
+    watch({m_path, m_part, m_layout, m_keepValues, m_normalize});
+    connect(&array, &OpenArray::settled, this, [this] {
+        m_measured.reset();
+        refresh();
+    });
     m_path->setFocus();
     SaveDialog::refresh();
+}
+
+void SaveDialog::repeatChoices(const ExportRequest& last)
+{
+    if (last.series && m_array.descriptor().depth > 1)
+        m_part->setCurrentIndex(m_part->count() - 1);
+    if (last.layout)
+        m_layout->setCurrentText(layoutTitle(*last.layout));
+    m_keepValues->setChecked(last.keepValues);
+    m_normalize->setChecked(last.normalize);
+    // They belong to that file, so another name starts afresh.
+    const auto forget = [this, part = m_part->currentIndex(), layout = m_layout->currentIndex(), kept = last.keepValues,
+                         scaled = last.normalize] {
+        if (m_part->currentIndex() == part)
+            m_part->setCurrentIndex(0);
+        if (m_layout->currentIndex() == layout)
+            m_layout->setCurrentIndex(0);
+        if (kept)
+            m_keepValues->setChecked(false);
+        if (scaled)
+            m_normalize->setChecked(false);
+    };
+    connect(m_path, &QLineEdit::textChanged, this, forget, Qt::SingleShotConnection);
 }
 
 void SaveDialog::listParts()
@@ -118,8 +164,34 @@ ExportRequest SaveDialog::request() const
         request.layout = choiceOf<CubeLayout>(m_layout);
     request.series = part == Part::Series;
     request.keepValues = m_keepValues->isChecked();
-    request.replace = true;
+    request.normalize = m_normalize->isChecked() && !request.keepValues;
     return request;
+}
+
+Result<ExportPlan> SaveDialog::plan()
+{
+    ExportPlan first = TB_TRY(planExport(m_array.descriptor(), m_array.texture().tags, request()));
+    if (first.needsSpan && m_measured != first.texels)
+        measure(first.texels);
+    if (!first.needsSpan || !m_span)
+        return first;
+    const ValueSpan span = TB_TRY(*m_span);
+    return planExport(m_array.descriptor(), m_array.texture().tags, request(), span);
+}
+
+void SaveDialog::measure(const Region& texels)
+{
+    m_measured = texels;
+    m_span.reset();
+    m_array.measure(this, std::bind_front(measureSpan, m_array.texture(), texels),
+                    [this, texels](const Result<ValueSpan>& span) {
+                        if (m_measured != texels)
+                            return;
+                        m_span = span;
+                        refresh();
+                        if (std::exchange(m_acceptsWhenMeasured, false) && isVisible())
+                            accept();
+                    });
 }
 
 void SaveDialog::refresh()
@@ -129,39 +201,45 @@ void SaveDialog::refresh()
     enableUnless(m_layout, isCube(m_array.descriptor().shape()) && !asked.part.face
                                ? QString()
                                : tr("Only whole cubes have a layout."));
-    const auto plan = planExport(m_array.descriptor(), m_array.texture().tags, asked);
-    if (!plan) {
-        showProblem(toQt(plan.error().cause));
-        return;
-    }
-    m_kind->setCurrentIndex(static_cast<int>(plan->encoder - encoders().data()));
-    const QString losses = plan->losses.empty()
+    const Result<ExportPlan> planned = plan();
+    if (!planned)
+        return showProblem(toQt(planned.error().cause));
+    m_kind->setCurrentIndex(static_cast<int>(planned->encoder - encoders().data()));
+    if (planned->needsSpan)
+        return showFine(tr("Looking at the values…"));
+    const auto clamping = std::ranges::find(planned->losses, Loss::Kind::Range, &Loss::kind);
+    form()->setRowVisible(m_normalize, clamping != planned->losses.end() || asked.normalize);
+    if (clamping != planned->losses.end())
+        return showProblem(tr("%1 Scale them or keep them, as offered above, or choose another kind of file.")
+                               .arg(toQt(clamping->text)));
+    const QString losses = planned->losses.empty()
                                ? tr("Nothing is lost.")
-                               : tr("This save loses something: %1").arg(toQt(join(plan->losses, " ")));
-    showFine((losses + '\n' + toQt(join(plan->notes, " "))).trimmed());
+                               : tr("This save loses something: %1").arg(toQt(lossesText(*planned)));
+    showFine((losses + '\n' + toQt(join(planned->notes, " "))).trimmed());
 }
 
 void SaveDialog::accept()
 {
-    const auto plan = planExport(m_array.descriptor(), m_array.texture().tags, request());
-    if (!plan)
+    const Result<ExportPlan> planned = plan();
+    m_acceptsWhenMeasured = planned && planned->needsSpan;
+    if (!planned || planned->needsSpan || std::ranges::count(planned->losses, Loss::Kind::Range, &Loss::kind) > 0)
         return;
-    std::vector<std::string> existing;
-    for (const Path& path : writtenPaths(*plan)) {
-        if (!checkDoesNotExist(path))
-            existing.push_back(path.filename().string());
-    }
-    if (existing.empty())
-        save(*plan);
-    else
-        confirm(this, tr("Replace %1?").arg(toQt(joinAsSentence(existing))), tr("Replace"),
-                [this, chosen = *plan] { save(chosen); });
+    if (checkLosses(*planned))
+        return saveIfAgreed(*planned);
+    confirm(this, tr("%1 Save all the same?").arg(toQt(lossesText(*planned, true))), tr("Save Without"),
+            [this, agreed = *planned] { saveIfAgreed(agreed); });
+}
+
+void SaveDialog::saveIfAgreed(const ExportPlan& plan)
+{
+    if (const auto asked = confirmDestinations(this, plan, [this](const ExportPlan& agreed) { save(agreed); }); !asked)
+        showProblem(toQt(asked.error().cause));
 }
 
 void SaveDialog::save(const ExportPlan& plan)
 {
-    const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
-    const bool keepsAll = (part == Part::Whole || part == Part::Series) && plan.losses.empty();
+    const bool keepsAll =
+        std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; });
     rememberFolderOf(plan.files.front().path);
     m_session.jobs().run(
         m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
@@ -172,8 +250,11 @@ void SaveDialog::save(const ExportPlan& plan)
         },
         [&session = m_session, array = QPointer(&m_array), keepsAll, isExact = reopensAlike(m_array.descriptor(), plan),
          whenSaved = m_whenSaved, version = m_array.edits().state().version, first = plan.files.front().path,
-         paths = writtenPaths(plan), count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
+         asked = request(), paths = writtenPaths(plan),
+         count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
             const auto& [notes, source] = saved;
+            if (array && !asked.part.level && !asked.part.layer)
+                array->setLastSave(asked);
             if (array && keepsAll) {
                 session.adoptSource(*array, source, isExact ? version : kNoVersion);
                 array->markSaved(version, paths);

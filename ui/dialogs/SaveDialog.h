@@ -23,8 +23,13 @@ private:
     enum class Part : std::uint8_t { Whole, Level, Layer, Image, Series };
 
     void listParts();
+    void repeatChoices(const ExportRequest& last);
     ExportRequest request() const;
     void refresh() override;
+    /// The plan for the form as it stands. It lacks the span of the values while that is being measured.
+    Result<ExportPlan> plan();
+    void measure(const Region& texels);
+    void saveIfAgreed(const ExportPlan& plan);
     void save(const ExportPlan& plan);
 
     Session& m_session;
@@ -35,6 +40,10 @@ private:
     QComboBox* m_part = named(new QComboBox, "part");
     QComboBox* m_layout = named(new QComboBox, "layout");
     QCheckBox* m_keepValues;
+    QCheckBox* m_normalize;
+    std::optional<Region> m_measured; ///< The texels that `m_span` is of, or is about to be.
+    std::optional<Result<ValueSpan>> m_span;
+    bool m_acceptsWhenMeasured = false;
 };
 
 /// Adds a Save button to a question about discarding the array's changes.

@@ -4,6 +4,7 @@
 #include "model/Validation.h"
 #include "ui/dialogs/ArrayDialog.h"
 #include "ui/dialogs/ImportDialog.h"
+#include "ui/dialogs/TagsDialog.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/edit/Redefine.h"
 #include "workflows/edit/StructureEdits.h"
@@ -37,7 +38,20 @@ Outcome redefining(const ArrayDialog* dialog, const OpenArray& array, const Rede
                    const QString& remark = {})
 {
     const Descriptor result = TB_TRY(redefined(array.descriptor(), redefinition, array.worker().limits()));
-    return becoming(dialog, array, result, redefineEdit(redefinition), remark);
+    const Tags& tags = array.texture().tags;
+    const ValueHandling values = TB_TRY(redefinedValues(array.descriptor().format, tags, result.format, redefinition));
+    QStringList remarks{remark};
+    if (values.targetTags().content != tags.content)
+        remarks << ArrayDialog::tr("The content becomes: %1.").arg(contentTitle(values.targetTags().content));
+    else if (values.targetTags().transfer != values.tags.transfer)
+        remarks << ArrayDialog::tr("Color is converted to the format's curve: %1.")
+                       .arg(transferTitle(values.targetTags().transfer));
+    return becoming(dialog, array, result, redefineEdit(redefinition), remarks.join(' ').trimmed());
+}
+
+QString mipsRemark(const OpenArray& array)
+{
+    return array.descriptor().levelCount() > 1 ? ArrayDialog::tr("The mip levels are made anew.") : QString();
 }
 
 QStringList formatNames(const std::vector<Format>& formats)
@@ -59,10 +73,11 @@ Format suitedBlockFormat(Format plain, const Tags& tags)
     const bool isSigned = texel::hasNegativeCodes(plain.encoding());
     if (plain.channels() == 1)
         return {isSigned ? Encoding::Bc4Snorm : Encoding::Bc4, 1};
+    if (tags.content == Content::Normal)
+        return {Encoding::Bc5Snorm, 2};
     if (plain.channels() == 2 && !tags.grayAlpha)
         return {isSigned ? Encoding::Bc5Snorm : Encoding::Bc5, 2};
-    return texel::isFloat(plain.encoding()) ? Format(Encoding::Bc6h, 3)
-                                            : Format(Encoding::Bc7, 4, tags.colorSpace == ColorSpace::Srgb);
+    return texel::isFloat(plain.encoding()) ? Format(Encoding::Bc6h, 3) : Format(Encoding::Bc7, 4, tags.isSrgb());
 }
 
 QString blockFormatPurpose(Format format)
@@ -166,7 +181,7 @@ void askToCrop(QWidget* parent, OpenArray& array)
                          countOf(y),
                          countOf(z),
                          {within(x, width, size.width), within(y, height, size.height), within(z, depth, size.depth)}};
-        return becoming(dialog, array, withSize(array.descriptor(), box.size), cropEdit(box));
+        return becoming(dialog, array, withSize(array.descriptor(), box.size), cropEdit(box), mipsRemark(array));
     });
 }
 
@@ -194,7 +209,7 @@ void askToResize(QWidget* parent, OpenArray& array)
                     static_cast<int>(std::min((length * countOf(width) + size.width / 2) / size.width, kAnySize)));
         }
         const Extent wanted{countOf(width), countOf(height), countOf(depth)};
-        return becoming(dialog, array, withSize(array.descriptor(), wanted), resizeEdit(wanted));
+        return becoming(dialog, array, withSize(array.descriptor(), wanted), resizeEdit(wanted), mipsRemark(array));
     });
 }
 
@@ -223,8 +238,6 @@ void askToRedefine(QWidget* parent, OpenArray& array)
         dialog->addSwitch("surface", ArrayDialog::tr("S&urface flag"),
                           before.has(flag::kSurface) || !before.format.isPlain() || before.memory != Memory::Array);
     QCheckBox* gather = dialog->addSwitch("gather", ArrayDialog::tr("&Gather flag"), before.has(flag::kGather));
-    const QCheckBox* srgb = dialog->addSwitch("srgb", ArrayDialog::tr("The values are sRG&B-encoded color"),
-                                              array.texture().tags.colorSpace == ColorSpace::Srgb);
     dialog->run([=, &array] {
         const Format newFormat = legalFormats()[format->currentIndex()];
         const Shape newShape = kShapes[shape->currentIndex()];
@@ -237,7 +250,6 @@ void askToRedefine(QWidget* parent, OpenArray& array)
         Redefinition wanted{.layout = kCubeLayouts[usesLayout ? layout->currentIndex() : 0],
                             .flags = (surface->isChecked() && surface->isEnabled() ? flag::kSurface : 0) |
                                      (gather->isChecked() ? flag::kGather : 0),
-                            .colorSpace = srgb->isChecked() ? ColorSpace::Srgb : ColorSpace::Linear,
                             .normalize = normalize->isChecked()};
         wanted.shape = newShape != before.shape() ? std::optional(newShape) : std::nullopt;
         wanted.format = newFormat != before.format ? std::optional(newFormat) : std::nullopt;
@@ -277,13 +289,21 @@ void askToGenerateMips(QWidget* parent, OpenArray& array)
         {ArrayDialog::tr("Box: the mean of the area"), ArrayDialog::tr("Kaiser: sharper, with less aliasing")});
     const QSpinBox* levels = dialog->addCount("levels", ArrayDialog::tr("&Levels"), 1, before.fullMipCount(),
                                               before.levelCount() > 1 ? before.levelCount() : before.fullMipCount());
+    const Tags& tags = array.texture().tags;
+    QCheckBox* weighted = dialog->addSwitch("weighted", ArrayDialog::tr("&Weigh color by its alpha"), true);
+    dialog->setRowVisible(weighted, lightOf(before.format.decoded(), tags).alphaChannel > 0);
+    QString remark = tags.isLinear() ? QString() : ArrayDialog::tr("Color is filtered in linear light.");
+    if (tags.content == Content::Normal || tags.content == Content::Labels)
+        remark = tags.content == Content::Normal
+                     ? ArrayDialog::tr("Normals get their length back.")
+                     : ArrayDialog::tr("Labels are never blended: each texel takes the nearest.");
     dialog->run([=, &array] {
         Descriptor after = before;
         after.mipLevels = countOf(levels);
         return becoming(
-            dialog, array, after, generateMipsEdit(static_cast<MipFilter>(filter->currentIndex()), after.mipLevels),
-            array.texture().tags.colorSpace == ColorSpace::Srgb ? ArrayDialog::tr("Color is filtered in linear light.")
-                                                                : QString());
+            dialog, array, after,
+            generateMipsEdit(static_cast<MipFilter>(filter->currentIndex()), after.mipLevels, weighted->isChecked()),
+            remark);
     });
 }
 

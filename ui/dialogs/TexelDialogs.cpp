@@ -19,18 +19,29 @@ std::string textOf(const QLineEdit* field)
     return field->text().toStdString();
 }
 
+/// The channels that an edit of values may write: those in sight. The dialog says so where that is not all of them.
+unsigned channelsInSight(ArrayDialog& dialog, const OpenArray& array)
+{
+    const unsigned all = (1U << array.descriptor().format.decoded().channels()) - 1;
+    if ((array.view().channels & all) == all)
+        return 0xF;
+    dialog.setWindowTitle(ArrayDialog::tr("%1 (Shown Channels Only)").arg(dialog.windowTitle()));
+    return array.view().channels;
+}
+
 } // namespace
 
 void askToFill(QWidget* parent, OpenArray& array)
 {
     auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Fill"), ArrayDialog::tr("Fill"));
+    const unsigned channels = channelsInSight(*dialog, array);
     const QLineEdit* value = dialog->addText("value", ArrayDialog::tr("&Value"), array.brushValue());
     dialog->run([=, part = dialog->addPart(), format = array.descriptor().format]() -> Proposed {
         const texel::Bits bits = TB_TRY(parseTexel(format.decoded(), textOf(value)));
         const QString stored = format.isPlain()
                                    ? ArrayDialog::tr("Stored as %1.").arg(toQt(bitsText(format, bits)))
                                    : ArrayDialog::tr("Stored as nearly as %1 can.").arg(toQt(format.name()));
-        return dialog->editing(fillEdit(part(), textOf(value)),
+        return dialog->editing(fillEdit(part(), textOf(value), "Fill", channels),
                                ArrayDialog::tr("One value for all channels, or one for each. %1").arg(stored));
     });
 }
@@ -38,6 +49,7 @@ void askToFill(QWidget* parent, OpenArray& array)
 void askForPattern(QWidget* parent, OpenArray& array)
 {
     auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Test Pattern"), ArrayDialog::tr("Fill"));
+    const unsigned channels = channelsInSight(*dialog, array);
     const QComboBox* kind = dialog->addChoices("pattern", ArrayDialog::tr("Pa&ttern"),
                                                {ArrayDialog::tr("Checker"), ArrayDialog::tr("Gradient"),
                                                 ArrayDialog::tr("Coordinates"), ArrayDialog::tr("Labelled faces"),
@@ -53,7 +65,7 @@ void askForPattern(QWidget* parent, OpenArray& array)
         ArrayDialog::tr("Uniform from black to white, and the same for the same seed.")};
     dialog->run([=, part = dialog->addPart()]() -> Proposed {
         const PatternChoice pattern{static_cast<texel::PatternKind>(kind->currentIndex()),
-                                    static_cast<size_t>(size->value()), static_cast<size_t>(seed->value())};
+                                    static_cast<size_t>(size->value()), static_cast<size_t>(seed->value()), channels};
         dialog->setRowVisible(size, pattern.kind == texel::PatternKind::Checker);
         dialog->setRowVisible(seed, pattern.kind == texel::PatternKind::Noise);
         return dialog->editing(patternEdit(part(), pattern), remarks[kind->currentIndex()]);
@@ -98,13 +110,14 @@ void askToSwizzle(QWidget* parent, OpenArray& array)
 void askToScaleAndBias(QWidget* parent, OpenArray& array)
 {
     auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Scale and Bias"), ArrayDialog::tr("Apply"));
+    const unsigned channels = channelsInSight(*dialog, array);
     const QLineEdit* scale = dialog->addText("scale", ArrayDialog::tr("&Scale"), "1");
     const QLineEdit* bias = dialog->addText("bias", ArrayDialog::tr("&Bias"), "0");
     dialog->run([=, part = dialog->addPart(), format = array.descriptor().format.decoded()]() -> Proposed {
         for (const QLineEdit* field : {scale, bias})
             TB_TRY(parseFactors(format, {}, textOf(field), 0));
         return dialog->editing(
-            scaleBiasEdit(part(), textOf(scale), textOf(bias)),
+            scaleBiasEdit(part(), textOf(scale), textOf(bias), channels),
             ArrayDialog::tr(
                 "Each value becomes value × scale + bias. Give a number for each channel, or one for all but alpha."));
     });
@@ -113,11 +126,12 @@ void askToScaleAndBias(QWidget* parent, OpenArray& array)
 void askToReplaceNan(QWidget* parent, OpenArray& array)
 {
     auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Replace NaN"), ArrayDialog::tr("Replace"));
+    const unsigned channels = channelsInSight(*dialog, array);
     const QLineEdit* value = dialog->addText("value", ArrayDialog::tr("&With"), "0");
     const QCheckBox* infinities = dialog->addSwitch("infinities", ArrayDialog::tr("&Infinities too"));
     dialog->run([=, part = dialog->addPart(), format = array.descriptor().format.decoded()]() -> Proposed {
         TB_TRY(parseTexel(format, textOf(value)));
-        return dialog->editing(replaceNanEdit(part(), textOf(value), infinities->isChecked()),
+        return dialog->editing(replaceNanEdit(part(), textOf(value), infinities->isChecked(), channels),
                                ArrayDialog::tr("One value for all channels, or one for each."));
     });
 }

@@ -81,7 +81,7 @@ void Comparer::compareWith(const std::function<Result<Texture>(Device&)>& second
         const Texture other = TB_TRY(second(device));
         Findings findings;
         findings.comparison = TB_TRY(compareArrays(first, other, device, progress));
-        findings.differences = TB_TRY(differenceArray(first, other, device, progress));
+        findings.differences = TB_TRY(differenceArray(first, other, device, progress, findings.comparison.keptValues));
         findings.largestFinite = findings.comparison.maxAbs;
         if (std::isinf(findings.largestFinite))
             findings.largestFinite =

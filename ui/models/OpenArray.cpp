@@ -190,6 +190,7 @@ void OpenArray::adoptEdit(const DocumentState& before)
 
 void OpenArray::noteOutsideWrite()
 {
+    m_savedVersion = m_sourceVersion = kNoVersion;
     Q_EMIT changedFromOutside();
     Q_EMIT contentsChanged();
     settle();

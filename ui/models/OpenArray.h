@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/models/EditQueue.h"
+#include "workflows/ExportPlan.h"
 #include "workflows/Recipe.h"
 #include "workflows/Seams.h"
 #include "workflows/sampling/Explanation.h"
@@ -61,6 +62,9 @@ public:
     int revision() const { return m_revision; }
     bool isModified() const { return m_edits->state().version != m_savedVersion; }
     void markSaved(size_t version, std::vector<Path> files);
+    /// How the whole array was last saved.
+    const std::optional<ExportRequest>& lastSave() const { return m_lastSave; }
+    void setLastSave(const ExportRequest& request) { m_lastSave = request; }
     /// For files that now hold less than the array. If it was saved in one of them, it no longer is.
     void noteOverwritten(const std::vector<Path>& files);
     size_t sourceVersion() const { return m_sourceVersion; }
@@ -115,6 +119,7 @@ private:
     QString m_brushValue;
     std::vector<std::weak_ptr<Progress>> m_measuring;
     std::vector<Path> m_savedFiles;
+    std::optional<ExportRequest> m_lastSave;
     size_t m_savedVersion = 0;
     size_t m_sourceVersion = 0;
     int m_revision = 0;

@@ -2,6 +2,7 @@
 
 #include "ui/models/RecentInputs.h"
 #include "ui/models/SourceWatcher.h"
+#include "ui/models/SubBuffer.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Verify.h"
 #include "workflows/edit/StructureEdits.h"
@@ -63,7 +64,10 @@ void Session::openOn(DeviceWorker& worker, const QString& name, const Recipe& re
     };
     m_jobs.attempt(worker, tr("Opening %1").arg(name), this, make, [=, this, &worker](Opening outcome) {
         if (!outcome) {
-            Q_EMIT m_jobs.failed(outcome.error());
+            if (suggestion.action && outcome.error().kind == ErrorKind::UnsupportedFile)
+                tell({Severity::Error, toQt(outcome.error().message()), suggestion.actionText, suggestion.action});
+            else
+                Q_EMIT m_jobs.failed(outcome.error());
             return opened ? opened(nullptr) : void();
         }
         auto& [source, made, view] = *outcome;
@@ -137,15 +141,13 @@ void Session::follow(OpenArray* array)
     forward(&OpenArray::contentsChanged, &Session::shownChanged);
     forward(&OpenArray::markersChanged, &Session::stateChanged);
     forward(&OpenArray::summaryChanged, &Session::stateChanged);
-    connect(&array->edits(), &EditQueue::ended, this, [this, array] {
-        const auto isBuffer = [](const OpenArray& each) {
-            return each.worker().info().backend == "opencl" && each.descriptor().shape() == Shape::Linear;
-        };
-        for (int row = 0; OpenArray* other = m_arrays.at(row); ++row) {
-            if (other != array && isBuffer(*array) && isBuffer(*other))
-                other->noteOutsideWrite();
-        }
-    });
+    connect(&array->edits(), &EditQueue::ended, this,
+            [this, array](const DocumentState& before, const Regions& written) {
+                for (int row = 0; OpenArray* other = m_arrays.at(row); ++row) {
+                    if (other != array && SubBuffer::writesThrough(*array, before.texture.array, written, *other))
+                        other->noteOutsideWrite();
+                }
+            });
     connect(&array->edits(), &EditQueue::noted, this, qOverload<const Notes&>(&Session::tell));
     connect(&array->edits(), &EditQueue::refusedForRoom, this,
             [this, array = QPointer(array)](const Edit& edit, const Error& error) {
@@ -178,7 +180,6 @@ void Session::reload(OpenArray& array)
         *source = withFingerprint(*source);
         return (*source)(change.device(), change.progress()).map([&](const Made& made) {
             change.replace(made.texture);
-            change.setStaleMips(std::nullopt);
         });
     };
     const bool hasHistory = !array.edits().state().steps.empty() || !array.edits().isIdle() || array.isModified();

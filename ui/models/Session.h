@@ -51,7 +51,8 @@ public:
     OpenArray* current() const { return m_current; }
     void setCurrent(OpenArray* array);
 
-    /// Makes an array on the current device and makes it current. `suggestion` is shown with its notes.
+    /// Makes an array on the current device and makes it current. `suggestion` is shown with its notes, or with the
+    /// refusal of a file that other options may open.
     /// `inputs` are the files or folders that the recipe reads: they are watched, and listed as recent.
     void open(const QString& name, const Recipe& recipe, const Message& suggestion = {},
               const std::vector<Path>& inputs = {});

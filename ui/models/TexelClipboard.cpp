@@ -1,5 +1,6 @@
 #include "ui/models/TexelClipboard.h"
 
+#include "io/Encoder.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/PixelWork.h"
 #include "workflows/edit/Clipboard.h"
@@ -35,9 +36,10 @@ Result<QImage> pictureOf(const Texture& texture, Region region, const ViewSettin
     }
     PixelWork work(device, progress);
     const ArrayPtr bytes = TB_TRY(work.temporary({}, region.size));
-    const bool encodes = texture.tags.colorSpace == ColorSpace::Linear && isShownAsLight(format, texture.tags);
-    TB_TRY(work.transform({texture.array.get(), region}, wholeLevel(*bytes),
-                          {texture.tags, {true, encodes ? texel::Transfer::EncodeSrgb : texel::Transfer::Keep}}));
+    const Tags shown =
+        isShownAsLight(format, texture.tags) ? withAlpha(asSrgb(texture.tags), Alpha::Straight) : texture.tags;
+    TB_TRY(work.transform({texture.array.get(), region}, wholeLevel(*bytes), {texture.tags, {.normalize = true}, shown},
+                          texture.tags.upright()));
     QImage picture(size.x, size.y, QImage::Format_RGBA8888);
     TB_TRY(device.readBack(wholeLevel(*bytes), std::as_writable_bytes(std::span(picture.bits(), picture.sizeInBytes())),
                            {.logged = false}));
@@ -80,7 +82,7 @@ Result<Snapshot> TexelClipboard::contents() const
     HostBuffer bytes = TB_TRY(HostBuffer::allocate(picture.sizeInBytes()));
     std::memcpy(bytes.data(), picture.constBits(), bytes.size());
     StashPtr kept = TB_TRY(m_store->keep(std::move(bytes)));
-    return Snapshot{descriptor, {ColorSpace::Srgb}, {{wholeLevel(descriptor), std::move(kept)}}};
+    return Snapshot{descriptor, pictureTags(), {{wholeLevel(descriptor), std::move(kept)}}};
 }
 
 void TexelClipboard::paste(OpenArray& array) const

@@ -1,11 +1,14 @@
 #include "ui/panels/DescriptorPanel.h"
 
+#include "ui/dialogs/TagsDialog.h"
 #include "ui/widgets/QtText.h"
 
 #include "model/DescriptorText.h"
 #include "workflows/Buffers.h"
+#include "workflows/Losses.h"
 #include "workflows/limits/LargestArray.h"
 #include <QFormLayout>
+#include <QPushButton>
 
 namespace tb::ui {
 
@@ -86,9 +89,24 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     form->addRow(caption(tr("Mip levels")), m_mips);
     form->addRow(caption(tr("Flags")), m_flags);
     form->addRow(caption(tr("Layout")), m_pitch);
-    form->addRow(caption(tr("Color")), m_color);
     form->addRow(caption(tr("Memory")), m_memory);
     form->addRow(caption(tr("Device")), m_device);
+    form->addItem(new QSpacerItem(0, 8));
+    form->addRow(caption(tr("Content")), m_content);
+    form->addRow(caption(tr("Color")), m_color);
+    form->addRow(caption(tr("Alpha")), m_alpha);
+    form->addRow(caption(tr("Rows")), m_rows);
+    form->addRow(caption(tr("Spacing")), m_spacing);
+    form->addRow(caption(tr("Window")), m_windows);
+    form->addRow(caption(tr("Not loaded")), m_omitted);
+    auto* changeTags = named(new QPushButton(tr("Change Tags…")), "changeTags");
+    changeTags->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    form->addRow(QString(), changeTags);
+    connect(changeTags, &QPushButton::clicked, this, [this] { askToChangeTags(window(), *m_session.current()); });
+    connect(&session, &Session::stateChanged, changeTags, [this, changeTags] {
+        const bool isIdle = m_session.current() != nullptr && m_session.current()->edits().isIdle();
+        enableUnless(changeTags, isIdle ? QString() : tr("An edit is still under way."));
+    });
     form->addItem(new QSpacerItem(0, 8));
     form->addRow(caption(tr("As the device reports it")));
     form->addRow(m_driver);
@@ -111,6 +129,35 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     refresh();
 }
 
+void DescriptorPanel::showTags(const Descriptor& descriptor, const Tags& tags)
+{
+    const auto show = [form = qobject_cast<QFormLayout*>(m_fields->layout())](QLabel* label, const QString& text) {
+        label->setText(text);
+        form->setRowVisible(label, !text.isEmpty());
+    };
+    const Format plain = descriptor.format.decoded();
+    QStringList color;
+    if (tags.isColor())
+        color << transferTitle(tags.transfer);
+    if (tags.primaries != kSrgbPrimaries)
+        color << toQt(primariesText(tags.primaries));
+    if (descriptor.format.isYuv())
+        color << tr("BT.%1, %2 range").arg(toQt(yuvMatrixName(tags.yuvMatrix)), toQt(yuvRangeName(tags.yuvRange)));
+    std::vector<std::string> omitted;
+    std::ranges::transform(missingValues(tags), std::back_inserter(omitted), &Omission::what);
+    show(m_content,
+         tags.isGuessed ? tr("%1, going by its format").arg(contentTitle(tags.content)) : contentTitle(tags.content));
+    show(m_color, color.join(", "));
+    show(m_alpha, tags.isColor() && tags.colorChannels(plain) < plain.channels() ? alphaTitle(tags.alpha) : QString());
+    show(m_rows, tags.upright() == texel::Orientation{}
+                     ? QString()
+                     : tr("%1; shown as stored").arg(orientationTitle(tags.upright())));
+    show(m_spacing,
+         tags.spacing ? toQt(spacingText(*tags.spacing, descriptor.shape() == tb::Shape::ThreeD ? 3 : 2)) : QString());
+    show(m_windows, tags.windows ? toQt(capitalized(windowsText(*tags.windows))) : QString());
+    show(m_omitted, toQt(capitalized(joinAsSentence(omitted))));
+}
+
 void DescriptorPanel::refresh()
 {
     OpenArray* array = m_session.current();
@@ -129,13 +176,7 @@ void DescriptorPanel::refresh()
     form->setRowVisible(m_pitch, descriptor.memory != Memory::Array);
     form->setRowVisible(m_mips, descriptor.memory == Memory::Array);
     form->setRowVisible(m_flags, descriptor.memory == Memory::Array);
-    const Tags& tags = array->texture().tags;
-    QStringList color{tags.colorSpace == ColorSpace::Srgb ? tr("sRGB") : tr("linear")};
-    if (descriptor.format.isYuv())
-        color << tr("BT.%1, %2 range").arg(toQt(yuvMatrixName(tags.yuvMatrix)), toQt(yuvRangeName(tags.yuvRange)));
-    if (!tags.orientation.empty())
-        color << tr("KTX orientation \"%1\" (shown as stored)").arg(toQt(tags.orientation));
-    m_color->setText(color.join(", "));
+    showTags(descriptor, array->texture().tags);
     m_memory->setText(toQt(formatBytes(allocatedBytes(descriptor))));
     m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
     m_driver->clear();

@@ -13,7 +13,7 @@ QString driverFieldsText(const Descriptor& descriptor);
 /// The pitch, padding and alignment of linear and pitched memory. Empty for an array.
 QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits);
 
-/// The current array's descriptor: in our terms, and as the device reports it.
+/// The current array's descriptor, in our terms and as the device reports it, and its tags.
 class DescriptorPanel : public QScrollArea {
     Q_OBJECT
 
@@ -24,6 +24,7 @@ public:
 
 private:
     void refresh();
+    void showTags(const Descriptor& descriptor, const Tags& tags);
 
     Session& m_session;
     QWidget* m_fields = new QWidget;
@@ -34,7 +35,13 @@ private:
     QLabel* m_mips = plainLabel("descriptorMips");
     QLabel* m_flags = plainLabel("descriptorFlags");
     QLabel* m_pitch = plainLabel("descriptorPitch");
+    QLabel* m_content = plainLabel("descriptorContent");
     QLabel* m_color = plainLabel("descriptorColor");
+    QLabel* m_alpha = plainLabel("descriptorAlpha");
+    QLabel* m_rows = plainLabel("descriptorRows");
+    QLabel* m_spacing = plainLabel("descriptorSpacing");
+    QLabel* m_windows = plainLabel("descriptorWindows");
+    QLabel* m_omitted = plainLabel("descriptorOmitted");
     QLabel* m_memory = plainLabel("descriptorMemory");
     QLabel* m_device = plainLabel("descriptorDevice");
     QLabel* m_remarks = plainLabel("descriptorRemarks");

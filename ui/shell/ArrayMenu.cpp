@@ -1,4 +1,5 @@
 #include "ui/dialogs/StructureDialogs.h"
+#include "ui/dialogs/TagsDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
@@ -66,16 +67,13 @@ void addStructureCommands(QMenu* menu, const MenuContext& c)
     commands.add(menu, {"resize", Commands::tr("&Resize…"), {}, idle, c.asking(askToResize)});
     commands.add(menu, {"redefine", Commands::tr("Change &Format, Shape or Flags…"), Commands::tr("Ctrl+D"), idle,
                         c.asking(askToRedefine)});
+    commands.add(menu, {"tags", Commands::tr("Change &Tags…"), {}, idle, c.asking(askToChangeTags)});
     commands.add(menu, {"compress", Commands::tr("&Compress…"), Commands::tr("Ctrl+B"), idle, c.asking(askToCompress)});
     commands.add(menu, {"generateMips", Commands::tr("Generate &Mips…"), Commands::tr("Ctrl+Shift+M"),
                         commands.needsIdleArray(commands.needsArray(
                             [](const OpenArray& array) { return !array.descriptor().format.isYuv(); },
                             Commands::tr("YUV arrays have no mip levels."))),
                         c.asking(askToGenerateMips)});
-    const auto isStale = [](const OpenArray& array) { return array.edits().state().staleMips.has_value(); };
-    commands.add(menu, {"rebuildMips", Commands::tr("Re&build Stale Mips"), Commands::tr("Ctrl+M"),
-                        commands.needsArray(isStale, Commands::tr("No mip level is behind an edit.")),
-                        [c] { c.array().edits().apply(rebuildStaleMipsEdit()); }});
 }
 
 } // namespace

@@ -11,6 +11,7 @@
 #include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "workflows/Samples.h"
+#include "workflows/import/FileOrder.h"
 #include "workflows/import/Import.h"
 
 #include <QFileInfo>
@@ -127,8 +128,9 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
     commands.add(menu, {"new", Commands::tr("&New Array…"), QKeySequence::New, commands.needsDevice(),
                         [c] { (new NewArrayDialog(c.window, c.session))->open(); }});
     commands.add(menu, {"open", Commands::tr("&Open…"), QKeySequence::Open, commands.needsDevice(), [c] {
-                            chooseImageFiles(c.window, Commands::tr("Open"),
-                                             [c](const auto& paths) { openInputs(c.window, c.session, paths); });
+                            chooseImageFiles(c.window, Commands::tr("Open"), [c](const auto& paths) {
+                                openInputs(c.window, c.session, inShellOrder(paths));
+                            });
                         }});
     commands.add(menu,
                  {"folder", Commands::tr("Open &Folder…"), Commands::tr("Ctrl+Shift+O"), commands.needsDevice(), [c] {

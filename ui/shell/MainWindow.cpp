@@ -16,6 +16,7 @@
 #include "ui/shell/WelcomePage.h"
 #include "ui/tools/BrushBar.h"
 #include "ui/widgets/QtText.h"
+#include "workflows/import/FileOrder.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -225,7 +226,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    openPaths(droppedPaths(*event->mimeData()));
+    openPaths(inShellOrder(droppedPaths(*event->mimeData())));
     event->acceptProposedAction();
 }
 

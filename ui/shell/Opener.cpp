@@ -34,10 +34,10 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
                       ImportDialog::tr("The picture has the proportions of a cube layout: %1.")
                           .arg(layoutTitle(*layout).toLower()),
                       ImportDialog::tr("Import as Cubemap…"), [showDialog] { showDialog(Shape::Cubemap); }};
-    }
-    if (!layout && !plan.notes.empty())
+    } else {
         suggestion = {
             Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
+    }
     session.open(nameForInputs(inputs), importRecipe({inputs}), suggestion, inputs);
 }
 

@@ -48,7 +48,7 @@ Path lastFolder()
 
 void rememberFolderOf(const Path& path)
 {
-    QSettings().setValue("lastFolder", QFileInfo(fromPath(path)).absolutePath());
+    QSettings().setValue("lastFolder", fromPath(absolutePath(path).parent_path()));
 }
 
 void chooseFileToOpen(QWidget* parent, const QString& title, const QString& filter, const PathChosen& chosen)

@@ -1,4 +1,5 @@
 #include "app/cli/ArrayOptions.h"
+#include "base/NumberText.h"
 #include "model/DescriptorText.h"
 #include "workflows/Buffers.h"
 #include "workflows/Export.h"
@@ -30,7 +31,7 @@ Result<Texture> makeMemoryObject(Invocation& invocation, Device& device)
 
 Result<Texture> makeSubBuffer(const Arguments& arguments, const Texture& parent, Device& device)
 {
-    const std::vector<std::string> numbers = split(arguments.text("--sub-buffer"), ",");
+    const std::vector<std::string> numbers = TB_TRY(splitNumbers(arguments.text("--sub-buffer"), 2));
     if (numbers.size() != 2)
         return fail(ErrorKind::BadArgument, "--sub-buffer takes OFFSET,SIZE in bytes.");
     const size_t offset = TB_TRY(parseByteCount(numbers[0]));
@@ -74,8 +75,7 @@ Result<Answer> runBuffer(Invocation& invocation)
     }
     if (arguments.has("--output")) {
         const ExportRequest output = TB_TRY(readOutputOptions(arguments));
-        const ExportPlan plan = TB_TRY(planExport(texture.descriptor(), texture.tags, output));
-        TB_TRY(saveOutput(invocation, plan, texture));
+        TB_TRY(saveOutput(invocation, output, texture));
     }
     return Answer::Yes;
 }

@@ -52,6 +52,7 @@ Result<Answer> runCode(Invocation& invocation)
     FetchPoint point = pointWithin(descriptor, sampling, {0.40625F, 0.28125F, 0.53125F}, 0, request.point);
     TB_TRY(
         arguments.read("--at", point, [&](auto text) { return parsePoint(descriptor.shape(), text, request.point); }));
+    reportWarnings(report, pointWarnings(descriptor, sampling, {&point, 1}));
 
     const std::string program = TB_TRY(generateProgram(api, descriptor, sampling, point));
     report.json().update(descriptorJson(descriptor));

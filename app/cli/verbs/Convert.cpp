@@ -17,10 +17,11 @@ Result<Answer> runConvert(Invocation& invocation)
         output.yawDegrees = input.yawDegrees;
     }
     const ExportPlan saving = TB_TRY(planExport(loading.descriptor, loading.tags, output));
+    TB_TRY(checkLosses(saving));
     TB_TRY(checkDestinations(saving));
 
     const Texture texture = TB_TRY(loadInput(invocation, loading));
-    TB_TRY(saveOutput(invocation, saving, texture));
+    TB_TRY(saveOutput(invocation, output, texture));
     return Answer::Yes;
 }
 

@@ -4,13 +4,18 @@
 #include "workflows/Compare.h"
 #include "workflows/Readout.h"
 
+#include <algorithm>
+
 namespace tb::cli {
 namespace {
 
 void reportComparison(Report& report, const Comparison& comparison, const Descriptor& descriptor)
 {
     report.notes(comparison.notes);
-    report.json().update({{"identical", !comparison.worst && comparison.maxAbs == 0},
+    report.notes(comparison.mismatches);
+    for (const Omission& omission : comparison.uncompared)
+        report.notes({omission.what + ", which the comparison leaves out."});
+    report.json().update({{"identical", comparison.isIdentical()},
                           {"max_abs", jsonNumber(comparison.maxAbs)},
                           {"rmse", jsonNumber(comparison.rmse)},
                           {"psnr", jsonNumber(comparison.psnr())},
@@ -19,7 +24,12 @@ void reportComparison(Report& report, const Comparison& comparison, const Descri
                           {"mip_levels", comparison.levels},
                           {"worst", nullptr}});
     if (!comparison.worst) {
-        report.line("The arrays {}.", comparison.maxAbs == 0 ? "are identical" : "differ");
+        if (comparison.isIdentical() && comparison.coversEveryLevel)
+            report.line("The arrays are identical.");
+        else if (comparison.maxAbs == 0 && comparison.mismatches.empty())
+            report.line("What was compared is equal.");
+        else
+            report.line("The arrays differ.");
         return;
     }
     const WorstValue& worst = *comparison.worst;
@@ -42,43 +52,134 @@ void reportComparison(Report& report, const Comparison& comparison, const Descri
                 comparison.colorPsnr(), comparison.peak);
 }
 
-Result<Answer> runDiff(Invocation& invocation)
-{
-    const Arguments& arguments = invocation.arguments();
-    ImportRequest request = TB_TRY(readInputOptions(arguments));
-    const std::vector<Path> inputs = request.inputs;
-    if (inputs.size() != 2)
-        return fail(ErrorKind::BadArgument, "diff takes two inputs, each a file or a folder; you gave {}.",
-                    inputs.size());
+/// What the options allow, and how they want the PSNR.
+struct Tolerance {
     std::optional<double> maxAbs;
     std::optional<double> minPsnr;
-    TB_TRY(arguments.read("--max-abs", maxAbs, parseFinite));
-    TB_TRY(arguments.read("--min-psnr", minPsnr, parseFinite));
     std::optional<double> peak;
-    TB_TRY(arguments.read("--peak", peak, parseFinite));
-    if (peak.value_or(1) <= 0)
-        return fail(ErrorKind::BadArgument, "--peak must be more than 0.");
-    if (maxAbs.value_or(0) < 0)
-        return fail(ErrorKind::BadArgument, "--max-abs cannot be negative.");
-    std::vector<ImportPlan> plans;
-    for (const Path& input : inputs) {
-        request.inputs = {input};
-        plans.push_back(TB_TRY(planInput(invocation, request)));
+    bool peakIsRange = false;
+
+    bool allows(const Comparison& comparison) const
+    {
+        const bool isWithin = (maxAbs || minPsnr) && comparison.maxAbs <= maxAbs.value_or(INFINITY) &&
+                              comparison.psnr() >= minPsnr.value_or(-INFINITY);
+        return comparison.mismatches.empty() && (comparison.maxAbs == 0 || isWithin);
     }
 
+    /// A tolerance passes over the other layers of an EXR beside a plain picture, and over bits far below it.
+    bool overlooks(const Omission& omission, const Comparison& comparison) const
+    {
+        constexpr double kFloatPsnr = 130;
+        const bool isCoarse =
+            maxAbs.value_or(INFINITY) >= comparison.peak * 0x1p-23 && minPsnr.value_or(0) <= kFloatPsnr;
+        return (maxAbs || minPsnr) &&
+               (omission.kind == Omission::Kind::Layers || (omission.kind == Omission::Kind::Precision && isCoarse));
+    }
+};
+
+Result<Tolerance> readTolerance(const Arguments& arguments)
+{
+    Tolerance tolerance;
+    TB_TRY(arguments.read("--max-abs", tolerance.maxAbs, parseFinite));
+    TB_TRY(arguments.read("--min-psnr", tolerance.minPsnr, parseFinite));
+    tolerance.peakIsRange = toLower(arguments.text("--peak")) == "range";
+    if (!tolerance.peakIsRange)
+        TB_TRY(arguments.read("--peak", tolerance.peak, parseFinite));
+    if (tolerance.peak.value_or(1) <= 0)
+        return fail(ErrorKind::BadArgument, "--peak must be more than 0.");
+    if (tolerance.maxAbs.value_or(0) < 0)
+        return fail(ErrorKind::BadArgument, "--max-abs cannot be negative.");
+    return tolerance;
+}
+
+struct Compared {
+    Comparison comparison;
+    Descriptor descriptor;
+    std::array<std::vector<std::string>, 2> exrLayers; ///< Of each input that is one EXR file, the main one first.
+    std::string layer;
+};
+
+Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both, const Tolerance& tolerance)
+{
+    Device& device = *TB_TRY(invocation.device());
+    Compared compared{.layer = both.reading.exrLayer};
+    std::array<ImportPlan, 2> plans;
+    for (size_t side = 0; side < plans.size(); ++side) {
+        ImportRequest request = both;
+        request.inputs = {both.inputs[side]};
+        plans[side] = TB_TRY(planInput(invocation, request));
+        if (plans[side].parts.size() == 1)
+            compared.exrLayers[side] = plans[side].parts.front().file.decoder.exrLayers;
+    }
+    compared.descriptor = plans[0].descriptor;
     if (const auto comparable = checkComparable(plans[0].descriptor, plans[1].descriptor); !comparable) {
-        reportComparison(invocation.report(), {0, INFINITY, INFINITY, INFINITY, 1, {}, {comparable.error().cause}}, {});
-        return Answer::No;
+        compared.comparison = {0, INFINITY, INFINITY, INFINITY, 1, {}, {}, {comparable.error().cause}};
+        return compared;
     }
     const Texture first = TB_TRY(loadInput(invocation, plans[0]));
     const Texture second = TB_TRY(loadInput(invocation, plans[1]));
-    Device& device = *TB_TRY(invocation.device());
-    Comparison comparison = TB_TRY(compareArrays(first, second, device, invocation.progress()));
-    comparison.peak = peak.value_or(comparison.peak);
-    reportComparison(invocation.report(), comparison, first.descriptor());
-    const bool withinLimits = (maxAbs || minPsnr) && comparison.maxAbs <= maxAbs.value_or(INFINITY) &&
-                              comparison.psnr() >= minPsnr.value_or(-INFINITY);
-    return !comparison.worst || withinLimits ? Answer::Yes : Answer::No;
+    Comparison& comparison = compared.comparison;
+    comparison = TB_TRY(compareArrays(first, second, device, invocation.progress(), both.keepValues));
+    if (tolerance.peakIsRange)
+        comparison.peak = TB_TRY(comparedRange(first, second, device, invocation.progress(), comparison.keptValues));
+    comparison.peak = tolerance.peak.value_or(comparison.peak);
+    return compared;
+}
+
+/// Goes through the other layers of two EXR files, and puts the worst one's figures in the place of the main one's.
+Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, const Tolerance& tolerance, Compared& worst)
+{
+    auto [first, second] = worst.exrLayers;
+    Notes mismatches = worst.comparison.mismatches;
+    std::vector<Omission> uncompared = worst.comparison.uncompared;
+    std::erase_if(uncompared,
+                  [](const Omission& each) { return each.what.substr(1).starts_with(" also has the layer"); });
+    first.erase(first.begin());
+    second.erase(second.begin());
+    for (const std::string& name : first) {
+        if (std::erase(second, name) == 0) {
+            mismatches.push_back(fmt::format("Only A has the layer \"{}\".", name));
+            continue;
+        }
+        both.reading.exrLayer = name;
+        Compared other = TB_TRY(compareInputs(invocation, both, tolerance));
+        const auto rank = [&](const Comparison& each) { return std::pair(!tolerance.allows(each), each.maxAbs); };
+        if (rank(other.comparison) > rank(worst.comparison))
+            worst = std::move(other);
+    }
+    for (const std::string& name : second)
+        mismatches.push_back(fmt::format("Only B has the layer \"{}\".", name));
+    std::ranges::move(mismatches, std::back_inserter(worst.comparison.mismatches));
+    worst.comparison.uncompared = std::move(uncompared);
+    return {};
+}
+
+Result<Answer> runDiff(Invocation& invocation)
+{
+    const ImportRequest request = TB_TRY(readInputOptions(invocation.arguments()));
+    if (request.inputs.size() != 2)
+        return fail(ErrorKind::BadArgument, "diff takes two inputs, each a file or a folder; you gave {}.",
+                    request.inputs.size());
+    const Tolerance tolerance = TB_TRY(readTolerance(invocation.arguments()));
+    Compared compared = TB_TRY(compareInputs(invocation, request, tolerance));
+    const Comparison& comparison = compared.comparison;
+    if (!comparison.uncompared.empty() && !compared.exrLayers[0].empty() && !compared.exrLayers[1].empty())
+        TB_TRY(compareOtherLayers(invocation, request, tolerance, compared));
+
+    std::vector<Omission> open = comparison.uncompared;
+    std::erase_if(open, [&](const Omission& omission) { return tolerance.overlooks(omission, comparison); });
+    const auto isOfA = [](const Omission& omission) { return omission.what.starts_with('A'); };
+    // What only one side has is a difference. What both have may or may not be.
+    if (tolerance.allows(comparison) && std::ranges::any_of(open, isOfA) && !std::ranges::all_of(open, isOfA)) {
+        return fail(ErrorKind::UnsupportedFile, "What can be loaded of them agrees, but {}, and {}. {}",
+                    open.front().what, open.back().what, open.front().remedy);
+    }
+    if (!compared.layer.empty() && request.reading.exrLayer.empty()) {
+        invocation.report().json()["entry"] = compared.layer;
+        invocation.report().line("{:<10} {}", "layer", compared.layer);
+    }
+    reportComparison(invocation.report(), comparison, compared.descriptor);
+    return tolerance.allows(comparison) && open.empty() ? Answer::Yes : Answer::No;
 }
 
 } // namespace
@@ -90,8 +191,8 @@ Verb diffVerb()
             inputOptions() +
                 Options{{"--max-abs", "X", "Pass if no value differs by more"},
                         {"--min-psnr", "DB", "Pass if the PSNR is at least this"},
-                        {"--peak", "X",
-                         "For the PSNR. By default an integer type's maximum; else 1, or A's largest value"}},
+                        {"--peak", "X|range",
+                         "For the PSNR; range is that of A. By default an integer type's maximum, or at least 1"}},
             runDiff};
 }
 

@@ -8,6 +8,7 @@
 #include "model/Validation.h"
 #include "sampler/SamplerRules.h"
 #include "workflows/Export.h"
+#include "workflows/import/ImportMeaning.h"
 #include "workflows/kernel/UserKernel.h"
 
 namespace tb::cli {
@@ -31,9 +32,9 @@ Result<Texture> createBlank(Invocation& invocation, const ImportRequest& request
         return fail(ErrorKind::IllegalDescriptor, "{} {}", validation.problems[0].message, validation.problems[0].fix);
     const ArrayPtr array =
         TB_TRY(device.create(request.flags ? descriptor : withSurfaceWhereLegal(descriptor, device.limits())));
-    Tags tags{request.colorSpace.value_or(descriptor.format.row().srgb ? ColorSpace::Srgb : ColorSpace::Linear)};
-    tags.yuvMatrix = request.yuvMatrix.value_or(tags.yuvMatrix);
-    tags.yuvRange = request.yuvRange.value_or(tags.yuvRange);
+    const Tags tags = TB_TRY(requestedTags(request.formatNamesSrgb ? pictureTags() : guessedTags(descriptor.format),
+                                           descriptor.format, request));
+    TB_TRY(checkCanHold(descriptor.format, tags));
     return Texture{array, tags};
 }
 
@@ -81,7 +82,7 @@ Result<Answer> runEdit(Invocation& invocation)
     else if (hasSamplerOptions(arguments) || arguments.has("--texture") || arguments.has("--time-limit"))
         return fail(ErrorKind::BadArgument, "Textures, their settings and the time limit are for --kernel.");
     for (const std::string& step : arguments.all("--do"))
-        edits.push_back(TB_TRY(parseEditStep(step)));
+        edits.push_back(TB_TRY(parseEditStep(step, input.keepValues)));
     if (edits.empty())
         return fail(ErrorKind::BadArgument,
                     "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
@@ -94,13 +95,7 @@ Result<Answer> runEdit(Invocation& invocation)
     Device& device = *TB_TRY(invocation.device());
     for (const Edit& edit : edits)
         invocation.report().notes(TB_TRY(document.apply(edit, device, invocation.progress())));
-    if (const auto stale = document.state().staleMips)
-        invocation.report().notes({fmt::format(
-            "The mip levels from {} on do not show the edits. End with --do mips to rebuild them.", *stale)});
-
-    const Texture& texture = document.texture();
-    const ExportPlan saving = TB_TRY(planExport(texture.descriptor(), texture.tags, output));
-    TB_TRY(saveOutput(invocation, saving, texture));
+    TB_TRY(saveOutput(invocation, output, document.texture()));
     return Answer::Yes;
 }
 

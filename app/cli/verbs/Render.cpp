@@ -1,9 +1,11 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
 #include "app/cli/SamplerOptions.h"
 #include "model/DescriptorText.h"
 #include "sampler/FetchText.h"
+#include "sampler/SamplerRules.h"
 #include "workflows/Compare.h"
 #include "workflows/Export.h"
 #include "workflows/Readout.h"
@@ -139,8 +141,11 @@ Result<void> readSampledView(Invocation& invocation, const Descriptor& descripto
         view.sampling.method.call = FetchCall::Lod;
         view.point.lod = static_cast<float>(view.level);
     }
-    return arguments.read("--fetch", view.point,
-                          [&](auto text) { return parsePoint(descriptor.shape(), text, view.point); });
+    TB_TRY(arguments.read("--fetch", view.point,
+                          [&](auto text) { return parsePoint(descriptor.shape(), text, view.point); }));
+    if (arguments.has("--fetch"))
+        reportWarnings(invocation.report(), pointWarnings(descriptor, view.sampling, {&view.point, 1}));
+    return {};
 }
 
 /// One image is drawn texel for pixel, where that is a useful size; other views get a frame that suits them.
@@ -207,9 +212,9 @@ Result<Answer> runRender(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     ImportRequest input = TB_TRY(readInputOptions(arguments));
-    const ExportRequest output = TB_TRY(readOutputOptions(arguments));
-    if (!output.replace)
-        TB_TRY(checkDoesNotExist(output.path));
+    TB_TRY(readOutputOptions(arguments));
+    TB_TRY(checkReportFiles(arguments, {"--output"}));
+    input.output.mayBeNumbered = false;
     if (arguments.has("--wipe") && !arguments.has("--against"))
         return fail(ErrorKind::BadArgument, "--wipe needs a second input. Name it with --against.");
     const auto load = [&] {

@@ -1,6 +1,7 @@
 #include "app/cli/ArrayOptions.h"
 
 #include "model/DescriptorText.h"
+#include "workflows/Losses.h"
 #include "workflows/Readout.h"
 #include "workflows/Seams.h"
 #include "workflows/Statistics.h"
@@ -72,6 +73,7 @@ Result<Answer> runStats(Invocation& invocation)
     ArrayPart part;
     TB_TRY(readPartOptions(arguments, part));
     const ImportPlan plan = TB_TRY(planInput(invocation, input));
+    TB_TRY(checkWhole(plan.tags));
     const PickedImages picked = TB_TRY(pickImages(plan.descriptor, part));
     Region region = picked.region;
     TB_TRY(arguments.read("--rect", region, std::bind_front(withRectangle, plan.descriptor, region)));

@@ -39,14 +39,15 @@ public:
         const Format format = decoded != nullptr ? Format(Encoding::F16, 4) : image.descriptor().format;
         if (decoded != nullptr)
             m_fetch.source = {*decoded, format.forKernels(), panel.size};
-        if (format.isPlain() && !isThroughVolume(panel.projection))
+        if (format.isPlain() && scene.tone.origin == 0 && !isThroughVolume(panel.projection))
             m_sampler.emplace(panel, m_fetch.source.storage.planes[0], format);
     }
 
     void drawRow(const ToneTable& tones, int y, texel::Pixel* row) const
     {
         const texel::PixelRect area = m_panel.area;
-        if (isThroughVolume(m_panel.projection) || texel::searchesTexels(m_panel, m_scene.tone))
+        if (isThroughVolume(m_panel.projection) || m_scene.tone.origin != 0 ||
+            texel::searchesTexels(m_panel, m_scene.tone))
             return traceRow(tones, y, row);
         Lanes values[RowSampler::kLongestRun];
         for (int x = area.left; x < area.right; x += RowSampler::kLongestRun) {
@@ -60,7 +61,7 @@ public:
     }
 
 private:
-    /// For pixels that each look at many texels.
+    /// For pixels that each look at many texels, and for integers that floats do not hold.
     void traceRow(const ToneTable& tones, int y, texel::Pixel* row) const
     {
         const texel::Tone tone = m_scene.tone;
@@ -68,6 +69,9 @@ private:
         const bool isPlain = texel::isPlain(source.format.encoding);
         const texel::Float4 perCode = texel::codesToValues<float>(source.format.encoding, {{1, 1, 1, 1}});
         const auto fetch = [&](texel::Int3 at) {
+            if (tone.origin != 0)
+                return tone.fromIntegers(source.storage.load(0, at.x, at.y, at.z),
+                                         texel::isSignedInteger(source.format.encoding));
             return isPlain
                        ? texel::bitCast<texel::Float4>(texel::bitCast<Lanes>(source.codes<float>(at.x, at.y, at.z)) *
                                                        texel::bitCast<Lanes>(perCode))

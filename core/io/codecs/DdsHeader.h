@@ -28,9 +28,22 @@ struct Extension {
     std::uint32_t dxgiFormat, dimension, miscFlags, arraySize, alphaMode;
 };
 
-/// In the first three reserved words of our files: this mark, the version 1, and 1 for sRGB or 0 for linear. Most DXGI
-/// formats have no sRGB variant to say it with.
-constexpr std::uint32_t kColorSpaceMark = fourCc("TXLB");
+/// The reserved words of our files, which say what DXGI formats cannot. Version 1 ends after `colorSpace`.
+struct Reserved {
+    std::uint32_t mark, version;
+    std::uint32_t colorSpace, gammaBits, content, alpha, yuvMatrix, yuvRange; ///< Enumerators, and a float.
+    std::uint32_t switches;
+    std::array<std::uint32_t, 2> unused;
+};
+
+constexpr std::uint32_t kOurMark = fourCc("TXLB");
+constexpr std::uint32_t kOurVersion = 2;
+// Reserved::switches
+constexpr std::uint32_t kGrayAlpha = 0x1;
+constexpr std::uint32_t kGuessed = 0x2;
+constexpr std::uint32_t kLayered = 0x4;         ///< Even with one layer.
+constexpr std::uint32_t kUnormTwin = 0x8;       ///< The array has the block format without "-srgb".
+constexpr std::uint32_t kMipmappedArray = 0x10; ///< Even with one level.
 
 // Header::flags
 constexpr std::uint32_t kAlwaysRequired = 0x1007;
@@ -43,6 +56,7 @@ constexpr std::uint32_t kHasAlpha = 0x1;
 constexpr std::uint32_t kOnlyAlpha = 0x2;
 constexpr std::uint32_t kHasCode = 0x4;
 constexpr std::uint32_t kPaletted = 0x28;
+constexpr std::uint32_t kRgb = 0x40;
 constexpr std::uint32_t kLuminance = 0x20000;
 constexpr std::uint32_t kSigned = 0x80000;
 // Header::caps and caps2
@@ -59,5 +73,6 @@ constexpr std::uint32_t kDimension3d = 4;
 constexpr std::uint32_t kMiscCube = 0x4;
 constexpr std::uint32_t kStraightAlpha = 1;
 constexpr std::uint32_t kPremultipliedAlpha = 2;
+constexpr std::uint32_t kCustomAlpha = 4;
 
 } // namespace tb::dds

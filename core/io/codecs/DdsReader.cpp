@@ -43,6 +43,46 @@ std::uint32_t dxgiOfLegacyCode(std::uint32_t code)
     return found == kCodes.end() ? 0 : found->second;
 }
 
+/// Some writers give one of Direct3D 9's numbers as the code, where the header should have these masks.
+void spellOutNumberedFormat(dds::Header& header)
+{
+    struct Masks {
+        std::uint32_t flags, bits, red, green, blue, alpha;
+    };
+    using namespace dds;
+    static const std::map<std::uint32_t, Masks> kNumbers{{20, {kRgb, 24, 0xff0000, 0xff00, 0xff}},
+                                                         {21, {kRgb, 32, 0xff0000, 0xff00, 0xff, 0xff000000}},
+                                                         {22, {kRgb, 32, 0xff0000, 0xff00, 0xff}},
+                                                         {23, {kRgb, 16, 0xf800, 0x7e0, 0x1f}},
+                                                         {24, {kRgb, 16, 0x7c00, 0x3e0, 0x1f}},
+                                                         {25, {kRgb, 16, 0x7c00, 0x3e0, 0x1f, 0x8000}},
+                                                         {26, {kRgb, 16, 0xf00, 0xf0, 0xf, 0xf000}},
+                                                         {27, {kRgb, 8, 0xe0, 0x1c, 0x3}},
+                                                         {28, {kOnlyAlpha, 8, 0, 0, 0, 0xff}},
+                                                         {29, {kRgb, 16, 0xe0, 0x1c, 0x3, 0xff00}},
+                                                         {30, {kRgb, 16, 0xf00, 0xf0, 0xf}},
+                                                         {31, {kRgb, 32, 0x3ff, 0xffc00, 0x3ff00000, 0xc0000000}},
+                                                         {32, {kRgb, 32, 0xff, 0xff00, 0xff0000, 0xff000000}},
+                                                         {33, {kRgb, 32, 0xff, 0xff00, 0xff0000}},
+                                                         {34, {kRgb, 32, 0xffff, 0xffff0000}},
+                                                         {35, {kRgb, 32, 0x3ff00000, 0xffc00, 0x3ff, 0xc0000000}},
+                                                         {50, {kLuminance, 8, 0xff}},
+                                                         {51, {kLuminance, 16, 0xff, 0, 0, 0xff00}},
+                                                         {52, {kLuminance, 8, 0xf, 0, 0, 0xf0}},
+                                                         {60, {kSigned, 16, 0xff, 0xff00}},
+                                                         {63, {kSigned, 32, 0xff, 0xff00, 0xff0000, 0xff000000}},
+                                                         {64, {kSigned, 32, 0xffff, 0xffff0000}},
+                                                         {81, {kLuminance, 16, 0xffff}}};
+    const auto found = kNumbers.find(header.code);
+    if (found == kNumbers.end() || (header.formatFlags & kHasCode) == 0)
+        return;
+    const Masks& masks = found->second;
+    header.code = 0;
+    header.formatFlags = masks.flags | (masks.alpha != 0 ? kHasAlpha : 0);
+    std::tie(header.bitCount, header.redMask, header.greenMask, header.blueMask, header.alphaMask) =
+        std::tie(masks.bits, masks.red, masks.green, masks.blue, masks.alpha);
+}
+
 Result<StoredFormat> ddsMaskedFormat(const dds::Header& header, Tags& tags)
 {
     if ((header.formatFlags & dds::kPaletted) != 0)
@@ -58,11 +98,12 @@ Result<StoredFormat> ddsMaskedFormat(const dds::Header& header, Tags& tags)
         masks.resize(isGray ? masks.size() : 3);
         masks.push_back(header.alphaMask);
     }
-    tags.grayAlpha = isGray && masks.size() == 2;
     const bool isPicture =
         !isSigned && header.redMask != 0 && std::popcount(header.redMask) <= 8 && (isGray || masks.size() > 2);
-    tags.colorSpace = isPicture ? ColorSpace::Srgb : ColorSpace::Linear;
-    return storedAsBitFields(header.bitCount / 8, masks, isSigned);
+    StoredFormat stored = TB_TRY(storedAsBitFields(header.bitCount / 8, masks, isSigned));
+    tags = isPicture ? pictureTags() : guessedTags(stored.format);
+    tags.grayAlpha = isGray && masks.size() == 2;
+    return stored;
 }
 
 Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optional<dds::Extension>& extension,
@@ -88,11 +129,13 @@ Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optio
     const Format format = row->stored.format;
     // A legacy header cannot say sRGB, and its color formats hold pictures.
     const bool untaggedPicture = !extension && format.decoded() == Format(Encoding::Unorm8, 4);
-    tags.colorSpace = row->srgb || untaggedPicture || format.isYuv() ? ColorSpace::Srgb : ColorSpace::Linear;
-    tags.premultiplied = extension ? (extension->alphaMode & 7U) == dds::kPremultipliedAlpha
-                                   : header.code == dds::fourCc("DXT2") || header.code == dds::fourCc("DXT4");
+    tags = row->srgb || untaggedPicture ? pictureTags() : guessedTags(format);
+    if (extension ? (extension->alphaMode & 7U) == dds::kPremultipliedAlpha && tags.isColor()
+                  : header.code == dds::fourCc("DXT2") || header.code == dds::fourCc("DXT4"))
+        tags.alpha = extension ? Alpha::Premultiplied : Alpha::PremultipliedCodes;
+    // Its red is stored in alpha.
     if (header.code == dds::fourCc("RXGB"))
-        decoder.notes.emplace_back("The file is RXGB: its red is stored in alpha, and is loaded there.");
+        decoder.swizzle = texel::ChannelMap{{3, 1, 2, texel::kChannelOpaque}};
     return row->stored;
 }
 
@@ -161,9 +204,47 @@ void trustDdsLength(size_t dataBytes, const dds::Header& header, const StoredFor
         descriptor = single;
 }
 
+Result<void> adoptOurDdsWords(const dds::Reserved& words, Decoder& decoder)
+{
+    Tags& tags = decoder.tags;
+    Descriptor& descriptor = decoder.descriptor;
+    const Format format = descriptor.format;
+    if (words.version == 1) {
+        if (words.colorSpace == 1)
+            tags = withTransfer(tags, {ColorSpace::Srgb});
+        else if (format.isYuv() || texel::isInteger(format.encoding()))
+            tags = format.isYuv() ? guessedPictureTags() : Tags{};
+        return {};
+    }
+    if (words.version > dds::kOurVersion)
+        return fail(ErrorKind::UnsupportedFile, "A later Texelbench wrote it. Update Texelbench.");
+    const auto gamma = std::bit_cast<float>(words.gammaBits);
+    if (words.colorSpace >= kColorSpaceNames.size() || words.content >= kContentNames.size() ||
+        words.alpha >= kAlphaNames.size() || words.yuvMatrix > 2 || words.yuvRange > 1 ||
+        !(gamma >= 0.1F && gamma <= 10))
+        return fail(ErrorKind::DamagedFile, "The tags in its header's reserved words are damaged.");
+    const auto has = [&](std::uint32_t bit) { return (words.switches & bit) != 0; };
+    tags = {static_cast<Content>(words.content),
+            {static_cast<ColorSpace>(words.colorSpace), gamma},
+            static_cast<Alpha>(words.alpha),
+            has(dds::kGrayAlpha),
+            has(dds::kGuessed)};
+    tags.yuvMatrix = static_cast<YuvMatrix>(words.yuvMatrix);
+    tags.yuvRange = static_cast<YuvRange>(words.yuvRange);
+    if (has(dds::kUnormTwin) && format.isBlockCompressed())
+        descriptor.format = {format.encoding(), format.channels()};
+    if (has(dds::kLayered) && descriptor.shape() != Shape::ThreeD) {
+        descriptor.flags |= flag::kLayered;
+        descriptor.depth = std::max<size_t>(descriptor.depth, 1);
+    }
+    descriptor.mipLevels = std::max<size_t>(descriptor.mipLevels, has(dds::kMipmappedArray) ? 1 : 0);
+    return {};
+}
+
 Result<Decoder> openDds(const InputFile& file, const ReadOptions& /*options*/)
 {
-    const auto header = TB_TRY(file.readValue<dds::Header>(0));
+    auto header = TB_TRY(file.readValue<dds::Header>(0));
+    spellOutNumberedFormat(header);
     std::optional<dds::Extension> extension;
     if (header.code == dds::fourCc("DX10"))
         extension = TB_TRY(file.readValue<dds::Extension>(sizeof header));
@@ -171,11 +252,9 @@ Result<Decoder> openDds(const InputFile& file, const ReadOptions& /*options*/)
 
     Decoder decoder;
     const StoredFormat stored = TB_TRY(ddsStoredFormat(header, extension, decoder));
-    if (header.reserved[0] == dds::kColorSpaceMark && header.reserved[2] == 1)
-        decoder.tags.colorSpace = ColorSpace::Srgb;
-    else if (header.reserved[0] == dds::kColorSpaceMark && stored.format.isYuv())
-        decoder.tags.colorSpace = ColorSpace::Linear;
     decoder.descriptor = TB_TRY(ddsDescriptor(header, extension, stored.format));
+    if (header.reserved[0] == dds::kOurMark)
+        TB_TRY(adoptOurDdsWords(std::bit_cast<dds::Reserved>(header.reserved), decoder));
     TB_TRY(checkContainerDescriptor(decoder.descriptor));
     trustDdsLength(file.size() - start, header, stored, decoder);
     const size_t chainBytes = ddsChainBytes(stored, decoder.descriptor);

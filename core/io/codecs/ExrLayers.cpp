@@ -18,14 +18,16 @@ using ExrGroup = std::map<std::string, std::string>;
 std::vector<std::string> takeExrChannels(ExrGroup& group, ExrLayer& layer)
 {
     const auto has = [&](const char* name) { return group.contains(name); };
+    const bool isLowerCase = group.begin()->second.ends_with(group.begin()->first);
     const auto take = [&](std::initializer_list<const char*> names) {
         std::vector<std::string> taken;
         for (const char* name : names) {
             const auto node = group.extract(name);
-            taken.push_back(node ? node.mapped() : fmt::format("(no {})", name));
+            taken.push_back(node ? node.mapped() : layer.prefix + (isLowerCase ? name : capitalized(name)));
         }
         return taken;
     };
+    layer.isColor = true;
     if (has("b") ? has("r") || has("g") : has("r") && has("g") && has("a"))
         return take({"r", "g", "b", "a"});
     if (has("red") && has("green") && has("blue"))
@@ -33,6 +35,7 @@ std::vector<std::string> takeExrChannels(ExrGroup& group, ExrLayer& layer)
     layer.lumaChroma = has("y") && has("ry") && has("by");
     if (layer.lumaChroma)
         return take({"y", "ry", "by", "a"});
+    layer.isColor = has("y") && !has("x") && !(has("u") && has("v")) && !(has("r") && has("g"));
     if (has("x") && has("y"))
         return has("z") ? take({"x", "y", "z", "w"}) : take({"x", "y"});
     if (has("u") && has("v"))

@@ -11,9 +11,10 @@ struct ExrLayer {
     std::string name; ///< Empty for the channels without a prefix in an unnamed part.
     int part = 0;
     std::string prefix; ///< Of the channels' names, with its dot.
-    /// 1, 2 or 4 names. One that the file lacks stands for a channel that is filled in.
+    /// 1, 2 or 4 names. One that the file lacks stands for a channel that is filled in, and is in its style.
     std::vector<std::string> channels;
     Format format;
+    bool isColor = false;
     bool grayAlpha = false;
     bool lumaChroma = false; ///< Stored as Y, RY and BY, which only OpenEXR's RGBA interface decodes.
 };

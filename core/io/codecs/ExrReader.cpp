@@ -1,10 +1,13 @@
 #include "io/codecs/Codecs.h"
+#include "io/codecs/ExrAttributes.h"
 #include "io/codecs/ExrLayers.h"
 #include "io/codecs/ExrSupport.h"
 
+#include <ImfChannelList.h>
 #include <ImfHeader.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
+#include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfTiledInputPart.h>
@@ -119,25 +122,50 @@ Result<void> decodeExr(const Path& path, const ExrLayer& layer, const Descriptor
     return {};
 }
 
-Result<ExrLayer> chooseExrLayer(const std::vector<ExrLayer>& layers, const std::string& wanted, Notes& notes)
+/// The layer without a name may be asked for as "main".
+Result<ExrLayer> chooseExrLayer(const Imf::MultiPartInputFile& file, const std::vector<ExrLayer>& layers,
+                                const std::string& wanted, Provenance& source)
 {
     if (layers.empty())
         return fail(ErrorKind::UnsupportedFile,
                     "It holds only deep data. Flatten it first, as with oiiotool --flatten.");
-    const auto chosen = wanted.empty() ? layers.begin() : std::ranges::find(layers, wanted, &ExrLayer::name);
+    auto chosen = wanted.empty() ? layers.begin() : std::ranges::find(layers, wanted, &ExrLayer::name);
+    if (chosen == layers.end() && wanted == kMainExrLayer)
+        chosen = layers.begin();
     std::vector<std::string> others;
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
-        if (layer != chosen && !layer->name.empty())
-            others.push_back(fmt::format("\"{}\"", layer->name));
+        if (layer != chosen)
+            others.push_back(fmt::format("\"{}\"", layer->name.empty() ? kMainExrLayer : layer->name));
     }
-    if (chosen == layers.end()) {
-        return fail(ErrorKind::BadArgument, "It has no layer \"{}\". {}", wanted,
-                    others.empty() ? "It has only its main one."
-                                   : "Its layers are " + joinAsSentence(others, 40) + ".");
+    if (chosen == layers.end())
+        return fail(ErrorKind::BadArgument, "It has no layer \"{}\". Its layers are {}.", wanted,
+                    joinAsSentence(others, 40));
+    const std::string remedy = wanted.empty() ? fmt::format("To take this layer alone, give --exr-layer {}.",
+                                                            chosen->name.empty() ? kMainExrLayer : chosen->name)
+                                              : "";
+    if (!others.empty())
+        source.omitted.push_back({Omission::Kind::Layers,
+                                  fmt::format("the layer{} {}", others.size() > 1 ? "s" : "", joinAsSentence(others)),
+                                  remedy});
+    for (int part = 0; part < file.parts(); ++part) {
+        if (file.header(part).hasType() && Imf::isDeepData(file.header(part).type()))
+            source.omitted.push_back({Omission::Kind::Layers, fmt::format("deep data in part {}", part), remedy});
     }
-    if (wanted.empty() && !others.empty())
-        notes.push_back(fmt::format("The file also has {}; --exr-layer chooses.", joinAsSentence(others)));
     return *chosen;
+}
+
+void describeExrLayer(const Imf::Header& header, const ExrLayer& layer, Tags& tags)
+{
+    // Programs write depth and masks as a lone Y too.
+    if (layer.isColor && layer.format.encoding() != Encoding::U32)
+        tags = withMeaningOf({Content::Color, {}, Alpha::Premultiplied, false, layer.channels.size() == 1}, tags);
+    tags.grayAlpha = layer.grayAlpha;
+    tags.source.part = layer.part;
+    if (layer.lumaChroma)
+        return;
+    tags.source.channelNames = layer.channels;
+    tags.source.channels =
+        layer.channels.size() == 4 && header.channels().findChannel(layer.channels[3]) == nullptr ? 3 : 0;
 }
 
 Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options)
@@ -145,13 +173,13 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
     // OpenEXR allocates by the header's sizes as it opens a file.
     static std::once_flag limited;
     std::call_once(limited, [] {
-        Imf::Header::setMaxImageSize(1 << 20, 1 << 20);
+        Imf::Header::setMaxImageSize(kLargestExrSide, kLargestExrSide);
         Imf::Header::setMaxTileSize(1 << 16, 1 << 16);
     });
     const Imf::MultiPartInputFile file(input.path().c_str(), 0, false);
     Decoder decoder;
     const std::vector<ExrLayer> layers = findExrLayers(file);
-    const ExrLayer layer = TB_TRY(chooseExrLayer(layers, options.exrLayer, decoder.notes));
+    const ExrLayer layer = TB_TRY(chooseExrLayer(file, layers, options.exrLayer, decoder.tags.source));
     std::ranges::transform(layers, std::back_inserter(decoder.exrLayers), &ExrLayer::name);
     const Imf::Header& header = file.header(layer.part);
     const Extent size = exrLevelSize(header, 0);
@@ -167,13 +195,15 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
         descriptor = Descriptor::of(Shape::Cubemap, {size.width, size.width, 1}, 1, layer.format);
     if (header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL && !layer.lumaChroma) {
         descriptor.mipLevels = usableExrLevels(header, descriptor);
+        decoder.tags.source.hasMips = descriptor.mipLevels > 1;
         if (descriptor.mipLevels < descriptor.fullMipCount()) {
-            decoder.notes.push_back(
-                fmt::format("The file's mip levels from {} on have sizes that CUDA's do not, and were left out.",
-                            descriptor.mipLevels));
+            decoder.tags.source.omitted.push_back(
+                {Omission::Kind::Metadata,
+                 fmt::format("mip levels from {} on, whose sizes are not CUDA's", descriptor.mipLevels)});
         }
     }
-    decoder.tags = {ColorSpace::Linear, layer.grayAlpha, true};
+    describeExrLayer(header, layer, decoder.tags);
+    readExrAttributes(header, decoder);
     decoder.decode = [layer, descriptor](const InputFile& opened, const TexelSink& sink) {
         return callOpenExr(ErrorKind::DamagedFile, [&] { return decodeExr(opened.path(), layer, descriptor, sink); });
     };

@@ -10,6 +10,8 @@
 
 namespace tb {
 
+constexpr int kLargestExrSide = 1 << 20;
+
 /// Runs calls into OpenEXR, which reports errors by throwing, with its thread pool started.
 template <class Calls>
 auto callOpenExr(ErrorKind kind, const Calls& calls) -> decltype(calls())
@@ -36,8 +38,8 @@ inline Imf::PixelType exrPixelType(Format format)
     return format.encoding() == Encoding::U32 ? Imf::UINT : Imf::FLOAT;
 }
 
-/// Describes packed texels that cover `window`, with one name for each channel. When reading, a channel that the file
-/// lacks becomes 0, or opaque if it is the fourth.
+/// Describes packed texels that cover `window`, with one name for each channel, or an empty one. When reading, a
+/// channel that the file lacks becomes 0, or opaque if it is the fourth.
 inline Imf::FrameBuffer exrFrameBuffer(Format format, const std::vector<std::string>& names, std::byte* packed,
                                        const Imath::Box2i& window)
 {
@@ -45,9 +47,10 @@ inline Imf::FrameBuffer exrFrameBuffer(Format format, const std::vector<std::str
     const size_t rowBytes = texelBytes * static_cast<size_t>(window.size().x + 1);
     Imf::FrameBuffer buffer;
     for (size_t c = 0; c < names.size(); ++c) {
-        buffer.insert(names[c],
-                      Imf::Slice::Make(exrPixelType(format), packed + c * texelBytes / names.size(), window, texelBytes,
-                                       rowBytes, 1, 1, c == 3 ? texel::fullScaleCode(format.encoding(), 3) : 0));
+        if (!names[c].empty())
+            buffer.insert(names[c], Imf::Slice::Make(exrPixelType(format), packed + c * texelBytes / names.size(),
+                                                     window, texelBytes, rowBytes, 1, 1,
+                                                     c == 3 ? texel::fullScaleCode(format.encoding(), 3) : 0));
     }
     return buffer;
 }

@@ -1,4 +1,5 @@
 #include "io/codecs/Codecs.h"
+#include "io/codecs/ExrAttributes.h"
 #include "io/codecs/ExrSupport.h"
 
 #include <ImfChannelList.h>
@@ -9,6 +10,7 @@
 #include <ImfXdr.h>
 #include <cstring>
 #include <libdeflate.h>
+#include <map>
 
 namespace tb {
 namespace {
@@ -16,38 +18,52 @@ namespace {
 /// Rows in one chunk of a ZIP-compressed file.
 constexpr size_t kExrChunkRows = 16;
 
-std::vector<std::string> exrChannelNames(const TexelSource& source)
+/// The array's channels that are written, in the file's order, which is that of their names.
+std::map<std::string, size_t> exrChannelOrder(const TexelSource& source)
 {
-    switch (source.descriptor.format.channels()) {
-    case 1: return {"Y"};
-    case 2: return {source.tags.grayAlpha ? "Y" : "R", source.tags.grayAlpha ? "A" : "G"};
-    default: return {"R", "G", "B", "A"};
-    }
+    std::map<std::string, size_t> order;
+    for (size_t c = 0; const std::string& name : exrChannelNames(source))
+        order[name] = c++;
+    order.erase("");
+    return order;
+}
+
+Imf::Header exrHeaderFor(const TexelSource& source)
+{
+    Imf::Header header;
+    header.compression() = Imf::ZIP_COMPRESSION;
+    for (const auto& [name, channel] : exrChannelOrder(source))
+        header.channels().insert(name, Imf::Channel(exrPixelType(source.descriptor.format)));
+    writeExrAttributes(source, header);
+    return header;
 }
 
 /// Everything before the table of the chunks' offsets.
-std::string exrHeaderBytes(const TexelSource& source)
+std::string exrHeaderBytes(const Imf::Header& header)
 {
-    const texel::Int3 size = forKernels(source.descriptor.size());
-    Imf::Header header(size.x, size.y);
-    header.compression() = Imf::ZIP_COMPRESSION;
-    for (const std::string& name : exrChannelNames(source))
-        header.channels().insert(name, Imf::Channel(exrPixelType(source.descriptor.format)));
+    constexpr size_t kLongestShortName = 31;
+    bool hasLongNames = false;
+    for (auto each = header.begin(); each != header.end(); ++each)
+        hasLongNames |=
+            std::max(std::strlen(each.name()), std::strlen(each.attribute().typeName())) > kLongestShortName;
+    for (auto each = header.channels().begin(); each != header.channels().end(); ++each)
+        hasLongNames |= std::strlen(each.name()) > kLongestShortName;
     Imf::StdOSStream stream;
-    for (const int word : {Imf::MAGIC, Imf::EXR_VERSION})
+    for (const int word : {Imf::MAGIC, Imf::EXR_VERSION | (hasLongNames ? Imf::LONG_NAMES_FLAG : 0)})
         Imf::Xdr::write<Imf::StreamIO>(stream, word);
     header.writeTo(stream);
     return stream.str();
 }
 
-/// Packed rows as a file has them: within each row channel after channel, by name. Ours are in the opposite order.
+/// Packed rows as a file has them: within each row channel after channel.
 template <class Sample>
-std::vector<std::byte> exrRows(Bytes packed, size_t width, size_t channels)
+std::vector<std::byte> exrRows(Bytes packed, size_t width, size_t channels, const std::map<std::string, size_t>& order)
 {
-    std::vector<std::byte> rows(packed.size());
+    std::vector<std::byte> rows(packed.size() / channels * order.size());
     std::byte* next = rows.data();
     for (size_t start = 0; start < packed.size(); start += width * channels * sizeof(Sample)) {
-        for (size_t c = channels; c-- > 0;) {
+        for (const auto& named : order) {
+            const size_t c = named.second;
             for (size_t x = 0; x < width; ++x, next += sizeof(Sample))
                 std::memcpy(next, &packed[start + (x * channels + c) * sizeof(Sample)], sizeof(Sample));
         }
@@ -83,6 +99,8 @@ std::vector<std::byte> zipExrRows(std::vector<std::byte> rows)
 /// OpenEXR makes only the header: before version 3.2 it compresses with zlib, which takes four times as long.
 Result<void> encodeExr(OutputFile& file, const TexelSource& source)
 {
+    if (!source.tags.source.path.empty())
+        return rewriteExr(file, source);
     const Format format = source.descriptor.format;
     const Extent size = source.descriptor.size();
     const size_t chunkBytes = packedBytes(format, {size.width, kExrChunkRows, 1});
@@ -91,7 +109,9 @@ Result<void> encodeExr(OutputFile& file, const TexelSource& source)
         TB_TRY(HostBuffer::allocate(packedBytes(format, {size.width, std::min(rowsTogether, size.height), 1})));
     const auto toRows = format.encoding() == Encoding::F16 ? exrRows<std::uint16_t> : exrRows<std::uint32_t>;
 
-    const std::string header = exrHeaderBytes(source);
+    const auto order = exrChannelOrder(source);
+    const Imf::Header fields = exrHeaderFor(source);
+    const std::string header = exrHeaderBytes(fields);
     std::vector<std::uint64_t> offsets(divideRoundingUp(size.height, kExrChunkRows));
     TB_TRY(file.write(header));
     TB_TRY(file.write(std::as_bytes(std::span(offsets))));
@@ -103,14 +123,15 @@ Result<void> encodeExr(OutputFile& file, const TexelSource& source)
         parallelFor(chunks.size(), 1, [&](size_t begin, size_t end) {
             for (size_t index = begin; index < end; ++index) {
                 const Bytes rest = packed.subspan(index * chunkBytes);
-                chunks[index] =
-                    zipExrRows(toRows(rest.first(std::min(chunkBytes, rest.size())), size.width, format.channels()));
+                chunks[index] = zipExrRows(
+                    toRows(rest.first(std::min(chunkBytes, rest.size())), size.width, format.channels(), order));
             }
         });
         for (size_t index = top / kExrChunkRows; const std::vector<std::byte>& chunk : chunks) {
             offsets[index] = static_cast<std::uint64_t>(ftello(file.stream()));
-            TB_TRY(file.writeValue(std::array{static_cast<std::int32_t>(index++ * kExrChunkRows),
-                                              static_cast<std::int32_t>(chunk.size())}));
+            TB_TRY(file.writeValue(
+                std::array{fields.dataWindow().min.y + static_cast<std::int32_t>(index++ * kExrChunkRows),
+                           static_cast<std::int32_t>(chunk.size())}));
             TB_TRY(file.write(chunk));
         }
     }
@@ -119,11 +140,14 @@ Result<void> encodeExr(OutputFile& file, const TexelSource& source)
     return file.write(std::as_bytes(std::span(offsets)));
 }
 
-Result<Format> exrStoredFormat(Format format, const Tags& /*tags*/)
+Result<Stored> storeAsExr(const Descriptor& descriptor, const Tags& tags)
 {
-    const Format plain = format.decoded();
-    const bool native = plain.encoding() == Encoding::F16 || plain.encoding() == Encoding::U32;
-    return native ? plain : Format(Encoding::F32, plain.channels());
+    const Format plain = descriptor.format.decoded();
+    const bool isNative = plain.encoding() == Encoding::F16
+                              ? tags.isLinear()
+                              : plain.encoding() == Encoding::U32 && holdsNumbers(plain, tags);
+    return Stored{isNative ? plain : Format(Encoding::F32, plain.channels()),
+                  withAlpha(withTransfer(tags, {}), Alpha::Premultiplied)};
 }
 
 } // namespace
@@ -133,8 +157,8 @@ Encoder exrEncoder()
     return {"EXR",
             {".exr"},
             Encoder::Holds::OneImage,
-            Encoder::Expects::Linear,
-            exrStoredFormat,
+            {.meaning = true, .geometry = true, .largestSide = kLargestExrSide},
+            storeAsExr,
             [](OutputFile& file, const TexelSource& source) {
                 return callOpenExr(ErrorKind::WriteFailed, [&] { return encodeExr(file, source); });
             }};

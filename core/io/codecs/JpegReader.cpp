@@ -1,5 +1,7 @@
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Embedded.h"
 #include "io/codecs/Exif.h"
+#include "io/codecs/IccProfile.h"
 #include "io/codecs/JpegErrors.h"
 
 namespace tb {
@@ -35,7 +37,8 @@ public:
         TB_TRY(m_errors.guard.run([&] {
             jpeg_create_decompress(&m_codec);
             m_codec.src = this;
-            jpeg_save_markers(&m_codec, JPEG_APP0 + 1, 0xffff);
+            for (const int marker : {JPEG_APP0 + 1, JPEG_APP0 + 2, JPEG_APP0 + 13, JPEG_COM})
+                jpeg_save_markers(&m_codec, marker, 0xffff);
             jpeg_read_header(&m_codec, TRUE);
         }));
         // Huffman coding spends at least a bit on each 8x8 block; the margin is for arithmetic coding.
@@ -44,18 +47,12 @@ public:
         TB_TRY(checkPlausibleSize(m_file, size, size.width * size.height, kMostTexelsPerByte));
 
         const bool isGray = m_codec.out_color_space == JCS_GRAYSCALE;
-        Decoder decoder{imageDescriptor(size.width, size.height, {Encoding::Unorm8, isGray ? 1 : 4}),
-                        {ColorSpace::Srgb}};
+        Decoder decoder{imageDescriptor(size.width, size.height, {Encoding::Unorm8, isGray ? 1 : 4}), pictureTags()};
         if (m_codec.out_color_space == JCS_CMYK)
-            decoder.notes.emplace_back("CMYK was converted to RGB without a color profile.");
+            omitInks(decoder.tags, decoder.notes);
         else if (!isGray)
             m_codec.out_color_space = JCS_EXT_RGBA;
-        for (jpeg_saved_marker_ptr marker = m_codec.marker_list; marker != nullptr; marker = marker->next) {
-            constexpr std::string_view kExif("Exif\0\0", 6);
-            const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-            if (data.starts_with(kExif))
-                decoder.orientation = orientationFromExif(data.substr(kExif.size()));
-        }
+        readMarkers(decoder);
         return decoder;
     }
 
@@ -73,6 +70,39 @@ public:
     }
 
 private:
+    void readMarkers(Decoder& decoder) const
+    {
+        constexpr std::string_view kExif("Exif\0\0", 6);
+        constexpr std::string_view kProfile("ICC_PROFILE\0", 12);
+        const std::string ownKey = fmt::format("{} ", kEmbeddedDescriptionKey);
+        std::string profile;
+        std::string description;
+        std::vector<MetadataEntry> kept;
+        for (jpeg_saved_marker_ptr marker = m_codec.marker_list; marker != nullptr; marker = marker->next) {
+            const std::string data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+            if (data.starts_with(kExif)) {
+                decoder.orientation = orientationFromExif(data.substr(kExif.size()));
+                kept.push_back({"EXIF", static_cast<char>(marker->marker) + std::string(kExif) +
+                                            withUprightExif(data.substr(kExif.size()))});
+            } else if (data.starts_with(kProfile)) {
+                // Each piece has its number and their count first.
+                profile += data.substr(std::min(kProfile.size() + 2, data.size()));
+            } else if (data.starts_with(ownKey)) {
+                description = data.substr(ownKey.size());
+            } else if (marker->marker != JPEG_APP0 + 2) {
+                kept.push_back(
+                    {marker->marker == JPEG_COM ? "comment" : fmt::format("APP{}", marker->marker - JPEG_APP0),
+                     static_cast<char>(marker->marker) + data});
+            } else if (data.starts_with("MPF")) {
+                decoder.tags.source.omitted.push_back({Omission::Kind::Metadata, "attached pictures"});
+            }
+        }
+        adoptIccProfile(profile, decoder.tags);
+        keepMetadata(std::move(kept), decoder);
+        if (!description.empty())
+            adoptEmbeddedDescription(description, decoder);
+    }
+
     Result<void> refill()
     {
         TB_TRY(m_file.require(m_offset, 1));

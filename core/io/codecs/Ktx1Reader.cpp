@@ -75,7 +75,7 @@ Result<StoredFormat> ktx1StoredFormat(const Ktx1Header& header, Tags& tags)
         {0x1406, {Float, 4}}, {0x140b, {Float, 2}},  {0x8d61, {Float, 2}}};
     const std::uint32_t internal = header.internalFormat;
     const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::openGl, internal);
-    tags.colorSpace = row != nullptr && row->srgb ? ColorSpace::Srgb : ColorSpace::Linear;
+    tags = row != nullptr && row->srgb ? pictureTags() : Tags{};
     tags.grayAlpha = header.format == kGlLuminanceAlpha;
     if (internal == 0x8d64 || (internal >= 0x9270 && internal <= 0x9279))
         return refuseCompression("ETC");
@@ -102,7 +102,7 @@ Result<StoredFormat> ktx1StoredFormat(const Ktx1Header& header, Tags& tags)
         scalars.kind = scalars.kind == Unorm ? Unsigned : scalars.kind == Snorm ? Signed : scalars.kind;
     // An internal format without a size, such as GL_RGBA, says nothing of the color space.
     if (row == nullptr && scalars.kind == Unorm && scalars.bytes == 1)
-        tags.colorSpace = ColorSpace::Srgb;
+        tags = pictureTags(ColorSpace::Srgb, tags.grayAlpha);
     return storedAsScalars(scalars);
 }
 
@@ -148,8 +148,10 @@ Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
     Decoder decoder;
     const StoredFormat stored = TB_TRY(ktx1StoredFormat(header, decoder.tags));
     decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, stored.format));
-    ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, kHeaderEnd, header.metadataBytes, swapped));
-    decoder.tags.orientation = normalizedOrientation(metadata["ktxorientation"]);
+    if (!decoder.tags.isColor() && !decoder.tags.grayAlpha)
+        decoder.tags = guessedTags(stored.format);
+    const ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, kHeaderEnd, header.metadataBytes, swapped));
+    TB_TRY(ktx::adoptMetadata(metadata, decoder));
     const auto levels =
         TB_TRY(findKtx1Levels(file, kHeaderEnd + header.metadataBytes, swapped, stored, decoder.descriptor));
 
@@ -165,6 +167,9 @@ Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
         }
         return {};
     };
+    constexpr std::array<std::uint32_t, 2> kGlBc1Rgb{0x83f0, 0x8c4c};
+    if (std::ranges::count(kGlBc1Rgb, header.internalFormat) > 0)
+        TB_TRY(ktx::keepBc1Opaque(file, decoder));
     return decoder;
 }
 

@@ -1,6 +1,7 @@
 #include "io/ArrayDescription.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Decompression.h"
+#include "io/codecs/Embedded.h"
 #include "io/codecs/GraphicsFormats.h"
 #include "io/codecs/KtxCommon.h"
 #include "model/ValueRules.h"
@@ -40,6 +41,22 @@ Result<const GraphicsFormat*> ktx2Format(const ktx::Header2& header, const Ktx2D
                 "Its Vulkan format, {}, has no counterpart in CUDA. Export it as RGBA or BC.", number);
 }
 
+Tags ktx2Tags(const GraphicsFormat& row, const Ktx2Dfd& dfd)
+{
+    Tags tags = row.srgb ? pictureTags() : guessedTags(row.stored.format);
+    for (const auto& [number, transfer] : ktx::kDfdTransfers) {
+        if (number == dfd.transfer && transfer.space != ColorSpace::Linear && !row.srgb)
+            tags = withTransfer(tags, transfer);
+    }
+    for (const NamedPrimaries& named : namedPrimaries()) {
+        if (named.khronos == dfd.primaries && named.khronos != 0 && tags.isColor())
+            tags.primaries = named.primaries;
+    }
+    if ((dfd.flags & 1U) != 0 && tags.isColor())
+        tags.alpha = Alpha::Premultiplied;
+    return tags;
+}
+
 /// Other tools copy our description along when they change a file, so it counts only while it fits the texels.
 Result<void> adoptKtx2Description(const std::string& json, Decoder& decoder)
 {
@@ -53,7 +70,9 @@ Result<void> adoptKtx2Description(const std::string& json, Decoder& decoder)
         description->descriptor.levelExtent(1) == stored.levelExtent(1) &&
         checkContainerDescriptor(description->descriptor)) {
         decoder.descriptor = description->descriptor;
+        Provenance source = std::move(decoder.tags.source);
         decoder.tags = description->tags;
+        decoder.tags.source = std::move(source);
         decoder.hasFlags = true;
     } else {
         decoder.notes.emplace_back("The CUDA format and flags noted in the file no longer fit it, and were ignored.");
@@ -95,16 +114,12 @@ Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
     decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, stored.format));
     const auto levels = TB_TRY(readKtx2Levels(file, header, stored, decoder.descriptor));
     ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, header.metadataOffset, header.metadataBytes, false));
-    constexpr std::uint8_t kTransferSrgb = 2;
-    decoder.tags.colorSpace =
-        row.srgb || dfd.transfer == kTransferSrgb || stored.format.isYuv() ? ColorSpace::Srgb : ColorSpace::Linear;
-    decoder.tags.premultiplied = (dfd.flags & 1U) != 0;
-    decoder.tags.grayAlpha = metadata["ktxswizzle"] == "rrrg";
-    decoder.tags.orientation = normalizedOrientation(metadata["ktxorientation"]);
+    decoder.tags = ktx2Tags(row, dfd);
+    TB_TRY(ktx::adoptMetadata(metadata, decoder));
     if (!stored.note.empty())
         decoder.notes.push_back(stored.note);
-    if (metadata.contains(ktx::kDescriptionKey))
-        TB_TRY(adoptKtx2Description(metadata[ktx::kDescriptionKey], decoder));
+    if (metadata.contains(kEmbeddedDescriptionKey))
+        TB_TRY(adoptKtx2Description(metadata[kEmbeddedDescriptionKey], decoder));
 
     decoder.decode = [=, scheme = header.supercompression,
                       descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
@@ -118,6 +133,9 @@ Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
         }
         return {};
     };
+    constexpr std::array<std::uint32_t, 2> kVulkanBc1Rgb{131, 132};
+    if (std::ranges::count(kVulkanBc1Rgb, header.vulkanFormat) > 0)
+        TB_TRY(ktx::keepBc1Opaque(file, decoder));
     return decoder;
 }
 

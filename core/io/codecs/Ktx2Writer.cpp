@@ -1,5 +1,6 @@
 #include "io/ArrayDescription.h"
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Embedded.h"
 #include "io/codecs/GraphicsFormats.h"
 #include "io/codecs/KtxCommon.h"
 
@@ -66,22 +67,33 @@ std::pair<std::uint32_t, std::vector<DfdSample>> dfdLayoutOf(Format format)
     }
 }
 
-std::vector<std::uint32_t> dataFormatDescriptor(Format format, bool srgb, bool premultiplied)
+/// 0 is "unspecified", which integers are, since they stand for no light.
+std::uint32_t dfdTransferOf(Format format, const Tags& tags)
+{
+    const texel::Transfer transfer = format.row().srgb ? texel::Transfer{ColorSpace::Srgb} : tags.transfer;
+    const auto* row =
+        std::ranges::find_if(ktx::kDfdTransfers, [&](const auto& each) { return each.second == transfer; });
+    return row == ktx::kDfdTransfers.end() || texel::isInteger(format.encoding()) ? 0 : row->first;
+}
+
+std::vector<std::uint32_t> dataFormatDescriptor(Format format, const Tags& tags)
 {
     const auto [model, samples] = dfdLayoutOf(format);
     const auto blockBytes = static_cast<std::uint32_t>(24 + 16 * samples.size());
     constexpr std::uint32_t kVersion = 2;
-    constexpr std::uint32_t kPrimariesBt709 = 1;
+    const NamedPrimaries* primaries = findPrimaries(tags.primaries);
+    const std::uint32_t transfer = dfdTransferOf(format, tags);
     std::vector<std::uint32_t> words{blockBytes + 4,
                                      0,
                                      kVersion | blockBytes << 16,
-                                     model | kPrimariesBt709 << 8 | (srgb ? 2U : 1U) << 16 |
-                                         (premultiplied ? 1U : 0U) << 24,
+                                     model | (primaries != nullptr ? primaries->khronos : 0) << 8 | transfer << 16 |
+                                         (tags.isPremultiplied() ? 1U : 0U) << 24,
                                      format.isPlain() ? 0U : 0x0303U,
                                      static_cast<std::uint32_t>(format.plane(0).bytes),
                                      0};
     for (const DfdSample& sample : samples) {
-        const std::uint32_t channel = sample.channel | (srgb && sample.channel == kDfdAlpha ? kDfdLinear : 0);
+        const bool isAlpha = (sample.channel & kDfdAlpha) == (tags.grayAlpha ? 1 : kDfdAlpha);
+        const std::uint32_t channel = sample.channel | (transfer > 1 && isAlpha ? kDfdLinear : 0);
         words.insert(words.end(),
                      {sample.firstBit | (sample.bits - 1) << 16 | channel << 24, 0, sample.lower, sample.upper});
     }
@@ -98,14 +110,18 @@ std::string ktx2Metadata(const TexelSource& source)
     // A map, because the keys must be in order.
     ktx::Metadata entries{{"KTXorientation", isCube(descriptor.shape()) ? "rd" : orientation},
                           {"KTXwriter", "Texelbench"},
-                          {ktx::kDescriptionKey, arrayDescriptionToJson({descriptor, source.tags})}};
-    if (source.tags.grayAlpha)
-        entries["KTXswizzle"] = "rrrg";
+                          {kEmbeddedDescriptionKey, arrayDescriptionToJson({descriptor, source.tags})}};
+    if (source.tags.grayAlpha || (source.tags.isColor() && descriptor.format.decoded().channels() == 1))
+        entries["KTXswizzle"] = source.tags.grayAlpha ? "rrrg" : "rrr1";
+    for (auto& [key, text] : entries)
+        text += '\0';
+    for (const MetadataEntry& entry : metadataToWrite(source))
+        entries[entry.name] = entry.bytes;
     std::string bytes;
     for (const auto& [key, value] : entries) {
-        const auto length = static_cast<std::uint32_t>(key.size() + value.size() + 2);
+        const auto length = static_cast<std::uint32_t>(key.size() + value.size() + 1);
         bytes.append(reinterpret_cast<const char*>(&length), sizeof length).append(key).append(1, '\0').append(value);
-        bytes.resize(roundUp(bytes.size() + 1, 4));
+        bytes.resize(roundUp(bytes.size(), 4));
     }
     return bytes;
 }
@@ -132,9 +148,10 @@ ktx::Header2 ktx2HeaderFor(const Descriptor& descriptor, std::uint32_t vulkanFor
 Result<void> encodeKtx2(OutputFile& file, const TexelSource& source)
 {
     const Descriptor& descriptor = source.descriptor;
+    // An sRGB format of two channels would decode alpha too.
     const GraphicsFormat& row =
-        *graphicsFormatFor(&GraphicsFormat::vulkan, descriptor.format, source.tags.colorSpace == ColorSpace::Srgb);
-    const std::vector<std::uint32_t> dfd = dataFormatDescriptor(descriptor.format, row.srgb, source.tags.premultiplied);
+        *graphicsFormatFor(&GraphicsFormat::vulkan, descriptor.format, source.tags.isSrgb() && !source.tags.grayAlpha);
+    const std::vector<std::uint32_t> dfd = dataFormatDescriptor(descriptor.format, source.tags);
     const std::string metadata = ktx2Metadata(source);
     std::vector<ktx::LevelEntry> levels(descriptor.levelCount());
 
@@ -161,20 +178,21 @@ Result<void> encodeKtx2(OutputFile& file, const TexelSource& source)
     return {};
 }
 
-Result<Format> ktx2FormatFor(Format format, const Tags& /*tags*/)
+Result<Stored> storeAsKtx2(const Descriptor& descriptor, const Tags& tags)
 {
+    const Format format = descriptor.format;
     if (format.isYuv())
         return fail(ErrorKind::UnsupportedFile,
                     "KTX2 does not hold {}. Save it as .raw, which keeps everything, or convert it to an RGB format.",
                     format.name());
-    return format;
+    return Stored{format, tags};
 }
 
 } // namespace
 
 Encoder ktx2Encoder()
 {
-    return {"KTX2", {".ktx2"}, Encoder::Holds::WholeArray, Encoder::Expects::Anything, ktx2FormatFor, encodeKtx2};
+    return {"KTX2", {".ktx2"}, Encoder::Holds::WholeArray, kKeepsAll, storeAsKtx2, encodeKtx2};
 }
 
 } // namespace tb

@@ -146,9 +146,12 @@ Result<Decoder> openPnm(const InputFile& file, const ReadOptions& /*options*/)
         checkedProduct(header.isText() ? checkedProduct(header.width, header.channels) : binaryRow, header.height)));
 
     const Descriptor descriptor = imageDescriptor(header.width, header.height, stored.format);
-    Decoder decoder{
-        descriptor,
-        {stored.format.encoding() == Encoding::Unorm8 ? ColorSpace::Srgb : ColorSpace::Linear, header.channels == 2}};
+    Decoder decoder{descriptor};
+    // Gray floats are depth or disparity.
+    if (stored.format.encoding() == Encoding::Unorm16 && header.channels < 3)
+        decoder.tags = guessedPictureTags(header.channels == 2);
+    else if (!header.isFloat() || header.channels > 1)
+        decoder.tags = header.isFloat() ? lightTags() : pictureTags(ColorSpace::Srgb, header.channels == 2);
     decoder.decode = [=](const InputFile& input, const TexelSink& sink) {
         if (header.isText() || (!header.isFloat() && header.largest != 255 && header.largest != 65535))
             return decodePnmSamples(input, header, descriptor, sink);

@@ -82,6 +82,7 @@ Result<NpyHeader> readNpyHeader(const InputFile& file)
         return fail(ErrorKind::DamagedFile, "The header gives no shape.");
     NpyHeader header{{}, npyField(text, "fortran_order").starts_with("True"), {}, start + length};
     header.scalar = TB_TRY(npyScalar(npyField(text, "descr")));
+    header.isBool = npyField(text, "descr").substr(0, 5).find("b1") != std::string_view::npos;
     size_t bytes = header.scalar.bytes;
     // Python 2 wrote long integers with an L.
     for (const std::string& piece : split(shape.substr(1, shape.find(')') - 1), ",L")) {

@@ -11,6 +11,7 @@ struct NpyHeader {
     bool fortranOrder = false;
     std::vector<size_t> shape;
     size_t dataOffset = 0;
+    bool isBool = false;
 };
 
 /// Also checks that the file holds all the data that the header promises.

@@ -39,13 +39,13 @@ bool isInPackedOrder(const NpyAxes& axes)
 }
 
 /// Brings the scalars of a box into packed order, widening row by row.
-size_t gatherNpyBox(const std::byte* from, const NpyAxes& axes, const StoredFormat& stored, std::byte* to)
+Narrowed gatherNpyBox(const std::byte* from, const NpyAxes& axes, const StoredFormat& stored, std::byte* to)
 {
     const size_t columns = axes[NpyColumn].length;
     const size_t scalarBytes = stored.texelBytes / axes[NpyChannel].length;
     const size_t outRowBytes = columns * stored.format.plane(0).bytes;
     std::vector<std::byte> unwidened(stored.widen ? columns * stored.texelBytes : 0);
-    size_t clamped = 0;
+    Narrowed narrowed;
     for (size_t image = 0; image < axes[NpyLayer].length * axes[NpyFace].length; ++image) {
         for (size_t y = 0; y < axes[NpyRow].length; ++y, to += outRowBytes) {
             const std::byte* row = from + image / axes[NpyFace].length * axes[NpyLayer].stride +
@@ -56,10 +56,11 @@ size_t gatherNpyBox(const std::byte* from, const NpyAxes& axes, const StoredForm
                     texel::copyElement(out, row + x * axes[NpyColumn].stride + c * axes[NpyChannel].stride,
                                        static_cast<int>(scalarBytes));
             }
-            clamped += stored.widen ? stored.widen(unwidened.data(), to, columns) : 0;
+            if (stored.widen)
+                narrowed += stored.widen(unwidened.data(), to, columns);
         }
     }
-    return clamped;
+    return narrowed;
 }
 
 /// For channel-first and Fortran order. The file is cut along its slowest axis other than the channels, so that each
@@ -87,7 +88,7 @@ Result<void> decodeTransposedNpy(const InputFile& file, size_t start, const NpyA
                              input.bytes().subspan(run * runBytes, runBytes)));
         if (runs > 1)
             box[NpyChannel].stride = runBytes;
-        sink.countClamped(gatherNpyBox(input.data(), box, stored, output.data()));
+        sink.countNarrowed(gatherNpyBox(input.data(), box, stored, output.data()));
 
         const auto startAlong = [&](size_t axis) { return axis == cut ? first : 0; };
         const Region region{0,
@@ -125,6 +126,12 @@ Result<Decoder> openNpy(const InputFile& file, const ReadOptions& options)
 
     const Extent size{axes[NpyColumn].length, axes[NpyRow].length, axes[NpyLayer].length};
     decoder.descriptor = Descriptor::of(shapeOfNpyAxes(letters), size, size.depth, stored.format);
+    decoder.tags = header.isBool ? Tags{} : plainDataTags(stored.format);
+    Provenance& source = decoder.tags.source;
+    source.axes = letters;
+    source.channels = header.scalar.channels == 3 ? 3 : 0;
+    if (header.isBool || header.scalar.bytes == 8)
+        source.type = header.isBool ? "b1" : fmt::format("{}8", stored.format.row().name.front());
     decoder.decode = [=, whole = wholeLevel(decoder.descriptor), start = header.dataOffset](const InputFile& input,
                                                                                             const TexelSink& sink) {
         return isInPackedOrder(axes) ? decodeStored(readingFrom(input), sink, stored, whole, {start})

@@ -1,8 +1,6 @@
 #include "io/codecs/Codecs.h"
-#include "io/codecs/Exif.h"
 #include "io/codecs/JumpGuard.h"
-
-#include <png.h>
+#include "io/codecs/PngChunks.h"
 
 namespace tb {
 namespace {
@@ -23,7 +21,7 @@ void ignorePngWarning(png_structp /*png*/, png_const_charp /*message*/) {}
 
 class PngInput {
 public:
-    explicit PngInput(const InputFile& file) : m_file(file), m_stream(file, 0) {}
+    PngInput(const InputFile& file, bool asLabels) : m_file(file), m_asLabels(asLabels), m_stream(file, 0) {}
     ~PngInput() { png_destroy_read_struct(&m_png, &m_info, nullptr); }
     PngInput(const PngInput&) = delete;
     PngInput& operator=(const PngInput&) = delete;
@@ -44,9 +42,10 @@ public:
         const Extent size{png_get_image_width(m_png, m_info), png_get_image_height(m_png, m_info), 1};
         TB_TRY(checkPlausibleSize(m_file, size, png_get_rowbytes(m_png, m_info) * size.height, kBestDeflateRatio));
 
-        const bool isColor = (png_get_color_type(m_png, m_info) & PNG_COLOR_MASK_COLOR) != 0;
+        const bool keepsIndices = m_asLabels && png_get_channels(m_png, m_info) == 1;
+        const bool isColor = !keepsIndices && (png_get_color_type(m_png, m_info) & PNG_COLOR_MASK_COLOR) != 0;
         TB_TRY(m_guard.run([&] {
-            png_set_expand(m_png);
+            keepsIndices ? png_set_packing(m_png) : png_set_expand(m_png);
             png_set_swap(m_png);
             if (isColor)
                 png_set_add_alpha(m_png, 0xffff, PNG_FILLER_AFTER);
@@ -55,12 +54,16 @@ public:
         }));
         const bool wide = png_get_bit_depth(m_png, m_info) == 16;
         const Format format(wide ? Encoding::Unorm16 : Encoding::Unorm8, png_get_channels(m_png, m_info));
-        png_uint_32 exifBytes = 0;
-        png_bytep exif = nullptr;
-        png_get_eXIf_1(m_png, m_info, &exifBytes, &exif);
+        const bool grayAlpha = format.channels() == 2;
         return Decoder{imageDescriptor(size.width, size.height, format),
-                       {colorSpace(isColor || !wide), format.channels() == 2},
-                       orientationFromExif({reinterpret_cast<const char*>(exif), exifBytes})};
+                       isColor || !wide ? pictureTags(ColorSpace::Srgb, grayAlpha) : guessedPictureTags(grayAlpha)};
+    }
+
+    Result<Decoder> describe()
+    {
+        Decoder decoder = TB_TRY(readHeader());
+        TB_TRY(readPngChunks(m_file, m_png, m_info, decoder));
+        return decoder;
     }
 
     Result<void> decode(const TexelSink& sink)
@@ -83,17 +86,8 @@ public:
     }
 
 private:
-    ColorSpace colorSpace(bool srgbIfUntagged) const
-    {
-        double gamma = 0;
-        if (png_get_valid(m_png, m_info, PNG_INFO_sRGB) != 0)
-            return ColorSpace::Srgb;
-        if (png_get_gAMA(m_png, m_info, &gamma) != 0)
-            return gamma > 0.9 ? ColorSpace::Linear : ColorSpace::Srgb;
-        return srgbIfUntagged ? ColorSpace::Srgb : ColorSpace::Linear;
-    }
-
     const InputFile& m_file;
+    bool m_asLabels;
     ByteStream m_stream;
     JumpGuard m_guard;
     png_structp m_png =
@@ -113,7 +107,14 @@ public:
     {
         if (m_info == nullptr)
             return fail(ErrorKind::OutOfMemory, "libpng could not start.");
-        TB_TRY(m_guard.run([&] { writeHeader(file, source); }));
+        const std::string profile = source.descriptor.format.channels() == 4 ? pngProfile(source.tags) : "";
+        const std::vector<MetadataEntry> chunks = otherPngChunks(source);
+        TB_TRY(m_guard.run([&] {
+            writeHeader(file, source, profile);
+            for (const MetadataEntry& chunk : chunks)
+                png_write_chunk(m_png, reinterpret_cast<png_const_bytep>(chunk.name.c_str()),
+                                reinterpret_cast<png_const_bytep>(chunk.bytes.data()), chunk.bytes.size());
+        }));
         TB_TRY(encodeRows(source, [&](MutableBytes row) {
             return m_guard.run([&] { png_write_row(m_png, reinterpret_cast<png_const_bytep>(row.data())); });
         }));
@@ -121,7 +122,7 @@ public:
     }
 
 private:
-    void writeHeader(OutputFile& file, const TexelSource& source)
+    void writeHeader(OutputFile& file, const TexelSource& source, std::string_view profile)
     {
         const auto write = [](png_structp png, png_bytep data, size_t length) {
             auto& output = *static_cast<OutputFile*>(png_get_io_ptr(png));
@@ -134,12 +135,9 @@ private:
         const Format format = source.descriptor.format;
         const Extent size = source.descriptor.size();
         png_set_IHDR(m_png, m_info, static_cast<png_uint_32>(size.width), static_cast<png_uint_32>(size.height),
-                     format.encoding() == Encoding::Unorm16 ? 16 : 8, kColorTypes[format.channels() - 1],
+                     format.asNormalized().encoding() == Encoding::Unorm16 ? 16 : 8, kColorTypes[format.channels() - 1],
                      PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-        if (source.tags.colorSpace == ColorSpace::Srgb)
-            png_set_sRGB(m_png, m_info, PNG_sRGB_INTENT_PERCEPTUAL);
-        else
-            png_set_gAMA_fixed(m_png, m_info, PNG_GAMMA_LINEAR);
+        setPngColor(m_png, m_info, source.tags, profile);
         // Several times faster than the default level, for files about a tenth larger.
         png_set_compression_level(m_png, 3);
         png_write_info(m_png, m_info);
@@ -152,20 +150,28 @@ private:
     png_infop m_info = png_create_info_struct(m_png);
 };
 
-Result<Decoder> openPng(const InputFile& file, const ReadOptions& /*options*/)
+Result<Decoder> openPng(const InputFile& file, const ReadOptions& options)
 {
-    Decoder decoder = TB_TRY(PngInput(file).readHeader());
-    decoder.decode = [](const InputFile& input, const TexelSink& sink) { return PngInput(input).decode(sink); };
+    Decoder decoder = TB_TRY(PngInput(file, options.asLabels).describe());
+    decoder.decode = [asLabels = options.asLabels](const InputFile& input, const TexelSink& sink) {
+        return PngInput(input, asLabels).decode(sink);
+    };
     return decoder;
 }
 
-/// Float color is a picture and gets 8 bits; other floats are data and get 16.
-Result<Format> pngStoredFormat(Format format, const Tags& /*tags*/)
+/// Float color is a picture and gets 8 bits, unless its curve is one for high dynamic range; other floats get 16. Two
+/// channels that are not gray and alpha are red and green.
+Result<Stored> storeAsPng(const Descriptor& descriptor, const Tags& tags)
 {
-    const Format plain = format.decoded();
-    const bool narrow =
-        texel::isFloat(plain.encoding()) ? plain.channels() == 4 : texel::fullScaleCode(plain.encoding(), 0) <= 255;
-    return Format(narrow ? Encoding::Unorm8 : Encoding::Unorm16, plain.channels());
+    const Format plain = descriptor.format.decoded();
+    const bool isFloat = texel::isFloat(plain.encoding());
+    const bool narrow = isFloat ? tags.isColor() && tags.transfer.space < ColorSpace::Pq
+                                : texel::fullScaleCode(plain.encoding(), 0) <= 255;
+    const Format format(narrow ? Encoding::Unorm8 : Encoding::Unorm16,
+                        plain.channels() == 2 && !tags.grayAlpha ? 4 : plain.channels());
+    const bool needsSrgb = (isFloat && tags.isLinear()) || !fitsPng(tags, format.channels() < 4);
+    return Stored{holdsNumbers(plain, tags) ? format.asIntegers() : format,
+                  withAlpha(needsSrgb ? asSrgb(tags) : tags, Alpha::Straight)};
 }
 
 } // namespace
@@ -180,8 +186,8 @@ Encoder pngEncoder()
     return {"PNG",
             {".png"},
             Encoder::Holds::OneImage,
-            Encoder::Expects::Srgb,
-            pngStoredFormat,
+            {.meaning = true, .geometry = true, .largestSide = PNG_USER_WIDTH_MAX},
+            storeAsPng,
             [](OutputFile& file, const TexelSource& source) { return PngOutput().encode(file, source); }};
 }
 

@@ -4,7 +4,9 @@
 #include "io/Registry.h"
 #include "io/StoredFormat.h"
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Embedded.h"
 #include "io/codecs/Exif.h"
+#include "io/codecs/IccProfile.h"
 
 #include <QFile>
 #include <QImage>
@@ -25,7 +27,8 @@ Result<Decoder> openWithQt(const InputFile& file, const char* plugin)
         return fail(ErrorKind::UnsupportedFile,
                     "Qt's {} plugin is missing. Install the package qt6-image-formats-plugins.", plugin);
     QImageReader reader(QFile::decodeName(file.path().c_str()), plugin);
-    const QSize size = reader.size();
+    // A BMP whose rows run from the top has a negative height.
+    const QSize size(reader.size().width(), std::abs(std::max(reader.size().height(), -INT_MAX)));
     if (size.isEmpty())
         return fail(ErrorKind::DamagedFile,
                     "Its header is damaged, or of a variant that Qt does not read. Save it as PNG.");
@@ -34,9 +37,8 @@ Result<Decoder> openWithQt(const InputFile& file, const char* plugin)
         return fail(ErrorKind::UnsupportedFile, "It claims {}x{} texels, and such files are read up to {}.",
                     size.width(), size.height(), formatBytes(kLargestQtImageBytes));
 
-    Decoder decoder{descriptor, {ColorSpace::Srgb}};
-    if (reader.imageCount() > 1)
-        decoder.notes.emplace_back("Only the first frame of the animation is loaded.");
+    Decoder decoder{descriptor, pictureTags()};
+    omitFrames(static_cast<size_t>(std::max(reader.imageCount(), 1)), decoder);
     decoder.decode = [=](const InputFile& input, const TexelSink& sink) -> Result<void> {
         // Our own limit has been checked.
         static const bool lifted = (QImageReader::setAllocationLimit(0), true);
@@ -65,7 +67,7 @@ Result<Decoder> openPackedBmp(const InputFile& file, Extent size, StoredPlacemen
         TB_TRY(file.read(kMasksOffset, std::as_writable_bytes(std::span(masks))));
     }
     const StoredFormat stored = TB_TRY(storedAsBitFields(2, masks));
-    Decoder decoder{imageDescriptor(size.width, size.height, stored.format), {ColorSpace::Srgb}};
+    Decoder decoder{imageDescriptor(size.width, size.height, stored.format), pictureTags()};
     decoder.decode = [=, whole = wholeLevel(decoder.descriptor)](const InputFile& input, const TexelSink& sink) {
         return decodeStored(readingFrom(input), sink, stored, whole, placement);
     };
@@ -108,8 +110,8 @@ Result<Decoder> openBmp(const InputFile& file, const ReadOptions& /*options*/)
     return openWithQt(file, "bmp");
 }
 
-/// Qt's plugin does not read the EXIF chunk.
-Result<texel::Orientation> webpOrientation(const InputFile& file)
+/// Qt's plugin tells nothing of EXIF, and of a profile only after decoding.
+Result<void> readWebpChunks(const InputFile& file, Decoder& decoder)
 {
     struct Chunk {
         std::array<char, 4> name;
@@ -118,14 +120,21 @@ Result<texel::Orientation> webpOrientation(const InputFile& file)
     for (size_t offset = 12; offset + sizeof(Chunk) < file.size();) {
         const auto chunk = TB_TRY(file.readValue<Chunk>(offset));
         offset += sizeof chunk;
-        if (std::string_view(chunk.name.data(), chunk.name.size()) == "EXIF") {
-            const HostBuffer bytes = TB_TRY(file.read(offset, std::min<size_t>(chunk.bytes, 64 * kKiB)));
-            const std::string_view exif(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-            return orientationFromExif(exif.substr(exif.starts_with("Exif") ? std::min<size_t>(6, exif.size()) : 0));
+        const std::string name(chunk.name.data(), chunk.name.size());
+        if (name == "EXIF" || name == "ICCP") {
+            const HostBuffer bytes = TB_TRY(file.read(offset, std::min<size_t>(chunk.bytes, 4 * kMiB)));
+            const std::string_view data(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+            if (name == "ICCP")
+                adoptIccProfile(data, decoder.tags);
+            else
+                decoder.orientation =
+                    orientationFromExif(data.substr(data.starts_with("Exif") ? std::min<size_t>(6, data.size()) : 0));
         }
+        if (name == "EXIF" || name == "XMP ")
+            decoder.tags.source.omitted.push_back({Omission::Kind::Metadata, std::string(trimmed(name))});
         offset += roundUp(chunk.bytes, 2);
     }
-    return texel::Orientation{};
+    return {};
 }
 
 Result<Decoder> openWebp(const InputFile& file, const ReadOptions& /*options*/)
@@ -133,7 +142,7 @@ Result<Decoder> openWebp(const InputFile& file, const ReadOptions& /*options*/)
     const auto riffBytes = TB_TRY(file.readValue<std::uint32_t>(4));
     TB_TRY(file.require(8, riffBytes));
     Decoder decoder = TB_TRY(openWithQt(file, "webp"));
-    decoder.orientation = TB_TRY(webpOrientation(file));
+    TB_TRY(readWebpChunks(file, decoder));
     return decoder;
 }
 

@@ -2,6 +2,7 @@
 // and counts bytes in an int, which a 16k panorama overflows.
 
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Embedded.h"
 
 #include <cmath>
 #include <cstring>
@@ -57,7 +58,8 @@ Result<void> readRadianceRow(ByteStream& stream, std::span<Rgbe> row)
     return {};
 }
 
-Result<void> decodeRadiance(ByteStream stream, const TexelSink& sink, const Descriptor& descriptor)
+Result<void> decodeRadiance(ByteStream stream, const TexelSink& sink, const Descriptor& descriptor,
+                            const std::array<float, 3>& gains)
 {
     std::array<float, 256> scales{};
     for (int exponent = 1; exponent < 256; ++exponent)
@@ -66,7 +68,7 @@ Result<void> decodeRadiance(ByteStream stream, const TexelSink& sink, const Desc
     return decodeRows(sink, descriptor, RowOrder::TopDown, [&](MutableBytes bytes) -> Result<void> {
         TB_TRY(readRadianceRow(stream, row));
         for (size_t x = 0; x < row.size(); ++x) {
-            const auto value = [&](size_t c) { return static_cast<float>(row[x][c]) * scales[row[x][3]]; };
+            const auto value = [&](size_t c) { return static_cast<float>(row[x][c]) * scales[row[x][3]] * gains[c]; };
             const std::array<float, 4> texel{value(0), value(1), value(2), 1};
             std::memcpy(&bytes[x * sizeof texel], texel.data(), sizeof texel);
         }
@@ -74,7 +76,40 @@ Result<void> decodeRadiance(ByteStream stream, const TexelSink& sink, const Desc
     });
 }
 
-Result<Decoder> openRadiance(const InputFile& file, const ReadOptions& /*options*/)
+/// Returns what undoes the factors that programs have applied to each channel, which multiply where there are several.
+std::array<float, 3> readRadianceVariables(std::string_view header, bool keepValues, Decoder& decoder)
+{
+    std::array<float, 3> gains{1, 1, 1};
+    std::vector<MetadataEntry> kept;
+    std::string description;
+    for (const std::string& line : split(header, "\n")) {
+        const std::string name = line.substr(0, line.find('='));
+        const std::string value = line.substr(std::min(name.size() + 1, line.size()));
+        std::vector<float> numbers;
+        for (const std::string& word : split(value, " \t")) {
+            if (const auto number = parseReal(word))
+                numbers.push_back(static_cast<float>(*number));
+        }
+        if (!keepValues &&
+            ((name == "EXPOSURE" && numbers.size() == 1) || (name == "COLORCORR" && numbers.size() == 3))) {
+            for (size_t c = 0; c < gains.size(); ++c)
+                gains[c] /= std::isnormal(numbers[c % numbers.size()]) ? std::abs(numbers[c % numbers.size()]) : 1;
+        } else if (name == "PRIMARIES" && numbers.size() == 8) {
+            std::ranges::copy(numbers, decoder.tags.primaries.begin());
+            decoder.tags.primaries = recognizedPrimaries(decoder.tags.primaries);
+        } else if (name == kEmbeddedDescriptionKey) {
+            description = value;
+        } else if (!line.empty() && !line.starts_with("#?") && name != "FORMAT") {
+            kept.push_back({"header lines", line, name == "VIEW"});
+        }
+    }
+    keepMetadata(std::move(kept), decoder);
+    if (!description.empty())
+        adoptEmbeddedDescription(description, decoder);
+    return gains;
+}
+
+Result<Decoder> openRadiance(const InputFile& file, const ReadOptions& options)
 {
     const std::string head = TB_TRY(file.head(64 * kKiB));
     const size_t blankLine = std::min(head.find("\n\n"), head.find("\n\r\n"));
@@ -101,13 +136,13 @@ Result<Decoder> openRadiance(const InputFile& file, const ReadOptions& /*options
     TB_TRY(file.require(sizeLineEnd + 1, checkedProduct(rows, sizeof(Rgbe))));
 
     const Descriptor descriptor = imageDescriptor(columns, rows, {Encoding::F32, 4});
-    return Decoder{descriptor,
-                   {},
-                   {xAxis == "-X", yAxis == "+Y", transposed},
-                   {},
-                   [descriptor, start = sizeLineEnd + 1](const InputFile& input, const TexelSink& sink) {
-                       return decodeRadiance({input, start}, sink, descriptor);
-                   }};
+    Decoder decoder{descriptor, lightTags(), {xAxis == "-X", yAxis == "+Y", transposed}};
+    const std::array<float, 3> gains =
+        readRadianceVariables(std::string_view(head).substr(0, blankLine), options.keepValues, decoder);
+    decoder.decode = [=, start = sizeLineEnd + 1](const InputFile& input, const TexelSink& sink) {
+        return decodeRadiance({input, start}, sink, descriptor, gains);
+    };
+    return decoder;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Embedded.h"
 
 #include <algorithm>
 #include <cstring>
@@ -48,7 +49,15 @@ void appendRadianceRuns(std::string_view component, std::string& output)
 Result<void> encodeRadiance(OutputFile& file, const TexelSource& source)
 {
     const Extent size = source.descriptor.size();
-    TB_TRY(file.write(fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", size.height, size.width)));
+    std::string header = "#?RADIANCE\n";
+    for (const MetadataEntry& line : metadataToWrite(source))
+        header += line.bytes + '\n';
+    if (source.tags.primaries != kSrgbPrimaries)
+        header += fmt::format("PRIMARIES={}\n", fmt::join(source.tags.primaries, " "));
+    // Some programs read header lines into a short buffer, so this long one is kept to where it is needed.
+    if (!source.tags.isColor() || !source.tags.isLinear() || source.tags.spacing || source.tags.windows)
+        header += fmt::format("{}={}\n", kEmbeddedDescriptionKey, embeddedDescription(source));
+    TB_TRY(file.write(fmt::format("{}FORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", header, size.height, size.width)));
     // The format has run-length coding only for these widths.
     const bool compressed = size.width >= 8 && size.width < 32768;
     std::string samples(4 * size.width, '\0');
@@ -74,10 +83,11 @@ Encoder radianceEncoder()
     return {"Radiance HDR",
             {".hdr"},
             Encoder::Holds::OneImage,
-            Encoder::Expects::Linear,
-            [](Format, const Tags&) -> Result<Format> { return Format(Encoding::F32, 4); },
-            encodeRadiance,
-            "Radiance HDR keeps 8 bits of each value, and has no alpha channel, negative values, NaN or infinity."};
+            {.meaning = true, .geometry = true, .fourthChannel = false, .everyBit = false, .negativeFloats = false},
+            [](const Descriptor&, const Tags& tags) -> Result<Stored> {
+                return Stored{{Encoding::F32, 4}, withTransfer(tags, {})};
+            },
+            encodeRadiance};
 }
 
 } // namespace tb

@@ -145,8 +145,7 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
     const Shape stack =
         isRow || stored.format.isYuv() || layout.frames || (shape && shape != Shape::ThreeD) ? layered : Shape::ThreeD;
     decoder.descriptor = Descriptor::of(size.depth > 1 ? stack : single, size, size.depth, stored.format);
-    decoder.tags.colorSpace =
-        named.srgb || stored.format.isYuv() || stored.format.row().srgb ? ColorSpace::Srgb : ColorSpace::Linear;
+    decoder.tags = named.srgb ? pictureTags() : plainDataTags(stored.format);
     if (!stored.note.empty())
         decoder.notes.push_back(stored.note);
     decoder.decode = [=, start = layout.offset, descriptor = decoder.descriptor](const InputFile& input,
@@ -184,8 +183,10 @@ Encoder rawEncoder()
     Encoder encoder{"Raw with a JSON description",
                     {".raw", ".bin", ".yuv"},
                     Encoder::Holds::WholeArray,
-                    Encoder::Expects::Anything,
-                    [](Format format, const Tags&) -> Result<Format> { return format; },
+                    kKeepsAll,
+                    [](const Descriptor& descriptor, const Tags& tags) -> Result<Stored> {
+                        return Stored{descriptor.format, tags};
+                    },
                     encodeRaw};
     encoder.hasDescriptionFile = true;
     return encoder;

@@ -124,7 +124,7 @@ Result<Decoder> openTga(const InputFile& file, const ReadOptions& /*options*/)
     TB_TRY(file.require(header.dataOffset(),
                         (header.isRunLength() ? pixels / kLongestRun : pixels) * header.pixelBytes()));
     Decoder decoder{imageDescriptor(header.width, header.height, stored.format),
-                    {ColorSpace::Srgb, stored.format.channels() == 2}};
+                    pictureTags(ColorSpace::Srgb, stored.format.channels() == 2)};
     decoder.orientation.flipX = (header.descriptor & 0x10) != 0;
     decoder.decode = [=](const InputFile& input, const TexelSink& sink) {
         return decodeTga(input, header, stored, sink);

@@ -30,10 +30,22 @@ Failure TiffFile::failure() const
                 m_endedEarly ? "The file is truncated. " : "", m_error.empty() ? "the file cannot be read" : m_error);
 }
 
-std::string TiffFile::description() const
+Result<void> TiffFile::writeRow(MutableBytes bytes, std::uint32_t row, bool isLast)
+{
+    // libtiff puts everything at the end of the file, and asks where that is.
+    m_appendsTexels = true;
+    const bool written =
+        TIFFWriteScanline(m_tiff, bytes.data(), row, 0) >= 0 && (!isLast || TIFFFlushData(m_tiff) != 0);
+    m_appendsTexels = false;
+    if (!written || (isLast && TIFFWriteDirectory(m_tiff) == 0))
+        return failure();
+    return {};
+}
+
+std::string TiffFile::text(std::uint32_t tag) const
 {
     const char* text = nullptr;
-    return TIFFGetField(m_tiff, TIFFTAG_IMAGEDESCRIPTION, &text) != 0 ? text : "";
+    return TIFFGetField(m_tiff, tag, &text) != 0 ? text : "";
 }
 
 tmsize_t TiffFile::read(void* data, tmsize_t size)
@@ -60,6 +72,7 @@ tmsize_t TiffFile::write(const void* data, tmsize_t size)
         m_position += static_cast<size_t>(count);
     }
     m_size = std::max(m_size, m_position);
+    m_texelsEnd = m_appendsTexels ? m_position : m_texelsEnd;
     return size;
 }
 
@@ -81,7 +94,8 @@ void TiffFile::open(const char* mode)
 
     const auto seek = [](thandle_t handle, toff_t offset, int whence) -> toff_t {
         auto& self = *static_cast<TiffFile*>(handle);
-        const size_t relativeTo = whence == SEEK_END ? self.m_size : self.m_position;
+        const size_t end = self.m_appendsTexels ? self.m_texelsEnd : self.m_size;
+        const size_t relativeTo = whence == SEEK_END ? end : self.m_position;
         return self.m_position = (whence == SEEK_SET ? 0 : relativeTo) + offset;
     };
     m_tiff = TIFFClientOpenExt(

@@ -6,9 +6,6 @@
 
 namespace tb {
 
-/// Our files' image description starts with this, and ends with "srgb" or "linear": TIFF has no simple tag for that.
-constexpr std::string_view kTiffColorSpaceNote = "texelbench 1: color_space=";
-
 /// An open libtiff handle that keeps its errors to itself.
 class TiffFile {
 public:
@@ -24,8 +21,14 @@ public:
     Failure failure() const;
     bool hasFailed() const { return !m_error.empty(); }
 
-    /// Of the current directory; empty if it has none.
-    std::string description() const;
+    /// Sets this much room aside at the start of a file that is being written. Texels go there, with no directories
+    /// between them, which is how ImageJ and those who follow it read a stack.
+    void reserveTexels(size_t bytes) { m_texelsEnd = std::exchange(m_size, m_size + bytes); }
+    /// Writes one row of the current directory, and the directory after its last.
+    Result<void> writeRow(MutableBytes bytes, std::uint32_t row, bool isLast);
+
+    /// A text tag of the current directory; empty if it has none.
+    std::string text(std::uint32_t tag) const;
 
     /// A tag of the current directory, or its default.
     template <class T>
@@ -44,6 +47,8 @@ private:
     std::FILE* m_output = nullptr;
     size_t m_position = 0;
     size_t m_size = 0;
+    size_t m_texelsEnd = 0;
+    bool m_appendsTexels = false;
     std::string m_error;
     bool m_endedEarly = false;
     TIFF* m_tiff = nullptr;

@@ -1,5 +1,7 @@
 #include "io/codecs/TiffPage.h"
 
+#include "io/codecs/Embedded.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -48,19 +50,24 @@ private:
     {
         const size_t unitRowBytes =
             divideRoundingUp(checkedProduct(m_unitWidth, m_page.samples / m_planes, m_page.bits), 8);
+        // A tile of a volume may hold several slices, and is then decoded whole: libdeflate gives no part of one.
+        const size_t slices = m_tiled ? std::max(m_tiff.field<std::uint32_t>(TIFFTAG_TILEDEPTH), 1U) : 1;
+        const size_t sliceBytes =
+            checkedProduct(slices > 1 ? m_tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH) : m_unitHeight, unitRowBytes);
+        const size_t skipped = m_page.slice % slices * sliceBytes;
         if (m_row == 0) {
             const size_t needed = m_tiled || m_planes > 1 ? 0 : TIFFScanlineSize64(m_tiff.get());
-            m_unit = TB_TRY(HostBuffer::allocate(std::max(checkedProduct(unitRowBytes, m_unitHeight), needed)));
+            m_unit = TB_TRY(HostBuffer::allocate(std::max(checkedProduct(slices, sliceBytes), needed)));
             m_band = TB_TRY(HostBuffer::allocate(checkedProduct(m_rowBytes, m_unitHeight)));
         }
         const size_t rows = std::min(m_unitHeight, m_page.height - m_row);
         for (size_t plane = 0; plane < m_planes; ++plane) {
             for (size_t x = 0; x < m_page.width; x += m_unitWidth) {
                 if (!readUnit(static_cast<std::uint32_t>(x), static_cast<std::uint16_t>(plane),
-                              static_cast<tmsize_t>(rows * unitRowBytes)))
+                              static_cast<tmsize_t>(slices > 1 ? slices * sliceBytes : rows * unitRowBytes)))
                     return m_tiff.failure();
                 for (size_t row = 0; row < rows; ++row) {
-                    scatter(m_unit.data() + row * unitRowBytes,
+                    scatter(m_unit.data() + skipped + row * unitRowBytes,
                             std::min(m_unitWidth, m_page.width - x) * m_page.samples / m_planes,
                             m_band.data() + row * m_rowBytes + (x * m_page.samples + plane) * m_sampleBytes);
                 }
@@ -74,10 +81,22 @@ private:
         TIFF* tiff = m_tiff.get();
         const auto y = static_cast<std::uint32_t>(m_row);
         if (m_tiled)
-            return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), m_unit.data(), bytes) == bytes;
+            return readTile(TIFFComputeTile(tiff, x, y, static_cast<std::uint32_t>(m_page.slice), plane), bytes);
         if (m_planes > 1)
             return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), m_unit.data(), bytes) == bytes;
         return TIFFReadScanline(tiff, m_unit.data(), y, 0) > 0;
+    }
+
+    bool readTile(std::uint32_t tile, tmsize_t bytes) const
+    {
+        TIFF* tiff = m_tiff.get();
+        if (bytes <= TIFFTileSize(tiff))
+            return TIFFReadEncodedTile(tiff, tile, m_unit.data(), bytes) == bytes;
+        // That call stops after a tile's first slice.
+        const auto stored = static_cast<tmsize_t>(TIFFGetStrileByteCount(tiff, tile));
+        const Result<HostBuffer> raw = HostBuffer::allocate(std::min(static_cast<size_t>(stored), kGiB));
+        return raw && TIFFReadRawTile(tiff, tile, raw->data(), static_cast<tmsize_t>(raw->size())) == stored &&
+               TIFFReadFromUserBuffer(tiff, tile, raw->data(), stored, m_unit.data(), bytes) != 0;
     }
 
     void scatter(const std::byte* from, size_t count, std::byte* to) const
@@ -190,26 +209,40 @@ Result<void> describeTiffSamples(const TiffFile& tiff, bool isColor, TiffPage& p
         TB_TRY(storedAsScalars({isUnsigned ? unsignedKind : signedKind, tiffSampleBytes(page.bits), page.samples}));
     if (!page.stored.note.empty())
         page.notes.push_back(page.stored.note);
-    if (page.samples > 4)
-        page.notes.push_back(
-            fmt::format("Only the first 4 of the file's {} samples for each pixel are loaded.", page.samples));
 
     std::uint16_t extraCount = 0;
     std::uint16_t* extras = nullptr;
     TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extraCount, &extras);
     const std::uint16_t extra = extraCount > 0 ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
-    page.tags = {page.stored.format.encoding() == Encoding::Unorm8 ? ColorSpace::Srgb : ColorSpace::Linear,
-                 page.samples == 2 && extra != EXTRASAMPLE_UNSPECIFIED, extra == EXTRASAMPLE_ASSOCALPHA};
+    const bool isBytes = page.stored.format.encoding() == Encoding::Unorm8;
+    const bool grayAlpha = page.samples == 2 && extra != EXTRASAMPLE_UNSPECIFIED;
+    const bool isLight = isColor && (isPicture || sampleFormat == SAMPLEFORMAT_IEEEFP);
+    page.tags = {};
+    if (isLight || (isBytes && (page.samples == 1 || grayAlpha))) {
+        page.tags = pictureTags(isPicture ? ColorSpace::Srgb : ColorSpace::Linear);
+        if (extra == EXTRASAMPLE_ASSOCALPHA)
+            page.tags.alpha = isPicture ? Alpha::PremultipliedCodes : Alpha::Premultiplied;
+        else if (extraCount > 0 && extra == EXTRASAMPLE_UNSPECIFIED)
+            page.tags.alpha = Alpha::None;
+    }
+    page.tags.grayAlpha = grayAlpha;
+    page.tags.source.channels = page.samples == 3 ? 3 : 0;
+    if (page.samples > 4) {
+        page.tags.source.omitted.push_back({Omission::Kind::Bands,
+                                            fmt::format("{} more of its {} bands", page.samples - 4, page.samples),
+                                            "To take the first 4 alone, give --channels 4."});
+    }
     return {};
 }
 
 } // namespace
 
-Result<TiffPage> describeTiffPage(const TiffFile& tiff)
+Result<TiffPage> describeTiffPage(const TiffFile& tiff, bool asLabels)
 {
     TiffPage page{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                   tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE), tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)};
-    page.tags.colorSpace = ColorSpace::Srgb;
+    page.depth = std::max(tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH), 1U);
+    page.tags = pictureTags();
     const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0)
         return fail(ErrorKind::UnsupportedFile,
@@ -222,12 +255,14 @@ Result<TiffPage> describeTiffPage(const TiffFile& tiff)
         TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0)
         model = PHOTOMETRIC_RGB;
 
-    if (model == PHOTOMETRIC_PALETTE && page.bits <= 8) {
+    if (model == PHOTOMETRIC_PALETTE && page.bits <= 8 && asLabels) {
+        page.stored = TB_TRY(storedAsScalars({ScalarKind::Unsigned, 1, page.samples}));
+    } else if (model == PHOTOMETRIC_PALETTE && page.bits <= 8) {
         page.route = TiffPage::Route::Palette;
     } else if (model == PHOTOMETRIC_SEPARATED && page.samples >= 4 && (page.bits == 8 || page.bits == 16)) {
         page.route = TiffPage::Route::Cmyk;
         page.stored.format = {page.bits == 8 ? Encoding::Unorm8 : Encoding::Unorm16, 4};
-        page.notes.emplace_back("CMYK was converted to RGB without a color profile.");
+        omitInks(page.tags, page.notes);
     } else if (model <= PHOTOMETRIC_PALETTE || model == PHOTOMETRIC_CFA) {
         TB_TRY(describeTiffSamples(tiff, model == PHOTOMETRIC_RGB, page));
         page.inverted = model == PHOTOMETRIC_MINISWHITE && page.stored.format.encoding() == Encoding::Unorm8;
@@ -238,6 +273,7 @@ Result<TiffPage> describeTiffPage(const TiffFile& tiff)
                         reason.data());
         page.route = TiffPage::Route::Rgba;
         page.notes.emplace_back("The file's color model was converted to 8-bit RGB without a color profile.");
+        page.tags.source.omitted.push_back({Omission::Kind::Metadata, "the color model that RGB was made from"});
     }
     return page;
 }
@@ -255,7 +291,7 @@ Result<void> decodeTiffPage(const TiffFile& tiff, const TiffPage& page, const Te
         if (page.route == TiffPage::Route::Cmyk)
             tiffCmykToRgba(page, samples, row);
         else if (page.stored.widen)
-            sink.countClamped(page.stored.widen(samples, row.data(), page.width));
+            sink.countNarrowed(page.stored.widen(samples, row.data(), page.width));
         else
             std::memcpy(row.data(), samples, row.size());
         finishTiffRow(page, row);

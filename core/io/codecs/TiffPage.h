@@ -18,6 +18,8 @@ struct TiffPage {
     size_t height = 0;
     size_t bits = 0;
     size_t samples = 0;
+    size_t depth = 1; ///< The slices of a page that is a volume.
+    size_t slice = 0; ///< The one that is decoded.
     Route route = Route::Samples;
     bool inverted = false; ///< 0 is white.
     /// Of the samples once each has whole bytes. For the other routes, only the format counts.
@@ -26,9 +28,10 @@ struct TiffPage {
     Notes notes;
 };
 
-Result<TiffPage> describeTiffPage(const TiffFile& tiff);
+/// With `asLabels`, a palette is not applied.
+Result<TiffPage> describeTiffPage(const TiffFile& tiff, bool asLabels);
 
-/// Delivers the current directory as image 0.
+/// Delivers a slice of the current directory as image 0.
 Result<void> decodeTiffPage(const TiffFile& tiff, const TiffPage& page, const TexelSink& sink);
 
 } // namespace tb

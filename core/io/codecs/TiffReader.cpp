@@ -1,54 +1,28 @@
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Exif.h"
+#include "io/codecs/TiffMetadata.h"
 #include "io/codecs/TiffPage.h"
 
 namespace tb {
 namespace {
-
-/// A count such as "images" or "channels" from ImageJ's description; 0 where there is none.
-size_t imageJCount(const TiffFile& tiff, const std::string& name)
-{
-    const std::string description = tiff.description();
-    for (const std::string& line : split(description, "\n")) {
-        if (description.starts_with("ImageJ=") && line.starts_with(name + "="))
-            return parseUnsigned(line.substr(name.size() + 1)).value_or(0);
-    }
-    return 0;
-}
 
 size_t imageJStackSize(const TiffFile& tiff)
 {
     return imageJCount(tiff, "images");
 }
 
-void adoptTiffDescription(const TiffFile& tiff, Decoder& decoder)
+/// For uncompressed images that follow the first without a directory of their own: ImageJ's past 4 GB, and the slices
+/// of a volume in strips, of which libtiff sees only the first.
+Result<void> describeContiguousStack(const InputFile& file, const TiffFile& tiff, const TiffPage& page, size_t images,
+                                     Decoder& decoder)
 {
-    const std::string description = tiff.description();
-    if (description.starts_with(kTiffColorSpaceNote))
-        decoder.tags.colorSpace =
-            parseColorSpace(description.substr(kTiffColorSpaceNote.size())).value_or(decoder.tags.colorSpace);
-    constexpr std::string_view kOmeChannels = "SizeC=\"";
-    const size_t ome = description.find(kOmeChannels);
-    const size_t channels =
-        ome != std::string::npos
-            ? parseUnsigned(split(description.substr(ome + kOmeChannels.size(), 8), "\"").front()).value_or(0)
-            : imageJCount(tiff, "channels");
-    if (channels > 1 && decoder.descriptor.format.channels() == 1) {
-        decoder.notes.push_back(
-            fmt::format("The file is a hyperstack, and its {0} channels are loaded as slices. Where they take turns, "
-                        "--slices C: --step {0} loads channel C alone.",
-                        channels));
+    const bool hasPlanes = page.samples > 1 && tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    if (page.route != TiffPage::Route::Samples || page.bits % 8 != 0 || page.bits > 32 ||
+        TIFFIsTiled(tiff.get()) != 0 || hasPlanes ||
+        tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE) {
+        return fail(page.depth > 1 ? ErrorKind::UnsupportedFile : ErrorKind::DamagedFile,
+                    "It promises {} images, and has a directory for only one. Save it with a page for each.", images);
     }
-}
-
-/// Past 4 GB, ImageJ writes one directory, and the other images simply follow the first.
-Result<void> describeImageJStack(const InputFile& file, const TiffFile& tiff, const TiffPage& page, Decoder& decoder)
-{
-    const size_t images = imageJStackSize(tiff);
-    if (page.route == TiffPage::Route::Rgba || page.bits % 8 != 0 || page.bits > 32 || TIFFIsTiled(tiff.get()) != 0 ||
-        tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE)
-        return fail(ErrorKind::DamagedFile, "Its description promises {} images, and it has a directory for only one.",
-                    images);
     Scalars scalars = scalarsOf(page.stored.format);
     scalars.channels = page.samples;
     scalars.bigEndian = TIFFIsBigEndian(tiff.get()) != 0;
@@ -70,12 +44,14 @@ Result<void> checkTiffPageSize(const InputFile& file, const TiffFile& tiff, cons
     const size_t tileTexels = TIFFIsTiled(tiff.get()) != 0 ? size_t{tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH)} *
                                                                  tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
                                                            : 0;
-    const size_t bits = checkedProduct(std::max(page.width * page.height, tileTexels), page.samples, page.bits);
+    const size_t bits =
+        checkedProduct(std::max(page.width * page.height, tileTexels), page.depth, page.samples, page.bits);
     return checkPlausibleSize(file, {page.width, page.height, 1}, bits / 8, mostPerByte);
 }
 
 /// The offsets of the directories to load: the one that was asked for, or all but thumbnails and pyramid levels.
-Result<std::vector<std::uint64_t>> findTiffPages(const TiffFile& tiff, std::optional<size_t> wanted)
+Result<std::vector<std::uint64_t>> findTiffPages(const TiffFile& tiff, std::optional<size_t> wanted,
+                                                 std::vector<Omission>& omitted)
 {
     const bool isImageJ = imageJStackSize(tiff) > 1;
     std::vector<std::uint64_t> pages;
@@ -91,29 +67,34 @@ Result<std::vector<std::uint64_t>> findTiffPages(const TiffFile& tiff, std::opti
     if (wanted >= all.size())
         return fail(ErrorKind::BadArgument, "There is no page {}: the file has {}, counted from 0.", *wanted,
                     all.size());
+    if (const size_t others = all.size() - (wanted ? 1 : std::max<size_t>(pages.size(), 1)); others > 0)
+        omitted.push_back({wanted ? Omission::Kind::Unchosen : Omission::Kind::Metadata,
+                           counted(others, wanted ? "other page" : "reduced or mask page")});
     return wanted || pages.empty() ? std::vector{all[wanted.value_or(0)]} : pages;
 }
 
-Result<TiffPage> selectTiffPage(const TiffFile& tiff, std::uint64_t directory)
+Result<TiffPage> selectTiffPage(const TiffFile& tiff, std::uint64_t directory, bool asLabels)
 {
     if (tiff.get() == nullptr || TIFFSetSubDirectory(tiff.get(), directory) == 0)
         return tiff.failure();
-    return describeTiffPage(tiff);
+    return describeTiffPage(tiff, asLabels);
 }
 
-Result<void> decodeTiffPages(const InputFile& file, const std::vector<std::uint64_t>& directories,
-                             const TexelSink& sink)
+/// Each directory has `depth` slices.
+Result<void> decodeTiffPages(const InputFile& file, const std::vector<std::uint64_t>& directories, size_t depth,
+                             bool asLabels, const TexelSink& sink)
 {
     const TiffFile tiff(file);
-    for (size_t index = 0; index < directories.size(); ++index) {
+    for (size_t index = 0; index < directories.size() * depth; ++index) {
         if (!sink.wants(0, index))
             continue;
         const auto write = [&](Region region, Bytes bytes) {
             region.z = index;
             return sink.write(region, bytes);
         };
-        const TiffPage page = TB_TRY(selectTiffPage(tiff, directories[index]));
-        TB_TRY(decodeTiffPage(tiff, page, {.write = write, .countClamped = sink.countClamped}));
+        TiffPage page = TB_TRY(selectTiffPage(tiff, directories[index / depth], asLabels));
+        page.slice = index % depth;
+        TB_TRY(decodeTiffPage(tiff, page, {.write = write, .countNarrowed = sink.countNarrowed}));
     }
     return {};
 }
@@ -123,20 +104,30 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
     const TiffFile tiff(file);
     if (tiff.get() == nullptr)
         return tiff.failure();
-    const std::vector<std::uint64_t> directories = TB_TRY(findTiffPages(tiff, options.tiffPage));
-    const TiffPage first = TB_TRY(selectTiffPage(tiff, directories.front()));
-    const Extent size{first.width, first.height, directories.size()};
+    std::vector<Omission> omitted;
+    const std::vector<std::uint64_t> directories = TB_TRY(findTiffPages(tiff, options.tiffPage, omitted));
+    const TiffPage first = TB_TRY(selectTiffPage(tiff, directories.front(), options.asLabels));
+    const Extent size{first.width, first.height, directories.size() * first.depth};
     Decoder decoder{Descriptor::of(size.depth > 1 ? Shape::ThreeD : Shape::TwoD, size, 1, first.stored.format),
                     first.tags, orientationFromTag(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION)), first.notes};
-    adoptTiffDescription(tiff, decoder);
-    if (size.depth == 1 && !options.tiffPage && imageJStackSize(tiff) > 1) {
-        TB_TRY(describeImageJStack(file, tiff, first, decoder));
+    std::ranges::move(omitted, std::back_inserter(decoder.tags.source.omitted));
+    decoder.tags.source.gridChanged = options.tiffPage.has_value();
+    const bool isVolumeInStrips =
+        first.depth > 1 && (TIFFIsTiled(tiff.get()) == 0 || first.route == TiffPage::Route::Rgba);
+    if (isVolumeInStrips && directories.size() > 1)
+        return fail(ErrorKind::UnsupportedFile, "Each of its {} pages is a volume. Load one with --page N.",
+                    directories.size());
+    if (isVolumeInStrips || (size.depth == 1 && !options.tiffPage && imageJStackSize(tiff) > 1))
+        TB_TRY(describeContiguousStack(file, tiff, first, isVolumeInStrips ? first.depth : imageJStackSize(tiff),
+                                       decoder));
+    readTiffMetadata(tiff, decoder);
+    if (decoder.decode)
         return decoder;
-    }
     for (size_t index = 0; index < directories.size(); ++index) {
-        const TiffPage page = TB_TRY(selectTiffPage(tiff, directories[index]));
+        const TiffPage page = TB_TRY(selectTiffPage(tiff, directories[index], options.asLabels));
         TB_TRY(checkTiffPageSize(file, tiff, page));
-        if (page.width != first.width || page.height != first.height || page.stored.format != first.stored.format) {
+        if (page.width != first.width || page.height != first.height || page.depth != first.depth ||
+            page.stored.format != first.stored.format) {
             return fail(ErrorKind::UnsupportedFile,
                         "Its pages differ in size or type: the first is {}x{} {}, and page {} is {}x{} {}. Load one "
                         "with --page N.",
@@ -144,8 +135,9 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
                         page.stored.format.name());
         }
     }
-    decoder.decode = [directories](const InputFile& input, const TexelSink& sink) {
-        return decodeTiffPages(input, directories, sink);
+    decoder.decode = [directories, depth = first.depth, asLabels = options.asLabels](const InputFile& input,
+                                                                                     const TexelSink& sink) {
+        return decodeTiffPages(input, directories, depth, asLabels, sink);
     };
     return decoder;
 }

@@ -1,11 +1,14 @@
 #include "io/StoredFormat.h"
 #include "io/codecs/Codecs.h"
-#include "io/codecs/TiffFile.h"
+#include "io/codecs/IccProfile.h"
+#include "io/codecs/TiffMetadata.h"
+
+#include <cstring>
 
 namespace tb {
 namespace {
 
-void setTiffPageFields(TIFF* tiff, const TexelSource& source)
+void setTiffPageFields(TIFF* tiff, const TexelSource& source, int samples)
 {
     const Format format = source.descriptor.format;
     const Extent size = source.descriptor.size();
@@ -13,22 +16,17 @@ void setTiffPageFields(TIFF* tiff, const TexelSource& source)
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, static_cast<std::uint32_t>(size.width));
     TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, static_cast<std::uint32_t>(size.height));
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, static_cast<int>(scalarsOf(format).bytes * 8));
-    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, format.channels());
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, texel::isFloat(format.encoding()) ? SAMPLEFORMAT_IEEEFP : integerKind);
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, format.channels() == 4 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP,
                  static_cast<std::uint32_t>(divideRoundingUp(256 * kKiB, packedBytes(format, {size.width, 1, 1}))));
-    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION,
-                 fmt::format("{}{}", kTiffColorSpaceNote, colorSpaceName(source.tags.colorSpace)).c_str());
-    // Baseline TIFF requires a resolution.
-    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1.0);
-    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 1.0);
-    TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
-    if (format.channels() > 1) {
-        const std::uint16_t alpha = source.tags.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
-        const std::uint16_t extra = format.channels() == 4 || source.tags.grayAlpha ? alpha : EXTRASAMPLE_UNSPECIFIED;
+    if (samples % 2 == 0) {
+        const bool isAlpha = samples == 4 ? source.tags.alpha != Alpha::None : source.tags.grayAlpha;
+        const std::uint16_t alpha = source.tags.isPremultiplied() ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+        const std::uint16_t extra = isAlpha ? alpha : EXTRASAMPLE_UNSPECIFIED;
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &extra);
     }
 }
@@ -37,32 +35,50 @@ void setTiffPageFields(TIFF* tiff, const TexelSource& source)
 Result<void> encodeTiff(OutputFile& file, const TexelSource& source)
 {
     constexpr size_t kLargestClassicBytes = 4000 * kMiB;
-    const TiffFile tiff(file.stream(), arrayBytes(source.descriptor) > kLargestClassicBytes);
+    TiffFile tiff(file.stream(), arrayBytes(source.descriptor) > kLargestClassicBytes);
     if (tiff.get() == nullptr)
         return tiff.failure();
+    const Format format = source.descriptor.format;
+    const int samples = source.tags.source.channels == 3 ? 3 : format.channels();
+    const size_t sampleBytes = scalarsOf(format).bytes;
+    tiff.reserveTexels(arrayBytes(source.descriptor) / static_cast<size_t>(format.channels()) *
+                       static_cast<size_t>(samples));
     std::uint32_t row = 0;
+    bool isFirstPage = true;
     return encodeRows(source, [&](MutableBytes bytes) -> Result<void> {
-        if (row == 0)
-            setTiffPageFields(tiff.get(), source);
-        if (TIFFWriteScanline(tiff.get(), bytes.data(), row, 0) < 0)
-            return tiff.failure();
-        row = static_cast<std::uint32_t>((row + 1) % source.descriptor.size().height);
-        if (row == 0 && TIFFWriteDirectory(tiff.get()) == 0)
-            return tiff.failure();
-        return {};
+        if (row == 0) {
+            setTiffPageFields(tiff.get(), source, samples);
+            writeTiffMetadata(tiff.get(), source, std::exchange(isFirstPage, false));
+        }
+        for (size_t x = 1; samples == 3 && x < source.descriptor.width; ++x)
+            std::memmove(&bytes[3 * x * sampleBytes], &bytes[4 * x * sampleBytes], 3 * sampleBytes);
+        const std::uint32_t written =
+            std::exchange(row, static_cast<std::uint32_t>((row + 1) % source.descriptor.size().height));
+        return tiff.writeRow(bytes, written, row == 0);
     });
 }
 
-Result<Format> tiffFormatFor(Format format, const Tags& /*tags*/)
+/// Color that a profile cannot describe becomes linear floats.
+Result<Stored> storeAsTiff(const Descriptor& descriptor, const Tags& tags)
 {
-    return format.encoding() == Encoding::Unorm1010102 ? Format(Encoding::Unorm16, 4) : format.decoded();
+    const Format plain = descriptor.format.decoded();
+    Stored stored{plain.encoding() == Encoding::Unorm1010102 ? Format(Encoding::Unorm16, 4) : plain,
+                  tags.alpha == Alpha::None ? tags : withAlpha(tags, Alpha::Straight)};
+    if (!fitsIccProfile(stored.tags)) {
+        stored.format = {Encoding::F32, plain.channels()};
+        stored.tags.transfer = {};
+        stored.tags.primaries = fitsIccProfile(stored.tags) ? tags.primaries : kSrgbPrimaries;
+    }
+    return stored;
 }
 
 } // namespace
 
 Encoder tiffEncoder()
 {
-    return {"TIFF", {".tif", ".tiff"}, Encoder::Holds::OneLevel, Encoder::Expects::Anything, tiffFormatFor, encodeTiff};
+    return {
+        "TIFF",      {".tif", ".tiff"}, Encoder::Holds::OneLevel, {.meaning = true, .geometry = true, .shape = true},
+        storeAsTiff, encodeTiff};
 }
 
 } // namespace tb

@@ -23,7 +23,8 @@ TB_HD double distanceBetween(double a, double b)
 /// From two plain sources with as many channels to their absolute differences as f32.
 struct Difference {
     bool byCodes;
-    bool largestOnly; ///< The target has one channel, which gets the largest of them.
+    bool largestOnly;      ///< The target has one channel, which gets the largest of them.
+    bool keepsNan = false; ///< Gives NaN, not infinity, where only one value is NaN.
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& second, Site site,
@@ -39,6 +40,11 @@ struct Difference {
             distances[c] = static_cast<float>(distanceBetween(a[c], b[c]));
         if (largestOnly)
             distances[0] = greater(greater(distances[0], distances[1]), greater(distances[2], distances[3]));
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            if (keepsNan && (a[c] != a[c]) != (b[c] != b[c]))
+                distances[largestOnly ? 0 : c] = bitCast<float>(0x7fc00000U);
+        }
         return bitCast<Bits>(distances);
     }
 };

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "texel/kernels/CubeToPanorama.h"
 #include "texel/kernels/Difference.h"
 #include "texel/kernels/Fill.h"
 #include "texel/kernels/Kaiser.h"
-#include "texel/kernels/Panorama.h"
+#include "texel/kernels/PanoramaToCube.h"
 #include "texel/kernels/Pattern.h"
 #include "texel/kernels/Recode.h"
 #include "texel/kernels/Remap.h"
+#include "texel/kernels/Resample.h"
 #include "texel/kernels/Resize.h"
 #include "texel/kernels/Retouch.h"
 
@@ -21,9 +23,10 @@
 
 namespace tb::texel {
 
-using Kernel = std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv,
-                            EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>,
-                            EncodeBlocks<BlockFamily::Bc7>, Paint, Adjust, Pattern, Difference>;
+using Kernel =
+    std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv,
+                 EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>, EncodeBlocks<BlockFamily::Bc7>,
+                 Paint, Adjust, Pattern, Difference, Resample, ProjectNearest>;
 
 /// A kernel that is bound by memory has two steps instead, gather() and finish(), so that a GPU thread can have the
 /// loads of several elements under way together.

@@ -15,7 +15,8 @@ struct PanoramaToCube {
     Light light;
     Equirect equirect;
     int side;
-    PanoramaGrid grid; ///< For the source's size and this side.
+    PanoramaGrid grid;         ///< For the source's size and this side.
+    Light targetLight = light; ///< Differs where the source is a temporary array that holds the light itself.
 
     /// Within this many texels of the axis through the poles, an edge bends too much to be taken as one line.
     static constexpr int kBendingReach = 24;
@@ -23,8 +24,7 @@ struct PanoramaToCube {
     /// Whether the stored bits are the grid's light already, so that plainReader() will do.
     TB_HD bool readsAsStored(Encoding encoding, int elementBytes) const
     {
-        return light.srgbChannels == 0 && encoding == Encoding::F32 && elementBytes == sizeof(Float4) &&
-               !grid.isRefined();
+        return light.isIdentity() && encoding == Encoding::F32 && elementBytes == sizeof(Float4) && !grid.isRefined();
     }
 
     /// The light of the grid's texels as a face counts them, from lightAt(column, row) as the grid does.
@@ -149,7 +149,7 @@ struct PanoramaToCube {
 
     TB_HD Bits finish(const AreaSum& sum, std::uint32_t& clamped) const
     {
-        return conversion(light.toCodes(sum.mean()), clamped);
+        return conversion(targetLight.toCodes(sum.mean()), clamped);
     }
 
 private:

@@ -7,10 +7,13 @@ namespace tb::texel {
 /// From a block or YUV format to its decoded one.
 struct Decode {
     YuvColor color;
+    bool toFloats = false; ///< YUV becomes f32x4 instead, which rounds nothing.
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
     {
+        if (toFloats)
+            return bitCast<Bits>(yuvTexelColor(source, color, {site.x, site.y, site.z}));
         if (!color.asSamples)
             return loadDecoded(source, color, {site.x, site.y, site.z});
         const YuvLayout layout = source.format.yuv;

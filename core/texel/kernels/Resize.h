@@ -42,27 +42,38 @@ private:
     float m_scale;
 };
 
+/// The mean of valueAt(x, y, z) under the texel `at`, where `sourceSize` is scaled to `targetSize`.
+template <class ValueAt>
+TB_HD Float4 boxMean(Int3 at, Int3 targetSize, Int3 sourceSize, const ValueAt& valueAt)
+{
+    const BoxFootprint columns(at.x, targetSize.x, sourceSize.x);
+    const BoxFootprint rows(at.y, targetSize.y, sourceSize.y);
+    const BoxFootprint slices(at.z, targetSize.z, sourceSize.z);
+    Float4 sum{};
+    for (int z = slices.first(); z <= slices.last(); ++z) {
+        for (int y = rows.first(); y <= rows.last(); ++y) {
+            Float4 row{};
+            for (int x = columns.first(); x <= columns.last(); ++x)
+                row = row + valueAt(x, y, z) * columns.weight(x);
+            sum = sum + row * (rows.weight(y) * slices.weight(z));
+        }
+    }
+    return sum;
+}
+
 /// Scales the source region to the target region along all three axes with a box filter.
 struct Resize {
     Conversion conversion;
     Light light;
+    Light targetLight = light; ///< Differs where one side is a temporary array that holds the light itself.
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
     {
-        const BoxFootprint columns(site.x, site.size.x, source.size.x);
-        const BoxFootprint rows(site.y, site.size.y, source.size.y);
-        const BoxFootprint slices(site.z, site.size.z, source.size.z);
-        Float4 sum{};
-        for (int z = slices.first(); z <= slices.last(); ++z) {
-            for (int y = rows.first(); y <= rows.last(); ++y) {
-                Float4 row{};
-                for (int x = columns.first(); x <= columns.last(); ++x)
-                    row = row + light.fromCodes(source.template codes<float>(x, y, z)) * columns.weight(x);
-                sum = sum + row * (rows.weight(y) * slices.weight(z));
-            }
-        }
-        return conversion(light.toCodes(sum), clamped);
+        const Float4 mean = boxMean({site.x, site.y, site.z}, site.size, source.size, [&](int x, int y, int z) {
+            return light.fromCodes(source.template codes<float>(x, y, z));
+        });
+        return conversion(targetLight.toCodes(mean), clamped);
     }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "texel/ChannelMask.h"
 #include "texel/Conversion.h"
 #include "texel/Storage.h"
 
@@ -7,22 +8,30 @@
 
 namespace tb::texel {
 
+TB_HD bool isNearSegment(Float3 point, Float3 from, Float3 to, float distance)
+{
+    const Float3 along = to - from;
+    const float share = clampTo(dot(point - from, along) / greater(dot(along, along), 1e-12F), 0.F, 1.F);
+    const Float3 offset = point - from - along * share;
+    return dot(offset, offset) <= distance * distance;
+}
+
 /// The sweep of a round, hard brush along a line. Positions are in texels, from the corner of the region.
 struct Paint {
     Bits value;
     Float3 from;
     Float3 to;
     float radius;
+    unsigned channels = 0xF; ///< Bit c lets channel c be written.
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
     {
         const Float3 center{static_cast<float>(site.x) + 0.5F, static_cast<float>(site.y) + 0.5F,
                             static_cast<float>(site.z) + 0.5F};
-        const Float3 along = to - from;
-        const float share = clampTo(dot(center - from, along) / greater(dot(along, along), 1e-12F), 0.F, 1.F);
-        const Float3 offset = center - from - along * share;
-        return dot(offset, offset) <= radius * radius ? value : source.storage.load(0, site.x, site.y, site.z);
+        const Bits bits = source.storage.load(0, site.x, site.y, site.z);
+        return isNearSegment(center, from, to, radius) ? mergeChannels(source.format.encoding, bits, value, channels)
+                                                       : bits;
     }
 };
 
@@ -34,6 +43,7 @@ struct Adjust {
     bool replacesNan = false;
     bool replacesInfinity = false;
     Double4 replacement{};
+    unsigned channels = 0xF;
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
@@ -43,6 +53,8 @@ struct Adjust {
         bool changes = false;
         TB_UNROLL
         for (int c = 0; c < 4; ++c) {
+            if ((channels >> c & 1U) == 0)
+                continue;
             if ((replacesNan && values[c] != values[c]) || (replacesInfinity && fabs(values[c]) == INFINITY)) {
                 values[c] = replacement[c];
                 changes = true;

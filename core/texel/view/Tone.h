@@ -1,6 +1,6 @@
 #pragma once
 
-#include "texel/Srgb.h"
+#include "texel/Transfer.h"
 
 namespace tb::texel {
 
@@ -48,7 +48,7 @@ struct Tone {
     float scale = 1;            ///< From a value's distance to that, to a position between 0 and 1 on the curve.
     float opaque = 1;           ///< The alpha that hides the backdrop.
     bool premultiplied = false; ///< Color is already multiplied by alpha, as in EXR.
-    bool decodeSrgb = false;    ///< The curve first decodes sRGB, and multiplies by `gain`.
+    Transfer stored;            ///< Unless it is linear, the curve first decodes this, and multiplies by `gain`.
     float gain = 1;
     bool encodeSrgb = false; ///< The curve ends by encoding linear light for the screen.
     int checkerSize = 8;     ///< In pixels; 0 for a black backdrop.
@@ -82,9 +82,9 @@ struct Tone {
     /// The screen level, from 0 to 1, at a position.
     TB_HD float curve(float at) const
     {
-        if (decodeSrgb && encodeSrgb && gain == 1)
+        if (stored.space == ColorSpace::Srgb && encodeSrgb && gain == 1)
             return at;
-        const float light = decodeSrgb ? lesser(srgbToLinear(at) * gain, 1.F) : at;
+        const float light = stored.space != ColorSpace::Linear ? lesser(stored.toLight(at) * gain, 1.F) : at;
         return encodeSrgb ? linearToSrgb(light) : light;
     }
 

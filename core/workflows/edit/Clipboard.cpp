@@ -1,6 +1,7 @@
 #include "workflows/edit/Clipboard.h"
 
-#include "workflows/PixelWork.h"
+#include "workflows/Statistics.h"
+#include "workflows/edit/MipFollowing.h"
 
 namespace tb {
 
@@ -29,24 +30,23 @@ Result<void> pasteInto(Change& change, const Texture& source, const Region& plac
 
     PixelWork work(change.device(), change.progress());
     const Tags& tags = change.texture().tags;
-    const ArrayRegion from{source.array.get(), {0, 0, 0, 0, target.size}};
+    const texel::Orientation flips = source.tags.upright().then(tags.upright());
+    const ArrayRegion from{source.array.get(), unflipped(source.descriptor(), {0, 0, 0, 0, target.size}, flips)};
     const ArrayRegion to{&change.array(), target};
-    if (source.array->format() == change.array().format() && source.tags == tags) {
-        TB_TRY(work.transform(from, to, {tags}));
-    } else {
-        // Each side is decoded, or encoded, by its own tags.
+    ValueHandling values{source.tags, {.keepValues = change.rules().keepValues, .mixesGray = true}, tags};
+    if (mayKeepCodes(from.array->format(), source.tags, to.array->format(), values.options))
+        values.options.codesFit = TB_TRY(codesFit(source, to.array->format(), work));
+    if (from.array->format() == to.array->format())
+        TB_TRY(work.transform(from, to, values, flips));
+    else
         TB_TRY(work.modify(to, tags,
-                           [&](const ArrayRegion& texels) { return work.transform(from, texels, {source.tags}); }));
-    }
+                           [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); }));
     work.noteLosses(change.array().format(), change.notes());
-    if (source.tags.colorSpace != tags.colorSpace && source.array->format().channels() > 2)
-        change.notes().push_back(fmt::format("The pasted values are {}, and stay as they are in this {} array.",
-                                             colorSpaceName(source.tags.colorSpace), colorSpaceName(tags.colorSpace)));
     if (target.size != size)
         change.notes().push_back(fmt::format("{}x{}x{} of the {}x{}x{} texels fit, and were pasted.", target.size.width,
                                              target.size.height, target.size.depth, size.width, size.height,
                                              size.depth));
-    return {};
+    return followInMips(change, {target}, work);
 }
 
 Edit pasteEdit(Snapshot clip, const Region& place)

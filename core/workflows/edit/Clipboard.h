@@ -8,8 +8,8 @@ namespace tb {
 Result<Snapshot> copyRegion(const Texture& texture, const Region& region, StashStore& store, Device& device,
                             Progress& progress);
 
-/// Puts the first level of `source` with its corner at that of `place`, converted to the array's format. What lies
-/// beyond the level is left out, with a note.
+/// Puts the first level of `source` with its corner at that of `place`, converted to the array's format and tags. What
+/// lies beyond the level is left out, with a note.
 Result<void> pasteInto(Change& change, const Texture& source, const Region& place);
 Edit pasteEdit(Snapshot clip, const Region& place);
 

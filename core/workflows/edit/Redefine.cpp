@@ -1,8 +1,10 @@
 #include "workflows/edit/Redefine.h"
 
 #include "model/DescriptorText.h"
+#include "model/Geometry.h"
 #include "model/Validation.h"
 #include "workflows/CubeImages.h"
+#include "workflows/Statistics.h"
 #include "workflows/edit/StructureEdits.h"
 
 namespace tb {
@@ -93,7 +95,51 @@ std::string redefinitionName(const Redefinition& r)
         return "Change Shape";
     if (r.format)
         return fmt::format("{} to {}", r.format->isBlockCompressed() ? "Compress" : "Convert", r.format->name());
-    return "Change Descriptor";
+    return r.tags ? "Change Tags" : "Change Descriptor";
+}
+
+Result<void> redefine(Change& change, const Redefinition& redefinition)
+{
+    // A cube's faces have one orientation, so the rows go the right way up first.
+    if (Tags upright = change.texture().tags;
+        redefinition.shape && isCube(*redefinition.shape) && upright.upright() != texel::Orientation{}) {
+        TB_TRY(turnWholeArray(change, upright.upright()));
+        upright.orientation.clear();
+        change.replace({change.texture().array, upright});
+    }
+    const Descriptor before = change.descriptor();
+    const Tags tags = change.texture().tags;
+    const Descriptor after = TB_TRY(redefined(before, redefinition, change.device().limits()));
+    const Reshaping plan = TB_TRY(planReshaping(before, after.shape(), redefinition.layout));
+    ValueHandling values =
+        TB_TRY(redefinedValues(before.format, tags, after.format, redefinition, change.rules().keepValues));
+    PixelWork work(change.device(), change.progress());
+    if (mayKeepCodes(before.format, values.tags, after.format, values.options))
+        values.options.codesFit = TB_TRY(codesFit(change.texture(), after.format, work));
+    const bool hasSameImages = plan.way == Reshaping::SameImages;
+    // Levels that were filtered as something else are made again, unless they were made by hand.
+    const std::optional<MipFilter> refilter =
+        filtersAlike(tags, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), tags));
+    const bool keepsLevels =
+        hasSameImages && !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
+    // As from bc7 to bc7-srgb. Copies on the device need one format.
+    const bool keepsBlocks =
+        hasSameImages && before.format != after.format && !before.format.isPlain() &&
+        changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
+    const auto fill = [&](Array& array, size_t level) {
+        const ArrayRegion source = wholeLevel(change.array(), level);
+        return keepsBlocks ? work.copyInMemoryOrder(source, wholeLevel(array, level))
+                           : reshapeLevel(plan, source, wholeLevel(array, level), values, work);
+    };
+    Tags result = hasSameImages ? values.targetTags() : withoutGrid(values.targetTags());
+    if (!result.source.axes.empty() && (redefinition.shape || redefinition.format))
+        result.source = {.kind = result.source.kind, .path = result.source.path, .omitted = result.source.omitted};
+    // The format that the user names is the precision that they ask for.
+    if (redefinition.format)
+        std::erase_if(result.source.omitted,
+                      [](const Omission& each) { return each.kind == Omission::Kind::Precision; });
+    return rebuildArray(change, after, result, keepsLevels ? before.levelCount() : 1, work, fill,
+                        refilter.value_or(MipFilter::Box));
 }
 
 } // namespace
@@ -122,30 +168,33 @@ Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& r
     return wantsSurface ? withSurfaceWhereLegal(result, limits) : result;
 }
 
+Result<ValueHandling> redefinedValues(Format from, const Tags& tags, Format to, const Redefinition& redefinition,
+                                      bool keepValues)
+{
+    const ConversionOptions options{.normalize = redefinition.normalize,
+                                    .keepValues = keepValues && !redefinition.convertsValues};
+    const Tags wanted = redefinition.tags.value_or(keepValues ? tags : impliedTags(tags, from, to));
+    if (redefinition.tags && from == to && to.row().srgb && !wanted.isSrgb())
+        return fail(ErrorKind::BadArgument, "A fetch from {} decodes sRGB color. Change the format to {} first.",
+                    to.name(), Format(to.encoding(), to.channels()).name());
+    if (!keepValues)
+        TB_TRY(checkCanHold(to, wanted));
+    ValueHandling values{wanted, options, convertedTags(wanted, from, to, options)};
+    if (redefinition.convertsValues) {
+        if (!wanted.isColor())
+            return fail(ErrorKind::BadArgument, "Only color can be converted, and the content is {}.",
+                        contentName(wanted.content));
+        // Asking for a conversion says that the values are color, and that their tags are right.
+        values.tags = withContent(tags, Content::Color, from);
+        values.tags.transfer = tags.transfer;
+        values.target->isGuessed = false;
+    }
+    return values;
+}
+
 Edit redefineEdit(const Redefinition& redefinition)
 {
-    return {redefinitionName(redefinition), [redefinition](Change& change) -> Result<void> {
-                const Descriptor before = change.descriptor();
-                const Descriptor after = TB_TRY(redefined(before, redefinition, change.device().limits()));
-                const Reshaping plan = TB_TRY(planReshaping(before, after.shape(), redefinition.layout));
-                ValueHandling values{change.texture().tags, {redefinition.normalize}};
-                values.tags.colorSpace = redefinition.colorSpace.value_or(values.tags.colorSpace);
-                const bool keepsLevels = plan.way == Reshaping::SameImages &&
-                                         (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
-                const bool keepsBlocks = plan.way == Reshaping::SameImages && before.format != after.format &&
-                                         !before.format.isPlain() && storesSameBits(before.format, after.format);
-                PixelWork work(change.device(), change.progress());
-
-                return rebuildArray(change, after, convertedTags(values.tags, before.format, after.format),
-                                    keepsLevels ? before.levelCount() : 1, work,
-                                    [&](Array& array, size_t level) -> Result<void> {
-                                        const ArrayRegion source = wholeLevel(change.array(), level);
-                                        if (!keepsBlocks)
-                                            return reshapeLevel(plan, source, wholeLevel(array, level), values, work);
-                                        // As from bc7 to bc7-srgb. Copies on the device need one format.
-                                        return work.copyInMemoryOrder(source, wholeLevel(array, level));
-                                    });
-            }};
+    return {redefinitionName(redefinition), [redefinition](Change& change) { return redefine(change, redefinition); }};
 }
 
 } // namespace tb

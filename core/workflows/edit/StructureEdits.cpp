@@ -1,6 +1,8 @@
 #include "workflows/edit/StructureEdits.h"
 
 #include "model/DescriptorText.h"
+#include "model/Geometry.h"
+#include "workflows/edit/MipFollowing.h"
 #include "workflows/view/ViewSettings.h"
 
 #include <algorithm>
@@ -29,7 +31,7 @@ Result<void> rearrangeLayers(Change& change, const LayerOrder& order)
     const Descriptor after = withLayers(before, order.size());
     PixelWork work(change.device(), change.progress());
     return rebuildArray(
-        change, after, change.texture().tags, isVolume ? 1 : before.levelCount(), work,
+        change, after, croppedTags(change.texture().tags, 0, 0), isVolume ? 1 : before.levelCount(), work,
         [&](Array& array, size_t level) -> Result<void> {
             for (size_t first = 0, count = 1; first < order.size(); first += std::exchange(count, 1)) {
                 if (!order[first])
@@ -59,29 +61,29 @@ Edit layersEdit(std::string name, std::function<Result<void>(const Descriptor&, 
 /// Makes the first level of an array of another size from a region of the present one.
 Result<void> rebuildAtSize(Change& change, Extent size, const Region& from)
 {
-    const Tags tags = change.texture().tags;
+    const Descriptor after = withSize(change.descriptor(), size);
+    const Extent taken{from.size.width, from.size.height, after.shape() == Shape::ThreeD ? from.size.depth : 1};
+    const Tags tags = scaledTags(croppedTags(change.texture().tags, from.x, from.y), taken, after.size());
     PixelWork work(change.device(), change.progress());
-    return rebuildArray(change, withSize(change.descriptor(), size), tags, 1, work, [&](Array& array, size_t) {
-        return work.transform({&change.array(), from}, wholeLevel(array), {tags});
+    return rebuildArray(change, after, tags, 1, work, [&](Array& array, size_t) {
+        return work.transform({&change.array(), from}, wholeLevel(array), {filterTags(change, tags)});
     });
 }
 
 } // namespace
 
 Result<void> rebuildArray(Change& change, const Descriptor& descriptor, const Tags& tags, size_t levelsKept,
-                          PixelWork& work, const std::function<Result<void>(Array&, size_t)>& fill)
+                          PixelWork& work, const std::function<Result<void>(Array&, size_t)>& fill, MipFilter filter)
 {
     const ArrayPtr array = TB_TRY(change.device().create(descriptor));
     levelsKept = std::min(levelsKept, descriptor.levelCount());
     work.measureCompression();
     if (levelsKept < std::min(change.descriptor().levelCount(), descriptor.levelCount()))
-        change.notes().emplace_back("The coarser mip levels are made anew, with a box filter.");
+        change.notes().emplace_back("The coarser mip levels are made anew.");
     for (size_t level = 0; level < levelsKept; ++level)
         TB_TRY(fill(*array, level));
     work.noteLosses(descriptor.format, change.notes());
-    TB_TRY(work.generateMips(*array, tags, levelsKept));
-    if (change.staleMips() >= levelsKept)
-        change.setStaleMips(std::nullopt);
+    TB_TRY(work.generateMips(*array, filterTags(change, tags), levelsKept, filter));
     change.replace({array, tags});
     return {};
 }
@@ -157,7 +159,6 @@ Edit rearrangeFacesEdit(size_t cube, FaceChoices faces, std::string name)
                     return fail(ErrorKind::BadArgument, "A {} has no faces.", shapeNoun(descriptor.shape()));
                 TB_TRY(checkLayer(descriptor, cube));
                 PixelWork work(change.device(), change.progress());
-                const std::optional<size_t> staleMips = change.staleMips();
                 for (size_t level = 0; level < descriptor.levelCount(); ++level) {
                     const ArrayRegion six = wholeImages(change.array(), level, cube * kFaces, kFaces);
                     const ArrayPtr before = TB_TRY(work.temporary(descriptor.format, six.region.size));
@@ -171,7 +172,6 @@ Edit rearrangeFacesEdit(size_t cube, FaceChoices faces, std::string name)
                                               {change.texture().tags}, faces[face].orientation));
                     }
                 }
-                change.setStaleMips(staleMips);
                 return {};
             }};
 }
@@ -219,14 +219,14 @@ Edit resizeEdit(Extent size)
 Result<void> turnWholeArray(Change& change, texel::Orientation orientation)
 {
     const Descriptor turned = withSize(change.descriptor(), orientedSize(change.descriptor().size(), orientation));
-    const Tags tags = change.texture().tags;
+    const Tags tags = orientedTags(change.texture().tags, change.descriptor().size(), orientation);
     PixelWork work(change.device(), change.progress());
     return rebuildArray(change, turned, tags, turned.levelCount(), work, [&](Array& array, size_t level) {
         return work.transform(wholeLevel(change.array(), level), wholeLevel(array, level), {tags}, orientation);
     });
 }
 
-Edit generateMipsEdit(MipFilter filter, std::optional<size_t> levels, size_t from)
+Edit generateMipsEdit(MipFilter filter, std::optional<size_t> levels, bool weighsByAlpha)
 {
     return {"Generate Mips", [=](Change& change) -> Result<void> {
                 Descriptor wanted = change.descriptor();
@@ -235,31 +235,19 @@ Edit generateMipsEdit(MipFilter filter, std::optional<size_t> levels, size_t fro
                 if (levels && levels != kFullMipChain && levels > wanted.mipLevels)
                     change.notes().push_back(fmt::format("The array's size allows {}; you asked for {}.",
                                                          counted(wanted.mipLevels, "mip level"), *levels));
-                TB_TRY(checkRegion(change.descriptor(), wholeLevel(change.descriptor(), from)));
+                const Tags tags = change.texture().tags;
                 if (wanted == change.descriptor()) {
                     Regions rebuilt = wholeArray(wanted);
-                    std::erase_if(rebuilt, [&](const Region& level) { return level.level <= from; });
+                    rebuilt.erase(rebuilt.begin());
                     TB_TRY(change.willWrite(rebuilt));
                 } else {
                     const ArrayPtr array = TB_TRY(change.device().create(wanted));
-                    for (size_t level = 0; level < std::min(from + 1, wanted.levelCount()); ++level)
-                        TB_TRY(change.device().copy(wholeLevel(change.array(), level), wholeLevel(*array, level),
-                                                    {.logged = false}));
-                    change.replace({array, change.texture().tags});
+                    TB_TRY(change.device().copy(wholeLevel(change.array()), wholeLevel(*array), {.logged = false}));
+                    change.replace({array, tags});
                 }
-                if (change.staleMips() > from)
-                    change.setStaleMips(std::nullopt);
                 return PixelWork(change.device(), change.progress())
-                    .generateMips(change.array(), change.texture().tags, from + 1, filter);
-            }};
-}
-
-Edit rebuildStaleMipsEdit()
-{
-    return {"Rebuild Mips", [](Change& change) -> Result<void> {
-                return change.staleMips()
-                           ? generateMipsEdit(MipFilter::Box, std::nullopt, *change.staleMips() - 1).apply(change)
-                           : Result<void>();
+                    .generateMips(change.array(), weighsByAlpha ? filterTags(change, tags) : withSeparateAlpha(tags), 1,
+                                  filter);
             }};
 }
 

@@ -28,18 +28,16 @@ Descriptor withSize(const Descriptor& descriptor, Extent size);
 Edit cropEdit(const Region& box);
 /// Shrinks by area and enlarges linearly.
 Edit resizeEdit(Extent size);
-/// A quarter turn that exchanges the array's width and height.
+/// A flip or turn that changes the array's size, or its spacing or windows.
 Result<void> turnWholeArray(Change& change, texel::Orientation orientation);
 
-/// Builds every level after `from`. `levels` changes their number; an array without any gets a full chain.
-Edit generateMipsEdit(MipFilter filter, std::optional<size_t> levels = std::nullopt, size_t from = 0);
-
-/// From the last level that an edit changed, with the box filter.
-Edit rebuildStaleMipsEdit();
+/// Builds every level but the finest. `levels` changes their number; an array without any gets a full chain.
+Edit generateMipsEdit(MipFilter filter, std::optional<size_t> levels = std::nullopt, bool weighsByAlpha = true);
 
 /// Fills the first `levelsKept` levels of a new array with fill(array, level), generates the rest, and puts it in the
 /// place of the one being edited.
 Result<void> rebuildArray(Change& change, const Descriptor& descriptor, const Tags& tags, size_t levelsKept,
-                          PixelWork& work, const std::function<Result<void>(Array&, size_t)>& fill);
+                          PixelWork& work, const std::function<Result<void>(Array&, size_t)>& fill,
+                          MipFilter filter = MipFilter::Box);
 
 } // namespace tb

@@ -1,8 +1,11 @@
 #include "workflows/edit/TexelEdits.h"
 
 #include "model/DescriptorText.h"
+#include "model/Geometry.h"
 #include "model/TexelText.h"
 #include "workflows/PixelWork.h"
+#include "workflows/edit/Clipboard.h"
+#include "workflows/edit/MipFollowing.h"
 #include "workflows/edit/StructureEdits.h"
 #include "workflows/import/Import.h"
 
@@ -31,7 +34,7 @@ Result<void> runOnRegions(Change& change, const Regions& regions, const KernelFo
     for (const Region& region : regions)
         TB_TRY(runOnTexels(change, region, kernelFor, work));
     work.noteLosses(change.array().format().decoded(), change.notes());
-    return {};
+    return followInMips(change, regions, work);
 }
 
 /// An edit that runs the one kernel that `make` gives for the array's decoded format.
@@ -48,27 +51,8 @@ texel::Float3 cornerOf(const Region& region)
     return {static_cast<float>(region.x), static_cast<float>(region.y), static_cast<float>(region.z)};
 }
 
-/// The texels of its plane that a dab can reach, if any.
-std::optional<Region> reachOf(const Dab& dab)
-{
-    Region reach = dab.plane;
-    const auto narrow = [&](size_t& start, size_t& length, float from, float to) {
-        const double low = std::max<double>(std::floor(std::min(from, to) - dab.diameter / 2), start);
-        const double high = std::min<double>(std::ceil(std::max(from, to) + dab.diameter / 2), start + length);
-        if (low >= high)
-            return false;
-        start = static_cast<size_t>(low);
-        length = static_cast<size_t>(high - low);
-        return true;
-    };
-    const bool meets = narrow(reach.x, reach.size.width, dab.from.x, dab.to.x) &&
-                       narrow(reach.y, reach.size.height, dab.from.y, dab.to.y) &&
-                       narrow(reach.z, reach.size.depth, dab.from.z, dab.to.z);
-    return meets ? std::optional(reach) : std::nullopt;
-}
-
 /// A long slanted dab is painted in short ones, so that the history keeps the line and not the rectangle around it.
-Result<void> paintDab(Change& change, const Dab& dab, const texel::Bits& value, PixelWork& work)
+Result<void> paintDab(Change& change, const Dab& dab, const texel::Bits& value, unsigned channels, PixelWork& work)
 {
     const std::optional<Region> reach = reachOf(dab);
     if (!reach)
@@ -77,16 +61,18 @@ Result<void> paintDab(Change& change, const Dab& dab, const texel::Bits& value, 
     std::ranges::sort(sides);
     if (static_cast<float>(sides[1]) > 2 * dab.diameter + 256) {
         const texel::Float3 middle = (dab.from + dab.to) * 0.5F;
-        TB_TRY(paintDab(change, {dab.plane, dab.from, middle, dab.diameter}, value, work));
-        return paintDab(change, {dab.plane, middle, dab.to, dab.diameter}, value, work);
+        TB_TRY(paintDab(change, {dab.plane, dab.from, middle, dab.diameter}, value, channels, work));
+        return paintDab(change, {dab.plane, middle, dab.to, dab.diameter}, value, channels, work);
     }
     TB_TRY(change.willTouch(*reach));
-    return runOnTexels(
+    TB_TRY(runOnTexels(
         change, *reach,
         [&](const Region& piece) {
-            return texel::Paint{value, dab.from - cornerOf(piece), dab.to - cornerOf(piece), dab.diameter / 2};
+            return texel::Paint{value, dab.from - cornerOf(piece), dab.to - cornerOf(piece), dab.diameter / 2,
+                                channels};
         },
-        work);
+        work));
+    return followInMips(change, dab, *reach, work);
 }
 
 Result<void> orientRegion(Change& change, const Region& region, texel::Orientation orientation, PixelWork& work)
@@ -113,30 +99,66 @@ Result<void> orientRegion(Change& change, const Region& region, texel::Orientati
     return {};
 }
 
-texel::Adjust adjustmentFor(Format format)
+/// Whole images of the finest level take their coarser ones along, which keeps what was put there by hand.
+Regions withCoarserImages(const Change& change, Regions regions)
 {
-    return {makeConversion({Encoding::F32, 4}, format, {})};
+    const Descriptor& descriptor = change.descriptor();
+    const Region first = regions.front();
+    const bool areImages = descriptor.shape() == Shape::ThreeD
+                               ? first == wholeLevel(descriptor)
+                               : first == wholeImages(descriptor, 0, first.z, first.size.depth);
+    if (regions.size() > 1 || !areImages || !change.rules().mipsFollow)
+        return regions;
+    for (size_t level = 1; level < descriptor.levelCount(); ++level)
+        regions.push_back(first == wholeLevel(descriptor) ? wholeLevel(descriptor, level)
+                                                          : wholeImages(descriptor, level, first.z, first.size.depth));
+    return regions;
+}
+
+texel::Adjust adjustmentFor(Format format, unsigned channels)
+{
+    return {.fromValues = makeConversion({Encoding::F32, 4}, format), .channels = channels};
 }
 
 } // namespace
 
-Edit fillEdit(Regions regions, std::string value, std::string name)
+std::optional<Region> reachOf(const Dab& dab)
 {
-    return kernelEdit(std::move(name), std::move(regions), [value = std::move(value)](Format format, const Tags&) {
-        return parseTexel(format, value).map([](const texel::Bits& bits) {
-            return texel::Kernel(texel::Fill{{bits}});
-        });
-    });
+    Region reach = dab.plane;
+    const auto narrow = [&](size_t& start, size_t& length, float from, float to) {
+        const double low = std::max<double>(std::floor(std::min(from, to) - dab.diameter / 2), start);
+        const double high = std::min<double>(std::ceil(std::max(from, to) + dab.diameter / 2), start + length);
+        if (low >= high)
+            return false;
+        start = static_cast<size_t>(low);
+        length = static_cast<size_t>(high - low);
+        return true;
+    };
+    const bool meets = narrow(reach.x, reach.size.width, dab.from.x, dab.to.x) &&
+                       narrow(reach.y, reach.size.height, dab.from.y, dab.to.y) &&
+                       narrow(reach.z, reach.size.depth, dab.from.z, dab.to.z);
+    return meets ? std::optional(reach) : std::nullopt;
 }
 
-Edit paintEdit(std::vector<Dab> dabs, std::string value, int stroke)
+Edit fillEdit(Regions regions, std::string value, std::string name, unsigned channels)
+{
+    return kernelEdit(std::move(name), std::move(regions),
+                      [value = std::move(value), channels](Format format, const Tags&) {
+                          return parseTexel(format, value).map([&](const texel::Bits& bits) {
+                              return channels == 0xF ? texel::Kernel(texel::Fill{{bits}})
+                                                     : texel::Kernel(texel::Paint{bits, {}, {}, INFINITY, channels});
+                          });
+                      });
+}
+
+Edit paintEdit(std::vector<Dab> dabs, std::string value, int stroke, unsigned channels)
 {
     return {"Paint",
-            [dabs = std::move(dabs), value = std::move(value)](Change& change) -> Result<void> {
+            [dabs = std::move(dabs), value = std::move(value), channels](Change& change) -> Result<void> {
                 const texel::Bits bits = TB_TRY(parseTexel(change.array().format().decoded(), value));
                 PixelWork work(change.device(), change.progress());
                 for (const Dab& dab : dabs)
-                    TB_TRY(paintDab(change, dab, bits, work));
+                    TB_TRY(paintDab(change, dab, bits, channels, work));
                 return {};
             },
             stroke};
@@ -153,12 +175,14 @@ Result<void> checkOrientable(const Descriptor& descriptor, const Regions& region
                 size.width, size.height);
 }
 
-Edit orientEdit(Regions regions, texel::Orientation orientation)
+Edit orientEdit(Regions parts, texel::Orientation orientation)
 {
     const bool isTurn = orientation.transposed || orientation == texel::kHalfTurn;
-    return {isTurn ? "Rotate" : "Flip", [regions = std::move(regions), orientation](Change& change) -> Result<void> {
+    return {isTurn ? "Rotate" : "Flip", [named = std::move(parts), orientation](Change& change) -> Result<void> {
+                const Regions regions = withCoarserImages(change, named);
                 TB_TRY(checkOrientable(change.descriptor(), regions, orientation));
-                if (orientedSize(regions.front().size, orientation) != regions.front().size)
+                if (orientedSize(regions.front().size, orientation) != regions.front().size ||
+                    (regions == wholeArray(change.descriptor()) && dependsOnGrid(change.texture().tags)))
                     return turnWholeArray(change, orientation);
                 TB_TRY(change.willWrite(regions));
                 PixelWork work(change.device(), change.progress());
@@ -166,7 +190,7 @@ Edit orientEdit(Regions regions, texel::Orientation orientation)
                 for (const Region& region : regions)
                     TB_TRY(orientRegion(change, region, orientation, work));
                 work.noteLosses(change.array().format(), change.notes());
-                return {};
+                return followInMips(change, regions, work);
             }};
 }
 
@@ -191,9 +215,9 @@ Result<texel::ChannelMap> parseSwizzle(Format format, std::string_view letters)
 
 Edit swizzleEdit(Regions regions, std::string letters)
 {
-    return kernelEdit("Swizzle", std::move(regions), [letters = std::move(letters)](Format format, const Tags& tags) {
+    return kernelEdit("Swizzle", std::move(regions), [letters = std::move(letters)](Format format, const Tags&) {
         return parseSwizzle(format, letters).map([&](const texel::ChannelMap& map) {
-            return texel::Kernel(texel::Remap{makeConversion(format, format, tags, {.channels = map}), {}});
+            return texel::Kernel(texel::Remap{makeConversion(format, format, {.channels = map}), {}});
         });
     });
 }
@@ -202,7 +226,10 @@ Result<texel::Double4> parseFactors(Format format, const Tags& tags, std::string
 {
     const std::vector<double> numbers = TB_TRY(parseChannelNumbers(format, text));
     texel::Double4 factors{{neutral, neutral, neutral, neutral}};
-    for (int c = 0; c < (numbers.size() == 1 ? tags.colorChannels(format) : format.channels()); ++c) {
+    // The fourth channel of a file with three is only there because CUDA needs it.
+    const bool sparesLast =
+        numbers.size() == 1 && (tags.alpha != Alpha::None || tags.grayAlpha || tags.source.channels == 3);
+    for (int c = 0; c < (sparesLast ? tags.colorChannels(format) : format.channels()); ++c) {
         factors[c] = numbers[static_cast<size_t>(c) % numbers.size()];
         if (!std::isfinite(factors[c]))
             return fail(ErrorKind::BadArgument, "A scale or bias must be finite; you gave {}.", text);
@@ -210,29 +237,30 @@ Result<texel::Double4> parseFactors(Format format, const Tags& tags, std::string
     return factors;
 }
 
-Edit scaleBiasEdit(Regions regions, std::string scale, std::string bias)
+Edit scaleBiasEdit(Regions regions, std::string scale, std::string bias, unsigned channels)
 {
-    return kernelEdit(
-        "Scale and Bias", std::move(regions),
-        [scale = std::move(scale), bias = std::move(bias)](Format format, const Tags& tags) -> Result<texel::Kernel> {
-            texel::Adjust adjust = adjustmentFor(format);
-            adjust.scale = TB_TRY(parseFactors(format, tags, scale, 1));
-            adjust.bias = TB_TRY(parseFactors(format, tags, bias, 0));
-            return adjust;
-        });
-}
-
-Edit replaceNanEdit(Regions regions, std::string value, bool infinitiesToo)
-{
-    return kernelEdit("Replace NaN", std::move(regions),
-                      [value = std::move(value), infinitiesToo](Format format, const Tags&) -> Result<texel::Kernel> {
-                          const texel::Bits bits = TB_TRY(parseTexel(format, value));
-                          texel::Adjust adjust = adjustmentFor(format);
-                          adjust.replacesNan = true;
-                          adjust.replacesInfinity = infinitiesToo;
-                          adjust.replacement = texel::unpack<double>(format.encoding(), bits);
+    return kernelEdit("Scale and Bias", std::move(regions),
+                      [scale = std::move(scale), bias = std::move(bias),
+                       channels](Format format, const Tags& tags) -> Result<texel::Kernel> {
+                          texel::Adjust adjust = adjustmentFor(format, channels);
+                          adjust.scale = TB_TRY(parseFactors(format, tags, scale, 1));
+                          adjust.bias = TB_TRY(parseFactors(format, tags, bias, 0));
                           return adjust;
                       });
+}
+
+Edit replaceNanEdit(Regions regions, std::string value, bool infinitiesToo, unsigned channels)
+{
+    return kernelEdit(
+        "Replace NaN", std::move(regions),
+        [value = std::move(value), infinitiesToo, channels](Format format, const Tags&) -> Result<texel::Kernel> {
+            const texel::Bits bits = TB_TRY(parseTexel(format, value));
+            texel::Adjust adjust = adjustmentFor(format, channels);
+            adjust.replacesNan = true;
+            adjust.replacesInfinity = infinitiesToo;
+            adjust.replacement = texel::unpack<double>(format.encoding(), bits);
+            return adjust;
+        });
 }
 
 Result<texel::PatternKind> parsePattern(std::string_view name)
@@ -249,7 +277,7 @@ Edit patternEdit(Regions regions, PatternChoice pattern)
     return {"Fill with Pattern", [regions = std::move(regions), pattern](Change& change) {
                 const Descriptor& descriptor = change.descriptor();
                 const Format format = descriptor.format.decoded();
-                texel::Conversion conversion = makeConversion({Encoding::F32, 4}, format, {}, {.normalize = true});
+                texel::Conversion conversion = makeConversion({Encoding::F32, 4}, format, {.normalize = true});
                 if (pattern.kind == texel::PatternKind::Coordinates)
                     conversion.fromUnit = {{1, 1, 1, 1}};
                 return runOnRegions(change, regions, [&](const Region& piece) {
@@ -261,9 +289,19 @@ Edit patternEdit(Regions regions, PatternChoice pattern)
                         forKernels(descriptor.levelExtent(piece.level)),
                         static_cast<int>(piece.level),
                         static_cast<int>(std::clamp<size_t>(pattern.cellSize >> piece.level, 1, kGiB)),
-                        static_cast<std::uint32_t>(pattern.seed)};
+                        static_cast<std::uint32_t>(pattern.seed),
+                        pattern.channels};
                 });
             }};
+}
+
+Edit inLevelAlone(Edit edit)
+{
+    edit.apply = [apply = std::move(edit.apply)](Change& change) {
+        change.setRules({.mipsFollow = false});
+        return apply(change);
+    };
+    return edit;
 }
 
 Edit loadImageEdit(Path path, size_t level, size_t image, bool scale)
@@ -274,8 +312,8 @@ Edit loadImageEdit(Path path, size_t level, size_t image, bool scale)
                 const Extent size = target.region.size;
                 ImportRequest request{{path}};
                 request.shape = Shape::TwoD;
-                request.format = change.array().format();
                 request.mipLevels = 0;
+                request.keepValues = change.rules().keepValues;
                 if (scale)
                     request.size = {size.width, size.height};
                 const ImportPlan plan = TB_TRY(planImport(request, change.device().limits()));
@@ -286,8 +324,7 @@ Edit loadImageEdit(Path path, size_t level, size_t image, bool scale)
                 }
                 const Made loaded = TB_TRY(runImport(plan, change.device(), change.progress()));
                 change.notes() = loaded.notes;
-                TB_TRY(change.willWrite({target.region}));
-                return change.device().copy(wholeLevel(*loaded.texture.array), target);
+                return pasteInto(change, loaded.texture, target.region);
             }};
 }
 

@@ -246,6 +246,19 @@ void applyOrientationRequests(const ImportRequest& request, Arrangement& arrange
     }
 }
 
+/// Rows stay as they are stored only where one tag can say how: not in a cube, and not in files that differ.
+void turnRowsUpright(std::vector<SourceFile>& files, bool makesCube)
+{
+    const std::string first = files.front().decoder.tags.orientation;
+    if (!makesCube &&
+        std::ranges::all_of(files, [&](const SourceFile& file) { return file.decoder.tags.orientation == first; }))
+        return;
+    for (SourceFile& file : files) {
+        file.decoder.orientation = file.decoder.orientation.then(file.decoder.tags.upright());
+        file.decoder.tags.orientation.clear();
+    }
+}
+
 Shape shapeOfStack(const std::vector<SourceFile>& files)
 {
     const Shape first = files.front().decoder.descriptor.shape();
@@ -268,6 +281,8 @@ Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
     if (paths.empty() && faces.empty())
         return fail(ErrorKind::BadArgument, "No input was given.");
     ReadOptions reading = request.reading;
+    reading.asLabels = request.content == Content::Labels;
+    reading.keepValues = request.keepValues;
     if (paths.size() == 1 && !reading.shape)
         reading.shape = request.shape;
     std::vector<SourceFile> files = TB_TRY(openSourceFiles(faces.empty() ? paths : faces, reading));
@@ -275,6 +290,8 @@ Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
         return fail(ErrorKind::BadArgument,
                     "The faces of a cube are not slices. To thin their texels, give the step as X,Y.");
     TB_TRY(applySelection(request.selection, files, notes));
+    if (!request.keepValues)
+        turnRowsUpright(files, !faces.empty() || asksForCube(request));
     if (!faces.empty())
         TB_TRY(followFaceEdges(request, files, notes));
 

@@ -19,7 +19,7 @@ bool isDigitAt(std::string_view text, size_t position)
     return position < text.size() && text[position] >= '0' && text[position] <= '9';
 }
 
-/// Digits, with any points between them.
+/// Digits, with any points between them, and an exponent if that has a sign.
 struct NumberInName {
     std::string digits;
     size_t dashes = 0; ///< Before it. One may be a minus sign.
@@ -49,6 +49,8 @@ SplitName splitAtNumbers(const Path& path)
             number.lead.pop_back();
         for (end = start; isDigitAt(name, end) || (name[end] == '.' && isDigitAt(name, end + 1));)
             ++end;
+        if (name[end] == 'e' && (name[end + 1] == '-' || name[end + 1] == '+') && isDigitAt(name, end + 2))
+            end = std::min(name.find_first_not_of(kDecimalDigits, end + 2), name.size());
         number.digits = name.substr(start, end - start);
         parts.pattern += number.lead + '\0';
     }
@@ -128,10 +130,12 @@ std::optional<std::vector<size_t>> ranksInColumn(const NumberColumn& column)
             digits.substr(std::min(digits.find_first_not_of('0'), std::min(digits.find('.'), digits.size()) - 1)));
         values.push_back(signs[index] ? -column[index].magnitude() : column[index].magnitude());
     }
-    const std::vector<size_t> asParts = ranksOf(texts, naturalLess);
-    const std::vector<size_t> asValues = ranksOf(values, std::less<>());
+    std::vector<size_t> asParts = ranksOf(texts, naturalLess);
+    std::vector<size_t> asValues = ranksOf(values, std::less<>());
     const size_t points = std::ranges::max(column, {}, &NumberInName::points).points();
-    if (points <= 1 && std::ranges::find(signs, true) != signs.end())
+    const bool hasExponent = std::ranges::any_of(
+        column, [](const NumberInName& number) { return number.digits.find('e') != std::string::npos; });
+    if (points <= 1 && (hasExponent || std::ranges::find(signs, true) != signs.end()))
         return asValues;
     if (points != 1 || asParts == asValues)
         return asParts;

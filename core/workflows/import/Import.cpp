@@ -3,6 +3,7 @@
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "workflows/PixelWork.h"
+#include "workflows/import/ImportMeaning.h"
 #include "workflows/import/ParallelDecode.h"
 
 #include <algorithm>
@@ -56,6 +57,11 @@ public:
         if (!staged)
             return {};
         const ImportPart& part = m_plan.parts[index];
+        // Levels that were filtered as something else are made again, unless they were made by hand.
+        if (m_plan.levelsFromFiles > 1 && !filtersAlike(part.fileTags, part.file.decoder.tags)) {
+            if (const auto filter = TB_TRY(m_work.findMipFilter(*staged, part.fileTags)))
+                TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, *filter));
+        }
         for (const Cut& cut : part.cuts) {
             for (size_t level = 0; level < m_plan.levelsFromFiles; ++level)
                 TB_TRY(place(*staged, cut, level, valueHandling(part)));
@@ -64,7 +70,10 @@ public:
     }
 
 private:
-    ValueHandling valueHandling(const ImportPart& part) const { return {part.file.decoder.tags, {m_plan.normalize}}; }
+    ValueHandling valueHandling(const ImportPart& part) const
+    {
+        return {part.file.decoder.tags, conversionOf(m_plan, part), m_plan.tags};
+    }
 
     /// A volume in one file fills the array at every level, whatever the depth of either.
     bool fillsVolume() const { return m_plan.descriptor.shape() == Shape::ThreeD && m_plan.parts.size() == 1; }
@@ -81,7 +90,9 @@ private:
         const Cut& cut = part.cuts.front();
         return part.cuts.size() == 1 && cut.from == wholeLevel(stored) && cut.orientation == texel::Orientation{} &&
                m_plan.layout != CubeLayout::Equirect && cut.from.size == targetOf(cut, 0).region.size &&
-               storesSameBits(stored.format, m_target.format());
+               (m_plan.levelsFromFiles == 1 || filtersAlike(part.fileTags, part.file.decoder.tags)) &&
+               changesNoBit(stored.format, part.file.decoder.tags, m_target.format(), m_plan.tags,
+                            conversionOf(m_plan, part));
     }
 
     Result<void> place(Array& staged, const Cut& cut, size_t level, const ValueHandling& values)
@@ -109,6 +120,73 @@ private:
     std::vector<ArrayPtr> m_staged;
 };
 
+/// Refuses 64-bit values that 32 bits cannot come near, and records those that they round.
+Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, Made& made)
+{
+    const std::string type(plan.parts.front().file.decoder.descriptor.format.row().name);
+    if (narrowed.clamped > 0 && !plan.acceptsNarrowing) {
+        return Failure(Error{
+            ErrorKind::UnsupportedFile,
+            fmt::format(
+                "It has {} beyond the range of {}, and CUDA has no 64-bit format. To clamp them, give --format {}.",
+                counted(narrowed.clamped, "value"), type, plan.parts.front().file.decoder.descriptor.format.name()),
+            fmt::format("read {}", plan.parts.size() == 1 ? plan.parts.front().file.path.string() : "the input")});
+    }
+    if (narrowed.clamped > 0)
+        made.notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(narrowed.clamped, "value"), type,
+                                         narrowed.clamped == 1 ? "was" : "were"));
+    if (narrowed.clamped + narrowed.rounded > 0) {
+        Provenance& source = made.texture.tags.source;
+        const bool isAskedFor = plan.namesFormat || plan.conversion.keepValues;
+        source.type.clear();
+        source.omitted.push_back(
+            {isAskedFor ? Omission::Kind::Unchosen : Omission::Kind::Precision,
+             fmt::format("the low bits of {}", counted(narrowed.clamped + narrowed.rounded, "64-bit value")),
+             isAskedFor ? ""
+                        : fmt::format("To round them to 32 bits, give --format {}.", plan.descriptor.format.name())});
+    }
+    return {};
+}
+
+Result<Made> loadFiles(const ImportPlan& plan, PixelWork& work)
+{
+    const ArrayPtr array = TB_TRY(work.device().create(plan.descriptor));
+    work.measureCompression();
+    Importer importer(plan, work, *array);
+    std::vector<const SourceFile*> files;
+    files.reserve(plan.parts.size());
+    for (const ImportPart& part : plan.parts)
+        files.push_back(&part.file);
+    std::atomic<size_t> clamped = 0;
+    std::atomic<size_t> rounded = 0;
+    const auto count = [&](Narrowed more) {
+        clamped += more.clamped;
+        rounded += more.rounded;
+    };
+    const DecodeReceiver receiver{std::bind_front(&Importer::wants, &importer), count,
+                                  std::bind_front(&Importer::write, &importer),
+                                  std::bind_front(&Importer::finish, &importer)};
+    TB_TRY(decodeInParallel(files, receiver, work.progress()));
+    Made made{{array, plan.tags}, plan.notes};
+    TB_TRY(accountForNarrowing(plan, {clamped, rounded}, made));
+    return made;
+}
+
+/// A gray picture may be a mask, whose codes stay if the narrower integers hold them all. Only loading tells.
+Result<std::optional<Made>> loadAsMask(ImportPlan plan, Device& device, Progress& progress)
+{
+    const auto mayBeMask = [&](const ImportPart& part) {
+        const Decoder& decoder = part.file.decoder;
+        return mayKeepCodes(decoder.descriptor.format, decoder.tags, plan.descriptor.format, plan.conversion);
+    };
+    if (std::ranges::none_of(plan.parts, mayBeMask))
+        return std::nullopt;
+    plan.conversion.codesFit = true;
+    PixelWork work(device, progress);
+    Made made = TB_TRY(loadFiles(plan, work));
+    return work.clamped() == 0 ? std::optional(std::move(made)) : std::nullopt;
+}
+
 } // namespace
 
 Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progress)
@@ -124,27 +202,15 @@ Result<Made> runImport(const ImportPlan& plan, Device& device, Progress& progres
     }
     progress.beginStage("Loading");
     TB_TRY(progress.check());
-    const ArrayPtr array = TB_TRY(device.create(plan.descriptor));
     PixelWork work(device, progress);
-    work.measureCompression();
-    Importer importer(plan, work, *array);
-
-    std::vector<const SourceFile*> files;
-    files.reserve(plan.parts.size());
-    for (const ImportPart& part : plan.parts)
-        files.push_back(&part.file);
-    std::atomic<size_t> narrowed = 0;
-    const DecodeReceiver receiver{
-        std::bind_front(&Importer::wants, &importer), [&](size_t count) { narrowed += count; },
-        std::bind_front(&Importer::write, &importer), std::bind_front(&Importer::finish, &importer)};
-    TB_TRY(decodeInParallel(files, receiver, progress));
-
-    Made made{{array, plan.tags}, plan.notes};
-    work.countClamped(narrowed);
-    work.noteLosses(array->format(), made.notes);
+    std::optional<Made> mask = TB_TRY(loadAsMask(plan, device, progress));
+    Made made = mask ? std::move(*mask) : TB_TRY(loadFiles(plan, work));
+    Array& array = *made.texture.array;
+    work.noteLosses(array.format(), made.notes);
     if (plan.levelsFromFiles < plan.descriptor.levelCount()) {
         progress.beginStage("Generating mip levels");
-        TB_TRY(work.generateMips(*array, plan.tags, plan.levelsFromFiles));
+        TB_TRY(work.generateMips(array, plan.conversion.keepValues ? withSeparateAlpha(plan.tags) : plan.tags,
+                                 plan.levelsFromFiles));
     }
     return made;
 }

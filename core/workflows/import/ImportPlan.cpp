@@ -1,9 +1,12 @@
 #include "workflows/import/ImportPlan.h"
 
 #include "model/DescriptorText.h"
+#include "model/Geometry.h"
 #include "model/Validation.h"
+#include "workflows/Losses.h"
 #include "workflows/PixelWork.h"
 #include "workflows/import/Arrangement.h"
+#include "workflows/import/ImportMeaning.h"
 
 #include <algorithm>
 
@@ -102,58 +105,6 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
     return layers;
 }
 
-/// The narrowest format that holds the values of both.
-Format widerFormat(Format first, Format second)
-{
-    if (first == second)
-        return first;
-    const Encoding a = first.decoded().encoding();
-    const Encoding b = second.decoded().encoding();
-    const int channels = std::max(first.decoded().channels(), second.decoded().channels());
-    const auto isUnorm = [](Encoding encoding) {
-        return encoding == Encoding::Unorm8 || encoding == Encoding::Unorm16;
-    };
-    if (a == b)
-        return {a, channels};
-    return {isUnorm(a) && isUnorm(b) ? Encoding::Unorm16 : Encoding::F32, channels};
-}
-
-Format chooseFormat(const ImportRequest& request, const std::vector<ImportPart>& parts, Notes& notes)
-{
-    if (request.format)
-        return *request.format;
-    Format format = parts.front().file.decoder.descriptor.format;
-    for (const ImportPart& part : parts)
-        format = widerFormat(format, part.file.decoder.descriptor.format);
-    if (std::ranges::any_of(parts,
-                            [&](const ImportPart& part) { return part.file.decoder.descriptor.format != format; }))
-        notes.push_back(fmt::format("The files differ in format, so all are loaded as {}.", format.name()));
-    return request.channels ? Format(format.decoded().encoding(), *request.channels) : format;
-}
-
-Tags chooseTags(const ImportRequest& request, Format format, std::vector<ImportPart>& parts, Notes& notes)
-{
-    const SourceFile& first = parts.front().file;
-    const ColorSpace space = request.colorSpace.value_or(first.decoder.tags.colorSpace);
-    const auto odd =
-        std::ranges::find_if(parts, [&](const ImportPart& part) { return part.file.decoder.tags.colorSpace != space; });
-    if (odd != parts.end() && !request.colorSpace) {
-        notes.push_back(fmt::format("{} is {} and {} is not. All are tagged {}, with their values unchanged.",
-                                    first.name(), colorSpaceName(space), odd->file.name(), colorSpaceName(space)));
-    }
-    for (ImportPart& part : parts) {
-        Tags& tags = part.file.decoder.tags;
-        tags.colorSpace = space;
-        tags.yuvMatrix = request.yuvMatrix.value_or(tags.yuvMatrix);
-        tags.yuvRange = request.yuvRange.value_or(tags.yuvRange);
-    }
-    const Format from = first.decoder.descriptor.format;
-    if (format.decoded().channels() < from.decoded().channels())
-        notes.push_back(fmt::format("{} keeps the first {} of the input's {} channels.", format.name(),
-                                    format.decoded().channels(), from.decoded().channels()));
-    return convertedTags(first.decoder.tags, from, format);
-}
-
 /// The mip levels that every file has and that still fit: 0 once images are cut, scaled or restacked in depth.
 size_t inheritedMipLevels(const ImportPlan& plan)
 {
@@ -169,10 +120,23 @@ size_t inheritedMipLevels(const ImportPlan& plan)
     return levels;
 }
 
+/// The most levels that any file has, whether they fit or not. A full chain stays full.
+size_t mostMipLevels(const ImportPlan& plan)
+{
+    size_t levels = 0;
+    for (const ImportPart& part : plan.parts) {
+        const Decoder& decoder = part.file.decoder;
+        const size_t own = std::max(decoder.descriptor.mipLevels, decoder.unusableMipLevels);
+        levels = std::max(levels, own > 1 && own >= decoder.descriptor.fullMipCount() ? kFullMipChain : own);
+    }
+    return std::min(levels, plan.descriptor.fullMipCount());
+}
+
 void chooseMips(const ImportRequest& request, ImportPlan& plan)
 {
     const size_t inherited = inheritedMipLevels(plan);
-    const size_t wanted = request.mipLevels.value_or(plan.descriptor.memory == Memory::Array ? inherited : 0);
+    const bool canHaveMips = plan.descriptor.memory == Memory::Array && !plan.descriptor.format.isYuv();
+    const size_t wanted = request.mipLevels.value_or(canHaveMips ? mostMipLevels(plan) : 0);
     Descriptor& descriptor = plan.descriptor;
     descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
     plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
@@ -180,8 +144,11 @@ void chooseMips(const ImportRequest& request, ImportPlan& plan)
         plan.notes.push_back(fmt::format("A size of {} has {}, so {} is clamped to that.", sizeText(descriptor),
                                          counted(descriptor.mipLevels, "mip level"), wanted));
     }
-    if (wanted == 0 && !request.mipLevels && plan.parts.front().file.decoder.descriptor.mipLevels > 1)
-        plan.notes.emplace_back("The input's mip levels do not fit this array and were left out.");
+    if (!request.mipLevels && mostMipLevels(plan) > descriptor.levelCount())
+        plan.notes.emplace_back("This array can have no mip levels, so the input's were left out.");
+    else if (!request.mipLevels && plan.levelsFromFiles < descriptor.levelCount())
+        plan.notes.push_back(fmt::format(
+            "The input's mip levels do not fit this array, so those from {} on are made anew.", plan.levelsFromFiles));
 }
 
 /// True where every texel of the array is one of the files' own, in its place within its image.
@@ -257,6 +224,7 @@ Result<ImportPlan> planFlattened(ImportRequest request, const Limits& limits)
     plan.descriptor = Descriptor::of(Shape::Linear, {checkedProduct(size.width, size.height, size.depth), 1, 1}, 1,
                                      images.format, flags, mipLevels);
     TB_TRY(suitLinearMemory(request, plan));
+    plan.tags = withoutGrid(plan.tags);
     if (size.height * size.depth > 1) {
         plan.beforeFlattening =
             withSurfaceWhereLegal(Descriptor::of(isInLinearMemory(images.shape()) ? Shape::TwoD : images.shape(),
@@ -270,6 +238,8 @@ Result<ImportPlan> planFlattened(ImportRequest request, const Limits& limits)
 
 void collectFileNotes(ImportPlan& plan)
 {
+    if (std::string omissions = omissionsText(plan.tags); !omissions.empty())
+        plan.notes.push_back(std::move(omissions));
     for (const ImportPart& part : plan.parts) {
         for (const std::string& note : part.file.decoder.notes) {
             if (std::ranges::count(plan.notes, note) == 0)
@@ -295,14 +265,13 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     if (plan.descriptor.shape() != arrangement.shape)
         return fail(ErrorKind::IllegalDescriptor, "{}",
                     validate(plan.descriptor, limits, arrangement.shape).problems.front().message);
-    plan.tags = chooseTags(request, format, arrangement.parts, plan.notes);
     plan.parts = std::move(arrangement.parts);
     plan.layout = arrangement.layout;
     plan.equirect = equirectFor(request.yawDegrees, request.mirror);
-    plan.normalize = request.normalize;
     TB_TRY(suitLinearMemory(request, plan));
     chooseMips(request, plan);
     avoidEncoding(request, plan);
+    TB_TRY(chooseTags(request, plan));
     if (!request.flags)
         chooseDefaultFlags(limits, plan);
     collectFileNotes(plan);

@@ -2,6 +2,7 @@
 
 #include "io/Registry.h"
 #include "model/Limits.h"
+#include "model/ValueRules.h"
 #include "workflows/import/ImportRequest.h"
 
 namespace tb {
@@ -16,6 +17,7 @@ struct Cut {
 struct ImportPart {
     SourceFile file;
     std::vector<Cut> cuts; ///< For a panorama, one whose target is the first face of its cube.
+    Tags fileTags;         ///< Those of the decoder before the request replaced them.
 };
 
 /// The array that some files become and how, worked out from their headers alone.
@@ -28,11 +30,14 @@ struct ImportPlan {
     std::optional<CubeLayout> layout; ///< Where images became cubes.
     texel::Equirect equirect;
     size_t levelsFromFiles = 1; ///< The rest are generated.
-    bool normalize = false;
+    ConversionOptions conversion;
+    bool namesFormat = false;      ///< The user has asked for the format, and so for its precision.
+    bool acceptsNarrowing = false; ///< And for clamping 64-bit values to 32 bits.
     Notes notes;
 };
 
-/// Reads no texels. The descriptor may break the limits, which only decide whether it gets the surface flag.
+/// Reads no texels, except of faces whose names have several readings. The descriptor may break the limits, which only
+/// decide whether it gets the surface flag.
 Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits);
 
 } // namespace tb

@@ -73,6 +73,7 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportReque
 {
     const bool everyFile = request.reading.raw.has_value();
     FolderContents contents = TB_TRY(readFolder(folder, everyFile));
+    leaveOutOutputs(contents.images, request.output, !contents.folders.empty(), notes);
     const bool descend = contents.images.empty();
     for (const Path& subfolder : contents.folders) {
         const FolderContents inner =
@@ -80,6 +81,8 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportReque
         contents.images.insert(contents.images.end(), inner.images.begin(), inner.images.end());
         contents.others.insert(contents.others.end(), inner.others.begin(), inner.others.end());
     }
+    if (descend)
+        leaveOutOutputs(contents.images, request.output, false, notes);
     if (contents.images.empty())
         return fail(ErrorKind::UnreadableFile, "The folder {} holds no images.", folder.string());
     sortNaturally(contents.others);

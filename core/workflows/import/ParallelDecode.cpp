@@ -74,7 +74,7 @@ Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const
             });
         };
         const auto wants = [&](size_t level, size_t image) { return receiver.wants(index, level, image); };
-        const Result<void> decoded = files[index]->decode({write, wants, receiver.countClamped});
+        const Result<void> decoded = files[index]->decode({write, wants, receiver.countNarrowed});
         return queue.call([&] { return unlessFailed([&] { return decoded ? receiver.finish(index) : decoded; }); });
     };
     std::atomic<size_t> next = 0;

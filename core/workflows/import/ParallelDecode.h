@@ -9,7 +9,7 @@ namespace tb {
 struct DecodeReceiver {
     /// These two are called on the decoding threads.
     std::function<bool(size_t file, size_t level, size_t image)> wants;
-    std::function<void(size_t count)> countClamped;
+    std::function<void(Narrowed)> countNarrowed;
     /// These two are called on the thread that called decodeInParallel(), so they may use its device.
     std::function<Result<void>(size_t file, const Region&, Bytes)> write;
     std::function<Result<void>(size_t file)> finish;

@@ -2,8 +2,9 @@
 
 #include "base/Checked.h"
 #include "base/ChildProcess.h"
+#include "model/Geometry.h"
 #include "sampler/SamplerRules.h"
-#include "workflows/PixelWork.h"
+#include "workflows/edit/MipFollowing.h"
 #include "workflows/kernel/KernelJob.h"
 
 #include <unistd.h>
@@ -70,13 +71,15 @@ Failure compileFailure(const UserKernel& kernel, const KernelReport& report)
 /// Floats mean what they would if the target were read as tex0 is, so that returning a fetch changes nothing.
 ValueHandling handlingOfReturned(Format returned, Format target, const UserKernel& kernel, const Texture& first)
 {
-    ValueHandling values{first.tags};
+    ValueHandling values;
     if (!texel::isFloat(returned.encoding()))
         return values;
     const Format viewed = viewedResource(first.descriptor(), kernel.sampler).format;
     values.options.normalize = texel::isInteger(target.encoding()) && !readsIntegers(target, kernel.sampler);
-    if (target.row().srgb || (srgbChannels(viewed, kernel.sampler) > 0 && srgbChannels(target, kernel.sampler) > 0))
-        values.options.transfer = texel::Transfer::EncodeSrgb;
+    if (target.row().srgb || (srgbChannels(viewed, kernel.sampler) > 0 && srgbChannels(target, kernel.sampler) > 0)) {
+        values.tags = pictureTags(ColorSpace::Linear);
+        values.target = pictureTags();
+    }
     return values;
 }
 
@@ -102,7 +105,9 @@ public:
         PixelWork work(m_device, m_progress);
         work.measureCompression();
         ValueHandling values = handlingOfReturned(m_reply.returned, target.format(), m_kernel, m_first);
-        values.tags = tags;
+        // The tags say only how YUV is stored here; what the values mean is the kernel's affair.
+        values.tags.yuvMatrix = tags.yuvMatrix;
+        values.tags.yuvRange = tags.yuvRange;
         size_t offset = m_inputBytes;
         for (const Region& piece : m_job.pieces) {
             const ArrayPtr returned = TB_TRY(work.temporary(m_reply.returned, piece.size));
@@ -201,7 +206,9 @@ Edit userKernelEdit(UserKernel kernel, Regions regions, KernelListener listener)
                 KernelRun run(kernel, change.texture(), change.device(), change.progress());
                 TB_TRY(run.compute(change.descriptor(), written, listener));
                 TB_TRY(change.willWrite(written));
-                return run.store(change.array(), change.texture().tags, change.notes());
+                TB_TRY(run.store(change.array(), change.texture().tags, change.notes()));
+                PixelWork work(change.device(), change.progress());
+                return followInMips(change, written, work);
             }};
 }
 
@@ -209,9 +216,12 @@ Result<Texture> runIntoNewArray(const UserKernel& kernel, const Texture& first, 
                                 const KernelListener& listener, Notes& notes, Device& device, Progress& progress)
 {
     const ArrayPtr array = TB_TRY(device.create(descriptor));
-    Tags tags = convertedTags(first.tags, first.array->format(), descriptor.format);
+    Tags tags = convertedTags(first.tags, first.array->format(), descriptor.format, {.keepValues = true});
+    tags.source = {};
+    if (descriptor.size() != first.descriptor().size())
+        tags = withoutGrid(tags);
     if (kernel.sampler.srgb && srgbChannels(descriptor.format, kernel.sampler) == 0)
-        tags.colorSpace = ColorSpace::Linear;
+        tags = withTransfer(tags, {});
     KernelRun run(kernel, first, device, progress);
     TB_TRY(run.compute(array->descriptor(), wholeArray(array->descriptor()), listener));
     TB_TRY(run.store(*array, tags, notes));

@@ -98,21 +98,34 @@ Result<void> writeJournalHeader(const Path& folder, const JournalHeader& header)
     return writeStoredJson(folder / kJournalHeaderName, json);
 }
 
+/// The changes of version 1 apply to its source as it was loaded then: with no conversion by meaning, and no new mips.
+void migrateVersion1Source(const ArrayDescription& array, Origin& source)
+{
+    auto* request = std::get_if<ImportRequest>(&source);
+    if (request == nullptr)
+        return;
+    request->keepValues = true;
+    request->mipLevels = array.descriptor.mipLevels;
+    if (!array.descriptor.format.row().srgb)
+        request->colorSpace = array.tags.transfer;
+}
+
 Result<JournalHeader> readJournalHeader(const Path& folder)
 {
     JournalHeader header;
-    TB_TRY(readStoredJson(folder / kJournalHeaderName, kJournalVersionKey, kJournalVersion,
-                          [&](const nlohmann::json& json) {
-                              header.name = json.at("name").get<std::string>();
-                              header.array = descriptionFromJson(json.at("array"));
-                              header.array.descriptor.memoryFlags = json.value("memory_flags", 0U);
-                              header.key = json.at("key").get<std::string>();
-                              header.generation = json.at("generation").get<size_t>();
-                              if (json.contains("source"))
-                                  header.source = originFromJson(json.at("source"));
-                              if (header.source && json.contains("fingerprint"))
-                                  header.fingerprint = json.at("fingerprint").get<std::uint64_t>();
-                          }));
+    TB_TRY(readStoredJson(folder / kJournalHeaderName, kJournalVersionKey, kJournalVersion, [&](const JsonField& json) {
+        header.name = json.at("name").get<std::string>();
+        header.array = descriptionFromJson(json.at("array"));
+        header.array.descriptor.memoryFlags = json.value("memory_flags", 0U);
+        header.key = json.at("key").get<std::string>();
+        header.generation = json.at("generation").get<size_t>();
+        if (json.contains("source"))
+            header.source = originFromJson(json.at("source"));
+        if (header.source && json.at(kJournalVersionKey).get<int>() == 1)
+            migrateVersion1Source(header.array, *header.source);
+        if (header.source && json.contains("fingerprint"))
+            header.fingerprint = json.at("fingerprint").get<std::uint64_t>();
+    }));
     return header;
 }
 

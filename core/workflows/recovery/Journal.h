@@ -8,7 +8,7 @@
 
 namespace tb {
 
-constexpr int kJournalVersion = 1;
+constexpr int kJournalVersion = 2;
 
 struct JournalHeader {
     std::string name;

@@ -1,6 +1,6 @@
 #include "workflows/recovery/StoredJson.h"
 
-#include "io/OutputFile.h"
+#include "io/OutputSet.h"
 #include "io/SamplerJson.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
@@ -12,21 +12,13 @@ namespace {
 using nlohmann::json;
 
 template <class T>
-T parsed(Result<T> result)
-{
-    if (!result)
-        throw std::runtime_error(result.error().cause);
-    return std::move(*result);
-}
-
-template <class T>
 json store(const T& value);
 template <class T>
-void load(const json& from, T& value);
+void load(const JsonField& from, T& value);
 
 /// One list of a structure's fields serves both directions.
 struct Fields {
-    const json* from = nullptr;
+    const JsonField* from = nullptr;
     json to = json::object();
 
     template <class T>
@@ -34,7 +26,7 @@ struct Fields {
     {
         if (from == nullptr)
             to[key] = store(field);
-        else if (from->contains(key) && !from->at(key).is_null())
+        else if (from->contains(key))
             load(from->at(key), field);
     }
 };
@@ -48,6 +40,7 @@ void list(Fields& field, RawLayout& raw)
     field("big_endian", raw.bigEndian);
     field("chroma_offset", raw.chromaOffset);
     field("frames", raw.frames);
+    field("ignore_rest", raw.ignoresRest);
 }
 
 void list(Fields& field, Selection::Crop& crop)
@@ -70,14 +63,17 @@ void list(Fields& field, FaceChoice& face)
     field("flip_x", face.orientation.flipX);
     field("flip_y", face.orientation.flipY);
     field("transposed", face.orientation.transposed);
-    if (face.source >= kFaces)
-        throw std::runtime_error("A cube has six faces.");
+    if (field.from != nullptr && face.source >= kFaces)
+        field.from->at("source").refuse("A cube has six faces.");
 }
 
 void list(Fields& field, ImportRequest& request)
 {
     field("inputs", request.inputs);
     field("face_files", request.faceFiles);
+    if (field.from != nullptr)
+        request.plainNames = true;
+    field("plain_names", request.plainNames);
     field("exr_layer", request.reading.exrLayer);
     field("npy_axes", request.reading.npyAxes);
     field("tiff_page", request.reading.tiffPage);
@@ -98,10 +94,38 @@ void list(Fields& field, ImportRequest& request)
     field("channels", request.channels);
     field("flags", request.flags);
     field("pitch", request.pitch);
+    field("content", request.content);
     field("color_space", request.colorSpace);
+    field("alpha", request.alpha);
+    field("spacing", request.spacing);
+    field("unit", request.unit);
+    field("keep_values", request.keepValues);
     field("yuv_matrix", request.yuvMatrix);
     field("yuv_range", request.yuvRange);
     field("normalize", request.normalize);
+}
+
+void list(Fields& field, Omission& omission)
+{
+    field("kind", omission.kind);
+    field("what", omission.what);
+    field("remedy", omission.remedy);
+}
+
+void list(Fields& field, Provenance& source)
+{
+    Path path = source.path;
+    field("kind", source.kind);
+    field("path", path);
+    field("omitted", source.omitted);
+    field("grid_changed", source.gridChanged);
+    field("channels", source.channels);
+    field("channel_names", source.channelNames);
+    field("part", source.part);
+    field("has_mips", source.hasMips);
+    field("axes", source.axes);
+    field("type", source.type);
+    source.path = path;
 }
 
 void list(Fields& field, ValueRange& range)
@@ -154,8 +178,9 @@ void list(Fields& field, ViewSettings& view)
     field("lod", view.point.lod);
     field("dx", view.point.dx);
     field("dy", view.point.dy);
-    if (view.face >= kFaces || view.zoom <= 0 || view.yuvPlane.value_or(0) / 3 != 0 || view.yuvPlane.value_or(0) < 0)
-        throw std::runtime_error("A view has a face, zoom or plane that no array has.");
+    if (field.from != nullptr &&
+        (view.face >= kFaces || view.zoom <= 0 || view.yuvPlane.value_or(0) / 3 != 0 || view.yuvPlane.value_or(0) < 0))
+        field.from->refuse("It has a face, zoom or plane that no array has.");
 }
 
 /// In the order of the enumerators.
@@ -172,8 +197,12 @@ std::vector<std::string_view> namesOf()
         return each(kShapes, shapeName);
     else if constexpr (std::same_as<Enum, CubeLayout>)
         return each(kCubeLayouts, layoutName);
-    else if constexpr (std::same_as<Enum, ColorSpace>)
-        return each(std::array{ColorSpace::Linear, ColorSpace::Srgb}, colorSpaceName);
+    else if constexpr (std::same_as<Enum, Content>)
+        return {kContentNames.begin(), kContentNames.end()};
+    else if constexpr (std::same_as<Enum, Alpha>)
+        return {kAlphaNames.begin(), kAlphaNames.end()};
+    else if constexpr (std::same_as<Enum, Omission::Kind>)
+        return {"bands", "frames", "color", "layers", "precision", "metadata", "unchosen"};
     else if constexpr (std::same_as<Enum, YuvMatrix>)
         return each(std::array{YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}, yuvMatrixName);
     else if constexpr (std::same_as<Enum, YuvRange>)
@@ -197,12 +226,14 @@ json storePath(const Path& path)
     return isText ? json(name) : json(std::vector<std::uint8_t>(name.begin(), name.end()));
 }
 
-Path loadPath(const json& from)
+Path loadPath(const JsonField& from)
 {
-    if (from.is_string())
+    if (from.isText())
         return from.get<std::string>();
-    const auto bytes = from.get<std::vector<std::uint8_t>>();
-    return std::string(bytes.begin(), bytes.end());
+    std::string name;
+    for (const JsonField& byte : from.items())
+        name += static_cast<char>(byte.get<std::uint8_t>());
+    return name;
 }
 
 template <class T>
@@ -221,6 +252,8 @@ json store(const T& value)
         return storePath(value);
     } else if constexpr (std::same_as<T, Format>) {
         return value.name();
+    } else if constexpr (std::same_as<T, texel::Transfer>) {
+        return transferName(value);
     } else if constexpr (std::same_as<T, Sampler>) {
         return json::parse(samplerToJson(value));
     } else if constexpr (Optional<T>) {
@@ -239,27 +272,29 @@ json store(const T& value)
 }
 
 template <class T>
-void load(const json& from, T& value)
+void load(const JsonField& from, T& value)
 {
     if constexpr (Plain<T>) {
-        from.get_to(value);
+        value = from.get<T>();
     } else if constexpr (std::is_enum_v<T>) {
         const std::vector<std::string_view> names = namesOf<T>();
         const auto found = std::ranges::find(names, from.get<std::string>());
         if (found == names.end())
-            throw std::runtime_error(fmt::format("{} is an unknown name.", from.dump()));
+            from.refuse(fmt::format("{} is an unknown name.", from.dump()));
         value = static_cast<T>(found - names.begin());
     } else if constexpr (std::same_as<T, Path>) {
         value = loadPath(from);
     } else if constexpr (std::same_as<T, Format>) {
-        value = parsed(parseFormat(from.get<std::string>()));
+        value = from.checked(parseFormat(from.get<std::string>()));
+    } else if constexpr (std::same_as<T, texel::Transfer>) {
+        value = from.parsed(parseTransfer);
     } else if constexpr (std::same_as<T, Sampler>) {
-        value = parsed(samplerFromJson(from.dump()));
+        value = from.checked(samplerFromJson(from.dump()));
     } else if constexpr (Optional<T>) {
         load(from, *(value = typename T::value_type{}));
     } else if constexpr (std::ranges::range<T>) {
         if constexpr (requires { value.resize(0); })
-            value.resize(from.size());
+            value.resize(from.items().size());
         for (size_t index = 0; index < value.size(); ++index)
             load(from.at(index), value[index]);
     } else {
@@ -269,7 +304,7 @@ void load(const json& from, T& value)
 }
 
 template <class T>
-T loaded(const json& from)
+T loaded(const JsonField& from)
 {
     T value{};
     load(from, value);
@@ -288,7 +323,7 @@ nlohmann::json originToJson(const Origin& origin)
     return {{"zeroed", descriptionToJson(std::get<ArrayDescription>(origin))}};
 }
 
-Origin originFromJson(const nlohmann::json& json)
+Origin originFromJson(const JsonField& json)
 {
     if (json.contains("files"))
         return stored::loaded<ImportRequest>(json.at("files"));
@@ -302,45 +337,55 @@ nlohmann::json viewToJson(const ViewSettings& view)
     return stored::store(view);
 }
 
-ViewSettings viewFromJson(const nlohmann::json& json)
+ViewSettings viewFromJson(const JsonField& json)
 {
     return stored::loaded<ViewSettings>(json);
 }
 
 nlohmann::json descriptionToJson(const ArrayDescription& description)
 {
-    return nlohmann::json::parse(arrayDescriptionToJson(description));
+    nlohmann::json json = nlohmann::json::parse(arrayDescriptionToJson(description));
+    Provenance source = description.tags.source;
+    if (source.metadata)
+        source.omitted.push_back({Omission::Kind::Metadata, "metadata"});
+    if (source != Provenance{})
+        json["provenance"] = stored::store(source);
+    return json;
 }
 
-ArrayDescription descriptionFromJson(const nlohmann::json& json)
+ArrayDescription descriptionFromJson(const JsonField& json)
 {
-    return stored::parsed(arrayDescriptionFromJson(json.dump()));
+    ArrayDescription description = json.checked(arrayDescriptionFromJson(json.dump()));
+    if (json.contains("provenance"))
+        description.tags.source = stored::loaded<Provenance>(json.at("provenance"));
+    const Provenance& source = description.tags.source;
+    const auto channels = static_cast<size_t>(description.descriptor.format.decoded().channels());
+    if (source.axes.find_first_not_of("nfdhwc") != std::string::npos || source.part < 0 ||
+        (source.channels == 3 && channels != 4) ||
+        (!source.channelNames.empty() && source.channelNames.size() != channels))
+        json.at("provenance").refuse("It does not fit the array.");
+    return description;
 }
 
 Result<void> readStoredJson(const Path& path, const char* versionKey, int version,
-                            const std::function<void(const nlohmann::json&)>& read)
+                            const std::function<void(const JsonField&)>& read)
 {
     const auto attempt = [&]() -> Result<void> {
         const std::string text = TB_TRY(readTextFile(path, 64 * kMiB));
-        try {
-            constexpr int kDeepest = 16;
-            const auto json = nlohmann::json::parse(text, [](int depth, auto /*event*/, const auto& /*value*/) {
-                return depth <= kDeepest ? true : throw std::runtime_error("It is nested too deeply.");
-            });
+        return readJson(text, [&](const JsonField& json) -> Result<void> {
             if (json.at(versionKey).get<int>() > version)
                 return fail(ErrorKind::UnsupportedFile, "A later Texelbench wrote it. Update Texelbench.");
             read(json);
-        } catch (const std::exception& error) {
-            return fail(ErrorKind::DamagedFile, "It is damaged: {}", error.what());
-        }
-        return {};
+            return {};
+        });
     };
     return attempting(fmt::format("read {}", path.string()), attempt());
 }
 
 Result<void> writeStoredJson(const Path& path, const nlohmann::json& json)
 {
-    return writeTextFile(path, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    return writeTextFile(path, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n",
+                         IfExists::Replace);
 }
 
 } // namespace tb

@@ -5,7 +5,7 @@
 
 namespace tb {
 
-constexpr int kWorkspaceVersion = 1;
+constexpr int kWorkspaceVersion = 2;
 constexpr const char* kWorkspaceName = "workspace.json";
 
 /// The arrays that a window has open, and how each is looked at and sampled.

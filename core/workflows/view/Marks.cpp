@@ -9,8 +9,8 @@ Result<std::optional<PickedTexel>> findFirstMarked(const Texture& texture, const
                                                    Device& device, Progress& progress)
 {
     // A survey sees stored values, as the decoded format's fetches do.
-    Tags tags = texture.tags;
-    tags.colorSpace = texture.array->format().row().srgb ? ColorSpace::Srgb : tags.colorSpace;
+    const Tags tags =
+        texture.array->format().row().srgb ? withTransfer(texture.tags, {ColorSpace::Srgb}) : texture.tags;
     texel::Tone tone = toneFor(texture.array->format().decoded(), tags, view, 1);
     tone.marks = marks;
     const auto holds = [&](const texel::Survey& survey) {

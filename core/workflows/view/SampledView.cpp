@@ -14,15 +14,15 @@ void suitToneToFetches(const Descriptor& descriptor, const Descriptor& returned,
     if (viewed.asIntegers() == descriptor.format.asIntegers()) {
         view.range = viewOfCompared(view, descriptor, returned).range;
     } else {
-        tags = {viewed.channels() == 4 && viewed.isBlockCompressed() ? ColorSpace::Srgb : ColorSpace::Linear};
+        tags = viewed.channels() == 4 && viewed.isBlockCompressed() ? pictureTags() : guessedTags(viewed);
         view.range.reset();
         view.channels = ViewSettings().channels;
     }
-    if (srgbChannels(viewed, sampler) > 0 && (tags.colorSpace == ColorSpace::Srgb || viewed.row().srgb)) {
+    if (srgbChannels(viewed, sampler) > 0 && (tags.isSrgb() || viewed.row().srgb)) {
         const auto decoded = [](double value) { return texel::srgbToLinear(static_cast<float>(value)); };
         if (view.range)
             view.range = {decoded(view.range->black), decoded(view.range->white)};
-        tags.colorSpace = ColorSpace::Linear;
+        tags.transfer = {};
         view.srgb = view.srgb.value_or(true);
     }
     if (view.sampling.method.call == FetchCall::Gather)

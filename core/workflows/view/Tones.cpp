@@ -16,9 +16,15 @@ constexpr texel::Pixel kRamps[4][texel::kRampStops] = {
     {0x30123b, 0x466be3, 0x28bceb, 0x32f298, 0xa4fc3c, 0xeecf3a, 0xfb7e21, 0xd02f05, 0x7a0403},
     {0x3b4cc0, 0x6282ea, 0x8db0fe, 0xb8d0f9, 0xdddcdc, 0xf5c4ad, 0xf49a7b, 0xde604d, 0xb40426}};
 
-bool holdsSrgb(Format format, const Tags& tags)
+/// The curve of the stored values.
+texel::Transfer transferOf(Format format, const Tags& tags)
 {
-    return tags.colorSpace == ColorSpace::Srgb || format.row().srgb;
+    return format.row().srgb ? texel::Transfer{ColorSpace::Srgb} : tags.transfer;
+}
+
+bool hasCurve(Format format, const Tags& tags)
+{
+    return transferOf(format, tags).space != ColorSpace::Linear;
 }
 
 void chooseChannels(Format format, const Tags& tags, const ViewSettings& view, texel::Tone& tone)
@@ -74,7 +80,8 @@ bool looksLikeColor(const Statistics& statistics)
 
 bool isShownAsLight(Format format, const Tags& tags)
 {
-    return holdsSrgb(format, tags) || (texel::isFloat(format.decoded().encoding()) && format.decoded().channels() == 4);
+    const bool hasFourFloats = texel::isFloat(format.decoded().encoding()) && format.decoded().channels() == 4;
+    return hasCurve(format, tags) || (tags.isColor() && (!tags.isGuessed || hasFourFloats));
 }
 
 ValueRange shownRange(Format format, const Tags& tags, const ViewSettings& view)
@@ -83,8 +90,7 @@ ValueRange shownRange(Format format, const Tags& tags, const ViewSettings& view)
     const auto share = static_cast<float>(std::exp2(-view.exposure));
     if (view.exposure == 0)
         return range;
-    return {range.black,
-            std::lerp(range.black, range.white, holdsSrgb(format, tags) ? texel::linearToSrgb(share) : share)};
+    return {range.black, std::lerp(range.black, range.white, transferOf(format, tags).fromLight(share))};
 }
 
 texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, double pixelRatio)
@@ -97,14 +103,15 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
     const auto asFetched = [&](double value) {
         return format.row().srgb ? texel::srgbToLinear(static_cast<float>(value)) : value - tone.origin;
     };
-    tone.decodeSrgb = holdsSrgb(format, tags) && !format.row().srgb;
+    const bool decodes = !tags.isLinear() && !format.row().srgb;
+    tone.stored = decodes ? tags.transfer : texel::Transfer{};
     // A color map stands for the values themselves, so only stored sRGB keeps its curve under one.
     tone.encodeSrgb =
-        view.srgb.value_or(view.colorMap == ColorMap::None ? isShownAsLight(format, tags) : holdsSrgb(format, tags));
+        view.srgb.value_or(view.colorMap == ColorMap::None ? isShownAsLight(format, tags) : hasCurve(format, tags));
     tone.black = static_cast<float>(asFetched(range.black));
     tone.scale = static_cast<float>(
-        std::clamp((tone.decodeSrgb ? 1 : gain) / (asFetched(range.white) - asFetched(range.black)), -1e38, 1e38));
-    tone.gain = tone.decodeSrgb ? static_cast<float>(gain) : 1;
+        std::clamp((decodes ? 1 : gain) / (asFetched(range.white) - asFetched(range.black)), -1e38, 1e38));
+    tone.gain = decodes ? static_cast<float>(gain) : 1;
     tone.opaque = static_cast<float>(typeRange(format).white);
     const ValueRange shown = shownRange(format, tags, view);
     // The margin keeps the rounding of a fetch from marking the black and white points themselves.
@@ -112,7 +119,7 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
     tone.lowestUnclipped = static_cast<float>(asFetched(std::min(shown.black, shown.white)) - margin);
     tone.highestUnclipped = static_cast<float>(asFetched(std::max(shown.black, shown.white)) + margin);
     chooseChannels(format, tags, view, tone);
-    tone.premultiplied = tags.premultiplied;
+    tone.premultiplied = tags.isPremultiplied();
     tone.checkerSize = view.checkerboard ? std::max(static_cast<int>(std::lround(8 * pixelRatio)), 1) : 0;
     tone.marks = view.marks;
     tone.hasRamp = view.colorMap != ColorMap::None;
@@ -180,7 +187,10 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
 {
     ViewSettings view = defaultView(texture.descriptor());
     const Format plain = texture.array->format().decoded();
-    const bool isPicture = holdsSrgb(texture.array->format(), texture.tags);
+    const bool isPicture = hasCurve(texture.array->format(), texture.tags);
+    // A fourth channel that is no coverage would hide the other three.
+    if (plain.channels() == 4 && texture.tags.alpha == Alpha::None && view.mode != ViewMode::Curve)
+        view.channels = 7;
     if (isPicture && texel::isNormalized(plain.encoding()))
         return view;
     const Statistics statistics =
@@ -192,7 +202,7 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
         !isColor && !(isPicture && statistics.range.value_or(ValueRange{}).white > typeRange(plain).white / 4);
     if (view.autoRange)
         view.range = spreadOut(statistics.range, plain);
-    // A fourth channel that is no coverage would hide the other three.
+    // So would one that does not look like it.
     if (plain.channels() == 4 && !isBlank && view.mode != ViewMode::Curve) {
         const ChannelStatistics& alpha = statistics.channels[3];
         if (!(alpha.lowest >= 0 && alpha.highest >= typeRange(plain).white / 4 &&

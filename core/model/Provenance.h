@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tb {
+
+/// Something in a file that the array does not hold.
+struct Omission {
+    enum class Kind : std::uint8_t {
+        // No result is whole without the first three.
+        Bands,
+        Frames,
+        Color,     ///< A meaning of the codes that no tags can say.
+        Layers,    ///< The other layers of an EXR file, which a save as EXR takes from that file again.
+        Precision, ///< The bits of 64-bit values.
+        Metadata,
+        Unchosen, ///< The rest of the file, where the user asked for a part.
+    };
+
+    Kind kind;
+    std::string what;   ///< Completes "The file also has": "2 more frames".
+    std::string remedy; ///< A sentence on how to leave it out on purpose. Empty where no one is asked to.
+
+    bool operator==(const Omission&) const = default;
+};
+
+/// A piece of a file that Texelbench does not interpret, and writes back to a file of the same kind.
+struct MetadataEntry {
+    std::string name;
+    std::string bytes;
+    bool describesGrid = false; ///< It is wrong once texels have moved or changed in number.
+};
+
+/// What an array remembers of the files that it came from, so that saving and comparing know what is not in it.
+struct Provenance {
+    std::string kind; ///< The reader's name. Empty for an array that comes from no file.
+    std::string path; ///< Absolute. Empty for several files.
+    std::vector<Omission> omitted;
+    std::shared_ptr<const std::vector<MetadataEntry>> metadata; ///< May be null.
+    bool gridChanged = false;                                   ///< The texels are no longer where the file has them.
+
+    int channels = 0;                      ///< In the file, where three became four; else 0.
+    std::vector<std::string> channelNames; ///< Of an EXR layer.
+    int part = 0;                          ///< That has the layer.
+    bool hasMips = false;                  ///< In a kind of file that is written without them.
+    std::string axes;                      ///< Of a NumPy array, as --axes takes them.
+    std::string type;                      ///< NumPy's name of an element type that CUDA lacks: "f8", "i8", "u8", "b1".
+
+    bool operator==(const Provenance&) const = default;
+};
+
+} // namespace tb
