@@ -1,8 +1,17 @@
 add_library(tb_workbench STATIC Workbench.cpp)
 target_link_libraries(tb_workbench PUBLIC tb_support tb_ui Qt6::Test)
 
-set(suites tst_Accessibility tst_Capture tst_Devices tst_Editor tst_Import tst_RandomWalk tst_Recovery tst_Sampler
-    tst_Viewer tst_Window)
+set(suites tst_Accessibility tst_Capture tst_Devices tst_Editor tst_Import tst_Meaning tst_RandomWalk tst_Recovery tst_Sampler
+    tst_Saving tst_Viewer tst_Window)
+# clang-tidy takes a minute over Qt's headers, so it gets all suites as one unit, each with its own name for main().
+if(TEXELBENCH_LINT)
+    list(TRANSFORM suites APPEND .cpp)
+    add_library(tb_suites OBJECT ${suites} tst_Endurance.cpp)
+    set_target_properties(tb_suites PROPERTIES AUTOMOC ON UNITY_BUILD_UNIQUE_ID TB_SUITE)
+    target_compile_definitions(tb_suites PRIVATE main=TB_SUITE)
+    target_link_libraries(tb_suites PRIVATE tb_workbench)
+    return()
+endif()
 foreach(name IN LISTS suites ITEMS tst_Endurance)
     add_executable(${name} ${name}.cpp)
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
