@@ -8,6 +8,7 @@
 #include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
@@ -24,6 +25,16 @@ void require(bool condition, const QString& complaint)
 {
     if (!condition)
         throw std::runtime_error(complaint.toStdString());
+}
+
+/// Qt 6.4 writes beyond its arrays when a QFormLayout has both text that wraps and a hidden row. The crash comes later,
+/// and only sometimes.
+void requireSafeForms(const QWidget& window)
+{
+    for (const QFormLayout* form : window.findChildren<QFormLayout*>()) {
+        for (int row = 0; form->hasHeightForWidth() && row < form->rowCount(); ++row)
+            require(form->isRowVisible(row), "A QFormLayout with text that wraps hides a row. Use a QGridLayout");
+    }
 }
 
 /// Keeps the tests away from the user's settings. It must run before the window reads them.
@@ -88,6 +99,7 @@ void Workbench::settle()
                 *worker, {}, nullptr, [](Device&, Progress&) { return Result<void>(); }, [](const auto&) {});
     }
     require(QTest::qWaitFor(isQuiet, 120'000), "The window did not come to rest");
+    requireSafeForms(m_window);
 }
 
 void Workbench::trigger(const QString& action)

@@ -7,7 +7,6 @@
 #include "workflows/Buffers.h"
 #include "workflows/Losses.h"
 #include "workflows/limits/LargestArray.h"
-#include <QFormLayout>
 #include <QPushButton>
 
 namespace tb::ui {
@@ -59,6 +58,13 @@ Result<DriverReport> askDriver(const Texture& texture, Device& device)
     return DriverReport{lines.join('\n'), object->remarks};
 }
 
+QLabel* captionLabel(const QString& text)
+{
+    auto* label = new QLabel(text);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
 } // namespace
 
 QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
@@ -75,42 +81,37 @@ QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
 
 DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
 {
-    auto* form = new QFormLayout(m_fields);
-    form->setContentsMargins({});
-    form->setVerticalSpacing(4);
-    const auto caption = [](const QString& text) {
-        auto* label = new QLabel(text);
-        label->setForegroundRole(QPalette::PlaceholderText);
-        return label;
-    };
-    form->addRow(caption(tr("Shape")), m_shape);
-    form->addRow(caption(tr("Size")), m_size);
-    form->addRow(caption(tr("Format")), m_format);
-    form->addRow(caption(tr("Mip levels")), m_mips);
-    form->addRow(caption(tr("Flags")), m_flags);
-    form->addRow(caption(tr("Layout")), m_pitch);
-    form->addRow(caption(tr("Memory")), m_memory);
-    form->addRow(caption(tr("Device")), m_device);
-    form->addItem(new QSpacerItem(0, 8));
-    form->addRow(caption(tr("Content")), m_content);
-    form->addRow(caption(tr("Color")), m_color);
-    form->addRow(caption(tr("Alpha")), m_alpha);
-    form->addRow(caption(tr("Rows")), m_rows);
-    form->addRow(caption(tr("Spacing")), m_spacing);
-    form->addRow(caption(tr("Window")), m_windows);
-    form->addRow(caption(tr("Not loaded")), m_omitted);
+    // Not a QFormLayout: in Qt 6.4, one with text that wraps corrupts the heap once a row is hidden.
+    m_grid->setContentsMargins({});
+    m_grid->setVerticalSpacing(4);
+    m_grid->setColumnStretch(1, 1);
+    const auto addGap = [this] { m_grid->setRowMinimumHeight(m_grid->rowCount(), 8); };
+    addRow(tr("Shape"), m_shape);
+    addRow(tr("Size"), m_size);
+    addRow(tr("Format"), m_format);
+    addRow(tr("Mip levels"), m_mips);
+    addRow(tr("Flags"), m_flags);
+    addRow(tr("Layout"), m_pitch);
+    addRow(tr("Memory"), m_memory);
+    addRow(tr("Device"), m_device);
+    addGap();
+    addRow(tr("Content"), m_content);
+    addRow(tr("Color"), m_color);
+    addRow(tr("Alpha"), m_alpha);
+    addRow(tr("Rows"), m_rows);
+    addRow(tr("Spacing"), m_spacing);
+    addRow(tr("Window"), m_windows);
+    addRow(tr("Not loaded"), m_omitted);
     auto* changeTags = named(new QPushButton(tr("Change Tags…")), "changeTags");
-    changeTags->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    form->addRow(QString(), changeTags);
+    m_grid->addWidget(changeTags, m_grid->rowCount(), 1, Qt::AlignLeft);
     connect(changeTags, &QPushButton::clicked, this, [this] { askToChangeTags(window(), *m_session.current()); });
     connect(&session, &Session::stateChanged, changeTags, [this, changeTags] {
         const bool isIdle = m_session.current() != nullptr && m_session.current()->edits().isIdle();
         enableUnless(changeTags, isIdle ? QString() : tr("An edit is still under way."));
     });
-    form->addItem(new QSpacerItem(0, 8));
-    form->addRow(caption(tr("As the device reports it")));
-    form->addRow(m_driver);
-    form->addRow(m_remarks);
+    addGap();
+    for (QLabel* wide : {captionLabel(tr("As the device reports it")), m_driver, m_remarks})
+        m_grid->addWidget(wide, m_grid->rowCount(), 0, 1, 2);
     m_driver->setFont(numberFont());
     m_driver->setWordWrap(false);
     m_empty->setText(tr("Open an array to see its descriptor."));
@@ -129,12 +130,24 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     refresh();
 }
 
+void DescriptorPanel::addRow(const QString& caption, QLabel* value)
+{
+    const int row = m_grid->rowCount();
+    QLabel* label = captionLabel(caption);
+    label->setBuddy(value);
+    m_grid->addWidget(label, row, 0, Qt::AlignTop);
+    m_grid->addWidget(value, row, 1);
+}
+
+void DescriptorPanel::showRow(QLabel* value, const QString& text)
+{
+    value->setText(text);
+    value->setVisible(!text.isEmpty());
+    m_grid->itemAt(m_grid->indexOf(value) - 1)->widget()->setVisible(!text.isEmpty());
+}
+
 void DescriptorPanel::showTags(const Descriptor& descriptor, const Tags& tags)
 {
-    const auto show = [form = qobject_cast<QFormLayout*>(m_fields->layout())](QLabel* label, const QString& text) {
-        label->setText(text);
-        form->setRowVisible(label, !text.isEmpty());
-    };
     const Format plain = descriptor.format.decoded();
     QStringList color;
     if (tags.isColor())
@@ -145,17 +158,18 @@ void DescriptorPanel::showTags(const Descriptor& descriptor, const Tags& tags)
         color << tr("BT.%1, %2 range").arg(toQt(yuvMatrixName(tags.yuvMatrix)), toQt(yuvRangeName(tags.yuvRange)));
     std::vector<std::string> omitted;
     std::ranges::transform(missingValues(tags), std::back_inserter(omitted), &Omission::what);
-    show(m_content,
-         tags.isGuessed ? tr("%1, going by its format").arg(contentTitle(tags.content)) : contentTitle(tags.content));
-    show(m_color, color.join(", "));
-    show(m_alpha, tags.isColor() && tags.colorChannels(plain) < plain.channels() ? alphaTitle(tags.alpha) : QString());
-    show(m_rows, tags.upright() == texel::Orientation{}
-                     ? QString()
-                     : tr("%1; shown as stored").arg(orientationTitle(tags.upright())));
-    show(m_spacing,
-         tags.spacing ? toQt(spacingText(*tags.spacing, descriptor.shape() == tb::Shape::ThreeD ? 3 : 2)) : QString());
-    show(m_windows, tags.windows ? toQt(capitalized(windowsText(*tags.windows))) : QString());
-    show(m_omitted, toQt(capitalized(joinAsSentence(omitted))));
+    showRow(m_content, tags.isGuessed ? tr("%1, going by its format").arg(contentTitle(tags.content))
+                                      : contentTitle(tags.content));
+    showRow(m_color, color.join(", "));
+    showRow(m_alpha,
+            tags.isColor() && tags.colorChannels(plain) < plain.channels() ? alphaTitle(tags.alpha) : QString());
+    showRow(m_rows, tags.upright() == texel::Orientation{}
+                        ? QString()
+                        : tr("%1; shown as stored").arg(orientationTitle(tags.upright())));
+    showRow(m_spacing, tags.spacing ? toQt(spacingText(*tags.spacing, descriptor.shape() == tb::Shape::ThreeD ? 3 : 2))
+                                    : QString());
+    showRow(m_windows, tags.windows ? toQt(capitalized(windowsText(*tags.windows))) : QString());
+    showRow(m_omitted, toQt(capitalized(joinAsSentence(omitted))));
 }
 
 void DescriptorPanel::refresh()
@@ -169,13 +183,11 @@ void DescriptorPanel::refresh()
     m_shape->setText(shapeTitle(descriptor.shape()));
     m_size->setText(extentTitle(descriptor));
     m_format->setText(toQt(descriptor.format.name()));
-    m_mips->setText(descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped"));
-    m_flags->setText(toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", "));
-    m_pitch->setText(memoryLayoutText(descriptor, array->worker().limits()));
-    auto* form = qobject_cast<QFormLayout*>(m_fields->layout());
-    form->setRowVisible(m_pitch, descriptor.memory != Memory::Array);
-    form->setRowVisible(m_mips, descriptor.memory == Memory::Array);
-    form->setRowVisible(m_flags, descriptor.memory == Memory::Array);
+    const bool isArray = descriptor.memory == Memory::Array;
+    const QString mips = descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped");
+    showRow(m_mips, isArray ? mips : QString());
+    showRow(m_flags, isArray ? toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", ") : QString());
+    showRow(m_pitch, memoryLayoutText(descriptor, array->worker().limits()));
     showTags(descriptor, array->texture().tags);
     m_memory->setText(toQt(formatBytes(allocatedBytes(descriptor))));
     m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
@@ -185,9 +197,6 @@ void DescriptorPanel::refresh()
                                  if (array != m_session.current())
                                      return;
                                  m_driver->setText(report ? report->fields : toQt(report.error().message()));
-                                 // Among labels that wrap, the form would otherwise cut off the last lines.
-                                 m_driver->setMinimumHeight(static_cast<int>(m_driver->text().count('\n') + 1) *
-                                                            m_driver->fontMetrics().lineSpacing());
                                  if (report && report->footprint)
                                      m_memory->setText(toQt(footprintText(array->descriptor(), report->footprint)));
                                  showInColor(m_remarks, report ? toQt(join(report->remarks, " ")) : QString(),

@@ -3,6 +3,7 @@
 #include "ui/models/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QGridLayout>
 #include <QScrollArea>
 
 namespace tb::ui {
@@ -23,11 +24,15 @@ public:
     QSize sizeHint() const override { return {300, 300}; }
 
 private:
+    void addRow(const QString& caption, QLabel* value);
+    /// A row without text is hidden, with its caption.
+    void showRow(QLabel* value, const QString& text);
     void refresh();
     void showTags(const Descriptor& descriptor, const Tags& tags);
 
     Session& m_session;
     QWidget* m_fields = new QWidget;
+    QGridLayout* m_grid = new QGridLayout(m_fields);
     QLabel* m_empty = plainLabel("descriptorEmpty");
     QLabel* m_shape = plainLabel("descriptorShape");
     QLabel* m_size = plainLabel("descriptorSize");
