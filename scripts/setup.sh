@@ -28,11 +28,11 @@ build_packages=(
     "libtiff-dev: TIFF files"
     "qt6-image-formats-plugins: WebP files"
     "libzstd-dev: compressed KTX2 files"
-    "libdeflate-dev: writes EXR files quickly"
+    "libisal-dev: writes EXR files quickly"
     "zlib1g-dev: compressed KTX2 files"
     "opencl-c-headers: the OpenCL device"
     "libxxhash-dev: tells whether a captured array has changed"
-    "pkgconf: finds libzstd"
+    "pkgconf: finds libzstd and libisal"
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one
 test_packages=(

@@ -11,7 +11,7 @@ texelbench_module(io
             codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
             codecs/TiffFile.cpp codecs/TiffMetadata.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
     PUBLIC tb_sampler
-    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Zstd PNG::PNG
+    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
 # Their loops over bytes are vectorized only at -O3.
 set_source_files_properties(codecs/ExrWriter.cpp codecs/RadianceReader.cpp PROPERTIES

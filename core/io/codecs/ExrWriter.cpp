@@ -9,7 +9,7 @@
 #include <ImfVersion.h>
 #include <ImfXdr.h>
 #include <cstring>
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 #include <map>
 
 namespace tb {
@@ -86,17 +86,26 @@ std::vector<std::byte> zipExrRows(std::vector<std::byte> rows)
         even[i] = bytes[2 * i] - bytes[2 * i - 2] + 128;
         odd[i] = bytes[2 * i + 1] - bytes[2 * i - 1] + 128;
     }
-    // Deflate's higher levels cost much time and gain little on floats.
-    const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    std::vector<std::byte> zipped(rows.size() - 1);
-    zipped.resize(compressor ? libdeflate_zlib_compress(compressor.get(), steps.data(), steps.size(), zipped.data(),
-                                                        zipped.size())
-                             : 0);
-    return zipped.empty() ? std::move(rows) : std::move(zipped);
+    constexpr size_t kRoomForDeflateHeaders = 1024;
+    std::vector<std::byte> zipped(rows.size() + kRoomForDeflateHeaders);
+    std::vector<std::uint8_t> scratch(ISAL_DEF_LVL2_DEFAULT);
+    isal_zstream stream;
+    isal_deflate_stateless_init(&stream);
+    stream.level = 2;
+    stream.level_buf = scratch.data();
+    stream.level_buf_size = static_cast<std::uint32_t>(scratch.size());
+    stream.gzip_flag = IGZIP_ZLIB;
+    stream.next_in = steps.data();
+    stream.avail_in = static_cast<std::uint32_t>(steps.size());
+    stream.next_out = reinterpret_cast<std::uint8_t*>(zipped.data());
+    stream.avail_out = static_cast<std::uint32_t>(zipped.size());
+    if (isal_deflate_stateless(&stream) != COMP_OK || stream.total_out >= rows.size())
+        return rows;
+    return {zipped.begin(), zipped.begin() + stream.total_out};
 }
 
-/// OpenEXR makes only the header: before version 3.2 it compresses with zlib, which takes four times as long.
+/// OpenEXR makes only the header. It compresses with zlib or libdeflate, and on floats ISA-L is nearly three times as
+/// fast as the faster of those, for a few percent more bytes.
 Result<void> encodeExr(OutputFile& file, const TexelSource& source)
 {
     if (!source.tags.source.path.empty())
