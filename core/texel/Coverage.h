@@ -145,6 +145,9 @@ public:
         }
         const int last = static_cast<int>(maxOf(pieces.right));
         float before = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll 1 // The threads of a warp make unlike numbers of rounds, and would wait for each other's odd one.
+#endif
         for (int column = static_cast<int>(minOf(pieces.left)); column <= last; ++column) {
             const float upTo = areaLeftOf(pieces, static_cast<float>(column + 1));
             visit(m_origin + column, fabsf(upTo - before));

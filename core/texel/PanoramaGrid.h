@@ -73,7 +73,10 @@ public:
 
     TB_HD static int wrapped(int column, int columns)
     {
-        return column + (column < 0 ? columns : 0) - (column >= columns ? columns : 0);
+        // Of the three, those below 0 become large. It takes a GPU two instructions.
+        const auto own = static_cast<unsigned>(column);
+        const auto turn = static_cast<unsigned>(columns);
+        return static_cast<int>(lesser(lesser(own, own + turn), own - turn));
     }
 
 private:

@@ -56,8 +56,12 @@ TB_HD T clampTo(T value, T low, T high)
 /// Rounds down. The value must fit an int.
 TB_HD int floorToInt(float value)
 {
+#ifdef __CUDA_ARCH__
+    return __float2int_rd(value);
+#else
     const int truncated = static_cast<int>(value);
     return truncated - (value < static_cast<float>(truncated) ? 1 : 0);
+#endif
 }
 
 template <class T>

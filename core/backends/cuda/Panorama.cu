@@ -7,7 +7,8 @@ using texel::PanoramaToCube;
 
 constexpr int kWarp = 32;
 constexpr int kWarps = 8;
-constexpr int kTile = kWarp;
+constexpr int kTileWidth = kWarp;
+constexpr int kTileHeight = 48;    ///< Higher ones share more, but those near the poles end after all others.
 constexpr int kBlocksTogether = 4; ///< On one multiprocessor. With more, the tiles' registers spill.
 static_assert(texel::Outline::kParts == kWarp);
 
@@ -33,27 +34,39 @@ __device__ __forceinline__ auto readerOf(const PanoramaToCube& kernel, const tex
     }
 }
 
+/// Where the corners of a tile's texels lie on the map. Faces that are not polar use only the first row of `columns`.
+struct Corners {
+    float columns[kTileHeight + 1][kTileWidth + 1];
+    float rows[kTileHeight + 1][kTileWidth + 1];
+};
+
 /// The texels of a tile that are not outlined. The block computes their corners once.
-template <Reading How>
+template <Reading How, bool IsPolar>
 __device__ __forceinline__ void filterTile(const PanoramaToCube& kernel, const texel::Source<DeviceStorage>& source,
-                                           const DeviceStorage& target, texel::Int3 tile, std::uint32_t& clamped)
+                                           const DeviceStorage& target, texel::Int3 tile, Corners& corners,
+                                           std::uint32_t& clamped)
 {
-    __shared__ texel::GridPoint corners[kTile + 1][kTile + 1];
-    for (int i = threadIdx.y * kWarp + threadIdx.x; i < (kTile + 1) * (kTile + 1); i += kWarp * kWarps) {
-        const int x = i % (kTile + 1);
-        const int y = i / (kTile + 1);
-        corners[y][x] = kernel.onMap(kernel.towardsCorner({tile.x + x, tile.y + y, tile.z}));
+    for (int i = threadIdx.y * kWarp + threadIdx.x; i < (kTileHeight + 1) * (kTileWidth + 1); i += kWarp * kWarps) {
+        const int x = i % (kTileWidth + 1);
+        const int y = i / (kTileWidth + 1);
+        const texel::Float3 direction = kernel.towardsCorner({tile.x + x, tile.y + y, tile.z});
+        corners.rows[y][x] = kernel.rowOf(direction);
+        if (IsPolar || y == 0)
+            corners.columns[y][x] = kernel.columnOf(direction);
     }
     __syncthreads();
 
+    const auto corner = [&](int x, int y) {
+        return texel::GridPoint{corners.columns[IsPolar ? y : 0][x], corners.rows[y][x]};
+    };
     const auto read = readerOf<How>(kernel, source, tile.z);
     const int x = threadIdx.x;
 #pragma unroll 1
-    for (int y = threadIdx.y; y < kTile; y += kWarps) {
+    for (int y = threadIdx.y; y < kTileHeight; y += kWarps) {
         const texel::Int3 at{tile.x + x, tile.y + y, tile.z};
         if (at.x < kernel.side && at.y < kernel.side && !kernel.isOutlined(at)) {
             const texel::AreaSum sum = kernel.sumWithin(
-                quadOf(corners[y][x], corners[y][x + 1], corners[y + 1][x + 1], corners[y + 1][x]), at, read);
+                quadOf(corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)), at, read);
             target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
         }
     }
@@ -76,14 +89,14 @@ __device__ __forceinline__ void filterOutlined(const PanoramaToCube& kernel, con
         target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
 }
 
-/// Squares of `side` items, on `faces` faces from `firstFace` on.
-struct Squares {
-    int side, firstFace, faces;
+/// A rectangle of texels or tiles on each of `faces` faces, from `firstFace` on and round again.
+struct Patches {
+    int width, height, firstFace, faces;
 
-    TB_HD int count() const { return side * side * faces; }
+    TB_HD int count() const { return width * height * faces; }
     TB_HD texel::Int3 at(int index) const
     {
-        return {index % side, index / side % side, firstFace + index / side / side};
+        return {index % width, index / width % height, (firstFace + index / width / height) % texel::kCubeFaces};
     }
 };
 
@@ -92,7 +105,7 @@ template <Reading How>
 __global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
     filterFaces(const __grid_constant__ PanoramaToCube kernel,
                 const __grid_constant__ texel::Source<DeviceStorage> source,
-                const __grid_constant__ DeviceStorage target, Squares outlined, Squares tiles,
+                const __grid_constant__ DeviceStorage target, Patches outlined, Patches tiles,
                 unsigned long long* clampedTotal)
 {
     std::uint32_t clamped = 0;
@@ -101,9 +114,14 @@ __global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
     const int spacing = tiles.count() / (2 * outlinedBlocks) + 1;
     if (block % spacing != 0 || block / spacing >= outlinedBlocks) {
         const texel::Int3 tile = tiles.at(block - min(block / spacing + 1, outlinedBlocks));
-        filterTile<How>(kernel, source, target, {tile.x * kTile, tile.y * kTile, tile.z}, clamped);
+        const texel::Int3 first{tile.x * kTileWidth, tile.y * kTileHeight, tile.z};
+        __shared__ Corners corners;
+        if (PanoramaToCube::isPolar(tile.z))
+            filterTile<How, true>(kernel, source, target, first, corners, clamped);
+        else
+            filterTile<How, false>(kernel, source, target, first, corners, clamped);
     } else if (const int index = block / spacing * kWarps + threadIdx.y; index < outlined.count()) {
-        const int margin = (kernel.side - outlined.side) / 2;
+        const int margin = (kernel.side - outlined.width) / 2;
         const texel::Int3 at = outlined.at(index);
         filterOutlined<How>(kernel, source, target, {margin + at.x, margin + at.y, at.z}, clamped);
     }
@@ -113,11 +131,13 @@ __global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
 template <Reading How>
 void launchWith(const PanoramaToCube& kernel, const KernelCall& call)
 {
+    // The polar faces come first, since their tiles take longest.
     constexpr int kCeiling = 2;
     const bool outlinesAll = kernel.outlineMargin(0) == 0;
-    const Squares outlined{kernel.side - 2 * kernel.outlineMargin(kCeiling), outlinesAll ? 0 : kCeiling,
-                           outlinesAll ? texel::kCubeFaces : 2};
-    const Squares tiles{(kernel.side + kTile - 1) / kTile, 0, outlinesAll ? 0 : texel::kCubeFaces};
+    const int outlinedSide = kernel.side - 2 * kernel.outlineMargin(kCeiling);
+    const Patches outlined{outlinedSide, outlinedSide, kCeiling, outlinesAll ? texel::kCubeFaces : 2};
+    const Patches tiles{(kernel.side + kTileWidth - 1) / kTileWidth, (kernel.side + kTileHeight - 1) / kTileHeight,
+                        kCeiling, outlinesAll ? 0 : texel::kCubeFaces};
     filterFaces<How><<<(outlined.count() + kWarps - 1) / kWarps + tiles.count(), dim3(kWarp, kWarps)>>>(
         kernel, sourceOver(call.source), DeviceStorage(call.target), outlined, tiles, call.clamped);
 }

@@ -21,6 +21,8 @@ struct PanoramaToCube {
     /// Within this many texels of the axis through the poles, an edge bends too much to be taken as one line.
     static constexpr int kBendingReach = 24;
 
+    TB_HD static bool isPolar(int face) { return face / 2 == 1; }
+
     /// Whether the stored bits are the grid's light already, so that plainReader() will do.
     TB_HD bool readsAsStored(Encoding encoding, int elementBytes) const
     {
@@ -67,11 +69,12 @@ struct PanoramaToCube {
         return towards(at.z, static_cast<float>(2 * at.x - side), static_cast<float>(2 * at.y - side));
     }
 
-    TB_HD GridPoint onMap(Float3 d) const
+    TB_HD GridPoint onMap(Float3 d) const { return {columnOf(d), rowOf(d)}; }
+    /// On a face that is not polar, it is the same for all corners below one another.
+    TB_HD float columnOf(Float3 d) const { return equirect.u(d) * static_cast<float>(grid.columns()); }
+    TB_HD float rowOf(Float3 d) const
     {
-        const float fromPole = exactAtan2(sqrtf(d.x * d.x + d.z * d.z), d.y);
-        return {equirect.u(d) * static_cast<float>(grid.columns()),
-                fromPole * (static_cast<float>(grid.rows()) * (1 / kPi))};
+        return exactAtan2(sqrtf(d.x * d.x + d.z * d.z), d.y) * (static_cast<float>(grid.rows()) * (1 / kPi));
     }
 
     /// For a texel that is not outlined. The corners go clockwise from the top left.
@@ -155,8 +158,6 @@ struct PanoramaToCube {
 private:
     /// It counts rows from its own pole, where they are precise.
     static constexpr int kFloor = 3;
-
-    TB_HD static bool isPolar(int face) { return face / 2 == 1; }
 
     /// s and t count half texels from the face's center.
     TB_HD Float3 towards(int face, float s, float t) const
