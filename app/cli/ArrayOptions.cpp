@@ -163,6 +163,17 @@ Options inputOptions()
            fileOptions() + deviceOption();
 }
 
+Result<void> readTagOptions(const Arguments& arguments, const std::string& prefix, ImportRequest& request)
+{
+    TB_TRY(arguments.read(prefix + "content", request.content, parseContent));
+    TB_TRY(arguments.read(prefix + "color-space", request.colorSpace, parseTransfer));
+    TB_TRY(arguments.read(prefix + "alpha", request.alpha, parseAlpha));
+    TB_TRY(arguments.read(prefix + "spacing", request.spacing, parseSpacing));
+    if (arguments.has(prefix + "unit"))
+        request.unit = arguments.text(prefix + "unit");
+    return {};
+}
+
 Result<ImportRequest> readInputOptions(const Arguments& arguments)
 {
     ImportRequest request;
@@ -172,12 +183,7 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     TB_TRY(arguments.read("--layout", request.layout, parseLayout));
     TB_TRY(readFaceFiles(arguments, request));
     TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
-    TB_TRY(arguments.read("--content", request.content, parseContent));
-    TB_TRY(arguments.read("--color-space", request.colorSpace, parseTransfer));
-    TB_TRY(arguments.read("--alpha", request.alpha, parseAlpha));
-    TB_TRY(arguments.read("--spacing", request.spacing, parseSpacing));
-    if (arguments.has("--unit"))
-        request.unit = arguments.text("--unit");
+    TB_TRY(readTagOptions(arguments, "--", request));
     request.keepValues = arguments.has("--keep-values");
     request.output = outputNamesOf(arguments);
     request.mirror = arguments.has("--mirror");
@@ -317,7 +323,7 @@ void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
     Json fields = tagsToJson(tags, descriptor.format);
     for (const char* stored : {"gray_alpha", "premultiplied", "guessed", "orientation"})
         fields.erase(stored);
-    const size_t axes = descriptor.shape() == Shape::ThreeD ? 3 : (isOneDimensional(descriptor.shape()) ? 1 : 2);
+    const size_t axes = axisCount(descriptor.shape());
     if (tags.spacing)
         fields["spacing"] =
             std::vector(tags.spacing->step.begin(), tags.spacing->step.begin() + static_cast<int>(axes));

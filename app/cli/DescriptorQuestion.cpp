@@ -18,8 +18,7 @@ Result<void> fillFromShape(const ImportRequest& given, Format format, Question& 
     constexpr std::array kWithLayers{Shape::OneDLayered, Shape::TwoDLayered, Shape::TwoDLayered};
     const Shape shape = given.shape.value_or((given.layers ? kWithLayers : kPlain)[size.size() - 1]);
 
-    const size_t flatAxes = isOneDimensional(shape) ? 1 : 2;
-    const size_t axes = shape == Shape::ThreeD ? 3 : flatAxes;
+    const size_t axes = axisCount(shape);
     const bool hasExtraAxes = size.size() > axes && std::any_of(size.begin() + static_cast<int>(axes), size.end(),
                                                                 [](size_t n) { return n > 1; });
     if (hasExtraAxes || (size.size() < axes && !isCube(shape))) {

@@ -216,8 +216,7 @@ Result<Edit> resizeStep(const Step& step)
 {
     const std::vector<size_t> numbers = TB_TRY(parseDimensions(step.values[0]));
     const Extent before = step.descriptor.size();
-    const size_t axes =
-        step.descriptor.shape() == Shape::ThreeD ? 3 : (isOneDimensional(step.descriptor.shape()) ? 1 : 2);
+    const size_t axes = axisCount(step.descriptor.shape());
     if (numbers.size() > axes)
         return fail(ErrorKind::BadArgument, "The size of a {} has {}.", shapeNoun(step.descriptor.shape()),
                     counted(axes, "number"));
@@ -246,12 +245,7 @@ Result<Edit> tagStep(const std::string& what, const Step& step)
     Arguments all = step.settings;
     all.add(what, step.values);
     ImportRequest request;
-    TB_TRY(all.read("content", request.content, parseContent));
-    TB_TRY(all.read("color-space", request.colorSpace, parseTransfer));
-    TB_TRY(all.read("alpha", request.alpha, parseAlpha));
-    TB_TRY(all.read("spacing", request.spacing, parseSpacing));
-    if (all.has("unit"))
-        request.unit = all.text("unit");
+    TB_TRY(readTagOptions(all, "", request));
     Redefinition redefinition;
     redefinition.convertsValues = TB_TRY(step.isOn("convert"));
     const bool makesColor = redefinition.convertsValues && step.tags.content == Content::Data;

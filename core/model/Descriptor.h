@@ -12,6 +12,12 @@ using texel::isLayered;
 using texel::isOneDimensional;
 using texel::Shape;
 
+/// Those of width, height and depth that a size of this shape has. Layers and faces are not among them.
+inline size_t axisCount(Shape shape)
+{
+    return shape == Shape::ThreeD ? 3 : (isOneDimensional(shape) ? 1 : 2);
+}
+
 inline constexpr std::array kShapes{Shape::OneD,           Shape::TwoD,        Shape::ThreeD,
                                     Shape::OneDLayered,    Shape::TwoDLayered, Shape::Cubemap,
                                     Shape::CubemapLayered, Shape::Linear,      Shape::Pitch2D};

@@ -49,6 +49,9 @@ struct Provenance {
     std::string axes;                      ///< Of a NumPy array, as --axes takes them.
     std::string type;                      ///< NumPy's name of an element type that CUDA lacks: "f8", "i8", "u8", "b1".
 
+    /// For a tensor that is asked to be an array: it is then saved in the array's shape and type, not the file's.
+    Provenance asPlainArray() const { return {.kind = kind, .path = path, .omitted = omitted}; }
+
     bool operator==(const Provenance&) const = default;
 };
 

@@ -276,12 +276,16 @@ Result<std::optional<MipFilter>> PixelWork::findMipFilter(Array& array, const Ta
     return std::nullopt;
 }
 
+std::string clampingNote(size_t count, std::string_view type)
+{
+    return fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), type, count == 1 ? "was" : "were");
+}
+
 void PixelWork::noteLosses(Format format, Notes& notes)
 {
     const size_t count = std::exchange(m_clamped, 0);
     if (count > 0)
-        notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), format.name(),
-                                    count == 1 ? "was" : "were"));
+        notes.push_back(clampingNote(count, format.name()));
     const CompressionError error = std::exchange(m_compression, std::nullopt).value_or(CompressionError{});
     if (error.values > 0 && error.sumOfSquares == 0)
         notes.push_back(

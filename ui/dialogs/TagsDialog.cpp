@@ -112,7 +112,7 @@ std::function<Result<Tags>(Tags)> addGeometryFields(ArrayDialog& dialog, Shape s
 {
     const ValueChoice<texel::Orientation> rows(dialog, "orientation", ArrayDialog::tr("&Rows"), {{}, {false, true}},
                                                present.upright(), orientationTitle);
-    const size_t axes = shape == Shape::ThreeD ? 3 : (isOneDimensional(shape) ? 1 : 2);
+    const size_t axes = axisCount(shape);
     const QString steps = present.spacing ? toQt(spacingText({present.spacing->step}, axes)) : QString();
     QLineEdit* spacing = dialog.addText("spacing", ArrayDialog::tr("&Spacing"), steps);
     QLineEdit* unit = dialog.addText("unit", ArrayDialog::tr("U&nit"), toQt(present.spacing.value_or(Spacing{}).unit));

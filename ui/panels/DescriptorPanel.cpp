@@ -166,8 +166,7 @@ void DescriptorPanel::showTags(const Descriptor& descriptor, const Tags& tags)
     showRow(m_rows, tags.upright() == texel::Orientation{}
                         ? QString()
                         : tr("%1; shown as stored").arg(orientationTitle(tags.upright())));
-    showRow(m_spacing, tags.spacing ? toQt(spacingText(*tags.spacing, descriptor.shape() == tb::Shape::ThreeD ? 3 : 2))
-                                    : QString());
+    showRow(m_spacing, tags.spacing ? toQt(spacingText(*tags.spacing, axisCount(descriptor.shape()))) : QString());
     showRow(m_windows, tags.windows ? toQt(capitalized(windowsText(*tags.windows))) : QString());
     showRow(m_omitted, toQt(capitalized(joinAsSentence(omitted))));
 }

@@ -103,10 +103,9 @@ std::vector<std::uint32_t> dataFormatDescriptor(Format format, const Tags& tags)
 std::string ktx2Metadata(const TexelSource& source)
 {
     const Descriptor& descriptor = source.descriptor;
-    const size_t flatAxes = isOneDimensional(descriptor.shape()) ? 1 : 2;
     std::string orientation = source.tags.orientation;
     orientation += std::string_view("rdi").substr(orientation.size());
-    orientation.resize(descriptor.shape() == Shape::ThreeD ? 3 : flatAxes);
+    orientation.resize(axisCount(descriptor.shape()));
     // A map, because the keys must be in order.
     ktx::Metadata entries{{"KTXorientation", isCube(descriptor.shape()) ? "rd" : orientation},
                           {"KTXwriter", "Texelbench"},

@@ -15,9 +15,8 @@ Descriptor arrayOfAbout(size_t bytes, Shape shape, Format format)
     const size_t layers = isLayered(shape) && !isCube(shape) ? 4 : 1;
     const double texels = static_cast<double>(bytes) * 16 /
                           static_cast<double>(packedBytes(format, {4, 4, 1}) * layers * (isCube(shape) ? kFaces : 1));
-    const double flatAxes = isOneDimensional(shape) ? 1 : 2;
     const size_t side =
-        roundUp(std::max<size_t>(std::llround(std::pow(texels, 1 / (shape == Shape::ThreeD ? 3 : flatAxes))), 1),
+        roundUp(std::max<size_t>(std::llround(std::pow(texels, 1 / static_cast<double>(axisCount(shape)))), 1),
                 format.blockSide());
     return Descriptor::of(shape, {side, side, side}, layers, format);
 }

@@ -133,7 +133,7 @@ Result<void> redefine(Change& change, const Redefinition& redefinition)
     };
     Tags result = hasSameImages ? values.targetTags() : withoutGrid(values.targetTags());
     if (!result.source.axes.empty() && (redefinition.shape || redefinition.format))
-        result.source = {.kind = result.source.kind, .path = result.source.path, .omitted = result.source.omitted};
+        result.source = result.source.asPlainArray();
     // The format that the user names is the precision that they ask for.
     if (redefinition.format)
         std::erase_if(result.source.omitted,

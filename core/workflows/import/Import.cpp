@@ -133,8 +133,7 @@ Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, Made
             fmt::format("read {}", plan.parts.size() == 1 ? plan.parts.front().file.path.string() : "the input")});
     }
     if (narrowed.clamped > 0)
-        made.notes.push_back(fmt::format("{} did not fit {} and {} clamped.", counted(narrowed.clamped, "value"), type,
-                                         narrowed.clamped == 1 ? "was" : "were"));
+        made.notes.push_back(clampingNote(narrowed.clamped, type));
     if (narrowed.clamped + narrowed.rounded > 0) {
         Provenance& source = made.texture.tags.source;
         const bool isAskedFor = plan.namesFormat || plan.conversion.keepValues;

@@ -60,7 +60,7 @@ void acceptOmissions(const ImportRequest& request, Provenance& source)
     }
     if (!source.axes.empty() &&
         (request.shape || !request.size.empty() || request.format || request.channels || request.layout))
-        source = {.kind = source.kind, .path = source.path, .omitted = source.omitted};
+        source = source.asPlainArray();
 }
 
 Result<void> retagPart(const ImportRequest& request, Format format, ImportPart& part)
