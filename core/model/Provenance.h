@@ -18,6 +18,7 @@ struct Omission {
         Precision, ///< The bits of 64-bit values.
         Metadata,
         Unchosen, ///< The rest of the file, where the user asked for a part.
+        Pages,    ///< The other pages of a TIFF file. Picking one is no leave to destroy them.
     };
 
     Kind kind;

@@ -127,14 +127,15 @@ private:
     void compareOmission(const Omission& omission)
     {
         using enum Omission::Kind;
-        const bool isChosen = omission.kind == Unchosen || (omission.kind == Layers && omission.remedy.empty());
+        const bool isChosen = omission.kind >= Unchosen || (omission.kind == Layers && omission.remedy.empty());
         if ((isChosen && !m_plan.replacesSource) || (omission.kind == Layers && !m_plan.tags.source.path.empty()))
             return;
         // Naming another kind of file asks for what that kind can hold of one picture.
         const bool isAskedFor = omission.kind >= Layers && m_tags.source.kind != m_kind;
+        const std::string remedy = omission.kind == Pages ? "Save it under another name." : omission.remedy;
         m_losses.push_back({LossKind::Metadata,
                             fmt::format("The source also has {}, which the saved file would lack.", omission.what),
-                            isAskedFor ? "" : omission.remedy});
+                            isAskedFor ? "" : remedy});
     }
 
     void compareMetadata()

@@ -110,6 +110,15 @@ class Saving(CliTest):
         self.cli("convert", "fine.npy", "-o", "fine.exr")
         self.refused("stats", FAULTS / "bands-a.tif", status=3, saying="bands")
 
+    def test_one_page_is_not_saved_over_the_others(self):
+        tifffile = optional_module("tifffile")
+        pages = self.noise(5, 6, 8)
+        tifffile.imwrite(self.folder / "a.tif", pages, photometric="minisblack")
+        self.refused("convert", "a.tif", "--page", 1, "-o", "a.tif", "--force", status=2, saying="4 other pages")
+        self.assertSame(tifffile.imread(self.folder / "a.tif"), pages)
+        self.cli("convert", "a.tif", "--page", 1, "-o", "b.tif")
+        self.assertSame(tifffile.imread(self.folder / "b.tif"), pages[1])
+
     def test_the_mips_of_an_exr_stop_a_save_as_exr(self):
         oiiotool("--pattern", "checker", "8x8", "3", "-d", "half", "-otex", self.folder / "mips.exr")
         self.refused("convert", "mips.exr", "-o", "a.exr", status=2, saying="--level 0")

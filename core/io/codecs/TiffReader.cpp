@@ -68,7 +68,7 @@ Result<std::vector<std::uint64_t>> findTiffPages(const TiffFile& tiff, std::opti
         return fail(ErrorKind::BadArgument, "There is no page {}: the file has {}, counted from 0.", *wanted,
                     all.size());
     if (const size_t others = all.size() - (wanted ? 1 : std::max<size_t>(pages.size(), 1)); others > 0)
-        omitted.push_back({wanted ? Omission::Kind::Unchosen : Omission::Kind::Metadata,
+        omitted.push_back({wanted ? Omission::Kind::Pages : Omission::Kind::Metadata,
                            counted(others, wanted ? "other page" : "reduced or mask page")});
     return wanted || pages.empty() ? std::vector{all[wanted.value_or(0)]} : pages;
 }

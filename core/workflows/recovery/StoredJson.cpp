@@ -202,7 +202,7 @@ std::vector<std::string_view> namesOf()
     else if constexpr (std::same_as<Enum, Alpha>)
         return {kAlphaNames.begin(), kAlphaNames.end()};
     else if constexpr (std::same_as<Enum, Omission::Kind>)
-        return {"bands", "frames", "color", "layers", "precision", "metadata", "unchosen"};
+        return {"bands", "frames", "color", "layers", "precision", "metadata", "unchosen", "pages"};
     else if constexpr (std::same_as<Enum, YuvMatrix>)
         return each(std::array{YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}, yuvMatrixName);
     else if constexpr (std::same_as<Enum, YuvRange>)
