@@ -1,12 +1,11 @@
 texelbench_module(app SOURCES Backends.cpp PUBLIC tb_device PRIVATE tb_cpu tb_cuda tb_opencl)
 target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}")
 
-add_library(tb_verbs STATIC
-    cli/ArrayOptions.cpp cli/DescriptorQuestion.cpp cli/EditSteps.cpp cli/Invocation.cpp cli/Outputs.cpp cli/Picture.cpp
-    cli/Report.cpp cli/SamplerOptions.cpp cli/verbs/Bench.cpp cli/verbs/Buffer.cpp cli/verbs/Capture.cpp cli/verbs/Check.cpp
-    cli/verbs/Code.cpp cli/verbs/Convert.cpp cli/verbs/Devices.cpp cli/verbs/Diff.cpp cli/verbs/Edit.cpp
-    cli/verbs/Info.cpp cli/verbs/Limits.cpp cli/verbs/Render.cpp cli/verbs/Sample.cpp cli/verbs/Stats.cpp)
-target_link_libraries(tb_verbs PUBLIC tb_app tb_workflows nlohmann_json::nlohmann_json)
+file(GLOB verb_sources CONFIGURE_DEPENDS cli/*.cpp cli/verbs/*.cpp)
+list(FILTER verb_sources EXCLUDE REGEX "/(main|CommandLine|Watchdog).cpp$")
+add_library(tb_verbs STATIC ${verb_sources})
+target_link_libraries(tb_verbs PUBLIC tb_app tb_bench tb_capture tb_export tb_limits tb_userkernel nlohmann_json::nlohmann_json)
+target_precompile_headers(tb_verbs PRIVATE ${TEXELBENCH_COMMON_HEADERS} <nlohmann/json.hpp>)
 
 add_executable(texelbench-cli cli/main.cpp cli/CommandLine.cpp cli/Watchdog.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_verbs CLI11::CLI11)
@@ -24,7 +23,7 @@ target_link_libraries(texelbench PRIVATE tb_app tb_ui)
 
 if(TEXELBENCH_HAS_NVRTC)
     add_executable(texelbench-kernel-runner kernel/main.cpp)
-    target_link_libraries(texelbench-kernel-runner PRIVATE tb_cuda tb_workflows)
+    target_link_libraries(texelbench-kernel-runner PRIVATE tb_cuda tb_userkernel)
     add_dependencies(texelbench texelbench-kernel-runner)
     add_dependencies(texelbench-cli texelbench-kernel-runner)
 endif()

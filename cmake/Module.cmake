@@ -18,6 +18,10 @@ function(texelbench_module name)
     endif()
 endfunction()
 
+# The standard headers that nearly every file includes. Parsing them once saves a second or two for each unit.
+set(TEXELBENCH_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
+    <optional> <ranges> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h> <tl/expected.hpp>)
+
 # Makes a text file available to TARGET as a string literal: #include "NAME.inc".
 function(texelbench_embed_text target name path)
     file(READ ${path} text)

@@ -8,7 +8,8 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+    # ccache takes precompiled headers only with this setting.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
     set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
 endif()
 
@@ -21,6 +22,12 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports these inside std::string and std::optional for correct code.
     list(APPEND cxx_options -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+# So that ccache can reuse what was compiled with a precompiled header.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(APPEND cxx_options -fpch-preprocess)
+else()
+    list(APPEND cxx_options "SHELL:-Xclang -fno-pch-timestamp")
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 add_compile_definitions(QT_NO_KEYWORDS)

@@ -4,25 +4,23 @@ include(GoogleTest)
 
 # Optimizing the tests would cost more time than it saves.
 add_compile_options(-O0)
+# A program can share a library's precompiled header only if both are compiled alike.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 add_subdirectory(support)
 add_subdirectory(fuzz)
 add_subdirectory(ui)
 
-function(texelbench_gtest name)
-    add_executable(${name} ${ARGN})
+function(texelbench_gtest folder)
+    set(name tst_${folder})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE tb_support GTest::gmock_main)
+    target_precompile_headers(${name} REUSE_FROM tb_support)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-texelbench_gtest(tst_core
-    core/tst_Base.cpp core/tst_BlockEncoders.cpp core/tst_CopyRuns.cpp core/tst_Devices.cpp
-    core/tst_Failures.cpp core/tst_Mutations.cpp core/tst_Names.cpp core/tst_Sampler.cpp
-    core/tst_TexelMath.cpp core/tst_Validation.cpp)
-texelbench_gtest(tst_conformance
-    conformance/tst_Agreement.cpp conformance/tst_Arrays.cpp conformance/tst_Compressed.cpp conformance/tst_Conversion.cpp
-    conformance/tst_Files.cpp conformance/tst_History.cpp conformance/tst_Kernels.cpp conformance/tst_RecordedFetches.cpp
-    conformance/tst_Sampling.cpp conformance/tst_Statistics.cpp
-    conformance/tst_Journal.cpp conformance/tst_Textures.cpp conformance/tst_Buffers.cpp conformance/tst_Copies.cpp)
+texelbench_gtest(core)
+texelbench_gtest(conformance)
 
 # With few dependencies, so that it builds quickly under ThreadSanitizer.
 add_executable(tst_queue threads/tst_Queue.cpp)
@@ -33,6 +31,7 @@ add_test(NAME threads.tst_Queue COMMAND tst_queue)
 add_executable(tst_benchmarks
     benchmarks/tst_CopySpeed.cpp benchmarks/tst_LargeArrays.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
 target_link_libraries(tst_benchmarks PRIVATE tb_support GTest::gmock_main)
+target_precompile_headers(tst_benchmarks REUSE_FROM tb_support)
 
 # The first python3 on the PATH may not be the one that the distribution's packages are for.
 function(has_test_modules result candidate)

@@ -35,5 +35,5 @@ add_dependencies(texelbench-cli texelbench-agent)
 cmake_path(GET CUPTI_HEADER_DIR PARENT_PATH cupti_root)
 file(STRINGS ${CUDA_HEADER_DIR}/cuda.h cuda_version REGEX "^#define CUDA_VERSION ")
 string(REGEX REPLACE ".* ([0-9]+)[0-9][0-9][0-9]$" "\\1" cuda_major "${cuda_version}")
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/workflows/capture/Cupti.cpp TARGET_DIRECTORY tb_workflows
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/capture/Cupti.cpp TARGET_DIRECTORY tb_capture
     PROPERTY COMPILE_DEFINITIONS TEXELBENCH_CUPTI_ROOT="${cupti_root}" TEXELBENCH_CUDA_MAJOR=${cuda_major})

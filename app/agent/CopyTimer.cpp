@@ -5,7 +5,7 @@ namespace tb::agent {
 void CopyTimer::logFinished()
 {
     std::erase_if(m_running, [this](const Copy& copy) {
-        const Visit visit(copy.context);
+        const ScopedContext scope(copy.context);
         float milliseconds = 0;
         const CUresult state = driver().elapsedTime(&milliseconds, copy.start, copy.end);
         if (state == CUDA_ERROR_NOT_READY)

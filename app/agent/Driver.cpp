@@ -48,12 +48,13 @@ CUcontext currentContext()
     return context;
 }
 
-Visit::Visit(CUcontext context) : m_isPushed(context != nullptr && driver().cuCtxPushCurrent(context) == CUDA_SUCCESS)
+ScopedContext::ScopedContext(CUcontext context)
+    : m_isPushed(context != nullptr && driver().cuCtxPushCurrent(context) == CUDA_SUCCESS)
 {
     driver().cuThreadExchangeStreamCaptureMode(&m_mode);
 }
 
-Visit::~Visit()
+ScopedContext::~ScopedContext()
 {
     driver().cuThreadExchangeStreamCaptureMode(&m_mode);
     if (CUcontext popped = nullptr; m_isPushed)

@@ -33,12 +33,12 @@ Result<void> checked(CUresult result);
 CUcontext currentContext();
 
 /// While it lives, the agent's calls go to this context, and cannot invalidate a stream capture of the program.
-class Visit {
+class ScopedContext {
 public:
-    explicit Visit(CUcontext context);
-    ~Visit();
-    Visit(const Visit&) = delete;
-    Visit& operator=(const Visit&) = delete;
+    explicit ScopedContext(CUcontext context);
+    ~ScopedContext();
+    ScopedContext(const ScopedContext&) = delete;
+    ScopedContext& operator=(const ScopedContext&) = delete;
 
 private:
     bool m_isPushed;

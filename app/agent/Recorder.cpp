@@ -59,7 +59,7 @@ void Recorder::derived(CUarray handle, const void* from, size_t level, size_t pl
 
 void Recorder::snapshot(size_t event, Resource& resource, const Result<void>& readiness)
 {
-    const Visit visit(resource.context);
+    const ScopedContext scope(resource.context);
     const Result<CaptureRecord> taken = readiness.and_then([&] { return m_store.take(resource); });
     resource.owedTo.reset();
     const std::string file = taken ? taken->at("file").get<std::string>() : "";
@@ -81,7 +81,7 @@ void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChos
     const double patience = m_stalled.contains(stream) ? 0.01 : m_settings.patience;
     lock.unlock();
     for (auto& [context, ready] : readiness) {
-        const Visit visit(stream != nullptr ? nullptr : context);
+        const ScopedContext scope(stream != nullptr ? nullptr : context);
         // Waiting for a whole context would invalidate a stream capture.
         if (stream != nullptr || m_streamCaptures == 0)
             ready = awaitWork(stream, patience);

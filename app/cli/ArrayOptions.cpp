@@ -2,12 +2,12 @@
 
 #include "app/cli/Outputs.h"
 #include "base/NumberText.h"
+#include "export/Export.h"
+#include "import/Import.h"
 #include "io/TagsJson.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Validation.h"
-#include "workflows/Export.h"
-#include "workflows/import/Import.h"
 
 namespace tb::cli {
 namespace {
@@ -265,7 +265,7 @@ Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& reques
 Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan)
 {
     Device& device = *TB_TRY(invocation.device());
-    const Made loaded = TB_TRY(runImport(plan, device, invocation.progress()));
+    const LoadedArray loaded = TB_TRY(runImport(plan, device, invocation.progress()));
     invocation.report().notes(loaded.notes);
     return loaded.texture;
 }

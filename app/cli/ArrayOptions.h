@@ -4,8 +4,8 @@
 
 #include "app/cli/Invocation.h"
 #include "document/Texture.h"
-#include "workflows/ExportPlan.h"
-#include "workflows/import/ImportPlan.h"
+#include "export/ExportPlan.h"
+#include "import/ImportPlan.h"
 
 namespace tb::cli {
 

@@ -2,15 +2,15 @@
 
 #include "app/cli/ArrayOptions.h"
 #include "base/NumberText.h"
+#include "edits/Clipboard.h"
+#include "edits/Redefine.h"
+#include "edits/StructureEdits.h"
+#include "edits/TexelEdits.h"
+#include "import/Import.h"
+#include "import/ImportMeaning.h"
+#include "measure/Seams.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
-#include "workflows/Seams.h"
-#include "workflows/edit/Clipboard.h"
-#include "workflows/edit/Redefine.h"
-#include "workflows/edit/StructureEdits.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/import/Import.h"
-#include "workflows/import/ImportMeaning.h"
 
 #include <iomanip>
 #include <sstream>
@@ -91,7 +91,7 @@ Result<Edit> pasteStep(const Step& step)
     const Region place = TB_TRY(step.texelAt(step.settings.text("at", "0,0")));
     return Edit{"Paste", [place, path = step.values[0]](Change& change) -> Result<void> {
                     const ImportRequest request{.inputs = {path}, .keepValues = change.rules().keepValues};
-                    const Made source = TB_TRY(importRecipe(request)(change.device(), change.progress()));
+                    const LoadedArray source = TB_TRY(loadArray(request, change.device(), change.progress()));
                     change.notes() = source.notes;
                     return pasteInto(change, source.texture, place);
                 }};
@@ -107,7 +107,7 @@ Result<Edit> copyStep(const Step& step)
     }
     const Region place = TB_TRY(destination.texelAt(step.settings.text("at", fmt::format("{},{}", from.x, from.y))));
     return Edit{"Copy", [from, place](Change& change) -> Result<void> {
-                    const Snapshot clip = TB_TRY(copyRegion(change.texture(), from, *StashStore::forThisMachine(),
+                    const Snapshot clip = TB_TRY(copyRegion(change.texture(), from, *SpillStore::forThisMachine(),
                                                             change.device(), change.progress()));
                     return pasteEdit(clip, place).apply(change);
                 }};

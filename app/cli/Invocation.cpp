@@ -3,8 +3,8 @@
 #include "app/Backends.h"
 #include "base/Checked.h"
 #include "io/InputFile.h"
+#include "limits/Profiles.h"
 #include "model/Profile.h"
-#include "workflows/limits/Profiles.h"
 
 namespace tb::cli {
 

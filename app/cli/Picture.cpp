@@ -1,6 +1,6 @@
 #include "app/cli/Picture.h"
 
-#include "workflows/Export.h"
+#include "export/Export.h"
 
 namespace tb::cli {
 

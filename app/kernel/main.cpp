@@ -1,4 +1,4 @@
-// Compiles and runs one user's kernel for Texelbench. workflows/kernel/KernelJob.h describes what it is given.
+// Compiles and runs one user's kernel for Texelbench. userkernel/KernelJob.h describes what it is given.
 
 #include "base/Checked.h"
 #include "base/ChildProcess.h"
@@ -6,7 +6,7 @@
 #include "cuda/UserModule.h"
 #include "document/Snapshot.h"
 #include "model/Profile.h"
-#include "workflows/kernel/KernelJob.h"
+#include "userkernel/KernelJob.h"
 
 #include <sys/prctl.h>
 #include <sys/time.h>

@@ -1,5 +1,7 @@
 #include "device/Backend.h"
 
+#include "device/Device.h"
+
 #include <algorithm>
 
 namespace tb {

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "base/Text.h"
-#include "device/Device.h"
+#include "device/DeviceInfo.h"
+
+#include <functional>
+#include <memory>
 
 namespace tb {
+
+class Device;
 
 struct Enumeration {
     std::vector<DeviceInfo> devices;

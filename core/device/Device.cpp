@@ -212,7 +212,7 @@ Result<size_t> Device::run(const texel::Kernel& kernel, const ArrayRegion& sourc
     return attempting("process the texels", doRun(kernel, source, second, target, progress));
 }
 
-Result<texel::Survey> Device::survey(const ArrayRegion& source, texel::Binning binning)
+Result<texel::RawStatistics> Device::gatherStatistics(const ArrayRegion& source, texel::Binning binning)
 {
     TB_TRY(checkPart(source));
     const Encoding encoding = source.array->format().encoding();
@@ -222,16 +222,16 @@ Result<texel::Survey> Device::survey(const ArrayRegion& source, texel::Binning b
     const auto codesPerUnit = [&](int c) {
         return texel::isNormalized(encoding) ? texel::fullScaleCode(encoding, c) : 1;
     };
-    const texel::SurveyPass pass{{binning.low * codesPerUnit(0), binning.binsPerUnit / codesPerUnit(0)},
-                                 -codesPerUnit(0)};
-    texel::Survey survey = TB_TRY(attempting("measure the array", doSurvey(source, pass)));
+    const texel::StatisticsPass pass{{binning.low * codesPerUnit(0), binning.binsPerUnit / codesPerUnit(0)},
+                                     -codesPerUnit(0)};
+    texel::RawStatistics statistics = TB_TRY(attempting("measure the array", doGatherStatistics(source, pass)));
     for (int c = 0; c < 4; ++c) {
-        texel::ChannelSums& sums = survey.sums[c];
+        texel::ChannelSums& sums = statistics.sums[c];
         for (double* total : {&sums.lowest, &sums.highest, &sums.sum})
             *total /= codesPerUnit(c);
         sums.sumOfSquares /= codesPerUnit(c) * codesPerUnit(c);
     }
-    return survey;
+    return statistics;
 }
 
 Result<std::vector<texel::Float4>> Device::fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates)

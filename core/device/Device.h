@@ -2,12 +2,13 @@
 
 #include "base/Progress.h"
 #include "device/Array.h"
+#include "device/DeviceInfo.h"
 #include "device/Scene.h"
 #include "device/TransferRecord.h"
 #include "model/Layout.h"
 #include "model/Limits.h"
 #include "model/MemoryFlags.h"
-#include "texel/Survey.h"
+#include "texel/RawStatistics.h"
 #include "texel/kernels/Kernel.h"
 #include <mutex>
 #include <optional>
@@ -17,43 +18,6 @@ namespace tb {
 
 class CopyEngine;
 class LiveArrays;
-
-struct DeviceInfo {
-    std::string id; ///< "cpu", "cuda:0".
-    std::string name;
-    std::string backend;
-    bool emulated = false;          ///< Not a GPU: its limits come from a profile, and its copies are host copies.
-    std::vector<std::string> peers; ///< The devices whose memory this one can be given access to.
-    std::string pciAddress;         ///< "0000:3b:00.0", or empty.
-
-    /// Pixel work and the texture unit are the CPU code's, also for an OpenCL device.
-    bool computesOnHost() const { return backend != "cuda"; }
-};
-
-struct MemoryUse {
-    size_t free = 0;
-    size_t total = 0;
-};
-
-/// What OpenCL says of the buffer or image under an array.
-struct MemoryObject {
-    std::string type; ///< "CL_MEM_OBJECT_BUFFER".
-    size_t size = 0;
-    size_t offset = 0; ///< Within the parent of a sub-buffer.
-    MemoryFlags flags = 0;
-    size_t referenceCount = 0;
-    std::uintptr_t context = 0;
-    std::uintptr_t parent = 0;
-    std::string imageFormat; ///< Empty for a buffer.
-    Notes remarks;           ///< Where Texelbench has to go a way round.
-};
-
-/// A driver's own answer to a descriptor.
-enum class Support : std::uint8_t {
-    Refused,
-    Accepted,
-    StandIn, ///< The device lacks the format, and keeps its bits in another.
-};
 
 struct CopyOptions {
     CopyPath path = CopyPath::Automatic;
@@ -131,7 +95,7 @@ public:
                        const Progress& progress = {}, const ArrayRegion& second = {});
 
     /// Totals or, with a binning, histograms of the values in a region of a plain format.
-    Result<texel::Survey> survey(const ArrayRegion& source, texel::Binning binning = {});
+    Result<texel::RawStatistics> gatherStatistics(const ArrayRegion& source, texel::Binning binning = {});
 
     /// Point-filtered texture fetches from one level. A coordinate is (x, y, z) in texels, or a direction for a
     /// cubemap, followed by the layer or cube. Integers come back converted to float, and YUV, which no texture unit
@@ -159,7 +123,8 @@ protected:
     virtual Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
                                  const ArrayRegion& target, const Progress& progress) = 0;
     /// Of the stored codes.
-    virtual Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) = 0;
+    virtual Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
+                                                            const texel::StatisticsPass& pass) = 0;
     virtual Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values) = 0;
     virtual Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,

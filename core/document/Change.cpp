@@ -5,7 +5,7 @@
 
 namespace tb {
 
-Change::Change(Texture texture, StashStore* store, Device& device, Progress& progress)
+Change::Change(Texture texture, SpillStore* store, Device& device, Progress& progress)
     : m_texture(std::move(texture)), m_store(store), m_device(&device), m_progress(&progress)
 {
 }

@@ -16,7 +16,7 @@ struct EditRules {
 class Change {
 public:
     /// Without a store, nothing is kept for undoing. Borrows its arguments.
-    Change(Texture texture, StashStore* store, Device& device, Progress& progress);
+    Change(Texture texture, SpillStore* store, Device& device, Progress& progress);
 
     const Texture& texture() const { return m_texture; }
     const Descriptor& descriptor() const { return m_texture.descriptor(); }
@@ -42,7 +42,7 @@ private:
 
     Texture m_texture;
     EditRules m_rules;
-    StashStore* m_store;
+    SpillStore* m_store;
     Device* m_device;
     Progress* m_progress;
     Notes m_notes;

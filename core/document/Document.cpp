@@ -3,7 +3,7 @@
 
 namespace tb {
 
-Document::Document(Texture texture, std::shared_ptr<StashStore> store)
+Document::Document(Texture texture, std::shared_ptr<SpillStore> store)
     : m_texture(std::move(texture)), m_store(std::move(store))
 {
 }

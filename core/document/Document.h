@@ -25,7 +25,7 @@ struct DocumentState {
 class Document {
 public:
     /// Without a store there is no history, and a failed edit may leave the array partly changed.
-    Document(Texture texture, std::shared_ptr<StashStore> store);
+    Document(Texture texture, std::shared_ptr<SpillStore> store);
 
     const Texture& texture() const { return m_texture; }
     DocumentState state() const;
@@ -64,7 +64,7 @@ private:
     void recordMove(const std::string& fromId, Move move, const Device& to);
 
     Texture m_texture;
-    std::shared_ptr<StashStore> m_store;
+    std::shared_ptr<SpillStore> m_store;
     std::vector<Step> m_steps;
     size_t m_position = 0;
     size_t m_version = 0;

@@ -13,7 +13,7 @@ Regions wholeArray(const Descriptor& descriptor)
     return levels;
 }
 
-Result<Patches> readPatches(Array& array, const Regions& regions, StashStore& store, Device& device, Progress& progress)
+Result<Patches> readPatches(Array& array, const Regions& regions, SpillStore& store, Device& device, Progress& progress)
 {
     std::vector<Slab> slabs;
     for (const Region& region : regions) {
@@ -28,7 +28,7 @@ Result<Patches> readPatches(Array& array, const Regions& regions, StashStore& st
                    : progress.advance(static_cast<double>(patches.size()), static_cast<double>(slabs.size())));
         HostBuffer bytes = TB_TRY(HostBuffer::allocate(slab.bytes));
         TB_TRY(device.readBack({&array, slab.region}, bytes.bytes(), {.logged = false}));
-        StashPtr kept = TB_TRY(store.keep(std::move(bytes)));
+        SpillBufferPtr kept = TB_TRY(store.keep(std::move(bytes)));
         patches.push_back({slab.region, std::move(kept)});
     }
     return patches;
@@ -43,7 +43,7 @@ Result<void> writePatches(Array& array, const Patches& patches, Device& device)
     return {};
 }
 
-Result<Snapshot> takeSnapshot(const Texture& texture, StashStore& store, Device& device, Progress& progress)
+Result<Snapshot> takeSnapshot(const Texture& texture, SpillStore& store, Device& device, Progress& progress)
 {
     Patches patches = TB_TRY(readPatches(*texture.array, wholeArray(texture.descriptor()), store, device, progress));
     return Snapshot{texture.descriptor(), texture.tags, std::move(patches)};

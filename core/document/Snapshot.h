@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/Stash.h"
+#include "document/SpillStore.h"
 #include "document/Texture.h"
 
 namespace tb {
@@ -8,7 +8,7 @@ namespace tb {
 /// The packed bytes of a region as they once were.
 struct Patch {
     Region region;
-    StashPtr bytes;
+    SpillBufferPtr bytes;
 };
 
 using Patches = std::vector<Patch>;
@@ -18,7 +18,7 @@ using Regions = std::vector<Region>;
 Regions wholeArray(const Descriptor& descriptor);
 
 /// Reads regions that cut through no block. The copies here are not logged.
-Result<Patches> readPatches(Array& array, const Regions& regions, StashStore& store, Device& device,
+Result<Patches> readPatches(Array& array, const Regions& regions, SpillStore& store, Device& device,
                             Progress& progress);
 /// Writes the last patch first, so that where they overlap the oldest bytes stand. It cannot be cancelled.
 Result<void> writePatches(Array& array, const Patches& patches, Device& device);
@@ -30,7 +30,7 @@ struct Snapshot {
     Patches patches;
 };
 
-Result<Snapshot> takeSnapshot(const Texture& texture, StashStore& store, Device& device, Progress& progress);
+Result<Snapshot> takeSnapshot(const Texture& texture, SpillStore& store, Device& device, Progress& progress);
 /// A new array, on any device.
 Result<Texture> restoreSnapshot(const Snapshot& snapshot, Device& device);
 

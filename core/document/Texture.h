@@ -13,4 +13,10 @@ struct Texture {
     const Descriptor& descriptor() const { return array->descriptor(); }
 };
 
+/// A new array, with what is to be said about how it was made.
+struct LoadedArray {
+    Texture texture;
+    Notes notes;
+};
+
 } // namespace tb

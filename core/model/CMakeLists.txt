@@ -1,6 +1,6 @@
 texelbench_module(model
     SOURCES ApiFormatNames.cpp Descriptor.cpp DescriptorText.cpp Flags.cpp Format.cpp FormatNames.cpp HostImage.cpp Layout.cpp Limits.cpp MemoryFlags.cpp
-            Geometry.cpp Primaries.cpp Profile.cpp Tags.cpp TexelText.cpp Validation.cpp ValueRules.cpp rules/ExtentRules.cpp
+            Geometry.cpp Omissions.cpp Primaries.cpp Profile.cpp ValueRange.cpp Tags.cpp TexelText.cpp Validation.cpp ValueRules.cpp rules/ExtentRules.cpp
             rules/FlagRules.cpp rules/FormatRules.cpp rules/MemoryRules.cpp
     PUBLIC tb_base tb_texel
     PRIVATE nlohmann_json::nlohmann_json)

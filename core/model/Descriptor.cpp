@@ -69,4 +69,9 @@ Extent Descriptor::levelExtent(size_t level) const
     return {halved(width), halved(height), shape() == Shape::ThreeD ? halved(depth) : std::max<size_t>(depth, 1)};
 }
 
+size_t layerCount(const Descriptor& descriptor)
+{
+    return descriptor.shape() == Shape::ThreeD ? descriptor.depth : descriptor.layers();
+}
+
 } // namespace tb

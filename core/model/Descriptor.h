@@ -72,4 +72,7 @@ struct Descriptor {
     bool operator==(const Descriptor&) const = default;
 };
 
+/// The layers as users count them: the cubes of a cubemap, and the slices of a volume.
+size_t layerCount(const Descriptor& descriptor);
+
 } // namespace tb

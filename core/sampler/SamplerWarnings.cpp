@@ -11,9 +11,9 @@
 namespace tb {
 namespace {
 
-class Warner {
+class WarningFinder {
 public:
-    Warner(const Descriptor& descriptor, const Sampling& sampling)
+    WarningFinder(const Descriptor& descriptor, const Sampling& sampling)
         : m_stored(descriptor), m_viewed(viewedResource(descriptor, sampling.sampler)), m_sampler(sampling.sampler),
           m_method(sampling.method)
     {
@@ -222,7 +222,7 @@ std::vector<Problem> surfaceWarnings(const Descriptor& descriptor, const Samplin
 std::vector<Problem> samplingWarnings(const Descriptor& descriptor, const Sampling& sampling)
 {
     return sampling.method.call == FetchCall::Surface ? surfaceWarnings(descriptor, sampling)
-                                                      : Warner(descriptor, sampling).warnings();
+                                                      : WarningFinder(descriptor, sampling).warnings();
 }
 
 std::vector<Problem> pointWarnings(const Descriptor& descriptor, const Sampling& sampling,

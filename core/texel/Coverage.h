@@ -121,8 +121,8 @@ public:
     }
 
     /// Calls visit(column, area) for the columns that the quad reaches between two heights, which must cut it.
-    template <class Visit>
-    TB_HD void coverRow(float top, float bottom, const Visit& visit) const
+    template <class Visitor>
+    TB_HD void coverRow(float top, float bottom, const Visitor& visit) const
     {
         Pieces pieces;
         TB_LANES
@@ -180,8 +180,8 @@ private:
 };
 
 /// Calls visit(cell, from, to) for the part of each row or column that lies between `low` and `high`.
-template <class Visit>
-TB_HD void coverSpan(float low, float high, const Visit& visit)
+template <class Visitor>
+TB_HD void coverSpan(float low, float high, const Visitor& visit)
 {
     for (int cell = floorToInt(low); low < high; ++cell) {
         const float end = minOf(static_cast<float>(cell + 1), high);

@@ -87,7 +87,7 @@ struct Source {
 };
 
 /// The element that one call of a kernel produces, within a target region of `size` texels.
-struct Site {
+struct OutputElement {
     int plane;
     int x, y, z;
     Int3 size;

@@ -2,9 +2,9 @@
 
 #include "base/Stopwatch.h"
 #include "document/Document.h"
+#include "edits/TexelEdits.h"
 #include "support/Must.h"
 #include "support/TestDevices.h"
-#include "workflows/edit/TexelEdits.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // copies.py has the speed targets of large copies.
 #include "base/Checked.h"
+#include "bench/CopyBenchmark.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/bench/CopyBenchmark.h"
 
 namespace tb::test {
 namespace {

@@ -1,9 +1,9 @@
 // The speed targets of pixel work, each beside its peer. Run from the top of the source tree.
 
 #include "Timing.h"
-#include "workflows/Compare.h"
-#include "workflows/Statistics.h"
-#include "workflows/import/Import.h"
+#include "import/Import.h"
+#include "measure/Compare.h"
+#include "measure/Statistics.h"
 
 #include <cstdio>
 
@@ -34,7 +34,7 @@ protected:
             GTEST_SKIP() << "TEXELBENCH_TEST_FILES is not set";
         PixelWork work(device(), m_progress);
         const ImportRequest request{.inputs = std::vector<Path>(32, Path(folder) / name), .shape = Shape::TwoDLayered};
-        const Texture photos = must(importRecipe(request)(device(), m_progress)).texture;
+        const Texture photos = must(loadArray(request, device(), m_progress)).texture;
         const Extent size = photos.descriptor().levelExtent(0);
         const Texture blocks{must(work.temporary(format, size)), photos.tags};
         const double time = medianMilliseconds(format.name() + " of " + name, 5, [&] {

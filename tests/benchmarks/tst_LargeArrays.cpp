@@ -2,15 +2,15 @@
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
 #include "document/Document.h"
+#include "edits/TexelEdits.h"
+#include "export/Export.h"
+#include "import/Import.h"
+#include "measure/Compare.h"
+#include "measure/Statistics.h"
 #include "model/DescriptorText.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/Compare.h"
-#include "workflows/Export.h"
-#include "workflows/Statistics.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/import/Import.h"
-#include "workflows/view/Drawing.h"
+#include "view/Drawing.h"
 
 namespace tb::test {
 namespace {
@@ -21,7 +21,7 @@ protected:
     void exercise(const Descriptor& descriptor)
     {
         const Stopwatch stopwatch;
-        Document document({must(device().create(descriptor)), {}}, StashStore::forThisMachine());
+        Document document({must(device().create(descriptor)), {}}, SpillStore::forThisMachine());
         const Extent size = descriptor.levelExtent(0);
         const Region last{0, size.width - 1, size.height - 1, size.depth - 1, {}};
         must(document.apply(fillEdit({last}, "1"), device(), m_progress));
@@ -60,7 +60,7 @@ private:
         const Path file = std::filesystem::temp_directory_path() / "texelbench-large.ktx2";
         must(runExport(must(planExport(texture.descriptor(), {}, {.path = file, .replace = true})), texture, device(),
                        m_progress));
-        const Result<Made> loaded = importRecipe({{file}})(device(), m_progress);
+        const Result<LoadedArray> loaded = loadArray(ImportRequest{{file}}, device(), m_progress);
         std::filesystem::remove(file);
         const Texture copy = must(loaded).texture;
         EXPECT_FALSE(must(compareArrays(texture, copy, device(), m_progress)).worst);

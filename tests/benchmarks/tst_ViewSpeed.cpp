@@ -2,7 +2,7 @@
 
 #include "Timing.h"
 #include "model/DescriptorText.h"
-#include "workflows/view/Drawing.h"
+#include "view/Drawing.h"
 
 namespace tb::test {
 namespace {
@@ -47,7 +47,7 @@ class BrushSpeed : public SpeedTest {};
 TEST_P(BrushSpeed, ADabOnAHugeArrayIsOnTheScreenAtOnce)
 {
     for (const Format format : {Format(), Format(Encoding::F32, 4), Format(Encoding::Bc7, 4)}) {
-        Document document(noise(Shape::TwoD, {16384, 16384, 1}, format), StashStore::forThisMachine());
+        Document document(noise(Shape::TwoD, {16384, 16384, 1}, format), SpillStore::forThisMachine());
         const Descriptor descriptor = document.texture().descriptor();
         float at = 0;
         const auto dab = [&] {

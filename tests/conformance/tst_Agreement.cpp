@@ -1,13 +1,13 @@
 // The CUDA device against the CPU device. docs/arrays.md states these tolerances.
 
 #include "document/Document.h"
+#include "edits/Redefine.h"
+#include "edits/StructureEdits.h"
+#include "edits/TexelEdits.h"
 #include "model/DescriptorText.h"
 #include "support/RandomEdits.h"
 #include "support/TestDevices.h"
-#include "workflows/edit/Redefine.h"
-#include "workflows/edit/StructureEdits.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/view/Drawing.h"
+#include "view/Drawing.h"
 
 namespace tb::test {
 namespace {
@@ -25,7 +25,7 @@ protected:
     }
 
     Device& m_cpu = *must(sharedDevice("cpu"));
-    std::shared_ptr<StashStore> m_store = StashStore::forThisMachine();
+    std::shared_ptr<SpillStore> m_store = SpillStore::forThisMachine();
     std::mt19937 m_random{11};
     Progress m_progress;
 };

@@ -1,7 +1,7 @@
 // OpenCL's memory flags and sub-buffers.
+#include "import/Buffers.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/Buffers.h"
 
 #include <gmock/gmock.h>
 

@@ -2,12 +2,12 @@
 
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
+#include "pixels/PixelWork.h"
 #include "support/Recordings.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
 #include "texel/Coordinates.h"
-#include "workflows/PixelWork.h"
-#include "workflows/view/Composition.h"
+#include "view/Composition.h"
 
 namespace tb::test {
 namespace {

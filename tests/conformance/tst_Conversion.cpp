@@ -1,9 +1,9 @@
 // The value rules of format conversion, with expected values worked out by hand.
 
 #include "model/FormatNames.h"
+#include "pixels/PixelWork.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/PixelWork.h"
 
 namespace tb::test {
 namespace {

@@ -1,11 +1,11 @@
 // Every kind of memory, the copies between them, streams and events, peers, and the reset.
+#include "bench/CopyBenchmark.h"
+#include "limits/SupportMatrix.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/bench/CopyBenchmark.h"
-#include "workflows/limits/SupportMatrix.h"
-#include "workflows/view/Composition.h"
+#include "view/Composition.h"
 
 #include <gmock/gmock.h>
 

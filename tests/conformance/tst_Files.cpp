@@ -1,11 +1,11 @@
 // Saving and opening, for every shape and format.
 
+#include "export/Export.h"
+#include "import/Import.h"
 #include "model/DescriptorText.h"
 #include "support/TemporaryFolder.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/Export.h"
-#include "workflows/import/Import.h"
 
 namespace tb::test {
 namespace {
@@ -32,7 +32,7 @@ protected:
             Progress progress;
             EXPECT_TRUE(plan->losses.empty() || (!keepsEverything && descriptor.has(flag::kGather)));
             EXPECT_TRUE(must(runExport(*plan, saved, device(), progress)).empty());
-            const Texture opened = must(importRecipe({{folder / name}})(device(), progress)).texture;
+            const Texture opened = must(loadArray(ImportRequest{{folder / name}}, device(), progress)).texture;
             Descriptor expected = descriptor;
             expected.memory = keepsEverything ? descriptor.memory : Memory::Array;
             expected.flags = keepsEverything

@@ -1,11 +1,11 @@
 #include "app/Backends.h"
 #include "document/Document.h"
+#include "edits/StructureEdits.h"
+#include "edits/TexelEdits.h"
 #include "model/DescriptorText.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
 #include "support/TestDevices.h"
-#include "workflows/edit/StructureEdits.h"
-#include "workflows/edit/TexelEdits.h"
 
 namespace tb::test {
 namespace {
@@ -17,7 +17,7 @@ protected:
 
     TemporaryFolder m_folder;
     /// So small that most steps go to the disk.
-    std::shared_ptr<StashStore> m_store = std::make_shared<StashStore>(8192, m_folder / "history");
+    std::shared_ptr<SpillStore> m_store = std::make_shared<SpillStore>(8192, m_folder / "history");
     std::mt19937 m_random{4};
     Progress m_progress;
 };
@@ -87,7 +87,7 @@ TEST_P(History, AnEditThatFailsHalfwayChangesNothing)
 
 TEST_P(History, RefusesAnEditThatItHasNoRoomFor)
 {
-    m_store = std::make_shared<StashStore>(16, "/dev/null/none");
+    m_store = std::make_shared<SpillStore>(16, "/dev/null/none");
     const Descriptor descriptor = oddDescriptor(Shape::TwoD, {Encoding::U8, 1});
     Document document = open(descriptor);
     const Contents before = now(document);

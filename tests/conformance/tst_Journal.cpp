@@ -1,16 +1,16 @@
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "edits/TexelEdits.h"
+#include "export/Export.h"
+#include "import/ArraySource.h"
+#include "import/Import.h"
 #include "io/OutputSet.h"
 #include "model/MemoryFlags.h"
+#include "recovery/Journal.h"
+#include "recovery/RecoveryFolder.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
 #include "support/TestDevices.h"
-#include "workflows/Export.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/import/Import.h"
-#include "workflows/recovery/Journal.h"
-#include "workflows/recovery/Origins.h"
-#include "workflows/recovery/RecoveryFolder.h"
 
 #include <gmock/gmock.h>
 
@@ -19,7 +19,7 @@ namespace {
 
 class Journals : public DeviceTest {
 protected:
-    void begin(const std::optional<Origin>& source = std::nullopt)
+    void begin(const std::optional<ArraySource>& source = std::nullopt)
     {
         const Texture& texture = document->texture();
         JournalHeader header{"array", {texture.descriptor(), texture.tags}, "key", ++generation, source};
@@ -46,7 +46,7 @@ protected:
     }
 
     /// What the next start would get, from a copy of the folder as it is now.
-    Result<Made> recover()
+    Result<LoadedArray> recover()
     {
         const TemporaryFolder crashed;
         copy(folder / "", crashed / "", std::filesystem::copy_options::recursive);
@@ -59,7 +59,7 @@ protected:
 
     Contents now() { return contentsOf(document->texture(), device()); }
 
-    std::shared_ptr<StashStore> store = std::make_shared<StashStore>(kGiB, "");
+    std::shared_ptr<SpillStore> store = std::make_shared<SpillStore>(kGiB, "");
     std::optional<Document> document;
     std::optional<JournalPlan> plan;
     std::optional<JournalWriter> writer;
@@ -101,9 +101,9 @@ TEST_P(Journals, TheSourceStandsInUntilTheBaseIsTaken)
     const ExportPlan saving =
         must(planExport(original.descriptor(), {}, {.path = files / "not \xff text.ktx2", .replace = true}));
     must(runExport(saving, original, device(), progress));
-    const Recipe source = importRecipe({{saving.files.front().path}});
-    document.emplace(must(source(device(), progress)).texture, store);
-    begin(source.origin());
+    const ArraySource source = ImportRequest{{saving.files.front().path}};
+    document.emplace(must(loadArray(source, device(), progress)).texture, store);
+    begin(source);
     edit(fillEdit({{0, 1, 1, 0, {2, 2, 1}}}, "7", "Given fill"));
     step();
     ASSERT_TRUE(plan->coversArray() && plan->hasWork());
@@ -146,7 +146,7 @@ TEST_P(Journals, ChangesThatAreCutShortCostOnlyThemselves)
     const Path last = folder / "1.journal/2.changes";
     for (const size_t length : {size_t{file_size(last)} - 1, size_t{20}, size_t{0}}) {
         resize_file(last, length);
-        const Made recovered = must(recover());
+        const LoadedArray recovered = must(recover());
         EXPECT_TRUE(contentsOf(recovered.texture, device()) == second) << length;
         EXPECT_THAT(join(recovered.notes, " "), testing::HasSubstr("2.changes"));
     }
@@ -182,7 +182,8 @@ TEST_P(Journals, OfVersion1ReplayOverTheirSourceAsItWasLoadedThen)
 
 TEST_P(Journals, RememberWhatTheSourceHasBesides)
 {
-    document.emplace(must(importRecipe({{"tests/data/faults/anim.png"}})(device(), progress)).texture, nullptr);
+    document.emplace(must(loadArray(ImportRequest{{"tests/data/faults/anim.png"}}, device(), progress)).texture,
+                     nullptr);
     begin();
     step();
     EXPECT_THAT(must(recover()).texture.tags.source.omitted,

@@ -1,9 +1,9 @@
 // Turning, scaling, mips and panoramas.
 
 #include "model/DescriptorText.h"
+#include "pixels/PixelWork.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/PixelWork.h"
 
 namespace tb::test {
 namespace {

@@ -1,10 +1,10 @@
+#include "measure/FetchExplanation.h"
 #include "model/DescriptorText.h"
 #include "sampler/SamplerRules.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
 #include "texel/Packing.h"
-#include "workflows/sampling/Explanation.h"
-#include "workflows/view/Drawing.h"
+#include "view/Drawing.h"
 
 #include <numeric>
 

@@ -1,8 +1,8 @@
+#include "measure/Statistics.h"
 #include "model/DescriptorText.h"
+#include "pixels/PixelWork.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/PixelWork.h"
-#include "workflows/Statistics.h"
 
 #include <numeric>
 

@@ -1,10 +1,10 @@
 #include "base/Checked.h"
+#include "bench/Conclusion.h"
+#include "bench/CopyBenchmark.h"
 #include "cpu/CpuBackend.h"
+#include "limits/LargestArray.h"
 #include "model/Profile.h"
 #include "support/TestArrays.h"
-#include "workflows/bench/Conclusion.h"
-#include "workflows/bench/CopyBenchmark.h"
-#include "workflows/limits/LargestArray.h"
 
 #include <gmock/gmock.h>
 

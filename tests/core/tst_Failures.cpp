@@ -1,26 +1,26 @@
 // Every workflow on a device that fails its first, second, third... allocation, copy or launch.
 #include "base/Checked.h"
+#include "bench/CopyBenchmark.h"
 #include "document/Document.h"
+#include "edits/Clipboard.h"
+#include "edits/TexelEdits.h"
+#include "export/Export.h"
+#include "import/Import.h"
+#include "import/ImportPreview.h"
+#include "measure/Compare.h"
+#include "measure/FetchExplanation.h"
+#include "measure/Readout.h"
+#include "measure/Seams.h"
+#include "measure/Statistics.h"
+#include "measure/Verify.h"
 #include "model/DescriptorText.h"
+#include "recovery/Journal.h"
+#include "recovery/RecoveryFolder.h"
 #include "support/FailingDevice.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
-#include "workflows/Compare.h"
-#include "workflows/Export.h"
-#include "workflows/Readout.h"
-#include "workflows/Seams.h"
-#include "workflows/Statistics.h"
-#include "workflows/Verify.h"
-#include "workflows/bench/CopyBenchmark.h"
-#include "workflows/edit/Clipboard.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/import/Import.h"
-#include "workflows/import/ImportPreview.h"
-#include "workflows/recovery/Journal.h"
-#include "workflows/recovery/RecoveryFolder.h"
-#include "workflows/sampling/Explanation.h"
-#include "workflows/view/Drawing.h"
-#include "workflows/view/Tones.h"
+#include "view/Drawing.h"
+#include "view/Tones.h"
 
 #include <gmock/gmock.h>
 
@@ -44,7 +44,7 @@ protected:
         const size_t position = document->state().position;
         const size_t version = document->state().version;
         const long arrays = faults->liveArrays;
-        const size_t stashed = store->bytesInMemory();
+        const size_t kept = store->bytesInMemory();
         const std::vector<Path> files = entriesOf(folder / "");
         for (long call = 1;; ++call) {
             faults->callsLeft = call;
@@ -57,7 +57,7 @@ protected:
             EXPECT_EQ(document->state().position, position);
             EXPECT_EQ(document->state().version, version);
             EXPECT_EQ(faults->liveArrays, arrays);
-            EXPECT_EQ(store->bytesInMemory(), stashed);
+            EXPECT_EQ(store->bytesInMemory(), kept);
             EXPECT_EQ(entriesOf(folder / ""), files);
             if (HasFailure())
                 return call;
@@ -72,7 +72,7 @@ protected:
 
     std::shared_ptr<Faults> faults = std::make_shared<Faults>();
     std::unique_ptr<Device> device = makeFailingDevice(faults);
-    std::shared_ptr<StashStore> store = std::make_shared<StashStore>(kGiB, "");
+    std::shared_ptr<SpillStore> store = std::make_shared<SpillStore>(kGiB, "");
     std::optional<Document> document;
     std::mt19937 random{8};
     Progress progress;
@@ -108,7 +108,7 @@ TEST_F(Failures, SavingLeavesNoFileAndLoadingNoArray)
          {ImportRequest{{folder / "cube.ktx2"}},
           {.inputs = {folder / "cross.exr"}, .shape = Shape::Cubemap, .mipLevels = 3},
           {.inputs = {folder / "around.hdr"}, .shape = Shape::Cubemap, .format = Format(Encoding::Bc7, 4)}}) {
-        EXPECT_GT(survive([&] { return importRecipe(request)(*device, progress); }), 1);
+        EXPECT_GT(survive([&] { return loadArray(request, *device, progress); }), 1);
         EXPECT_GT(survive([&] {
                       return loadPreview(request, must(planImport(request, device->limits())), 4, *device, progress);
                   }),
@@ -119,8 +119,10 @@ TEST_F(Failures, SavingLeavesNoFileAndLoadingNoArray)
         1);
     const auto reference = makeFailingDevice(faults);
     EXPECT_GT(survive([&] {
-                  return verifyAgainstSource(texture(), *device, importRecipe({{folder / "cube.ktx2"}}), *reference,
-                                             progress);
+                  return loadArray(ImportRequest{{folder / "cube.ktx2"}}, *reference, progress)
+                      .and_then([&](const LoadedArray& source) {
+                          return verifyAgainstSource(texture(), *device, source.texture, *reference, progress);
+                      });
               }),
               1);
 }

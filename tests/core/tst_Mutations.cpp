@@ -1,10 +1,10 @@
 // Damaged files give an error or texels, never a crash. scripts/fuzz.sh does the same at length, guided by coverage.
 
+#include "export/Export.h"
 #include "support/Exercise.h"
 #include "support/TemporaryFolder.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
-#include "workflows/Export.h"
 
 #include <fstream>
 

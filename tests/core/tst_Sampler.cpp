@@ -6,7 +6,7 @@
 #include "sampler/SamplerRules.h"
 #include "support/Must.h"
 #include "support/RecordedFetches.h"
-#include "workflows/kernel/UserKernel.h"
+#include "userkernel/UserKernel.h"
 
 #include <gmock/gmock.h>
 

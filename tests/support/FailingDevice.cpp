@@ -106,9 +106,10 @@ protected:
         return unlessFaulty(*m_faults, m_real->run(kernel, source, target, progress, second));
     }
 
-    Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override
+    Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
+                                                    const texel::StatisticsPass& pass) override
     {
-        return unlessFaulty(*m_faults, Result<texel::Survey>(cpu::survey(
+        return unlessFaulty(*m_faults, Result<texel::RawStatistics>(cpu::gatherStatistics(
                                            {cpu::imageOf(*source.array).storage(source.region),
                                             source.array->format().forKernels(), forKernels(source.region.size)},
                                            pass)));

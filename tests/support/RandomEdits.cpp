@@ -1,10 +1,10 @@
 #include "support/RandomEdits.h"
 
-#include "workflows/edit/Clipboard.h"
-#include "workflows/edit/Redefine.h"
-#include "workflows/edit/StructureEdits.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/view/ViewSettings.h"
+#include "edits/Clipboard.h"
+#include "edits/Redefine.h"
+#include "edits/StructureEdits.h"
+#include "edits/TexelEdits.h"
+#include "view/ViewSettings.h"
 
 namespace tb::test {
 namespace {
@@ -39,7 +39,7 @@ Edit randomTexelEdit(const Descriptor& descriptor, std::mt19937& random)
     case 6: return patternEdit(regions, {static_cast<texel::PatternKind>(bits % kPatternNames.size()), 3, bits});
     default:
         return {"Paste", [region, place = anyRegion(descriptor, random)](Change& change) -> Result<void> {
-                    const auto store = std::make_shared<StashStore>(size_t{1} << 30, "");
+                    const auto store = std::make_shared<SpillStore>(size_t{1} << 30, "");
                     Snapshot clip =
                         TB_TRY(copyRegion(change.texture(), region, *store, change.device(), change.progress()));
                     return pasteEdit(std::move(clip), place).apply(change);

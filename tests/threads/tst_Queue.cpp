@@ -59,7 +59,7 @@ TEST(Queue, KeepsEachPostersOrderAndDropsNoJobEvenWhenItIsClosed)
     Shared shared;
     auto device = makeCpuDevice(h100Profile(), 64 * kMiB);
     const auto array = device->create(Descriptor::of(Shape::TwoD, {512, 256, 1}, 1, {}));
-    shared.document.emplace(Texture{array.value(), {}}, std::make_shared<StashStore>(kGiB, ""));
+    shared.document.emplace(Texture{array.value(), {}}, std::make_shared<SpillStore>(kGiB, ""));
     {
         DeviceWorker worker(std::move(device));
         std::vector<std::jthread> posters;

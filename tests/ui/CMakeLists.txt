@@ -1,8 +1,11 @@
 add_library(tb_workbench STATIC Workbench.cpp)
 target_link_libraries(tb_workbench PUBLIC tb_support tb_ui Qt6::Test)
+target_precompile_headers(tb_workbench PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QtTest> <QtWidgets> <gmock/gmock.h>)
 
-set(suites tst_Accessibility tst_Capture tst_Devices tst_Editor tst_Import tst_Meaning tst_RandomWalk tst_Recovery tst_Sampler
-    tst_Saving tst_Viewer tst_Window)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
+list(TRANSFORM suites REPLACE "\\.cpp$" "")
+# It takes many minutes, and is run by hand.
+list(REMOVE_ITEM suites tst_Endurance)
 # clang-tidy takes a minute over Qt's headers, so it gets all suites as one unit, each with its own name for main().
 if(TEXELBENCH_LINT)
     list(TRANSFORM suites APPEND .cpp)
@@ -16,6 +19,7 @@ foreach(name IN LISTS suites ITEMS tst_Endurance)
     add_executable(${name} ${name}.cpp)
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
     target_link_libraries(${name} PRIVATE tb_workbench)
+    target_precompile_headers(${name} REUSE_FROM tb_workbench)
 endforeach()
 foreach(name IN LISTS suites)
     add_test(NAME ui.${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

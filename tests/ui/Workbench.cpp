@@ -54,7 +54,7 @@ Workbench::Workbench(const QString& recoveryRoot)
 }
 
 Workbench::Workbench(Backends backends, const std::string& device, const QString& recoveryRoot)
-    : m_session(backendsWithSettingsIn(m_folder, std::move(backends)), StashStore::forThisMachine(),
+    : m_session(backendsWithSettingsIn(m_folder, std::move(backends)), SpillStore::forThisMachine(),
                 (recoveryRoot.isEmpty() ? path("recovery") : recoveryRoot).toStdString()),
       m_window(m_session)
 {

@@ -63,7 +63,7 @@ public:
     void open(const Descriptor& descriptor, const std::vector<T>& values, const QString& name = "Test")
     {
         m_session.open(name, [=](Device& device, Progress&) {
-            return Result<Made>({{arrayOf(device, descriptor, values), {}}, {}});
+            return Result<LoadedArray>({{arrayOf(device, descriptor, values), {}}, {}});
         });
         settle();
     }

@@ -1,8 +1,9 @@
 // The Capture tab, on the capture of tests/capture/runtime.cu.
 #include "Workbench.h"
 
-#include "workflows/capture/Recording.h"
+#include "capture/Recording.h"
 
+#include "import/Recipe.h"
 #include <QComboBox>
 #include <QDialog>
 #include <QDockWidget>

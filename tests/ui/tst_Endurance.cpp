@@ -3,7 +3,7 @@
 #include "app/Backends.h"
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
-#include "workflows/edit/TexelEdits.h"
+#include "edits/TexelEdits.h"
 
 #include <QTimer>
 #include <fstream>
@@ -67,7 +67,7 @@ private Q_SLOTS:
     {
         const QTemporaryDir folder;
         const Stopwatch stopwatch;
-        ui::Session session(allBackends(), StashStore::forThisMachine(), folder.path().toStdString());
+        ui::Session session(allBackends(), SpillStore::forThisMachine(), folder.path().toStdString());
         ui::MainWindow window(session);
         window.show();
         session.devices().select("auto");

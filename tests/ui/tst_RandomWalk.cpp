@@ -4,8 +4,8 @@
 #include "cpu/CpuBackend.h"
 #include "support/FailingDevice.h"
 #include "support/RandomEdits.h"
+#include "ui/common/FileChooser.h"
 #include "ui/shell/Commands.h"
-#include "ui/widgets/FileChooser.h"
 
 #include <QAction>
 #include <QCheckBox>
@@ -96,12 +96,12 @@ private:
         if (below(3) == 0)
             return m_bench.window().openPaths({pick(m_files).toStdString()});
         const Descriptor descriptor = oddDescriptor(pick(kShapes), pick(legalFormats()), 0, below(2) * 3);
-        session().open("Random", [descriptor, seed = m_random()](Device& device, Progress&) -> Result<Made> {
+        session().open("Random", [descriptor, seed = m_random()](Device& device, Progress&) -> Result<LoadedArray> {
             const ArrayPtr array = TB_TRY(device.create(descriptor));
             std::mt19937 random(seed);
             TB_TRY(device.upload(wholeLevel(*array),
                                  randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(0)), random)));
-            return Made{{array, {}}, {}};
+            return LoadedArray{{array, {}}, {}};
         });
     }
 

@@ -1,10 +1,11 @@
 #include "Workbench.h"
 #include "cpu/CpuBackend.h"
+#include "edits/StructureEdits.h"
+#include "edits/TexelEdits.h"
+#include "import/Import.h"
 #include "support/FailingDevice.h"
-#include "workflows/edit/StructureEdits.h"
-#include "workflows/edit/TexelEdits.h"
-#include "workflows/import/Import.h"
 
+#include "import/Recipe.h"
 #include <QAction>
 #include <QDirIterator>
 #include <QLibrary>

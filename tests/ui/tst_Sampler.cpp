@@ -1,6 +1,6 @@
 #include "Workbench.h"
 #include "ui/widgets/CodeEditor.h"
-#include "workflows/kernel/UserKernel.h"
+#include "userkernel/UserKernel.h"
 
 #include <QAbstractButton>
 #include <QAction>

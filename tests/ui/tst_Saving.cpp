@@ -1,6 +1,6 @@
 #include "Workbench.h"
+#include "capture/Recording.h"
 #include "support/TestDevices.h"
-#include "workflows/capture/Recording.h"
 
 #include <QDir>
 #include <QLineEdit>

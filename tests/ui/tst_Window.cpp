@@ -1,9 +1,9 @@
 #include "Workbench.h"
-#include "ui/models/RecentInputs.h"
-#include "ui/models/SourceWatcher.h"
+#include "import/ArraySource.h"
+#include "recovery/Workspace.h"
+#include "ui/state/RecentInputs.h"
+#include "ui/state/SourceWatcher.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/recovery/Origins.h"
-#include "workflows/recovery/Workspace.h"
 
 #include "model/Profile.h"
 
@@ -270,7 +270,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         bench.trigger("layers");
-        bench.session().open("endless", [](Device&, Progress& progress) -> Result<Made> {
+        bench.session().open("endless", [](Device&, Progress& progress) -> Result<LoadedArray> {
             for (;;)
                 TB_TRY(progress.advance(1, 2));
         });

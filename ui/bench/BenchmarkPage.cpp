@@ -1,12 +1,12 @@
 #include "ui/bench/BenchmarkPage.h"
 
+#include "bench/Conclusion.h"
+#include "bench/CopyBenchmark.h"
 #include "ui/bench/RunTables.h"
-#include "ui/dialogs/CodeDialog.h"
-#include "ui/dialogs/Saving.h"
-#include "ui/widgets/FileChooser.h"
+#include "ui/common/CodeDialog.h"
+#include "ui/common/FileChooser.h"
+#include "ui/common/Saving.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/bench/Conclusion.h"
-#include "workflows/bench/CopyBenchmark.h"
 
 #include <QMenu>
 

@@ -2,7 +2,7 @@
 
 #include "ui/bench/PlanDialog.h"
 #include "ui/bench/Plot.h"
-#include "ui/models/Session.h"
+#include "ui/state/Session.h"
 #include "ui/widgets/Grid.h"
 
 #include <QPushButton>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/dialogs/FormDialog.h"
-#include "workflows/bench/CopyPlan.h"
+#include "bench/CopyPlan.h"
+#include "ui/widgets/FormDialog.h"
 
 #include <QCheckBox>
 #include <QLineEdit>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/bench/CopyChart.h"
+#include "bench/CopyChart.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/CopyRun.h"
 #include "ui/widgets/Grid.h"
-#include "workflows/bench/CopyRun.h"
 
 // A run of the benchmark as tables. Where the overlay has timed the same copy, its rate follows in brackets.
 namespace tb::ui {

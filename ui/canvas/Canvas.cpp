@@ -1,8 +1,8 @@
 #include "ui/canvas/Canvas.h"
 
+#include "ui/canvas/Gestures.h"
 #include "ui/canvas/Overlay.h"
-#include "ui/tools/Gestures.h"
-#include "ui/tools/TexelPrompt.h"
+#include "ui/canvas/TexelPrompt.h"
 #include "ui/widgets/Controls.h"
 
 #include "sampler/FetchText.h"

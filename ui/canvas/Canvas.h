@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/canvas/FrameSlot.h"
-#include "ui/canvas/Navigator.h"
+#include "ui/common/Navigator.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/Navigator.h"
+#include "ui/common/Navigator.h"
 
 namespace tb::ui {
 

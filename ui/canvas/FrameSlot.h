@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/models/Jobs.h"
-#include "workflows/view/Drawing.h"
+#include "ui/state/Jobs.h"
+#include "view/Drawing.h"
 
 #include <QImage>
 

@@ -1,11 +1,11 @@
 #include "ui/canvas/Overlay.h"
 
-#include "ui/models/OpenArray.h"
+#include "ui/state/OpenArray.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/Theme.h"
 
-#include "workflows/view/FetchMarks.h"
-#include "workflows/view/SeamMarks.h"
+#include "view/FetchMarks.h"
+#include "view/SeamMarks.h"
 #include <QPainter>
 
 namespace tb::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/view/Composition.h"
+#include "view/Composition.h"
 
 #include <QRectF>
 

@@ -1,8 +1,8 @@
 #include "ui/canvas/ReadoutBar.h"
 
+#include "measure/Readout.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/Readout.h"
 
 #include <QGridLayout>
 

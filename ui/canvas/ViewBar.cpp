@@ -1,8 +1,8 @@
 #include "ui/canvas/ViewBar.h"
 
+#include "measure/Readout.h"
 #include "model/DescriptorText.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/Readout.h"
 
 #include <QHBoxLayout>
 #include <QScopedValueRollback>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/Session.h"
+#include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
 class QMenu;

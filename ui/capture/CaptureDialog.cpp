@@ -1,9 +1,9 @@
 #include "ui/capture/CaptureDialog.h"
 
-#include "ui/widgets/FileChooser.h"
+#include "capture/Capture.h"
+#include "import/InputSet.h"
+#include "ui/common/FileChooser.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/capture/Capture.h"
-#include "workflows/import/InputSet.h"
 
 #include <QProcess>
 #include <QSettings>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/dialogs/FormDialog.h"
-#include "workflows/capture/Recording.h"
+#include "capture/Recording.h"
+#include "ui/widgets/FormDialog.h"
 
 #include <QCheckBox>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #include "ui/capture/CapturePanel.h"
 
 #include "model/DescriptorText.h"
-#include "ui/widgets/FileChooser.h"
+#include "ui/common/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/TableText.h"
 

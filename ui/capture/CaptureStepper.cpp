@@ -1,9 +1,10 @@
 #include "ui/capture/CaptureStepper.h"
 
+#include "import/Import.h"
 #include "sampler/SamplerRules.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/import/Import.h"
 
+#include "import/Recipe.h"
 namespace tb::ui {
 
 void CaptureStepper::setCapture(Capture capture)

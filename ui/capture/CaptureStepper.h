@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/models/Session.h"
-#include "workflows/capture/Capture.h"
+#include "capture/Capture.h"
+#include "ui/state/Session.h"
 
 namespace tb::ui {
 

@@ -1,7 +1,7 @@
 #include "ui/limits/LargestView.h"
 
+#include "limits/LargestArray.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/limits/LargestArray.h"
 
 #include <QHeaderView>
 #include <QVBoxLayout>

@@ -1,9 +1,9 @@
 #include "ui/limits/LimitRows.h"
 
 #include "base/Text.h"
+#include "limits/Profiles.h"
 #include "model/Layout.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/limits/Profiles.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include "ui/limits/LimitsPage.h"
 
 #include "model/Profile.h"
-#include "ui/dialogs/Saving.h"
+#include "ui/common/FileChooser.h"
+#include "ui/common/Saving.h"
 #include "ui/limits/PeersView.h"
-#include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 
 #include <QPushButton>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/Jobs.h"
+#include "ui/state/Jobs.h"
 
 namespace tb::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/Devices.h"
+#include "ui/state/Devices.h"
 #include "ui/widgets/Grid.h"
 
 namespace tb::ui {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "limits/SupportMatrix.h"
 #include "ui/limits/LimitsSource.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Grid.h"
-#include "workflows/limits/SupportMatrix.h"
 
 namespace tb::ui {
 

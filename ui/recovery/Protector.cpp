@@ -1,7 +1,7 @@
 #include "ui/recovery/Protector.h"
 
+#include "import/ArraySource.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/recovery/Origins.h"
 
 #include <QUuid>
 

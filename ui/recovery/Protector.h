@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/models/OpenArray.h"
+#include "recovery/Journal.h"
 #include "ui/recovery/DiskQueue.h"
-#include "workflows/recovery/Journal.h"
+#include "ui/state/OpenArray.h"
 
 #include <QTimer>
 

@@ -1,10 +1,11 @@
 #include "ui/recovery/Recovery.h"
 
+#include "import/ArraySource.h"
 #include "sampler/SamplerRules.h"
-#include "ui/models/Session.h"
+#include "ui/state/Session.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/recovery/Origins.h"
 
+#include "import/Recipe.h"
 namespace tb::ui {
 
 Recovery::Recovery(Session& session, Path root) : m_session(session), m_root(std::move(root)), m_disk(session.jobs())
@@ -165,7 +166,7 @@ void Recovery::recover(const FoundJournal& journal)
             Q_EMIT offerChanged();
             return;
         }
-        const Recipe none = [](Device&, Progress&) -> Result<Made> {
+        const Recipe none = [](Device&, Progress&) -> Result<LoadedArray> {
             return failWith(ErrorKind::UnreadableFile, tr("The array was recovered, and has no source."));
         };
         array->setSource(array->name(), journal.header.source ? recipeFor(*journal.header.source) : none, kNoVersion);

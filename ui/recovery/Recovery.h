@@ -1,8 +1,8 @@
 #pragma once
 
+#include "recovery/RecoveryFolder.h"
+#include "recovery/Workspace.h"
 #include "ui/recovery/Protector.h"
-#include "workflows/recovery/RecoveryFolder.h"
-#include "workflows/recovery/Workspace.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #include "ui/recovery/RecoveryWidgets.h"
 
-#include "ui/dialogs/FormDialog.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/FormDialog.h"
 #include "ui/widgets/QtText.h"
 
 #include <QDateTime>

@@ -2,7 +2,7 @@
 
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/Theme.h"
-#include "workflows/view/FetchMarks.h"
+#include "view/FetchMarks.h"
 
 #include <QHeaderView>
 #include <QRegularExpression>

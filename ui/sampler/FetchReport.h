@@ -1,7 +1,7 @@
 #pragma once
 
+#include "measure/FetchExplanation.h"
 #include "ui/widgets/Controls.h"
-#include "workflows/sampling/Explanation.h"
 
 class QTreeWidget;
 

@@ -1,9 +1,9 @@
-#include "ui/dialogs/StructureDialogs.h"
-#include "ui/dialogs/TagsDialog.h"
+#include "edits/StructureEdits.h"
+#include "ui/edit/StructureDialogs.h"
+#include "ui/edit/TagsDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/edit/StructureEdits.h"
 
 namespace tb::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/dialogs/BufferDialog.h"
+#include "ui/import/BufferDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"

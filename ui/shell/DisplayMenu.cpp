@@ -1,8 +1,8 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/view/Marks.h"
-#include "workflows/view/Tones.h"
+#include "view/Marks.h"
+#include "view/Tones.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,15 +1,15 @@
 #include "ui/shell/Docks.h"
 
 #include "ui/capture/CapturePanel.h"
-#include "ui/panels/DescriptorPanel.h"
-#include "ui/panels/HistoryPanel.h"
-#include "ui/panels/KernelPanel.h"
-#include "ui/panels/ResourcesPanel.h"
-#include "ui/panels/StatisticsPanel.h"
-#include "ui/panels/TexelTable.h"
-#include "ui/panels/TransfersPanel.h"
+#include "ui/edit/HistoryPanel.h"
+#include "ui/inspect/DescriptorPanel.h"
+#include "ui/inspect/StatisticsPanel.h"
+#include "ui/inspect/TexelTable.h"
+#include "ui/kernel/KernelPanel.h"
+#include "ui/resources/ResourcesPanel.h"
 #include "ui/sampler/SamplerPanel.h"
 #include "ui/shell/Commands.h"
+#include "ui/transfers/TransfersPanel.h"
 #include "ui/widgets/Controls.h"
 
 #include <QDockWidget>

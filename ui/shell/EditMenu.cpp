@@ -1,7 +1,7 @@
 #include "ui/canvas/Canvas.h"
-#include "ui/dialogs/TexelDialogs.h"
+#include "ui/common/FileChooser.h"
+#include "ui/edit/TexelDialogs.h"
 #include "ui/shell/Menus.h"
-#include "ui/widgets/FileChooser.h"
 #include "ui/widgets/QtText.h"
 
 #include <QClipboard>
@@ -46,7 +46,7 @@ void pasteAsNewArray(Session& session)
     }
     static int pasted = 0;
     session.open(Commands::tr("Pasted %1").arg(++pasted), [snapshot = *clip](Device& device, Progress&) {
-        return restoreSnapshot(snapshot, device).map([](Texture texture) { return Made{std::move(texture)}; });
+        return restoreSnapshot(snapshot, device).map([](Texture texture) { return LoadedArray{std::move(texture)}; });
     });
 }
 

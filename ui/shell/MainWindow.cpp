@@ -1,22 +1,22 @@
 #include "ui/shell/MainWindow.h"
 
+#include "import/FileOrder.h"
 #include "ui/bench/BenchmarkPage.h"
+#include "ui/canvas/BrushBar.h"
 #include "ui/canvas/CompareBar.h"
 #include "ui/canvas/ReadoutBar.h"
 #include "ui/canvas/ViewBar.h"
-#include "ui/dialogs/FormDialog.h"
-#include "ui/dialogs/SaveDialog.h"
 #include "ui/limits/LimitsPage.h"
 #include "ui/recovery/RecoveryWidgets.h"
+#include "ui/save/SaveDialog.h"
 #include "ui/shell/Docks.h"
 #include "ui/shell/JobBar.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/MessageBar.h"
 #include "ui/shell/Opener.h"
 #include "ui/shell/WelcomePage.h"
-#include "ui/tools/BrushBar.h"
+#include "ui/widgets/FormDialog.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/import/FileOrder.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/InputFile.h"
-#include "ui/models/Session.h"
+#include "ui/state/Session.h"
 
 #include <QMainWindow>
 

@@ -1,12 +1,13 @@
 #include "ui/shell/Opener.h"
 
+#include "import/Import.h"
 #include "model/Validation.h"
 #include "ui/capture/CapturePanel.h"
-#include "ui/dialogs/ImportDialog.h"
-#include "ui/widgets/FileChooser.h"
+#include "ui/common/FileChooser.h"
+#include "ui/import/ImportDialog.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/import/Import.h"
 
+#include "import/Recipe.h"
 namespace tb::ui {
 namespace {
 

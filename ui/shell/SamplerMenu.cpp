@@ -1,10 +1,10 @@
 #include "sampler/SamplerRules.h"
 #include "ui/canvas/Canvas.h"
-#include "ui/dialogs/CodeDialog.h"
+#include "ui/common/CodeDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/QtText.h"
-#include "workflows/kernel/UserKernel.h"
-#include "workflows/view/FetchMarks.h"
+#include "userkernel/UserKernel.h"
+#include "view/FetchMarks.h"
 
 #include <QDockWidget>
 #include <QMainWindow>

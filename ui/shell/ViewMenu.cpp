@@ -1,6 +1,6 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/ViewBar.h"
-#include "ui/dialogs/TexelDialogs.h"
+#include "ui/edit/TexelDialogs.h"
 #include "ui/shell/Menus.h"
 
 #include <algorithm>

@@ -3,13 +3,13 @@
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
+#include "bench/Conclusion.h"
+#include "bench/CopyBenchmark.h"
+#include "bench/CopyChart.h"
+#include "codegen/CodeExport.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
-#include "workflows/bench/Conclusion.h"
-#include "workflows/bench/CopyBenchmark.h"
-#include "workflows/bench/CopyChart.h"
-#include "workflows/code/CodeExport.h"
-#include "workflows/view/Raster.h"
+#include "view/Raster.h"
 
 namespace tb::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "app/cli/ArrayOptions.h"
 #include "base/NumberText.h"
+#include "export/Export.h"
+#include "import/Buffers.h"
 #include "model/DescriptorText.h"
-#include "workflows/Buffers.h"
-#include "workflows/Export.h"
 
 namespace tb::cli {
 namespace {

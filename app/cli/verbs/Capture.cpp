@@ -1,8 +1,8 @@
-#include "workflows/capture/Capture.h"
+#include "capture/Capture.h"
 #include "app/cli/ArrayOptions.h"
+#include "capture/Recording.h"
 #include "io/SamplerJson.h"
 #include "model/DescriptorText.h"
-#include "workflows/capture/Recording.h"
 
 #include <csignal>
 

@@ -2,9 +2,9 @@
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/SamplerOptions.h"
+#include "codegen/CodeExport.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
-#include "workflows/code/CodeExport.h"
 
 namespace tb::cli {
 namespace {

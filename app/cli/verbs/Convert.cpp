@@ -1,5 +1,5 @@
 #include "app/cli/ArrayOptions.h"
-#include "workflows/Export.h"
+#include "export/Export.h"
 
 namespace tb::cli {
 namespace {

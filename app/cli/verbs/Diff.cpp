@@ -1,8 +1,8 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "measure/Compare.h"
+#include "measure/Readout.h"
 #include "model/DescriptorText.h"
-#include "workflows/Compare.h"
-#include "workflows/Readout.h"
 
 #include <algorithm>
 

@@ -4,12 +4,12 @@
 #include "app/cli/SamplerOptions.h"
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "export/Export.h"
+#include "import/ImportMeaning.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "sampler/SamplerRules.h"
-#include "workflows/Export.h"
-#include "workflows/import/ImportMeaning.h"
-#include "workflows/kernel/UserKernel.h"
+#include "userkernel/UserKernel.h"
 
 namespace tb::cli {
 namespace {

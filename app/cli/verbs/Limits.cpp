@@ -1,10 +1,10 @@
 #include "app/Backends.h"
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/DescriptorQuestion.h"
+#include "limits/LargestArray.h"
+#include "limits/Profiles.h"
+#include "limits/SupportMatrix.h"
 #include "model/DescriptorText.h"
-#include "workflows/limits/LargestArray.h"
-#include "workflows/limits/Profiles.h"
-#include "workflows/limits/SupportMatrix.h"
 
 namespace tb::cli {
 namespace {

@@ -3,18 +3,18 @@
 #include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
 #include "app/cli/SamplerOptions.h"
+#include "export/Export.h"
+#include "measure/Compare.h"
+#include "measure/Readout.h"
 #include "model/DescriptorText.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
-#include "workflows/Compare.h"
-#include "workflows/Export.h"
-#include "workflows/Readout.h"
-#include "workflows/view/Drawing.h"
-#include "workflows/view/FetchMarks.h"
-#include "workflows/view/Marks.h"
-#include "workflows/view/Raster.h"
-#include "workflows/view/SeamMarks.h"
-#include "workflows/view/Tones.h"
+#include "view/Drawing.h"
+#include "view/FetchMarks.h"
+#include "view/Marks.h"
+#include "view/Raster.h"
+#include "view/SeamMarks.h"
+#include "view/Tones.h"
 
 namespace tb::cli {
 namespace {
@@ -201,7 +201,7 @@ Result<void> paintSeams(Invocation& invocation, const Texture& texture, const Co
 Result<bool> holdsNonFinite(Array& differences, Device& device)
 {
     for (size_t level = 0; level < differences.descriptor().levelCount(); ++level) {
-        const texel::ChannelSums sums = TB_TRY(device.survey(wholeLevel(differences, level))).sums[0];
+        const texel::ChannelSums sums = TB_TRY(device.gatherStatistics(wholeLevel(differences, level))).sums[0];
         if (sums.nans + sums.infinities > 0)
             return true;
     }

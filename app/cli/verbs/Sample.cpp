@@ -2,11 +2,11 @@
 #include "app/cli/SamplerOptions.h"
 #include "base/Checked.h"
 #include "io/SamplerJson.h"
+#include "measure/FetchExplanation.h"
 #include "sampler/FetchText.h"
 #include "sampler/PointTable.h"
 #include "sampler/SamplerRules.h"
 #include "texel/Packing.h"
-#include "workflows/sampling/Explanation.h"
 
 #include <fstream>
 #include <iostream>

@@ -1,10 +1,10 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "measure/Readout.h"
+#include "measure/Seams.h"
+#include "measure/Statistics.h"
 #include "model/DescriptorText.h"
-#include "workflows/Losses.h"
-#include "workflows/Readout.h"
-#include "workflows/Seams.h"
-#include "workflows/Statistics.h"
+#include "model/Omissions.h"
 
 namespace tb::cli {
 namespace {

@@ -127,9 +127,10 @@ protected:
         return clamped;
     }
 
-    Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override
+    Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
+                                                    const texel::StatisticsPass& pass) override
     {
-        return cpu::survey(sourceOf(source), pass);
+        return cpu::gatherStatistics(sourceOf(source), pass);
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,

@@ -2,7 +2,7 @@
 
 #include "base/Progress.h"
 #include "model/Layout.h"
-#include "texel/Survey.h"
+#include "texel/RawStatistics.h"
 #include "texel/kernels/Kernel.h"
 
 namespace tb::cpu {
@@ -19,6 +19,6 @@ struct Operands {
 size_t runKernel(const texel::Kernel& kernel, const Operands& operands, Format format, Extent size,
                  const Progress& progress);
 
-texel::Survey survey(const Source& source, const texel::SurveyPass& pass);
+texel::RawStatistics gatherStatistics(const Source& source, const texel::StatisticsPass& pass);
 
 } // namespace tb::cpu

@@ -20,17 +20,17 @@ void findCorners(const texel::PanoramaToCube kernel, texel::Int3 first, int coun
 }
 
 template <class Read>
-[[gnu::flatten]] std::uint32_t runWith(const texel::PanoramaToCube& kernel, const Operands& operands, texel::Site site,
-                                       int end, const Read& read)
+[[gnu::flatten]] std::uint32_t runWith(const texel::PanoramaToCube& kernel, const Operands& operands,
+                                       texel::OutputElement output, int end, const Read& read)
 {
-    const int first = site.x;
+    const int first = output.x;
     texel::GridPoint above[kLongestRun + 1];
     texel::GridPoint below[kLongestRun + 1];
-    findCorners(kernel, {first, site.y, site.z}, end - first + 1, above);
-    findCorners(kernel, {first, site.y + 1, site.z}, end - first + 1, below);
+    findCorners(kernel, {first, output.y, output.z}, end - first + 1, above);
+    findCorners(kernel, {first, output.y + 1, output.z}, end - first + 1, below);
     std::uint32_t clamped = 0;
     for (int i = 0; i < end - first; ++i) {
-        const texel::Int3 at{first + i, site.y, site.z};
+        const texel::Int3 at{first + i, output.y, output.z};
         const texel::AreaSum sum =
             kernel.isOutlined(at) ? kernel.sumOfOutlined(at, read)
                                   : kernel.sumWithin(quadOf(above[i], above[i + 1], below[i + 1], below[i]), at, read);
@@ -41,17 +41,17 @@ template <class Read>
 
 } // namespace
 
-std::uint32_t runRow(const texel::PanoramaToCube kernel, const Operands operands, texel::Site site, int end)
+std::uint32_t runRow(const texel::PanoramaToCube kernel, const Operands operands, texel::OutputElement output, int end)
 {
     const texel::LinearPlane plane = operands.source.storage.planes[0];
     if (!kernel.readsAsStored(operands.source.format.encoding, plane.elementBytes))
-        return runWith(kernel, operands, site, end, kernel.reader(operands.source, site.z));
+        return runWith(kernel, operands, output, end, kernel.reader(operands.source, output.z));
     const auto stored = [plane](int column, int row) {
         texel::Float4 light;
         std::memcpy(&light, plane.corner + row * plane.rowPitch + column * sizeof light, sizeof light);
         return light;
     };
-    return runWith(kernel, operands, site, end, kernel.plainReader(stored, site.z));
+    return runWith(kernel, operands, output, end, kernel.plainReader(stored, output.z));
 }
 
 } // namespace tb::cpu

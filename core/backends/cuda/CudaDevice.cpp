@@ -151,26 +151,27 @@ Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion&
     return clamped;
 }
 
-Result<texel::Survey> CudaDevice::doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass)
+Result<texel::RawStatistics> CudaDevice::doGatherStatistics(const ArrayRegion& source,
+                                                            const texel::StatisticsPass& pass)
 {
     m_context->enter();
     const DeviceRegion input = TB_TRY(accessForReading(source, m_sourceScratch));
-    auto* results = reinterpret_cast<SurveyResults*>(TB_TRY(m_results.reserve(sizeof(SurveyResults))));
-    texel::Survey survey;
+    auto* results = reinterpret_cast<StatisticsResults*>(TB_TRY(m_results.reserve(sizeof(StatisticsResults))));
+    texel::RawStatistics statistics;
     if (pass.isCounting()) {
-        TB_TRY(TB_CU(cuMemsetD32, deviceAddress(results), 0, sizeof survey.counts / 4));
-        TB_TRY(checkLaunch(launchSurvey(input, pass, results)));
-        TB_TRY(TB_CU(cuMemcpyDtoH, survey.counts, deviceAddress(results), sizeof survey.counts));
+        TB_TRY(TB_CU(cuMemsetD32, deviceAddress(results), 0, sizeof statistics.counts / 4));
+        TB_TRY(checkLaunch(launchStatistics(input, pass, results)));
+        TB_TRY(TB_CU(cuMemcpyDtoH, statistics.counts, deviceAddress(results), sizeof statistics.counts));
     } else {
-        TB_TRY(checkLaunch(launchSurvey(input, pass, results)));
-        std::vector<texel::ChannelSums> ofBlocks(size_t{4} * kSurveyBlocks);
-        TB_TRY(TB_CU(cuMemcpyDtoH, ofBlocks.data(), deviceAddress(results) + offsetof(SurveyResults, sums),
+        TB_TRY(checkLaunch(launchStatistics(input, pass, results)));
+        std::vector<texel::ChannelSums> ofBlocks(size_t{4} * kStatisticsBlocks);
+        TB_TRY(TB_CU(cuMemcpyDtoH, ofBlocks.data(), deviceAddress(results) + offsetof(StatisticsResults, sums),
                      sizeof results->sums));
         for (size_t index = 0; index < ofBlocks.size(); ++index)
-            survey.sums[index % 4].merge(ofBlocks[index]);
+            statistics.sums[index % 4].merge(ofBlocks[index]);
     }
     m_sourceScratch.trim();
-    return survey;
+    return statistics;
 }
 
 Result<void> CudaDevice::doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,

@@ -29,7 +29,8 @@ protected:
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
     Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
                          const ArrayRegion& target, const Progress& progress) override;
-    Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override;
+    Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
+                                                    const texel::StatisticsPass& pass) override;
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override;
     Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,

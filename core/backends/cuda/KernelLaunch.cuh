@@ -27,7 +27,7 @@ __device__ __forceinline__ void countClamped(std::uint32_t clamped, unsigned lon
 
 template <texel::GatheringKernel Kernel>
 __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Source<DeviceStorage>& source,
-                                        const DeviceStorage& target, texel::Site first, std::uint32_t& clamped)
+                                        const DeviceStorage& target, texel::OutputElement first, std::uint32_t& clamped)
 {
     constexpr int kRows = kRowsPerThread<Kernel>;
     typename Kernel::Gathered gathered[kRows];
@@ -66,15 +66,17 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
               const __grid_constant__ texel::Source<DeviceStorage> second, const __grid_constant__ DeviceStorage target,
               int plane, texel::Int3 elements, texel::Int3 size, unsigned long long* clampedTotal)
 {
-    const texel::Site site{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
-                           static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y) * kRowsPerThread<Kernel>,
-                           static_cast<int>(blockIdx.z), size};
+    const texel::OutputElement output{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
+                                      static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y) *
+                                          kRowsPerThread<Kernel>,
+                                      static_cast<int>(blockIdx.z), size};
     std::uint32_t clamped = 0;
-    if (site.x < elements.x && site.y < elements.y) {
+    if (output.x < elements.x && output.y < elements.y) {
         if constexpr (texel::GatheringKernel<Kernel>)
-            runRows(kernel, source, target, site, clamped);
+            runRows(kernel, source, target, output, clamped);
         else
-            target.store(plane, site.x, site.y, site.z, texel::computeElement(kernel, source, second, site, clamped));
+            target.store(plane, output.x, output.y, output.z,
+                         texel::computeElement(kernel, source, second, output, clamped));
     }
     countClamped(clamped, clampedTotal);
 }

@@ -3,8 +3,8 @@
 // What the .cu files offer. They see only core/texel, because nvcc rejects some of the libraries that the rest uses.
 // Every launch goes to the default stream of the current context, and returns null or the runtime's error text.
 
+#include "texel/RawStatistics.h"
 #include "texel/Shape.h"
-#include "texel/Survey.h"
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
@@ -46,15 +46,15 @@ struct KernelCall {
 const char* launchKernel(const texel::Kernel& kernel, const KernelCall& call);
 
 /// Fixed, so that the order of additions is the same on every GPU.
-constexpr int kSurveyBlocks = 528;
+constexpr int kStatisticsBlocks = 528;
 
 /// A pass that counts fills the first part, and one that totals the second.
-struct SurveyResults {
+struct StatisticsResults {
     unsigned long long counts[4][texel::kHistogramBins]; ///< Must start as zeros.
-    texel::ChannelSums sums[kSurveyBlocks][4];
+    texel::ChannelSums sums[kStatisticsBlocks][4];
 };
 
-const char* launchSurvey(const DeviceRegion& source, const texel::SurveyPass& pass, SurveyResults* results);
+const char* launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, StatisticsResults* results);
 
 const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const texel::Float4* coordinates,
                         texel::Float4* values, size_t count);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/Backend.h"
+#include "device/Device.h"
 
 namespace tb {
 

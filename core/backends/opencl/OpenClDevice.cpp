@@ -130,9 +130,10 @@ protected:
         return clamped;
     }
 
-    Result<texel::Survey> doSurvey(const ArrayRegion& source, const texel::SurveyPass& pass) override
+    Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
+                                                    const texel::StatisticsPass& pass) override
     {
-        return cpu::survey(TB_TRY(onHost(source, true)).source, pass);
+        return cpu::gatherStatistics(TB_TRY(onHost(source, true)).source, pass);
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,

@@ -12,17 +12,17 @@ namespace tb::texel {
 
 template <BlockFamily Family>
 template <class Storage>
-TB_HD Bits EncodeBlocks<Family>::operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
-                                            std::uint32_t& clamped) const
+TB_HD Bits EncodeBlocks<Family>::operator()(const Source<Storage>& source, const Source<Storage>& before,
+                                            OutputElement output, std::uint32_t& clamped) const
 {
-    const Bits old = keepsUnchanged ? before.storage.load(0, site.x, site.y, site.z) : Bits{};
+    const Bits old = keepsUnchanged ? before.storage.load(0, output.x, output.y, output.z) : Bits{};
     bool unchanged = keepsUnchanged;
     BlockTexels block;
     for (int i = 0; i < 16; ++i) {
         // Past the image's edge the last texel repeats, so that it spends no precision on what nobody sees.
-        const int x = lesser(site.x * 4 + i % 4, source.size.x - 1);
-        const int y = lesser(site.y * 4 + i / 4, source.size.y - 1);
-        const Bits bits = source.storage.load(0, x, y, site.z);
+        const int x = lesser(output.x * 4 + i % 4, source.size.x - 1);
+        const int y = lesser(output.y * 4 + i / 4, source.size.y - 1);
+        const Bits bits = source.storage.load(0, x, y, output.z);
         block.texel[i] = Family == BlockFamily::Bc6h ? detail::unpackFields<std::uint32_t, std::uint16_t>(bits)
                                                      : detail::unpackFields<std::uint32_t, std::uint8_t>(bits);
         // Unsigned BC6H holds no negative value, and neither kind holds NaN or infinity.

@@ -15,33 +15,33 @@ struct CubeToPanorama {
     Equirect equirect;
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
     {
         // A patch is small enough that its edges are straight on a face, and that it lies before each face it touches.
         constexpr int kFewestPatchRows = 64;
-        const int across = (2 * kFewestPatchRows + site.size.x - 1) / site.size.x;
-        const int down = (kFewestPatchRows + site.size.y - 1) / site.size.y;
+        const int across = (2 * kFewestPatchRows + output.size.x - 1) / output.size.x;
+        const int down = (kFewestPatchRows + output.size.y - 1) / output.size.y;
         AreaSum sum;
-        for (int y = site.y * down; y < (site.y + 1) * down; ++y) {
-            for (int x = site.x * across; x < (site.x + 1) * across; ++x) {
-                const Patch patch = patchAt(x, y, site.size.x * across, site.size.y * down);
+        for (int y = output.y * down; y < (output.y + 1) * down; ++y) {
+            for (int x = output.x * across; x < (output.x + 1) * across; ++x) {
+                const Patch patch = patchAt(x, y, output.size.x * across, output.size.y * down);
                 for (int face = 0; face < kCubeFaces; ++face) {
                     if (mayTouch(patch.corners[0], face))
-                        sum.add(sumOnFace(source, patch, face, site.size));
+                        sum.add(sumOnFace(source, patch, face, output.size));
                 }
             }
         }
         // Next to the poles of a huge panorama, a texel may be thinner than a float can tell.
-        const Int3 under = sum.area > 0 ? Int3{} : texelUnder(site, source.size);
+        const Int3 under = sum.area > 0 ? Int3{} : texelUnder(output, source.size);
         return conversion(light.toCodes(sum.area > 0 ? sum.mean() : lightOf(source, under)), clamped);
     }
 
     /// The cube's texel under the center of a target texel.
-    TB_HD Int3 texelUnder(Site site, Int3 size) const
+    TB_HD Int3 texelUnder(OutputElement output, Int3 size) const
     {
         return directionToTexel(
-            equirect.toDirection((static_cast<float>(site.x) + 0.5F) / static_cast<float>(site.size.x),
-                                 (static_cast<float>(site.y) + 0.5F) / static_cast<float>(site.size.y)),
+            equirect.toDirection((static_cast<float>(output.x) + 0.5F) / static_cast<float>(output.size.x),
+                                 (static_cast<float>(output.y) + 0.5F) / static_cast<float>(output.size.y)),
             size.x);
     }
 

@@ -27,13 +27,13 @@ struct Difference {
     bool keepsNan = false; ///< Gives NaN, not infinity, where only one value is NaN.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& second, Site site,
+    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& second, OutputElement output,
                           std::uint32_t& /*clamped*/) const
     {
         const Double4 a =
-            comparedValues(source.format.encoding, source.storage.load(0, site.x, site.y, site.z), byCodes);
+            comparedValues(source.format.encoding, source.storage.load(0, output.x, output.y, output.z), byCodes);
         const Double4 b =
-            comparedValues(second.format.encoding, second.storage.load(0, site.x, site.y, site.z), byCodes);
+            comparedValues(second.format.encoding, second.storage.load(0, output.x, output.y, output.z), byCodes);
         Float4 distances;
         TB_UNROLL
         for (int c = 0; c < 4; ++c)

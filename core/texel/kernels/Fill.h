@@ -9,11 +9,11 @@ struct Fill {
     Bits element[kMaxPlanes];
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& /*source*/, Site site, std::uint32_t& /*clamped*/) const
+    TB_HD Bits operator()(const Source<Storage>& /*source*/, OutputElement output, std::uint32_t& /*clamped*/) const
     {
-        if (site.plane == 0)
+        if (output.plane == 0)
             return element[0];
-        return site.plane == 1 ? element[1] : element[2];
+        return output.plane == 1 ? element[1] : element[2];
     }
 };
 

@@ -157,11 +157,11 @@ struct KaiserMip {
     bool isCube; ///< The source is whole cubes, and the filter reads across their edges. Other edges repeat.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
     {
-        const KaiserTaps columns(site.x, site.size.x, source.size.x);
-        const KaiserTaps rows(site.y, site.size.y, source.size.y);
-        const KaiserTaps slices(site.z, site.size.z, source.size.z);
+        const KaiserTaps columns(output.x, output.size.x, source.size.x);
+        const KaiserTaps rows(output.y, output.size.y, source.size.y);
+        const KaiserTaps slices(output.z, output.size.z, source.size.z);
         KaiserSums<3> sums;
         for (int k = 0; k < slices.count; ++k) {
             KaiserSums<2> plane;
@@ -181,7 +181,7 @@ struct KaiserMip {
         const float share = slices.count > 1 ? 1.F / 6 : 1.F / 4;
         Float4 result = box;
         for (int border = 0; border < (slices.count > 1 ? 6 : 4); ++border) {
-            for (int c = 0; c < 4 && isOpen(border, site); ++c)
+            for (int c = 0; c < 4 && isOpen(border, output); ++c)
                 result[c] += sums.borders[border].limitedInflow(c, box[c], share);
         }
         // Only rounding gets beyond the range. A NaN passes.
@@ -193,10 +193,10 @@ struct KaiserMip {
 
 private:
     /// Whether there is a texel beyond the border that sees the same source texels. At a cube's corners there is not.
-    TB_HD bool isOpen(int border, Site site) const
+    TB_HD bool isOpen(int border, OutputElement output) const
     {
-        const Vec4<int> at{{site.x, site.y, site.z}};
-        const Vec4<int> size{{site.size.x, site.size.y, site.size.z}};
+        const Vec4<int> at{{output.x, output.y, output.z}};
+        const Vec4<int> size{{output.size.x, output.size.y, output.size.z}};
         const int axis = border / 2;
         if (at.pick(axis) != (border % 2 == 0 ? 0 : size.pick(axis) - 1))
             return true;

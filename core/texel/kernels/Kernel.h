@@ -16,7 +16,7 @@
 #include <variant>
 
 // A kernel is a small value with
-//     template <class Storage> Bits operator()(const Source<Storage>&, Site, std::uint32_t& clamped) const
+//     template <class Storage> Bits operator()(const Source<Storage>&, OutputElement, std::uint32_t& clamped) const
 // or the same with two sources. A device calls it once for each element of each plane of the target region, plane
 // after plane but otherwise in any order, and stores the result. A source may be the target region itself if the kernel
 // reads no other element of the plane that it is writing.
@@ -35,15 +35,15 @@ concept GatheringKernel = requires { typename AnyKernel::Gathered; };
 
 template <class AnyKernel, class Storage>
 TB_HD Bits computeElement(const AnyKernel& kernel, const Source<Storage>& source, const Source<Storage>& second,
-                          Site site, std::uint32_t& clamped)
+                          OutputElement output, std::uint32_t& clamped)
 {
     if constexpr (GatheringKernel<AnyKernel>) {
         const auto load = [&](int x, int y, int z) { return source.storage.load(0, x, y, z); };
-        return kernel.finish(kernel.gather(load, site), source.format.encoding, clamped);
-    } else if constexpr (std::is_invocable_v<AnyKernel, Source<Storage>, Site, std::uint32_t&>) {
-        return kernel(source, site, clamped);
+        return kernel.finish(kernel.gather(load, output), source.format.encoding, clamped);
+    } else if constexpr (std::is_invocable_v<AnyKernel, Source<Storage>, OutputElement, std::uint32_t&>) {
+        return kernel(source, output, clamped);
     } else {
-        return kernel(source, second, site, clamped);
+        return kernel(source, second, output, clamped);
     }
 }
 

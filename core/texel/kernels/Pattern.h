@@ -24,14 +24,14 @@ struct Pattern {
     unsigned channels = 0xF; ///< Bit c lets channel c be written.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
     {
-        const Int3 at{origin.x + site.x, origin.y + site.y, origin.z + site.z};
+        const Int3 at{origin.x + output.x, origin.y + output.y, origin.z + output.z};
         const Bits bits =
             conversion(kind == PatternKind::Coordinates ? coordinates(at) : withAlpha(color(at)), clamped);
         return channels == 0xF ? bits
-                               : mergeChannels(source.format.encoding, source.storage.load(0, site.x, site.y, site.z),
-                                               bits, channels);
+                               : mergeChannels(source.format.encoding,
+                                               source.storage.load(0, output.x, output.y, output.z), bits, channels);
     }
 
 private:

@@ -10,14 +10,15 @@ struct Decode {
     bool toFloats = false; ///< YUV becomes f32x4 instead, which rounds nothing.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& /*clamped*/) const
     {
         if (toFloats)
-            return bitCast<Bits>(yuvTexelColor(source, color, {site.x, site.y, site.z}));
+            return bitCast<Bits>(yuvTexelColor(source, color, {output.x, output.y, output.z}));
         if (!color.asSamples)
-            return loadDecoded(source, color, {site.x, site.y, site.z});
+            return loadDecoded(source, color, {output.x, output.y, output.z});
         const YuvLayout layout = source.format.yuv;
-        const Bits codes = vectorCast<std::uint32_t>(loadYuvCodes(source.storage, layout, site.x, site.y, site.z));
+        const Bits codes =
+            vectorCast<std::uint32_t>(loadYuvCodes(source.storage, layout, output.x, output.y, output.z));
         const int shift = 16 - layout.bits;
         return packFields(Encoding::U16, {{codes[0] << shift, codes[1] << shift, codes[2] << shift,
                                            codes[3] * 65535 / ((1U << layout.bits) - 1)}});
@@ -34,7 +35,7 @@ struct EncodeBlocks {
     bool keepsUnchanged; ///< The second source is the target, and a block that decodes to its new texels stays.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
+    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, OutputElement output,
                           std::uint32_t& clamped) const;
 };
 
@@ -45,10 +46,10 @@ struct EncodeYuv {
     bool keepsUnchanged; ///< The second source is the target, and samples that decode to their new texels stay.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
+    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, OutputElement output,
                           std::uint32_t& /*clamped*/) const
     {
-        const bool isShared = site.plane > 0 || layout.packing == YuvPacking::Yuyv;
+        const bool isShared = output.plane > 0 || layout.packing == YuvPacking::Yuyv;
         const int columns = isShared ? 1 << layout.chromaShiftX : 1;
         const int rows = isShared ? 1 << layout.chromaShiftY : 1;
         bool unchanged = keepsUnchanged;
@@ -56,7 +57,7 @@ struct EncodeYuv {
         float firstLuma = 0;
         float lastLuma = 0;
         for (int i = 0; i < columns * rows; ++i) {
-            const Int3 at{site.x * columns + i % columns, site.y * rows + i / columns, site.z};
+            const Int3 at{output.x * columns + i % columns, output.y * rows + i / columns, output.z};
             const Float4 rgb = source.template codes<float>(at.x, at.y, at.z);
             unchanged = unchanged && decodesTo(before, at, rgb);
             Float4 codes = color.fromRgb(rgb * (1.F / 65535), layout.bits);
@@ -67,12 +68,12 @@ struct EncodeYuv {
             lastLuma = codes[0];
         }
         if (unchanged)
-            return before.storage.load(site.plane, site.x, site.y, site.z);
+            return before.storage.load(output.plane, output.x, output.y, output.z);
         const float u = mean[1];
         const float v = mean[2];
         switch (layout.packing) {
-        case YuvPacking::SemiPlanar: return pack(site.plane == 0 ? Float4{{firstLuma}} : Float4{{u, v}});
-        case YuvPacking::Planar: return pack({{mean.pick(site.plane)}});
+        case YuvPacking::SemiPlanar: return pack(output.plane == 0 ? Float4{{firstLuma}} : Float4{{u, v}});
+        case YuvPacking::Planar: return pack({{mean.pick(output.plane)}});
         case YuvPacking::Yuyv: return pack({{firstLuma, u, lastLuma, v}});
         case YuvPacking::Vuya: return pack({{v, u, firstLuma, mean[3]}});
         case YuvPacking::Uyva: return pack({{u, firstLuma, v, mean[3]}});

@@ -14,9 +14,9 @@ struct Remap {
     using Gathered = Bits;
 
     template <class Load>
-    TB_HD Gathered gather(const Load& load, Site site) const
+    TB_HD Gathered gather(const Load& load, OutputElement output) const
     {
-        const Int3 from = orientation.sourceOf({site.x, site.y, site.z}, site.size);
+        const Int3 from = orientation.sourceOf({output.x, output.y, output.z}, output.size);
         return load(from.x, from.y, from.z);
     }
 

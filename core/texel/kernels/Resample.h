@@ -34,15 +34,15 @@ struct Resample {
     Stroke stroke{};
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, Site site,
+    TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& before, OutputElement output,
                           std::uint32_t& clamped) const
     {
-        const Int3 at{site.x + targetCorner.x, site.y + targetCorner.y, site.z + targetCorner.z};
+        const Int3 at{output.x + targetCorner.x, output.y + targetCorner.y, output.z + targetCorner.z};
         const Float3 center{(static_cast<float>(at.x) + 0.5F) * stroke.scale.x,
                             (static_cast<float>(at.y) + 0.5F) * stroke.scale.y,
                             (static_cast<float>(at.z) + 0.5F) * stroke.scale.z};
         if (stroke.radius > 0 && !isNearSegment(center, stroke.from, stroke.to, stroke.radius))
-            return before.storage.load(0, site.x, site.y, site.z);
+            return before.storage.load(0, output.x, output.y, output.z);
 
         const auto codesAt = [&](int x, int y, int z) {
             return source.template codes<double>(x - sourceCorner.x, y - sourceCorner.y, z - sourceCorner.z);
@@ -76,20 +76,20 @@ struct ProjectNearest {
     bool toCube;
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
     {
-        const float x = static_cast<float>(site.x) + 0.5F;
-        const float y = static_cast<float>(site.y) + 0.5F;
+        const float x = static_cast<float>(output.x) + 0.5F;
+        const float y = static_cast<float>(output.y) + 0.5F;
         Int3 at{};
         if (toCube) {
-            const Float3 direction = texelToDirection(site.z, x, y, site.size.x);
+            const Float3 direction = texelToDirection(output.z, x, y, output.size.x);
             const auto texelOf = [](float share, int size) {
                 return clampTo(floorToInt(share * static_cast<float>(size)), 0, size - 1);
             };
             at = {texelOf(equirect.u(direction), source.size.x), texelOf(Equirect::v(direction), source.size.y), 0};
         } else {
             at = directionToTexel(
-                equirect.toDirection(x / static_cast<float>(site.size.x), y / static_cast<float>(site.size.y)),
+                equirect.toDirection(x / static_cast<float>(output.size.x), y / static_cast<float>(output.size.y)),
                 source.size.x);
         }
         return conversion(source.template codes<double>(at.x, at.y, at.z), clamped);

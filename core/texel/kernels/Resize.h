@@ -68,9 +68,9 @@ struct Resize {
     Light targetLight = light; ///< Differs where one side is a temporary array that holds the light itself.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
     {
-        const Float4 mean = boxMean({site.x, site.y, site.z}, site.size, source.size, [&](int x, int y, int z) {
+        const Float4 mean = boxMean({output.x, output.y, output.z}, output.size, source.size, [&](int x, int y, int z) {
             return light.fromCodes(source.template codes<float>(x, y, z));
         });
         return conversion(targetLight.toCodes(mean), clamped);
@@ -87,12 +87,12 @@ struct Halve {
     };
 
     template <class Load>
-    TB_HD Gathered gather(const Load& load, Site site) const
+    TB_HD Gathered gather(const Load& load, OutputElement output) const
     {
         Gathered gathered;
         TB_UNROLL
         for (int i = 0; i < 4; ++i)
-            gathered.quad[i] = load(2 * site.x + (i & 1), 2 * site.y + (i >> 1), site.z);
+            gathered.quad[i] = load(2 * output.x + (i & 1), 2 * output.y + (i >> 1), output.z);
         return gathered;
     }
 

@@ -25,11 +25,11 @@ struct Paint {
     unsigned channels = 0xF; ///< Bit c lets channel c be written.
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& /*clamped*/) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& /*clamped*/) const
     {
-        const Float3 center{static_cast<float>(site.x) + 0.5F, static_cast<float>(site.y) + 0.5F,
-                            static_cast<float>(site.z) + 0.5F};
-        const Bits bits = source.storage.load(0, site.x, site.y, site.z);
+        const Float3 center{static_cast<float>(output.x) + 0.5F, static_cast<float>(output.y) + 0.5F,
+                            static_cast<float>(output.z) + 0.5F};
+        const Bits bits = source.storage.load(0, output.x, output.y, output.z);
         return isNearSegment(center, from, to, radius) ? mergeChannels(source.format.encoding, bits, value, channels)
                                                        : bits;
     }
@@ -46,9 +46,9 @@ struct Adjust {
     unsigned channels = 0xF;
 
     template <class Storage>
-    TB_HD Bits operator()(const Source<Storage>& source, Site site, std::uint32_t& clamped) const
+    TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
     {
-        const Bits bits = source.storage.load(0, site.x, site.y, site.z);
+        const Bits bits = source.storage.load(0, output.x, output.y, output.z);
         Double4 values = codesToValues(source.format.encoding, unpack<double>(source.format.encoding, bits));
         bool changes = false;
         TB_UNROLL

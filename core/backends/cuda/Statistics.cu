@@ -1,0 +1,100 @@
+#include "cuda/DeviceStorage.cuh"
+
+namespace tb::cuda {
+namespace {
+
+constexpr int kThreads = 256;
+constexpr int kWarp = 32;
+constexpr int kWarps = kThreads / kWarp;
+/// A thread loads this many rows at once, which keeps the memory busy and suits the arrays' tiled layout.
+constexpr int kTileRows = 4;
+constexpr int kTileColumns = 256;
+
+/// Calls use(bits) for this thread's share of the texels. Warps take tiles in turn.
+template <class Use>
+__device__ __forceinline__ void forOwnTexels(const texel::Source<DeviceStorage>& source, const Use& use)
+{
+    const texel::Int3 size = source.size;
+    const unsigned across = (size.x + kTileColumns - 1) / kTileColumns;
+    const unsigned down = (size.y + kTileRows - 1) / kTileRows;
+    for (unsigned tile = blockIdx.x * kWarps + threadIdx.x / kWarp; tile < across * down * size.z;
+         tile += gridDim.x * kWarps) {
+        const int left = static_cast<int>(tile % across) * kTileColumns;
+        const int top = static_cast<int>(tile / across % down) * kTileRows;
+        const int z = static_cast<int>(tile / across / down);
+        for (int x = left + static_cast<int>(threadIdx.x) % kWarp; x < min(left + kTileColumns, size.x); x += kWarp) {
+            texel::Bits rows[kTileRows];
+            source.storage.withLoader([&](const auto& load) {
+#pragma unroll
+                for (int i = 0; i < kTileRows; ++i)
+                    rows[i] = load(x, min(top + i, size.y - 1), z);
+            });
+#pragma unroll
+            for (int i = 0; i < kTileRows; ++i) {
+                if (top + i < size.y)
+                    use(rows[i]);
+            }
+        }
+    }
+}
+
+__device__ texel::ChannelSums fromLaneAbove(const texel::ChannelSums& sums, int distance)
+{
+    const auto take = [distance](auto value) { return __shfl_down_sync(~0U, value, distance); };
+    return {take(sums.lowest),       take(sums.highest), take(sums.sum),
+            take(sums.sumOfSquares), take(sums.nans),    take(sums.infinities)};
+}
+
+/// Each block leaves sums of its own, which the host adds up in a fixed order: atomic additions would make the mean
+/// differ from run to run.
+__global__ void __launch_bounds__(kThreads, 2) totalCodes(const __grid_constant__ texel::Source<DeviceStorage> source,
+                                                          texel::StatisticsPass pass, StatisticsResults* results)
+{
+    texel::ChannelSums sums[4];
+    forOwnTexels(source, [&](const texel::Bits& bits) { pass.total(source.format, bits, sums); });
+
+    __shared__ alignas(texel::ChannelSums) unsigned char memory[kWarps * sizeof sums];
+    auto* ofWarps = reinterpret_cast<texel::ChannelSums*>(memory);
+#pragma unroll
+    for (int c = 0; c < 4; ++c) {
+        for (int distance = kWarp / 2; distance > 0; distance /= 2)
+            sums[c].merge(fromLaneAbove(sums[c], distance));
+        if (threadIdx.x % kWarp == 0)
+            ofWarps[threadIdx.x / kWarp * 4 + c] = sums[c];
+    }
+    __syncthreads();
+    if (threadIdx.x < 4) {
+        texel::ChannelSums total;
+        for (int warp = 0; warp < kWarps; ++warp)
+            total.merge(ofWarps[warp * 4 + threadIdx.x]);
+        results->sums[blockIdx.x][threadIdx.x] = total;
+    }
+}
+
+__global__ void __launch_bounds__(kThreads, 4) countCodes(const __grid_constant__ texel::Source<DeviceStorage> source,
+                                                          texel::StatisticsPass pass, StatisticsResults* results)
+{
+    __shared__ unsigned counts[4][texel::kHistogramBins];
+    static_assert(kThreads == texel::kHistogramBins);
+    for (int c = 0; c < 4; ++c)
+        counts[c][threadIdx.x] = 0;
+    __syncthreads();
+    forOwnTexels(source, [&](const texel::Bits& bits) {
+        pass.count(source.format, bits, [&](int c, int bin) { atomicAdd(&counts[c][bin], 1); });
+    });
+    __syncthreads();
+    for (int c = 0; c < 4; ++c) {
+        if (counts[c][threadIdx.x] != 0)
+            atomicAdd(&results->counts[c][threadIdx.x], counts[c][threadIdx.x]);
+    }
+}
+
+} // namespace
+
+const char* launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, StatisticsResults* results)
+{
+    (pass.isCounting() ? countCodes : totalCodes)<<<kStatisticsBlocks, kThreads>>>(sourceOver(source), pass, results);
+    return lastLaunchError();
+}
+
+} // namespace tb::cuda

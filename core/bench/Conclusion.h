@@ -1,0 +1,16 @@
+#pragma once
+
+#include "bench/CopyRun.h"
+
+namespace tb {
+
+struct Conclusion {
+    Notes sentences;
+    /// The host memory to upload the focus array from: the plainest that comes within 5% of the fastest.
+    std::optional<MemoryKind> winner;
+};
+
+/// Says only what the run has measured.
+Conclusion conclude(const CopyRun& run);
+
+} // namespace tb

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "bench/CopyRun.h"
+
+#include <map>
+
+namespace tb {
+
+/// Times and verifies copies of one array. It keeps the memory of one copy for the next while there is room, because
+/// pinning takes longer than copying. Borrows its arguments.
+class CopyRig {
+public:
+    /// `peer` may be null.
+    CopyRig(Device& device, Device* peer, const CopyPlan& plan, const Descriptor& descriptor, Progress& progress);
+
+    Result<CopyResult> measure(Route route);
+    /// Empty where the array cannot be split among so many streams. The gain is left to the caller.
+    Result<std::optional<StreamsResult>> measureStreams(Traffic traffic, size_t streams);
+
+private:
+    using Held = std::shared_ptr<Allocation>;
+    using Step = std::function<Result<void>()>;
+    enum class Role : std::uint8_t { Source, Target, Pattern, Readout };
+
+    Result<Held> acquire(MemoryKind kind, Role role);
+    /// A source holds the pattern, and a target zeros.
+    Result<Held> prepare(MemoryKind kind, Role role);
+    Result<void> transfer(const Allocation& memory, Direction direction, const Allocation& host);
+    /// Whether the target has the pattern, or the memset's byte, in the region, and zeros around it.
+    Result<bool> verify(const Allocation& target, const Region& region, bool wasSet);
+    Result<Timing> repeat(const std::function<Result<double>()>& once);
+    Result<Timing> timeByClock(const Step& step);
+    Result<void> timeOnEngine(Route route, const Allocation& source, const Allocation& target, const Region& region,
+                              CopyResult& result);
+    Result<Timing> timeFromPeer(Route route, const Allocation& pattern, const Allocation& target);
+
+    Device& m_device;
+    Device* m_peer;
+    CopyEngine& m_engine;
+    const CopyPlan& m_plan;
+    Descriptor m_descriptor;
+    Progress& m_progress;
+    std::map<std::pair<MemoryKind, Role>, Held> m_kept;
+};
+
+} // namespace tb

@@ -1,0 +1,6 @@
+texelbench_module(capture
+    SOURCES Capture.cpp CaptureReader.cpp Cupti.cpp Recording.cpp Records.cpp
+    PUBLIC tb_io tb_device
+    PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+# app/agent gives it the place of CUPTI.
+set_source_files_properties(Cupti.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,256 @@
+#include "capture/Records.h"
+
+#include "model/DescriptorText.h"
+#include "model/FormatNames.h"
+#include "model/Layout.h"
+#include "sampler/SamplerRules.h"
+
+namespace tb {
+namespace {
+
+using Problems = std::vector<Problem>;
+
+Result<Format> formatOfChannels(const CaptureRecord& fields)
+{
+    // cudaChannelFormatKind, in its order.
+    static const std::vector<std::string> kinds = split(
+        "signed unsigned float none nv12 unorm8x1 unorm8x2 unorm8x4 unorm16x1 unorm16x2 unorm16x4 snorm8x1 snorm8x2 "
+        "snorm8x4 snorm16x1 snorm16x2 snorm16x4 "
+        "bc1 bc1-srgb bc2 bc2-srgb bc3 bc3-srgb bc4 bc4-snorm bc5 bc5-snorm bc6h bc6h-signed bc7 bc7-srgb unorm1010102",
+        " ");
+    const auto numbers = fields.get<std::array<std::int64_t, 5>>();
+    const auto kind = static_cast<size_t>(numbers[4]);
+    return parseChannelDesc(fmt::format("{},{},{},{},{}", numbers[0], numbers[1], numbers[2], numbers[3],
+                                        kind < kinds.size() ? kinds[kind] : std::to_string(numbers[4])));
+}
+
+void explainArray(const CaptureRecord& failure, const Limits& limits, CaptureEvent& event)
+{
+    Result<Descriptor> descriptor = descriptorOfRecord(failure.at("descriptor"));
+    const Result<Format> format = failure.contains("channel_desc")
+                                      ? formatOfChannels(failure["channel_desc"])
+                                      : descriptor.map([](const Descriptor& d) { return d.format; });
+    if (!format || !descriptor) {
+        const CaptureRecord& raw = failure["descriptor"];
+        event.details = fmt::format("Width={} Height={} Depth={}", raw.at("width").dump(), raw.at("height").dump(),
+                                    raw.at("depth").dump());
+        event.problems = {{"channel-desc", format ? descriptor.error().cause : format.error().cause}};
+        return;
+    }
+    descriptor->format = *format;
+    event.details = driverText(*descriptor);
+    event.problems = validate(*descriptor, limits).problems;
+    if (event.problems.empty() && toLower(failure.at("error").get<std::string>()).find("memory") != std::string::npos)
+        event.problems = {
+            {"memory", fmt::format("The descriptor is legal, and needs at least {}; the GPU has {} in all.",
+                                   formatBytes(arrayBytes(*descriptor)), formatBytes(limits.totalMemory))}};
+}
+
+Problems viewSizeProblems(const CaptureRecord& settings, const Descriptor& d, const Sampler& sampler)
+{
+    if (!sampler.view)
+        return {};
+    const CaptureRecord& view = settings["view"];
+    const size_t side = sampler.view->format.blockSide();
+    if (view.at("width") == d.width * side && view.at("height") == d.height * side && view.at("depth") == d.depth)
+        return {};
+    return {{"view-size",
+             fmt::format("The view's size is {}, {}, {}.", view["width"].dump(), view["height"].dump(),
+                         view["depth"].dump()),
+             fmt::format("For this array it must be {}, {}, {}.", d.width * side, d.height * side, d.depth)}};
+}
+
+Problems textureProblems(const CaptureRecord& failure, const Descriptor& descriptor, std::string& details)
+{
+    if (!failure.contains("settings"))
+        return samplingProblems(descriptor, {defaultSampler(descriptor), {FetchCall::Surface}});
+    const Result<Sampler> sampler = samplerOfRecord(failure, descriptor);
+    if (!sampler)
+        return {{"sampler-field", sampler.error().cause, "Zero the structure before filling it in."}};
+    details += "; " + samplerText(*sampler);
+    const std::string error = failure.at("error");
+    if (error == "cudaErrorInvalidFilterSetting")
+        return {{"runtime-filter", "The runtime does not filter a texture that is read as integers.",
+                 "Use cudaReadModeNormalizedFloat, a float format, or cudaFilterModePoint."}};
+    if (error == "cudaErrorInvalidNormSetting")
+        return {{"runtime-read-mode",
+                 fmt::format("The read mode does not suit {}: only 8- and 16-bit integers can be read normalized, and "
+                             "normalized formats must be.",
+                             descriptor.format.name()),
+                 "Use the other read mode."}};
+    const Problems problems = samplingProblems(descriptor, {*sampler});
+    return problems.empty() ? viewSizeProblems(failure["settings"], descriptor, *sampler) : problems;
+}
+
+void explainObject(const CaptureRecord& failure, const Limits& limits, const ResourceLookup& lookUp,
+                   CaptureEvent& event)
+{
+    Result<Descriptor> descriptor =
+        fail(ErrorKind::BadArgument, "The resource is no array that the program has made and still has.");
+    if (const CapturedResource* resource = lookUp(failure))
+        descriptor = resource->descriptor;
+    else if (failure.contains("descriptor"))
+        descriptor = descriptorOfRecord(failure["descriptor"]);
+    else if (failure.contains("channel_desc"))
+        descriptor = formatOfChannels(failure["channel_desc"]).map([](Format format) {
+            return Descriptor::of(Shape::Linear, {}, 1, format);
+        });
+    if (!descriptor) {
+        event.problems = {{"resource", descriptor.error().cause}};
+        return;
+    }
+    event.details = summary(*descriptor);
+    event.problems = validate(*descriptor, limits).problems;
+    if (event.problems.empty())
+        event.problems = textureProblems(failure, *descriptor, event.details);
+}
+
+void addArraySideProblems(const CaptureRecord& side, Extent size, const CapturedResource& array, bool countsTexels,
+                          Problems& problems)
+{
+    const Descriptor& d = array.descriptor;
+    const Extent level = d.levelExtent(std::min(side.at("level").get<size_t>(), d.levelCount() - 1));
+    const PlaneLayout plane =
+        packedLayout(d.format, level).planes[std::min(side.at("plane").get<size_t>(), d.format.planeCount() - 1)];
+    const size_t x = side.at("x_bytes");
+    const size_t endX = checkedAdd(x, size.width);
+    if (endX > plane.rowBytes)
+        problems.push_back({"copy-width",
+                            fmt::format("The copy reaches byte {} of a row, and a row of {} has {} bytes.", endX,
+                                        array.name, plane.rowBytes),
+                            countsTexels
+                                ? "With an array, cudaMemcpy3D's extent and position count texels, not bytes."
+                                : fmt::format("The width counts bytes, {} for each element.", plane.element.bytes)});
+    else if (x % plane.element.bytes != 0 || size.width % plane.element.bytes != 0)
+        problems.push_back({"copy-alignment",
+                            fmt::format("The copy cuts through an element of {}, which has {} bytes.", array.name,
+                                        plane.element.bytes),
+                            "The offset and the width count bytes."});
+    if (const size_t end = checkedAdd(side.at("y"), size.height); end > plane.rows)
+        problems.push_back(
+            {"copy-height",
+             fmt::format("The copy reaches row {}, and {} has {}.", end, array.name, counted(plane.rows, "row")),
+             d.format.isBlockCompressed() ? "Copies of block formats count rows of blocks, a quarter of the height."
+                                          : "Each mip level has half the size of the one before."});
+    if (const size_t end = checkedAdd(side.at("z"), size.depth); end > level.depth)
+        problems.push_back(
+            {"copy-depth",
+             fmt::format("The copy reaches image {}, and {} has {}.", end, array.name, counted(level.depth, "image")),
+             "The depth counts slices, layers or faces."});
+}
+
+Problems copyProblems(const CaptureRecord& failure, const ResourceLookup& lookUp)
+{
+    const Extent size{failure.at("width_bytes"), failure.at("height"), failure.at("depth")};
+    const bool countsTexels = failure.at("call").get<std::string>().starts_with("cudaMemcpy3D");
+    Problems problems;
+    for (const char* end : {"source", "target"}) {
+        const CaptureRecord& side = failure.at(end);
+        const size_t pitch = side.at("pitch");
+        if (side.at("kind") == "array" && lookUp(side) != nullptr)
+            addArraySideProblems(side, size, *lookUp(side), countsTexels, problems);
+        else if (side["kind"] == "array" || side["kind"] == "invalid" || side["kind"] == "memset")
+            problems.push_back(
+                {"copy-end",
+                 fmt::format("The {} is no array that the program still has, or its memory type is not set.", end)});
+        else if (pitch < size.width && (size.height > 1 || size.depth > 1))
+            problems.push_back(
+                {"copy-pitch",
+                 fmt::format("The {}'s pitch is {} bytes, less than the {} of a row.", end, pitch, size.width),
+                 "A pitch counts bytes."});
+        else if (size.depth > 1 && side.at("rows") < size.height)
+            problems.push_back({"copy-rows",
+                                fmt::format("The {}'s images have {} rows, less than the {} that are copied.", end,
+                                            side["rows"].dump(), size.height),
+                                "Set srcHeight, dstHeight or ysize."});
+    }
+    if (failure["error"] == "cudaErrorInvalidMemcpyDirection")
+        problems.push_back({"copy-direction", "The kind of copy does not suit its ends: an array is on the device.",
+                            "Use cudaMemcpyDefault."});
+    return problems;
+}
+
+} // namespace
+
+Result<Sampler> samplerOfRecord(const CaptureRecord& texture, const Descriptor& descriptor)
+{
+    const CaptureRecord& r = texture.at("settings");
+    const auto address = r.at("address").get<std::array<unsigned, 3>>();
+    if (std::ranges::max(address) >= kAddressModeNames.size() || r.at("filter").get<unsigned>() > 1 ||
+        r.at("mip_filter").get<unsigned>() > 1)
+        return fail(ErrorKind::BadArgument, "An address or filter mode has a number that is none of its enumerators.");
+    Sampler sampler{.filter = r["filter"].get<Filter>(),
+                    .maxAnisotropy = std::max(r.at("anisotropy").get<unsigned>(), 1U),
+                    .mipFilter = r["mip_filter"].get<Filter>(),
+                    .mipBias = r.at("mip_bias"),
+                    .minLod = r.at("min_lod"),
+                    .maxLod = r.at("max_lod"),
+                    .plane = texture.value("plane", size_t{0})};
+    std::ranges::transform(address, sampler.address.begin(),
+                           [](unsigned mode) { return static_cast<AddressMode>(mode); });
+    sampler.borderColor = texel::bitCast<texel::Float4>(r.at("border_bits").get<std::array<std::uint32_t, 4>>());
+    for (bool Sampler::* field : {&Sampler::normalizedCoordinates, &Sampler::readAsInteger, &Sampler::srgb,
+                                  &Sampler::seamless, &Sampler::trilinearOptimization}) {
+        Sampler flipped;
+        flipped.*field = !(flipped.*field);
+        if ((r.at("flags").get<unsigned>() & driverFlags(flipped)) != 0)
+            sampler.*field = flipped.*field;
+    }
+    // The runtime sets the flag for every element-type read, where it means nothing to floats.
+    sampler.readAsInteger = sampler.readAsInteger && !texel::isFloat(descriptor.format.encoding());
+    if (texture.contains("level"))
+        sampler.minLod = sampler.maxLod = texture["level"];
+    if (!r.contains("view"))
+        return sampler;
+    const CaptureRecord& view = r["view"];
+    const size_t format = view.at("format");
+    if (format > viewFormats().size())
+        return fail(ErrorKind::BadArgument, "{} is no format of a resource view.", format);
+    const size_t first = view.at("first_layer").get<size_t>() / (isCube(descriptor.shape()) ? kFaces : 1);
+    sampler.view = {format == 0 ? wholeView(descriptor).format : viewFormats()[format - 1], view.at("first_level"),
+                    view.at("last_level"), first,
+                    first + view.at("last_layer").get<size_t>() - view["first_layer"].get<size_t>()};
+    return sampler;
+}
+
+std::string samplerText(const Sampler& sampler)
+{
+    const auto address = [&](size_t axis) { return kAddressModeNames[static_cast<size_t>(sampler.address[axis])]; };
+    return fmt::format("{} filter, {}/{}/{}, {} coordinates{}{}", kFilterNames[static_cast<size_t>(sampler.filter)],
+                       address(0), address(1), address(2), sampler.normalizedCoordinates ? "normalized" : "texel",
+                       sampler.readAsInteger ? ", read as integers" : "",
+                       sampler.view ? ", viewed as " + sampler.view->format.name() : "");
+}
+
+std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp)
+{
+    const auto endText = [&](const CaptureRecord& side) {
+        const CapturedResource* resource = lookUp(side);
+        if (resource == nullptr)
+            return side.at("kind") == "unified" ? std::string("memory") : side["kind"].get<std::string>();
+        const bool isAtCorner = side.at("x_bytes") == 0 && side.at("y") == 0 && side.at("z") == 0;
+        return resource->name + (resource->descriptor.isMipmapped() ? " level " + side.at("level").dump() : "") +
+               (isAtCorner ? ""
+                           : fmt::format(" at {}, {}, {}", side["x_bytes"].dump(), side["y"].dump(), side["z"].dump()));
+    };
+    return fmt::format("{} to {}: {} bytes x {} x {}", endText(copy.at("source")), endText(copy.at("target")),
+                       copy.at("width_bytes").dump(), copy.at("height").dump(), copy.at("depth").dump());
+}
+
+void explainFailure(const CaptureRecord& failure, const Limits& limits, const ResourceLookup& lookUp,
+                    CaptureEvent& event)
+{
+    if (failure.at("subject") == "array") {
+        explainArray(failure, limits, event);
+    } else if (failure["subject"] == "copy") {
+        event.details = copyText(failure, lookUp);
+        event.problems = copyProblems(failure, lookUp);
+    } else {
+        explainObject(failure, limits, lookUp, event);
+    }
+    if (event.problems.empty())
+        event.problems = {{"unexplained", "The arguments break no rule that Texelbench knows.",
+                           "Check the pointers, and whether an earlier kernel has faulted: then every call fails."}};
+}
+
+} // namespace tb

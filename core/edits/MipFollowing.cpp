@@ -1,0 +1,77 @@
+#include "edits/MipFollowing.h"
+
+#include "base/Checked.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// The texels of another level that a region overlaps.
+Region overlappedIn(const Descriptor& descriptor, size_t level, const Region& region)
+{
+    const Extent from = descriptor.levelExtent(region.level);
+    const Extent to = descriptor.levelExtent(level);
+    Region result{level};
+    for (const auto& [start, length] : {std::pair(&Region::x, &Extent::width), std::pair(&Region::y, &Extent::height),
+                                        std::pair(&Region::z, &Extent::depth)}) {
+        result.*start = region.*start * to.*length / from.*length;
+        result.size.*length =
+            divideRoundingUp((region.*start + region.size.*length) * to.*length, from.*length) - result.*start;
+    }
+    return result;
+}
+
+/// Reaches every texel of the level that is made from a painted one, and few others.
+texel::Resample::Stroke strokeIn(const Descriptor& descriptor, size_t level, const Dab& dab)
+{
+    const texel::Int3 finest = forKernels(descriptor.levelExtent(0));
+    const texel::Int3 size = forKernels(descriptor.levelExtent(level));
+    const auto scale = [](int from, int to) { return static_cast<float>(from) / static_cast<float>(to); };
+    // Where sizes are odd, each level's texels spill over those of the one before.
+    const auto spread = [&](int from, int to) {
+        return from == to << level || from == to ? (scale(from, to) - 1) / 2 : 1.5F * scale(from, to);
+    };
+    const float margin = std::hypot(spread(finest.x, size.x), spread(finest.y, size.y), spread(finest.z, size.z));
+    return {dab.from,
+            dab.to,
+            dab.diameter / 2 + margin * 1.001F,
+            {scale(finest.x, size.x), scale(finest.y, size.y), scale(finest.z, size.z)}};
+}
+
+Result<void> followRegion(Change& change, Region changed, const Dab* dab, PixelWork& work)
+{
+    const Descriptor& descriptor = change.descriptor();
+    const Tags tags = filterTags(change, change.texture().tags);
+    for (size_t level = 1; level < descriptor.levelCount(); ++level) {
+        changed = overlappedIn(descriptor, level, changed);
+        TB_TRY(dab != nullptr ? change.willTouch(changed) : change.willWrite({changed}));
+        TB_TRY(work.shrinkPart({&change.array(), overlappedIn(descriptor, level - 1, changed)},
+                               {&change.array(), changed}, tags,
+                               dab != nullptr ? strokeIn(descriptor, level, *dab) : texel::Resample::Stroke{}));
+    }
+    return {};
+}
+
+} // namespace
+
+Tags filterTags(const Change& change, const Tags& tags)
+{
+    return change.rules().keepValues ? withSeparateAlpha(tags) : tags;
+}
+
+Result<void> followInMips(Change& change, const Regions& written, PixelWork& work)
+{
+    if (!change.rules().mipsFollow || std::ranges::any_of(written, [](const Region& each) { return each.level > 0; }))
+        return {};
+    for (const Region& region : written)
+        TB_TRY(followRegion(change, region, nullptr, work));
+    return {};
+}
+
+Result<void> followInMips(Change& change, const Dab& dab, const Region& reach, PixelWork& work)
+{
+    return change.rules().mipsFollow && reach.level == 0 ? followRegion(change, reach, &dab, work) : Result<void>();
+}
+
+} // namespace tb

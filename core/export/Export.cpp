@@ -1,0 +1,124 @@
+#include "export/Export.h"
+
+#include "io/ArrayDescription.h"
+#include "measure/Statistics.h"
+#include "pixels/CubeImages.h"
+
+#include <numeric>
+
+namespace tb {
+namespace {
+
+class Exporter {
+public:
+    Exporter(const ExportPlan& plan, const Texture& texture, PixelWork& work)
+        : m_plan(plan), m_texture(texture), m_work(work), m_values{texture.tags, plan.conversion, plan.tags}
+    {
+        for (const ExportedFile& file : plan.files)
+            m_totalBytes += arrayBytes(file.descriptor);
+    }
+
+    Result<void> write(const ExportedFile& file, OutputFile& output)
+    {
+        ArrayPtr arranged;
+        if (m_plan.layout)
+            arranged = TB_TRY(arrangeCubes(file, *m_plan.layout));
+        const auto read = [&](const Region& region, MutableBytes bytes) -> Result<void> {
+            TB_TRY(arranged ? readBack({arranged.get(), region}, bytes) : readConverted(file, region, bytes));
+            m_doneBytes += bytes.size();
+            return m_work.progress().advance(static_cast<double>(m_doneBytes), static_cast<double>(m_totalBytes));
+        };
+        return m_plan.encoder->encode(output, {file.descriptor, m_plan.tags, read, m_plan.isOpaque});
+    }
+
+private:
+    Result<void> readBack(const ArrayRegion& source, MutableBytes bytes)
+    {
+        TB_TRY(m_work.device().readBack(source, bytes));
+        return {};
+    }
+
+    Result<void> readConverted(const ExportedFile& file, Region region, MutableBytes bytes)
+    {
+        region.level += m_plan.firstLevel;
+        region.z += file.firstImage;
+        const ArrayRegion source{m_texture.array.get(), unflipped(m_texture.descriptor(), region, m_plan.flips)};
+        const Format stored = file.descriptor.format;
+        if (!m_plan.changesBits)
+            return readBack(source, bytes);
+        const ArrayPtr converted = TB_TRY(m_work.temporary(stored, region.size));
+        TB_TRY(m_work.transform(source, wholeLevel(*converted), m_values, m_plan.flips));
+        return readBack(wholeLevel(*converted), bytes);
+    }
+
+    /// The cells of a cross that hold no face stay zero, which is transparent.
+    Result<ArrayPtr> arrangeCubes(const ExportedFile& file, CubeLayout layout)
+    {
+        const Extent size = file.descriptor.levelExtent(0);
+        ArrayPtr arranged = TB_TRY(m_work.temporary(file.descriptor.format, size));
+        for (size_t cube = 0; cube < size.depth; ++cube) {
+            TB_TRY(layOutCube(wholeImages(*m_texture.array, m_plan.firstLevel, file.firstImage + cube * kFaces, kFaces),
+                              wholeImages(*arranged, 0, cube), layout, m_plan.equirect, m_values, m_work));
+        }
+        return arranged;
+    }
+
+    const ExportPlan& m_plan;
+    const Texture& m_texture;
+    PixelWork& m_work;
+    ValueHandling m_values;
+    size_t m_totalBytes = 0;
+    size_t m_doneBytes = 0;
+};
+
+} // namespace
+
+Result<ValueSpan> measureSpan(const Texture& texture, const Region& texels, Device& device, Progress& progress)
+{
+    PixelWork work(device, progress);
+    ValueSpan span;
+    const texel::RawStatistics statistics = TB_TRY(gatherStatistics(texture, texels, {}, work));
+    std::ranges::copy(statistics.sums, span.channels.begin());
+    const int colors = texture.tags.colorChannels(texture.array->format().decoded());
+    if (!texture.tags.isGuessed || !texel::isFloat(texture.array->format().decoded().encoding()))
+        return span;
+    constexpr int kBinsPerUnit = 64;
+    const texel::RawStatistics counted = TB_TRY(gatherStatistics(texture, texels, {-1, kBinsPerUnit}, work));
+    const auto share = [&](int first, int end) {
+        double count = 0;
+        for (int c = 0; c < colors; ++c)
+            count = std::accumulate(counted.counts[c] + first, counted.counts[c] + end, count);
+        return count / colors / static_cast<double>(texels.size.width * texels.size.height * texels.size.depth);
+    };
+    span.negative = share(0, kBinsPerUnit - 1);
+    span.beyondWhite = share(2 * kBinsPerUnit + 1, texel::kHistogramBins);
+    return span;
+}
+
+Result<ExportPlan> planExport(const Texture& texture, const ExportRequest& request, Device& device, Progress& progress)
+{
+    ExportPlan plan = TB_TRY(planExport(texture.descriptor(), texture.tags, request));
+    if (!plan.needsSpan)
+        return plan;
+    const ValueSpan span = TB_TRY(measureSpan(texture, plan.texels, device, progress));
+    return planExport(texture.descriptor(), texture.tags, request, span);
+}
+
+Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& device, Progress& progress)
+{
+    progress.beginStage("Saving");
+    Notes notes;
+    OutputSet files = TB_TRY(beginSave(plan, notes));
+    PixelWork work(device, progress);
+    Exporter exporter(plan, texture, work);
+    for (const ExportedFile& file : plan.files) {
+        TB_TRY(files.add(file.path, [&](OutputFile& output) { return exporter.write(file, output); }));
+        if (plan.encoder->hasDescriptionFile)
+            TB_TRY(files.addText(rawDescriptionPath(file.path), arrayDescriptionToJson({file.descriptor, plan.tags})));
+    }
+    TB_TRY(files.commit());
+    work.noteLosses(plan.files.front().descriptor.format, notes);
+    return notes;
+}
+
+} // namespace tb

@@ -1,0 +1,130 @@
+#include "export/ExportPlan.h"
+
+#include "export/ExportValues.h"
+#include "import/ImportRequest.h"
+#include "io/ArrayDescription.h"
+#include "io/FaceNames.h"
+#include "model/DescriptorText.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+Path seriesPath(const Path& path, size_t index, size_t count, bool asFaces)
+{
+    const size_t numbers = asFaces ? count / kFaces : count;
+    const size_t digits = std::max<size_t>(std::to_string(numbers - 1).size(), 3);
+    std::string stem = path.stem().string();
+    if (numbers > 1)
+        stem += fmt::format("_{:0{}}", asFaces ? index / kFaces : index, digits);
+    if (asFaces)
+        stem += fmt::format("_{}", faceFileSuffix(index % kFaces));
+    return path.parent_path() / (stem + path.extension().string());
+}
+
+/// Which texels go to which files. Their format is the array's so far.
+Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& request)
+{
+    ExportPlan plan;
+    plan.encoder = TB_TRY(encoderFor(request.path));
+    plan.firstLevel = request.part.level.value_or(0);
+    plan.equirect = equirectFor(request.yawDegrees, false);
+    plan.replace = request.replace;
+    const PickedImages picked = TB_TRY(pickImages(descriptor, request.part));
+    plan.texels = picked.region;
+    plan.isPart = picked.region != wholeLevel(descriptor) || (request.part.level && descriptor.levelCount() > 1);
+    if (request.layout && !isCube(picked.shape))
+        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
+                    shapeNoun(picked.shape));
+    const Encoder& encoder = *plan.encoder;
+    const bool oneImagePerFile = encoder.holds == Encoder::Holds::OneImage;
+
+    if (request.layout != CubeLayout::Faces)
+        plan.layout = request.layout;
+    if (!request.layout && !request.series && isCube(picked.shape) && oneImagePerFile) {
+        plan.layout = CubeLayout::HCross;
+        plan.notes.push_back(fmt::format("{} holds one image, so each cube is written as an h-cross.", encoder.name));
+    }
+    const Format stored = plan.layout ? descriptor.format.decoded() : descriptor.format;
+
+    Extent size = descriptor.levelExtent(plan.firstLevel);
+    Shape shape = picked.shape;
+    const size_t imagesPerItem = plan.layout ? kFaces : 1;
+    const size_t items = picked.region.size.depth / imagesPerItem;
+    if (plan.layout) {
+        size = layoutSize(*plan.layout, size.width);
+        shape = isLayered(shape) ? Shape::TwoDLayered : Shape::TwoD;
+    }
+    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && !plan.layout &&
+                           (descriptor.shape() != Shape::ThreeD || (!request.part.layer && !request.series));
+    const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
+        Descriptor written =
+            Descriptor::of(fileShape, size, layers, stored,
+                           descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
+                           keepsMips ? descriptor.mipLevels : 0);
+        written.pitch = fileShape == Shape::Pitch2D ? descriptor.pitch : 0;
+        return written;
+    };
+
+    if (items == 1 || !(oneImagePerFile || request.series || request.layout == CubeLayout::Faces)) {
+        plan.files.push_back(
+            {request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items), picked.region.z});
+        return plan;
+    }
+    for (size_t item = 0; item < items; ++item) {
+        plan.files.push_back({seriesPath(request.path, item, items, isCube(shape)),
+                              fileDescriptor(isOneDimensional(shape) ? Shape::OneD : Shape::TwoD, 1),
+                              picked.region.z + item * imagesPerItem});
+    }
+    plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", items,
+                                     plan.files.front().path.filename().string(),
+                                     plan.files.back().path.filename().string()));
+    return plan;
+}
+
+Result<void> checkFitsKind(const Descriptor& file, const Encoder& encoder)
+{
+    if (std::max(file.width, file.height) > encoder.keeps.largestSide)
+        return fail(ErrorKind::UnsupportedFile,
+                    "The image is {}x{}, and {} is read and written up to {} along a side. Save it as KTX2 or NumPy.",
+                    file.width, file.size().height, encoder.name, encoder.keeps.largestSide);
+    return {};
+}
+
+} // namespace
+
+std::vector<Path> writtenPaths(const ExportPlan& plan)
+{
+    std::vector<Path> paths;
+    for (const ExportedFile& file : plan.files) {
+        paths.push_back(file.path);
+        if (plan.encoder->hasDescriptionFile)
+            paths.push_back(rawDescriptionPath(file.path));
+    }
+    return paths;
+}
+
+Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request,
+                              const std::optional<ValueSpan>& span)
+{
+    const auto makePlan = [&]() -> Result<ExportPlan> {
+        ExportPlan plan = TB_TRY(planFiles(descriptor, request));
+        TB_TRY(planValues(descriptor, tags, request, span, plan));
+        TB_TRY(checkFitsKind(plan.files.front().descriptor, *plan.encoder));
+        std::ranges::move(findLosses(descriptor, tags, plan), std::back_inserter(plan.losses));
+        return plan;
+    };
+    return attempting(fmt::format("write {}", request.path.string()), makePlan());
+}
+
+Result<void> checkLosses(const ExportPlan& plan)
+{
+    const auto unasked = std::ranges::find_if(plan.losses, [](const Loss& loss) { return !loss.remedy.empty(); });
+    if (unasked == plan.losses.end())
+        return {};
+    return Failure(Error{ErrorKind::BadArgument, unasked->text + ' ' + unasked->remedy,
+                         fmt::format("write {}", plan.files.front().path.string())});
+}
+
+} // namespace tb

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "export/Losses.h"
+#include "io/CubeLayout.h"
+#include "io/Registry.h"
+#include "model/ValueRules.h"
+#include "pixels/ArrayPart.h"
+#include "texel/Cube.h"
+
+namespace tb {
+
+struct ExportRequest {
+    Path path; ///< Its extension chooses the kind of file. A series adds to its stem: sky_px.png, stack_007.png.
+    ArrayPart part;
+    std::optional<CubeLayout> layout;
+    double yawDegrees = 0;   ///< For a panorama.
+    bool series = false;     ///< One file for each image, even where one file could hold them all.
+    bool keepValues = false; ///< Convert nothing to the conventions of the file, and clamp what it cannot hold.
+    bool normalize = false;  ///< Scale values that the file would clamp, and integers that it stores as another type.
+    bool replace = false;    ///< Existing files may be replaced.
+};
+
+struct ExportedFile {
+    Path path;
+    Descriptor descriptor; ///< Of what the file holds.
+    size_t firstImage = 0; ///< In the array.
+};
+
+/// What a save will write, and what it will lose.
+struct ExportPlan {
+    const Encoder* encoder = nullptr;
+    std::vector<ExportedFile> files;
+    size_t firstLevel = 0;
+    Region texels;                    ///< That are written of that level.
+    bool isPart = false;              ///< They are not all of the array's finest level, or were asked for as a part.
+    bool replacesSource = false;      ///< The file that the array came from is among those written.
+    std::optional<CubeLayout> layout; ///< Set where each cube becomes one image.
+    texel::Equirect equirect;
+    ConversionOptions conversion;
+    texel::Orientation flips; ///< That turn the rows the right way up.
+    Tags tags;                ///< Of the files.
+    bool changesBits = false; ///< The files do not get the texels as the array has them.
+    /// The plan is final only once it has been made with the span of the values, which tells the next two.
+    bool needsSpan = false;
+    bool isOpaque = false;
+    bool holdsEveryCode = false;
+    bool replace = false;
+    std::vector<Loss> losses;
+    Notes notes;
+};
+
+/// The paths that the plan writes, with the descriptions beside raw files.
+std::vector<Path> writtenPaths(const ExportPlan& plan);
+
+Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, const ExportRequest& request,
+                              const std::optional<ValueSpan>& span = std::nullopt);
+
+/// Fails for the first loss that nobody has asked for.
+Result<void> checkLosses(const ExportPlan& plan);
+
+} // namespace tb

@@ -1,0 +1,217 @@
+#include "import/Import.h"
+
+#include "import/ImportMeaning.h"
+#include "import/ParallelDecode.h"
+#include "model/DescriptorText.h"
+#include "model/Validation.h"
+#include "pixels/PixelWork.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// Takes the texels of the planned files to their places in the array. A file that needs no change streams straight
+/// there; any other is first gathered in an array of its own.
+class Importer {
+public:
+    Importer(const ImportPlan& plan, PixelWork& work, Array& target)
+        : m_plan(plan), m_work(work), m_target(target), m_staged(plan.parts.size())
+    {
+    }
+
+    /// Any thread may ask.
+    bool wants(size_t index, size_t level, size_t image) const
+    {
+        const auto holds = [&](const Cut& cut) {
+            return image >= cut.from.z && image < cut.from.z + cut.from.size.depth;
+        };
+        return level < m_plan.levelsFromFiles && std::ranges::any_of(m_plan.parts[index].cuts, holds);
+    }
+
+    Result<void> write(size_t index, Region region, Bytes bytes)
+    {
+        if (region.level >= m_plan.levelsFromFiles)
+            return {};
+        const ImportPart& part = m_plan.parts[index];
+        if (streamsStraight(part)) {
+            region.z += part.cuts.front().targetImage;
+            TB_TRY(m_work.device().upload({&m_target, region}, bytes));
+            return {};
+        }
+        if (!m_staged[index]) {
+            Descriptor staged = part.file.decoder.descriptor;
+            staged.flags &= flag::kShape | flag::kVideo;
+            if (staged.format.isBlockCompressed() && storesSameBits(staged.format, m_target.format()))
+                staged.format = m_target.format();
+            staged.mipLevels = m_plan.levelsFromFiles > 1 ? m_plan.levelsFromFiles : 0;
+            m_staged[index] = TB_TRY(m_work.device().create(withSurfaceWhereLegal(staged, m_work.device().limits())));
+        }
+        TB_TRY(m_work.device().upload({m_staged[index].get(), region}, bytes));
+        return {};
+    }
+
+    Result<void> finish(size_t index)
+    {
+        const ArrayPtr staged = std::exchange(m_staged[index], nullptr);
+        if (!staged)
+            return {};
+        const ImportPart& part = m_plan.parts[index];
+        // Levels that were filtered as something else are made again, unless they were made by hand.
+        if (m_plan.levelsFromFiles > 1 && !filtersAlike(part.fileTags, part.file.decoder.tags)) {
+            if (const auto filter = TB_TRY(m_work.findMipFilter(*staged, part.fileTags)))
+                TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, *filter));
+        }
+        for (const Cut& cut : part.cuts) {
+            for (size_t level = 0; level < m_plan.levelsFromFiles; ++level)
+                TB_TRY(place(*staged, cut, level, valueHandling(part)));
+        }
+        return {};
+    }
+
+private:
+    ValueHandling valueHandling(const ImportPart& part) const
+    {
+        return {part.file.decoder.tags, conversionOf(m_plan, part), m_plan.tags};
+    }
+
+    /// A volume in one file fills the array at every level, whatever the depth of either.
+    bool fillsVolume() const { return m_plan.descriptor.shape() == Shape::ThreeD && m_plan.parts.size() == 1; }
+
+    ArrayRegion targetOf(const Cut& cut, size_t level) const
+    {
+        return fillsVolume() ? wholeLevel(m_target, level)
+                             : wholeImages(m_target, level, cut.targetImage, cut.from.size.depth);
+    }
+
+    bool streamsStraight(const ImportPart& part) const
+    {
+        const Descriptor& stored = part.file.decoder.descriptor;
+        const Cut& cut = part.cuts.front();
+        return part.cuts.size() == 1 && cut.from == wholeLevel(stored) && cut.orientation == texel::Orientation{} &&
+               m_plan.layout != CubeLayout::Equirect && cut.from.size == targetOf(cut, 0).region.size &&
+               (m_plan.levelsFromFiles == 1 || filtersAlike(part.fileTags, part.file.decoder.tags)) &&
+               changesNoBit(stored.format, part.file.decoder.tags, m_target.format(), m_plan.tags,
+                            conversionOf(m_plan, part));
+    }
+
+    Result<void> place(Array& staged, const Cut& cut, size_t level, const ValueHandling& values)
+    {
+        ArrayRegion source{&staged, cut.from};
+        if (level > 0)
+            source =
+                fillsVolume() ? wholeLevel(staged, level) : wholeImages(staged, level, cut.from.z, cut.from.size.depth);
+        if (m_plan.layout != CubeLayout::Equirect)
+            return m_work.transform(source, targetOf(cut, level), values, cut.orientation);
+
+        ArrayPtr upright;
+        if (cut.orientation != texel::Orientation{}) {
+            upright = TB_TRY(m_work.temporary(staged.format().decoded(), orientedSize(cut.from.size, cut.orientation)));
+            TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, cut.orientation));
+            source = wholeLevel(*upright);
+        }
+        return m_work.panoramaToCube(source, wholeImages(m_target, 0, cut.targetImage, kFaces), values,
+                                     m_plan.equirect);
+    }
+
+    const ImportPlan& m_plan;
+    PixelWork& m_work;
+    Array& m_target;
+    std::vector<ArrayPtr> m_staged;
+};
+
+/// Refuses 64-bit values that 32 bits cannot come near, and records those that they round.
+Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, LoadedArray& made)
+{
+    const std::string type(plan.parts.front().file.decoder.descriptor.format.row().name);
+    if (narrowed.clamped > 0 && !plan.acceptsNarrowing) {
+        return Failure(Error{
+            ErrorKind::UnsupportedFile,
+            fmt::format(
+                "It has {} beyond the range of {}, and CUDA has no 64-bit format. To clamp them, give --format {}.",
+                counted(narrowed.clamped, "value"), type, plan.parts.front().file.decoder.descriptor.format.name()),
+            fmt::format("read {}", plan.parts.size() == 1 ? plan.parts.front().file.path.string() : "the input")});
+    }
+    if (narrowed.clamped > 0)
+        made.notes.push_back(clampingNote(narrowed.clamped, type));
+    if (narrowed.clamped + narrowed.rounded > 0) {
+        Provenance& source = made.texture.tags.source;
+        const bool isAskedFor = plan.namesFormat || plan.conversion.keepValues;
+        source.type.clear();
+        source.omitted.push_back(
+            {isAskedFor ? Omission::Kind::Unchosen : Omission::Kind::Precision,
+             fmt::format("the low bits of {}", counted(narrowed.clamped + narrowed.rounded, "64-bit value")),
+             isAskedFor ? ""
+                        : fmt::format("To round them to 32 bits, give --format {}.", plan.descriptor.format.name())});
+    }
+    return {};
+}
+
+Result<LoadedArray> loadFiles(const ImportPlan& plan, PixelWork& work)
+{
+    const ArrayPtr array = TB_TRY(work.device().create(plan.descriptor));
+    work.measureCompression();
+    Importer importer(plan, work, *array);
+    std::vector<const SourceFile*> files;
+    files.reserve(plan.parts.size());
+    for (const ImportPart& part : plan.parts)
+        files.push_back(&part.file);
+    std::atomic<size_t> clamped = 0;
+    std::atomic<size_t> rounded = 0;
+    const auto count = [&](Narrowed more) {
+        clamped += more.clamped;
+        rounded += more.rounded;
+    };
+    const DecodeReceiver receiver{std::bind_front(&Importer::wants, &importer), count,
+                                  std::bind_front(&Importer::write, &importer),
+                                  std::bind_front(&Importer::finish, &importer)};
+    TB_TRY(decodeInParallel(files, receiver, work.progress()));
+    LoadedArray made{{array, plan.tags}, plan.notes};
+    TB_TRY(accountForNarrowing(plan, {clamped, rounded}, made));
+    return made;
+}
+
+/// A gray picture may be a mask, whose codes stay if the narrower integers hold them all. Only loading tells.
+Result<std::optional<LoadedArray>> loadAsMask(ImportPlan plan, Device& device, Progress& progress)
+{
+    const auto mayBeMask = [&](const ImportPart& part) {
+        const Decoder& decoder = part.file.decoder;
+        return mayKeepCodes(decoder.descriptor.format, decoder.tags, plan.descriptor.format, plan.conversion);
+    };
+    if (std::ranges::none_of(plan.parts, mayBeMask))
+        return std::nullopt;
+    plan.conversion.codesFit = true;
+    PixelWork work(device, progress);
+    LoadedArray made = TB_TRY(loadFiles(plan, work));
+    return work.clamped() == 0 ? std::optional(std::move(made)) : std::nullopt;
+}
+
+} // namespace
+
+Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& progress)
+{
+    if (plan.beforeFlattening) {
+        ImportPlan ofImages = plan;
+        ofImages.descriptor = *std::exchange(ofImages.beforeFlattening, std::nullopt);
+        LoadedArray made = TB_TRY(runImport(ofImages, device, progress));
+        const ArrayPtr row = TB_TRY(device.create(plan.descriptor));
+        TB_TRY(PixelWork(device, progress).copyInMemoryOrder(wholeLevel(*made.texture.array), wholeLevel(*row)));
+        made.texture.array = row;
+        return made;
+    }
+    progress.beginStage("Loading");
+    TB_TRY(progress.check());
+    PixelWork work(device, progress);
+    std::optional<LoadedArray> mask = TB_TRY(loadAsMask(plan, device, progress));
+    LoadedArray made = mask ? std::move(*mask) : TB_TRY(loadFiles(plan, work));
+    Array& array = *made.texture.array;
+    work.noteLosses(array.format(), made.notes);
+    if (plan.levelsFromFiles < plan.descriptor.levelCount()) {
+        progress.beginStage("Generating mip levels");
+        TB_TRY(work.generateMips(array, plan.conversion.keepValues ? withSeparateAlpha(plan.tags) : plan.tags,
+                                 plan.levelsFromFiles));
+    }
+    return made;
+}
+
+} // namespace tb

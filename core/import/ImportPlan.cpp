@@ -1,0 +1,281 @@
+#include "import/ImportPlan.h"
+
+#include "import/Arrangement.h"
+#include "import/ImportMeaning.h"
+#include "model/DescriptorText.h"
+#include "model/Geometry.h"
+#include "model/Omissions.h"
+#include "model/Validation.h"
+#include "pixels/PixelWork.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// The size of a cut's images in the array, if nothing is scaled.
+Extent naturalImageSize(const Cut& cut, const Arrangement& arrangement)
+{
+    const Extent size = orientedSize(cut.from.size, cut.orientation);
+    const size_t side = std::max<size_t>(size.width / 4, 1);
+    return arrangement.layout == CubeLayout::Equirect ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
+}
+
+Result<Extent> commonImageSize(const Arrangement& arrangement)
+{
+    const ImportPart& first = arrangement.parts.front();
+    const Extent size = naturalImageSize(first.cuts.front(), arrangement);
+    for (const ImportPart& part : arrangement.parts) {
+        const Extent other = naturalImageSize(part.cuts.front(), arrangement);
+        if (isCube(arrangement.shape) && other.width != other.height) {
+            return fail(ErrorKind::UnsupportedFile,
+                        "Cubemap faces must be square, and {} is {}x{}. Give a size to scale it to.", part.file.name(),
+                        other.width, other.height);
+        }
+        if (other != size) {
+            return fail(ErrorKind::UnsupportedFile,
+                        "The images differ in size: {} is {}x{}, and {} is {}x{}. Give a size to scale them all to.",
+                        first.file.name(), size.width, size.height, part.file.name(), other.width, other.height);
+        }
+    }
+    if (isOneDimensional(arrangement.shape) && size.height > 1) {
+        return fail(ErrorKind::BadArgument,
+                    "A 1D array has one row, and {} has {}. Give a size to average them into one.", first.file.name(),
+                    size.height);
+    }
+    return size;
+}
+
+/// A width alone is a cube's side; for other shapes it keeps the proportions.
+Result<Extent> chooseSize(const ImportRequest& request, const Arrangement& arrangement)
+{
+    const std::vector<size_t>& given = request.size;
+    if (given.empty()) {
+        const Extent size = TB_TRY(commonImageSize(arrangement));
+        return Extent{size.width, size.height, arrangement.images};
+    }
+    if (std::ranges::count(given, 0) > 0)
+        return fail(ErrorKind::IllegalDescriptor, "A size is at least 1 along each axis.");
+    if (given.size() == 3 && arrangement.shape != Shape::ThreeD)
+        return fail(ErrorKind::BadArgument, "Only a 3D array has a depth. Give the count of layers on its own.");
+    const Extent natural = naturalImageSize(arrangement.parts.front().cuts.front(), arrangement);
+    const size_t proportional = checkedAdd(checkedProduct(given[0], natural.height), natural.width / 2) / natural.width;
+    const size_t impliedHeight = isCube(arrangement.shape) ? given[0] : std::max<size_t>(proportional, 1);
+    const Extent size{given[0], given.size() > 1 ? given[1] : impliedHeight,
+                      given.size() > 2 ? given[2] : arrangement.images};
+    if (size.depth != arrangement.images && arrangement.parts.size() > 1) {
+        return fail(ErrorKind::BadArgument, "The files give {}, not {}. Only a volume in one file is scaled in depth.",
+                    counted(arrangement.images, "slice"), size.depth);
+    }
+    return size;
+}
+
+/// Returns the count of layers or cubes, and drops the images that a smaller count leaves out.
+Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangement, Notes& notes)
+{
+    const Shape shape = arrangement.shape;
+    const size_t imagesPerLayer = isCube(shape) ? kFaces : 1;
+    const size_t found = arrangement.images / imagesPerLayer;
+    const std::string_view unit = isCube(shape) ? "cube" : "layer";
+    if (!isLayered(shape)) {
+        if (request.layers.value_or(1) != 1)
+            return fail(ErrorKind::BadArgument, "The shape {} has no layers.", shapeName(shape));
+        if (found > 1 && shape != Shape::ThreeD) {
+            return fail(ErrorKind::BadArgument, "The input has {}, and the shape {} holds one. Use {}-layered.",
+                        counted(found, isCube(shape) ? "cube" : "image"), shapeName(shape),
+                        shape == Shape::Pitch2D ? "2d" : shapeName(shape));
+        }
+        return 1;
+    }
+    const size_t layers = request.layers.value_or(found);
+    if (layers == 0)
+        return fail(ErrorKind::IllegalDescriptor, "A layered array has at least 1 {}.", unit);
+    if (layers != found) {
+        notes.push_back(
+            fmt::format("The input has {}; {}.", counted(found, unit),
+                        layers > found ? "the rest stay zero" : fmt::format("the first {} are loaded", layers)));
+    }
+    const size_t kept = std::min(layers, found) * imagesPerLayer;
+    for (ImportPart& part : arrangement.parts) {
+        std::erase_if(part.cuts, [&](const Cut& cut) { return cut.targetImage >= kept; });
+        for (Cut& cut : part.cuts)
+            cut.from.size.depth = std::min(cut.from.size.depth, kept - cut.targetImage);
+    }
+    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
+    return layers;
+}
+
+/// The mip levels that every file has and that still fit: 0 once images are cut, scaled or restacked in depth.
+size_t inheritedMipLevels(const ImportPlan& plan)
+{
+    const bool isVolume = plan.descriptor.shape() == Shape::ThreeD;
+    size_t levels = kFullMipChain;
+    for (const ImportPart& part : plan.parts) {
+        const Descriptor& stored = part.file.decoder.descriptor;
+        const Extent size = orientedSize(stored.size(), part.cuts.front().orientation);
+        const bool fits = size == plan.descriptor.size() && isVolume == (stored.shape() == Shape::ThreeD) &&
+                          plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces;
+        levels = std::min(levels, fits ? stored.mipLevels : 0);
+    }
+    return levels;
+}
+
+/// The most levels that any file has, whether they fit or not. A full chain stays full.
+size_t mostMipLevels(const ImportPlan& plan)
+{
+    size_t levels = 0;
+    for (const ImportPart& part : plan.parts) {
+        const Decoder& decoder = part.file.decoder;
+        const size_t own = std::max(decoder.descriptor.mipLevels, decoder.unusableMipLevels);
+        levels = std::max(levels, own > 1 && own >= decoder.descriptor.fullMipCount() ? kFullMipChain : own);
+    }
+    return std::min(levels, plan.descriptor.fullMipCount());
+}
+
+void chooseMips(const ImportRequest& request, ImportPlan& plan)
+{
+    const size_t inherited = inheritedMipLevels(plan);
+    const bool canHaveMips = plan.descriptor.memory == Memory::Array && !plan.descriptor.format.isYuv();
+    const size_t wanted = request.mipLevels.value_or(canHaveMips ? mostMipLevels(plan) : 0);
+    Descriptor& descriptor = plan.descriptor;
+    descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
+    plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
+    if (wanted > descriptor.mipLevels && wanted != kFullMipChain) {
+        plan.notes.push_back(fmt::format("A size of {} has {}, so {} is clamped to that.", sizeText(descriptor),
+                                         counted(descriptor.mipLevels, "mip level"), wanted));
+    }
+    if (!request.mipLevels && mostMipLevels(plan) > descriptor.levelCount())
+        plan.notes.emplace_back("This array can have no mip levels, so the input's were left out.");
+    else if (!request.mipLevels && plan.levelsFromFiles < descriptor.levelCount())
+        plan.notes.push_back(fmt::format(
+            "The input's mip levels do not fit this array, so those from {} on are made anew.", plan.levelsFromFiles));
+}
+
+/// True where every texel of the array is one of the files' own, in its place within its image.
+bool onlyCopiesTexels(const ImportPlan& plan)
+{
+    const Descriptor& descriptor = plan.descriptor;
+    const auto copies = [&](const ImportPart& part) {
+        return storesSameBits(part.file.decoder.descriptor.format, descriptor.format) &&
+               std::ranges::all_of(part.cuts, [&](const Cut& cut) {
+                   return cut.orientation == texel::Orientation{} && cut.from.size.width == descriptor.width &&
+                          cut.from.size.height == descriptor.size().height &&
+                          checkRegion(part.file.decoder.descriptor, cut.from);
+               });
+    };
+    const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 &&
+                             plan.parts[0].cuts[0].from.size.depth != descriptor.depth;
+    return plan.layout != CubeLayout::Equirect && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() &&
+           std::ranges::all_of(plan.parts, copies);
+}
+
+/// Blocks that would have to be encoded anew are decoded instead, unless the user asked for them.
+void avoidEncoding(const ImportRequest& request, ImportPlan& plan)
+{
+    Format& format = plan.descriptor.format;
+    if (!format.isBlockCompressed() || request.format || onlyCopiesTexels(plan))
+        return;
+    plan.notes.push_back(fmt::format("Changing the texels of {} means decoding them, so the array is {}.",
+                                     format.name(), format.decoded().name()));
+    format = format.decoded();
+}
+
+/// A file of ours brings its flags along, where they still apply. Other arrays get the surface flag where it is legal.
+void chooseDefaultFlags(const Limits& limits, ImportPlan& plan)
+{
+    const Decoder& first = plan.parts.front().file.decoder;
+    Descriptor inherited = plan.descriptor;
+    inherited.flags |= first.descriptor.flags & ~flag::kShape & ~(first.descriptor.format.isYuv() ? flag::kVideo : 0);
+    const bool inherits = first.hasFlags && first.descriptor.format.isPlain() == inherited.format.isPlain() &&
+                          checkCreatable(inherited, limits);
+    plan.descriptor = inherits ? inherited : withSurfaceWhereLegal(plan.descriptor, limits);
+}
+
+/// Linear and pitched memory take neither mip levels nor normalized formats, so the files' are not inherited.
+Result<void> suitLinearMemory(const ImportRequest& request, ImportPlan& plan)
+{
+    Descriptor& descriptor = plan.descriptor;
+    const Descriptor& stored = plan.parts.front().file.decoder.descriptor;
+    if (request.pitch && descriptor.memory != Memory::Pitched)
+        return fail(ErrorKind::BadArgument, "Only the shape pitch2d has a pitch.");
+    if (descriptor.memory == Memory::Array)
+        return {};
+    if (const Format legal = descriptor.format.decoded().asIntegers(); !request.format && legal != descriptor.format) {
+        plan.notes.push_back(fmt::format("{} is for arrays only, so the {} is {}.", descriptor.format.name(),
+                                         shapeNoun(descriptor.shape()), legal.name()));
+        descriptor.format = legal;
+    }
+    if (descriptor.memory == Memory::Pitched)
+        descriptor.pitch = request.pitch.value_or(rowBytes(stored) == rowBytes(descriptor) ? stored.pitch : 0);
+    return {};
+}
+
+/// Plans the array that the files make by themselves, and then its texels as one row.
+Result<ImportPlan> planFlattened(ImportRequest request, const Limits& limits)
+{
+    const size_t mipLevels = request.mipLevels.value_or(0);
+    const Flags flags = request.flags.value_or(0);
+    request.reading.shape = std::exchange(request.shape, std::nullopt);
+    request.flags.reset();
+    request.mipLevels = 0;
+    ImportPlan plan = TB_TRY(planImport(request, limits));
+    const Descriptor images = plan.descriptor;
+    const Extent size = images.levelExtent(0);
+    plan.descriptor = Descriptor::of(Shape::Linear, {checkedProduct(size.width, size.height, size.depth), 1, 1}, 1,
+                                     images.format, flags, mipLevels);
+    TB_TRY(suitLinearMemory(request, plan));
+    plan.tags = withoutGrid(plan.tags);
+    if (size.height * size.depth > 1) {
+        plan.beforeFlattening =
+            withSurfaceWhereLegal(Descriptor::of(isInLinearMemory(images.shape()) ? Shape::TwoD : images.shape(),
+                                                 images.size(), images.layers(), plan.descriptor.format),
+                                  limits);
+        plan.notes.push_back(
+            fmt::format("The {} rows of {} texels are put one after another.", size.height * size.depth, size.width));
+    }
+    return plan;
+}
+
+void collectFileNotes(ImportPlan& plan)
+{
+    if (std::string omissions = omissionsText(plan.tags); !omissions.empty())
+        plan.notes.push_back(std::move(omissions));
+    for (const ImportPart& part : plan.parts) {
+        for (const std::string& note : part.file.decoder.notes) {
+            if (std::ranges::count(plan.notes, note) == 0)
+                plan.notes.push_back(note);
+        }
+    }
+}
+
+} // namespace
+
+Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits)
+{
+    if (request.shape == Shape::Linear)
+        return planFlattened(request, limits);
+    ImportPlan plan;
+    Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
+    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
+    const size_t layers = TB_TRY(chooseLayers(request, arrangement, plan.notes));
+    const Extent size = TB_TRY(chooseSize(request, arrangement));
+    const Format format = chooseFormat(request, arrangement.parts, plan.notes);
+
+    plan.descriptor = Descriptor::of(arrangement.shape, size, layers, format, request.flags.value_or(0));
+    if (plan.descriptor.shape() != arrangement.shape)
+        return fail(ErrorKind::IllegalDescriptor, "{}",
+                    validate(plan.descriptor, limits, arrangement.shape).problems.front().message);
+    plan.parts = std::move(arrangement.parts);
+    plan.layout = arrangement.layout;
+    plan.equirect = equirectFor(request.yawDegrees, request.mirror);
+    TB_TRY(suitLinearMemory(request, plan));
+    chooseMips(request, plan);
+    avoidEncoding(request, plan);
+    TB_TRY(chooseTags(request, plan));
+    if (!request.flags)
+        chooseDefaultFlags(limits, plan);
+    collectFileNotes(plan);
+    return plan;
+}
+
+} // namespace tb

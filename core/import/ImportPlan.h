@@ -1,0 +1,43 @@
+#pragma once
+
+#include "import/ImportRequest.h"
+#include "io/Registry.h"
+#include "model/Limits.h"
+#include "model/ValueRules.h"
+
+namespace tb {
+
+/// Images of a file, or a rectangle of one, and where they go in the array.
+struct Cut {
+    Region from; ///< In the file's first level, as it is stored.
+    texel::Orientation orientation;
+    size_t targetImage = 0;
+};
+
+struct ImportPart {
+    SourceFile file;
+    std::vector<Cut> cuts; ///< For a panorama, one whose target is the first face of its cube.
+    Tags fileTags;         ///< Those of the decoder before the request replaced them.
+};
+
+/// The array that some files become and how, worked out from their headers alone.
+struct ImportPlan {
+    Descriptor descriptor;
+    /// Where images become linear memory: the array that is loaded first, whose texels are then put in one row.
+    std::optional<Descriptor> beforeFlattening;
+    Tags tags;
+    std::vector<ImportPart> parts;
+    std::optional<CubeLayout> layout; ///< Where images became cubes.
+    texel::Equirect equirect;
+    size_t levelsFromFiles = 1; ///< The rest are generated.
+    ConversionOptions conversion;
+    bool namesFormat = false;      ///< The user has asked for the format, and so for its precision.
+    bool acceptsNarrowing = false; ///< And for clamping 64-bit values to 32 bits.
+    Notes notes;
+};
+
+/// Reads no texels, except of faces whose names have several readings. The descriptor may break the limits, which only
+/// decide whether it gets the surface flag.
+Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits);
+
+} // namespace tb

@@ -1,0 +1,42 @@
+#include "import/ImportPreview.h"
+
+#include <algorithm>
+
+namespace tb {
+
+Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_t side, Device& device,
+                            Progress& progress)
+{
+    const Descriptor images = plan.beforeFlattening.value_or(plan.descriptor);
+    const Extent size = images.size();
+    if (plan.beforeFlattening)
+        request.shape.reset();
+    // Many cubes take no more room than a few.
+    while (isCube(images.shape()) && side > 32 && images.depth * side * side > 16 * kMiB)
+        side /= 2;
+    const size_t longest = std::max({size.width, size.height, side});
+    request.size = {std::max<size_t>(size.width * side / longest, 1),
+                    std::max<size_t>(size.height * side / longest, 1)};
+    // The file must be read as the plan read it, whatever shape the preview has.
+    if (plan.parts.size() == 1)
+        request.reading.shape = request.shape.value_or(plan.parts.front().file.decoder.descriptor.shape());
+    request.shape = isCube(images.shape()) ? Shape::CubemapLayered : Shape::TwoDLayered;
+    if (!isCube(images.shape()) || plan.layout == CubeLayout::Equirect)
+        request.layers = 1;
+    // Only one image of a stack is read, so that a stack too large for the device has a preview too.
+    if (!isCube(images.shape()) && images.depth > 1) {
+        Selection& selection = request.selection;
+        const size_t first = selection.slices ? selection.slices->first : images.depth / 2;
+        selection.slices = {first, first + 1};
+    }
+    request.mipLevels = 0;
+    request.format = plan.descriptor.format.decoded();
+    request.flags.reset();
+    request.pitch.reset();
+    auto listener = device.setTransferListener({});
+    auto made = loadArray(std::move(request), device, progress);
+    device.setTransferListener(std::move(listener));
+    return TB_TRY(std::move(made)).texture;
+}
+
+} // namespace tb

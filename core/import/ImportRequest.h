@@ -1,0 +1,56 @@
+#pragma once
+
+#include "io/CubeLayout.h"
+#include "io/Selection.h"
+#include "io/Series.h"
+#include "model/FaceChoices.h"
+#include "texel/Cube.h"
+
+namespace tb {
+
+/// As a mip count: down to one texel.
+constexpr size_t kFullMipChain = kOverflowedSize;
+
+/// What the user asked to load. Whatever is not set follows from the files.
+struct ImportRequest {
+    std::vector<Path> inputs;           ///< Files and folders.
+    std::array<Path, kFaces> faceFiles; ///< Files assigned to faces, whatever their names.
+    ReadOptions reading;
+    Selection selection;
+    /// Takes the files in natural order however they were given, and faces only as their axis or direction says. Stored
+    /// requests that lack this field mean that.
+    bool plainNames = false;
+
+    std::optional<Shape> shape;
+    std::optional<CubeLayout> layout;
+    FaceChoices faces = kFacesAsFound;
+    double yawDegrees = 0; ///< For panoramas.
+    bool mirror = false;
+
+    std::vector<size_t> size; ///< Width, or more. Images of another size are scaled to it.
+    std::optional<size_t> layers;
+    std::optional<size_t> mipLevels; ///< 0 for a plain array.
+    std::optional<Format> format;
+    bool formatNamesSrgb = false; ///< As R8G8B8A8_SRGB does, which is unorm8x4 that holds sRGB color.
+    std::optional<int> channels;
+    std::optional<Flags> flags;
+    std::optional<size_t> pitch;
+    // These replace the tags of the files, and change no value by themselves.
+    std::optional<Content> content;
+    std::optional<texel::Transfer> colorSpace;
+    std::optional<Alpha> alpha;
+    std::optional<std::array<double, 3>> spacing;
+    std::optional<std::string> unit;
+    std::optional<YuvMatrix> yuvMatrix; ///< Of YUV that is read, and of YUV that is made.
+    std::optional<YuvRange> yuvRange;
+    bool normalize = false;
+    bool keepValues = false; ///< Take the values as plain numbers: convert no curve, alpha, scale or swizzle.
+    OutputNames output;      ///< Is not read from a folder.
+};
+
+inline texel::Equirect equirectFor(double yawDegrees, bool mirror)
+{
+    return {static_cast<float>(std::remainder(yawDegrees / 360, 1.0)), mirror};
+}
+
+} // namespace tb

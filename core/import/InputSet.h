@@ -1,0 +1,34 @@
+#pragma once
+
+#include "import/ImportRequest.h"
+#include "io/Registry.h"
+
+namespace tb {
+
+/// The files that a request's inputs name. They keep the order in which they were given, except that those of a folder,
+/// or of a shell's `*`, are sorted as a series. A folder gives its images, and notes the rest; one without images gives
+/// those of its subfolders, so that a folder of cubes can be opened. For raw data, which cannot be recognized, it gives
+/// all that are not hidden.
+Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& notes);
+
+/// Files sorted into cubes by their names.
+struct NamedCubes {
+    using Cube = std::array<Path, kFaces>; ///< A missing face is empty.
+
+    std::vector<Cube> cubes;
+    std::vector<Path> others;     ///< Not named as a face of any of them.
+    std::vector<Path> duplicates; ///< Named as a face that another file has taken.
+};
+
+/// Counts as a cube each set of files that names at least `fewestFaces` faces. Two are too few to go by unasked:
+/// "left" and "right" may be a stereo pair. Cubes are in the order of their first files. For `plainNames`, see
+/// ImportRequest.
+NamedCubes findNamedCubes(const std::vector<Path>& files, size_t fewestFaces = 4, bool plainNames = false);
+
+/// Reads the headers on several threads.
+Result<std::vector<SourceFile>> openSourceFiles(const std::vector<Path>& paths, const ReadOptions& options);
+
+/// "a.png, b.png and 3 more".
+std::string fileNames(const std::vector<Path>& paths);
+
+} // namespace tb

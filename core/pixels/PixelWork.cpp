@@ -1,0 +1,303 @@
+#include "pixels/PixelWork.h"
+
+#include "base/Checked.h"
+#include "model/Validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tb {
+namespace {
+
+texel::Resample::Mode resampleMode(Format format, const Tags& tags)
+{
+    using enum texel::Resample::Mode;
+    if (tags.content == Content::Labels)
+        return Nearest;
+    const bool isWide = format.encoding() == Encoding::U32 || format.encoding() == Encoding::I32;
+    return isWide && lightOf(format, tags).isIdentity() ? BlendIntegers : Blend;
+}
+
+} // namespace
+
+Region unflipped(const Descriptor& descriptor, Region region, texel::Orientation flips)
+{
+    const Extent size = descriptor.levelExtent(region.level);
+    region.x = flips.flipX ? size.width - region.x - region.size.width : region.x;
+    region.y = flips.flipY ? size.height - region.y - region.size.height : region.y;
+    return region;
+}
+
+Extent orientedSize(Extent size, texel::Orientation orientation)
+{
+    return orientation.transposed ? Extent{size.height, size.width, size.depth} : size;
+}
+
+ArrayRegion matchingPiece(const ArrayRegion& whole, const Region& of, const Region& piece)
+{
+    const Region& r = whole.region;
+    return {whole.array, {r.level, r.x + piece.x - of.x, r.y + piece.y - of.y, r.z + piece.z - of.z, piece.size}};
+}
+
+Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
+{
+    Descriptor descriptor =
+        Descriptor::of(size.depth == 1 ? Shape::TwoD : Shape::TwoDLayered, size, size.depth, format);
+    if (size.depth > 1 && !validate(descriptor, m_device.limits()).isValid())
+        descriptor = Descriptor::of(Shape::ThreeD, size, 1, format);
+    else if (size.height == 1 && !validate(descriptor, m_device.limits()).isValid())
+        descriptor = Descriptor::of(Shape::Linear, size, 1, format);
+    return m_device.create(withSurfaceWhereLegal(descriptor, m_device.limits()));
+}
+
+Result<void> PixelWork::run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                            const ArrayRegion& second)
+{
+    m_clamped += TB_TRY(m_device.run(kernel, source, target, m_progress, second));
+    return m_progress.advance(m_progress.fraction(), 1);
+}
+
+Result<void> PixelWork::runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                                    size_t imagesTogether)
+{
+    // Few enough that scratch memory stays small, and that waiting frames get their turn on the CPU device.
+    const size_t budget = m_device.info().computesOnHost() ? 32 * kMiB : kGiB;
+    const auto imageBytes = [](const ArrayRegion& part) {
+        return packedLayout(part.array->format(), part.region.size).imageBytes;
+    };
+    const size_t step =
+        std::max<size_t>(budget / std::max(imageBytes(source), imageBytes(target)) / imagesTogether, 1) *
+        imagesTogether;
+    const size_t images = target.region.size.depth;
+    for (size_t first = 0; first < images; first += step) {
+        const auto someImages = [&](ArrayRegion part) {
+            part.region.z += first;
+            part.region.size.depth = std::min(step, images - first);
+            return part;
+        };
+        TB_TRY(run(kernel, someImages(source), someImages(target)));
+    }
+    return {};
+}
+
+Result<void> PixelWork::runInPlace(const ArrayRegion& target,
+                                   const std::function<texel::Kernel(const Region&)>& kernelFor)
+{
+    for (const Slab& slab : splitIntoSlabs(target.array->format(), target.region,
+                                           m_device.info().computesOnHost() ? 8 * kMiB : 256 * kMiB)) {
+        const ArrayRegion piece{target.array, slab.region};
+        TB_TRY(run(kernelFor(slab.region), piece, piece));
+    }
+    return {};
+}
+
+Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
+                                     const PlainStep& step)
+{
+    const Format to = target.array->format();
+    // Codes of the decoded format would round the colors of YUV.
+    const bool wantsFloats = source.array->format().isYuv() && !texel::isInteger(to.encoding()) &&
+                             to.decoded().encoding() != source.array->format().decoded().encoding();
+    const Held input =
+        TB_TRY(wantsFloats ? decode(source, {Encoding::F32, 4}, values.tags.yuvColor()) : plain(source, values.tags));
+    const Format from = input.part.array->format();
+    if (to.isPlain()) {
+        return step(input.part, target, makeConversion(from, values.tags, to, values.targetTags(), values.options),
+                    lightOf(from, values.options.keepValues ? withSeparateAlpha(values.tags) : values.tags));
+    }
+
+    // Integers have no other meaning as color than their share of the type's range.
+    ValueHandling asColor = values;
+    asColor.options.normalize = values.options.normalize || to.isYuv();
+    const auto write = [&](const ArrayRegion& texels) { return betweenPlain(input.part, texels, asColor, step); };
+    if (alignedToBlocks(target.array->descriptor(), target.region) != target.region)
+        return modify(target, values.targetTags(), write);
+    const ArrayPtr texels =
+        TB_TRY(temporary(to.isYuv() ? Format(Encoding::Unorm16, 4) : to.decoded(), target.region.size));
+    TB_TRY(write(wholeLevel(*texels)));
+    return encode(wholeLevel(*texels), target, values.targetTags(), false);
+}
+
+Result<void> PixelWork::copyInMemoryOrder(const ArrayRegion& source, const ArrayRegion& target)
+{
+    const HostBuffer bytes = TB_TRY(HostBuffer::allocate(packedBytes(source.array->format(), source.region.size)));
+    TB_TRY(m_device.readBack(source, bytes.bytes(), {.logged = false}));
+    TB_TRY(m_device.upload(target, bytes.bytes(), {.logged = false}));
+    return {};
+}
+
+Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
+                                  texel::Orientation orientation)
+{
+    const Extent turnedSize = orientedSize(source.region.size, orientation);
+    const Format own = source.array->format();
+    const bool keepsValues =
+        turnedSize == target.region.size && changesNoBit(own, values.tags, own, values.targetTags(), values.options);
+    const bool changesNothing =
+        keepsValues && source.array->format() == target.array->format() && orientation == texel::Orientation{};
+    if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region) &&
+        checkRegion(target.array->descriptor(), target.region))
+        return m_device.copy(source, target, {.logged = false});
+    // In limited range, another bit depth is a shift of the samples.
+    const FormatRow& fromRow = source.array->format().row();
+    const FormatRow& toRow = target.array->format().row();
+    if (fromRow.encoding == Encoding::Yuv && toRow.encoding == Encoding::Yuv && keepsValues &&
+        (fromRow.yuv.bits == toRow.yuv.bits || values.tags.yuvRange == YuvRange::Limited) &&
+        checkRegion(target.array->descriptor(), target.region))
+        return moveYuv(source, target, orientation);
+    return betweenPlain(
+        source, target, values,
+        [&](ArrayRegion from, const ArrayRegion& to, const texel::Conversion& conversion,
+            texel::Light light) -> Result<void> {
+            if (turnedSize == to.region.size)
+                return runByImages(texel::Remap{conversion, orientation}, from, to);
+            ArrayPtr turned;
+            if (orientation != texel::Orientation{}) {
+                turned = TB_TRY(temporary(from.array->format(), turnedSize));
+                TB_TRY(transform(from, wholeLevel(*turned), {}, orientation));
+                from = wholeLevel(*turned);
+            }
+            if (const auto mode = resampleMode(from.array->format(), values.tags); mode != texel::Resample::Mode::Blend)
+                return run(texel::Resample{conversion, light, mode, forKernels(turnedSize), forKernels(to.region.size)},
+                           from, to);
+            return scale(from, to, conversion, light);
+        });
+}
+
+Result<void> PixelWork::panoramaToCube(const ArrayRegion& panorama, const ArrayRegion& faces,
+                                       const ValueHandling& values, texel::Equirect equirect)
+{
+    return betweenPlain(panorama, faces, values,
+                        [&](const auto& from, const auto& to, const auto& conversion, auto light) {
+                            if (values.tags.content == Content::Labels)
+                                return run(texel::ProjectNearest{conversion, equirect, true}, from, to);
+                            return filterPanorama(from, to, conversion, light, equirect);
+                        });
+}
+
+Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegion& panorama,
+                                       const ValueHandling& values, texel::Equirect equirect)
+{
+    return betweenPlain(faces, panorama, values,
+                        [&](const auto& from, const auto& to, const auto& conversion, auto light) {
+                            if (values.tags.content == Content::Labels)
+                                return run(texel::ProjectNearest{conversion, equirect, false}, from, to);
+                            return run(texel::CubeToPanorama{conversion, light, equirect}, from, to);
+                        });
+}
+
+Result<void> PixelWork::shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                                    MipFilter filter)
+{
+    const Format format = source.array->format();
+    const texel::Conversion same = makeConversion(format, format);
+    const Extent from = source.region.size;
+    const Extent to = target.region.size;
+    if (resampleMode(format, tags) != texel::Resample::Mode::Blend)
+        return transform(source, target, {tags});
+    if (filter == MipFilter::Kaiser) {
+        const bool cube = isCube(source.array->descriptor().shape());
+        const texel::KaiserMip kaiser{same, lightOf(format, tags), cube};
+        return from.depth == to.depth ? runByImages(kaiser, source, target, cube ? kFaces : 1)
+                                      : run(kaiser, source, target);
+    }
+    if (from == Extent{2 * to.width, 2 * to.height, to.depth})
+        return runByImages(texel::Halve{same, lightOf(format, tags)}, source, target);
+    return transform(source, target, {tags});
+}
+
+Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel, MipFilter filter)
+{
+    const size_t levels = array.descriptor().levelCount();
+    if (firstLevel >= levels)
+        return {};
+    // Rounding can carry a mean a hair past the largest value, which is nothing to report.
+    const size_t clampedBefore = m_clamped;
+    if (array.format().isPlain()) {
+        for (size_t level = firstLevel; level < levels; ++level)
+            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(array, level), tags, filter));
+    } else {
+        // The chain is made from plain texels, so that no level inherits the compression of the one before.
+        Descriptor decoded = array.descriptor();
+        decoded.format = decoded.format.decoded();
+        const ArrayPtr chain = TB_TRY(m_device.create(withSurfaceWhereLegal(decoded, m_device.limits())));
+        TB_TRY(transform(wholeLevel(array, firstLevel - 1), wholeLevel(*chain, firstLevel - 1), {tags}));
+        TB_TRY(generateMips(*chain, tags, firstLevel, filter));
+        for (size_t level = firstLevel; level < levels; ++level)
+            TB_TRY(encode(wholeLevel(*chain, level), wholeLevel(array, level), tags, false));
+    }
+    m_clamped = clampedBefore;
+    return {};
+}
+
+Result<void> PixelWork::shrinkPart(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                                   const texel::Resample::Stroke& stroke)
+{
+    const Descriptor& descriptor = source.array->descriptor();
+    const Format format = descriptor.format.decoded();
+    const auto corner = [](const Region& region) { return forKernels({region.x, region.y, region.z}); };
+    const texel::Resample kernel{makeConversion(format, format),
+                                 lightOf(format, tags),
+                                 resampleMode(format, tags),
+                                 forKernels(descriptor.levelExtent(source.region.level)),
+                                 forKernels(descriptor.levelExtent(target.region.level)),
+                                 corner(source.region),
+                                 corner(target.region),
+                                 stroke};
+    const size_t clampedBefore = m_clamped;
+    const Held finer = TB_TRY(plain(source, tags));
+    TB_TRY(modify(target, tags, [&](const ArrayRegion& texels) {
+        return run(kernel, finer.part, texels, stroke.radius > 0 ? texels : ArrayRegion{});
+    }));
+    m_clamped = clampedBefore;
+    return {};
+}
+
+Result<std::optional<MipFilter>> PixelWork::findMipFilter(Array& array, const Tags& tags)
+{
+    const Format format = array.format();
+    const size_t levels = array.descriptor().levelCount();
+    const size_t clampedBefore = m_clamped;
+    for (const MipFilter filter : {MipFilter::Box, MipFilter::Kaiser}) {
+        bool fits = format.isPlain() && levels > 1;
+        for (size_t level = levels - 1; fits && level > 0; --level) {
+            const ArrayRegion stored = wholeLevel(array, level);
+            const ArrayPtr made = TB_TRY(temporary(format, stored.region.size));
+            const ArrayPtr differences = TB_TRY(temporary({Encoding::F32, 1}, stored.region.size));
+            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(*made), tags, filter));
+            TB_TRY(run(texel::Difference{true, true}, stored, wholeLevel(*differences), wholeLevel(*made)));
+            const texel::ChannelSums sums = TB_TRY(m_device.gatherStatistics(wholeLevel(*differences))).sums[0];
+            fits = sums.highest == 0 && sums.infinities == 0;
+        }
+        m_clamped = clampedBefore;
+        if (fits)
+            return filter;
+    }
+    return std::nullopt;
+}
+
+std::string clampingNote(size_t count, std::string_view type)
+{
+    return fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), type, count == 1 ? "was" : "were");
+}
+
+void PixelWork::noteLosses(Format format, Notes& notes)
+{
+    const size_t count = std::exchange(m_clamped, 0);
+    if (count > 0)
+        notes.push_back(clampingNote(count, format.name()));
+    const CompressionError error = std::exchange(m_compression, std::nullopt).value_or(CompressionError{});
+    if (error.values > 0 && error.sumOfSquares == 0)
+        notes.push_back(
+            fmt::format("Compressed to {} without {}.", format.name(), count > 0 ? "further loss" : "loss of color"));
+    else if (error.values > 0)
+        notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels.", format.name(),
+                                    10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares)));
+    if (error.alphaSumOfSquares > 0)
+        notes.push_back(format.channels() < 4
+                            ? "Alpha is dropped."
+                            : fmt::format("Alpha has a PSNR of {:.2f} dB.",
+                                          10 * std::log10(error.values / 3 / error.alphaSumOfSquares)));
+}
+
+} // namespace tb

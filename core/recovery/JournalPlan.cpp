@@ -1,0 +1,104 @@
+#include "recovery/JournalPlan.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+/// An edit of this size leaves the device in one step, before the next edit can hold it up.
+constexpr size_t kJournalStepBytes = 256 * kMiB;
+constexpr size_t kJournalSlabBytes = 32 * kMiB;
+
+size_t texelsIn(const Region& region)
+{
+    return region.size.width * region.size.height * region.size.depth;
+}
+
+Region boundsOf(const Region& a, const Region& b)
+{
+    Region box{a.level, std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z), {}};
+    box.size = {std::max(a.x + a.size.width, b.x + b.size.width) - box.x,
+                std::max(a.y + a.size.height, b.y + b.size.height) - box.y,
+                std::max(a.z + a.size.depth, b.z + b.size.depth) - box.z};
+    return box;
+}
+
+} // namespace
+
+Result<HostBuffer> readJournalStep(const JournalStep& step, Array& array, Device& device)
+{
+    Regions regions = step.changes;
+    if (step.baseSlab)
+        regions.push_back(*step.baseSlab);
+    HostBuffer buffer = TB_TRY(HostBuffer::allocate(step.bytes));
+    MutableBytes left = buffer.bytes();
+    for (const Region& region : regions) {
+        const size_t bytes = packedBytes(array.format(), region.size);
+        TB_TRY(device.readBack({&array, region}, left.first(bytes), {.logged = false}));
+        left = left.subspan(bytes);
+    }
+    return buffer;
+}
+
+JournalPlan::JournalPlan(const Descriptor& descriptor, bool startsFromSource)
+    : m_descriptor(descriptor), m_hasStart(startsFromSource)
+{
+    planBase();
+}
+
+void JournalPlan::planBase()
+{
+    m_bytesSinceBase = 0;
+    for (const Region& level : wholeArray(m_descriptor)) {
+        for (const Slab& slab : splitIntoSlabs(m_descriptor.format, level, kJournalSlabBytes))
+            m_baseLeft.push_back(slab.region);
+    }
+}
+
+void JournalPlan::noteWritten(const Regions& regions)
+{
+    for (const Region& region : regions)
+        add(region);
+}
+
+/// The dabs of a stroke overlap, so regions are joined wherever the box around two is no larger than both.
+void JournalPlan::add(Region region)
+{
+    std::erase_if(m_waiting, [&](const Region& other) {
+        const Region box = boundsOf(region, other);
+        const bool joins = region.level == other.level && texelsIn(box) <= texelsIn(region) + texelsIn(other);
+        region = joins ? box : region;
+        return joins;
+    });
+    m_waiting.push_back(region);
+}
+
+JournalStep JournalPlan::takeStep()
+{
+    // So that many small changes cause a new base too, each step counts for at least a few blocks of the disk.
+    constexpr size_t kLeastStepCost = 64 * kKiB;
+    const Format format = m_descriptor.format;
+    JournalStep step;
+    while (!m_waiting.empty() && step.bytes < kJournalStepBytes) {
+        const std::vector<Slab> slabs = splitIntoSlabs(format, m_waiting.front(), kJournalSlabBytes);
+        m_waiting.pop_front();
+        for (auto slab = slabs.rbegin(); slab + 1 != slabs.rend(); ++slab)
+            m_waiting.push_front(slab->region);
+        step.changes.push_back(slabs.front().region);
+        step.bytes += slabs.front().bytes;
+    }
+    step.endsChanges = !step.changes.empty() && m_waiting.empty();
+    m_bytesSinceBase += step.changes.empty() ? 0 : std::max(step.bytes, kLeastStepCost);
+    if (m_baseLeft.empty() && m_bytesSinceBase > 2 * arrayBytes(m_descriptor) + 16 * kMiB)
+        planBase();
+    if (m_waiting.empty() && !m_baseLeft.empty()) {
+        step.baseSlab = m_baseLeft.front();
+        step.bytes += packedBytes(format, step.baseSlab->size);
+        m_baseLeft.pop_front();
+        step.endsBase = m_baseLeft.empty();
+        m_hasStart = m_hasStart || step.endsBase;
+    }
+    return step;
+}
+
+} // namespace tb

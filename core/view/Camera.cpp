@@ -1,0 +1,133 @@
+// The views with a camera: from inside a cube, and through a volume.
+
+#include "view/Composers.h"
+
+#include "model/DescriptorText.h"
+#include "texel/Coordinates.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace tb {
+namespace {
+
+float radians(double degrees)
+{
+    return static_cast<float>(degrees * std::numbers::pi / 180);
+}
+
+/// +X is to the right of +Z, so that a cube's faces and a volume's slices read as they do when laid flat.
+struct Camera {
+    texel::Float3 forward, right, down;
+
+    /// `upward` is the sign of y going up: 1 in a cube, and -1 in a volume, whose row 0 is the top.
+    Camera(const ViewSettings& view, float upward)
+    {
+        const float yaw = radians(view.yawDegrees);
+        const float pitch = radians(view.pitchDegrees);
+        forward = {std::sin(yaw) * std::cos(pitch), upward * std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
+        right = {std::cos(yaw), 0, -std::sin(yaw)};
+        down = {std::sin(yaw) * std::sin(pitch), -upward * std::cos(pitch), std::cos(yaw) * std::sin(pitch)};
+    }
+};
+
+/// The three axes as the camera sees them, in the bottom left corner. Those that point away are fainter.
+void addAxisGizmo(const Camera& camera, Composition& composition)
+{
+    const double unit = composition.pixelRatio;
+    const ScreenPoint origin{56 * unit, composition.scene.height - 56 * unit};
+    if (origin.y < 2 * origin.x)
+        return;
+    composition.annotations.swatches.push_back(
+        {{8 * unit, origin.y - 48 * unit, 104 * unit, origin.y + 48 * unit}, 0x80000000});
+    for (int axis = 0; axis < 3; ++axis) {
+        const texel::Float3 along = texel::faceToDirection(2 * axis, 0, 0);
+        const auto at = [&](double length) {
+            return ScreenPoint{origin.x + dot(along, camera.right) * length * unit,
+                               origin.y + dot(along, camera.down) * length * unit};
+        };
+        const texel::Pixel color = Annotations::kChannelColors[axis];
+        composition.annotations.lines.push_back(
+            {{origin, at(30)}, dot(along, camera.forward) > 0.05F ? color & 0xa0ffffff : color, 2});
+        composition.annotations.labels.push_back(
+            {std::string(1, "XYZ"[axis]), at(39), Annotations::Label::Center, Annotations::Label::Number, color});
+    }
+}
+
+} // namespace
+
+texel::Float3 directionOf(texel::Int3 place, int side)
+{
+    const texel::Float4 d = texel::centerOf(place, Shape::Cubemap, {side, side, texel::kCubeFaces});
+    return texel::Float3{d[0], d[1], d[2]} * (1 / std::hypot(d[0], d[1], d[2]));
+}
+
+void composeLookAround(const Descriptor& descriptor, Composition& composition)
+{
+    const ViewSettings& view = composition.view;
+    const Camera camera(view, 1);
+    const float halfWidth = static_cast<float>(composition.scene.width) / 2;
+    const float halfHeight = static_cast<float>(composition.scene.height) / 2;
+    const float distance = std::min(halfWidth, halfHeight) / std::tan(radians(view.fieldOfViewDegrees) / 2);
+    composition.scene.panels.push_back(
+        {.projection = texel::Projection::LookAround,
+         .area = {0, 0, composition.scene.width, composition.scene.height},
+         .level = static_cast<int>(view.level),
+         .size = forKernels(descriptor.levelExtent(view.level)),
+         .image = static_cast<int>(view.layer * kFaces),
+         .rays = {camera.forward * distance - camera.right * halfWidth - camera.down * halfHeight, camera.right,
+                  camera.down},
+         .smooth = view.smooth});
+    for (size_t face = 0; face < kFaces; ++face) {
+        const texel::Float3 axis = texel::faceToDirection(static_cast<int>(face), 0, 0);
+        if (const float ahead = dot(axis, camera.forward); ahead > 0.05F) {
+            const ScreenPoint at{halfWidth + dot(axis, camera.right) * distance / ahead,
+                                 halfHeight + dot(axis, camera.down) * distance / ahead};
+            composition.annotations.labels.push_back({std::string(faceLabel(face)), at, Annotations::Label::Center});
+        }
+    }
+    addAxisGizmo(camera, composition);
+}
+
+void composeVolume(const Descriptor& descriptor, Composition& composition)
+{
+    const ViewSettings& view = composition.view;
+    const Camera camera(view, -1);
+    const texel::Int3 size = forKernels(descriptor.levelExtent(view.level));
+    const texel::Float3 half =
+        texel::Float3{static_cast<float>(size.x), static_cast<float>(size.y), static_cast<float>(size.z)} * 0.5F;
+    const float halfWidth = static_cast<float>(composition.scene.width) / 2;
+    const float halfHeight = static_cast<float>(composition.scene.height) / 2;
+    // Unmagnified, the volume fits however it is turned.
+    const float texelsPerPixel = std::sqrt(dot(half, half)) / std::min(halfWidth, halfHeight) *
+                                 static_cast<float>(view.fieldOfViewDegrees / ViewSettings().fieldOfViewDegrees);
+    const texel::Float3 right = camera.right * texelsPerPixel;
+    const texel::Float3 down = camera.down * texelsPerPixel;
+    composition.scene.panels.push_back(
+        {.projection = view.mode == ViewMode::Brightest ? texel::Projection::Brightest : texel::Projection::Opacity,
+         .area = {0, 0, composition.scene.width, composition.scene.height},
+         .level = static_cast<int>(view.level),
+         .size = size,
+         .rays = {half - right * halfWidth - down * halfHeight, right, down},
+         .forward = camera.forward,
+         .density = static_cast<float>(view.density / std::max({size.x, size.y, size.z}))});
+
+    const auto corner = [&](int bits) {
+        const texel::Float3 offset{(bits & 1) != 0 ? half.x : -half.x, (bits & 2) != 0 ? half.y : -half.y,
+                                   (bits & 4) != 0 ? half.z : -half.z};
+        return ScreenPoint{halfWidth + dot(offset, camera.right) / texelsPerPixel,
+                           halfHeight + dot(offset, camera.down) / texelsPerPixel};
+    };
+    // The box, with the three edges from texel (0, 0, 0) in the colors of their axes.
+    for (int from = 0; from < 8; ++from) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if ((from >> axis & 1) == 0)
+                composition.annotations.lines.push_back(
+                    {{corner(from), corner(from | 1 << axis)},
+                     from == 0 ? Annotations::kChannelColors[axis] & 0xc0ffffff : 0x50a0a0a0});
+        }
+    }
+    addAxisGizmo(camera, composition);
+}
+
+} // namespace tb

@@ -1,0 +1,187 @@
+#include "view/Composers.h"
+
+#include "view/Tones.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace tb {
+namespace {
+
+std::optional<ScreenPoint> pointInDirection(const texel::Panel& panel, texel::Float3 direction)
+{
+    if (panel.projection == texel::Projection::Panorama) {
+        const auto side = static_cast<float>(panel.size.x);
+        return pointAt(panel, {texel::Equirect{}.u(direction) * 4 * side, texel::Equirect::v(direction) * 2 * side, 0});
+    }
+    const texel::Rays& rays = panel.rays;
+    const ScreenPoint middle{panel.area.right / 2.0, panel.area.bottom / 2.0};
+    const texel::Float3 ahead = rays.through(static_cast<float>(middle.x), static_cast<float>(middle.y));
+    const double depth = dot(direction, ahead) / dot(ahead, ahead);
+    if (depth <= 0)
+        return std::nullopt;
+    return ScreenPoint{middle.x + dot(direction, rays.right) / depth, middle.y + dot(direction, rays.down) / depth};
+}
+
+texel::Float3 asFloats(size_t x, size_t y, size_t z)
+{
+    return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+}
+
+} // namespace
+
+Region planeOf(const texel::Panel& panel)
+{
+    const texel::Int3 flat = alongAxes(panel.axes, panel.size);
+    const texel::Int3 size = alongAxes(panel.axes, texel::Int3{flat.x, flat.y, 1});
+    Region plane =
+        PickedTexel{static_cast<size_t>(panel.level), alongAxes(panel.axes, texel::Int3{0, 0, panel.image})}.region();
+    plane.size = {static_cast<size_t>(size.x), static_cast<size_t>(size.y), static_cast<size_t>(size.z)};
+    return plane;
+}
+
+Region visiblePart(const texel::Panel& panel)
+{
+    const auto corner = [&](int x, int y) {
+        return PickedTexel{static_cast<size_t>(panel.level),
+                           panel.texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)}
+            .region();
+    };
+    Region part = corner(panel.area.left, panel.area.top);
+    const Region last = corner(panel.area.right - 1, panel.area.bottom - 1);
+    part.size = {last.x - part.x + 1, last.y - part.y + 1, last.z - part.z + 1};
+    return part;
+}
+
+texel::Float3 positionAt(const texel::Panel& panel, ScreenPoint point)
+{
+    const double across = panel.firstColumn + (panel.offsetX + (point.x - panel.area.left) * panel.texelsPerPixelX);
+    const double down = panel.firstRow + (panel.offsetY + (point.y - panel.area.top) * panel.texelsPerPixelY);
+    return alongAxes(panel.axes, texel::Float3{static_cast<float>(across), static_cast<float>(down),
+                                               static_cast<float>(panel.image) + 0.5F});
+}
+
+ScreenPoint pointAt(const texel::Panel& panel, texel::Float3 position)
+{
+    const texel::Float3 flat = alongAxes(panel.axes, position);
+    return {panel.area.left + (static_cast<double>(flat.x) - panel.firstColumn - panel.offsetX) / panel.texelsPerPixelX,
+            panel.area.top + (static_cast<double>(flat.y) - panel.firstRow - panel.offsetY) / panel.texelsPerPixelY};
+}
+
+const texel::Panel* Composition::panelAt(int x, int y) const
+{
+    for (const texel::Panel& panel : scene.panels) {
+        if (!isThroughVolume(panel.projection) && panel.area.contains(x, plot ? panel.area.top : y))
+            return &panel;
+    }
+    return nullptr;
+}
+
+std::optional<PickedTexel> Composition::pick(int x, int y) const
+{
+    const texel::Panel* panel = panelAt(x, y);
+    if (panel == nullptr || !showsStoredTexels)
+        return std::nullopt;
+    if (scene.sampled && panel->projection == texel::Projection::Flat) {
+        const texel::Float3 at = positionAt(*panel, {x + 0.5, plot ? panel->area.top + 0.5 : y + 0.5});
+        if (at.x < 0 || at.y < 0 || at.x >= static_cast<float>(panel->size.x) ||
+            at.y >= static_cast<float>(panel->size.y))
+            return std::nullopt;
+    }
+    return PickedTexel{static_cast<size_t>(panel->level),
+                       panel->texelAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F)};
+}
+
+std::vector<ScreenRect> Composition::outline(const Region& region) const
+{
+    const texel::Float3 low = asFloats(region.x, region.y, region.z);
+    const texel::Float3 high = low + asFloats(region.size.width, region.size.height, region.size.depth);
+    std::vector<ScreenRect> rectangles;
+    for (const texel::Panel& panel : scene.panels) {
+        const auto cut = static_cast<float>(panel.image);
+        if (!showsStoredTexels || panel.projection != texel::Projection::Flat ||
+            static_cast<size_t>(panel.level) != region.level || cut < alongAxes(panel.axes, low).z ||
+            cut >= alongAxes(panel.axes, high).z)
+            continue;
+        const ScreenPoint first = pointAt(panel, low);
+        const ScreenPoint last = pointAt(panel, high);
+        rectangles.push_back({first.x, plot ? plot->top : first.y, last.x, last.y});
+    }
+    return rectangles;
+}
+
+std::optional<ScreenPoint> Composition::locate(texel::Float3 direction) const
+{
+    return scene.panels.empty() ? std::nullopt : pointInDirection(scene.panels.front(), direction);
+}
+
+std::optional<FetchPoint> Composition::fetchAt(int x, int y) const
+{
+    const texel::Panel* panel = panelAt(x, y);
+    if (panel == nullptr || !scene.sampled)
+        return std::nullopt;
+    return scene.sampled->drawing.pointAt(*panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
+}
+
+std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
+{
+    std::optional<ScreenPoint> point;
+    if (const std::vector<ScreenRect> found = outline(texel.region()); !found.empty()) {
+        point = {(found[0].left + found[0].right) / 2, (found[0].top + found[0].bottom) / 2};
+    } else if ((view.mode == ViewMode::LookAround || view.mode == ViewMode::Panorama) && !scene.panels.empty()) {
+        const texel::Panel& panel = scene.panels.front();
+        if (texel.level == view.level && texel.place.z / kFaces == view.layer)
+            point = pointInDirection(panel, directionOf(texel.place, panel.size.x));
+    }
+    return point && point->x >= 0 && point->y >= 0 && point->x < scene.width && point->y < scene.height ? point
+                                                                                                        : std::nullopt;
+}
+
+Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport)
+{
+    return view.throughSampler && !isVolumeRendering(view.mode) ? composeSampled(descriptor, tags, view, viewport)
+                                                                : composePanels(descriptor, tags, view, viewport);
+}
+
+Composition composePanels(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                          const Viewport& viewport)
+{
+    Composition composition{{viewport.width,
+                             viewport.height,
+                             viewport.background,
+                             toneFor(descriptor.format, tags, view, viewport.pixelRatio),
+                             {},
+                             {tags.yuvColor(), view.yuvPlane.has_value()}},
+                            {},
+                            view,
+                            viewport.pixelRatio};
+    if (view.mode == ViewMode::LookAround)
+        composeLookAround(descriptor, composition);
+    else if (isVolumeRendering(view.mode))
+        composeVolume(descriptor, composition);
+    else
+        composeSheet(descriptor, viewport, composition);
+    addLegend(descriptor.format, composition);
+    return composition;
+}
+
+ViewSettings centeredOn(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings view)
+{
+    chooseImageOf(descriptor, texel, view);
+    if (view.mode == ViewMode::LookAround) {
+        const texel::Float3 direction = directionOf(texel.place, forKernels(descriptor.levelExtent(texel.level)).x);
+        view.yawDegrees = std::atan2(direction.x, direction.z) * 180 / std::numbers::pi;
+        view.pitchDegrees = std::asin(std::clamp(direction.y, -1.F, 1.F)) * 180 / std::numbers::pi;
+        return view;
+    }
+    if (isVolumeRendering(view.mode))
+        view.mode = ViewMode::Slices;
+    const ScreenPoint place = placeOnSheet(descriptor, view, texel);
+    view.centerX = place.x;
+    view.centerY = place.y;
+    view.fit = false;
+    return view;
+}
+
+} // namespace tb

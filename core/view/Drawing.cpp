@@ -1,0 +1,120 @@
+#include "view/Drawing.h"
+
+#include "measure/Readout.h"
+#include "model/TexelText.h"
+
+#include "view/Curve.h"
+#include <algorithm>
+#include <cmath>
+
+namespace tb {
+namespace {
+
+/// The pixels that a texel needs for its numbers.
+ScreenPoint roomForNumbers(Format plain, double pixelRatio)
+{
+    const size_t bytes = plain.plane(0).bytes / static_cast<size_t>(plain.channels());
+    const double characters =
+        texel::isFloat(plain.encoding()) ? 9 : (bytes == 4 ? 11 : 4.0 + 2.0 * static_cast<double>(bytes));
+    return {(characters * Annotations::kNumberWidth + 2) * pixelRatio,
+            (plain.channels() * Annotations::kNumberHeight + 4) * pixelRatio};
+}
+
+void addTexelGrid(const texel::Panel& panel, Annotations& annotations)
+{
+    constexpr texel::Pixel kGray = 0x60808080;
+    const ScreenRect area{1.0 * panel.area.left, 1.0 * panel.area.top, 1.0 * panel.area.right, 1.0 * panel.area.bottom};
+    const auto edge = [](double start, int index, float offset, float texelsPerPixel) {
+        return std::floor(start + (index - static_cast<double>(offset)) / texelsPerPixel + 0.5);
+    };
+    for (int i = 1; edge(area.left, i, panel.offsetX, panel.texelsPerPixelX) < area.right; ++i) {
+        const double x = edge(area.left, i, panel.offsetX, panel.texelsPerPixelX);
+        annotations.swatches.push_back({{x, area.top, x + 1, area.bottom}, kGray});
+    }
+    for (int i = 1; edge(area.top, i, panel.offsetY, panel.texelsPerPixelY) < area.bottom; ++i) {
+        const double y = edge(area.top, i, panel.offsetY, panel.texelsPerPixelY);
+        annotations.swatches.push_back({{area.left, y, area.right, y + 1}, kGray});
+    }
+}
+
+/// Dark ink on a light texel, and light ink on a dark one, tinted by the channel where that leaves enough contrast.
+texel::Pixel inkOn(const Frame& frame, const texel::Panel& panel, ScreenPoint at, int tint)
+{
+    const int x = std::clamp(static_cast<int>(at.x), panel.area.left, panel.area.right - 1);
+    const int y = std::clamp(static_cast<int>(at.y), panel.area.top, panel.area.bottom - 1);
+    const float light =
+        dot(texel::fromPixel(frame.pixels()[static_cast<size_t>(y) * frame.width + x]), {0.3F, 0.6F, 0.1F});
+    constexpr texel::Pixel kInks[2][4] = {{0xffffd0c8, 0xffc8ffc8, 0xffd0e0ff, 0xffffffff},
+                                          {0xff600000, 0xff003800, 0xff000870, 0xff000000}};
+    return kInks[light > 0.48F ? 1 : 0][light > 0.33F && light < 0.66F ? 3 : tint];
+}
+
+Result<void> addTexelNumbers(const Texture& texture, const texel::Panel& panel, double pixelRatio, Device& device,
+                             DrawnView& drawn)
+{
+    const TexelPatch patch = TB_TRY(readTexels(texture, visiblePart(panel), device));
+    const Region& region = patch.region;
+    const int channels = patch.format.channels();
+    const int colors = texture.tags.colorChannels(patch.format);
+    for (size_t index = 0; index < patch.texels.size(); ++index) {
+        const size_t row = index / region.size.width;
+        const size_t image = row / region.size.height;
+        const auto middle = [](size_t place) { return static_cast<float>(place) + 0.5F; };
+        const ScreenPoint center =
+            pointAt(panel, {middle(region.x + index % region.size.width), middle(region.y + row % region.size.height),
+                            middle(region.z + image)});
+        const std::vector<std::string> texts = numberTexts(patch.format, patch.texels[index]);
+        for (int c = 0; c < channels; ++c) {
+            const bool isTooLong = texel::isFloat(patch.format.encoding()) && texts[c].size() > 9;
+            const float value = texel::unpack<float>(patch.format.encoding(), patch.texels[index])[c];
+            const bool isFixed = std::abs(value) >= 0.01F && std::abs(value) < 1e5F;
+            const ScreenPoint at{center.x,
+                                 center.y + (c - (channels - 1) / 2.0) * Annotations::kNumberHeight * pixelRatio};
+            drawn.annotations.labels.push_back({isTooLong ? fmt::format("{:.{}g}", value, isFixed ? 5 : 3) : texts[c],
+                                                at, Annotations::Label::Center, Annotations::Label::Number,
+                                                inkOn(drawn.frame, panel, center, colors > 1 && c < colors ? c : 3)});
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+double zoomForNumbers(Format format, size_t level, double pixelRatio)
+{
+    const ScreenPoint room = roomForNumbers(format.decoded(), pixelRatio);
+    return 1.1 * std::max(room.x, room.y) / std::exp2(level);
+}
+
+Result<DrawnView> drawView(const Texture& texture, const Composition& composition, Device& device)
+{
+    Frame frame = TB_TRY(device.draw(*texture.array, composition.scene));
+    DrawnView drawn{std::move(frame), {}};
+    const Format plain = texture.array->format().decoded();
+    const ScreenPoint room = roomForNumbers(plain, composition.pixelRatio);
+    for (const texel::Panel& panel : composition.scene.panels) {
+        if (composition.plot) {
+            TB_TRY(plotCurve(texture, composition, device, drawn.annotations));
+        } else if (panel.projection == texel::Projection::Flat) {
+            if (panel.texelsPerPixelX * 24 * composition.pixelRatio <= 1)
+                addTexelGrid(panel, drawn.annotations);
+            if (composition.showsStoredTexels && panel.texelsPerPixelX * room.x <= 1 &&
+                panel.texelsPerPixelY * room.y <= 1)
+                TB_TRY(addTexelNumbers(texture, panel, composition.pixelRatio, device, drawn));
+        }
+    }
+    const Annotations& own = composition.annotations;
+    // The legend's plate is painted before any label, so the numbers under it are left out.
+    std::erase_if(drawn.annotations.labels, [&](const Annotations::Label& label) {
+        return std::ranges::any_of(own.swatches, [&, reach = room.x / 3](const Annotations::Swatch& plate) {
+            return label.at.x > plate.area.left - reach && label.at.x < plate.area.right + reach &&
+                   label.at.y > plate.area.top && label.at.y < plate.area.bottom;
+        });
+    });
+    std::ranges::copy(own.swatches, std::back_inserter(drawn.annotations.swatches));
+    std::ranges::copy(own.lines, std::back_inserter(drawn.annotations.lines));
+    std::ranges::copy(own.labels, std::back_inserter(drawn.annotations.labels));
+    return drawn;
+}
+
+} // namespace tb

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "base/Error.h"
+#include "model/Layout.h"
+#include "model/Tags.h"
+#include "model/ValueRange.h"
+
+#include "sampler/Sampler.h"
+#include <optional>
+#include <vector>
+
+namespace tb {
+
+enum class ViewMode : std::uint8_t {
+    Image,
+    AllImages,
+    AllMips,
+    Cross,
+    LookAround,
+    Panorama,
+    Slices,
+    Brightest,
+    Opacity,
+    Curve
+};
+inline constexpr std::array kViewModeNames{"image",    "sheet",  "mips", "cross",   "look",
+                                           "panorama", "slices", "max",  "opacity", "curve"};
+
+/// The modes that suit an array, with its default first.
+std::vector<ViewMode> viewModesFor(const Descriptor& descriptor);
+/// True for the modes that look through a volume, in which a pixel is no one texel.
+bool isVolumeRendering(ViewMode mode);
+/// True for the modes in which dragging turns the view.
+bool hasCamera(ViewMode mode);
+
+enum class ColorMap : std::uint8_t { None, Viridis, Inferno, Turbo, CoolWarm };
+inline constexpr std::array kColorMapNames{"none", "viridis", "inferno", "turbo", "coolwarm"};
+
+/// Everything about how an array is looked at, as one value.
+struct ViewSettings {
+    ViewMode mode = ViewMode::Image;
+    size_t level = 0;
+    size_t layer = 0; ///< Or cube; or slice, counted in level 0 so that the place is kept across levels.
+    size_t face = 0;
+    size_t column = 0; ///< Where the other two of a volume's three slices cut, counted likewise.
+    size_t row = 0;
+
+    // Flat views lay their images out on a "sheet", measured in texels of level 0.
+    bool fit = true;    ///< Show the whole sheet, whatever the three below say.
+    double zoom = 1;    ///< Pixels for each unit of the sheet.
+    double centerX = 0; ///< The place on the sheet that is in the middle of the frame.
+    double centerY = 0;
+
+    double yawDegrees = 0;          ///< The direction of the camera: 0 is +Z, 90 is +X.
+    double pitchDegrees = 0;        ///< 90 is up.
+    double fieldOfViewDegrees = 75; ///< For a volume, smaller values magnify likewise.
+    bool smooth = true;             ///< Blend texels when looking around and in a panorama.
+    double density = 30;            ///< Of the opacity view: optical depth along the longest side, at the white point.
+
+    std::optional<ValueRange> range; ///< Empty for the type's.
+    bool autoRange = false;          ///< Keep `range` at the smallest and largest value of the array.
+    unsigned channels = 15;          ///< Bit c shows channel c.
+    double exposure = 0;             ///< In stops.
+    std::optional<bool> srgb;        ///< Encode the light for the screen. Empty: for color, and not for data.
+    bool checkerboard = true;        ///< Behind alpha. Else black.
+    ColorMap colorMap = ColorMap::None;
+    unsigned marks = 0;          ///< Of texel::mark.
+    bool showsLargest = false;   ///< A shrunken image shows the largest value under each pixel.
+    std::optional<int> yuvPlane; ///< 0 to 2 shows Y, U or V as gray, instead of the colors.
+
+    Sampling sampling;
+    FetchPoint point;            ///< The fetch that is explained. Every pixel takes its LOD and gradients.
+    bool throughSampler = false; ///< Draw with `sampling`, in the modes that are no volume rendering.
+
+    bool operator==(const ViewSettings&) const = default;
+};
+
+/// From the descriptor alone. openingView() also looks at the values.
+ViewSettings defaultView(const Descriptor& descriptor);
+/// The nearest settings that suit another descriptor.
+ViewSettings fittedTo(const Descriptor& descriptor, ViewSettings view);
+
+/// Other settings for the sampler, with the point and the gradients moved to the same texels in their coordinates.
+ViewSettings withSampling(const Descriptor& descriptor, ViewSettings view, const Sampling& sampling);
+/// The sampler's settings and the fetch, as far as they still suit an array whose descriptor was `before`.
+ViewSettings withSamplingFor(const Descriptor& descriptor, const Descriptor& before, ViewSettings view);
+/// The same place and tone for an array that is compared with the one that the settings are for.
+ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second);
+/// The same place, with the tone for an array of differences up to `largest`. NaN and infinity get their marks, where
+/// it has any.
+ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite);
+
+/// The image of the level that the settings choose.
+size_t shownImage(const Descriptor& descriptor, const ViewSettings& view);
+
+struct PickedTexel {
+    size_t level = 0;
+    texel::Int3 place{};
+
+    Region region() const;
+    bool operator==(const PickedTexel&) const = default;
+};
+
+/// Chooses the level and the image, or the three slices, that hold a texel.
+void chooseImageOf(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings& view);
+
+} // namespace tb

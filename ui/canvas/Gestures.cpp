@@ -1,0 +1,240 @@
+#include "ui/canvas/Gestures.h"
+
+#include "measure/Readout.h"
+#include "model/TexelText.h"
+#include "ui/canvas/BrushPath.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/widgets/QtText.h"
+
+#include <QLineF>
+#include <QtMath>
+
+namespace tb::ui {
+namespace {
+
+/// A press that moves less than this is a click.
+constexpr double kClickDistance = 3;
+
+ScreenPoint inFrame(const Canvas& canvas, QPointF position)
+{
+    return {position.x() * canvas.shown().pixelRatio, position.y() * canvas.shown().pixelRatio};
+}
+
+/// Without the digits that a click cannot mean: those below a thousandth of a texel.
+texel::Float3 withFewDigits(texel::Float3 at, const Composition& shown, const texel::SampledDrawing& drawing)
+{
+    const texel::Int3 size = shown.scene.panels.front().size;
+    const auto rounded = [](float value, int texels, float extent) {
+        const double steps = std::pow(10, std::ceil(std::log10(300.0 * texels / extent)));
+        return static_cast<float>(std::round(value * steps) / steps + 0.0);
+    };
+    return {rounded(at.x, size.x, drawing.extent.x), rounded(at.y, size.y, drawing.extent.y),
+            rounded(at.z, isCube(drawing.shape) ? size.x : size.z, drawing.extent.z)};
+}
+
+/// Drags the view. A click pins a texel or, through the sampler, chooses the fetch to explain.
+class Panning final : public Gesture {
+public:
+    Panning(OpenArray& array, const Canvas& canvas, QPointF position)
+        : m_array(array), m_canvas(canvas), m_last(position)
+    {
+    }
+
+    void moveTo(QPointF position) override
+    {
+        m_hasMoved = m_hasMoved || QLineF(m_last, position).length() >= kClickDistance;
+        if (m_hasMoved)
+            m_canvas.navigator().dragBy(position - std::exchange(m_last, position));
+    }
+
+    void finish() override
+    {
+        if (m_hasMoved)
+            return;
+        const Composition& shown = m_canvas.shown();
+        const ScreenPoint pixel = inFrame(m_canvas, m_last);
+        const std::optional<FetchPoint> fetch = shown.fetchAt(qFloor(pixel.x), qFloor(pixel.y));
+        m_array.setSelection(std::nullopt);
+        m_array.setPin(fetch ? std::nullopt : m_canvas.texelAt(m_last));
+        if (!fetch || !shown.scene.sampled)
+            return;
+        ViewSettings view = m_array.view();
+        view.sampling.method = shown.scene.sampled->drawing.method;
+        view.point = *fetch;
+        view.point.at = withFewDigits(fetch->at, shown, shown.scene.sampled->drawing);
+        m_array.setView(view);
+    }
+
+private:
+    OpenArray& m_array;
+    const Canvas& m_canvas;
+    QPointF m_last;
+    bool m_hasMoved = false;
+};
+
+/// A rectangle within the image in which it began.
+class Selecting final : public Gesture {
+public:
+    Selecting(OpenArray& array, const Canvas& canvas, const texel::Panel& panel, QPointF position)
+        : m_array(array), m_canvas(canvas), m_panel(panel), m_start(position)
+    {
+        m_array.setSelection(std::nullopt);
+    }
+
+    void moveTo(QPointF position) override
+    {
+        if (!m_array.selection() && QLineF(m_start, position).length() < kClickDistance)
+            return;
+        const Region a = texelNear(m_start);
+        const Region b = texelNear(position);
+        const auto span = [](size_t p, size_t q) { return std::max(p, q) - std::min(p, q) + 1; };
+        m_array.setSelection(Region{a.level,
+                                    std::min(a.x, b.x),
+                                    std::min(a.y, b.y),
+                                    std::min(a.z, b.z),
+                                    {span(a.x, b.x), span(a.y, b.y), span(a.z, b.z)}});
+    }
+
+    void finish() override { m_array.setPin(m_array.selection() ? std::nullopt : m_canvas.texelAt(m_start)); }
+
+private:
+    Region texelNear(QPointF position) const
+    {
+        const ScreenPoint point = inFrame(m_canvas, position);
+        return PickedTexel{static_cast<size_t>(m_panel.level),
+                           m_panel.texelAt(static_cast<float>(point.x), static_cast<float>(point.y))}
+            .region();
+    }
+
+    OpenArray& m_array;
+    const Canvas& m_canvas;
+    texel::Panel m_panel;
+    QPointF m_start;
+};
+
+/// One stroke of the brush. It changes only what is in sight: the shown channels, and the array's side of a wipe.
+class Painting final : public Gesture {
+public:
+    Painting(Session& session, const Canvas& canvas, QPointF position) : m_array(session.current()), m_canvas(canvas)
+    {
+        static int strokes = 0;
+        m_stroke = ++strokes;
+        m_move.to = inFrame(canvas, position);
+        m_move.diameter = static_cast<float>(session.brushSize());
+        if (const std::optional<int> edge = canvas.wipeEdge())
+            m_move.coveredFrom = *edge * canvas.shown().pixelRatio;
+        m_array->setStroking(true);
+        Painting::moveTo(position);
+    }
+
+    ~Painting() override
+    {
+        if (m_array)
+            m_array->setStroking(false);
+    }
+
+    void moveTo(QPointF position) override
+    {
+        m_move.from = std::exchange(m_move.to, inFrame(m_canvas, position));
+        // Among all mips, a stroke stays in the level that it meets first.
+        if (m_canvas.shown().view.mode == ViewMode::AllMips && !m_move.level) {
+            const std::optional<PickedTexel> texel = m_canvas.texelAt(position);
+            if (!texel)
+                return;
+            m_move.level = texel->level;
+        }
+        std::vector<Dab> dabs = dabsOf(m_move, m_canvas.shown(), m_array->descriptor());
+        if (std::ranges::none_of(dabs, [](const Dab& dab) { return reachOf(dab).has_value(); }))
+            return;
+        m_array->edits().apply(
+            paintEdit(std::move(dabs), m_array->brushValue().toStdString(), m_stroke, m_array->view().channels),
+            EditQueue::Manner::Quiet);
+    }
+
+private:
+    QPointer<OpenArray> m_array;
+    const Canvas& m_canvas;
+    BrushMove m_move;
+    int m_stroke = 0;
+};
+
+Result<void> checkPaintable(const OpenArray& array)
+{
+    const Format format = array.descriptor().format;
+    if (format.isYuv() && array.view().yuvPlane)
+        return failWith(
+            ErrorKind::BadArgument,
+            Canvas::tr("The brush changes Y, U and V together, and only one is shown. Show the colors first."));
+    if (array.view().channels % (1U << format.decoded().channels()) == 0)
+        return failWith(ErrorKind::BadArgument, Canvas::tr("No channel is shown."));
+    TB_TRY(parseTexel(format.decoded(), array.brushValue().toStdString()));
+    return {};
+}
+
+/// Gives the brush the exact value of the texel under the mouse.
+class Sampling final : public Gesture {
+public:
+    Sampling(Session& session, const Canvas& canvas, QPointF position) : m_session(session), m_canvas(canvas)
+    {
+        Sampling::moveTo(position);
+    }
+
+    void moveTo(QPointF position) override
+    {
+        OpenArray* array = m_session.current();
+        if (const std::optional<PickedTexel> at = m_canvas.texelAt(position)) {
+            m_session.jobs().request(
+                array->worker(), &array->brushValue(), array,
+                [texture = array->texture(), at](Device& device) {
+                    return readTexel(texture, at->level, at->place, device);
+                },
+                [array](const Result<TexelReadout>& readout) {
+                    if (readout)
+                        array->setBrushValue(toQt(readout->exact));
+                });
+        }
+    }
+
+private:
+    Session& m_session;
+    const Canvas& m_canvas;
+};
+
+class Wiping final : public Gesture {
+public:
+    Wiping(Comparer& comparer, const Canvas& canvas) : m_comparer(comparer), m_canvas(canvas) {}
+
+    void moveTo(QPointF position) override { m_comparer.setWipe(position.x() / m_canvas.width()); }
+
+private:
+    Comparer& m_comparer;
+    const Canvas& m_canvas;
+};
+
+} // namespace
+
+std::unique_ptr<Gesture> beginGesture(Tool tool, Session& session, const Canvas& canvas, QPointF position)
+{
+    OpenArray& array = *session.current();
+    if (tool == Tool::Eyedropper)
+        return std::make_unique<Sampling>(session, canvas, position);
+    if (tool == Tool::Brush) {
+        const Result<void> paintable = checkPaintable(array);
+        if (paintable)
+            return std::make_unique<Painting>(session, canvas, position);
+        Q_EMIT session.jobs().failed(attempting("paint", paintable).error());
+        return nullptr;
+    }
+    const ScreenPoint point = inFrame(canvas, position);
+    const texel::Panel* panel = canvas.shown().panelAt(qFloor(point.x), qFloor(point.y));
+    if (tool == Tool::Select && panel != nullptr && panel->projection == texel::Projection::Flat)
+        return std::make_unique<Selecting>(array, canvas, *panel, position);
+    return std::make_unique<Panning>(array, canvas, position);
+}
+
+std::unique_ptr<Gesture> beginWipe(Session& session, const Canvas& canvas)
+{
+    return std::make_unique<Wiping>(session.comparer(), canvas);
+}
+
+} // namespace tb::ui

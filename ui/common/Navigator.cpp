@@ -1,0 +1,109 @@
+#include "ui/common/Navigator.h"
+
+#include "ui/canvas/FrameSlot.h"
+
+#include <cmath>
+
+namespace tb::ui {
+
+Composition Navigator::composed(const ViewSettings& view) const
+{
+    const Texture& texture = m_session.current()->texture();
+    return compose(texture.descriptor(), texture.tags, view,
+                   canvasViewport(m_widget.size(), m_widget.devicePixelRatioF()));
+}
+
+void Navigator::zoomBy(double factor, QPointF anchor) const
+{
+    OpenArray* array = m_session.current();
+    if (array == nullptr)
+        return;
+    ViewSettings view = array->view();
+    if (hasCamera(view.mode)) {
+        view.fieldOfViewDegrees = std::clamp(view.fieldOfViewDegrees / factor, 0.5, 130.0);
+        return array->setView(view);
+    }
+    view.fit = true;
+    const double fitting = composed(view).view.zoom;
+    view = composed(array->view()).view;
+    // Through a sampler, the 256 steps between two texels are worth seeing.
+    const double closest = view.throughSampler ? 16384 : 1024;
+    const double zoom = std::clamp(view.zoom * factor, std::min({fitting / 4, 1.0, view.zoom}),
+                                   std::max({closest, fitting, view.zoom}));
+    const QPointF fromCenter = (anchor - QRectF(m_widget.rect()).center()) * m_widget.devicePixelRatioF();
+    view.centerX += fromCenter.x() * (1 / view.zoom - 1 / zoom);
+    view.centerY += fromCenter.y() * (1 / view.zoom - 1 / zoom);
+    view.zoom = zoom;
+    view.fit = false;
+    array->setView(view);
+}
+
+void Navigator::zoomToActualSize() const
+{
+    const OpenArray* array = m_session.current();
+    if (array != nullptr && !hasCamera(array->view().mode))
+        zoomBy(std::exp2(-static_cast<double>(array->view().level)) / composed(array->view()).view.zoom,
+               QRectF(m_widget.rect()).center());
+}
+
+void Navigator::dragBy(QPointF distance) const
+{
+    OpenArray* array = m_session.current();
+    if (array == nullptr)
+        return;
+    ViewSettings view = composed(array->view()).view;
+    if (hasCamera(view.mode)) {
+        // Either way the picture follows the hand: the far wall of a cube, and the near side of a volume.
+        const double degreesPerPixel = (view.mode == ViewMode::LookAround ? view.fieldOfViewDegrees : -180) /
+                                       std::min(m_widget.width(), m_widget.height());
+        view.yawDegrees = std::remainder(view.yawDegrees - distance.x() * degreesPerPixel, 360);
+        view.pitchDegrees = std::clamp(view.pitchDegrees + distance.y() * degreesPerPixel, -90.0, 90.0);
+    } else {
+        view.centerX -= distance.x() * m_widget.devicePixelRatioF() / view.zoom;
+        view.centerY -= distance.y() * m_widget.devicePixelRatioF() / view.zoom;
+        view.fit = false;
+    }
+    array->setView(view);
+}
+
+void Navigator::goTo(const PickedTexel& texel) const
+{
+    OpenArray* array = m_session.current();
+    if (array == nullptr)
+        return;
+    ViewSettings view = centeredOn(array->descriptor(), texel, composed(array->view()).view);
+    const double zoom = view.mode == ViewMode::Curve
+                            ? 12
+                            : zoomForNumbers(array->descriptor().format, texel.level, m_widget.devicePixelRatioF());
+    view.zoom = std::max(view.zoom, zoom);
+    array->setView(view);
+    array->setPin(texel);
+}
+
+void Navigator::reveal(const PickedTexel& texel) const
+{
+    OpenArray* array = m_session.current();
+    if (array == nullptr)
+        return;
+    array->setPin(texel);
+    if (const Composition now = composed(array->view()); !now.locate(texel))
+        array->setView(centeredOn(array->descriptor(), texel, now.view));
+}
+
+void Navigator::nudgePin(int across, int down) const
+{
+    const OpenArray* array = m_session.current();
+    if (array == nullptr || !array->pin())
+        return;
+    const auto [level, from] = *array->pin();
+    const texel::Int3 size = forKernels(array->descriptor().levelExtent(level));
+    texel::Int3 to{std::clamp(from.x + across, 0, size.x - 1), std::clamp(from.y + down, 0, size.y - 1), from.z};
+    if (isCube(array->descriptor().shape())) {
+        const int face = from.z % texel::kCubeFaces;
+        to = texel::acrossCubeEdge(face, from.x + across, from.y + down, size.x);
+        to.z += from.z - face;
+    }
+    reveal({level, to});
+}
+
+} // namespace tb::ui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/state/OpenArray.h"
+#include "ui/widgets/FormDialog.h"
+
+class QCheckBox;
+class QLineEdit;
+
+namespace tb::ui {
+
+/// A small form about one array, put together field by field. It closes if the array is closed or replaced.
+class ArrayDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    /// What accepting the form would do.
+    struct Proposal {
+        std::function<void()> act;
+        QString remark;
+    };
+
+    ArrayDialog(QWidget* parent, OpenArray& array, const QString& title, const QString& acceptText);
+
+    QLineEdit* addText(const char* name, const QString& label, const QString& text);
+    QSpinBox* addCount(const char* name, const QString& label, size_t least, size_t most, size_t value);
+    QComboBox* addChoices(const char* name, const QString& label, const QStringList& choices, size_t chosen = 0);
+    QCheckBox* addSwitch(const char* name, const QString& text, bool isOn = false);
+    QComboBox* addFace(const char* name, const QString& label, size_t face);
+    /// For a layer, cube or slice, of which there are `count`. Hidden where there is one.
+    QSpinBox* addLayer(size_t count, size_t layer);
+    /// A choice among the selection, the chosen image, its level and the whole array.
+    std::function<Regions()> addPart(bool prefersImage = false);
+    void setRowVisible(QWidget* field, bool visible) { form()->setRowVisible(field, visible); }
+
+    /// A proposal to apply an edit to the array.
+    Proposal editing(const Edit& edit, const QString& remark = {}) const;
+    /// Opens the dialog. `propose` is asked again whenever a field changes.
+    void run(std::function<Result<Proposal>()> propose);
+    void accept() override;
+
+private:
+    template <class Field>
+    Field* addField(Field* field, const char* name, const QString& label);
+    void refresh() override;
+
+    OpenArray& m_array;
+    std::function<bool()> m_namesLevel = [] { return false; };
+    std::function<Result<Proposal>()> m_propose;
+};
+
+} // namespace tb::ui

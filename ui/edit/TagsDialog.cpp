@@ -1,0 +1,200 @@
+#include "ui/edit/TagsDialog.h"
+
+#include "edits/Redefine.h"
+#include "ui/edit/ArrayDialog.h"
+#include "ui/widgets/QtText.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+
+namespace tb::ui {
+namespace {
+
+/// A combo box over values, which also offers the present one where that is none of the usual.
+template <class Value>
+class ValueChoice {
+public:
+    template <class Title>
+    ValueChoice(ArrayDialog& dialog, const char* name, const QString& label, std::vector<Value> values, Value present,
+                const Title& title)
+        : m_values(std::move(values))
+    {
+        const auto index = static_cast<size_t>(std::ranges::find(m_values, present) - m_values.begin());
+        if (index == m_values.size())
+            m_values.push_back(present);
+        QStringList titles;
+        for (const Value& value : m_values)
+            titles << title(value);
+        m_box = dialog.addChoices(name, label, titles, index);
+    }
+
+    QComboBox* box() const { return m_box; }
+    Value value() const { return m_values[static_cast<size_t>(m_box->currentIndex())]; }
+
+private:
+    std::vector<Value> m_values;
+    QComboBox* m_box;
+};
+
+std::vector<Primaries> offeredPrimaries()
+{
+    std::vector<Primaries> all;
+    std::ranges::transform(namedPrimaries(), std::back_inserter(all), &NamedPrimaries::primaries);
+    return all;
+}
+
+Result<std::optional<Windows>> parseWindows(const QString& origin, const QString& frame)
+{
+    if (origin.trimmed().isEmpty() && frame.trimmed().isEmpty())
+        return std::nullopt;
+    std::vector<int> numbers;
+    for (const QString& word : (origin + ',' + frame).split(',')) {
+        bool isWhole = false;
+        numbers.push_back(word.trimmed().toInt(&isWhole));
+        if (!isWhole)
+            numbers.resize(7);
+    }
+    if (numbers.size() != 6 || origin.count(',') != 1 || numbers[4] < 1 || numbers[5] < 1)
+        return failWith(
+            ErrorKind::BadArgument,
+            ArrayDialog::tr("Give the data window's corner as X, Y, and the display window as X, Y, width, height."));
+    return Windows{numbers[0], numbers[1], {numbers[2], numbers[3], numbers[4], numbers[5]}};
+}
+
+/// The fields on what the values are. Returns what reads them, and hides those that do not apply.
+std::function<Tags()> addMeaningFields(ArrayDialog& dialog, Format format, const Tags& present)
+{
+    using enum ColorSpace;
+    const ValueChoice<Content> content(dialog, "content", ArrayDialog::tr("&Content"),
+                                       {Content::Color, Content::Data, Content::Normal, Content::Labels, Content::Flow},
+                                       present.content, contentTitle);
+    const Tags asColor = present.isColor() ? present : withContent(present, Content::Color, format);
+    const ValueChoice<texel::Transfer> curve(dialog, "curve", ArrayDialog::tr("C&urve"),
+                                             {{Linear}, {Srgb}, {Gamma, 1.8F}, {Gamma, 2.4F}, {Bt709}, {Pq}, {Hlg}},
+                                             asColor.transfer, transferTitle);
+    const ValueChoice<Primaries> primaries(dialog, "primaries", ArrayDialog::tr("&Primaries"), offeredPrimaries(),
+                                           present.primaries,
+                                           [](const Primaries& each) { return toQt(primariesText(each)); });
+    const int channels = format.decoded().channels();
+    QCheckBox* grayAlpha =
+        dialog.addSwitch("grayAlpha", ArrayDialog::tr("The two channels are &gray and alpha"), present.grayAlpha);
+    const ValueChoice<Alpha> alpha(dialog, "alpha", ArrayDialog::tr("&Alpha"),
+                                   {Alpha::Straight, Alpha::Premultiplied, Alpha::None}, asColor.alpha, alphaTitle);
+    const ValueChoice<YuvMatrix> matrix(dialog, "yuvMatrix", ArrayDialog::tr("YUV &matrix"),
+                                        {YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}, present.yuvMatrix,
+                                        [](YuvMatrix each) { return "BT." + toQt(yuvMatrixName(each)); });
+    QCheckBox* fullRange =
+        dialog.addSwitch("fullRange", ArrayDialog::tr("&Full range"), present.yuvRange == YuvRange::Full);
+    return [=, &dialog] {
+        const bool isColor = content.value() == Content::Color;
+        dialog.setRowVisible(curve.box(), isColor);
+        dialog.setRowVisible(primaries.box(), isColor && channels == 4);
+        dialog.setRowVisible(grayAlpha, channels == 2);
+        dialog.setRowVisible(alpha.box(), isColor && (channels == 4 || grayAlpha->isChecked()));
+        dialog.setRowVisible(matrix.box(), format.isYuv());
+        dialog.setRowVisible(fullRange, format.isYuv());
+        Tags tags = withContent(present, content.value(), format);
+        if (isColor) {
+            tags.transfer = curve.value();
+            tags.primaries = primaries.value();
+            tags.alpha = alpha.value();
+            tags.isGuessed = present.isGuessed && tags.isLinear() && tags.alpha == present.alpha;
+        }
+        tags.grayAlpha = grayAlpha->isChecked();
+        tags.yuvMatrix = matrix.value();
+        tags.yuvRange = fullRange->isChecked() ? YuvRange::Full : YuvRange::Limited;
+        return tags;
+    };
+}
+
+/// The fields on where the texels lie. Returns what puts them into tags.
+std::function<Result<Tags>(Tags)> addGeometryFields(ArrayDialog& dialog, Shape shape, const Tags& present)
+{
+    const ValueChoice<texel::Orientation> rows(dialog, "orientation", ArrayDialog::tr("&Rows"), {{}, {false, true}},
+                                               present.upright(), orientationTitle);
+    const size_t axes = axisCount(shape);
+    const QString steps = present.spacing ? toQt(spacingText({present.spacing->step}, axes)) : QString();
+    QLineEdit* spacing = dialog.addText("spacing", ArrayDialog::tr("&Spacing"), steps);
+    QLineEdit* unit = dialog.addText("unit", ArrayDialog::tr("U&nit"), toQt(present.spacing.value_or(Spacing{}).unit));
+    const Windows windows = present.windows.value_or(Windows{});
+    QLineEdit* origin = dialog.addText("dataWindow", ArrayDialog::tr("&Data window"),
+                                       present.windows ? toQt(fmt::format("{}, {}", windows.x, windows.y)) : QString());
+    QLineEdit* frame =
+        dialog.addText("displayWindow", ArrayDialog::tr("Display &window"),
+                       present.windows ? toQt(fmt::format("{}", fmt::join(windows.display, ", "))) : QString());
+    spacing->setPlaceholderText(QStringLiteral("X, Y, Z").left(3 * static_cast<qsizetype>(axes) - 2));
+    origin->setPlaceholderText(ArrayDialog::tr("X, Y of the first texel"));
+    frame->setPlaceholderText(ArrayDialog::tr("X, Y, width, height"));
+    for (QLineEdit* field : {spacing, unit, origin, frame}) {
+        field->deselect();
+        dialog.setRowVisible(field, field == spacing || field == unit ? !isCube(shape) : shape == Shape::TwoD);
+    }
+    dialog.setRowVisible(rows.box(), !isCube(shape) && !isOneDimensional(shape));
+    return [=](Tags tags) -> Result<Tags> {
+        if (rows.value() != present.upright())
+            tags.orientation = rows.value().flipY ? "ru" : "";
+        if (spacing->text().trimmed().isEmpty())
+            tags.spacing.reset();
+        else if (spacing->text() != steps)
+            tags.spacing = Spacing{TB_TRY(parseSpacing(spacing->text().toStdString()))};
+        if (tags.spacing)
+            tags.spacing->unit = unit->text().trimmed().toStdString();
+        tags.windows = TB_TRY(parseWindows(origin->text(), frame->text()));
+        return tags;
+    };
+}
+
+} // namespace
+
+QString contentTitle(Content content)
+{
+    const std::array titles{ArrayDialog::tr("Color"), ArrayDialog::tr("Data"), ArrayDialog::tr("Normals"),
+                            ArrayDialog::tr("Labels"), ArrayDialog::tr("Flow")};
+    return titles[static_cast<size_t>(content)];
+}
+
+QString transferTitle(texel::Transfer transfer)
+{
+    const std::array titles{
+        ArrayDialog::tr("Linear"), ArrayDialog::tr("sRGB"), ArrayDialog::tr("Gamma %1").arg(transfer.gamma),
+        ArrayDialog::tr("BT.709"), ArrayDialog::tr("PQ"),   ArrayDialog::tr("HLG")};
+    return titles[static_cast<size_t>(transfer.space)];
+}
+
+QString alphaTitle(Alpha alpha)
+{
+    const std::array titles{ArrayDialog::tr("None: the channel is data"), ArrayDialog::tr("Not known"),
+                            ArrayDialog::tr("Straight"), ArrayDialog::tr("Premultiplied"),
+                            ArrayDialog::tr("Premultiplied after the curve")};
+    return titles[static_cast<size_t>(alpha)];
+}
+
+QString orientationTitle(texel::Orientation flips)
+{
+    const QString rows = flips.flipY ? ArrayDialog::tr("From the bottom up") : ArrayDialog::tr("From the top down");
+    return flips.flipX ? ArrayDialog::tr("%1, right to left").arg(rows) : rows;
+}
+
+void askToChangeTags(QWidget* parent, OpenArray& array)
+{
+    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Change Tags"), ArrayDialog::tr("Change"));
+    const Format format = array.descriptor().format;
+    const Tags present = array.texture().tags;
+    const auto meaning = addMeaningFields(*dialog, format, present);
+    QCheckBox* convert =
+        dialog->addSwitch("convert", ArrayDialog::tr("Con&vert the values, so that color keeps its look"));
+    const auto withGeometry = addGeometryFields(*dialog, array.descriptor().shape(), present);
+    dialog->run([=]() -> Result<ArrayDialog::Proposal> {
+        const Tags tags = meaning();
+        const bool canConvert = tags.isColor() && present.isColor();
+        dialog->setRowVisible(convert, canConvert);
+        Redefinition wanted{.convertsValues = canConvert && convert->isChecked()};
+        wanted.tags = TB_TRY(withGeometry(tags));
+        TB_TRY(redefinedValues(format, present, format, wanted));
+        return dialog->editing(redefineEdit(wanted),
+                               wanted.convertsValues ? ArrayDialog::tr("The values change, and the picture does not.")
+                                                     : ArrayDialog::tr("The values stay as they are."));
+    });
+}
+
+} // namespace tb::ui

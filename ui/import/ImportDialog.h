@@ -1,0 +1,70 @@
+#pragma once
+
+#include "import/ImportPlan.h"
+#include "ui/state/Session.h"
+#include "ui/widgets/FormDialog.h"
+
+class QCheckBox;
+class QStackedWidget;
+
+namespace tb::ui {
+
+class FaceSlots;
+class FileOptions;
+
+/// What to call the array that these inputs become.
+QString nameForInputs(const std::vector<Path>& inputs);
+
+/// Shows what some files would become, and lets the user change it before they are loaded.
+class ImportDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    enum Reading : std::uint8_t { ByContents, AsRaw };
+
+    /// A device must be ready. `shape` replaces what the files suggest.
+    ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape = std::nullopt,
+                 Reading reading = ByContents);
+    ~ImportDialog() override;
+
+    void accept() override;
+
+private:
+    struct Inspection;
+
+    void buildForm(Reading reading);
+    Result<ImportRequest> request() const;
+    void refresh() override;
+    void showInspection(const Inspection& inspection);
+    void showFaceSources(const Inspection& inspection, bool isCube);
+    void loadPictures(const ImportPlan& plan);
+
+    Session& m_session;
+    DeviceWorker& m_worker;
+    std::vector<Path> m_inputs;
+    std::shared_ptr<Progress> m_pending;
+    int m_serial = 0; ///< Of the latest refresh: answers to earlier ones are dropped.
+
+    QComboBox* m_shape = named(new QComboBox, "shape");
+    QComboBox* m_layout = named(new QComboBox, "layout");
+    QDoubleSpinBox* m_yaw = named(new QDoubleSpinBox, "yaw");
+    QCheckBox* m_mirror;
+    QCheckBox* m_scale;
+    QSpinBox* m_width = countBox("width", tr("Width"), 1, 512);
+    QSpinBox* m_height = countBox("height", tr("Height"), 1, 512);
+    QComboBox* m_format = named(new QComboBox, "format");
+    QCheckBox* m_normalize;
+    QCheckBox* m_keepValues;
+    QComboBox* m_content = named(new QComboBox, "content");
+    QComboBox* m_color = named(new QComboBox, "color");
+    QSpinBox* m_pitch = countBox("pitch", tr("Pitch in bytes"), 0, 0);
+    QComboBox* m_mips = named(new QComboBox, "mips");
+    QStackedWidget* m_previews;
+    QLabel* m_picture = plainLabel("picture");
+    FaceSlots* m_faces;
+    FileOptions* m_fileOptions;
+};
+
+QString layoutTitle(CubeLayout layout);
+
+} // namespace tb::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/common/Navigator.h"
+
+#include <QTableView>
+
+namespace tb::ui {
+
+class TexelTableModel;
+
+/// The selection, or the chosen image, as numbers that can be typed over. Its current cell is the pinned texel.
+class TexelTable : public QTableView {
+    Q_OBJECT
+
+public:
+    TexelTable(Session& session, const Navigator& navigator);
+
+    QSize sizeHint() const override { return {400, 100}; }
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    void followPin();
+
+    Session& m_session;
+    TexelTableModel* m_model;
+    bool m_updating = false;
+};
+
+} // namespace tb::ui

@@ -1,0 +1,133 @@
+#include "ui/inspect/TexelTableModel.h"
+
+#include "edits/TexelEdits.h"
+#include "model/TexelText.h"
+#include "ui/widgets/QtText.h"
+
+namespace tb::ui {
+namespace {
+
+bool holdsTexel(const Region& region, const PickedTexel& texel)
+{
+    const Region at = texel.region();
+    return at.level == region.level && at.z == region.z && at.x - region.x < region.size.width &&
+           at.y - region.y < region.size.height;
+}
+
+} // namespace
+
+TexelTableModel::TexelTableModel(Session& session, QObject* parent) : QAbstractTableModel(parent), m_session(session)
+{
+    connect(&session, &Session::stateChanged, this, &TexelTableModel::refresh);
+}
+
+void TexelTableModel::refresh()
+{
+    const OpenArray* array = m_session.current();
+    const auto region =
+        array != nullptr ? std::optional(array->selection().value_or(array->shownRegion())) : std::nullopt;
+    const ArrayPtr current = array != nullptr ? array->texture().array : nullptr;
+    const size_t version = array != nullptr ? array->edits().state().version : 0;
+    if (region != m_region || current != m_array.lock()) {
+        beginResetModel();
+        m_region = region;
+        m_array = current;
+        m_patch.reset();
+        m_isStale = true;
+        endResetModel();
+    }
+    if (std::exchange(m_version, version) != version) {
+        m_isStale = true;
+        announceChange();
+    }
+}
+
+void TexelTableModel::announceChange()
+{
+    if (m_region)
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
+}
+
+void TexelTableModel::fetchAround(const QModelIndex& index)
+{
+    const OpenArray* array = m_session.current();
+    if (array == nullptr || std::exchange(m_isFetching, true))
+        return;
+    // More than any screen shows, in every direction from a cell that is on it.
+    constexpr int kRows = 160;
+    constexpr int kColumns = 100;
+    Region around =
+        texelAt(this->index(std::max(index.row() - kRows, 0), std::max(index.column() - kColumns, 0))).region();
+    const Region last = texelAt(this->index(std::min(index.row() + kRows, rowCount() - 1),
+                                            std::min(index.column() + kColumns, columnCount() - 1)))
+                            .region();
+    around.size = {last.x - around.x + 1, last.y - around.y + 1, 1};
+    m_isStale = false;
+    m_session.jobs().request(
+        array->worker(), this, this,
+        [texture = array->texture(), around](Device& device) { return readTexels(texture, around, device); },
+        [this, asked = m_array](const Result<TexelPatch>& patch) {
+            m_isFetching = false;
+            if (patch && asked.lock() == m_array.lock())
+                m_patch = *patch;
+            if (patch)
+                announceChange();
+        });
+}
+
+PickedTexel TexelTableModel::texelAt(const QModelIndex& index) const
+{
+    return {m_region->level, forKernels({m_region->x + index.column(), m_region->y + index.row(), m_region->z})};
+}
+
+QModelIndex TexelTableModel::indexOf(const PickedTexel& texel) const
+{
+    return m_region && holdsTexel(*m_region, texel)
+               ? index(texel.place.y - static_cast<int>(m_region->y), texel.place.x - static_cast<int>(m_region->x))
+               : QModelIndex();
+}
+
+int TexelTableModel::rowCount(const QModelIndex& parent) const
+{
+    return m_region && !parent.isValid() ? static_cast<int>(m_region->size.height) : 0;
+}
+
+int TexelTableModel::columnCount(const QModelIndex& parent) const
+{
+    return m_region && !parent.isValid() ? static_cast<int>(m_region->size.width) : 0;
+}
+
+QVariant TexelTableModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::EditRole && role != Qt::ToolTipRole))
+        return {};
+    const bool isKnown = m_patch && holdsTexel(m_patch->region, texelAt(index));
+    if (!isKnown || m_isStale)
+        const_cast<TexelTableModel*>(this)->fetchAround(index);
+    return isKnown ? toQt(join(numberTexts(m_patch->format, m_patch->at(texelAt(index).place)), ", ")) : QVariant();
+}
+
+QVariant TexelTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (!m_region || role != Qt::DisplayRole)
+        return {};
+    return orientation == Qt::Horizontal ? tr("x %1").arg(m_region->x + section)
+                                         : tr("y %1").arg(m_region->y + section);
+}
+
+Qt::ItemFlags TexelTableModel::flags(const QModelIndex& index) const
+{
+    return index.isValid() ? QAbstractTableModel::flags(index) | Qt::ItemIsEditable : Qt::NoItemFlags;
+}
+
+bool TexelTableModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    if (role != Qt::EditRole || !index.isValid() || value == data(index, role) || value.toString().isEmpty())
+        return false;
+    m_session.current()->edits().apply(
+        fillEdit({texelAt(index).region()}, value.toString().toStdString(), tr("Set Texel").toStdString()),
+        EditQueue::Manner::Quiet);
+    return true;
+}
+
+} // namespace tb::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/state/Session.h"
+#include "ui/widgets/Controls.h"
+#include "userkernel/UserKernel.h"
+
+class QListWidget;
+class QMenu;
+class QPushButton;
+
+namespace tb::ui {
+
+class CodeEditor;
+
+/// Run My Kernel: the user's device function, what it may read, where its result goes, and what came of it.
+class KernelPanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit KernelPanel(Session& session);
+    QSize sizeHint() const override { return {400, 80}; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    enum class Target : std::uint8_t { WholeArray, ShownImage, Selection, NewArray };
+
+    QWidget* buildBar();
+    void listExamples(QMenu* menu);
+    void openSource();
+    void saveSource();
+    void refresh();
+    /// The current array, and then the others on its device.
+    std::vector<OpenArray*> inputs() const;
+    void check();
+    void run();
+    void runIntoNew(const UserKernel& kernel, const Descriptor& descriptor);
+    KernelListener listener();
+    void showReport(const KernelReport& report);
+
+    Session& m_session;
+    CodeEditor* m_editor;
+    QListWidget* m_messages;
+    QLabel* m_textures = plainLabel("kernelTextures");
+    QComboBox* m_target = named(new QComboBox, "kernelTarget", tr("Where the result goes"));
+    QSpinBox* m_limit = countBox("kernelLimit", tr("Time limit"), 1, 10);
+    QPushButton* m_check;
+    QPushButton* m_run;
+    QPushButton* m_cancel;
+    QToolButton* m_examples = named(new QToolButton, "kernelExamples");
+};
+
+} // namespace tb::ui

@@ -1,0 +1,292 @@
+#include "ui/save/SaveDialog.h"
+
+#include "export/Export.h"
+#include "import/ArraySource.h"
+#include "import/Import.h"
+#include "model/DescriptorText.h"
+#include "ui/common/FileChooser.h"
+#include "ui/common/Saving.h"
+#include "ui/import/ImportDialog.h"
+#include "ui/state/RecentInputs.h"
+#include "ui/state/SourceWatcher.h"
+#include "ui/widgets/QtText.h"
+
+#include "import/Recipe.h"
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QTimer>
+
+namespace tb::ui {
+namespace {
+
+bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
+{
+    return plan.files.size() == 1 && !plan.layout && !plan.changesBits &&
+           (plan.encoder->holds == Encoder::Holds::WholeArray ||
+            (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
+}
+
+/// What makes the array again from the files of a save that loses nothing.
+ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& plan)
+{
+    ImportRequest request;
+    std::ranges::transform(plan.files, std::back_inserter(request.inputs), &ExportedFile::path);
+    if (reopensAlike(descriptor, plan))
+        return request;
+    request.shape = descriptor.shape();
+    request.layout = plan.layout;
+    if (!plan.changesBits) {
+        request.format = descriptor.format;
+        request.content = plan.tags.content;
+        request.colorSpace = plan.tags.transfer;
+        request.keepValues = true;
+    }
+    return request;
+}
+
+std::string lossesText(const ExportPlan& plan, bool onlyUnasked = false)
+{
+    std::vector<std::string> texts;
+    for (const Loss& loss : plan.losses) {
+        if (!onlyUnasked || !loss.remedy.empty())
+            texts.push_back(loss.text);
+    }
+    return join(texts, " ");
+}
+
+} // namespace
+
+SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std::function<void()> whenSaved)
+    : FormDialog(parent, tr("Save %1").arg(array.name()), tr("Save")), m_session(session), m_array(array),
+      m_whenSaved(std::move(whenSaved)), m_path(named(new QLineEdit, "path", tr("File"))),
+      m_keepValues(
+          named(new QCheckBox(tr("Keep the &values: convert nothing, and clamp what does not fit")), "keepValues")),
+      m_normalize(named(new QCheckBox(tr("&Scale the values to fit")), "normalize"))
+{
+    for (const Encoder& encoder : encoders())
+        m_kind->addItem(toQt(fmt::format("{} ({})", encoder.name, encoder.extensions.front())));
+    const Path suggested = suggestedDestination(array);
+    rememberFolderOf(suggested);
+    m_path->setText(fromPath(suggested));
+    m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
+    listParts();
+    m_layout->addItem(tr("As the kind of file suits"));
+    for (const CubeLayout layout : kCubeLayouts)
+        addChoice(m_layout, layoutTitle(layout), layout);
+    if (array.lastSave())
+        repeatChoices(*array.lastSave());
+    auto* browse = new QPushButton(tr("&Browse…"));
+    browse->setAutoDefault(false);
+
+    form()->addRow(tr("File"), row({m_path, browse}));
+    form()->addRow(tr("&Kind"), m_kind);
+    form()->addRow(tr("&Part"), m_part);
+    form()->addRow(tr("Cube &layout"), m_layout);
+    form()->addRow(QString(), m_keepValues);
+    form()->addRow(QString(), m_normalize);
+    form()->setRowVisible(m_normalize, false);
+
+    connect(browse, &QPushButton::clicked, this, [this] {
+        chooseFileToSave(this, windowTitle(), m_path->text(), {},
+                         [this](const Path& path) { m_path->setText(fromPath(path)); });
+    });
+    connect(m_kind, &QComboBox::currentIndexChanged, this, [this](int kind) {
+        if (!m_updating)
+            m_path->setText(fromPath(toPath(m_path->text()).replace_extension(encoders()[kind].extensions.front())));
+    });
+    connect(&array, &QObject::destroyed, this, &QDialog::reject);
+    connect(&array, &OpenArray::redefined, this, &QDialog::reject);
+    watch({m_path, m_part, m_layout, m_keepValues, m_normalize});
+    connect(&array, &OpenArray::settled, this, [this] {
+        m_measured.reset();
+        refresh();
+    });
+    m_path->setFocus();
+    SaveDialog::refresh();
+}
+
+void SaveDialog::repeatChoices(const ExportRequest& last)
+{
+    if (last.series && m_array.descriptor().depth > 1)
+        m_part->setCurrentIndex(m_part->count() - 1);
+    if (last.layout)
+        m_layout->setCurrentText(layoutTitle(*last.layout));
+    m_keepValues->setChecked(last.keepValues);
+    m_normalize->setChecked(last.normalize);
+    // They belong to that file, so another name starts afresh.
+    const auto forget = [this, part = m_part->currentIndex(), layout = m_layout->currentIndex(), kept = last.keepValues,
+                         scaled = last.normalize] {
+        if (m_part->currentIndex() == part)
+            m_part->setCurrentIndex(0);
+        if (m_layout->currentIndex() == layout)
+            m_layout->setCurrentIndex(0);
+        if (kept)
+            m_keepValues->setChecked(false);
+        if (scaled)
+            m_normalize->setChecked(false);
+    };
+    connect(m_path, &QLineEdit::textChanged, this, forget, Qt::SingleShotConnection);
+}
+
+void SaveDialog::listParts()
+{
+    const Descriptor& descriptor = m_array.descriptor();
+    const ViewSettings& view = m_array.view();
+    addChoice(m_part, tr("The whole array"), Part::Whole);
+    if (descriptor.levelCount() > 1)
+        addChoice(m_part, tr("Mip level %1").arg(view.level), Part::Level);
+    if (descriptor.shape() == Shape::CubemapLayered)
+        addChoice(m_part, tr("Cube %1").arg(view.layer), Part::Layer);
+    if (descriptor.depth > 1) {
+        const QString image = toQt(capitalized(imageName(descriptor, shownImage(descriptor, view))));
+        addChoice(m_part, descriptor.levelCount() > 1 ? tr("%1 of mip level %2").arg(image).arg(view.level) : image,
+                  Part::Image);
+        addChoice(m_part, tr("Each image in a file of its own"), Part::Series);
+    }
+}
+
+ExportRequest SaveDialog::request() const
+{
+    const Descriptor& descriptor = m_array.descriptor();
+    const ViewSettings& view = m_array.view();
+    const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
+    const bool cube = isCube(descriptor.shape());
+    ExportRequest request{lastFolder() / toPath(m_path->text())};
+    if (part == Part::Level || part == Part::Image)
+        request.part.level = view.level;
+    if (part == Part::Layer || part == Part::Image)
+        request.part.layer = cube ? view.layer : shownImage(descriptor, view);
+    if (cube && part == Part::Image)
+        request.part.face = view.face;
+    else if (cube)
+        request.layout = choiceOf<CubeLayout>(m_layout);
+    request.series = part == Part::Series;
+    request.keepValues = m_keepValues->isChecked();
+    request.normalize = m_normalize->isChecked() && !request.keepValues;
+    return request;
+}
+
+Result<ExportPlan> SaveDialog::plan()
+{
+    ExportPlan first = TB_TRY(planExport(m_array.descriptor(), m_array.texture().tags, request()));
+    if (first.needsSpan && m_measured != first.texels)
+        measure(first.texels);
+    if (!first.needsSpan || !m_span)
+        return first;
+    const ValueSpan span = TB_TRY(*m_span);
+    return planExport(m_array.descriptor(), m_array.texture().tags, request(), span);
+}
+
+void SaveDialog::measure(const Region& texels)
+{
+    m_measured = texels;
+    m_span.reset();
+    m_array.measure(this, std::bind_front(measureSpan, m_array.texture(), texels),
+                    [this, texels](const Result<ValueSpan>& span) {
+                        if (m_measured != texels)
+                            return;
+                        m_span = span;
+                        refresh();
+                        if (std::exchange(m_acceptsWhenMeasured, false) && isVisible())
+                            accept();
+                    });
+}
+
+void SaveDialog::refresh()
+{
+    const QScopedValueRollback updating(m_updating, true);
+    const ExportRequest asked = request();
+    enableUnless(m_layout, isCube(m_array.descriptor().shape()) && !asked.part.face
+                               ? QString()
+                               : tr("Only whole cubes have a layout."));
+    const Result<ExportPlan> planned = plan();
+    if (!planned)
+        return showProblem(toQt(planned.error().cause));
+    m_kind->setCurrentIndex(static_cast<int>(planned->encoder - encoders().data()));
+    if (planned->needsSpan)
+        return showFine(tr("Looking at the values…"));
+    const auto clamping = std::ranges::find(planned->losses, Loss::Kind::Range, &Loss::kind);
+    form()->setRowVisible(m_normalize, clamping != planned->losses.end() || asked.normalize);
+    if (clamping != planned->losses.end())
+        return showProblem(tr("%1 Scale them or keep them, as offered above, or choose another kind of file.")
+                               .arg(toQt(clamping->text)));
+    const QString losses = planned->losses.empty()
+                               ? tr("Nothing is lost.")
+                               : tr("This save loses something: %1").arg(toQt(lossesText(*planned)));
+    showFine((losses + '\n' + toQt(join(planned->notes, " "))).trimmed());
+}
+
+void SaveDialog::accept()
+{
+    const Result<ExportPlan> planned = plan();
+    m_acceptsWhenMeasured = planned && planned->needsSpan;
+    if (!planned || planned->needsSpan || std::ranges::count(planned->losses, Loss::Kind::Range, &Loss::kind) > 0)
+        return;
+    if (checkLosses(*planned))
+        return saveIfAgreed(*planned);
+    confirm(this, tr("%1 Save all the same?").arg(toQt(lossesText(*planned, true))), tr("Save Without"),
+            [this, agreed = *planned] { saveIfAgreed(agreed); });
+}
+
+void SaveDialog::saveIfAgreed(const ExportPlan& plan)
+{
+    if (const auto asked = confirmDestinations(this, plan, [this](const ExportPlan& agreed) { save(agreed); }); !asked)
+        showProblem(toQt(asked.error().cause));
+}
+
+void SaveDialog::save(const ExportPlan& plan)
+{
+    const bool keepsAll =
+        std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; });
+    rememberFolderOf(plan.files.front().path);
+    m_session.jobs().run(
+        m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
+        [plan, texture = m_array.texture()](Device& device, Progress& progress) {
+            return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
+                return std::pair(notes, withFingerprint(importRecipe(requestForSaved(texture.descriptor(), plan))));
+            });
+        },
+        [&session = m_session, array = QPointer(&m_array), keepsAll, isExact = reopensAlike(m_array.descriptor(), plan),
+         whenSaved = m_whenSaved, version = m_array.edits().state().version, first = plan.files.front().path,
+         asked = request(), paths = writtenPaths(plan),
+         count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
+            const auto& [notes, source] = saved;
+            if (array && !asked.part.level && !asked.part.layer)
+                array->setLastSave(asked);
+            if (array && keepsAll) {
+                session.adoptSource(*array, source, isExact ? version : kNoVersion);
+                array->markSaved(version, paths);
+            } else if (array) {
+                array->noteOverwritten(paths);
+            }
+            // Our own save over the source is nothing to reload.
+            if (auto* watcher = array ? array->findChild<SourceWatcher*>() : nullptr)
+                watcher->acknowledge();
+            if (count == 1)
+                addRecentInputs({first});
+            const QString what =
+                count == 1 ? fromPath(first) : tr("%1 files in %2").arg(count).arg(fromPath(first.parent_path()));
+            session.tell({Severity::Success, tr("Saved %1. %2").arg(what, toQt(join(notes, " "))).trimmed()});
+            if (array && !array->isModified() && whenSaved)
+                QTimer::singleShot(0, array, whenSaved);
+        });
+    FormDialog::accept();
+}
+
+void offerToSave(QMessageBox& question, Session& session, OpenArray& array, const std::function<void()>& whenSaved)
+{
+    QPushButton* save = named(question.addButton(SaveDialog::tr("Save…"), QMessageBox::AcceptRole), "saveFirst");
+    enableUnless(save, array.edits().isIdle() ? QString() : SaveDialog::tr("An edit is still under way."));
+    QObject::connect(
+        save, &QPushButton::clicked, &array,
+        [&session, &array, whenSaved, window = question.parentWidget()] {
+            session.setCurrent(&array);
+            (new SaveDialog(window, session, array, whenSaved))->open();
+        },
+        Qt::QueuedConnection);
+}
+
+} // namespace tb::ui

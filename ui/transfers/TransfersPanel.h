@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/state/TransferModel.h"
+
+#include <QTreeView>
+
+namespace tb::ui {
+
+/// The transfer log, following its newest entry.
+class TransfersPanel : public QTreeView {
+    Q_OBJECT
+
+public:
+    explicit TransfersPanel(TransferModel& transfers);
+
+    QSize sizeHint() const override { return {600, fontMetrics().height() * 6}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+} // namespace tb::ui
