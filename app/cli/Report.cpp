@@ -1,5 +1,6 @@
 #include "app/cli/Report.h"
 
+#include "app/cli/RemedyText.h"
 #include "base/FileNameText.h"
 
 #include <algorithm>
@@ -28,7 +29,8 @@ Report::Report(bool asJson, std::FILE* stream)
 
 void Report::notes(const Notes& notes)
 {
-    for (const std::string& note : notes) {
+    for (const Note& each : notes) {
+        const std::string note = withRemedy(each.text, each.remedy);
         if (!sharesStandardError())
             printToStandardError(fmt::format("note: {}\n", note));
         m_json["notes"].push_back(note);
@@ -58,9 +60,10 @@ Result<void> Report::finish()
 
 void Report::finishWith(const Error& error)
 {
+    const std::string message = withRemedy(error.message(), error.remedy);
     if (!sharesStandardError())
-        printToStandardError(fmt::format("error: {}\n", error.message()));
-    m_json["error"] = {{"kind", errorKindName(error.kind)}, {"message", error.message()}};
+        printToStandardError(fmt::format("error: {}\n", message));
+    m_json["error"] = {{"kind", errorKindName(error.kind)}, {"message", message}};
     printJson();
 }
 

@@ -130,7 +130,7 @@ std::string zshCompletion(const std::vector<Verb>& verbs)
                 known.contains(option.name) ? "(" + escapedForZsh(known.at(option.name)) + ")" : "_files";
             const std::string value =
                 option.valueName.empty() ? "" : ":" + escapedForZsh(option.valueName) + ":" + action;
-            for (const std::string& name : isPositional(option) ? Notes() : split(option.name, ","))
+            for (const std::string& name : isPositional(option) ? std::vector<std::string>() : split(option.name, ","))
                 cases += fmt::format(" \\\n        '{}{}[{}]{}'", option.repeatable ? "*" : "", name,
                                      escapedForZsh(option.help), value);
         }

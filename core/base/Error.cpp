@@ -21,6 +21,22 @@ std::string_view errorKindName(ErrorKind kind)
     return "unknown";
 }
 
+Error::Error(ErrorKind errorKind, std::string why, std::string attempted, Remedy wayOut)
+    : kind(errorKind), cause(std::move(why)), attempt(std::move(attempted)), remedy(std::move(wayOut))
+{
+}
+
+Error::Error(const Error& other) = default;
+Error::Error(Error&& other) noexcept = default;
+Error& Error::operator=(const Error& other) = default;
+Error& Error::operator=(Error&& other) noexcept = default;
+Error::~Error() = default;
+
+Failure detail::formatFailure(ErrorKind kind, const Remedy* remedy, fmt::string_view cause, fmt::format_args args)
+{
+    return Failure(Error(kind, fmt::vformat(cause, args), {}, remedy != nullptr ? *remedy : Remedy{}));
+}
+
 std::string Error::message() const
 {
     return attempt.empty() ? cause : fmt::format("Cannot {}. {}", attempt, cause);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/Remedy.h"
+
 #include <fmt/format.h>
 #include <tl/expected.hpp>
 
@@ -30,9 +32,20 @@ std::string_view errorKindName(ErrorKind kind);
 
 struct Error {
     ErrorKind kind;
-    std::string cause;   ///< Whole sentences: what is wrong and, where there is one, the way out.
+    std::string cause;   ///< Whole sentences on what is wrong. They name no option or menu.
     std::string attempt; ///< Completes "Cannot ...", as in "read sky.png". May be empty.
+    Remedy remedy;       ///< May be empty.
 
+    // Defined out of line, since every TB_TRY would otherwise compile its own copy of them.
+    Error(ErrorKind errorKind = ErrorKind::BadArgument, std::string why = {}, std::string attempted = {},
+          Remedy wayOut = {});
+    Error(const Error& other);
+    Error(Error&& other) noexcept;
+    Error& operator=(const Error& other);
+    Error& operator=(Error&& other) noexcept;
+    ~Error();
+
+    /// The attempt and the cause, without the remedy.
     std::string message() const;
 };
 
@@ -40,10 +53,28 @@ template <class T>
 using Result = tl::expected<T, Error>;
 using Failure = tl::unexpected<Error>;
 
-template <class... Args>
-Failure fail(ErrorKind kind, fmt::format_string<Args...> cause, Args&&... args)
+namespace detail {
+[[gnu::cold]] Failure formatFailure(ErrorKind kind, const Remedy* remedy, fmt::string_view cause,
+                                    fmt::format_args args);
+
+template <class T>
+T takeValue(Result<T>& result)
 {
-    return Failure(Error{kind, fmt::format(cause, std::forward<Args>(args)...), {}});
+    return std::move(*result);
+}
+inline void takeValue(Result<void>& /*result*/) {}
+} // namespace detail
+
+template <class... Args>
+Failure fail(ErrorKind kind, fmt::format_string<const Args&...> cause, const Args&... args)
+{
+    return detail::formatFailure(kind, nullptr, cause, fmt::make_format_args(args...));
+}
+
+template <class... Args>
+Failure fail(ErrorKind kind, const Remedy& remedy, fmt::format_string<const Args&...> cause, const Args&... args)
+{
+    return detail::formatFailure(kind, &remedy, cause, fmt::make_format_args(args...));
 }
 
 /// Names what was attempted, unless a lower layer already has.
@@ -54,15 +85,6 @@ Result<T> attempting(std::string_view attempt, Result<T> result)
         result.error().attempt = attempt;
     return result;
 }
-
-namespace detail {
-template <class T>
-T takeValue(Result<T>& result)
-{
-    return std::move(*result);
-}
-inline void takeValue(Result<void>& /*result*/) {}
-} // namespace detail
 
 } // namespace tb
 

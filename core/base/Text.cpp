@@ -40,6 +40,14 @@ std::string withThreeDigits(double value, std::string_view unit)
 
 } // namespace
 
+std::string notesText(const Notes& notes, std::string_view separator)
+{
+    std::string text;
+    for (const Note& note : notes)
+        text.append(text.empty() ? "" : separator).append(note.text);
+    return text;
+}
+
 std::string toLower(std::string_view text)
 {
     std::string lower(text);

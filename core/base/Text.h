@@ -10,8 +10,28 @@
 
 namespace tb {
 
-/// Remarks that do not stop the work: guesses, clamped values, skipped files. Each is one or more whole sentences.
-using Notes = std::vector<std::string>;
+/// A remark that does not stop the work: a guess, clamped values, a skipped file.
+struct Note {
+    std::string text; ///< Whole sentences. They name no option or menu.
+    Remedy remedy;    ///< May be empty.
+
+    Note(std::string sentences, Remedy wayOut = {}) : text(std::move(sentences)), remedy(std::move(wayOut)) {}
+    Note(std::string_view sentences) : text(sentences) {}
+    Note(const char* sentences) : text(sentences) {}
+    operator const std::string&() const { return text; } // SHIM: use .text
+
+    bool operator==(const Note&) const = default;
+};
+
+using Notes = std::vector<Note>;
+
+std::string notesText(const Notes& notes, std::string_view separator = " ");
+// SHIM: use notesText()
+template <std::same_as<Note> Item>
+std::string join(const std::vector<Item>& notes, std::string_view separator)
+{
+    return notesText(notes, separator);
+}
 
 std::string toLower(std::string_view text);
 std::string capitalized(std::string_view text);

@@ -1,5 +1,7 @@
 #include "bench/Conclusion.h"
 
+#include "device/Allocation.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -25,7 +27,8 @@ std::string paybackText(const CopyResult& pinned, const CopyResult& pageable)
                        counted(static_cast<size_t>(std::max(uploads, 1.0)), "upload"));
 }
 
-void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRivals, Notes& sentences)
+void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRivals,
+                          std::vector<std::string>& sentences)
 {
     const CopyEnd kind = best.route.source;
     const CopyResult* plain = hostCopy(run, CopyEnd::Pageable, Traffic::Upload);
@@ -58,7 +61,7 @@ void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRi
     }
 }
 
-void concludeOnStreams(const CopyRun& run, Notes& sentences)
+void concludeOnStreams(const CopyRun& run, std::vector<std::string>& sentences)
 {
     const StreamsResult* best = nullptr;
     for (const StreamsResult& each : run.concurrency) {

@@ -5,7 +5,7 @@
 namespace tb {
 
 struct Conclusion {
-    Notes sentences;
+    std::vector<std::string> sentences;
     /// The host memory to upload the focus array from: the plainest that comes within 5% of the fastest.
     std::optional<MemoryKind> winner;
 };

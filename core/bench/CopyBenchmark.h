@@ -2,7 +2,11 @@
 
 #include "bench/CopyRun.h"
 
+#include <functional>
+
 namespace tb {
+
+class Progress;
 
 /// Runs the plan, and calls `report` with the run so far after each measurement. With a `peer`, copies from it are
 /// timed too. Returns notes on what was left out, as for lack of memory. The device's settings are put back afterwards.

@@ -1,6 +1,8 @@
 #include "bench/CopyPlan.h"
 
 #include "base/Checked.h"
+#include "device/CopyEngine.h"
+#include "device/Device.h"
 #include "model/DescriptorText.h"
 
 #include <algorithm>
@@ -127,7 +129,7 @@ Result<PlannedArrays> planArrays(const CopyPlan& plan, const Limits& limits)
         }
     }
     if (arrays.all.empty())
-        return fail(ErrorKind::IllegalDescriptor, "{}", join(arrays.notes, " "));
+        return fail(ErrorKind::IllegalDescriptor, "{}", notesText(arrays.notes));
     arrays.focus = arrays.all.front();
     for (const Descriptor& each : arrays.all) {
         if (each.shape() == arrays.focus.shape() && each.format == arrays.focus.format &&

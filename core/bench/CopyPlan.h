@@ -1,9 +1,16 @@
 #pragma once
 
-#include "device/CopyEngine.h"
-#include "device/Device.h"
+#include "base/Text.h"
+#include "device/CopyEngine.h" // SHIM: users of MemoryKind and Scheduling include them themselves
+#include "device/Device.h"     // SHIM: users of Device include it themselves
+#include "device/TransferRecord.h"
+#include "model/Limits.h"
 
 namespace tb {
+
+class Device;
+enum class MemoryKind : std::uint8_t;
+enum class Scheduling : std::uint8_t;
 
 /// One end of a timed copy: first the kinds of memory, in MemoryKind's order, then other ways to reach some of them.
 enum class CopyEnd : std::uint8_t {
@@ -64,8 +71,8 @@ struct CopyPlan {
     bool streams = true;           ///< Also several streams, and both directions at once.
     bool asynchronous = false; ///< The wall clock times a call on a stream and the wait for it, not a blocking call.
     bool infersDirection = false;
-    bool byRegion = false; ///< The middle half of the width and height.
-    Scheduling scheduling = Scheduling::Automatic;
+    bool byRegion = false;   ///< The middle half of the width and height.
+    Scheduling scheduling{}; ///< Automatic.
 };
 
 struct PlannedArrays {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "bench/CopyRun.h"
+#include "device/CopyEngine.h"
+#include "device/Device.h"
 
 #include <map>
 

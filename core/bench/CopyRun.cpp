@@ -67,7 +67,7 @@ Result<CopyRun> copyRunFrom(const JsonField& root)
         return fail(ErrorKind::UnsupportedFile, "The run has version {}, and this Texelbench reads version {}.",
                     root.at("version").dump(), kCopyRunVersion);
     if (!root.contains("results"))
-        root.refuse("It has no field \"results\". Write a run with \"bench --json\", or Export.");
+        root.refuse("It has no field \"results\", so it is no saved run of the benchmark.");
     CopyRun run{root.at("name").get<std::string>(), root.value("emulated", false)};
     run.method = root.value("method", "");
     run.focus = root.value("focus", "");

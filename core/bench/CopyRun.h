@@ -4,6 +4,7 @@
 #include "device/PcieLink.h"
 
 #include <filesystem>
+#include <set>
 
 namespace tb {
 

@@ -8,7 +8,7 @@ namespace tb {
 namespace {
 
 constexpr std::string_view kTensorRecipe =
-    "To watch a tensor, save it with np.save(\"t.npy\", t.detach().float().cpu().numpy()) and open t.npy: the window "
+    "To watch a tensor, save it with np.save(\"t.npy\", t.detach().float().cpu().numpy()) and open t.npy: Texelbench "
     "reloads it whenever it changes.";
 
 std::string failureSentence(const CaptureEvent& event)
@@ -81,9 +81,9 @@ Notes Capture::summary() const
                 files.insert(snapshot.file);
         }
         if (event.kind == CaptureEvent::Failure && failures.size() < kMostFailures &&
-            std::ranges::count(failures, failureSentence(event)) == 0)
+            std::ranges::count(failures, failureSentence(event), &Note::text) == 0)
             failures.push_back(failureSentence(event));
-        if (event.kind == CaptureEvent::Unrecorded && std::ranges::count(remarks, event.details) == 0)
+        if (event.kind == CaptureEvent::Unrecorded && std::ranges::count(remarks, event.details, &Note::text) == 0)
             remarks.push_back(event.details);
     }
     Notes sentences{fmt::format("The program {}. The capture has {}, {} and {}.", outcome,

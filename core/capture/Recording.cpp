@@ -126,9 +126,8 @@ Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
 {
     TB_TRY(checkCaptureRequest(request));
     if (!request.replace && !filesReplacedBy(request).empty())
-        return fail(ErrorKind::WriteFailed,
-                    "{} holds a capture already. Choose another folder, or replace it with --force.",
-                    request.folder.string());
+        return fail(ErrorKind::WriteFailed, Remedy{Setting::Replace},
+                    "{} holds a capture already. Choose another folder, or replace it.", request.folder.string());
     // Before an old capture goes.
     TB_TRY(checkProgramExists(request.command.front(), request.workingFolder));
     const Path folder = absolute(request.folder);

@@ -1,5 +1,6 @@
 #include "export/Export.h"
 
+#include "document/Texture.h"
 #include "io/ArrayDescription.h"
 #include "measure/Statistics.h"
 #include "pixels/CubeImages.h"

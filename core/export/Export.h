@@ -1,9 +1,13 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "document/Texture.h" // SHIM: users of Texture include it themselves
 #include "export/ExportDestinations.h"
 
 namespace tb {
+
+class Device;
+class Progress;
+struct Texture;
 
 Result<ValueSpan> measureSpan(const Texture& texture, const Region& texels, Device& device, Progress& progress);
 

@@ -123,8 +123,8 @@ Result<void> checkLosses(const ExportPlan& plan)
     const auto unasked = std::ranges::find_if(plan.losses, [](const Loss& loss) { return !loss.remedy.empty(); });
     if (unasked == plan.losses.end())
         return {};
-    return Failure(Error{ErrorKind::BadArgument, unasked->text + ' ' + unasked->remedy,
-                         fmt::format("write {}", plan.files.front().path.string())});
+    return Failure(Error{ErrorKind::BadArgument, unasked->text,
+                         fmt::format("write {}", plan.files.front().path.string()), unasked->remedy});
 }
 
 } // namespace tb

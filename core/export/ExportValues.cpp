@@ -27,7 +27,7 @@ Provenance carriedProvenance(Provenance source, const ExportPlan& plan)
         source.axes.clear();
         source.channels = 0;
     }
-    const auto layers = std::ranges::find(source.omitted, Omission::Kind::Layers, &Omission::kind);
+    const auto layers = std::ranges::find_if(source.omitted, &Omission::isOtherExrPart);
     const bool isChosen = layers != source.omitted.end() && layers->remedy.empty();
     std::error_code ignored;
     const bool carriesLayers = layers != source.omitted.end() && (!isChosen || plan.replacesSource) &&
@@ -93,9 +93,10 @@ Result<void> keepWideIntegers(const Descriptor& file, const Tags& tags, const Ex
     plan.losses.push_back(
         {Loss::Kind::Range,
          fmt::format(
-             "The values run from {:.10g} to {:.10g}, and {} holds whole numbers of either sign up to 16777216.",
+             "The values run from {:.10g} to {:.10g}, and {} holds whole numbers of either sign up to 16777216. "
+             "TIFF keeps them as they are.",
              all.lowest, all.highest, plan.encoder->name),
-         "Give --normalize to scale them, or --keep-values to round them. TIFF keeps them as they are."});
+         {Setting::Normalize}});
     return {};
 }
 

@@ -37,17 +37,22 @@ private:
         m_losses.push_back({kind, fmt::format(text, std::forward<Args>(args)...), {}});
     }
 
+    void addMipLoss()
+    {
+        add(LossKind::Texels, "Only mip level 0 of {} is written.", m_array.levelCount());
+        if (m_tags.source.hasMips && m_tags.source.kind == m_kind) {
+            m_losses.back().text += " KTX2 and DDS keep the source's mips.";
+            m_losses.back().remedy = {Setting::Level, "0"};
+        }
+    }
+
     void compareTexels()
     {
         const Format plain = m_array.format.decoded();
         if (m_plan.isPart)
             add(LossKind::Texels, "Only the chosen part of the array is written.");
         else if (m_file.levelCount() < m_array.levelCount())
-            m_losses.push_back({LossKind::Texels,
-                                fmt::format("Only mip level 0 of {} is written.", m_array.levelCount()),
-                                m_tags.source.hasMips && m_tags.source.kind == m_kind
-                                    ? "To leave the source's mips out, give --level 0. KTX2 and DDS keep them."
-                                    : ""});
+            addMipLoss();
         if (m_plan.layout == CubeLayout::Equirect)
             add(LossKind::Texels, "A panorama is resampled, so it does not give the same texels back.");
         if (!m_array.format.isPlain() && m_file.format.isPlain())
@@ -127,15 +132,15 @@ private:
     void compareOmission(const Omission& omission)
     {
         using enum Omission::Kind;
-        const bool isChosen = omission.kind >= Unchosen || (omission.kind == Layers && omission.remedy.empty());
-        if ((isChosen && !m_plan.replacesSource) || (omission.kind == Layers && !m_plan.tags.source.path.empty()))
+        const bool isChosen = omission.kind >= Unchosen || (omission.isOtherExrPart() && omission.remedy.empty());
+        if ((isChosen && !m_plan.replacesSource) || (omission.isOtherExrPart() && !m_plan.tags.source.path.empty()))
             return;
         // Naming another kind of file asks for what that kind can hold of one picture.
         const bool isAskedFor = omission.kind >= Layers && m_tags.source.kind != m_kind;
-        const std::string remedy = omission.kind == Pages ? "Save it under another name." : omission.remedy;
+        const Remedy remedy = omission.kind == Pages ? Remedy{Setting::OutputPath} : omission.remedy;
         m_losses.push_back({LossKind::Metadata,
                             fmt::format("The source also has {}, which the saved file would lack.", omission.what),
-                            isAskedFor ? "" : remedy});
+                            isAskedFor ? Remedy{} : remedy});
     }
 
     void compareMetadata()
@@ -212,14 +217,12 @@ std::optional<Loss> findClamping(Format plain, const Tags& tags, const ValueSpan
                                  : fmt::format("{} to {}", tags.content == Content::Normal ? -1 : 0,
                                                byCodes ? texel::fullScaleCode(stored.encoding(), 0) : 1);
     const std::uint64_t others = all.nans + all.infinities;
-    return Loss{
-        LossKind::Range,
-        fmt::format("The values run from {:.10g} to {:.10g}{}, and {} holds {}.", all.lowest, all.highest,
-                    others > 0 ? fmt::format(", beside {} that are NaN or infinite", others) : "", plan.encoder->name,
-                    held),
-        fmt::format(
-            "Give --normalize to scale them to that, or --keep-values to clamp them{}. TIFF keeps them as they are.",
-            tags.isColor() ? "; if they are light, give --content color" : "")};
+    return Loss{LossKind::Range,
+                fmt::format("The values run from {:.10g} to {:.10g}{}, and {} holds {}. TIFF keeps them as they are.",
+                            all.lowest, all.highest,
+                            others > 0 ? fmt::format(", beside {} that are NaN or infinite", others) : "",
+                            plan.encoder->name, held),
+                {tags.isColor() ? Setting::NormalizeOrRetag : Setting::Normalize}};
 }
 
 } // namespace tb

@@ -19,8 +19,8 @@ struct Loss {
 
     Kind kind;
     std::string text; ///< Whole sentences.
-    /// A sentence on the options that accept it. Set only for a loss that nobody has asked for, which stops a command.
-    std::string remedy;
+    /// Set only for a loss that nobody has asked for, which stops a save until the user decides.
+    Remedy remedy;
 };
 
 /// Of the texels that a save would write, as a fetch gives them.

@@ -29,11 +29,10 @@ Result<void> checkCubeComplete(const NamedCubes::Cube& cube)
     }
     if (missing.empty())
         return {};
-    return fail(
-        ErrorKind::UnreadableFile,
-        "The cubemap is missing the face{} {}; there are files for the others ({}). Add what is missing, assign "
-        "a file with --face-file {}=FILE, or load these as 2d-layered.",
-        missing.size() > 1 ? "s" : "", joinAsSentence(missing), fileNames(present), missing.front());
+    return fail(ErrorKind::UnreadableFile, Remedy{Setting::FaceFile, missing.front()},
+                "The cubemap is missing the face{} {}; there are files for the others ({}). Add what is missing, or "
+                "load these as 2d-layered.",
+                missing.size() > 1 ? "s" : "", joinAsSentence(missing), fileNames(present));
 }
 
 /// A folder of faces may hold a preview too. But a file that the user named is not left out, nor is a whole folder.

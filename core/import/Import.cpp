@@ -1,5 +1,6 @@
 #include "import/Import.h"
 
+#include "document/Texture.h"
 #include "import/ImportMeaning.h"
 #include "import/ParallelDecode.h"
 #include "model/DescriptorText.h"
@@ -125,12 +126,12 @@ Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, Load
 {
     const std::string type(plan.parts.front().file.decoder.descriptor.format.row().name);
     if (narrowed.clamped > 0 && !plan.acceptsNarrowing) {
-        return Failure(Error{
-            ErrorKind::UnsupportedFile,
-            fmt::format(
-                "It has {} beyond the range of {}, and CUDA has no 64-bit format. To clamp them, give --format {}.",
-                counted(narrowed.clamped, "value"), type, plan.parts.front().file.decoder.descriptor.format.name()),
-            fmt::format("read {}", plan.parts.size() == 1 ? plan.parts.front().file.path.string() : "the input")});
+        return Failure(
+            Error{ErrorKind::UnsupportedFile,
+                  fmt::format("It has {} beyond the range of {}, and CUDA has no 64-bit format.",
+                              counted(narrowed.clamped, "value"), type),
+                  fmt::format("read {}", plan.parts.size() == 1 ? plan.parts.front().file.path.string() : "the input"),
+                  {Setting::Format, plan.parts.front().file.decoder.descriptor.format.name()}});
     }
     if (narrowed.clamped > 0)
         made.notes.push_back(clampingNote(narrowed.clamped, type));
@@ -141,8 +142,7 @@ Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, Load
         source.omitted.push_back(
             {isAskedFor ? Omission::Kind::Unchosen : Omission::Kind::Precision,
              fmt::format("the low bits of {}", counted(narrowed.clamped + narrowed.rounded, "64-bit value")),
-             isAskedFor ? ""
-                        : fmt::format("To round them to 32 bits, give --format {}.", plan.descriptor.format.name())});
+             isAskedFor ? Remedy{} : Remedy{Setting::Format, plan.descriptor.format.name()}});
     }
     return {};
 }

@@ -1,5 +1,7 @@
 #include "import/ImportPreview.h"
 
+#include "document/Texture.h"
+
 #include <algorithm>
 
 namespace tb {

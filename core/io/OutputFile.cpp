@@ -46,7 +46,7 @@ Result<void> checkWritable(const Path& path)
 Result<void> checkDestination(const Path& path, IfExists ifExists)
 {
     if (std::error_code ignored; ifExists == IfExists::Refuse && exists(path, ignored))
-        return fail(ErrorKind::WriteFailed, "{} exists already. Give --force to replace it.", path.string());
+        return fail(ErrorKind::WriteFailed, Remedy{Setting::Replace}, "{} exists already.", path.string());
     return attempting(fmt::format("write {}", path.string()), checkWritable(path));
 }
 

@@ -56,8 +56,8 @@ Failure unrecognizedFile(const InputFile& file)
     std::vector<std::string> names;
     for (const Reader& reader : readers())
         names.emplace_back(reader.name);
-    return fail(ErrorKind::UnsupportedFile, "{}: {}. For headerless data, give --raw-format and --raw-size.",
-                kUnrecognized, joinAsSentence(names, names.size()));
+    return fail(ErrorKind::UnsupportedFile, Remedy{Setting::RawLayout}, "{}: {}.", kUnrecognized,
+                joinAsSentence(names, names.size()));
 }
 
 Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)

@@ -8,6 +8,7 @@
 #include "model/Validation.h"
 
 #include "base/Checked.h"
+#include "document/Texture.h"
 #include <algorithm>
 #include <cmath>
 
@@ -268,11 +269,11 @@ Result<Comparison> compareArrays(const Texture& first, const Texture& second, De
     comparison.keptValues = keepValues;
     comparison.coversEveryLevel = first.descriptor().levelCount() == second.descriptor().levelCount();
     comparison.mismatches = geometryMismatches(first.tags, second.tags);
-    for (const Texture* side : {&first, &second}) {
-        for (Omission& omission : missingValues(side->tags)) {
-            omission.what = fmt::format("{} also has {}", side == &first ? "A" : "B", omission.what);
-            comparison.uncompared.push_back(std::move(omission));
-        }
+    for (const bool isOfFirst : {true, false}) {
+        for (const Omission& omission : missingValues((isOfFirst ? first : second).tags))
+            comparison.uncompared.push_back({isOfFirst, omission.kind,
+                                             fmt::format("{} also has {}", isOfFirst ? "A" : "B", omission.what),
+                                             omission.remedy});
     }
     if (!comparison.uncompared.empty() && haveEqualSources(first.tags.source, second.tags.source))
         comparison.uncompared.clear();

@@ -1,9 +1,15 @@
 #pragma once
 
 #include "base/Text.h"
-#include "document/Texture.h"
+#include "document/Texture.h" // SHIM: users of Texture include it themselves
+#include "model/Descriptor.h"
+#include "model/Provenance.h"
 
 namespace tb {
+
+class Device;
+class Progress;
+struct Texture;
 
 struct WorstValue {
     size_t level = 0;
@@ -11,6 +17,14 @@ struct WorstValue {
     int channel = 0;
     double first = 0;
     double second = 0;
+};
+
+/// Values in an array's source that the array does not hold.
+struct UncomparedValues {
+    bool isOfFirst = true;
+    Omission::Kind kind;
+    std::string what; ///< "A also has 2 more frames".
+    Remedy remedy;
 };
 
 /// Of decoded values, over the mip levels that both arrays have. NaN equals NaN, and is infinitely far from all else.
@@ -24,9 +38,8 @@ struct Comparison {
     double peak = 1;
     std::optional<WorstValue> worst; ///< The first of the largest differences. Empty for identical arrays.
     Notes notes;
-    Notes mismatches; ///< What sets the arrays apart beside their texels.
-    std::vector<Omission>
-        uncompared; ///< Values of their sources that the arrays do not hold: "A also has 2 more frames".
+    std::vector<std::string> mismatches; ///< Sentences on what sets the arrays apart beside their texels.
+    std::vector<UncomparedValues> uncompared;
     bool coversEveryLevel = true;
     bool keptValues = false; ///< The values were compared as they are, whatever their tags say.
 

@@ -44,9 +44,9 @@ bool hasTwoReadings(const Texture& first, const Texture& second)
     return (isGuessedLight(first) || isGuessedLight(second)) && commonMeaning(first, second);
 }
 
-Notes geometryMismatches(const Tags& first, const Tags& second)
+std::vector<std::string> geometryMismatches(const Tags& first, const Tags& second)
 {
-    Notes mismatches;
+    std::vector<std::string> mismatches;
     // An EXR file without windows of its own says that it fills its frame. Other files say nothing.
     const auto tells = [](const Tags& tags) { return tags.windows || tags.source.kind == "EXR"; };
     const auto place = [](const Tags& tags) {

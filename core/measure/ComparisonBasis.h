@@ -15,7 +15,7 @@ std::optional<std::array<Tags, 2>> commonMeaning(const Texture& first, const Tex
 bool hasTwoReadings(const Texture& first, const Texture& second);
 
 /// Sentences on what sets the arrays apart whatever their texels are: their place in a frame, and their spacing.
-Notes geometryMismatches(const Tags& first, const Tags& second);
+std::vector<std::string> geometryMismatches(const Tags& first, const Tags& second);
 
 /// True where both arrays are the same part of files with the same bytes, so that what they leave out is equal too.
 bool haveEqualSources(const Provenance& first, const Provenance& second);

@@ -17,8 +17,7 @@ int windowCoordinate(double value)
 bool dependsOnGrid(const Tags& tags)
 {
     const Provenance& source = tags.source;
-    return tags.spacing || tags.windows ||
-           std::ranges::count(source.omitted, Omission::Kind::Layers, &Omission::kind) > 0 ||
+    return tags.spacing || tags.windows || std::ranges::any_of(source.omitted, &Omission::isOtherExrPart) ||
            (source.metadata && std::ranges::any_of(*source.metadata, &MetadataEntry::describesGrid));
 }
 

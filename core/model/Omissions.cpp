@@ -18,8 +18,8 @@ Result<void> checkWhole(const Tags& tags)
 {
     for (const Omission& omission : missingValues(tags)) {
         if (omission.kind < Omission::Kind::Layers)
-            return fail(ErrorKind::UnsupportedFile, "The input also has {}, which the array lacks. {}", omission.what,
-                        omission.remedy);
+            return fail(ErrorKind::UnsupportedFile, omission.remedy, "The input also has {}, which the array lacks.",
+                        omission.what);
     }
     return {};
 }

@@ -29,7 +29,7 @@ Result<Limits> readProfileFields(const JsonField& root)
                     root.at("version").dump(), kProfileVersion);
     }
     if (!root.contains("attributes"))
-        root.refuse("It has no field \"attributes\". Write a profile with \"limits --json\".");
+        root.refuse("It has no field \"attributes\", so it is no profile of a device's limits.");
     Limits limits;
     limits.name = root.at("name").get<std::string>();
     limits.totalMemory = root.at("total_memory").get<size_t>();

@@ -1,6 +1,6 @@
 #pragma once
 
-// A profile is a device's Limits as JSON: what `limits --json` prints and Device Limits saves.
+// A profile is a device's Limits as JSON.
 
 #include "model/Limits.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/Remedy.h"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -15,16 +17,18 @@ struct Omission {
         Frames,
         Color,     ///< A meaning of the codes that no tags can say.
         Layers,    ///< The other layers of an EXR file, which a save as EXR takes from that file again.
+        DeepData,  ///< Parts of an EXR file that no array can hold. A save treats them as it does the other layers.
         Precision, ///< The bits of 64-bit values.
         Metadata,
         Unchosen, ///< The rest of the file, where the user asked for a part.
-        Pages,    ///< The other pages of a TIFF file. Picking one is no leave to destroy them.
+        Pages,    ///< The other pages of a TIFF file. Picking one does not allow a save to destroy them.
     };
 
     Kind kind;
-    std::string what;   ///< Completes "The file also has": "2 more frames".
-    std::string remedy; ///< A sentence on how to leave it out on purpose. Empty where no one is asked to.
+    std::string what; ///< Completes "The file also has": "2 more frames".
+    Remedy remedy;    ///< How to leave it out on purpose. Empty where nobody has to decide that.
 
+    bool isOtherExrPart() const { return kind == Kind::Layers || kind == Kind::DeepData; }
     bool operator==(const Omission&) const = default;
 };
 
@@ -47,7 +51,7 @@ struct Provenance {
     std::vector<std::string> channelNames; ///< Of an EXR layer.
     int part = 0;                          ///< That has the layer.
     bool hasMips = false;                  ///< In a kind of file that is written without them.
-    std::string axes;                      ///< Of a NumPy array, as --axes takes them.
+    std::string axes;                      ///< Of a NumPy array, a letter for each, as in "chw".
     std::string type;                      ///< NumPy's name of an element type that CUDA lacks: "f8", "i8", "u8", "b1".
 
     /// For a tensor that is asked to be an array: it is then saved in the array's shape and type, not the file's.

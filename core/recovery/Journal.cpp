@@ -1,5 +1,6 @@
 #include "recovery/Journal.h"
 
+#include "document/Snapshot.h"
 #include "import/ArraySource.h"
 #include "io/StagingFolder.h"
 #include "recovery/RecoveryFolder.h"

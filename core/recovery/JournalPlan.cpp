@@ -1,5 +1,7 @@
 #include "recovery/JournalPlan.h"
 
+#include "document/Snapshot.h"
+
 #include <algorithm>
 
 namespace tb {

@@ -1,15 +1,19 @@
 #pragma once
 
-#include "device/Device.h"
-#include "document/Snapshot.h"
+#include "base/HostBuffer.h"
+#include "document/Snapshot.h" // SHIM: users of Snapshot include it themselves
+#include "model/Layout.h"
 
 #include <deque>
 
 namespace tb {
 
+class Array;
+class Device;
+
 /// What to add to a journal next. All of it must be read from the array at one moment between edits.
 struct JournalStep {
-    Regions changes;
+    std::vector<Region> changes;
     bool endsChanges = false; ///< With these, the journal has every edit up to that moment.
     std::optional<Region> baseSlab;
     bool endsBase = false;
@@ -27,7 +31,7 @@ public:
     /// `startsFromSource` is true where the array's source stands in for the base until that is taken.
     JournalPlan(const Descriptor& descriptor, bool startsFromSource);
 
-    void noteWritten(const Regions& regions);
+    void noteWritten(const std::vector<Region>& regions);
     /// For a disk that has room only for the changes.
     void giveUpBase() { m_baseLeft.clear(); }
 

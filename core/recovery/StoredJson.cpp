@@ -105,11 +105,41 @@ void list(Fields& field, ImportRequest& request)
     field("normalize", request.normalize);
 }
 
+constexpr std::array<std::pair<Setting, std::string_view>, 5> kOmissionSettings{{{Setting::Channels, "channels"},
+                                                                                 {Setting::Slices, "slices"},
+                                                                                 {Setting::KeepValues, "keep-values"},
+                                                                                 {Setting::ExrLayer, "exr-layer"},
+                                                                                 {Setting::Format, "format"}}};
+
+/// The setting's name and its value: "exr-layer main".
+std::string storedRemedy(const Remedy& remedy)
+{
+    for (const auto& [setting, name] : kOmissionSettings) {
+        if (setting == remedy.setting)
+            return fmt::format("{} {}", name, remedy.value);
+    }
+    return {};
+}
+
+/// Earlier versions stored a sentence that ends in the same words, after two dashes.
+Remedy loadedRemedy(std::string_view text)
+{
+    if (const size_t dashes = text.find("--"); text.starts_with("To ") && dashes != std::string_view::npos)
+        text = text.substr(dashes + 2, text.size() - dashes - 3);
+    for (const auto& [setting, name] : kOmissionSettings) {
+        if (text.starts_with(name))
+            return {setting, std::string(text.substr(std::min(name.size() + 1, text.size())))};
+    }
+    return {};
+}
+
 void list(Fields& field, Omission& omission)
 {
     field("kind", omission.kind);
     field("what", omission.what);
-    field("remedy", omission.remedy);
+    std::string remedy = storedRemedy(omission.remedy);
+    field("remedy", remedy);
+    omission.remedy = loadedRemedy(remedy);
 }
 
 void list(Fields& field, Provenance& source)
@@ -202,7 +232,8 @@ std::vector<std::string_view> namesOf()
     else if constexpr (std::same_as<Enum, Alpha>)
         return {kAlphaNames.begin(), kAlphaNames.end()};
     else if constexpr (std::same_as<Enum, Omission::Kind>)
-        return {"bands", "frames", "color", "layers", "precision", "metadata", "unchosen", "pages"};
+        // Only a comparison of files tells deep data from layers, so both are stored under one name.
+        return {"bands", "frames", "color", "layers", "layers", "precision", "metadata", "unchosen", "pages"};
     else if constexpr (std::same_as<Enum, YuvMatrix>)
         return each(std::array{YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}, yuvMatrixName);
     else if constexpr (std::same_as<Enum, YuvRange>)

@@ -7,6 +7,8 @@
 
 namespace tb {
 
+class Fields;
+
 using texel::FetchCall;
 using texel::FetchMethod;
 using texel::FetchPoint;
@@ -47,6 +49,9 @@ struct Sampler {
     size_t plane = 0; ///< Of a planar YUV array: the one from cuArrayGetPlane that the texture is made over.
     bool operator==(const Sampler&) const = default;
 };
+
+/// Its stored form. A new member gets a line there.
+void listFields(Fields& field, Sampler& sampler);
 
 /// How an array is read: through which texture or surface object, and with which call.
 struct Sampling {

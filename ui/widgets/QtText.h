@@ -2,7 +2,8 @@
 
 // Between core's types and Qt's.
 
-#include "device/Device.h"
+#include "device/Device.h" // SHIM: users of Device include it themselves
+#include "device/DeviceInfo.h"
 #include "device/Scene.h"
 #include "model/Descriptor.h"
 

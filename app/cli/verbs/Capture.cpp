@@ -41,8 +41,11 @@ Result<Answer> runEvents(Invocation& invocation)
     const Capture capture = TB_TRY(readCapture(invocation.arguments().text("DIR")));
     Report& report = invocation.report();
     const auto nan = capture.firstNan();
+    std::vector<std::string> summary;
+    for (const Note& note : capture.summary())
+        summary.push_back(note.text);
     report.json().update({{"command", capture.command},
-                          {"summary", capture.summary()},
+                          {"summary", summary},
                           {"first_nan", nan ? Json{{"event", nan->first}, {"array", nan->second}} : Json()},
                           {"arrays", Json::array()},
                           {"events", Json::array()}});
@@ -62,7 +65,7 @@ Result<Answer> runEvents(Invocation& invocation)
                                        : s.file.lexically_relative(capture.folder).string(),
                         s.nans > 0 ? ", " + counted(s.nans, "NaN") : "");
     }
-    report.line("{}", join(capture.summary(), "\n"));
+    report.line("{}", join(summary, "\n"));
     return Answer::Yes;
 }
 

@@ -12,8 +12,8 @@ namespace {
 void reportComparison(Report& report, const Comparison& comparison, const Descriptor& descriptor)
 {
     report.notes(comparison.notes);
-    report.notes(comparison.mismatches);
-    for (const Omission& omission : comparison.uncompared)
+    report.notes(Notes(comparison.mismatches.begin(), comparison.mismatches.end()));
+    for (const UncomparedValues& omission : comparison.uncompared)
         report.notes({omission.what + ", which the comparison leaves out."});
     report.json().update({{"identical", comparison.isIdentical()},
                           {"max_abs", jsonNumber(comparison.maxAbs)},
@@ -67,13 +67,14 @@ struct Tolerance {
     }
 
     /// A tolerance passes over the other layers of an EXR beside a plain picture, and over bits far below it.
-    bool overlooks(const Omission& omission, const Comparison& comparison) const
+    bool overlooks(const UncomparedValues& omission, const Comparison& comparison) const
     {
         constexpr double kFloatPsnr = 130;
         const bool isCoarse =
             maxAbs.value_or(INFINITY) >= comparison.peak * 0x1p-23 && minPsnr.value_or(0) <= kFloatPsnr;
+        using enum Omission::Kind;
         return (maxAbs || minPsnr) &&
-               (omission.kind == Omission::Kind::Layers || (omission.kind == Omission::Kind::Precision && isCoarse));
+               (omission.kind == Layers || omission.kind == DeepData || (omission.kind == Precision && isCoarse));
     }
 };
 
@@ -130,10 +131,9 @@ Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both
 Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, const Tolerance& tolerance, Compared& worst)
 {
     auto [first, second] = worst.exrLayers;
-    Notes mismatches = worst.comparison.mismatches;
-    std::vector<Omission> uncompared = worst.comparison.uncompared;
-    std::erase_if(uncompared,
-                  [](const Omission& each) { return each.what.substr(1).starts_with(" also has the layer"); });
+    std::vector<std::string> mismatches = worst.comparison.mismatches;
+    std::vector<UncomparedValues> uncompared = worst.comparison.uncompared;
+    std::erase_if(uncompared, [](const UncomparedValues& each) { return each.kind == Omission::Kind::Layers; });
     first.erase(first.begin());
     second.erase(second.begin());
     for (const std::string& name : first) {
@@ -166,13 +166,12 @@ Result<Answer> runDiff(Invocation& invocation)
     if (!comparison.uncompared.empty() && !compared.exrLayers[0].empty() && !compared.exrLayers[1].empty())
         TB_TRY(compareOtherLayers(invocation, request, tolerance, compared));
 
-    std::vector<Omission> open = comparison.uncompared;
-    std::erase_if(open, [&](const Omission& omission) { return tolerance.overlooks(omission, comparison); });
-    const auto isOfA = [](const Omission& omission) { return omission.what.starts_with('A'); };
+    std::vector<UncomparedValues> open = comparison.uncompared;
+    std::erase_if(open, [&](const UncomparedValues& each) { return tolerance.overlooks(each, comparison); });
     // What only one side has is a difference. What both have may or may not be.
-    if (tolerance.allows(comparison) && std::ranges::any_of(open, isOfA) && !std::ranges::all_of(open, isOfA)) {
-        return fail(ErrorKind::UnsupportedFile, "What can be loaded of them agrees, but {}, and {}. {}",
-                    open.front().what, open.back().what, open.front().remedy);
+    if (tolerance.allows(comparison) && !open.empty() && open.front().isOfFirst && !open.back().isOfFirst) {
+        return fail(ErrorKind::UnsupportedFile, open.front().remedy,
+                    "What can be loaded of them agrees, but {}, and {}.", open.front().what, open.back().what);
     }
     if (!compared.layer.empty() && request.reading.exrLayer.empty()) {
         invocation.report().json()["entry"] = compared.layer;

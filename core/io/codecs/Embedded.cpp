@@ -48,8 +48,8 @@ std::vector<MetadataEntry> metadataToWrite(const TexelSource& source)
 void omitFrames(size_t frames, Decoder& decoder)
 {
     if (frames > 1)
-        decoder.tags.source.omitted.push_back({Omission::Kind::Frames, counted(frames - 1, "more frame"),
-                                               "To take the first frame alone, give --slices 0:1."});
+        decoder.tags.source.omitted.push_back(
+            {Omission::Kind::Frames, counted(frames - 1, "more frame"), {Setting::Slices, "0:1"}});
 }
 
 void omitInks(Tags& tags, Notes& notes)

@@ -140,16 +140,16 @@ Result<ExrLayer> chooseExrLayer(const Imf::MultiPartInputFile& file, const std::
     if (chosen == layers.end())
         return fail(ErrorKind::BadArgument, "It has no layer \"{}\". Its layers are {}.", wanted,
                     joinAsSentence(others, 40));
-    const std::string remedy = wanted.empty() ? fmt::format("To take this layer alone, give --exr-layer {}.",
-                                                            chosen->name.empty() ? kMainExrLayer : chosen->name)
-                                              : "";
+    const Remedy remedy =
+        wanted.empty() ? Remedy{Setting::ExrLayer, chosen->name.empty() ? std::string(kMainExrLayer) : chosen->name}
+                       : Remedy{};
     if (!others.empty())
         source.omitted.push_back({Omission::Kind::Layers,
                                   fmt::format("the layer{} {}", others.size() > 1 ? "s" : "", joinAsSentence(others)),
                                   remedy});
     for (int part = 0; part < file.parts(); ++part) {
         if (file.header(part).hasType() && Imf::isDeepData(file.header(part).type()))
-            source.omitted.push_back({Omission::Kind::Layers, fmt::format("deep data in part {}", part), remedy});
+            source.omitted.push_back({Omission::Kind::DeepData, fmt::format("deep data in part {}", part), remedy});
     }
     return *chosen;
 }

@@ -107,13 +107,13 @@ Result<std::string> chooseNpyAxes(const std::vector<size_t>& shape, const std::s
         axes = wanted ? npyAxesForShape(shape, *wanted) : "";
         axes = axes.empty() ? guessNpyAxes(shape) : axes;
         if (axes.empty()) {
-            return fail(ErrorKind::UnsupportedFile,
-                        "The shape {} has no obvious channel axis of at most 4. Name the axes with --axes, or save a "
-                        "part of the array.",
-                        npyShapeText(shape));
+            return fail(
+                ErrorKind::UnsupportedFile, Remedy{Setting::NpyAxes},
+                "The shape {} has no obvious channel axis of at most 4. Name its axes, or save a part of the array.",
+                npyShapeText(shape));
         }
-        notes.push_back(
-            fmt::format("The shape {} is read as {}. Other axes can be named (--axes).", npyShapeText(shape), axes));
+        notes.emplace_back(fmt::format("The shape {} is read as {}.", npyShapeText(shape), axes),
+                           Remedy{Setting::NpyAxes});
     }
     const auto length = [&](char axis) { return axes.find(axis) < shape.size() ? shape[axes.find(axis)] : 1; };
     const auto has = [&](char axis) { return axes.find(axis) != std::string::npos; };

@@ -59,7 +59,7 @@ void adoptCicp(std::string_view chunk, Tags& tags)
             {Omission::Kind::Color,
              fmt::format("a cICP chunk ({}, {}, {}, {}) whose color Texelbench cannot convert", field(0), field(1),
                          field(2), field(3)),
-             "To take the codes as they are, give --keep-values."});
+             {Setting::KeepValues}});
         return;
     }
     tags.primaries = primaries->primaries;

@@ -101,13 +101,12 @@ Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, co
         notes.push_back(fmt::format("The rest of the file, {}, is not read.", counted(available - needed, "byte")));
         return images;
     }
-    std::string hint = holdsWholeImages
-                           ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
-                           : "Check the format, size, offset and pitch.";
-    if (needed < available)
-        hint += " To leave the rest unread, give --raw-ignore-rest.";
-    return fail(ErrorKind::DamagedFile, "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}",
-                counted(images, "image"), image.bytes, needed, available, layout.offset > 0 ? " after the offset" : "",
+    const std::string hint = holdsWholeImages
+                                 ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
+                                 : "Check the format, size, offset and pitch.";
+    return fail(ErrorKind::DamagedFile, Remedy{needed < available ? Setting::RawIgnoreRest : Setting::None},
+                "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}", counted(images, "image"), image.bytes,
+                needed, available, layout.offset > 0 ? " after the offset" : "",
                 needed > available ? needed - available : available - needed,
                 needed > available ? "are missing" : "are left over", hint);
 }
@@ -125,8 +124,8 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
 {
     std::vector<size_t> counts = layout.size;
     if (layout.format.empty() || counts.empty() || std::ranges::count(counts, 0) > 0 || layout.frames == 0U)
-        return fail(ErrorKind::BadArgument,
-                    "Raw data needs a format, and a size of at least 1: give --raw-format and --raw-size.");
+        return fail(ErrorKind::BadArgument, Remedy{Setting::RawLayout},
+                    "Raw data needs a format, and a size of at least 1.");
     const NamedFormat named = TB_TRY(parseDataFormat(layout.format));
     const StoredFormat stored = TB_TRY(rawStoredFormat(layout, named));
     const bool isRow =

@@ -192,10 +192,9 @@ void readTiffMetadata(const TiffFile& tiff, Decoder& decoder)
     if (const std::string software = tiff.text(TIFFTAG_SOFTWARE); software.starts_with(kTiffSoftware))
         adoptEmbeddedDescription(software.substr(kTiffSoftware.size()), decoder);
     if (channels > 1 && decoder.descriptor.format.channels() == 1) {
-        decoder.notes.push_back(
-            fmt::format("The file is a hyperstack, and its {0} channels are loaded as slices. Where they take turns, "
-                        "--slices C: --step {0} loads channel C alone.",
-                        channels));
+        decoder.notes.emplace_back(
+            fmt::format("The file is a hyperstack, and its {} channels are loaded as slices.", channels),
+            Remedy{Setting::InterleavedStep, fmt::format("{}", channels)});
     }
 }
 

@@ -230,7 +230,7 @@ Result<void> describeTiffSamples(const TiffFile& tiff, bool isColor, TiffPage& p
     if (page.samples > 4) {
         page.tags.source.omitted.push_back({Omission::Kind::Bands,
                                             fmt::format("{} more of its {} bands", page.samples - 4, page.samples),
-                                            "To take the first 4 alone, give --channels 4."});
+                                            {Setting::Channels, "4"}});
     }
     return {};
 }

@@ -115,7 +115,7 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
     const bool isVolumeInStrips =
         first.depth > 1 && (TIFFIsTiled(tiff.get()) == 0 || first.route == TiffPage::Route::Rgba);
     if (isVolumeInStrips && directories.size() > 1)
-        return fail(ErrorKind::UnsupportedFile, "Each of its {} pages is a volume. Load one with --page N.",
+        return fail(ErrorKind::UnsupportedFile, Remedy{Setting::TiffPage}, "Each of its {} pages is a volume.",
                     directories.size());
     if (isVolumeInStrips || (size.depth == 1 && !options.tiffPage && imageJStackSize(tiff) > 1))
         TB_TRY(describeContiguousStack(file, tiff, first, isVolumeInStrips ? first.depth : imageJStackSize(tiff),
@@ -128,9 +128,8 @@ Result<Decoder> openTiff(const InputFile& file, const ReadOptions& options)
         TB_TRY(checkTiffPageSize(file, tiff, page));
         if (page.width != first.width || page.height != first.height || page.depth != first.depth ||
             page.stored.format != first.stored.format) {
-            return fail(ErrorKind::UnsupportedFile,
-                        "Its pages differ in size or type: the first is {}x{} {}, and page {} is {}x{} {}. Load one "
-                        "with --page N.",
+            return fail(ErrorKind::UnsupportedFile, Remedy{Setting::TiffPage},
+                        "Its pages differ in size or type: the first is {}x{} {}, and page {} is {}x{} {}.",
                         first.width, first.height, first.stored.format.name(), index, page.width, page.height,
                         page.stored.format.name());
         }

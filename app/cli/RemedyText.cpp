@@ -1,0 +1,42 @@
+#include "app/cli/RemedyText.h"
+
+#include <fmt/format.h>
+
+namespace tb::cli {
+namespace {
+
+/// Braces stand for the remedy's value.
+std::string_view sentenceFor(Setting setting)
+{
+    switch (setting) {
+    case Setting::None: break;
+    case Setting::Format: return "To clamp and round them to 32 bits, give --format {}.";
+    case Setting::Channels: return "To take the first {0} alone, give --channels {0}.";
+    case Setting::Slices: return "To take the first frame alone, give --slices {}.";
+    case Setting::ExrLayer: return "To take this layer alone, give --exr-layer {}.";
+    case Setting::TiffPage: return "Load one with --page N.";
+    case Setting::NpyAxes: return "The axes can be named with --axes.";
+    case Setting::FaceFile: return "To assign a file, give --face-file {}=FILE.";
+    case Setting::InterleavedStep: return "Where they take turns, --slices C: --step {} loads channel C alone.";
+    case Setting::RawLayout: return "For headerless data, give --raw-format and --raw-size.";
+    case Setting::RawIgnoreRest: return "To leave the rest unread, give --raw-ignore-rest.";
+    case Setting::KeepValues: return "To take the codes as they are, give --keep-values.";
+    case Setting::Replace: return "Give --force to replace it.";
+    case Setting::OutputPath: return "Save it under another name.";
+    case Setting::Level: return "To leave them out, give --level {}.";
+    case Setting::Normalize: return "Give --normalize to scale them to fit, or --keep-values to clamp and round them.";
+    case Setting::NormalizeOrRetag:
+        return "Give --normalize to scale them to fit, or --keep-values to clamp them; if they are light, give "
+               "--content color.";
+    }
+    return {};
+}
+
+} // namespace
+
+std::string withRemedy(const std::string& text, const Remedy& remedy)
+{
+    return remedy.empty() ? text : text + ' ' + fmt::format(fmt::runtime(sentenceFor(remedy.setting)), remedy.value);
+}
+
+} // namespace tb::cli

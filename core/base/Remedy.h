@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace tb {
+
+/// A setting of a request that a refusal or a note points to.
+enum class Setting : std::uint8_t {
+    None,
+    // Of loading.
+    Format,
+    Channels,
+    Slices,
+    ExrLayer,
+    TiffPage,
+    NpyAxes,
+    FaceFile,        ///< The value is the face that lacks a file.
+    InterleavedStep, ///< Load one of the channels that take turns as slices. The value is their count.
+    RawLayout,
+    RawIgnoreRest,
+    KeepValues,
+    // Of saving.
+    Replace,
+    OutputPath,
+    Level,
+    Normalize,
+    NormalizeOrRetag, ///< The same, for values that would be accepted if they were known to be color.
+};
+
+/// What to ask for differently. The command line words it as an option, and the window as a button.
+struct Remedy {
+    Setting setting = Setting::None;
+    std::string value; ///< As the setting's parser takes it. Empty for a switch, and where the user has to choose.
+
+    bool empty() const { return setting == Setting::None; }
+    bool operator==(const Remedy&) const = default;
+};
+
+} // namespace tb
