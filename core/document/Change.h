@@ -2,17 +2,13 @@
 
 #include "base/Text.h"
 #include "document/Snapshot.h"
+#include "document/Texture.h"
 
 #include <set>
 
 namespace tb {
 
-struct EditRules {
-    bool mipsFollow = true;  ///< The coarser levels are made anew under an edit of the finest alone.
-    bool keepValues = false; ///< Values are plain numbers: no curve, alpha or scale is converted.
-};
-
-/// An edit in the making. It either writes to the array, announcing each region first, or replaces the array.
+/// What an edit works on. The edit either writes to the array, announcing each region first, or replaces the array.
 class Change {
 public:
     /// Without a store, nothing is kept for undoing. Borrows its arguments.
@@ -24,8 +20,9 @@ public:
     Device& device() const { return *m_device; }
     Progress& progress() const { return *m_progress; }
     Notes& notes() { return m_notes; }
-    const EditRules& rules() const { return m_rules; }
-    void setRules(EditRules rules) { m_rules = rules; }
+    /// Values are plain numbers: no curve, alpha or scale is converted.
+    bool keepsValues() const { return m_keepsValues; }
+    void setKeepsValues(bool keeps) { m_keepsValues = keeps; }
 
     /// Keeps the regions as they are now.
     Result<void> willWrite(const Regions& regions);
@@ -41,22 +38,15 @@ private:
     Result<void> keep(const Regions& regions);
 
     Texture m_texture;
-    EditRules m_rules;
     SpillStore* m_store;
     Device* m_device;
     Progress* m_progress;
     Notes m_notes;
+    bool m_keepsValues = false;
     bool m_mayHaveWritten = false;
     Regions m_written;
     Patches m_patches;
     std::set<Tile> m_keptTiles;
-};
-
-/// A named change, as a value that any thread may hold.
-struct Edit {
-    std::string name; ///< A verb, for the history: "Fill".
-    std::function<Result<void>(Change&)> apply;
-    int stroke = 0; ///< Successive edits with the same number, other than 0, are one step.
 };
 
 } // namespace tb

@@ -10,12 +10,12 @@ Document::Document(Texture texture, std::shared_ptr<SpillStore> store)
 
 DocumentState Document::state() const
 {
-    DocumentState state{m_texture, {}, m_position, m_version};
+    DocumentState state{m_texture, {}, m_position, m_version, m_historyEnded};
     for (const Step& step : m_steps) {
         size_t bytes = 0;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
             bytes += patch.bytes->size();
-        state.steps.push_back({step.name, bytes, step.device});
+        state.steps.push_back({step.name, bytes, step.device, step.edits});
     }
     return state;
 }
@@ -27,23 +27,18 @@ void Document::push(Step step)
     ++m_position;
 }
 
-Result<Notes> Document::apply(const Edit& edit, Device& device, Progress& progress)
+Result<Notes> Document::apply(const Edit& edit, Device& device, Progress& progress, UndoPolicy undoPolicy)
 {
-    Change change(m_texture, m_store.get(), device, progress);
-    Step step{edit.name, m_version};
-    if (edit.stroke != 0 && edit.stroke == m_openStroke) {
+    const bool keepsUndo = undoPolicy == UndoPolicy::Keep;
+    Change change(m_texture, keepsUndo ? m_store.get() : nullptr, device, progress);
+    Step step{edit.name(), m_version};
+    if (keepsUndo && edit.stroke() != 0 && edit.stroke() == m_openStroke) {
         step = std::move(m_steps.back());
         m_steps.resize(--m_position);
         change.m_patches = std::move(step.patches);
         change.m_keptTiles = std::move(m_strokeTiles);
     }
     return run(edit, change, std::move(step));
-}
-
-Result<Notes> Document::applyForGood(const Edit& edit, Device& device, Progress& progress)
-{
-    Change change(m_texture, nullptr, device, progress);
-    return run(edit, change, {edit.name, m_version});
 }
 
 Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
@@ -69,6 +64,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
         // Even a failure may have written texels that the older steps know nothing of.
         m_steps.clear();
         m_position = 0;
+        m_historyEnded = true;
         m_version = ++m_lastVersion;
     } else if (!done) {
         m_version = step.version;
@@ -76,12 +72,13 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
         TB_TRY(
             attempting("take back the failed edit", writePatches(*m_texture.array, change.m_patches, change.device())));
     }
-    TB_TRY(attempting(toLower(edit.name), std::move(done)));
+    TB_TRY(attempting(toLower(edit.name()), std::move(done)));
     if (keepsHistory && (step.whole || !change.m_patches.empty())) {
         step.patches = std::move(change.m_patches);
+        step.edits.push_back(edit.forHistory());
         push(std::move(step));
         m_version = ++m_lastVersion;
-        m_openStroke = edit.stroke;
+        m_openStroke = edit.stroke();
         m_strokeTiles = std::move(change.m_keptTiles);
     }
     m_texture = change.m_texture;

@@ -1,23 +1,23 @@
 #pragma once
 
 #include "document/Change.h"
+#include "document/HistoryStep.h"
+
 #include <utility>
 
 namespace tb {
 
 /// A document at one moment, as a value for other threads.
 struct DocumentState {
-    struct Step {
-        std::string name;
-        size_t bytes = 0;        ///< That the history keeps for it.
-        std::string otherDevice; ///< For a move: where undoing it, or redoing it, takes the array.
-    };
+    using Step = HistoryStep;
 
     Texture texture;
     std::vector<Step> steps;
     size_t position = 0; ///< The steps before it are done, and the rest undone.
     /// Equal for equal contents reached by undo and redo, and 0 for the array as it was opened.
     size_t version = 0;
+    /// An edit without undo has ended the history, so the steps no longer start from the array as it was opened.
+    bool historyEnded = false;
 };
 
 /// An array with its history. One thread at a time may call it, with the device that the array is on. A call that fails
@@ -33,9 +33,12 @@ public:
     Regions takeWritten() { return std::exchange(m_written, {}); }
 
     /// Drops the undone steps, and returns the edit's notes. If a part of a stroke fails, the whole stroke is undone.
-    Result<Notes> apply(const Edit& edit, Device& device, Progress& progress);
-    /// For an edit that failed with ErrorKind::HistoryFull. It ends the history.
-    Result<Notes> applyForGood(const Edit& edit, Device& device, Progress& progress);
+    Result<Notes> apply(const Edit& edit, Device& device, Progress& progress, UndoPolicy undoPolicy = UndoPolicy::Keep);
+    // SHIM
+    Result<Notes> applyForGood(const Edit& edit, Device& device, Progress& progress)
+    {
+        return apply(edit, device, progress, UndoPolicy::Discard);
+    }
 
     /// Both do nothing at the history's end. A step that is a move needs arrive() instead.
     Result<void> undo(Device& device, Progress& progress);
@@ -56,6 +59,7 @@ private:
         Patches patches;
         std::optional<Snapshot> whole; ///< Where the step replaces the array.
         std::string device;            ///< Where the step is a move.
+        std::vector<Edit> edits;
     };
 
     Result<Notes> run(const Edit& edit, Change& change, Step step);
@@ -69,8 +73,9 @@ private:
     size_t m_position = 0;
     size_t m_version = 0;
     size_t m_lastVersion = 0;
+    bool m_historyEnded = false;
     Regions m_written;
-    int m_openStroke = 0; ///< That the last step can still take more of.
+    int m_openStroke = 0; ///< The stroke that the last step belongs to, while more of it may come.
     std::set<Change::Tile> m_strokeTiles;
 };
 

@@ -1,6 +1,8 @@
 #include "document/Snapshot.h"
 
 #include "base/Checked.h"
+#include "document/Texture.h"
+
 #include <algorithm>
 
 namespace tb {

@@ -1,9 +1,15 @@
 #pragma once
 
 #include "document/SpillStore.h"
-#include "document/Texture.h"
+#include "model/Layout.h"
+#include "model/Tags.h"
 
 namespace tb {
+
+class Array;
+class Device;
+class Progress;
+struct Texture;
 
 /// The packed bytes of a region as they once were.
 struct Patch {

@@ -1,3 +1,25 @@
 texelbench_module(edits
-    SOURCES Clipboard.cpp MipFollowing.cpp Redefine.cpp StructureEdits.cpp TexelEdits.cpp
+    SOURCES
+        Adjust.cpp
+        Clipboard.cpp
+        EditList.cpp
+        EditParameter.cpp
+        EditPart.cpp
+        Faces.cpp
+        FileEdits.cpp
+        Fill.cpp
+        Layers.cpp
+        MipFollowing.cpp
+        Mips.cpp
+        Orient.cpp
+        Paint.cpp
+        Pattern.cpp
+        Rebuilding.cpp
+        Redefine.cpp
+        RedefineSteps.cpp
+        Size.cpp
+        Steps.cpp
+        Swizzle.cpp
+        TagEdits.cpp
+        TexelWriting.cpp
     PUBLIC tb_import)

@@ -1,23 +1,66 @@
 #include "edits/Clipboard.h"
 
+#include "edits/EditList.h"
 #include "edits/MipFollowing.h"
+#include "edits/TexelWriting.h"
 #include "measure/Statistics.h"
+#include "model/DescriptorText.h"
 
 namespace tb {
+namespace {
+
+Result<Texture> copyToArray(const Texture& texture, const Region& region, PixelWork& work)
+{
+    const Format format = texture.array->format();
+    const ArrayPtr copy =
+        TB_TRY(work.temporary(checkRegion(texture.descriptor(), region) ? format : format.decoded(), region.size));
+    TB_TRY(work.transform({texture.array.get(), region}, wholeLevel(*copy), {texture.tags}));
+    return Texture{copy, texture.tags};
+}
+
+struct CopyEdit {
+    std::optional<TexelPlace> at;
+    EditPart to; ///< What it leaves out is as in `part`.
+    EditPart part;
+
+    static constexpr EditInfo kInfo{"copy", "Copy", "Copies the part to another place in the array."};
+
+    EditParameters parameters()
+    {
+        return {parameter("at=X,Y", at, parseTexelPlace, texelPlaceText), optionalParameter("to-level=N", to.level),
+                optionalParameter("to-layer=N", to.layer), parameter("to-face=F", to.face, parseFace, faceName),
+                partParameter(part)};
+    }
+
+    Result<void> apply(Change& change) const
+    {
+        if (part.level == kEveryLevel)
+            return fail(ErrorKind::BadArgument, "A copy is of one mip level, not of all.");
+        const Region from = TB_TRY(findTarget(change.descriptor(), part)).regions.front();
+        const EditPart images{.level = to.level ? to.level : part.level,
+                              .layer = to.layer ? to.layer : part.layer,
+                              .face = to.face ? to.face : part.face,
+                              .slices = to.layer || to.face ? std::nullopt : part.slices,
+                              .channels = part.channels};
+        const EditTarget corner =
+            TB_TRY(findTexel(change.descriptor(), images, at.value_or(TexelPlace{from.x, from.y, 0})));
+        PixelWork work(change.device(), change.progress());
+        return pasteInto(change, TB_TRY(copyToArray(change.texture(), from, work)), corner);
+    }
+};
+
+} // namespace
 
 Result<Snapshot> copyRegion(const Texture& texture, const Region& region, SpillStore& store, Device& device,
                             Progress& progress)
 {
     PixelWork work(device, progress);
-    const Format format = texture.array->format();
-    const ArrayPtr copy =
-        TB_TRY(work.temporary(checkRegion(texture.descriptor(), region) ? format : format.decoded(), region.size));
-    TB_TRY(work.transform({texture.array.get(), region}, wholeLevel(*copy), {texture.tags}));
-    return takeSnapshot({copy, texture.tags}, store, device, progress);
+    return takeSnapshot(TB_TRY(copyToArray(texture, region, work)), store, device, progress);
 }
 
-Result<void> pasteInto(Change& change, const Texture& source, const Region& place)
+Result<void> pasteInto(Change& change, const Texture& source, const EditTarget& corner)
 {
+    const Region& place = corner.regions.front();
     const Extent level = change.descriptor().levelExtent(place.level);
     const Extent size = source.descriptor().levelExtent(0);
     const auto fitting = [](size_t length, size_t start, size_t limit) {
@@ -33,29 +76,30 @@ Result<void> pasteInto(Change& change, const Texture& source, const Region& plac
     const texel::Orientation flips = source.tags.upright().then(tags.upright());
     const ArrayRegion from{source.array.get(), unflipped(source.descriptor(), {0, 0, 0, 0, target.size}, flips)};
     const ArrayRegion to{&change.array(), target};
-    ValueHandling values{source.tags, {.keepValues = change.rules().keepValues, .mixesGray = true}, tags};
+    ValueHandling values{source.tags, {.keepValues = change.keepsValues(), .mixesGray = true}, tags};
     if (mayKeepCodes(from.array->format(), source.tags, to.array->format(), values.options))
         values.options.codesFit = TB_TRY(codesFit(source, to.array->format(), work));
-    if (from.array->format() == to.array->format())
+    if (from.array->format() == to.array->format() && corner.channels == kEveryChannel)
         TB_TRY(work.transform(from, to, values, flips));
     else
-        TB_TRY(work.modify(to, tags,
-                           [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); }));
+        TB_TRY(modifyChannels(change, target, corner.channels, work,
+                              [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); }));
     work.noteLosses(change.array().format(), change.notes());
     if (target.size != size)
         change.notes().push_back(fmt::format("{}x{}x{} of the {}x{}x{} texels fit, and were pasted.", target.size.width,
                                              target.size.height, target.size.depth, size.width, size.height,
                                              size.depth));
-    return followInMips(change, {target}, work);
+    return corner.mipsFollow ? followInMips(change, {target}, work) : Result<void>();
 }
 
-Edit pasteEdit(Snapshot clip, const Region& place)
+Result<void> PasteEdit::apply(Change& change) const
 {
-    return {"Paste", [clip = std::move(clip), place](Change& change) {
-                return restoreSnapshot(clip, change.device()).and_then([&](const Texture& source) {
-                    return pasteInto(change, source, place);
-                });
-            }};
+    return pasteInto(change, TB_TRY(restoreSnapshot(clip, change.device())), {{corner}});
+}
+
+std::vector<EditKind> clipboardEdits()
+{
+    return {kindOf<CopyEdit>()};
 }
 
 } // namespace tb

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "document/Change.h"
+#include "document/Edit.h"
+#include "document/Snapshot.h"
+#include "edits/EditPart.h"
 
 namespace tb {
 
@@ -8,9 +10,23 @@ namespace tb {
 Result<Snapshot> copyRegion(const Texture& texture, const Region& region, SpillStore& store, Device& device,
                             Progress& progress);
 
-/// Puts the first level of `source` with its corner at that of `place`, converted to the array's format and tags. What
-/// lies beyond the level is left out, with a note.
-Result<void> pasteInto(Change& change, const Texture& source, const Region& place);
-Edit pasteEdit(Snapshot clip, const Region& place);
+/// Puts the first level of `source` with its corner at that of the target's first region, converted to the array's
+/// format and tags. What lies beyond the level is left out, with a note.
+Result<void> pasteInto(Change& change, const Texture& source, const EditTarget& corner);
+
+/// It holds texels, so it has no step.
+struct PasteEdit {
+    Snapshot clip;
+    Region corner; ///< Its size does not count.
+
+    std::string name() const { return "Paste"; }
+    Result<void> apply(Change& change) const;
+};
+
+// SHIM
+inline Edit pasteEdit(Snapshot clip, const Region& place)
+{
+    return PasteEdit{std::move(clip), place};
+}
 
 } // namespace tb

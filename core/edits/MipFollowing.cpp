@@ -57,12 +57,12 @@ Result<void> followRegion(Change& change, Region changed, const Dab* dab, PixelW
 
 Tags filterTags(const Change& change, const Tags& tags)
 {
-    return change.rules().keepValues ? withSeparateAlpha(tags) : tags;
+    return change.keepsValues() ? withSeparateAlpha(tags) : tags;
 }
 
 Result<void> followInMips(Change& change, const Regions& written, PixelWork& work)
 {
-    if (!change.rules().mipsFollow || std::ranges::any_of(written, [](const Region& each) { return each.level > 0; }))
+    if (std::ranges::any_of(written, [](const Region& each) { return each.level > 0; }))
         return {};
     for (const Region& region : written)
         TB_TRY(followRegion(change, region, nullptr, work));
@@ -71,7 +71,7 @@ Result<void> followInMips(Change& change, const Regions& written, PixelWork& wor
 
 Result<void> followInMips(Change& change, const Dab& dab, const Region& reach, PixelWork& work)
 {
-    return change.rules().mipsFollow && reach.level == 0 ? followRegion(change, reach, &dab, work) : Result<void>();
+    return reach.level == 0 ? followRegion(change, reach, &dab, work) : Result<void>();
 }
 
 } // namespace tb

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/Change.h"
-#include "edits/TexelEdits.h"
+#include "edits/Paint.h"
 #include "pixels/PixelWork.h"
 
 namespace tb {
@@ -10,9 +10,9 @@ namespace tb {
 Tags filterTags(const Change& change, const Tags& tags);
 
 /// Makes the coarser mip levels anew where they lie under regions that have just been written. It does nothing unless
-/// all of them are in the finest level, and the change's rules let mips follow.
+/// all of them are in the finest level.
 Result<void> followInMips(Change& change, const Regions& written, PixelWork& work);
-/// The same under a brush's way, which lies within `reach`.
+/// The same under a brush's path, which lies within `reach`.
 Result<void> followInMips(Change& change, const Dab& dab, const Region& reach, PixelWork& work);
 
 } // namespace tb

@@ -1,6 +1,6 @@
 #include "edits/Redefine.h"
 
-#include "edits/StructureEdits.h"
+#include "edits/Rebuilding.h"
 #include "import/ImportRequest.h"
 #include "measure/Statistics.h"
 #include "model/DescriptorText.h"
@@ -90,61 +90,7 @@ Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, cons
     return {};
 }
 
-std::string redefinitionName(const Redefinition& r)
-{
-    if (r.shape)
-        return "Change Shape";
-    if (r.format)
-        return fmt::format("{} to {}", r.format->isBlockCompressed() ? "Compress" : "Convert", r.format->name());
-    return r.tags ? "Change Tags" : "Change Descriptor";
-}
-
-Result<void> redefine(Change& change, const Redefinition& redefinition)
-{
-    // A cube's faces have one orientation, so the rows go the right way up first.
-    if (Tags upright = change.texture().tags;
-        redefinition.shape && isCube(*redefinition.shape) && upright.upright() != texel::Orientation{}) {
-        TB_TRY(turnWholeArray(change, upright.upright()));
-        upright.orientation.clear();
-        change.replace({change.texture().array, upright});
-    }
-    const Descriptor before = change.descriptor();
-    const Tags tags = change.texture().tags;
-    const Descriptor after = TB_TRY(redefined(before, redefinition, change.device().limits()));
-    const Reshaping plan = TB_TRY(planReshaping(before, after.shape(), redefinition.layout));
-    ValueHandling values =
-        TB_TRY(redefinedValues(before.format, tags, after.format, redefinition, change.rules().keepValues));
-    PixelWork work(change.device(), change.progress());
-    if (mayKeepCodes(before.format, values.tags, after.format, values.options))
-        values.options.codesFit = TB_TRY(codesFit(change.texture(), after.format, work));
-    const bool hasSameImages = plan.way == Reshaping::SameImages;
-    // Levels that were filtered as something else are made again, unless they were made by hand.
-    const std::optional<MipFilter> refilter =
-        filtersAlike(tags, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), tags));
-    const bool keepsLevels =
-        hasSameImages && !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
-    // As from bc7 to bc7-srgb. Copies on the device need one format.
-    const bool keepsBlocks =
-        hasSameImages && before.format != after.format && !before.format.isPlain() &&
-        changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
-    const auto fill = [&](Array& array, size_t level) {
-        const ArrayRegion source = wholeLevel(change.array(), level);
-        return keepsBlocks ? work.copyInMemoryOrder(source, wholeLevel(array, level))
-                           : reshapeLevel(plan, source, wholeLevel(array, level), values, work);
-    };
-    Tags result = hasSameImages ? values.targetTags() : withoutGrid(values.targetTags());
-    if (!result.source.axes.empty() && (redefinition.shape || redefinition.format))
-        result.source = result.source.asPlainArray();
-    // The format that the user names is the precision that they ask for.
-    if (redefinition.format)
-        std::erase_if(result.source.omitted,
-                      [](const Omission& each) { return each.kind == Omission::Kind::Precision; });
-    return rebuildArray(change, after, result, keepsLevels ? before.levelCount() : 1, work, fill,
-                        refilter.value_or(MipFilter::Box));
-}
-
-} // namespace
-
+/// The descriptor may break the limits.
 Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& redefinition, const Limits& limits)
 {
     const Shape shape = redefinition.shape.value_or(descriptor.shape());
@@ -169,6 +115,7 @@ Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& r
     return wantsSurface ? withSurfaceWhereLegal(result, limits) : result;
 }
 
+/// What the values are read as, and what they are to mean afterwards.
 Result<ValueHandling> redefinedValues(Format from, const Tags& tags, Format to, const Redefinition& redefinition,
                                       bool keepValues)
 {
@@ -193,9 +140,77 @@ Result<ValueHandling> redefinedValues(Format from, const Tags& tags, Format to, 
     return values;
 }
 
-Edit redefineEdit(const Redefinition& redefinition)
+} // namespace
+
+std::string Redefinition::name() const
 {
-    return {redefinitionName(redefinition), [redefinition](Change& change) { return redefine(change, redefinition); }};
+    if (shape)
+        return "Change Shape";
+    if (format)
+        return fmt::format("{} to {}", format->isBlockCompressed() ? "Compress" : "Convert", format->name());
+    return tags ? "Change Tags" : "Change Descriptor";
+}
+
+Result<EditPreview> Redefinition::preview(const EditSubject& subject) const
+{
+    const Descriptor after = TB_TRY(redefined(subject.descriptor, *this, subject.limits));
+    const ValueHandling values =
+        TB_TRY(redefinedValues(subject.descriptor.format, subject.tags, after.format, *this, false));
+    const Tags& target = values.targetTags();
+    EditPreview result{.descriptor = after};
+    if (tags) {
+        result.remark =
+            convertsValues ? "The values change, and the picture does not." : "The values stay as they are.";
+        if (after == subject.descriptor)
+            result.descriptor.reset();
+    } else if (target.content != subject.tags.content) {
+        result.remark = fmt::format("The content becomes: {}.", contentName(target.content));
+    } else if (target.transfer != values.tags.transfer) {
+        result.remark = fmt::format("Color is converted to the format's curve: {}.", transferName(target.transfer));
+    }
+    return result;
+}
+
+Result<void> Redefinition::apply(Change& change) const
+{
+    // A cube's faces have one orientation, so the rows go the right way up first.
+    if (Tags upright = change.texture().tags; shape && isCube(*shape) && upright.upright() != texel::Orientation{}) {
+        TB_TRY(turnWholeArray(change, upright.upright()));
+        upright.orientation.clear();
+        change.replace({change.texture().array, upright});
+    }
+    const Descriptor before = change.descriptor();
+    const Tags present = change.texture().tags;
+    const Descriptor after = TB_TRY(redefined(before, *this, change.device().limits()));
+    const Reshaping plan = TB_TRY(planReshaping(before, after.shape(), layout));
+    ValueHandling values = TB_TRY(redefinedValues(before.format, present, after.format, *this, change.keepsValues()));
+    PixelWork work(change.device(), change.progress());
+    if (mayKeepCodes(before.format, values.tags, after.format, values.options))
+        values.options.codesFit = TB_TRY(codesFit(change.texture(), after.format, work));
+    const bool hasSameImages = plan.way == Reshaping::SameImages;
+    // Levels that were filtered as something else are made again, unless they were made by hand.
+    const std::optional<MipFilter> refilter =
+        filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
+    const bool keepsLevels =
+        hasSameImages && !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
+    // As from bc7 to bc7-srgb. Copies on the device need one format.
+    const bool keepsBlocks =
+        hasSameImages && before.format != after.format && !before.format.isPlain() &&
+        changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
+    const auto fill = [&](Array& array, size_t level) {
+        const ArrayRegion source = wholeLevel(change.array(), level);
+        return keepsBlocks ? work.copyInMemoryOrder(source, wholeLevel(array, level))
+                           : reshapeLevel(plan, source, wholeLevel(array, level), values, work);
+    };
+    Tags result = hasSameImages ? values.targetTags() : withoutGrid(values.targetTags());
+    if (!result.source.axes.empty() && (shape || format))
+        result.source = result.source.asPlainArray();
+    // The format that the user names is the precision that they ask for.
+    if (format)
+        std::erase_if(result.source.omitted,
+                      [](const Omission& each) { return each.kind == Omission::Kind::Precision; });
+    return rebuildArray(change, after, result, keepsLevels ? before.levelCount() : 1, work, fill,
+                        refilter.value_or(MipFilter::Box));
 }
 
 } // namespace tb

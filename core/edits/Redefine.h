@@ -1,12 +1,12 @@
 #pragma once
 
-#include "document/Change.h"
+#include "edits/EditKind.h"
 #include "io/CubeLayout.h"
-#include "pixels/PixelWork.h"
 
 namespace tb {
 
-/// What is to change about an array. The rest stays, as far as it can: the surface flag goes where it is illegal.
+/// What is to change about an array's descriptor and tags. The rest stays, as far as it can: the surface flag goes
+/// where it is illegal. The format changes by the value rules, and what that loses is noted.
 struct Redefinition {
     std::optional<Shape> shape;
     std::optional<CubeLayout> layout; ///< How one image holds a cube, where the shape changes to or from that.
@@ -17,16 +17,14 @@ struct Redefinition {
     std::optional<Tags> tags;
     bool convertsValues = false; ///< Color keeps its look under the new tags. Otherwise the values stay, and mean anew.
     bool normalize = false;
+
+    std::string name() const;
+    /// Fails where the images do not fit the shape, or the format cannot hold what the values mean.
+    Result<EditPreview> preview(const EditSubject& subject) const;
+    Result<void> apply(Change& change) const;
 };
 
-/// Fails where the images do not fit the shape. The descriptor may break the limits.
-Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& redefinition, const Limits& limits);
-
-/// What the values are read as, and what they are to mean afterwards. Fails where the format cannot hold that.
-Result<ValueHandling> redefinedValues(Format from, const Tags& tags, Format to, const Redefinition& redefinition,
-                                      bool keepValues = false);
-
-/// Changes the format by the value rules, and notes what that lost, with the PSNR of a compression.
+/// The edit whose step says this: shape, format or flags. One with tags has no step; TagsEdit has.
 Edit redefineEdit(const Redefinition& redefinition);
 
 } // namespace tb

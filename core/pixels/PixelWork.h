@@ -2,20 +2,10 @@
 
 #include "base/Text.h"
 #include "device/Device.h"
-#include "model/ValueRules.h"
+#include "pixels/MipFilter.h"
+#include "pixels/ValueHandling.h"
 
 namespace tb {
-
-/// How to read the values of a source and bring them into another format.
-struct ValueHandling {
-    Tags tags;
-    ConversionOptions options;
-    std::optional<Tags> target; ///< What the values are to mean there, where that differs.
-
-    const Tags& targetTags() const { return target ? *target : tags; }
-};
-
-enum class MipFilter : std::uint8_t { Box, Kaiser };
 
 /// Pixel operations on a device, for every format. Each splits into kernels, with temporary arrays where it needs
 /// them, and stops when the progress is cancelled. Borrows both for one job.

@@ -197,18 +197,26 @@ std::string whyNoUserKernels(const DeviceInfo& device)
     return findCompanion(kKernelRunner).empty() ? std::string(kNoRunner) : std::string();
 }
 
+Result<void> KernelEdit::apply(Change& change) const
+{
+    const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
+    KernelRun run(kernel, change.texture(), change.device(), change.progress());
+    TB_TRY(run.compute(change.descriptor(), target.regions, [&](const KernelReport& ran) { *report = ran; }));
+    TB_TRY(change.willWrite(target.regions));
+    TB_TRY(run.store(change.array(), change.texture().tags, change.notes()));
+    PixelWork work(change.device(), change.progress());
+    return target.mipsFollow ? followInMips(change, target.regions, work) : Result<void>();
+}
+
+// SHIM
 Edit userKernelEdit(UserKernel kernel, Regions regions, KernelListener listener)
 {
-    return {"Run Kernel",
-            [kernel = std::move(kernel), regions = std::move(regions),
-             listener = std::move(listener)](Change& change) -> Result<void> {
-                const Regions written = regions.empty() ? wholeArray(change.descriptor()) : regions;
-                KernelRun run(kernel, change.texture(), change.device(), change.progress());
-                TB_TRY(run.compute(change.descriptor(), written, listener));
-                TB_TRY(change.willWrite(written));
-                TB_TRY(run.store(change.array(), change.texture().tags, change.notes()));
-                PixelWork work(change.device(), change.progress());
-                return followInMips(change, written, work);
+    return {"Run Kernel", [=](Change& change) {
+                const KernelEdit edit{kernel, regions.empty() ? EditPart()
+                                                              : partOfRegion(change.descriptor(), regions.front())};
+                Result<void> done = edit.apply(change);
+                listener(*edit.report);
+                return done;
             }};
 }
 

@@ -1,15 +1,25 @@
 #pragma once
 
-#include "document/Change.h"
+#include "base/Text.h"
+#include "document/Edit.h"
+#include "edits/EditPart.h"
 #include "userkernel/KernelSource.h"
 
+#include <functional>
+
 namespace tb {
+
+class Array;
+class Device;
+class Progress;
+struct DeviceInfo;
+struct Texture;
 
 /// A user's device function, with the arrays that it may read. It runs in a process of its own, on copies of those that
 /// it names, because a fault would destroy every array in this one.
 struct UserKernel {
     struct Input {
-        ArrayPtr array;
+        std::shared_ptr<Array> array;
         Sampler sampler;
     };
 
@@ -32,8 +42,19 @@ using KernelListener = std::function<void(const KernelReport&)>;
 /// Empty where kernels can run on this device; else a sentence.
 std::string whyNoUserKernels(const DeviceInfo& device);
 
-/// Computes the texels of `regions`, or of the whole array where there are none.
-Edit userKernelEdit(UserKernel kernel, Regions regions, KernelListener listener);
+/// Computes every channel of the part's texels. It holds arrays, so it has no step.
+struct KernelEdit {
+    UserKernel kernel;
+    EditPart part;
+    /// Filled on the device's thread, also where the kernel fails. Read it once the edit has ended.
+    std::shared_ptr<KernelReport> report = std::make_shared<KernelReport>();
+
+    std::string name() const { return "Run Kernel"; }
+    Result<void> apply(Change& change) const;
+};
+
+// SHIM: use KernelEdit, with partOfRegion().
+Edit userKernelEdit(UserKernel kernel, std::vector<Region> regions, KernelListener listener);
 
 /// Computes every texel of a new array. `first` is tex0.
 Result<Texture> runIntoNewArray(const UserKernel& kernel, const Texture& first, const Descriptor& descriptor,

@@ -34,6 +34,25 @@ class EditTest(CliTest):
             with self.subTest(step):
                 self.assertSame(self.edit(image, step), expected)
 
+    def test_writes_only_the_named_channels(self):
+        image = self.noise(6, 6, 4)
+        np.save(self.folder / "other.npy", image[::-1])
+        for step, changed in {"fill 7": np.full_like(image, 7), "flip x": image[:, ::-1], "rotate 90": np.rot90(image, -1),
+                              "swizzle abgr": image[..., ::-1], "paste other.npy": image[::-1], "load other.npy": image[::-1],
+                              "paint 7 2,2 size=20": np.full_like(image, 7)}.items():
+            with self.subTest(step):
+                self.assertSame(self.edit(image, f"{step} channels=ga"), np.where([0, 1, 0, 1], changed, image))
+        self.assertSame(self.edit(image, "scale 0 9 channels=a"), np.where([0, 0, 0, 1], 9, image))
+
+    def test_loads_a_layer_or_a_cube(self):
+        stack, other = self.noise(12, 5, 5), self.noise(6, 5, 5)
+        np.save(self.folder / "one image.npy", other[0])
+        np.save(self.folder / "cube.npy", other)
+        self.assertSame(self.edit(stack, 'load "one image.npy" layer=2'), np.concatenate([stack[:2], other[:1], stack[3:]]))
+        cubes = self.edit(stack, "shape cubemap-layered", "load cube.npy layer=1", "shape 3d")
+        self.assertSame(cubes, np.concatenate([stack[:6], other]))
+        self.refused("edit", "input.npy", "--do", "load cube.npy", "-o", "out.npy", status=2, saying="name it as the layer")
+
     def test_scales_clamps_and_replaces_nan(self):
         self.assertSame(self.edit(np.array([0, 100, 200], np.uint8), "scale 2 3"), [3, 203, 255])
         self.assertIn("1 value did not fit", self.noted())

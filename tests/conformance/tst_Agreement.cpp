@@ -2,8 +2,7 @@
 
 #include "document/Document.h"
 #include "edits/Redefine.h"
-#include "edits/StructureEdits.h"
-#include "edits/TexelEdits.h"
+#include "edits/Steps.h"
 #include "model/DescriptorText.h"
 #include "support/RandomEdits.h"
 #include "support/TestDevices.h"
@@ -18,8 +17,7 @@ protected:
     std::array<Document, 2> twins(const Descriptor& descriptor, ColorSpace colorSpace)
     {
         Document onCpu({must(m_cpu.create(descriptor)), withTransfer({}, {colorSpace})}, m_store);
-        must(onCpu.apply(patternEdit(wholeArray(descriptor), {texel::PatternKind::Noise, 8, m_random()}), m_cpu,
-                         m_progress));
+        must(onCpu.apply(must(parseStep(fmt::format("pattern noise seed={}", m_random()))), m_cpu, m_progress));
         const Texture copy = must(restoreSnapshot(must(onCpu.depart(m_cpu, m_progress)), device()));
         return {std::move(onCpu), Document(copy, m_store)};
     }
@@ -37,7 +35,7 @@ TEST_P(Agreement, EditsGiveTheSameBits)
         std::string story = summary(descriptor);
         for (int attempt = 0; attempt < 6; ++attempt) {
             const Edit edit = randomEdit(onCpu.texture().descriptor(), m_random);
-            story += ", " + edit.name;
+            story += ", " + edit.name();
             const Result<Notes> expected = onCpu.apply(edit, m_cpu, m_progress);
             const Result<Notes> actual = tested.apply(edit, device(), m_progress);
             ASSERT_EQ(errorOf(actual), errorOf(expected)) << story;
@@ -63,17 +61,16 @@ TEST_P(Agreement, EveryMeaningIsFilteredAndConvertedAlike)
             const Descriptor descriptor = Descriptor::of(Shape::TwoD, {46, 23, 1}, 1, format);
             auto [onCpu, tested] = twins(descriptor, ColorSpace::Srgb);
             for (const Edit& edit :
-                 {swizzleEdit(wholeArray(descriptor), format.channels() == 4 ? "rgbg" : "rg"),
-                  redefineEdit({.tags = tags, .convertsValues = tags.isColor()}), generateMipsEdit(MipFilter::Kaiser),
-                  paintEdit({{wholeLevel(descriptor), {3, 4, 0.5F}, {30, 20, 0.5F}, 3}}, "1"),
-                  redefineEdit({.shape = Shape::Cubemap}),
+                 {must(parseStep(format.channels() == 4 ? "swizzle rgbg" : "swizzle rg")),
+                  redefineEdit({.tags = tags, .convertsValues = tags.isColor()}), must(parseStep("mips kaiser")),
+                  must(parseStep("paint 1 3,4 30,20 size=3")), redefineEdit({.shape = Shape::Cubemap}),
                   redefineEdit({.shape = Shape::TwoD, .layout = CubeLayout::Equirect}),
                   redefineEdit({.format = Format(Encoding::Snorm16, 4)})}) {
                 must(onCpu.apply(edit, m_cpu, m_progress));
                 must(tested.apply(edit, device(), m_progress));
                 ASSERT_TRUE(contentsOf(tested.texture(), device()) == contentsOf(onCpu.texture(), m_cpu))
                     << format.name() << ", " << contentName(tags.content) << ", " << transferName(tags.transfer) << ", "
-                    << alphaName(tags.alpha) << ": " << edit.name;
+                    << alphaName(tags.alpha) << ": " << edit.name();
             }
         }
     }

@@ -1,7 +1,9 @@
 #include "app/Backends.h"
 #include "document/Document.h"
-#include "edits/StructureEdits.h"
-#include "edits/TexelEdits.h"
+#include "edits/Clipboard.h"
+#include "edits/Fill.h"
+#include "edits/Paint.h"
+#include "edits/Steps.h"
 #include "model/DescriptorText.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
@@ -32,7 +34,7 @@ TEST_P(History, UndoesAndRedoesRandomEditsOfEveryArrayBitForBit)
         std::string story = summary(descriptor);
         for (int attempt = 0; attempt < 6; ++attempt) {
             const Edit edit = randomEdit(document.texture().descriptor(), m_random);
-            story += ", " + edit.name;
+            story += ", " + edit.name();
             const Result<Notes> result = document.apply(edit, device(), m_progress);
             ASSERT_TRUE(result || result.error().kind == ErrorKind::BadArgument ||
                         result.error().kind == ErrorKind::IllegalDescriptor)
@@ -62,9 +64,10 @@ TEST_P(History, AStrokeIsOneStepThatKeepsOnlyItsWay)
     const Contents before = now(document);
     for (const float at : {0.F, 500.F, 1000.F, 1500.F})
         must(
-            document.apply(paintEdit({{wholeLevel(descriptor), {at, at, 0.5F}, {at + 500, at + 500, 0.5F}, 8}}, "1", 7),
+            document.apply(BrushEdit{{{wholeLevel(descriptor), {at, at, 0.5F}, {at + 500, at + 500, 0.5F}, 8}}, "1", 7},
                            device(), m_progress));
     ASSERT_EQ(document.state().steps.size(), 1U);
+    EXPECT_EQ(document.state().steps[0].edits.size(), 4U);
     EXPECT_LT(document.state().steps[0].bytes, arrayBytes(descriptor) / 4);
     EXPECT_FALSE(now(document) == before);
     must(document.undo(device(), m_progress));
@@ -76,11 +79,15 @@ TEST_P(History, AnEditThatFailsHalfwayChangesNothing)
     const Descriptor descriptor = oddDescriptor(Shape::TwoDLayered, {}, 0, 3);
     Document document = open(descriptor);
     const Contents before = now(document);
-    const Edit failing{"Fail", [&](Change& change) -> Result<void> {
-                           must(fillEdit({wholeLevel(descriptor)}, "1").apply(change));
-                           return fail(ErrorKind::Cancelled, "Cancelled.");
-                       }};
-    EXPECT_FALSE(document.apply(failing, device(), m_progress));
+    struct FailingEdit {
+        std::string name() const { return "Fail"; }
+        Result<void> apply(Change& change) const
+        {
+            must(FillEdit{"1"}.apply(change));
+            return fail(ErrorKind::Cancelled, "Cancelled.");
+        }
+    };
+    EXPECT_FALSE(document.apply(FailingEdit{}, device(), m_progress));
     EXPECT_TRUE(now(document) == before);
     EXPECT_TRUE(document.state().steps.empty());
 }
@@ -91,12 +98,14 @@ TEST_P(History, RefusesAnEditThatItHasNoRoomFor)
     const Descriptor descriptor = oddDescriptor(Shape::TwoD, {Encoding::U8, 1});
     Document document = open(descriptor);
     const Contents before = now(document);
-    const Edit fill = fillEdit(wholeArray(descriptor), "9");
+    const Edit fill = FillEdit{"9"};
     const Result<Notes> refused = document.apply(fill, device(), m_progress);
     ASSERT_FALSE(refused);
     EXPECT_EQ(refused.error().kind, ErrorKind::HistoryFull);
     EXPECT_TRUE(now(document) == before);
-    must(document.applyForGood(fill, device(), m_progress));
+    EXPECT_FALSE(document.state().historyEnded);
+    must(document.apply(fill, device(), m_progress, UndoPolicy::Discard));
+    EXPECT_TRUE(document.state().historyEnded);
     EXPECT_THAT(now(document).levels[0], testing::Each(std::byte{9}));
 }
 
@@ -105,15 +114,33 @@ TEST_P(History, TakesBackTheMipsThatFollowedAnEdit)
     const Descriptor descriptor = Descriptor::of(Shape::TwoD, {8, 8, 1}, 1, {Encoding::U8, 1}, 0, 4);
     Document document = open(descriptor);
     const Contents before = now(document);
-    must(document.apply(fillEdit({wholeLevel(descriptor, 1)}, "7"), device(), m_progress));
+    must(document.apply(FillEdit{"7", {.level = 1}}, device(), m_progress));
     EXPECT_TRUE(now(document).levels[2] == before.levels[2]);
-    must(document.apply(fillEdit({{0, 0, 0, 0, {4, 8, 1}}}, "9"), device(), m_progress));
+    must(document.apply(FillEdit{"9", {.rect = TexelRect{0, 0, 4, 8}}}, device(), m_progress));
     EXPECT_EQ(now(document).levels[1][1], std::byte{9});
     EXPECT_EQ(now(document).levels[1][2], std::byte{7});
     EXPECT_EQ(now(document).levels[2][2], std::byte{9});
     must(document.undo(device(), m_progress));
     must(document.undo(device(), m_progress));
     EXPECT_TRUE(now(document) == before);
+}
+
+TEST_P(History, KeepsAnEditsParametersButNotPastedTexels)
+{
+    const Descriptor descriptor = oddDescriptor(Shape::TwoD, {});
+    Document document = open(descriptor);
+    must(document.apply(FillEdit{"1"}, device(), m_progress));
+    std::weak_ptr<const SpillBuffer> texels;
+    {
+        const Snapshot clip = must(takeSnapshot(document.texture(), *m_store, device(), m_progress));
+        texels = clip.patches.front().bytes;
+        must(document.apply(PasteEdit{clip, {}}, device(), m_progress));
+    }
+    EXPECT_TRUE(texels.expired());
+    const DocumentState state = document.state();
+    EXPECT_EQ(must(stepText(state.steps.at(0).edits.at(0))), "fill 1");
+    EXPECT_THAT(errorOf(stepText(state.steps.at(1).edits.at(0))), testing::HasSubstr("Paste has no step"));
+    EXPECT_FALSE(document.apply(state.steps[1].edits[0], device(), m_progress));
 }
 
 TEST_P(History, FollowsAnArrayToAnotherDevice)
@@ -123,7 +150,7 @@ TEST_P(History, FollowsAnArrayToAnotherDevice)
     const Descriptor descriptor = oddDescriptor(Shape::CubemapLayered, {Encoding::Bc7, 4}, 0, 3);
     Document document = open(descriptor);
     const Contents original = now(document);
-    must(document.apply(fillEdit(wholeArray(descriptor), "1"), device(), m_progress));
+    must(document.apply(FillEdit{"1"}, device(), m_progress));
     const Contents filled = now(document);
     must(document.arrive(must(document.depart(device(), m_progress)), device().info().id, Document::Move::New, *other));
     EXPECT_TRUE(contentsOf(document.texture(), *other) == filled);

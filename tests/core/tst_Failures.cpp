@@ -3,7 +3,7 @@
 #include "bench/CopyBenchmark.h"
 #include "document/Document.h"
 #include "edits/Clipboard.h"
-#include "edits/TexelEdits.h"
+#include "edits/FileEdits.h"
 #include "export/Export.h"
 #include "import/Import.h"
 #include "import/ImportPreview.h"
@@ -87,7 +87,7 @@ TEST_F(Failures, EditsUndoAndRedoChangeNothing)
         open(std::array{Shape::TwoD, Shape::Cubemap, Shape::ThreeD, Shape::TwoDLayered}[round % 4], formats[round % 3],
              round % 5 == 0 ? 3 : 0);
         const Edit edit = randomEdit(texture().descriptor(), random);
-        SCOPED_TRACE(edit.name);
+        SCOPED_TRACE(edit.name());
         calls += survive([&] { return document->apply(edit, *device, progress); });
         calls += survive([&] { return document->undo(*device, progress); });
         calls += survive([&] { return document->redo(*device, progress); });
@@ -114,9 +114,10 @@ TEST_F(Failures, SavingLeavesNoFileAndLoadingNoArray)
                   }),
                   1);
     }
-    EXPECT_GT(
-        survive([&] { return document->apply(loadImageEdit(folder / "face_px.png", 0, 1, true), *device, progress); }),
-        1);
+    EXPECT_GT(survive([&] {
+                  return document->apply(LoadEdit{folder / "face_px.png", true, {.face = 1}}, *device, progress);
+              }),
+              1);
     const auto reference = makeFailingDevice(faults);
     EXPECT_GT(survive([&] {
                   return loadArray(ImportRequest{{folder / "cube.ktx2"}}, *reference, progress)

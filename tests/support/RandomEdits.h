@@ -1,11 +1,13 @@
 #pragma once
 
-#include "document/Change.h"
+#include "document/Edit.h"
+#include "document/Texture.h"
 #include "support/TestArrays.h"
 
 namespace tb::test {
 
-/// Any of the editor's edits, with any arguments. It may be one that the array must refuse.
+/// Any of the declared edits that read no file, or a paste, with any arguments. It may be one that the array must
+/// refuse.
 Edit randomEdit(const Descriptor& descriptor, std::mt19937& random);
 
 /// All that there is to an array.

@@ -114,7 +114,10 @@ private Q_SLOTS:
         bench.drag({bench.positionOf(1, 0, 0)});
         QCOMPARE(bench.values<std::uint8_t>(), (Codes{1, 2, 3, 4, 5, 6, 7, 255}));
         show(2);
-        bench.submit("fill", {{"value", "0"}});
+        bench.trigger("fill");
+        bench.type("value", "0");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "Stored as 0x00 in g.");
+        bench.click("accept");
         QCOMPARE(bench.values<std::uint8_t>(), (Codes{1, 0, 3, 4, 5, 0, 7, 255}));
         show(1);
         bench.submit("scaleBias", {{"scale", "2"}});
@@ -195,7 +198,7 @@ private Q_SLOTS:
         bench.open(floatArray(Shape::TwoD, {2, 1}, 1, 2), Floats{1, 2, 3, NAN});
         const std::vector<std::byte> original = bench.bytes();
         bench.submit("replaceNan", {{"value", "4"}});
-        bench.submit("swizzle", {{"letters", "gr"}});
+        bench.submit("swizzle", {{"channels", "gr"}});
         QCOMPARE(bench.values<float>(), (Floats{2, 1, 4, 3}));
         bench.submit("scaleBias", {{"scale", "10,1"}, {"bias", "-1"}});
         bench.submit("orient", {{"orientation", "Rotate 90° counter"}});
@@ -219,12 +222,12 @@ private Q_SLOTS:
         bench.submit("crop", {{"x", "1"}});
         bench.submit("resize", {{"width", "1"}});
         QCOMPARE(bench.values<float>(), (Floats{2, 4, 6}));
-        bench.submit("insertLayers", {{"count", "4"}, {"contents", "Copies"}});
-        bench.submit("deleteLayers", {{"first", "5"}});
+        bench.submit("insertLayers", {{"count", "4"}, {"copiesof", "0"}});
+        bench.submit("deleteLayers", {{"from", "5"}});
         bench.submit("moveLayer", {{"from", "5"}, {"to", "0"}});
         QCOMPARE(bench.values<float>(), (Floats{6, 2, 2, 2, 2, 2}));
         bench.submit("redefine", {{"format", "u8x1"}, {"shape", "Cubemap"}});
-        bench.submit("swapFaces", {{"first", "+X"}, {"second", "-Y"}});
+        bench.submit("swapFaces", {{"face", "+X"}, {"with", "-Y"}});
         QCOMPARE(bench.values<std::uint8_t>(), (std::vector<std::uint8_t>{2, 2, 2, 6, 2, 2}));
         bench.trigger("resize");
         bench.type("width", "40000");

@@ -1,7 +1,7 @@
 #include "ui/edit/ArrayDialog.h"
 
-#include "edits/TexelEdits.h"
 #include "model/DescriptorText.h"
+#include "model/Validation.h"
 #include "ui/widgets/QtText.h"
 
 #include <QCheckBox>
@@ -75,42 +75,50 @@ QSpinBox* ArrayDialog::addLayer(size_t count, size_t layer)
     return box;
 }
 
-std::function<Regions()> ArrayDialog::addPart(bool prefersImage)
+std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
 {
     const Descriptor& descriptor = m_array.descriptor();
-    const Region image = m_array.shownRegion();
-    const QString imageTitle = toQt(capitalized(imageName(descriptor, image.z)));
+    const Region shown = m_array.shownRegion();
+    const QString imageTitle = toQt(capitalized(imageName(descriptor, shown.z)));
     const bool hasLevels = descriptor.levelCount() > 1;
     QStringList titles;
-    std::vector<Regions> parts;
-    const auto offer = [&](const QString& title, const Regions& regions) {
+    std::vector<EditPart> parts;
+    const auto offer = [&](const QString& title, EditPart part, std::optional<size_t> level = {}) {
         titles << title;
-        parts.push_back(regions);
+        part.level = level && hasLevels ? level : part.level;
+        parts.push_back(part);
     };
     if (const std::optional<Region>& selection = m_array.selection())
-        offer(tr("The selection"), {*selection});
-    offer(tr("The whole array"), wholeArray(descriptor));
-    if (descriptor.depth > 1 && hasLevels && descriptor.shape() != Shape::ThreeD) {
-        Regions chain;
-        for (size_t level = 0; level < descriptor.levelCount(); ++level)
-            chain.push_back(wholeImages(descriptor, level, image.z));
-        offer(tr("%1, with its mip levels").arg(imageTitle), chain);
-    }
-    const qsizetype firstNamedLevel = titles.size();
+        offer(tr("The selection"), partOfRegion(descriptor, *selection));
+    offer(tr("The whole array"), {});
+    if (descriptor.depth > 1 && hasLevels && descriptor.shape() != Shape::ThreeD)
+        offer(tr("%1, with its mip levels").arg(imageTitle), partOfImage(descriptor, shown.z), kEveryLevel);
     if (descriptor.depth > 1)
-        offer(hasLevels ? tr("%1, mip level %2").arg(imageTitle).arg(image.level) : imageTitle, {image});
+        offer(hasLevels ? tr("%1, mip level %2").arg(imageTitle).arg(shown.level) : imageTitle,
+              partOfImage(descriptor, shown.z), shown.level);
     if (hasLevels)
-        offer(tr("Mip level %1").arg(image.level), {wholeLevel(descriptor, image.level)});
+        offer(tr("Mip level %1").arg(shown.level), {}, shown.level);
     const QComboBox* box =
         addChoices("part", tr("&Part"), titles, prefersImage && !m_array.selection() && descriptor.depth > 1 ? 1 : 0);
-    m_namesLevel = [=] { return box->currentIndex() >= firstNamedLevel; };
     return [box, parts] { return parts[box->currentIndex()]; };
 }
 
-ArrayDialog::Proposal ArrayDialog::editing(const Edit& edit, const QString& remark) const
+Result<EditPreview> ArrayDialog::preview(const Edit& edit) const
 {
-    return {[&array = m_array, chosen = m_namesLevel() ? inLevelAlone(edit) : edit] { array.edits().apply(chosen); },
-            remark};
+    EditPreview result = TB_TRY(previewEdit(edit, {m_array.descriptor(), m_array.tags(), m_array.limits()}));
+    if (result.descriptor)
+        TB_TRY(checkCreatable(*result.descriptor, m_array.limits()));
+    return result;
+}
+
+Result<ArrayDialog::Proposal> ArrayDialog::editing(const Edit& edit, const QString& remark) const
+{
+    const EditPreview foreseen = TB_TRY(preview(edit));
+    QStringList remarks{remark, toQt(foreseen.remark)};
+    if (const auto& result = foreseen.descriptor)
+        remarks.insert(1, tr("Becomes %1; %2.").arg(toQt(summary(*result)), toQt(formatBytes(arrayBytes(*result)))));
+    remarks.removeAll(QString());
+    return Proposal{[&array = m_array, edit] { array.apply(edit); }, remarks.join(' ')};
 }
 
 void ArrayDialog::run(std::function<Result<Proposal>()> propose)

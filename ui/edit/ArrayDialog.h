@@ -1,5 +1,6 @@
 #pragma once
 
+#include "edits/EditKind.h"
 #include "ui/state/OpenArray.h"
 #include "ui/widgets/FormDialog.h"
 
@@ -29,11 +30,13 @@ public:
     /// For a layer, cube or slice, of which there are `count`. Hidden where there is one.
     QSpinBox* addLayer(size_t count, size_t layer);
     /// A choice among the selection, the chosen image, its level and the whole array.
-    std::function<Regions()> addPart(bool prefersImage = false);
+    std::function<EditPart()> addPart(bool prefersImage = false);
     void setRowVisible(QWidget* field, bool visible) { form()->setRowVisible(field, visible); }
 
-    /// A proposal to apply an edit to the array.
-    Proposal editing(const Edit& edit, const QString& remark = {}) const;
+    /// What the edit would do to the array. Fails also where the device would not take the array that it makes.
+    Result<EditPreview> preview(const Edit& edit) const;
+    /// A proposal to apply the edit. Its remark is `remark`, and then the preview's.
+    Result<Proposal> editing(const Edit& edit, const QString& remark = {}) const;
     /// Opens the dialog. `propose` is asked again whenever a field changes.
     void run(std::function<Result<Proposal>()> propose);
     void accept() override;
@@ -44,8 +47,12 @@ private:
     void refresh() override;
 
     OpenArray& m_array;
-    std::function<bool()> m_namesLevel = [] { return false; };
     std::function<Result<Proposal>()> m_propose;
 };
+
+inline size_t countOf(const QSpinBox* box)
+{
+    return static_cast<size_t>(box->value());
+}
 
 } // namespace tb::ui

@@ -1,21 +1,16 @@
 #pragma once
 
-#include "ui/state/Session.h"
+#include "ui/state/OpenArray.h"
 
 class QWidget;
 
-// The dialogs of the edits that change an array's layers, faces, size or descriptor.
+// The dialogs about an array's size and descriptor, which need more than ParameterDialog.h gives.
 
 namespace tb::ui {
 
-void askToInsertLayers(QWidget* parent, OpenArray& array);
-void askToDeleteLayers(QWidget* parent, OpenArray& array);
-void askToMoveLayer(QWidget* parent, OpenArray& array);
-void askToSwapFaces(QWidget* parent, OpenArray& array);
 void askToCrop(QWidget* parent, OpenArray& array);
 void askToResize(QWidget* parent, OpenArray& array);
 void askToRedefine(QWidget* parent, OpenArray& array);
 void askToCompress(QWidget* parent, OpenArray& array);
-void askToGenerateMips(QWidget* parent, OpenArray& array);
 
 } // namespace tb::ui

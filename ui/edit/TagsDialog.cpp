@@ -1,6 +1,6 @@
 #include "ui/edit/TagsDialog.h"
 
-#include "edits/Redefine.h"
+#include "edits/TagEdits.h"
 #include "ui/edit/ArrayDialog.h"
 #include "ui/widgets/QtText.h"
 
@@ -43,26 +43,15 @@ std::vector<Primaries> offeredPrimaries()
     return all;
 }
 
-Result<std::optional<Windows>> parseWindows(const QString& origin, const QString& frame)
+/// A value that the user has left alone is not part of the edit, so that the edit suits other arrays too.
+template <class Value>
+std::optional<Value> ifChanged(const Value& value, const Value& present)
 {
-    if (origin.trimmed().isEmpty() && frame.trimmed().isEmpty())
-        return std::nullopt;
-    std::vector<int> numbers;
-    for (const QString& word : (origin + ',' + frame).split(',')) {
-        bool isWhole = false;
-        numbers.push_back(word.trimmed().toInt(&isWhole));
-        if (!isWhole)
-            numbers.resize(7);
-    }
-    if (numbers.size() != 6 || origin.count(',') != 1 || numbers[4] < 1 || numbers[5] < 1)
-        return failWith(
-            ErrorKind::BadArgument,
-            ArrayDialog::tr("Give the data window's corner as X, Y, and the display window as X, Y, width, height."));
-    return Windows{numbers[0], numbers[1], {numbers[2], numbers[3], numbers[4], numbers[5]}};
+    return value != present ? std::optional(value) : std::nullopt;
 }
 
 /// The fields on what the values are. Returns what reads them, and hides those that do not apply.
-std::function<Tags()> addMeaningFields(ArrayDialog& dialog, Format format, const Tags& present)
+std::function<Result<TagsEdit>()> addMeaningFields(ArrayDialog& dialog, Format format, const Tags& present)
 {
     using enum ColorSpace;
     const ValueChoice<Content> content(dialog, "content", ArrayDialog::tr("&Content"),
@@ -85,7 +74,7 @@ std::function<Tags()> addMeaningFields(ArrayDialog& dialog, Format format, const
                                         [](YuvMatrix each) { return "BT." + toQt(yuvMatrixName(each)); });
     QCheckBox* fullRange =
         dialog.addSwitch("fullRange", ArrayDialog::tr("&Full range"), present.yuvRange == YuvRange::Full);
-    return [=, &dialog] {
+    return [=, &dialog]() -> Result<TagsEdit> {
         const bool isColor = content.value() == Content::Color;
         dialog.setRowVisible(curve.box(), isColor);
         dialog.setRowVisible(primaries.box(), isColor && channels == 4);
@@ -93,22 +82,25 @@ std::function<Tags()> addMeaningFields(ArrayDialog& dialog, Format format, const
         dialog.setRowVisible(alpha.box(), isColor && (channels == 4 || grayAlpha->isChecked()));
         dialog.setRowVisible(matrix.box(), format.isYuv());
         dialog.setRowVisible(fullRange, format.isYuv());
-        Tags tags = withContent(present, content.value(), format);
+        TagsEdit edit{.content = ifChanged(content.value(), present.content)};
         if (isColor) {
-            tags.transfer = curve.value();
-            tags.primaries = primaries.value();
-            tags.alpha = alpha.value();
-            tags.isGuessed = present.isGuessed && tags.isLinear() && tags.alpha == present.alpha;
+            // Naming the alpha confirms a guess that this is color.
+            if (present.isGuessed && alpha.value() != present.alpha)
+                edit.content = Content::Color;
+            edit.colorSpace = ifChanged(curve.value(), asColor.transfer);
+            edit.primaries = ifChanged(primaries.value(), asColor.primaries);
         }
-        tags.grayAlpha = grayAlpha->isChecked();
-        tags.yuvMatrix = matrix.value();
-        tags.yuvRange = fullRange->isChecked() ? YuvRange::Full : YuvRange::Limited;
-        return tags;
+        const Tags implied = TB_TRY(edit.applyTo(present, format));
+        edit.alpha = isColor ? ifChanged(alpha.value(), implied.alpha) : std::nullopt;
+        edit.grayAlpha = ifChanged(grayAlpha->isChecked() && channels == 2, implied.grayAlpha && channels == 2);
+        edit.yuvMatrix = ifChanged(matrix.value(), present.yuvMatrix);
+        edit.yuvRange = ifChanged(fullRange->isChecked() ? YuvRange::Full : YuvRange::Limited, present.yuvRange);
+        return edit;
     };
 }
 
-/// The fields on where the texels lie. Returns what puts them into tags.
-std::function<Result<Tags>(Tags)> addGeometryFields(ArrayDialog& dialog, Shape shape, const Tags& present)
+/// The fields on where the texels lie. Returns what adds them to an edit.
+std::function<Result<void>(TagsEdit&)> addGeometryFields(ArrayDialog& dialog, Shape shape, const Tags& present)
 {
     const ValueChoice<texel::Orientation> rows(dialog, "orientation", ArrayDialog::tr("&Rows"), {{}, {false, true}},
                                                present.upright(), orientationTitle);
@@ -130,17 +122,22 @@ std::function<Result<Tags>(Tags)> addGeometryFields(ArrayDialog& dialog, Shape s
         dialog.setRowVisible(field, field == spacing || field == unit ? !isCube(shape) : shape == Shape::TwoD);
     }
     dialog.setRowVisible(rows.box(), !isCube(shape) && !isOneDimensional(shape));
-    return [=](Tags tags) -> Result<Tags> {
+    return [=](TagsEdit& edit) -> Result<void> {
         if (rows.value() != present.upright())
-            tags.orientation = rows.value().flipY ? "ru" : "";
-        if (spacing->text().trimmed().isEmpty())
-            tags.spacing.reset();
-        else if (spacing->text() != steps)
-            tags.spacing = Spacing{TB_TRY(parseSpacing(spacing->text().toStdString()))};
-        if (tags.spacing)
-            tags.spacing->unit = unit->text().trimmed().toStdString();
-        tags.windows = TB_TRY(parseWindows(origin->text(), frame->text()));
-        return tags;
+            edit.bottomUp = rows.value().flipY;
+        if (spacing->text().trimmed().isEmpty()) {
+            edit.dropsSpacing = present.spacing.has_value();
+        } else {
+            if (spacing->text() != steps)
+                edit.spacing = TB_TRY(parseSpacing(spacing->text().toStdString()));
+            edit.unit = ifChanged(unit->text().trimmed().toStdString(), present.spacing.value_or(Spacing{}).unit);
+        }
+        if ((origin->text() + frame->text()).trimmed().isEmpty())
+            edit.dropsWindows = present.windows.has_value();
+        else if (const Windows typed = TB_TRY(parseWindows(origin->text().toStdString(), frame->text().toStdString()));
+                 typed != present.windows)
+            edit.windows = typed;
+        return {};
     };
 }
 
@@ -179,21 +176,18 @@ void askToChangeTags(QWidget* parent, OpenArray& array)
 {
     auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Change Tags"), ArrayDialog::tr("Change"));
     const Format format = array.descriptor().format;
-    const Tags present = array.texture().tags;
+    const Tags present = array.tags();
     const auto meaning = addMeaningFields(*dialog, format, present);
     QCheckBox* convert =
         dialog->addSwitch("convert", ArrayDialog::tr("Con&vert the values, so that color keeps its look"));
-    const auto withGeometry = addGeometryFields(*dialog, array.descriptor().shape(), present);
+    const auto addGeometry = addGeometryFields(*dialog, array.descriptor().shape(), present);
     dialog->run([=]() -> Result<ArrayDialog::Proposal> {
-        const Tags tags = meaning();
-        const bool canConvert = tags.isColor() && present.isColor();
+        TagsEdit edit = TB_TRY(meaning());
+        const bool canConvert = present.isColor() && edit.content.value_or(Content::Color) == Content::Color;
         dialog->setRowVisible(convert, canConvert);
-        Redefinition wanted{.convertsValues = canConvert && convert->isChecked()};
-        wanted.tags = TB_TRY(withGeometry(tags));
-        TB_TRY(redefinedValues(format, present, format, wanted));
-        return dialog->editing(redefineEdit(wanted),
-                               wanted.convertsValues ? ArrayDialog::tr("The values change, and the picture does not.")
-                                                     : ArrayDialog::tr("The values stay as they are."));
+        edit.convertsValues = canConvert && convert->isChecked();
+        TB_TRY(addGeometry(edit));
+        return dialog->editing(edit);
     });
 }
 

@@ -1,7 +1,6 @@
-#include "edits/StructureEdits.h"
 #include "ui/edit/StructureDialogs.h"
 #include "ui/edit/TagsDialog.h"
-#include "ui/shell/Menus.h"
+#include "ui/shell/EditCommands.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
 
@@ -55,13 +54,7 @@ void addStructureCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
     const Commands::WhyNot idle = commands.needsIdleArray();
-    const Commands::WhyNot several = commands.needsIdleArray(
-        commands.needsArray([](const OpenArray& array) { return layerCount(array.descriptor()) > 1; },
-                            Commands::tr("The array has only one layer.")));
-    commands.add(menu, {"insertLayers", Commands::tr("&Insert Layers…"), {}, idle, c.asking(askToInsertLayers)});
-    commands.add(menu, {"deleteLayers", Commands::tr("&Delete Layers…"), {}, several, c.asking(askToDeleteLayers)});
-    commands.add(menu, {"moveLayer", Commands::tr("Move &Layer…"), {}, several, c.asking(askToMoveLayer)});
-    commands.add(menu, {"swapFaces", Commands::tr("Swap F&aces…"), {}, needsCube(commands), c.asking(askToSwapFaces)});
+    addDeclaredEdits(menu, c, EditInfo::Group::Structure);
     menu->addSeparator();
     commands.add(menu, {"crop", Commands::tr("Cr&op…"), {}, idle, c.asking(askToCrop)});
     commands.add(menu, {"resize", Commands::tr("&Resize…"), {}, idle, c.asking(askToResize)});
@@ -69,11 +62,6 @@ void addStructureCommands(QMenu* menu, const MenuContext& c)
                         c.asking(askToRedefine)});
     commands.add(menu, {"tags", Commands::tr("Change &Tags…"), {}, idle, c.asking(askToChangeTags)});
     commands.add(menu, {"compress", Commands::tr("&Compress…"), Commands::tr("Ctrl+B"), idle, c.asking(askToCompress)});
-    commands.add(menu, {"generateMips", Commands::tr("Generate &Mips…"), Commands::tr("Ctrl+Shift+M"),
-                        commands.needsIdleArray(commands.needsArray(
-                            [](const OpenArray& array) { return !array.descriptor().format.isYuv(); },
-                            Commands::tr("YUV arrays have no mip levels."))),
-                        c.asking(askToGenerateMips)});
 }
 
 } // namespace
@@ -94,6 +82,7 @@ void fillArrayMenu(QMenu* menu, const MenuContext& c)
                           c.commands.needsArray(), stepping(1)});
     c.commands.add(menu, {"previousArray", Commands::tr("&Previous Array"), Commands::tr("Ctrl+PgUp"),
                           c.commands.needsArray(), stepping(-1)});
+    completeMnemonics(menu);
 }
 
 } // namespace tb::ui

@@ -1,7 +1,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/common/FileChooser.h"
 #include "ui/edit/TexelDialogs.h"
-#include "ui/shell/Menus.h"
+#include "ui/shell/EditCommands.h"
 #include "ui/widgets/QtText.h"
 
 #include <QClipboard>
@@ -97,10 +97,10 @@ void addTexelCommands(QMenu* menu, const MenuContext& c)
     typeValue->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
     typeValue->setShortcutContext(Qt::WidgetShortcut);
 
+    menu->addSeparator();
+    addDeclaredEdits(menu, c, EditInfo::Group::Texels);
+    c.canvas.addActions({typeValue, commands["fill"]});
     const Commands::WhyNot idle = commands.needsIdleArray();
-    c.canvas.addActions({typeValue, commands.add(menu, {"fill", Commands::tr("&Fill…"), Commands::tr("Shift+F5"), idle,
-                                                        c.asking(askToFill)})});
-    commands.add(menu, {"pattern", Commands::tr("Test Patt&ern…"), {}, idle, c.asking(askForPattern)});
     commands.add(menu,
                  {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), idle, [c] {
                       chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
@@ -108,20 +108,8 @@ void addTexelCommands(QMenu* menu, const MenuContext& c)
                               askToLoadImage(c.window, c.array(), path);
                       });
                   }});
-    menu->addSeparator();
     commands.add(menu,
                  {"orient", Commands::tr("Flip &or Rotate…"), Commands::tr("Ctrl+T"), idle, c.asking(askToOrient)});
-    commands.add(menu, {"swizzle", Commands::tr("Swi&zzle…"), {}, idle, c.asking(askToSwizzle)});
-    commands.add(menu, {"scaleBias", Commands::tr("&Scale and Bias…"), {}, idle, c.asking(askToScaleAndBias)});
-    const auto isFloat = [](const OpenArray& array) {
-        return texel::isFloat(array.descriptor().format.decoded().encoding());
-    };
-    commands.add(menu, {"replaceNan",
-                        Commands::tr("Replace NaN…"),
-                        {},
-                        commands.needsIdleArray(
-                            commands.needsArray(isFloat, Commands::tr("Only floating-point formats hold NaN."))),
-                        c.asking(askToReplaceNan)});
 }
 
 } // namespace
@@ -134,6 +122,7 @@ void fillEditMenu(QMenu* menu, const MenuContext& c)
     menu->addSeparator();
     addToolCommands(menu->addMenu(Commands::tr("&Tool")), c);
     addTexelCommands(menu, c);
+    completeMnemonics(menu);
 }
 
 } // namespace tb::ui

@@ -1,9 +1,8 @@
 #include "app/cli/ArrayOptions.h"
-#include "app/cli/EditSteps.h"
-
 #include "app/cli/SamplerOptions.h"
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "edits/Steps.h"
 #include "export/Export.h"
 #include "import/ImportMeaning.h"
 #include "model/DescriptorText.h"
@@ -38,8 +37,8 @@ Result<Texture> createBlank(Invocation& invocation, const ImportRequest& request
     return Texture{array, tags};
 }
 
-/// Reads the source at once. The textures are made when the edit is applied, to the array as it is by then.
-Result<Edit> readKernelEdit(Invocation& invocation)
+/// Without the sampler of tex0, which depends on the array.
+Result<UserKernel> readKernel(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     UserKernel kernel{.name = arguments.text("--kernel")};
@@ -55,35 +54,55 @@ Result<Edit> readKernelEdit(Invocation& invocation)
         const Sampling asked = TB_TRY(readSampling(arguments, plan.descriptor)).sampling;
         kernel.others.push_back({texture.array, fittedTo(plan.descriptor, asked).sampler});
     }
-
-    const auto listener = [&invocation, name = kernel.name](const KernelReport& ran) {
-        fmt::print(stderr, "{}", ran.output);
-        for (const CompilerMessage& message : ran.messages) {
-            if (!message.isError)
-                invocation.report().notes({fmt::format("{}:{}: {}", name, message.line, message.text)});
-        }
-        if (ran.seconds)
-            invocation.report().json()["kernel_seconds"] = *ran.seconds;
-    };
-    return Edit{"Run Kernel", [kernel, listener, &invocation](Change& change) mutable -> Result<void> {
-                    kernel.sampler = TB_TRY(readSampling(invocation.arguments(), change.descriptor())).sampling.sampler;
-                    return userKernelEdit(kernel, {}, listener).apply(change);
-                }};
+    return kernel;
 }
+
+Result<void> runKernel(Invocation& invocation, UserKernel kernel, Document& document)
+{
+    kernel.sampler = TB_TRY(readSampling(invocation.arguments(), document.texture().descriptor())).sampling.sampler;
+    const KernelEdit edit{std::move(kernel)};
+    const Result<Notes> notes = document.apply(edit, *TB_TRY(invocation.device()), invocation.progress());
+    fmt::print(stderr, "{}", edit.report->output);
+    for (const CompilerMessage& message : edit.report->messages) {
+        if (!message.isError)
+            invocation.report().notes({fmt::format("{}:{}: {}", edit.kernel.name, message.line, message.text)});
+    }
+    if (edit.report->seconds)
+        invocation.report().json()["kernel_seconds"] = *edit.report->seconds;
+    invocation.report().notes(TB_TRY(notes));
+    return {};
+}
+
+/// A step as it was typed: errors quote it, and --keep-values holds in it.
+struct TypedStep {
+    std::string text;
+    Edit edit;
+    bool keepsValues = false;
+
+    std::string name() const { return text; }
+    Result<void> apply(Change& change) const
+    {
+        change.setKeepsValues(keepsValues);
+        return attempting(fmt::format("do \"{}\"", text), edit.apply(change));
+    }
+};
 
 Result<Answer> runEdit(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     const ImportRequest input = TB_TRY(readInputOptions(arguments));
     const ExportRequest output = TB_TRY(readOutputOptions(arguments));
-    std::vector<Edit> edits;
+    std::optional<UserKernel> kernel;
     if (arguments.has("--kernel"))
-        edits.push_back(TB_TRY(readKernelEdit(invocation)));
+        kernel = TB_TRY(readKernel(invocation));
     else if (hasSamplerOptions(arguments) || arguments.has("--texture") || arguments.has("--time-limit"))
         return fail(ErrorKind::BadArgument, "Textures, their settings and the time limit are for --kernel.");
-    for (const std::string& step : arguments.all("--do"))
-        edits.push_back(TB_TRY(parseEditStep(step, input.keepValues)));
-    if (edits.empty())
+    std::vector<Edit> edits;
+    for (const std::string& text : arguments.all("--do")) {
+        const Edit edit = TB_TRY(parseStep(text));
+        edits.emplace_back(TypedStep{text, edit, input.keepValues});
+    }
+    if (edits.empty() && !kernel)
         return fail(ErrorKind::BadArgument,
                     "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
 
@@ -93,6 +112,8 @@ Result<Answer> runEdit(Invocation& invocation)
                         : createBlank(invocation, input)),
         nullptr);
     Device& device = *TB_TRY(invocation.device());
+    if (kernel)
+        TB_TRY(runKernel(invocation, *kernel, document));
     for (const Edit& edit : edits)
         invocation.report().notes(TB_TRY(document.apply(edit, device, invocation.progress())));
     TB_TRY(saveOutput(invocation, output, document.texture()));
@@ -106,7 +127,7 @@ Verb editVerb()
     return {
         "edit", "Load an array or make a new one, change it on the device step by step, and save it",
         "texelbench-cli edit sky.ktx2 -o fixed.ktx2 --do 'flip x face=+y' --do 'mips kaiser' --do 'format bc6h'\n\n" +
-            editStepsHelp(),
+            stepsHelp(),
         inputOptions() +
             Options{{"--do", "STEP", "One of the steps below. They run in the order given", true},
                     {"--kernel", "FILE",

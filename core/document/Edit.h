@@ -1,0 +1,89 @@
+#pragma once
+
+#include "base/Error.h"
+
+#include <concepts>
+#include <functional> // SHIM
+#include <memory>
+#include <typeinfo>
+
+namespace tb {
+
+class Change;
+
+enum class UndoPolicy : std::uint8_t {
+    Keep,
+    Discard, ///< Keeps nothing for undoing the edit, and so ends the history. For when that is full.
+};
+
+/// Holds any edit. Copies share it and nothing changes it, so any thread may have one.
+///
+/// An edit is a struct of parameters with these members:
+///
+///     Result<void> apply(Change&) const;
+///     std::string name() const;          // For the history: "Fill". Without it, the title in kInfo.
+///     static constexpr EditInfo kInfo;   // Only where it has a step: see edits/EditKind.h.
+///     int stroke;                        // Optional: see stroke() below.
+class Edit {
+public:
+    template <class Value>
+        requires(!std::same_as<Value, Edit>) && requires(const Value& value, Change& change) { value.apply(change); }
+    Edit(Value value) : m_held(std::make_shared<Holder<Value>>(std::move(value)))
+    {
+        const Value& held = *as<Value>();
+        if constexpr (requires { held.name(); })
+            name.assign(held.name());
+        else
+            name.assign(Value::kInfo.title);
+        if constexpr (requires { held.stroke; })
+            m_stroke = held.stroke;
+        m_hasStep = requires { Value::kInfo; };
+    }
+    // SHIM: define a struct with name() and apply() instead.
+    Edit(std::string text, std::function<Result<void>(Change&)> function);
+
+    // SHIM: becomes `const std::string& name() const { return m_name; }` once no caller reads `edit.name`.
+    struct Name : std::string {
+        const std::string& operator()() const { return *this; }
+    } name;
+
+    Result<void> apply(Change& change) const { return m_held->apply(change); }
+    /// Successive edits with the same number, other than 0, are one step of the history.
+    int stroke() const { return m_stroke; }
+
+    const std::type_info& type() const { return m_held->type(); }
+    /// Null for an edit of another type.
+    template <class Value>
+    const Value* as() const
+    {
+        return type() == typeid(Value) ? &static_cast<const Holder<Value>&>(*m_held).value : nullptr;
+    }
+
+    /// True for an edit that is plain parameters. Others may hold texels or arrays, and cannot be repeated from the
+    /// history.
+    bool hasStep() const { return m_hasStep; }
+    /// What the history keeps: the edit if it has a step, else a stand-in with its name that fails when it is applied.
+    Edit forHistory() const;
+
+private:
+    struct Held {
+        virtual ~Held() = default;
+        virtual Result<void> apply(Change& change) const = 0;
+        virtual const std::type_info& type() const = 0;
+    };
+
+    template <class Value>
+    struct Holder final : Held {
+        explicit Holder(Value from) : value(std::move(from)) {}
+        Result<void> apply(Change& change) const override { return value.apply(change); }
+        const std::type_info& type() const override { return typeid(Value); }
+
+        Value value;
+    };
+
+    std::shared_ptr<const Held> m_held;
+    int m_stroke = 0;
+    bool m_hasStep = false;
+};
+
+} // namespace tb

@@ -1,0 +1,98 @@
+#include "edits/EditList.h"
+#include "edits/TexelWriting.h"
+#include "model/TexelText.h"
+
+#include <cmath>
+
+namespace tb {
+namespace {
+
+struct ScaleEdit {
+    std::string scale = "1";
+    std::string bias = "0";
+    EditPart part;
+
+    static constexpr EditInfo kInfo{
+        "scale", "Scale and Bias",
+        "Each value becomes value * scale + bias. Give a number for each channel, or one for all but alpha.",
+        "scaleBias"};
+
+    EditParameters parameters()
+    {
+        return {textParameter("SCALE", "Scale", scale), textParameter("[BIAS]", "Bias", bias), partParameter(part)};
+    }
+
+    Result<texel::Adjust> kernel(Format format, const Tags& tags, unsigned channels) const
+    {
+        texel::Adjust adjust = neutralAdjust(format, channels);
+        adjust.scale = TB_TRY(parsePerChannel(format, tags, channels, scale, 1));
+        adjust.bias = TB_TRY(parsePerChannel(format, tags, channels, bias, 0));
+        for (int c = 0; c < 4; ++c) {
+            if (!std::isfinite(adjust.scale[c]) || !std::isfinite(adjust.bias[c]))
+                return fail(ErrorKind::BadArgument, "A scale or bias must be finite; you gave {}.",
+                            std::isfinite(adjust.scale[c]) ? bias : scale);
+        }
+        return adjust;
+    }
+
+    Result<EditPreview> preview(const EditSubject& subject) const
+    {
+        TB_TRY(kernel(subject.descriptor.format.decoded(), subject.tags, part.channels));
+        return {};
+    }
+
+    Result<void> apply(Change& change) const
+    {
+        const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
+        const texel::Adjust adjust =
+            TB_TRY(kernel(change.array().format().decoded(), change.texture().tags, target.channels));
+        return runOnTarget(change, target, [&](const Region&) { return adjust; });
+    }
+};
+
+struct ReplaceNanEdit {
+    std::string value = "0";
+    bool infinitiesToo = false;
+    EditPart part;
+
+    static constexpr EditInfo kInfo{"replace-nan", "Replace NaN",
+                                    "Puts a value in the place of NaN: one for all channels, or one for each.",
+                                    "replaceNan"};
+
+    EditParameters parameters()
+    {
+        return {textParameter("VALUE", "Value", value), switchParameter("inf=yes", "Infinities too", infinitiesToo),
+                partParameter(part)};
+    }
+
+    static std::string whyNot(const Descriptor& descriptor)
+    {
+        return texel::isFloat(descriptor.format.decoded().encoding()) ? "" : "Only floating-point formats hold NaN.";
+    }
+
+    Result<EditPreview> preview(const EditSubject& subject) const
+    {
+        TB_TRY(parseTexel(subject.descriptor.format.decoded(), value));
+        return {};
+    }
+
+    Result<void> apply(Change& change) const
+    {
+        const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
+        const Format format = change.array().format().decoded();
+        texel::Adjust adjust = neutralAdjust(format, target.channels);
+        adjust.replacesNan = true;
+        adjust.replacesInfinity = infinitiesToo;
+        adjust.replacement = texel::unpack<double>(format.encoding(), TB_TRY(parseTexel(format, value)));
+        return runOnTarget(change, target, [&](const Region&) { return adjust; });
+    }
+};
+
+} // namespace
+
+std::vector<EditKind> adjustEdits()
+{
+    return {kindOf<ScaleEdit>(), kindOf<ReplaceNanEdit>()};
+}
+
+} // namespace tb

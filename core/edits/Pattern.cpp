@@ -1,0 +1,79 @@
+#include "base/Checked.h"
+#include "edits/EditList.h"
+#include "edits/TexelWriting.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+struct PatternEdit {
+    size_t pattern = 0;  ///< A texel::PatternKind.
+    size_t cellSize = 8; ///< Of the checker, in texels of level 0.
+    size_t seed = 1;     ///< Of the noise.
+    EditPart part;
+
+    static constexpr EditInfo kInfo{"pattern", "Test Pattern", "Fills with a pattern.", "pattern"};
+
+    texel::PatternKind kind() const { return static_cast<texel::PatternKind>(pattern); }
+
+    EditParameters parameters()
+    {
+        return {choiceParameter("{}", "Pattern", pattern,
+                                {{"checker", "Checker"},
+                                 {"gradient", "Gradient"},
+                                 {"coordinates", "Coordinates"},
+                                 {"faces", "Labelled faces"},
+                                 {"mips", "A color for each mip"},
+                                 {"noise", "Noise"}}),
+                countParameter("size=TEXELS", "Square size", cellSize, 1), countParameter("seed=N", "Seed", seed),
+                partParameter(part)};
+    }
+
+    Result<EditPreview> preview(const EditSubject& /*subject*/) const
+    {
+        constexpr std::array kRemarks{
+            "Black and white squares, which shift by one from image to image.",
+            "Red rises with x, green with y, and blue with the slice, layer or face.",
+            "Each texel stores its own x, y and z; with one channel, its index in memory order.",
+            "The name of each face over its directions as colors, without seams.",
+            "Red, orange, yellow, green, cyan, blue, magenta and white, from level 0 on.",
+            "Uniform from black to white, and the same for the same seed."};
+        EditPreview result{kRemarks[pattern]};
+        if (kind() != texel::PatternKind::Checker)
+            result.unused.emplace_back("Square size");
+        if (kind() != texel::PatternKind::Noise)
+            result.unused.emplace_back("Seed");
+        return result;
+    }
+
+    Result<void> apply(Change& change) const
+    {
+        const Descriptor& descriptor = change.descriptor();
+        const EditTarget target = TB_TRY(findTarget(descriptor, part));
+        const Format format = descriptor.format.decoded();
+        texel::Conversion conversion = makeConversion({Encoding::F32, 4}, format, {.normalize = true});
+        if (kind() == texel::PatternKind::Coordinates)
+            conversion.fromUnit = {{1, 1, 1, 1}};
+        return runOnTarget(change, target, [&](const Region& piece) {
+            return texel::Pattern{kind(),
+                                  conversion,
+                                  change.texture().tags.colorChannels(format),
+                                  forKernels({piece.x, piece.y, piece.z}),
+                                  forKernels(descriptor.levelExtent(piece.level)),
+                                  static_cast<int>(piece.level),
+                                  static_cast<int>(std::clamp<size_t>(cellSize >> piece.level, 1, kGiB)),
+                                  static_cast<std::uint32_t>(seed),
+                                  target.channels};
+        });
+    }
+};
+
+} // namespace
+
+std::vector<EditKind> patternEdits()
+{
+    return {kindOf<PatternEdit>()};
+}
+
+} // namespace tb

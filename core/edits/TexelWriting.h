@@ -1,0 +1,34 @@
+#pragma once
+
+#include "document/Change.h"
+#include "edits/EditPart.h"
+#include "pixels/PixelWork.h"
+
+// For edits that change texels where they are. They take any region of any format, and see a block or YUV array in its
+// decoded format.
+
+namespace tb {
+
+/// Gives the kernel for a piece of the array. `piece` is where the kernel's texels lie in it.
+using KernelForPiece = std::function<texel::Kernel(const Region& piece)>;
+
+/// The whole of such an edit: announces the target, runs the kernel in place, notes what was clamped, and lets the mips
+/// follow. The kernel must spare the channels that the target leaves out.
+Result<void> runOnTarget(Change& change, const EditTarget& target, const KernelForPiece& kernelFor);
+/// Only runs the kernel.
+Result<void> runOnTexels(Change& change, const Region& region, const KernelForPiece& kernelFor, PixelWork& work);
+
+/// PixelWork::modify() for a `write` that takes all channels: those outside `channels` get their bits back, by way of
+/// the host.
+Result<void> modifyChannels(Change& change, const Region& region, unsigned channels, PixelWork& work,
+                            const PixelWork::PlainChange& write);
+
+/// The kernel that leaves the channels of a plain format as they are, until some of its fields are set.
+texel::Adjust neutralAdjust(Format format, unsigned channels);
+
+/// One number for each channel, or one for all that are not alpha, which then gets `neutral`. Alpha takes it where
+/// `channels` names nothing else.
+Result<texel::Double4> parsePerChannel(Format format, const Tags& tags, unsigned channels, std::string_view text,
+                                       double neutral);
+
+} // namespace tb
