@@ -10,6 +10,41 @@
 #include <algorithm>
 
 namespace tb {
+namespace {
+
+Result<void> checkPanels(const Descriptor& drawn, const Scene& scene, const Layer& layer)
+{
+    for (const texel::Panel& panel : layer.panels) {
+        const texel::Int3 cut = alongAxes(panel.axes, texel::Int3{0, 0, panel.image});
+        TB_TRY(checkRegion(drawn, wholeImages(drawn, panel.level, cut.z)));
+        const texel::PixelRect area = panel.area;
+        if (area.left < 0 || area.top < 0 || area.right > scene.width || area.bottom > scene.height ||
+            area.left >= area.right || area.top >= area.bottom || cut.x >= panel.size.x || cut.y >= panel.size.y ||
+            panel.image < 0 || panel.size != forKernels(drawn.levelExtent(panel.level)))
+            return fail(ErrorKind::BadArgument, "A panel does not fit its frame or its array.");
+    }
+    return {};
+}
+
+Result<void> checkLayer(std::span<Array* const> sources, const Scene& scene, const Layer& layer)
+{
+    const size_t second = layer.difference ? layer.difference->subtrahend : layer.source;
+    if (std::max(layer.source, second) >= sources.size())
+        return fail(ErrorKind::BadArgument, "A layer shows an array that was not given.");
+    if (layer.difference && layer.sampled)
+        return fail(ErrorKind::BadArgument, "A difference is not drawn through a sampler.");
+    if (layer.difference)
+        TB_TRY(checkPanels(sources[second]->descriptor(), scene, layer));
+    const Descriptor& stored = sources[layer.source]->descriptor();
+    if (!layer.sampled)
+        return checkPanels(stored, scene, layer);
+    TB_TRY(
+        attempting("make the texture", checkSampling(stored, {layer.sampled->sampler, layer.sampled->drawing.method})));
+    return checkPanels(viewedResource(stored, layer.sampled->sampler), scene, layer);
+}
+
+} // namespace
+
 /// Pinning memory takes longer than drawing a frame, so frames hand theirs back, from whichever thread drops them.
 struct Device::FramePool {
     std::mutex mutex;
@@ -275,34 +310,26 @@ Result<std::shared_ptr<HostBuffer>> Device::idleFrameMemory(size_t bytes)
     });
 }
 
-Result<Frame> Device::draw(Array& array, const Scene& scene)
+Result<Frame> Device::draw(std::span<Array* const> sources, const Scene& scene)
 {
+    if (scene.layers.empty()) { // SHIM: see Scene::panels. Without it, refuse such a scene.
+        Scene layered = scene;
+        layered.layers = {{0, scene.tone, scene.panels, scene.yuv, scene.sampled}};
+        return draw(sources, layered);
+    }
     constexpr int kLargestFrameSide = 32768;
     if (scene.width < 1 || scene.height < 1 || scene.width > kLargestFrameSide || scene.height > kLargestFrameSide) {
         return fail(ErrorKind::BadArgument, "A frame is 1 to {} pixels wide and high; you asked for {}x{}.",
                     kLargestFrameSide, scene.width, scene.height);
     }
     TB_TRY(m_arrays->checkOnDevice());
-    Descriptor drawn = array.descriptor();
-    if (scene.sampled) {
-        TB_TRY(attempting("make the texture",
-                          checkSampling(drawn, {scene.sampled->sampler, scene.sampled->drawing.method})));
-        drawn = viewedResource(drawn, scene.sampled->sampler);
-    }
-    for (const texel::Panel& panel : scene.panels) {
-        const texel::Int3 cut = alongAxes(panel.axes, texel::Int3{0, 0, panel.image});
-        TB_TRY(checkRegion(drawn, wholeImages(drawn, panel.level, cut.z)));
-        const texel::PixelRect area = panel.area;
-        if (area.left < 0 || area.top < 0 || area.right > scene.width || area.bottom > scene.height ||
-            area.left >= area.right || area.top >= area.bottom || cut.x >= panel.size.x || cut.y >= panel.size.y ||
-            panel.image < 0 || panel.size != forKernels(drawn.levelExtent(panel.level)))
-            return fail(ErrorKind::BadArgument, "A panel does not fit its frame or its array.");
-    }
+    for (const Layer& layer : scene.layers)
+        TB_TRY(checkLayer(sources, scene, layer));
     const size_t count = checkedProduct(scene.width, scene.height);
     const auto memory = TB_TRY(attempting("allocate the frame", idleFrameMemory(count * sizeof(texel::Pixel))));
     const Stopwatch stopwatch;
     TB_TRY(
-        attempting("draw the array", doDraw(array, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count})));
+        attempting("draw the array", doDraw(sources, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count})));
     return Frame{scene.width, scene.height, memory, stopwatch.seconds()};
 }
 

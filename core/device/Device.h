@@ -103,7 +103,9 @@ public:
     Result<std::vector<texel::Float4>> fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates);
     /// Makes the texture or surface object and calls it once for each point. The words are in wordEncoding().
     Result<std::vector<texel::Bits>> sample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points);
-    Result<Frame> draw(Array& array, const Scene& scene);
+    /// `sources` are the arrays that the scene's layers name by index.
+    Result<Frame> draw(std::span<Array* const> sources, const Scene& scene);
+    Result<Frame> draw(Array& array, const Scene& scene) { return draw(std::array{&array}, scene); }
 
 protected:
     virtual Result<ArrayPtr> doCreate(const Descriptor& descriptor) = 0;
@@ -129,7 +131,8 @@ protected:
                                  std::span<texel::Float4> values) = 0;
     virtual Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
                                   std::span<texel::Bits> words) = 0;
-    virtual Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) = 0;
+    virtual Result<void> doDraw(std::span<Array* const> sources, const Scene& scene,
+                                std::span<texel::Pixel> pixels) = 0;
 
 private:
     Result<Descriptor> checkNew(const Descriptor& descriptor) const;

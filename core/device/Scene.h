@@ -1,32 +1,61 @@
 #pragma once
 
 #include "base/HostBuffer.h"
-#include "texel/Decode.h"
-#include "texel/view/Panel.h"
-
 #include "sampler/Sampler.h"
 #include "texel/view/Sampled.h"
+#include "texel/view/Subtraction.h"
+
+#include <limits>
 #include <memory>
 #include <vector>
 
 namespace tb {
 
-/// Everything that one frame of an array shows. Panels lie within the frame and do not overlap; one that looks through
-/// a volume is alone.
-struct Scene {
-    int width = 0;
-    int height = 0;
-    texel::Pixel background = 0xff000000;
-    texel::Tone tone;
-    std::vector<texel::Panel> panels;
-    texel::YuvDisplay yuv;
+class Device;
+struct Texture;
 
+/// A source with its tone. Sources are numbered by their place among the arrays that Device::draw() is given.
+struct Layer {
     struct Sampled {
         Sampler sampler;
         texel::SampledDrawing drawing;
     };
-    /// Where set, the panels describe the viewed resource, and none looks through a volume.
+    struct Difference {
+        size_t subtrahend = 1; ///< A source that has the levels of the panels, in the same extents.
+        texel::Subtraction subtraction;
+    };
+
+    size_t source = 0;
+    texel::Tone tone;
+    /// They lie within the frame and do not overlap. One that looks through a volume is alone.
+    std::vector<texel::Panel> panels;
+    texel::YuvDisplay yuv;
+
+    // At most one of these two is set.
+    /// Draws through a sampler. The panels describe the viewed resource, and none looks through a volume.
     std::optional<Sampled> sampled;
+    /// Draws the distance to another source, as one channel of floats.
+    std::optional<Difference> difference;
+
+    /// The layer covers only the frame's columns from `left` up to, but without, `right`.
+    int left = 0;
+    int right = std::numeric_limits<int>::max();
+};
+
+/// Everything that one frame shows. Each layer is drawn over the background and the layers before it.
+struct Scene {
+    int width = 0;
+    int height = 0;
+    texel::Pixel background = 0xff000000;
+
+    // SHIM: these five belong to Layer. A scene without layers is drawn as one layer of them.
+    texel::Tone tone;
+    std::vector<texel::Panel> panels;
+    texel::YuvDisplay yuv;
+    using Sampled = Layer::Sampled;
+    std::optional<Sampled> sampled;
+
+    std::vector<Layer> layers; ///< At least one.
 };
 
 /// Rows of texel::Pixel without padding. The device draws into the memory again once every copy of the frame is gone.

@@ -67,15 +67,16 @@ TEST_P(Textures, DrawTexelsAsPixels)
 {
     const ArrayPtr array = arrayOf<std::uint32_t>(device(), Descriptor::of(Shape::TwoDLayered, {2, 1, 1}, 2, {}),
                                                   {0, 0, 0xff102030, 0xffff8000});
-    Scene scene{6, 1, 0xff123456, {}, {}};
-    scene.panels.push_back({.area = {1, 0, 5, 1}, .size = {2, 1, 2}, .image = 1, .texelsPerPixelX = 0.5F});
+    Scene scene{6, 1, 0xff123456};
+    Layer& layer = scene.layers.emplace_back();
+    layer.panels.push_back({.area = {1, 0, 5, 1}, .size = {2, 1, 2}, .image = 1, .texelsPerPixelX = 0.5F});
     const auto pixels = [&] {
         const Frame frame = must(device().draw(*array, scene));
         return std::vector(frame.pixels(), frame.pixels() + frame.width);
     };
     EXPECT_THAT(pixels(), testing::ElementsAre(0xff123456, 0xff302010, 0xff302010, 0xff0080ff, 0xff0080ff, 0xff123456));
-    scene.tone.colorChannels = 0b0010;
-    scene.tone.scale = 2;
+    layer.tone.colorChannels = 0b0010;
+    layer.tone.scale = 2;
     EXPECT_THAT(pixels(), testing::ElementsAre(0xff123456, 0xff404040, 0xff404040, 0xffffffff, 0xffffffff, 0xff123456));
 }
 

@@ -1,4 +1,4 @@
-set(pixel_loops CpuCompress.cpp CpuDrawing.cpp CpuKernels.cpp PanoramaRow.cpp RowSampler.cpp)
+set(pixel_loops CpuCompress.cpp CpuDifference.cpp CpuDrawing.cpp CpuKernels.cpp PanoramaRow.cpp RowSampler.cpp)
 texelbench_module(cpu SOURCES CpuCopyEngine.cpp CpuDevice.cpp CpuSampling.cpp DecodedLevel.cpp ${pixel_loops} PUBLIC tb_device)
 # These are the slowest files to compile, so they stay apart and build side by side.
 set_source_files_properties(${pixel_loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

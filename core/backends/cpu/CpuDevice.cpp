@@ -147,12 +147,12 @@ protected:
         return {};
     }
 
-    Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override
     {
-        if (scene.sampled)
-            cpu::drawSampled(imageOf(array), scene, *scene.sampled, pixels);
-        else
-            cpu::drawScene(imageOf(array), static_cast<CpuArray&>(array).decoded(), scene, pixels);
+        std::vector<cpu::SceneSource> images;
+        for (Array* array : sources)
+            images.push_back({&imageOf(*array), &static_cast<CpuArray*>(array)->decoded()});
+        cpu::drawScene(images, scene, pixels);
         return {};
     }
 

@@ -19,9 +19,7 @@ struct Fetcher {
     texel::YuvDisplay yuv;
 
     Fetcher(const HostImage& image, size_t level, texel::YuvDisplay display)
-        : source{image.storage(wholeLevel(image.descriptor(), level)), image.descriptor().format.forKernels(),
-                 forKernels(image.descriptor().levelExtent(level))},
-          yuv(display)
+        : source(sourceOfLevel(image, level)), yuv(display)
     {
     }
 
@@ -32,26 +30,25 @@ struct Fetcher {
 class PanelPainter {
 public:
     /// `decoded` stands in for the panel's level of a block or YUV array, unless it is null.
-    PanelPainter(const HostImage& image, const texel::LinearStorage* decoded, const Scene& scene,
+    PanelPainter(const HostImage& image, const texel::LinearStorage* decoded, const Layer& layer,
                  const texel::Panel& panel)
-        : m_scene(scene), m_panel(panel), m_fetch(image, panel.level, scene.yuv)
+        : m_tone(layer.tone), m_panel(panel), m_fetch(image, panel.level, layer.yuv)
     {
         const Format format = decoded != nullptr ? Format(Encoding::F16, 4) : image.descriptor().format;
         if (decoded != nullptr)
             m_fetch.source = {*decoded, format.forKernels(), panel.size};
-        if (format.isPlain() && scene.tone.origin == 0 && !isThroughVolume(panel.projection))
+        if (format.isPlain() && m_tone.origin == 0 && !isThroughVolume(panel.projection))
             m_sampler.emplace(panel, m_fetch.source.storage.planes[0], format);
     }
 
-    void drawRow(const ToneTable& tones, int y, texel::Pixel* row) const
+    void paint(const ToneTable& tones, const PixelRun& run) const
     {
-        const texel::PixelRect area = m_panel.area;
-        if (isThroughVolume(m_panel.projection) || m_scene.tone.origin != 0 ||
-            texel::searchesTexels(m_panel, m_scene.tone))
-            return traceRow(tones, y, row);
+        const auto [y, left, right, row] = run;
+        if (isThroughVolume(m_panel.projection) || m_tone.origin != 0 || texel::searchesTexels(m_panel, m_tone))
+            return trace(tones, run);
         Lanes values[RowSampler::kLongestRun];
-        for (int x = area.left; x < area.right; x += RowSampler::kLongestRun) {
-            const int count = std::min(RowSampler::kLongestRun, area.right - x);
+        for (int x = left; x < right; x += RowSampler::kLongestRun) {
+            const int count = std::min(RowSampler::kLongestRun, right - x);
             if (m_sampler)
                 m_sampler->sample(x, y, count, values);
             for (int i = 0; i < count && !m_sampler; ++i)
@@ -62,9 +59,10 @@ public:
 
 private:
     /// For pixels that each look at many texels, and for integers that floats do not hold.
-    void traceRow(const ToneTable& tones, int y, texel::Pixel* row) const
+    void trace(const ToneTable& tones, const PixelRun& run) const
     {
-        const texel::Tone tone = m_scene.tone;
+        const auto [y, left, right, row] = run;
+        const texel::Tone tone = m_tone;
         const texel::Source<texel::LinearStorage> source = m_fetch.source;
         const bool isPlain = texel::isPlain(source.format.encoding);
         const texel::Float4 perCode = texel::codesToValues<float>(source.format.encoding, {{1, 1, 1, 1}});
@@ -77,17 +75,41 @@ private:
                                                        texel::bitCast<Lanes>(perCode))
                        : m_fetch(at);
         };
-        for (int x = m_panel.area.left; x < m_panel.area.right; ++x)
-            row[x] = isThroughVolume(m_panel.projection)
-                         ? texel::traceVolume(m_panel, tone, fetch, tones, x, y, m_scene.background)
-                         : texel::shadePixel(m_panel, tone, fetch, tones, x, y);
+        for (int x = left; x < right; ++x)
+            row[x] = isThroughVolume(m_panel.projection) ? texel::traceVolume(m_panel, tone, fetch, tones, x, y, row[x])
+                                                         : texel::shadePixel(m_panel, tone, fetch, tones, x, y);
     }
 
-    const Scene& m_scene;
+    const texel::Tone& m_tone;
     const texel::Panel& m_panel;
     Fetcher m_fetch;
     std::optional<RowSampler> m_sampler;
 };
+
+LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+{
+    // A thumbnail is not worth decoding a level for.
+    constexpr size_t kFewPixels = 128 * 128;
+    const HostImage& image = *source.image;
+    const bool decodes = !image.descriptor().format.isPlain() && framePixels > kFewPixels;
+    std::vector<PanelPainter> painters;
+    painters.reserve(layer.panels.size());
+    for (const texel::Panel& panel : layer.panels)
+        painters.emplace_back(
+            image, decodes ? (*source.decoded)[panel.level].refreshed(image, panel.level, layer.yuv) : nullptr, layer,
+            panel);
+    return [panels = std::move(painters), tones = ToneTable(layer.tone)](size_t panel, const PixelRun& run) {
+        panels[panel].paint(tones, run);
+    };
+}
+
+LayerPainter painterOf(std::span<const SceneSource> sources, const Layer& layer, size_t framePixels)
+{
+    const SceneSource& source = sources[layer.source];
+    if (layer.difference)
+        return differencePainter(*source.image, *sources[layer.difference->subtrahend].image, layer);
+    return layer.sampled ? sampledPainter(*source.image, layer) : pointPainter(source, layer, framePixels);
+}
 
 } // namespace
 
@@ -100,33 +122,26 @@ void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Fl
     });
 }
 
-void drawScene(const HostImage& image, DecodedLevels& decoded, const Scene& scene, std::span<texel::Pixel> pixels)
-{
-    // A thumbnail is not worth decoding a level for.
-    constexpr size_t kFewPixels = 128 * 128;
-    const bool decodes = !image.descriptor().format.isPlain() && pixels.size() > kFewPixels;
-    std::vector<PanelPainter> painters;
-    painters.reserve(scene.panels.size());
-    for (const texel::Panel& panel : scene.panels)
-        painters.emplace_back(image, decodes ? decoded[panel.level].refreshed(image, panel.level, scene.yuv) : nullptr,
-                              scene, panel);
-
-    const ToneTable tones(scene.tone);
-    drawRows(scene, pixels, [&](size_t panel, int y, texel::Pixel* row) { painters[panel].drawRow(tones, y, row); });
-}
-
-void drawRows(const Scene& scene, std::span<texel::Pixel> pixels, const RowPainter& paint)
+void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels)
 {
     constexpr size_t kRowsPerTask = 8;
-    parallelFor(scene.height, kRowsPerTask, [&](size_t begin, size_t end) {
-        std::fill(&pixels[begin * scene.width], pixels.data() + end * scene.width, scene.background);
-        for (size_t index = 0; index < scene.panels.size(); ++index) {
-            const texel::PixelRect area = scene.panels[index].area;
-            for (int y = std::max(area.top, static_cast<int>(begin)); y < std::min(area.bottom, static_cast<int>(end));
-                 ++y)
-                paint(index, y, &pixels[static_cast<size_t>(y) * scene.width]);
-        }
-    });
+    // One layer is finished before the next starts, because both may decode the same level in different ways.
+    for (size_t depth = 0; depth < scene.layers.size(); ++depth) {
+        const Layer& layer = scene.layers[depth];
+        const LayerPainter paint = painterOf(sources, layer, pixels.size());
+        parallelFor(scene.height, kRowsPerTask, [&](size_t begin, size_t end) {
+            if (depth == 0)
+                std::fill(&pixels[begin * scene.width], pixels.data() + end * scene.width, scene.background);
+            for (size_t index = 0; index < layer.panels.size(); ++index) {
+                const texel::PixelRect area = layer.panels[index].area;
+                const int left = std::max(area.left, layer.left);
+                const int right = std::min(area.right, layer.right);
+                const int bottom = std::min(area.bottom, static_cast<int>(end));
+                for (int y = std::max(area.top, static_cast<int>(begin)); y < bottom && left < right; ++y)
+                    paint(index, {y, left, right, &pixels[static_cast<size_t>(y) * scene.width]});
+            }
+        });
+    }
 }
 
 } // namespace tb::cpu

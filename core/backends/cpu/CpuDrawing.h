@@ -1,21 +1,43 @@
 #pragma once
 
-// The CPU device's point-filtered views.
+// The CPU device's frames and point-filtered fetches.
 
 #include "cpu/DecodedLevel.h"
 #include "device/Scene.h"
 #include "model/HostImage.h"
+
+#include <functional>
 
 namespace tb::cpu {
 
 void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Float4> coordinates,
                  std::span<texel::Float4> values);
 
-void drawScene(const HostImage& image, DecodedLevels& decoded, const Scene& scene, std::span<texel::Pixel> pixels);
+/// An array that a scene's layers read, borrowed for one frame.
+struct SceneSource {
+    const HostImage* image;
+    DecodedLevels* decoded;
+};
 
-/// Takes the index of a panel, a row of the frame, and that row's first pixel.
-using RowPainter = std::function<void(size_t, int, texel::Pixel*)>;
-/// Fills the frame with its background and has each row of each panel painted, on all cores.
-void drawRows(const Scene& scene, std::span<texel::Pixel> pixels, const RowPainter& paint);
+/// Draws on all cores.
+void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels);
+
+/// The pixels from `left` up to, but without, `right` in row `y` of a frame.
+struct PixelRun {
+    int y, left, right;
+    texel::Pixel* row; ///< The first pixel of the frame's row.
+};
+
+/// Paints a run within the layer's panel of that index. Any thread may call it. It borrows the layer and its sources.
+using LayerPainter = std::function<void(size_t panel, const PixelRun& run)>;
+
+LayerPainter sampledPainter(const HostImage& image, const Layer& layer);
+LayerPainter differencePainter(const HostImage& first, const HostImage& second, const Layer& layer);
+
+inline texel::Source<texel::LinearStorage> sourceOfLevel(const HostImage& image, size_t level)
+{
+    const Region whole = wholeLevel(image.descriptor(), level);
+    return {image.storage(whole), image.descriptor().format.forKernels(), forKernels(whole.size)};
+}
 
 } // namespace tb::cpu

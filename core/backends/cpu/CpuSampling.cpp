@@ -34,21 +34,18 @@ void sample(const HostImage& image, const Sampling& sampling, std::span<const Fe
     });
 }
 
-void drawSampled(const HostImage& image, const Scene& scene, const Scene::Sampled& sampled,
-                 std::span<texel::Pixel> pixels)
+LayerPainter sampledPainter(const HostImage& image, const Layer& layer)
 {
-    const texel::SampledDrawing& drawing = sampled.drawing;
-    const Sampling sampling{sampled.sampler, drawing.method};
-    const TextureUnit unit(image.descriptor(), sampling);
-    const ElementReader read = readerOver(image, sampling);
-    const ToneTable tones(scene.tone);
-    drawRows(scene, pixels, [&](size_t index, int y, texel::Pixel* row) {
-        const texel::Panel& panel = scene.panels[index];
-        for (int x = panel.area.left; x < panel.area.right; ++x) {
-            const FetchPoint point = drawing.pointAt(panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
-            row[x] = scene.tone(drawing.valueOf(unit.fetch(point, read), scene.tone), x, y, tones);
+    const Sampling sampling{layer.sampled->sampler, layer.sampled->drawing.method};
+    return [&layer, unit = TextureUnit(image.descriptor(), sampling), read = readerOver(image, sampling),
+            tones = ToneTable(layer.tone)](size_t panel, const PixelRun& run) {
+        const texel::SampledDrawing& drawing = layer.sampled->drawing;
+        for (int x = run.left; x < run.right; ++x) {
+            const FetchPoint point =
+                drawing.pointAt(layer.panels[panel], static_cast<float>(x) + 0.5F, static_cast<float>(run.y) + 0.5F);
+            run.row[x] = layer.tone(drawing.valueOf(unit.fetch(point, read), layer.tone), x, run.y, tones);
         }
-    });
+    };
 }
 
 } // namespace tb::cpu

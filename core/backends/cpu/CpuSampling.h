@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/Scene.h"
 #include "model/HostImage.h"
+#include "sampler/Sampler.h"
 
 namespace tb::cpu {
 
@@ -9,7 +9,5 @@ namespace tb::cpu {
 
 void sample(const HostImage& image, const Sampling& sampling, std::span<const FetchPoint> points,
             std::span<texel::Bits> words);
-void drawSampled(const HostImage& image, const Scene& scene, const Scene::Sampled& sampled,
-                 std::span<texel::Pixel> pixels);
 
 } // namespace tb::cpu

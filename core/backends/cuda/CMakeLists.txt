@@ -4,8 +4,8 @@ if(NOT TEXELBENCH_HAS_CUDA)
 endif()
 
 texelbench_module(cuda
-    SOURCES CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp Driver.cpp
-        FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
+    SOURCES CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp CudaDrawing.cpp
+            Driver.cpp FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
             TextureObject.cpp Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu
     PUBLIC tb_device
     PRIVATE ${CMAKE_DL_LIBS})

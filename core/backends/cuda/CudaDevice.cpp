@@ -198,33 +198,4 @@ Result<void> CudaDevice::doSample(Array& array, const Sampling& sampling, std::s
     return TB_CU(cuMemcpyDtoH, words.data(), deviceAddress(memory), words.size_bytes());
 }
 
-Result<void> CudaDevice::doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels)
-{
-    m_context->enter();
-    const std::span<const texel::Panel> panels = scene.panels;
-    std::byte* memory = TB_TRY(m_results.reserve(pixels.size_bytes() + panels.size_bytes()));
-    const DeviceFrame frame{reinterpret_cast<texel::Pixel*>(memory), scene.width, scene.background, scene.tone};
-    TB_TRY(TB_CU(cuMemsetD32, deviceAddress(memory), scene.background, pixels.size()));
-    DeviceTexture texture = TB_TRY(accessAsTexture(array));
-    texture.yuv = scene.yuv;
-    if (!panels.empty() && isThroughVolume(panels.front().projection)) {
-        TB_TRY(checkLaunch(launchVolume(texture, panels.front(), frame)));
-    } else if (!panels.empty()) {
-        // One launch for all of them: a contact sheet has thousands.
-        texel::Int3 largest{0, 0, static_cast<int>(panels.size())};
-        for (const texel::Panel& panel : panels)
-            largest = {std::max(largest.x, panel.area.right - panel.area.left),
-                       std::max(largest.y, panel.area.bottom - panel.area.top), largest.z};
-        const auto* onDevice = reinterpret_cast<const texel::Panel*>(memory + pixels.size_bytes());
-        TB_TRY(TB_CU(cuMemcpyHtoD, deviceAddress(onDevice), panels.data(), panels.size_bytes()));
-        if (const std::optional<Scene::Sampled>& sampled = scene.sampled) {
-            const SampledObject object = TB_TRY(accessAsSampled(array, {sampled->sampler, sampled->drawing.method}));
-            TB_TRY(checkLaunch(launchSampledPanels(object, sampled->drawing, onDevice, largest, frame)));
-        } else {
-            TB_TRY(checkLaunch(launchPanels(texture, onDevice, largest, frame)));
-        }
-    }
-    return TB_CU(cuMemcpyDtoH, pixels.data(), deviceAddress(memory), pixels.size_bytes());
-}
-
 } // namespace tb::cuda

@@ -35,10 +35,13 @@ protected:
                          std::span<texel::Float4> values) override;
     Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
                           std::span<texel::Bits> words) override;
-    Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override;
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override;
 
 private:
     Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);
+    /// `panelMemory` is device memory with room for the layer's panels.
+    Result<void> drawDifference(std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
+                                std::byte* panelMemory);
 
     ContextPtr m_context;
     std::unique_ptr<CopyEngine> m_engine;

@@ -43,6 +43,26 @@ struct LevelFetcher {
         return valueAt(texel::centerOf(at, shape, size));
     }
 
+    /// The stored bits of a texel of a plain format, recovered from what a fetch returns.
+    __device__ texel::Bits bitsAt(texel::Int3 at) const
+    {
+        const texel::Encoding encoding = texture.format.encoding;
+        auto fields = texel::bitCast<texel::Bits>(shape == Shape::Linear ? tex1Dfetch<uint4>(texture.object, at.x)
+                                                                         : wordsAt(texel::centerOf(at, shape, size)));
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const auto value = texel::bitCast<float>(fields[c]);
+            if (c >= texture.format.channels)
+                fields[c] = 0;
+            else if (encoding == texel::Encoding::F16)
+                fields[c] = texel::floatToHalf(value);
+            else if (texel::isNormalized(encoding))
+                fields[c] = static_cast<std::uint32_t>(
+                    __float2int_rn(value * static_cast<float>(texel::fullScaleCode(encoding, c))));
+        }
+        return texel::packFields(encoding, fields);
+    }
+
     __device__ Float4 valueAt(const Float4& at) const
     {
         const texel::Encoding encoding = texture.format.encoding;
@@ -96,7 +116,7 @@ __global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const 
                            const __grid_constant__ DeviceFrame frame)
 {
     const texel::Panel& panel = panels[blockIdx.z];
-    drawOwnPixel(panel.area, frame, [&](int x, int y) {
+    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
         return texel::shadePixel(panel, frame.tone,
                                  LevelFetcher(texture, texture.shape, panel.level, panel.size, &frame.tone), levelAt, x,
@@ -107,11 +127,48 @@ __global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const 
 __global__ void drawVolume(const __grid_constant__ DeviceTexture texture, const __grid_constant__ texel::Panel panel,
                            const __grid_constant__ DeviceFrame frame)
 {
-    drawOwnPixel(panel.area, frame, [&](int x, int y) {
+    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
         return texel::traceVolume(panel, frame.tone,
                                   LevelFetcher(texture, Shape::ThreeD, panel.level, panel.size, &frame.tone), levelAt,
-                                  x, y, frame.background);
+                                  x, y, below);
+    });
+}
+
+// The next three stay out of line, because the drawing code calls them from many places.
+
+__device__ __noinline__ texel::Bits loadOperand(const DevicePair& pair, int side, const texel::Panel& panel,
+                                                texel::Int3 at)
+{
+    const DeviceTexture& texture = pair.textures[side];
+    if (texture.object != 0)
+        return LevelFetcher(texture, texture.shape, panel.level, panel.size).bitsAt(at);
+    const texel::Source<const texel::LinearStorage&> copy{texture.linear, texture.format, panel.size};
+    return pair.subtraction.operands[side].load(copy, {at.x, at.y, at.z - texture.firstImage});
+}
+
+__device__ __noinline__ float distanceAt(const DevicePair& pair, const texel::Panel& panel, texel::Int3 at)
+{
+    return pair.subtraction.distanceAt(
+        at, panel.size, [&](int side, texel::Int3 place) { return loadOperand(pair, side, panel, place); });
+}
+
+__device__ __noinline__ float levelOnCurve(const texel::Tone& tone, float position)
+{
+    return tone.curve(position);
+}
+
+__global__ void __launch_bounds__(kTileSide* kTileSide)
+    drawDifference(const __grid_constant__ DevicePair pair, const texel::Panel* __restrict__ panels,
+                   const __grid_constant__ DeviceFrame frame)
+{
+    const texel::Panel& panel = panels[blockIdx.z];
+    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
+        const auto fetch = [&](texel::Int3 at) { return Float4{{distanceAt(pair, panel, at)}}; };
+        const auto levelAt = [&](float at) { return levelOnCurve(frame.tone, at); };
+        return texel::isThroughVolume(panel.projection)
+                   ? texel::traceVolume(panel, frame.tone, fetch, levelAt, x, y, below)
+                   : texel::shadePixel(panel, frame.tone, fetch, levelAt, x, y);
     });
 }
 
@@ -126,10 +183,9 @@ const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 siz
     return lastLaunchError();
 }
 
-const char* launchPanels(const DeviceTexture& texture, const texel::Panel* panels, texel::Int3 largest,
-                         const DeviceFrame& frame)
+const char* launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame)
 {
-    drawPanels<<<tilesOver(largest), dim3(kTileSide, kTileSide)>>>(texture, panels, frame);
+    drawPanels<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(texture, panels.panels, frame);
     return lastLaunchError();
 }
 
@@ -138,6 +194,12 @@ const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel
     const texel::PixelRect area = panel.area;
     drawVolume<<<tilesOver({area.right - area.left, area.bottom - area.top, 1}), dim3(kTileSide, kTileSide)>>>(
         texture, panel, frame);
+    return lastLaunchError();
+}
+
+const char* launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame)
+{
+    drawDifference<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(pair, panels.panels, frame);
     return lastLaunchError();
 }
 

@@ -8,6 +8,7 @@
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
+#include "texel/view/Subtraction.h"
 
 namespace tb::cuda {
 
@@ -28,9 +29,12 @@ struct DeviceTexture {
     texel::Shape shape = texel::Shape::TwoD;
     texel::TexelFormat format{};
     bool normalizedCoordinates = false;
-    /// For YUV, which has no texture object: a copy in linear memory, and how to read it.
+    /// Without a texture object, as for YUV: a copy of one level's images, from `firstImage` on, in linear memory.
     texel::LinearStorage linear{};
+    int firstImage = 0;
     texel::YuvDisplay yuv{{}, true};
+};
+texel::YuvDisplay yuv{{}, true};
 };
 
 /// One launch, over `elements` of one plane of the target.
@@ -59,18 +63,30 @@ const char* launchStatistics(const DeviceRegion& source, const texel::Statistics
 const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const texel::Float4* coordinates,
                         texel::Float4* values, size_t count);
 
-/// A frame in device memory, and what it is drawn with.
+/// A frame in device memory, with the columns and the tone of the layer that is being drawn.
 struct DeviceFrame {
     texel::Pixel* pixels = nullptr;
     int width = 0;
-    texel::Pixel background = 0;
+    int left = 0;
+    int right = 0;
     texel::Tone tone;
 };
 
-/// `panels` are in device memory. `largest` is the greatest width and height among them, and their number.
-const char* launchPanels(const DeviceTexture& texture, const texel::Panel* panels, texel::Int3 largest,
-                         const DeviceFrame& frame);
+struct DevicePanels {
+    const texel::Panel* panels = nullptr; ///< In device memory.
+    texel::Int3 grid{};                   ///< The greatest width and height among them, and their number.
+};
+
+/// The two sources of a difference.
+struct DevicePair {
+    DeviceTexture textures[2];
+    texel::Subtraction subtraction;
+};
+
+const char* launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame);
 const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
+/// The panels are of one level, and of any projection.
+const char* launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame);
 
 /// The user's texture object, or a surface object for each level.
 struct SampledObject {
@@ -84,9 +100,8 @@ struct SampledObject {
 
 const char* launchSample(const SampledObject& object, const texel::FetchPoint* points, texel::Bits* words,
                          size_t count);
-/// As launchPanels().
 const char* launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
-                                const texel::Panel* panels, texel::Int3 largest, const DeviceFrame& frame);
+                                const DevicePanels& panels, const DeviceFrame& frame);
 
 /// Fails where this build holds no code that the current GPU can run.
 const char* probeKernels();

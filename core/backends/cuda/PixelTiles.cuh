@@ -8,14 +8,16 @@ namespace tb::cuda {
 
 constexpr int kTileSide = 16;
 
-/// Stores shade(x, y) for this thread's pixel of an area.
+/// Stores shade(x, y, below) for this thread's pixel of an area, where `below` is the pixel as it is.
 template <class Shade>
 __device__ void drawOwnPixel(const texel::PixelRect& area, const DeviceFrame& frame, const Shade& shade)
 {
     const int x = area.left + static_cast<int>(blockIdx.x * kTileSide + threadIdx.x);
     const int y = area.top + static_cast<int>(blockIdx.y * kTileSide + threadIdx.y);
-    if (area.contains(x, y))
-        frame.pixels[static_cast<size_t>(y) * frame.width + x] = shade(x, y);
+    if (area.contains(x, y) && x >= frame.left && x < frame.right) {
+        texel::Pixel& pixel = frame.pixels[static_cast<size_t>(y) * frame.width + x];
+        pixel = shade(x, y, pixel);
+    }
 }
 
 inline dim3 tilesOver(texel::Int3 pixels)

@@ -89,7 +89,7 @@ __global__ void drawSampledPanels(const __grid_constant__ SampledObject object,
                                   const texel::Panel* __restrict__ panels, const __grid_constant__ DeviceFrame frame)
 {
     const texel::Panel& panel = panels[blockIdx.z];
-    drawOwnPixel(panel.area, frame, [&](int x, int y) {
+    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {
         const FetchPoint point = drawing.pointAt(panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
         return frame.tone(drawing.valueOf(sampleOne(object, point), frame.tone), x, y,
                           [&](float at) { return frame.tone.curve(at); });
@@ -106,9 +106,9 @@ const char* launchSample(const SampledObject& object, const FetchPoint* points, 
 }
 
 const char* launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
-                                const texel::Panel* panels, texel::Int3 largest, const DeviceFrame& frame)
+                                const DevicePanels& panels, const DeviceFrame& frame)
 {
-    drawSampledPanels<<<tilesOver(largest), dim3(kTileSide, kTileSide)>>>(object, drawing, panels, frame);
+    drawSampledPanels<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(object, drawing, panels.panels, frame);
     return lastLaunchError();
 }
 

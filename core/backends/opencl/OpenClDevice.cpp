@@ -150,13 +150,14 @@ protected:
         return {};
     }
 
-    Result<void> doDraw(Array& array, const Scene& scene, std::span<texel::Pixel> pixels) override
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override
     {
-        const HostImage& image = *TB_TRY(asOpenClArray(array).mirror(*this));
-        if (scene.sampled)
-            cpu::drawSampled(image, scene, *scene.sampled, pixels);
-        else
-            cpu::drawScene(image, asOpenClArray(array).decoded(), scene, pixels);
+        std::vector<cpu::SceneSource> images;
+        for (Array* array : sources) {
+            const HostImage* mirror = TB_TRY(asOpenClArray(*array).mirror(*this));
+            images.push_back({mirror, &asOpenClArray(*array).decoded()});
+        }
+        cpu::drawScene(images, scene, pixels);
         return {};
     }
 

@@ -102,7 +102,7 @@ TB_HD Pixel traceOpacity(const VolumeRay& ray, const Panel& panel, const Tone& t
     return toPixel(light);
 }
 
-/// The color of a pixel that looks through a volume.
+/// The color of a pixel that looks through a volume, or `background` where its ray misses.
 template <class Fetcher, class Curve>
 TB_HD Pixel traceVolume(const Panel& panel, const Tone& tone, const Fetcher& fetch, const Curve& levelAt, int x, int y,
                         Pixel background)
