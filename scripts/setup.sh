@@ -16,7 +16,7 @@ build_packages=(
     "qt6-qpa-plugins: the window on X11"
     "qt6-svg-dev: icons"
     "libgl-dev: headers that Qt's CMake files ask for"
-    "fonts-dejavu-core: a font, where the system has none"
+    "fonts-dejavu-core: a font for the window and for the labels in pictures"
     "libexpected-dev: the Result type"
     "libfmt-dev: text formatting"
     "libtbb-dev: parallel loops"

@@ -54,6 +54,10 @@ struct Annotations {
     std::vector<Swatch> swatches;
     std::vector<Line> lines;
     std::vector<Label> labels;
+
+    void append(const Annotations& more);
+    /// What lies between two columns of the frame. Swatches and lines are cut there; a label goes by its anchor.
+    Annotations within(double left, double right) const;
 };
 
 } // namespace tb

@@ -1,4 +1,9 @@
+file(GLOB modes CONFIGURE_DEPENDS modes/*.cpp)
 texelbench_module(view
-    SOURCES Camera.cpp Composition.cpp Curve.cpp Drawing.cpp FetchMarks.cpp Marks.cpp Raster.cpp SampledView.cpp
-            SeamMarks.cpp Sheet.cpp Tones.cpp ViewSettings.cpp
-    PUBLIC tb_measure)
+    SOURCES Annotations.cpp Camera.cpp Composition.cpp Curve.cpp Drawing.cpp FetchMarks.cpp Marks.cpp OverlayPainter.cpp
+            Pairing.cpp SampledView.cpp SeamMarks.cpp Sheet.cpp ShownTexels.cpp Tones.cpp ViewMode.cpp ViewSettings.cpp
+            ${modes}
+    PUBLIC tb_measure
+    PRIVATE Qt6::Gui)
+# Qt's headers stay out of the other files.
+set_source_files_properties(OverlayPainter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

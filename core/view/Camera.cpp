@@ -1,37 +1,26 @@
-// The views with a camera: from inside a cube, and through a volume.
+#include "view/Camera.h"
 
-#include "view/Composers.h"
-
-#include "model/DescriptorText.h"
 #include "texel/Coordinates.h"
 
 #include <cmath>
 #include <numbers>
 
 namespace tb {
-namespace {
 
 float radians(double degrees)
 {
-    return static_cast<float>(degrees * std::numbers::pi / 180);
+    return static_cast<float>(std::remainder(degrees, 360) * std::numbers::pi / 180);
 }
 
-/// +X is to the right of +Z, so that a cube's faces and a volume's slices read as they do when laid flat.
-struct Camera {
-    texel::Float3 forward, right, down;
+Camera::Camera(const ViewSettings& view, float upward)
+{
+    const float yaw = radians(view.yawDegrees);
+    const float pitch = radians(view.pitchDegrees);
+    forward = {std::sin(yaw) * std::cos(pitch), upward * std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
+    right = {std::cos(yaw), 0, -std::sin(yaw)};
+    down = {std::sin(yaw) * std::sin(pitch), -upward * std::cos(pitch), std::cos(yaw) * std::sin(pitch)};
+}
 
-    /// `upward` is the sign of y going up: 1 in a cube, and -1 in a volume, whose row 0 is the top.
-    Camera(const ViewSettings& view, float upward)
-    {
-        const float yaw = radians(view.yawDegrees);
-        const float pitch = radians(view.pitchDegrees);
-        forward = {std::sin(yaw) * std::cos(pitch), upward * std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
-        right = {std::cos(yaw), 0, -std::sin(yaw)};
-        down = {std::sin(yaw) * std::sin(pitch), -upward * std::cos(pitch), std::cos(yaw) * std::sin(pitch)};
-    }
-};
-
-/// The three axes as the camera sees them, in the bottom left corner. Those that point away are fainter.
 void addAxisGizmo(const Camera& camera, Composition& composition)
 {
     const double unit = composition.pixelRatio;
@@ -54,42 +43,13 @@ void addAxisGizmo(const Camera& camera, Composition& composition)
     }
 }
 
-} // namespace
-
 texel::Float3 directionOf(texel::Int3 place, int side)
 {
     const texel::Float4 d = texel::centerOf(place, Shape::Cubemap, {side, side, texel::kCubeFaces});
     return texel::Float3{d[0], d[1], d[2]} * (1 / std::hypot(d[0], d[1], d[2]));
 }
 
-void composeLookAround(const Descriptor& descriptor, Composition& composition)
-{
-    const ViewSettings& view = composition.view;
-    const Camera camera(view, 1);
-    const float halfWidth = static_cast<float>(composition.scene.width) / 2;
-    const float halfHeight = static_cast<float>(composition.scene.height) / 2;
-    const float distance = std::min(halfWidth, halfHeight) / std::tan(radians(view.fieldOfViewDegrees) / 2);
-    composition.scene.panels.push_back(
-        {.projection = texel::Projection::LookAround,
-         .area = {0, 0, composition.scene.width, composition.scene.height},
-         .level = static_cast<int>(view.level),
-         .size = forKernels(descriptor.levelExtent(view.level)),
-         .image = static_cast<int>(view.layer * kFaces),
-         .rays = {camera.forward * distance - camera.right * halfWidth - camera.down * halfHeight, camera.right,
-                  camera.down},
-         .smooth = view.smooth});
-    for (size_t face = 0; face < kFaces; ++face) {
-        const texel::Float3 axis = texel::faceToDirection(static_cast<int>(face), 0, 0);
-        if (const float ahead = dot(axis, camera.forward); ahead > 0.05F) {
-            const ScreenPoint at{halfWidth + dot(axis, camera.right) * distance / ahead,
-                                 halfHeight + dot(axis, camera.down) * distance / ahead};
-            composition.annotations.labels.push_back({std::string(faceLabel(face)), at, Annotations::Label::Center});
-        }
-    }
-    addAxisGizmo(camera, composition);
-}
-
-void composeVolume(const Descriptor& descriptor, Composition& composition)
+void composeVolume(const Descriptor& descriptor, texel::Projection projection, Composition& composition)
 {
     const ViewSettings& view = composition.view;
     const Camera camera(view, -1);
@@ -103,8 +63,8 @@ void composeVolume(const Descriptor& descriptor, Composition& composition)
                                  static_cast<float>(view.fieldOfViewDegrees / ViewSettings().fieldOfViewDegrees);
     const texel::Float3 right = camera.right * texelsPerPixel;
     const texel::Float3 down = camera.down * texelsPerPixel;
-    composition.scene.panels.push_back(
-        {.projection = view.mode == ViewMode::Brightest ? texel::Projection::Brightest : texel::Projection::Opacity,
+    composition.layer().panels.push_back(
+        {.projection = projection,
          .area = {0, 0, composition.scene.width, composition.scene.height},
          .level = static_cast<int>(view.level),
          .size = size,
@@ -128,6 +88,12 @@ void composeVolume(const Descriptor& descriptor, Composition& composition)
         }
     }
     addAxisGizmo(camera, composition);
+}
+
+void centerInSlices(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings& view)
+{
+    view.mode = parseViewMode("slices").value();
+    centerOnSheet(descriptor, texel, view);
 }
 
 } // namespace tb

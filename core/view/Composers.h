@@ -4,6 +4,8 @@
 
 namespace tb {
 
+// The two ways in which compose() makes a layer of one array.
+
 /// The layout and the tones of a view, without its sampler.
 Composition composePanels(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
                           const Viewport& viewport);
@@ -11,17 +13,10 @@ Composition composePanels(const Descriptor& descriptor, const Tags& tags, const 
 Composition composeSampled(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
                            const Viewport& viewport);
 
-// The parts of composePanels(). Each adds to a composition that has its settings and its frame's size.
-
-/// Every mode without a camera.
-void composeSheet(const Descriptor& descriptor, const Viewport& viewport, Composition& composition);
-/// Where a texel is on the sheet of the settings, which have chosen its image.
-ScreenPoint placeOnSheet(const Descriptor& descriptor, const ViewSettings& view, const PickedTexel& texel);
-
-void composeLookAround(const Descriptor& descriptor, Composition& composition);
-void composeVolume(const Descriptor& descriptor, Composition& composition);
-
-/// The unit vector through a texel of a cube whose faces have `side` texels.
-texel::Float3 directionOf(texel::Int3 place, int side);
+/// The background, and one layer without panels.
+Composition emptyComposition(const ViewSettings& view, const Viewport& viewport);
+/// For a composition that was made from settings derived from the user's. It gets those back, with the place that
+/// fitting found.
+void restoreSettings(const ViewSettings& view, Composition& composition);
 
 } // namespace tb

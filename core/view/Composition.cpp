@@ -1,10 +1,9 @@
 #include "view/Composers.h"
 
+#include "view/Camera.h"
 #include "view/Tones.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numbers>
+#include <utility>
 
 namespace tb {
 namespace {
@@ -71,7 +70,7 @@ ScreenPoint pointAt(const texel::Panel& panel, texel::Float3 position)
 
 const texel::Panel* Composition::panelAt(int x, int y) const
 {
-    for (const texel::Panel& panel : scene.panels) {
+    for (const texel::Panel& panel : layer().panels) {
         if (!isThroughVolume(panel.projection) && panel.area.contains(x, plot ? panel.area.top : y))
             return &panel;
     }
@@ -83,7 +82,7 @@ std::optional<PickedTexel> Composition::pick(int x, int y) const
     const texel::Panel* panel = panelAt(x, y);
     if (panel == nullptr || !showsStoredTexels)
         return std::nullopt;
-    if (scene.sampled && panel->projection == texel::Projection::Flat) {
+    if (layer().sampled && panel->projection == texel::Projection::Flat) {
         const texel::Float3 at = positionAt(*panel, {x + 0.5, plot ? panel->area.top + 0.5 : y + 0.5});
         if (at.x < 0 || at.y < 0 || at.x >= static_cast<float>(panel->size.x) ||
             at.y >= static_cast<float>(panel->size.y))
@@ -98,7 +97,7 @@ std::vector<ScreenRect> Composition::outline(const Region& region) const
     const texel::Float3 low = asFloats(region.x, region.y, region.z);
     const texel::Float3 high = low + asFloats(region.size.width, region.size.height, region.size.depth);
     std::vector<ScreenRect> rectangles;
-    for (const texel::Panel& panel : scene.panels) {
+    for (const texel::Panel& panel : layer().panels) {
         const auto cut = static_cast<float>(panel.image);
         if (!showsStoredTexels || panel.projection != texel::Projection::Flat ||
             static_cast<size_t>(panel.level) != region.level || cut < alongAxes(panel.axes, low).z ||
@@ -113,15 +112,15 @@ std::vector<ScreenRect> Composition::outline(const Region& region) const
 
 std::optional<ScreenPoint> Composition::locate(texel::Float3 direction) const
 {
-    return scene.panels.empty() ? std::nullopt : pointInDirection(scene.panels.front(), direction);
+    return layer().panels.empty() ? std::nullopt : pointInDirection(layer().panels.front(), direction);
 }
 
 std::optional<FetchPoint> Composition::fetchAt(int x, int y) const
 {
     const texel::Panel* panel = panelAt(x, y);
-    if (panel == nullptr || !scene.sampled)
+    if (panel == nullptr || !layer().sampled)
         return std::nullopt;
-    return scene.sampled->drawing.pointAt(*panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
+    return layer().sampled->drawing.pointAt(*panel, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
 }
 
 std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
@@ -129,9 +128,10 @@ std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
     std::optional<ScreenPoint> point;
     if (const std::vector<ScreenRect> found = outline(texel.region()); !found.empty()) {
         point = {(found[0].left + found[0].right) / 2, (found[0].top + found[0].bottom) / 2};
-    } else if ((view.mode == ViewMode::LookAround || view.mode == ViewMode::Panorama) && !scene.panels.empty()) {
-        const texel::Panel& panel = scene.panels.front();
-        if (texel.level == view.level && texel.place.z / kFaces == view.layer)
+    } else if (viewModeRow(view.mode).subject == ViewSubject::OneCube && !layer().panels.empty()) {
+        const texel::Panel& panel = layer().panels.front();
+        if (panel.projection != texel::Projection::Flat && texel.level == view.level &&
+            texel.place.z / kFaces == view.layer)
             point = pointInDirection(panel, directionOf(texel.place, panel.size.x));
     }
     return point && point->x >= 0 && point->y >= 0 && point->x < scene.width && point->y < scene.height ? point
@@ -140,47 +140,46 @@ std::optional<ScreenPoint> Composition::locate(const PickedTexel& texel) const
 
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport)
 {
-    return view.throughSampler && !isVolumeRendering(view.mode) ? composeSampled(descriptor, tags, view, viewport)
-                                                                : composePanels(descriptor, tags, view, viewport);
+    Composition composition = view.throughSampler && !isVolumeRendering(view.mode)
+                                  ? composeSampled(descriptor, tags, view, viewport)
+                                  : composePanels(descriptor, tags, view, viewport);
+    composition.scene.panels = composition.layer().panels;   // SHIM
+    composition.scene.sampled = composition.layer().sampled; // SHIM
+    return composition;
+}
+
+Composition emptyComposition(const ViewSettings& view, const Viewport& viewport)
+{
+    Composition composition{.view = view, .pixelRatio = viewport.pixelRatio};
+    composition.scene.width = viewport.width;
+    composition.scene.height = viewport.height;
+    composition.scene.background = viewport.background;
+    return composition;
 }
 
 Composition composePanels(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
                           const Viewport& viewport)
 {
-    Composition composition{{viewport.width,
-                             viewport.height,
-                             viewport.background,
-                             toneFor(descriptor.format, tags, view, viewport.pixelRatio),
-                             {},
-                             {tags.yuvColor(), view.yuvPlane.has_value()}},
-                            {},
-                            view,
-                            viewport.pixelRatio};
-    if (view.mode == ViewMode::LookAround)
-        composeLookAround(descriptor, composition);
-    else if (isVolumeRendering(view.mode))
-        composeVolume(descriptor, composition);
-    else
-        composeSheet(descriptor, viewport, composition);
+    Composition composition = emptyComposition(view, viewport);
+    composition.layer().tone = toneFor(descriptor.format, tags, view, viewport.pixelRatio);
+    composition.layer().yuv = {tags.yuvColor(), view.yuvPlane.has_value()};
+    viewModeRow(view.mode).compose(descriptor, viewport, composition);
     addLegend(descriptor.format, composition);
     return composition;
+}
+
+void restoreSettings(const ViewSettings& view, Composition& composition)
+{
+    const ViewSettings fitted = std::exchange(composition.view, view);
+    composition.view.zoom = fitted.zoom;
+    composition.view.centerX = fitted.centerX;
+    composition.view.centerY = fitted.centerY;
 }
 
 ViewSettings centeredOn(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings view)
 {
     chooseImageOf(descriptor, texel, view);
-    if (view.mode == ViewMode::LookAround) {
-        const texel::Float3 direction = directionOf(texel.place, forKernels(descriptor.levelExtent(texel.level)).x);
-        view.yawDegrees = std::atan2(direction.x, direction.z) * 180 / std::numbers::pi;
-        view.pitchDegrees = std::asin(std::clamp(direction.y, -1.F, 1.F)) * 180 / std::numbers::pi;
-        return view;
-    }
-    if (isVolumeRendering(view.mode))
-        view.mode = ViewMode::Slices;
-    const ScreenPoint place = placeOnSheet(descriptor, view, texel);
-    view.centerX = place.x;
-    view.centerY = place.y;
-    view.fit = false;
+    viewModeRow(view.mode).centerOn(descriptor, texel, view);
     return view;
 }
 

@@ -16,13 +16,19 @@ struct Viewport {
 
 /// A view worked out for a viewport.
 struct Composition {
-    Scene scene;
+    Scene scene{.layers = {Layer()}};
     Annotations annotations;
     ViewSettings view; ///< With the zoom and center that `fit` led to.
     double pixelRatio = 1;
     std::optional<ScreenRect> plot; ///< Of a curve, above the one panel.
     /// False where a sampler's view or plane gives the panels other texels than the array's, of which none is picked.
     bool showsStoredTexels = true;
+    /// For each layer after the first, its composition as if it were alone. The members above, apart from the scene,
+    /// and the functions below are about the first.
+    std::vector<Composition> laterLayers;
+
+    Layer& layer() { return scene.layers.front(); }
+    const Layer& layer() const { return scene.layers.front(); }
 
     /// The panel that a pixel shows, or whose curve it is in. Null in a volume rendering.
     const texel::Panel* panelAt(int x, int y) const;

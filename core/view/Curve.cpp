@@ -1,7 +1,9 @@
 #include "view/Curve.h"
 
+#include "document/Texture.h"
 #include "measure/Readout.h"
 #include "texel/Packing.h"
+#include "view/ShownTexels.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,9 +27,11 @@ std::vector<double> roundTicks(double low, double high, double count, double lea
 class CurvePlotter {
 public:
     CurvePlotter(const Composition& composition, TexelPatch row, Annotations& annotations)
-        : m_panel(composition.scene.panels.front()), m_plot(composition.plot.value_or(ScreenRect{})),
-          m_sampled(composition.scene.sampled), m_unit(composition.pixelRatio), m_row(std::move(row)),
-          m_annotations(annotations), m_shown(composition.view.channels & ((1U << m_row.format.channels()) - 1))
+        : m_panel(composition.layer().panels.front()), m_plot(composition.plot.value_or(ScreenRect{})),
+          m_sampled(composition.layer().sampled), m_unit(composition.pixelRatio), m_row(std::move(row)),
+          m_annotations(annotations),
+          m_shown(composition.layer().difference ? 1U
+                                                 : composition.view.channels & ((1U << m_row.format.channels()) - 1))
     {
         texel::ChannelSums range;
         for (size_t x = 0; x < m_row.texels.size(); ++x) {
@@ -101,7 +105,7 @@ private:
         return ticks;
     }
 
-    Ticks coordinateTicks(const Scene::Sampled& sampled) const
+    Ticks coordinateTicks(const Layer::Sampled& sampled) const
     {
         const double perTexel =
             sampled.drawing.method.call == FetchCall::Surface ? 1 : 1.0 * sampled.drawing.extent.x / m_panel.size.x;
@@ -161,7 +165,7 @@ private:
     const texel::Panel& m_panel;
     ScreenRect m_plot;
     /// Where set, the row has a value for each pixel of the panel, rather than for each texel.
-    const std::optional<Scene::Sampled>& m_sampled;
+    const std::optional<Layer::Sampled>& m_sampled;
     double m_unit;
     TexelPatch m_row;
     Annotations& m_annotations;
@@ -171,10 +175,10 @@ private:
 };
 
 /// What the calls return across the plot, one for each pixel.
-Result<TexelPatch> fetchAcross(Array& array, const Composition& composition, const Scene::Sampled& sampled,
+Result<TexelPatch> fetchAcross(Array& array, const Composition& composition, const Layer::Sampled& sampled,
                                Device& device)
 {
-    const texel::Panel& panel = composition.scene.panels.front();
+    const texel::Panel& panel = composition.layer().panels.front();
     const Sampling sampling{sampled.sampler, sampled.drawing.method};
     std::vector<FetchPoint> points;
     for (int x = panel.area.left; x < panel.area.right; ++x)
@@ -186,15 +190,18 @@ Result<TexelPatch> fetchAcross(Array& array, const Composition& composition, con
 
 } // namespace
 
-Result<void> plotCurve(const Texture& texture, const Composition& composition, Device& device, Annotations& annotations)
+Result<void> plotCurve(std::span<const Texture> sources, const Composition& composition, Device& device,
+                       Annotations& annotations)
 {
-    const std::optional<Scene::Sampled>& sampled = composition.scene.sampled;
-    TexelPatch row = TB_TRY(sampled ? fetchAcross(*texture.array, composition, *sampled, device)
-                                    : readTexels(texture, planeOf(composition.scene.panels.front()), device));
+    const Layer& layer = composition.layer();
+    const Tags tags = shownTags(sources, layer);
+    TexelPatch row =
+        TB_TRY(layer.sampled ? fetchAcross(*sources[layer.source].array, composition, *layer.sampled, device)
+                             : readShownTexels(sources, layer, planeOf(layer.panels.front()), device));
     const Format plain = row.format;
     const CurvePlotter plotter(composition, std::move(row), annotations);
     plotter.addAxes(composition.scene.height);
-    plotter.addCurves(texture.tags.colorChannels(plain), channelLetters(plain, texture.tags));
+    plotter.addCurves(tags.colorChannels(plain), channelLetters(plain, tags));
     return {};
 }
 

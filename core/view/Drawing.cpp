@@ -1,9 +1,12 @@
 #include "view/Drawing.h"
 
+#include "document/Texture.h"
 #include "measure/Readout.h"
 #include "model/TexelText.h"
-
 #include "view/Curve.h"
+#include "view/Pairing.h"
+#include "view/ShownTexels.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -49,13 +52,12 @@ texel::Pixel inkOn(const Frame& frame, const texel::Panel& panel, ScreenPoint at
     return kInks[light > 0.48F ? 1 : 0][light > 0.33F && light < 0.66F ? 3 : tint];
 }
 
-Result<void> addTexelNumbers(const Texture& texture, const texel::Panel& panel, double pixelRatio, Device& device,
-                             DrawnView& drawn)
+void addTexelNumbers(const TexelPatch& patch, const Tags& tags, const texel::Panel& panel, double pixelRatio,
+                     const Frame& frame, Annotations& annotations)
 {
-    const TexelPatch patch = TB_TRY(readTexels(texture, visiblePart(panel), device));
     const Region& region = patch.region;
     const int channels = patch.format.channels();
-    const int colors = texture.tags.colorChannels(patch.format);
+    const int colors = tags.colorChannels(patch.format);
     for (size_t index = 0; index < patch.texels.size(); ++index) {
         const size_t row = index / region.size.width;
         const size_t image = row / region.size.height;
@@ -70,12 +72,55 @@ Result<void> addTexelNumbers(const Texture& texture, const texel::Panel& panel, 
             const bool isFixed = std::abs(value) >= 0.01F && std::abs(value) < 1e5F;
             const ScreenPoint at{center.x,
                                  center.y + (c - (channels - 1) / 2.0) * Annotations::kNumberHeight * pixelRatio};
-            drawn.annotations.labels.push_back({isTooLong ? fmt::format("{:.{}g}", value, isFixed ? 5 : 3) : texts[c],
-                                                at, Annotations::Label::Center, Annotations::Label::Number,
-                                                inkOn(drawn.frame, panel, center, colors > 1 && c < colors ? c : 3)});
+            annotations.labels.push_back({isTooLong ? fmt::format("{:.{}g}", value, isFixed ? 5 : 3) : texts[c], at,
+                                          Annotations::Label::Center, Annotations::Label::Number,
+                                          inkOn(frame, panel, center, colors > 1 && c < colors ? c : 3)});
         }
     }
-    return {};
+}
+
+/// The annotations of a composition's own layer, with those that depend on its values.
+Result<Annotations> annotateLayer(std::span<const Texture> sources, const Composition& composition, const Frame& frame,
+                                  Device& device)
+{
+    const Layer& layer = composition.layer();
+    const Format plain = layer.difference ? differenceFormat() : sources[layer.source].array->format().decoded();
+    const ScreenPoint room = roomForNumbers(plain, composition.pixelRatio);
+    Annotations annotations;
+    for (const texel::Panel& panel : layer.panels) {
+        if (composition.plot) {
+            TB_TRY(plotCurve(sources, composition, device, annotations));
+        } else if (panel.projection == texel::Projection::Flat) {
+            if (panel.texelsPerPixelX * 24 * composition.pixelRatio <= 1)
+                addTexelGrid(panel, annotations);
+            if (composition.showsStoredTexels && panel.texelsPerPixelX * room.x <= 1 &&
+                panel.texelsPerPixelY * room.y <= 1) {
+                const TexelPatch patch = TB_TRY(readShownTexels(sources, layer, visiblePart(panel), device));
+                addTexelNumbers(patch, shownTags(sources, layer), panel, composition.pixelRatio, frame, annotations);
+            }
+        }
+    }
+    // The legend's plate is painted before any label, so the numbers under it are left out.
+    std::erase_if(annotations.labels, [&](const Annotations::Label& label) {
+        return std::ranges::any_of(
+            composition.annotations.swatches, [&, reach = room.x / 3](const Annotations::Swatch& plate) {
+                return label.at.x > plate.area.left - reach && label.at.x < plate.area.right + reach &&
+                       label.at.y > plate.area.top && label.at.y < plate.area.bottom;
+            });
+    });
+    annotations.append(composition.annotations);
+    return annotations;
+}
+
+/// The line between the two sides of a wipe, and their letters.
+void addWipeEdge(double x, const Composition& composition, Annotations& annotations)
+{
+    const double height = composition.scene.height;
+    const double gap = 6 * composition.pixelRatio;
+    for (const auto& [color, width] : {std::pair(0xc8000000, 3.0), std::pair(0xffffffff, 1.0)})
+        annotations.lines.push_back({{{x + 0.5, 0}, {x + 0.5, height}}, color, width});
+    annotations.labels.push_back({"A", {x - gap, height / 2}, Annotations::Label::Right});
+    annotations.labels.push_back({"B", {x + 1 + gap, height / 2}, Annotations::Label::Left});
 }
 
 } // namespace
@@ -86,35 +131,26 @@ double zoomForNumbers(Format format, size_t level, double pixelRatio)
     return 1.1 * std::max(room.x, room.y) / std::exp2(level);
 }
 
+Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& composition, Device& device)
+{
+    std::vector<Array*> arrays(sources.size());
+    std::ranges::transform(sources, arrays.begin(), [](const Texture& source) { return source.array.get(); });
+    DrawnView drawn;
+    drawn.frame = TB_TRY(device.draw(arrays, composition.scene));
+    drawn.annotations = TB_TRY(annotateLayer(sources, composition, drawn.frame, device));
+    for (const Composition& later : composition.laterLayers) {
+        const int edge = later.layer().left;
+        const Annotations own = TB_TRY(annotateLayer(sources, later, drawn.frame, device));
+        drawn.annotations = drawn.annotations.within(0, edge);
+        drawn.annotations.append(own.within(edge, composition.scene.width));
+        addWipeEdge(edge, composition, drawn.annotations);
+    }
+    return drawn;
+}
+
 Result<DrawnView> drawView(const Texture& texture, const Composition& composition, Device& device)
 {
-    Frame frame = TB_TRY(device.draw(*texture.array, composition.scene));
-    DrawnView drawn{std::move(frame), {}};
-    const Format plain = texture.array->format().decoded();
-    const ScreenPoint room = roomForNumbers(plain, composition.pixelRatio);
-    for (const texel::Panel& panel : composition.scene.panels) {
-        if (composition.plot) {
-            TB_TRY(plotCurve(texture, composition, device, drawn.annotations));
-        } else if (panel.projection == texel::Projection::Flat) {
-            if (panel.texelsPerPixelX * 24 * composition.pixelRatio <= 1)
-                addTexelGrid(panel, drawn.annotations);
-            if (composition.showsStoredTexels && panel.texelsPerPixelX * room.x <= 1 &&
-                panel.texelsPerPixelY * room.y <= 1)
-                TB_TRY(addTexelNumbers(texture, panel, composition.pixelRatio, device, drawn));
-        }
-    }
-    const Annotations& own = composition.annotations;
-    // The legend's plate is painted before any label, so the numbers under it are left out.
-    std::erase_if(drawn.annotations.labels, [&](const Annotations::Label& label) {
-        return std::ranges::any_of(own.swatches, [&, reach = room.x / 3](const Annotations::Swatch& plate) {
-            return label.at.x > plate.area.left - reach && label.at.x < plate.area.right + reach &&
-                   label.at.y > plate.area.top && label.at.y < plate.area.bottom;
-        });
-    });
-    std::ranges::copy(own.swatches, std::back_inserter(drawn.annotations.swatches));
-    std::ranges::copy(own.lines, std::back_inserter(drawn.annotations.lines));
-    std::ranges::copy(own.labels, std::back_inserter(drawn.annotations.labels));
-    return drawn;
+    return drawView(std::span(&texture, 1), composition, device);
 }
 
 } // namespace tb

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "document/Texture.h" // SHIM: for ui/canvas/FrameSlot.h. Scene.h declares Texture.
 #include "view/Composition.h"
 
 namespace tb {
@@ -10,6 +10,8 @@ struct DrawnView {
     Annotations annotations; ///< The composition's, with those that depend on values: the curve, the texels' numbers.
 };
 
+/// `sources` are on `device`, in the order in which compose() got their descriptors.
+Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& composition, Device& device);
 Result<DrawnView> drawView(const Texture& texture, const Composition& composition, Device& device);
 
 /// The zoom from which a flat view writes the numbers into the texels of a level.

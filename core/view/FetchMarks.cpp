@@ -1,5 +1,7 @@
 #include "view/FetchMarks.h"
 
+#include "measure/FetchExplanation.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -22,7 +24,7 @@ std::optional<ScreenPoint> placeOnScreen(const Composition& shown, const texel::
     if (panel.projection != texel::Projection::Flat)
         return shown.locate(texel::faceToDirection(image % texel::kCubeFaces, 2 * place.x - 1, 2 * place.y - 1));
     const bool isOtherFace = isCube(shape) && (image - panel.image) % texel::kCubeFaces != 0;
-    if (isOtherFace || (shown.view.mode == ViewMode::AllImages && image != panel.image))
+    if (isOtherFace || (viewModeRow(shown.view.mode).subject == ViewSubject::AllImages && image != panel.image))
         return std::nullopt;
     return pointAt(panel, {place.x * static_cast<float>(panel.size.x), place.y * static_cast<float>(panel.size.y),
                            place.z * static_cast<float>(panel.size.z)});
@@ -31,7 +33,7 @@ std::optional<ScreenPoint> placeOnScreen(const Composition& shown, const texel::
 /// The four corners of a tap, from the top left one. Empty where the panel does not show it.
 Outline outlineOfTap(const Composition& shown, const texel::Panel& panel, const Descriptor& viewed, const Tap& tap)
 {
-    if (shown.view.mode == ViewMode::AllMips && tap.level != panel.level)
+    if (viewModeRow(shown.view.mode).subject == ViewSubject::AllLevels && tap.level != panel.level)
         return {};
     const texel::Float3 size = levelSizeOf(viewed, tap.level);
     Outline corners;
@@ -82,11 +84,11 @@ void addContrastingLine(const Outline& points, texel::Pixel color, Annotations& 
 Annotations fetchAnnotations(const Composition& shown, const FetchExplanation& fetch)
 {
     Annotations marks;
-    if (!shown.scene.sampled || fetch.texels.empty())
+    if (!shown.layer().sampled || fetch.texels.empty())
         return marks;
     const double unit = shown.pixelRatio;
     const auto [place, image] = placeOfFetch(fetch);
-    for (const texel::Panel& panel : shown.scene.panels) {
+    for (const texel::Panel& panel : shown.layer().panels) {
         for (size_t i = 0; i < fetch.texels.size(); ++i) {
             const Tap& tap = fetch.texels[i].tap;
             Outline corners = outlineOfTap(shown, panel, fetch.viewed, tap);
@@ -129,10 +131,10 @@ ViewSettings zoomedToFetch(const FetchExplanation& fetch, ViewSettings view, dou
     const size_t level = view.level;
     view = centeredOn(fetch.viewed, {static_cast<size_t>(heaviest.level), place}, fittedTo(fetch.viewed, view));
     view.level = level;
-    if (const texel::Float3 at = placeOfFetch(fetch).first; view.mode == ViewMode::Curve && std::isfinite(at.x))
+    if (const texel::Float3 at = placeOfFetch(fetch).first; viewModeRow(view.mode).isPlot && std::isfinite(at.x))
         view.centerX = at.x * static_cast<double>(fetch.viewed.width);
     view.zoom = kTexelPixels * pixelRatio / std::exp2(heaviest.level);
-    if (view.mode == ViewMode::LookAround)
+    if (viewModeRow(view.mode).drag == ViewDrag::LookAround)
         view.fieldOfViewDegrees = std::clamp(600.0 / size.x, 0.5, 100.0);
     return view;
 }

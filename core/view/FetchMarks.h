@@ -1,9 +1,10 @@
 #pragma once
 
-#include "measure/FetchExplanation.h"
 #include "view/Composition.h"
 
 namespace tb {
+
+struct FetchExplanation;
 
 /// For the first and the second mip level that a fetch reads.
 inline constexpr std::array<texel::Pixel, 2> kTapColors{0xffffd23c, 0xff3ce0ff};

@@ -1,6 +1,8 @@
 #include "view/Marks.h"
 
+#include "document/Texture.h"
 #include "measure/Statistics.h"
+#include "pixels/PixelWork.h"
 #include "view/Tones.h"
 
 namespace tb {

@@ -1,11 +1,15 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "base/Progress.h"
+#include "texel/view/Tone.h"
 #include "view/ViewSettings.h"
 
 // The values that the overlay marks.
 
 namespace tb {
+
+class Device;
+struct Texture;
 
 struct MarkName {
     unsigned bit;

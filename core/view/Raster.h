@@ -1,12 +1,14 @@
 #pragma once
 
-#include "view/Annotations.h"
-
-#include <span>
+#include "view/OverlayPainter.h"
 
 namespace tb {
 
-/// Paints annotations into rows of `width` pixels with a small font of its own, since a server may have none.
-void rasterize(const Annotations& annotations, std::span<texel::Pixel> pixels, int width);
+// SHIM: call TB_TRY(paintOffscreen(..., 1)).
+inline void rasterize(const Annotations& annotations, std::span<texel::Pixel> pixels, int width)
+{
+    if (const Result<void> painted = paintOffscreen(annotations, pixels, width, 1); !painted)
+        fmt::print(stderr, "warning: {}\n", painted.error().message());
+}
 
 } // namespace tb

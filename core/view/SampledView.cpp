@@ -33,10 +33,10 @@ void suitToneToFetches(const Descriptor& descriptor, const Descriptor& returned,
 /// The edge of the texture, where a panel goes on beyond it.
 void outlineTexture(Composition& composition)
 {
-    if (composition.plot || composition.scene.panels.size() != 1 ||
-        composition.scene.panels[0].projection != texel::Projection::Flat)
+    if (composition.plot || composition.layer().panels.size() != 1 ||
+        composition.layer().panels[0].projection != texel::Projection::Flat)
         return;
-    const texel::Panel& panel = composition.scene.panels[0];
+    const texel::Panel& panel = composition.layer().panels[0];
     const auto inSight = [&](ScreenPoint p) {
         return ScreenPoint{std::clamp(p.x, -9.0, composition.scene.width + 9.0),
                            std::clamp(p.y, -9.0, composition.scene.height + 9.0)};
@@ -54,10 +54,10 @@ void outlineTexture(Composition& composition)
 Composition composeSampled(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
                            const Viewport& viewport)
 {
-    Scene::Sampled sampled{samplerInUse(view.sampling), {descriptor.shape(), view.sampling.method, view.point}};
+    Layer::Sampled sampled{samplerInUse(view.sampling), {descriptor.shape(), view.sampling.method, view.point}};
     if (!checkSampling(descriptor, view.sampling)) {
-        Composition refused{{viewport.width, viewport.height, viewport.background}, {}, view, viewport.pixelRatio};
-        refused.scene.sampled = sampled;
+        Composition refused = emptyComposition(view, viewport);
+        refused.layer().sampled = sampled;
         return refused;
     }
 
@@ -70,22 +70,18 @@ Composition composeSampled(const Descriptor& descriptor, const Tags& tags, const
     Composition composition = composePanels(returned, shownTags, shown, viewport);
 
     texel::SampledDrawing& drawing = sampled.drawing;
-    if (shown.mode == ViewMode::AllMips && drawing.method.call != FetchCall::Surface)
+    const bool showsAllLevels = viewModeRow(shown.mode).subject == ViewSubject::AllLevels;
+    if (showsAllLevels && drawing.method.call != FetchCall::Surface)
         drawing.method.call = FetchCall::Lod;
-    drawing.lodOfPanel = shown.mode == ViewMode::AllMips || drawing.method.call == FetchCall::Surface;
+    drawing.lodOfPanel = showsAllLevels || drawing.method.call == FetchCall::Surface;
     drawing.extent = coordinateExtent(descriptor, sampled.sampler);
     drawing.words = wordEncoding(descriptor, view.sampling);
-    composition.scene.sampled = sampled;
+    composition.layer().sampled = sampled;
     composition.showsStoredTexels = viewed.levelExtent(0) == descriptor.levelExtent(0) &&
                                     viewed.format.asIntegers() == descriptor.format.asIntegers();
     if (!isCube(viewed.shape()))
         outlineTexture(composition);
-
-    // Only the place that fitting found is the user's to keep.
-    const ViewSettings fitted = std::exchange(composition.view, view);
-    composition.view.zoom = fitted.zoom;
-    composition.view.centerX = fitted.centerX;
-    composition.view.centerY = fitted.centerY;
+    restoreSettings(view, composition);
     return composition;
 }
 

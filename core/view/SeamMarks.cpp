@@ -1,5 +1,7 @@
 #include "view/SeamMarks.h"
 
+#include "measure/Seams.h"
+
 #include <cmath>
 
 namespace tb {

@@ -1,5 +1,6 @@
 #include "view/Tones.h"
 
+#include "document/Texture.h"
 #include "measure/Statistics.h"
 #include "view/Marks.h"
 
@@ -131,7 +132,7 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
 void addLegend(Format format, Composition& composition)
 {
     using Label = Annotations::Label;
-    const texel::Tone& tone = composition.scene.tone;
+    const texel::Tone& tone = composition.layer().tone;
     const double unit = composition.pixelRatio;
     const double width = (tone.hasRamp ? 240 : 96) * unit;
     const double height = (8 + (tone.hasRamp ? 34 : 0) + 16 * std::popcount(tone.marks)) * unit;
@@ -189,7 +190,7 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
     const Format plain = texture.array->format().decoded();
     const bool isPicture = hasCurve(texture.array->format(), texture.tags);
     // A fourth channel that is no coverage would hide the other three.
-    if (plain.channels() == 4 && texture.tags.alpha == Alpha::None && view.mode != ViewMode::Curve)
+    if (plain.channels() == 4 && texture.tags.alpha == Alpha::None && !viewModeRow(view.mode).isPlot)
         view.channels = 7;
     if (isPicture && texel::isNormalized(plain.encoding()))
         return view;
@@ -202,8 +203,8 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
         !isColor && !(isPicture && statistics.range.value_or(ValueRange{}).white > typeRange(plain).white / 4);
     if (view.autoRange)
         view.range = spreadOut(statistics.range, plain);
-    // So would one that does not look like it.
-    if (plain.channels() == 4 && !isBlank && view.mode != ViewMode::Curve) {
+    // So would one whose values do not look like coverage.
+    if (plain.channels() == 4 && !isBlank && !viewModeRow(view.mode).isPlot) {
         const ChannelStatistics& alpha = statistics.channels[3];
         if (!(alpha.lowest >= 0 && alpha.highest >= typeRange(plain).white / 4 &&
               alpha.highest <= typeRange(plain).white * 1.01))

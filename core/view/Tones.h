@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "base/Progress.h"
 #include "view/Composition.h"
 
 // From values to colors on the screen.

@@ -8,35 +8,6 @@
 
 namespace tb {
 
-std::vector<ViewMode> viewModesFor(const Descriptor& descriptor)
-{
-    using enum ViewMode;
-    // A curve is plotted from a copy of the whole row.
-    constexpr size_t kLongestCurve = size_t{1} << 20;
-    std::vector modes{Image};
-    if (isCube(descriptor.shape()))
-        modes = {Cross, LookAround, Panorama, Image};
-    else if (descriptor.shape() == Shape::ThreeD)
-        modes = {Image, Slices, Brightest, Opacity};
-    else if (isOneDimensional(descriptor.shape()) && descriptor.width <= kLongestCurve)
-        modes = {Curve, Image};
-    if (descriptor.depth > 1)
-        modes.push_back(AllImages);
-    if (descriptor.levelCount() > 1)
-        modes.push_back(AllMips);
-    return modes;
-}
-
-bool isVolumeRendering(ViewMode mode)
-{
-    return mode == ViewMode::Brightest || mode == ViewMode::Opacity;
-}
-
-bool hasCamera(ViewMode mode)
-{
-    return mode == ViewMode::LookAround || isVolumeRendering(mode);
-}
-
 ViewSettings defaultView(const Descriptor& descriptor)
 {
     ViewSettings view;

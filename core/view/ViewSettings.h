@@ -1,37 +1,14 @@
 #pragma once
 
-#include "base/Error.h"
 #include "model/Layout.h"
 #include "model/Tags.h"
 #include "model/ValueRange.h"
-
 #include "sampler/Sampler.h"
+#include "view/ViewMode.h"
+
 #include <optional>
-#include <vector>
 
 namespace tb {
-
-enum class ViewMode : std::uint8_t {
-    Image,
-    AllImages,
-    AllMips,
-    Cross,
-    LookAround,
-    Panorama,
-    Slices,
-    Brightest,
-    Opacity,
-    Curve
-};
-inline constexpr std::array kViewModeNames{"image",    "sheet",  "mips", "cross",   "look",
-                                           "panorama", "slices", "max",  "opacity", "curve"};
-
-/// The modes that suit an array, with its default first.
-std::vector<ViewMode> viewModesFor(const Descriptor& descriptor);
-/// True for the modes that look through a volume, in which a pixel is no one texel.
-bool isVolumeRendering(ViewMode mode);
-/// True for the modes in which dragging turns the view.
-bool hasCamera(ViewMode mode);
 
 enum class ColorMap : std::uint8_t { None, Viridis, Inferno, Turbo, CoolWarm };
 inline constexpr std::array kColorMapNames{"none", "viridis", "inferno", "turbo", "coolwarm"};
@@ -75,6 +52,22 @@ struct ViewSettings {
     bool operator==(const ViewSettings&) const = default;
 };
 
+/// The values that a number among the settings may have.
+struct SettingLimits {
+    double least;
+    double most;
+
+    bool allow(double value) const { return value >= least && value <= most; }
+};
+
+inline constexpr SettingLimits kExposureLimits{-64, 64};
+inline constexpr SettingLimits kDensityLimits{0, 1e6};
+inline constexpr SettingLimits kFieldOfViewLimits{0.5, 170};
+inline constexpr SettingLimits kZoomLimits{1e-9, 1e9}; ///< In pixels for each texel of the shown level.
+inline constexpr SettingLimits kCenterLimits{-1e15, 1e15};
+inline constexpr SettingLimits kFrameSideLimits{1, 16384};
+inline constexpr SettingLimits kPixelRatioLimits{0.25, 16};
+
 /// From the descriptor alone. openingView() also looks at the values.
 ViewSettings defaultView(const Descriptor& descriptor);
 /// The nearest settings that suit another descriptor.
@@ -86,8 +79,7 @@ ViewSettings withSampling(const Descriptor& descriptor, ViewSettings view, const
 ViewSettings withSamplingFor(const Descriptor& descriptor, const Descriptor& before, ViewSettings view);
 /// The same place and tone for an array that is compared with the one that the settings are for.
 ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second);
-/// The same place, with the tone for an array of differences up to `largest`. NaN and infinity get their marks, where
-/// it has any.
+/// The same place, with the tone for differences up to `largest`, and with marks for NaN and infinity if there are any.
 ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite);
 
 /// The image of the level that the settings choose.

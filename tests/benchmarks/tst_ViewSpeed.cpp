@@ -3,6 +3,7 @@
 #include "Timing.h"
 #include "model/DescriptorText.h"
 #include "view/Drawing.h"
+#include "view/Pairing.h"
 
 namespace tb::test {
 namespace {
@@ -15,8 +16,7 @@ protected:
             ViewSettings view = defaultView(texture.descriptor());
             view.mode = mode;
             view.yawDegrees = 40;
-            const std::string title =
-                fmt::format("{}, {}", summary(texture.descriptor()), kViewModeNames[static_cast<size_t>(mode)]);
+            const std::string title = fmt::format("{}, {}", summary(texture.descriptor()), viewModeName(mode));
             const double time = medianMilliseconds(title, isVolumeRendering(mode) ? 1 : 31, [&] {
                 must(drawView(texture, compose(texture.descriptor(), texture.tags, view, viewport), device()));
             });
@@ -38,6 +38,25 @@ TEST_P(FrameSpeed, AnyViewOfAnyArrayKeepsUpWithTheScreen)
     }
     expectFramesOf(noise(Shape::TwoD, {64, 36, 1}, {}), viewport, limit);
     expectFramesOf(noise(Shape::ThreeD, {side / 8, side / 8, side / 8}, {Encoding::U16, 1}), viewport, limit);
+}
+
+/// A wipe draws each pixel once. A heat map reads every texel in sight of both arrays, so that no difference is missed.
+TEST_P(FrameSpeed, TwoArraysAreDrawnInOneFrame)
+{
+    const bool isCpu = device().info().computesOnHost();
+    const Viewport viewport = isCpu ? Viewport{1920, 1080} : Viewport{3840, 2160};
+    const Extent size = isCpu ? Extent{2048, 1024, 1} : Extent{8192, 4096, 1};
+    for (const Format format : {Format(), Format(Encoding::F32, 4), Format(Encoding::Bc1, 4)}) {
+        const std::array sources{noise(Shape::TwoD, size, {}), noise(Shape::TwoD, size, format)};
+        const auto timeOf = [&](std::string_view name, const std::variant<Wipe, HeatMap>& shownAs) {
+            const SecondArray second{sources[1].descriptor(), {}, shownAs};
+            return medianMilliseconds(fmt::format("{}, {}", summary(second.descriptor), name), 15, [&] {
+                must(drawView(sources, compose(sources[0].descriptor(), {}, {}, viewport, second), device()));
+            });
+        };
+        EXPECT_LT(timeOf("wipe", Wipe{}), isCpu ? 33 : 4);
+        EXPECT_LT(timeOf("heat map", HeatMap{}), isCpu ? 250 : 16);
+    }
 }
 
 TB_ON_EVERY_BACKEND(FrameSpeed);

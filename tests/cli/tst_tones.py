@@ -1,4 +1,7 @@
-"""The colors that `render` gives to values which floats, or differences, could get wrong."""
+"""The colors that `render` gives to values which floats, or differences, could get wrong; and its labels."""
+
+import os
+from unittest import mock
 
 import numpy as np
 from harness import CliTest, main, optional_module
@@ -23,6 +26,34 @@ class Tones(CliTest):
         np.save(self.folder / "b.npy", np.ones((3, 3), np.float32))
         colors = self.rendered(np.tile(np.float32([np.nan, np.inf, 1]), (3, 1)), "--against", "b.npy")
         self.assertSame(colors, [[255, 0, 255], [0, 255, 255], [0, 0, 4]])
+
+    def test_a_wipe_shows_the_second_input_on_the_right(self):
+        np.save(self.folder / "b.npy", np.full((3, 3), 200, np.uint8))
+        colors = self.rendered(np.full((3, 3), 50, np.uint8), "--against", "b.npy", "--wipe", 0.7, "--range", "type")
+        self.assertSame(colors[:, 0], [50, 50, 200])
+
+
+class Labels(CliTest):
+    def setUp(self):
+        super().setUp()
+        np.save(self.folder / "a.npy", np.full((2, 2), 1e-4, np.float32))
+        self.words = ["render", "a.npy", "--zoom", 100, "--frame", "200x200", "--range", "0,1", "-o", "a.png", "--force"]
+
+    def ink(self, *options):
+        """The number of bright pixels, which only the numbers in the black texels have."""
+        self.cli(*self.words, *options)
+        return (np.asarray(optional_module("PIL.Image").open(self.folder / "a.png").convert("L")) > 128).sum()
+
+    def test_they_need_no_display(self):
+        with mock.patch.dict(os.environ, QT_QPA_PLATFORM="nonsense", QT_QPA_PLATFORMTHEME="gtk3"):
+            os.environ.pop("DISPLAY", None)
+            self.assertGreater(self.ink(), 100)
+
+    def test_they_are_not_lost_silently_without_a_font(self):
+        with mock.patch.dict(os.environ, FONTCONFIG_FILE=str(self.folder / self.write("fonts.conf", b"<fontconfig/>"))):
+            self.refused(*self.words, status=3, saying="no font")
+            self.assertFalse((self.folder / "a.png").exists())
+            self.assertEqual(self.ink("--no-labels"), 0)
 
 
 if __name__ == "__main__":

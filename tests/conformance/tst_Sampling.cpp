@@ -1,3 +1,4 @@
+#include "document/Texture.h"
 #include "measure/FetchExplanation.h"
 #include "model/DescriptorText.h"
 #include "sampler/SamplerRules.h"
@@ -179,15 +180,15 @@ TEST_P(Sampled, EachPixelThroughTheSamplerIsItsFetch)
             const Composition composition = compose(descriptor, {}, view, {97, 61});
             const DrawnView drawn = must(drawView(texture, composition, device()));
             size_t compared = 0;
-            for (int i = 0; i < 97 * 61 && mode != ViewMode::Curve; i += 53) {
+            for (int i = 0; i < 97 * 61 && !viewModeRow(mode).isPlot; i += 53) {
                 const std::optional<FetchPoint> point = composition.fetchAt(i % 97, i / 97);
                 if (!point)
                     continue;
                 EXPECT_NEAR(drawn.frame.pixels()[i] & 255, 255 * fetched(*texture.array, view.sampling, *point)[0], 1)
-                    << summary(descriptor) << " " << kViewModeNames[static_cast<size_t>(mode)];
+                    << summary(descriptor) << " " << viewModeName(mode);
                 ++compared;
             }
-            EXPECT_EQ(compared == 0, mode == ViewMode::Curve || isVolumeRendering(mode));
+            EXPECT_EQ(compared == 0, viewModeRow(mode).isPlot || isVolumeRendering(mode));
         }
     }
 }

@@ -1,7 +1,7 @@
 #include "ui/bench/Plot.h"
 
-#include "ui/canvas/Overlay.h"
 #include "ui/widgets/QtText.h"
+#include "view/OverlayPainter.h"
 
 #include <QMouseEvent>
 #include <QPainter>

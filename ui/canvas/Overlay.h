@@ -1,6 +1,7 @@
 #pragma once
 
 #include "view/Composition.h"
+#include "view/OverlayPainter.h"
 
 #include <QRectF>
 
@@ -8,13 +9,11 @@
 
 class QPainter;
 
-// What is painted over a frame. `pixelRatio` is the frame's pixels for each unit of the painter.
+// What the window paints over a frame besides its annotations.
 
 namespace tb::ui {
 
 class OpenArray;
-
-void paintAnnotations(QPainter& painter, const Annotations& annotations, double pixelRatio);
 
 /// The array's fetch, seams, selection and pin.
 void paintMarkers(QPainter& painter, const Composition& shown, const OpenArray& array);

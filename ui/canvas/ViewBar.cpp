@@ -10,20 +10,6 @@
 
 namespace tb::ui {
 
-QString viewModeTitle(ViewMode mode, std::optional<Shape> shape)
-{
-    if (mode == ViewMode::AllImages && shape) {
-        const QString flat = shape == Shape::ThreeD ? ViewBar::tr("All Slices") : ViewBar::tr("All Layers");
-        return isCube(*shape) ? ViewBar::tr("All Faces") : flat;
-    }
-    const std::array titles{ViewBar::tr("One Image"),    ViewBar::tr("All Faces, Layers or Slices"),
-                            ViewBar::tr("All Mips"),     ViewBar::tr("Cross"),
-                            ViewBar::tr("Look Around"),  ViewBar::tr("Panorama"),
-                            ViewBar::tr("Three Slices"), ViewBar::tr("Max Intensity"),
-                            ViewBar::tr("Opacity"),      ViewBar::tr("Curve")};
-    return titles[static_cast<size_t>(mode)];
-}
-
 ViewBar::ViewBar(Session& session, QAction* play, QMenu* display)
     : m_session(session), m_layerSlider(named(new QSlider(Qt::Horizontal), "viewLayerSlider", tr("Layer")))
 {
@@ -127,8 +113,10 @@ void ViewBar::rebuildChoices()
     const Descriptor& descriptor = array->descriptor();
     const Shape shape = descriptor.shape();
     m_mode->clear();
-    for (const ViewMode mode : viewModesFor(descriptor))
-        addChoice(m_mode, viewModeTitle(mode, shape), mode);
+    for (const ViewMode mode : viewModesFor(descriptor)) {
+        const ViewModeRow& row = viewModeRow(mode);
+        addChoice(m_mode, tr(row.titleFor != nullptr ? row.titleFor(shape) : row.title), mode);
+    }
     m_mode->setVisible(m_mode->count() > 1);
 
     m_level->clear();
@@ -160,19 +148,20 @@ void ViewBar::showSettings()
         return;
     const QScopedValueRollback updating(m_updating, true);
     const ViewSettings& view = array->view();
+    const ViewModeRow& mode = viewModeRow(view.mode);
     selectChoice(m_mode, view.mode);
     m_face->setCurrentIndex(static_cast<int>(view.face));
-    m_face->setVisible(isCube(array->descriptor().shape()) && view.mode == ViewMode::Image);
+    m_face->setVisible(isCube(array->descriptor().shape()) && mode.subject == ViewSubject::OneImage);
     m_layer->setValue(static_cast<int>(view.layer));
     m_layerSlider->setValue(static_cast<int>(view.layer));
     const bool showsOneLayer =
-        m_layer->maximum() > 0 && view.mode != ViewMode::AllImages && !isVolumeRendering(view.mode);
+        m_layer->maximum() > 0 && mode.subject != ViewSubject::AllImages && mode.subject != ViewSubject::Volume;
     m_layer->setVisible(showsOneLayer);
     m_play->setVisible(showsOneLayer);
     // The rate takes the slider's place, so that the bar stays as wide as it is.
     m_layerSlider->setVisible(showsOneLayer && !m_session.player().isPlaying());
     m_rate->setVisible(showsOneLayer && m_session.player().isPlaying());
-    m_density->setVisible(view.mode == ViewMode::Opacity);
+    m_density->setVisible(mode.hasDensity);
     m_density->setValue(view.density);
     m_level->setCurrentIndex(static_cast<int>(view.level));
     m_plane->setCurrentIndex(view.yuvPlane.value_or(-1) + 1);

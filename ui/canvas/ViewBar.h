@@ -8,9 +8,6 @@ class QSlider;
 
 namespace tb::ui {
 
-/// By the array's shape, where one is given.
-QString viewModeTitle(ViewMode mode, std::optional<Shape> shape = std::nullopt);
-
 /// Above the canvas: what to show of the current array, and how. It has only the controls that apply to the array.
 class ViewBar : public QWidget {
     Q_OBJECT

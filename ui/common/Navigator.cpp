@@ -54,8 +54,9 @@ void Navigator::dragBy(QPointF distance) const
     ViewSettings view = composed(array->view()).view;
     if (hasCamera(view.mode)) {
         // Either way the picture follows the hand: the far wall of a cube, and the near side of a volume.
-        const double degreesPerPixel = (view.mode == ViewMode::LookAround ? view.fieldOfViewDegrees : -180) /
-                                       std::min(m_widget.width(), m_widget.height());
+        const double degreesPerPixel =
+            (viewModeRow(view.mode).drag == ViewDrag::LookAround ? view.fieldOfViewDegrees : -180) /
+            std::min(m_widget.width(), m_widget.height());
         view.yawDegrees = std::remainder(view.yawDegrees - distance.x() * degreesPerPixel, 360);
         view.pitchDegrees = std::clamp(view.pitchDegrees + distance.y() * degreesPerPixel, -90.0, 90.0);
     } else {
@@ -72,7 +73,7 @@ void Navigator::goTo(const PickedTexel& texel) const
     if (array == nullptr)
         return;
     ViewSettings view = centeredOn(array->descriptor(), texel, composed(array->view()).view);
-    const double zoom = view.mode == ViewMode::Curve
+    const double zoom = viewModeRow(view.mode).isPlot
                             ? 12
                             : zoomForNumbers(array->descriptor().format, texel.level, m_widget.devicePixelRatioF());
     view.zoom = std::max(view.zoom, zoom);

@@ -1,41 +1,23 @@
 #include "ui/canvas/Canvas.h"
-#include "ui/canvas/ViewBar.h"
 #include "ui/edit/TexelDialogs.h"
 #include "ui/shell/Menus.h"
-
-#include <algorithm>
 
 namespace tb::ui {
 namespace {
 
 void addModeCommands(QMenu* menu, const MenuContext& c)
 {
-    using enum ViewMode;
-    const std::array<std::tuple<ViewMode, const char*, Qt::Key>, kViewModeNames.size()> modes{
-        {{Image, "modeImage", Qt::Key_1},
-         {Cross, "modeCross", Qt::Key_2},
-         {LookAround, "modeLookAround", Qt::Key_3},
-         {Panorama, "modePanorama", Qt::Key_4},
-         {Slices, "modeSlices", Qt::Key_5},
-         {Brightest, "modeBrightest", Qt::Key_6},
-         {Opacity, "modeOpacity", Qt::Key_7},
-         {Curve, "modeCurve", Qt::Key_8},
-         {AllImages, "modeAllImages", Qt::Key_9},
-         {AllMips, "modeAllMips", Qt::Key_M}}};
-    for (const auto& [each, name, key] : modes) {
-        const ViewMode mode = each;
-        const auto suits = [mode](const OpenArray& array) {
-            return std::ranges::count(viewModesFor(array.descriptor()), mode) > 0;
-        };
-        const QString otherwise = mode == AllMips ? Commands::tr("The array has only one mip level.")
-                                                  : Commands::tr("This view is for another shape.");
+    for (const ViewMode mode : allViewModes()) {
+        const ViewModeRow& row = viewModeRow(mode);
+        const auto suits = [mode](const OpenArray& array) { return viewModeRow(mode).suits(array.descriptor()); };
         const auto choose = [mode](ViewSettings& view) {
             view.mode = mode;
             view.fit = true;
         };
-        c.commands.addToggle(
-            menu, {name, viewModeTitle(mode), key, c.commands.needsArray(suits, otherwise), c.changingView(choose)},
-            [c, mode] { return c.array().view().mode == mode; });
+        c.commands.addToggle(menu,
+                             {row.command, Commands::tr(row.title), QKeySequence(row.key),
+                              c.commands.needsArray(suits, Commands::tr(row.whyUnsuited)), c.changingView(choose)},
+                             [c, mode] { return c.array().view().mode == mode; });
     }
 }
 

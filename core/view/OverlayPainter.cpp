@@ -1,0 +1,155 @@
+#include "view/OverlayPainter.h"
+
+#include "base/ChildProcess.h"
+
+#include <QFile>
+#include <QFontDatabase>
+#include <QGuiApplication>
+#include <QImage>
+#include <QPainter>
+#include <QRawFont>
+
+#include <algorithm>
+#include <clocale>
+
+namespace tb {
+namespace {
+
+constexpr int kSmallFontPixels = 11;
+constexpr const char* kOffscreenFamily = "DejaVu Sans";
+
+void paintLabel(QPainter& painter, const Annotations::Label& label, QPointF at)
+{
+    QString text = QString::fromStdString(label.text);
+    if (label.style == Annotations::Label::Tag)
+        text.replace('-', u'−');
+    QRectF box(at + QPointF(3, 3),
+               QSizeF(painter.fontMetrics().horizontalAdvance(text), painter.fontMetrics().height()));
+    if (label.style == Annotations::Label::Tag)
+        box.adjust(0, 0, 8, 2);
+    if (label.anchor != Annotations::Label::TopLeft)
+        box.moveCenter(at + QPointF(label.anchor == Annotations::Label::Center
+                                        ? 0
+                                        : box.width() / (label.anchor == Annotations::Label::Left ? 2 : -2),
+                                    0));
+    if (label.style == Annotations::Label::Tag) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(0, 0, 0, 200));
+        painter.drawRoundedRect(box, 3, 3);
+    }
+    painter.setPen(QColor::fromRgba(label.color));
+    painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
+}
+
+void paintLabels(QPainter& painter, const std::vector<Annotations::Label>& labels, double pixelRatio)
+{
+    QFont numbers = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    numbers.setFamilies({numbers.family(), "DejaVu Sans Mono"});
+    numbers.setPixelSize(kSmallFontPixels);
+    const QFont usual = painter.font();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Annotations::Label& label : labels) {
+        painter.setFont(label.style == Annotations::Label::Number ? numbers : usual);
+        paintLabel(painter, label, QPointF(label.at.x, label.at.y) / pixelRatio);
+    }
+}
+
+Result<std::unique_ptr<QGuiApplication>> startOffscreenGui()
+{
+    // Qt aborts the program in either case.
+    if (QCoreApplication::instance() != nullptr)
+        return fail(ErrorKind::WriteFailed, "Qt is already running without its GUI.");
+    const auto hasPlugin = [](const QString& folder) { return QFile::exists(folder + "/platforms/libqoffscreen.so"); };
+    if (std::ranges::none_of(QCoreApplication::libraryPaths(), hasPlugin))
+        return fail(ErrorKind::WriteFailed, "Qt's offscreen platform plugin is not installed.");
+
+    // Arguments outrank the environment, whose platform and theme may want a display. Qt keeps them, and edits the
+    // list.
+    static std::array<std::string, 5> words{"texelbench", "-platform", "offscreen", "-platformtheme", ""};
+    static std::array<char*, words.size() + 1> list;
+    static int count;
+    std::ranges::transform(words, list.begin(), [](std::string& word) { return word.data(); });
+    count = words.size();
+    const std::string locale = std::setlocale(LC_ALL, nullptr);
+    // Its warnings about a missing desktop session are no news on a server.
+    const QtMessageHandler handler =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
+            if (type == QtFatalMsg)
+                fmt::print(stderr, "{}\n", text.toStdString());
+        });
+    auto gui = std::make_unique<QGuiApplication>(count, list.data());
+    qInstallMessageHandler(handler);
+    std::setlocale(LC_ALL, locale.c_str());
+    return gui;
+}
+
+/// The tarball brings fonts for servers that have none.
+Result<void> loadFonts()
+{
+    // Without any font, Qt still lists families, and draws a box for each letter.
+    const auto canWrite = [] {
+        const QRawFont font = QRawFont::fromFont(QFont(kOffscreenFamily));
+        return font.isValid() && !font.fontTable("cmap").isEmpty() && font.supportsCharacter(QChar('0'));
+    };
+    if (canWrite())
+        return {};
+    std::error_code ignored;
+    for (const auto& file : std::filesystem::directory_iterator(findCompanion("fonts"), ignored))
+        QFontDatabase::addApplicationFont(QFile::decodeName(file.path().c_str()));
+    if (!canWrite())
+        return fail(ErrorKind::WriteFailed, "This machine has no font. Install one, such as fonts-dejavu-core.");
+    return {};
+}
+
+} // namespace
+
+QRectF toPainterUnits(const ScreenRect& area, double pixelRatio)
+{
+    // Qt is slow on, or fails at, shapes that reach millions of pixels beyond the window.
+    const auto near = [&](double position) { return std::clamp(position / pixelRatio, -100.0, 20000.0); };
+    return {QPointF(near(area.left), near(area.top)), QPointF(near(area.right), near(area.bottom))};
+}
+
+void paintAnnotations(QPainter& painter, const Annotations& annotations, double pixelRatio)
+{
+    painter.save();
+    for (const Annotations::Swatch& swatch : annotations.swatches)
+        painter.fillRect(toPainterUnits(swatch.area, pixelRatio), QColor::fromRgba(swatch.color));
+    for (const Annotations::Line& line : annotations.lines) {
+        QPolygonF points;
+        for (const ScreenPoint& point : line.points)
+            points << QPointF(point.x, point.y) / pixelRatio;
+        // Smoothing a curve of thousands of steep strokes would take seconds, as would joining them.
+        painter.setRenderHint(QPainter::Antialiasing, points.size() < 600);
+        painter.setPen(QPen(QColor::fromRgba(line.color), points.size() < 600 ? line.width : 0,
+                            line.isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+        painter.drawPolyline(points);
+    }
+    if (!annotations.labels.empty())
+        paintLabels(painter, annotations.labels, pixelRatio);
+    painter.restore();
+}
+
+Result<void> paintOffscreen(const Annotations& annotations, std::span<texel::Pixel> pixels, int width,
+                            double pixelRatio)
+{
+    std::unique_ptr<QGuiApplication> ownGui;
+    if (!annotations.labels.empty()) {
+        if (qobject_cast<QGuiApplication*>(QCoreApplication::instance()) == nullptr)
+            ownGui = TB_TRY(attempting("draw the labels", startOffscreenGui()));
+        TB_TRY(attempting("draw the labels", loadFonts()));
+    }
+    QImage image(reinterpret_cast<uchar*>(pixels.data()), width, static_cast<int>(pixels.size()) / width,
+                 QImage::Format_RGB32);
+    QPainter painter(&image);
+    painter.scale(pixelRatio, pixelRatio);
+    if (!annotations.labels.empty()) {
+        QFont font(kOffscreenFamily);
+        font.setPixelSize(kSmallFontPixels);
+        painter.setFont(font);
+    }
+    paintAnnotations(painter, annotations, pixelRatio);
+    return {};
+}
+
+} // namespace tb

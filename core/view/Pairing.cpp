@@ -1,0 +1,110 @@
+#include "view/Pairing.h"
+
+#include "document/Texture.h"
+#include "measure/Compare.h"
+#include "measure/ComparisonBasis.h"
+#include "model/ValueRules.h"
+#include "view/Composers.h"
+#include "view/Tones.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tb {
+namespace {
+
+/// The steps that compareArrays() takes through temporary arrays, for one texel at a time.
+texel::Subtraction subtractionOf(std::array<const Descriptor*, 2> descriptors, std::array<const Tags*, 2> tags,
+                                 bool keepValues)
+{
+    // SHIM: commonMeaning() takes textures, but reads only their formats and tags.
+    const auto described = [&](size_t side) {
+        return Texture{std::make_shared<Array>(*descriptors[side]), *tags[side]};
+    };
+    const std::optional<std::array<Tags, 2>> common =
+        keepValues ? std::nullopt : commonMeaning(described(0), described(1));
+    const std::array plain{descriptors[0]->format.decoded(), descriptors[1]->format.decoded()};
+    const int channels = std::max(plain[0].channels(), plain[1].channels());
+
+    texel::Subtraction subtraction;
+    for (size_t side = 0; side < 2; ++side) {
+        const Tags& own = *tags[side];
+        const bool isYuv = descriptors[side]->format.isYuv();
+        const bool asFloats = common || (isYuv && texel::isFloat(plain[1 - side].encoding()));
+        const Format from = isYuv && asFloats ? Format(Encoding::F32, 4) : plain[side];
+        const Format to(asFloats ? Encoding::F32 : from.encoding(), channels);
+        subtraction.operands[side] = {
+            own.yuvColor(),
+            isYuv && asFloats,
+            from.encoding(),
+            {makeConversion(from, own, to, common ? (*common)[side] : own), own.upright().then(tags[0]->upright())}};
+        subtraction.byCodes |= !common && (texel::isInteger(from.encoding()) || own.content == Content::Labels);
+    }
+    return subtraction;
+}
+
+Composition composeWipe(Composition first, Composition second, double share)
+{
+    first.layer().right = second.layer().left = static_cast<int>(std::clamp(share, 0.0, 1.0) * first.scene.width);
+    second.layer().source = 1;
+    first.scene.layers.push_back(second.layer());
+    first.laterLayers.push_back(std::move(second));
+    return first;
+}
+
+} // namespace
+
+Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport,
+                    const std::optional<SecondArray>& second)
+{
+    if (!second)
+        return compose(descriptor, tags, view, viewport);
+    if (const Wipe* wipe = std::get_if<Wipe>(&second->shownAs))
+        return composeWipe(
+            compose(descriptor, tags, view, viewport),
+            compose(second->descriptor, second->tags, viewOfCompared(view, descriptor, second->descriptor), viewport),
+            wipe->share);
+    const auto& heatMap = std::get<HeatMap>(second->shownAs);
+    Composition composition =
+        composeDifference(descriptor, tags, asHeatMap(view, heatMap.largest, heatMap.hasNonFinite), viewport, *second,
+                          heatMap.keepValues);
+    restoreSettings(view, composition);
+    return composition;
+}
+
+Composition composeDifference(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                              const Viewport& viewport, const SecondArray& second, bool keepValues)
+{
+    Descriptor distances = descriptor;
+    distances.format = differenceFormat();
+    Composition composition = composePanels(distances, {}, view, viewport);
+    Layer& layer = composition.layer();
+    layer.difference = {1, subtractionOf({&descriptor, &second.descriptor}, {&tags, &second.tags}, keepValues)};
+
+    // A level that only the first array has is left empty, because black would say that it is equal.
+    const size_t levels = second.descriptor.levelCount();
+    const auto isUncompared = [&](const texel::Panel& panel) { return static_cast<size_t>(panel.level) >= levels; };
+    for (const texel::Panel& panel : layer.panels) {
+        const texel::PixelRect area = panel.area;
+        if (isUncompared(panel))
+            composition.annotations.labels.push_back({"Not in B",
+                                                      {(area.left + area.right) / 2.0, (area.top + area.bottom) / 2.0},
+                                                      Annotations::Label::Center});
+    }
+    std::erase_if(layer.panels, isUncompared);
+    composition.scene.panels = layer.panels; // SHIM
+    return composition;
+}
+
+Result<HeatMap> heatMapFor(const Texture& first, const Texture& second, const Comparison& comparison, Device& device,
+                           Progress& progress)
+{
+    HeatMap heatMap{comparison.maxAbs, !std::isfinite(comparison.maxAbs), comparison.keptValues};
+    if (heatMap.hasNonFinite) { // SHIM: the comparison's own statistics have the largest finite difference.
+        const Texture differences = TB_TRY(differenceArray(first, second, device, progress, comparison.keptValues));
+        heatMap.largest = TB_TRY(findAutoRange(differences, device, progress)).value_or(ValueRange{}).white;
+    }
+    return heatMap;
+}
+
+} // namespace tb
