@@ -34,8 +34,6 @@ struct DeviceTexture {
     int firstImage = 0;
     texel::YuvDisplay yuv{{}, true};
 };
-texel::YuvDisplay yuv{{}, true};
-};
 
 /// One launch, over `elements` of one plane of the target.
 struct KernelCall {
