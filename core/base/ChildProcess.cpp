@@ -4,15 +4,17 @@
 #include "base/SystemMemory.h"
 #include "base/Text.h"
 
+#include <QProcess>
+
 #include <fcntl.h>
-#include <spawn.h>
+
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
+
 #include <unistd.h>
 
 #include <csignal>
-#include <thread>
+
 #include <utility>
 
 namespace tb {
@@ -37,9 +39,8 @@ std::vector<char*> asPointers(std::vector<std::string>& words)
     return pointers;
 }
 
-Result<pid_t> spawn(const Launch& launch)
+std::vector<std::string> environmentFor(const Launch& launch)
 {
-    std::vector<std::string> arguments = launch.arguments;
     std::vector<std::string> environment;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         if (!launch.environment.contains(std::string(*entry, std::string_view(*entry).find('='))))
@@ -48,34 +49,27 @@ Result<pid_t> spawn(const Launch& launch)
     for (const auto& [name, value] : launch.environment)
         environment.push_back(fmt::format("{}={}", name, value));
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (const auto& [theirs, ours] : launch.descriptors)
-        posix_spawn_file_actions_adddup2(&actions, ours, theirs);
-    if (!launch.output.empty()) {
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, launch.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                         0666);
-        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    }
-    if (!launch.folder.empty())
-        posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+    return environment;
+}
+
+/// Runs between fork and exec, where nothing may be allocated. QProcess takes names and arguments as Unicode, which
+/// would change those that are not UTF-8, so this function starts the program from their bytes. Where that fails it
+/// returns, and QProcess reports the same failure of its own attempt.
+void becomeProgram(const Launch& launch, char* const* arguments, char* const* environment)
+{
+    constexpr int kCannotStart = 127;
     // We ignore this signal, and the child must not inherit that.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t usual;
-    sigemptyset(&usual);
-    sigaddset(&usual, SIGXFSZ);
-    posix_spawnattr_setsigdefault(&attributes, &usual);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, arguments.front().c_str(), &actions, &attributes,
-                                   asPointers(arguments).data(), asPointers(environment).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0)
-        return fail(ErrorKind::UnreadableFile, "The program {} does not start: {}.", arguments.front(),
-                    describeErrno(error));
-    return child;
+    std::signal(SIGXFSZ, SIG_DFL);
+    for (const auto& [theirs, ours] : launch.descriptors)
+        dup2(ours, theirs);
+    if (!launch.output.empty()) {
+        const int output = open(launch.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        if (dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0)
+            _exit(kCannotStart);
+    }
+    if (!launch.folder.empty() && chdir(launch.folder.c_str()) != 0)
+        _exit(kCannotStart);
+    execvpe(arguments[0], arguments, environment);
 }
 
 } // namespace
@@ -131,23 +125,43 @@ Result<void> MemoryFile::setText(std::string_view text) const
 
 Result<Exit> runChildProcess(const Launch& launch, Progress& progress)
 {
-    const pid_t child = TB_TRY(spawn(launch));
-    int status = 0;
+    constexpr int kPollMilliseconds = 4;
+    constexpr double kSecondsToEnd = 5;
+    std::vector<std::string> arguments = launch.arguments;
+    std::vector<std::string> environment = environmentFor(launch);
+    if (std::error_code ignored; !launch.folder.empty() && !is_directory(launch.folder, ignored))
+        return fail(ErrorKind::UnreadableFile, "The program {} does not start: {} is no folder.", arguments.front(),
+                    launch.folder.string());
+    QProcess child;
+    child.setInputChannelMode(QProcess::ForwardedInputChannel);
+    child.setProcessChannelMode(QProcess::ForwardedChannels);
+    child.setChildProcessModifier([&launch, words = asPointers(arguments), variables = asPointers(environment)] {
+        becomeProgram(launch, words.data(), variables.data());
+    });
+    child.start(QString::fromStdString(arguments.front()), {});
+    if (!child.waitForStarted(-1))
+        return fail(ErrorKind::UnreadableFile, "The program {} does not start: {}.", arguments.front(),
+                    child.errorString().section(": ", -1).toStdString());
+
     std::optional<Stopwatch> sinceAsked;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    while (child.state() != QProcess::NotRunning && !child.waitForFinished(kPollMilliseconds)) {
         const Result<void> going = progress.advance(progress.fraction(), 1);
-        if (!going && !launch.isAskedToEnd) {
-            kill(child, SIGKILL);
-            waitpid(child, &status, 0);
+        if (going)
+            continue;
+        if (!launch.isAskedToEnd) {
+            child.kill();
+            child.waitForFinished(-1);
             return Failure(going.error());
         }
-        if (!going && (!sinceAsked || sinceAsked->seconds() > 5)) {
-            kill(child, sinceAsked ? SIGKILL : SIGTERM);
+        if (!sinceAsked) {
+            child.terminate();
             sinceAsked.emplace();
+        } else if (sinceAsked->seconds() > kSecondsToEnd) {
+            child.kill();
         }
-        std::this_thread::sleep_for(std::chrono::milliseconds(4));
     }
-    return WIFSIGNALED(status) ? Exit{0, WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
+    // For a crash, the code is the signal's number.
+    return child.exitStatus() == QProcess::CrashExit ? Exit{0, child.exitCode()} : Exit{child.exitCode(), 0};
 }
 
 Result<void> checkProgramExists(const std::string& program, const std::filesystem::path& folder)
