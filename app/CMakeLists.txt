@@ -4,19 +4,29 @@ target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}"
 file(GLOB verb_sources CONFIGURE_DEPENDS cli/*.cpp cli/verbs/*.cpp)
 list(FILTER verb_sources EXCLUDE REGEX "/(main|CommandLine|Watchdog).cpp$")
 add_library(tb_verbs STATIC ${verb_sources})
-target_link_libraries(tb_verbs PUBLIC tb_app tb_bench tb_capture tb_export tb_limits tb_userkernel nlohmann_json::nlohmann_json)
-target_precompile_headers(tb_verbs PRIVATE ${TEXELBENCH_COMMON_HEADERS} <nlohmann/json.hpp>)
+target_link_libraries(tb_verbs PUBLIC tb_app tb_bench tb_capture tb_export tb_limits tb_userkernel)
+target_precompile_headers(tb_verbs PRIVATE ${TEXELBENCH_COMMON_HEADERS})
+# The verbs only read options and print, and compile much faster this way.
+target_compile_options(tb_verbs PRIVATE -O1)
 
 add_executable(texelbench-cli cli/main.cpp cli/CommandLine.cpp cli/Watchdog.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_verbs CLI11::CLI11)
 # CLI11 is slow to compile, and only this file sees it.
-set_source_files_properties(cli/CommandLine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/CommandLine.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 
 add_executable(write-manuals manual/main.cpp)
 target_link_libraries(write-manuals PRIVATE tb_verbs)
 set_target_properties(write-manuals PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT texelbench-cli.1 texelbench-cli.bash _texelbench-cli COMMAND write-manuals DEPENDS write-manuals)
 add_custom_target(manuals ALL DEPENDS texelbench-cli.1)
+
+# A program can share a library's precompiled header only if both are compiled alike.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+foreach(program texelbench-cli write-manuals)
+    target_compile_options(${program} PRIVATE -O1)
+    target_precompile_headers(${program} REUSE_FROM tb_verbs)
+endforeach()
 
 add_executable(texelbench gui/main.cpp)
 target_link_libraries(texelbench PRIVATE tb_app tb_ui)

@@ -9,7 +9,8 @@ find_path(XXHASH_HEADER_DIR xxhash.h REQUIRED)
 # The agent lives in other people's programs, which may have any version of fmt, oneTBB or the C++ runtime loaded. So it
 # compiles the few files of core that it needs itself, needs only the C library, and exports one function.
 set(borrowed
-    base/Error.cpp base/HostBuffer.cpp base/JsonReader.cpp base/NumberText.cpp base/SystemMemory.cpp base/Text.cpp
+    base/Error.cpp base/Fields.cpp base/HostBuffer.cpp base/Json.cpp base/JsonReader.cpp base/NumberText.cpp
+    base/SystemMemory.cpp base/Text.cpp
     model/ApiFormatNames.cpp model/Descriptor.cpp model/DescriptorText.cpp model/Flags.cpp model/Format.cpp
     model/FormatNames.cpp model/HostImage.cpp model/Layout.cpp model/Primaries.cpp model/Tags.cpp model/ValueRules.cpp
     io/ArrayDescription.cpp io/Encoder.cpp io/FileAccess.cpp io/Folders.cpp io/OutputFile.cpp io/StagingFolder.cpp

@@ -1,6 +1,7 @@
 #include "app/cli/ArrayOptions.h"
 
 #include "app/cli/Outputs.h"
+#include "base/Fields.h"
 #include "base/NumberText.h"
 #include "export/Export.h"
 #include "import/Import.h"
@@ -283,7 +284,7 @@ Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, co
     reportArray(report, texture.descriptor(), texture.tags);
     invocation.reportTransfers();
     for (const Path& path : writtenPaths(plan)) {
-        report.json()["files"].push_back(path.string());
+        report.addFile(path.string());
         report.line("{:<12} {}", "wrote", path.string());
     }
     return {};
@@ -320,7 +321,10 @@ Json descriptorJson(const Descriptor& descriptor)
 void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
 {
     report.json().update(descriptorJson(descriptor));
-    Json fields = tagsToJson(tags, descriptor.format);
+    Json fields;
+    Fields writer(fields);
+    Tags listed = tags;
+    listTagFields(writer, listed, descriptor.format);
     for (const char* stored : {"gray_alpha", "premultiplied", "guessed", "orientation"})
         fields.erase(stored);
     const size_t axes = axisCount(descriptor.shape());

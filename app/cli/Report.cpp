@@ -37,19 +37,29 @@ void Report::notes(const Notes& notes)
     }
 }
 
+void Report::addFile(const std::string& name)
+{
+    m_files.push_back(name);
+    m_json["files"].push_back(name);
+}
+
+void Report::printLine(fmt::string_view format, fmt::format_args args) const
+{
+    if (!m_asJson)
+        fmt::print("{}\n", fmt::vformat(format, args));
+}
+
 void Report::printJson() const
 {
-    // File names need not be UTF-8.
     if (m_asJson)
-        std::fputs((m_json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n").c_str(), m_stream);
+        std::fputs((m_json.dump(2) + "\n").c_str(), m_stream);
 }
 
 Result<void> Report::finish()
 {
     // JSON's strings cannot hold a name that is not UTF-8.
-    const auto files = m_json.value("files", std::vector<std::string>());
-    if (std::ranges::any_of(files, [](const std::string& name) { return fileNameToText(name) != name; })) {
-        for (const std::string& name : files)
+    if (std::ranges::any_of(m_files, [](const std::string& name) { return fileNameToText(name) != name; })) {
+        for (const std::string& name : m_files)
             m_json["files_as_bytes"].push_back(std::vector<std::uint8_t>(name.begin(), name.end()));
     }
     printJson();

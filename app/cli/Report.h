@@ -1,13 +1,10 @@
 #pragma once
 
 #include "base/Error.h"
+#include "base/Json.h"
 #include "base/Text.h"
 
-#include <nlohmann/json.hpp>
-
 namespace tb::cli {
-
-using Json = nlohmann::ordered_json;
 
 /// Non-finite numbers become "nan", "inf" and "-inf", which JSON has no other way to say.
 Json jsonNumber(double value);
@@ -26,14 +23,15 @@ public:
 
     /// A line of the text form, on standard output.
     template <class... Args>
-    void line(fmt::format_string<Args...> format, Args&&... args)
+    void line(fmt::format_string<const Args&...> format, const Args&... args)
     {
-        if (!m_asJson)
-            fmt::print("{}\n", fmt::format(format, std::forward<Args>(args)...));
+        printLine(format, fmt::make_format_args(args...));
     }
 
     /// On standard error at once, and in the object's "notes".
     void notes(const Notes& notes);
+    /// Adds a written file to the object's "files".
+    void addFile(const std::string& name);
     /// Both print what is left to print. finish() fails if standard output could not take it.
     Result<void> finish();
     void finishWith(const Error& error);
@@ -41,11 +39,13 @@ public:
 private:
     /// Then the object is all that is printed there, so that it can be parsed.
     bool sharesStandardError() const { return m_asJson && m_stream == stderr; }
+    void printLine(fmt::string_view format, fmt::format_args args) const;
     void printJson() const;
 
     bool m_asJson;
     std::FILE* m_stream;
     Json m_json;
+    std::vector<std::string> m_files;
 };
 
 } // namespace tb::cli

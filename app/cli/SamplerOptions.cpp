@@ -172,7 +172,7 @@ Result<SamplingRequest> readUsableSampling(const Arguments& arguments, const Des
 void reportWarnings(Report& report, const std::vector<Problem>& warnings)
 {
     Json& list = report.json()["warnings"];
-    if (list.is_null())
+    if (list.isNull())
         list = Json::array();
     for (const Problem& warning : warnings) {
         list.push_back({{"rule", warning.rule}, {"message", warning.message}, {"fix", warning.fix}});

@@ -62,7 +62,7 @@ public:
     Result<void> read(const std::string& name, Target& target, const Parse& parse) const
     {
         if (has(name))
-            target = TB_TRY(attempting(fmt::format("use {}", name), parse(text(name))));
+            target = TB_TRY(attempting("use " + name, parse(text(name))));
         return {};
     }
 

@@ -1,5 +1,7 @@
 texelbench_module(base
-    SOURCES ChildProcess.cpp Error.cpp FileNameText.cpp HostBuffer.cpp JsonReader.cpp NumberText.cpp Parallel.cpp
-            Progress.cpp SystemMemory.cpp Text.cpp
-    PUBLIC tl::expected fmt::fmt Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json Qt6::Core TBB::tbb)
+    SOURCES ChildProcess.cpp Error.cpp Fields.cpp FileNameText.cpp HostBuffer.cpp Json.cpp JsonReader.cpp NumberText.cpp
+            Parallel.cpp Progress.cpp SystemMemory.cpp Text.cpp
+    PUBLIC tl::expected fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE Qt6::Core TBB::tbb)
+# Apart from the rest, so that a program that starts no other does not load Qt.
+set_source_files_properties(ChildProcess.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

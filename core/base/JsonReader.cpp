@@ -11,7 +11,12 @@ namespace tb {
 namespace {
 
 struct FieldMistake : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    explicit FieldMistake(const std::string& why, ErrorKind errorKind = ErrorKind::DamagedFile)
+        : std::runtime_error(why), kind(errorKind)
+    {
+    }
+
+    ErrorKind kind;
 };
 
 size_t lineOfByte(std::string_view text, size_t at)
@@ -228,6 +233,11 @@ void JsonField::refuse(std::string_view why) const
     throw FieldMistake(m_path.empty() ? std::string(why) : fmt::format("The field \"{}\" is wrong. {}", m_path, why));
 }
 
+void JsonField::refuseAsUnsupported(const std::string& why)
+{
+    throw FieldMistake(why, ErrorKind::UnsupportedFile);
+}
+
 Result<void> visitJson(std::string_view text, const std::function<void(const JsonField&)>& read)
 {
     constexpr bool kWithComments = true;
@@ -238,7 +248,7 @@ Result<void> visitJson(std::string_view text, const std::function<void(const Jso
     try {
         read(JsonField(root, {}));
     } catch (const FieldMistake& mistake) {
-        return fail(ErrorKind::DamagedFile, "{}", mistake.what());
+        return fail(mistake.kind, "{}", mistake.what());
     }
     return {};
 }

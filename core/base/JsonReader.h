@@ -10,12 +10,13 @@
 
 namespace tb {
 
-/// A value within a JSON text, valid during readJson(). Where it is not what is asked for, a method ends the reading
-/// by an exception, which readJson() turns into an error that names the field.
+/// A value within a JSON text, valid during visitJson(). Where it is not what is asked for, a method ends the reading
+/// by an exception, which visitJson() turns into an error that names the field.
 class JsonField {
 public:
     JsonField(const nlohmann::json& value, std::string path) : m_value(&value), m_path(std::move(path)) {}
 
+    bool hasKey(const std::string& key) const;
     /// False also for null.
     bool contains(const std::string& key) const;
     JsonField at(const std::string& key) const;
@@ -42,26 +43,13 @@ public:
     }
     std::uint64_t count(std::uint64_t least, std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
 
-    /// `fallback` where the key is missing.
-    template <class T>
-    T value(const std::string& key, T fallback) const
-    {
-        return hasKey(key) ? at(key).get<T>() : fallback;
-    }
-    std::string value(const std::string& key, const char* fallback) const { return value(key, std::string(fallback)); }
-
     /// What `parse`, which returns a Result, makes of this text.
     template <class Parse>
     auto parsed(const Parse& parse) const
     {
         return checked(parse(text()));
     }
-    /// The same for the text at `key`, or for `fallback` where the key is missing.
-    template <class Parse>
-    auto parsed(const std::string& key, const char* fallback, const Parse& parse) const
-    {
-        return hasKey(key) ? at(key).parsed(parse) : checked(parse(fallback));
-    }
+
     /// Blames an error on this field.
     template <class T>
     T checked(Result<T> result) const
@@ -73,8 +61,10 @@ public:
     /// `why` is whole sentences.
     [[noreturn]] void refuse(std::string_view why) const;
 
+    /// Ends the reading with an UnsupportedFile that names no field.
+    [[noreturn]] static void refuseAsUnsupported(const std::string& why);
+
 private:
-    bool hasKey(const std::string& key) const;
     std::string text() const;
     bool truth() const;
     double real(double largest) const;
@@ -88,16 +78,5 @@ private:
 /// Hands `read` the whole of a JSON text, which may have comments. A mistake is a DamagedFile that names the line or
 /// the field; the caller names the file.
 Result<void> visitJson(std::string_view text, const std::function<void(const JsonField&)>& read);
-
-/// The same for a `read` that returns a Result, which is passed on.
-template <class Read>
-auto readJson(std::string_view text, const Read& read)
-{
-    std::invoke_result_t<Read, JsonField> result;
-    const Result<void> visited = visitJson(text, [&](const JsonField& root) { result = read(root); });
-    if (!visited)
-        result = Failure(visited.error());
-    return result;
-}
 
 } // namespace tb

@@ -1,4 +1,3 @@
 texelbench_module(bench
     SOURCES Conclusion.cpp CopyBenchmark.cpp CopyChart.cpp CopyPlan.cpp CopyRig.cpp CopyRun.cpp
-    PUBLIC tb_view
-    PRIVATE nlohmann_json::nlohmann_json)
+    PUBLIC tb_view)

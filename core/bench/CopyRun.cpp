@@ -1,85 +1,87 @@
 #include "bench/CopyRun.h"
 
 #include "base/Checked.h"
-#include "base/JsonReader.h"
+
 #include "bench/Conclusion.h"
 #include "io/InputFile.h"
-#include "model/DescriptorText.h"
-#include "model/FormatNames.h"
-
-#include <nlohmann/json.hpp>
+#include "model/ModelFields.h"
 
 #include <algorithm>
 
 namespace tb {
-namespace {
 
-using RunJson = nlohmann::ordered_json;
-
-RunJson timingJson(const Timing& timing, size_t bytes)
+static void listTiming(Fields& field, Timing& timing, size_t bytes)
 {
-    return {{"seconds", timing.median},  {"gb_per_s", gigabytesPerSecond(bytes, timing.median)},
-            {"fastest", timing.fastest}, {"slowest", timing.slowest},
-            {"spread", timing.spread},   {"repeats", timing.repeats}};
-}
-
-Timing timingFrom(const JsonField& json)
-{
-    const auto median = json.at("seconds").get<double>();
-    if (!(median > 1e-12 && median < 1e6))
-        json.at("seconds").refuse(fmt::format("No copy takes {} seconds.", median));
-    return Timing{median, json.value("fastest", median), json.value("slowest", median), json.value("spread", 0.0),
-                  json.value("repeats", size_t{0})};
+    field.required("seconds", timing.median);
+    field.check(timing.median > 1e-12 && timing.median < 1e6, "seconds",
+                fmt::format("No copy takes {} seconds.", timing.median));
+    if (field.isReading())
+        timing.fastest = timing.slowest = timing.median;
+    field.derived("gb_per_s", gigabytesPerSecond(bytes, timing.median));
+    field("fastest", timing.fastest);
+    field("slowest", timing.slowest);
+    field("spread", timing.spread);
+    field("repeats", timing.repeats);
 }
 
 /// Only the fields of the first release are required.
-CopyResult resultFrom(const JsonField& row)
+static void listFields(Fields& field, CopyResult& result)
 {
-    const auto parseEnd = [](std::string_view text) { return parseEnum<CopyEnd>(text, kCopyEndNames); };
-    CopyResult result;
-    result.route.source = row.at("source").parsed(parseEnd);
-    result.route.destination = row.at("destination").parsed(parseEnd);
-    result.shape = row.at("shape").parsed(parseShape);
-    result.format = row.parsed("format", "u8x4", [](std::string_view text) { return parseFormat(text); });
-    result.bytes = row.at("bytes").count(1, size_t{1} << 50);
-    result.wall = timingFrom(row);
-    if (row.contains("events"))
-        result.events = timingFrom(row.at("events"));
-    result.verified = row.at("verified").get<bool>();
-    result.pinningSeconds = row.value("pinning_seconds", 0.0);
-    result.isFocus = row.value("focus", false);
-    return result;
+    if (field.isReading())
+        result.format = Format(Encoding::U8, 4);
+    field.at("source").asName(result.route.source, kCopyEndNames);
+    field.at("destination").asName(result.route.destination, kCopyEndNames);
+    field.required("shape", result.shape);
+    field("format", result.format);
+    field.required("bytes", result.bytes);
+    field.check(result.bytes > 0 && result.bytes <= size_t{1} << 50, "bytes", "No copy has this size.");
+    listTiming(field, result.wall, result.bytes);
+    field.derived("events", nullptr);
+    if (field.has("events"))
+        result.events = Timing{};
+    if (result.events) {
+        Fields events = field.at("events");
+        listTiming(events, *result.events, result.bytes);
+    }
+    field.required("verified", result.verified);
+    field("pinning_seconds", result.pinningSeconds);
+    field("focus", result.isFocus);
 }
 
-StreamsResult streamsResultFrom(const JsonField& row)
+static void listFields(Fields& field, StreamsResult& result)
 {
-    return {row.at("direction").parsed([](std::string_view text) { return parseEnum<Traffic>(text, kTrafficNames); }),
-            row.at("streams").get<size_t>(),
-            row.at("bytes").get<size_t>(),
-            row.at("seconds").get<double>(),
-            row.at("gain").get<double>(),
-            row.at("verified").get<bool>()};
+    field.at("direction").asName(result.traffic, kTrafficNames);
+    field.required("streams", result.streams);
+    field.required("bytes", result.bytes);
+    field.required("seconds", result.seconds);
+    field.derived("gb_per_s", gigabytesPerSecond(result.bytes, result.seconds));
+    field.required("gain", result.gain);
+    field.required("verified", result.verified);
 }
 
-Result<CopyRun> copyRunFrom(const JsonField& root)
+static void listFields(Fields& field, PcieLink& link)
 {
-    if (root.at("version").get<int>() > kCopyRunVersion)
-        return fail(ErrorKind::UnsupportedFile, "The run has version {}, and this Texelbench reads version {}.",
-                    root.at("version").dump(), kCopyRunVersion);
-    if (!root.contains("results"))
-        root.refuse("It has no field \"results\", so it is no saved run of the benchmark.");
-    CopyRun run{root.at("name").get<std::string>(), root.value("emulated", false)};
-    run.method = root.value("method", "");
-    run.focus = root.value("focus", "");
-    if (root.contains("link"))
-        run.link = PcieLink{root.at("link").at("generation").get<int>(), root.at("link").at("lanes").get<int>()};
-    std::ranges::transform(root.at("results").items(), std::back_inserter(run.results), resultFrom);
-    if (root.contains("concurrency"))
-        std::ranges::transform(root.at("concurrency").items(), std::back_inserter(run.concurrency), streamsResultFrom);
-    return run;
+    field.required("generation", link.generation);
+    field.required("lanes", link.lanes);
+    if (!field.isReading())
+        field.derived("gb_per_s", link.gigabytesPerSecond());
 }
 
-} // namespace
+void listFields(Fields& field, CopyRun& run)
+{
+    field.version("version", kCopyRunVersion, "The run");
+    if (field.isReading() && !field.has("results"))
+        field.source().refuse("It has no field \"results\", so it is no saved run of the benchmark.");
+    field.required("name", run.deviceName);
+    field("emulated", run.emulated);
+    field("method", run.method);
+    field("focus", run.focus);
+    field("link", run.link);
+    if (!field.isReading())
+        field.derived("conclusion", conclude(run).sentences);
+    field("results", run.results);
+    field("concurrency", run.concurrency);
+}
 
 Timing timingOf(std::vector<double> seconds)
 {
@@ -117,48 +119,13 @@ std::pair<std::set<CopyEnd>, std::set<CopyEnd>> matrixEnds(const CopyRun& run)
 
 std::string copyRunToJson(const CopyRun& run)
 {
-    RunJson root{{"version", kCopyRunVersion},
-                 {"name", run.deviceName},
-                 {"emulated", run.emulated},
-                 {"method", run.method},
-                 {"focus", run.focus},
-                 {"link", nullptr},
-                 {"conclusion", conclude(run).sentences},
-                 {"results", RunJson::array()},
-                 {"concurrency", RunJson::array()}};
-    if (run.link)
-        root["link"] = {{"generation", run.link->generation},
-                        {"lanes", run.link->lanes},
-                        {"gb_per_s", run.link->gigabytesPerSecond()}};
-    for (const CopyResult& r : run.results) {
-        RunJson row{{"source", copyEndName(r.route.source)},
-                    {"destination", copyEndName(r.route.destination)},
-                    {"shape", shapeName(r.shape)},
-                    {"format", r.format.name()},
-                    {"bytes", r.bytes}};
-        row.update(timingJson(r.wall, r.bytes));
-        row.update({{"events", r.events ? timingJson(*r.events, r.bytes) : RunJson()},
-                    {"verified", r.verified},
-                    {"pinning_seconds", r.pinningSeconds},
-                    {"focus", r.isFocus}});
-        root["results"].push_back(row);
-    }
-    for (const StreamsResult& r : run.concurrency)
-        root["concurrency"].push_back({{"direction", kTrafficNames[static_cast<size_t>(r.traffic)]},
-                                       {"streams", r.streams},
-                                       {"bytes", r.bytes},
-                                       {"seconds", r.seconds},
-                                       {"gb_per_s", gigabytesPerSecond(r.bytes, r.seconds)},
-                                       {"gain", r.gain},
-                                       {"verified", r.verified}});
-    return root.dump(2, ' ', false, RunJson::error_handler_t::replace) + "\n";
+    return fieldsToJson(run).dump(2) + "\n";
 }
 
 Result<CopyRun> readCopyRun(const Path& path)
 {
-    return attempting(
-        fmt::format("read the run {}", path.string()),
-        readTextFile(path, 64 * kMiB).and_then([](const std::string& text) { return readJson(text, copyRunFrom); }));
+    return attempting(fmt::format("read the run {}", path.string()),
+                      readTextFile(path, 64 * kMiB).and_then(fieldsFromJson<CopyRun>));
 }
 
 std::string copyRunToCsv(const CopyRun& run)

@@ -67,7 +67,9 @@ std::pair<std::set<CopyEnd>, std::set<CopyEnd>> matrixEnds(const CopyRun& run);
 
 constexpr int kCopyRunVersion = 1;
 
-/// The object that `bench --json` prints, and that the window exports.
+class Fields;
+void listFields(Fields& field, CopyRun& run);
+
 std::string copyRunToJson(const CopyRun& run);
 Result<CopyRun> readCopyRun(const std::filesystem::path& path);
 std::string copyRunToCsv(const CopyRun& run);

@@ -1,76 +1,74 @@
 #include "io/ArrayDescription.h"
 
-#include "base/JsonReader.h"
-#include "base/Text.h"
 #include "io/TagsJson.h"
-#include "model/DescriptorText.h"
-#include "model/FormatNames.h"
-
-#include <nlohmann/json.hpp>
+#include "model/ModelFields.h"
 
 namespace tb {
 namespace {
 
-Result<ArrayDescription> readArrayDescription(const JsonField& json)
+/// A count of at least 1, which is also what a missing one means.
+size_t countField(Fields& field, const char* key, size_t count)
 {
-    if (json.at("texelbench_array").get<int>() > kArrayDescriptionVersion) {
-        return fail(ErrorKind::UnsupportedFile,
-                    "It has version {}, and this Texelbench reads version {}. Update Texelbench.",
-                    json.at("texelbench_array").dump(), kArrayDescriptionVersion);
-    }
-    const auto count = [&](const char* key) {
-        return json.contains(key) ? json.at(key).count(1) : json.value(key, size_t{1});
-    };
-    const Shape shape = json.parsed("shape", "2d", parseShape);
-    const Format format = json.at("format").parsed([](std::string_view text) { return parseFormat(text); });
-    const Flags flags = json.parsed("flags", "none", parseFlags);
-    const Extent size{json.at("width").count(1), isOneDimensional(shape) ? 1 : count("height"),
-                      shape == Shape::ThreeD ? count("depth") : 1};
-    const size_t layers = count("layers");
-    const size_t levels = count("mip_levels");
-    const bool mipmapped = json.value("mipmapped", levels > 1);
-    ArrayDescription description{Descriptor::of(shape, size, layers, format, flags, mipmapped ? levels : 0), {}};
-    if (shape == Shape::Pitch2D)
-        description.descriptor.pitch = json.value("pitch", size_t{0});
-    if (description.descriptor.shape() != shape)
-        json.at("flags").refuse(fmt::format("No {} has these flags.", shapeNoun(shape)));
-    if (!format.hasLegalChannels())
-        json.at("format").refuse("No array has this count of channels.");
-    if (levels > description.descriptor.fullMipCount())
-        json.at("mip_levels").refuse(fmt::format("This size has at most {}.", description.descriptor.fullMipCount()));
+    field.derived(key, count);
+    if (!field.isReading())
+        return count;
+    return field.source().hasKey(key) ? field.source().at(key).count(1) : 1;
+}
 
-    description.tags = tagsFromJson(json, format);
-    if (isCube(shape))
-        description.tags.orientation.clear();
-    return description;
+/// It is stored by its shape and size, not as the driver's fields.
+void listDescriptor(Fields& field, Descriptor& descriptor)
+{
+    Shape shape = field.isReading() ? Shape::TwoD : descriptor.shape();
+    Extent size = descriptor.size();
+    Flags flags = descriptor.flags & ~flag::kShape;
+    std::optional<bool> isMipmapped = field.isReading() ? std::nullopt : std::optional(descriptor.isMipmapped());
+    field("shape", shape);
+    field.required("width", size.width);
+    size.width = countField(field, "width", size.width);
+    // A file may have anything for the axes that its shape lacks.
+    size.height = field.isReading() && isOneDimensional(shape) ? 1 : countField(field, "height", size.height);
+    size.depth = field.isReading() && shape != Shape::ThreeD ? 1 : countField(field, "depth", size.depth);
+    const size_t layers = countField(field, "layers", descriptor.layers());
+    field("mipmapped", isMipmapped);
+    const size_t levels = countField(field, "mip_levels", descriptor.levelCount());
+    field.required("format", descriptor.format);
+    if (!field.isReading() || field.has("flags"))
+        field.at("flags").asText(flags, flagsText, parseFlags);
+    if (!field.isReading())
+        return;
+
+    descriptor =
+        Descriptor::of(shape, size, layers, descriptor.format, flags, isMipmapped.value_or(levels > 1) ? levels : 0);
+    field.check(descriptor.shape() == shape, "flags", fmt::format("No {} has these flags.", shapeNoun(shape)));
+    field.check(descriptor.format.hasLegalChannels(), "format", "No array has this count of channels.");
+    field.check(levels <= descriptor.fullMipCount(), "mip_levels",
+                fmt::format("This size has at most {}.", descriptor.fullMipCount()));
 }
 
 } // namespace
 
+void listFields(Fields& field, ArrayDescription& description)
+{
+    auto& [descriptor, tags] = description;
+    field.version("texelbench_array", kArrayDescriptionVersion);
+    listDescriptor(field, descriptor);
+    listTagFields(field, tags, descriptor.format);
+    if (descriptor.shape() == Shape::Pitch2D)
+        field.writeIf(descriptor.pitch != 0, "pitch", descriptor.pitch);
+    if (isCube(descriptor.shape()))
+        tags.orientation.clear();
+}
+
 std::string arrayDescriptionToJson(const ArrayDescription& description, JsonStyle style)
 {
-    const auto& [descriptor, tags] = description;
-    nlohmann::ordered_json json{{"texelbench_array", kArrayDescriptionVersion},
-                                {"shape", shapeName(descriptor.shape())},
-                                {"width", descriptor.size().width},
-                                {"height", descriptor.size().height},
-                                {"depth", descriptor.size().depth},
-                                {"layers", descriptor.layers()},
-                                {"mipmapped", descriptor.isMipmapped()},
-                                {"mip_levels", descriptor.levelCount()},
-                                {"format", descriptor.format.name()},
-                                {"flags", flagsText(descriptor.flags & ~flag::kShape)}};
-    json.update(tagsToJson(tags, descriptor.format));
-    if (descriptor.pitch != 0)
-        json["pitch"] = descriptor.pitch;
-    const std::string text =
-        json.dump(style == JsonStyle::OneLine ? -1 : 2, ' ', true, nlohmann::json::error_handler_t::replace);
-    return style == JsonStyle::OneLine ? text : text + "\n";
+    constexpr bool kAsAscii = true;
+    const Json json = fieldsToJson(description);
+    return style == JsonStyle::OneLine ? json.dump(0, kAsAscii) : json.dump(2, kAsAscii) + "\n";
 }
 
 Result<ArrayDescription> arrayDescriptionFromJson(std::string_view json)
 {
-    Result<ArrayDescription> description = readJson(json, readArrayDescription);
+    Result<ArrayDescription> description = fieldsFromJson<ArrayDescription>(json);
     if (description || description.error().kind == ErrorKind::UnsupportedFile)
         return description;
     return fail(ErrorKind::DamagedFile, "The description of the array is damaged. {}", description.error().cause);

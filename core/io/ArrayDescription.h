@@ -15,6 +15,10 @@ struct ArrayDescription {
     Tags tags;
 };
 
+class Fields;
+/// Without the source in its tags.
+void listFields(Fields& field, ArrayDescription& description);
+
 /// NAME.raw.json for NAME.raw.
 inline Path rawDescriptionPath(const Path& data)
 {
@@ -23,7 +27,6 @@ inline Path rawDescriptionPath(const Path& data)
 
 enum class JsonStyle : std::uint8_t { Indented, OneLine };
 
-/// Without the source in its tags.
 std::string arrayDescriptionToJson(const ArrayDescription& description, JsonStyle style = JsonStyle::Indented);
 /// The descriptor has a consistent shape and a legal format; device limits are not checked.
 Result<ArrayDescription> arrayDescriptionFromJson(std::string_view json);

@@ -1,6 +1,6 @@
 texelbench_module(io
     SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp Folders.cpp
-            InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp SamplerJson.cpp Selection.cpp Series.cpp
+            InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp Selection.cpp Series.cpp
             StagingFolder.cpp StoredFormat.cpp TagsJson.cpp
             codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
             codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp
@@ -11,8 +11,9 @@ texelbench_module(io
             codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
             codecs/TiffFile.cpp codecs/TiffMetadata.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
     PUBLIC tb_sampler
-    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zstd PNG::PNG
+    PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
+target_precompile_headers(tb_io PRIVATE ${TEXELBENCH_COMMON_HEADERS})
 # Their loops over bytes are vectorized only at -O3.
 set_source_files_properties(codecs/ExrWriter.cpp codecs/RadianceReader.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

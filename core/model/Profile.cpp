@@ -1,8 +1,6 @@
 #include "model/Profile.h"
 
-#include "base/JsonReader.h"
-
-#include <nlohmann/json.hpp>
+#include "base/Fields.h"
 
 namespace tb {
 namespace {
@@ -22,40 +20,36 @@ Result<void> checkProfileComplete(const Limits& limits)
     return {};
 }
 
-Result<Limits> readProfileFields(const JsonField& root)
-{
-    if (root.contains("version") && root.at("version").get<double>() > kProfileVersion) {
-        return fail(ErrorKind::UnsupportedFile, "The profile has version {}, and this Texelbench reads version {}.",
-                    root.at("version").dump(), kProfileVersion);
-    }
-    if (!root.contains("attributes"))
-        root.refuse("It has no field \"attributes\", so it is no profile of a device's limits.");
-    Limits limits;
-    limits.name = root.at("name").get<std::string>();
-    limits.totalMemory = root.at("total_memory").get<size_t>();
-    limits.driverVersion = root.contains("driver_version") ? root.at("driver_version").get<int>() : 0;
-    const JsonField attributes = root.at("attributes");
-    for (const std::string& name : attributes.keys())
-        limits.attributes[name] = attributes.at(name).get<std::int64_t>();
-    TB_TRY(checkProfileComplete(limits));
-    return limits;
-}
-
 } // namespace
+
+void listFields(Fields& field, Limits& limits)
+{
+    if (!field.isReading() || field.has("version"))
+        field.version("version", kProfileVersion, "The profile");
+    if (field.isReading() && !field.has("attributes"))
+        field.source().refuse("It has no field \"attributes\", so it is no profile of a device's limits.");
+    field.required("name", limits.name);
+    field.required("total_memory", limits.totalMemory);
+    field("driver_version", limits.driverVersion);
+    Fields attributes = field.at("attributes");
+    if (field.isReading()) {
+        for (const std::string& name : attributes.source().keys())
+            limits.attributes.try_emplace(name);
+    }
+    for (auto& [name, value] : limits.attributes)
+        attributes.at(name).visit(value);
+}
 
 std::string profileToJson(const Limits& limits)
 {
-    const nlohmann::ordered_json json{{"version", kProfileVersion},
-                                      {"name", limits.name},
-                                      {"total_memory", limits.totalMemory},
-                                      {"driver_version", limits.driverVersion},
-                                      {"attributes", limits.attributes}};
-    return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+    return fieldsToJson(limits).dump(2) + "\n";
 }
 
 Result<Limits> profileFromJson(std::string_view json)
 {
-    return readJson(json, readProfileFields);
+    Limits limits = TB_TRY(fieldsFromJson<Limits>(json));
+    TB_TRY(checkProfileComplete(limits));
+    return limits;
 }
 
 const Limits& h100Profile()

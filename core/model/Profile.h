@@ -8,6 +8,9 @@ namespace tb {
 
 constexpr int kProfileVersion = 1;
 
+class Fields;
+void listFields(Fields& field, Limits& limits);
+
 std::string profileToJson(const Limits& limits);
 
 /// Fails for a newer version, and where a limit that the validator needs is missing.

@@ -1,4 +1,3 @@
 texelbench_module(recovery
     SOURCES Journal.cpp JournalPlan.cpp RecoveryFolder.cpp StoredJson.cpp Workspace.cpp
-    PUBLIC tb_import tb_view
-    PRIVATE nlohmann_json::nlohmann_json)
+    PUBLIC tb_import tb_view)

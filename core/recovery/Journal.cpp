@@ -10,11 +10,41 @@
 #include <map>
 
 namespace tb {
+
+/// The changes of version 1 apply to its source as it was loaded then: with no conversion by meaning, and no new mips.
+static void migrateVersion1Source(const ArrayDescription& array, ArraySource& source)
+{
+    auto* request = std::get_if<ImportRequest>(&source);
+    if (request == nullptr)
+        return;
+    request->keepValues = true;
+    request->mipLevels = array.descriptor.mipLevels;
+    if (!array.descriptor.format.row().srgb)
+        request->colorSpace = array.tags.transfer;
+}
+
+static void listFields(Fields& field, JournalHeader& header)
+{
+    const int version = field.version("texelbench_journal", kJournalVersion);
+    field.required("name", header.name);
+    Fields array = field.at("array");
+    listWithProvenance(array, header.array);
+    MemoryFlags& memoryFlags = header.array.descriptor.memoryFlags;
+    field.writeIf(memoryFlags != 0, "memory_flags", memoryFlags);
+    field.required("key", header.key);
+    field.required("generation", header.generation);
+    field.writeIf(header.source.has_value(), "source", header.source);
+    if (!header.source)
+        return;
+    field.writeIf(header.fingerprint.has_value(), "fingerprint", header.fingerprint);
+    if (version == 1)
+        migrateVersion1Source(header.array, *header.source);
+}
+
 namespace {
 
 constexpr const char* kJournalHeaderName = "journal.json";
 constexpr const char* kJournalBaseName = "base";
-constexpr const char* kJournalVersionKey = "texelbench_journal";
 
 /// Level, x, y, z, width, height and depth.
 using RegionRecord = std::array<std::uint64_t, 7>;
@@ -35,7 +65,7 @@ Region regionOf(const RegionRecord& at)
     return {at[0], at[1], at[2], at[3], {at[4], at[5], at[6]}};
 }
 
-size_t numberOf(const Path& changes)
+size_t changeNumber(const Path& changes)
 {
     return parseUnsigned(changes.stem().native()).value_or(0);
 }
@@ -60,16 +90,17 @@ bool isDamaged(const Path& changes, const Descriptor& descriptor)
 }
 
 /// Changes after a damaged or missing one would give a state that the array never had.
-std::vector<Path> lostAmong(const std::vector<Path>& changes, const Descriptor& descriptor)
+std::vector<Path> changesFromFirstDamage(const std::vector<Path>& changes, const Descriptor& descriptor)
 {
     for (auto file = changes.begin(); file != changes.end(); ++file) {
-        if ((file != changes.begin() && numberOf(*file) != numberOf(file[-1]) + 1) || isDamaged(*file, descriptor))
+        if ((file != changes.begin() && changeNumber(*file) != changeNumber(file[-1]) + 1) ||
+            isDamaged(*file, descriptor))
             return {file, changes.end()};
     }
     return {};
 }
 
-size_t bytesIn(const Path& folder)
+size_t folderBytes(const Path& folder)
 {
     size_t sum = 0;
     for (const Path& file : entriesOf(folder)) {
@@ -85,49 +116,7 @@ Result<void> writeJournalHeader(const Path& folder, const JournalHeader& header)
     std::error_code error;
     if (create_directory(folder, error); error)
         return fail(ErrorKind::WriteFailed, "{}.", error.message());
-    nlohmann::json json{{kJournalVersionKey, kJournalVersion},
-                        {"name", header.name},
-                        {"array", descriptionToJson(header.array)},
-                        {"key", header.key},
-                        {"generation", header.generation}};
-    if (header.array.descriptor.memoryFlags != 0)
-        json["memory_flags"] = header.array.descriptor.memoryFlags;
-    if (header.source)
-        json["source"] = originToJson(*header.source);
-    if (header.fingerprint)
-        json["fingerprint"] = *header.fingerprint;
-    return writeStoredJson(folder / kJournalHeaderName, json);
-}
-
-/// The changes of version 1 apply to its source as it was loaded then: with no conversion by meaning, and no new mips.
-void migrateVersion1Source(const ArrayDescription& array, ArraySource& source)
-{
-    auto* request = std::get_if<ImportRequest>(&source);
-    if (request == nullptr)
-        return;
-    request->keepValues = true;
-    request->mipLevels = array.descriptor.mipLevels;
-    if (!array.descriptor.format.row().srgb)
-        request->colorSpace = array.tags.transfer;
-}
-
-Result<JournalHeader> readJournalHeader(const Path& folder)
-{
-    JournalHeader header;
-    TB_TRY(readStoredJson(folder / kJournalHeaderName, kJournalVersionKey, kJournalVersion, [&](const JsonField& json) {
-        header.name = json.at("name").get<std::string>();
-        header.array = descriptionFromJson(json.at("array"));
-        header.array.descriptor.memoryFlags = json.value("memory_flags", 0U);
-        header.key = json.at("key").get<std::string>();
-        header.generation = json.at("generation").get<size_t>();
-        if (json.contains("source"))
-            header.source = originFromJson(json.at("source"));
-        if (header.source && json.at(kJournalVersionKey).get<int>() == 1)
-            migrateVersion1Source(header.array, *header.source);
-        if (header.source && json.contains("fingerprint"))
-            header.fingerprint = json.at("fingerprint").get<std::uint64_t>();
-    }));
-    return header;
+    return writeStoredJson(folder / kJournalHeaderName, header);
 }
 
 /// Moves `offset` past the region's bytes.
@@ -191,11 +180,11 @@ JournalWriter::JournalWriter(const FoundJournal& found)
     for (auto lost = found.lostChanges.rbegin(); lost != found.lostChanges.rend(); ++lost)
         remove(*lost, ignored);
     if (const std::vector<Path> files = changeFiles(entriesOf(m_folder)); !files.empty()) {
-        m_firstChange = numberOf(files.front());
-        m_nextChange = numberOf(files.back()) + 1;
+        m_firstChange = changeNumber(files.front());
+        m_nextChange = changeNumber(files.back()) + 1;
     }
     StagingFolder::removeAbandoned(m_folder);
-    m_heldBytes = bytesIn(m_folder);
+    m_heldBytes = folderBytes(m_folder);
 }
 
 Result<void> JournalWriter::write(const JournalStep& step, Bytes bytes)
@@ -231,7 +220,7 @@ void JournalWriter::abandon()
     m_base.reset();
 }
 
-/// The user must still be able to save.
+/// A journal may take half of the free space, so that the user can still save.
 Result<void> JournalWriter::checkRoom(size_t bytes) const
 {
     std::error_code ignored;
@@ -284,7 +273,7 @@ Result<void> JournalWriter::writeBase(const JournalStep& step, Bytes bytes)
     // Oldest first: any run of the latest changes may be replayed over a base that has them already.
     for (std::error_code ignored; m_firstChange < m_changeAtBaseStart; ++m_firstChange)
         remove(changesPath(m_folder, m_firstChange), ignored);
-    m_heldBytes = bytesIn(m_folder);
+    m_heldBytes = folderBytes(m_folder);
     return {};
 }
 
@@ -304,13 +293,13 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
             files.empty() ? void(remove(folder, error)) : removeJournal(folder);
             continue;
         }
-        const Result<JournalHeader> header = readJournalHeader(folder);
+        const Result<JournalHeader> header = readStoredJson<JournalHeader>(folder / kJournalHeaderName);
         if (!header) {
             notes.push_back(header.error().message());
             continue;
         }
         FoundJournal found{folder, *header, last_write_time(folder, error),
-                           lostAmong(changeFiles(files), header->array.descriptor)};
+                           changesFromFirstDamage(changeFiles(files), header->array.descriptor)};
         const bool holdsArray = has(kJournalBaseName) || (header->fingerprint && !changeFiles(files).empty());
         if (holdsArray && (!latest.contains(header->key) || latest[header->key].header.generation < header->generation))
             std::swap(latest[header->key], found);

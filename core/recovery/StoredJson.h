@@ -1,26 +1,27 @@
 #pragma once
 
-#include "base/JsonReader.h"
+// What journals and workspaces both store.
+
+#include "base/Fields.h"
 #include "import/ArraySource.h"
-#include "view/ViewSettings.h"
-
-#include <nlohmann/json.hpp>
-
-// The values that journals and workspaces hold, as JSON. A field that is missing keeps its default, so that later
-// releases can add some. The readers throw; call them through readStoredJson().
+#include "io/OutputSet.h"
 
 namespace tb {
 
-nlohmann::json originToJson(const ArraySource& origin);
-ArraySource originFromJson(const JsonField& json);
-nlohmann::json viewToJson(const ViewSettings& view);
-ViewSettings viewFromJson(const JsonField& json);
-nlohmann::json descriptionToJson(const ArrayDescription& description);
-ArrayDescription descriptionFromJson(const JsonField& json);
+void listFields(Fields& field, ArraySource& source);
+/// A description with the source in its tags, which files for other programs leave out.
+void listWithProvenance(Fields& field, ArrayDescription& description);
 
-/// Hands `read` the object in a file, unless its field `versionKey` is past `version`.
-Result<void> readStoredJson(const Path& path, const char* versionKey, int version,
-                            const std::function<void(const JsonField&)>& read);
-Result<void> writeStoredJson(const Path& path, const nlohmann::json& json);
+template <class T>
+Result<T> readStoredJson(const Path& path)
+{
+    return attempting(fmt::format("read {}", path.string()), readTextFile(path, 64 * kMiB).and_then(fieldsFromJson<T>));
+}
+
+template <class T>
+Result<void> writeStoredJson(const Path& path, const T& value)
+{
+    return writeTextFile(path, fieldsToJson(value).dump(1) + "\n", IfExists::Replace);
+}
 
 } // namespace tb

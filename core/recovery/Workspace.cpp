@@ -4,33 +4,99 @@
 
 namespace tb {
 
+static void listFields(Fields& field, ViewMode& value)
+{
+    field.asText(value, viewModeName, parseViewMode);
+}
+
+static void listFields(Fields& field, ColorMap& value)
+{
+    field.asName(value, kColorMapNames);
+}
+
+static void listFields(Fields& field, FetchCall& value)
+{
+    field.asName(value, kFetchCallNames);
+}
+
+static void listFields(Fields& field, ValueRange& range)
+{
+    field("black", range.black);
+    field("white", range.white);
+}
+
+static void listFields(Fields& field, texel::Float3& vector)
+{
+    field("x", vector.x);
+    field("y", vector.y);
+    field("z", vector.z);
+}
+
+static void listFields(Fields& field, ViewSettings& view)
+{
+    field("mode", view.mode);
+    field("level", view.level);
+    field("layer", view.layer);
+    field("face", view.face);
+    field("column", view.column);
+    field("row", view.row);
+    field("fit", view.fit);
+    field("zoom", view.zoom);
+    field("center_x", view.centerX);
+    field("center_y", view.centerY);
+    field("yaw", view.yawDegrees);
+    field("pitch", view.pitchDegrees);
+    field("field_of_view", view.fieldOfViewDegrees);
+    field("smooth", view.smooth);
+    field("density", view.density);
+    field("range", view.range);
+    field("auto_range", view.autoRange);
+    field("channels", view.channels);
+    field("exposure", view.exposure);
+    field("srgb", view.srgb);
+    field("checkerboard", view.checkerboard);
+    field("color_map", view.colorMap);
+    field("marks", view.marks);
+    field("shows_largest", view.showsLargest);
+    field("yuv_plane", view.yuvPlane);
+    field("through_sampler", view.throughSampler);
+    field("sampler", view.sampling.sampler);
+    field("call", view.sampling.method.call);
+    field("component", view.sampling.method.component);
+    field("clamps_surface", view.sampling.method.clampsSurface);
+    field("at", view.point.at);
+    field("index", view.point.index);
+    field("lod", view.point.lod);
+    field("dx", view.point.dx);
+    field("dy", view.point.dy);
+    if (field.isReading() &&
+        (view.face >= kFaces || view.zoom <= 0 || view.yuvPlane.value_or(0) / 3 != 0 || view.yuvPlane.value_or(0) < 0))
+        field.source().refuse("It has a face, zoom or plane that no array has.");
+}
+
+static void listFields(Fields& field, Workspace::Entry& entry)
+{
+    field.required("name", entry.name);
+    field.required("key", entry.key);
+    field.required("view", entry.view);
+    field.writeIf(entry.source.has_value(), "source", entry.source);
+}
+
+static void listFields(Fields& field, Workspace& workspace)
+{
+    field.version("texelbench_workspace", kWorkspaceVersion);
+    field.required("arrays", workspace.arrays);
+    field("current", workspace.currentKey);
+}
+
 Result<void> writeWorkspace(const Path& path, const Workspace& workspace)
 {
-    nlohmann::json arrays = nlohmann::json::array();
-    for (const Workspace::Entry& entry : workspace.arrays) {
-        arrays.push_back({{"name", entry.name}, {"key", entry.key}, {"view", viewToJson(entry.view)}});
-        if (entry.source)
-            arrays.back()["source"] = originToJson(*entry.source);
-    }
-    return writeStoredJson(
-        path, {{"texelbench_workspace", kWorkspaceVersion}, {"arrays", arrays}, {"current", workspace.currentKey}});
+    return writeStoredJson(path, workspace);
 }
 
 Result<Workspace> readWorkspace(const Path& path)
 {
-    Workspace workspace;
-    TB_TRY(readStoredJson(path, "texelbench_workspace", kWorkspaceVersion, [&](const JsonField& json) {
-        workspace.currentKey = json.value("current", "");
-        for (const JsonField& stored : json.at("arrays").items()) {
-            Workspace::Entry& entry = workspace.arrays.emplace_back();
-            entry.name = stored.at("name").get<std::string>();
-            entry.key = stored.at("key").get<std::string>();
-            entry.view = viewFromJson(stored.at("view"));
-            if (stored.contains("source"))
-                entry.source = originFromJson(stored.at("source"));
-        }
-    }));
-    return workspace;
+    return readStoredJson<Workspace>(path);
 }
 
 } // namespace tb

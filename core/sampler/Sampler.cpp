@@ -1,10 +1,54 @@
 #include "sampler/Sampler.h"
 
 #include "base/Checked.h"
+#include "model/ModelFields.h"
+#include "sampler/FetchText.h"
 #include "texel/Cube.h"
 #include <algorithm>
 
 namespace tb {
+
+static void listFields(Fields& field, AddressMode& mode)
+{
+    field.asName(mode, kAddressModeNames);
+}
+
+static void listFields(Fields& field, Filter& filter)
+{
+    field.asName(filter, kFilterNames);
+}
+
+static void listFields(Fields& field, ResourceView& view)
+{
+    field.required("format", view.format);
+    field.required("first_level", view.firstLevel);
+    field.required("last_level", view.lastLevel);
+    field.required("first_layer", view.firstLayer);
+    field.required("last_layer", view.lastLayer);
+}
+
+void listFields(Fields& field, Sampler& sampler)
+{
+    // JSON has no infinity, and the hardware tells no LOD beyond these apart.
+    for (float* lod : {&sampler.mipBias, &sampler.minLod, &sampler.maxLod})
+        *lod = texel::clampTo(*lod, -1e6F, 1e6F);
+    field("address", sampler.address);
+    field("filter", sampler.filter);
+    if (!field.isReading() || field.has("border_color"))
+        field.at("border_color").asText(sampler.borderColor, borderColorText, parseBorderColor);
+    field("normalized_coords", sampler.normalizedCoordinates);
+    field("read_as_integer", sampler.readAsInteger);
+    field("srgb", sampler.srgb);
+    field("seamless", sampler.seamless);
+    field("anisotropy", sampler.maxAnisotropy);
+    field("mip_filter", sampler.mipFilter);
+    field("mip_bias", sampler.mipBias);
+    field("min_lod", sampler.minLod);
+    field("max_lod", sampler.maxLod);
+    field("trilinear_optimization", sampler.trilinearOptimization);
+    field("plane", sampler.plane);
+    field.writeIf(sampler.view.has_value(), "view", sampler.view);
+}
 
 const Sampler& samplerInUse(const Sampling& sampling)
 {

@@ -1,98 +1,97 @@
 #include "userkernel/KernelJob.h"
 
-#include "base/JsonReader.h"
 #include "io/ArrayDescription.h"
-#include "io/SamplerJson.h"
-#include "model/FormatNames.h"
-
-#include <nlohmann/json.hpp>
+#include "model/ModelFields.h"
 
 namespace tb {
 namespace {
 
-/// Source code need not be UTF-8.
-std::string dumpLeniently(const nlohmann::json& json)
+template <class Message>
+Result<Message> readMessage(std::string_view text)
 {
-    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-template <class Read>
-auto readMessage(std::string_view text, const Read& read)
-{
-    return readJson(text, read).map_error([](const Error& error) {
-        return fail(ErrorKind::DeviceError,
-                    "{} is not of this build of Texelbench. Install them together. Its message cannot be read. {}",
-                    kKernelRunner, error.cause)
-            .value();
-    });
+    Result<Message> message = fieldsFromJson<Message>(text);
+    if (message)
+        return message;
+    return fail(ErrorKind::DeviceError,
+                "{} is not of this build of Texelbench. Install them together. Its message cannot be read. {}",
+                kKernelRunner, message.error().cause);
 }
 
 } // namespace
 
-std::string toJson(const KernelJob& job)
+static void listFields(Fields& field, Descriptor& descriptor)
 {
-    nlohmann::json json{{"source", job.source},
-                        {"device", job.device},
-                        {"seconds", job.secondsAllowed},
-                        {"target", arrayDescriptionToJson({job.target})},
-                        {"textures", nlohmann::json::array()},
-                        {"pieces", nlohmann::json::array()}};
-    for (const auto& [number, texture] : job.textures)
-        json["textures"].push_back(
-            {number, arrayDescriptionToJson({texture.descriptor}), samplerToJson(texture.sampler)});
-    for (const Region& r : job.pieces)
-        json["pieces"].push_back({r.level, r.x, r.y, r.z, r.size.width, r.size.height, r.size.depth});
-    return dumpLeniently(json);
+    ArrayDescription description{descriptor, {}};
+    field.visit(description);
+    descriptor = description.descriptor;
 }
 
-Result<KernelJob> kernelJobFromJson(std::string_view text)
+static void listFields(Fields& field, Region& region)
 {
-    return readMessage(text, [](const JsonField& json) -> Result<KernelJob> {
-        KernelJob job;
-        job.source = json.at("source").get<std::string>();
-        job.device = json.at("device").get<std::string>();
-        job.secondsAllowed = json.at("seconds").get<double>();
-        job.target = json.at("target").parsed(arrayDescriptionFromJson).descriptor;
-        for (const JsonField& entry : json.at("textures").items()) {
-            KernelTexture& texture = job.textures[entry.at(0).get<size_t>()];
-            texture.descriptor = entry.at(1).parsed(arrayDescriptionFromJson).descriptor;
-            texture.sampler = entry.at(2).parsed(samplerFromJson);
-        }
-        for (const JsonField& piece : json.at("pieces").items()) {
-            const auto n = [&](size_t index) { return piece.at(index).get<size_t>(); };
-            job.pieces.push_back({n(0), n(1), n(2), n(3), {n(4), n(5), n(6)}});
-        }
-        return job;
-    });
+    field.required("level", region.level);
+    field.required("x", region.x);
+    field.required("y", region.y);
+    field.required("z", region.z);
+    field.required("width", region.size.width);
+    field.required("height", region.size.height);
+    field.required("depth", region.size.depth);
+}
+
+static void listFields(Fields& field, std::pair<size_t, KernelTexture>& texture)
+{
+    field.required("number", texture.first);
+    field.required("array", texture.second.descriptor);
+    field.required("sampler", texture.second.sampler);
+}
+
+static void listFields(Fields& field, KernelJob& job)
+{
+    std::vector<std::pair<size_t, KernelTexture>> textures(job.textures.begin(), job.textures.end());
+    field.required("source", job.source);
+    field.required("device", job.device);
+    field.required("seconds", job.secondsAllowed);
+    field.required("target", job.target);
+    field.required("textures", textures);
+    field.required("pieces", job.pieces);
+    job.textures.insert(textures.begin(), textures.end());
+}
+
+static void listFields(Fields& field, Error& error)
+{
+    auto kind = static_cast<std::uint8_t>(error.kind);
+    field.required("kind", kind);
+    field.required("cause", error.cause);
+    field.required("attempt", error.attempt);
+    error.kind = static_cast<ErrorKind>(kind);
+}
+
+static void listFields(Fields& field, KernelReply& reply)
+{
+    field.required("compiled", reply.compiled);
+    field.required("log", reply.log);
+    field("error", reply.error);
+    field.required("returned", reply.returned);
+    field.required("seconds", reply.seconds);
+}
+
+std::string toJson(const KernelJob& job)
+{
+    return fieldsToJson(job).dump();
 }
 
 std::string toJson(const KernelReply& reply)
 {
-    nlohmann::json json{{"compiled", reply.compiled},
-                        {"log", reply.log},
-                        {"returned", reply.returned.name()},
-                        {"seconds", reply.seconds}};
-    if (reply.error)
-        json["error"] = {reply.error->kind, reply.error->cause, reply.error->attempt};
-    return dumpLeniently(json);
+    return fieldsToJson(reply).dump();
+}
+
+Result<KernelJob> kernelJobFromJson(std::string_view text)
+{
+    return readMessage<KernelJob>(text);
 }
 
 Result<KernelReply> kernelReplyFromJson(std::string_view text)
 {
-    return readMessage(text, [](const JsonField& json) -> Result<KernelReply> {
-        const Format returned = json.at("returned").parsed([](std::string_view name) { return parseFormat(name); });
-        KernelReply reply{json.at("compiled").get<bool>(),
-                          json.at("log").get<std::string>(),
-                          {},
-                          returned,
-                          json.at("seconds").get<double>()};
-        if (json.contains("error")) {
-            const JsonField error = json.at("error");
-            reply.error = Error{static_cast<ErrorKind>(error.at(0).get<std::uint8_t>()), error.at(1).get<std::string>(),
-                                error.at(2).get<std::string>()};
-        }
-        return reply;
-    });
+    return readMessage<KernelReply>(text);
 }
 
 } // namespace tb

@@ -53,7 +53,7 @@ protected:
         Notes notes;
         const std::vector<FoundJournal> found = findJournals({crashed / ""}, notes);
         if (found.size() != 1)
-            return fail(ErrorKind::UnreadableFile, "{} journals. {}", found.size(), join(notes, " "));
+            return fail(ErrorKind::UnreadableFile, "{} journals. {}", found.size(), notesText(notes));
         return replayJournal(found.front(), device(), progress);
     }
 
@@ -148,7 +148,7 @@ TEST_P(Journals, ChangesThatAreCutShortCostOnlyThemselves)
         resize_file(last, length);
         const LoadedArray recovered = must(recover());
         EXPECT_TRUE(contentsOf(recovered.texture, device()) == second) << length;
-        EXPECT_THAT(join(recovered.notes, " "), testing::HasSubstr("2.changes"));
+        EXPECT_THAT(notesText(recovered.notes), testing::HasSubstr("2.changes"));
     }
 
     Notes notes;

@@ -1,4 +1,4 @@
-#include "io/SamplerJson.h"
+#include "base/Fields.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Profile.h"
@@ -107,8 +107,9 @@ TEST(SamplerRules, RefuseWhatWouldReadBeyondTheArrayAndCanMendIt)
 TEST(SamplerText, EveryRecordedSamplerSurvivesJson)
 {
     for (const RecordedFetches& recorded : recordedFetches())
-        ASSERT_EQ(must(samplerFromJson(samplerToJson(recorded.sampling.sampler))), recorded.sampling.sampler);
-    EXPECT_THAT(errorOf(samplerFromJson(R"({"filter": 3})")), HasSubstr("damaged"));
+        ASSERT_EQ(must(fieldsFromJson<Sampler>(fieldsToJson(recorded.sampling.sampler).dump())),
+                  recorded.sampling.sampler);
+    EXPECT_THAT(errorOf(fieldsFromJson<Sampler>(R"({"filter": 3})")), HasSubstr("field \"filter\""));
 }
 
 TEST(SamplerText, CallsAreSpelledAsCudaHasThem)

@@ -3,6 +3,7 @@
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
+#include "base/Fields.h"
 #include "bench/Conclusion.h"
 #include "bench/CopyBenchmark.h"
 #include "bench/CopyChart.h"
@@ -96,7 +97,7 @@ void reportMatrix(Report& report, const CopyRun& run)
 
 void reportSummary(Report& report, const CopyRun& run)
 {
-    report.json().update(Json::parse(copyRunToJson(run)));
+    report.json().update(fieldsToJson(run));
     reportMatrix(report, run);
     report.line("");
     for (const StreamsResult& r : run.concurrency)

@@ -1,7 +1,8 @@
 #include "capture/Capture.h"
 #include "app/cli/ArrayOptions.h"
 #include "capture/Recording.h"
-#include "io/SamplerJson.h"
+
+#include "base/Fields.h"
 #include "model/DescriptorText.h"
 
 #include <csignal>
@@ -16,13 +17,13 @@ Json eventJson(const Capture& capture, const CaptureEvent& event)
               {"process", event.process},
               {"title", event.title},
               {"details", event.details},
-              {"array", event.resource ? Json(*event.resource) : Json()},
+              {"array", event.resource},
               {"problems", Json::array()},
               {"snapshots", Json::array()}};
     if (event.kind == CaptureEvent::Copy)
-        json.update({{"bytes", event.bytes}, {"seconds", event.seconds ? Json(*event.seconds) : Json()}});
+        json.update({{"bytes", event.bytes}, {"seconds", event.seconds}});
     if (event.sampler)
-        json["sampler"] = Json::parse(samplerToJson(*event.sampler));
+        json["sampler"] = fieldsToJson(*event.sampler);
     for (const Problem& problem : event.problems)
         json["problems"].push_back({{"rule", problem.rule}, {"message", problem.message}, {"fix", problem.fix}});
     for (const CapturedSnapshot& s : event.snapshots)
@@ -50,8 +51,7 @@ Result<Answer> runEvents(Invocation& invocation)
                           {"arrays", Json::array()},
                           {"events", Json::array()}});
     for (const CapturedResource& resource : capture.resources) {
-        report.json()["arrays"].push_back(descriptorJson(resource.descriptor));
-        report.json()["arrays"].back()["name"] = resource.name;
+        report.json()["arrays"].push_back(descriptorJson(resource.descriptor))["name"] = resource.name;
     }
     for (const CaptureEvent& event : capture.events) {
         report.json()["events"].push_back(eventJson(capture, event));

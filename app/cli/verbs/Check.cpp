@@ -53,9 +53,7 @@ Result<Answer> runCheck(Invocation& invocation)
 
     Report& report = invocation.report();
     report.notes(validation.notes);
-    report.json().update({{"valid", validation.isValid()},
-                          {"fits_memory", bytes <= memory},
-                          {"footprint", footprint ? Json(*footprint) : Json()}});
+    report.json().update({{"valid", validation.isValid()}, {"fits_memory", bytes <= memory}, {"footprint", footprint}});
     report.json().update(descriptorJson(descriptor));
     report.line("{} on {}", validation.isValid() ? "Valid" : "Refused", limits.name);
     if (!question.channelDescProblem) {

@@ -65,7 +65,7 @@ Result<Answer> runCode(Invocation& invocation)
     const Path path = arguments.text("--output");
     TB_TRY(checkReportFiles(arguments, {"--output"}));
     TB_TRY(writeTextFile(path, program, ifExistsOf(arguments)));
-    report.json()["files"] = {path.string()};
+    report.addFile(path.string());
     report.line("wrote {}", path.string());
     return Answer::Yes;
 }

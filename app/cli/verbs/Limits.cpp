@@ -1,6 +1,7 @@
 #include "app/Backends.h"
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/DescriptorQuestion.h"
+#include "base/Fields.h"
 #include "limits/LargestArray.h"
 #include "limits/Profiles.h"
 #include "limits/SupportMatrix.h"
@@ -32,14 +33,14 @@ Result<void> reportDifferences(Report& report, const Limits& first, const std::v
     std::vector<Limits> all{first};
     for (const std::string& name : others)
         all.push_back(TB_TRY(limitsNamed(name)));
-    std::map<std::string, Json> rows;
+    std::map<std::string, std::vector<std::optional<std::int64_t>>> rows;
     for (size_t column = 0; column < all.size(); ++column) {
         report.json()["compared"].push_back(all[column].name);
         report.line("{}: {}", column + 1, all[column].name);
         all[column].attributes["total_memory"] = static_cast<std::int64_t>(all[column].totalMemory);
         all[column].attributes["driver_version"] = all[column].driverVersion;
         for (const auto& [name, value] : all[column].attributes)
-            rows.try_emplace(name, all.size(), Json()).first->second[column] = value;
+            rows.try_emplace(name, all.size()).first->second[column] = value;
     }
     Json& differences = report.json()["differences"] = Json::object();
     for (const auto& [name, values] : rows) {
@@ -47,8 +48,8 @@ Result<void> reportDifferences(Report& report, const Limits& first, const std::v
             continue;
         differences[name] = values;
         std::string line = fmt::format("{:<52}", name);
-        for (const Json& value : values)
-            line += fmt::format(" {:>13}", value.is_null() ? "-" : value.dump());
+        for (const std::optional<std::int64_t>& value : values)
+            line += fmt::format(" {:>13}", value ? std::to_string(*value) : "-");
         report.line("{}", line);
     }
     report.line("{} of {} differ.", differences.size(), counted(rows.size(), "limit"));
@@ -62,7 +63,7 @@ void reportSupport(Report& report, const std::vector<SupportCell>& cells)
         line += fmt::format(" {:<6}", shapeName(shape));
     report.line("{}", line);
     Json support = Json::array();
-    Json disagreements = Json::array();
+    std::vector<std::string> disagreements;
     for (size_t index = 0; index < cells.size(); index += kSupportVariants.size()) {
         const SupportCell& first = cells[index];
         std::string letters;
@@ -85,8 +86,8 @@ void reportSupport(Report& report, const std::vector<SupportCell>& cells)
             report.line("{}", line);
     }
     report.line("{}\n{}", kSupportLegend, summarizeSupport(cells));
-    for (const Json& sentence : disagreements)
-        report.line("{}", sentence.get<std::string>());
+    for (const std::string& sentence : disagreements)
+        report.line("{}", sentence);
     report.json().update({{"support", support}, {"disagreements", disagreements}});
 }
 
@@ -104,12 +105,12 @@ Result<void> reportSizes(Invocation& invocation, const Limits& limits, Device* d
         like = TB_TRY(readQuestion(invocation.arguments())).descriptor;
         TB_TRY(refuseProblems(validate(like, limits).problems));
         const std::optional<size_t> footprint = device != nullptr ? device->footprint(like) : std::nullopt;
-        report.json().update({{"bytes", arrayBytes(like)}, {"footprint", footprint ? Json(*footprint) : Json()}});
+        report.json().update({{"bytes", arrayBytes(like)}, {"footprint", footprint}});
         report.line("{:<8} {}\n{:<8} {}", "array", summary(like), "", footprintText(like, footprint));
     }
     const LargestArray largest = TB_TRY(findLargestArray(like, limits, device));
     Json& json = report.json()["largest"] = descriptorJson(largest.descriptor);
-    json.update({{"footprint", largest.footprint ? Json(*largest.footprint) : Json()}, {"bound", largest.bound}});
+    json.update({{"footprint", largest.footprint}, {"bound", largest.bound}});
     report.line("{:<8} {}\n{:<8} {}\n{:<8} {}", "largest", summary(largest.descriptor), "",
                 footprintText(largest.descriptor, largest.footprint), "", largest.bound);
     return {};
@@ -134,7 +135,7 @@ Result<Answer> runLimits(Invocation& invocation)
     const Limits limits = TB_TRY(invocation.limits());
     Device* device = arguments.has("--profile") ? nullptr : TB_TRY(invocation.device());
     Report& report = invocation.report();
-    report.json().update(Json::parse(profileToJson(limits)));
+    report.json().update(fieldsToJson(limits));
     const bool asksForSizes =
         std::ranges::any_of(descriptorOptions(), [&](const Option& option) { return arguments.has(option.name); });
 

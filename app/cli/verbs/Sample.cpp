@@ -1,7 +1,8 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/SamplerOptions.h"
 #include "base/Checked.h"
-#include "io/SamplerJson.h"
+
+#include "base/Fields.h"
 #include "measure/FetchExplanation.h"
 #include "sampler/FetchText.h"
 #include "sampler/PointTable.h"
@@ -116,7 +117,7 @@ Result<Answer> runSample(Invocation& invocation)
     const std::vector<texel::Bits> words = TB_TRY(device.sample(*texture.array, sampling, points));
     const Encoding encoding = resultEncoding(plan.descriptor, sampling);
     const bool integers = !texel::isFloat(encoding);
-    report.json()["sampler"] = Json::parse(samplerToJson(sampling.sampler));
+    report.json()["sampler"] = fieldsToJson(sampling.sampler);
     report.json()["values"] = Json::array();
     for (size_t i = 0; i < points.size(); ++i) {
         const texel::Double4 v = texel::unpack<double>(encoding, words[i]);
