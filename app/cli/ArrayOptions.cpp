@@ -36,6 +36,30 @@ Result<void> readFaceFiles(const Arguments& arguments, ImportRequest& request)
     return {};
 }
 
+/// Each is FACE=SOURCE, followed by the steps that turn the source: "+x=-x,transpose,flip-y".
+Result<void> readFaceChoices(const Arguments& arguments, FaceChoices& faces)
+{
+    constexpr std::array kStepNames{"transpose", "flip-x", "flip-y"};
+    constexpr std::array<texel::Orientation, 3> kSteps{{{.transposed = true}, {.flipX = true}, {.flipY = true}}};
+    std::array<bool, kFaces> isChosen{};
+    for (const std::string& assignment : arguments.all("--face-from")) {
+        const std::vector<std::string> sides = split(assignment, "=");
+        if (sides.size() != 2)
+            return fail(ErrorKind::BadArgument, "It takes FACE=SOURCE, as in +x=-x,flip-y; you gave \"{}\".",
+                        assignment);
+        const size_t face = TB_TRY(parseFace(sides[0]));
+        if (std::exchange(isChosen[face], true))
+            return fail(ErrorKind::BadArgument, "The face {} is given twice.", faceName(face));
+        const std::vector<std::string> words = split(sides[1], ",");
+        faces[face].source = TB_TRY(parseFace(words.front()));
+        for (const std::string& word : std::span(words).subspan(1)) {
+            const size_t step = TB_TRY(parseChoice(word, kStepNames));
+            faces[face].orientation = faces[face].orientation.then(kSteps[step]);
+        }
+    }
+    return {};
+}
+
 Options fileOptions()
 {
     return {{"--crop", "X,Y,W,H", "Load only this rectangle of each image"},
@@ -149,6 +173,8 @@ Options inputOptions()
                {"--layout", "LAYOUT",
                 "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
                {"--face-file", "FACE=FILE", "Assign a file to a face, as in +y=sky.png", true},
+               {"--face-from", "FACE=SOURCE",
+                "Take a face from another, with transpose, flip-x or flip-y in turn: +x=-x,flip-y", true},
                {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
                {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
                {"--content", "KIND", "What the values are: color, data, normal, labels or flow"},
@@ -183,6 +209,7 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     TB_TRY(readDescriptorOptions(arguments, request));
     TB_TRY(arguments.read("--layout", request.layout, parseLayout));
     TB_TRY(readFaceFiles(arguments, request));
+    TB_TRY(attempting("use --face-from", readFaceChoices(arguments, request.faces)));
     TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
     TB_TRY(readTagOptions(arguments, "--", request));
     request.keepValues = arguments.has("--keep-values");
