@@ -150,6 +150,7 @@ protected:
     Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override
     {
         std::vector<cpu::SceneSource> images;
+        images.reserve(sources.size());
         for (Array* array : sources)
             images.push_back({&imageOf(*array), &static_cast<CpuArray*>(array)->decoded()});
         cpu::drawScene(images, scene, pixels);
