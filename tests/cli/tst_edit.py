@@ -43,6 +43,9 @@ class EditTest(CliTest):
             with self.subTest(step):
                 self.assertSame(self.edit(image, f"{step} channels=ga"), np.where([0, 1, 0, 1], changed, image))
         self.assertSame(self.edit(image, "scale 0 9 channels=a"), np.where([0, 0, 0, 1], 9, image))
+        payload = np.array([[[0x7FC01234, 0x3F800000]]], np.uint32)
+        edited = self.edit(payload.view(np.float32), "scale 2 channels=g", options=["--axes", "hwc"])
+        self.assertSame(edited.view(np.uint32).ravel(), [0x7FC01234, 0x40000000])
 
     def test_loads_a_layer_or_a_cube(self):
         stack, other = self.noise(12, 5, 5), self.noise(6, 5, 5)

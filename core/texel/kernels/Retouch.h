@@ -63,7 +63,7 @@ struct Adjust {
                 changes = true;
             }
         }
-        return changes ? fromValues(values, clamped) : bits;
+        return changes ? mergeChannels(source.format.encoding, bits, fromValues(values, clamped), channels) : bits;
     }
 };
 
