@@ -1,5 +1,7 @@
 #include "Workbench.h"
 
+#include "edits/EditKind.h"
+
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QAction>
@@ -232,6 +234,19 @@ private Q_SLOTS:
         bench.trigger("resize");
         bench.type("width", "40000");
         TB_VERIFY_CONTAINS(bench.text("feedback"), "32768");
+    }
+
+    void everyDeclaredDialogStartsWithAnEditThatWorks()
+    {
+        Workbench bench;
+        bench.open(floatArray(Shape::CubemapLayered, {2, 2}, 2), Floats(size_t{12} * 4));
+        for (const EditKind& kind : editKinds()) {
+            if (kind.info.action == nullptr)
+                continue;
+            bench.submit(kind.info.action);
+            const std::vector<HistoryStep> steps = bench.array().edits().state().steps;
+            QVERIFY2(!steps.empty() && findEditKind(steps.back().edits.at(0)) == &kind, kind.info.action);
+        }
     }
 
     void mipsFollowAnEditUnlessItNamesALevel()
