@@ -1,6 +1,7 @@
 texelbench_module(edits
     SOURCES
         Adjust.cpp
+        Clamp.cpp
         Clipboard.cpp
         EditList.cpp
         EditParameter.cpp

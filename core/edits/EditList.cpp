@@ -17,6 +17,7 @@ const std::vector<EditKind>& editKinds()
         add(orientEdits());
         add(swizzleEdits());
         add(adjustEdits());
+        add(clampEdits());
         add(layerEdits());
         add(faceEdits());
         add(sizeEdits());

@@ -14,6 +14,7 @@ std::vector<EditKind> fileEdits();
 std::vector<EditKind> orientEdits();
 std::vector<EditKind> swizzleEdits();
 std::vector<EditKind> adjustEdits();
+std::vector<EditKind> clampEdits();
 std::vector<EditKind> layerEdits();
 std::vector<EditKind> faceEdits();
 std::vector<EditKind> sizeEdits();

@@ -63,6 +63,23 @@ class EditTest(CliTest):
         self.assertSame(self.edit(values, "replace-nan 5"), [5, np.inf, 2])
         self.assertSame(self.edit(values, "replace-nan 5 inf=yes"), [5, 5, 2])
 
+    def test_clamps(self):
+        floats = np.array([np.nan, -np.inf, -3, 0.1, 0.5, 7, np.inf], np.float32)
+        for low, high in (0.25, 1), (-1, np.inf), (-np.inf, 0.1), (2, 2):
+            for values in floats, floats.astype(np.float16):
+                with self.subTest(low=low, high=high, type=values.dtype):
+                    self.assertSame(self.edit(values, f"clamp {low} {high}"), np.clip(values, low, high).astype(values.dtype))
+        large = np.array([0, 4_000_000_001, 4_000_000_003], np.uint32)
+        self.assertSame(self.edit(large, "clamp -5 4000000002"), np.minimum(large, 4_000_000_002))
+        small = np.arange(-4, 5, dtype=np.int8)
+        self.assertSame(self.edit(small, "clamp -1.5 2.5"), np.clip(small, -1, 2))
+        image = self.noise(5, 6, 4)
+        expected = image.copy()
+        expected[1:3, 2:, :3] = np.clip(image[1:3, 2:, :3], 100, 150)
+        self.assertSame(self.edit(image, "clamp 100 150 rect=2,1,4,2"), expected)
+        for step, saying in {"clamp 2 1": "not above", "clamp nan 1": "must be numbers", "clamp 1.2 1.8": "whole numbers"}.items():
+            self.refused("edit", "input.npy", "--do", step, "-o", "out.npy", status=2, saying=saying)
+
     def test_patterns(self):
         y, x = np.mgrid[:6, :10]
         blank = np.zeros((6, 10), np.uint8)

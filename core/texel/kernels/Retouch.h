@@ -35,11 +35,14 @@ struct Paint {
     }
 };
 
-/// Scales and offsets values, and replaces those that are not finite. A texel that needs neither keeps its bits.
+/// Scales and offsets values, or clamps them, or replaces those that are not finite. A texel that needs none of that
+/// keeps its bits.
 struct Adjust {
     Conversion fromValues;
     Double4 scale{{1, 1, 1, 1}};
     Double4 bias{};
+    Double4 low{{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    Double4 high{{INFINITY, INFINITY, INFINITY, INFINITY}};
     bool replacesNan = false;
     bool replacesInfinity = false;
     Double4 replacement{};
@@ -60,6 +63,9 @@ struct Adjust {
                 changes = true;
             } else if (scale[c] != 1 || bias[c] != 0) {
                 values[c] = values[c] * scale[c] + bias[c];
+                changes = true;
+            } else if (values[c] < low[c] || values[c] > high[c]) {
+                values[c] = values[c] < low[c] ? low[c] : high[c];
                 changes = true;
             }
         }
