@@ -20,9 +20,14 @@ add_subdirectory(bench)
 add_subdirectory(capture)
 add_subdirectory(limits)
 add_subdirectory(recovery)
+add_subdirectory(engine)
 
 target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS})
-foreach(name sampler device document pixels measure import export edits view codegen userkernel bench capture limits
-        recovery)
+foreach(name sampler device io document pixels measure import export edits view codegen userkernel bench capture
+        limits recovery engine)
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
+endforeach()
+# These do no work for each texel, and compile much faster this way.
+foreach(name bench capture codegen edits engine limits recovery userkernel)
+    target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -2,12 +2,21 @@ set(CMAKE_AUTOMOC ON)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 texelbench_module(ui
     SOURCES ${sources}
-    PUBLIC tb_bench tb_capture tb_export tb_limits tb_recovery tb_userkernel Qt6::Widgets
+    PUBLIC tb_engine Qt6::Widgets
     PRIVATE Qt6::Svg)
 # Widgets do no heavy work, and compile much faster this way.
-target_compile_options(tb_ui PRIVATE -O1)
+target_compile_options(tb_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(tb_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QAction> <QApplication> <QBoxLayout> <QCheckBox>
     <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QSpinBox> <QTableView>)
+
+# Device.h, Array.h and Document.h refuse to be included under this name.
+target_compile_definitions(tb_ui PRIVATE TEXELBENCH_WINDOW)
+file(GLOB headers CONFIGURE_DEPENDS */*.h)
+add_custom_command(OUTPUT includes-checked
+    COMMAND ${CMAKE_COMMAND} -DUI=${CMAKE_CURRENT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch includes-checked
+    DEPENDS ${sources} ${headers} ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+target_sources(tb_ui PRIVATE includes-checked)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(tb_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

@@ -20,12 +20,15 @@ add_library(texelbench-agent MODULE
     CopyTimer.cpp Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp LaunchFilter.cpp Recorder.cpp Records.cpp
     RuntimeCalls.cpp Snapshots.cpp ${borrowed})
 set_target_properties(texelbench-agent PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden UNITY_BUILD_BATCH_SIZE 15)
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden UNITY_BUILD_BATCH_SIZE 40)
 target_include_directories(texelbench-agent PRIVATE
     $<TARGET_PROPERTY:tb_io,INTERFACE_INCLUDE_DIRECTORIES> ${PROJECT_BINARY_DIR}/modules/app
     ${PROJECT_BINARY_DIR}/core/backends/cuda/generated)
 target_include_directories(texelbench-agent SYSTEM PRIVATE ${CUDA_HEADER_DIR} ${CUPTI_HEADER_DIR} ${XXHASH_HEADER_DIR})
-target_compile_options(texelbench-agent PRIVATE -ffunction-sections -fdata-sections)
+
+target_compile_options(texelbench-agent PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
+# Only the hashing of snapshots gains from more.
+set_source_files_properties(Snapshots.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(texelbench-agent PRIVATE
     tl::expected fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(texelbench-agent PRIVATE -static-libstdc++ -static-libgcc

@@ -10,6 +10,8 @@
 #include "model/FormatNames.h"
 #include "model/Validation.h"
 
+#include <algorithm>
+
 namespace tb::cli {
 namespace {
 
@@ -190,14 +192,14 @@ Options inputOptions()
            fileOptions() + deviceOption();
 }
 
-Result<void> readTagOptions(const Arguments& arguments, const std::string& prefix, ImportRequest& request)
+static Result<void> readTagOptions(const Arguments& arguments, ImportRequest& request)
 {
-    TB_TRY(arguments.read(prefix + "content", request.content, parseContent));
-    TB_TRY(arguments.read(prefix + "color-space", request.colorSpace, parseTransfer));
-    TB_TRY(arguments.read(prefix + "alpha", request.alpha, parseAlpha));
-    TB_TRY(arguments.read(prefix + "spacing", request.spacing, parseSpacing));
-    if (arguments.has(prefix + "unit"))
-        request.unit = arguments.text(prefix + "unit");
+    TB_TRY(arguments.read("--content", request.content, parseContent));
+    TB_TRY(arguments.read("--color-space", request.colorSpace, parseTransfer));
+    TB_TRY(arguments.read("--alpha", request.alpha, parseAlpha));
+    TB_TRY(arguments.read("--spacing", request.spacing, parseSpacing));
+    if (arguments.has("--unit"))
+        request.unit = arguments.text("--unit");
     return {};
 }
 
@@ -211,7 +213,7 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     TB_TRY(readFaceFiles(arguments, request));
     TB_TRY(attempting("use --face-from", readFaceChoices(arguments, request.faces)));
     TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
-    TB_TRY(readTagOptions(arguments, "--", request));
+    TB_TRY(readTagOptions(arguments, request));
     request.keepValues = arguments.has("--keep-values");
     request.output = outputNamesOf(arguments);
     request.mirror = arguments.has("--mirror");

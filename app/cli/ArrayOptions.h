@@ -22,8 +22,6 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
 /// The inputs and everything that says what they become.
 Options inputOptions();
 Result<ImportRequest> readInputOptions(const Arguments& arguments);
-/// Those of them that replace tags. Each name starts with `prefix`: "--" for options, and nothing in an edit's step.
-Result<void> readTagOptions(const Arguments& arguments, const std::string& prefix, ImportRequest& request);
 
 /// --level, --layer and --face.
 Options partOptions();

@@ -50,7 +50,7 @@ int main(int argc, char** argv)
     tb::ui::Session session(tb::allBackends());
     tb::ui::MainWindow window(session);
     window.show();
-    session.devices().select(parser.value("device").toStdString());
+    session.selectDevice(parser.value("device").toStdString());
     std::vector<tb::Path> paths;
     std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), tb::ui::toPath);
     window.openPaths(paths);

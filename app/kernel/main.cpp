@@ -42,7 +42,7 @@ Result<void> launchPieces(const KernelJob& job, const std::string& binary, Devic
     for (const Region& piece : job.pieces) {
         // The allowance is for the kernel's own time, with a little more for the copy of its result.
         endProcessAfter(ITIMER_REAL, std::max(job.secondsAllowed - reply.seconds, 0.0) + 0.5);
-        const cuda::UserModule::Launched launched = TB_TRY(module.launch(
+        const cuda::UserModule::LaunchResult launched = TB_TRY(module.launch(
             job.target, piece, next(piece.size.width * piece.size.height * piece.size.depth * kReturnedTexelBytes)));
         reply.returned = launched.returned;
         reply.seconds += launched.seconds;

@@ -122,8 +122,10 @@ Result<Cells> splitAtCommas(std::string_view line, size_t most, DecimalMark mark
     // "1,5 2,5" and "1,5, 2,5" may have decimal commas.
     std::vector<std::string> words = splitOutsideQuotes(line, ' ');
     const bool partsAtCommas = std::ranges::any_of(words, [](const std::string& word) { return word.ends_with(','); });
-    for (std::string& word : words)
-        word.resize(word.size() - (word.ends_with(',') ? 1 : 0));
+    for (std::string& word : words) {
+        if (word.ends_with(','))
+            word.pop_back();
+    }
     const auto hasNoPoint = [](const std::string& word) { return word.find('.') == kNowhere && isNumber(word); };
     if (words.size() < all.size() && std::ranges::all_of(words, hasNoPoint) && line.find('"') == kNowhere) {
         if (mark == DecimalMark::Comma || (words.size() > 1 && all.size() > most))

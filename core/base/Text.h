@@ -18,7 +18,6 @@ struct Note {
     Note(std::string sentences, Remedy wayOut = {}) : text(std::move(sentences)), remedy(std::move(wayOut)) {}
     Note(std::string_view sentences) : text(sentences) {}
     Note(const char* sentences) : text(sentences) {}
-    operator const std::string&() const { return text; } // SHIM: use .text
 
     bool operator==(const Note&) const = default;
 };
@@ -26,13 +25,6 @@ struct Note {
 using Notes = std::vector<Note>;
 
 std::string notesText(const Notes& notes, std::string_view separator = " ");
-// SHIM: use notesText()
-template <std::same_as<Note> Item>
-std::string join(const std::vector<Item>& notes, std::string_view separator)
-{
-    return notesText(notes, separator);
-}
-
 std::string toLower(std::string_view text);
 std::string capitalized(std::string_view text);
 std::string_view trimmed(std::string_view text);

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "base/Text.h"
-#include "device/CopyEngine.h" // SHIM: users of MemoryKind and Scheduling include them themselves
-#include "device/Device.h"     // SHIM: users of Device include it themselves
+#include "device/CopyKinds.h"
 #include "device/TransferRecord.h"
 #include "model/Limits.h"
 
 namespace tb {
 
 class Device;
-enum class MemoryKind : std::uint8_t;
-enum class Scheduling : std::uint8_t;
 
 /// One end of a timed copy: first the kinds of memory, in MemoryKind's order, then other ways to reach some of them.
 enum class CopyEnd : std::uint8_t {

@@ -51,7 +51,7 @@ CopyRig::CopyRig(Device& device, Device* peer, const CopyPlan& plan, const Descr
 {
 }
 
-Result<CopyRig::Held> CopyRig::acquire(MemoryKind kind, Role role)
+Result<CopyRig::AllocationPtr> CopyRig::acquire(MemoryKind kind, Role role)
 {
     if (const auto kept = m_kept.find({kind, role}); kept != m_kept.end())
         return kept->second;
@@ -69,17 +69,17 @@ Result<CopyRig::Held> CopyRig::acquire(MemoryKind kind, Role role)
     if (role == Role::Pattern) {
         writeCopyPattern(bytesOf(*made));
     } else if (role == Role::Source) {
-        const Held pattern = TB_TRY(acquire(MemoryKind::Pageable, Role::Pattern));
+        const AllocationPtr pattern = TB_TRY(acquire(MemoryKind::Pageable, Role::Pattern));
         TB_TRY(transfer(*made, Direction::Upload, *pattern));
     }
     return m_kept[{kind, role}] = made;
 }
 
-Result<CopyRig::Held> CopyRig::prepare(MemoryKind kind, Role role)
+Result<CopyRig::AllocationPtr> CopyRig::prepare(MemoryKind kind, Role role)
 {
-    Held memory = TB_TRY(acquire(kind, role));
+    AllocationPtr memory = TB_TRY(acquire(kind, role));
     if (role == Role::Target) {
-        const Held zeros = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
+        const AllocationPtr zeros = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
         std::ranges::fill(bytesOf(*zeros), std::byte{0});
         TB_TRY(transfer(*memory, Direction::Upload, *zeros));
     }
@@ -107,8 +107,8 @@ Result<void> CopyRig::transfer(const Allocation& memory, Direction direction, co
 
 Result<bool> CopyRig::verify(const Allocation& target, const Region& region, bool wasSet)
 {
-    const Held found = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
-    const Held pattern = TB_TRY(acquire(MemoryKind::Pageable, Role::Pattern));
+    const AllocationPtr found = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
+    const AllocationPtr pattern = TB_TRY(acquire(MemoryKind::Pageable, Role::Pattern));
     TB_TRY(transfer(target, Direction::ReadBack, *found));
     // Rows that are right are cleared, so that in the end all must be zero.
     const texel::LinearStorage got = AllocationRegion{found.get(), region}.storage();
@@ -199,7 +199,7 @@ Result<Timing> CopyRig::timeFromPeer(Route route, const Allocation& pattern, con
     TB_TRY(m_peer->upload(from, bytesOf(pattern), {.logged = false}));
     if (route.source == CopyEnd::Peer)
         return timeByClock([&] { return m_device.copyFromPeer(m_peer->info().id, from, to, {.logged = false}); });
-    const Held between = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
+    const AllocationPtr between = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
     return timeByClock([&] {
         return m_peer->readBack(from, bytesOf(*between), {.logged = false}).and_then([&](const TransferRecord&) {
             return transfer(target, Direction::Upload, *between);
@@ -213,9 +213,9 @@ Result<CopyResult> CopyRig::measure(Route route)
     const bool isFromPeer = route.source >= CopyEnd::Peer;
     if (m_plan.byRegion && (path || isFromPeer))
         return fail(ErrorKind::BadArgument, "The path {} is timed on whole arrays only.", route.name());
-    const Held source = TB_TRY(isFromPeer ? acquire(MemoryKind::Pageable, Role::Pattern)
-                                          : prepare(memoryOf(route.source), Role::Source));
-    const Held target = TB_TRY(prepare(memoryOf(route.destination), Role::Target));
+    const AllocationPtr source = TB_TRY(isFromPeer ? acquire(MemoryKind::Pageable, Role::Pattern)
+                                                   : prepare(memoryOf(route.source), Role::Source));
+    const AllocationPtr target = TB_TRY(prepare(memoryOf(route.destination), Role::Target));
     const Region region = m_plan.byRegion ? middleOf(m_descriptor) : target->whole();
 
     CopyResult result{route, m_descriptor.shape(), m_descriptor.format, packedBytes(m_descriptor.format, region.size)};
@@ -244,13 +244,13 @@ Result<std::optional<StreamsResult>> CopyRig::measureStreams(Traffic traffic, si
     const MemoryKind home = m_descriptor.memory == Memory::Array ? MemoryKind::Array : MemoryKind::Linear;
     const Region whole = wholeLevel(m_descriptor);
     const size_t bytes = packedBytes(m_descriptor.format, whole.size);
-    std::vector<std::pair<Held, Held>> ends;
+    std::vector<std::pair<AllocationPtr, AllocationPtr>> ends;
     std::vector<Copy> copies;
     for (const auto& [way, from, to] : {std::tuple(Traffic::Upload, host, home), {Traffic::ReadBack, home, host}}) {
         if (traffic != way && traffic != Traffic::Both)
             continue;
-        const Held source = TB_TRY(prepare(from, Role::Source));
-        const Held target = TB_TRY(prepare(to, Role::Target));
+        const AllocationPtr source = TB_TRY(prepare(from, Role::Source));
+        const AllocationPtr target = TB_TRY(prepare(to, Role::Target));
         ends.emplace_back(source, target);
         for (const Slab& slab : splitIntoSlabs(m_descriptor.format, whole,
                                                traffic == Traffic::Both ? bytes : divideRoundingUp(bytes, streams)))

@@ -20,13 +20,13 @@ public:
     Result<std::optional<StreamsResult>> measureStreams(Traffic traffic, size_t streams);
 
 private:
-    using Held = std::shared_ptr<Allocation>;
+    using AllocationPtr = std::shared_ptr<Allocation>;
     using Step = std::function<Result<void>()>;
     enum class Role : std::uint8_t { Source, Target, Pattern, Readout };
 
-    Result<Held> acquire(MemoryKind kind, Role role);
+    Result<AllocationPtr> acquire(MemoryKind kind, Role role);
     /// A source holds the pattern, and a target zeros.
-    Result<Held> prepare(MemoryKind kind, Role role);
+    Result<AllocationPtr> prepare(MemoryKind kind, Role role);
     Result<void> transfer(const Allocation& memory, Direction direction, const Allocation& host);
     /// Whether the target has the pattern, or the memset's byte, in the region, and zeros around it.
     Result<bool> verify(const Allocation& target, const Region& region, bool wasSet);
@@ -42,7 +42,7 @@ private:
     const CopyPlan& m_plan;
     Descriptor m_descriptor;
     Progress& m_progress;
-    std::map<std::pair<MemoryKind, Role>, Held> m_kept;
+    std::map<std::pair<MemoryKind, Role>, AllocationPtr> m_kept;
 };
 
 } // namespace tb

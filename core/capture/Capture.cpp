@@ -7,7 +7,7 @@
 namespace tb {
 namespace {
 
-constexpr std::string_view kTensorRecipe =
+constexpr std::string_view kTensorAdvice =
     "To watch a tensor, save it with np.save(\"t.npy\", t.detach().float().cpu().numpy()) and open t.npy: Texelbench "
     "reloads it whenever it changes.";
 
@@ -95,7 +95,7 @@ Notes Capture::summary() const
             usedCuda ? "It made no CUDA arrays or textures, as most PyTorch code does not: tensors are plain memory."
                      : "The agent was not loaded: the program did not use CUDA, or it ran under a tool such as Nsight "
                        "or compute-sanitizer, which takes the agent's place.",
-            kTensorRecipe));
+            kTensorAdvice));
     sentences.insert(sentences.end(), failures.begin(), failures.end());
     if (const auto nan = firstNan())
         sentences.push_back(fmt::format("The first NaN is in {} after event {}, {}.", resources[nan->second].name,

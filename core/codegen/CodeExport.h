@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/Error.h"
-#include "device/Allocation.h"
+#include "device/CopyKinds.h"
 #include "sampler/Sampler.h"
 
 namespace tb {

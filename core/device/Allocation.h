@@ -1,17 +1,9 @@
 #pragma once
 
 #include "device/Array.h"
+#include "device/CopyKinds.h"
 
 namespace tb {
-
-enum class MemoryKind : std::uint8_t { Pageable, Pinned, WriteCombined, Registered, Linear, Pitched, Array };
-
-constexpr bool isOnHost(MemoryKind kind)
-{
-    return kind < MemoryKind::Linear;
-}
-/// "pageable", "write-combined".
-std::string_view memoryKindName(MemoryKind kind);
 
 /// Where a plane of a region lies in memory that has addresses, in bytes.
 struct Window {

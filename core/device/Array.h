@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef TEXELBENCH_WINDOW
+#error "The window may not use an Array. It sends requests to the engine."
+#endif
+
 #include "base/HostBuffer.h"
 #include "model/Layout.h"
 

@@ -6,10 +6,6 @@
 
 namespace tb {
 
-/// How the host's thread waits for the device.
-enum class Scheduling : std::uint8_t { Automatic, Spin, Yield, Block };
-inline constexpr std::array kSchedulingNames{"auto", "spin", "yield", "block"};
-
 /// A copy between two regions, which CopyEngine::plan() has checked.
 struct Copy {
     AllocationRegion source;

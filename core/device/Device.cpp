@@ -7,6 +7,7 @@
 
 #include "device/LiveArrays.h"
 #include "sampler/SamplerRules.h"
+#include "texel/kernels/Kernel.h"
 #include <algorithm>
 
 namespace tb {
@@ -306,17 +307,17 @@ Result<std::shared_ptr<HostBuffer>> Device::idleFrameMemory(size_t bytes)
     return std::shared_ptr<HostBuffer>(new HostBuffer(std::move(memory)), [pool = m_framePool](HostBuffer* returned) {
         const std::unique_ptr<HostBuffer> owned(returned);
         const std::scoped_lock lock(pool->mutex);
-        pool->idle.push_back(std::move(*owned));
+        // A burst of frames, as when many arrays open at once, must not keep its memory for good.
+        constexpr size_t kMostIdleFrames = 4;
+        if (pool->idle.size() < kMostIdleFrames)
+            pool->idle.push_back(std::move(*owned));
     });
 }
 
 Result<Frame> Device::draw(std::span<Array* const> sources, const Scene& scene)
 {
-    if (scene.layers.empty()) { // SHIM: see Scene::panels. Without it, refuse such a scene.
-        Scene layered = scene;
-        layered.layers = {{0, scene.tone, scene.panels, scene.yuv, scene.sampled}};
-        return draw(sources, layered);
-    }
+    if (scene.layers.empty())
+        return fail(ErrorKind::BadArgument, "A scene needs at least one layer.");
     constexpr int kLargestFrameSide = 32768;
     if (scene.width < 1 || scene.height < 1 || scene.width > kLargestFrameSide || scene.height > kLargestFrameSide) {
         return fail(ErrorKind::BadArgument, "A frame is 1 to {} pixels wide and high; you asked for {}x{}.",

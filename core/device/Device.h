@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef TEXELBENCH_WINDOW
+#error "The window may not use a Device. It sends requests to the engine."
+#endif
+
 #include "base/Progress.h"
 #include "device/Array.h"
 #include "device/DeviceInfo.h"
@@ -9,12 +13,17 @@
 #include "model/Limits.h"
 #include "model/MemoryFlags.h"
 #include "texel/RawStatistics.h"
-#include "texel/kernels/Kernel.h"
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <set>
 
 namespace tb {
+
+namespace texel {
+struct Fill;
+struct Kernel;
+} // namespace texel
 
 class CopyEngine;
 class LiveArrays;

@@ -48,13 +48,6 @@ struct Scene {
     int height = 0;
     texel::Pixel background = 0xff000000;
 
-    // SHIM: these five belong to Layer. A scene without layers is drawn as one layer of them.
-    texel::Tone tone;
-    std::vector<texel::Panel> panels;
-    texel::YuvDisplay yuv;
-    using Sampled = Layer::Sampled;
-    std::optional<Sampled> sampled;
-
     std::vector<Layer> layers; ///< At least one.
 };
 

@@ -10,7 +10,7 @@ Document::Document(Texture texture, std::shared_ptr<SpillStore> store)
 
 DocumentState Document::state() const
 {
-    DocumentState state{m_texture, {}, m_position, m_version, m_historyEnded};
+    DocumentState state{{{}, m_position, m_version}, m_texture};
     for (const Step& step : m_steps) {
         size_t bytes = 0;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
@@ -64,7 +64,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
         // Even a failure may have written texels that the older steps know nothing of.
         m_steps.clear();
         m_position = 0;
-        m_historyEnded = true;
+
         m_version = ++m_lastVersion;
     } else if (!done) {
         m_version = step.version;
@@ -75,7 +75,9 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
     TB_TRY(attempting(toLower(edit.name()), std::move(done)));
     if (keepsHistory && (step.whole || !change.m_patches.empty())) {
         step.patches = std::move(change.m_patches);
-        step.edits.push_back(edit.forHistory());
+        const auto edits = std::make_shared<std::vector<Edit>>(*step.edits);
+        edits->push_back(edit.forHistory());
+        step.edits = edits;
         push(std::move(step));
         m_version = ++m_lastVersion;
         m_openStroke = edit.stroke();

@@ -1,23 +1,19 @@
 #pragma once
 
+#ifdef TEXELBENCH_WINDOW
+#error "The window may not use a Document. It sends requests to the engine."
+#endif
+
 #include "document/Change.h"
-#include "document/HistoryStep.h"
+#include "document/History.h"
 
 #include <utility>
 
 namespace tb {
 
 /// A document at one moment, as a value for other threads.
-struct DocumentState {
-    using Step = HistoryStep;
-
+struct DocumentState : History {
     Texture texture;
-    std::vector<Step> steps;
-    size_t position = 0; ///< The steps before it are done, and the rest undone.
-    /// Equal for equal contents reached by undo and redo, and 0 for the array as it was opened.
-    size_t version = 0;
-    /// An edit without undo has ended the history, so the steps no longer start from the array as it was opened.
-    bool historyEnded = false;
 };
 
 /// An array with its history. One thread at a time may call it, with the device that the array is on. A call that fails
@@ -34,11 +30,6 @@ public:
 
     /// Drops the undone steps, and returns the edit's notes. If a part of a stroke fails, the whole stroke is undone.
     Result<Notes> apply(const Edit& edit, Device& device, Progress& progress, UndoPolicy undoPolicy = UndoPolicy::Keep);
-    // SHIM
-    Result<Notes> applyForGood(const Edit& edit, Device& device, Progress& progress)
-    {
-        return apply(edit, device, progress, UndoPolicy::Discard);
-    }
 
     /// Both do nothing at the history's end. A step that is a move needs arrive() instead.
     Result<void> undo(Device& device, Progress& progress);
@@ -59,7 +50,7 @@ private:
         Patches patches;
         std::optional<Snapshot> whole; ///< Where the step replaces the array.
         std::string device;            ///< Where the step is a move.
-        std::vector<Edit> edits;
+        std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
     };
 
     Result<Notes> run(const Edit& edit, Change& change, Step step);
@@ -73,7 +64,7 @@ private:
     size_t m_position = 0;
     size_t m_version = 0;
     size_t m_lastVersion = 0;
-    bool m_historyEnded = false;
+
     Regions m_written;
     int m_openStroke = 0; ///< The stroke that the last step belongs to, while more of it may come.
     std::set<Change::Tile> m_strokeTiles;

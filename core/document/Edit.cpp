@@ -13,21 +13,7 @@ struct ForgottenEdit {
     }
 };
 
-// SHIM
-struct FunctionEdit {
-    std::string title;
-    std::function<Result<void>(Change&)> apply;
-
-    std::string name() const { return title; }
-};
-
 } // namespace
-
-// SHIM
-Edit::Edit(std::string text, std::function<Result<void>(Change&)> function)
-    : Edit(FunctionEdit{std::move(text), std::move(function)})
-{
-}
 
 Edit Edit::forHistory() const
 {

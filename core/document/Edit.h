@@ -3,7 +3,6 @@
 #include "base/Error.h"
 
 #include <concepts>
-#include <functional> // SHIM
 #include <memory>
 #include <typeinfo>
 
@@ -32,20 +31,15 @@ public:
     {
         const Value& held = *as<Value>();
         if constexpr (requires { held.name(); })
-            name.assign(held.name());
+            m_name = held.name();
         else
-            name.assign(Value::kInfo.title);
+            m_name = Value::kInfo.title;
         if constexpr (requires { held.stroke; })
             m_stroke = held.stroke;
         m_hasStep = requires { Value::kInfo; };
     }
-    // SHIM: define a struct with name() and apply() instead.
-    Edit(std::string text, std::function<Result<void>(Change&)> function);
 
-    // SHIM: becomes `const std::string& name() const { return m_name; }` once no caller reads `edit.name`.
-    struct Name : std::string {
-        const std::string& operator()() const { return *this; }
-    } name;
+    const std::string& name() const { return m_name; }
 
     Result<void> apply(Change& change) const { return m_held->apply(change); }
     /// Successive edits with the same number, other than 0, are one step of the history.
@@ -82,6 +76,7 @@ private:
     };
 
     std::shared_ptr<const Held> m_held;
+    std::string m_name;
     int m_stroke = 0;
     bool m_hasStep = false;
 };

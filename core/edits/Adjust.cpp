@@ -13,9 +13,10 @@ struct ScaleEdit {
     EditPart part;
 
     static constexpr EditInfo kInfo{
-        "scale", "Scale and Bias",
-        "Each value becomes value * scale + bias. Give a number for each channel, or one for all but alpha.",
-        "scaleBias"};
+        .step = "scale",
+        .title = "Scale and Bias",
+        .help = "Each value becomes value * scale + bias. Give a number for each channel, or one for all but alpha.",
+        .action = "scaleBias"};
 
     EditParameters parameters()
     {
@@ -55,9 +56,10 @@ struct ReplaceNanEdit {
     bool infinitiesToo = false;
     EditPart part;
 
-    static constexpr EditInfo kInfo{"replace-nan", "Replace NaN",
-                                    "Puts a value in the place of NaN: one for all channels, or one for each.",
-                                    "replaceNan"};
+    static constexpr EditInfo kInfo{.step = "replace-nan",
+                                    .title = "Replace NaN",
+                                    .help = "Puts a value in the place of NaN: one for all channels, or one for each.",
+                                    .action = "replaceNan"};
 
     EditParameters parameters()
     {

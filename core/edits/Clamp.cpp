@@ -11,10 +11,12 @@ struct ClampEdit {
     std::string high = "1";
     EditPart part;
 
-    static constexpr EditInfo kInfo{"clamp", "Clamp",
-                                    "Keeps values between two bounds; -inf or inf leaves a side open. Give a number "
-                                    "for each channel, or one for all but alpha.",
-                                    "clamp"};
+    static constexpr EditInfo kInfo{
+        .step = "clamp",
+        .title = "Clamp",
+        .help = "Keeps values between two bounds; -inf or inf leaves a side open. Give a number "
+                "for each channel, or one for all but alpha.",
+        .action = "clamp"};
 
     EditParameters parameters()
     {

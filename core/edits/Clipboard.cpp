@@ -23,7 +23,8 @@ struct CopyEdit {
     EditPart to; ///< What it leaves out is as in `part`.
     EditPart part;
 
-    static constexpr EditInfo kInfo{"copy", "Copy", "Copies the part to another place in the array."};
+    static constexpr EditInfo kInfo{
+        .step = "copy", .title = "Copy", .help = "Copies the part to another place in the array."};
 
     EditParameters parameters()
     {

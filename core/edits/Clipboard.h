@@ -23,10 +23,4 @@ struct PasteEdit {
     Result<void> apply(Change& change) const;
 };
 
-// SHIM
-inline Edit pasteEdit(Snapshot clip, const Region& place)
-{
-    return PasteEdit{std::move(clip), place};
-}
-
 } // namespace tb

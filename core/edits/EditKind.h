@@ -10,8 +10,8 @@
 //         std::string letters;                               // The parameters, with their defaults.
 //         EditPart part;
 //
-//         static constexpr EditInfo kInfo{"swizzle", "Swizzle", "What it does.", "swizzle"};
-//         EditParameters parameters();                       // In the order of the step's usage.
+//         static constexpr EditInfo kInfo{.step = "swizzle", .title = "Swizzle", .help = "What it does.", .action =
+//         "swizzle"}; EditParameters parameters();                       // In the order of the step's usage.
 //         Result<void> apply(Change&) const;
 //
 //         // These are optional.
@@ -32,9 +32,10 @@ struct EditInfo {
     const char* step;  ///< Its first word: "replace-nan".
     const char* title; ///< For the history and the menu: "Replace NaN".
     const char* help;  ///< A sentence or two.
-    /// Names the action that opens a dialog of its parameters. Null where it has a dialog of its own, or none.
+    /// The object name of the QAction that opens a dialog of its parameters. Null where it has a dialog of its own, or
+    /// none.
     const char* action = nullptr;
-    Group group = Group::Texels;
+    Group group = Group::Texels; ///< Puts the action in the Edit menu, or else in the Array menu.
 };
 
 /// The array that an edit would meet. Borrows all three.

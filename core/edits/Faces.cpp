@@ -69,8 +69,11 @@ struct SwapFacesEdit {
     size_t second = 1;
     size_t cube = 0;
 
-    static constexpr EditInfo kInfo{"swap-faces", "Swap Faces", "Swaps two faces of a cube, in every level.",
-                                    "swapFaces", EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "swap-faces",
+                                    .title = "Swap Faces",
+                                    .help = "Swaps two faces of a cube, in every level.",
+                                    .action = "swapFaces",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {

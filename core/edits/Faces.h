@@ -11,9 +11,10 @@ struct MendSeamsEdit {
     std::optional<FaceChoices> faces; ///< What an earlier check found. Otherwise each cube is checked.
 
     static constexpr EditInfo kInfo{
-        "mend-seams", "Mend Seams",
-        "Flips, turns and swaps faces until they fit. faces= says how instead, as in -x,+x,+y:tx,-y,+z,-z.", nullptr,
-        EditInfo::Group::Structure};
+        .step = "mend-seams",
+        .title = "Mend Seams",
+        .help = "Flips, turns and swaps faces until they fit. faces= says how instead, as in -x,+x,+y:tx,-y,+z,-z.",
+        .group = EditInfo::Group::Structure};
     EditParameters parameters();
     Result<void> apply(Change& change) const;
 };

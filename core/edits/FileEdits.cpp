@@ -21,7 +21,8 @@ struct PasteFileEdit {
     TexelPlace at{};
     EditPart part;
 
-    static constexpr EditInfo kInfo{"paste", "Paste", "Pastes a file, converted to the array's format and tags."};
+    static constexpr EditInfo kInfo{
+        .step = "paste", .title = "Paste", .help = "Pastes a file, converted to the array's format and tags."};
 
     EditParameters parameters()
     {

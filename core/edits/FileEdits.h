@@ -9,9 +9,13 @@ struct LoadEdit {
     std::string path;
     bool scales = false; ///< Otherwise an input of another size is refused.
     EditPart part;
+    /// Of the file when the user chose it. It tells whether the step would still give the same bits.
+    std::optional<std::uint64_t> fingerprint;
 
     static constexpr EditInfo kInfo{
-        "load", "Load Image", "Replaces one layer, face or whole cube. With scale=yes, the input may differ in size."};
+        .step = "load",
+        .title = "Load Image",
+        .help = "Replaces one layer, face or whole cube. With scale=yes, the input may differ in size."};
     EditParameters parameters();
     Result<void> apply(Change& change) const;
 };

@@ -10,7 +10,8 @@ struct FillEdit {
     std::string value = "1";
     EditPart part;
 
-    static constexpr EditInfo kInfo{"fill", "Fill", "One value for all channels, or one for each.", "fill"};
+    static constexpr EditInfo kInfo{
+        .step = "fill", .title = "Fill", .help = "One value for all channels, or one for each.", .action = "fill"};
     EditParameters parameters();
     void suggest(const Descriptor& descriptor, const EditCursor& cursor);
     Result<EditPreview> preview(const EditSubject& subject) const;
@@ -25,7 +26,7 @@ struct SetTexelEdit {
     /// For the texel at a region's corner.
     static SetTexelEdit at(const Region& texel, std::string text);
 
-    static constexpr EditInfo kInfo{"set", "Set Texel", "Gives one texel a value."};
+    static constexpr EditInfo kInfo{.step = "set", .title = "Set Texel", .help = "Gives one texel a value."};
     EditParameters parameters();
     Result<void> apply(Change& change) const;
 };

@@ -71,9 +71,12 @@ struct InsertLayers {
     size_t count = 1;
     std::optional<size_t> copyOf;
 
-    static constexpr EditInfo kInfo{"insert-layers", "Insert Layers",
-                                    "Inserts layers, cubes or slices before a position: zeros, or copies of one.",
-                                    "insertLayers", EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "insert-layers",
+                                    .title = "Insert Layers",
+                                    .help =
+                                        "Inserts layers, cubes or slices before a position: zeros, or copies of one.",
+                                    .action = "insertLayers",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -99,8 +102,11 @@ struct DeleteLayers {
     size_t first = 0;
     size_t count = 1;
 
-    static constexpr EditInfo kInfo{"delete-layers", "Delete Layers", "Deletes layers, cubes or slices.",
-                                    "deleteLayers", EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "delete-layers",
+                                    .title = "Delete Layers",
+                                    .help = "Deletes layers, cubes or slices.",
+                                    .action = "deleteLayers",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -126,9 +132,11 @@ struct MoveLayer {
     size_t from = 0;
     size_t to = 0; ///< The layer's number afterwards.
 
-    static constexpr EditInfo kInfo{"move-layer", "Move Layer",
-                                    "Moves a layer, cube or slice. Those in between move up or down by one.",
-                                    "moveLayer", EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "move-layer",
+                                    .title = "Move Layer",
+                                    .help = "Moves a layer, cube or slice. Those in between move up or down by one.",
+                                    .action = "moveLayer",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters() { return {layerParameter("FROM", "From", from), layerParameter("TO", "To", to)}; }
 
@@ -163,9 +171,10 @@ Result<std::vector<size_t>> parseLayerList(std::string_view text)
 struct ReorderLayers {
     std::vector<size_t> wanted;
 
-    static constexpr EditInfo kInfo{"reorder-layers", "Reorder Layers",
-                                    "Lists each layer, cube or slice once, by its present number.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "reorder-layers",
+                                    .title = "Reorder Layers",
+                                    .help = "Lists each layer, cube or slice once, by its present number.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters() { return {parameter("A,B,C", wanted, parseLayerList, countsText)}; }
 

@@ -10,8 +10,11 @@ struct GenerateMipsEdit {
     std::optional<size_t> levels; ///< Otherwise as many as there are, or a full chain where there are none.
     size_t alpha = 0;             ///< 0 weighs color by its alpha, and 1 does not.
 
-    static constexpr EditInfo kInfo{"mips", "Generate Mips", "Builds every level but the finest.", "generateMips",
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "mips",
+                                    .title = "Generate Mips",
+                                    .help = "Builds every level but the finest.",
+                                    .action = "generateMips",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {

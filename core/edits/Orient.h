@@ -10,7 +10,7 @@ struct FlipEdit {
     size_t axis = 0; ///< 0 swaps left and right, and 1 top and bottom.
     EditPart part;
 
-    static constexpr EditInfo kInfo{"flip", "Flip", "Flips each image on its own."};
+    static constexpr EditInfo kInfo{.step = "flip", .title = "Flip", .help = "Flips each image on its own."};
     EditParameters parameters();
     Result<void> apply(Change& change) const;
 };
@@ -19,7 +19,8 @@ struct RotateEdit {
     size_t quarters = 1; ///< Clockwise, from 1 to 3.
     EditPart part;
 
-    static constexpr EditInfo kInfo{"rotate", "Rotate", "Turns each image on its own, clockwise."};
+    static constexpr EditInfo kInfo{
+        .step = "rotate", .title = "Rotate", .help = "Turns each image on its own, clockwise."};
     EditParameters parameters();
     Result<EditPreview> preview(const EditSubject& subject) const;
     Result<void> apply(Change& change) const;

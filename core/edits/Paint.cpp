@@ -103,7 +103,8 @@ struct PaintEdit {
     float diameter = 1;
     EditPart part;
 
-    static constexpr EditInfo kInfo{"paint", "Paint", "A stroke through the centers of the texels."};
+    static constexpr EditInfo kInfo{
+        .step = "paint", .title = "Paint", .help = "A stroke through the centers of the texels."};
 
     EditParameters parameters()
     {

@@ -22,9 +22,11 @@ struct BrushEdit {
     int stroke = 0;                    ///< See Edit::stroke().
     unsigned channels = kEveryChannel; ///< Those that the format lacks are ignored.
 
-    static constexpr EditInfo kInfo{"brush", "Paint",
-                                    "The window's brush. A DAB is FROM:TO:SIZE:BOX, with points X,Y,Z and the box "
-                                    "LEVEL,X,Y,Z,W,H,D that bounds it."};
+    static constexpr EditInfo kInfo{.step = "brush",
+                                    .title = "Paint",
+                                    .help =
+                                        "The window's brush. A DAB is FROM:TO:SIZE:BOX, with points X,Y,Z and the box "
+                                        "LEVEL,X,Y,Z,W,H,D that bounds it."};
     EditParameters parameters();
     Result<void> apply(Change& change) const;
 };

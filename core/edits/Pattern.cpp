@@ -13,7 +13,8 @@ struct PatternEdit {
     size_t seed = 1;     ///< Of the noise.
     EditPart part;
 
-    static constexpr EditInfo kInfo{"pattern", "Test Pattern", "Fills with a pattern.", "pattern"};
+    static constexpr EditInfo kInfo{
+        .step = "pattern", .title = "Test Pattern", .help = "Fills with a pattern.", .action = "pattern"};
 
     texel::PatternKind kind() const { return static_cast<texel::PatternKind>(pattern); }
 

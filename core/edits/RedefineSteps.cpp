@@ -16,8 +16,10 @@ EditParameter formatParameter(std::string_view form, std::optional<Format>& fiel
 }
 
 struct FormatEdit : Redefinition {
-    static constexpr EditInfo kInfo{"format", "Change Format", "Converts or compresses, by the value rules.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "format",
+                                    .title = "Change Format",
+                                    .help = "Converts or compresses, by the value rules.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -28,8 +30,10 @@ struct FormatEdit : Redefinition {
 };
 
 struct FlagsEdit : Redefinition {
-    static constexpr EditInfo kInfo{"flags", "Change Flags", "Makes the same array with other flags.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "flags",
+                                    .title = "Change Flags",
+                                    .help = "Makes the same array with other flags.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -39,9 +43,10 @@ struct FlagsEdit : Redefinition {
 };
 
 struct ShapeEdit : Redefinition {
-    static constexpr EditInfo kInfo{"shape", "Change Shape",
-                                    "Gives the images another shape. A layout says how one image holds a cube.",
-                                    nullptr, EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "shape",
+                                    .title = "Change Shape",
+                                    .help = "Gives the images another shape. A layout says how one image holds a cube.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {

@@ -29,8 +29,10 @@ struct SwizzleEdit {
     EditPart part;
 
     static constexpr EditInfo kInfo{
-        "swizzle", "Swizzle", "For each channel, the one that it takes: r, g, b or a; or 0, or 1 for full intensity.",
-        "swizzle"};
+        .step = "swizzle",
+        .title = "Swizzle",
+        .help = "For each channel, the one that it takes: r, g, b or a; or 0, or 1 for full intensity.",
+        .action = "swizzle"};
 
     EditParameters parameters()
     {

@@ -83,8 +83,10 @@ EditParameter convertParameter(TagsEdit& edit)
 // These steps change one tag each, as the option of the same name does when loading.
 
 struct ContentEdit : TagsEdit {
-    static constexpr EditInfo kInfo{"content", "Change Tags", "Says what the values are.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "content",
+                                    .title = "Change Tags",
+                                    .help = "Says what the values are.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -93,9 +95,10 @@ struct ContentEdit : TagsEdit {
 };
 
 struct ColorSpaceEdit : TagsEdit {
-    static constexpr EditInfo kInfo{"color-space", "Change Tags",
-                                    "Names the curve of color. With convert=yes, color keeps its look.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "color-space",
+                                    .title = "Change Tags",
+                                    .help = "Names the curve of color. With convert=yes, color keeps its look.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -104,9 +107,10 @@ struct ColorSpaceEdit : TagsEdit {
 };
 
 struct AlphaEdit : TagsEdit {
-    static constexpr EditInfo kInfo{"alpha", "Change Tags",
-                                    "Names the alpha of color. With convert=yes, color keeps its look.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "alpha",
+                                    .title = "Change Tags",
+                                    .help = "Names the alpha of color. With convert=yes, color keeps its look.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters()
     {
@@ -115,8 +119,10 @@ struct AlphaEdit : TagsEdit {
 };
 
 struct SpacingEdit : TagsEdit {
-    static constexpr EditInfo kInfo{"spacing", "Change Tags", "Gives the distance between texels.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "spacing",
+                                    .title = "Change Tags",
+                                    .help = "Gives the distance between texels.",
+                                    .group = EditInfo::Group::Structure};
 
     EditParameters parameters() { return {spacingParameter("X,Y,Z", *this), unitParameter(*this)}; }
 };

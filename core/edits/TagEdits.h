@@ -21,8 +21,10 @@ struct TagsEdit {
     bool dropsWindows = false;
     bool convertsValues = false; ///< Color keeps its look. Otherwise the values stay, and mean anew.
 
-    static constexpr EditInfo kInfo{"tags", "Change Tags", "Changes several tags at once.", nullptr,
-                                    EditInfo::Group::Structure};
+    static constexpr EditInfo kInfo{.step = "tags",
+                                    .title = "Change Tags",
+                                    .help = "Changes several tags at once.",
+                                    .group = EditInfo::Group::Structure};
     EditParameters parameters();
     /// Fails for tags that contradict each other.
     Result<Tags> applyTo(Tags tags, Format format) const;

@@ -26,8 +26,8 @@ Result<void> modifyChannels(Change& change, const Region& region, unsigned chann
 /// The kernel that leaves the channels of a plain format as they are, until some of its fields are set.
 texel::Adjust neutralAdjust(Format format, unsigned channels);
 
-/// One number for each channel, or one for all that are not alpha, which then gets `neutral`. Alpha takes it where
-/// `channels` names nothing else.
+/// Reads one number for each channel, or a single number. That applies to color, and alpha gets `neutral`. If
+/// `channels` names only alpha, the number applies to alpha.
 Result<texel::Double4> parsePerChannel(Format format, const Tags& tags, unsigned channels, std::string_view text,
                                        double neutral);
 

@@ -1,3 +1,3 @@
 texelbench_module(export
-    SOURCES Export.cpp ExportDestinations.cpp ExportPlan.cpp ExportValues.cpp Losses.cpp Remedies.cpp
+    SOURCES Export.cpp ExportDestinations.cpp ExportPlan.cpp ExportValues.cpp Losses.cpp
     PUBLIC tb_import)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "document/Texture.h" // SHIM: users of Texture include it themselves
 #include "export/ExportDestinations.h"
 
 namespace tb {

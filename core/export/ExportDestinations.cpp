@@ -4,6 +4,8 @@
 #include "io/ArrayDescription.h"
 #include "io/Series.h"
 
+#include <algorithm>
+
 namespace tb {
 
 Result<std::vector<Path>> outdatedPaths(const ExportPlan& plan)

@@ -58,7 +58,7 @@ Tags laidOutTags(Tags tags, const Descriptor& descriptor, ExportPlan& plan)
 Result<void> chooseStored(const Descriptor& file, const Tags& tags, const ExportRequest& request, ExportPlan& plan)
 {
     const Format plain = file.format.decoded();
-    Stored stored = TB_TRY(plan.encoder->store(file, tags));
+    FileStorage stored = TB_TRY(plan.encoder->store(file, tags));
     // Scaled integers are no longer numbers.
     if (request.normalize && texel::isInteger(plain.encoding()) && plain.encoding() != stored.format.encoding())
         stored.format = stored.format.asNormalized();

@@ -116,7 +116,7 @@ Result<void> followFaceEdges(const ImportRequest& request, std::vector<SourceFil
 void stackImages(std::vector<SourceFile> files, Arrangement& arrangement)
 {
     for (SourceFile& file : files) {
-        const Cut whole{wholeLevel(file.decoder.descriptor), file.decoder.orientation, arrangement.images};
+        const ImagePlacement whole{wholeLevel(file.decoder.descriptor), file.decoder.orientation, arrangement.images};
         arrangement.images += whole.from.size.depth;
         arrangement.parts.push_back({std::move(file), {whole}});
     }
@@ -134,21 +134,21 @@ Result<void> cutCubesFromLayout(std::vector<SourceFile> files, CubeLayout layout
             return fail(ErrorKind::BadArgument, "The layout {} is {} by {} square faces, and {} is {}x{}.",
                         layoutName(layout), grid.width, grid.height, file.name(), size.width, size.height);
         }
-        std::vector<Cut> cuts;
+        std::vector<ImagePlacement> placements;
         for (size_t image = 0; image < size.depth; ++image, arrangement.images += kFaces) {
             if (layout == CubeLayout::Equirect) {
-                cuts.push_back({wholeImages(file.decoder.descriptor, 0, image), upright, arrangement.images});
+                placements.push_back({wholeImages(file.decoder.descriptor, 0, image), upright, arrangement.images});
                 continue;
             }
             for (size_t face = 0; face < kFaces; ++face) {
                 const LayoutCell cell = layoutCell(layout, face);
                 const texel::Int3 stored = upright.sourceOf(forKernels({cell.column, cell.row, 0}), forKernels(grid));
-                cuts.push_back({{0, stored.x * side, stored.y * side, image, {side, side, 1}},
-                                upright.then(cell.orientation),
-                                arrangement.images + face});
+                placements.push_back({{0, stored.x * side, stored.y * side, image, {side, side, 1}},
+                                      upright.then(cell.orientation),
+                                      arrangement.images + face});
             }
         }
-        arrangement.parts.push_back({std::move(file), std::move(cuts)});
+        arrangement.parts.push_back({std::move(file), std::move(placements)});
     }
     return {};
 }
@@ -206,21 +206,21 @@ Result<void> arrangeCubes(std::vector<SourceFile> files, bool namedAsFaces, cons
 void applyFaceChoices(const FaceChoices& choices, Arrangement& arrangement)
 {
     for (ImportPart& part : arrangement.parts) {
-        std::vector<Cut> chosen;
-        for (const Cut& cut : part.cuts) {
-            for (size_t image = 0; image < cut.from.size.depth; ++image) {
-                Region from = cut.from;
+        std::vector<ImagePlacement> chosen;
+        for (const ImagePlacement& placement : part.placements) {
+            for (size_t image = 0; image < placement.from.size.depth; ++image) {
+                Region from = placement.from;
                 from.z += image;
                 from.size.depth = 1;
-                const size_t found = (cut.targetImage + image) % kFaces;
+                const size_t found = (placement.targetImage + image) % kFaces;
                 for (size_t face = 0; face < kFaces; ++face) {
                     if (choices[face].source == found)
-                        chosen.push_back({from, cut.orientation.then(choices[face].orientation),
-                                          cut.targetImage + image - found + face});
+                        chosen.push_back({from, placement.orientation.then(choices[face].orientation),
+                                          placement.targetImage + image - found + face});
                 }
             }
         }
-        part.cuts = std::move(chosen);
+        part.placements = std::move(chosen);
     }
 }
 
@@ -241,7 +241,7 @@ void applyOrientationRequests(const ImportRequest& request, Arrangement& arrange
         applyFaceChoices(request.mirror ? mirroredChoices(request.faces) : request.faces, arrangement);
     } else if (request.mirror) {
         for (ImportPart& part : arrangement.parts)
-            part.cuts.front().orientation = part.cuts.front().orientation.mirrored();
+            part.placements.front().orientation = part.placements.front().orientation.mirrored();
     }
 }
 

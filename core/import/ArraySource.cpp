@@ -1,5 +1,6 @@
 #include "import/ArraySource.h"
 
+#include "document/Texture.h"
 #include "import/Import.h"
 #include "import/Samples.h"
 

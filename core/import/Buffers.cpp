@@ -1,5 +1,7 @@
 #include "import/Buffers.h"
 
+#include "document/Texture.h"
+
 namespace tb {
 namespace {
 

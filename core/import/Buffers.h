@@ -1,10 +1,14 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "device/DeviceInfo.h"
 #include "import/ArraySource.h"
+#include "model/Descriptor.h"
 
 // OpenCL's buffers and images, made with the flags that a program would give.
 namespace tb {
+
+class Device;
+struct Texture;
 
 /// A zeroed buffer. Fails with the reason where OpenCL would refuse the flags.
 Result<Texture> createBufferBySize(size_t elements, Format format, MemoryFlags flags, Device& device);

@@ -24,10 +24,10 @@ public:
     /// Any thread may ask.
     bool wants(size_t index, size_t level, size_t image) const
     {
-        const auto holds = [&](const Cut& cut) {
-            return image >= cut.from.z && image < cut.from.z + cut.from.size.depth;
+        const auto holds = [&](const ImagePlacement& placement) {
+            return image >= placement.from.z && image < placement.from.z + placement.from.size.depth;
         };
-        return level < m_plan.levelsFromFiles && std::ranges::any_of(m_plan.parts[index].cuts, holds);
+        return level < m_plan.levelsFromFiles && std::ranges::any_of(m_plan.parts[index].placements, holds);
     }
 
     Result<void> write(size_t index, Region region, Bytes bytes)
@@ -36,7 +36,7 @@ public:
             return {};
         const ImportPart& part = m_plan.parts[index];
         if (streamsStraight(part)) {
-            region.z += part.cuts.front().targetImage;
+            region.z += part.placements.front().targetImage;
             TB_TRY(m_work.device().upload({&m_target, region}, bytes));
             return {};
         }
@@ -63,9 +63,9 @@ public:
             if (const auto filter = TB_TRY(m_work.findMipFilter(*staged, part.fileTags)))
                 TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, *filter));
         }
-        for (const Cut& cut : part.cuts) {
+        for (const ImagePlacement& placement : part.placements) {
             for (size_t level = 0; level < m_plan.levelsFromFiles; ++level)
-                TB_TRY(place(*staged, cut, level, valueHandling(part)));
+                TB_TRY(place(*staged, placement, level, valueHandling(part)));
         }
         return {};
     }
@@ -79,39 +79,41 @@ private:
     /// A volume in one file fills the array at every level, whatever the depth of either.
     bool fillsVolume() const { return m_plan.descriptor.shape() == Shape::ThreeD && m_plan.parts.size() == 1; }
 
-    ArrayRegion targetOf(const Cut& cut, size_t level) const
+    ArrayRegion targetOf(const ImagePlacement& placement, size_t level) const
     {
         return fillsVolume() ? wholeLevel(m_target, level)
-                             : wholeImages(m_target, level, cut.targetImage, cut.from.size.depth);
+                             : wholeImages(m_target, level, placement.targetImage, placement.from.size.depth);
     }
 
     bool streamsStraight(const ImportPart& part) const
     {
         const Descriptor& stored = part.file.decoder.descriptor;
-        const Cut& cut = part.cuts.front();
-        return part.cuts.size() == 1 && cut.from == wholeLevel(stored) && cut.orientation == texel::Orientation{} &&
-               m_plan.layout != CubeLayout::Equirect && cut.from.size == targetOf(cut, 0).region.size &&
+        const ImagePlacement& placement = part.placements.front();
+        return part.placements.size() == 1 && placement.from == wholeLevel(stored) &&
+               placement.orientation == texel::Orientation{} && m_plan.layout != CubeLayout::Equirect &&
+               placement.from.size == targetOf(placement, 0).region.size &&
                (m_plan.levelsFromFiles == 1 || filtersAlike(part.fileTags, part.file.decoder.tags)) &&
                changesNoBit(stored.format, part.file.decoder.tags, m_target.format(), m_plan.tags,
                             conversionOf(m_plan, part));
     }
 
-    Result<void> place(Array& staged, const Cut& cut, size_t level, const ValueHandling& values)
+    Result<void> place(Array& staged, const ImagePlacement& placement, size_t level, const ValueHandling& values)
     {
-        ArrayRegion source{&staged, cut.from};
+        ArrayRegion source{&staged, placement.from};
         if (level > 0)
-            source =
-                fillsVolume() ? wholeLevel(staged, level) : wholeImages(staged, level, cut.from.z, cut.from.size.depth);
+            source = fillsVolume() ? wholeLevel(staged, level)
+                                   : wholeImages(staged, level, placement.from.z, placement.from.size.depth);
         if (m_plan.layout != CubeLayout::Equirect)
-            return m_work.transform(source, targetOf(cut, level), values, cut.orientation);
+            return m_work.transform(source, targetOf(placement, level), values, placement.orientation);
 
         ArrayPtr upright;
-        if (cut.orientation != texel::Orientation{}) {
-            upright = TB_TRY(m_work.temporary(staged.format().decoded(), orientedSize(cut.from.size, cut.orientation)));
-            TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, cut.orientation));
+        if (placement.orientation != texel::Orientation{}) {
+            upright = TB_TRY(
+                m_work.temporary(staged.format().decoded(), orientedSize(placement.from.size, placement.orientation)));
+            TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, placement.orientation));
             source = wholeLevel(*upright);
         }
-        return m_work.panoramaToCube(source, wholeImages(m_target, 0, cut.targetImage, kFaces), values,
+        return m_work.panoramaToCube(source, wholeImages(m_target, 0, placement.targetImage, kFaces), values,
                                      m_plan.equirect);
     }
 

@@ -109,13 +109,14 @@ Tags placedTags(Tags tags, const ImportPlan& plan, const ImportPart& part)
 {
     if (plan.layout.value_or(CubeLayout::Faces) != CubeLayout::Faces)
         return withoutGrid(std::move(tags));
-    const Cut& cut = part.cuts.front();
-    Extent size = orientedSize(cut.from.size, cut.orientation);
+    const ImagePlacement& placement = part.placements.front();
+    Extent size = orientedSize(placement.from.size, placement.orientation);
     const bool scalesDepth = plan.descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1;
     size.depth = scalesDepth ? size.depth : plan.descriptor.size().depth;
     tags.source.gridChanged |=
         part.file.decoder.descriptor.levelExtent(0).depth != plan.descriptor.levelExtent(0).depth;
-    return scaledTags(orientedTags(std::move(tags), cut.from.size, cut.orientation), size, plan.descriptor.size());
+    return scaledTags(orientedTags(std::move(tags), placement.from.size, placement.orientation), size,
+                      plan.descriptor.size());
 }
 
 } // namespace

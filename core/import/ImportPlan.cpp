@@ -14,9 +14,9 @@ namespace tb {
 namespace {
 
 /// The size of a cut's images in the array, if nothing is scaled.
-Extent naturalImageSize(const Cut& cut, const Arrangement& arrangement)
+Extent naturalImageSize(const ImagePlacement& placement, const Arrangement& arrangement)
 {
-    const Extent size = orientedSize(cut.from.size, cut.orientation);
+    const Extent size = orientedSize(placement.from.size, placement.orientation);
     const size_t side = std::max<size_t>(size.width / 4, 1);
     return arrangement.layout == CubeLayout::Equirect ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
 }
@@ -24,9 +24,9 @@ Extent naturalImageSize(const Cut& cut, const Arrangement& arrangement)
 Result<Extent> commonImageSize(const Arrangement& arrangement)
 {
     const ImportPart& first = arrangement.parts.front();
-    const Extent size = naturalImageSize(first.cuts.front(), arrangement);
+    const Extent size = naturalImageSize(first.placements.front(), arrangement);
     for (const ImportPart& part : arrangement.parts) {
-        const Extent other = naturalImageSize(part.cuts.front(), arrangement);
+        const Extent other = naturalImageSize(part.placements.front(), arrangement);
         if (isCube(arrangement.shape) && other.width != other.height) {
             return fail(ErrorKind::UnsupportedFile,
                         "Cubemap faces must be square, and {} is {}x{}. Give a size to scale it to.", part.file.name(),
@@ -58,7 +58,7 @@ Result<Extent> chooseSize(const ImportRequest& request, const Arrangement& arran
         return fail(ErrorKind::IllegalDescriptor, "A size is at least 1 along each axis.");
     if (given.size() == 3 && arrangement.shape != Shape::ThreeD)
         return fail(ErrorKind::BadArgument, "Only a 3D array has a depth. Give the count of layers on its own.");
-    const Extent natural = naturalImageSize(arrangement.parts.front().cuts.front(), arrangement);
+    const Extent natural = naturalImageSize(arrangement.parts.front().placements.front(), arrangement);
     const size_t proportional = checkedAdd(checkedProduct(given[0], natural.height), natural.width / 2) / natural.width;
     const size_t impliedHeight = isCube(arrangement.shape) ? given[0] : std::max<size_t>(proportional, 1);
     const Extent size{given[0], given.size() > 1 ? given[1] : impliedHeight,
@@ -97,11 +97,11 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
     }
     const size_t kept = std::min(layers, found) * imagesPerLayer;
     for (ImportPart& part : arrangement.parts) {
-        std::erase_if(part.cuts, [&](const Cut& cut) { return cut.targetImage >= kept; });
-        for (Cut& cut : part.cuts)
-            cut.from.size.depth = std::min(cut.from.size.depth, kept - cut.targetImage);
+        std::erase_if(part.placements, [&](const ImagePlacement& placement) { return placement.targetImage >= kept; });
+        for (ImagePlacement& placement : part.placements)
+            placement.from.size.depth = std::min(placement.from.size.depth, kept - placement.targetImage);
     }
-    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
+    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.placements.empty(); });
     return layers;
 }
 
@@ -112,7 +112,7 @@ size_t inheritedMipLevels(const ImportPlan& plan)
     size_t levels = kFullMipChain;
     for (const ImportPart& part : plan.parts) {
         const Descriptor& stored = part.file.decoder.descriptor;
-        const Extent size = orientedSize(stored.size(), part.cuts.front().orientation);
+        const Extent size = orientedSize(stored.size(), part.placements.front().orientation);
         const bool fits = size == plan.descriptor.size() && isVolume == (stored.shape() == Shape::ThreeD) &&
                           plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces;
         levels = std::min(levels, fits ? stored.mipLevels : 0);
@@ -157,14 +157,15 @@ bool onlyCopiesTexels(const ImportPlan& plan)
     const Descriptor& descriptor = plan.descriptor;
     const auto copies = [&](const ImportPart& part) {
         return storesSameBits(part.file.decoder.descriptor.format, descriptor.format) &&
-               std::ranges::all_of(part.cuts, [&](const Cut& cut) {
-                   return cut.orientation == texel::Orientation{} && cut.from.size.width == descriptor.width &&
-                          cut.from.size.height == descriptor.size().height &&
-                          checkRegion(part.file.decoder.descriptor, cut.from);
+               std::ranges::all_of(part.placements, [&](const ImagePlacement& placement) {
+                   return placement.orientation == texel::Orientation{} &&
+                          placement.from.size.width == descriptor.width &&
+                          placement.from.size.height == descriptor.size().height &&
+                          checkRegion(part.file.decoder.descriptor, placement.from);
                });
     };
     const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 &&
-                             plan.parts[0].cuts[0].from.size.depth != descriptor.depth;
+                             plan.parts[0].placements[0].from.size.depth != descriptor.depth;
     return plan.layout != CubeLayout::Equirect && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() &&
            std::ranges::all_of(plan.parts, copies);
 }
@@ -256,7 +257,7 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
         return planFlattened(request, limits);
     ImportPlan plan;
     Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
-    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.cuts.empty(); });
+    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.placements.empty(); });
     const size_t layers = TB_TRY(chooseLayers(request, arrangement, plan.notes));
     const Extent size = TB_TRY(chooseSize(request, arrangement));
     const Format format = chooseFormat(request, arrangement.parts, plan.notes);

@@ -8,7 +8,7 @@
 namespace tb {
 
 /// Images of a file, or a rectangle of one, and where they go in the array.
-struct Cut {
+struct ImagePlacement {
     Region from; ///< In the file's first level, as it is stored.
     texel::Orientation orientation;
     size_t targetImage = 0;
@@ -16,8 +16,8 @@ struct Cut {
 
 struct ImportPart {
     SourceFile file;
-    std::vector<Cut> cuts; ///< For a panorama, one whose target is the first face of its cube.
-    Tags fileTags;         ///< Those of the decoder before the request replaced them.
+    std::vector<ImagePlacement> placements; ///< For a panorama, one whose target is the first face of its cube.
+    Tags fileTags;                          ///< Those of the decoder before the request replaced them.
 };
 
 /// The array that some files become and how, worked out from their headers alone.

@@ -1,6 +1,7 @@
 #include "import/Samples.h"
 
 #include "base/Parallel.h"
+#include "document/Texture.h"
 #include "model/Validation.h"
 #include "pixels/PixelWork.h"
 #include "texel/FaceLabel.h"

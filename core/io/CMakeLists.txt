@@ -13,7 +13,6 @@ texelbench_module(io
     PUBLIC tb_sampler
     PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
-target_precompile_headers(tb_io PRIVATE ${TEXELBENCH_COMMON_HEADERS})
 # Their loops over bytes are vectorized only at -O3.
 set_source_files_properties(codecs/ExrWriter.cpp codecs/RadianceReader.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -25,7 +25,7 @@ Result<void> copyToFile(const TexelSource& source, const Region& region, OutputF
 Result<void> encodeRows(const TexelSource& source, const std::function<Result<void>(MutableBytes)>& consume);
 
 /// What an array is converted to for a kind of file.
-struct Stored {
+struct FileStorage {
     Format format;
     Tags tags;
     Notes notes;
@@ -60,7 +60,7 @@ struct Encoder {
     Holds holds;
     Keeps keeps;
     /// How such a file holds an array, by its conventions, or why it cannot.
-    Result<Stored> (*store)(const Descriptor&, const Tags&);
+    Result<FileStorage> (*store)(const Descriptor&, const Tags&);
     Result<void> (*encode)(OutputFile&, const TexelSource&);
     bool hasDescriptionFile = false; ///< The array's description goes into a JSON file beside it.
 };

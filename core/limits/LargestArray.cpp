@@ -1,6 +1,7 @@
 #include "limits/LargestArray.h"
 
 #include "base/Checked.h"
+#include "device/Device.h"
 
 namespace tb {
 
@@ -43,6 +44,14 @@ Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limi
     LargestArray largest = withSide(fits);
     largest.bound = withSide(fits + 1).bound;
     return largest;
+}
+
+LargestArrays findLargestArrays(const std::vector<Descriptor>& kinds, const Limits& limits, Device* device)
+{
+    LargestArrays found;
+    for (const Descriptor& kind : kinds)
+        found.push_back(findLargestArray(kind, limits, device));
+    return found;
 }
 
 std::string footprintText(const Descriptor& descriptor, std::optional<size_t> footprint)

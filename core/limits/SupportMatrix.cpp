@@ -1,5 +1,6 @@
 #include "limits/SupportMatrix.h"
 
+#include "device/Device.h"
 #include "model/DescriptorText.h"
 
 #include <algorithm>

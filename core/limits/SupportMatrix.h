@@ -1,8 +1,12 @@
 #pragma once
 
-#include "device/Device.h"
+#include "base/Progress.h"
+#include "device/DeviceInfo.h"
+#include "model/Limits.h"
 
 namespace tb {
+
+class Device;
 
 /// What a small array is asked for besides its shape and format.
 struct SupportVariant {

@@ -9,6 +9,7 @@
 
 #include "base/Checked.h"
 #include "document/Texture.h"
+#include "pixels/PixelWork.h"
 #include <algorithm>
 #include <cmath>
 
@@ -21,7 +22,9 @@ public:
     /// `bySamples` is for two YUV arrays, and compares Y, U and V instead of the colors.
     ArrayPair(const Texture& first, const Texture& second, PixelWork& work, bool keepValues, bool bySamples = false)
         : m_textures{&first, &second}, m_work(work), m_bySamples(bySamples),
-          m_common(keepValues ? std::nullopt : commonMeaning(first, second))
+          m_common(keepValues
+                       ? std::nullopt
+                       : commonMeaning({first.array->format(), second.array->format()}, {first.tags, second.tags}))
     {
     }
 
@@ -48,7 +51,7 @@ public:
     {
         texel::ChannelSums all;
         for (const Slab& slab : slabs(0)) {
-            const PixelWork::Held held = TB_TRY(texels(side, slab.region));
+            const PixelWork::OwnedRegion held = TB_TRY(texels(side, slab.region));
             const texel::RawStatistics statistics = TB_TRY(m_work.device().gatherStatistics(held.part));
             for (int c = 0; c < m_textures[side]->tags.colorChannels(held.part.array->format()); ++c)
                 all.merge(statistics.sums[c]);
@@ -64,8 +67,8 @@ public:
 
     Result<void> subtract(const Region& region, const ArrayRegion& target, bool keepsNan = false) const
     {
-        const PixelWork::Held first = TB_TRY(texels(0, region));
-        const PixelWork::Held second = TB_TRY(texels(1, region));
+        const PixelWork::OwnedRegion first = TB_TRY(texels(0, region));
+        const PixelWork::OwnedRegion second = TB_TRY(texels(1, region));
         const texel::Difference kernel{byCodes(), target.array->format().channels() == 1, keepsNan};
         TB_TRY(m_work.device().run(kernel, first.part, target, m_work.progress(), second.part));
         return {};
@@ -80,7 +83,7 @@ public:
 
     Result<texel::Double4> values(size_t side, const Region& one) const
     {
-        const PixelWork::Held held = TB_TRY(texels(side, one));
+        const PixelWork::OwnedRegion held = TB_TRY(texels(side, one));
         texel::Bits bits{};
         const Format format = held.part.array->format();
         TB_TRY(m_work.device().readBack(
@@ -89,7 +92,7 @@ public:
     }
 
 private:
-    Result<PixelWork::Held> texels(size_t side, const Region& region) const
+    Result<PixelWork::OwnedRegion> texels(size_t side, const Region& region) const
     {
         const Texture& texture = *m_textures[side];
         if (m_bySamples)
@@ -105,7 +108,7 @@ private:
             m_work.temporary({asFloats ? Encoding::F32 : plainFormat(side).encoding(), channels()}, region.size));
         TB_TRY(m_work.transform(source, wholeLevel(*converted),
                                 {texture.tags, {}, m_common ? (*m_common)[side] : texture.tags}, flips));
-        return PixelWork::Held{wholeLevel(*converted), converted};
+        return PixelWork::OwnedRegion{wholeLevel(*converted), converted};
     }
 
     std::array<const Texture*, 2> m_textures;
@@ -208,6 +211,8 @@ Result<Comparison> comparePair(const ArrayPair& pair, const Texture& first, Pixe
             sum += total.sums[c].infinities > 0 ? INFINITY : total.sums[c].sumOfSquares;
         return std::sqrt(sum / (texels * channels));
     };
+    for (const texel::ChannelSums& sums : total.sums)
+        comparison.largestFinite = std::max(comparison.largestFinite, sums.highest);
     comparison.rmse = rootMeanSquare(pair.channels());
     comparison.colorRmse = rootMeanSquare(first.tags.colorChannels({Encoding::F32, pair.channels()}));
     comparison.peak = TB_TRY(peakOf(pair));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/Text.h"
-#include "document/Texture.h" // SHIM: users of Texture include it themselves
 #include "model/Descriptor.h"
 #include "model/Provenance.h"
 
@@ -31,6 +30,7 @@ struct UncomparedValues {
 struct Comparison {
     size_t levels = 0;
     double maxAbs = 0;
+    double largestFinite = 0; ///< Of the differences, where `maxAbs` may be infinite.
     double rmse = 0;
     double colorRmse = 0; ///< Without alpha.
     /// For the PSNR: an integer type's maximum; else the smaller of the arrays' largest color magnitudes, and at

@@ -7,11 +7,10 @@
 
 namespace tb {
 
-std::optional<std::array<Tags, 2>> commonMeaning(const Texture& first, const Texture& second)
+std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags)
 {
-    const Format a = first.array->format().decoded();
-    const Format b = second.array->format().decoded();
-    std::array tags{first.tags, second.tags};
+    const Format a = formats[0].decoded();
+    const Format b = formats[1].decoded();
     if (tags[0].content == Content::Normal || tags[1].content == Content::Normal) {
         if (isUnsigned(a.encoding()) == isUnsigned(b.encoding()))
             return std::nullopt;
@@ -41,7 +40,8 @@ bool hasTwoReadings(const Texture& first, const Texture& second)
     const auto isGuessedLight = [](const Texture& each) {
         return each.tags.isGuessed && texel::isFloat(each.array->format().decoded().encoding());
     };
-    return (isGuessedLight(first) || isGuessedLight(second)) && commonMeaning(first, second);
+    return (isGuessedLight(first) || isGuessedLight(second)) &&
+           commonMeaning({first.array->format(), second.array->format()}, {first.tags, second.tags});
 }
 
 std::vector<std::string> geometryMismatches(const Tags& first, const Tags& second)

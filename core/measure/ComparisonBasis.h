@@ -9,7 +9,7 @@ namespace tb {
 
 /// The tags that each array is converted to, as floats, so that their values mean the same. Empty where they do
 /// already.
-std::optional<std::array<Tags, 2>> commonMeaning(const Texture& first, const Texture& second);
+std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags);
 
 /// True where one array's floats are only guessed to be linear light, and may as well be the other's values.
 bool hasTwoReadings(const Texture& first, const Texture& second);

@@ -1,5 +1,6 @@
 #include "measure/FetchExplanation.h"
 
+#include "document/Texture.h"
 #include "model/DescriptorText.h"
 #include "sampler/FetchText.h"
 #include "texel/Packing.h"

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "device/Device.h"
 #include "sampler/TextureUnit.h"
 
 namespace tb {
+
+class Array;
+class Device;
 
 struct TouchedTexel {
     Tap tap;           ///< With the weights of all the times that it is read.

@@ -1,6 +1,7 @@
 #include "measure/Readout.h"
 
 #include "base/Text.h"
+#include "document/Texture.h"
 #include "model/DescriptorText.h"
 #include "model/TexelText.h"
 #include "texel/Coordinates.h"

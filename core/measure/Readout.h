@@ -1,8 +1,12 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "model/Layout.h"
+#include "model/Tags.h"
 
 namespace tb {
+
+class Device;
+struct Texture;
 
 /// One texel as text.
 struct TexelReadout {

@@ -1,5 +1,6 @@
 #include "measure/Seams.h"
 
+#include "document/Texture.h"
 #include "measure/SeamScores.h"
 #include "model/DescriptorText.h"
 #include "pixels/PixelWork.h"

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "base/Progress.h"
 #include "model/FaceChoices.h"
+#include "model/Layout.h"
 
 namespace tb {
+
+class Device;
+struct Texture;
 
 enum class FaceSide : std::uint8_t { Top, Right, Bottom, Left };
 

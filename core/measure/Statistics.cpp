@@ -1,6 +1,7 @@
 #include "measure/Statistics.h"
 
 #include "base/Checked.h"
+#include "document/Texture.h"
 #include "pixels/PixelWork.h"
 
 namespace tb {
@@ -15,7 +16,8 @@ Result<texel::RawStatistics> gatherStatistics(const Texture& texture, const Regi
     texel::RawStatistics total;
     for (size_t index = 0; index < slabs.size(); ++index) {
         TB_TRY(work.progress().advance(static_cast<double>(index), static_cast<double>(slabs.size())));
-        const PixelWork::Held texels = TB_TRY(work.plain({texture.array.get(), slabs[index].region}, texture.tags));
+        const PixelWork::OwnedRegion texels =
+            TB_TRY(work.plain({texture.array.get(), slabs[index].region}, texture.tags));
         total.merge(TB_TRY(device.gatherStatistics(texels.part, binning)));
     }
     return total;

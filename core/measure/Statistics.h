@@ -1,10 +1,15 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "base/Progress.h"
+#include "model/Layout.h"
 #include "model/ValueRange.h"
-#include "pixels/PixelWork.h"
+#include "texel/RawStatistics.h"
 
 namespace tb {
+
+class Device;
+class PixelWork;
+struct Texture;
 
 /// Over the values that a fetch gives, decoded for block and YUV formats. Without finite values, the four are NaN.
 struct ChannelStatistics {

@@ -1,6 +1,7 @@
 #include "measure/Verify.h"
 
 #include "base/Checked.h"
+#include "document/Texture.h"
 #include "measure/Readout.h"
 #include "model/DescriptorText.h"
 

@@ -1,10 +1,14 @@
 #pragma once
 
-#include "document/Texture.h"
+#include "base/Progress.h"
+#include "model/Layout.h"
 
 #include <optional>
 
 namespace tb {
+
+class Device;
+struct Texture;
 
 struct FirstDifference {
     size_t level = 0;

@@ -98,7 +98,7 @@ Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegio
     // Codes of the decoded format would round the colors of YUV.
     const bool wantsFloats = source.array->format().isYuv() && !texel::isInteger(to.encoding()) &&
                              to.decoded().encoding() != source.array->format().decoded().encoding();
-    const Held input =
+    const OwnedRegion input =
         TB_TRY(wantsFloats ? decode(source, {Encoding::F32, 4}, values.tags.yuvColor()) : plain(source, values.tags));
     const Format from = input.part.array->format();
     if (to.isPlain()) {
@@ -245,7 +245,7 @@ Result<void> PixelWork::shrinkPart(const ArrayRegion& source, const ArrayRegion&
                                  corner(target.region),
                                  stroke};
     const size_t clampedBefore = m_clamped;
-    const Held finer = TB_TRY(plain(source, tags));
+    const OwnedRegion finer = TB_TRY(plain(source, tags));
     TB_TRY(modify(target, tags, [&](const ArrayRegion& texels) {
         return run(kernel, finer.part, texels, stroke.radius > 0 ? texels : ArrayRegion{});
     }));

@@ -4,6 +4,7 @@
 #include "device/Device.h"
 #include "pixels/MipFilter.h"
 #include "pixels/ValueHandling.h"
+#include "texel/kernels/Kernel.h"
 
 namespace tb {
 
@@ -43,15 +44,15 @@ public:
     Result<void> modify(const ArrayRegion& target, const Tags& tags, const PlainChange& change);
 
     /// A region with the array that holds it, where that is a temporary one.
-    struct Held {
+    struct OwnedRegion {
         ArrayRegion part;
         ArrayPtr owner;
     };
     /// Any region as plain texels: itself, or a decoded copy.
-    Result<Held> plain(const ArrayRegion& source, const Tags& tags);
+    Result<OwnedRegion> plain(const ArrayRegion& source, const Tags& tags);
 
     /// A YUV region as unorm16x4 that holds Y, U, V and alpha, which unlike its colors lose nothing.
-    Result<Held> yuvSamples(const ArrayRegion& source);
+    Result<OwnedRegion> yuvSamples(const ArrayRegion& source);
 
     /// Runs a kernel that reads nothing, or only the texel that it writes, in pieces that can be cancelled.
     Result<void> runInPlace(const ArrayRegion& target,
@@ -74,7 +75,7 @@ private:
     Result<void> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                      const ArrayRegion& second = {});
     /// Into a temporary array of `format`, which holds the whole blocks around the source.
-    Result<Held> decode(const ArrayRegion& source, Format format, texel::YuvColor color);
+    Result<OwnedRegion> decode(const ArrayRegion& source, Format format, texel::YuvColor color);
     /// From a format's decoded one. The target cuts through no block.
     Result<void> encode(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, bool keepsUnchanged);
     /// Between YUV regions of one size, without the way through RGB. The target cuts through no block.

@@ -21,30 +21,30 @@ texel::Kernel encoderFor(Format format, const Tags& tags, bool keepsUnchanged)
 
 } // namespace
 
-Result<PixelWork::Held> PixelWork::decode(const ArrayRegion& source, Format format, texel::YuvColor color)
+Result<PixelWork::OwnedRegion> PixelWork::decode(const ArrayRegion& source, Format format, texel::YuvColor color)
 {
     const Region blocks = alignedToBlocks(source.array->descriptor(), source.region);
     const ArrayPtr decoded = TB_TRY(temporary(format, blocks.size));
     TB_TRY(runByImages(texel::Decode{color, format.encoding() == Encoding::F32}, {source.array, blocks},
                        wholeLevel(*decoded)));
-    return Held{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
+    return OwnedRegion{matchingPiece(wholeLevel(*decoded), blocks, source.region), decoded};
 }
 
-Result<PixelWork::Held> PixelWork::plain(const ArrayRegion& source, const Tags& tags)
+Result<PixelWork::OwnedRegion> PixelWork::plain(const ArrayRegion& source, const Tags& tags)
 {
     if (source.array->format().isPlain())
-        return Held{source, nullptr};
+        return OwnedRegion{source, nullptr};
     return decode(source, source.array->format().decoded(), tags.yuvColor());
 }
 
-Result<PixelWork::Held> PixelWork::yuvSamples(const ArrayRegion& source)
+Result<PixelWork::OwnedRegion> PixelWork::yuvSamples(const ArrayRegion& source)
 {
     return decode(source, {Encoding::Unorm16, 4}, {.asSamples = true});
 }
 
 Result<void> PixelWork::moveYuv(const ArrayRegion& source, const ArrayRegion& target, texel::Orientation orientation)
 {
-    const Held samples = TB_TRY(yuvSamples(source));
+    const OwnedRegion samples = TB_TRY(yuvSamples(source));
     const ArrayPtr turned = TB_TRY(temporary(samples.owner->format(), target.region.size));
     TB_TRY(transform(samples.part, wholeLevel(*turned), {}, orientation));
     return runByImages(texel::EncodeYuv{{.asSamples = true}, target.array->format().row().yuv, false},
@@ -53,7 +53,7 @@ Result<void> PixelWork::moveYuv(const ArrayRegion& source, const ArrayRegion& ta
 
 Result<void> PixelWork::modify(const ArrayRegion& target, const Tags& tags, const PlainChange& change)
 {
-    const Held texels = TB_TRY(plain(target, tags));
+    const OwnedRegion texels = TB_TRY(plain(target, tags));
     TB_TRY(change(texels.part));
     if (!texels.owner)
         return {};
@@ -94,7 +94,7 @@ Result<void> PixelWork::addCompressionError(const ArrayRegion& original, const A
 {
     const Format format = original.array->format();
     const Extent size = original.region.size;
-    const Held decoded = TB_TRY(plain(blocks, tags));
+    const OwnedRegion decoded = TB_TRY(plain(blocks, tags));
     const ArrayPtr errors = TB_TRY(temporary({Encoding::F32, format.channels()}, size));
     TB_TRY(run(texel::Difference{}, original, wholeLevel(*errors), decoded.part));
     const texel::RawStatistics ofErrors = TB_TRY(m_device.gatherStatistics(wholeLevel(*errors)));

@@ -52,7 +52,7 @@ Result<void> PixelWork::scale(const ArrayRegion& source, const ArrayRegion& targ
     };
     const Format floats(Encoding::F32, 4);
     const std::vector<Extent> sizes = scalingPasses(source.region.size, target.region.size);
-    Held input{source};
+    OwnedRegion input{source};
     for (const Extent size : std::span(sizes).first(sizes.size() - 1)) {
         const ArrayPtr next = TB_TRY(temporary(floats, size));
         TB_TRY(pass({makeConversion(floats, floats), input.owner ? texel::Light{} : light, {}}, input.part,

@@ -1,6 +1,7 @@
 #include "recovery/Journal.h"
 
 #include "document/Snapshot.h"
+#include "document/Texture.h"
 #include "import/ArraySource.h"
 #include "io/StagingFolder.h"
 #include "recovery/RecoveryFolder.h"
@@ -103,7 +104,7 @@ std::vector<Path> changesFromFirstDamage(const std::vector<Path>& changes, const
 size_t folderBytes(const Path& folder)
 {
     size_t sum = 0;
-    for (const Path& file : entriesOf(folder)) {
+    for (const Path& file : listFolder(folder)) {
         std::error_code error;
         const size_t bytes = file_size(file, error);
         sum += error ? 0 : bytes;
@@ -179,7 +180,7 @@ JournalWriter::JournalWriter(const FoundJournal& found)
     // Latest first, so that a crash leaves none that could pass for the successor of a whole one.
     for (auto lost = found.lostChanges.rbegin(); lost != found.lostChanges.rend(); ++lost)
         remove(*lost, ignored);
-    if (const std::vector<Path> files = changeFiles(entriesOf(m_folder)); !files.empty()) {
+    if (const std::vector<Path> files = changeFiles(listFolder(m_folder)); !files.empty()) {
         m_firstChange = changeNumber(files.front());
         m_nextChange = changeNumber(files.back()) + 1;
     }
@@ -281,12 +282,12 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
 {
     std::vector<Path> folders;
     for (const Path& run : runs)
-        std::ranges::copy_if(entriesOf(run), std::back_inserter(folders),
+        std::ranges::copy_if(listFolder(run), std::back_inserter(folders),
                              [](const Path& each) { return each.extension() == ".journal"; });
     std::map<std::string, FoundJournal> latest;
     for (const Path& folder : folders) {
         // One listing decides, so that a failed read never passes for a missing file.
-        const std::vector<Path> files = entriesOf(folder);
+        const std::vector<Path> files = listFolder(folder);
         const auto has = [&](const char* name) { return std::ranges::count(files, folder / name) > 0; };
         std::error_code error;
         if (!has(kJournalHeaderName)) {
@@ -319,7 +320,7 @@ Result<LoadedArray> replayJournal(const FoundJournal& journal, Device& device, P
     const auto replay = [&]() -> Result<LoadedArray> {
         const auto& [descriptor, tags] = journal.header.array;
         const Path base = journal.folder / kJournalBaseName;
-        const std::vector<Path> files = entriesOf(journal.folder);
+        const std::vector<Path> files = listFolder(journal.folder);
         if (files.empty())
             return fail(ErrorKind::UnreadableFile, "{} cannot be read.", journal.folder.string());
         const ArrayPtr array =

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "document/Texture.h" // SHIM: users of Texture include it themselves
 #include "import/ArraySource.h"
 #include "io/OutputFile.h"
 #include "recovery/JournalPlan.h"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/HostBuffer.h"
-#include "document/Snapshot.h" // SHIM: users of Snapshot include it themselves
 #include "model/Layout.h"
 
 #include <deque>
@@ -23,12 +22,14 @@ struct JournalStep {
 /// The packed bytes of a step's changes in order, followed by those of its base slab.
 Result<HostBuffer> readJournalStep(const JournalStep& step, Array& array, Device& device);
 
-/// Decides what a journal still lacks. Changed regions go first. The base snapshot is taken slab by slab, and only
-/// while no change is waiting, so that it never holds a part of an edit that the changes lack. It is taken afresh
-/// whenever the changes have outgrown the array.
+/// Decides what a journal still lacks. A journal has a base, which is a copy of the whole array, and the regions that
+/// have changed since. Changed regions are written first. The base is read slab by slab, and only while no change is
+/// waiting, so that it never holds a part of an edit that the changes lack. A new base begins whenever the changes have
+/// grown larger than the array.
 class JournalPlan {
 public:
-    /// `startsFromSource` is true where the array's source stands in for the base until that is taken.
+    /// `startsFromSource` is true where the source's files give the array as it was before the changes, so that the
+    /// journal is usable before its base is written.
     JournalPlan(const Descriptor& descriptor, bool startsFromSource);
 
     void noteWritten(const std::vector<Region>& regions);

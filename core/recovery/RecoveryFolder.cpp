@@ -26,7 +26,7 @@ int takeLock(const Path& file, int moreFlags)
 
 } // namespace
 
-std::vector<Path> entriesOf(const Path& folder)
+std::vector<Path> listFolder(const Path& folder)
 {
     std::vector<Path> entries;
     std::error_code error;
@@ -38,7 +38,7 @@ std::vector<Path> entriesOf(const Path& folder)
     return entries;
 }
 
-Path RecoveryFolder::usualRoot()
+Path RecoveryFolder::defaultRoot()
 {
     if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && *state == '/')
         return Path(state) / "texelbench";
@@ -68,7 +68,7 @@ Result<std::unique_ptr<RecoveryFolder>> RecoveryFolder::create(const Path& root)
 std::vector<std::unique_ptr<RecoveryFolder>> RecoveryFolder::claimAbandoned(const Path& root)
 {
     std::vector<std::unique_ptr<RecoveryFolder>> claimed;
-    for (const Path& folder : entriesOf(root)) {
+    for (const Path& folder : listFolder(root)) {
         if (!folder.filename().native().starts_with("run-"))
             continue;
         if (const int lock = takeLock(folder / kLockName, 0); lock >= 0)
@@ -82,7 +82,7 @@ RecoveryFolder::~RecoveryFolder()
     const auto isLeftover = [](const Path& entry) {
         return entry.filename() == kLockName || entry.extension() == ".tmp";
     };
-    const std::vector<Path> entries = entriesOf(m_path);
+    const std::vector<Path> entries = listFolder(m_path);
     if (std::error_code ignored; !entries.empty() && std::ranges::all_of(entries, isLeftover))
         remove_all(m_path, ignored);
     close(m_lock);

@@ -11,7 +11,7 @@ namespace tb {
 class RecoveryFolder {
 public:
     /// In the user's state folder.
-    static Path usualRoot();
+    static Path defaultRoot();
     static Result<std::unique_ptr<RecoveryFolder>> create(const Path& root);
     /// Locks every folder that nobody else holds.
     static std::vector<std::unique_ptr<RecoveryFolder>> claimAbandoned(const Path& root);
@@ -30,6 +30,6 @@ private:
 };
 
 /// The entries of a folder in natural order; none if it cannot be read.
-std::vector<Path> entriesOf(const Path& folder);
+std::vector<Path> listFolder(const Path& folder);
 
 } // namespace tb

@@ -208,18 +208,6 @@ Result<void> KernelEdit::apply(Change& change) const
     return target.mipsFollow ? followInMips(change, target.regions, work) : Result<void>();
 }
 
-// SHIM
-Edit userKernelEdit(UserKernel kernel, Regions regions, KernelListener listener)
-{
-    return {"Run Kernel", [=](Change& change) {
-                const KernelEdit edit{kernel, regions.empty() ? EditPart()
-                                                              : partOfRegion(change.descriptor(), regions.front())};
-                Result<void> done = edit.apply(change);
-                listener(*edit.report);
-                return done;
-            }};
-}
-
 Result<Texture> runIntoNewArray(const UserKernel& kernel, const Texture& first, const Descriptor& descriptor,
                                 const KernelListener& listener, Notes& notes, Device& device, Progress& progress)
 {

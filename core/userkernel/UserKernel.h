@@ -53,9 +53,6 @@ struct KernelEdit {
     Result<void> apply(Change& change) const;
 };
 
-// SHIM: use KernelEdit, with partOfRegion().
-Edit userKernelEdit(UserKernel kernel, std::vector<Region> regions, KernelListener listener);
-
 /// Computes every texel of a new array. `first` is tex0.
 Result<Texture> runIntoNewArray(const UserKernel& kernel, const Texture& first, const Descriptor& descriptor,
                                 const KernelListener& listener, Notes& notes, Device& device, Progress& progress);

@@ -143,8 +143,6 @@ Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSe
     Composition composition = view.throughSampler && !isVolumeRendering(view.mode)
                                   ? composeSampled(descriptor, tags, view, viewport)
                                   : composePanels(descriptor, tags, view, viewport);
-    composition.scene.panels = composition.layer().panels;   // SHIM
-    composition.scene.sampled = composition.layer().sampled; // SHIM
     return composition;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "document/Texture.h" // SHIM: for ui/canvas/FrameSlot.h. Scene.h declares Texture.
 #include "view/Composition.h"
 
 namespace tb {

@@ -17,12 +17,9 @@ namespace {
 texel::Subtraction subtractionOf(std::array<const Descriptor*, 2> descriptors, std::array<const Tags*, 2> tags,
                                  bool keepValues)
 {
-    // SHIM: commonMeaning() takes textures, but reads only their formats and tags.
-    const auto described = [&](size_t side) {
-        return Texture{std::make_shared<Array>(*descriptors[side]), *tags[side]};
-    };
     const std::optional<std::array<Tags, 2>> common =
-        keepValues ? std::nullopt : commonMeaning(described(0), described(1));
+        keepValues ? std::nullopt
+                   : commonMeaning({descriptors[0]->format, descriptors[1]->format}, {*tags[0], *tags[1]});
     const std::array plain{descriptors[0]->format.decoded(), descriptors[1]->format.decoded()};
     const int channels = std::max(plain[0].channels(), plain[1].channels());
 
@@ -92,19 +89,13 @@ Composition composeDifference(const Descriptor& descriptor, const Tags& tags, co
                                                       Annotations::Label::Center});
     }
     std::erase_if(layer.panels, isUncompared);
-    composition.scene.panels = layer.panels; // SHIM
     return composition;
 }
 
-Result<HeatMap> heatMapFor(const Texture& first, const Texture& second, const Comparison& comparison, Device& device,
-                           Progress& progress)
+HeatMap heatMapFor(const Comparison& comparison)
 {
-    HeatMap heatMap{comparison.maxAbs, !std::isfinite(comparison.maxAbs), comparison.keptValues};
-    if (heatMap.hasNonFinite) { // SHIM: the comparison's own statistics have the largest finite difference.
-        const Texture differences = TB_TRY(differenceArray(first, second, device, progress, comparison.keptValues));
-        heatMap.largest = TB_TRY(findAutoRange(differences, device, progress)).value_or(ValueRange{}).white;
-    }
-    return heatMap;
+    const bool hasNonFinite = !std::isfinite(comparison.maxAbs);
+    return {hasNonFinite ? comparison.largestFinite : comparison.maxAbs, hasNonFinite, comparison.keptValues};
 }
 
 } // namespace tb

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/Progress.h"
 #include "view/Composition.h"
 
 #include <variant>
@@ -47,8 +46,7 @@ inline Format differenceFormat()
 
 struct Comparison;
 
-/// The heat map that spans a comparison of these two arrays, which are both on `device`.
-Result<HeatMap> heatMapFor(const Texture& first, const Texture& second, const Comparison& comparison, Device& device,
-                           Progress& progress);
+/// The heat map that spans the differences.
+HeatMap heatMapFor(const Comparison& comparison);
 
 } // namespace tb

@@ -15,22 +15,7 @@ struct ViewSettings;
 
 /// The index of a row in the table of ViewMode.cpp. Only the mode that suits every array has a name in code: ask the
 /// row what a mode is like.
-enum class ViewMode : std::uint8_t {
-    Image,
-    // SHIM: these name the other rows for code that still compares modes.
-    Cross,
-    LookAround,
-    Panorama,
-    Slices,
-    Brightest,
-    Opacity,
-    Curve,
-    AllImages,
-    AllMips
-};
-// SHIM: use viewModeName() and parseViewMode().
-inline constexpr std::array kViewModeNames{"image", "cross",   "look",  "panorama", "slices",
-                                           "max",   "opacity", "curve", "sheet",    "mips"};
+enum class ViewMode : std::uint8_t { Image };
 
 /// The part of an array that a mode shows at once.
 enum class ViewSubject : std::uint8_t {
@@ -51,8 +36,8 @@ void centerOnSheet(const Descriptor& descriptor, const PickedTexel& texel, ViewS
 
 /// All that is known of a view mode. Each is defined in a file of view/modes.
 struct ViewModeRow {
-    const char* name;    ///< On the command line and in stored views.
-    const char* command; ///< The name of the window's action.
+    const char* name;   ///< On the command line and in stored views.
+    const char* action; ///< The object name of its QAction.
     const char* title;
     const char* (*titleFor)(Shape) = nullptr; ///< A closer title, where the shape decides it.
     char key = 0;                             ///< Chooses the mode in the window; 0 for none.
@@ -65,7 +50,8 @@ struct ViewModeRow {
     ViewDrag drag = ViewDrag::Pan;
     bool isPlot = false;     ///< Its annotations are the picture.
     bool hasDensity = false; ///< It uses ViewSettings::density.
-    /// The size of its sheet in images, where it can be drawn with one pixel for each texel; else 0.
+    /// The size of its sheet in images, or 0 where that varies. `render` then gives each texel one pixel by default,
+    /// unless the picture would be very small or very large.
     size_t imagesAcross = 0;
     size_t imagesDown = 0;
 

@@ -2,7 +2,7 @@
 
 #include "base/Stopwatch.h"
 #include "document/Document.h"
-#include "edits/TexelEdits.h"
+#include "edits/Steps.h"
 #include "support/Must.h"
 #include "support/TestDevices.h"
 
@@ -32,7 +32,7 @@ protected:
         const Descriptor descriptor =
             Descriptor::of(shape, size, 1, format, format.isPlain() ? flag::kSurface : 0, mipLevels);
         Document document({must(device().create(descriptor)), {}}, nullptr);
-        must(document.apply(patternEdit(wholeArray(descriptor), {texel::PatternKind::Noise}), device(), m_progress));
+        must(document.apply(must(parseStep("pattern noise")), device(), m_progress));
         return document.texture();
     }
 

@@ -4,6 +4,7 @@
 #include "import/Import.h"
 #include "measure/Compare.h"
 #include "measure/Statistics.h"
+#include "pixels/PixelWork.h"
 
 #include <cstdio>
 

@@ -2,7 +2,7 @@
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
 #include "document/Document.h"
-#include "edits/TexelEdits.h"
+#include "edits/Fill.h"
 #include "export/Export.h"
 #include "import/Import.h"
 #include "measure/Compare.h"
@@ -24,7 +24,7 @@ protected:
         Document document({must(device().create(descriptor)), {}}, SpillStore::forThisMachine());
         const Extent size = descriptor.levelExtent(0);
         const Region last{0, size.width - 1, size.height - 1, size.depth - 1, {}};
-        must(document.apply(fillEdit({last}, "1"), device(), m_progress));
+        must(document.apply(FillEdit{"1", partOfRegion(document.texture().descriptor(), last)}, device(), m_progress));
         const Texture& texture = document.texture();
         EXPECT_NE(readBytes(device(), {texture.array.get(), last}), ByteVector(packedBytes(descriptor.format, {})));
         const double texels = static_cast<double>(size.width * size.height * size.depth);

@@ -1,6 +1,7 @@
 // The speed targets of the canvas. docs/performance.md has the figures.
 
 #include "Timing.h"
+#include "edits/Paint.h"
 #include "model/DescriptorText.h"
 #include "view/Drawing.h"
 #include "view/Pairing.h"
@@ -71,8 +72,8 @@ TEST_P(BrushSpeed, ADabOnAHugeArrayIsOnTheScreenAtOnce)
         float at = 0;
         const auto dab = [&] {
             at += 300;
-            must(document.apply(paintEdit({{wholeLevel(descriptor), {at, at, 0.5F}, {at, at, 0.5F}, 64}}, "1"),
-                                device(), m_progress));
+            must(document.apply(BrushEdit{{{wholeLevel(descriptor), {at, at, 0.5F}, {at, at, 0.5F}, 64}}}, device(),
+                                m_progress));
             must(drawView(document.texture(), compose(descriptor, {}, {}, {3840, 2160}), device()));
         };
         EXPECT_LT(medianMilliseconds("dab and frame, " + summary(descriptor), 31, dab), 8);

@@ -123,7 +123,7 @@ TEST_P(Agreement, EveryViewLooksTheSame)
             EXPECT_LE(shareThatDiffers(must(drawView(onCpu.texture(), composition, m_cpu)).frame,
                                        must(drawView(tested.texture(), composition, device())).frame, isExact ? 2 : 24),
                       0.01)
-                << summary(descriptor) << ", " << kViewModeNames[static_cast<size_t>(mode)];
+                << summary(descriptor) << ", " << viewModeName(mode);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "model/DescriptorText.h"
 #include "support/TestArrays.h"
 #include "support/TestDevices.h"
+#include "texel/kernels/Kernel.h"
 
 namespace tb::test {
 namespace {

@@ -1,5 +1,6 @@
 // Every kind of memory, the copies between them, streams and events, peers, and the reset.
 #include "bench/CopyBenchmark.h"
+#include "device/CopyEngine.h"
 #include "limits/SupportMatrix.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"

@@ -67,7 +67,7 @@ TEST_P(History, AStrokeIsOneStepThatKeepsOnlyItsWay)
             document.apply(BrushEdit{{{wholeLevel(descriptor), {at, at, 0.5F}, {at + 500, at + 500, 0.5F}, 8}}, "1", 7},
                            device(), m_progress));
     ASSERT_EQ(document.state().steps.size(), 1U);
-    EXPECT_EQ(document.state().steps[0].edits.size(), 4U);
+    EXPECT_EQ(document.state().steps[0].edits->size(), 4U);
     EXPECT_LT(document.state().steps[0].bytes, arrayBytes(descriptor) / 4);
     EXPECT_FALSE(now(document) == before);
     must(document.undo(device(), m_progress));
@@ -103,9 +103,7 @@ TEST_P(History, RefusesAnEditThatItHasNoRoomFor)
     ASSERT_FALSE(refused);
     EXPECT_EQ(refused.error().kind, ErrorKind::HistoryFull);
     EXPECT_TRUE(now(document) == before);
-    EXPECT_FALSE(document.state().historyEnded);
     must(document.apply(fill, device(), m_progress, UndoPolicy::Discard));
-    EXPECT_TRUE(document.state().historyEnded);
     EXPECT_THAT(now(document).levels[0], testing::Each(std::byte{9}));
 }
 
@@ -138,9 +136,9 @@ TEST_P(History, KeepsAnEditsParametersButNotPastedTexels)
     }
     EXPECT_TRUE(texels.expired());
     const DocumentState state = document.state();
-    EXPECT_EQ(must(stepText(state.steps.at(0).edits.at(0))), "fill 1");
-    EXPECT_THAT(errorOf(stepText(state.steps.at(1).edits.at(0))), testing::HasSubstr("Paste has no step"));
-    EXPECT_FALSE(document.apply(state.steps[1].edits[0], device(), m_progress));
+    EXPECT_EQ(must(stepText(state.steps.at(0).edits->at(0))), "fill 1");
+    EXPECT_THAT(errorOf(stepText(state.steps.at(1).edits->at(0))), testing::HasSubstr("Paste has no step"));
+    EXPECT_FALSE(document.apply(state.steps[1].edits->front(), device(), m_progress));
 }
 
 TEST_P(History, FollowsAnArrayToAnotherDevice)

@@ -1,6 +1,6 @@
 #include "base/Checked.h"
 #include "document/Document.h"
-#include "edits/TexelEdits.h"
+#include "edits/Fill.h"
 #include "export/Export.h"
 #include "import/ArraySource.h"
 #include "import/Import.h"
@@ -29,12 +29,11 @@ protected:
         writer.emplace(folder / fmt::format("{}.journal", generation), header);
     }
 
-    void edit(const Edit& edit)
+    void edit(const Edit& edit, bool undoesInstead = false)
     {
         const ArrayPtr before = document->texture().array;
-        static_cast<void>(random() % 5 == 0 && !edit.name.starts_with("Given")
-                              ? document->undo(device(), progress).has_value()
-                              : document->apply(edit, device(), progress).has_value());
+        static_cast<void>(undoesInstead ? document->undo(device(), progress).has_value()
+                                        : document->apply(edit, device(), progress).has_value());
         const Regions written = document->takeWritten();
         before == document->texture().array ? plan->noteWritten(written) : begin();
     }
@@ -80,7 +79,7 @@ TEST_P(Journals, ACrashAtAnyMomentGivesTheLastProtectedStateAndNeverAMixture)
         std::optional<Contents> lastProtected;
         for (int round = 0; round < 80; ++round) {
             if (random() % 3 == 0)
-                edit(randomEdit(document->texture().descriptor(), random));
+                edit(randomEdit(document->texture().descriptor(), random), random() % 5 == 0);
             else if (plan->hasWork())
                 step();
             if (plan->coversArray())
@@ -104,7 +103,7 @@ TEST_P(Journals, TheSourceStandsInUntilTheBaseIsTaken)
     const ArraySource source = ImportRequest{{saving.files.front().path}};
     document.emplace(must(loadArray(source, device(), progress)).texture, store);
     begin(source);
-    edit(fillEdit({{0, 1, 1, 0, {2, 2, 1}}}, "7", "Given fill"));
+    edit(FillEdit{"7", {.rect = TexelRect{1, 1, 2, 2}}});
     step();
     ASSERT_TRUE(plan->coversArray() && plan->hasWork());
     EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == now());
@@ -121,10 +120,10 @@ TEST_P(Journals, ANewBaseReplacesChangesThatHaveOutgrownTheArray)
     document.emplace(Texture{randomArray(device(), oddDescriptor(Shape::TwoD, {Encoding::U16, 1}), random), {}}, store);
     begin();
     for (size_t round = 0; round < 600; ++round) {
-        edit(fillEdit({{0, round % 5, round % 3, 0, {}}}, std::to_string(round), "Given fill"));
+        edit(SetTexelEdit{{round % 5, round % 3, 0}, std::to_string(round)});
         step();
     }
-    EXPECT_LT(entriesOf(folder / "1.journal").size(), 300);
+    EXPECT_LT(listFolder(folder / "1.journal").size(), 300);
     EXPECT_TRUE(contentsOf(must(recover()).texture, device()) == now());
 }
 
@@ -136,7 +135,8 @@ TEST_P(Journals, ChangesThatAreCutShortCostOnlyThemselves)
     begin();
     step();
     const auto fill = [&](size_t x) {
-        edit(fillEdit({{0, x, 0, 0, {}}, {0, x, 2, 0, {}}}, "7", "Given fill"));
+        edit(SetTexelEdit{{x, 0, 0}, "7"});
+        edit(SetTexelEdit{{x, 2, 0}, "7"});
         step();
         return now();
     };

@@ -111,7 +111,8 @@ TEST_P(Layers, AWipeShowsEachArrayOnItsSide)
     EXPECT_THAT(pixelsOfRows(first, second, Wipe{0.5}), ElementsAre(0xff010101, 0xff020202, 0xff666666, 0xffffffff));
     EXPECT_THAT(pixelsOfRows(first, second, Wipe{0}), ElementsAre(0xff000000, 0xff333333, 0xff666666, 0xffffffff));
     EXPECT_THAT(pixelsOfRows(first, second, Wipe{1}), ElementsAre(0xff010101, 0xff020202, 0xff030303, 0xff040404));
-    EXPECT_THAT(textsOf(drawPair(first, second, Wipe{0.5}, {400, 100})), ElementsAre("0.004", "0.008", "0.4", "1", "A", "B"));
+    EXPECT_THAT(textsOf(drawPair(first, second, Wipe{0.5}, {400, 100})),
+                ElementsAre("0.004", "0.008", "0.4", "1", "A", "B"));
 }
 
 TEST_P(Layers, AWipeIsTwoPartsOfWholeFramesInEveryView)

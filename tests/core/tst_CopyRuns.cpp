@@ -48,7 +48,7 @@ TEST(CopyRuns, ARunStaysWithinTheDevicesMemoryAndCanBeCancelled)
     Progress progress;
     EXPECT_THAT(must(runCopyBenchmark(
                     *device, nullptr, plan, [](const CopyRun&) {}, progress)),
-                testing::Contains(HasSubstr("from 4 MiB up were left out")));
+                testing::Contains(testing::Field(&Note::text, HasSubstr("from 4 MiB up were left out"))));
     EXPECT_EQ(runCopyBenchmark(
                   *device, nullptr, plan, [&](const CopyRun&) { progress.cancel(); }, progress)
                   .error()

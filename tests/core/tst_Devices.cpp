@@ -26,7 +26,7 @@ TEST(DeviceChoice, AutoSaysWhyItFallsBackOnlyWhereADriverIsInstalled)
     EXPECT_EQ(must(openDevice(withBrokenCuda(false), "auto", notes))->info().id, "cpu");
     EXPECT_TRUE(notes.empty());
     EXPECT_EQ(must(openDevice(withBrokenCuda(true), "auto", notes))->info().id, "cpu");
-    EXPECT_THAT(notes, ElementsAre(HasSubstr("too old")));
+    EXPECT_THAT(notes, ElementsAre(testing::Field(&Note::text, HasSubstr("too old"))));
 }
 
 TEST(DeviceChoice, ANamedDeviceNeverFallsBack)

@@ -45,7 +45,7 @@ protected:
         const size_t version = document->state().version;
         const long arrays = faults->liveArrays;
         const size_t kept = store->bytesInMemory();
-        const std::vector<Path> files = entriesOf(folder / "");
+        const std::vector<Path> files = listFolder(folder / "");
         for (long call = 1;; ++call) {
             faults->callsLeft = call;
             const std::string error = errorOf(workflow());
@@ -58,7 +58,7 @@ protected:
             EXPECT_EQ(document->state().version, version);
             EXPECT_EQ(faults->liveArrays, arrays);
             EXPECT_EQ(store->bytesInMemory(), kept);
-            EXPECT_EQ(entriesOf(folder / ""), files);
+            EXPECT_EQ(listFolder(folder / ""), files);
             if (HasFailure())
                 return call;
         }

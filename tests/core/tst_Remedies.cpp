@@ -1,6 +1,6 @@
 #include "export/ExportPlan.h"
-#include "export/Remedies.h"
 #include "import/ImportPlan.h"
+#include "import/Remedies.h"
 #include "model/Omissions.h"
 #include "model/Profile.h"
 #include "support/Must.h"
@@ -42,7 +42,7 @@ TEST(Remedies, SettleWhatALoadLeavesOut)
         ASSERT_FALSE(missing.empty()) << name;
         const Remedy& remedy = missing.front().remedy;
         EXPECT_TRUE(isImportRemedy(remedy));
-        EXPECT_FALSE(applyRemedy(ExportRequest{}, remedy));
+
         const ImportPlan settled = must(planImport(applyRemedy(request, remedy).value(), h100Profile()));
         EXPECT_TRUE(missingValues(settled.tags).empty()) << name;
     }
@@ -57,8 +57,8 @@ TEST(Remedies, SettleASaveThatWouldClamp)
     const ExportRequest request{"depth.png"};
     const Result<void> refused = checkLosses(must(planExport(depths, {}, request, span)));
     ASSERT_FALSE(refused);
-    EXPECT_EQ(remedyLabel(refused.error().remedy), "Scale to Fit");
-    EXPECT_TRUE(checkLosses(must(planExport(depths, {}, applyRemedy(request, refused.error().remedy).value(), span))));
+    EXPECT_EQ(refused.error().remedy.setting, Setting::Normalize);
+    EXPECT_TRUE(checkLosses(must(planExport(depths, {}, {.path = request.path, .normalize = true}, span))));
 }
 
 TEST(Remedies, LeaveAValueToTheUserWhereCoreCannotKnowIt)

@@ -85,7 +85,7 @@ TEST(Validation, AcceptsSparseArraysWithANoteThatCreationTurnsIntoARefusal)
 {
     const Descriptor sparse = Descriptor::of(Shape::TwoD, {64, 64, 1}, 1, {}, flag::kSparse);
     EXPECT_TRUE(validate(sparse, h100Profile()).isValid());
-    EXPECT_THAT(validate(sparse, h100Profile()).notes, ElementsAre(HasSubstr("sparse")));
+    EXPECT_THAT(validate(sparse, h100Profile()).notes, ElementsAre(testing::Field(&Note::text, HasSubstr("sparse"))));
     EXPECT_THAT(errorOf(checkCreatable(sparse, h100Profile())), HasSubstr("sparse"));
 }
 

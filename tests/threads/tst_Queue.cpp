@@ -23,15 +23,23 @@ struct Shared {
     size_t tornReads = 0;
 };
 
-void fillWith(std::byte value, Document& document, Device& device, Progress& progress)
-{
-    const auto write = [value](Change& change) -> Result<void> {
+struct Overwrite {
+    std::byte value;
+
+    static std::string name() { return "Overwrite"; }
+    Result<void> apply(Change& change) const
+    {
         TB_TRY(change.willWrite(wholeArray(change.descriptor())));
         TB_TRY(change.device().upload(wholeLevel(change.array()), std::vector(arrayBytes(change.descriptor()), value),
                                       {CopyPath::Threaded}));
         return change.progress().advance(1, 1);
-    };
-    static_cast<void>(document.apply({"Fill", write}, device, progress));
+    }
+};
+
+void fillWith(std::byte value, Document& document, Device& device, Progress& progress)
+{
+
+    static_cast<void>(document.apply(Overwrite{value}, device, progress));
     static_cast<void>(document.undo(device, progress));
 }
 

@@ -1,6 +1,8 @@
 #include "Workbench.h"
 
 #include "app/Backends.h"
+#include "base/Checked.h"
+#include "engine/JobContext.h"
 
 #include <QAbstractButton>
 #include <QAbstractSpinBox>
@@ -16,7 +18,7 @@
 
 #include <QApplication>
 #include <QMenu>
-#include <future>
+#include <fstream>
 
 namespace tb::test {
 namespace {
@@ -36,6 +38,22 @@ void requireSafeForms(const QWidget& window)
             require(form->isRowVisible(row), "A QFormLayout with text that wraps hides a row. Use a QGridLayout");
     }
 }
+
+struct DoNothing {
+    static Result<void> run(JobContext& /*context*/) { return {}; }
+};
+
+struct ReadLevel {
+    size_t level = 0;
+
+    Result<std::vector<std::byte>> run(JobContext& context) const
+    {
+        const ArrayRegion whole = wholeLevel(*context.texture().array, level);
+        std::vector<std::byte> read(packedBytes(whole.array->format(), whole.region.size));
+        TB_TRY(context.device.readBack(whole, read, {.logged = false}));
+        return read;
+    }
+};
 
 /// Keeps the tests away from the user's settings. It must run before the window reads them.
 Backends backendsWithSettingsIn(const QTemporaryDir& folder, Backends backends)
@@ -66,9 +84,9 @@ Workbench::Workbench(Backends backends, const std::string& device, const QString
         });
     m_window.resize(1366, 768);
     m_window.show();
-    m_session.devices().select(device);
+    m_session.selectDevice(device);
     settle();
-    require(m_session.devices().current() != nullptr, text("message"));
+    require(m_session.device() != nullptr, text("message"));
 }
 
 ui::OpenArray& Workbench::array()
@@ -88,15 +106,14 @@ QDialog* Workbench::dialog() const
 void Workbench::settle()
 {
     const auto isQuiet = [this] {
-        return !m_session.devices().isOpening() && m_session.recovery().isReady() && m_session.jobs().isIdle() &&
-               canvas().isSettled() && (m_session.current() == nullptr || m_session.current()->edits().isIdle());
+        return !m_session.devices().isOpening && m_session.recovery().isReady() && m_session.engine().isIdle() &&
+               canvas().isSettled() && (m_session.current() == nullptr || m_session.current()->isIdle());
     };
     // An empty job comes back after the requests before it; a second round catches those that their answers cause.
     for (int round = 0; round < 2; ++round) {
         require(QTest::qWaitFor(isQuiet, 120'000), "The window did not come to rest");
-        if (DeviceWorker* worker = m_session.devices().current())
-            m_session.jobs().attempt(
-                *worker, {}, nullptr, [](Device&, Progress&) { return Result<void>(); }, [](const auto&) {});
+        if (const DeviceState* device = m_session.device())
+            m_session.engine().run({.device = device->info.id}, DoNothing(), {}, nullptr, [](const auto&) {});
     }
     require(QTest::qWaitFor(isQuiet, 120'000), "The window did not come to rest");
     requireSafeForms(m_window);
@@ -231,7 +248,7 @@ QString Workbench::text(const QString& label)
 
 QPoint Workbench::positionOf(int x, int y, int image, double within)
 {
-    const std::vector<texel::Panel>& panels = canvas().shown().scene.panels;
+    const std::vector<texel::Panel>& panels = canvas().shown().layer().panels;
     const auto panel = std::ranges::find(panels, image, &texel::Panel::image);
     require(panel != panels.end(), "The image is not on the canvas");
     return {panel->area.left + qFloor((x - panel->firstColumn + within - panel->offsetX) / panel->texelsPerPixelX),
@@ -245,14 +262,18 @@ QColor Workbench::colorAt(QPoint position)
 
 std::vector<std::byte> Workbench::bytes(size_t level)
 {
-    const ArrayRegion whole = wholeLevel(*array().texture().array, level);
-    std::vector<std::byte> read(packedBytes(whole.array->format(), whole.region.size));
-    std::promise<bool> done;
-    array().worker().post([&](Device& device, Progress&) {
-        done.set_value(device.readBack(whole, read, {.logged = false}).has_value());
-    });
-    require(done.get_future().get(), "The readback failed");
-    return read;
+    std::optional<Result<std::vector<std::byte>>> read;
+    m_session.engine().run(array().target(), ReadLevel{level}, {}, &m_session,
+                           [&](const auto& reply) { read = reply; });
+    require(QTest::qWaitFor([&] { return read.has_value(); }, 120'000) && *read, "The readback failed");
+    return **read;
+}
+
+Snapshot snapshotOf(const Descriptor& descriptor, Bytes firstLevel)
+{
+    HostBuffer bytes = HostBuffer::allocate(firstLevel.size()).value();
+    std::ranges::copy(firstLevel, bytes.data());
+    return {descriptor, {}, {{wholeLevel(descriptor), SpillStore::forThisMachine()->keep(std::move(bytes)).value()}}};
 }
 
 void Workbench::screenshot(const QString& name)
@@ -270,6 +291,13 @@ QString Workbench::writeImage(const QString& name, QSize size, QColor color)
     image.setPixelColor(0, 0, Qt::white);
     require(QFileInfo(path(name)).dir().mkpath(".") && image.save(path(name)), "Could not write " + name);
     return path(name);
+}
+
+double residentMiB()
+{
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * 4096 / kMiB;
 }
 
 QString publicFile(const QString& name)

@@ -12,6 +12,9 @@
 
 namespace tb::test {
 
+/// What opens as an array with these bytes, and zeros in its other levels.
+Snapshot snapshotOf(const Descriptor& descriptor, Bytes firstLevel);
+
 /// The real window on a real device, driven as a user would: the CUDA device where TEXELBENCH_REQUIRE names it, else
 /// the CPU device. Anything that is not as expected throws, which fails the test.
 class Workbench {
@@ -24,6 +27,7 @@ public:
     ui::MainWindow& window() { return m_window; }
     ui::Canvas& canvas() { return find<ui::Canvas>("canvas"); }
     ui::OpenArray& array();
+    ui::Pane& pane() { return *m_session.arrays().paneOf(&array()); }
     /// In a folder that lives as long as the window.
     QString path(const QString& name) const { return m_folder.filePath(name); }
 
@@ -62,9 +66,7 @@ public:
     template <class T>
     void open(const Descriptor& descriptor, const std::vector<T>& values, const QString& name = "Test")
     {
-        m_session.open(name, [=](Device& device, Progress&) {
-            return Result<LoadedArray>({{arrayOf(device, descriptor, values), {}}, {}});
-        });
+        m_session.open(name, snapshotOf(descriptor, std::as_bytes(std::span(values))));
         settle();
     }
 
@@ -100,6 +102,8 @@ private:
     ui::Session m_session;
     ui::MainWindow m_window;
 };
+
+double residentMiB();
 
 /// The path of a public test file, or empty where TEXELBENCH_TEST_FILES is not set.
 QString publicFile(const QString& name);

@@ -1,4 +1,5 @@
 #include "Workbench.h"
+#include "edits/EditKind.h"
 #include "ui/shell/Commands.h"
 
 #include <QAccessible>
@@ -70,10 +71,13 @@ private Q_SLOTS:
             QVERIFY2(size.width() <= 1366 && size.height() <= 720, qPrintable(bench.dialog()->windowTitle()));
             bench.dialog()->reject();
         };
-        for (const char* command :
-             {"new",        "save",         "fill",         "pattern",    "orient",         "swizzle", "scaleBias",
-              "replaceNan", "insertLayers", "deleteLayers", "moveLayer",  "swapFaces",      "crop",    "resize",
-              "redefine",   "compress",     "generateMips", "copyAsCode", "captureProgram", "keys"}) {
+        QStringList commands{"new",      "save",       "orient",         "crop", "resize", "redefine",
+                             "compress", "copyAsCode", "captureProgram", "keys"};
+        for (const EditKind& kind : editKinds()) {
+            if (kind.info.action != nullptr)
+                commands << kind.info.action;
+        }
+        for (const QString& command : commands) {
             bench.trigger(command);
             checkDialog();
         }

@@ -3,7 +3,6 @@
 
 #include "capture/Recording.h"
 
-#include "import/Recipe.h"
 #include <QComboBox>
 #include <QDialog>
 #include <QDockWidget>
@@ -43,11 +42,11 @@ private Q_SLOTS:
         QCOMPARE(bench.find<QTreeWidget>("captureEvents").currentItem()->text(1), "spoil(unsigned long long, float)");
         QVERIFY(std::isnan(bench.values<float>()[kSpoiled]));
         QCOMPARE(bench.values<float>()[100], 50);
-        QCOMPARE(bench.array().view().sampling.sampler.filter, Filter::Linear);
+        QCOMPARE(bench.pane().view().sampling.sampler.filter, Filter::Linear);
 
         bench.click("captureChanges");
         settleSteps(bench);
-        const Comparison comparison = must(bench.session().comparer().findings().value()).comparison;
+        const Comparison comparison = must(bench.session().comparer().findings().value());
         QVERIFY(comparison.worst.value().place == texel::Int3({3, 5, 2}));
         bench.screenshot("capture");
         bench.click("captureChanges");
@@ -55,7 +54,7 @@ private Q_SLOTS:
         bench.trigger("previousEvent");
         settleSteps(bench);
         QCOMPARE(bench.array().descriptor().shape(), Shape::Pitch2D);
-        QCOMPARE(bench.array().view().sampling.sampler.filter, Filter::Point);
+        QCOMPARE(bench.pane().view().sampling.sampler.filter, Filter::Point);
         bench.choose("captureArray", "Array 1");
         settleSteps(bench);
         QCOMPARE(bench.values<float>()[kSpoiled], kSpoiled / 2.F);
@@ -86,7 +85,7 @@ private Q_SLOTS:
         QVERIFY(bench.session().current() == nullptr);
     }
 
-    void aProgramWithoutArraysGetsTheRecipe()
+    void aProgramWithoutArraysGetsAdvice()
     {
         if (!findCupti())
             QSKIP("There is no CUPTI.");

@@ -87,7 +87,7 @@ private Q_SLOTS:
         showView(bench, "limitsView", 1);
         QCOMPARE(bench.find<QTableWidget>("supportMatrix").item(0, 1)->text(), "PMSGRD");
         TB_VERIFY_CONTAINS(bench.text("supportSummary"),
-                           bench.session().devices().current()->info().emulated ? "no driver" : "agree on all");
+                           bench.session().device()->info.emulated ? "no driver" : "agree on all");
         bench.screenshot("support");
         showView(bench, "limitsView", 2);
         bench.screenshot("largest");
@@ -101,7 +101,7 @@ private Q_SLOTS:
         bench.click("benchmarkRun");
         const auto& plot = bench.find<ui::Plot>("benchmarkPlot");
         const Chart chart = plot.chart();
-        QCOMPARE(chart.points.size(), 8U * (bench.session().devices().current()->info().emulated ? 6 : 14));
+        QCOMPARE(chart.points.size(), 8U * (bench.session().device()->info.emulated ? 6 : 14));
         TB_VERIFY_CONTAINS(plot.textAt({chart.points[7].at.x, chart.points[7].at.y}), "pageable to array, 64 MiB");
         TB_VERIFY_CONTAINS(bench.text("benchmarkConclusion"), "For this array (2d 2048x2048 u8x4, 16 MiB)");
         bench.screenshot("benchmark");
@@ -162,7 +162,7 @@ private Q_SLOTS:
         bench.settle();
         bench.trigger("undo");
         QCOMPARE(peerCopies(), 1);
-        QCOMPARE(bench.array().worker().info().id, "cpu:0");
+        QCOMPARE(bench.array().device().info.id, "cpu:0");
         QVERIFY(bench.values<float>() == values);
         bench.find<QTableWidget>("peerMatrix").item(0, 1)->setCheckState(Qt::Unchecked);
         bench.settle();
@@ -174,9 +174,9 @@ private Q_SLOTS:
     void aResetKeepsTheDocumentAndItsHistory()
     {
         Workbench bench;
-        if (bench.session().devices().current()->info().emulated && !sharedDevice("opencl"))
+        if (bench.session().device()->info.emulated && !sharedDevice("opencl"))
             QSKIP("There is no device with a driver.");
-        if (bench.session().devices().current()->info().emulated)
+        if (bench.session().device()->info.emulated)
             bench.chooseFromMenu("useDevice", "opencl:0");
         bench.open(Descriptor::of(Shape::TwoD, {2, 1, 1}, 1, {Encoding::F32, 1}), std::vector<float>{0, 1});
         bench.submit("fill", {{"value", "1"}});

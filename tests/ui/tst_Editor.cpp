@@ -93,7 +93,7 @@ private Q_SLOTS:
         bench.trigger("modeAllMips");
         bench.press(Qt::Key_B);
         bench.type("brushSize", "15");
-        const texel::PixelRect area = bench.canvas().shown().scene.panels.at(3).area;
+        const texel::PixelRect area = bench.canvas().shown().layer().panels.at(3).area;
         bench.drag({QPoint(area.left + 3, area.top + 3)});
         QCOMPARE(bench.values<float>(3), Floats{1});
         for (const size_t level : {0, 1, 2})
@@ -107,7 +107,7 @@ private Q_SLOTS:
         bench.open(Descriptor::of(Shape::TwoD, {2, 1}, 1, {Encoding::Unorm8, 4}, flag::kSurface),
                    Codes{1, 2, 3, 4, 5, 6, 7, 8});
         const auto show = [&](unsigned channels) {
-            bench.array().changeView([&](ViewSettings& view) { view.channels = channels; });
+            bench.pane().changeView([&](ViewSettings& view) { view.channels = channels; });
             bench.settle();
         };
         show(8);
@@ -244,8 +244,8 @@ private Q_SLOTS:
             if (kind.info.action == nullptr)
                 continue;
             bench.submit(kind.info.action);
-            const std::vector<HistoryStep> steps = bench.array().edits().state().steps;
-            QVERIFY2(!steps.empty() && findEditKind(steps.back().edits.at(0)) == &kind, kind.info.action);
+            const std::vector<HistoryStep> steps = bench.array().history().steps;
+            QVERIFY2(!steps.empty() && findEditKind(steps.back().edits->at(0)) == &kind, kind.info.action);
         }
     }
 
@@ -285,7 +285,7 @@ private Q_SLOTS:
         bench.trigger("cube");
         const std::vector<std::byte> original = bench.bytes();
         bench.trigger("seams");
-        QVERIFY(bench.array().seams().value_or(SeamReport{}).seams.size() == 12 &&
+        QVERIFY(bench.pane().seams().value_or(SeamReport{}).seams.size() == 12 &&
                 !bench.find<QWidget>("messageAction").isVisible());
         bench.submit("orient", {{"orientation", "Rotate 180"}});
         bench.trigger("seams");
@@ -299,14 +299,14 @@ private Q_SLOTS:
     {
         Workbench bench;
         bench.trigger("volume");
-        const std::string home = bench.array().worker().info().id;
+        const std::string home = bench.array().device().info.id;
         if (home == "cpu")
             QSKIP("There is only one device");
         const std::vector<std::byte> original = bench.bytes();
         bench.chooseFromMenu("moveTo", "cpu");
-        QVERIFY(bench.array().worker().info().id == "cpu" && bench.bytes() == original);
+        QVERIFY(bench.array().device().info.id == "cpu" && bench.bytes() == original);
         bench.trigger("undo");
-        QVERIFY(bench.array().worker().info().id == home && bench.bytes() == original);
+        QVERIFY(bench.array().device().info.id == home && bench.bytes() == original);
     }
 
     void aDialogTakesTypingAtOnce()

@@ -3,11 +3,10 @@
 #include "app/Backends.h"
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
-#include "edits/TexelEdits.h"
+#include "edits/Fill.h"
 
 #include <QTimer>
 #include <fstream>
-#include <future>
 #include <numeric>
 
 using namespace tb;
@@ -15,18 +14,10 @@ using namespace tb::test;
 
 namespace {
 
-double residentMiB()
-{
-    double pages = 0;
-    std::ifstream("/proc/self/statm") >> pages >> pages;
-    return pages * 4096 / kMiB;
-}
-
 double usedOnDeviceMiB(Workbench& bench)
 {
-    std::promise<MemoryUse> use;
-    bench.session().devices().current()->post([&](Device& device, Progress&) { use.set_value(must(device.memory())); });
-    const MemoryUse now = use.get_future().get();
+    bench.settle();
+    const MemoryUse now = bench.session().device()->memory.value();
     return static_cast<double>(now.total - now.free) / kMiB;
 }
 
@@ -70,10 +61,10 @@ private Q_SLOTS:
         ui::Session session(allBackends(), SpillStore::forThisMachine(), folder.path().toStdString());
         ui::MainWindow window(session);
         window.show();
-        session.devices().select("auto");
+        session.selectDevice("auto");
         QVERIFY(QTest::qWaitForWindowExposed(&window));
         const double shown = stopwatch.seconds();
-        QTRY_VERIFY_WITH_TIMEOUT(session.devices().current() != nullptr, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(session.device() != nullptr, 60'000);
         qInfo("Window after %.2f s, device after %.2f s", shown, stopwatch.seconds());
         QVERIFY(shown < 1);
     }
@@ -91,8 +82,8 @@ private Q_SLOTS:
         for (const size_t slices : {64, 1, 256}) {
             expectNoStall("editing", [&] {
                 std::optional<Stopwatch> sinceEdit;
-                bench.array().edits().apply(fillEdit({wholeImages(bench.array().descriptor(), 0, 0, slices)}, "1"),
-                                            ui::EditQueue::Manner::Shown, [&] { sinceEdit.emplace(); });
+                bench.array().send(ApplyEdit{FillEdit{"1", {.slices = SliceRange{0, slices}}}},
+                                   [&] { sinceEdit.emplace(); });
                 QVERIFY(QTest::qWaitFor([&] { return sinceEdit.has_value(); }, 60'000));
                 if (slices > 64)
                     TB_VERIFY_CONTAINS(bench.text("protection"), "not yet protected");
@@ -125,7 +116,7 @@ private Q_SLOTS:
         qInfo("Host %.1f to %.1f MiB, device %.1f to %.1f MiB", hostBefore, host, deviceBefore, device);
         // One array is 4 MiB.
         QVERIFY(host - hostBefore < 16);
-        QVERIFY(bench.session().devices().current()->info().emulated || device - deviceBefore < 4);
+        QVERIFY(bench.session().device()->info.emulated || device - deviceBefore < 4);
     }
 };
 

@@ -39,7 +39,7 @@ double seamRatio(Workbench& bench)
     const auto step = [&](QPoint a, QPoint b) { return std::abs(qGray(frame.pixel(a)) - qGray(frame.pixel(b))); };
     std::array<double, 2> sums{};
     for (const auto& [face, horizontal] : {std::pair(4, false), {0, false}, {5, false}, {4, true}, {3, true}}) {
-        const texel::PixelRect area = bench.canvas().shown().scene.panels.at(face).area;
+        const texel::PixelRect area = bench.canvas().shown().layer().panels.at(face).area;
         const QPoint across = horizontal ? QPoint(0, 1) : QPoint(1, 0);
         // The first pixels lie under the face's label.
         for (int along = 36; along < area.right - area.left - 2; ++along) {
@@ -134,7 +134,7 @@ private Q_SLOTS:
         bench.click("accept");
         bench.trigger("seams");
         TB_VERIFY_CONTAINS(bench.text("message"), "In cube 1, 4 of");
-        QCOMPARE(bench.array().view().layer, size_t{1});
+        QCOMPARE(bench.pane().view().layer, size_t{1});
         bench.click("messageAction");
         TB_VERIFY_CONTAINS(bench.text("message"), "All 12 edges of each of the 2 cubes");
     }

@@ -117,9 +117,8 @@ private Q_SLOTS:
         Workbench bench;
         bench.drop({input("ids-a.npy")});
         TB_VERIFY_CONTAINS(bench.text("message"), "beyond the range");
+        QCOMPARE(bench.find<QAbstractButton>("messageAction").text(), "Load as i32x1");
         bench.click("messageAction");
-        bench.choose("format", "i32x1");
-        bench.click("accept");
         QCOMPARE(bench.values<std::int32_t>().front(), std::numeric_limits<std::int32_t>::max());
     }
 

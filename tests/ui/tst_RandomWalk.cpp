@@ -96,26 +96,22 @@ private:
         if (below(3) == 0)
             return m_bench.window().openPaths({pick(m_files).toStdString()});
         const Descriptor descriptor = oddDescriptor(pick(kShapes), pick(legalFormats()), 0, below(2) * 3);
-        session().open("Random", [descriptor, seed = m_random()](Device& device, Progress&) -> Result<LoadedArray> {
-            const ArrayPtr array = TB_TRY(device.create(descriptor));
-            std::mt19937 random(seed);
-            TB_TRY(device.upload(wholeLevel(*array),
-                                 randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(0)), random)));
-            return LoadedArray{{array, {}}, {}};
-        });
+        session().open(
+            "Random",
+            snapshotOf(descriptor, randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(0)), m_random)));
     }
 
     void act(ui::OpenArray& array, size_t choice)
     {
         const std::string device = below(2) == 0 ? "cpu" : "failing:0";
         if (choice < 80)
-            array.edits().apply(randomEdit(array.descriptor(), m_random));
+            array.apply(randomEdit(array.descriptor(), m_random));
         else if (choice < 88)
             m_bench.find<QAction>(choice < 86 ? "undo" : "redo").trigger();
         else if (choice < 90)
-            session().devices().select(device);
+            session().selectDevice(device);
         else if (choice < 93)
-            array.edits().moveTo(device);
+            array.send(MoveToDevice{device});
         else if (choice < 95)
             m_faults->callsLeft = 1 + intBelow(6);
         else if (choice < 97)
@@ -181,9 +177,9 @@ private:
         if (session().current() == nullptr || m_bench.dialog() != nullptr)
             return;
         const std::vector<std::byte> before = m_bench.bytes();
-        const size_t position = m_bench.array().edits().state().position;
-        m_bench.array().edits().goTo(0);
-        m_bench.array().edits().goTo(position);
+        const size_t position = m_bench.array().history().position;
+        m_bench.array().send(GoToStep{0});
+        m_bench.array().send(GoToStep{position});
         m_bench.settle();
         QVERIFY(m_bench.bytes() == before);
         m_checkedHistories += position > 0 ? 1 : 0;

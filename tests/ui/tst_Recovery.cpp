@@ -1,11 +1,10 @@
 #include "Workbench.h"
 #include "cpu/CpuBackend.h"
-#include "edits/StructureEdits.h"
-#include "edits/TexelEdits.h"
+#include "edits/Fill.h"
+#include "edits/Size.h"
 #include "import/Import.h"
 #include "support/FailingDevice.h"
 
-#include "import/Recipe.h"
 #include <QAction>
 #include <QDirIterator>
 #include <QLibrary>
@@ -21,7 +20,7 @@ using Floats = std::vector<float>;
 
 void setTexel(Workbench& bench, size_t x, const std::string& value)
 {
-    bench.array().edits().apply(fillEdit({{0, x, 0, 0, {}}}, value));
+    bench.array().apply(SetTexelEdit{{x, 0, 0}, value});
     bench.settle();
 }
 
@@ -159,7 +158,7 @@ private Q_SLOTS:
         {
             Workbench bench(root.path());
             bench.drop({bench.writeImage("a.png", {40, 20}, Qt::red)});
-            bench.array().edits().apply(resizeEdit({30, 30, 1}));
+            bench.array().apply(ResizeEdit{{30, 30}});
             bench.trigger("brush");
             bench.drag({bench.positionOf(2, 2, 0), bench.positionOf(20, 9, 0), bench.positionOf(5, 25, 0)});
             setTexel(bench, 29, "0");
@@ -272,14 +271,14 @@ private Q_SLOTS:
             QVERIFY(!bench.find<QAction>("restore").isEnabled());
             const QString file = root.filePath("strip.png");
             QVERIFY(QFile::copy(bench.writeImage("strip.png", {48, 8}, Qt::red), file));
-            bench.session().open("Sky", importRecipe({.inputs = {file.toStdString()},
-                                                      .shape = Shape::Cubemap,
-                                                      .mipLevels = 3,
-                                                      .format = Format(Encoding::F16, 4)}));
+            bench.session().open("Sky", ImportRequest({.inputs = {file.toStdString()},
+                                                       .shape = Shape::Cubemap,
+                                                       .mipLevels = 3,
+                                                       .format = Format(Encoding::F16, 4)}));
             bench.trigger("layers");
             bench.trigger("previousArray");
-            bench.array().changeView([](ViewSettings& changed) {
-                changed.mode = ViewMode::LookAround;
+            bench.pane().changeView([](ViewSettings& changed) {
+                changed.mode = parseViewMode("look").value();
                 changed.yawDegrees = 33.3;
                 changed.colorMap = ColorMap::Turbo;
                 changed.range = {0.1, 0.7};
@@ -287,7 +286,7 @@ private Q_SLOTS:
                 changed.sampling.sampler.seamless = changed.throughSampler = true;
                 changed.level = 1;
             });
-            view = bench.array().view();
+            view = bench.pane().view();
             descriptor = bench.array().descriptor();
             QVERIFY(bench.window().close());
         }
@@ -296,7 +295,7 @@ private Q_SLOTS:
         bench.click("restoreButton");
         QCOMPARE(bench.session().arrays().rowCount(), 2);
         QCOMPARE(bench.array().name(), "Sky");
-        QVERIFY(bench.array().descriptor() == descriptor && bench.array().view() == view);
+        QVERIFY(bench.array().descriptor() == descriptor && bench.pane().view() == view);
     }
 
     void aFolderThatTakesNothingIsReported()
@@ -320,8 +319,8 @@ private Q_SLOTS:
             bench.trigger("restore");
             QCOMPARE(bench.session().arrays().rowCount(), 2);
             QCOMPARE(bench.values<char>(), (std::vector{'a', 'X', 'c', 'd', 'Y', 'f'}));
-            QVERIFY(bench.array().view().colorMap == ColorMap::Viridis &&
-                    bench.array().view().sampling.sampler.filter == Filter::Linear);
+            QVERIFY(bench.pane().view().colorMap == ColorMap::Viridis &&
+                    bench.pane().view().sampling.sampler.filter == Filter::Linear);
         }
         QCOMPARE(filesIn(root, "journal.json").size(), 2);
     }

@@ -50,7 +50,7 @@ class SamplerTest : public QObject {
 
     static QPoint pointAtTexels(Workbench& bench, float x, float y)
     {
-        const ScreenPoint point = pointAt(bench.canvas().shown().scene.panels.front(), {x, y, 0});
+        const ScreenPoint point = pointAt(bench.canvas().shown().layer().panels.front(), {x, y, 0});
         return (QPointF(point.x, point.y) / bench.canvas().shown().pixelRatio).toPoint();
     }
 
@@ -79,7 +79,7 @@ private Q_SLOTS:
         bench.type("samplerBorder", "15");
         QCOMPARE(gray(4.15F, 1.15F), 255);
         bench.trigger("throughSampler");
-        QVERIFY(!bench.canvas().shown().scene.sampled);
+        QVERIFY(!bench.canvas().shown().layer().sampled);
     }
 
     void aTypedOrClickedFetchIsExplained()
@@ -130,7 +130,7 @@ private Q_SLOTS:
         }
         const ScreenRect plot = bench.canvas().shown().plot.value_or(ScreenRect{});
         QVERIFY(std::abs(static_cast<double>(heights.size()) -
-                         256 * (plot.right - plot.left) / bench.array().view().zoom) < 2);
+                         256 * (plot.right - plot.left) / bench.pane().view().zoom) < 2);
         bench.screenshot("steps");
     }
 
@@ -202,7 +202,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         openRamp(bench);
-        if (bench.array().worker().info().computesOnHost())
+        if (bench.array().device().info.computesOnHost())
             TB_VERIFY_CONTAINS(bench.find<QAction>("runKernel").toolTip(), "needs a CUDA GPU");
         if (!whyNoUserKernels({.backend = "cuda"}).empty())
             QSKIP("Built without NVRTC");
@@ -217,7 +217,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         openRamp(bench);
-        if (bench.array().worker().info().computesOnHost())
+        if (bench.array().device().info.computesOnHost())
             QSKIP("Needs a GPU");
         bench.trigger("runKernel");
         setKernel(bench, "return 15 - tex2D<float>(tex0, at.coord.x, at.coord.y);");
@@ -235,7 +235,7 @@ private Q_SLOTS:
         QTest::qWait(4000);
         bench.click("kernelCancel");
         QCOMPARE(bench.values<float>(), ramp());
-        QCOMPARE(bench.array().edits().state().position, 0U);
+        QCOMPARE(bench.array().history().position, 0U);
 
         setKernel(bench, "return tex2D<float>(tex0, at.coord.x, at.coord.y);");
         bench.choose("kernelTarget", "Into a New");

@@ -49,10 +49,10 @@ private Q_SLOTS:
         QCOMPARE(bench.labels().join(' '), "0 1 2 3 4");
         QTest::mouseDClick(&bench.canvas(), Qt::LeftButton, {}, bench.positionOf(8, 8, 3));
         bench.settle();
-        QCOMPARE(bench.canvas().shown().scene.panels.size(), 1U);
+        QCOMPARE(bench.canvas().shown().layer().panels.size(), 1U);
         QCOMPARE(bench.colorOf(2, 2, 3), gray(40));
         bench.press(Qt::Key_M);
-        QCOMPARE(bench.canvas().shown().scene.panels.size(), 3U);
+        QCOMPARE(bench.canvas().shown().layer().panels.size(), 3U);
         TB_VERIFY_CONTAINS(bench.labels().join('|'), "ip 2");
     }
 
@@ -61,7 +61,7 @@ private Q_SLOTS:
         Workbench bench;
         openGrays(bench, Shape::Cubemap);
         bench.press(Qt::Key_4);
-        const texel::PixelRect area = bench.canvas().shown().scene.panels.at(0).area;
+        const texel::PixelRect area = bench.canvas().shown().layer().panels.at(0).area;
         const auto at = [&](double u, double v) {
             return QPoint(qRound(std::lerp(area.left, area.right, u)), qRound(std::lerp(area.top, area.bottom, v)));
         };
@@ -80,7 +80,7 @@ private Q_SLOTS:
         Workbench bench;
         openGrays(bench, Shape::ThreeD);
         bench.press(Qt::Key_5);
-        const texel::PixelRect side = bench.canvas().shown().scene.panels.at(2).area;
+        const texel::PixelRect side = bench.canvas().shown().layer().panels.at(2).area;
         const QPoint point((side.left * 3 + side.right) / 4 + 3, (side.top * 3 + side.bottom) / 4 + 3);
         const int slice = bench.canvas().texelAt(point).value_or(PickedTexel{}).place.z;
         QCOMPARE(slice, 4);
@@ -116,9 +116,9 @@ private Q_SLOTS:
         Workbench bench;
         openGrays(bench, Shape::TwoDLayered);
         bench.press(Qt::Key_Space);
-        QTRY_VERIFY(bench.array().view().layer >= 2);
+        QTRY_VERIFY(bench.pane().view().layer >= 2);
         bench.click("viewPlay");
-        const int layer = static_cast<int>(bench.array().view().layer);
+        const int layer = static_cast<int>(bench.pane().view().layer);
         QTest::qWait(200);
         QCOMPARE(bench.colorOf(2, 2, layer), gray(10 + 10 * layer));
     }

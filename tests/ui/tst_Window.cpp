@@ -1,8 +1,8 @@
 #include "Workbench.h"
+#include "document/Change.h"
 #include "import/ArraySource.h"
 #include "recovery/Workspace.h"
 #include "ui/state/RecentInputs.h"
-#include "ui/state/SourceWatcher.h"
 #include "ui/widgets/QtText.h"
 
 #include "model/Profile.h"
@@ -19,6 +19,19 @@
 
 using namespace tb;
 using namespace tb::test;
+
+namespace {
+
+struct EndlessEdit {
+    static std::string name() { return "Endless"; }
+    static Result<void> apply(Change& change)
+    {
+        for (;;)
+            TB_TRY(change.progress().advance(1, 2));
+    }
+};
+
+} // namespace
 
 class WindowTest : public QObject {
     Q_OBJECT
@@ -104,18 +117,18 @@ private Q_SLOTS:
         QVERIFY(ui::recentInputs().front() == std::vector{latin});
 
         must(writeWorkspace(folder / "w.json",
-                            {{{bench.array().name().toStdString(), "key", bench.array().source().origin()}}}));
+                            {{{bench.array().name().toStdString(), "key", bench.array().state().source}}}));
         const Workspace::Entry entry = must(readWorkspace(folder / "w.json")).arrays.front();
         QCOMPARE(ui::toQt(entry.name), bench.array().name());
         QVERIFY(inputsOf(entry.source) == std::vector{latin});
 
-        const ui::SourceWatcher watcher({latin}, nullptr);
-        QSignalSpy changed(&watcher, &ui::SourceWatcher::changed);
-        bench.submit("save");
-        QVERIFY(exists(folder / "caf\xe9.ktx2"));
+        QSignalSpy reloaded(&bench.array(), &ui::OpenArray::contentsChanged);
         QTest::qWait(500);
         std::ofstream(latin, std::ios::app) << "more";
-        QVERIFY(changed.wait());
+        QVERIFY(reloaded.wait());
+        bench.settle();
+        bench.submit("save");
+        QVERIFY(exists(folder / "caf\xe9.ktx2"));
     }
 
     void aMistakeInAWorkspaceIsNamed()
@@ -144,7 +157,7 @@ private Q_SLOTS:
         QCOMPARE(QByteArrayView(bench.bytes()), QByteArrayView("abcd"));
 
         const Path stored = bench.path("w.json").toStdString();
-        must(writeWorkspace(stored, {{{"scan", "key", bench.array().source().origin()}}}));
+        must(writeWorkspace(stored, {{{"scan", "key", bench.array().state().source}}}));
         QVERIFY(std::get<ImportRequest>(*must(readWorkspace(stored)).arrays.front().source).reading.raw->ignoresRest);
     }
 
@@ -270,26 +283,23 @@ private Q_SLOTS:
     {
         Workbench bench;
         bench.trigger("layers");
-        bench.session().open("endless", [](Device&, Progress& progress) -> Result<LoadedArray> {
-            for (;;)
-                TB_TRY(progress.advance(1, 2));
-        });
+        bench.array().apply(EndlessEdit());
         QTRY_VERIFY(bench.find<QWidget>("jobCancel").isVisible());
         bench.find<QAction>("nextLayer").trigger();
         QTRY_COMPARE(bench.canvas().shown().view.layer, 1U);
         bench.click("jobCancel");
         TB_VERIFY_CONTAINS(bench.text("message"), "Cancelled");
-        QCOMPARE(bench.session().arrays().rowCount(), 1);
+        QVERIFY(!bench.array().isModified());
     }
 
     void aMissingDeviceIsNamedAndTheCurrentOneStays()
     {
         Workbench bench;
-        const DeviceWorker* before = bench.session().devices().current();
-        bench.session().devices().select("cuda:99");
+        const DeviceState* before = bench.session().device();
+        bench.session().selectDevice("cuda:99");
         bench.settle();
         TB_VERIFY_CONTAINS(bench.text("message"), "Cannot use the device cuda:99");
-        QCOMPARE(bench.session().devices().current(), before);
+        QCOMPARE(bench.session().device(), before);
     }
 };
 

@@ -1,7 +1,6 @@
 #include "ui/bench/BenchmarkPage.h"
 
 #include "bench/Conclusion.h"
-#include "bench/CopyBenchmark.h"
 #include "ui/bench/RunTables.h"
 #include "ui/common/CodeDialog.h"
 #include "ui/common/FileChooser.h"
@@ -11,24 +10,6 @@
 #include <QMenu>
 
 namespace tb::ui {
-namespace {
-
-Result<std::vector<Route>> routesOf(Device& device)
-{
-    std::vector<Route> routes;
-    for (auto source = 0; source <= static_cast<int>(CopyEnd::Memset); ++source) {
-        for (auto destination = 0; destination < static_cast<int>(CopyEnd::Memset); ++destination) {
-            if (const Route route{static_cast<CopyEnd>(source), static_cast<CopyEnd>(destination)};
-                whyNoRoute(device, route, {}).empty())
-                routes.push_back(route);
-        }
-    }
-    std::ranges::stable_partition(
-        routes, [](Route route) { return route.source == CopyEnd::Array || route.destination == CopyEnd::Array; });
-    return routes;
-}
-
-} // namespace
 
 BenchmarkPage::BenchmarkPage(Session& session) : m_session(session)
 {
@@ -43,7 +24,7 @@ BenchmarkPage::BenchmarkPage(Session& session) : m_session(session)
 
     m_showing.setSingleShot(true);
     connect(&m_showing, &QTimer::timeout, this, &BenchmarkPage::showResults);
-    connect(&session.devices(), &Devices::changed, this, &BenchmarkPage::showState);
+    connect(&session, &Session::devicesChanged, this, &BenchmarkPage::showState);
     connect(&session, &Session::currentChanged, this, &BenchmarkPage::showState);
     showResults();
 }
@@ -59,7 +40,15 @@ QWidget* BenchmarkPage::buildCommands()
     exports->addAction(tr("View as &PNG…"), [this] { exportAs("png", tr("PNG (*.png)")); });
     m_export->setMenu(exports);
 
-    connect(m_start, &QPushButton::clicked, this, [this] { m_running ? m_running->cancel() : start(); });
+    connect(&m_session.engine(), &Engine::reported, this, [this](const std::any& report) {
+        if (const auto* run = std::any_cast<CopyRun>(&report)) {
+            m_run = *run;
+            if (!m_showing.isActive())
+                m_showing.start(250);
+        }
+    });
+    connect(m_start, &QPushButton::clicked, this,
+            [this] { m_running ? m_session.engine().cancel(*m_running) : start(); });
     connect(m_setUp, &QPushButton::clicked, this, &BenchmarkPage::askForSetup);
     connect(m_overlayButton, &QPushButton::clicked, this, &BenchmarkPage::chooseOverlay);
     connect(m_code, &QPushButton::clicked, this, [this] {
@@ -88,58 +77,47 @@ QWidget* BenchmarkPage::buildViewBar()
     return bar;
 }
 
+const DeviceState* BenchmarkPage::device() const
+{
+    return m_thisArray->isChecked() && m_session.current() != nullptr ? &m_session.current()->device()
+                                                                      : m_session.device();
+}
+
 void BenchmarkPage::askForSetup()
 {
     const OpenArray* array = m_thisArray->isChecked() ? m_session.current() : nullptr;
-    DeviceWorker& worker = array != nullptr ? array->worker() : *m_session.devices().current();
-    m_session.jobs().request(worker, this, this, routesOf,
-                             [this, &worker, isForOne = array != nullptr](const Result<std::vector<Route>>& routes) {
-                                 const auto adopt = [this](const BenchmarkSetup& setup) {
-                                     m_setup = setup;
-                                     start();
-                                 };
-                                 auto* dialog =
-                                     new PlanDialog(this, m_setup, routes.value_or(std::vector<Route>()), worker.info(),
-                                                    m_session.devices().available(), worker.limits(), adopt);
-                                 if (isForOne)
-                                     dialog->disableArrayChoice();
-                                 dialog->open();
-                             });
+    m_session.engine().peek(
+        {.device = device()->info.id}, ListRoutes(), this,
+        [this, &timed = *device(), isForOne = array != nullptr](const Result<std::vector<Route>>& routes) {
+            const auto adopt = [this](const RunCopyBenchmark& setup) {
+                m_setup = setup;
+                start();
+            };
+            auto* dialog = new PlanDialog(this, m_setup, routes.value_or(std::vector<Route>()), timed.info,
+                                          m_session.devices().available, timed.limits, adopt);
+            if (isForOne)
+                dialog->disableArrayChoice();
+            dialog->open();
+        });
 }
 
 void BenchmarkPage::start()
 {
     const OpenArray* array = m_thisArray->isChecked() ? m_session.current() : nullptr;
-    DeviceWorker* worker = array != nullptr ? &array->worker() : m_session.devices().current();
-    if (worker == nullptr || m_running)
+    if (device() == nullptr || m_running)
         return;
-    BenchmarkSetup setup = m_setup;
+    RunCopyBenchmark setup = m_setup;
     setup.plan.quick = m_quick->isChecked();
     if (array != nullptr)
         setup.plan.array = array->descriptor();
     m_run = {};
-    m_focus = planArrays(setup.plan, worker->limits()).value_or(PlannedArrays()).focus;
+    m_focus = planArrays(setup.plan, device()->limits).value_or(PlannedArrays()).focus;
     if (array != nullptr && m_view->currentIndex() < MatrixView)
         m_view->setCurrentIndex(MatrixView);
 
-    const auto report = [&jobs = m_session.jobs(), page = QPointer(this)](const CopyRun& run) {
-        jobs.deliver([page, run] {
-            if (!page)
-                return;
-            page->m_run = run;
-            if (!page->m_showing.isActive())
-                page->m_showing.start(250);
-        });
-    };
-    const auto measure = [setup, report, backends = m_session.devices().backends()](
-                             Device& device, Progress& progress) -> Result<Notes> {
-        std::unique_ptr<Device> peer;
-        if (Notes ignored; !setup.peer.empty() && setup.peer != device.info().id)
-            peer = TB_TRY(openDevice(backends, setup.peer, ignored));
-        return runCopyBenchmark(device, peer.get(), setup.plan, report, progress);
-    };
-    m_running =
-        m_session.jobs().attempt(*worker, tr("Copy benchmark"), this, measure, [this](const Result<Notes>& notes) {
+    m_running = m_session.engine().run(
+        {.device = device()->info.id}, setup, tr("Copy benchmark").toStdString(), this,
+        [this](const Result<Notes>& notes) {
             m_running.reset();
             if (notes)
                 m_session.tell(*notes);
@@ -205,7 +183,7 @@ void BenchmarkPage::showResults()
 
 void BenchmarkPage::showState()
 {
-    const QString noDevice = m_session.devices().current() != nullptr ? QString() : tr("No device is ready.");
+    const QString noDevice = m_session.device() != nullptr ? QString() : tr("No device is ready.");
     m_start->setText(m_running ? tr("Stop") : tr("Run"));
     m_start->setIcon(themedIcon(m_running ? "close" : "run"));
     m_overlayButton->setText(m_overlay.results.empty() ? tr("Overlay…") : tr("Remove Overlay"));

@@ -5,6 +5,7 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Grid.h"
 
+#include <QCoreApplication>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -14,7 +15,7 @@ namespace tb::ui {
 
 /// Times the current device's copies, and shows them as they come in.
 class BenchmarkPage : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(BenchmarkPage)
 
 public:
     explicit BenchmarkPage(Session& session);
@@ -25,6 +26,8 @@ private:
     QWidget* buildCommands();
     QWidget* buildViewBar();
     void askForSetup();
+    /// The current array's where that is to be timed, or else the current device.
+    const DeviceState* device() const;
     void start();
     void exportAs(const QString& suffix, const QString& filter);
     void chooseOverlay();
@@ -32,11 +35,11 @@ private:
     void showState();
 
     Session& m_session;
-    BenchmarkSetup m_setup;
+    RunCopyBenchmark m_setup;
     CopyRun m_run;
     CopyRun m_overlay;
     Descriptor m_focus;
-    std::shared_ptr<Progress> m_running;
+    std::optional<JobId> m_running;
     QTimer m_showing; ///< Results come faster than tables can be filled.
 
     QPushButton* m_start = named(new QPushButton, "benchmarkRun");

@@ -1,6 +1,7 @@
 #include "ui/bench/PlanDialog.h"
 
 #include "model/FormatNames.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -24,9 +25,9 @@ std::vector<T> checkedAmong(const QListWidget* list, std::span<const T> offered)
 
 } // namespace
 
-PlanDialog::PlanDialog(QWidget* parent, const BenchmarkSetup& setup, const std::vector<Route>& routes,
+PlanDialog::PlanDialog(QWidget* parent, const RunCopyBenchmark& setup, const std::vector<Route>& routes,
                        const DeviceInfo& device, const std::vector<DeviceInfo>& all, const Limits& limits,
-                       std::function<void(const BenchmarkSetup&)> chosen)
+                       std::function<void(const RunCopyBenchmark&)> chosen)
     : FormDialog(parent, tr("Benchmark Setup"), tr("Run")), m_offered(routes), m_limits(limits),
       m_chosen(std::move(chosen))
 {
@@ -89,7 +90,7 @@ void PlanDialog::buildLists(const CopyPlan& plan)
     }
 }
 
-Result<BenchmarkSetup> PlanDialog::setup() const
+Result<RunCopyBenchmark> PlanDialog::setup() const
 {
     CopyPlan plan{checkedAmong<Route>(m_routes, m_offered), checkedAmong<Shape>(m_shapes, kShapes)};
     for (const QString& name : m_formats->text().replace(',', ' ').split(' ', Qt::SkipEmptyParts))
@@ -102,7 +103,7 @@ Result<BenchmarkSetup> PlanDialog::setup() const
     plan.scheduling = static_cast<Scheduling>(m_scheduling->currentIndex());
     for (const auto& [box, field] : m_switches)
         plan.*field = box->isChecked();
-    return BenchmarkSetup{plan, m_peer->currentData().toString().toStdString()};
+    return RunCopyBenchmark{plan, m_peer->currentData().toString().toStdString()};
 }
 
 void PlanDialog::disableArrayChoice()
@@ -117,9 +118,9 @@ void PlanDialog::refresh()
     if (!m_shapes->isEnabledTo(this))
         return showFine(tr("The current array's shape, format and size are timed."));
     const auto arrays =
-        setup().and_then([this](const BenchmarkSetup& chosen) { return planArrays(chosen.plan, m_limits); });
+        setup().and_then([this](const RunCopyBenchmark& chosen) { return planArrays(chosen.plan, m_limits); });
     if (arrays)
-        showFine(tr("Arrays to time: %1. %2").arg(arrays->all.size()).arg(toQt(join(arrays->notes, " "))));
+        showFine(tr("Arrays to time: %1. %2").arg(arrays->all.size()).arg(toQt(notesText(arrays->notes))));
     else
         showProblem(toQt(arrays.error().cause));
 }

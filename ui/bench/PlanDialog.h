@@ -1,28 +1,25 @@
 #pragma once
 
 #include "bench/CopyPlan.h"
+#include "engine/jobs/DeviceJobs.h"
 #include "ui/widgets/FormDialog.h"
 
 #include <QCheckBox>
+#include <QCoreApplication>
 #include <QLineEdit>
 #include <QListWidget>
 
 namespace tb::ui {
 
-struct BenchmarkSetup {
-    CopyPlan plan;
-    std::string peer; ///< A device's id, or empty.
-};
-
 /// Chooses what the benchmark times.
 class PlanDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(PlanDialog)
 
 public:
     /// `routes` are those that the device has. `chosen` is called if the user accepts.
-    PlanDialog(QWidget* parent, const BenchmarkSetup& setup, const std::vector<Route>& routes, const DeviceInfo& device,
-               const std::vector<DeviceInfo>& all, const Limits& limits,
-               std::function<void(const BenchmarkSetup&)> chosen);
+    PlanDialog(QWidget* parent, const RunCopyBenchmark& setup, const std::vector<Route>& routes,
+               const DeviceInfo& device, const std::vector<DeviceInfo>& all, const Limits& limits,
+               std::function<void(const RunCopyBenchmark&)> chosen);
 
     /// For timing one given array.
     void disableArrayChoice();
@@ -31,11 +28,11 @@ public:
 private:
     void buildLists(const CopyPlan& plan);
     void refresh() override;
-    Result<BenchmarkSetup> setup() const;
+    Result<RunCopyBenchmark> setup() const;
 
     std::vector<Route> m_offered;
     Limits m_limits;
-    std::function<void(const BenchmarkSetup&)> m_chosen;
+    std::function<void(const RunCopyBenchmark&)> m_chosen;
     QListWidget* m_routes = named(new QListWidget, "paths", tr("Paths"));
     QListWidget* m_shapes = named(new QListWidget, "shapes", tr("Shapes"));
     QLineEdit* m_formats = named(new QLineEdit, "formats");

@@ -13,11 +13,11 @@ namespace tb::ui {
 namespace {
 
 /// As the canvas would show the value.
-QColor brushColor(const OpenArray& array, const texel::Bits& bits)
+QColor brushColor(const Pane& pane, const texel::Bits& bits)
 {
-    const Format plain = array.descriptor().format.decoded();
+    const Format plain = pane.descriptor().format.decoded();
     const texel::Float4 value = texel::codesToValues(plain.encoding(), texel::unpack<float>(plain.encoding(), bits));
-    return QColor::fromRgb(toneFor(plain, array.texture().tags, array.view(), 1)(value, 0, 0));
+    return QColor::fromRgb(toneFor(plain, pane.tags(), pane.view(), 1)(value, 0, 0));
 }
 
 } // namespace
@@ -56,7 +56,7 @@ BrushBar::BrushBar(Session& session)
             value->setText(array->brushValue());
         size->setValue(session.brushSize());
         const auto bits = parseTexel(array->descriptor().format.decoded(), array->brushValue().toStdString());
-        swatch->setPalette(bits ? QPalette(Qt::gray, brushColor(*array, *bits)) : QPalette());
+        swatch->setPalette(bits ? QPalette(Qt::gray, brushColor(*session.pane(), *bits)) : QPalette());
         const QString advice = session.tool() == Tool::Brush ? tr("Ctrl+click takes a texel's value.")
                                                              : tr("Click a texel to take its value.");
         setProblemText(hint, bits ? advice : toQt(bits.error().message()), !bits);

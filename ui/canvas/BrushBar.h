@@ -2,13 +2,14 @@
 
 #include "ui/state/Session.h"
 
+#include <QCoreApplication>
 #include <QWidget>
 
 namespace tb::ui {
 
 /// The brush's value and size. It shows while the brush or the eyedropper is the tool.
 class BrushBar : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(BrushBar)
 
 public:
     explicit BrushBar(Session& session);

@@ -35,9 +35,10 @@ texel::Float3 snappedToTexels(ScreenPoint point, float diameter, const texel::Pa
 
 std::vector<Dab> dabsOnSheet(const BrushMove& move, const Composition& shown)
 {
-    const bool standApart = shown.view.mode == ViewMode::AllImages || shown.view.mode == ViewMode::Slices;
+    const ViewSubject subject = viewModeRow(shown.view.mode).subject;
+    const bool standApart = subject == ViewSubject::AllImages || subject == ViewSubject::ThreeSlices;
     std::vector<Dab> dabs;
-    for (const texel::Panel& panel : shown.scene.panels) {
+    for (const texel::Panel& panel : shown.layer().panels) {
         Region plane = planeOf(panel);
         if (panel.area.left >= move.coveredFrom || move.level.value_or(plane.level) != plane.level ||
             (standApart && !passesOver(move, panel.area)))
@@ -61,9 +62,9 @@ void addUncoveredParts(const Dab& dab, double coveredFrom, const Composition& sh
     int uncovered = 0;
     for (const size_t x : {box.x, box.x + box.size.width - 1}) {
         for (const size_t y : {box.y, box.y + box.size.height - 1}) {
-            const std::optional<ScreenPoint> point =
-                shown.locate(texel::texelToDirection(static_cast<int>(box.z % kFaces), static_cast<float>(x) + 0.5F,
-                                                     static_cast<float>(y) + 0.5F, shown.scene.panels.front().size.x));
+            const std::optional<ScreenPoint> point = shown.locate(
+                texel::texelToDirection(static_cast<int>(box.z % kFaces), static_cast<float>(x) + 0.5F,
+                                        static_cast<float>(y) + 0.5F, shown.layer().panels.front().size.x));
             uncovered += point && point->x < coveredFrom ? 1 : 0;
         }
     }
@@ -117,7 +118,7 @@ std::vector<Dab> dabsOnCube(const BrushMove& move, const Composition& shown, con
 
 std::vector<Dab> dabsOf(const BrushMove& move, const Composition& shown, const Descriptor& descriptor)
 {
-    const std::vector<texel::Panel>& panels = shown.scene.panels;
+    const std::vector<texel::Panel>& panels = shown.layer().panels;
     return !panels.empty() && panels.front().projection != texel::Projection::Flat ? dabsOnCube(move, shown, descriptor)
                                                                                    : dabsOnSheet(move, shown);
 }

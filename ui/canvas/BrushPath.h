@@ -1,6 +1,6 @@
 #pragma once
 
-#include "edits/TexelEdits.h"
+#include "edits/Paint.h"
 #include "view/Composition.h"
 
 namespace tb {

@@ -14,7 +14,7 @@
 namespace tb::ui {
 
 Canvas::Canvas(Session& session)
-    : m_session(session), m_navigator(session, *this), m_frame(session.jobs()), m_wiped(session.jobs()),
+    : m_session(session), m_navigator(session, *this), m_frame(session.engine()),
       m_prompt(new TexelPrompt(session, this))
 {
     setObjectName("canvas");
@@ -31,46 +31,44 @@ Canvas::Canvas(Session& session)
     });
     connect(&session, &Session::shownChanged, this, &Canvas::requestFrames);
     connect(&session, &Session::stateChanged, this, &Canvas::showState);
-    for (const FrameSlot* slot : {&m_frame, &m_wiped}) {
-        connect(slot, &FrameSlot::arrived, this, [this] {
-            update();
-            Q_EMIT hoverChanged();
-        });
-    }
+    connect(&m_frame, &FrameSlot::arrived, this, [this] {
+        update();
+        Q_EMIT hoverChanged();
+    });
 }
 
 Canvas::~Canvas() = default;
 
 void Canvas::requestFrames()
 {
-    const OpenArray* array = m_session.current();
-    if (!isWiping())
-        m_wiped.clear();
-    if (array == nullptr)
+    const Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
     m_askedRatio = devicePixelRatioF();
-    Showing showing{array->texture(), &array->worker(), array->view()};
+    FrameContents contents{&pane->array(), pane->view(), pane->array().target()};
     const Comparer& comparer = m_session.comparer();
-    if (const OpenArray* second = comparer.secondOf(array)) {
-        const Showing other{second->texture(), &second->worker(),
-                            viewOfCompared(array->view(), array->descriptor(), second->descriptor())};
+    if (const OpenArray* second = comparer.secondOf(contents.array)) {
+        const std::optional<JobTarget> both = comparer.both();
+        const auto together = [&](const std::variant<Wipe, HeatMap>& shownAs) {
+            contents.sources = *both;
+            contents.second = {second->descriptor(), second->tags(), shownAs};
+        };
         const auto& findings = comparer.findings();
         if (comparer.mode() == Comparer::Mode::Second)
-            showing = other;
-        else if (comparer.mode() == Comparer::Mode::Wipe)
-            m_wiped.request(other, size(), m_askedRatio);
-        else if (comparer.mode() == Comparer::Mode::HeatMap && findings && *findings)
-            showing = {
-                (*findings)->differences, showing.worker,
-                asHeatMap(showing.view, (*findings)->largestFinite, !std::isfinite((*findings)->comparison.maxAbs))};
+            contents = {second, viewOfCompared(pane->view(), pane->descriptor(), second->descriptor()),
+                        second->target()};
+        else if (comparer.mode() == Comparer::Mode::Wipe && both)
+            together(Wipe{comparer.wipe()});
+        else if (comparer.mode() == Comparer::Mode::HeatMap && both && findings && *findings)
+            together(heatMapFor(**findings));
     }
-    m_frame.request(showing, size(), m_askedRatio);
+    m_frame.request(contents, size(), m_askedRatio);
 }
 
 void Canvas::showState()
 {
-    const OpenArray* array = m_session.current();
-    const bool canPoint = array != nullptr && !isVolumeRendering(array->view().mode);
+    const Pane* pane = m_session.pane();
+    const bool canPoint = pane != nullptr && !isVolumeRendering(pane->view().mode);
     if (m_cursor && isOnWipe(*m_cursor))
         setCursor(Qt::SplitHCursor);
     else
@@ -104,29 +102,11 @@ std::optional<PickedTexel> Canvas::texelAt(QPointF position) const
 
 void Canvas::promptForValue()
 {
-    const OpenArray* array = m_session.current();
-    if (array == nullptr || !array->pin())
+    const Pane* pane = m_session.pane();
+    if (pane == nullptr || !pane->pin())
         return;
-    const std::optional<ScreenPoint> point = shown().locate(*array->pin());
+    const std::optional<ScreenPoint> point = shown().locate(*pane->pin());
     m_prompt->openAt(point ? (QPointF(point->x, point->y) / shown().pixelRatio).toPoint() : rect().center());
-}
-
-void Canvas::paintFrames(QPainter& painter) const
-{
-    m_frame.paint(painter, rect());
-    if (!isWiping())
-        return;
-    const int edge = *wipeEdge();
-    painter.save();
-    painter.setClipRect(edge, 0, width() - edge, height());
-    m_wiped.paint(painter, rect());
-    painter.restore();
-    paintContrasting(painter, Qt::SolidLine, [&] { painter.drawLine(edge, 0, edge, height()); });
-    using Label = Annotations::Label;
-    paintAnnotations(painter,
-                     {.labels = {{"A", {edge - 6.0, height() / 2.0}, Label::Right},
-                                 {"B", {edge + 7.0, height() / 2.0}, Label::Left}}},
-                     1);
 }
 
 void Canvas::paintBrush(QPainter& painter) const
@@ -147,18 +127,18 @@ QImage Canvas::picture() const
     QImage image(size() * devicePixelRatioF(), QImage::Format_RGB32);
     image.setDevicePixelRatio(devicePixelRatioF());
     QPainter painter(&image);
-    paintFrames(painter);
+    m_frame.paint(painter, rect());
     return image;
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    paintFrames(painter);
-    if (const OpenArray* array = m_session.current())
-        paintMarkers(painter, shown(), *array);
+    m_frame.paint(painter, rect());
+    if (const Pane* pane = m_session.pane())
+        paintMarkers(painter, shown(), *pane);
     paintBrush(painter);
-    if (const std::optional<Scene::Sampled>& sampled = shown().scene.sampled) {
+    if (const std::optional<Layer::Sampled>& sampled = shown().layer().sampled) {
         const FetchCall call = sampled->drawing.method.call;
         const QString text = tr("Each pixel calls %1").arg(toQt(fetchFunction(sampled->drawing.shape, call))) +
                              (call == FetchCall::Gather ? tr(", and shows its .w") : QString());
@@ -219,14 +199,15 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
     const std::optional<PickedTexel> texel = texelAt(event->position());
     if (!texel || m_session.tool() != Tool::Pan || event->button() != Qt::LeftButton)
         return mousePressEvent(event);
-    OpenArray& array = *m_session.current();
-    array.setPin(texel);
-    const ViewMode mode = array.view().mode;
+    Pane& pane = *m_session.pane();
+    pane.setPin(texel);
+    const ViewMode mode = pane.view().mode;
     const bool showsTexels =
-        !hasCamera(mode) && shown().view.zoom * std::exp2(texel->level) >= 24 * shown().pixelRatio && !array.view().fit;
-    if (mode == ViewMode::Image || mode == ViewMode::Curve || mode == ViewMode::Slices || showsTexels)
+        !hasCamera(mode) && shown().view.zoom * std::exp2(texel->level) >= 24 * shown().pixelRatio && !pane.view().fit;
+    const ViewSubject subject = viewModeRow(mode).subject;
+    if (subject == ViewSubject::OneImage || subject == ViewSubject::ThreeSlices || showsTexels)
         return promptForValue();
-    array.changeView([&](ViewSettings& view) {
+    pane.changeView([&](ViewSettings& view) {
         view.mode = ViewMode::Image;
         view.fit = true;
     });
@@ -242,17 +223,17 @@ void Canvas::wheelEvent(QWheelEvent* event)
 
 void Canvas::keyPressEvent(QKeyEvent* event)
 {
-    OpenArray* array = m_session.current();
+    Pane* pane = m_session.pane();
     const int key = event->key();
     const QPoint step((key == Qt::Key_Right ? 1 : 0) - (key == Qt::Key_Left ? 1 : 0),
                       (key == Qt::Key_Down ? 1 : 0) - (key == Qt::Key_Up ? 1 : 0));
-    if (array == nullptr || (step.isNull() && key != Qt::Key_Escape)) {
+    if (pane == nullptr || (step.isNull() && key != Qt::Key_Escape)) {
         QWidget::keyPressEvent(event);
     } else if (key == Qt::Key_Escape) {
-        array->setSelection(std::nullopt);
-        array->setPin(std::nullopt);
-        array->setSeams(std::nullopt);
-    } else if (array->pin() && !isVolumeRendering(array->view().mode) &&
+        pane->setSelection(std::nullopt);
+        pane->setPin(std::nullopt);
+        pane->setSeams(std::nullopt);
+    } else if (pane->pin() && !isVolumeRendering(pane->view().mode) &&
                !event->modifiers().testFlag(Qt::ShiftModifier)) {
         m_navigator.nudgePin(step.x(), step.y());
     } else {

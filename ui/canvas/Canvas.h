@@ -23,7 +23,7 @@ public:
     const Composition& shown() const { return m_frame.shown(); }
     double frameSeconds() const { return m_frame.seconds(); }
     /// True once the frame on the screen is the latest one asked for.
-    bool isSettled() const { return m_frame.isSettled() && m_wiped.isSettled(); }
+    bool isSettled() const { return m_frame.isSettled(); }
 
     /// The texel at a position, or under the cursor. It is always one that the current array has.
     std::optional<PickedTexel> texelAt(QPointF position) const;
@@ -60,13 +60,13 @@ private:
     void showState();
     bool isWiping() const;
     bool isOnWipe(QPointF position) const;
-    void paintFrames(QPainter& painter) const;
+
     void paintBrush(QPainter& painter) const;
 
     Session& m_session;
     Navigator m_navigator;
     FrameSlot m_frame;
-    FrameSlot m_wiped; ///< The second array, right of the wipe.
+
     double m_askedRatio = 1;
     TexelPrompt* m_prompt;
     std::optional<QPointF> m_cursor;

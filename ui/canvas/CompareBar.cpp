@@ -14,10 +14,10 @@ QString findingsText(const Comparer& comparer)
 {
     if (!comparer.findings())
         return CompareBar::tr("Comparing…");
-    const Result<Comparer::Findings>& findings = *comparer.findings();
+    const Result<Comparison>& findings = *comparer.findings();
     if (!findings)
         return toQt(findings.error().message());
-    const Comparison& c = findings->comparison;
+    const Comparison& c = *findings;
     if (!c.mismatches.empty() && !c.worst)
         return toQt(c.mismatches.front());
     if (!c.uncompared.empty() && !c.worst)
@@ -39,9 +39,9 @@ QString findingsDetails(const Comparer& comparer)
     QStringList lines{CompareBar::tr("A: %1").arg(comparer.first()->name()),
                       CompareBar::tr("B: %1").arg(comparer.second()->name()), findingsText(comparer)};
     if (comparer.findings() && *comparer.findings()) {
-        const Comparison& c = (*comparer.findings())->comparison;
+        const Comparison& c = **comparer.findings();
         lines << CompareBar::tr("PSNR without alpha: %1 dB").arg(c.colorPsnr(), 0, 'f', 2)
-              << toQt(join(c.mismatches, " ")) << toQt(join(c.notes, " "));
+              << toQt(join(c.mismatches, " ")) << toQt(notesText(c.notes));
     }
     return asPlainTooltip(lines.join('\n').trimmed());
 }
@@ -77,7 +77,7 @@ CompareBar::CompareBar(Session& session, const Navigator& navigator)
     layout->addWidget(close);
 
     const auto worstValue = [&comparer] {
-        return comparer.findings() && *comparer.findings() ? (*comparer.findings())->comparison.worst : std::nullopt;
+        return comparer.findings() && *comparer.findings() ? (*comparer.findings())->worst : std::nullopt;
     };
     connect(modes, &QButtonGroup::idClicked, this,
             [&comparer](int mode) { comparer.setMode(static_cast<Comparer::Mode>(mode)); });

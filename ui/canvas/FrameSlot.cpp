@@ -5,53 +5,60 @@
 #include "ui/widgets/Theme.h"
 
 #include "base/Parallel.h"
+#include "engine/jobs/ViewJobs.h"
+#include "ui/state/Frames.h"
 #include <QPainter>
 #include <QtMath>
 
 namespace tb::ui {
 
-Viewport canvasViewport(QSize size, double pixelRatio)
+void FrameSlot::request(const FrameContents& contents, QSize size, double pixelRatio)
 {
-    return {qCeil(size.width() * pixelRatio), qCeil(size.height() * pixelRatio), pixelRatio, qRound(10 * pixelRatio),
-            canvasColor().rgb()};
-}
-
-void FrameSlot::request(const Showing& showing, QSize size, double pixelRatio)
-{
-    if (!isVolumeRendering(showing.view.mode) || !showing.worker->info().computesOnHost())
-        return draw(showing, size, pixelRatio, pixelRatio);
+    const OpenArray& array = *contents.array;
+    const auto composed = [&](double ratio) {
+        return compose(array.descriptor(), array.tags(), contents.view, canvasViewport(size, ratio), contents.second);
+    };
+    if (!isVolumeRendering(contents.view.mode) || !array.device().info.computesOnHost())
+        return draw(contents.sources, {composed(pixelRatio)});
     // The CPU device traces a coarse picture first, and a finer one if the view has stayed as it is.
-    const Extent level = showing.texture.descriptor().levelExtent(showing.view.level);
+    const Extent level = array.descriptor().levelExtent(contents.view.level);
     const double stepsPerPixel =
         0.4 * static_cast<double>(std::clamp<size_t>(std::max({level.width, level.height, level.depth}), 16, 1024));
-    const auto ratioFor = [&](double steps) {
-        return std::min(pixelRatio, std::sqrt(steps / stepsPerPixel / size.width() / size.height()));
+    const auto ratioFor = [&](double stepsPerCore) {
+        return std::min(pixelRatio, std::sqrt(stepsPerCore * static_cast<double>(hardwareThreads()) / stepsPerPixel /
+                                              size.width() / size.height()));
     };
-    const auto cores = static_cast<double>(hardwareThreads());
-    draw(showing, size, ratioFor(2e6 * cores), ratioFor(2e7 * cores));
+    std::vector compositions{composed(ratioFor(2e6))};
+    if (ratioFor(2e7) > ratioFor(2e6))
+        compositions.push_back(composed(ratioFor(2e7)));
+    draw(contents.sources, compositions);
 }
 
-void FrameSlot::draw(const Showing& showing, QSize size, double pixelRatio, double finerRatio)
+void FrameSlot::draw(const JobTarget& sources, const std::vector<Composition>& compositions)
 {
     const int serial = ++m_askedSerial;
-    const Composition composition =
-        compose(showing.texture.descriptor(), showing.texture.tags, showing.view, canvasViewport(size, pixelRatio));
-    m_jobs.request(
-        *showing.worker, this, this,
-        [texture = showing.texture, composition](Device& device) { return drawView(texture, composition, device); },
-        [=, this](const Result<DrawnView>& drawn) {
-            if (serial < m_shownSerial)
-                return;
-            m_shownSerial = serial;
-            m_shown = composition;
-            m_shown.annotations = drawn ? drawn->annotations : Annotations();
-            m_image = drawn ? toImage(drawn->frame) : QImage();
-            m_failure = drawn ? QString() : toQt(drawn.error().message());
-            m_seconds = drawn ? drawn->frame.seconds : 0;
-            if (isSettled() && finerRatio > pixelRatio)
-                draw(showing, size, finerRatio, finerRatio);
-            Q_EMIT arrived();
-        });
+    // Replies wait for this thread with their pixels, so a burst of requests is sent as its last one alone.
+    QMetaObject::invokeMethod(this, [=, this] { send(serial, sources, compositions); }, Qt::QueuedConnection);
+}
+
+void FrameSlot::send(int serial, const JobTarget& sources, const std::vector<Composition>& compositions)
+{
+    if (serial != m_askedSerial)
+        return;
+    const DrawFrame request{compositions.front()};
+    m_engine.peek(sources, request, this, [this, serial, sources, compositions](const Result<DrawnView>& drawn) {
+        if (serial < m_shownSerial)
+            return;
+        m_shownSerial = serial;
+        m_shown = compositions.front();
+        m_shown.annotations = drawn ? drawn->annotations : Annotations();
+        m_image = drawn ? toImage(drawn->frame) : QImage();
+        m_failure = drawn ? QString() : toQt(drawn.error().message());
+        m_seconds = drawn ? drawn->frame.seconds : 0;
+        if (isSettled() && compositions.size() > 1)
+            draw(sources, {compositions.begin() + 1, compositions.end()});
+        Q_EMIT arrived();
+    });
 }
 
 void FrameSlot::clear()

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/state/Jobs.h"
-#include "view/Drawing.h"
+#include "ui/state/OpenArray.h"
+#include "view/Pairing.h"
 
 #include <QImage>
 
@@ -9,22 +9,23 @@ class QPainter;
 
 namespace tb::ui {
 
-/// An array as it is to be drawn.
-struct Showing {
-    Texture texture;
-    DeviceWorker* worker = nullptr;
+/// What a frame shows: a view of an array, and perhaps of a second one with it.
+struct FrameContents {
+    const OpenArray* array = nullptr;
     ViewSettings view;
+    JobTarget sources; ///< The array, and the second on the same device.
+    std::optional<SecondArray> second;
 };
 
-/// The latest frame of one array, and the request for the next.
+/// The latest frame, and the request for the next.
 class FrameSlot : public QObject {
     Q_OBJECT
 
 public:
-    explicit FrameSlot(Jobs& jobs) : m_jobs(jobs) {}
+    explicit FrameSlot(Engine& engine) : m_engine(engine) {}
 
     /// `size` is in the widget's units, of which each has `pixelRatio` pixels.
-    void request(const Showing& showing, QSize size, double pixelRatio);
+    void request(const FrameContents& contents, QSize size, double pixelRatio);
     void clear();
 
     /// What is on the screen, which trails the request by a frame.
@@ -37,9 +38,11 @@ Q_SIGNALS:
     void arrived();
 
 private:
-    void draw(const Showing& showing, QSize size, double pixelRatio, double finerRatio);
+    /// Draws the first composition, and then the others for as long as no later request has come.
+    void draw(const JobTarget& sources, const std::vector<Composition>& compositions);
+    void send(int serial, const JobTarget& sources, const std::vector<Composition>& compositions);
 
-    Jobs& m_jobs;
+    Engine& m_engine;
     QImage m_image;
     Composition m_shown; ///< With every annotation.
     QString m_failure;
@@ -47,7 +50,5 @@ private:
     int m_askedSerial = 0;
     int m_shownSerial = 0;
 };
-
-Viewport canvasViewport(QSize size, double pixelRatio);
 
 } // namespace tb::ui

@@ -1,5 +1,6 @@
 #include "ui/canvas/Gestures.h"
 
+#include "engine/jobs/ViewJobs.h"
 #include "measure/Readout.h"
 #include "model/TexelText.h"
 #include "ui/canvas/BrushPath.h"
@@ -23,7 +24,7 @@ ScreenPoint inFrame(const Canvas& canvas, QPointF position)
 /// Without the digits that a click cannot mean: those below a thousandth of a texel.
 texel::Float3 withFewDigits(texel::Float3 at, const Composition& shown, const texel::SampledDrawing& drawing)
 {
-    const texel::Int3 size = shown.scene.panels.front().size;
+    const texel::Int3 size = shown.layer().panels.front().size;
     const auto rounded = [](float value, int texels, float extent) {
         const double steps = std::pow(10, std::ceil(std::log10(300.0 * texels / extent)));
         return static_cast<float>(std::round(value * steps) / steps + 0.0);
@@ -35,10 +36,7 @@ texel::Float3 withFewDigits(texel::Float3 at, const Composition& shown, const te
 /// Drags the view. A click pins a texel or, through the sampler, chooses the fetch to explain.
 class Panning final : public Gesture {
 public:
-    Panning(OpenArray& array, const Canvas& canvas, QPointF position)
-        : m_array(array), m_canvas(canvas), m_last(position)
-    {
-    }
+    Panning(Pane& pane, const Canvas& canvas, QPointF position) : m_pane(pane), m_canvas(canvas), m_last(position) {}
 
     void moveTo(QPointF position) override
     {
@@ -54,19 +52,19 @@ public:
         const Composition& shown = m_canvas.shown();
         const ScreenPoint pixel = inFrame(m_canvas, m_last);
         const std::optional<FetchPoint> fetch = shown.fetchAt(qFloor(pixel.x), qFloor(pixel.y));
-        m_array.setSelection(std::nullopt);
-        m_array.setPin(fetch ? std::nullopt : m_canvas.texelAt(m_last));
-        if (!fetch || !shown.scene.sampled)
+        m_pane.setSelection(std::nullopt);
+        m_pane.setPin(fetch ? std::nullopt : m_canvas.texelAt(m_last));
+        if (!fetch || !shown.layer().sampled)
             return;
-        ViewSettings view = m_array.view();
-        view.sampling.method = shown.scene.sampled->drawing.method;
+        ViewSettings view = m_pane.view();
+        view.sampling.method = shown.layer().sampled->drawing.method;
         view.point = *fetch;
-        view.point.at = withFewDigits(fetch->at, shown, shown.scene.sampled->drawing);
-        m_array.setView(view);
+        view.point.at = withFewDigits(fetch->at, shown, shown.layer().sampled->drawing);
+        m_pane.setView(view);
     }
 
 private:
-    OpenArray& m_array;
+    Pane& m_pane;
     const Canvas& m_canvas;
     QPointF m_last;
     bool m_hasMoved = false;
@@ -75,27 +73,27 @@ private:
 /// A rectangle within the image in which it began.
 class Selecting final : public Gesture {
 public:
-    Selecting(OpenArray& array, const Canvas& canvas, const texel::Panel& panel, QPointF position)
-        : m_array(array), m_canvas(canvas), m_panel(panel), m_start(position)
+    Selecting(Pane& pane, const Canvas& canvas, const texel::Panel& panel, QPointF position)
+        : m_pane(pane), m_canvas(canvas), m_panel(panel), m_start(position)
     {
-        m_array.setSelection(std::nullopt);
+        m_pane.setSelection(std::nullopt);
     }
 
     void moveTo(QPointF position) override
     {
-        if (!m_array.selection() && QLineF(m_start, position).length() < kClickDistance)
+        if (!m_pane.selection() && QLineF(m_start, position).length() < kClickDistance)
             return;
         const Region a = texelNear(m_start);
         const Region b = texelNear(position);
         const auto span = [](size_t p, size_t q) { return std::max(p, q) - std::min(p, q) + 1; };
-        m_array.setSelection(Region{a.level,
-                                    std::min(a.x, b.x),
-                                    std::min(a.y, b.y),
-                                    std::min(a.z, b.z),
-                                    {span(a.x, b.x), span(a.y, b.y), span(a.z, b.z)}});
+        m_pane.setSelection(Region{a.level,
+                                   std::min(a.x, b.x),
+                                   std::min(a.y, b.y),
+                                   std::min(a.z, b.z),
+                                   {span(a.x, b.x), span(a.y, b.y), span(a.z, b.z)}});
     }
 
-    void finish() override { m_array.setPin(m_array.selection() ? std::nullopt : m_canvas.texelAt(m_start)); }
+    void finish() override { m_pane.setPin(m_pane.selection() ? std::nullopt : m_canvas.texelAt(m_start)); }
 
 private:
     Region texelNear(QPointF position) const
@@ -106,7 +104,7 @@ private:
             .region();
     }
 
-    OpenArray& m_array;
+    Pane& m_pane;
     const Canvas& m_canvas;
     texel::Panel m_panel;
     QPointF m_start;
@@ -115,7 +113,8 @@ private:
 /// One stroke of the brush. It changes only what is in sight: the shown channels, and the array's side of a wipe.
 class Painting final : public Gesture {
 public:
-    Painting(Session& session, const Canvas& canvas, QPointF position) : m_array(session.current()), m_canvas(canvas)
+    Painting(Session& session, const Canvas& canvas, QPointF position)
+        : m_array(session.current()), m_canvas(canvas), m_channels(session.pane()->view().channels)
     {
         static int strokes = 0;
         m_stroke = ++strokes;
@@ -137,7 +136,7 @@ public:
     {
         m_move.from = std::exchange(m_move.to, inFrame(m_canvas, position));
         // Among all mips, a stroke stays in the level that it meets first.
-        if (m_canvas.shown().view.mode == ViewMode::AllMips && !m_move.level) {
+        if (viewModeRow(m_canvas.shown().view.mode).subject == ViewSubject::AllLevels && !m_move.level) {
             const std::optional<PickedTexel> texel = m_canvas.texelAt(position);
             if (!texel)
                 return;
@@ -146,52 +145,49 @@ public:
         std::vector<Dab> dabs = dabsOf(m_move, m_canvas.shown(), m_array->descriptor());
         if (std::ranges::none_of(dabs, [](const Dab& dab) { return reachOf(dab).has_value(); }))
             return;
-        m_array->edits().apply(
-            paintEdit(std::move(dabs), m_array->brushValue().toStdString(), m_stroke, m_array->view().channels),
-            EditQueue::Manner::Quiet);
+        m_array->send(
+            ApplyEdit{.edit = BrushEdit{std::move(dabs), m_array->brushValue().toStdString(), m_stroke, m_channels},
+                      .isQuiet = true});
     }
 
 private:
     QPointer<OpenArray> m_array;
     const Canvas& m_canvas;
+    unsigned m_channels;
     BrushMove m_move;
     int m_stroke = 0;
 };
 
-Result<void> checkPaintable(const OpenArray& array)
+Result<void> checkPaintable(const Pane& pane)
 {
-    const Format format = array.descriptor().format;
-    if (format.isYuv() && array.view().yuvPlane)
+    const Format format = pane.descriptor().format;
+    if (format.isYuv() && pane.view().yuvPlane)
         return failWith(
             ErrorKind::BadArgument,
             Canvas::tr("The brush changes Y, U and V together, and only one is shown. Show the colors first."));
-    if (array.view().channels % (1U << format.decoded().channels()) == 0)
+    if (pane.view().channels % (1U << format.decoded().channels()) == 0)
         return failWith(ErrorKind::BadArgument, Canvas::tr("No channel is shown."));
-    TB_TRY(parseTexel(format.decoded(), array.brushValue().toStdString()));
+    TB_TRY(parseTexel(format.decoded(), pane.array().brushValue().toStdString()));
     return {};
 }
 
 /// Gives the brush the exact value of the texel under the mouse.
-class Sampling final : public Gesture {
+class Eyedropper final : public Gesture {
 public:
-    Sampling(Session& session, const Canvas& canvas, QPointF position) : m_session(session), m_canvas(canvas)
+    Eyedropper(Session& session, const Canvas& canvas, QPointF position) : m_session(session), m_canvas(canvas)
     {
-        Sampling::moveTo(position);
+        Eyedropper::moveTo(position);
     }
 
     void moveTo(QPointF position) override
     {
         OpenArray* array = m_session.current();
         if (const std::optional<PickedTexel> at = m_canvas.texelAt(position)) {
-            m_session.jobs().request(
-                array->worker(), &array->brushValue(), array,
-                [texture = array->texture(), at](Device& device) {
-                    return readTexel(texture, at->level, at->place, device);
-                },
-                [array](const Result<TexelReadout>& readout) {
-                    if (readout)
-                        array->setBrushValue(toQt(readout->exact));
-                });
+            m_session.engine().peek(array->target(), ReadTexel{*at}, &m_session,
+                                    [array = QPointer(array)](const Result<TexelReadout>& readout) {
+                                        if (readout && array)
+                                            array->setBrushValue(toQt(readout->exact));
+                                    });
         }
     }
 
@@ -215,21 +211,21 @@ private:
 
 std::unique_ptr<Gesture> beginGesture(Tool tool, Session& session, const Canvas& canvas, QPointF position)
 {
-    OpenArray& array = *session.current();
+    Pane& pane = *session.pane();
     if (tool == Tool::Eyedropper)
-        return std::make_unique<Sampling>(session, canvas, position);
+        return std::make_unique<Eyedropper>(session, canvas, position);
     if (tool == Tool::Brush) {
-        const Result<void> paintable = checkPaintable(array);
+        const Result<void> paintable = checkPaintable(pane);
         if (paintable)
             return std::make_unique<Painting>(session, canvas, position);
-        Q_EMIT session.jobs().failed(attempting("paint", paintable).error());
+        session.tell(attempting("paint", paintable).error());
         return nullptr;
     }
     const ScreenPoint point = inFrame(canvas, position);
     const texel::Panel* panel = canvas.shown().panelAt(qFloor(point.x), qFloor(point.y));
     if (tool == Tool::Select && panel != nullptr && panel->projection == texel::Projection::Flat)
-        return std::make_unique<Selecting>(array, canvas, *panel, position);
-    return std::make_unique<Panning>(array, canvas, position);
+        return std::make_unique<Selecting>(pane, canvas, *panel, position);
+    return std::make_unique<Panning>(pane, canvas, position);
 }
 
 std::unique_ptr<Gesture> beginWipe(Session& session, const Canvas& canvas)

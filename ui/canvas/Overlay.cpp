@@ -1,6 +1,6 @@
 #include "ui/canvas/Overlay.h"
 
-#include "ui/state/OpenArray.h"
+#include "ui/state/Pane.h"
 #include "view/FetchMarks.h"
 #include "view/SeamMarks.h"
 
@@ -17,20 +17,20 @@ void paintContrasting(QPainter& painter, Qt::PenStyle style, const std::function
     }
 }
 
-void paintMarkers(QPainter& painter, const Composition& shown, const OpenArray& array)
+void paintMarkers(QPainter& painter, const Composition& shown, const Pane& pane)
 {
-    if (array.fetch())
-        paintAnnotations(painter, fetchAnnotations(shown, *array.fetch()), shown.pixelRatio);
-    if (array.seams())
-        paintAnnotations(painter, seamAnnotations(shown, array.descriptor(), *array.seams()), shown.pixelRatio);
-    for (const ScreenRect& area : array.selection() ? shown.outline(*array.selection()) : std::vector<ScreenRect>())
+    if (pane.fetch())
+        paintAnnotations(painter, fetchAnnotations(shown, *pane.fetch()), shown.pixelRatio);
+    if (pane.seams())
+        paintAnnotations(painter, seamAnnotations(shown, pane.descriptor(), *pane.seams()), shown.pixelRatio);
+    for (const ScreenRect& area : pane.selection() ? shown.outline(*pane.selection()) : std::vector<ScreenRect>())
         paintContrasting(painter, Qt::DashLine, [&] {
             painter.drawRect(toPainterUnits(area, shown.pixelRatio).toRect().adjusted(0, 0, -1, -1));
         });
-    if (!array.pin())
+    if (!pane.pin())
         return;
-    std::vector<ScreenRect> places = shown.outline(array.pin()->region());
-    if (const auto point = shown.locate(*array.pin()); places.empty() && point)
+    std::vector<ScreenRect> places = shown.outline(pane.pin()->region());
+    if (const auto point = shown.locate(*pane.pin()); places.empty() && point)
         places.push_back({point->x, point->y, point->x, point->y});
     for (const ScreenRect& place : places) {
         QRectF box = toPainterUnits(place, shown.pixelRatio);

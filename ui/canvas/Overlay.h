@@ -13,10 +13,10 @@ class QPainter;
 
 namespace tb::ui {
 
-class OpenArray;
+class Pane;
 
 /// The array's fetch, seams, selection and pin.
-void paintMarkers(QPainter& painter, const Composition& shown, const OpenArray& array);
+void paintMarkers(QPainter& painter, const Composition& shown, const Pane& pane);
 
 /// Draws a shape twice, dark and then light, so that it shows on any picture.
 void paintContrasting(QPainter& painter, Qt::PenStyle style, const std::function<void()>& draw);

@@ -1,5 +1,6 @@
 #include "ui/canvas/ReadoutBar.h"
 
+#include "engine/jobs/ViewJobs.h"
 #include "measure/Readout.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
@@ -34,28 +35,29 @@ ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
 
 void ReadoutBar::refresh()
 {
-    const OpenArray* array = m_session.current();
-    if (array == nullptr)
+    const Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
     const ViewSettings& view = m_canvas.shown().view;
     QString scale = tr("%1%").arg(view.zoom * std::exp2(view.level) * 100, 0, 'f', view.zoom < 0.1 ? 1 : 0);
     if (hasCamera(view.mode))
         scale = tr("yaw %1°, pitch %2°").arg(qRound(view.yawDegrees)).arg(qRound(view.pitchDegrees));
-    if (const std::optional<Region>& selection = array->selection())
+    if (const std::optional<Region>& selection = pane->selection())
         scale = tr("%1 × %2 selected").arg(selection->size.width).arg(selection->size.height * selection->size.depth);
-    m_frame->setText(tr("%1 · frame %2 on %3")
-                         .arg(scale, toQt(formatSeconds(m_canvas.frameSeconds())), toQt(array->worker().info().id)));
+    m_frame->setText(
+        tr("%1 · frame %2 on %3")
+            .arg(scale, toQt(formatSeconds(m_canvas.frameSeconds())), toQt(pane->array().device().info.id)));
 
     // A pin that was moved with the keys wins over a mouse that merely rests on the canvas.
-    if (array->pin() != m_lastPin || m_canvas.cursorPosition() != m_lastCursor)
-        m_prefersPin = array->pin() != m_lastPin;
-    m_lastPin = array->pin();
+    if (pane->pin() != m_lastPin || m_canvas.cursorPosition() != m_lastCursor)
+        m_prefersPin = pane->pin() != m_lastPin;
+    m_lastPin = pane->pin();
     m_lastCursor = m_canvas.cursorPosition();
     const std::optional<PickedTexel> hovered = m_canvas.hovered();
     const std::optional<PickedTexel> at = m_lastPin && (m_prefersPin || !hovered) ? m_lastPin : hovered;
     m_showsTexel = at.has_value();
     if (at)
-        return showTexel(*array, *at, at == m_lastPin ? tr("Pinned: ") : QString());
+        return showTexel(*m_session.current(), *at, at == m_lastPin ? tr("Pinned: ") : QString());
     const QString hint = view.throughSampler ? tr("Click to make a fetch there. Z zooms to it.")
                                              : tr("Point at a texel to read it, click to pin it. Scroll to zoom.");
     m_place->setText(isVolumeRendering(view.mode) ? tr("Drag to turn the volume, scroll to zoom.") : hint);
@@ -65,15 +67,12 @@ void ReadoutBar::refresh()
 
 void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix)
 {
-    const auto read = [&](const OpenArray& from, const void* tag,
-                          const std::function<void(const TexelReadout&)>& show) {
-        m_session.jobs().request(
-            from.worker(), tag, this,
-            [texture = from.texture(), at](Device& device) { return readTexel(texture, at.level, at.place, device); },
-            [this, show](const Result<TexelReadout>& readout) {
-                if (m_showsTexel)
-                    show(readout ? *readout : TexelReadout{readout.error().message()});
-            });
+    // The label is the receiver, so that each side's read replaces only its own.
+    const auto read = [&](const OpenArray& from, QLabel* label, const std::function<void(const TexelReadout&)>& show) {
+        m_session.engine().peek(from.target(), ReadTexel{at}, label, [this, show](const Result<TexelReadout>& readout) {
+            if (m_showsTexel)
+                show(readout ? *readout : TexelReadout{readout.error().message()});
+        });
     };
     const OpenArray* second = m_session.comparer().secondOf(&array);
     const bool compares = second != nullptr && at.level < second->descriptor().levelCount();

@@ -2,13 +2,15 @@
 
 #include "ui/canvas/Canvas.h"
 
+#include <QCoreApplication>
+
 class QLabel;
 
 namespace tb::ui {
 
 /// Below the canvas: the exact texel under the cursor or else the pinned one, the zoom, and what the frame cost.
 class ReadoutBar : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(ReadoutBar)
 
 public:
     ReadoutBar(Session& session, Canvas& canvas);

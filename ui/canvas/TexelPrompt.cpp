@@ -1,6 +1,7 @@
 #include "ui/canvas/TexelPrompt.h"
 
-#include "edits/TexelEdits.h"
+#include "edits/Fill.h"
+#include "engine/jobs/ViewJobs.h"
 #include "measure/Readout.h"
 #include "model/TexelText.h"
 #include "ui/widgets/Controls.h"
@@ -34,25 +35,21 @@ TexelPrompt::TexelPrompt(Session& session, QWidget* canvas)
 void TexelPrompt::openAt(QPoint texelCenter)
 {
     OpenArray* array = m_session.current();
-    m_texel = *array->pin();
-    m_session.jobs().request(
-        array->worker(), this, this,
-        [texture = array->texture(), at = m_texel](Device& device) {
-            return readTexel(texture, at.level, at.place, device);
-        },
-        [this, texelCenter, array = QPointer(array)](const Result<TexelReadout>& readout) {
-            if (!readout || !array || array != m_session.current())
-                return;
-            m_value->setText(toQt(readout->exact));
-            m_value->selectAll();
-            judge();
-            const QRect room = parentWidget()->rect();
-            const int below = texelCenter.y() + 12;
-            move(std::max(std::min(texelCenter.x() - width() / 2, room.width() - width()), 0),
-                 below + 2 * height() < room.height() ? below : std::max(below - 24 - height(), 0));
-            show();
-            m_value->setFocus();
-        });
+    m_texel = *m_session.pane()->pin();
+    m_session.engine().peek(array->target(), ReadTexel{m_texel}, this,
+                            [this, texelCenter, array = QPointer(array)](const Result<TexelReadout>& readout) {
+                                if (!readout || !array || array != m_session.current())
+                                    return;
+                                m_value->setText(toQt(readout->exact));
+                                m_value->selectAll();
+                                judge();
+                                const QRect room = parentWidget()->rect();
+                                const int below = texelCenter.y() + 12;
+                                move(std::max(std::min(texelCenter.x() - width() / 2, room.width() - width()), 0),
+                                     below + 2 * height() < room.height() ? below : std::max(below - 24 - height(), 0));
+                                show();
+                                m_value->setFocus();
+                            });
 }
 
 bool TexelPrompt::judge()
@@ -84,9 +81,8 @@ bool TexelPrompt::eventFilter(QObject* /*watched*/, QEvent* event)
     if (event->type() == QEvent::KeyPress && key == Qt::Key_Escape) {
         dismiss();
     } else if (event->type() == QEvent::KeyPress && judge()) {
-        m_session.current()->edits().apply(
-            fillEdit({m_texel.region()}, m_value->text().toStdString(), tr("Set Texel").toStdString()),
-            EditQueue::Manner::Quiet);
+        m_session.current()->send(
+            ApplyEdit{.edit = SetTexelEdit::at(m_texel.region(), m_value->text().toStdString()), .isQuiet = true});
         dismiss();
     }
     return true;

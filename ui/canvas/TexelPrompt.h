@@ -2,6 +2,7 @@
 
 #include "ui/state/Session.h"
 
+#include <QCoreApplication>
 #include <QFrame>
 
 class QLabel;
@@ -11,7 +12,7 @@ namespace tb::ui {
 
 /// A field on the canvas for typing the pinned texel's value. Enter writes it; Esc, or leaving the field, does not.
 class TexelPrompt : public QFrame {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(TexelPrompt)
 
 public:
     TexelPrompt(Session& session, QWidget* canvas);

@@ -101,7 +101,7 @@ void ViewBar::connectControls()
 void ViewBar::change(const std::function<void(ViewSettings&)>& edit)
 {
     if (!m_updating && m_session.current() != nullptr)
-        m_session.current()->changeView(edit);
+        m_session.pane()->changeView(edit);
 }
 
 void ViewBar::rebuildChoices()
@@ -134,7 +134,7 @@ void ViewBar::rebuildChoices()
     m_layer->setMaximum(last);
     m_layerSlider->setMaximum(last);
 
-    const std::string letters = channelLetters(descriptor.format, array->texture().tags);
+    const std::string letters = channelLetters(descriptor.format, array->tags());
     for (size_t c = 0; c < m_channels.size(); ++c) {
         m_channels[c]->setVisible(c < letters.size() && letters.size() > 1);
         m_channels[c]->setText(toQt(letters).mid(static_cast<int>(c), 1));
@@ -143,15 +143,15 @@ void ViewBar::rebuildChoices()
 
 void ViewBar::showSettings()
 {
-    const OpenArray* array = m_session.current();
-    if (array == nullptr)
+    const Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
     const QScopedValueRollback updating(m_updating, true);
-    const ViewSettings& view = array->view();
+    const ViewSettings& view = pane->view();
     const ViewModeRow& mode = viewModeRow(view.mode);
     selectChoice(m_mode, view.mode);
     m_face->setCurrentIndex(static_cast<int>(view.face));
-    m_face->setVisible(isCube(array->descriptor().shape()) && mode.subject == ViewSubject::OneImage);
+    m_face->setVisible(isCube(pane->descriptor().shape()) && mode.subject == ViewSubject::OneImage);
     m_layer->setValue(static_cast<int>(view.layer));
     m_layerSlider->setValue(static_cast<int>(view.layer));
     const bool showsOneLayer =

@@ -3,6 +3,8 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
+
 class QMenu;
 class QSlider;
 
@@ -10,7 +12,7 @@ namespace tb::ui {
 
 /// Above the canvas: what to show of the current array, and how. It has only the controls that apply to the array.
 class ViewBar : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(ViewBar)
 
 public:
     /// `display` holds the commands for color maps, marks and the like.

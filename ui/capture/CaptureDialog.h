@@ -4,13 +4,14 @@
 #include "ui/widgets/FormDialog.h"
 
 #include <QCheckBox>
+#include <QCoreApplication>
 #include <QLineEdit>
 
 namespace tb::ui {
 
 /// Asks which program to capture, and how. It starts from the answers of the time before.
 class CaptureDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(CaptureDialog)
 
 public:
     CaptureDialog(QWidget* parent, std::function<void(const CaptureRequest&)> chosen);

@@ -1,5 +1,6 @@
 #include "ui/capture/CapturePanel.h"
 
+#include "engine/jobs/ProgramJobs.h"
 #include "model/DescriptorText.h"
 #include "ui/common/FileChooser.h"
 #include "ui/widgets/QtText.h"
@@ -76,10 +77,8 @@ CapturePanel::CapturePanel(Session& session) : m_session(session), m_stepper(ses
 
 void CapturePanel::open(const Path& folder)
 {
-    m_session.jobs().run(
-        m_session.background(), tr("Reading the capture"), this,
-        [folder](Device&, Progress&) { return readCapture(folder); },
-        [this](Capture capture) { adopt(std::move(capture)); });
+    m_session.run({}, ReadCapture{folder}, tr("Reading the capture"), this,
+                  [this](const Capture& capture) { adopt(capture); });
 }
 
 void CapturePanel::adopt(Capture capture)
@@ -108,7 +107,7 @@ void CapturePanel::adopt(Capture capture)
     const Notes sentences = capture.summary();
     const bool hasFailures = std::ranges::any_of(capture.events, isFailure);
     const size_t told = hasFailures ? 1 : std::min<size_t>(sentences.size(), 3);
-    const QString text = toQt(join({sentences.begin(), sentences.begin() + static_cast<int>(told)}, " ")) +
+    const QString text = toQt(notesText({sentences.begin(), sentences.begin() + static_cast<int>(told)})) +
                          (hasFailures ? tr(" Some of its calls failed.") : QString());
     m_stepper.setCapture(std::move(capture));
     m_session.tell(hasFailures ? Message{Severity::Warning, text, tr("Show Why"), [this] { m_failure->click(); }}
@@ -135,7 +134,7 @@ void CapturePanel::showPlace()
     QStringList parts{hasEvents() ? eventDetails(capture, capture.events[m_stepper.eventIndex()]) : QString(),
                       m_stepper.whyNotShown(),
                       capture.folder.empty() ? tr("File > Capture Program records the arrays of your own CUDA program.")
-                                             : toQt(join(capture.summary(), "\n"))};
+                                             : toQt(notesText(capture.summary(), "\n"))};
     parts.removeAll(QString());
     m_details->setText(parts.join("\n\n"));
 }

@@ -1,10 +1,9 @@
 #include "ui/capture/CaptureStepper.h"
 
-#include "import/Import.h"
 #include "sampler/SamplerRules.h"
+#include "texel/view/Tone.h"
 #include "ui/widgets/QtText.h"
 
-#include "import/Recipe.h"
 namespace tb::ui {
 
 void CaptureStepper::setCapture(Capture capture)
@@ -61,19 +60,18 @@ QString CaptureStepper::whyNotShown() const
 
 bool CaptureStepper::bringUpToDate(Slot& slot, const CapturedSnapshot* snapshot, const QString& name)
 {
-    if (slot.array &&
-        (slot.array->isModified() || !slot.array->edits().state().steps.empty() || !slot.array->edits().isIdle()))
+    if (slot.array && (slot.array->isModified() || !slot.array->history().steps.empty() || !slot.array->isIdle()))
         slot = {};
     if (snapshot == nullptr || snapshot->file.empty()) {
         if (OpenArray* array = std::exchange(slot, {}).array)
             m_session.close(*array);
         return false;
     }
-    const Recipe recipe = importRecipe({{snapshot->file}});
+    const ArraySource source = ImportRequest{{snapshot->file}};
     const bool isSameFile = std::exchange(slot.file, snapshot->file) == snapshot->file;
     const bool isSameName = std::exchange(slot.name, name) == name;
     if (isSameFile && slot.array)
-        slot.array->setSource(name, recipe, slot.array->edits().state().version);
+        m_session.engine().setSource(slot.array->id(), name.toStdString(), source);
     // A file that did not open is tried again only at another step.
     if (isSameFile && (slot.array || isSameName))
         return false;
@@ -88,20 +86,20 @@ bool CaptureStepper::bringUpToDate(Slot& slot, const CapturedSnapshot* snapshot,
         stepper->reconcile();
     };
     if (!slot.array) {
-        m_session.openOn(*m_session.devices().current(), name, recipe, {}, {}, adopt);
+        m_session.open(name, source, {.opened = adopt, .isUsersFile = false});
         return true;
     }
-    slot.array->setSource(name, recipe, slot.array->edits().state().version);
+    m_session.engine().setSource(slot.array->id(), name.toStdString(), source);
     auto* waiting = new QObject(slot.array);
     connect(waiting, &QObject::destroyed, this, [adopt, &slot] { adopt(slot.array); }, Qt::QueuedConnection);
-    connect(&slot.array->edits(), &EditQueue::ended, waiting, &QObject::deleteLater);
-    m_session.reload(*slot.array);
+    connect(slot.array, &OpenArray::contentsChanged, waiting, &QObject::deleteLater);
+    slot.array->send(Reload());
     return true;
 }
 
 void CaptureStepper::reconcile()
 {
-    if (m_isLoading || m_capture.resources.empty() || m_session.devices().current() == nullptr)
+    if (m_isLoading || m_capture.resources.empty() || m_session.device() == nullptr)
         return;
     const QString name = toQt(m_capture.resources[m_resource].name);
     const CapturedSnapshot* now = m_capture.snapshotAmong(m_event + 1, m_resource);
@@ -116,18 +114,18 @@ void CaptureStepper::reconcile()
         return;
     }
 
-    OpenArray& array = *m_now.array;
-    m_session.setCurrent(&array);
+    m_session.setCurrent(m_now.array);
+    Pane& pane = *m_session.pane();
     if (const Sampler* sampler = m_capture.samplerAt(m_event, m_resource);
         sampler != nullptr && std::exchange(m_appliedSampler, *sampler) != *sampler)
-        array.setView(withSampling(array.descriptor(), array.view(),
-                                   fittedTo(array.descriptor(), Sampling{*sampler, array.view().sampling.method})));
+        pane.setView(withSampling(pane.descriptor(), pane.view(),
+                                  fittedTo(pane.descriptor(), Sampling{*sampler, pane.view().sampling.method})));
     if (Comparer& comparer = m_session.comparer(); m_before.array && comparer.second() != m_before.array) {
-        comparer.start(array, *m_before.array);
+        comparer.start(*m_now.array, *m_before.array);
         comparer.setMode(Comparer::Mode::HeatMap);
     }
     if (const bool isFirstNan = now->nans > 0 && !std::exchange(m_hasMarkedNans, true); isFirstNan || seeksNan)
-        array.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });
+        pane.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });
     if (seeksNan)
         Q_EMIT reachedNan();
 }

@@ -1,6 +1,7 @@
 #include "ui/common/Navigator.h"
 
-#include "ui/canvas/FrameSlot.h"
+#include "ui/state/Frames.h"
+#include "view/Drawing.h"
 
 #include <cmath>
 
@@ -8,24 +9,23 @@ namespace tb::ui {
 
 Composition Navigator::composed(const ViewSettings& view) const
 {
-    const Texture& texture = m_session.current()->texture();
-    return compose(texture.descriptor(), texture.tags, view,
-                   canvasViewport(m_widget.size(), m_widget.devicePixelRatioF()));
+    const Pane& pane = *m_session.pane();
+    return compose(pane.descriptor(), pane.tags(), view, canvasViewport(m_widget.size(), m_widget.devicePixelRatioF()));
 }
 
 void Navigator::zoomBy(double factor, QPointF anchor) const
 {
-    OpenArray* array = m_session.current();
-    if (array == nullptr)
+    Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
-    ViewSettings view = array->view();
+    ViewSettings view = pane->view();
     if (hasCamera(view.mode)) {
         view.fieldOfViewDegrees = std::clamp(view.fieldOfViewDegrees / factor, 0.5, 130.0);
-        return array->setView(view);
+        return pane->setView(view);
     }
     view.fit = true;
     const double fitting = composed(view).view.zoom;
-    view = composed(array->view()).view;
+    view = composed(pane->view()).view;
     // Through a sampler, the 256 steps between two texels are worth seeing.
     const double closest = view.throughSampler ? 16384 : 1024;
     const double zoom = std::clamp(view.zoom * factor, std::min({fitting / 4, 1.0, view.zoom}),
@@ -35,23 +35,23 @@ void Navigator::zoomBy(double factor, QPointF anchor) const
     view.centerY += fromCenter.y() * (1 / view.zoom - 1 / zoom);
     view.zoom = zoom;
     view.fit = false;
-    array->setView(view);
+    pane->setView(view);
 }
 
 void Navigator::zoomToActualSize() const
 {
-    const OpenArray* array = m_session.current();
-    if (array != nullptr && !hasCamera(array->view().mode))
-        zoomBy(std::exp2(-static_cast<double>(array->view().level)) / composed(array->view()).view.zoom,
+    const Pane* pane = m_session.pane();
+    if (pane != nullptr && !hasCamera(pane->view().mode))
+        zoomBy(std::exp2(-static_cast<double>(pane->view().level)) / composed(pane->view()).view.zoom,
                QRectF(m_widget.rect()).center());
 }
 
 void Navigator::dragBy(QPointF distance) const
 {
-    OpenArray* array = m_session.current();
-    if (array == nullptr)
+    Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
-    ViewSettings view = composed(array->view()).view;
+    ViewSettings view = composed(pane->view()).view;
     if (hasCamera(view.mode)) {
         // Either way the picture follows the hand: the far wall of a cube, and the near side of a volume.
         const double degreesPerPixel =
@@ -64,42 +64,42 @@ void Navigator::dragBy(QPointF distance) const
         view.centerY -= distance.y() * m_widget.devicePixelRatioF() / view.zoom;
         view.fit = false;
     }
-    array->setView(view);
+    pane->setView(view);
 }
 
 void Navigator::goTo(const PickedTexel& texel) const
 {
-    OpenArray* array = m_session.current();
-    if (array == nullptr)
+    Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
-    ViewSettings view = centeredOn(array->descriptor(), texel, composed(array->view()).view);
+    ViewSettings view = centeredOn(pane->descriptor(), texel, composed(pane->view()).view);
     const double zoom = viewModeRow(view.mode).isPlot
                             ? 12
-                            : zoomForNumbers(array->descriptor().format, texel.level, m_widget.devicePixelRatioF());
+                            : zoomForNumbers(pane->descriptor().format, texel.level, m_widget.devicePixelRatioF());
     view.zoom = std::max(view.zoom, zoom);
-    array->setView(view);
-    array->setPin(texel);
+    pane->setView(view);
+    pane->setPin(texel);
 }
 
 void Navigator::reveal(const PickedTexel& texel) const
 {
-    OpenArray* array = m_session.current();
-    if (array == nullptr)
+    Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
-    array->setPin(texel);
-    if (const Composition now = composed(array->view()); !now.locate(texel))
-        array->setView(centeredOn(array->descriptor(), texel, now.view));
+    pane->setPin(texel);
+    if (const Composition now = composed(pane->view()); !now.locate(texel))
+        pane->setView(centeredOn(pane->descriptor(), texel, now.view));
 }
 
 void Navigator::nudgePin(int across, int down) const
 {
-    const OpenArray* array = m_session.current();
-    if (array == nullptr || !array->pin())
+    const Pane* pane = m_session.pane();
+    if (pane == nullptr || !pane->pin())
         return;
-    const auto [level, from] = *array->pin();
-    const texel::Int3 size = forKernels(array->descriptor().levelExtent(level));
+    const auto [level, from] = *pane->pin();
+    const texel::Int3 size = forKernels(pane->descriptor().levelExtent(level));
     texel::Int3 to{std::clamp(from.x + across, 0, size.x - 1), std::clamp(from.y + down, 0, size.y - 1), from.z};
-    if (isCube(array->descriptor().shape())) {
+    if (isCube(pane->descriptor().shape())) {
         const int face = from.z % texel::kCubeFaces;
         to = texel::acrossCubeEdge(face, from.x + across, from.y + down, size.x);
         to.z += from.z - face;

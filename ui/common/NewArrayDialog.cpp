@@ -2,10 +2,9 @@
 
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
-#include "ui/inspect/DescriptorPanel.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
-#include "import/Recipe.h"
 #include <QAbstractItemView>
 #include <QCheckBox>
 #include <QGroupBox>
@@ -15,8 +14,7 @@
 namespace tb::ui {
 
 NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
-    : FormDialog(parent, tr("New Array"), tr("Create")), m_session(session),
-      m_limits(session.devices().current()->limits()),
+    : FormDialog(parent, tr("New Array"), tr("Create")), m_session(session), m_limits(session.device()->limits),
       m_fix(named(new QPushButton(tr("Use the Nearest Legal Descriptor")), "fix")),
       m_reshape(named(new QPushButton(tr("Use the Shape That Holds It All")), "reshape"))
 {
@@ -29,7 +27,7 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     m_format->view()->setMinimumWidth(m_format->view()->sizeHintForColumn(0) + 24);
     addChoice(m_color, tr("Linear, or data"), ColorSpace::Linear);
     addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
-    m_judge->addItem(deviceTitle(session.devices().current()->info()));
+    m_judge->addItem(deviceTitle(session.device()->info));
     for (const Limits& profile : session.profiles().all())
         m_judge->addItem(tr("Profile: %1").arg(toQt(profile.name)));
     m_judge->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -52,8 +50,8 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     watch({m_judge, m_pitch, m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
     connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_nearest); });
     connect(m_reshape, &QPushButton::clicked, this, [this] { setDescriptor(Descriptor(m_reshaped)); });
-    connect(&session.devices(), &Devices::memoryChanged, this, &NewArrayDialog::refresh);
-    session.devices().refreshMemory();
+    connect(&session.engine(), &Engine::memoryChanged, this, &NewArrayDialog::refresh);
+    session.engine().refreshMemory();
 }
 
 void NewArrayDialog::buildForm()
@@ -210,7 +208,7 @@ void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
     const bool isProfile = m_judge->currentIndex() > 0;
     const Limits& judging = isProfile ? m_session.profiles().all()[m_judge->currentIndex() - 1] : m_limits;
     const size_t bytes = allocatedBytes(asked);
-    const size_t free = m_session.devices().memory().value_or(MemoryUse{m_limits.totalMemory, 0}).free;
+    const size_t free = m_session.device()->memory.value_or(MemoryUse{m_limits.totalMemory, 0}).free;
     const size_t room = isProfile ? judging.totalMemory : free;
     const QString needs = isProfile ? tr("Needs %1 of the profile's %2") : tr("Needs %1 of %2 free");
     setProblemText(m_memory, needs.arg(toQt(formatBytes(bytes)), toQt(formatBytes(room))), bytes > room);
@@ -226,7 +224,7 @@ void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
     if (!validation.isValid())
         showProblem((lines << tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))).join('\n'));
     else if (!checkCreatable(asked, judging))
-        showProblem(toQt(join(validation.notes, " ")));
+        showProblem(toQt(notesText(validation.notes)));
     else if (isProfile && bytes > room)
         showProblem(tr("Legal on %1, but the array does not fit in its memory.").arg(toQt(judging.name)));
     else if (const Result<void> here = checkCreatable(asked, m_limits); !here)
@@ -240,7 +238,7 @@ void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
         showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
     else
         showFine(tr("Legal on %1. %2")
-                     .arg(toQt(judging.name), toQt(join(validation.notes, " ")) + memoryLayoutText(asked, judging)));
+                     .arg(toQt(judging.name), toQt(notesText(validation.notes)) + memoryLayoutText(asked, judging)));
 }
 
 void NewArrayDialog::accept()
@@ -250,8 +248,8 @@ void NewArrayDialog::accept()
     else
         m_session.open(
             tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
-            emptyArrayRecipe(descriptor(), withTransfer(guessedTags(descriptor().format),
-                                                        {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)})));
+            ArrayDescription{descriptor(), withTransfer(guessedTags(descriptor().format),
+                                                        {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)})});
     FormDialog::accept();
 }
 

@@ -3,6 +3,8 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
 
+#include <QCoreApplication>
+
 class QCheckBox;
 class QGroupBox;
 
@@ -10,7 +12,7 @@ namespace tb::ui {
 
 /// Defines a descriptor, which is judged against the current device as the user types.
 class NewArrayDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(NewArrayDialog)
 
 public:
     /// A device must be ready.

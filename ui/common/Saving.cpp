@@ -55,7 +55,7 @@ Path suggestedDestination(const OpenArray& array)
     if (array.lastSave())
         return array.lastSave()->path;
     const Path name = toPath(array.name()).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2");
-    const std::vector<Path> inputs = inputsOf(array.source().origin());
+    const std::vector<Path> inputs = inputsOf(array.state().source);
     if (inputs.empty())
         return lastFolder() / name;
     std::error_code ignored;

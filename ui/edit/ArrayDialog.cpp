@@ -9,11 +9,11 @@
 
 namespace tb::ui {
 
-ArrayDialog::ArrayDialog(QWidget* parent, OpenArray& array, const QString& title, const QString& acceptText)
-    : FormDialog(parent, title, acceptText), m_array(array)
+ArrayDialog::ArrayDialog(QWidget* parent, const Pane& pane, const QString& title, const QString& acceptText)
+    : FormDialog(parent, title, acceptText), m_pane(pane), m_array(pane.array())
 {
-    connect(&array, &OpenArray::redefined, this, &QDialog::reject);
-    connect(&array, &QObject::destroyed, this, &QDialog::reject);
+    connect(&m_array, &OpenArray::redefined, this, &QDialog::reject);
+    connect(&m_array, &QObject::destroyed, this, &QDialog::reject);
 }
 
 template <class Field>
@@ -78,7 +78,7 @@ QSpinBox* ArrayDialog::addLayer(size_t count, size_t layer)
 std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
 {
     const Descriptor& descriptor = m_array.descriptor();
-    const Region shown = m_array.shownRegion();
+    const Region shown = m_pane.shownRegion();
     const QString imageTitle = toQt(capitalized(imageName(descriptor, shown.z)));
     const bool hasLevels = descriptor.levelCount() > 1;
     QStringList titles;
@@ -88,7 +88,7 @@ std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
         part.level = level && hasLevels ? level : part.level;
         parts.push_back(part);
     };
-    if (const std::optional<Region>& selection = m_array.selection())
+    if (const std::optional<Region>& selection = m_pane.selection())
         offer(tr("The selection"), partOfRegion(descriptor, *selection));
     offer(tr("The whole array"), {});
     if (descriptor.depth > 1 && hasLevels && descriptor.shape() != Shape::ThreeD)
@@ -99,7 +99,7 @@ std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
     if (hasLevels)
         offer(tr("Mip level %1").arg(shown.level), {}, shown.level);
     const QComboBox* box =
-        addChoices("part", tr("&Part"), titles, prefersImage && !m_array.selection() && descriptor.depth > 1 ? 1 : 0);
+        addChoices("part", tr("&Part"), titles, prefersImage && !m_pane.selection() && descriptor.depth > 1 ? 1 : 0);
     return [box, parts] { return parts[box->currentIndex()]; };
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "edits/EditKind.h"
-#include "ui/state/OpenArray.h"
+#include "ui/state/Pane.h"
 #include "ui/widgets/FormDialog.h"
+
+#include <QCoreApplication>
 
 class QCheckBox;
 class QLineEdit;
@@ -11,7 +13,7 @@ namespace tb::ui {
 
 /// A small form about one array, put together field by field. It closes if the array is closed or replaced.
 class ArrayDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(ArrayDialog)
 
 public:
     /// What accepting the form would do.
@@ -20,7 +22,7 @@ public:
         QString remark;
     };
 
-    ArrayDialog(QWidget* parent, OpenArray& array, const QString& title, const QString& acceptText);
+    ArrayDialog(QWidget* parent, const Pane& pane, const QString& title, const QString& acceptText);
 
     QLineEdit* addText(const char* name, const QString& label, const QString& text);
     QSpinBox* addCount(const char* name, const QString& label, size_t least, size_t most, size_t value);
@@ -46,6 +48,7 @@ private:
     Field* addField(Field* field, const char* name, const QString& label);
     void refresh() override;
 
+    const Pane& m_pane;
     OpenArray& m_array;
     std::function<Result<Proposal>()> m_propose;
 };

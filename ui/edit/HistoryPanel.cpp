@@ -18,7 +18,7 @@ HistoryPanel::HistoryPanel(Session& session) : m_session(session)
     header()->resizeSection(1, fontMetrics().horizontalAdvance("1023.9 MiB"));
     connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (!m_updating && item != nullptr)
-            m_session.current()->edits().goTo(indexOfTopLevelItem(item));
+            m_session.current()->send(GoToStep{static_cast<size_t>(indexOfTopLevelItem(item))});
     });
     connect(&session, &Session::stateChanged, this, &HistoryPanel::refresh);
     refresh();
@@ -31,7 +31,7 @@ void HistoryPanel::refresh()
     enableUnless(this, array != nullptr ? QString() : tr("Open an array first."));
     if (array == nullptr)
         return clear();
-    const DocumentState& state = array->edits().state();
+    const History& state = array->history();
     const int rows = static_cast<int>(state.steps.size()) + 1;
     while (topLevelItemCount() > rows)
         delete takeTopLevelItem(rows);
@@ -43,7 +43,7 @@ void HistoryPanel::refresh()
         item->setForeground(
             0, palette().color(index <= static_cast<int>(state.position) ? QPalette::Text : QPalette::PlaceholderText));
     }
-    if (array->edits().isIdle() || currentItem() == nullptr)
+    if (array->isIdle() || currentItem() == nullptr)
         setCurrentItem(topLevelItem(static_cast<int>(state.position)));
 }
 

@@ -2,13 +2,14 @@
 
 #include "ui/state/Session.h"
 
+#include <QCoreApplication>
 #include <QTreeWidget>
 
 namespace tb::ui {
 
 /// The current array's steps, each with the bytes kept for it. Choosing one undoes or redoes up to it.
 class HistoryPanel : public QTreeWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(HistoryPanel)
 
 public:
     explicit HistoryPanel(Session& session);

@@ -15,10 +15,10 @@ struct ParameterField {
     std::function<Result<void>(const EditParameter&)> store;
 };
 
-ParameterField addPartField(ArrayDialog& dialog, const OpenArray& array, bool sparesHiddenChannels)
+ParameterField addPartField(ArrayDialog& dialog, const Pane& pane, bool sparesHiddenChannels)
 {
-    const unsigned all = (1U << array.descriptor().format.decoded().channels()) - 1;
-    const unsigned shown = array.view().channels & all;
+    const unsigned all = (1U << pane.descriptor().format.decoded().channels()) - 1;
+    const unsigned shown = pane.view().channels & all;
     const unsigned channels = sparesHiddenChannels && shown != all ? shown : kEveryChannel;
     if (channels != kEveryChannel)
         dialog.setWindowTitle(ArrayDialog::tr("%1 (Shown Channels Only)").arg(dialog.windowTitle()));
@@ -49,11 +49,10 @@ ParameterField addNumberField(ArrayDialog& dialog, const char* name, const QStri
             }};
 }
 
-ParameterField addParameterField(ArrayDialog& dialog, const OpenArray& array, const EditParameter& from,
-                                 QString& mnemonics)
+ParameterField addParameterField(ArrayDialog& dialog, const Pane& pane, const EditParameter& from, QString& mnemonics)
 {
     if (from.control == EditParameter::Control::Part)
-        return addPartField(dialog, array, from.sparesHiddenChannels);
+        return addPartField(dialog, pane, from.sparesHiddenChannels);
     const QByteArray name = toQt(from.label).toLower().remove(' ').toUtf8();
     const QString label = withMnemonic(toQt(from.label), mnemonics);
     const std::string word = from.words.empty() ? std::string() : from.words.front();
@@ -76,22 +75,22 @@ ParameterField addParameterField(ArrayDialog& dialog, const OpenArray& array, co
                     return parameter.read(parameter.choices[box->currentIndex()].word);
                 }};
     }
-    default: return addNumberField(dialog, name, label, from, layerCount(array.descriptor()));
+    default: return addNumberField(dialog, name, label, from, layerCount(pane.descriptor()));
     }
 }
 
 } // namespace
 
-void askForParameters(QWidget* parent, OpenArray& array, const EditKind& kind, const QString& brushValue)
+void askForParameters(QWidget* parent, Pane& pane, const EditKind& kind)
 {
-    auto* dialog = new ArrayDialog(parent, array, toQt(kind.info.title), ArrayDialog::tr("Apply"));
-    const EditCursor cursor{array.view().layer, array.view().face, brushValue.toStdString()};
-    const EditDraft suggested = kind.draft(kind.suggest(array.descriptor(), cursor));
+    auto* dialog = new ArrayDialog(parent, pane, toQt(kind.info.title), ArrayDialog::tr("Apply"));
+    const EditCursor cursor{pane.view().layer, pane.view().face, pane.array().brushValue().toStdString()};
+    const EditDraft suggested = kind.draft(kind.suggest(pane.descriptor(), cursor));
     QString mnemonics = kind.info.group == EditInfo::Group::Texels ? "p" : "";
     std::vector<ParameterField> fields;
     fields.reserve(suggested.parameters.size());
     for (const EditParameter& parameter : suggested.parameters)
-        fields.push_back(addParameterField(*dialog, array, parameter, mnemonics));
+        fields.push_back(addParameterField(*dialog, pane, parameter, mnemonics));
     dialog->run([dialog, fields, &kind]() -> Result<ArrayDialog::Proposal> {
         const EditDraft draft = kind.draft(kind.defaults);
         for (size_t index = 0; index < fields.size(); ++index)

@@ -10,11 +10,11 @@ struct EditKind;
 
 namespace tb::ui {
 
-class OpenArray;
+class Pane;
 
 /// Opens a dialog with a field for each parameter of the edit, named by its label in lower case without spaces.
-/// `brushValue` is what a value starts as.
-void askForParameters(QWidget* parent, OpenArray& array, const EditKind& kind, const QString& brushValue);
+/// A value starts as the brush's.
+void askForParameters(QWidget* parent, Pane& pane, const EditKind& kind);
 
 /// `text` with an ampersand before its first letter that is not in `taken`, to which that letter is added in lower
 /// case.

@@ -4,7 +4,7 @@
 #include "edits/Size.h"
 #include "model/Validation.h"
 #include "ui/edit/ArrayDialog.h"
-#include "ui/import/ImportDialog.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QCheckBox>
@@ -58,13 +58,13 @@ QString blockFormatPurpose(Format format)
 
 } // namespace
 
-void askToCrop(QWidget* parent, OpenArray& array)
+void askToCrop(QWidget* parent, Pane& pane)
 {
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Crop"), ArrayDialog::tr("Crop"));
-    const Extent size = array.descriptor().size();
-    const bool isVolume = array.descriptor().shape() == Shape::ThreeD;
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Crop"), ArrayDialog::tr("Crop"));
+    const Extent size = pane.descriptor().size();
+    const bool isVolume = pane.descriptor().shape() == Shape::ThreeD;
     const Region start =
-        array.selection() && array.selection()->level == 0 ? *array.selection() : Region{0, 0, 0, 0, size};
+        pane.selection() && pane.selection()->level == 0 ? *pane.selection() : Region{0, 0, 0, 0, size};
     const QSpinBox* x = dialog->addCount("x", ArrayDialog::tr("&Left"), 0, size.width - 1, start.x);
     QSpinBox* y = dialog->addCount("y", ArrayDialog::tr("&Top"), 0, size.height - 1, start.y);
     QSpinBox* z =
@@ -86,11 +86,11 @@ void askToCrop(QWidget* parent, OpenArray& array)
     });
 }
 
-void askToResize(QWidget* parent, OpenArray& array)
+void askToResize(QWidget* parent, Pane& pane)
 {
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Resize"), ArrayDialog::tr("Resize"));
-    const Extent size = array.descriptor().size();
-    const Shape shape = array.descriptor().shape();
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Resize"), ArrayDialog::tr("Resize"));
+    const Extent size = pane.descriptor().size();
+    const Shape shape = pane.descriptor().shape();
     const QSpinBox* width = dialog->addCount(
         "width", isCube(shape) ? ArrayDialog::tr("&Side") : ArrayDialog::tr("&Width"), 1, kAnySize, size.width);
     QSpinBox* height = dialog->addCount("height", ArrayDialog::tr("&Height"), 1, kAnySize, size.height);
@@ -106,20 +106,21 @@ void askToResize(QWidget* parent, OpenArray& array)
                                   ? ArrayDialog::tr("It follows the width while the proportions are kept.")
                                   : QString());
             if (proportional->isChecked())
-                box->setValue(
-                    static_cast<int>(std::min((length * countOf(width) + size.width / 2) / size.width, kAnySize)));
+                box->setValue(static_cast<int>(std::min(length * countOf(width) / size.width, kAnySize)));
         }
         ResizeEdit resize{{countOf(width), countOf(height), countOf(depth)}};
-        resize.size.resize(isCube(shape) ? 1 : axisCount(shape));
+        // A width alone keeps the proportions of any array that the edit is repeated on. It rounds the height down.
+        const bool isWidthAlone = isCube(shape) || (proportional->isChecked() && shape != Shape::ThreeD);
+        resize.size.resize(isWidthAlone ? 1 : axisCount(shape));
         return dialog->editing(resize);
     });
 }
 
-void askToRedefine(QWidget* parent, OpenArray& array)
+void askToRedefine(QWidget* parent, Pane& pane)
 {
     auto* dialog =
-        new ArrayDialog(parent, array, ArrayDialog::tr("Change Format, Shape or Flags"), ArrayDialog::tr("Change"));
-    const Descriptor before = array.descriptor();
+        new ArrayDialog(parent, pane, ArrayDialog::tr("Change Format, Shape or Flags"), ArrayDialog::tr("Change"));
+    const Descriptor before = pane.descriptor();
     QStringList shapes;
     std::ranges::transform(kShapes, std::back_inserter(shapes), shapeTitle);
     QStringList layouts;
@@ -165,17 +166,21 @@ void askToRedefine(QWidget* parent, OpenArray& array)
             wanted.flags = 0;
             wanted.mipLevels.reset();
         }
-        wanted.pitch = newShape == Shape::Pitch2D ? std::optional(countOf(pitch)) : std::nullopt;
+        // What the user has left alone stays unset, so that another array keeps its own when the edit is repeated.
+        if (wanted.flags == (before.flags & ~flag::kShape & ~(surface->isEnabled() ? 0 : flag::kSurface)))
+            wanted.flags.reset();
+        if (newShape == Shape::Pitch2D && (wanted.shape || wanted.format || countOf(pitch) != before.pitch))
+            wanted.pitch = countOf(pitch);
         return dialog->editing(redefineEdit(wanted));
     });
 }
 
-void askToCompress(QWidget* parent, OpenArray& array)
+void askToCompress(QWidget* parent, Pane& pane)
 {
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Compress"), ArrayDialog::tr("Compress"));
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Compress"), ArrayDialog::tr("Compress"));
     std::vector<Format> formats;
     std::ranges::copy_if(legalFormats(), std::back_inserter(formats), &Format::isBlockCompressed);
-    const Format suited = suitedBlockFormat(array.descriptor().format.decoded(), array.tags());
+    const Format suited = suitedBlockFormat(pane.descriptor().format.decoded(), pane.tags());
     const QComboBox* format =
         dialog->addChoices("format", ArrayDialog::tr("&Format"), formatNames(formats), indexIn(formats, suited));
     dialog->run([=] {

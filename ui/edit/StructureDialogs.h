@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/OpenArray.h"
+#include "ui/state/Pane.h"
 
 class QWidget;
 
@@ -8,9 +8,9 @@ class QWidget;
 
 namespace tb::ui {
 
-void askToCrop(QWidget* parent, OpenArray& array);
-void askToResize(QWidget* parent, OpenArray& array);
-void askToRedefine(QWidget* parent, OpenArray& array);
-void askToCompress(QWidget* parent, OpenArray& array);
+void askToCrop(QWidget* parent, Pane& pane);
+void askToResize(QWidget* parent, Pane& pane);
+void askToRedefine(QWidget* parent, Pane& pane);
+void askToCompress(QWidget* parent, Pane& pane);
 
 } // namespace tb::ui

@@ -2,6 +2,7 @@
 
 #include "edits/TagEdits.h"
 #include "ui/edit/ArrayDialog.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QCheckBox>
@@ -143,44 +144,15 @@ std::function<Result<void>(TagsEdit&)> addGeometryFields(ArrayDialog& dialog, Sh
 
 } // namespace
 
-QString contentTitle(Content content)
+void askToChangeTags(QWidget* parent, Pane& pane)
 {
-    const std::array titles{ArrayDialog::tr("Color"), ArrayDialog::tr("Data"), ArrayDialog::tr("Normals"),
-                            ArrayDialog::tr("Labels"), ArrayDialog::tr("Flow")};
-    return titles[static_cast<size_t>(content)];
-}
-
-QString transferTitle(texel::Transfer transfer)
-{
-    const std::array titles{
-        ArrayDialog::tr("Linear"), ArrayDialog::tr("sRGB"), ArrayDialog::tr("Gamma %1").arg(transfer.gamma),
-        ArrayDialog::tr("BT.709"), ArrayDialog::tr("PQ"),   ArrayDialog::tr("HLG")};
-    return titles[static_cast<size_t>(transfer.space)];
-}
-
-QString alphaTitle(Alpha alpha)
-{
-    const std::array titles{ArrayDialog::tr("None: the channel is data"), ArrayDialog::tr("Not known"),
-                            ArrayDialog::tr("Straight"), ArrayDialog::tr("Premultiplied"),
-                            ArrayDialog::tr("Premultiplied after the curve")};
-    return titles[static_cast<size_t>(alpha)];
-}
-
-QString orientationTitle(texel::Orientation flips)
-{
-    const QString rows = flips.flipY ? ArrayDialog::tr("From the bottom up") : ArrayDialog::tr("From the top down");
-    return flips.flipX ? ArrayDialog::tr("%1, right to left").arg(rows) : rows;
-}
-
-void askToChangeTags(QWidget* parent, OpenArray& array)
-{
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Change Tags"), ArrayDialog::tr("Change"));
-    const Format format = array.descriptor().format;
-    const Tags present = array.tags();
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Change Tags"), ArrayDialog::tr("Change"));
+    const Format format = pane.descriptor().format;
+    const Tags& present = pane.tags();
     const auto meaning = addMeaningFields(*dialog, format, present);
     QCheckBox* convert =
         dialog->addSwitch("convert", ArrayDialog::tr("Con&vert the values, so that color keeps its look"));
-    const auto addGeometry = addGeometryFields(*dialog, array.descriptor().shape(), present);
+    const auto addGeometry = addGeometryFields(*dialog, pane.descriptor().shape(), present);
     dialog->run([=]() -> Result<ArrayDialog::Proposal> {
         TagsEdit edit = TB_TRY(meaning());
         const bool canConvert = present.isColor() && edit.content.value_or(Content::Color) == Content::Color;

@@ -2,6 +2,7 @@
 
 #include "edits/FileEdits.h"
 #include "edits/Orient.h"
+#include "import/ArraySource.h"
 #include "io/FaceNames.h"
 #include "ui/edit/ArrayDialog.h"
 #include "ui/widgets/QtText.h"
@@ -10,32 +11,32 @@
 
 namespace tb::ui {
 
-void askToOrient(QWidget* parent, OpenArray& array)
+void askToOrient(QWidget* parent, Pane& pane)
 {
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Flip or Rotate"), ArrayDialog::tr("Apply"));
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Flip or Rotate"), ArrayDialog::tr("Apply"));
     const QComboBox* way =
         dialog->addChoices("orientation", ArrayDialog::tr("&Change"),
                            {ArrayDialog::tr("Flip left to right"), ArrayDialog::tr("Flip top to bottom"),
                             ArrayDialog::tr("Rotate 90° clockwise"), ArrayDialog::tr("Rotate 180°"),
                             ArrayDialog::tr("Rotate 90° counterclockwise")});
     const QString remark =
-        array.descriptor().depth > 1 ? ArrayDialog::tr("Each image is changed on its own.") : QString();
-    dialog->run([=, part = dialog->addPart(isCube(array.descriptor().shape()))] {
+        pane.descriptor().depth > 1 ? ArrayDialog::tr("Each image is changed on its own.") : QString();
+    dialog->run([=, part = dialog->addPart(isCube(pane.descriptor().shape()))] {
         const auto index = static_cast<size_t>(way->currentIndex());
         return dialog->editing(index < 2 ? Edit(FlipEdit{index, part()}) : Edit(RotateEdit{index - 1, part()}), remark);
     });
 }
 
-void askToLoadImage(QWidget* parent, OpenArray& array, const Path& path)
+void askToLoadImage(QWidget* parent, Pane& pane, const Path& path)
 {
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Load %1").arg(fromPath(path.filename())),
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Load %1").arg(fromPath(path.filename())),
                                    ArrayDialog::tr("Load"));
-    const Descriptor descriptor = array.descriptor();
-    const Region shown = array.shownRegion();
+    const Descriptor descriptor = pane.descriptor();
+    const Region shown = pane.shownRegion();
     const size_t perLayer = isCube(descriptor.shape()) ? kFaces : 1;
     const QSpinBox* layer = dialog->addLayer(descriptor.levelExtent(shown.level).depth / perLayer, shown.z / perLayer);
     const QComboBox* face = dialog->addFace("face", ArrayDialog::tr("&Face"),
-                                            faceFromFileName(path).value_or(NamedFace{array.view().face, {}}).face);
+                                            faceFromFileName(path).value_or(NamedFace{pane.view().face, {}}).face);
     const QCheckBox* scale = dialog->addSwitch("scale", ArrayDialog::tr("Scale the picture if its size differs"));
     const QString remark =
         ArrayDialog::tr("The picture is converted to %1 and replaces %2 × %3 texels of mip level %4.")
@@ -46,15 +47,16 @@ void askToLoadImage(QWidget* parent, OpenArray& array, const Path& path)
     dialog->run([=] {
         EditPart part = partOfImage(descriptor, countOf(layer) * perLayer + face->currentIndex() % perLayer);
         part.level = partOfLevel(shown.level).level;
-        return dialog->editing(LoadEdit{path.string(), scale->isChecked(), part}, remark);
+        return dialog->editing(LoadEdit{path.string(), scale->isChecked(), part, fingerprintOf(ImportRequest{{path}})},
+                               remark);
     });
 }
 
-void askForTexel(QWidget* parent, OpenArray& array, const Navigator& navigator)
+void askForTexel(QWidget* parent, Pane& pane, const Navigator& navigator)
 {
-    auto* dialog = new ArrayDialog(parent, array, ArrayDialog::tr("Go to Texel"), ArrayDialog::tr("Go"));
-    const Descriptor descriptor = array.descriptor();
-    const Region start = array.pin() ? array.pin()->region() : array.shownRegion();
+    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Go to Texel"), ArrayDialog::tr("Go"));
+    const Descriptor descriptor = pane.descriptor();
+    const Region start = pane.pin() ? pane.pin()->region() : pane.shownRegion();
     const size_t perLayer = isCube(descriptor.shape()) ? kFaces : 1;
     const QSpinBox* x = dialog->addCount("x", ArrayDialog::tr("&X"), 0, 999'999, start.x);
     QSpinBox* y = dialog->addCount("y", ArrayDialog::tr("&Y"), 0, 999'999, start.y);

@@ -2,19 +2,18 @@
 
 #include "import/Buffers.h"
 #include "model/FormatNames.h"
-#include "ui/state/SubBuffer.h"
 #include "ui/widgets/QtText.h"
 
-#include "import/Recipe.h"
 namespace tb::ui {
 
-BufferDialog::BufferDialog(QWidget* parent, Session& session, DeviceWorker& worker)
-    : FormDialog(parent, tr("New OpenCL Buffer"), tr("Create")), m_session(session), m_worker(worker)
+BufferDialog::BufferDialog(QWidget* parent, Session& session, const DeviceState& device)
+    : FormDialog(parent, tr("New OpenCL Buffer"), tr("Create")), m_session(session), m_device(device)
 {
     using namespace memflag;
     addChoice(m_origin, tr("By size"), Origin::Size);
-    if (const OpenArray* array = session.current(); array != nullptr && &array->worker() == &worker) {
-        m_data = array->texture();
+    if (const OpenArray* array = session.current(); array != nullptr && &array->device() == &device) {
+        m_data = array->state();
+        connect(array, &OpenArray::redefined, this, &QDialog::reject);
         addChoice(m_origin, tr("From the current array's texels"), Origin::Data);
         addChoice(m_origin, tr("An image of the current array"), Origin::DataAsImage);
         addChoice(m_origin, tr("A sub-buffer of the current one"), Origin::SubBuffer);
@@ -60,45 +59,27 @@ MemoryFlags BufferDialog::flags() const
            m_location->currentData().toUInt();
 }
 
-Result<Recipe> BufferDialog::recipe() const
+Result<ArrayOrigin> BufferDialog::arrayOrigin() const
 {
     const Origin origin = choiceOf<Origin>(m_origin).value_or(Origin::Size);
     if (origin == Origin::Data || origin == Origin::DataAsImage) {
         const bool asImage = origin == Origin::DataAsImage;
-        const Descriptor descriptor = TB_TRY(describeFromData(m_data.descriptor(), asImage, flags()));
-        TB_TRY(checkCreatable(descriptor, m_worker.limits()));
-        // The texels are read once, so that Reload and Verify find them as they were.
-        return [descriptor, tags = m_data.tags,
-                kept = std::make_shared<std::pair<ArrayPtr, HostBuffer>>(m_data.array, HostBuffer())](
-                   Device& device, Progress&) -> Result<LoadedArray> {
-            if (kept->first) {
-                kept->second = TB_TRY(HostBuffer::allocate(arrayBytes(descriptor)));
-                TB_TRY(device.readBack(wholeLevel(*std::exchange(kept->first, nullptr)), kept->second.bytes()));
-            }
-            return device.createFrom(descriptor, kept->second.bytes()).map([&](const ArrayPtr& array) {
-                return LoadedArray{{array, tags}, {}};
-            });
-        };
+        const Descriptor descriptor = TB_TRY(describeFromData(m_data.descriptor, asImage, flags()));
+        TB_TRY(checkCreatable(descriptor, m_device.limits));
+        return BufferFromArray{m_data.id, descriptor};
     }
     const size_t bytes = TB_TRY(parseByteCount(m_bytes->text().trimmed().toStdString()));
-    const Format format = origin == Origin::Size ? TB_TRY(parseFormat(m_format->currentText().toStdString()))
-                                                 : m_data.descriptor().format;
+    const Format format =
+        origin == Origin::Size ? TB_TRY(parseFormat(m_format->currentText().toStdString())) : m_data.descriptor.format;
     const Descriptor descriptor = TB_TRY(describeBuffer(format, bytes, flags()));
     if (origin == Origin::Size) {
         TB_TRY(refuseProblems(memoryFlagProblems(flags(), false)));
-        TB_TRY(checkCreatable(descriptor, m_worker.limits()));
-        return emptyArrayRecipe(descriptor, {});
+        TB_TRY(checkCreatable(descriptor, m_device.limits));
+        return ArrayDescription{descriptor, {}};
     }
     const size_t offset = TB_TRY(parseByteCount(m_offset->text().trimmed().toStdString()));
-    TB_TRY(refuseProblems(subBufferProblems(m_data.descriptor(), offset, descriptor, m_worker.limits())));
-    return [=, parent = m_data, id = m_worker.info().id](Device& device, Progress&) -> Result<LoadedArray> {
-        if (device.info().id != id)
-            return failWith(ErrorKind::BadArgument,
-                            FormDialog::tr("A sub-buffer has no source but its parent on %1.").arg(toQt(id)));
-        return device.createSubBuffer(parent.array, offset, descriptor).map([&](const ArrayPtr& array) {
-            return LoadedArray{{array, parent.tags}, {}};
-        });
-    };
+    TB_TRY(refuseProblems(subBufferProblems(m_data.descriptor, offset, descriptor, m_device.limits)));
+    return SubBuffer{m_data.id, offset, descriptor};
 }
 
 void BufferDialog::refresh()
@@ -107,7 +88,7 @@ void BufferDialog::refresh()
     form()->setRowVisible(m_format, origin == Origin::Size);
     form()->setRowVisible(m_offset, origin == Origin::SubBuffer);
     form()->setRowVisible(m_bytes, origin == Origin::Size || origin == Origin::SubBuffer);
-    if (const Result<Recipe> made = recipe())
+    if (const Result<ArrayOrigin> made = arrayOrigin())
         showFine(tr("Flags: %1.").arg(toQt(memoryFlagsText(flags()))) +
                  (hostMayRead(flags())
                       ? QString()
@@ -119,16 +100,9 @@ void BufferDialog::refresh()
 void BufferDialog::accept()
 {
     const QStringList nouns{tr("Buffer %1"), tr("Buffer %1"), tr("Image %1"), tr("Sub-buffer %1")};
-    Session::Opened opened;
-    if (const Result<size_t> offset = parseByteCount(m_offset->text().trimmed().toStdString());
-        offset && choiceOf<Origin>(m_origin) == Origin::SubBuffer)
-        opened = [buffer = m_data.array, start = *offset](OpenArray* array) {
-            if (array != nullptr)
-                new SubBuffer(*array, buffer, start);
-        };
-    if (const Result<Recipe> made = recipe())
-        m_session.openOn(m_worker, nouns[m_origin->currentIndex()].arg(m_session.arrays().rowCount() + 1), *made, {},
-                         {}, opened);
+    if (const Result<ArrayOrigin> made = arrayOrigin())
+        m_session.open(nouns[m_origin->currentIndex()].arg(m_session.arrays().rowCount() + 1), *made,
+                       {.device = m_device.info.id});
     FormDialog::accept();
 }
 

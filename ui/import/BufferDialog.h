@@ -3,7 +3,7 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
 
-#include "import/Recipe.h"
+#include <QCoreApplication>
 #include <QLineEdit>
 
 namespace tb::ui {
@@ -11,11 +11,11 @@ namespace tb::ui {
 /// Makes an OpenCL buffer, image or sub-buffer with the flags that a program would give, and explains those that
 /// OpenCL would refuse.
 class BufferDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(BufferDialog)
 
 public:
-    /// `worker` is an OpenCL device's.
-    BufferDialog(QWidget* parent, Session& session, DeviceWorker& worker);
+    /// `device` is an OpenCL device.
+    BufferDialog(QWidget* parent, Session& session, const DeviceState& device);
 
     void accept() override;
 
@@ -25,11 +25,11 @@ private:
     void refresh() override;
     MemoryFlags flags() const;
     /// Fails with what is wrong with the form.
-    Result<Recipe> recipe() const;
+    Result<ArrayOrigin> arrayOrigin() const;
 
     Session& m_session;
-    DeviceWorker& m_worker;
-    Texture m_data; ///< The current array, if it is on this device.
+    const DeviceState& m_device;
+    ArrayState m_data; ///< The current array, if it is on this device.
     QComboBox* m_origin = named(new QComboBox, "origin");
     QComboBox* m_format = named(new QComboBox, "format");
     QLineEdit* m_offset = named(new QLineEdit("0"), "offset");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "import/ImportRequest.h"
 #include "measure/Seams.h"
 #include "ui/widgets/Controls.h"
 

@@ -1,17 +1,14 @@
 #include "ui/import/ImportDialog.h"
 
-#include "import/FaceReadings.h"
-#include "import/ImportPreview.h"
 #include "import/InputSet.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
-#include "ui/edit/TagsDialog.h"
 #include "ui/import/FaceSlots.h"
 #include "ui/import/FileOptions.h"
+#include "ui/state/Frames.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
-#include "view/Tones.h"
 
-#include "import/Recipe.h"
 #include <QCheckBox>
 #include <QFileInfo>
 #include <QPushButton>
@@ -20,59 +17,6 @@
 #include <QTabWidget>
 
 namespace tb::ui {
-
-/// What the headers and the names of the files tell. The names help even where no plan can be made.
-struct ImportDialog::Inspection {
-    Result<ImportPlan> plan;
-    std::vector<Path> files;
-    FaceChoices placed = kFacesAsFound; ///< Where the files that are named as the faces of one cube belong.
-};
-
-namespace {
-
-struct Preview {
-    std::vector<QImage> pictures; ///< Each face on its own for the slots, or else one picture of the whole.
-    std::optional<SeamReport> seams;
-};
-
-Result<Preview> drawPreview(const Texture& texture, bool asFaces, const Viewport& whole, Device& device,
-                            Progress& progress)
-{
-    Preview preview;
-    if (asFaces)
-        preview.seams = TB_TRY(checkEveryCube(texture, 0, 0, device, progress));
-    ViewSettings view = TB_TRY(openingView(texture, device, progress));
-    view.layer = preview.seams ? preview.seams->cube : view.layer;
-    view.mode = asFaces ? ViewMode::Image : view.mode;
-    for (; view.face < (asFaces ? kFaces : 1); ++view.face) {
-        const Composition composition =
-            compose(texture.descriptor(), texture.tags, view, asFaces ? Viewport{256, 256} : whole);
-        preview.pictures.push_back(toImage(TB_TRY(device.draw(*texture.array, composition.scene))).copy());
-    }
-    return preview;
-}
-
-FaceChoices placesOfOneCube(const std::vector<Path>& files, const ReadOptions& reading)
-{
-    const NamedCubes named = findNamedCubes(files, kFaces);
-    if (named.cubes.size() != 1)
-        return kFacesAsFound;
-    Notes ignored;
-    return openSourceFiles({named.cubes[0].begin(), named.cubes[0].end()}, reading)
-        .and_then([&](const std::vector<SourceFile>& faces) { return placeNamedFaces(faces, ignored); })
-        .value_or(kFacesAsFound);
-}
-
-} // namespace
-
-QString layoutTitle(CubeLayout layout)
-{
-    const std::array titles{ImportDialog::tr("Separate faces"), ImportDialog::tr("Horizontal cross"),
-                            ImportDialog::tr("Vertical cross"), ImportDialog::tr("Horizontal strip"),
-                            ImportDialog::tr("Vertical strip"), ImportDialog::tr("3 × 2 grid"),
-                            ImportDialog::tr("Panorama")};
-    return titles[static_cast<size_t>(layout)];
-}
 
 QString nameForInputs(const std::vector<Path>& inputs)
 {
@@ -83,7 +27,7 @@ QString nameForInputs(const std::vector<Path>& inputs)
 ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape,
                            Reading reading)
     : FormDialog(parent, tr("Import %1").arg(nameForInputs(inputs)), tr("Import")), m_session(session),
-      m_worker(*session.devices().current()), m_inputs(std::move(inputs)),
+      m_device(*session.device()), m_inputs(std::move(inputs)),
       m_mirror(named(new QCheckBox(tr("Mirror X (OpenEXR, USD)")), "mirror")),
       m_scale(named(new QCheckBox(tr("Resize")), "scale")),
       m_normalize(named(new QCheckBox(tr("Normalize integers")), "normalize")),
@@ -100,7 +44,7 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
     if (m_inputs.size() > 1) {
         connect(addOtherButton("openSeparately", tr("Open Each on Its Own")), &QPushButton::clicked, this, [this] {
             for (const Path& input : m_inputs)
-                m_session.open(nameForInputs({input}), importRecipe({{input}}), {}, {input});
+                m_session.open(nameForInputs({input}), ImportRequest{{input}});
             reject();
         });
     }
@@ -110,7 +54,7 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
 
 ImportDialog::~ImportDialog()
 {
-    m_pending->cancel();
+    m_session.engine().cancel(m_pending);
 }
 
 void ImportDialog::buildForm(Reading reading)
@@ -201,30 +145,19 @@ Result<ImportRequest> ImportDialog::request() const
 
 void ImportDialog::refresh()
 {
-    if (m_pending)
-        m_pending->cancel();
+    m_session.engine().cancel(m_pending);
     m_faces->setSeams(std::nullopt);
     m_faces->setMirrored(m_mirror->isChecked());
-    const auto inspect = [asked = request(), inputs = m_inputs,
-                          hasFiles = m_faces->offersFiles()](Device& device, Progress& progress) -> Result<Inspection> {
-        TB_TRY(progress.check());
-        Notes ignored;
-        Inspection inspection{
-            asked.and_then([&](const ImportRequest& valid) { return planImport(valid, device.limits()); }),
-            listInputFiles({inputs}, ignored).value_or(std::vector<Path>())};
-        if (asked && !hasFiles && (!asked->shape || isCube(*asked->shape)))
-            inspection.placed = placesOfOneCube(inspection.files, asked->reading);
-        return inspection;
-    };
-    m_pending = m_session.jobs().attempt(m_worker, {}, this, inspect,
-                                         [this, serial = ++m_serial](const Result<Inspection>& inspection) {
-                                             if (inspection && serial == m_serial)
-                                                 showInspection(*inspection);
-                                         });
+    m_pending = m_session.engine().run({.device = m_device.info.id},
+                                       InspectImport{m_inputs, request(), !m_faces->offersFiles()}, {}, this,
+                                       [this, serial = ++m_serial](const Result<ImportInspection>& inspection) {
+                                           if (inspection && serial == m_serial)
+                                               showInspection(*inspection);
+                                       });
 }
 
 /// A few files that are, or were meant to be, the faces of one cube get slots that choose among files.
-void ImportDialog::showFaceSources(const Inspection& inspection, bool isCube)
+void ImportDialog::showFaceSources(const ImportInspection& inspection, bool isCube)
 {
     const auto& plan = inspection.plan;
     const NamedCubes named = findNamedCubes(inspection.files, 2);
@@ -239,7 +172,7 @@ void ImportDialog::showFaceSources(const Inspection& inspection, bool isCube)
     m_faces->offerFiles(inspection.files, assigned, inspection.placed);
 }
 
-void ImportDialog::showInspection(const Inspection& inspection)
+void ImportDialog::showInspection(const ImportInspection& inspection)
 {
     const QScopedValueRollback updating(m_updating, true);
     const auto& plan = inspection.plan;
@@ -277,14 +210,14 @@ void ImportDialog::showInspection(const Inspection& inspection)
         m_width->setValue(static_cast<int>(descriptor.size().width));
         m_height->setValue(static_cast<int>(descriptor.size().height));
     }
-    if (const auto creatable = checkCreatable(descriptor, m_worker.limits()); !creatable)
+    if (const auto creatable = checkCreatable(descriptor, m_device.limits); !creatable)
         showProblem(tr("%1 A part of it can be loaded: see the File tab.").arg(toQt(creatable.error().message())));
-    else if (const auto memory = m_session.devices().memory(); memory && arrayBytes(descriptor) > memory->free)
+    else if (const auto memory = m_device.memory; memory && arrayBytes(descriptor) > memory->free)
         showProblem(tr("The array needs %1, and the device has %2 free. Crop or thin it on the File tab.")
                         .arg(toQt(formatBytes(arrayBytes(descriptor))), toQt(formatBytes(memory->free))));
     else
         showFine(toQt(fmt::format("{}, {}. {}", capitalized(summary(descriptor)), formatBytes(arrayBytes(descriptor)),
-                                  join(plan->notes, " "))));
+                                  notesText(plan->notes))));
     loadPictures(*plan);
 }
 
@@ -296,26 +229,28 @@ void ImportDialog::loadPictures(const ImportPlan& plan)
                          canvasColor().rgb()};
     if (m_picture->pixmap().isNull())
         m_picture->setText(tr("Loading the preview…"));
-    const auto draw = [=, asked = request().value_or(ImportRequest{})](Device& device, Progress& progress) {
-        return loadPreview(asked, plan, isCube(plan.descriptor.shape()) ? 256 : 1024, device, progress)
-            .and_then([&](const Texture& texture) { return drawPreview(texture, asFaces, whole, device, progress); });
-    };
+    const PreviewImport asked{request().value_or(ImportRequest()), plan, asFaces, asFaces ? Viewport{256, 256} : whole};
     m_pending =
-        m_session.jobs().attempt(m_worker, {}, this, draw, [=, this, serial = m_serial](Result<Preview> preview) {
-            if (serial != m_serial)
-                return;
-            if (!preview && preview.error().kind == ErrorKind::DamagedFile) {
-                showProblem(toQt(preview.error().message()));
-            } else if (!preview) {
-                m_picture->setText(tr("No preview. %1").arg(toQt(preview.error().message())));
-            } else if (asFaces) {
-                m_faces->setPictures(preview->pictures);
-                m_faces->setSeams(preview->seams);
-            } else {
-                preview->pictures.front().setDevicePixelRatio(ratio);
-                m_picture->setPixmap(QPixmap::fromImage(preview->pictures.front()));
-            }
-        });
+        m_session.engine().run({.device = m_device.info.id}, asked, {}, this,
+                               [=, this, serial = m_serial](const Result<ImportPreview>& preview) {
+                                   if (serial != m_serial)
+                                       return;
+                                   if (!preview && preview.error().kind == ErrorKind::DamagedFile) {
+                                       showProblem(toQt(preview.error().message()));
+                                   } else if (!preview) {
+                                       m_picture->setText(tr("No preview. %1").arg(toQt(preview.error().message())));
+                                   } else if (asFaces) {
+                                       std::vector<QImage> pictures;
+                                       for (const Frame& frame : preview->frames)
+                                           pictures.push_back(toImage(frame).copy());
+                                       m_faces->setPictures(pictures);
+                                       m_faces->setSeams(preview->seams);
+                                   } else {
+                                       QImage picture = toImage(preview->frames.front()).copy();
+                                       picture.setDevicePixelRatio(ratio);
+                                       m_picture->setPixmap(QPixmap::fromImage(picture));
+                                   }
+                               });
 }
 
 void ImportDialog::accept()
@@ -323,8 +258,8 @@ void ImportDialog::accept()
     const auto asked = request();
     if (!asked)
         return;
-    m_pending->cancel();
-    m_session.open(nameForInputs(m_inputs), importRecipe(*asked), {}, m_inputs);
+    m_session.engine().cancel(m_pending);
+    m_session.open(nameForInputs(m_inputs), *asked);
     FormDialog::accept();
 }
 

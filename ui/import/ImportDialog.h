@@ -1,8 +1,11 @@
 #pragma once
 
+#include "engine/jobs/ImportJobs.h"
 #include "import/ImportPlan.h"
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
+
+#include <QCoreApplication>
 
 class QCheckBox;
 class QStackedWidget;
@@ -17,7 +20,7 @@ QString nameForInputs(const std::vector<Path>& inputs);
 
 /// Shows what some files would become, and lets the user change it before they are loaded.
 class ImportDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(ImportDialog)
 
 public:
     enum Reading : std::uint8_t { ByContents, AsRaw };
@@ -30,19 +33,17 @@ public:
     void accept() override;
 
 private:
-    struct Inspection;
-
     void buildForm(Reading reading);
     Result<ImportRequest> request() const;
     void refresh() override;
-    void showInspection(const Inspection& inspection);
-    void showFaceSources(const Inspection& inspection, bool isCube);
+    void showInspection(const ImportInspection& inspection);
+    void showFaceSources(const ImportInspection& inspection, bool isCube);
     void loadPictures(const ImportPlan& plan);
 
     Session& m_session;
-    DeviceWorker& m_worker;
+    const DeviceState& m_device;
     std::vector<Path> m_inputs;
-    std::shared_ptr<Progress> m_pending;
+    JobId m_pending = JobId::None;
     int m_serial = 0; ///< Of the latest refresh: answers to earlier ones are dropped.
 
     QComboBox* m_shape = named(new QComboBox, "shape");
@@ -64,7 +65,5 @@ private:
     FaceSlots* m_faces;
     FileOptions* m_fileOptions;
 };
-
-QString layoutTitle(CubeLayout layout);
 
 } // namespace tb::ui

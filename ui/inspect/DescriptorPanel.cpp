@@ -1,61 +1,30 @@
 #include "ui/inspect/DescriptorPanel.h"
 
-#include "ui/edit/TagsDialog.h"
 #include "ui/widgets/QtText.h"
 
+#include "engine/jobs/MeasureJobs.h"
 #include "import/Buffers.h"
 #include "limits/LargestArray.h"
 #include "model/DescriptorText.h"
 #include "model/Omissions.h"
+#include "ui/state/Titles.h"
+#include <QAction>
 #include <QPushButton>
 
 namespace tb::ui {
 
-QString driverFieldsText(const Descriptor& descriptor)
-{
-    if (descriptor.memory != Memory::Array) {
-        const std::string size = descriptor.memory == Memory::Linear
-                                     ? fmt::format("sizeInBytes  {}", rowBytes(descriptor))
-                                     : fmt::format("width        {}\nheight       {}\npitchInBytes {}",
-                                                   descriptor.width, descriptor.height, rowPitch(descriptor));
-        return toQt(
-            fmt::format("resType\n CU_RESOURCE_TYPE_{}\nformat       {:#x}\n CU_AD_FORMAT_{}\nnumChannels  {}\n{}",
-                        descriptor.memory == Memory::Linear ? "LINEAR" : "PITCH2D", descriptor.format.row().driverValue,
-                        descriptor.format.row().driverName, descriptor.format.channels(), size));
-    }
-    std::string text =
-        fmt::format("Width        {}\nHeight       {}\nDepth        {}\nNumChannels  {}\nFormat       {:#x}\n"
-                    " CU_AD_FORMAT_{}\nFlags        {:#x}",
-                    descriptor.width, descriptor.height, descriptor.depth, descriptor.format.channels(),
-                    descriptor.format.row().driverValue, descriptor.format.row().driverName, descriptor.flags);
-    if (descriptor.flags != 0)
-        text += "\n " + driverFlagsText(descriptor.flags, "\n ");
-    if (descriptor.isMipmapped())
-        text += fmt::format("\nnumLevels    {}", descriptor.mipLevels);
-    return toQt(text);
-}
-
 namespace {
 
-struct DriverReport {
-    QString fields;
-    Notes remarks;
-    std::optional<size_t> footprint;
-};
-
-Result<DriverReport> askDriver(const Texture& texture, Device& device)
+QString reportText(const DriverReport& report)
 {
-    const std::optional<MemoryObject> object = TB_TRY(device.inspect(*texture.array));
-    if (!object)
-        return device.queryDescriptor(*texture.array).map([&](const Descriptor& reported) {
-            return DriverReport{driverFieldsText(reported), {}, device.footprint(texture.descriptor())};
-        });
+    if (!report.object)
+        return driverFieldsText(report.descriptor);
     QStringList lines;
-    for (const auto& [name, value] : memoryObjectFields(*object))
+    for (const auto& [name, value] : memoryObjectFields(*report.object))
         lines << (value.starts_with("CL_")
                       ? toQt(fmt::format("{}\n {}", name, value)).replace(" | ", "\n ").replace(", ", "\n ")
                       : toQt(fmt::format("{:<11}{}", name, value)));
-    return DriverReport{lines.join('\n'), object->remarks};
+    return lines.join('\n');
 }
 
 QLabel* captionLabel(const QString& text)
@@ -67,19 +36,7 @@ QLabel* captionLabel(const QString& text)
 
 } // namespace
 
-QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
-{
-    const QString start =
-        DescriptorPanel::tr("The start is aligned to %1 bytes.").arg(limits.attribute("TEXTURE_ALIGNMENT"));
-    if (descriptor.memory != Memory::Pitched)
-        return descriptor.memory == Memory::Linear ? start : QString();
-    return DescriptorPanel::tr("The pitch is %1. It must be a multiple of %2. %3")
-        .arg(toQt(pitchText(descriptor)))
-        .arg(limits.attribute("TEXTURE_PITCH_ALIGNMENT"))
-        .arg(start);
-}
-
-DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
+DescriptorPanel::DescriptorPanel(Session& session, QAction* changeTagsAction) : m_session(session)
 {
     // Not a QFormLayout: in Qt 6.4, one with text that wraps corrupts the heap once a row is hidden.
     m_grid->setContentsMargins({});
@@ -104,11 +61,9 @@ DescriptorPanel::DescriptorPanel(Session& session) : m_session(session)
     addRow(tr("Not loaded"), m_omitted);
     auto* changeTags = named(new QPushButton(tr("Change Tags…")), "changeTags");
     m_grid->addWidget(changeTags, m_grid->rowCount(), 1, Qt::AlignLeft);
-    connect(changeTags, &QPushButton::clicked, this, [this] { askToChangeTags(window(), *m_session.current()); });
-    connect(&session, &Session::stateChanged, changeTags, [this, changeTags] {
-        const bool isIdle = m_session.current() != nullptr && m_session.current()->edits().isIdle();
-        enableUnless(changeTags, isIdle ? QString() : tr("An edit is still under way."));
-    });
+    connect(changeTags, &QPushButton::clicked, changeTagsAction, &QAction::trigger);
+    connect(changeTagsAction, &QAction::changed, changeTags,
+            [=] { enableUnless(changeTags, changeTagsAction->isEnabled() ? QString() : changeTagsAction->toolTip()); });
     addGap();
     for (QLabel* wide : {captionLabel(tr("As the device reports it")), m_driver, m_remarks})
         m_grid->addWidget(wide, m_grid->rowCount(), 0, 1, 2);
@@ -186,21 +141,21 @@ void DescriptorPanel::refresh()
     const QString mips = descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped");
     showRow(m_mips, isArray ? mips : QString());
     showRow(m_flags, isArray ? toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", ") : QString());
-    showRow(m_pitch, memoryLayoutText(descriptor, array->worker().limits()));
-    showTags(descriptor, array->texture().tags);
+    showRow(m_pitch, memoryLayoutText(descriptor, array->limits()));
+    showTags(descriptor, array->tags());
     m_memory->setText(toQt(formatBytes(allocatedBytes(descriptor))));
-    m_device->setText(array->worker().info().emulated ? tr("CPU (emulation)") : toQt(array->worker().info().name));
+    m_device->setText(array->device().info.emulated ? tr("CPU (emulation)") : toQt(array->device().info.name));
     m_driver->clear();
-    m_session.jobs().request(array->worker(), this, array, std::bind_front(askDriver, array->texture()),
-                             [this, array](const Result<DriverReport>& report) {
-                                 if (array != m_session.current())
-                                     return;
-                                 m_driver->setText(report ? report->fields : toQt(report.error().message()));
-                                 if (report && report->footprint)
-                                     m_memory->setText(toQt(footprintText(array->descriptor(), report->footprint)));
-                                 showInColor(m_remarks, report ? toQt(join(report->remarks, " ")) : QString(),
-                                             Severity::Note);
-                             });
+    m_session.engine().peek(
+        array->target(), InspectArray(), this, [this, array = QPointer(array)](const Result<DriverReport>& report) {
+            if (!array || array != m_session.current())
+                return;
+            m_driver->setText(report ? reportText(*report) : toQt(report.error().message()));
+            if (report && report->footprint)
+                m_memory->setText(toQt(footprintText(array->descriptor(), report->footprint)));
+            showInColor(m_remarks, report && report->object ? toQt(notesText(report->object->remarks)) : QString(),
+                        Severity::Note);
+        });
 }
 
 } // namespace tb::ui

@@ -3,23 +3,18 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
 #include <QGridLayout>
 #include <QScrollArea>
 
 namespace tb::ui {
 
-/// The driver's form of a descriptor, one field to a line.
-QString driverFieldsText(const Descriptor& descriptor);
-
-/// The pitch, padding and alignment of linear and pitched memory. Empty for an array.
-QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits);
-
 /// The current array's descriptor, in our terms and as the device reports it, and its tags.
 class DescriptorPanel : public QScrollArea {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(DescriptorPanel)
 
 public:
-    explicit DescriptorPanel(Session& session);
+    DescriptorPanel(Session& session, QAction* changeTags);
 
     QSize sizeHint() const override { return {300, 300}; }
 

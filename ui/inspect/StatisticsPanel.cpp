@@ -63,8 +63,8 @@ void StatisticsPanel::setActive(bool active)
 
 void StatisticsPanel::setPoints(ValueRange points)
 {
-    if (OpenArray* array = m_session.current()) {
-        array->changeView([&](ViewSettings& view) {
+    if (Pane* pane = m_session.pane()) {
+        pane->changeView([&](ViewSettings& view) {
             view.range = points;
             view.autoRange = false;
         });
@@ -73,12 +73,12 @@ void StatisticsPanel::setPoints(ValueRange points)
 
 void StatisticsPanel::refresh()
 {
-    OpenArray* array = m_session.current();
-    enableUnless(this, array != nullptr ? QString() : tr("Open an array first."));
+    Pane* pane = m_session.pane();
+    enableUnless(this, pane != nullptr ? QString() : tr("Open an array first."));
     Subject subject;
-    if (array != nullptr) {
-        const Descriptor& descriptor = array->descriptor();
-        const ViewSettings& view = array->view();
+    if (pane != nullptr) {
+        const Descriptor& descriptor = pane->descriptor();
+        const ViewSettings& view = pane->view();
         const ValueRange points = view.range.value_or(typeRange(descriptor.format));
         m_histogram->setPoints(points);
         for (const auto& [field, value] : {std::pair(m_black, points.black), std::pair(m_white, points.white)}) {
@@ -86,32 +86,31 @@ void StatisticsPanel::refresh()
                 field->setText(QString::number(value, 'g', std::abs(value) >= 1e6 && std::abs(value) < 1e10 ? 10 : 6));
         }
         // Making a selection is asking about it.
-        if (std::exchange(m_hadSelection, array->selection().has_value()) != array->selection().has_value()) {
+        if (std::exchange(m_hadSelection, pane->selection().has_value()) != pane->selection().has_value()) {
             const QSignalBlocker blocker(m_scope);
             m_scope->setCurrentIndex(m_hadSelection ? 2 : m_scope->currentIndex() % 2);
         }
-        subject = {array, array->revision(),
-                   m_scope->currentIndex() == 0 ? wholeLevel(descriptor, view.level) : array->shownRegion()};
+        subject = {m_session.current(), pane->array().revision(),
+                   m_scope->currentIndex() == 0 ? wholeLevel(descriptor, view.level) : pane->shownRegion()};
         if (m_scope->currentIndex() == 2)
-            subject.region = array->selection().value_or(subject.region);
+            subject.region = pane->selection().value_or(subject.region);
     }
-    if (!m_active || (subject == m_measured && array != nullptr))
+    if (!m_active || (subject == m_measured && pane != nullptr))
         return;
     m_measured = subject;
-    if (m_pending)
-        m_pending->cancel();
+    m_session.engine().cancel(m_pending);
     showStatistics({}, {});
-    if (array == nullptr)
+    if (pane == nullptr)
         return;
     m_pending =
-        array->measure(this, std::bind_front(computeStatistics, array->texture(), subject.region, true),
-                       [this, subject, letters = channelLetters(array->descriptor().format, array->texture().tags)](
-                           const Result<Statistics>& statistics) {
-                           if (statistics && subject == m_measured)
-                               showStatistics(*statistics, letters);
-                           else if (!statistics && statistics.error().kind != ErrorKind::Cancelled)
-                               Q_EMIT m_session.jobs().failed(statistics.error());
-                       });
+        m_session.engine().run(pane->array().target(), MeasureStatistics{subject.region}, {}, this,
+                               [this, subject, letters = channelLetters(pane->descriptor().format, pane->tags())](
+                                   const Result<Statistics>& statistics) {
+                                   if (statistics && subject == m_measured)
+                                       showStatistics(*statistics, letters);
+                                   else if (!statistics && statistics.error().kind != ErrorKind::Cancelled)
+                                       m_session.tell(statistics.error());
+                               });
 }
 
 void StatisticsPanel::showStatistics(const Statistics& statistics, const std::string& letters)

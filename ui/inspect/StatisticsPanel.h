@@ -4,6 +4,8 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
+
 class QLineEdit;
 class QTreeWidget;
 
@@ -13,7 +15,7 @@ class Histogram;
 
 /// The current array's statistics and its black and white points. It measures only while it is on the screen.
 class StatisticsPanel : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(StatisticsPanel)
 
 public:
     StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite);
@@ -38,7 +40,7 @@ private:
     bool m_active = false;
     bool m_hadSelection = false;
     Subject m_measured;
-    std::shared_ptr<Progress> m_pending;
+    JobId m_pending = JobId::None;
     QComboBox* m_scope = named(new QComboBox, "statisticsScope", tr("What to measure"));
     Histogram* m_histogram;
     QLineEdit* m_black;

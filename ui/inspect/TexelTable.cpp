@@ -42,8 +42,8 @@ TexelTable::TexelTable(Session& session, const Navigator& navigator)
 
 void TexelTable::followPin()
 {
-    const OpenArray* array = m_session.current();
-    const QModelIndex pinned = array != nullptr && array->pin() ? m_model->indexOf(*array->pin()) : QModelIndex();
+    const Pane* pane = m_session.pane();
+    const QModelIndex pinned = pane != nullptr && pane->pin() ? m_model->indexOf(*pane->pin()) : QModelIndex();
     if (pinned.isValid() && pinned != currentIndex()) {
         const QScopedValueRollback updating(m_updating, true);
         setCurrentIndex(pinned);

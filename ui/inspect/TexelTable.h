@@ -2,6 +2,7 @@
 
 #include "ui/common/Navigator.h"
 
+#include <QCoreApplication>
 #include <QTableView>
 
 namespace tb::ui {
@@ -10,7 +11,7 @@ class TexelTableModel;
 
 /// The selection, or the chosen image, as numbers that can be typed over. Its current cell is the pinned texel.
 class TexelTable : public QTableView {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(TexelTable)
 
 public:
     TexelTable(Session& session, const Navigator& navigator);

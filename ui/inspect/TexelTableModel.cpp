@@ -1,6 +1,7 @@
 #include "ui/inspect/TexelTableModel.h"
 
-#include "edits/TexelEdits.h"
+#include "edits/Fill.h"
+#include "engine/jobs/ViewJobs.h"
 #include "model/TexelText.h"
 #include "ui/widgets/QtText.h"
 
@@ -23,12 +24,12 @@ TexelTableModel::TexelTableModel(Session& session, QObject* parent) : QAbstractT
 
 void TexelTableModel::refresh()
 {
-    const OpenArray* array = m_session.current();
-    const auto region =
-        array != nullptr ? std::optional(array->selection().value_or(array->shownRegion())) : std::nullopt;
-    const ArrayPtr current = array != nullptr ? array->texture().array : nullptr;
-    const size_t version = array != nullptr ? array->edits().state().version : 0;
-    if (region != m_region || current != m_array.lock()) {
+    const Pane* pane = m_session.pane();
+    const auto region = pane != nullptr ? std::optional(pane->selection().value_or(pane->shownRegion())) : std::nullopt;
+    const auto current =
+        pane != nullptr ? std::pair(pane->array().id(), pane->array().state().replacements) : decltype(m_array)();
+    const size_t writes = pane != nullptr ? pane->array().state().writes : 0;
+    if (region != m_region || current != m_array) {
         beginResetModel();
         m_region = region;
         m_array = current;
@@ -36,7 +37,7 @@ void TexelTableModel::refresh()
         m_isStale = true;
         endResetModel();
     }
-    if (std::exchange(m_version, version) != version) {
+    if (std::exchange(m_writes, writes) != writes) {
         m_isStale = true;
         announceChange();
     }
@@ -63,16 +64,14 @@ void TexelTableModel::fetchAround(const QModelIndex& index)
                             .region();
     around.size = {last.x - around.x + 1, last.y - around.y + 1, 1};
     m_isStale = false;
-    m_session.jobs().request(
-        array->worker(), this, this,
-        [texture = array->texture(), around](Device& device) { return readTexels(texture, around, device); },
-        [this, asked = m_array](const Result<TexelPatch>& patch) {
-            m_isFetching = false;
-            if (patch && asked.lock() == m_array.lock())
-                m_patch = *patch;
-            if (patch)
-                announceChange();
-        });
+    m_session.engine().peek(array->target(), ReadTexels{around}, this,
+                            [this, asked = m_array](const Result<TexelPatch>& patch) {
+                                m_isFetching = false;
+                                if (patch && asked == m_array)
+                                    m_patch = *patch;
+                                if (patch)
+                                    announceChange();
+                            });
 }
 
 PickedTexel TexelTableModel::texelAt(const QModelIndex& index) const
@@ -124,9 +123,8 @@ bool TexelTableModel::setData(const QModelIndex& index, const QVariant& value, i
 {
     if (role != Qt::EditRole || !index.isValid() || value == data(index, role) || value.toString().isEmpty())
         return false;
-    m_session.current()->edits().apply(
-        fillEdit({texelAt(index).region()}, value.toString().toStdString(), tr("Set Texel").toStdString()),
-        EditQueue::Manner::Quiet);
+    m_session.current()->send(
+        ApplyEdit{.edit = SetTexelEdit::at(texelAt(index).region(), value.toString().toStdString()), .isQuiet = true});
     return true;
 }
 

@@ -4,13 +4,14 @@
 #include "ui/state/Session.h"
 
 #include <QAbstractTableModel>
+#include <QCoreApplication>
 
 namespace tb::ui {
 
 /// The texels of the current array's selection, or else of its chosen image, to read and to type into. It fetches only
 /// those that a view asks for.
 class TexelTableModel : public QAbstractTableModel {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(TexelTableModel)
 
 public:
     explicit TexelTableModel(Session& session, QObject* parent = nullptr);
@@ -35,8 +36,8 @@ private:
     std::optional<Region> m_region;
     /// Stale texels are shown until the new ones arrive, so that the table does not flicker.
     std::optional<TexelPatch> m_patch;
-    std::weak_ptr<Array> m_array;
-    size_t m_version = 0;
+    std::pair<ArrayId, size_t> m_array; ///< With the count of its replacements.
+    size_t m_writes = 0;
     bool m_isStale = true;
     bool m_isFetching = false;
 };

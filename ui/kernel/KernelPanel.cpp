@@ -1,6 +1,7 @@
 #include "ui/kernel/KernelPanel.h"
 
 #include "base/Checked.h"
+#include "engine/jobs/ProgramJobs.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 #include "ui/common/FileChooser.h"
@@ -20,9 +21,9 @@
 namespace tb::ui {
 namespace {
 
-KernelTexture kernelTextureOf(const OpenArray& array)
+KernelTexture kernelTextureOf(const Pane& pane)
 {
-    return {array.descriptor(), fittedTo(array.descriptor(), array.view().sampling).sampler};
+    return {pane.descriptor(), fittedTo(pane.descriptor(), pane.view().sampling).sampler};
 }
 
 } // namespace
@@ -57,9 +58,13 @@ KernelPanel::KernelPanel(Session& session)
     };
     connect(m_messages, &QListWidget::itemActivated, this, goToMessage);
     connect(m_messages, &QListWidget::itemClicked, this, goToMessage);
+    connect(&session.engine(), &Engine::reported, this, [this](const std::any& report) {
+        if (const auto* ran = std::any_cast<KernelReport>(&report))
+            showReport(*ran);
+    });
     connect(m_target, &QComboBox::currentIndexChanged, this, &KernelPanel::refresh);
     connect(&session, &Session::stateChanged, this, &KernelPanel::refresh);
-    connect(&session.jobs(), &Jobs::changed, this, &KernelPanel::refresh);
+    connect(&session.engine(), &Engine::jobsChanged, this, &KernelPanel::refresh);
     connect(&session.arrays(), &ArrayListModel::rowsRemoved, this, &KernelPanel::refresh, Qt::QueuedConnection);
 }
 
@@ -87,8 +92,8 @@ QWidget* KernelPanel::buildBar()
     connect(m_check, &QPushButton::clicked, this, &KernelPanel::check);
     connect(m_run, &QPushButton::clicked, this, &KernelPanel::run);
     connect(m_cancel, &QPushButton::clicked, this, [this] {
-        if (const Jobs::Running* job = m_session.jobs().shown())
-            job->progress->cancel();
+        if (const std::optional<JobStatus> job = m_session.engine().shownJob())
+            m_session.engine().cancel(job->id);
     });
     QWidget* bar = row({m_examples, open, save, m_target, m_limit, m_check, m_run, m_cancel});
     qobject_cast<QBoxLayout*>(bar->layout())->insertStretch(3);
@@ -98,7 +103,7 @@ QWidget* KernelPanel::buildBar()
 void KernelPanel::listExamples(QMenu* menu)
 {
     menu->clear();
-    for (const KernelExample& example : kernelExamples(kernelTextureOf(*m_session.current())))
+    for (const KernelExample& example : kernelExamples(kernelTextureOf(*m_session.pane())))
         menu->addAction(toQt(example.title), [this, source = toQt(example.source)] {
             m_editor->replaceAll(source);
             showReport({});
@@ -110,7 +115,7 @@ void KernelPanel::openSource()
     chooseFileToOpen(this, tr("Open Kernel"), tr("CUDA (*.cu *.cuh);;All files (*)"), [this](const Path& path) {
         const Result<std::string> text = attempting(fmt::format("read {}", path.string()), readTextFile(path, kMiB));
         if (!text)
-            return m_session.jobs().failed(text.error());
+            return m_session.tell(text.error());
         m_editor->replaceAll(toQt(*text));
         showReport({});
     });
@@ -121,52 +126,52 @@ void KernelPanel::saveSource()
     saveAs(this, tr("Save Kernel"), "kernel.cu", tr("CUDA (*.cu)"), m_editor->toPlainText().toStdString(),
            [this](const Result<Path>& saved) {
                if (!saved)
-                   Q_EMIT m_session.jobs().failed(saved.error());
+                   m_session.tell(saved.error());
            });
 }
 
 void KernelPanel::showEvent(QShowEvent* /*event*/)
 {
     if (m_editor->document()->isEmpty() && m_session.current() != nullptr)
-        m_editor->setPlainText(toQt(kernelExamples(kernelTextureOf(*m_session.current()))[1].source));
+        m_editor->setPlainText(toQt(kernelExamples(kernelTextureOf(*m_session.pane()))[1].source));
     refresh();
 }
 
-std::vector<OpenArray*> KernelPanel::inputs() const
+std::vector<const Pane*> KernelPanel::inputs() const
 {
-    OpenArray* current = m_session.current();
+    const OpenArray* current = m_session.current();
     if (current == nullptr)
         return {};
-    std::vector arrays{current};
-    for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
-        if (array != current && &array->worker() == &current->worker())
-            arrays.push_back(array);
+    std::vector<const Pane*> panes{m_session.pane()};
+    for (int row = 0; const OpenArray* other = m_session.arrays().at(row); ++row) {
+        if (other != current && &other->device() == &current->device())
+            panes.push_back(m_session.arrays().paneOf(other));
     }
-    return arrays;
+    return panes;
 }
 
 void KernelPanel::refresh()
 {
     if (!isVisible())
         return;
-    const OpenArray* array = m_session.current();
-    const bool isBusy = m_session.jobs().shown() != nullptr;
-    QString whyNot = array == nullptr ? tr("Open an array first.") : QString();
+    const Pane* pane = m_session.pane();
+    const bool isBusy = m_session.engine().shownJob().has_value();
+    QString whyNot = pane == nullptr ? tr("Open an array first.") : QString();
     enableUnless(m_examples, whyNot);
     whyNot = isBusy ? tr("Another job is still running.") : whyNot;
     enableUnless(m_check, whyNot);
     if (whyNot.isEmpty())
-        whyNot = toQt(whyNoUserKernels(array->worker().info()));
-    if (whyNot.isEmpty() && choiceOf<Target>(m_target) == Target::Selection && !array->selection())
+        whyNot = toQt(whyNoUserKernels(pane->array().device().info));
+    if (whyNot.isEmpty() && choiceOf<Target>(m_target) == Target::Selection && !pane->selection())
         whyNot = tr("Nothing is selected.");
     enableUnless(m_run, whyNot);
     enableUnless(m_cancel, isBusy ? QString() : tr("Nothing is running."));
 
     QStringList lines;
-    for (const OpenArray* input : inputs()) {
+    for (const Pane* input : inputs()) {
         const KernelTexture texture = kernelTextureOf(*input);
         lines << tr("tex%1, size%1: %2, for %3<%4>")
-                     .arg(QString::number(lines.size()), input->name(),
+                     .arg(QString::number(lines.size()), input->array().name(),
                           toQt(fetchFunction(texture.descriptor.shape(), FetchCall::Plain)),
                           toQt(cudaTypeName(fetchTypeFormat(texture.descriptor, {texture.sampler}))));
     }
@@ -174,16 +179,6 @@ void KernelPanel::refresh()
           << tr("at.x, y, z, layer, face, level; width, height, depth\nat.u, v, w: from 0 to 1\nat.direction: a unit "
                 "vector\nat.coord: this place in tex0's coordinates");
     m_textures->setText(lines.join('\n'));
-}
-
-KernelListener KernelPanel::listener()
-{
-    return [&jobs = m_session.jobs(), panel = QPointer(this)](const KernelReport& report) {
-        jobs.deliver([=] {
-            if (panel)
-                panel->showReport(report);
-        });
-    };
 }
 
 void KernelPanel::showReport(const KernelReport& report)
@@ -214,65 +209,37 @@ void KernelPanel::showReport(const KernelReport& report)
 void KernelPanel::check()
 {
     std::vector<KernelTexture> textures;
-    for (const OpenArray* input : inputs())
+    for (const Pane* input : inputs())
         textures.push_back(kernelTextureOf(*input));
-    m_session.jobs().run(
-        m_session.current()->worker(), tr("Compiling the kernel"), this,
-        [textures, source = m_editor->toPlainText().toStdString()](Device&, Progress& progress) {
-            return compileUserKernel(source, textures, progress);
-        },
-        [this](const KernelReport& report) {
-            showReport(report);
-            if (std::ranges::none_of(report.messages, &CompilerMessage::isError))
-                m_messages->insertItem(0, tr("It compiles."));
-            m_messages->show();
-        });
+    m_session.run({}, CompileKernel{m_editor->toPlainText().toStdString(), textures}, tr("Compiling the kernel"), this,
+                  [this](const KernelReport& report) {
+                      showReport(report);
+                      if (std::ranges::none_of(report.messages, &CompilerMessage::isError))
+                          m_messages->insertItem(0, tr("It compiles."));
+                      m_messages->show();
+                  });
 }
 
 void KernelPanel::run()
 {
-    OpenArray& array = *m_session.current();
-    UserKernel kernel{.source = m_editor->toPlainText().toStdString(),
-                      .sampler = kernelTextureOf(array).sampler,
-                      .secondsAllowed = 1.0 * m_limit->value()};
-    for (const OpenArray* other : inputs()) {
-        if (other != &array)
-            kernel.others.push_back({other->texture().array, kernelTextureOf(*other).sampler});
-    }
+    Pane& pane = *m_session.pane();
+    KernelCode kernel{m_editor->toPlainText().toStdString(), {}, 1.0 * m_limit->value()};
+    for (const Pane* input : inputs())
+        kernel.textures.emplace_back(input->array().id(), kernelTextureOf(*input).sampler);
     const Target target = choiceOf<Target>(m_target).value_or(Target::WholeArray);
     if (target == Target::NewArray) {
         auto* dialog = new NewArrayDialog(this, m_session);
-        dialog->askOnlyFor(array.descriptor(), tr("Run"),
-                           [=, this](const Descriptor& descriptor) { runIntoNew(kernel, descriptor); });
+        dialog->askOnlyFor(pane.descriptor(), tr("Run"), [=, this](const Descriptor& descriptor) {
+            m_session.open(tr("Kernel Result %1").arg(m_session.arrays().rowCount() + 1),
+                           KernelResult{kernel, descriptor});
+        });
         connect(&m_session, &Session::currentChanged, dialog, &QDialog::reject);
         return dialog->open();
     }
     const Region region =
-        target == Target::Selection ? array.selection().value_or(array.shownRegion()) : array.shownRegion();
-    array.edits().apply(userKernelEdit(kernel, target == Target::WholeArray ? Regions() : Regions{region}, listener()));
-}
-
-void KernelPanel::runIntoNew(const UserKernel& kernel, const Descriptor& descriptor)
-{
-    // The array's source is a copy of the result, so that reloading or verifying it does not run the kernel again.
-    const auto compute = [=, first = m_session.current()->texture(), report = listener(), store = m_session.store()](
-                             Device& device, Progress& progress) -> Result<std::pair<Snapshot, Notes>> {
-        Notes notes;
-        const Texture made = TB_TRY(runIntoNewArray(kernel, first, descriptor, report, notes, device, progress));
-        return takeSnapshot(made, *store, device, progress).map([&](const Snapshot& snapshot) {
-            return std::pair(snapshot, notes);
-        });
-    };
-    m_session.jobs().run(m_session.current()->worker(), tr("Run Kernel"), this, compute,
-                         [this](const std::pair<Snapshot, Notes>& result) {
-                             m_session.open(
-                                 tr("Kernel Result %1").arg(m_session.arrays().rowCount() + 1),
-                                 [result](Device& device, Progress&) {
-                                     return restoreSnapshot(result.first, device).map([&](const Texture& texture) {
-                                         return LoadedArray{texture, result.second};
-                                     });
-                                 });
-                         });
+        target == Target::Selection ? pane.selection().value_or(pane.shownRegion()) : pane.shownRegion();
+    pane.array().send(
+        RunKernel{kernel, target == Target::WholeArray ? EditPart() : partOfRegion(pane.descriptor(), region)});
 }
 
 } // namespace tb::ui

@@ -4,6 +4,8 @@
 #include "ui/widgets/Controls.h"
 #include "userkernel/UserKernel.h"
 
+#include <QCoreApplication>
+
 class QListWidget;
 class QMenu;
 class QPushButton;
@@ -14,7 +16,7 @@ class CodeEditor;
 
 /// Run My Kernel: the user's device function, what it may read, where its result goes, and what came of it.
 class KernelPanel : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(KernelPanel)
 public:
     explicit KernelPanel(Session& session);
     QSize sizeHint() const override { return {400, 80}; }
@@ -30,12 +32,11 @@ private:
     void openSource();
     void saveSource();
     void refresh();
-    /// The current array, and then the others on its device.
-    std::vector<OpenArray*> inputs() const;
+    /// The panes of the current array, and then of the others on its device.
+    std::vector<const Pane*> inputs() const;
     void check();
     void run();
-    void runIntoNew(const UserKernel& kernel, const Descriptor& descriptor);
-    KernelListener listener();
+
     void showReport(const KernelReport& report);
 
     Session& m_session;

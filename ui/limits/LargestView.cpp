@@ -1,6 +1,8 @@
 #include "ui/limits/LargestView.h"
 
+#include "engine/jobs/DeviceJobs.h"
 #include "limits/LargestArray.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QHeaderView>
@@ -8,7 +10,7 @@
 
 namespace tb::ui {
 
-LargestView::LargestView(Jobs& jobs) : m_jobs(jobs)
+LargestView::LargestView(Engine& engine) : m_engine(engine)
 {
     for (const Format format : legalFormats())
         m_format->addItem(toQt(format.name()));
@@ -30,7 +32,7 @@ LargestView::LargestView(Jobs& jobs) : m_jobs(jobs)
         connect(box, &QCheckBox::toggled, this, &LargestView::refresh);
 }
 
-void LargestView::setSource(const LimitsSource& source)
+void LargestView::setSource(const DeviceState& source)
 {
     m_source = source;
     refresh();
@@ -38,7 +40,7 @@ void LargestView::setSource(const LimitsSource& source)
 
 void LargestView::refresh()
 {
-    using Answers = std::vector<Result<LargestArray>>;
+
     std::vector<Descriptor> kinds;
     QStringList titles;
     for (const Shape shape : kShapes) {
@@ -46,13 +48,7 @@ void LargestView::refresh()
                                        m_surface->isChecked() ? flag::kSurface : 0, m_mips->isChecked() ? 1 : 0));
         titles << shapeTitle(shape);
     }
-    const auto find = [kinds, limits = m_source.limits](Device* device, Progress&) -> Result<Answers> {
-        Answers answers;
-        for (const Descriptor& kind : kinds)
-            answers.push_back(findLargestArray(kind, limits, device));
-        return answers;
-    };
-    m_source.ask(m_jobs, this, find, [this, titles, number = ++m_latestQuestion](const Result<Answers>& answers) {
+    const auto show = [this, titles, number = ++m_latestQuestion](const Result<LargestArrays>& answers) {
         if (number != m_latestQuestion || !answers)
             return;
         m_grid->start({tr("Largest that fits"), tr("Memory"), tr("What stops it")}, titles);
@@ -67,7 +63,11 @@ void LargestView::refresh()
         }
         m_grid->resizeColumnToContents(0);
         m_grid->resizeColumnToContents(1);
-    });
+    };
+    if (m_source.info.id.empty())
+        show(findLargestArrays(kinds, m_source.limits, nullptr));
+    else
+        m_engine.run({.device = m_source.info.id}, FindLargestArrays{kinds}, {}, this, show);
 }
 
 } // namespace tb::ui

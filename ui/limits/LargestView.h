@@ -1,27 +1,29 @@
 #pragma once
 
-#include "ui/limits/LimitsSource.h"
+#include "engine/Engine.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Grid.h"
 
 #include <QCheckBox>
+#include <QCoreApplication>
 
 namespace tb::ui {
 
 /// The largest array of each shape that fits, for a format and flags.
 class LargestView : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(LargestView)
 
 public:
-    explicit LargestView(Jobs& jobs);
+    explicit LargestView(Engine& engine);
 
-    void setSource(const LimitsSource& source);
+    /// A profile is a device without an id.
+    void setSource(const DeviceState& source);
 
 private:
     void refresh();
 
-    Jobs& m_jobs;
-    LimitsSource m_source;
+    Engine& m_engine;
+    DeviceState m_source;
     int m_latestQuestion = 0;
     QComboBox* m_format = named(new QComboBox, "largestFormat", tr("Format"));
     QSpinBox* m_layers = countBox("largestLayers", tr("Layers"), 1, 4);

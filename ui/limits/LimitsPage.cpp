@@ -4,6 +4,7 @@
 #include "ui/common/FileChooser.h"
 #include "ui/common/Saving.h"
 #include "ui/limits/PeersView.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QPushButton>
@@ -12,8 +13,8 @@
 namespace tb::ui {
 
 LimitsPage::LimitsPage(Session& session)
-    : m_session(session), m_table(new LimitsTable(session)), m_support(new SupportView(session.jobs())),
-      m_largest(new LargestView(session.jobs()))
+    : m_session(session), m_table(new LimitsTable(session)), m_support(new SupportView(session.engine())),
+      m_largest(new LargestView(session.engine()))
 {
     m_source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_source->setMinimumContentsLength(14);
@@ -23,7 +24,7 @@ LimitsPage::LimitsPage(Session& session)
          std::initializer_list<std::pair<QWidget*, QString>>{{m_table, tr("Limits")},
                                                              {m_support, tr("Formats")},
                                                              {m_largest, tr("Largest")},
-                                                             {new PeersView(session.devices()), tr("Peers")}}) {
+                                                             {new PeersView(session), tr("Peers")}}) {
         m_views->addWidget(view);
         m_view->addTab(title);
     }
@@ -41,7 +42,7 @@ LimitsPage::LimitsPage(Session& session)
     connect(save, &QPushButton::clicked, this, [=, this] { saveProfile(filter); });
     connect(m_view, &QTabBar::currentChanged, this, &LimitsPage::refresh);
     connect(m_source, &QComboBox::currentIndexChanged, this, &LimitsPage::refresh);
-    connect(&session.devices(), &Devices::changed, this, &LimitsPage::listSources);
+    connect(&session, &Session::devicesChanged, this, &LimitsPage::listSources);
     connect(&session.profiles(), &Profiles::changed, this, &LimitsPage::listSources);
     connect(&session, &Session::currentChanged, this, &LimitsPage::refresh);
     listSources();
@@ -52,12 +53,11 @@ void LimitsPage::showEvent(QShowEvent* /*event*/)
     refresh();
 }
 
-std::optional<LimitsSource> LimitsPage::source() const
+std::optional<DeviceState> LimitsPage::source() const
 {
     if (m_source->currentIndex() > 0)
-        return LimitsSource{m_session.profiles().all()[m_source->currentIndex() - 1]};
-    DeviceWorker* device = m_session.devices().current();
-    return device != nullptr ? std::optional(LimitsSource{device->limits(), device}) : std::nullopt;
+        return DeviceState{.limits = m_session.profiles().all()[m_source->currentIndex() - 1]};
+    return m_session.device() != nullptr ? std::optional(*m_session.device()) : std::nullopt;
 }
 
 void LimitsPage::listSources()
@@ -65,9 +65,9 @@ void LimitsPage::listSources()
     {
         const QSignalBlocker listing(m_source);
         const int chosen = std::max(m_source->currentIndex(), 0);
-        const DeviceWorker* device = m_session.devices().current();
+        const DeviceState* device = m_session.device();
         m_source->clear();
-        m_source->addItem(device != nullptr ? deviceTitle(device->info()) : tr("Current device"));
+        m_source->addItem(device != nullptr ? deviceTitle(device->info) : tr("Current device"));
         for (const Limits& profile : m_session.profiles().all())
             m_source->addItem(tr("Profile: %1").arg(toQt(profile.name)));
         m_source->setCurrentIndex(chosen);
@@ -85,7 +85,7 @@ void LimitsPage::openProfile(const Path& path)
 
 void LimitsPage::saveProfile(const QString& filter)
 {
-    const std::optional<LimitsSource> shown = source();
+    const std::optional<DeviceState> shown = source();
     if (!shown)
         return m_session.tell({Severity::Error, tr("No device is open.")});
     saveAs(this, tr("Save Profile"), "profile.json", filter, profileToJson(shown->limits),
@@ -99,7 +99,7 @@ void LimitsPage::saveProfile(const QString& filter)
 void LimitsPage::refresh()
 {
     m_views->setCurrentIndex(m_view->currentIndex());
-    const std::optional<LimitsSource> shown = source();
+    const std::optional<DeviceState> shown = source();
     if (shown && m_table->isVisible())
         m_table->setLimits(shown->limits);
     else if (shown && m_support->isVisible())

@@ -4,6 +4,7 @@
 #include "ui/limits/LimitsTable.h"
 #include "ui/limits/SupportView.h"
 
+#include <QCoreApplication>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -11,7 +12,7 @@ namespace tb::ui {
 
 /// What the current device, or a profile, allows.
 class LimitsPage : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(LimitsPage)
 
 public:
     explicit LimitsPage(Session& session);
@@ -20,7 +21,8 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    std::optional<LimitsSource> source() const;
+    /// A profile is a device without an id.
+    std::optional<DeviceState> source() const;
     void listSources();
     void openProfile(const Path& path);
     void saveProfile(const QString& filter);

@@ -76,15 +76,15 @@ void LimitsTable::listCandidates(QMenu* menu)
         action->setCheckable(true);
         action->setChecked(m_compared.contains(title));
     };
-    for (const DeviceInfo& device : m_session.devices().available()) {
-        const auto adopt = [this](const Result<DeviceWorker*>& worker) {
-            if (!worker)
-                return m_session.jobs().failed(worker.error());
-            m_compared[toQt((*worker)->info().id)] = (*worker)->limits();
+    for (const DeviceInfo& device : m_session.devices().available) {
+        const auto adopt = [this](const Result<const DeviceState*>& opened) {
+            if (!opened)
+                return m_session.tell(opened.error());
+            m_compared[toQt((*opened)->info.id)] = (*opened)->limits;
             refresh();
         };
         offer(toQt(device.id), toQt(device.id + "  " + device.name),
-              [=, this] { m_session.devices().open(device.id, this, adopt); });
+              [=, this] { m_session.engine().openDevice(device.id, {this, adopt}); });
     }
     QStringList titles;
     for (const Limits& profile : m_session.profiles().all()) {

@@ -4,6 +4,7 @@
 #include "ui/widgets/Controls.h"
 
 #include <QCheckBox>
+#include <QCoreApplication>
 #include <QLineEdit>
 #include <QMenu>
 #include <QTreeWidget>
@@ -12,7 +13,7 @@ namespace tb::ui {
 
 /// Every limit, how near the current array comes to it, and other devices and profiles beside it.
 class LimitsTable : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(LimitsTable)
 
 public:
     explicit LimitsTable(Session& session);

@@ -1,12 +1,14 @@
 #include "ui/limits/SupportView.h"
 
+#include "engine/jobs/DeviceJobs.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QVBoxLayout>
 
 namespace tb::ui {
 
-SupportView::SupportView(Jobs& jobs) : m_jobs(jobs)
+SupportView::SupportView(Engine& engine) : m_engine(engine)
 {
     QLabel* legend = plainLabel("supportLegend");
     legend->setText(toQt(kSupportLegend));
@@ -17,17 +19,18 @@ SupportView::SupportView(Jobs& jobs) : m_jobs(jobs)
         layout->addWidget(widget);
 }
 
-void SupportView::probe(const LimitsSource& source)
+void SupportView::probe(const DeviceState& source)
 {
     setProblemText(m_summary, tr("Asking the driver…"), false);
     m_grid->start({});
-    source.ask(
-        m_jobs, this,
-        [limits = source.limits](Device* device, Progress& progress) { return probeSupport(limits, device, progress); },
-        [this, number = ++m_latestProbe](const Result<std::vector<SupportCell>>& cells) {
-            if (number == m_latestProbe)
-                cells ? showCells(*cells) : setProblemText(m_summary, toQt(cells.error().message()));
-        });
+    const auto show = [this, number = ++m_latestProbe](const Result<std::vector<SupportCell>>& cells) {
+        if (number == m_latestProbe)
+            cells ? showCells(*cells) : setProblemText(m_summary, toQt(cells.error().message()));
+    };
+    if (Progress unwatched; source.info.id.empty())
+        show(probeSupport(source.limits, nullptr, unwatched));
+    else
+        m_engine.run({.device = source.info.id}, ProbeSupport(), {}, this, show);
 }
 
 void SupportView::showCells(const std::vector<SupportCell>& cells)

@@ -1,25 +1,28 @@
 #pragma once
 
+#include "engine/Engine.h"
 #include "limits/SupportMatrix.h"
-#include "ui/limits/LimitsSource.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Grid.h"
+
+#include <QCoreApplication>
 
 namespace tb::ui {
 
 /// Formats down and shapes across, with the flags that each takes.
 class SupportView : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(SupportView)
 
 public:
-    explicit SupportView(Jobs& jobs);
+    explicit SupportView(Engine& engine);
 
-    void probe(const LimitsSource& source);
+    /// A profile is a device without an id.
+    void probe(const DeviceState& source);
 
 private:
     void showCells(const std::vector<SupportCell>& cells);
 
-    Jobs& m_jobs;
+    Engine& m_engine;
     int m_latestProbe = 0;
     QLabel* m_summary = plainLabel("supportSummary");
     Grid* m_grid = new Grid("supportMatrix", tr("Supported formats and shapes"));

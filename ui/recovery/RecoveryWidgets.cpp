@@ -58,16 +58,15 @@ QWidget* makeRecoveryBar(Session& session, QAction* recover)
     return bar;
 }
 
-QWidget* makeProtectionLabel(Recovery& recovery)
+QWidget* makeProtectionLabel(Engine& engine)
 {
     QLabel* label = plainLabel("protection");
     label->setWordWrap(false);
     label->setIndent(6);
-    QObject::connect(&recovery, &Recovery::protectionChanged, label, [label, &recovery] {
-        using enum Protector::State;
-        const Protector* worst = recovery.leastProtected();
-        const Protector::State state = worst != nullptr ? worst->state() : NothingUnsaved;
-        label->setToolTip(state == Failed ? asPlainTooltip(worst->whyFailed())
+    QObject::connect(&engine, &Engine::protectionChanged, label, [label, &engine] {
+        using enum Protection::Level;
+        const auto [state, whyFailed] = engine.protection();
+        label->setToolTip(state == Failed ? asPlainTooltip(toQt(whyFailed))
                                           : Recovery::tr("Protected changes are offered back after a crash"));
         if (state == Failed)
             showInColor(label, Recovery::tr("Unsaved changes: not protected"), Severity::Error);

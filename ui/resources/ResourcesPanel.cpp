@@ -1,5 +1,6 @@
 #include "ui/resources/ResourcesPanel.h"
 
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QListView>
@@ -77,9 +78,9 @@ ResourcesPanel::ResourcesPanel(Session& session)
         m_list->setCurrentIndex(m_session.arrays().index(m_session.arrays().rowOf(m_session.current())));
     });
     connect(m_device, &QComboBox::activated, this,
-            [this] { m_session.devices().select(m_device->currentData().toString().toStdString()); });
-    connect(&session.devices(), &Devices::changed, this, &ResourcesPanel::showDevices);
-    connect(&session.devices(), &Devices::memoryChanged, this, &ResourcesPanel::showMemory);
+            [this] { m_session.selectDevice(m_device->currentData().toString().toStdString()); });
+    connect(&session, &Session::devicesChanged, this, &ResourcesPanel::showDevices);
+    connect(&session.engine(), &Engine::memoryChanged, this, &ResourcesPanel::showMemory);
     showDevices();
 }
 
@@ -90,24 +91,24 @@ void ResourcesPanel::addArrayActions(const QList<QAction*>& actions)
 
 void ResourcesPanel::showDevices()
 {
-    const Devices& devices = m_session.devices();
+    const DeviceList& devices = m_session.devices();
     m_device->clear();
-    m_device->setPlaceholderText(devices.isOpening() ? tr("Starting the device…") : tr("Choose a device"));
-    for (const DeviceInfo& info : devices.available())
+    m_device->setPlaceholderText(devices.isOpening ? tr("Starting the device…") : tr("Choose a device"));
+    for (const DeviceInfo& info : devices.available)
         m_device->addItem(deviceTitle(info), toQt(info.id));
-    const DeviceWorker* current = devices.current();
-    m_device->setCurrentIndex(current != nullptr && !devices.isOpening() ? m_device->findData(toQt(current->info().id))
-                                                                         : -1);
+    const DeviceState* current = m_session.device();
+    m_device->setCurrentIndex(current != nullptr && !devices.isOpening ? m_device->findData(toQt(current->info.id))
+                                                                       : -1);
     m_device->setToolTip(tr("New arrays are made on this device. Open ones stay where they are."));
-    enableUnless(m_device, devices.isOpening() ? tr("A device is starting.") : QString());
+    enableUnless(m_device, devices.isOpening ? tr("A device is starting.") : QString());
 
     QStringList remarks;
-    if (current != nullptr && current->info().emulated)
+    if (current != nullptr && current->info.emulated)
         remarks << tr("Emulates an H100's limits and texture unit.");
-    if (current != nullptr && current->info().backend == "opencl")
+    if (current != nullptr && current->info.backend == "opencl")
         remarks << tr("Drawing, edits and fetches run on the CPU.");
     // Few miss OpenCL, so the Device menu's tooltips tell of that.
-    for (const auto& [backend, reason] : devices.missing()) {
+    for (const auto& [backend, reason] : devices.missing) {
         if (backend != "opencl")
             remarks << toQt(reason);
     }
@@ -118,7 +119,8 @@ void ResourcesPanel::showDevices()
 
 void ResourcesPanel::showMemory()
 {
-    const MemoryUse use = m_session.devices().memory().value_or(MemoryUse{});
+    const MemoryUse use =
+        m_session.device() != nullptr ? m_session.device()->memory.value_or(MemoryUse()) : MemoryUse();
     m_meter->setValue(use.total > 0 ? static_cast<int>((use.total - use.free) * 1000 / use.total) : 0);
     m_memory->setText(use.total > 0 ? tr("%1 free of %2").arg(toQt(formatBytes(use.free)), toQt(formatBytes(use.total)))
                                     : QString());

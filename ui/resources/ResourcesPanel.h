@@ -3,6 +3,8 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
+
 class QListView;
 class QProgressBar;
 
@@ -10,7 +12,7 @@ namespace tb::ui {
 
 /// The open arrays, and the device that new ones go to, with its memory.
 class ResourcesPanel : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(ResourcesPanel)
 
 public:
     explicit ResourcesPanel(Session& session);

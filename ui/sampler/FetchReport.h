@@ -3,13 +3,15 @@
 #include "measure/FetchExplanation.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
+
 class QTreeWidget;
 
 namespace tb::ui {
 
 /// What one fetch returned, and why.
 class FetchReport : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(FetchReport)
 public:
     FetchReport();
 

@@ -43,19 +43,19 @@ void SamplerForm::follow(const std::function<void(const Descriptor&, const ViewS
 
 void SamplerForm::refresh()
 {
-    const OpenArray* array = m_session.current();
-    if (array == nullptr)
+    const Pane* pane = m_session.pane();
+    if (pane == nullptr)
         return;
     const QScopedValueRollback updating(m_updating, true);
     m_typingError->hide();
     for (const auto& show : m_followers)
-        show(array->descriptor(), array->view());
+        show(pane->descriptor(), pane->view());
 }
 
 void SamplerForm::changeView(const std::function<void(ViewSettings&)>& change)
 {
     if (!m_updating && m_session.current() != nullptr)
-        m_session.current()->changeView(change);
+        m_session.pane()->changeView(change);
 }
 
 void SamplerForm::changeSampling(const std::function<void(Sampling&)>& change)

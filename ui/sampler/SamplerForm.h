@@ -4,6 +4,7 @@
 #include "ui/widgets/Controls.h"
 
 #include <QCheckBox>
+#include <QCoreApplication>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -11,7 +12,7 @@ namespace tb::ui {
 
 /// A form over part of the current array's view settings. Each control is bound to a field, both ways.
 class SamplerForm : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(SamplerForm)
 public:
     explicit SamplerForm(Session& session);
 
@@ -67,7 +68,7 @@ private:
 
 /// The texture descriptor and the resource view.
 class SamplerSettingsForm : public SamplerForm {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(SamplerSettingsForm)
 public:
     explicit SamplerSettingsForm(Session& session);
 
@@ -79,7 +80,7 @@ private:
 
 /// The call and its arguments.
 class FetchForm : public SamplerForm {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(FetchForm)
 public:
     FetchForm(Session& session, QAction* zoomToFetch);
 

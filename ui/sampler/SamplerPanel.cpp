@@ -1,5 +1,6 @@
 #include "ui/sampler/SamplerPanel.h"
 
+#include "engine/jobs/ViewJobs.h"
 #include "sampler/SamplerRules.h"
 #include "ui/sampler/FetchReport.h"
 #include "ui/sampler/SamplerForm.h"
@@ -54,56 +55,53 @@ void SamplerPanel::setActive(bool active)
 
 void SamplerPanel::refresh()
 {
-    OpenArray* array = m_session.current();
-    m_fields->setVisible(array != nullptr);
-    m_empty->setVisible(array == nullptr);
-    if (array == nullptr)
+    Pane* pane = m_session.pane();
+    m_fields->setVisible(pane != nullptr);
+    m_empty->setVisible(pane == nullptr);
+    if (pane == nullptr)
         return;
     // That change brings us back here.
-    if (array->view().throughSampler != m_active)
-        return array->changeView([this](ViewSettings& view) { view.throughSampler = m_active; });
+    if (pane->view().throughSampler != m_active)
+        return pane->changeView([this](ViewSettings& view) { view.throughSampler = m_active; });
     if (!m_active)
         return;
 
-    const Sampling& sampling = array->view().sampling;
-    const std::vector<Problem> problems = samplingProblems(array->descriptor(), sampling);
+    const Sampling& sampling = pane->view().sampling;
+    const std::vector<Problem> problems = samplingProblems(pane->descriptor(), sampling);
     std::vector<Problem> findings = problems;
     if (problems.empty()) {
-        findings = samplingWarnings(array->descriptor(), sampling);
-        std::ranges::move(pointWarnings(array->descriptor(), sampling, {&array->view().point, 1}),
+        findings = samplingWarnings(pane->descriptor(), sampling);
+        std::ranges::move(pointWarnings(pane->descriptor(), sampling, {&pane->view().point, 1}),
                           std::back_inserter(findings));
     }
     QStringList lines;
     for (const Problem& finding : findings)
         lines << toQt(finding.message + " " + finding.fix);
-    if (isVolumeRendering(array->view().mode))
+    if (isVolumeRendering(pane->view().mode))
         lines << tr("This view is not drawn through the sampler. One Image and Three Slices are.");
     showInColor(m_findings, lines.join('\n'), problems.empty() ? Severity::Warning : Severity::Error);
     enableUnless(m_settings, sampling.method.call == FetchCall::Surface ? tr("A surface has no sampler.") : QString());
     m_report->setVisible(problems.empty());
     if (problems.empty())
-        requestFetch(*array);
+        requestFetch(*pane);
     else
-        array->setFetch(std::nullopt);
+        pane->setFetch(std::nullopt);
 }
 
-void SamplerPanel::requestFetch(OpenArray& array)
+void SamplerPanel::requestFetch(Pane& pane)
 {
-    m_session.jobs().request(
-        array.worker(), this, &array,
-        [texture = array.texture(), view = array.view()](Device& device) {
-            return explainFetch(*texture.array, view.sampling, view.point, device);
-        },
-        [this, &array, sampling = array.view().sampling](const Result<FetchExplanation>& fetch) {
-            if (&array != m_session.current() || sampling != array.view().sampling)
-                return;
-            array.setFetch(fetch ? std::optional(*fetch) : std::nullopt);
-            m_report->setVisible(fetch.has_value());
-            if (fetch)
-                m_report->showFetch(*fetch, array.worker().info().computesOnHost());
-            else
-                showInColor(m_findings, toQt(fetch.error().message()), Severity::Error);
-        });
+    const ExplainFetch request{pane.view().sampling, pane.view().point};
+    m_session.engine().peek(pane.array().target(), request, this,
+                            [this, &pane, guard = QPointer(&pane), request](const Result<FetchExplanation>& fetch) {
+                                if (!guard || &pane != m_session.pane() || request.sampling != pane.view().sampling)
+                                    return;
+                                pane.setFetch(fetch ? std::optional(*fetch) : std::nullopt);
+                                m_report->setVisible(fetch.has_value());
+                                if (fetch)
+                                    m_report->showFetch(*fetch, pane.array().device().info.computesOnHost());
+                                else
+                                    showInColor(m_findings, toQt(fetch.error().message()), Severity::Error);
+                            });
 }
 
 } // namespace tb::ui

@@ -3,6 +3,7 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
 #include <QScrollArea>
 
 namespace tb::ui {
@@ -12,7 +13,7 @@ class FetchReport;
 /// The texture object of the current array, and one fetch through it. While the panel is in sight, the canvas is drawn
 /// through that object.
 class SamplerPanel : public QScrollArea {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(SamplerPanel)
 public:
     SamplerPanel(Session& session, QAction* zoomToFetch, QAction* copyAsCode, QAction* runKernel);
     QSize sizeHint() const override { return {300, 300}; }
@@ -20,7 +21,7 @@ public:
 
 private:
     void refresh();
-    void requestFetch(OpenArray& array);
+    void requestFetch(Pane& pane);
 
     Session& m_session;
     QWidget* m_fields = new QWidget;

@@ -1,17 +1,12 @@
 #include "ui/save/SaveDialog.h"
 
-#include "export/Export.h"
-#include "import/ArraySource.h"
-#include "import/Import.h"
 #include "model/DescriptorText.h"
 #include "ui/common/FileChooser.h"
 #include "ui/common/Saving.h"
-#include "ui/import/ImportDialog.h"
 #include "ui/state/RecentInputs.h"
-#include "ui/state/SourceWatcher.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
-#include "import/Recipe.h"
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -21,31 +16,6 @@
 
 namespace tb::ui {
 namespace {
-
-bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
-{
-    return plan.files.size() == 1 && !plan.layout && !plan.changesBits &&
-           (plan.encoder->holds == Encoder::Holds::WholeArray ||
-            (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
-}
-
-/// What makes the array again from the files of a save that loses nothing.
-ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& plan)
-{
-    ImportRequest request;
-    std::ranges::transform(plan.files, std::back_inserter(request.inputs), &ExportedFile::path);
-    if (reopensAlike(descriptor, plan))
-        return request;
-    request.shape = descriptor.shape();
-    request.layout = plan.layout;
-    if (!plan.changesBits) {
-        request.format = descriptor.format;
-        request.content = plan.tags.content;
-        request.colorSpace = plan.tags.transfer;
-        request.keepValues = true;
-    }
-    return request;
-}
 
 std::string lossesText(const ExportPlan& plan, bool onlyUnasked = false)
 {
@@ -59,16 +29,16 @@ std::string lossesText(const ExportPlan& plan, bool onlyUnasked = false)
 
 } // namespace
 
-SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std::function<void()> whenSaved)
-    : FormDialog(parent, tr("Save %1").arg(array.name()), tr("Save")), m_session(session), m_array(array),
-      m_whenSaved(std::move(whenSaved)), m_path(named(new QLineEdit, "path", tr("File"))),
+SaveDialog::SaveDialog(QWidget* parent, Session& session, const Pane& pane, std::function<void()> whenSaved)
+    : FormDialog(parent, tr("Save %1").arg(pane.array().name()), tr("Save")), m_session(session), m_pane(pane),
+      m_array(pane.array()), m_whenSaved(std::move(whenSaved)), m_path(named(new QLineEdit, "path", tr("File"))),
       m_keepValues(
           named(new QCheckBox(tr("Keep the &values: convert nothing, and clamp what does not fit")), "keepValues")),
       m_normalize(named(new QCheckBox(tr("&Scale the values to fit")), "normalize"))
 {
     for (const Encoder& encoder : encoders())
         m_kind->addItem(toQt(fmt::format("{} ({})", encoder.name, encoder.extensions.front())));
-    const Path suggested = suggestedDestination(array);
+    const Path suggested = suggestedDestination(m_array);
     rememberFolderOf(suggested);
     m_path->setText(fromPath(suggested));
     m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
@@ -76,8 +46,8 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std:
     m_layout->addItem(tr("As the kind of file suits"));
     for (const CubeLayout layout : kCubeLayouts)
         addChoice(m_layout, layoutTitle(layout), layout);
-    if (array.lastSave())
-        repeatChoices(*array.lastSave());
+    if (m_array.lastSave())
+        repeatChoices(*m_array.lastSave());
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
 
@@ -97,10 +67,10 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, OpenArray& array, std:
         if (!m_updating)
             m_path->setText(fromPath(toPath(m_path->text()).replace_extension(encoders()[kind].extensions.front())));
     });
-    connect(&array, &QObject::destroyed, this, &QDialog::reject);
-    connect(&array, &OpenArray::redefined, this, &QDialog::reject);
+    connect(&m_array, &QObject::destroyed, this, &QDialog::reject);
+    connect(&m_array, &OpenArray::redefined, this, &QDialog::reject);
     watch({m_path, m_part, m_layout, m_keepValues, m_normalize});
-    connect(&array, &OpenArray::settled, this, [this] {
+    connect(&m_array, &OpenArray::settled, this, [this] {
         m_measured.reset();
         refresh();
     });
@@ -134,7 +104,7 @@ void SaveDialog::repeatChoices(const ExportRequest& last)
 void SaveDialog::listParts()
 {
     const Descriptor& descriptor = m_array.descriptor();
-    const ViewSettings& view = m_array.view();
+    const ViewSettings& view = m_pane.view();
     addChoice(m_part, tr("The whole array"), Part::Whole);
     if (descriptor.levelCount() > 1)
         addChoice(m_part, tr("Mip level %1").arg(view.level), Part::Level);
@@ -151,7 +121,7 @@ void SaveDialog::listParts()
 ExportRequest SaveDialog::request() const
 {
     const Descriptor& descriptor = m_array.descriptor();
-    const ViewSettings& view = m_array.view();
+    const ViewSettings& view = m_pane.view();
     const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
     const bool cube = isCube(descriptor.shape());
     ExportRequest request{lastFolder() / toPath(m_path->text())};
@@ -171,28 +141,28 @@ ExportRequest SaveDialog::request() const
 
 Result<ExportPlan> SaveDialog::plan()
 {
-    ExportPlan first = TB_TRY(planExport(m_array.descriptor(), m_array.texture().tags, request()));
+    ExportPlan first = TB_TRY(planExport(m_array.descriptor(), m_array.tags(), request()));
     if (first.needsSpan && m_measured != first.texels)
         measure(first.texels);
     if (!first.needsSpan || !m_span)
         return first;
     const ValueSpan span = TB_TRY(*m_span);
-    return planExport(m_array.descriptor(), m_array.texture().tags, request(), span);
+    return planExport(m_array.descriptor(), m_array.tags(), request(), span);
 }
 
 void SaveDialog::measure(const Region& texels)
 {
     m_measured = texels;
     m_span.reset();
-    m_array.measure(this, std::bind_front(measureSpan, m_array.texture(), texels),
-                    [this, texels](const Result<ValueSpan>& span) {
-                        if (m_measured != texels)
-                            return;
-                        m_span = span;
-                        refresh();
-                        if (std::exchange(m_acceptsWhenMeasured, false) && isVisible())
-                            accept();
-                    });
+    m_session.engine().run(m_array.target(), MeasureSpan{texels}, {}, this,
+                           [this, texels](const Result<ValueSpan>& span) {
+                               if (m_measured != texels)
+                                   return;
+                               m_span = span;
+                               refresh();
+                               if (std::exchange(m_acceptsWhenMeasured, false) && isVisible())
+                                   accept();
+                           });
 }
 
 void SaveDialog::refresh()
@@ -216,7 +186,7 @@ void SaveDialog::refresh()
     const QString losses = planned->losses.empty()
                                ? tr("Nothing is lost.")
                                : tr("This save loses something: %1").arg(toQt(lossesText(*planned)));
-    showFine((losses + '\n' + toQt(join(planned->notes, " "))).trimmed());
+    showFine((losses + '\n' + toQt(notesText(planned->notes))).trimmed());
 }
 
 void SaveDialog::accept()
@@ -239,52 +209,37 @@ void SaveDialog::saveIfAgreed(const ExportPlan& plan)
 
 void SaveDialog::save(const ExportPlan& plan)
 {
-    const bool keepsAll =
-        std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; });
-    rememberFolderOf(plan.files.front().path);
-    m_session.jobs().run(
-        m_array.worker(), tr("Saving %1").arg(m_array.name()), &m_session,
-        [plan, texture = m_array.texture()](Device& device, Progress& progress) {
-            return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
-                return std::pair(notes, withFingerprint(importRecipe(requestForSaved(texture.descriptor(), plan))));
-            });
-        },
-        [&session = m_session, array = QPointer(&m_array), keepsAll, isExact = reopensAlike(m_array.descriptor(), plan),
-         whenSaved = m_whenSaved, version = m_array.edits().state().version, first = plan.files.front().path,
-         asked = request(), paths = writtenPaths(plan),
-         count = plan.files.size()](const std::pair<Notes, Recipe>& saved) {
-            const auto& [notes, source] = saved;
-            if (array && !asked.part.level && !asked.part.layer)
-                array->setLastSave(asked);
-            if (array && keepsAll) {
-                session.adoptSource(*array, source, isExact ? version : kNoVersion);
-                array->markSaved(version, paths);
-            } else if (array) {
-                array->noteOverwritten(paths);
-            }
-            // Our own save over the source is nothing to reload.
-            if (auto* watcher = array ? array->findChild<SourceWatcher*>() : nullptr)
-                watcher->acknowledge();
-            if (count == 1)
-                addRecentInputs({first});
-            const QString what =
-                count == 1 ? fromPath(first) : tr("%1 files in %2").arg(count).arg(fromPath(first.parent_path()));
-            session.tell({Severity::Success, tr("Saved %1. %2").arg(what, toQt(join(notes, " "))).trimmed()});
-            if (array && !array->isModified() && whenSaved)
-                QTimer::singleShot(0, array, whenSaved);
-        });
+    const Path first = plan.files.front().path;
+    rememberFolderOf(first);
+    const auto tell = [&session = m_session, array = QPointer(&m_array), whenSaved = m_whenSaved, first,
+                       asked = request(), count = plan.files.size()](const Result<Notes>& notes) {
+        if (!notes)
+            return session.tell(notes.error());
+        if (array && !asked.part.level && !asked.part.layer)
+            array->setLastSave(asked);
+        if (count == 1)
+            addRecentInputs({first});
+        else if (array && !array->isModified())
+            addRecentInputs(inputsOf(array->state().source));
+        const QString what =
+            count == 1 ? fromPath(first) : tr("%1 files in %2").arg(count).arg(fromPath(first.parent_path()));
+        session.tell({Severity::Success, tr("Saved %1. %2").arg(what, toQt(notesText(*notes))).trimmed()});
+        if (array && !array->isModified() && whenSaved)
+            QTimer::singleShot(0, array, whenSaved);
+    };
+    m_session.engine().save(m_array.id(), plan, {&m_session, tell});
     FormDialog::accept();
 }
 
 void offerToSave(QMessageBox& question, Session& session, OpenArray& array, const std::function<void()>& whenSaved)
 {
     QPushButton* save = named(question.addButton(SaveDialog::tr("Save…"), QMessageBox::AcceptRole), "saveFirst");
-    enableUnless(save, array.edits().isIdle() ? QString() : SaveDialog::tr("An edit is still under way."));
+    enableUnless(save, array.isIdle() ? QString() : SaveDialog::tr("An edit is still under way."));
     QObject::connect(
         save, &QPushButton::clicked, &array,
         [&session, &array, whenSaved, window = question.parentWidget()] {
             session.setCurrent(&array);
-            (new SaveDialog(window, session, array, whenSaved))->open();
+            (new SaveDialog(window, session, *session.pane(), whenSaved))->open();
         },
         Qt::QueuedConnection);
 }

@@ -4,6 +4,8 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
 
+#include <QCoreApplication>
+
 class QCheckBox;
 class QLineEdit;
 
@@ -11,11 +13,11 @@ namespace tb::ui {
 
 /// Chooses the file and the part of an array to save, and says beforehand what the file will not keep.
 class SaveDialog : public FormDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(SaveDialog)
 
 public:
     /// `whenSaved` is called once a save has left the array without unsaved changes.
-    SaveDialog(QWidget* parent, Session& session, OpenArray& array, std::function<void()> whenSaved = {});
+    SaveDialog(QWidget* parent, Session& session, const Pane& pane, std::function<void()> whenSaved = {});
 
     void accept() override;
 
@@ -33,6 +35,7 @@ private:
     void save(const ExportPlan& plan);
 
     Session& m_session;
+    const Pane& m_pane;
     OpenArray& m_array;
     std::function<void()> m_whenSaved;
     QLineEdit* m_path;

@@ -1,5 +1,6 @@
 #include "ui/edit/StructureDialogs.h"
 #include "ui/edit/TagsDialog.h"
+#include "ui/inspect/ArrayChecks.h"
 #include "ui/shell/EditCommands.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
@@ -9,9 +10,8 @@ namespace {
 
 Commands::WhyNot needsCube(const Commands& commands)
 {
-    return commands.needsIdleArray(
-        commands.needsArray([](const OpenArray& array) { return isCube(array.descriptor().shape()); },
-                            Commands::tr("This is for cubemaps.")));
+    return commands.needsIdleArray(commands.needsArray(
+        [](const Pane& pane) { return isCube(pane.descriptor().shape()); }, Commands::tr("This is for cubemaps.")));
 }
 
 void listComparable(QMenu* menu, const MenuContext& c)
@@ -35,13 +35,13 @@ void addCheckCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
     commands.add(menu, {"verify", Commands::tr("Read Back and &Verify"), Commands::tr("Ctrl+R"),
-                        commands.needsIdleArray(), [c] { c.session.verify(c.array()); }});
+                        commands.needsIdleArray(), [c] { verifyArray(c.session, c.array()); }});
     commands.add(menu, {"seams", Commands::tr("Check Cube &Seams"), Commands::tr("Ctrl+K"), needsCube(commands),
-                        [c] { c.session.checkSeams(c.array()); }});
+                        [c] { showSeams(c.session, c.pane()); }});
     QMenu* others = named(menu->addMenu(Commands::tr("Compare &With")), "compareWith");
     others->setToolTipsVisible(true);
     QObject::connect(others, &QMenu::aboutToShow, others, [others, c] { listComparable(others, c); });
-    const auto isCompared = [c](const OpenArray& array) { return c.session.comparer().secondOf(&array) != nullptr; };
+    const auto isCompared = [c](const Pane& pane) { return c.session.comparer().secondOf(&pane.array()) != nullptr; };
     commands.add(menu, {"compareFlip", Commands::tr("Flip Between A and B"), Qt::Key_X,
                         commands.needsArray(isCompared, Commands::tr("Compare the array with another first.")),
                         [&comparer = c.session.comparer()] {

@@ -9,7 +9,7 @@ namespace tb::ui {
 Commands::Commands(QObject* parent, Session& session) : QObject(parent), m_session(session)
 {
     connect(&session, &Session::stateChanged, this, &Commands::refresh);
-    connect(&session.devices(), &Devices::changed, this, &Commands::refresh);
+    connect(&session, &Session::devicesChanged, this, &Commands::refresh);
     connect(&session.recovery(), &Recovery::offerChanged, this, &Commands::refresh);
 }
 
@@ -47,28 +47,27 @@ QAction* Commands::addToggle(QMenu* menu, const Command& command, const std::fun
 
 Commands::WhyNot Commands::needsDevice() const
 {
-    return [this] { return m_session.devices().current() != nullptr ? QString() : tr("No device is ready yet."); };
+    return [this] { return m_session.device() != nullptr ? QString() : tr("No device is ready yet."); };
 }
 
 Commands::WhyNot Commands::needsArray() const
 {
-    return needsArray([](const OpenArray&) { return true; }, {});
+    return needsArray([](const Pane&) { return true; }, {});
 }
 
-Commands::WhyNot Commands::needsArray(const std::function<bool(const OpenArray&)>& suits,
-                                      const QString& otherwise) const
+Commands::WhyNot Commands::needsArray(const std::function<bool(const Pane&)>& suits, const QString& otherwise) const
 {
     return [=, this] {
         if (m_session.current() == nullptr)
             return tr("Open an array first.");
-        return suits(*m_session.current()) ? QString() : otherwise;
+        return suits(*m_session.pane()) ? QString() : otherwise;
     };
 }
 
 Commands::WhyNot Commands::needsIdleArray(const WhyNot& more) const
 {
     const WhyNot idle =
-        needsArray([](const OpenArray& array) { return array.edits().isIdle(); }, tr("An edit is still under way."));
+        needsArray([](const Pane& pane) { return pane.array().isIdle(); }, tr("An edit is still under way."));
     return [idle, more] {
         const QString reason = idle();
         return reason.isEmpty() && more ? more() : reason;

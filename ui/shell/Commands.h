@@ -33,8 +33,8 @@ public:
 
     WhyNot needsDevice() const;
     WhyNot needsArray() const;
-    /// An array for which `suits` holds.
-    WhyNot needsArray(const std::function<bool(const OpenArray&)>& suits, const QString& otherwise) const;
+    /// An array in a pane for which `suits` holds.
+    WhyNot needsArray(const std::function<bool(const Pane&)>& suits, const QString& otherwise) const;
 
     /// An array with no edit under way, whose outcome a dialog could not know, and with nothing in `more` against it.
     WhyNot needsIdleArray(const WhyNot& more = {}) const;

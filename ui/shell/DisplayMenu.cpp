@@ -1,3 +1,4 @@
+#include "engine/jobs/ViewJobs.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/QtText.h"
@@ -10,18 +11,17 @@
 namespace tb::ui {
 namespace {
 
-int channelsOf(const OpenArray& array)
+int channelsOf(const Pane& pane)
 {
-    return array.descriptor().format.decoded().channels();
+    return pane.descriptor().format.decoded().channels();
 }
 
 void addChannelCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
     const auto needsChannel = [&](int channel) {
-        return commands.needsArray(
-            [channel](const OpenArray& array) { return channelsOf(array) > std::max(channel, 1); },
-            Commands::tr("The format has no such channel to hide."));
+        return commands.needsArray([channel](const Pane& pane) { return channelsOf(pane) > std::max(channel, 1); },
+                                   Commands::tr("The format has no such channel to hide."));
     };
     for (int channel = 0; channel < 4; ++channel) {
         const QChar letter = QStringLiteral("RGBA")[channel];
@@ -29,14 +29,14 @@ void addChannelCommands(QMenu* menu, const MenuContext& c)
                            {qPrintable(QStringLiteral("show") + letter), Commands::tr("Show %1").arg(letter),
                             Commands::tr("Shift+%1").arg(letter), needsChannel(channel),
                             c.changingView([channel](ViewSettings& view) { view.channels ^= 1U << channel; })},
-                           [c, channel] { return (c.array().view().channels >> channel & 1U) != 0; });
+                           [c, channel] { return (c.pane().view().channels >> channel & 1U) != 0; });
     }
     commands.add(menu, {"nextChannel", Commands::tr("Next Channel &Alone"), Qt::Key_C, needsChannel(0),
                         c.changingView([c](ViewSettings& view) {
                             const unsigned next = std::has_single_bit(view.channels) ? view.channels << 1U : 1U;
-                            view.channels = next < 1U << channelsOf(c.array()) ? next : ViewSettings().channels;
+                            view.channels = next < 1U << channelsOf(c.pane()) ? next : ViewSettings().channels;
                         })});
-    const auto isYuv = [](const OpenArray& array) { return array.descriptor().format.isYuv(); };
+    const auto isYuv = [](const Pane& pane) { return pane.descriptor().format.isYuv(); };
     commands.add(menu, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y,
                         commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
                         c.changingView([](ViewSettings& view) {
@@ -58,12 +58,12 @@ void addRangeCommands(QMenu* menu, const MenuContext& c)
                             view.autoRange = !view.autoRange;
                             view.range.reset();
                         })},
-                       [c] { return c.array().view().autoRange; });
+                       [c] { return c.pane().view().autoRange; });
     commands.add(menu, {"brighter", Commands::tr("&Brighter"), Qt::Key_E, commands.needsArray(), expose(0.5)});
     commands.add(menu,
                  {"darker", Commands::tr("&Darker"), Commands::tr("Shift+E"), commands.needsArray(), expose(-0.5)});
     const auto isEncoded = [c] {
-        return c.array().view().srgb.value_or(isShownAsLight(c.array().descriptor().format, c.array().texture().tags));
+        return c.pane().view().srgb.value_or(isShownAsLight(c.array().descriptor().format, c.array().tags()));
     };
     commands.addToggle(menu,
                        {"srgb", Commands::tr("s&RGB Encoding"), Qt::Key_G, commands.needsArray(),
@@ -93,7 +93,7 @@ void addColorMapCommands(QMenu* menu, const MenuContext& c)
                               {},
                               c.commands.needsArray(),
                               c.changingView([map](ViewSettings& view) { view.colorMap = map; })},
-                             [c, map] { return c.array().view().colorMap == map; });
+                             [c, map] { return c.pane().view().colorMap == map; });
     }
     menu->addSeparator();
     c.commands.add(menu, {"nextColorMap", Commands::tr("&Next Color Map"), Qt::Key_K, c.commands.needsArray(),
@@ -105,14 +105,13 @@ void addColorMapCommands(QMenu* menu, const MenuContext& c)
 
 void jumpToFirst(const MenuContext& c, unsigned marks)
 {
-    OpenArray& array = c.array();
-    c.session.jobs().run(
-        array.worker(), Commands::tr("Searching"), &array,
-        std::bind_front(findFirstMarked, array.texture(), array.view(), marks),
-        [c, marks, &array, searched = array.texture().array](const std::optional<PickedTexel>& first) {
-            if (c.session.current() != &array || array.texture().array != searched)
+    Pane& pane = c.pane();
+    c.session.run(
+        pane.array().target(), FindFirstMarked{pane.view(), marks}, Commands::tr("Searching"), &pane,
+        [c, marks, &pane, searched = pane.array().state().replacements](const std::optional<PickedTexel>& first) {
+            if (c.session.pane() != &pane || pane.array().state().replacements != searched)
                 return;
-            array.changeView([marks](ViewSettings& view) { view.marks |= marks; });
+            pane.changeView([marks](ViewSettings& view) { view.marks |= marks; });
             if (first)
                 return c.canvas.navigator().goTo(*first);
             QStringList kinds;
@@ -132,7 +131,7 @@ void addMarkCommands(QMenu* menu, const MenuContext& c)
         menu,
         {"marks", Commands::tr("Mark &Odd Values"), Qt::Key_O, commands.needsArray(),
          c.changingView([](ViewSettings& view) { view.marks = view.marks != 0 ? 0 : texel::mark::kAll; })},
-        [c] { return c.array().view().marks != 0; });
+        [c] { return c.pane().view().marks != 0; });
     QMenu* kinds = menu->addMenu(Commands::tr("&Marked Values"));
     for (const MarkName& mark : kMarkNames) {
         QString title = toQt(mark.title);
@@ -143,12 +142,12 @@ void addMarkCommands(QMenu* menu, const MenuContext& c)
                             {},
                             commands.needsArray(),
                             c.changingView([mark](ViewSettings& view) { view.marks ^= mark.bit; })},
-                           [c, mark] { return (c.array().view().marks & mark.bit) != 0; });
+                           [c, mark] { return (c.pane().view().marks & mark.bit) != 0; });
     }
-    const auto marksAny = [](const OpenArray& array) { return array.view().marks != 0; };
+    const auto marksAny = [](const Pane& pane) { return pane.view().marks != 0; };
     commands.add(menu, {"firstMarked", Commands::tr("&Jump to First Marked"), Qt::Key_J,
                         commands.needsArray(marksAny, Commands::tr("Mark some values first (O).")),
-                        [c] { jumpToFirst(c, c.array().view().marks); }});
+                        [c] { jumpToFirst(c, c.pane().view().marks); }});
     commands.add(menu, {"firstNotFinite", Commands::tr("Jump to First &NaN or Infinite"), Commands::tr("Shift+J"),
                         commands.needsArray(), [c] { jumpToFirst(c, texel::mark::kNan | texel::mark::kInfinite); }});
 }
@@ -167,14 +166,14 @@ void fillDisplayMenu(QMenu* menu, const MenuContext& c)
                           {},
                           c.commands.needsArray(),
                           c.changingView([](ViewSettings& view) { view.checkerboard = !view.checkerboard; })},
-                         [c] { return c.array().view().checkerboard; });
+                         [c] { return c.pane().view().checkerboard; });
     c.commands.addToggle(menu,
                          {"smooth",
                           Commands::tr("&Smooth Cube Views"),
                           {},
                           c.commands.needsArray(),
                           c.changingView([](ViewSettings& view) { view.smooth = !view.smooth; })},
-                         [c] { return c.array().view().smooth; });
+                         [c] { return c.pane().view().smooth; });
     menu->addSeparator();
     addMarkCommands(menu, c);
 }

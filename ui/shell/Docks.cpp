@@ -65,7 +65,8 @@ QDockWidget* Docks::add(const char* name, const QString& title, Qt::DockWidgetAr
 void Docks::addInspectors(Session& session)
 {
     constexpr Qt::DockWidgetArea kArea = Qt::RightDockWidgetArea;
-    QDockWidget* first = add("descriptorDock", tr("Descriptor"), kArea, new DescriptorPanel(session));
+    QDockWidget* first =
+        add("descriptorDock", tr("Descriptor"), kArea, new DescriptorPanel(session, m_commands["tags"]));
     auto* sampler =
         new SamplerPanel(session, m_commands["zoomToFetch"], m_commands["copyAsCode"], m_commands["runKernel"]);
     connect(add("samplerDock", tr("Sampler"), kArea, sampler), &QDockWidget::visibilityChanged, sampler,

@@ -2,6 +2,8 @@
 
 #include "ui/state/Session.h"
 
+#include <QCoreApplication>
+
 class QDockWidget;
 class QMainWindow;
 class QMenu;
@@ -13,7 +15,7 @@ class Navigator;
 
 /// The panels around the canvas, and their arrangement. The window owns it.
 class Docks : public QObject {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(Docks)
 
 public:
     Docks(QMainWindow& window, Session& session, Commands& commands, const Navigator& navigator);

@@ -15,7 +15,7 @@ void addDeclaredEdits(QMenu* menu, const MenuContext& c, EditInfo::Group group)
         c.commands.add(menu,
                        {kind.info.action, toQt(kind.info.title) + QStringLiteral("…"), keys[kind.info.action],
                         c.commands.needsIdleArray([c, &kind] { return toQt(kind.whyNot(c.array().descriptor())); }),
-                        [c, &kind] { askForParameters(c.window, c.array(), kind, c.array().brushValue()); }});
+                        [c, &kind] { askForParameters(c.window, c.pane(), kind); }});
     }
 }
 

@@ -13,21 +13,31 @@ namespace {
 void addHistoryCommands(QMenu* menu, const MenuContext& c)
 {
     // An edit that is still under way will be there to undo.
-    const auto canUndo = [](const OpenArray& array) {
-        return array.edits().state().position > 0 || !array.edits().isIdle();
-    };
-    const auto canRedo = [](const OpenArray& array) {
-        return array.edits().state().position < array.edits().state().steps.size() || !array.edits().isIdle();
+    const auto canUndo = [](const Pane& pane) { return pane.array().history().position > 0 || !pane.array().isIdle(); };
+    const auto canRedo = [](const Pane& pane) {
+        return pane.array().history().position < pane.array().history().steps.size() || !pane.array().isIdle();
     };
     QAction* undo = c.commands.add(menu, {"undo", Commands::tr("&Undo"), QKeySequence::Undo,
                                           c.commands.needsArray(canUndo, Commands::tr("There is nothing to undo.")),
-                                          [c] { c.array().edits().undo(); }});
+                                          [c] { c.array().send(Undo()); }});
     QAction* redo = c.commands.add(menu, {"redo", Commands::tr("&Redo"), Commands::tr("Ctrl+Shift+Z"),
                                           c.commands.needsArray(canRedo, Commands::tr("There is nothing to redo.")),
-                                          [c] { c.array().edits().redo(); }});
+                                          [c] { c.array().send(Redo()); }});
     redo->setShortcuts({redo->shortcut(), Commands::tr("Ctrl+Y")});
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [c, undo, redo] {
-        const DocumentState state = c.session.current() != nullptr ? c.array().edits().state() : DocumentState();
+    const auto whyNoRepeat = [c] {
+        if (!c.session.lastEdit())
+            return Commands::tr("No edit has been made yet.");
+        const EditKind* kind = findEditKind(*c.session.lastEdit());
+        return kind != nullptr ? toQt(kind->whyNot(c.array().descriptor())) : QString();
+    };
+    QAction* repeat =
+        c.commands.add(menu, {"repeatEdit", Commands::tr("R&epeat Last Edit"), Qt::Key_F4,
+                              c.commands.needsIdleArray(whyNoRepeat), [c] { c.array().apply(*c.session.lastEdit()); }});
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [c, undo, redo, repeat] {
+        const std::optional<Edit>& last = c.session.lastEdit();
+        repeat->setText(
+            Commands::tr("R&epeat %1").arg(last ? asMenuText(toQt(last->name())) : Commands::tr("Last Edit")));
+        const History state = c.session.current() != nullptr ? c.array().history() : History();
         const auto stepName = [&](size_t step) {
             return step < state.steps.size() ? asMenuText(toQt(state.steps[step].name)) : QString();
         };
@@ -41,13 +51,11 @@ void pasteAsNewArray(Session& session)
 {
     const Result<Snapshot> clip = session.clipboard().contents();
     if (!clip) {
-        Q_EMIT session.jobs().failed(clip.error());
+        session.tell(clip.error());
         return;
     }
     static int pasted = 0;
-    session.open(Commands::tr("Pasted %1").arg(++pasted), [snapshot = *clip](Device& device, Progress&) {
-        return restoreSnapshot(snapshot, device).map([](Texture texture) { return LoadedArray{std::move(texture)}; });
-    });
+    session.open(Commands::tr("Pasted %1").arg(++pasted), *clip);
 }
 
 void addClipboardCommands(QMenu* menu, const MenuContext& c)
@@ -55,16 +63,16 @@ void addClipboardCommands(QMenu* menu, const MenuContext& c)
     Commands& commands = c.commands;
     const QList<QAction*> onCanvas{
         commands.add(menu, {"copy", Commands::tr("&Copy"), QKeySequence::Copy, commands.needsArray(),
-                            [c] { c.session.clipboard().copy(c.array()); }}),
+                            [c] { c.session.clipboard().copy(c.pane()); }}),
         commands.add(menu, {"copyView", Commands::tr("Copy Vie&w"), Commands::tr("Ctrl+Shift+C"), commands.needsArray(),
                             [c] { QGuiApplication::clipboard()->setImage(c.canvas.picture()); }}),
         commands.add(menu, {"paste", Commands::tr("&Paste"), QKeySequence::Paste, commands.needsArray(),
-                            [c] { c.session.clipboard().paste(c.array()); }})};
+                            [c] { c.session.clipboard().paste(c.pane()); }})};
     commands.add(menu, {"pasteAsNew", Commands::tr("Paste as &New Array"), Commands::tr("Ctrl+Shift+V"),
                         commands.needsDevice(), [c] { pasteAsNewArray(c.session); }});
     QAction* selectAll =
         commands.add(menu, {"selectAll", Commands::tr("Select &All"), QKeySequence::SelectAll, commands.needsArray(),
-                            [c] { c.array().setSelection(c.array().shownRegion()); }});
+                            [c] { c.pane().setSelection(c.pane().shownRegion()); }});
     // The tables have a Copy and a Select All of their own.
     for (QAction* action : {onCanvas.front(), selectAll})
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
@@ -89,7 +97,7 @@ void addToolCommands(QMenu* menu, const MenuContext& c)
 void addTexelCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
-    const auto isPinned = [](const OpenArray& array) { return array.pin().has_value(); };
+    const auto isPinned = [](const Pane& pane) { return pane.pin().has_value(); };
     QAction* typeValue =
         commands.add(menu, {"typeValue", Commands::tr("Type &Value"), Qt::Key_Return,
                             commands.needsArray(isPinned, Commands::tr("Click a texel to pin it first.")),
@@ -105,7 +113,7 @@ void addTexelCommands(QMenu* menu, const MenuContext& c)
                  {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), idle, [c] {
                       chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
                           if (c.session.current() != nullptr)
-                              askToLoadImage(c.window, c.array(), path);
+                              askToLoadImage(c.window, c.pane(), path);
                       });
                   }});
     commands.add(menu,

@@ -1,6 +1,5 @@
 #include "import/FileOrder.h"
 #include "import/Import.h"
-#include "import/Samples.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/capture/CaptureDialog.h"
 #include "ui/capture/CapturePanel.h"
@@ -14,8 +13,11 @@
 #include "ui/state/RecentInputs.h"
 #include "ui/widgets/QtText.h"
 
-#include "import/Recipe.h"
+#include "engine/jobs/ProgramJobs.h"
+#include "ui/state/Frames.h"
+#include <QClipboard>
 #include <QFileInfo>
+#include <QGuiApplication>
 
 namespace tb::ui {
 namespace {
@@ -28,8 +30,8 @@ void addSampleCommands(QMenu* menu, const MenuContext& c)
          {Sample::LayeredRamp, "layers", Commands::tr("Layered Ramp")}}};
     for (const auto& [sample, name, title] : samples)
         c.commands.add(menu,
-                       {name, title, {}, c.commands.needsDevice(), [c, recipe = sampleRecipe(sample), text = title] {
-                            c.session.open(text, recipe);
+                       {name, title, {}, c.commands.needsDevice(), [c, source = ArraySource(sample), text = title] {
+                            c.session.open(text, source);
                         }});
 }
 
@@ -59,17 +61,31 @@ void exportView(const MenuContext& c)
            });
 }
 
-void askingIfModified(const MenuContext& c, const QString& question, void (Session::*discard)(OpenArray&))
+/// Returns the question about the current array, or null where nothing would be lost and `discard` has been called.
+QMessageBox* askIfModified(const MenuContext& c, const QString& question, const std::function<void()>& discard)
 {
-    const auto proceed = [c, discard, array = QPointer(&c.array())] {
+    if (c.array().isModified() || !c.array().isIdle())
+        return confirm(c.window, question.arg(c.array().name()), Commands::tr("Discard Changes"), discard);
+    discard();
+    return nullptr;
+}
+
+void reloadArray(const MenuContext& c)
+{
+    askIfModified(c, Commands::tr("%1 has unsaved changes. Reload it anyway?"), [array = QPointer(&c.array())] {
         if (array)
-            (c.session.*discard)(*array);
+            array->send(Reload());
+    });
+}
+
+void closeArray(const MenuContext& c)
+{
+    const auto close = [c, array = QPointer(&c.array())] {
+        if (array)
+            c.session.close(*array);
     };
-    if (!c.array().isModified() && c.array().edits().isIdle())
-        return proceed();
-    QMessageBox* box = confirm(c.window, question.arg(c.array().name()), Commands::tr("Discard Changes"), proceed);
-    if (discard == &Session::close)
-        offerToSave(*box, c.session, c.array(), proceed);
+    if (QMessageBox* question = askIfModified(c, Commands::tr("%1 has unsaved changes. Close it anyway?"), close))
+        offerToSave(*question, c.session, c.array(), close);
 }
 
 void addRecoveryCommands(QMenu* menu, const MenuContext& c)
@@ -98,14 +114,12 @@ void addCaptureCommands(QMenu* menu, const MenuContext& c)
     CaptureDialog::forgetStoredArguments();
     const auto panel = [c] { return c.window->findChild<CapturePanel*>(); };
     const auto record = [c, panel](const CaptureRequest& request) {
-        c.session.jobs().run(
-            c.session.background(),
-            Commands::tr("Capturing %1").arg(fromPath(Path(request.command.front()).filename())), c.window,
-            [request](Device&, Progress& progress) { return recordCapture(request, progress); },
-            [=](const Exit&) { panel()->open(request.folder); });
+        c.session.run({}, RecordCapture{request},
+                      Commands::tr("Capturing %1").arg(fromPath(Path(request.command.front()).filename())), c.window,
+                      [=](const Exit&) { panel()->open(request.folder); });
     };
     c.commands.add(menu,
-                   {"captureProgram", Commands::tr("Capture &Program…"), Commands::tr("Ctrl+Shift+P"), {}, [c, record] {
+                   {"captureProgram", Commands::tr("Capture &Program…"), Commands::tr("Ctrl+Shift+R"), {}, [c, record] {
                         (new CaptureDialog(c.window, record))->open();
                     }});
     c.commands.add(menu, {"openCapture", Commands::tr("Open C&apture…"), {}, c.commands.needsDevice(), [c, panel] {
@@ -152,21 +166,16 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, c] { listRecentInputs(recent, c); });
     addSampleCommands(menu->addMenu(Commands::tr("Open Sa&mple")), c);
     addRecoveryCommands(menu, c);
-    commands.add(menu, {"reload", Commands::tr("Re&load"), Qt::Key_F5, commands.needsArray(), [c] {
-                            askingIfModified(c, Commands::tr("%1 has unsaved changes. Reload it anyway?"),
-                                             &Session::reload);
-                        }});
+    commands.add(menu, {"reload", Commands::tr("Re&load"), Qt::Key_F5, commands.needsArray(), [c] { reloadArray(c); }});
     menu->addSeparator();
     addCaptureCommands(menu, c);
     menu->addSeparator();
     commands.add(menu, {"save", Commands::tr("&Save…"), QKeySequence::Save, commands.needsIdleArray(),
-                        [c] { (new SaveDialog(c.window, c.session, c.array()))->open(); }});
+                        [c] { (new SaveDialog(c.window, c.session, c.pane()))->open(); }});
     commands.add(menu, {"exportView", Commands::tr("E&xport View…"), Commands::tr("Ctrl+E"), commands.needsArray(),
                         [c] { exportView(c); }});
-    commands.add(menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(), [c] {
-                            askingIfModified(c, Commands::tr("%1 has unsaved changes. Close it anyway?"),
-                                             &Session::close);
-                        }});
+    commands.add(
+        menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(), [c] { closeArray(c); }});
     menu->addSeparator();
     commands.add(menu, {"quit", Commands::tr("&Quit"), Commands::tr("Ctrl+Q"), {}, [c] { c.window->close(); }});
 }

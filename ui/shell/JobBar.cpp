@@ -9,7 +9,7 @@
 
 namespace tb::ui {
 
-JobBar::JobBar(Jobs& jobs)
+JobBar::JobBar(Engine& engine)
 {
     auto* title = new ElidedLabel("jobTitle");
     auto* bar = named(new QProgressBar, "jobProgress", tr("Progress"));
@@ -29,21 +29,21 @@ JobBar::JobBar(Jobs& jobs)
 
     auto* timer = new QTimer(this);
     timer->setInterval(100);
-    connect(timer, &QTimer::timeout, this, [=, this, &jobs] {
-        const Jobs::Running* job = jobs.shown();
-        setVisible(job != nullptr);
-        if (job == nullptr) {
+    connect(timer, &QTimer::timeout, this, [=, this, &engine] {
+        const std::optional<JobStatus> job = engine.shownJob();
+        setVisible(job.has_value());
+        if (!job) {
             timer->stop();
             return;
         }
-        const QString stage = job->progress->isCancelled() ? tr("Cancelling") : toQt(job->progress->stage());
-        title->setText(stage.isEmpty() ? job->title : tr("%1: %2").arg(job->title, stage));
-        bar->setValue(qRound(job->progress->fraction() * 100));
+        const QString stage = job->isCancelled ? tr("Cancelling") : toQt(job->stage);
+        title->setText(stage.isEmpty() ? toQt(job->title) : tr("%1: %2").arg(toQt(job->title), stage));
+        bar->setValue(qRound(job->fraction * 100));
     });
-    connect(&jobs, &Jobs::begun, timer, qOverload<>(&QTimer::start));
-    connect(cancel, &QToolButton::clicked, this, [&jobs] {
-        if (const Jobs::Running* job = jobs.shown())
-            job->progress->cancel();
+    connect(&engine, &Engine::jobBegun, timer, qOverload<>(&QTimer::start));
+    connect(cancel, &QToolButton::clicked, this, [&engine] {
+        if (const std::optional<JobStatus> job = engine.shownJob())
+            engine.cancel(job->id);
     });
 }
 

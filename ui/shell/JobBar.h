@@ -1,17 +1,18 @@
 #pragma once
 
-#include "ui/state/Jobs.h"
+#include "engine/Engine.h"
 
+#include <QCoreApplication>
 #include <QWidget>
 
 namespace tb::ui {
 
 /// In the status bar: the running job, its progress and a way to cancel it. Short jobs never show.
 class JobBar : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(JobBar)
 
 public:
-    explicit JobBar(Jobs& jobs);
+    explicit JobBar(Engine& engine);
 };
 
 } // namespace tb::ui

@@ -77,18 +77,18 @@ MainWindow::MainWindow(Session& session)
     buildPages();
     m_docks = new Docks(*this, session, *m_commands, m_canvas->navigator());
     buildWindowMenu();
-    statusBar()->addPermanentWidget(makeProtectionLabel(session.recovery()));
-    statusBar()->addPermanentWidget(new JobBar(session.jobs()), 1);
+    statusBar()->addPermanentWidget(makeProtectionLabel(session.engine()));
+    statusBar()->addPermanentWidget(new JobBar(session.engine()), 1);
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
     setWindowTitle(tr("Texelbench"));
     connect(&session, &Session::stateChanged, this, [this] {
         const OpenArray* array = m_session.current();
         setWindowTitle(array != nullptr ? tr("%1 – Texelbench").arg(array->name()) : tr("Texelbench"));
     });
-    connect(&session, &Session::askedToEditForGood, this,
+    connect(&session, &Session::askedToEditWithoutUndo, this,
             [this](const QString& reason, const std::function<void()>& proceed) {
                 confirm(this, tr("%1\nThis edit cannot be undone, and ends the array's history. Go on?").arg(reason),
-                        tr("Edit for Good"), proceed);
+                        tr("Edit Without Undo"), proceed);
             });
     connect(&session.arrays(), &ArrayListModel::rowsInserted, this, [this] { m_pages->setCurrentIndex(0); });
     showCurrent();
@@ -235,13 +235,13 @@ void MainWindow::closeEvent(QCloseEvent* event)
     QStringList atRisk;
     OpenArray* unsaved = nullptr;
     for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
-        if (array->isModified() && !m_session.devices().isLost(array->worker().info().id)) {
+        if (array->isModified() && !array->device().isLost) {
             atRisk << tr("%1 has unsaved changes.").arg(array->name());
             unsaved = unsaved != nullptr ? unsaved : array;
         }
     }
-    if (const Jobs::Running* job = m_session.jobs().shown())
-        atRisk << tr("\"%1\" is still running.").arg(job->title);
+    if (const std::optional<JobStatus> job = m_session.engine().shownJob())
+        atRisk << tr("\"%1\" is still running.").arg(toQt(job->title));
     if (!atRisk.isEmpty() && !m_discardConfirmed) {
         event->ignore();
         QMessageBox* question = confirm(this, (atRisk << tr("Quit anyway?")).join('\n'),

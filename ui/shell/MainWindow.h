@@ -3,6 +3,7 @@
 #include "io/InputFile.h"
 #include "ui/state/Session.h"
 
+#include <QCoreApplication>
 #include <QMainWindow>
 
 class QStackedWidget;
@@ -16,7 +17,7 @@ class Docks;
 
 /// Arranges the pages, docks and menus around a session, which must outlive it.
 class MainWindow : public QMainWindow {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(MainWindow)
 
 public:
     explicit MainWindow(Session& session);

@@ -19,15 +19,16 @@ struct MenuContext {
 
     /// For commands that are enabled only with an array.
     OpenArray& array() const { return *session.current(); }
+    Pane& pane() const { return *session.pane(); }
     /// A command that changes how the current array is looked at.
     std::function<void()> changingView(const std::function<void(ViewSettings&)>& change) const
     {
-        return [c = *this, change] { c.array().changeView(change); };
+        return [c = *this, change] { c.pane().changeView(change); };
     }
     /// A command that opens a dialog about the current array.
-    std::function<void()> asking(void (*ask)(QWidget*, OpenArray&)) const
+    std::function<void()> asking(void (*ask)(QWidget*, Pane&)) const
     {
-        return [c = *this, ask] { ask(c.window, c.array()); };
+        return [c = *this, ask] { ask(c.window, c.pane()); };
     }
 };
 

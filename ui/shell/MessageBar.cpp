@@ -24,7 +24,7 @@ MessageBar::MessageBar(Session& session) : m_action(named(new QPushButton, "mess
         action();
     });
     connect(&session, &Session::told, this, &MessageBar::present);
-    connect(&session.jobs(), &Jobs::begun, this, [this] { present({}); });
+    connect(&session.engine(), &Engine::jobBegun, this, [this] { present({}); });
     hide();
 }
 

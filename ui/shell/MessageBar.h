@@ -3,13 +3,15 @@
 #include "ui/state/Session.h"
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
+
 class QPushButton;
 
 namespace tb::ui {
 
 /// The latest error, result or note, above the pages. It stays until it is dismissed, replaced, or new work begins.
 class MessageBar : public TintedBar {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(MessageBar)
 
 public:
     explicit MessageBar(Session& session);

@@ -1,13 +1,14 @@
 #include "ui/shell/Opener.h"
 
-#include "import/Import.h"
 #include "model/Validation.h"
 #include "ui/capture/CapturePanel.h"
 #include "ui/common/FileChooser.h"
 #include "ui/import/ImportDialog.h"
 #include "ui/widgets/QtText.h"
 
-#include "import/Recipe.h"
+#include "engine/jobs/ImportJobs.h"
+#include "import/Remedies.h"
+#include "ui/state/Titles.h"
 namespace tb::ui {
 namespace {
 
@@ -22,9 +23,9 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
     // Many photos are 4:3 or 3:2, but few are strips, and few in floating point are anything but environments.
     const bool likelyCube = layout == CubeLayout::HStrip || layout == CubeLayout::VStrip ||
                             (layout == CubeLayout::Equirect && texel::isFloat(descriptor.format.encoding()));
-    const std::optional<MemoryUse> memory = session.devices().memory();
-    const bool tooLarge = !checkCreatable(descriptor, session.devices().current()->limits()) ||
-                          (memory && arrayBytes(descriptor) > memory->free);
+    const std::optional<MemoryUse> memory = session.device()->memory;
+    const bool tooLarge =
+        !checkCreatable(descriptor, session.device()->limits) || (memory && arrayBytes(descriptor) > memory->free);
     if (plan.parts.size() > 1 || likelyCube || tooLarge) {
         showDialog(likelyCube ? std::optional(Shape::Cubemap) : std::nullopt);
         return;
@@ -39,7 +40,7 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
         suggestion = {
             Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
     }
-    session.open(nameForInputs(inputs), importRecipe({inputs}), suggestion, inputs);
+    session.open(nameForInputs(inputs), ImportRequest{inputs}, {suggestion});
 }
 
 void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)
@@ -54,10 +55,12 @@ void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<
     if (isUnrecognized(error) ||
         (error.attempt.empty() && (inputs.size() > 1 || is_directory(inputs.front(), ignored))))
         showDialog();
-    else if (error.cause.find(" --page") != std::string::npos || error.cause.find(" --axes") != std::string::npos)
-        session.tell({Severity::Error, toQt(error.message()), ImportDialog::tr("Import with Options…"), showDialog});
+    else if (isImportRemedy(error.remedy))
+        session.tell(session.withRemedy(
+            {Severity::Error, toQt(error.message()), ImportDialog::tr("Import with Options…"), showDialog},
+            error.remedy, nameForInputs(inputs), {inputs}));
     else
-        Q_EMIT session.jobs().failed(error);
+        session.tell(error);
 }
 
 } // namespace
@@ -66,10 +69,9 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
 {
     if (inputs.empty())
         return;
-    DeviceWorker* worker = session.devices().current();
-    if (worker == nullptr) {
+    if (session.device() == nullptr) {
         QObject::connect(
-            &session.devices(), &Devices::changed, window, [=, &session] { openInputs(window, session, inputs); },
+            &session, &Session::devicesChanged, window, [=, &session] { openInputs(window, session, inputs); },
             Qt::SingleShotConnection);
         return;
     }
@@ -80,15 +82,14 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
         return openInputs(window, session, others);
     }
     rememberFolderOf(inputs.front());
-    session.jobs().attempt(
-        *worker, ImportDialog::tr("Reading %1").arg(nameForInputs(inputs)), window,
-        [inputs](Device& device, Progress&) { return planImport({inputs}, device.limits()); },
-        [=, &session](const Result<ImportPlan>& plan) {
-            if (plan)
-                openPlanned(window, session, inputs, *plan);
-            else
-                explainOrOfferOptions(window, session, inputs, plan.error());
-        });
+    session.engine().run({.device = session.device()->info.id}, PlanImport{{inputs}},
+                         ImportDialog::tr("Reading %1").arg(nameForInputs(inputs)).toStdString(), window,
+                         [=, &session](const Result<ImportPlan>& plan) {
+                             if (plan)
+                                 openPlanned(window, session, inputs, *plan);
+                             else
+                                 explainOrOfferOptions(window, session, inputs, plan.error());
+                         });
 }
 
 } // namespace tb::ui

@@ -33,25 +33,24 @@ void fillSamplerMenu(QMenu* menu, const MenuContext& c)
     Commands& commands = c.commands;
     commands.addToggle(menu,
                        {"throughSampler", Commands::tr("Look Through the &Sampler"), Qt::Key_T, commands.needsArray(),
-                        [c] { raiseDock(c, c.array().view().throughSampler ? "descriptorDock" : "samplerDock"); }},
-                       [c] { return c.array().view().throughSampler; });
-    const auto hasFetch = [](const OpenArray& array) { return array.view().throughSampler && array.fetch(); };
-    commands.add(menu,
-                 {"zoomToFetch", Commands::tr("&Zoom to the Fetch"), Qt::Key_Z,
-                  commands.needsArray(hasFetch, Commands::tr("Make a fetch in the Sampler tab first.")), [c] {
-                      if (const std::optional<FetchExplanation>& fetch = c.array().fetch())
-                          c.array().setView(zoomedToFetch(*fetch, c.array().view(), c.canvas.devicePixelRatioF()));
-                  }});
+                        [c] { raiseDock(c, c.pane().view().throughSampler ? "descriptorDock" : "samplerDock"); }},
+                       [c] { return c.pane().view().throughSampler; });
+    const auto hasFetch = [](const Pane& pane) { return pane.view().throughSampler && pane.fetch(); };
+    commands.add(menu, {"zoomToFetch", Commands::tr("&Zoom to the Fetch"), Qt::Key_Z,
+                        commands.needsArray(hasFetch, Commands::tr("Make a fetch in the Sampler tab first.")), [c] {
+                            if (const std::optional<FetchExplanation>& fetch = c.pane().fetch())
+                                c.pane().setView(zoomedToFetch(*fetch, c.pane().view(), c.canvas.devicePixelRatioF()));
+                        }});
     menu->addSeparator();
     commands.add(
         menu, {"copyAsCode", Commands::tr("Copy as &Code…"), Commands::tr("Ctrl+Shift+K"), commands.needsArray(), [c] {
                    showCode(c.window, "fetch",
-                            [descriptor = c.array().descriptor(), view = c.array().view()](CodeApi api) {
+                            [descriptor = c.array().descriptor(), view = c.pane().view()](CodeApi api) {
                                 return generateProgram(api, descriptor, view.sampling, view.point);
                             });
                }});
     const auto whyNoKernel = [c, needsArray = commands.needsArray()] {
-        return c.session.current() == nullptr ? needsArray() : toQt(whyNoUserKernels(c.array().worker().info()));
+        return c.session.current() == nullptr ? needsArray() : toQt(whyNoUserKernels(c.array().device().info));
     };
     commands
         .add(menu, {"runKernel", Commands::tr("Run My &Kernel…"), Commands::tr("Ctrl+U"), whyNoKernel,

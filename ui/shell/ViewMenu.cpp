@@ -9,15 +9,15 @@ void addModeCommands(QMenu* menu, const MenuContext& c)
 {
     for (const ViewMode mode : allViewModes()) {
         const ViewModeRow& row = viewModeRow(mode);
-        const auto suits = [mode](const OpenArray& array) { return viewModeRow(mode).suits(array.descriptor()); };
+        const auto suits = [mode](const Pane& pane) { return viewModeRow(mode).suits(pane.descriptor()); };
         const auto choose = [mode](ViewSettings& view) {
             view.mode = mode;
             view.fit = true;
         };
         c.commands.addToggle(menu,
-                             {row.command, Commands::tr(row.title), QKeySequence(row.key),
+                             {row.action, Commands::tr(row.title), QKeySequence(row.key),
                               c.commands.needsArray(suits, Commands::tr(row.whyUnsuited)), c.changingView(choose)},
-                             [c, mode] { return c.array().view().mode == mode; });
+                             [c, mode] { return c.pane().view().mode == mode; });
     }
 }
 
@@ -29,7 +29,7 @@ void addZoomCommands(QMenu* menu, const MenuContext& c)
                       view.fit = true;
                       view.fieldOfViewDegrees = ViewSettings().fieldOfViewDegrees;
                   })});
-    const auto isFlat = [](const OpenArray& array) { return !hasCamera(array.view().mode); };
+    const auto isFlat = [](const Pane& pane) { return !hasCamera(pane.view().mode); };
     commands.add(menu, {"actualSize", Commands::tr("&Actual Size"), Qt::Key_0,
                         commands.needsArray(isFlat, Commands::tr("This view has no fixed scale.")),
                         [c] { c.canvas.navigator().zoomToActualSize(); }});
@@ -69,7 +69,7 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
     }};
     for (const Stepper& stepper : steppers) {
         const auto whyNot =
-            c.commands.needsArray([=](const OpenArray& array) { return stepper.count(array.descriptor()) > 1; },
+            c.commands.needsArray([=](const Pane& pane) { return stepper.count(pane.descriptor()) > 1; },
                                   Commands::tr("The array has only one."));
         for (const size_t forward : {0, 1}) {
             c.commands.add(menu, {stepper.names[forward], stepper.titles[forward], stepper.keys[forward], whyNot,
@@ -92,9 +92,9 @@ void fillViewMenu(QMenu* menu, const MenuContext& c)
     addZoomCommands(menu, c);
     menu->addSeparator();
     commands.add(menu, {"goToTexel", Commands::tr("Go to &Texel…"), Commands::tr("Ctrl+G"), commands.needsArray(),
-                        [c] { askForTexel(c.window, c.array(), c.canvas.navigator()); }});
+                        [c] { askForTexel(c.window, c.pane(), c.canvas.navigator()); }});
     addStepCommands(menu->addMenu(Commands::tr("&Go To")), c);
-    const auto hasLayers = [](const OpenArray& array) { return layerCount(array.descriptor()) > 1; };
+    const auto hasLayers = [](const Pane& pane) { return layerCount(pane.descriptor()) > 1; };
     Player& player = c.session.player();
     commands.addToggle(menu,
                        {"play", Commands::tr("&Play Layers"), Qt::Key_Space,

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QWidget>
 
 namespace tb::ui {
 
 /// Where the canvas will be, while nothing is open: a drop target and the ways to begin.
 class WelcomePage : public QWidget {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(WelcomePage)
 
 public:
     WelcomePage(const QList<QAction*>& starts, const QList<QAction*>& samples);

@@ -1,47 +1,62 @@
 #include "ui/state/ArrayListModel.h"
 
 #include "model/DescriptorText.h"
+#include "ui/state/Session.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
 
-void ArrayListModel::add(std::unique_ptr<OpenArray> array)
+Pane& ArrayListModel::add(Session& session, const OpenedArray& opened)
 {
+    auto array = std::make_unique<OpenArray>(session, opened.state, opened.view);
+    auto pane = std::make_unique<Pane>(session.engine(), *array, opened.view);
     connect(array.get(), &OpenArray::summaryChanged, this, [this, added = array.get()] {
         if (const QModelIndex changed = index(rowOf(added)); changed.isValid())
             Q_EMIT dataChanged(changed, changed);
     });
     beginInsertRows({}, rowCount(), rowCount());
-    m_arrays.push_back(std::move(array));
+    Pane& added = *m_rows.emplace_back(Row{std::move(array), std::move(pane)}).pane;
     endInsertRows();
+    return added;
 }
 
-std::unique_ptr<OpenArray> ArrayListModel::take(const OpenArray* array)
+void ArrayListModel::remove(const OpenArray& array)
+{
+    const int row = rowOf(&array);
+    beginRemoveRows({}, row, row);
+    // It goes last, because whoever hears of that may look at the list.
+    const Row removed = std::move(m_rows[row]);
+    m_rows.erase(m_rows.begin() + row);
+    endRemoveRows();
+}
+
+OpenArray* ArrayListModel::find(ArrayId id) const
+{
+    const auto found = std::ranges::find(m_rows, id, [](const Row& row) { return row.array->id(); });
+    return found != m_rows.end() ? found->array.get() : nullptr;
+}
+
+Pane* ArrayListModel::paneOf(const OpenArray* array) const
 {
     const int row = rowOf(array);
-    if (row < 0)
-        return nullptr;
-    beginRemoveRows({}, row, row);
-    std::unique_ptr<OpenArray> taken = std::move(m_arrays[row]);
-    m_arrays.erase(m_arrays.begin() + row);
-    endRemoveRows();
-    return taken;
+    return row >= 0 ? m_rows[row].pane.get() : nullptr;
 }
 
 OpenArray* ArrayListModel::at(int row) const
 {
-    return row >= 0 && row < rowCount() ? m_arrays[row].get() : nullptr;
+    return row >= 0 && row < rowCount() ? m_rows[row].array.get() : nullptr;
 }
 
 int ArrayListModel::rowOf(const OpenArray* array) const
 {
-    const auto found = std::ranges::find(m_arrays, array, &std::unique_ptr<OpenArray>::get);
-    return found == m_arrays.end() ? -1 : static_cast<int>(found - m_arrays.begin());
+    const auto found = std::ranges::find(m_rows, array, [](const Row& row) { return row.array.get(); });
+    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
 }
 
 int ArrayListModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_arrays.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 QVariant ArrayListModel::data(const QModelIndex& index, int role) const
@@ -55,7 +70,7 @@ QVariant ArrayListModel::data(const QModelIndex& index, int role) const
     case Qt::DecorationRole: return array->thumbnail();
     case Qt::ToolTipRole:
         return asPlainTooltip(
-            tr("%1\n%2\non %3").arg(array->name(), toQt(summary(descriptor)), toQt(array->worker().info().name)));
+            tr("%1\n%2\non %3").arg(array->name(), toQt(summary(descriptor)), toQt(array->device().info.name)));
     case kDetailRole:
         return QStringLiteral("%1 %2\n%3, %4")
             .arg(shapeTitle(descriptor.shape()), toQt(sizeText(descriptor)).replace('x', u'×'),

@@ -1,7 +1,5 @@
 #include "ui/state/Comparer.h"
 
-#include "view/Tones.h"
-
 namespace tb::ui {
 
 void Comparer::start(OpenArray& first, OpenArray& second)
@@ -11,21 +9,27 @@ void Comparer::start(OpenArray& first, OpenArray& second)
     m_connections = std::make_unique<QObject>();
     for (const OpenArray* array : {&first, &second}) {
         connect(array, &OpenArray::settled, m_connections.get(), [this] { refresh(); });
-        connect(array, &OpenArray::redefined, m_connections.get(), [this] { m_findings.reset(); });
+        connect(array, &OpenArray::redefined, m_connections.get(), [this] {
+            m_engine.cancel(m_pending);
+            m_latestJob.reset();
+            m_findings.reset();
+            dropCopy();
+        });
     }
     // Edits go to the first array, which must then be in sight.
-    connect(&first.edits(), &EditQueue::queued, m_connections.get(), [this] {
+    connect(&first, &OpenArray::busy, m_connections.get(), [this] {
         if (m_mode == Mode::Second)
             setMode(Mode::First);
     });
     m_findings.reset();
+    dropCopy();
     refresh();
 }
 
 void Comparer::stop()
 {
-    if (m_pending)
-        m_pending->cancel();
+    m_engine.cancel(m_pending);
+    dropCopy();
     m_first = m_second = nullptr;
     m_connections.reset();
     m_latestJob.reset();
@@ -52,47 +56,56 @@ void Comparer::setWipe(double share)
     Q_EMIT changed();
 }
 
-void Comparer::refresh()
+std::optional<JobTarget> Comparer::both() const
 {
-    if (m_pending)
-        m_pending->cancel();
-    m_latestJob = std::make_unique<QObject>();
-    if (&m_first->worker() == &m_second->worker()) {
-        compareWith([texture = m_second->texture()](Device&) { return texture; });
-    } else {
-        // The second array visits the first one's device.
-        m_pending = m_second->measure(
-            m_latestJob.get(),
-            [texture = m_second->texture(), store = m_store](Device& device, Progress& progress) {
-                return takeSnapshot(texture, *store, device, progress);
-            },
-            [this](const Result<Snapshot>& snapshot) {
-                compareWith([snapshot](Device& device) {
-                    return snapshot.and_then([&](const Snapshot& bytes) { return restoreSnapshot(bytes, device); });
-                });
-            });
-    }
-    Q_EMIT changed();
+    if (m_first->state().device == m_second->state().device)
+        return JobTarget{{m_first->id(), m_second->id()}};
+    return m_copy ? std::optional(JobTarget{{m_first->id(), m_copy->id}}) : std::nullopt;
 }
 
-void Comparer::compareWith(const std::function<Result<Texture>(Device&)>& second)
+void Comparer::dropCopy()
 {
-    const auto work = [first = m_first->texture(), second](Device& device, Progress& progress) -> Result<Findings> {
-        const Texture other = TB_TRY(second(device));
-        Findings findings;
-        findings.comparison = TB_TRY(compareArrays(first, other, device, progress));
-        findings.differences = TB_TRY(differenceArray(first, other, device, progress, findings.comparison.keptValues));
-        findings.largestFinite = findings.comparison.maxAbs;
-        if (std::isinf(findings.largestFinite))
-            findings.largestFinite =
-                TB_TRY(findAutoRange(findings.differences, device, progress)).value_or(ValueRange{}).white;
-        return findings;
-    };
-    m_pending = m_first->measure(m_latestJob.get(), work, [this](Result<Findings> findings) {
-        if (findings || findings.error().kind != ErrorKind::Cancelled)
-            m_findings = std::move(findings);
+    if (const std::optional<ArrayState> copy = std::exchange(m_copy, std::nullopt))
+        m_engine.close(copy->id);
+}
+
+void Comparer::refresh()
+{
+    m_engine.cancel(m_pending);
+    m_latestJob = std::make_unique<QObject>();
+    Q_EMIT changed();
+    if (m_first->state().device == m_second->state().device || (m_copy && m_copiedWrites == m_second->state().writes))
+        return compare();
+    const auto adopt = [this, writes = m_second->state().writes](const Result<OpenedArray>& copy) {
+        dropCopy();
+        if (!copy)
+            return conclude(Failure(copy.error()));
+        m_copy = copy->state;
+        m_copiedWrites = writes;
         Q_EMIT changed();
-    });
+        compare();
+    };
+    m_pending = m_engine.run(
+        m_second->target(), TakeSnapshot(), {}, m_latestJob.get(), [=, this](const Result<Snapshot>& snapshot) {
+            if (snapshot)
+                m_pending = m_engine.open({{}, *snapshot, m_first->state().device}, {m_latestJob.get(), adopt});
+            else
+                conclude(Failure(snapshot.error()));
+        });
+}
+
+void Comparer::compare()
+{
+    if (const std::optional<JobTarget> arrays = both())
+        m_pending =
+            m_engine.run(*arrays, CompareArrays(), {}, m_latestJob.get(), std::bind_front(&Comparer::conclude, this));
+}
+
+void Comparer::conclude(const Result<Comparison>& findings)
+{
+    if (findings || findings.error().kind != ErrorKind::Cancelled)
+        m_findings = findings;
+    Q_EMIT changed();
 }
 
 } // namespace tb::ui

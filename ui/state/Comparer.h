@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/Compare.h"
+#include "engine/jobs/MeasureJobs.h"
 #include "ui/state/OpenArray.h"
 
 namespace tb::ui {
@@ -12,13 +12,7 @@ class Comparer : public QObject {
 public:
     enum class Mode : std::uint8_t { First, Second, Wipe, HeatMap };
 
-    struct Findings {
-        Comparison comparison;
-        Texture differences; ///< On the first array's device.
-        double largestFinite = 0;
-    };
-
-    explicit Comparer(std::shared_ptr<SpillStore> store) : m_store(std::move(store)) {}
+    explicit Comparer(Engine& engine) : m_engine(engine) {}
 
     void start(OpenArray& first, OpenArray& second);
     void stop();
@@ -27,6 +21,8 @@ public:
     /// Null unless `array` is the first of two whose extents agree.
     OpenArray* secondOf(const OpenArray* array) const;
     OpenArray* second() const { return m_second; }
+    /// The first array and the second on one device, where the second may be a copy. Empty until that is there.
+    std::optional<JobTarget> both() const;
 
     Mode mode() const { return m_mode; }
     void setMode(Mode mode);
@@ -35,24 +31,28 @@ public:
     void setWipe(double share);
 
     /// Empty while they are being worked out.
-    const std::optional<Result<Findings>>& findings() const { return m_findings; }
+    const std::optional<Result<Comparison>>& findings() const { return m_findings; }
 
 Q_SIGNALS:
     void changed();
 
 private:
     void refresh();
-    void compareWith(const std::function<Result<Texture>(Device&)>& second);
+    void compare();
+    void conclude(const Result<Comparison>& findings);
+    void dropCopy();
 
-    std::shared_ptr<SpillStore> m_store;
+    Engine& m_engine;
     QPointer<OpenArray> m_first;
     QPointer<OpenArray> m_second;
     std::unique_ptr<QObject> m_connections;
     std::unique_ptr<QObject> m_latestJob; ///< The receiver of its result.
-    std::shared_ptr<Progress> m_pending;
+    JobId m_pending = JobId::None;
+    std::optional<ArrayState> m_copy; ///< Of the second array, on the device of the first.
+    size_t m_copiedWrites = 0;
     Mode m_mode = Mode::Wipe;
     double m_wipe = 0.5;
-    std::optional<Result<Findings>> m_findings;
+    std::optional<Result<Comparison>> m_findings;
 };
 
 } // namespace tb::ui

@@ -1,11 +1,8 @@
 #include "ui/state/OpenArray.h"
 
-#include "import/ArraySource.h"
+#include "engine/jobs/ViewJobs.h"
+#include "ui/state/Session.h"
 #include "ui/widgets/QtText.h"
-#include "view/Tones.h"
-
-#include "import/Recipe.h"
-#include <algorithm>
 
 namespace tb::ui {
 namespace {
@@ -15,116 +12,80 @@ QString whiteValueOf(Format format)
     return QString::number(typeRange(format).white, 'f', 0);
 }
 
+/// The same command with leave to end the history, where it is one that could have it.
+std::optional<Command> withoutUndo(Command command)
+{
+    const auto discard = [](auto& kind) {
+        if constexpr (requires { kind.undo; })
+            return std::exchange(kind.undo, UndoPolicy::Discard) == UndoPolicy::Keep;
+        else
+            return false;
+    };
+    return std::visit(discard, command) ? std::optional(command) : std::nullopt;
+}
+
 } // namespace
 
-OpenArray::OpenArray(QString name, std::unique_ptr<EditQueue> edits, Recipe source, const ViewSettings& view,
-                     Jobs& jobs)
-    : m_name(std::move(name)), m_edits(std::move(edits)), m_source(std::move(source)), m_jobs(jobs), m_view(view),
-      m_thumbnailView(view), m_brushValue(whiteValueOf(descriptor().format)), m_savedFiles(inputsOf(m_source.origin()))
+OpenArray::OpenArray(Session& session, ArrayState state, ViewSettings view)
+    : m_session(session), m_state(std::move(state)), m_thumbnailView(view),
+      m_brushValue(whiteValueOf(descriptor().format))
 {
-    connect(m_edits.get(), &EditQueue::queued, this, [this] {
-        cancelMeasuring();
-        Q_EMIT summaryChanged();
-    });
-    connect(m_edits.get(), &EditQueue::ended, this, &OpenArray::adoptEdit);
     refreshThumbnail();
 }
 
-OpenArray::~OpenArray()
+QString OpenArray::name() const
 {
-    cancelMeasuring();
+    return toQt(m_state.name);
 }
 
-void OpenArray::cancelMeasuring()
+const DeviceState& OpenArray::device() const
 {
-    for (const std::weak_ptr<Progress>& job : std::exchange(m_measuring, {})) {
-        if (const auto progress = job.lock())
-            progress->cancel();
+    return m_session.devices().open.at(m_state.device);
+}
+
+void OpenArray::adopt(const ArrayState& state)
+{
+    const ArrayState before = std::exchange(m_state, state);
+    if (before.isIdle && !isIdle())
+        Q_EMIT busy();
+    if (before.replacements != m_state.replacements) {
+        if (before.descriptor.format.decoded() != descriptor().format.decoded())
+            m_brushValue = whiteValueOf(descriptor().format);
+        Q_EMIT redefined(before.descriptor);
     }
-}
-
-void OpenArray::setView(ViewSettings view)
-{
-    // Through the sampler it is the call that chooses a level, so choosing one changes the call.
-    if (FetchCall& call = view.sampling.method.call; view.throughSampler && view.level != m_view.level) {
-        call = call == FetchCall::Surface ? call : FetchCall::Lod;
-        view.point.lod = static_cast<float>(view.level);
-    }
-    const ViewSettings before = std::exchange(m_view, fittedTo(descriptor(), view));
-    if (m_view.autoRange && !before.autoRange)
-        refreshAutoRange();
-    if (before != m_view) {
-        keepMarkersInView(before);
-        Q_EMIT viewChanged();
-    }
-}
-
-void OpenArray::changeView(const std::function<void(ViewSettings&)>& change)
-{
-    ViewSettings view = m_view;
-    change(view);
-    setView(view);
-}
-
-Region OpenArray::shownRegion() const
-{
-    return wholeImages(descriptor(), m_view.level, shownImage(descriptor(), m_view));
-}
-
-void OpenArray::keepMarkersInView(const ViewSettings& before)
-{
-    const Region image = shownRegion();
-    if (image.level == before.level && image.z == shownImage(descriptor(), before))
+    if (before.writes == m_state.writes) {
+        Q_EMIT summaryChanged();
         return;
-    if (m_pin) {
-        const auto scaled = [&](int place, size_t length) {
-            return std::min((static_cast<size_t>(place) << m_pin->level) >> image.level, length - 1);
-        };
-        m_pin = {image.level, forKernels({scaled(m_pin->place.x, image.size.width),
-                                          scaled(m_pin->place.y, image.size.height), image.z})};
     }
-    if (m_selection && m_selection->level != image.level)
-        m_selection.reset();
-    else if (m_selection && m_selection->size.depth == 1)
-        m_selection->z = image.z;
-    Q_EMIT markersChanged();
+    Q_EMIT contentsChanged();
+    settle();
 }
 
-void OpenArray::setPin(const std::optional<PickedTexel>& pin)
+void OpenArray::send(const Command& command, const std::function<void()>& done)
 {
-    if (pin)
-        changeView([&](ViewSettings& view) { chooseImageOf(descriptor(), *pin, view); });
-    if (std::exchange(m_pin, pin) != pin)
-        Q_EMIT markersChanged();
-}
-
-void OpenArray::setSelection(const std::optional<Region>& selection)
-{
-    if (selection && m_view.mode != ViewMode::Slices)
-        changeView([&](ViewSettings& view) {
-            chooseImageOf(descriptor(), {selection->level, forKernels({selection->x, selection->y, selection->z})},
-                          view);
+    const auto tell = [=, this](const Result<Notes>& reply) {
+        if (reply) {
+            if (const auto* applied = std::get_if<ApplyEdit>(&command);
+                applied != nullptr && applied->edit.stroke() == 0)
+                m_session.setLastEdit(applied->edit);
+            m_session.tell(*reply);
+            return done ? done() : void();
+        }
+        const std::optional<Command> retry = withoutUndo(command);
+        if (reply.error().kind != ErrorKind::HistoryFull || !retry)
+            return m_session.tell(reply.error());
+        Q_EMIT m_session.askedToEditWithoutUndo(toQt(reply.error().cause), [=, array = QPointer(this)] {
+            if (array)
+                array->send(*retry, done);
         });
-    if (std::exchange(m_selection, selection) != selection)
-        Q_EMIT markersChanged();
-}
-
-void OpenArray::setSeams(std::optional<SeamReport> seams)
-{
-    m_seams = std::move(seams);
-    Q_EMIT markersChanged();
-}
-
-void OpenArray::setFetch(std::optional<FetchExplanation> fetch)
-{
-    m_fetch = std::move(fetch);
-    Q_EMIT markersChanged();
+    };
+    m_session.engine().send(id(), command, {this, tell});
 }
 
 void OpenArray::setBrushValue(const QString& value)
 {
     m_brushValue = value;
-    Q_EMIT markersChanged();
+    Q_EMIT summaryChanged();
 }
 
 void OpenArray::setStroking(bool stroking)
@@ -133,110 +94,33 @@ void OpenArray::setStroking(bool stroking)
         settle();
 }
 
-void OpenArray::markSaved(size_t version, std::vector<Path> files)
-{
-    m_savedVersion = version;
-    m_savedFiles = std::move(files);
-    Q_EMIT summaryChanged();
-}
-
-void OpenArray::noteOverwritten(const std::vector<Path>& files)
-{
-    const auto isSame = [](const Path& a, const Path& b) {
-        std::error_code ignored;
-        return absolute(a, ignored).lexically_normal() == absolute(b, ignored).lexically_normal();
-    };
-    if (std::ranges::find_first_of(files, m_savedFiles, isSame) == files.end())
-        return;
-    markSaved(kNoVersion, {});
-    Q_EMIT changedFromOutside();
-}
-
-void OpenArray::setSource(QString name, Recipe source, size_t version)
-{
-    m_name = std::move(name);
-    m_source = std::move(source);
-    m_sourceVersion = version;
-    Q_EMIT sourceChanged();
-    markSaved(version, inputsOf(m_source.origin()));
-}
-
-void OpenArray::adoptEdit(const DocumentState& before)
-{
-    m_seams.reset();
-    if (before.texture.array != texture().array) {
-        const Descriptor& old = before.texture.descriptor();
-        if (old.levelExtent(0) != descriptor().levelExtent(0) || old.levelCount() != descriptor().levelCount()) {
-            m_pin.reset();
-            m_selection.reset();
-        }
-        m_view.fit = m_view.fit || old.size() != descriptor().size();
-        if (old.shape() != descriptor().shape())
-            m_view.mode = defaultView(descriptor()).mode;
-        if (typeRange(old.format) != typeRange(descriptor().format)) {
-            m_view.autoRange = m_view.autoRange || texel::isInteger(old.format.encoding()) ||
-                               texel::isInteger(descriptor().format.encoding());
-            m_view.range.reset();
-        }
-        if (old.format.decoded() != descriptor().format.decoded())
-            m_brushValue = whiteValueOf(descriptor().format);
-        m_fetch.reset();
-        m_view = fittedTo(descriptor(), withSamplingFor(descriptor(), old, m_view));
-        Q_EMIT redefined();
-        Q_EMIT markersChanged();
-    }
-    Q_EMIT contentsChanged();
-    settle();
-}
-
-void OpenArray::noteOutsideWrite()
-{
-    m_savedVersion = m_sourceVersion = kNoVersion;
-    Q_EMIT changedFromOutside();
-    Q_EMIT contentsChanged();
-    settle();
-}
-
 void OpenArray::settle()
 {
-    if (m_stroking || !m_edits->isIdle())
+    if (m_stroking || !isIdle())
         return;
     ++m_revision;
     refreshThumbnail();
-    refreshAutoRange();
     Q_EMIT settled();
     Q_EMIT summaryChanged();
 }
 
-void OpenArray::refreshAutoRange()
+void OpenArray::setThumbnailRange(std::optional<ValueRange> range)
 {
-    if (!m_view.autoRange)
-        return;
-    measure(this, std::bind_front(findAutoRange, texture()), [this](const Result<std::optional<ValueRange>>& range) {
-        if (!range || !m_view.autoRange)
-            return;
-        changeView([&](ViewSettings& view) { view.range = *range; });
-        m_thumbnailView.range = *range;
-        refreshThumbnail();
-    });
+    m_thumbnailView.range = range;
+    refreshThumbnail();
 }
 
 void OpenArray::refreshThumbnail()
 {
     ViewSettings view = defaultView(descriptor());
-    view.mode = view.mode == ViewMode::Curve ? ViewMode::Image : view.mode;
-    view.range = m_view.range ? m_thumbnailView.range : std::nullopt;
+    view.mode = viewModeRow(view.mode).isPlot ? ViewMode::Image : view.mode;
+    view.range = m_thumbnailView.range;
     view.channels = m_thumbnailView.channels;
-    const Scene scene = compose(descriptor(), texture().tags, view, {128, 96}).scene;
-    m_jobs.request(
-        worker(), this, this,
-        [texture = texture(), scene](Device& device) {
-            return device.draw(*texture.array, scene).map([](const Frame& frame) { return toImage(frame).copy(); });
-        },
-        [this](const Result<QImage>& image) {
-            m_thumbnail = image.value_or(QImage());
-            Q_EMIT summaryChanged();
-        });
+    m_session.engine().peek(target(), DrawThumbnail{compose(descriptor(), tags(), view, {128, 96}).scene}, this,
+                            [this](const Result<QImage>& drawn) {
+                                m_thumbnail = drawn.value_or(QImage());
+                                Q_EMIT summaryChanged();
+                            });
 }
 
 } // namespace tb::ui

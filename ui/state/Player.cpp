@@ -14,10 +14,10 @@ Player::Player(Session& session)
         // A dialog is about the layer that it opened on.
         if (QApplication::activeModalWidget() != nullptr)
             return;
-        OpenArray& array = *session.current();
-        const size_t step = array.descriptor().shape() == Shape::ThreeD ? size_t{1} << array.view().level : 1;
-        array.changeView([&](ViewSettings& view) {
-            view.layer = view.layer + step < layerCount(array.descriptor()) ? view.layer + step : 0;
+        Pane& pane = *session.pane();
+        const size_t step = pane.descriptor().shape() == Shape::ThreeD ? size_t{1} << pane.view().level : 1;
+        pane.changeView([&](ViewSettings& view) {
+            view.layer = view.layer + step < layerCount(pane.descriptor()) ? view.layer + step : 0;
         });
     });
 }

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "ui/recovery/Recovery.h"
+#include "recovery/RecoveryFolder.h"
 #include "ui/state/ArrayListModel.h"
 #include "ui/state/Comparer.h"
-#include "ui/state/Devices.h"
 #include "ui/state/Player.h"
 #include "ui/state/Profiles.h"
+#include "ui/state/Recovery.h"
 #include "ui/state/TexelClipboard.h"
 #include "ui/state/TransferModel.h"
 #include "ui/widgets/Theme.h"
 
-#include "import/Recipe.h"
 namespace tb::ui {
 
 /// Something to tell the user, with a way out or onward where there is one.
@@ -23,16 +22,16 @@ struct Message {
 
 enum class Tool : std::uint8_t { Pan, Select, Brush, Eyedropper };
 
-/// The state of one window: devices, open arrays and the transfer log. Widgets show it and hold none of their own.
+/// What one window knows: the engine's arrays, the pane that shows each, and what the user has chosen. Widgets show it
+/// and hold no state of their own.
 class Session : public QObject {
     Q_OBJECT
 
 public:
     explicit Session(Backends backends, std::shared_ptr<SpillStore> store = SpillStore::forThisMachine(),
-                     Path recoveryRoot = RecoveryFolder::usualRoot());
+                     Path recoveryRoot = RecoveryFolder::defaultRoot());
 
-    Jobs& jobs() { return m_jobs; }
-    Devices& devices() { return m_devices; }
+    Engine& engine() { return m_engine; }
     ArrayListModel& arrays() { return m_arrays; }
     TransferModel& transfers() { return m_transfers; }
     Comparer& comparer() { return m_comparer; }
@@ -40,7 +39,12 @@ public:
     Profiles& profiles() { return m_profiles; }
     Player& player() { return m_player; }
     Recovery& recovery() { return m_recovery; }
-    const std::shared_ptr<SpillStore>& store() const { return m_store; }
+
+    const DeviceList& devices() const { return m_engine.devices(); }
+    /// The one that new arrays go to. Null until one has been opened.
+    const DeviceState* device() const { return m_device; }
+    /// Takes what --device does. The current device stays if this one cannot be opened.
+    void selectDevice(const std::string& id);
 
     Tool tool() const { return m_tool; }
     void setTool(Tool tool);
@@ -48,38 +52,45 @@ public:
     int brushSize() const { return m_brushSize; }
     void setBrushSize(int size);
 
-    /// Null while nothing is open.
-    OpenArray* current() const { return m_current; }
+    /// The last edit that succeeded on any array, other than a stroke of the brush.
+    const std::optional<Edit>& lastEdit() const { return m_lastEdit; }
+    void setLastEdit(const Edit& edit);
+
+    /// The pane on the canvas, and its array. Both are null while nothing is open.
+    Pane* pane() const { return m_pane; }
+    OpenArray* current() const { return m_pane != nullptr ? &m_pane->array() : nullptr; }
     void setCurrent(OpenArray* array);
 
-    /// Makes an array on the current device and makes it current. `suggestion` is shown with its notes, or with the
-    /// refusal of a file that other options may open.
-    /// `inputs` are the files or folders that the recipe reads: they are watched, and listed as recent.
-    void open(const QString& name, const Recipe& recipe, const Message& suggestion = {},
-              const std::vector<Path>& inputs = {});
-    /// Gets null if the array could not be made.
-    using Opened = std::function<void(OpenArray*)>;
-    /// The same on any open device.
-    void openOn(DeviceWorker& worker, const QString& name, const Recipe& recipe, const Message& suggestion = {},
-                const std::vector<Path>& inputs = {}, const Opened& opened = {});
-    /// For work that needs no device, and must not hold up those that have arrays.
-    DeviceWorker& background();
+    struct OpenOptions {
+        /// Shown with the array's notes, or with the refusal of a file that other options may open.
+        Message suggestion;
+        std::function<void(OpenArray*)> opened; ///< Gets null if the array could not be made.
+        std::string device;                     ///< Empty for the current one.
+        bool isUsersFile = true;                ///< Its source is watched, and listed as recent.
+    };
+    /// Makes an array, and makes it current.
+    void open(const QString& name, const ArrayOrigin& origin, const OpenOptions& options);
+    void open(const QString& name, const ArrayOrigin& origin) { open(name, origin, {}); }
+    /// A message whose button opens the files with the remedy. Where the user has to choose its value, the button
+    /// keeps the action of `message`, which opens the import dialog.
+    Message withRemedy(Message message, const Remedy& remedy, const QString& name, const ImportRequest& request);
     void close(OpenArray& array);
-    /// Starts the current device afresh. Its arrays stay open, with their histories.
-    void resetDevice();
-    /// Makes saved files its source, and one alone its name. `version` is what they give exactly, or kNoVersion.
-    void adoptSource(OpenArray& array, const Recipe& source, size_t version);
-    /// Makes the array again from its source. If it has a history, this is one more step of it.
-    void reload(OpenArray& array);
-    /// Marks the bad edges of the chosen cube, and offers to mend them.
-    void checkSeams(OpenArray& array);
-    /// Reads the array back and says whether it still equals its source.
-    void verify(OpenArray& array);
+
+    /// Runs a job that the status bar shows. `done` gets its reply, and the user its error.
+    template <class Request, class Done>
+    void run(const JobTarget& target, Request request, const QString& title, QObject* receiver, Done done)
+    {
+        m_engine.run(target, std::move(request), title.toStdString(), receiver,
+                     [this, done](const auto& reply) { reply ? done(*reply) : this->tell(reply.error()); });
+    }
 
     void tell(const Message& message) { Q_EMIT told(message); }
     void tell(const Notes& notes);
+    void tell(const Error& error);
 
 Q_SIGNALS:
+    /// The list of devices, or the current one.
+    void devicesChanged();
     /// The current array is another one, or has another descriptor or device.
     void currentChanged();
     /// The current array is another one, or its view or contents have changed.
@@ -88,25 +99,25 @@ Q_SIGNALS:
     void stateChanged();
     void told(const tb::ui::Message& message);
     /// The history has no room for an edit, which `proceed` applies without one.
-    void askedToEditForGood(const QString& reason, const std::function<void()>& proceed);
+    void askedToEditWithoutUndo(const QString& reason, const std::function<void()>& proceed);
 
 private:
-    void follow(OpenArray* array);
-    void watchSource(OpenArray* array, const std::vector<Path>& inputs);
+    void tellEngineEvents();
+    void tellOfOpening(const Result<OpenedArray>& opened, const QString& name, const ArrayOrigin& origin,
+                       Message message);
+    OpenArray* add(const OpenedArray& opened);
 
-    // In this order, arrays go before their devices, and the devices' threads end before what they deliver to.
-    Jobs m_jobs;
-    Devices m_devices;
-    std::unique_ptr<DeviceWorker> m_background;
+    Engine m_engine;
+    const DeviceState* m_device = nullptr;
     TransferModel m_transfers;
     ArrayListModel m_arrays;
-    OpenArray* m_current = nullptr;
-    std::shared_ptr<SpillStore> m_store;
+    Pane* m_pane = nullptr;
     Comparer m_comparer;
     TexelClipboard m_clipboard;
     Player m_player;
     Profiles m_profiles;
     Recovery m_recovery;
+    std::optional<Edit> m_lastEdit;
     Tool m_tool = Tool::Pan;
     int m_brushSize = 8;
 };

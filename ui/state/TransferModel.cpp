@@ -1,6 +1,7 @@
 #include "ui/state/TransferModel.h"
 
 #include "base/Text.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {

@@ -4,13 +4,14 @@
 
 #include <QAbstractTableModel>
 
+#include <QCoreApplication>
 #include <deque>
 
 namespace tb::ui {
 
 /// The copies that the user caused, oldest first. Only the latest 10,000 are kept.
 class TransferModel : public QAbstractTableModel {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(TransferModel)
 
 public:
     enum Column : std::uint8_t {

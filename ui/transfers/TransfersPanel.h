@@ -2,13 +2,14 @@
 
 #include "ui/state/TransferModel.h"
 
+#include <QCoreApplication>
 #include <QTreeView>
 
 namespace tb::ui {
 
 /// The transfer log, following its newest entry.
 class TransfersPanel : public QTreeView {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(TransfersPanel)
 
 public:
     explicit TransfersPanel(TransferModel& transfers);

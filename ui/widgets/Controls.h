@@ -2,8 +2,6 @@
 
 // Small pieces that many panels and dialogs use.
 
-#include "model/Descriptor.h"
-
 #include "ui/widgets/Theme.h"
 #include <QComboBox>
 #include <QLabel>

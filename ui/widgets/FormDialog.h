@@ -2,6 +2,7 @@
 
 #include "ui/widgets/Controls.h"
 
+#include <QCoreApplication>
 #include <QDialog>
 #include <QFormLayout>
 
@@ -13,7 +14,7 @@ namespace tb::ui {
 /// A form with a line of feedback and a button that is enabled only while the form makes sense. Show it with open();
 /// it deletes itself when it closes.
 class FormDialog : public QDialog {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(FormDialog)
 
 public:
     FormDialog(QWidget* parent, const QString& title, const QString& acceptText);

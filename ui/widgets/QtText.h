@@ -1,13 +1,9 @@
 #pragma once
 
-// Between core's types and Qt's.
+#include "base/Error.h"
 
-#include "device/Device.h" // SHIM: users of Device include it themselves
-#include "device/DeviceInfo.h"
-#include "device/Scene.h"
-#include "model/Descriptor.h"
+// Between standard strings and paths and Qt's.
 
-#include <QImage>
 #include <QString>
 
 #include <filesystem>
@@ -30,9 +26,6 @@ QString fromPath(const std::filesystem::path& path);
 /// Without "." and "..". The path itself where the working folder is gone.
 std::filesystem::path absolutePath(const std::filesystem::path& path);
 
-/// Shares the frame's memory.
-QImage toImage(const Frame& frame);
-
 /// For tooltips and other places that guess whether text is HTML: a user's text stays text.
 QString asPlainTooltip(const QString& text);
 
@@ -41,11 +34,4 @@ inline QString asMenuText(QString text)
 {
     return text.replace('&', "&&").replace('\t', ' ');
 }
-/// "cuda:0  H100 80GB HBM3", "CPU (emulation)".
-QString deviceTitle(const DeviceInfo& device);
-/// "Layered cubemap".
-QString shapeTitle(Shape shape);
-/// "512 × 512, 4 cubes".
-QString extentTitle(const Descriptor& descriptor);
-
 } // namespace tb::ui

@@ -10,7 +10,7 @@
 #include "codegen/CodeExport.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
-#include "view/Raster.h"
+#include "view/OverlayPainter.h"
 
 namespace tb::cli {
 namespace {
@@ -138,7 +138,8 @@ Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, co
     if (arguments.has("--png")) {
         const auto width = static_cast<size_t>(files.chart.width);
         std::vector<texel::Pixel> pixels(width * static_cast<size_t>(files.chart.height), 0xff1b1d21);
-        rasterize(composeChart(run, files.overlay, files.chart).annotations, pixels, static_cast<int>(width));
+        TB_TRY(paintOffscreen(composeChart(run, files.overlay, files.chart).annotations, pixels,
+                              static_cast<int>(width), 1));
         TB_TRY(savePicture(invocation, std::move(pixels), width, arguments.text("--png")));
     }
     if (!arguments.has("--code"))

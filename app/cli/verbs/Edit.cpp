@@ -102,11 +102,11 @@ Result<Answer> runEdit(Invocation& invocation)
         const Edit edit = TB_TRY(parseStep(text));
         edits.emplace_back(TypedStep{text, edit, input.keepValues});
     }
-    if (edits.empty() && !kernel)
+    const bool hasInput = !input.inputs.empty() || arguments.has("--face-file");
+    if (edits.empty() && !kernel && (hasInput || input.size.empty()))
         return fail(ErrorKind::BadArgument,
                     "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
 
-    const bool hasInput = !input.inputs.empty() || arguments.has("--face-file");
     Document document(
         TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
                         : createBlank(invocation, input)),

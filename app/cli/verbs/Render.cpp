@@ -62,7 +62,7 @@ Result<Composition> composeHeatMap(Invocation& invocation, const Texture& first,
                     "A heat map has no sampler and no seams. Leave those options out, or add --wipe.");
     Device& device = *TB_TRY(invocation.device());
     const Comparison comparison = TB_TRY(compareArrays(first, second, device, invocation.progress(), keepValues));
-    const HeatMap heatMap = TB_TRY(heatMapFor(first, second, comparison, device, invocation.progress()));
+    const HeatMap heatMap = heatMapFor(comparison);
 
     Descriptor distances = first.descriptor();
     distances.format = differenceFormat();

@@ -23,7 +23,7 @@ size_t runKernel(const texel::Kernel& kernel, const Operands& operands, Format f
                     static_cast<int>(row % plane.rows), static_cast<int>(row / plane.rows), forKernels(size)};
                 const int last = std::min(output.x + kLongestRun, static_cast<int>(plane.columns));
                 const auto runOne = [&](const auto& each) { return runRow(each, operands, output, last); };
-                if (const std::uint32_t count = std::visit(runOne, kernel))
+                if (const std::uint32_t count = std::visit(runOne, kernel.alternatives()))
                     clamped += count;
             }
         });

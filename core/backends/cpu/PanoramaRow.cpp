@@ -19,6 +19,13 @@ void findCorners(const texel::PanoramaToCube kernel, texel::Int3 first, int coun
         corners[i] = kernel.onMap({x[i], y[i], z[i]});
 }
 
+/// Few texels are outlined, and inlining this into the loop would double the time that the file takes to compile.
+template <class Read>
+[[gnu::noinline]] texel::AreaSum sumOfOutlined(const texel::PanoramaToCube& kernel, texel::Int3 at, const Read& read)
+{
+    return kernel.sumOfOutlined(at, read);
+}
+
 template <class Read>
 [[gnu::flatten]] std::uint32_t runWith(const texel::PanoramaToCube& kernel, const Operands& operands,
                                        texel::OutputElement output, int end, const Read& read)
@@ -32,7 +39,7 @@ template <class Read>
     for (int i = 0; i < end - first; ++i) {
         const texel::Int3 at{first + i, output.y, output.z};
         const texel::AreaSum sum =
-            kernel.isOutlined(at) ? kernel.sumOfOutlined(at, read)
+            kernel.isOutlined(at) ? sumOfOutlined(kernel, at, read)
                                   : kernel.sumWithin(quadOf(above[i], above[i + 1], below[i + 1], below[i]), at, read);
         operands.target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
     }

@@ -112,8 +112,10 @@ __global__ void fetchAll(const __grid_constant__ DeviceTexture texture, int leve
         values[index] = LevelFetcher(texture, texture.shape, level, size).valueAt(coordinates[index]);
 }
 
-__global__ void drawPanels(const __grid_constant__ DeviceTexture texture, const texel::Panel* __restrict__ panels,
-                           const __grid_constant__ DeviceFrame frame)
+/// Left to itself, the compiler takes just too many registers for a third block on each multiprocessor.
+__global__ void __launch_bounds__(kTileSide* kTileSide, 3)
+    drawPanels(const __grid_constant__ DeviceTexture texture, const texel::Panel* __restrict__ panels,
+               const __grid_constant__ DeviceFrame frame)
 {
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {

@@ -4,7 +4,7 @@ namespace tb::cuda {
 
 const char* launchKernel(const texel::Kernel& kernel, const KernelCall& call)
 {
-    std::visit([&](const auto& each) { launchOne(each, call); }, kernel);
+    std::visit([&](const auto& each) { launchOne(each, call); }, kernel.alternatives());
     return lastLaunchError();
 }
 

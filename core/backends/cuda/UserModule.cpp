@@ -41,7 +41,7 @@ Result<void> UserModule::bindTexture(size_t number, Array& array, const Sampler&
     return TB_CU(cuMemcpyHtoD, variable, &texture, sizeof texture);
 }
 
-Result<UserModule::Launched> UserModule::launch(const Descriptor& target, const Region& piece, MutableBytes room)
+Result<UserModule::LaunchResult> UserModule::launch(const Descriptor& target, const Region& piece, MutableBytes room)
 {
     constexpr unsigned kThreads = 128;
     std::byte* out = TB_TRY(m_state->returned.reserve(room.size()));
@@ -76,7 +76,7 @@ Result<UserModule::Launched> UserModule::launch(const Descriptor& target, const 
         return fail(ErrorKind::KernelFailed,
                     "It ended without returning a texel, or wrote over memory that is not its own.");
     TB_TRY(TB_CU(cuMemcpyDtoH, room.data(), reinterpret_cast<CUdeviceptr>(out), packedBytes(returned, piece.size)));
-    return Launched{returned, milliseconds / 1000.0};
+    return LaunchResult{returned, milliseconds / 1000.0};
 }
 
 } // namespace tb::cuda

@@ -24,12 +24,12 @@ public:
     /// The array must outlive the launches.
     Result<void> bindTexture(size_t number, Array& array, const Sampler& sampler);
 
-    struct Launched {
+    struct LaunchResult {
         Format returned;
         double seconds = 0;
     };
     /// Runs it over a region of an array with this descriptor, and copies what it returned to the start of `room`.
-    Result<Launched> launch(const Descriptor& target, const Region& piece, MutableBytes room);
+    Result<LaunchResult> launch(const Descriptor& target, const Region& piece, MutableBytes room);
 
 private:
     struct State;

@@ -7,6 +7,7 @@
 #include "cpu/CpuSampling.h"
 #include "opencl/OpenClArray.h"
 #include "opencl/OpenClCopyEngine.h"
+#include "texel/kernels/Kernel.h"
 
 namespace tb::opencl {
 namespace {

@@ -105,13 +105,13 @@ Result<void> encodeDds(OutputFile& file, const TexelSource& source)
 }
 
 /// Other programs know only linear and sRGB color from a DDS file, with the primaries of sRGB.
-Result<Stored> storeAsDds(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsDds(const Descriptor& descriptor, const Tags& tags)
 {
     const Format format = descriptor.format;
     if (graphicsFormatFor(&GraphicsFormat::dxgi, format, false) == nullptr)
         return fail(ErrorKind::UnsupportedFile,
                     "DDS has no format for {}. Save it as .raw, or convert it to an RGB format.", format.name());
-    Stored stored{format, tags};
+    FileStorage stored{format, tags};
     stored.tags.primaries = kSrgbPrimaries;
     if (tags.transfer.space >= ColorSpace::Pq && format.isPlain())
         stored = {{Encoding::F16, format.channels()}, withTransfer(stored.tags, {})};

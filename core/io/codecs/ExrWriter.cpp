@@ -149,14 +149,14 @@ Result<void> encodeExr(OutputFile& file, const TexelSource& source)
     return file.write(std::as_bytes(std::span(offsets)));
 }
 
-Result<Stored> storeAsExr(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsExr(const Descriptor& descriptor, const Tags& tags)
 {
     const Format plain = descriptor.format.decoded();
     const bool isNative = plain.encoding() == Encoding::F16
                               ? tags.isLinear()
                               : plain.encoding() == Encoding::U32 && holdsNumbers(plain, tags);
-    return Stored{isNative ? plain : Format(Encoding::F32, plain.channels()),
-                  withAlpha(withTransfer(tags, {}), Alpha::Premultiplied)};
+    return FileStorage{isNative ? plain : Format(Encoding::F32, plain.channels()),
+                       withAlpha(withTransfer(tags, {}), Alpha::Premultiplied)};
 }
 
 } // namespace

@@ -52,13 +52,13 @@ Result<void> encodeJpeg(OutputFile& file, const TexelSource& source)
 }
 
 /// Few programs heed a profile for linear light, and none for gray, so such color becomes sRGB.
-Result<Stored> storeAsJpeg(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsJpeg(const Descriptor& descriptor, const Tags& tags)
 {
     const Format plain = descriptor.format.decoded();
     const Format format(Encoding::Unorm8, tags.colorChannels(plain) == 1 ? 1 : 4);
     const bool keepsCurve = tags.isLinear() ? tags.isGuessed && !texel::isFloat(plain.encoding())
                                             : format.channels() == 4 && fitsIccProfile(tags);
-    return Stored{holdsNumbers(plain, tags) ? format.asIntegers() : format, keepsCurve ? tags : asSrgb(tags)};
+    return FileStorage{holdsNumbers(plain, tags) ? format.asIntegers() : format, keepsCurve ? tags : asSrgb(tags)};
 }
 
 } // namespace

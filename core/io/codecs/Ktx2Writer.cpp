@@ -177,14 +177,14 @@ Result<void> encodeKtx2(OutputFile& file, const TexelSource& source)
     return {};
 }
 
-Result<Stored> storeAsKtx2(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsKtx2(const Descriptor& descriptor, const Tags& tags)
 {
     const Format format = descriptor.format;
     if (format.isYuv())
         return fail(ErrorKind::UnsupportedFile,
                     "KTX2 does not hold {}. Save it as .raw, which keeps everything, or convert it to an RGB format.",
                     format.name());
-    return Stored{format, tags};
+    return FileStorage{format, tags};
 }
 
 } // namespace

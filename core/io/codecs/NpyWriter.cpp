@@ -146,10 +146,10 @@ Result<void> encodeNpy(OutputFile& file, const TexelSource& source)
 }
 
 /// NumPy has no packed type, so the 10-bit codes go into 16-bit integers.
-Result<Stored> storeAsNpy(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsNpy(const Descriptor& descriptor, const Tags& tags)
 {
     const Format format = descriptor.format;
-    return Stored{format.encoding() == Encoding::Unorm1010102 ? Format(Encoding::U16, 4) : format.decoded(), tags};
+    return FileStorage{format.encoding() == Encoding::Unorm1010102 ? Format(Encoding::U16, 4) : format.decoded(), tags};
 }
 
 } // namespace

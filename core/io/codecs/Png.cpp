@@ -161,7 +161,7 @@ Result<Decoder> openPng(const InputFile& file, const ReadOptions& options)
 
 /// Float color is a picture and gets 8 bits, unless its curve is one for high dynamic range; other floats get 16. Two
 /// channels that are not gray and alpha are red and green.
-Result<Stored> storeAsPng(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsPng(const Descriptor& descriptor, const Tags& tags)
 {
     const Format plain = descriptor.format.decoded();
     const bool isFloat = texel::isFloat(plain.encoding());
@@ -170,8 +170,8 @@ Result<Stored> storeAsPng(const Descriptor& descriptor, const Tags& tags)
     const Format format(narrow ? Encoding::Unorm8 : Encoding::Unorm16,
                         plain.channels() == 2 && !tags.grayAlpha ? 4 : plain.channels());
     const bool needsSrgb = (isFloat && tags.isLinear()) || !fitsPng(tags, format.channels() < 4);
-    return Stored{holdsNumbers(plain, tags) ? format.asIntegers() : format,
-                  withAlpha(needsSrgb ? asSrgb(tags) : tags, Alpha::Straight)};
+    return FileStorage{holdsNumbers(plain, tags) ? format.asIntegers() : format,
+                       withAlpha(needsSrgb ? asSrgb(tags) : tags, Alpha::Straight)};
 }
 
 } // namespace

@@ -84,8 +84,8 @@ Encoder radianceEncoder()
             {".hdr"},
             Encoder::Holds::OneImage,
             {.meaning = true, .geometry = true, .fourthChannel = false, .everyBit = false, .negativeFloats = false},
-            [](const Descriptor&, const Tags& tags) -> Result<Stored> {
-                return Stored{{Encoding::F32, 4}, withTransfer(tags, {})};
+            [](const Descriptor&, const Tags& tags) -> Result<FileStorage> {
+                return FileStorage{{Encoding::F32, 4}, withTransfer(tags, {})};
             },
             encodeRadiance};
 }

@@ -183,8 +183,8 @@ Encoder rawEncoder()
                     {".raw", ".bin", ".yuv"},
                     Encoder::Holds::WholeArray,
                     kKeepsAll,
-                    [](const Descriptor& descriptor, const Tags& tags) -> Result<Stored> {
-                        return Stored{descriptor.format, tags};
+                    [](const Descriptor& descriptor, const Tags& tags) -> Result<FileStorage> {
+                        return FileStorage{descriptor.format, tags};
                     },
                     encodeRaw};
     encoder.hasDescriptionFile = true;

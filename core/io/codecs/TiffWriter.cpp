@@ -59,11 +59,11 @@ Result<void> encodeTiff(OutputFile& file, const TexelSource& source)
 }
 
 /// Color that a profile cannot describe becomes linear floats.
-Result<Stored> storeAsTiff(const Descriptor& descriptor, const Tags& tags)
+Result<FileStorage> storeAsTiff(const Descriptor& descriptor, const Tags& tags)
 {
     const Format plain = descriptor.format.decoded();
-    Stored stored{plain.encoding() == Encoding::Unorm1010102 ? Format(Encoding::Unorm16, 4) : plain,
-                  tags.alpha == Alpha::None ? tags : withAlpha(tags, Alpha::Straight)};
+    FileStorage stored{plain.encoding() == Encoding::Unorm1010102 ? Format(Encoding::Unorm16, 4) : plain,
+                       tags.alpha == Alpha::None ? tags : withAlpha(tags, Alpha::Straight)};
     if (!fitsIccProfile(stored.tags)) {
         stored.format = {Encoding::F32, plain.channels()};
         stored.tags.transfer = {};

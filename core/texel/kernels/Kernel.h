@@ -23,10 +23,17 @@
 
 namespace tb::texel {
 
-using Kernel =
+using KernelVariant =
     std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv,
                  EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>, EncodeBlocks<BlockFamily::Bc7>,
                  Paint, Adjust, Pattern, Difference, Resample, ProjectNearest>;
+
+/// A struct, so that headers can name it without including every kernel.
+struct Kernel : KernelVariant {
+    using KernelVariant::KernelVariant;
+
+    const KernelVariant& alternatives() const { return *this; }
+};
 
 /// A kernel that is bound by memory has two steps instead, gather() and finish(), so that a GPU thread can have the
 /// loads of several elements under way together.

@@ -16,7 +16,7 @@ TB_HD float largestDistance(const Vec4<T>& a, const Vec4<T>& b)
     for (int c = 0; c < 4; ++c) {
         // Two NaNs, or two equal infinities, give NaN, which greater() passes over.
         largest = greater(largest, fabsf(static_cast<float>(a[c] - b[c])));
-        hasLoneNan |= (a[c] != a[c]) != (b[c] != b[c]);
+        hasLoneNan |= std::isnan(a[c]) != std::isnan(b[c]);
     }
     return hasLoneNan ? bitCast<float>(kQuietNan) : largest;
 }

@@ -31,7 +31,7 @@ SheetCells gridOfImages(const Descriptor& descriptor, const ViewSettings& view)
 
 extern const ViewModeRow kAllImagesMode{
     .name = "sheet",
-    .command = "modeAllImages",
+    .action = "modeAllImages",
     .title = "All Faces, Layers or Slices",
     .titleFor = titleOfAllImages,
     .key = '9',

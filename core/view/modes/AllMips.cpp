@@ -24,7 +24,7 @@ SheetCells gridOfLevels(const Descriptor& descriptor, const ViewSettings& view)
 
 extern const ViewModeRow kAllMipsMode{
     .name = "mips",
-    .command = "modeAllMips",
+    .action = "modeAllMips",
     .title = "All Mips",
     .key = 'M',
     .suits = [](const Descriptor& descriptor) { return descriptor.levelCount() > 1; },

@@ -23,7 +23,7 @@ SheetCells crossOfFaces(const Descriptor& descriptor, const ViewSettings& view)
 
 extern const ViewModeRow kCrossMode{
     .name = "cross",
-    .command = "modeCross",
+    .action = "modeCross",
     .title = "Cross",
     .key = '2',
     .suits = [](const Descriptor& descriptor) { return isCube(descriptor.shape()); },

@@ -31,7 +31,7 @@ void composeCurve(const Descriptor& descriptor, const Viewport& viewport, Compos
 
 extern const ViewModeRow kCurveMode{
     .name = "curve",
-    .command = "modeCurve",
+    .action = "modeCurve",
     .title = "Curve",
     .key = '8',
     .suits = canBePlotted,

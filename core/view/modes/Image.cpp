@@ -16,7 +16,7 @@ SheetCells oneImage(const Descriptor& descriptor, const ViewSettings& view)
 
 extern const ViewModeRow kImageMode{
     .name = "image",
-    .command = "modeImage",
+    .action = "modeImage",
     .title = "One Image",
     .key = '1',
     .suits = [](const Descriptor&) { return true; },

@@ -48,7 +48,7 @@ void turnToTexel(const Descriptor& descriptor, const PickedTexel& texel, ViewSet
 
 extern const ViewModeRow kLookAroundMode{
     .name = "look",
-    .command = "modeLookAround",
+    .action = "modeLookAround",
     .title = "Look Around",
     .key = '3',
     .suits = [](const Descriptor& descriptor) { return isCube(descriptor.shape()); },

@@ -14,7 +14,7 @@ void composeMaxIntensity(const Descriptor& descriptor, const Viewport& /*viewpor
 
 extern const ViewModeRow kMaxIntensityMode{
     .name = "max",
-    .command = "modeBrightest",
+    .action = "modeBrightest",
     .title = "Max Intensity",
     .key = '6',
     .suits = [](const Descriptor& descriptor) { return descriptor.shape() == Shape::ThreeD; },

@@ -14,7 +14,7 @@ void composeOpacity(const Descriptor& descriptor, const Viewport& /*viewport*/, 
 
 extern const ViewModeRow kOpacityMode{
     .name = "opacity",
-    .command = "modeOpacity",
+    .action = "modeOpacity",
     .title = "Opacity",
     .key = '7',
     .suits = [](const Descriptor& descriptor) { return descriptor.shape() == Shape::ThreeD; },

@@ -51,7 +51,7 @@ void centerOnPanorama(const Descriptor& descriptor, const PickedTexel& texel, Vi
 
 extern const ViewModeRow kPanoramaMode{
     .name = "panorama",
-    .command = "modePanorama",
+    .action = "modePanorama",
     .title = "Panorama",
     .key = '4',
     .suits = [](const Descriptor& descriptor) { return isCube(descriptor.shape()); },

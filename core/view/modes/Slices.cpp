@@ -57,7 +57,7 @@ void composeSlices(const Descriptor& descriptor, const Viewport& viewport, Compo
 
 extern const ViewModeRow kSlicesMode{
     .name = "slices",
-    .command = "modeSlices",
+    .action = "modeSlices",
     .title = "Three Slices",
     .key = '5',
     .suits = [](const Descriptor& descriptor) { return descriptor.shape() == Shape::ThreeD; },

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "document/Document.h"
+#include "engine/DevicePool.h"
+#include "engine/JobContext.h"
+
+#include <deque>
+
+namespace tb {
+
+class OpenDocument;
+
+/// Runs the commands of one document in order, on whichever device the array is on by then. None is dropped.
+class CommandQueue : public QObject {
+public:
+    CommandQueue(OpenDocument& owner, Texture texture, DeviceWorker& worker);
+    ~CommandQueue() override;
+
+    /// As of the last command that has ended.
+    const DocumentState& state() const { return m_state; }
+    DeviceWorker& worker() const { return *m_worker; }
+    bool isIdle() const { return m_commands.empty(); }
+
+    void add(Command command, ReplyTo<Notes> reply);
+
+private:
+    using Work = std::function<Result<Notes>(Document&, Device&, Progress&)>;
+
+    struct Queued {
+        Command command;
+        ReplyTo<Notes> reply;
+    };
+
+    // Each of these leads to exactly one call of run().
+    void start(const ApplyEdit& apply);
+    void start(const RunKernel& kernel);
+    void start(const Reload& reload);
+    void start(const GoToStep& goTo);
+    void start(Undo);
+    void start(Redo);
+    void start(const MoveToDevice& moveTo);
+    void move(const std::string& device, Document::Move move);
+    void giveUp(const Error& error);
+
+    void startNext();
+    /// `succeeded` is called before the owner hears of the end.
+    void run(DeviceWorker& worker, const std::string& title, Work work, std::function<void()> succeeded = {});
+    void finish(const DocumentState& before, const Regions& written, const Result<Notes>& outcome);
+
+    OpenDocument& m_owner;
+    std::shared_ptr<Document> m_document;
+    DocumentState m_state;
+    DeviceWorker* m_worker;
+    std::deque<Queued> m_commands; ///< The first is running.
+    JobId m_job = JobId::None;
+};
+
+} // namespace tb

@@ -1,0 +1,89 @@
+#pragma once
+
+// The requests that make or change an array.
+
+#include "document/Edit.h"
+#include "document/Snapshot.h"
+#include "edits/EditPart.h"
+#include "engine/State.h"
+#include "recovery/Journal.h"
+#include "sampler/Sampler.h"
+#include "view/ViewSettings.h"
+
+namespace tb {
+
+/// A user's kernel, with the arrays that it may read as tex0 and on. They are on one device.
+struct KernelCode {
+    std::string source;
+    std::vector<std::pair<ArrayId, Sampler>> textures;
+    double secondsAllowed = 10;
+};
+
+/// An OpenCL buffer or image with the texels of an array's first level.
+struct BufferFromArray {
+    ArrayId data;
+    Descriptor descriptor;
+};
+
+/// Shares the bytes of an OpenCL buffer.
+struct SubBuffer {
+    ArrayId parent;
+    size_t offset = 0;
+    Descriptor descriptor;
+};
+
+struct KernelResult {
+    KernelCode kernel;
+    Descriptor descriptor;
+};
+
+using ArrayOrigin = std::variant<ArraySource, Snapshot, FoundJournal, BufferFromArray, SubBuffer, KernelResult>;
+
+struct OpenArrayRequest {
+    std::string name;
+    ArrayOrigin origin;
+    std::string device;        ///< An open one. An origin that names arrays uses theirs instead.
+    bool watchesSource = true; ///< Follow changes of the source's files.
+    std::string title;         ///< For the status bar.
+};
+
+struct OpenedArray {
+    ArrayState state;
+    ViewSettings view; ///< That suits its values.
+    Notes notes;
+};
+
+/// Fails with ErrorKind::HistoryFull where it would work with UndoPolicy::Discard.
+struct ApplyEdit {
+    Edit edit;
+    UndoPolicy undo = UndoPolicy::Keep;
+    bool isQuiet = false; ///< For small, frequent edits: the status bar does not show it.
+};
+
+/// Computes a part of the array, which is the kernel's tex0.
+struct RunKernel {
+    KernelCode kernel;
+    EditPart part;
+    UndoPolicy undo = UndoPolicy::Keep;
+};
+
+/// Makes the array again from its source. If it has a history, this is one more step of it.
+struct Reload {
+    UndoPolicy undo = UndoPolicy::Keep;
+};
+
+/// Undoes or redoes steps until `position` of them are done.
+struct GoToStep {
+    size_t position = 0;
+};
+
+struct Undo {};
+struct Redo {};
+
+struct MoveToDevice {
+    std::string device;
+};
+
+using Command = std::variant<ApplyEdit, RunKernel, Reload, GoToStep, Undo, Redo, MoveToDevice>;
+
+} // namespace tb

@@ -1,0 +1,195 @@
+#include "engine/Engine.h"
+
+#include "engine/EngineParts.h"
+#include "engine/Origins.h"
+#include "view/Tones.h"
+
+namespace tb {
+
+EngineParts::EngineParts(Engine& owner, Backends backends, std::shared_ptr<SpillStore> spillStore, Path recoveryRoot)
+    : engine(owner), store(std::move(spillStore)), jobs(owner, std::bind_front(&DevicePool::noteJobEnded, &devices)),
+      devices(owner, jobs, std::move(backends)), recovery(owner, jobs, std::move(recoveryRoot)),
+      watcher([this](ArrayId array) { documents.at(array)->noteSourceChanged(); })
+{
+}
+
+Result<std::vector<Texture>> EngineParts::textures(const std::vector<ArrayId>& arrays) const
+{
+    std::vector<Texture> found;
+    for (const ArrayId array : arrays) {
+        if (!documents.contains(array))
+            return fail(ErrorKind::BadArgument, "An array that this needs has been closed.");
+        OpenDocument& document = *documents.at(array);
+        if (&document.commands().worker() != &documents.at(arrays.front())->commands().worker())
+            return fail(ErrorKind::BadArgument, "{} is on another device.", document.name());
+        found.push_back(document.texture());
+    }
+    return found;
+}
+
+DeviceWorker& EngineParts::workerOf(const JobTarget& target)
+{
+    const auto first = documents.find(target.arrays.empty() ? ArrayId::None : target.arrays.front());
+    return first != documents.end() ? first->second->commands().worker() : devices.worker(target.device);
+}
+
+JobRunner::Work EngineParts::withContext(const JobTarget& target, std::function<Result<void>(JobContext&)> work)
+{
+    const Result<std::vector<Texture>> arrays = textures(target.arrays);
+    const auto source = arrays && !arrays->empty() ? documents.at(target.arrays.front())->source()
+                                                   : std::make_shared<const KeptSource>();
+    return [this, arrays, source, work = std::move(work)](Device& device, Progress& progress) {
+        return arrays.and_then([&](const std::vector<Texture>& held) {
+            JobContext context{device, progress, held, *source, *store, devices.backends(), reporter()};
+            return work(context);
+        });
+    };
+}
+
+std::function<void(const std::any&)> EngineParts::reporter()
+{
+    return [this](const std::any& report) { jobs.deliver([this, report] { Q_EMIT engine.reported(report); }); };
+}
+
+Engine::Engine(Backends backends, std::shared_ptr<SpillStore> store, Path recoveryRoot)
+    : m_parts(std::make_unique<EngineParts>(*this, std::move(backends), std::move(store), std::move(recoveryRoot)))
+{
+}
+
+Engine::~Engine()
+{
+    blockSignals(true);
+}
+
+const DeviceList& Engine::devices() const
+{
+    return m_parts->devices.list();
+}
+
+void Engine::openDevice(const std::string& id, const ReplyTo<const DeviceState*>& reply)
+{
+    m_parts->devices.open(id, [this, reply](const Result<DeviceWorker*>& opened) {
+        reply(opened.map([this](const DeviceWorker* worker) { return &devices().open.at(worker->info().id); }));
+    });
+}
+
+void Engine::refreshMemory()
+{
+    m_parts->devices.refreshMemory();
+}
+
+JobId Engine::post(const JobTarget& target, const std::string& title, Job job)
+{
+    return m_parts->jobs.post(m_parts->workerOf(target), title, m_parts->withContext(target, std::move(job.work)),
+                              std::move(job.finish), title.empty() ? target.arrays : std::vector<ArrayId>());
+}
+
+void Engine::postUrgent(const JobTarget& target, const QObject* receiver, Job job)
+{
+    m_parts->jobs.postUrgent(m_parts->workerOf(target), receiver, m_parts->withContext(target, std::move(job.work)),
+                             std::move(job.finish));
+}
+
+void Engine::cancel(JobId job)
+{
+    m_parts->jobs.cancel(job);
+}
+
+std::optional<JobStatus> Engine::shownJob() const
+{
+    return m_parts->jobs.shown();
+}
+
+bool Engine::isIdle() const
+{
+    return m_parts->jobs.isIdle();
+}
+
+JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& reply)
+{
+    const JobTarget target{arraysOf(request.origin), request.device};
+    const auto made = std::make_shared<std::pair<CreatedArray, ViewSettings>>();
+    const auto make = [made, origin = request.origin](JobContext& context) -> Result<void> {
+        CreatedArray created = TB_TRY(createArray(origin, context));
+        made->second = TB_TRY(openingView(created.loaded.texture, context.device, context.progress));
+        made->first = std::move(created);
+        return {};
+    };
+    // A sub-buffer shares the bytes that its parent has now, whatever becomes of that document.
+    const Result<std::vector<Texture>> read = m_parts->textures(target.arrays);
+    const Array* const parent = read && !read->empty() ? read->front().array.get() : nullptr;
+
+    const auto adopt = [=, this, &worker = m_parts->workerOf(target)](const Result<void>& outcome) {
+        // An array that nobody will hear of could never be closed.
+        if (!outcome || !reply.receiver)
+            return reply(outcome.map([] { return OpenedArray(); }));
+        auto& [created, view] = *made;
+        auto owned = std::make_unique<OpenDocument>(*m_parts, request.name, std::move(created.loaded.texture), worker);
+        OpenDocument& document = *m_parts->documents.emplace(owned->id(), std::move(owned)).first->second;
+        const auto* journal = std::get_if<FoundJournal>(&request.origin);
+        document.adoptSource(std::move(created.source), created.fingerprint, journal != nullptr ? kNoVersion : 0);
+        if (request.watchesSource)
+            document.watchSource();
+        if (journal != nullptr)
+            document.autosave().resume(*journal);
+        if (const auto* part = std::get_if<SubBuffer>(&request.origin))
+            document.shareBytesOf(parent, part->offset);
+        reply(OpenedArray{document.state(), view, created.loaded.notes});
+    };
+    return post(target, request.title, {make, adopt});
+}
+
+void Engine::send(ArrayId array, Command command, const ReplyTo<Notes>& reply)
+{
+    m_parts->documents.at(array)->commands().add(std::move(command), reply);
+}
+
+void Engine::save(ArrayId array, const ExportPlan& plan, const ReplyTo<Notes>& reply)
+{
+    m_parts->documents.at(array)->save(plan, reply);
+}
+
+void Engine::setSource(ArrayId array, const std::string& name, const ArraySource& source)
+{
+    OpenDocument& document = *m_parts->documents.at(array);
+    m_parts->watcher.forget(array);
+    document.rename(name);
+    document.adoptSource(source, std::nullopt, document.version());
+    document.publish();
+}
+
+void Engine::close(ArrayId array)
+{
+    if (const auto closed = m_parts->documents.extract(array))
+        closed.mapped()->autosave().discard();
+    Q_EMIT protectionChanged();
+}
+
+Protection Engine::protection() const
+{
+    Protection worst;
+    for (const auto& [id, document] : m_parts->documents)
+        worst = std::ranges::max(worst, document->autosave().protection(), {}, &Protection::level);
+    return worst;
+}
+
+void Engine::discard(const FoundJournal& journal)
+{
+    m_parts->recovery.post([folder = journal.folder] { removeJournal(folder); });
+}
+
+void Engine::saveWorkspace(const Workspace& workspace)
+{
+    m_parts->recovery.saveWorkspace(workspace);
+}
+
+void Engine::quit()
+{
+    for (const auto& [id, document] : m_parts->documents) {
+        if (!document->isOnLostDevice())
+            document->autosave().discard();
+        document->autosave().stop();
+    }
+}
+
+} // namespace tb

@@ -1,0 +1,237 @@
+#include "engine/OpenDocument.h"
+
+#include "base/FileNameText.h"
+#include "engine/EngineParts.h"
+#include "export/Export.h"
+#include "import/ImportPlan.h"
+
+#include <algorithm>
+
+namespace tb {
+namespace {
+
+bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
+{
+    return plan.files.size() == 1 && !plan.layout && !plan.changesBits &&
+           (plan.encoder->holds == Encoder::Holds::WholeArray ||
+            (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
+}
+
+/// What makes the array again from the files of a save that loses nothing.
+ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& plan)
+{
+    ImportRequest request;
+    std::ranges::transform(plan.files, std::back_inserter(request.inputs), &ExportedFile::path);
+    if (reopensAlike(descriptor, plan))
+        return request;
+    request.shape = descriptor.shape();
+    request.layout = plan.layout;
+    if (!plan.changesBits) {
+        request.format = descriptor.format;
+        request.content = plan.tags.content;
+        request.colorSpace = plan.tags.transfer;
+        request.keepValues = true;
+    }
+    return request;
+}
+
+bool givesSameTags(const ImportRequest& request, const Texture& texture, const Limits& limits)
+{
+    const Result<ImportPlan> plan = planImport(request, limits);
+    Tags tags = texture.tags;
+    if (plan)
+        tags.source = plan->tags.source;
+    return plan && plan->tags == tags;
+}
+
+} // namespace
+
+OpenDocument::OpenDocument(EngineParts& parts, std::string name, Texture texture, DeviceWorker& worker)
+    : m_parts(parts), m_id{++parts.lastArrayId}, m_name(std::move(name)), m_commands(*this, std::move(texture), worker),
+      m_autosave(*this)
+{
+}
+
+OpenDocument::~OpenDocument()
+{
+    m_parts.jobs.cancelReaders(m_id);
+    m_parts.watcher.forget(m_id);
+}
+
+bool OpenDocument::isOnLostDevice() const
+{
+    return m_parts.devices.list().open.at(m_commands.worker().info().id).isLost;
+}
+
+std::optional<ArraySource> OpenDocument::storableSource() const
+{
+    const auto* storable = std::get_if<ArraySource>(m_source.get());
+    return storable != nullptr ? std::optional(*storable) : std::nullopt;
+}
+
+ArrayState OpenDocument::state() const
+{
+    const DocumentState& document = m_commands.state();
+    std::optional<size_t> sourcePosition;
+    for (size_t position = 0; position <= document.position && !m_sourceDiffers; ++position)
+        sourcePosition = m_versions[position] == m_sourceVersion ? position : sourcePosition;
+    return {.id = m_id,
+            .key = m_autosave.key(),
+            .name = m_name,
+            .device = m_commands.worker().info().id,
+            .descriptor = texture().descriptor(),
+            .tags = texture().tags,
+            .history = {document.steps, document.position, document.version},
+            .source = storableSource(),
+            .fingerprint = m_fingerprint,
+            .sourcePosition = sourcePosition,
+            .replacements = m_replacements,
+            .writes = m_writes,
+            .isIdle = m_commands.isIdle(),
+            .isModified = isModified(),
+            .equalsSource = version() == m_sourceVersion};
+}
+
+void OpenDocument::publish()
+{
+    if (!isModified())
+        m_autosave.discard();
+    Q_EMIT m_parts.engine.arrayChanged(state());
+}
+
+void OpenDocument::adoptSource(KeptSource source, std::optional<std::uint64_t> fingerprint, size_t version)
+{
+    m_source = std::make_shared<KeptSource>(std::move(source));
+    m_fingerprint = fingerprint;
+    m_sourceDiffers = false;
+    m_sourceVersion = m_savedVersion = version;
+    m_savedFiles = inputsOf(storableSource());
+}
+
+void OpenDocument::watchSource()
+{
+    m_watchesSource = true;
+    m_parts.watcher.watch(m_id, inputsOf(storableSource()));
+}
+
+void OpenDocument::noteSourceChanged()
+{
+
+    const DocumentState& document = m_commands.state();
+    if (version() != m_sourceVersion || document.position != document.steps.size() || !m_commands.isIdle()) {
+        Q_EMIT m_parts.engine.sourceChanged(m_id);
+        return;
+    }
+    m_commands.add(Reload(), {this, [this](const Result<Notes>& reloaded) {
+                                  // The window can ask for leave to end the history.
+                                  if (!reloaded && reloaded.error().kind == ErrorKind::HistoryFull)
+                                      Q_EMIT m_parts.engine.sourceChanged(m_id);
+                                  else if (!reloaded)
+                                      Q_EMIT m_parts.engine.reloadFailed(reloaded.error());
+                              }});
+}
+
+void OpenDocument::noteBusy()
+{
+    m_parts.jobs.cancelReaders(m_id);
+    publish();
+}
+
+void OpenDocument::noteCommandEnded(const DocumentState& before, const Regions& written, bool wasQuiet)
+{
+    const DocumentState& document = m_commands.state();
+    m_versions.resize(document.steps.size() + 1);
+    m_versions[document.position] = document.version;
+    m_replacements += before.texture.array != texture().array ? 1 : 0;
+    ++m_writes;
+    m_autosave.noteCommandEnded(before, written, wasQuiet);
+    noteWritesThrough(before.texture.array, written);
+    publish();
+}
+
+void OpenDocument::shareBytesOf(const Array* buffer, size_t offset)
+{
+    m_shared = {texture().array, buffer, offset};
+}
+
+std::pair<const Array*, size_t> OpenDocument::placeOf(const ArrayPtr& array) const
+{
+    if (m_shared.array.lock() == array)
+        return {m_shared.buffer, m_shared.offset};
+    return {array.get(), 0};
+}
+
+void OpenDocument::noteWritesThrough(const ArrayPtr& array, const Regions& written)
+{
+    const std::pair own = placeOf(array);
+    for (const auto& entry : m_parts.documents) {
+        OpenDocument& other = *entry.second;
+        const std::pair others = other.placeOf(other.texture().array);
+        const auto overlaps = [&](const Region& region) {
+            const size_t first = own.second + packedBytes(array->format(), {region.x, 1, 1});
+            return first < others.second + arrayBytes(other.texture().descriptor()) &&
+                   others.second < first + packedBytes(array->format(), region.size);
+        };
+        if (&other == this || own.first != others.first || std::ranges::none_of(written, overlaps))
+            continue;
+        other.m_savedVersion = other.m_sourceVersion = kNoVersion;
+        ++other.m_writes;
+        other.m_autosave.startAfresh();
+        other.publish();
+    }
+}
+
+void OpenDocument::noteOverwritten(const std::vector<Path>& files)
+{
+    const auto isSame = [](const Path& a, const Path& b) {
+        std::error_code ignored;
+        return absolute(a, ignored).lexically_normal() == absolute(b, ignored).lexically_normal();
+    };
+
+    if (std::ranges::find_first_of(files, m_savedFiles, isSame) == files.end())
+        return;
+    m_savedVersion = kNoVersion;
+    m_savedFiles.clear();
+    m_autosave.startAfresh();
+}
+
+void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
+{
+    const ImportRequest source = requestForSaved(texture().descriptor(), plan);
+    const bool isExact = reopensAlike(texture().descriptor(), plan);
+    struct Saved {
+        Notes notes;
+        std::uint64_t fingerprint = 0;
+        bool hasSameTags = false;
+    };
+    const auto saved = std::make_shared<Saved>();
+    const auto write = [=, texture = texture()](Device& device, Progress& progress) {
+        return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
+            *saved = {notes, fingerprintOf(source), isExact && givesSameTags(source, texture, device.limits())};
+        });
+    };
+    const auto adopt = [=, this, version = version()] {
+        if (std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; })) {
+            adoptSource(ArraySource(source), saved->fingerprint, isExact ? version : kNoVersion);
+            m_sourceDiffers = !saved->hasSameTags;
+            m_savedVersion = version;
+            m_savedFiles = writtenPaths(plan);
+            m_name = source.inputs.size() == 1 ? fileNameToText(source.inputs.front().filename().string()) : m_name;
+            m_watchesSource = true;
+        } else {
+            noteOverwritten(writtenPaths(plan));
+        }
+        // Our own save over the source is nothing to reload.
+        if (m_watchesSource)
+            watchSource();
+        publish();
+    };
+    m_parts.jobs.post(m_commands.worker(), "Saving " + m_name, write,
+                      [=, guard = QPointer(this)](const Result<void>& outcome) {
+                          if (outcome && guard)
+                              adopt();
+                          reply(outcome.map([&] { return saved->notes; }));
+                      });
+}
+
+} // namespace tb

@@ -1,0 +1,114 @@
+#include "engine/Origins.h"
+
+#include "engine/EngineParts.h"
+
+namespace tb {
+namespace {
+
+UserKernel userKernelOf(const KernelCode& code, const std::vector<Texture>& arrays)
+{
+    UserKernel kernel{
+        .source = code.source, .sampler = code.textures.front().second, .secondsAllowed = code.secondsAllowed};
+    for (size_t index = 1; index < arrays.size(); ++index)
+        kernel.others.push_back({arrays[index].array, code.textures[index].second});
+    return kernel;
+}
+
+std::vector<ArrayId> texturesOf(const KernelCode& code)
+{
+    std::vector<ArrayId> arrays;
+    arrays.reserve(code.textures.size());
+    for (const auto& [array, sampler] : code.textures)
+        arrays.push_back(array);
+    return arrays;
+}
+
+/// Reloading or verifying such an array finds its first texels, whatever has become of what it was made from.
+Result<CreatedArray> withOwnCopy(const LoadedArray& loaded, JobContext& context)
+{
+    const Snapshot copy = TB_TRY(takeSnapshot(loaded.texture, context.store, context.device, context.progress));
+    return CreatedArray{loaded, copy};
+}
+
+Result<CreatedArray> create(const ArraySource& source, JobContext& context)
+{
+    const std::uint64_t fingerprint = fingerprintOf(source);
+    const LoadedArray loaded = TB_TRY(loadArray(source, context.device, context.progress));
+    return CreatedArray{loaded, source, fingerprint};
+}
+
+Result<CreatedArray> create(const Snapshot& snapshot, JobContext& context)
+{
+    const Texture texture = TB_TRY(restoreSnapshot(snapshot, context.device));
+    return CreatedArray{{texture}, snapshot};
+}
+
+Result<CreatedArray> create(const FoundJournal& journal, JobContext& context)
+{
+    const LoadedArray loaded = TB_TRY(replayJournal(journal, context.device, context.progress));
+    return CreatedArray{loaded, journal.header.source ? KeptSource(*journal.header.source) : KeptSource()};
+}
+
+Result<CreatedArray> create(const BufferFromArray& buffer, JobContext& context)
+{
+    const HostBuffer bytes = TB_TRY(HostBuffer::allocate(arrayBytes(buffer.descriptor)));
+    TB_TRY(context.device.readBack(wholeLevel(*context.texture().array), bytes.bytes()));
+    const ArrayPtr array = TB_TRY(context.device.createFrom(buffer.descriptor, bytes.bytes()));
+    return withOwnCopy({{array, context.texture().tags}}, context);
+}
+
+Result<CreatedArray> create(const SubBuffer& part, JobContext& context)
+{
+    const ArrayPtr array =
+        TB_TRY(context.device.createSubBuffer(context.texture().array, part.offset, part.descriptor));
+    return CreatedArray{{{array, context.texture().tags}}};
+}
+
+Result<CreatedArray> create(const KernelResult& result, JobContext& context)
+{
+    Notes notes;
+    const Texture texture =
+        TB_TRY(runIntoNewArray(userKernelOf(result.kernel, context.arrays), context.texture(), result.descriptor,
+                               context.report, notes, context.device, context.progress));
+    return withOwnCopy({texture, notes}, context);
+}
+
+} // namespace
+
+Result<LoadedArray> loadKept(const KeptSource& source, Device& device, Progress& progress)
+{
+    if (const auto* files = std::get_if<ArraySource>(&source))
+        return loadArray(*files, device, progress);
+    if (const auto* snapshot = std::get_if<Snapshot>(&source))
+        return restoreSnapshot(*snapshot, device).map([](const Texture& texture) { return LoadedArray{texture}; });
+    return fail(ErrorKind::UnreadableFile, "The array has no source: it was recovered, or is part of another buffer.");
+}
+
+std::optional<std::uint64_t> fingerprintOfKept(const KeptSource& source)
+{
+    const auto* files = std::get_if<ArraySource>(&source);
+    return files != nullptr ? std::optional(fingerprintOf(*files)) : std::nullopt;
+}
+
+std::vector<ArrayId> arraysOf(const ArrayOrigin& origin)
+{
+    if (const auto* buffer = std::get_if<BufferFromArray>(&origin))
+        return {buffer->data};
+    if (const auto* part = std::get_if<SubBuffer>(&origin))
+        return {part->parent};
+    const auto* result = std::get_if<KernelResult>(&origin);
+    return result != nullptr ? texturesOf(result->kernel) : std::vector<ArrayId>();
+}
+
+Result<CreatedArray> createArray(const ArrayOrigin& origin, JobContext& context)
+{
+    return std::visit([&](const auto& kind) { return create(kind, context); }, origin);
+}
+
+Result<KernelEdit> kernelEdit(const RunKernel& run, const EngineParts& parts)
+{
+    const std::vector<Texture> arrays = TB_TRY(parts.textures(texturesOf(run.kernel)));
+    return KernelEdit{userKernelOf(run.kernel, arrays), run.part};
+}
+
+} // namespace tb

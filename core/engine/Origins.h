@@ -1,0 +1,25 @@
+#pragma once
+
+// From the requests that name arrays by id to the jobs that make and compute them.
+
+#include "engine/Engine.h"
+#include "engine/JobContext.h"
+#include "userkernel/UserKernel.h"
+
+namespace tb {
+
+struct CreatedArray {
+    LoadedArray loaded;
+    KeptSource source;
+    std::optional<std::uint64_t> fingerprint; ///< Of the source's files, where they give this array.
+};
+
+/// The arrays that an origin reads.
+std::vector<ArrayId> arraysOf(const ArrayOrigin& origin);
+/// The context has those arrays.
+Result<CreatedArray> createArray(const ArrayOrigin& origin, JobContext& context);
+std::optional<std::uint64_t> fingerprintOfKept(const KeptSource& source);
+/// Fails where one of the kernel's arrays has been closed, or has left the first one's device.
+Result<KernelEdit> kernelEdit(const RunKernel& run, const EngineParts& parts);
+
+} // namespace tb

@@ -1,0 +1,45 @@
+#pragma once
+
+// The jobs about a device. Each one's target is that device.
+
+#include "bench/CopyPlan.h"
+#include "limits/LargestArray.h"
+#include "limits/SupportMatrix.h"
+
+namespace tb {
+
+struct JobContext;
+
+/// Its arrays stay open, with their histories.
+struct ResetDevice {
+    static Result<void> run(JobContext& context);
+};
+
+struct SetPeerAccess {
+    std::string peer;
+    bool enabled = false;
+    Result<void> run(JobContext& context) const;
+};
+
+struct ProbeSupport {
+    static Result<std::vector<SupportCell>> run(JobContext& context);
+};
+
+struct FindLargestArrays {
+    std::vector<Descriptor> kinds;
+    Result<LargestArrays> run(JobContext& context) const;
+};
+
+/// The ways of copying that the device has.
+struct ListRoutes {
+    static Result<std::vector<Route>> run(JobContext& context);
+};
+
+/// Reports the CopyRun so far after each measurement.
+struct RunCopyBenchmark {
+    CopyPlan plan;
+    std::string peer; ///< A device whose copies to this one are timed too, or empty.
+    Result<Notes> run(JobContext& context) const;
+};
+
+} // namespace tb

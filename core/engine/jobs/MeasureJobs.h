@@ -1,0 +1,59 @@
+#pragma once
+
+// The jobs that measure an array. Each one's target is that array.
+
+#include "device/DeviceInfo.h"
+#include "document/Snapshot.h"
+#include "export/Losses.h"
+#include "measure/Compare.h"
+#include "measure/Seams.h"
+#include "measure/Statistics.h"
+#include "measure/Verify.h"
+
+namespace tb {
+
+struct JobContext;
+
+struct MeasureStatistics {
+    Region region;
+    Result<Statistics> run(JobContext& context) const;
+};
+
+struct MeasureSpan {
+    Region region;
+    Result<ValueSpan> run(JobContext& context) const;
+};
+
+struct CheckSeams {
+    size_t level = 0;
+    size_t preferredCube = 0;
+    Result<SeamReport> run(JobContext& context) const;
+};
+
+/// The target has both arrays.
+struct CompareArrays {
+    static Result<Comparison> run(JobContext& context);
+};
+
+/// For opening a copy on another device.
+struct TakeSnapshot {
+    static Result<Snapshot> run(JobContext& context);
+};
+
+/// Against what its source gives on the CPU device.
+struct VerifyArray {
+    static Result<Verification> run(JobContext& context);
+};
+
+/// What the driver itself says of an array. OpenCL gives the object, and CUDA the rest.
+struct DriverReport {
+    std::optional<MemoryObject> object;
+    Descriptor descriptor;
+    std::optional<size_t> footprint;
+};
+
+struct InspectArray {
+    static Result<DriverReport> run(JobContext& context);
+};
+
+} // namespace tb

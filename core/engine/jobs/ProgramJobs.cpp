@@ -1,0 +1,22 @@
+#include "engine/jobs/ProgramJobs.h"
+
+#include "engine/JobContext.h"
+
+namespace tb {
+
+Result<KernelReport> CompileKernel::run(JobContext& context) const
+{
+    return compileUserKernel(source, textures, context.progress);
+}
+
+Result<Exit> RecordCapture::run(JobContext& context) const
+{
+    return recordCapture(request, context.progress);
+}
+
+Result<Capture> ReadCapture::run(JobContext& /*context*/) const
+{
+    return readCapture(folder);
+}
+
+} // namespace tb

@@ -1,0 +1,29 @@
+#pragma once
+
+// The jobs about the user's own code. They use no device.
+
+#include "capture/Capture.h"
+#include "capture/Recording.h"
+#include "userkernel/UserKernel.h"
+
+namespace tb {
+
+struct JobContext;
+
+struct CompileKernel {
+    std::string source;
+    std::vector<KernelTexture> textures;
+    Result<KernelReport> run(JobContext& context) const;
+};
+
+struct RecordCapture {
+    CaptureRequest request;
+    Result<Exit> run(JobContext& context) const;
+};
+
+struct ReadCapture {
+    Path folder;
+    Result<Capture> run(JobContext& context) const;
+};
+
+} // namespace tb

@@ -1,0 +1,48 @@
+#include "ui/inspect/ArrayChecks.h"
+
+#include "edits/Faces.h"
+#include "ui/widgets/QtText.h"
+
+namespace tb::ui {
+
+void showSeams(Session& session, Pane& pane)
+{
+    const auto show = [&session, &pane](const SeamReport& report) {
+        pane.changeView([&](ViewSettings& view) {
+            const ViewMode cross = viewModesFor(pane.descriptor()).front();
+            view.layer = report.cube;
+            view.fit = std::exchange(view.mode, cross) != cross || view.fit;
+        });
+        pane.setSeams(report);
+        Message message{report.badCount() > 0 ? Severity::Error : Severity::Success, toQt(report.describe())};
+        if (report.mend) {
+            message.actionText = Session::tr("Mend");
+            message.action = [&session, report, checked = QPointer(&pane)] {
+                if (checked && checked->seams())
+                    checked->array().send(ApplyEdit{MendSeamsEdit{report.cube, report.mend}}, [&session, checked] {
+                        // Another cube needs a mend of its own.
+                        session.setLastEdit(MendSeamsEdit());
+                        showSeams(session, *checked);
+                    });
+                else if (checked && isCube(checked->descriptor().shape()))
+                    showSeams(session, *checked);
+            };
+        }
+        session.tell(message);
+    };
+    session.run(pane.array().target(), CheckSeams{pane.view().level, pane.view().layer},
+                Session::tr("Checking the seams"), &pane, show);
+}
+
+void verifyArray(Session& session, const OpenArray& array)
+{
+    const QString remark =
+        array.state().equalsSource ? QString() : Session::tr(" The array has been edited since it was opened.");
+    session.run(array.target(), VerifyArray(), Session::tr("Verifying %1").arg(array.name()), &session,
+                [&session, remark, descriptor = array.descriptor()](const Verification& result) {
+                    session.tell({result.first ? Severity::Error : Severity::Success,
+                                  toQt(result.describe(descriptor)) + (result.first ? remark : QString())});
+                });
+}
+
+} // namespace tb::ui

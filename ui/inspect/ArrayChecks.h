@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/state/Session.h"
+
+namespace tb::ui {
+
+/// Marks the bad edges of the chosen cube, and offers to mend them.
+void showSeams(Session& session, Pane& pane);
+/// Reads the array back and says whether it still equals its source.
+void verifyArray(Session& session, const OpenArray& array);
+
+} // namespace tb::ui

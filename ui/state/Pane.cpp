@@ -1,0 +1,124 @@
+#include "ui/state/Pane.h"
+
+#include "engine/jobs/ViewJobs.h"
+
+namespace tb::ui {
+
+Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view) : m_engine(engine), m_array(array), m_view(view)
+{
+    connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
+    connect(&array, &OpenArray::contentsChanged, this, [this] { m_seams.reset(); });
+    connect(&array, &OpenArray::settled, this, &Pane::refreshAutoRange);
+}
+
+void Pane::setView(ViewSettings view)
+{
+    // Through the sampler it is the call that chooses a level, so choosing one changes the call.
+    if (FetchCall& call = view.sampling.method.call; view.throughSampler && view.level != m_view.level) {
+        call = call == FetchCall::Surface ? call : FetchCall::Lod;
+        view.point.lod = static_cast<float>(view.level);
+    }
+    const ViewSettings before = std::exchange(m_view, fittedTo(descriptor(), view));
+    if (m_view.autoRange && !before.autoRange)
+        refreshAutoRange();
+    if (before != m_view) {
+        keepMarkersInView(before);
+        Q_EMIT viewChanged();
+    }
+}
+
+void Pane::changeView(const std::function<void(ViewSettings&)>& change)
+{
+    ViewSettings view = m_view;
+    change(view);
+    setView(view);
+}
+
+Region Pane::shownRegion() const
+{
+    return wholeImages(descriptor(), m_view.level, shownImage(descriptor(), m_view));
+}
+
+void Pane::keepMarkersInView(const ViewSettings& before)
+{
+    const Region image = shownRegion();
+    if (image.level == before.level && image.z == shownImage(descriptor(), before))
+        return;
+    if (m_pin) {
+        const auto scaled = [&](int place, size_t length) {
+            return std::min((static_cast<size_t>(place) << m_pin->level) >> image.level, length - 1);
+        };
+        m_pin = {image.level, forKernels({scaled(m_pin->place.x, image.size.width),
+                                          scaled(m_pin->place.y, image.size.height), image.z})};
+    }
+    if (m_selection && m_selection->level != image.level)
+        m_selection.reset();
+    else if (m_selection && m_selection->size.depth == 1)
+        m_selection->z = image.z;
+    Q_EMIT markersChanged();
+}
+
+void Pane::setPin(const std::optional<PickedTexel>& pin)
+{
+    if (pin)
+        changeView([&](ViewSettings& view) { chooseImageOf(descriptor(), *pin, view); });
+    if (std::exchange(m_pin, pin) != pin)
+        Q_EMIT markersChanged();
+}
+
+void Pane::setSelection(const std::optional<Region>& selection)
+{
+    if (selection && viewModeRow(m_view.mode).subject != ViewSubject::ThreeSlices)
+        changeView([&](ViewSettings& view) {
+            chooseImageOf(descriptor(), {selection->level, forKernels({selection->x, selection->y, selection->z})},
+                          view);
+        });
+    if (std::exchange(m_selection, selection) != selection)
+        Q_EMIT markersChanged();
+}
+
+void Pane::setSeams(std::optional<SeamReport> seams)
+{
+    m_seams = std::move(seams);
+    Q_EMIT markersChanged();
+}
+
+void Pane::setFetch(std::optional<FetchExplanation> fetch)
+{
+    m_fetch = std::move(fetch);
+    Q_EMIT markersChanged();
+}
+
+void Pane::fitToArray(const Descriptor& old)
+{
+    if (old.levelExtent(0) != descriptor().levelExtent(0) || old.levelCount() != descriptor().levelCount()) {
+        m_pin.reset();
+        m_selection.reset();
+    }
+    m_view.fit = m_view.fit || old.size() != descriptor().size();
+    if (old.shape() != descriptor().shape())
+        m_view.mode = defaultView(descriptor()).mode;
+    if (typeRange(old.format) != typeRange(descriptor().format)) {
+        m_view.autoRange = m_view.autoRange || texel::isInteger(old.format.encoding()) ||
+                           texel::isInteger(descriptor().format.encoding());
+        m_view.range.reset();
+        m_array.setThumbnailRange({});
+    }
+    m_seams.reset();
+    m_fetch.reset();
+    m_view = fittedTo(descriptor(), withSamplingFor(descriptor(), old, m_view));
+}
+
+void Pane::refreshAutoRange()
+{
+    if (!m_view.autoRange)
+        return;
+    m_engine.run(m_array.target(), FindAutoRange(), {}, this, [this](const Result<std::optional<ValueRange>>& range) {
+        if (!range || !m_view.autoRange)
+            return;
+        changeView([&](ViewSettings& view) { view.range = *range; });
+        m_array.setThumbnailRange(*range);
+    });
+}
+
+} // namespace tb::ui

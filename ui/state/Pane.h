@@ -1,0 +1,58 @@
+#pragma once
+
+#include "measure/FetchExplanation.h"
+#include "measure/Seams.h"
+#include "ui/state/OpenArray.h"
+
+namespace tb::ui {
+
+/// One way of looking at an array: a view, and the markers in it. The array knows nothing of its panes, and must
+/// outlive them.
+class Pane : public QObject {
+    Q_OBJECT
+
+public:
+    Pane(Engine& engine, OpenArray& array, const ViewSettings& view);
+
+    OpenArray& array() const { return m_array; }
+    const Descriptor& descriptor() const { return m_array.descriptor(); }
+    const Tags& tags() const { return m_array.tags(); }
+
+    const ViewSettings& view() const { return m_view; }
+    void setView(ViewSettings view);
+    void changeView(const std::function<void(ViewSettings&)>& change);
+    /// The image that the view has chosen.
+    Region shownRegion() const;
+
+    /// The pin and the selection are in the chosen image: setting one chooses it, and they follow when it changes.
+    const std::optional<PickedTexel>& pin() const { return m_pin; }
+    void setPin(const std::optional<PickedTexel>& pin);
+    const std::optional<Region>& selection() const { return m_selection; }
+    void setSelection(const std::optional<Region>& selection);
+    /// The latest seam check, until the array changes.
+    const std::optional<SeamReport>& seams() const { return m_seams; }
+    void setSeams(std::optional<SeamReport> seams);
+    /// What the view's fetch last returned. It trails the view.
+    const std::optional<FetchExplanation>& fetch() const { return m_fetch; }
+    void setFetch(std::optional<FetchExplanation> fetch);
+
+Q_SIGNALS:
+    void viewChanged();
+    /// The pin, the selection, the seams or the fetch.
+    void markersChanged();
+
+private:
+    void fitToArray(const Descriptor& old);
+    void keepMarkersInView(const ViewSettings& before);
+    void refreshAutoRange();
+
+    Engine& m_engine;
+    OpenArray& m_array;
+    ViewSettings m_view;
+    std::optional<PickedTexel> m_pin;
+    std::optional<Region> m_selection;
+    std::optional<SeamReport> m_seams;
+    std::optional<FetchExplanation> m_fetch;
+};
+
+} // namespace tb::ui
