@@ -72,7 +72,7 @@ private Q_SLOTS:
             bench.dialog()->reject();
         };
         QStringList commands{"new",      "save",       "orient",         "crop", "resize", "redefine",
-                             "compress", "copyAsCode", "captureProgram", "keys"};
+                             "compress", "copyAsCode", "captureProgram", "keys", "palette"};
         for (const EditKind& kind : editKinds()) {
             if (kind.info.action != nullptr)
                 commands << kind.info.action;

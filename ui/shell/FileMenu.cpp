@@ -14,6 +14,7 @@
 #include "ui/widgets/QtText.h"
 
 #include "engine/jobs/ProgramJobs.h"
+#include "ui/command/CommandLines.h"
 #include "ui/state/Frames.h"
 #include <QClipboard>
 #include <QFileInfo>
@@ -59,6 +60,28 @@ void exportView(const MenuContext& c)
                    saved ? Message{Severity::Success, Commands::tr("Saved the view as %1.").arg(fromPath(*saved))}
                          : Message{Severity::Error, toQt(saved.error().message())});
            });
+}
+
+void copyAsCommand(const MenuContext& c)
+{
+    const Result<std::string> array = arrayCommand(c.array().state());
+    if (!array)
+        return c.session.tell(
+            {Severity::Error, Commands::tr("Nothing was copied. %1").arg(toQt(array.error().message()))});
+    const Comparer& comparer = c.session.comparer();
+    const Result<std::string> view =
+        comparer.secondOf(&c.array()) != nullptr && comparer.mode() != Comparer::Mode::First
+            ? failWith(ErrorKind::BadArgument, Commands::tr("A comparison has no render command."))
+            : viewCommand(c.array().state(), c.pane().view(),
+                          canvasViewport(c.canvas.size(), c.canvas.devicePixelRatioF()));
+    QGuiApplication::clipboard()->setText(toQt(view ? *array + " &&\n" + *view : *array));
+    if (view)
+        c.session.tell({Severity::Success,
+                        Commands::tr("Copied two lines for a shell: one makes the array, and one draws this view.")});
+    else
+        c.session.tell(
+            {Severity::Warning, Commands::tr("Copied the line that makes the array, and none for the view. %1")
+                                    .arg(toQt(view.error().message()))});
 }
 
 /// Returns the question about the current array, or null where nothing would be lost and `discard` has been called.
@@ -174,6 +197,8 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
                         [c] { (new SaveDialog(c.window, c.session, c.pane()))->open(); }});
     commands.add(menu, {"exportView", Commands::tr("E&xport View…"), Commands::tr("Ctrl+E"), commands.needsArray(),
                         [c] { exportView(c); }});
+    commands.add(menu, {"copyAsCommand", Commands::tr("Cop&y as Command"), Commands::tr("Ctrl+Shift+L"),
+                        commands.needsIdleArray(), [c] { copyAsCommand(c); }});
     commands.add(
         menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(), [c] { closeArray(c); }});
     menu->addSeparator();

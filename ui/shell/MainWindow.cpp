@@ -9,6 +9,7 @@
 #include "ui/limits/LimitsPage.h"
 #include "ui/recovery/RecoveryWidgets.h"
 #include "ui/save/SaveDialog.h"
+#include "ui/shell/CommandPalette.h"
 #include "ui/shell/Docks.h"
 #include "ui/shell/JobBar.h"
 #include "ui/shell/Menus.h"
@@ -183,6 +184,9 @@ void MainWindow::buildWindowMenu()
                           [] { return savedTheme() == Theme::Light; });
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));
+    m_commands->add(help, {"palette", tr("&Find a Command…"), tr("Ctrl+Shift+P"), {}, [this] {
+                               (new CommandPalette(this, *menuBar(), (*m_commands)["repeatEdit"]))->open();
+                           }});
     m_commands->add(help, {"keys", tr("&Keys"), Qt::Key_F1, {}, [this] { showKeyList(this, *menuBar()); }});
     m_commands->add(help, {"about", tr("&About Texelbench"), {}, {}, [this] {
                                QMessageBox::about(

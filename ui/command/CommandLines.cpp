@@ -1,0 +1,114 @@
+#include "ui/command/CommandLines.h"
+
+#include "edits/FileEdits.h"
+#include "edits/Steps.h"
+#include "ui/command/RenderArguments.h"
+#include "ui/command/SourceArguments.h"
+
+#include <QString>
+#include <algorithm>
+
+namespace tb::ui {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string commandLine(std::string_view verb, std::initializer_list<Words> groups)
+{
+    std::string line = fmt::format("texelbench-cli {}", verb);
+    for (const Words& group : groups) {
+        for (const std::string& word : group)
+            line += ' ' + shellWord(word);
+    }
+    return line;
+}
+
+/// Never the name of the source, and never one that looks like an option.
+std::string outputName(const ArrayState& array, std::string_view ending)
+{
+    std::string name = array.name;
+    std::ranges::replace(name, '/', '_');
+    return fmt::format("./{}-{}", Path(name).stem().string(), ending);
+}
+
+std::string arrayFile(const ArrayState& array)
+{
+    const bool isTexture = array.descriptor.memory == Memory::Array && !array.descriptor.format.isYuv();
+    return outputName(array, isTexture ? "copy.ktx2" : "copy.raw");
+}
+
+/// The --do options of the edits since the array equalled its source.
+Result<Words> stepOptions(const ArrayState& array)
+{
+    if (!array.source)
+        return fail(ErrorKind::BadArgument, "{} did not come from a file, so no command can make it.", array.name);
+    if (!array.sourcePosition)
+        return fail(ErrorKind::BadArgument,
+                    "The history of {} does not start from its source. Save it as KTX2, and copy again.", array.name);
+    if (array.fingerprint && array.fingerprint != fingerprintOf(*array.source))
+        return fail(ErrorKind::BadArgument, "The files of {} have changed since they were read.", array.name);
+    Words options;
+    for (size_t index = *array.sourcePosition; index < array.history.position; ++index) {
+        for (const Edit& edit : *array.history.steps[index].edits) {
+            if (const auto* load = edit.as<LoadEdit>();
+                load != nullptr && load->fingerprint && load->fingerprint != fingerprintOf(ImportRequest{{load->path}}))
+                return fail(ErrorKind::BadArgument, "{} has changed since the step {} read it.", load->path,
+                            edit.name());
+            const std::string step = TB_TRY(stepText(edit));
+            options.insert(options.end(), {"--do", step});
+        }
+    }
+    return options;
+}
+
+} // namespace
+
+std::string shellWord(std::string_view word)
+{
+    const auto isPlain = [](unsigned char letter) {
+        return letter < 0x80 &&
+               (std::isalnum(letter) != 0 ||
+                std::string_view("%+,-./:@_").find(static_cast<char>(letter)) != std::string_view::npos);
+    };
+    if (!word.empty() && std::ranges::all_of(word, isPlain))
+        return std::string(word);
+    // A clipboard holds text, so other bytes, and line breaks, go as escapes.
+    const bool isText = QString::fromUtf8(word.data(), static_cast<qsizetype>(word.size())).toStdString() == word &&
+                        std::ranges::none_of(word, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; });
+    std::string quoted = isText ? "'" : "$'";
+    for (const char letter : word) {
+        if (isText ? letter != '\'' : isPlain(letter))
+            quoted += letter;
+        else
+            quoted += isText ? "'\\''" : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+    }
+    return quoted + '\'';
+}
+
+Result<std::string> arrayCommand(const ArrayState& array)
+{
+    const Words steps = TB_TRY(stepOptions(array));
+    const Words input = TB_TRY(sourceArguments(*array.source));
+    const Words output{"-o", arrayFile(array)};
+    const auto* files = std::get_if<ImportRequest>(&*array.source);
+    if (files != nullptr && steps.empty())
+        return commandLine("convert", {input, output});
+    // On the command line, keeping the values holds for the steps too. In the window it held for the loading alone.
+    if (files != nullptr && files->keepValues)
+        return commandLine("convert", {input, output}) + " && " +
+               commandLine("edit", {{output.back()}, steps, output, {"--force"}});
+    return commandLine("edit", {input, steps, output});
+}
+
+Result<std::string> viewCommand(const ArrayState& array, const ViewSettings& view, const Viewport& viewport)
+{
+    const Words steps = TB_TRY(stepOptions(array));
+    const Words source = TB_TRY(sourceArguments(*array.source));
+    const Words options = TB_TRY(renderArguments(array.descriptor, array.tags, view, viewport));
+    const bool isPlainSource =
+        steps.empty() && std::ranges::none_of(source, [](const std::string& word) { return word.starts_with('-'); });
+    return commandLine(
+        "render", {isPlainSource ? source : Words{arrayFile(array)}, options, {"-o", outputName(array, "view.png")}});
+}
+
+} // namespace tb::ui
