@@ -1,6 +1,7 @@
 #include "engine/Origins.h"
 
 #include "engine/EngineParts.h"
+#include "import/Buffers.h"
 
 namespace tb {
 namespace {
@@ -51,10 +52,8 @@ Result<CreatedArray> create(const FoundJournal& journal, JobContext& context)
 
 Result<CreatedArray> create(const BufferFromArray& buffer, JobContext& context)
 {
-    const HostBuffer bytes = TB_TRY(HostBuffer::allocate(arrayBytes(buffer.descriptor)));
-    TB_TRY(context.device.readBack(wholeLevel(*context.texture().array), bytes.bytes()));
-    const ArrayPtr array = TB_TRY(context.device.createFrom(buffer.descriptor, bytes.bytes()));
-    return withOwnCopy({{array, context.texture().tags}}, context);
+    const Texture texture = TB_TRY(createFromData(context.texture(), buffer.descriptor, context.device));
+    return withOwnCopy({texture}, context);
 }
 
 Result<CreatedArray> create(const SubBuffer& part, JobContext& context)

@@ -45,6 +45,11 @@ Result<Texture> createFromData(const Texture& data, bool asImage, MemoryFlags fl
 {
     const Descriptor descriptor = TB_TRY(attempting(asImage ? "create the image" : "create the buffer",
                                                     describeFromData(data.descriptor(), asImage, flags)));
+    return createFromData(data, descriptor, device);
+}
+
+Result<Texture> createFromData(const Texture& data, const Descriptor& descriptor, Device& device)
+{
     const HostBuffer bytes = TB_TRY(HostBuffer::allocate(arrayBytes(descriptor)));
     TB_TRY(device.readBack(wholeLevel(*data.array), bytes.bytes()));
     return device.createFrom(descriptor, bytes.bytes()).map([&](const ArrayPtr& array) {

@@ -15,6 +15,9 @@ Result<Texture> createBufferBySize(size_t elements, Format format, MemoryFlags f
 /// The first level of an array, as the data of a buffer of its texels or, with `asImage`, of an image of its shape.
 Result<Descriptor> describeFromData(const Descriptor& data, bool asImage, MemoryFlags flags);
 Result<Texture> createFromData(const Texture& data, bool asImage, MemoryFlags flags, Device& device);
+/// The same for a descriptor that describeFromData() has given.
+Result<Texture> createFromData(const Texture& data, const Descriptor& descriptor, Device& device);
+
 /// Of a buffer or sub-buffer.
 Result<Descriptor> describeBuffer(Format format, size_t bytes, MemoryFlags flags);
 
