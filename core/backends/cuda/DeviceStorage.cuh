@@ -4,6 +4,14 @@
 
 #include <cuda_runtime.h>
 
+/// Marks a const parameter of a kernel whose address is taken, so that threads read it in place instead of copying it.
+/// GPUs before compute capability 7.0 lack the annotation.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define TB_GRID_CONSTANT
+#else
+#define TB_GRID_CONSTANT __grid_constant__
+#endif
+
 namespace tb::cuda {
 
 inline const char* lastLaunchError()

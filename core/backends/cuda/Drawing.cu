@@ -104,7 +104,7 @@ struct LevelFetcher {
     }
 };
 
-__global__ void fetchAll(const __grid_constant__ DeviceTexture texture, int level, texel::Int3 size,
+__global__ void fetchAll(const TB_GRID_CONSTANT DeviceTexture texture, int level, texel::Int3 size,
                          const Float4* coordinates, Float4* values, size_t count)
 {
     const size_t index = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -114,8 +114,8 @@ __global__ void fetchAll(const __grid_constant__ DeviceTexture texture, int leve
 
 /// Left to itself, the compiler takes just too many registers for a third block on each multiprocessor.
 __global__ void __launch_bounds__(kTileSide* kTileSide, 3)
-    drawPanels(const __grid_constant__ DeviceTexture texture, const texel::Panel* __restrict__ panels,
-               const __grid_constant__ DeviceFrame frame)
+    drawPanels(const TB_GRID_CONSTANT DeviceTexture texture, const texel::Panel* __restrict__ panels,
+               const TB_GRID_CONSTANT DeviceFrame frame)
 {
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {
@@ -126,8 +126,8 @@ __global__ void __launch_bounds__(kTileSide* kTileSide, 3)
     });
 }
 
-__global__ void drawVolume(const __grid_constant__ DeviceTexture texture, const __grid_constant__ texel::Panel panel,
-                           const __grid_constant__ DeviceFrame frame)
+__global__ void drawVolume(const TB_GRID_CONSTANT DeviceTexture texture, const TB_GRID_CONSTANT texel::Panel panel,
+                           const TB_GRID_CONSTANT DeviceFrame frame)
 {
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
@@ -161,8 +161,8 @@ __device__ __noinline__ float levelOnCurve(const texel::Tone& tone, float positi
 }
 
 __global__ void __launch_bounds__(kTileSide* kTileSide)
-    drawDifference(const __grid_constant__ DevicePair pair, const texel::Panel* __restrict__ panels,
-                   const __grid_constant__ DeviceFrame frame)
+    drawDifference(const TB_GRID_CONSTANT DevicePair pair, const texel::Panel* __restrict__ panels,
+                   const TB_GRID_CONSTANT DeviceFrame frame)
 {
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {

@@ -62,8 +62,8 @@ __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Sourc
 
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
-    runKernel(const __grid_constant__ Kernel kernel, const __grid_constant__ texel::Source<DeviceStorage> source,
-              const __grid_constant__ texel::Source<DeviceStorage> second, const __grid_constant__ DeviceStorage target,
+    runKernel(const TB_GRID_CONSTANT Kernel kernel, const TB_GRID_CONSTANT texel::Source<DeviceStorage> source,
+              const TB_GRID_CONSTANT texel::Source<DeviceStorage> second, const TB_GRID_CONSTANT DeviceStorage target,
               int plane, texel::Int3 elements, texel::Int3 size, unsigned long long* clampedTotal)
 {
     const texel::OutputElement output{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),

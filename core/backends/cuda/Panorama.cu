@@ -103,10 +103,9 @@ struct Patches {
 /// Outlined texels wait long and compute little. Their blocks are spread over the first half, between those of tiles.
 template <Reading How>
 __global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
-    filterFaces(const __grid_constant__ PanoramaToCube kernel,
-                const __grid_constant__ texel::Source<DeviceStorage> source,
-                const __grid_constant__ DeviceStorage target, Patches outlined, Patches tiles,
-                unsigned long long* clampedTotal)
+    filterFaces(const TB_GRID_CONSTANT PanoramaToCube kernel,
+                const TB_GRID_CONSTANT texel::Source<DeviceStorage> source, const TB_GRID_CONSTANT DeviceStorage target,
+                Patches outlined, Patches tiles, unsigned long long* clampedTotal)
 {
     std::uint32_t clamped = 0;
     const int block = blockIdx.x;

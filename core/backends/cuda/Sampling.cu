@@ -76,7 +76,7 @@ __device__ __noinline__ texel::Bits sampleOne(const SampledObject& object, const
     }
 }
 
-__global__ void sampleAll(const __grid_constant__ SampledObject object, const FetchPoint* points, texel::Bits* words,
+__global__ void sampleAll(const TB_GRID_CONSTANT SampledObject object, const FetchPoint* points, texel::Bits* words,
                           size_t count)
 {
     const size_t index = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -84,9 +84,9 @@ __global__ void sampleAll(const __grid_constant__ SampledObject object, const Fe
         words[index] = sampleOne(object, points[index]);
 }
 
-__global__ void drawSampledPanels(const __grid_constant__ SampledObject object,
-                                  const __grid_constant__ texel::SampledDrawing drawing,
-                                  const texel::Panel* __restrict__ panels, const __grid_constant__ DeviceFrame frame)
+__global__ void drawSampledPanels(const TB_GRID_CONSTANT SampledObject object,
+                                  const TB_GRID_CONSTANT texel::SampledDrawing drawing,
+                                  const texel::Panel* __restrict__ panels, const TB_GRID_CONSTANT DeviceFrame frame)
 {
     const texel::Panel& panel = panels[blockIdx.z];
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {

@@ -47,7 +47,7 @@ __device__ texel::ChannelSums fromLaneAbove(const texel::ChannelSums& sums, int 
 
 /// Each block leaves sums of its own, which the host adds up in a fixed order: atomic additions would make the mean
 /// differ from run to run.
-__global__ void __launch_bounds__(kThreads, 2) totalCodes(const __grid_constant__ texel::Source<DeviceStorage> source,
+__global__ void __launch_bounds__(kThreads, 2) totalCodes(const TB_GRID_CONSTANT texel::Source<DeviceStorage> source,
                                                           texel::StatisticsPass pass, StatisticsResults* results)
 {
     texel::ChannelSums sums[4];
@@ -71,7 +71,7 @@ __global__ void __launch_bounds__(kThreads, 2) totalCodes(const __grid_constant_
     }
 }
 
-__global__ void __launch_bounds__(kThreads, 4) countCodes(const __grid_constant__ texel::Source<DeviceStorage> source,
+__global__ void __launch_bounds__(kThreads, 4) countCodes(const TB_GRID_CONSTANT texel::Source<DeviceStorage> source,
                                                           texel::StatisticsPass pass, StatisticsResults* results)
 {
     __shared__ unsigned counts[4][texel::kHistogramBins];
