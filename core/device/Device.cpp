@@ -75,6 +75,14 @@ Result<ArrayPtr> Device::create(const Descriptor& descriptor)
     return m_arrays->track(TB_TRY(attempting(fmt::format("create the array ({})", summary(descriptor)), array)));
 }
 
+Result<ArrayPtr> Device::createTemporary(const Descriptor& descriptor)
+{
+    const auto array =
+        checkNew(descriptor).and_then([this](const Descriptor& clamped) { return doCreateTemporary(clamped); });
+    return m_arrays->track(
+        TB_TRY(attempting(fmt::format("create a temporary array ({})", summary(descriptor)), array)));
+}
+
 Result<ArrayPtr> Device::createFrom(const Descriptor& descriptor, Bytes packed)
 {
     const std::string attempt = fmt::format("create the array ({})", summary(descriptor));
@@ -248,6 +256,23 @@ Result<size_t> Device::run(const texel::Kernel& kernel, const ArrayRegion& sourc
     return attempting("process the texels", doRun(kernel, source, second, target, progress));
 }
 
+Result<size_t> Device::runChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain,
+                                const Progress& progress)
+{
+    for (const ArrayRegion& part : chain)
+        TB_TRY(checkPart(part));
+    return attempting("process the texels", doRunChain(kernel, chain, progress));
+}
+
+Result<size_t> Device::doRunChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain,
+                                  const Progress& progress)
+{
+    size_t clamped = 0;
+    for (size_t index = 1; index < chain.size(); ++index)
+        clamped += TB_TRY(doRun(kernel, chain[index - 1], {}, chain[index], progress));
+    return clamped;
+}
+
 Result<texel::RawStatistics> Device::gatherStatistics(const ArrayRegion& source, texel::Binning binning)
 {
     TB_TRY(checkPart(source));
@@ -314,7 +339,7 @@ Result<std::shared_ptr<HostBuffer>> Device::idleFrameMemory(size_t bytes)
     });
 }
 
-Result<Frame> Device::draw(std::span<Array* const> sources, const Scene& scene)
+Result<Frame> Device::draw(std::span<Array* const> sources, const Scene& scene, const Progress& progress)
 {
     if (scene.layers.empty())
         return fail(ErrorKind::BadArgument, "A scene needs at least one layer.");
@@ -329,8 +354,8 @@ Result<Frame> Device::draw(std::span<Array* const> sources, const Scene& scene)
     const size_t count = checkedProduct(scene.width, scene.height);
     const auto memory = TB_TRY(attempting("allocate the frame", idleFrameMemory(count * sizeof(texel::Pixel))));
     const Stopwatch stopwatch;
-    TB_TRY(
-        attempting("draw the array", doDraw(sources, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count})));
+    TB_TRY(attempting("draw the array",
+                      doDraw(sources, scene, {reinterpret_cast<texel::Pixel*>(memory->data()), count}, progress)));
     return Frame{scene.width, scene.height, memory, stopwatch.seconds()};
 }
 

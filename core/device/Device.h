@@ -76,6 +76,9 @@ public:
 
     /// A zeroed array.
     Result<ArrayPtr> create(const Descriptor& descriptor);
+    /// A zeroed array for copies, kernels and statistics within one job. Where the GPU has no room, it lies in host
+    /// memory, and cannot be drawn or sampled.
+    Result<ArrayPtr> createTemporary(const Descriptor& descriptor);
     /// An array whose first level has these packed bytes. OpenCL takes them as the host pointer where the memory flags
     /// say so.
     Result<ArrayPtr> createFrom(const Descriptor& descriptor, Bytes packed);
@@ -103,6 +106,9 @@ public:
     Result<size_t> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                        const Progress& progress = {}, const ArrayRegion& second = {});
 
+    /// Runs a kernel from each region to the next, which saves a GPU the wait after each.
+    Result<size_t> runChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain, const Progress& progress);
+
     /// Totals or, with a binning, histograms of the values in a region of a plain format.
     Result<texel::RawStatistics> gatherStatistics(const ArrayRegion& source, texel::Binning binning = {});
 
@@ -113,11 +119,12 @@ public:
     /// Makes the texture or surface object and calls it once for each point. The words are in wordEncoding().
     Result<std::vector<texel::Bits>> sample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points);
     /// `sources` are the arrays that the scene's layers name by index.
-    Result<Frame> draw(std::span<Array* const> sources, const Scene& scene);
+    Result<Frame> draw(std::span<Array* const> sources, const Scene& scene, const Progress& progress = {});
     Result<Frame> draw(Array& array, const Scene& scene) { return draw(std::array{&array}, scene); }
 
 protected:
     virtual Result<ArrayPtr> doCreate(const Descriptor& descriptor) = 0;
+    virtual Result<ArrayPtr> doCreateTemporary(const Descriptor& descriptor) { return doCreate(descriptor); }
     virtual Result<ArrayPtr> doCreateFrom(const Descriptor& descriptor, Bytes packed);
     virtual Result<ArrayPtr> doCreateSubBuffer(const ArrayPtr& parent, size_t offset, const Descriptor& descriptor);
     /// Frees everything, and gives these arrays, oldest first, new storage with undefined contents.
@@ -133,6 +140,8 @@ protected:
     virtual Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) = 0;
     virtual Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
                                  const ArrayRegion& target, const Progress& progress) = 0;
+    virtual Result<size_t> doRunChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain,
+                                      const Progress& progress);
     /// Of the stored codes.
     virtual Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
                                                             const texel::StatisticsPass& pass) = 0;
@@ -140,8 +149,8 @@ protected:
                                  std::span<texel::Float4> values) = 0;
     virtual Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
                                   std::span<texel::Bits> words) = 0;
-    virtual Result<void> doDraw(std::span<Array* const> sources, const Scene& scene,
-                                std::span<texel::Pixel> pixels) = 0;
+    virtual Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+                                const Progress& progress) = 0;
 
 private:
     Result<Descriptor> checkNew(const Descriptor& descriptor) const;

@@ -129,7 +129,8 @@ protected:
         return {};
     }
 
-    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+                        const Progress& /*progress*/) override
     {
         const Frame frame = TB_TRY(unlessFaulty(*m_faults, m_real->draw(sources, scene)));
         std::copy_n(frame.pixels(), pixels.size(), pixels.begin());

@@ -147,7 +147,8 @@ protected:
         return {};
     }
 
-    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+                        const Progress& /*progress*/) override
     {
         std::vector<cpu::SceneSource> images;
         images.reserve(sources.size());

@@ -35,7 +35,8 @@ protected:
                          std::span<texel::Float4> values) override;
     Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
                           std::span<texel::Bits> words) override;
-    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override;
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+                        const Progress& progress) override;
 
 private:
     Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);

@@ -89,7 +89,8 @@ Result<void> CudaDevice::drawDifference(std::span<Array* const> sources, const L
     return {};
 }
 
-Result<void> CudaDevice::doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels)
+Result<void> CudaDevice::doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+                                const Progress& progress)
 {
     m_context->enter();
     size_t mostPanels = 0;
@@ -99,6 +100,7 @@ Result<void> CudaDevice::doDraw(std::span<Array* const> sources, const Scene& sc
     std::byte* panelMemory = memory + pixels.size_bytes();
     TB_TRY(TB_CU(cuMemsetD32, reinterpret_cast<CUdeviceptr>(memory), scene.background, pixels.size()));
     for (const Layer& layer : scene.layers) {
+        TB_TRY(progress.check());
         if (layer.panels.empty())
             continue;
         const DeviceFrame frame{reinterpret_cast<texel::Pixel*>(memory), scene.width, layer.left, layer.right,

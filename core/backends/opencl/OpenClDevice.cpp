@@ -151,7 +151,8 @@ protected:
         return {};
     }
 
-    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels) override
+    Result<void> doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+                        const Progress& /*progress*/) override
     {
         std::vector<cpu::SceneSource> images;
         for (Array* array : sources) {
