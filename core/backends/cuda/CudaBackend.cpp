@@ -70,8 +70,7 @@ Result<std::unique_ptr<Device>> openCudaDevice(size_t ordinal)
                     info.name, error, limits.attribute("COMPUTE_CAPABILITY_MAJOR"),
                     limits.attribute("COMPUTE_CAPABILITY_MINOR"));
     }
-    StagedCopier staging = TB_TRY(StagedCopier::create(context));
-    return std::make_unique<CudaDevice>(std::move(info), std::move(limits), context, std::move(staging));
+    return std::make_unique<CudaDevice>(std::move(info), std::move(limits), context);
 }
 
 } // namespace

@@ -17,10 +17,17 @@ CUdeviceptr deviceAddress(const void* pointer)
 
 } // namespace
 
-CudaDevice::CudaDevice(DeviceInfo info, Limits limits, ContextPtr context, StagedCopier staging)
+CudaDevice::CudaDevice(DeviceInfo info, Limits limits, ContextPtr context)
     : Device(std::move(info), std::move(limits)), m_context(std::move(context)),
-      m_engine(makeCopyEngine(*this, m_context)), m_staging(std::move(staging))
+      m_engine(makeCopyEngine(*this, m_context))
 {
+    startStaging();
+}
+
+void CudaDevice::startStaging()
+{
+    if (Result<StagedCopier> staging = StagedCopier::create(m_context))
+        m_staging = std::move(*staging);
 }
 
 CudaDevice::~CudaDevice()
@@ -38,12 +45,13 @@ Result<MemoryUse> CudaDevice::memory()
 
 std::vector<CopyPath> CudaDevice::copyPaths() const
 {
-    return {CopyPath::Pageable, CopyPath::Staged};
+    return m_staging ? std::vector{CopyPath::Pageable, CopyPath::Staged} : std::vector{CopyPath::Pageable};
 }
 
 Result<HostBuffer> CudaDevice::allocatePinned(size_t bytes)
 {
-    return attempting(fmt::format("pin {} of host memory", formatBytes(bytes)), allocateRegistered(m_context, bytes));
+    // Where the driver refuses, ordinary memory is the fastest there is.
+    return allocateRegistered(m_context, bytes).or_else([bytes](const Error&) { return HostBuffer::allocate(bytes); });
 }
 
 Result<Descriptor> CudaDevice::queryDescriptor(const Array& array)
@@ -72,7 +80,7 @@ Result<CopyPath> CudaDevice::copyWithHost(const ArrayRegion& part, Direction dir
 {
     m_context->enter();
     if (path == CopyPath::Automatic)
-        path = packed.size() >= kStagedFrom ? CopyPath::Staged : CopyPath::Pageable;
+        path = m_staging && packed.size() >= kStagedFrom ? CopyPath::Staged : CopyPath::Pageable;
     CudaArray& array = asCudaArray(*part.array);
     if (direction == Direction::Upload)
         array.noteWritten();

@@ -8,7 +8,7 @@ namespace tb::cuda {
 
 class CudaDevice final : public Device {
 public:
-    CudaDevice(DeviceInfo info, Limits limits, ContextPtr context, StagedCopier staging);
+    CudaDevice(DeviceInfo info, Limits limits, ContextPtr context);
     ~CudaDevice() override;
 
     Result<MemoryUse> memory() override;
@@ -39,6 +39,7 @@ protected:
                         const Progress& progress) override;
 
 private:
+    void startStaging();
     Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);
     /// `panelMemory` is device memory with room for the layer's panels.
     Result<void> drawDifference(std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
@@ -47,7 +48,7 @@ private:
     ContextPtr m_context;
     std::unique_ptr<CopyEngine> m_engine;
     std::map<std::string, ContextPtr> m_peers;
-    std::optional<StagedCopier> m_staging; ///< Empty only while a reset is unfinished.
+    std::optional<StagedCopier> m_staging; ///< Empty where the driver refuses to pin its memory.
     Scratch m_sourceScratch;
     Scratch m_secondScratch;
     Scratch m_targetScratch;

@@ -38,7 +38,7 @@ Result<void> CudaDevice::doReset(std::span<Array* const> arrays)
     m_peers.clear();
 
     TB_TRY(m_context->restart());
-    m_staging = TB_TRY(StagedCopier::create(m_context));
+    startStaging();
     for (Array* array : arrays)
         TB_TRY(asCudaArray(*array).allocate());
     return {};
