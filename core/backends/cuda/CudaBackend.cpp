@@ -1,5 +1,6 @@
 #include "cuda/CudaBackend.h"
 
+#include "cuda/Compatibility.h"
 #include "cuda/CudaDevice.h"
 
 namespace tb::cuda {
@@ -56,6 +57,17 @@ Result<Limits> queryLimits(CUdevice device, const std::string& name)
     return limits;
 }
 
+std::string whatToBuildFor(const Limits& limits)
+{
+    const auto major = static_cast<int>(limits.attribute("COMPUTE_CAPABILITY_MAJOR"));
+    const auto minor = static_cast<int>(limits.attribute("COMPUTE_CAPABILITY_MINOR"));
+    const std::string toolkits = toolkitsFor(major * 10 + minor);
+    if (toolkits.empty())
+        return fmt::format("It has compute capability {}.{}, and Texelbench needs 5.0.", major, minor);
+    return fmt::format("Build with a CUDA Toolkit that knows it ({}) and -DCMAKE_CUDA_ARCHITECTURES={}{}.", toolkits,
+                       major, minor);
+}
+
 Result<std::unique_ptr<Device>> openCudaDevice(size_t ordinal)
 {
     DeviceInfo info = TB_TRY(describeDevice(static_cast<int>(ordinal)));
@@ -65,10 +77,8 @@ Result<std::unique_ptr<Device>> openCudaDevice(size_t ordinal)
     const ContextPtr context = TB_TRY(Context::retain(device));
     context->enter();
     if (const char* error = probeKernels()) {
-        return fail(ErrorKind::DeviceError,
-                    "This build's kernels do not run on the {} ({}). Build with -DCMAKE_CUDA_ARCHITECTURES={}{}.",
-                    info.name, error, limits.attribute("COMPUTE_CAPABILITY_MAJOR"),
-                    limits.attribute("COMPUTE_CAPABILITY_MINOR"));
+        return fail(ErrorKind::DeviceError, "This build's kernels, from CUDA {}, do not run on the {} ({}). {}",
+                    versionText(CUDA_VERSION), info.name, error, whatToBuildFor(limits));
     }
     return std::make_unique<CudaDevice>(std::move(info), std::move(limits), context);
 }

@@ -1,6 +1,7 @@
 #include "cuda/Driver.h"
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
+#include "cuda/Compatibility.h"
 #include "cuda/Launches.h"
 
 #include <cstring>
@@ -40,21 +41,19 @@ std::string initialize(Driver& api)
     if (library == nullptr)
         return "No NVIDIA driver is installed (libcuda.so.1 was not found).";
     api.installed = true;
+    // First, because an old driver also lacks functions, whose names would tell the user nothing.
+    if (std::string why = whyDriverIsTooOld(library); !why.empty())
+        return why;
     if (const char* missing = resolveFunctions(library, api))
-        return fmt::format("The NVIDIA driver is too old: it lacks {}. Update it.", missing);
+        return fmt::format("The NVIDIA driver's libcuda.so.1 lacks {}. Install the driver again, or a newer one.",
+                           missing);
 
     const CUresult result = api.cuInit(0);
     if (result == CUDA_ERROR_NO_DEVICE)
         return "The NVIDIA driver finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.";
     if (result != CUDA_SUCCESS)
         return fmt::format("The NVIDIA driver does not start: cuInit gave {}.", describeResult(api, result));
-
     api.cuDriverGetVersion(&api.version);
-    if (api.version / 1000 < CUDA_VERSION / 1000) {
-        return fmt::format("The NVIDIA driver supports CUDA {}.{}, and this Texelbench was built with CUDA {}. Update "
-                           "the driver, or build with an older toolkit.",
-                           api.version / 1000, api.version % 1000 / 10, CUDA_VERSION / 1000);
-    }
     return {};
 }
 

@@ -9,6 +9,7 @@
 #include <memory>
 
 // cuda.h turns some of these names into versioned ones, such as cuMemAlloc_v2, for members and symbols alike.
+// All must be in CUDA 12.0, so that a build with any 12.x runs on driver 525. scripts/check-old-gpus.sh can tell.
 // clang-format off
 #define TB_DRIVER_FUNCTIONS(X)                                                                                         \
     X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString)                                              \

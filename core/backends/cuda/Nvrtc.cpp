@@ -1,10 +1,15 @@
 #include "cuda/UserModule.h"
 
+#include "cuda/Compatibility.h"
+
 #include <cuda.h>
 #include <dlfcn.h>
 #include <nvrtc.h>
 
-#include <algorithm>
+#include <array>
+#include <vector>
+
+#define TB_NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
 
 namespace tb::cuda {
 namespace {
@@ -21,7 +26,7 @@ Result<void*> loadNvrtc()
         // NVRTC opens this one by its bare name, which finds it only if it is loaded already or on the search path.
         int major = 0;
         int minor = 0;
-        reinterpret_cast<decltype(&nvrtcVersion)>(dlsym(library, "nvrtcVersion"))(&major, &minor);
+        TB_NVRTC(nvrtcVersion)(&major, &minor);
         dlopen(fmt::format("{}libnvrtc-builtins.so.{}.{}", folder, major, minor).c_str(), RTLD_NOW);
         return library;
     }
@@ -30,29 +35,53 @@ Result<void*> loadNvrtc()
                 CUDA_VERSION / 1000);
 }
 
-} // namespace
+struct Target {
+    int capability;
+    bool isMachineCode;
+};
 
-Result<Compilation> compileWithNvrtc(const std::string& source, const Limits& limits)
+/// Machine code where NVRTC knows the GPU, since every driver of its major version loads that. A newer GPU gets PTX for
+/// the newest that it knows, which only a driver as new as NVRTC reads.
+Result<Target> chooseTarget(void* library, const Limits& limits)
 {
-    void* library = TB_TRY(loadNvrtc());
-#define TB_NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
-    nvrtcProgram program = nullptr;
-    if (const nvrtcResult result =
-            TB_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "texelbench", 0, nullptr, nullptr);
-        result != NVRTC_SUCCESS)
-        return fail(ErrorKind::DeviceError, "nvrtcCreateProgram gave {}.", TB_NVRTC(nvrtcGetErrorString)(result));
-
-    // A GPU that is newer than this NVRTC gets PTX for the newest that it knows.
     int count = 0;
     TB_NVRTC(nvrtcGetNumSupportedArchs)(&count);
     std::vector<int> known(count);
     TB_NVRTC(nvrtcGetSupportedArchs)(known.data());
     const auto own = static_cast<int>(limits.attribute("COMPUTE_CAPABILITY_MAJOR") * 10 +
                                       limits.attribute("COMPUTE_CAPABILITY_MINOR"));
-    const bool isKnown = std::ranges::count(known, own) > 0;
     std::erase_if(known, [&](int each) { return each > own; });
+    int major = 0;
+    int minor = 0;
+    TB_NVRTC(nvrtcVersion)(&major, &minor);
+    const int version = major * 1000 + minor * 10;
+    if (known.empty()) {
+        return fail(ErrorKind::MissingDevice, "NVRTC {} does not know the {}. Build Texelbench with CUDA Toolkit {}.",
+                    versionText(version), limits.name, toolkitsFor(own));
+    }
+    if (known.back() != own && version > limits.driverVersion) {
+        return fail(ErrorKind::MissingDevice,
+                    "NVRTC {0} has no machine code for the {1}, and a driver for CUDA {2} cannot read its PTX. Update "
+                    "the driver, or add the folder of CUDA {2}'s NVRTC to LD_LIBRARY_PATH.",
+                    versionText(version), limits.name, versionText(limits.driverVersion));
+    }
+    return Target{known.back(), known.back() == own};
+}
+
+} // namespace
+
+Result<Compilation> compileWithNvrtc(const std::string& source, const Limits& limits)
+{
+    void* library = TB_TRY(loadNvrtc());
+    const Target target = TB_TRY(chooseTarget(library, limits));
+    nvrtcProgram program = nullptr;
+    if (const nvrtcResult result =
+            TB_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "texelbench", 0, nullptr, nullptr);
+        result != NVRTC_SUCCESS)
+        return fail(ErrorKind::DeviceError, "nvrtcCreateProgram gave {}.", TB_NVRTC(nvrtcGetErrorString)(result));
+
     const std::string architecture =
-        fmt::format("-arch={}_{}", isKnown ? "sm" : "compute", known.empty() ? own : known.back());
+        fmt::format("-arch={}_{}", target.isMachineCode ? "sm" : "compute", target.capability);
     const std::array options{architecture.c_str(), "-std=c++17", "-default-device"};
     const bool compiled = TB_NVRTC(nvrtcCompileProgram)(program, options.size(), options.data()) == NVRTC_SUCCESS;
 
@@ -66,10 +95,9 @@ Result<Compilation> compileWithNvrtc(const std::string& source, const Limits& li
     Compilation made{textOf(TB_NVRTC(nvrtcGetProgramLogSize), TB_NVRTC(nvrtcGetProgramLog))};
     std::erase(made.log, '\0');
     if (compiled)
-        made.binary = isKnown ? textOf(TB_NVRTC(nvrtcGetCUBINSize), TB_NVRTC(nvrtcGetCUBIN))
-                              : textOf(TB_NVRTC(nvrtcGetPTXSize), TB_NVRTC(nvrtcGetPTX));
+        made.binary = target.isMachineCode ? textOf(TB_NVRTC(nvrtcGetCUBINSize), TB_NVRTC(nvrtcGetCUBIN))
+                                           : textOf(TB_NVRTC(nvrtcGetPTXSize), TB_NVRTC(nvrtcGetPTX));
     TB_NVRTC(nvrtcDestroyProgram)(&program);
-#undef TB_NVRTC
     return made;
 }
 
