@@ -121,12 +121,14 @@ offer_cuda() {
 }
 
 # build TARGET, or build all: configures where that is needed, as when a toolkit has arrived since the last build.
+# Advice on a toolkit that does not suit the machine comes last, where it is seen, and is checked anew each time.
 build() {
-    local tests=OFF
+    local tests=OFF advice=$build/cuda-advice.txt
     if [[ $1 == all ]] || grep -qs '^TEXELBENCH_TESTS:BOOL=ON' "$build/CMakeCache.txt"; then tests=ON; fi
-    if [[ ! -f $build/build.ninja ]] || ! grep -qs "^TEXELBENCH_TESTS:BOOL=$tests" "$build/CMakeCache.txt" ||
+    if [[ ! -f $build/build.ninja || -s $advice ]] || ! grep -qs "^TEXELBENCH_TESTS:BOOL=$tests" "$build/CMakeCache.txt" ||
         { has_nvcc && grep -qs '^NVCC_PROGRAM:.*NOTFOUND' "$build/CMakeCache.txt"; }; then
         cmake -S "$root" --preset release -DTEXELBENCH_TESTS=$tests >&2
     fi
     cmake --build "$build" --target "$1" >&2
+    if [[ -s $advice ]]; then say "$(fold -s -w 100 "$advice")"; fi
 }

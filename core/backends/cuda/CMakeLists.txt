@@ -1,5 +1,6 @@
 if(NOT TEXELBENCH_HAS_CUDA)
     texelbench_module(cuda SOURCES CudaNotBuilt.cpp PUBLIC tb_device PRIVATE ${CMAKE_DL_LIBS})
+    texelbench_embed_text(tb_cuda CudaAdvice ${CUDA_ADVICE_FILE})
     return()
 endif()
 
@@ -9,6 +10,7 @@ texelbench_module(cuda
             TextureObject.cpp Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu
     PUBLIC tb_device
     PRIVATE ${CMAKE_DL_LIBS})
+target_sources(tb_cuda PRIVATE Compatibility.cpp)
 target_include_directories(tb_cuda SYSTEM PRIVATE ${CUDA_HEADER_DIR})
 target_include_directories(tb_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set_source_files_properties(Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
