@@ -2,6 +2,7 @@
 
 #include "base/Checked.h"
 #include "bench/CopyRig.h"
+#include "device/Pinning.h"
 #include "model/DescriptorText.h"
 
 #include <algorithm>
@@ -23,6 +24,16 @@ struct Benchmark {
     const std::function<void(const CopyRun&)>& report;
     Progress& progress;
     CopyRun run;
+    std::optional<Error> firstRefusal; ///< To pin memory.
+
+    /// Succeeds where it failed only for want of pinned memory, so that the run goes on with the other copies.
+    Result<void> excuse(CopyRig& rig, const Error& error)
+    {
+        if (!rig.takeRefusalToPin())
+            return Failure(error);
+        firstRefusal = firstRefusal.value_or(error);
+        return {};
+    }
 
     Result<void> measureStreams(CopyRig& rig)
     {
@@ -57,16 +68,23 @@ struct Benchmark {
         for (size_t done = 0; done < routes.size(); ++done) {
             TB_TRY(progress.advance(static_cast<double>(index * routes.size() + done),
                                     static_cast<double>(arrays.all.size() * routes.size())));
-            run.results.push_back(TB_TRY(rig.measure(routes[done])));
+            const Result<CopyResult> result = rig.measure(routes[done]);
+            if (!result) {
+                TB_TRY(excuse(rig, result.error()));
+                continue;
+            }
+            run.results.push_back(*result);
             run.results.back().isFocus = isFocus;
             report(run);
         }
-        return isFocus && plan.streams ? measureStreams(rig) : Result<void>();
+        const Result<void> streamed = isFocus && plan.streams ? measureStreams(rig) : Result<void>();
+        return streamed ? streamed : excuse(rig, streamed.error());
     }
 
     Result<Notes> measureAll(const PlannedArrays& arrays)
     {
-        Notes notes = arrays.notes;
+        Notes notes = pinningNotes(device);
+        notes.insert(notes.end(), arrays.notes.begin(), arrays.notes.end());
         size_t tooLarge = kOverflowedSize;
         for (size_t index = 0; index < arrays.all.size(); ++index) {
             const size_t bytes = arrayBytes(arrays.all[index]);
@@ -79,6 +97,10 @@ struct Benchmark {
                 tooLarge = bytes;
             }
         }
+        if (firstRefusal && run.results.empty())
+            return Failure(*firstRefusal);
+        if (firstRefusal)
+            notes.push_back("Copies whose memory the driver would not pin were left out. " + firstRefusal->message());
         return notes;
     }
 };

@@ -59,13 +59,23 @@ Result<CopyRig::AllocationPtr> CopyRig::acquire(MemoryKind kind, Role role)
     const auto room = [&] {
         return isOnHost(kind) ? availableHostMemory() : m_device.memory().value_or(MemoryUse{}).free;
     };
-    if (bytes > room() / 4)
+    const auto freeIdle = [this] {
         std::erase_if(m_kept, [](const auto& kept) { return kept.second.use_count() == 1; });
+    };
+    if (bytes > room() / 4)
+        freeIdle();
     if (const size_t free = room(); bytes > free / 4 * 3)
         return fail(ErrorKind::OutOfMemory, "The {} has {} free.", isOnHost(kind) ? "host" : "device",
                     formatBytes(free));
 
-    const auto made = std::make_shared<Allocation>(TB_TRY(m_engine.allocate(kind, m_descriptor)));
+    Result<Allocation> allocated = m_engine.allocate(kind, m_descriptor);
+    if (!allocated && isOnHost(kind) && kind != MemoryKind::Pageable) {
+        // A system may cap the pinned memory far below what is free, as WSL2 does.
+        freeIdle();
+        allocated = m_engine.allocate(kind, m_descriptor);
+        m_wasRefusedPinning = !allocated;
+    }
+    const auto made = std::make_shared<Allocation>(TB_TRY(std::move(allocated)));
     if (role == Role::Pattern) {
         writeCopyPattern(bytesOf(*made));
     } else if (role == Role::Source) {

@@ -5,6 +5,7 @@
 #include "device/Device.h"
 
 #include <map>
+#include <utility>
 
 namespace tb {
 
@@ -18,6 +19,8 @@ public:
     Result<CopyResult> measure(Route route);
     /// Empty where the array cannot be split among so many streams. The gain is left to the caller.
     Result<std::optional<StreamsResult>> measureStreams(Traffic traffic, size_t streams);
+    /// Whether the driver refused to pin memory since the last call. The other kinds of memory may still do.
+    bool takeRefusalToPin() { return std::exchange(m_wasRefusedPinning, false); }
 
 private:
     using AllocationPtr = std::shared_ptr<Allocation>;
@@ -43,6 +46,7 @@ private:
     Descriptor m_descriptor;
     Progress& m_progress;
     std::map<std::pair<MemoryKind, Role>, AllocationPtr> m_kept;
+    bool m_wasRefusedPinning = false;
 };
 
 } // namespace tb

@@ -1,5 +1,7 @@
 #include "engine/DevicePool.h"
 
+#include "device/Pinning.h"
+
 namespace tb {
 
 struct DevicePool::Opened {
@@ -43,6 +45,8 @@ Result<DeviceWorker*> DevicePool::adopt(Opened& opened)
     std::unique_ptr<Device> device = TB_TRY(std::move(opened.device));
     const std::string id = device->info().id;
     if (!m_workers.contains(id)) {
+        if (const Notes notes = pinningNotes(*device); !notes.empty())
+            Q_EMIT m_engine.noted(notes);
         device->setTransferListener([this, id](const TransferRecord& transfer) {
             m_jobs.deliver([this, id, transfer] { Q_EMIT m_engine.transferred(id, transfer); });
         });

@@ -164,7 +164,8 @@ TEST_P(Copies, SchedulingIsCudasOnly)
     Scheduling before = Scheduling::Automatic;
     for (const Scheduling each : {Scheduling::Spin, Scheduling::Yield, Scheduling::Block, Scheduling::Automatic}) {
         EXPECT_EQ(must(engine().setScheduling(each)), std::exchange(before, each));
-        expectCopy(m_image, MemoryKind::Pinned, MemoryKind::Array, 4);
+        const bool pins = engine().whyNoCopy(MemoryKind::Pinned, MemoryKind::Array, m_image.format).empty();
+        expectCopy(m_image, pins ? MemoryKind::Pinned : MemoryKind::Pageable, MemoryKind::Array, 4);
     }
 }
 

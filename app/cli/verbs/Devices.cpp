@@ -1,5 +1,6 @@
 #include "app/Backends.h"
 #include "app/cli/Invocation.h"
+#include "device/Pinning.h"
 
 namespace tb::cli {
 namespace {
@@ -7,7 +8,9 @@ namespace {
 Result<Answer> runDevices(Invocation& invocation)
 {
     Report& report = invocation.report();
-    const std::string chosen = TB_TRY(invocation.device())->info().id;
+    Device* inUse = TB_TRY(invocation.device());
+    const std::string chosen = inUse->info().id;
+    report.notes(pinningNotes(*inUse));
     Json devices = Json::array();
     Json missing = Json::array();
     for (const Backend& backend : allBackends()) {

@@ -153,13 +153,21 @@ struct CudaStream final : Stream {
 
 class CudaCopyEngine final : public CopyEngine {
 public:
-    CudaCopyEngine(Device& device, ContextPtr context) : m_device(device), m_context(std::move(context)) {}
-
-    std::vector<MemoryKind> kinds() const override
+    CudaCopyEngine(Device& device, ContextPtr context) : m_device(device), m_context(std::move(context))
     {
+        // A driver may refuse either way of pinning altogether.
         using enum MemoryKind;
-        return {Pageable, Pinned, WriteCombined, Registered, Linear, Pitched, Array};
+        m_context->enter();
+        if (void* pinned = nullptr; TB_CU(cuMemHostAlloc, &pinned, 1, 0)) {
+            driver().cuMemFreeHost(pinned);
+            m_kinds.insert(m_kinds.end(), {Pinned, WriteCombined});
+        }
+        if (allocateRegistered(m_context, 1))
+            m_kinds.push_back(Registered);
+        m_kinds.insert(m_kinds.end(), {Linear, Pitched, Array});
     }
+
+    std::vector<MemoryKind> kinds() const override { return m_kinds; }
 
     Result<void> copy(const Copy& copy) override
     {
@@ -265,6 +273,7 @@ private:
 
     Device& m_device;
     ContextPtr m_context;
+    std::vector<MemoryKind> m_kinds{MemoryKind::Pageable};
 };
 
 } // namespace
