@@ -9,6 +9,7 @@ find_path(XXHASH_HEADER_DIR xxhash.h REQUIRED)
 # The agent lives in other people's programs, which may have any version of fmt, oneTBB or the C++ runtime loaded. So it
 # compiles the few files of core that it needs itself, needs only the C library, and exports one function.
 set(borrowed
+    backends/cuda/Compatibility.cpp
     base/Error.cpp base/Fields.cpp base/HostBuffer.cpp base/Json.cpp base/JsonReader.cpp base/NumberText.cpp
     base/SystemMemory.cpp base/Text.cpp
     model/ApiFormatNames.cpp model/Descriptor.cpp model/DescriptorText.cpp model/Flags.cpp model/Format.cpp
@@ -17,13 +18,13 @@ set(borrowed
     io/StoredFormat.cpp io/TagsJson.cpp io/codecs/Embedded.cpp io/codecs/GraphicsFormats.cpp io/codecs/Ktx2Writer.cpp)
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/core/)
 add_library(texelbench-agent MODULE
-    CopyTimer.cpp Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp LaunchFilter.cpp Recorder.cpp Records.cpp
-    RuntimeCalls.cpp Snapshots.cpp ${borrowed})
+    CopyTimer.cpp Driver.cpp DriverCalls.cpp EventLog.cpp Injection.cpp LaunchFilter.cpp ProgramStreams.cpp Recorder.cpp
+    Records.cpp RuntimeCalls.cpp Snapshots.cpp ${borrowed})
 set_target_properties(texelbench-agent PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden UNITY_BUILD_BATCH_SIZE 40)
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden UNITY_BUILD_BATCH_SIZE 48)
 target_include_directories(texelbench-agent PRIVATE
     $<TARGET_PROPERTY:tb_io,INTERFACE_INCLUDE_DIRECTORIES> ${PROJECT_BINARY_DIR}/modules/app
-    ${PROJECT_BINARY_DIR}/core/backends/cuda/generated)
+    ${PROJECT_BINARY_DIR}/modules/cuda ${PROJECT_BINARY_DIR}/core/backends/cuda/generated)
 target_include_directories(texelbench-agent SYSTEM PRIVATE ${CUDA_HEADER_DIR} ${CUPTI_HEADER_DIR} ${XXHASH_HEADER_DIR})
 
 target_compile_options(texelbench-agent PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)

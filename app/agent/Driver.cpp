@@ -11,9 +11,9 @@ const Driver& driver()
 {
     static const Driver api = [] {
         Driver loaded;
-        void* library = dlopen("libcuda.so.1", RTLD_NOW);
+        loaded.library = dlopen("libcuda.so.1", RTLD_NOW);
         const auto resolve = [&]<class Function>(Function& function, const char* symbol) {
-            function = reinterpret_cast<Function>(dlsym(library, symbol));
+            function = reinterpret_cast<Function>(dlsym(loaded.library, symbol));
         };
 #define TB_SYMBOL(function) #function
 #define TB_RESOLVE(function) resolve(loaded.function, TB_SYMBOL(function));
@@ -61,24 +61,30 @@ ScopedContext::~ScopedContext()
         driver().cuCtxPopCurrent(&popped);
 }
 
-Result<void> awaitWork(CUstream stream, double seconds)
+Result<void> Marks::add(CUstream stream)
 {
     CUevent event = nullptr;
     TB_TRY(TB_AGENT_CALL(cuEventCreate, &event, CU_EVENT_DISABLE_TIMING));
-    CUresult state = stream == nullptr && driver().recordContextEvent != nullptr
-                         ? driver().recordContextEvent(currentContext(), event)
-                         : driver().cuEventRecord(event, stream);
+    m_events.emplace_back(event, driver().cuEventDestroy);
+    return checked(stream == nullptr && driver().recordContextEvent != nullptr
+                       ? driver().recordContextEvent(currentContext(), event)
+                       : driver().cuEventRecord(event, stream));
+}
+
+Result<void> Marks::await(double seconds) const
+{
     const Stopwatch stopwatch;
-    for (bool isWaiting = state == CUDA_SUCCESS; isWaiting;
-         isWaiting = state == CUDA_ERROR_NOT_READY && stopwatch.seconds() < seconds) {
-        if (stopwatch.seconds() > 1e-3)
-            std::this_thread::sleep_for(std::chrono::microseconds(200));
-        state = driver().cuEventQuery(event);
+    for (const auto& event : m_events) {
+        CUresult state = driver().cuEventQuery(event.get());
+        for (; state == CUDA_ERROR_NOT_READY; state = driver().cuEventQuery(event.get())) {
+            if (stopwatch.seconds() >= seconds)
+                return fail(ErrorKind::Cancelled, "the GPU's work did not end in time");
+            if (stopwatch.seconds() > 1e-3)
+                std::this_thread::sleep_for(std::chrono::microseconds(200));
+        }
+        TB_TRY(checked(state));
     }
-    driver().cuEventDestroy(event);
-    if (state == CUDA_ERROR_NOT_READY)
-        return fail(ErrorKind::Cancelled, "the GPU's work did not end in time");
-    return checked(state);
+    return {};
 }
 
 } // namespace tb::agent

@@ -4,12 +4,15 @@
 
 #include <cuda.h>
 
+#include <memory>
+#include <vector>
+
 // clang-format off
 #define TB_AGENT_FUNCTIONS(X)                                                                                          \
     X(cuGetErrorName) X(cuDriverGetVersion) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)             \
     X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuMemGetAddressRange)                \
     X(cuMipmappedArrayGetLevel) X(cuArrayGetPlane) X(cuMemcpy3DAsync) X(cuMemcpyDtoHAsync)                             \
-    X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy) X(cuStreamIsCapturing)                                 \
+    X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy) X(cuStreamIsCapturing) X(cuStreamWaitEvent)            \
     X(cuThreadExchangeStreamCaptureMode) X(cuEventCreate) X(cuEventRecord) X(cuEventQuery) X(cuEventDestroy)
 // clang-format on
 
@@ -22,6 +25,7 @@ struct Driver {
 #define TB_MEMBER(function) decltype(&::function) function = nullptr; // NOLINT(bugprone-macro-parentheses)
     TB_AGENT_FUNCTIONS(TB_MEMBER)
 #undef TB_MEMBER
+    void* library = nullptr;
     CUresult (*elapsedTime)(float*, CUevent, CUevent) = nullptr;
     CUresult (*recordContextEvent)(CUcontext, CUevent) = nullptr; ///< Null before CUDA 12.5.
 };
@@ -45,8 +49,16 @@ private:
     CUstreamCaptureMode m_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
-/// Waits for the work that a stream has now or, without one, that the current context has. It gives up after
-/// `seconds`, because that work may be waiting for something that the program has yet to do.
-Result<void> awaitWork(CUstream stream, double seconds);
+/// Events after the work that streams of the current context had when they were added.
+class Marks {
+public:
+    /// Null stands for the whole context or, before CUDA 12.5, for its blocking streams.
+    Result<void> add(CUstream stream);
+    /// Gives up after `seconds`, because that work may be waiting for something that the program has yet to do.
+    Result<void> await(double seconds) const;
+
+private:
+    std::vector<std::unique_ptr<CUevent_st, decltype(Driver::cuEventDestroy)>> m_events;
+};
 
 } // namespace tb::agent

@@ -229,6 +229,32 @@ Handlers copyHandlers()
             {"cuMemcpy3DBatchAsync", admitBatch}};
 }
 
+Handlers streamHandlers()
+{
+    Handlers all;
+    all["cuStreamBeginCapture"] = all["cuStreamBeginCaptureToGraph"] = [](const Call& call) {
+        call.recorder.streams().countCaptures(static_cast<int>(call.isBeginning()) -
+                                              static_cast<int>(call.hasFailed()));
+    };
+    all["cuStreamEndCapture"] = [](const Call& call) {
+        if (call.hasSucceeded() || (call.hasFailed() && call.status() == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED))
+            call.recorder.streams().countCaptures(-1);
+    };
+    if (driver().recordContextEvent != nullptr)
+        return all;
+    // The two begin with the same parameters.
+    all["cuStreamCreate"] = all["cuStreamCreateWithPriority"] = [](const Call& call) {
+        if (const auto& p = call.as<cuStreamCreate_params>();
+            call.hasSucceeded() && (p.Flags & CU_STREAM_NON_BLOCKING) != 0)
+            call.recorder.streams().created(*p.phStream);
+    };
+    all["cuStreamDestroy"] = [](const Call& call) {
+        if (call.isBeginning())
+            call.recorder.streams().destroying(call.as<CUstream>());
+    };
+    return all;
+}
+
 } // namespace
 
 CaptureRecord textureRecord(const CUDA_TEXTURE_DESC& t, const CUDA_RESOURCE_VIEW_DESC* view)
@@ -262,6 +288,7 @@ Handlers driverHandlers(const CaptureSettings& settings)
 {
     Handlers all = creationHandlers();
     all.merge(copyHandlers());
+    all.merge(streamHandlers());
     for (const char* name :
          {"cuArrayDestroy", "cuMipmappedArrayDestroy", "cuTexObjectDestroy", "cuSurfObjectDestroy", "cuMemFree",
           "cuMemFreeAsync", "cuCtxDestroy", "cuDevicePrimaryCtxReset", "cuDevicePrimaryCtxRelease"})
@@ -269,15 +296,6 @@ Handlers driverHandlers(const CaptureSettings& settings)
     all["cuStreamSynchronize"] = all["cuCtxSynchronize"] = [](const Call& call) {
         if (call.hasSucceeded())
             call.recorder.logFinishedTimings();
-    };
-    // Counted from before the capture begins until after it has ended.
-    all["cuStreamBeginCapture"] = all["cuStreamBeginCaptureToGraph"] = [](const Call& call) {
-        call.recorder.countStreamCaptures(static_cast<int>(call.isBeginning()) - static_cast<int>(call.hasFailed()));
-    };
-    all["cuStreamEndCapture"] = [](const Call& call) {
-        call.recorder.countStreamCaptures(
-            call.hasSucceeded() || (call.hasFailed() && call.status() == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED) ? -1
-                                                                                                                : 0);
     };
     if (settings.afterKernels) {
         all["cuLaunchKernel"] = [](const Call& call) { onLaunch(call, &call.as<cuLaunchKernel_params>()); };

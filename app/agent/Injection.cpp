@@ -1,5 +1,6 @@
 // The driver loads this library and calls InitializeInjection, because CUDA_INJECTION64_PATH names it.
 #include "app/agent/Calls.h"
+#include "cuda/Compatibility.h"
 
 #include <dlfcn.h>
 #include <fstream>
@@ -75,10 +76,11 @@ Result<void> subscribe(const std::string& cuptiPath)
     if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
         return fail(ErrorKind::DeviceError,
                     "Another profiler holds CUPTI, which serves one tool at a time. Run the program without it.");
-    if (result != CUPTI_SUCCESS)
-        return fail(ErrorKind::DeviceError,
-                    "cuptiSubscribe gave error {}. Use the CUPTI of a toolkit that suits the driver.",
-                    static_cast<int>(result));
+    if (result != CUPTI_SUCCESS) {
+        const std::string why = cuda::whyDriverIsTooOld(driver().library);
+        return fail(ErrorKind::DeviceError, "cuptiSubscribe gave error {}. {}", static_cast<int>(result),
+                    why.empty() ? "Use the CUPTI of a toolkit that suits the driver." : why);
+    }
 
     // By name, so that every version of a function is found, also those that are newer than our headers.
     constexpr CUpti_CallbackId kMostCallbacks = 2000;

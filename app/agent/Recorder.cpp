@@ -70,6 +70,17 @@ void Recorder::snapshot(size_t event, Resource& resource, const Result<void>& re
     m_log.add("snapshot", fields);
 }
 
+Result<void> Recorder::awaitWork(CUstream stream, double seconds)
+{
+    if (Marks marks; stream != nullptr)
+        return marks.add(stream).and_then([&] { return marks.await(seconds); });
+    if (const std::optional<Marks> marks = TB_TRY(m_streams.markContext()))
+        return marks->await(seconds);
+    m_log.admit(
+        "A snapshot could not wait for the GPU, because a CUDA graph was being captured. It may show unfinished work.");
+    return {};
+}
+
 void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChosen)
 {
     std::unique_lock lock(m_mutex);
@@ -82,9 +93,7 @@ void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChos
     lock.unlock();
     for (auto& [context, ready] : readiness) {
         const ScopedContext scope(stream != nullptr ? nullptr : context);
-        // Waiting for a whole context would invalidate a stream capture.
-        if (stream != nullptr || m_streamCaptures == 0)
-            ready = awaitWork(stream, patience);
+        ready = awaitWork(stream, patience);
     }
     lock.lock();
     for (Resource& resource : m_resources) {
@@ -299,7 +308,7 @@ void Recorder::copied(std::string_view call, const CopyCall& copy, CUstream stre
 bool Recorder::isCapturing(CUstream stream)
 {
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (m_streamCaptures == 0 ||
+    if (!m_streams.isAnyCapturing() ||
         (driver().cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status == CU_STREAM_CAPTURE_STATUS_NONE))
         return false;
     m_log.admit(
@@ -347,6 +356,7 @@ void Recorder::ending(std::string_view call, bool isExit)
 
 void Recorder::forget(CUcontext context)
 {
+    m_streams.forget(context);
     const std::scoped_lock lock(m_mutex);
     m_timer.forget(context);
     for (const Resource& resource : m_resources) {

@@ -2,9 +2,9 @@
 
 #include "app/agent/CopyTimer.h"
 #include "app/agent/LaunchFilter.h"
+#include "app/agent/ProgramStreams.h"
 #include "app/agent/Snapshots.h"
 
-#include <atomic>
 #include <functional>
 #include <list>
 #include <map>
@@ -34,6 +34,7 @@ public:
 
     const CaptureSettings& settings() const { return m_settings; }
     EventLog& log() { return m_log; }
+    ProgramStreams& streams() { return m_streams; }
 
     void created(std::string_view call, const CaptureRecord& descriptor, CUarray array, CUmipmappedArray mipmapped);
     /// The program got the handle of a level or a plane.
@@ -62,7 +63,6 @@ public:
 
     /// True, and admitted, if the stream's work goes into a graph instead of running.
     bool isCapturing(CUstream stream);
-    void countStreamCaptures(int change) { m_streamCaptures += change; }
     /// Before the program ends or calls something that may destroy a context.
     void ending(std::string_view call, bool isExit);
     void forget(CUcontext context);
@@ -78,6 +78,8 @@ private:
 
     Resource* follow(std::string_view call, const CaptureRecord& descriptor);
     Part partAt(const CopySide& side);
+    /// For the work that a stream has now or, without one, that the current context has.
+    Result<void> awaitWork(CUstream stream, double seconds);
     /// Waits for the stream or else for each context, and takes the snapshots that belong to the event.
     void snapshotAfter(size_t event, CUstream stream, const Choice& isChosen);
     void snapshot(size_t event, Resource& resource, const Result<void>& readiness);
@@ -89,7 +91,7 @@ private:
     const CaptureSettings m_settings;
     EventLog m_log;
     SnapshotStore m_store;
-    std::atomic<int> m_streamCaptures = 0;
+    ProgramStreams m_streams;
 
     std::recursive_mutex m_mutex;
     std::list<Resource> m_resources;

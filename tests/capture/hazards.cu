@@ -17,6 +17,16 @@ __global__ void awaitHost(volatile int* flag)
     }
 }
 
+/// Half of the texels get their 5 a quarter of a second or more after the others.
+__global__ void addSlowly(cudaSurfaceObject_t image)
+{
+    for (int x = 0; x < 8; ++x) {
+        for (const long long start = clock64(); x == 4 && clock64() - start < 750'000'000;) {
+        }
+        surf2Dwrite(surf2Dread<float>(image, x * 4, 0) + 5, image, x * 4, 0);
+    }
+}
+
 __global__ void fault(int* nowhere)
 {
     *nowhere = 1;
@@ -78,6 +88,27 @@ void runGraph()
     CHECK(cudaGraphLaunch(ready, image.stream));
 }
 
+/// While a graph is captured, a stream ends and an array gets its first snapshot, which would wait for the context.
+void runBesideGraph()
+{
+    const Image image(0);
+    const Image other(100);
+    cudaResourceDesc resource{cudaResourceTypeArray};
+    const cudaChannelFormatDesc channels{32, 0, 0, 0, cudaChannelFormatKindFloat};
+    CHECK(cudaMallocArray(&resource.res.array.array, &channels, 8, 1, cudaArraySurfaceLoadStore));
+    other.raise(5);
+    CHECK(cudaStreamBeginCapture(image.stream, cudaStreamCaptureModeRelaxed));
+    image.raise(5);
+    cudaSurfaceObject_t surface = 0;
+    CHECK(cudaCreateSurfaceObject(&surface, &resource));
+    CHECK(cudaStreamDestroy(other.stream));
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    CHECK(cudaStreamEndCapture(image.stream, &graph));
+    CHECK(cudaGraphInstantiate(&ready, graph, 0));
+    CHECK(cudaGraphLaunch(ready, image.stream));
+}
+
 void runGated()
 {
     const Image image(0);
@@ -88,6 +119,16 @@ void runGated()
     awaitHost<<<1, 1, 0, image.stream>>>(flag);
     image.raise(4);
     *flag = 1;
+}
+
+/// Frees an array while a non-blocking stream is still writing it.
+void runUnfinished(bool destroysStream)
+{
+    const Image image(0);
+    addSlowly<<<1, 1, 0, image.stream>>>(image.surface);
+    if (destroysStream)
+        CHECK(cudaStreamDestroy(image.stream));
+    CHECK(cudaFreeArray(image.array));
 }
 
 /// Prints the microseconds of a launch in the fastest of several rounds.
@@ -112,8 +153,12 @@ int main(int, char** words)
         runThreads();
     else if (name == "graph")
         runGraph();
+    else if (name == "beside")
+        runBesideGraph();
     else if (name == "gated")
         runGated();
+    else if (name == "unfinished" || name == "orphaned")
+        runUnfinished(name == "orphaned");
     else if (name == "launches")
         runLaunches();
     else

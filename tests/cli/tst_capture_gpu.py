@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import standin
 from harness import CLI, DEVICE, CliTest, main
 
 SOURCES = Path(__file__).resolve().parents[1] / "capture"
@@ -26,9 +27,9 @@ class Captures(CliTest):
         running = [subprocess.Popen(f"nvcc -arch=native {each}", shell=True, cwd=cls.built) for each in builds]
         assert not any([build.wait() for build in running])
 
-    def capture(self, command, *options, status=0):
+    def capture(self, command, *options, status=0, env=None):
         shutil.copy(self.built / "kernels.ptx", self.folder)
-        self.done = subprocess.run([CLI, "capture", "-o", "run", "--force", *options, "--", *command], cwd=self.folder, capture_output=True, text=True, timeout=60, check=False)
+        self.done = subprocess.run([CLI, "capture", "-o", "run", "--force", *options, "--", *command], cwd=self.folder, env=env, capture_output=True, text=True, timeout=60, check=False)
         self.assertEqual(self.done.returncode, status, self.done.stdout + self.done.stderr)
         self.events = self.cli("events", "run", device=None)
         return self.events
@@ -71,10 +72,35 @@ class Captures(CliTest):
         self.assertEqual([event["details"].split(",")[0] for event in events["events"] if event["kind"] == "launch"], ["launch 1"])
         self.assertIn("budget was used up", self.done.stderr)
 
+    def before_driver_555(self):
+        env = standin.over_real_driver(Path(CLI).parent, self.folder, hide="cuCtxRecordEvent")
+        script = "from ctypes import *; print(CDLL(None).dlsym(c_void_p(CDLL('libcuda.so.1')._handle), b'cuCtxRecordEvent'))"
+        self.assertEqual(subprocess.check_output([sys.executable, "-c", script], env=env), b"0\n")
+        return env
+
+    def test_snapshots_wait_for_non_blocking_streams(self):
+        for driver, env in [("real", None), ("before 555", self.before_driver_555())]:
+            for case in ["unfinished", "orphaned"]:
+                with self.subTest(f"{case}, {driver}"):
+                    self.capture([self.built / "hazards", case], "--snapshots", "end", env=env)
+                    self.assertSame(self.last_texels(0), np.arange(8) + 5)
+
+    def test_a_graph_outlives_a_snapshot_during_its_capture(self):
+        for env in [None, self.before_driver_555()]:
+            self.capture([self.built / "hazards", "beside"], env=env)
+            self.assertIn("could not wait", self.done.stderr)
+            self.assertEqual([self.last_texels(array)[0] for array in range(2)], [5, 105])
+
     def test_hazards_neither_hang_nor_change_results(self):
+        self.check_hazards(None)
+
+    def test_hazards_before_driver_555(self):
+        self.check_hazards(self.before_driver_555())
+
+    def check_hazards(self, env):
         for case, firsts, saying in [("threads", [0, 100, 200, 300], "4 arrays"), ("graph", [0, 100], "CUDA graph"), ("gated", [0], "did not end in time"), ("parent", [0, 0], "2 arrays")]:
             with self.subTest(case):
-                events = self.capture([self.built / "hazards", case], "--patience", "1")
+                events = self.capture([self.built / "hazards", case], "--patience", "1", env=env)
                 self.assertIn(saying, self.done.stderr)
                 self.assertEqual(sorted(self.last_texels(array)[0] for array in range(len(events["arrays"]))), [first + 5 for first in firsts])
 
