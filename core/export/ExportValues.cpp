@@ -126,6 +126,15 @@ Result<void> fitRange(const Descriptor& file, const Tags& tags, const ExportRequ
     return {};
 }
 
+/// Whether the files are to have three channels, should the array's fourth prove opaque.
+bool mayDropAlpha(Format plain, const ExportPlan& plan)
+{
+    // A cross has transparent cells, and integers of another type do not keep their full scale.
+    return !plan.encoder->keeps.opaqueAlpha && plain.channels() == 4 && plan.tags.isColor() &&
+           plan.layout != CubeLayout::HCross && plan.layout != CubeLayout::VCross &&
+           (!texel::isInteger(plain.encoding()) || storesSameBits(plain, plan.files.front().descriptor.format));
+}
+
 Result<void> applySpan(const Descriptor& file, const Tags& tags, const ExportRequest& request, ValueSpan span,
                        ExportPlan& plan)
 {
@@ -145,6 +154,9 @@ Result<void> applySpan(const Descriptor& file, const Tags& tags, const ExportReq
 
     Provenance& source = plan.tags.source;
     source.channels = plan.isOpaque ? source.channels : 0;
+    // A fourth channel that is no alpha gives way to an opaque one.
+    if ((plan.isOpaque || (tags.alpha == Alpha::None && plan.tags.alpha != Alpha::None)) && mayDropAlpha(plain, plan))
+        source.channels = 3;
     if (source.type == "b1" && span.over(plain.channels()).highest > 1)
         source.type.clear();
     return {};
@@ -174,8 +186,8 @@ Result<void> planValues(const Descriptor& descriptor, const Tags& tags, const Ex
     const bool mindsAlpha =
         hasFourth && (plan.tags.alpha != tags.alpha || !encoder.keeps.fourthChannel ||
                       (tags.isPremultiplied() && encoder.holds == Encoder::Holds::WholeArray && !encoder.keeps.flags));
-    plan.needsSpan =
-        !span && (mayClamp || mindsAlpha || plan.tags.source.channels == 3 || plan.tags.source.type == "b1");
+    plan.needsSpan = !span && (mayClamp || mindsAlpha || mayDropAlpha(file.format.decoded(), plan) ||
+                               plan.tags.source.channels == 3 || plan.tags.source.type == "b1");
     if (span) {
         TB_TRY(applySpan(file, laidOut, request, *span, plan));
     } else {

@@ -5,6 +5,7 @@ texelbench_module(io
             codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
             codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp
             codecs/Exif.cpp codecs/JpegReader.cpp codecs/JpegWriter.cpp codecs/Png.cpp codecs/PngChunks.cpp
+            codecs/PngDeflate.cpp codecs/PngFilters.cpp codecs/PngInflate.cpp
             codecs/Embedded.cpp codecs/IccProfile.cpp codecs/QtImageReaders.cpp
             codecs/ExrAttributes.cpp codecs/ExrLayers.cpp codecs/ExrReader.cpp codecs/ExrRewrite.cpp codecs/ExrWriter.cpp
             codecs/Netpbm.cpp codecs/NpyHeader.cpp codecs/NpyReader.cpp codecs/NpyWriter.cpp
@@ -14,5 +15,5 @@ texelbench_module(io
     PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
 # Their loops over bytes are vectorized only at -O3.
-set_source_files_properties(codecs/ExrWriter.cpp codecs/RadianceReader.cpp PROPERTIES
+set_source_files_properties(codecs/ExrWriter.cpp codecs/PngFilters.cpp codecs/RadianceReader.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -52,6 +52,7 @@ struct Encoder {
         bool fourthChannel = true;
         bool everyBit = true;
         bool negativeFloats = true; ///< And NaN and infinity.
+        bool opaqueAlpha = true;    ///< Without it, opaque color comes with 3 as its source's channels.
         size_t largestSide = kLongestFileRow;
     };
 

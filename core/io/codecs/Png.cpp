@@ -1,6 +1,7 @@
 #include "io/codecs/Codecs.h"
 #include "io/codecs/JumpGuard.h"
 #include "io/codecs/PngChunks.h"
+#include "io/codecs/PngTexels.h"
 
 namespace tb {
 namespace {
@@ -42,8 +43,12 @@ public:
         const Extent size{png_get_image_width(m_png, m_info), png_get_image_height(m_png, m_info), 1};
         TB_TRY(checkPlausibleSize(m_file, size, png_get_rowbytes(m_png, m_info) * size.height, kBestDeflateRatio));
 
+        const int colorType = png_get_color_type(m_png, m_info);
+        m_lacksAlpha = colorType == PNG_COLOR_TYPE_RGB;
+        m_isPlain = colorType != PNG_COLOR_TYPE_PALETTE && png_get_bit_depth(m_png, m_info) >= 8 &&
+                    png_get_valid(m_png, m_info, PNG_INFO_tRNS) == 0;
         const bool keepsIndices = m_asLabels && png_get_channels(m_png, m_info) == 1;
-        const bool isColor = !keepsIndices && (png_get_color_type(m_png, m_info) & PNG_COLOR_MASK_COLOR) != 0;
+        const bool isColor = !keepsIndices && (colorType & PNG_COLOR_MASK_COLOR) != 0;
         TB_TRY(m_guard.run([&] {
             keepsIndices ? png_set_packing(m_png) : png_set_expand(m_png);
             png_set_swap(m_png);
@@ -69,6 +74,10 @@ public:
     Result<void> decode(const TexelSink& sink)
     {
         const Descriptor descriptor = TB_TRY(readHeader()).descriptor;
+        // libpng has stopped at the data of the first IDAT chunk.
+        if (m_isPlain && m_passes == 1)
+            return readPngTexels(m_file, m_stream.offset() - sizeof(PngChunkStart),
+                                 {descriptor.width, descriptor.format, m_lacksAlpha}, descriptor.height, sink);
         const auto readRow = [&](MutableBytes row) {
             return m_guard.run([&] { png_read_row(m_png, reinterpret_cast<png_bytep>(row.data()), nullptr); });
         };
@@ -94,6 +103,8 @@ private:
         png_create_read_struct(PNG_LIBPNG_VER_STRING, &m_guard, onPngError<ErrorKind::DamagedFile>, ignorePngWarning);
     png_infop m_info = png_create_info_struct(m_png);
     int m_passes = 1;
+    bool m_lacksAlpha = false;
+    bool m_isPlain = false; ///< Its samples are the array's, with no palette, color key or packing.
 };
 
 class PngOutput {
@@ -109,20 +120,18 @@ public:
             return fail(ErrorKind::OutOfMemory, "libpng could not start.");
         const std::string profile = source.descriptor.format.channels() == 4 ? pngProfile(source.tags) : "";
         const std::vector<MetadataEntry> chunks = otherPngChunks(source);
+        const PngLayout layout{source.descriptor.width, source.descriptor.format, source.tags.source.channels == 3};
         TB_TRY(m_guard.run([&] {
-            writeHeader(file, source, profile);
+            writeHeader(file, source, layout, profile);
             for (const MetadataEntry& chunk : chunks)
                 png_write_chunk(m_png, reinterpret_cast<png_const_bytep>(chunk.name.c_str()),
                                 reinterpret_cast<png_const_bytep>(chunk.bytes.data()), chunk.bytes.size());
         }));
-        TB_TRY(encodeRows(source, [&](MutableBytes row) {
-            return m_guard.run([&] { png_write_row(m_png, reinterpret_cast<png_const_bytep>(row.data())); });
-        }));
-        return m_guard.run([&] { png_write_end(m_png, nullptr); });
+        return writePngTexels(file, layout, source);
     }
 
 private:
-    void writeHeader(OutputFile& file, const TexelSource& source, std::string_view profile)
+    void writeHeader(OutputFile& file, const TexelSource& source, const PngLayout& layout, std::string_view profile)
     {
         const auto write = [](png_structp png, png_bytep data, size_t length) {
             auto& output = *static_cast<OutputFile*>(png_get_io_ptr(png));
@@ -132,16 +141,13 @@ private:
 
         constexpr std::array kColorTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
                                          PNG_COLOR_TYPE_RGBA};
-        const Format format = source.descriptor.format;
         const Extent size = source.descriptor.size();
         png_set_IHDR(m_png, m_info, static_cast<png_uint_32>(size.width), static_cast<png_uint_32>(size.height),
-                     format.asNormalized().encoding() == Encoding::Unorm16 ? 16 : 8, kColorTypes[format.channels() - 1],
-                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+                     static_cast<int>(8 * layout.sampleBytes()),
+                     kColorTypes[layout.pixelBytes() / layout.sampleBytes() - 1], PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         setPngColor(m_png, m_info, source.tags, profile);
-        // Several times faster than the default level, for files about a tenth larger.
-        png_set_compression_level(m_png, 3);
         png_write_info(m_png, m_info);
-        png_set_swap(m_png);
     }
 
     JumpGuard m_guard;
@@ -186,7 +192,7 @@ Encoder pngEncoder()
     return {"PNG",
             {".png"},
             Encoder::Holds::OneImage,
-            {.meaning = true, .geometry = true, .largestSide = PNG_USER_WIDTH_MAX},
+            {.meaning = true, .geometry = true, .opaqueAlpha = false, .largestSide = PNG_USER_WIDTH_MAX},
             storeAsPng,
             [](OutputFile& file, const TexelSource& source) { return PngOutput().encode(file, source); }};
 }

@@ -3,6 +3,7 @@
 #include "io/codecs/Embedded.h"
 #include "io/codecs/Exif.h"
 #include "io/codecs/IccProfile.h"
+#include "io/codecs/PngTexels.h"
 
 #include <algorithm>
 
@@ -24,13 +25,9 @@ constexpr std::array<std::pair<unsigned, texel::Transfer>, 10> kCicpTransfers{{{
 /// libpng skips the chunks that it does not know, and reaches those after the texels only by decoding them.
 Result<std::vector<MetadataEntry>> listAncillaryPngChunks(const InputFile& file)
 {
-    struct Start {
-        std::uint32_t bytes;
-        std::array<char, 4> name;
-    };
     std::vector<MetadataEntry> chunks;
-    for (size_t offset = 8, kept = 0; offset + sizeof(Start) <= file.size();) {
-        const auto start = TB_TRY(file.readValue<Start>(offset));
+    for (size_t offset = 8, kept = 0; offset + sizeof(PngChunkStart) <= file.size();) {
+        const auto start = TB_TRY(file.readValue<PngChunkStart>(offset));
         const size_t bytes = __builtin_bswap32(start.bytes);
         const std::string name(start.name.data(), start.name.size());
         offset += sizeof start;
