@@ -159,7 +159,7 @@ class Writing(CliTest):
             pen.ellipse([x - radius, y - radius, x + radius, y + radius], fill=tuple(color))
             pen.text((y, x // 2), "The same words, here and there", fill="black")
         pictures = {"artwork": np.array(shapes), "mask": np.uint8(255) * (np.array(shapes.convert("L")) > 128),
-                    "pattern": np.tile(self.noise(2, 16, 3), (450, 90, 1)),
+                    "pattern": np.tile(self.noise(32, 32, 3) // 16, (30, 64, 1)),
                     "grain": self.random.normal(128, 2, (600, 800, 3)).astype(np.uint8)}
         for name, texels in pictures.items():
             with self.subTest(name):

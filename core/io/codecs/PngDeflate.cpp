@@ -44,6 +44,23 @@ std::string deflateBlocks(MutableBytes input, MatchWindow window, bool isLast)
     return {reinterpret_cast<const char*>(output), stream.total_out};
 }
 
+/// The same by zlib, which is ten times slower but finds longer matches. Empty unless they take less than `room`.
+std::string deflateThoroughly(MutableBytes input, size_t room, bool isLast)
+{
+    z_stream stream{};
+    if (deflateInit2(&stream, 3, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        return {};
+    std::string blocks(room, '\0');
+    stream.next_in = reinterpret_cast<Bytef*>(input.data());
+    stream.avail_in = static_cast<uInt>(input.size());
+    stream.next_out = reinterpret_cast<Bytef*>(blocks.data());
+    stream.avail_out = static_cast<uInt>(room);
+    const bool fits = deflate(&stream, isLast ? Z_FINISH : Z_SYNC_FLUSH) >= Z_OK && stream.avail_out > 0;
+    blocks.resize(fits ? stream.total_out : 0);
+    deflateEnd(&stream);
+    return blocks;
+}
+
 /// With the better window. A sample decides, unless it is flat: then it says little, and trying both is quick.
 std::string deflateLines(MutableBytes lines, bool isLast)
 {
@@ -57,6 +74,11 @@ std::string deflateLines(MutableBytes lines, bool isLast)
     }
     std::string near = deflateBlocks(lines, MatchWindow::Near, isLast);
     std::string far = deflateBlocks(lines, MatchWindow::Far, isLast);
+    // A repeated pattern.
+    if (4 * far.size() < near.size()) {
+        if (std::string smaller = deflateThoroughly(lines, far.size(), isLast); !smaller.empty())
+            return smaller;
+    }
     return std::move(near.size() < far.size() ? near : far);
 }
 
