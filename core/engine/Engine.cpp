@@ -9,7 +9,7 @@ namespace tb {
 EngineParts::EngineParts(Engine& owner, Backends backends, std::shared_ptr<SpillStore> spillStore, Path recoveryRoot)
     : engine(owner), store(std::move(spillStore)), jobs(owner, std::bind_front(&DevicePool::noteJobEnded, &devices)),
       devices(owner, jobs, std::move(backends)), recovery(owner, jobs, std::move(recoveryRoot)),
-      watcher([this](ArrayId array) { documents.at(array)->noteSourceChanged(); })
+      watcher([this](ArrayId array, std::uint64_t now) { documents.at(array)->noteSourceChanged(now); })
 {
 }
 
@@ -129,7 +129,7 @@ JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& 
         const auto* journal = std::get_if<FoundJournal>(&request.origin);
         document.adoptSource(std::move(created.source), created.fingerprint, journal != nullptr ? kNoVersion : 0);
         if (request.watchesSource)
-            document.watchSource();
+            document.watchSource(created.fingerprint);
         if (journal != nullptr)
             document.autosave().resume(*journal);
         if (const auto* part = std::get_if<SubBuffer>(&request.origin))

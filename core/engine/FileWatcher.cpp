@@ -1,99 +1,203 @@
 #include "engine/FileWatcher.h"
 
+#include "base/Stopwatch.h"
+
+#include <QFileSystemWatcher>
+#include <QThread>
+#include <QTimer>
+
 #include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <mutex>
+#include <set>
+#include <utility>
+#include <vector>
 
 namespace tb {
+namespace {
 
-FileWatcher::FileWatcher(std::function<void(ArrayId)> changed) : m_changed(std::move(changed))
+constexpr std::chrono::milliseconds kRestAfterEvent(300);
+/// The system allows a user only so many watches. The other files are still looked at.
+constexpr size_t kMostWatches = 512;
+
+double threadSeconds()
 {
-    const auto notice = [this](bool isFolder, const QString& path) {
-        for (auto& [array, watch] : m_watches) {
-            // Other files in a busy folder must not put the look off for ever.
-            if (watch.paths.contains(path) && !(isFolder && watch.rest.isActive()))
-                watch.rest.start();
-        }
-    };
-    QObject::connect(&m_system, &QFileSystemWatcher::fileChanged, [=](const QString& path) { notice(false, path); });
-    QObject::connect(&m_system, &QFileSystemWatcher::directoryChanged,
-                     [=](const QString& path) { notice(true, path); });
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
-void FileWatcher::watch(ArrayId array, std::vector<Path> inputs)
+/// Folders too: a file that is replaced by renaming loses its own watch, and only its folder hears of the new one.
+QStringList pathsToWatch(const std::vector<Path>& inputs)
+{
+    std::error_code error;
+    std::set<Path> paths;
+    const auto addFile = [&](const Path& file) {
+        if (paths.size() < kMostWatches && is_regular_file(file, error))
+            paths.insert(file);
+    };
+    for (const Path& input : inputs) {
+        paths.insert(is_directory(input, error) ? input : absolute(input, error).parent_path());
+        addFile(input);
+        for (std::filesystem::directory_iterator entry(input, error), end; !error && entry != end;
+             entry.increment(error))
+            addFile(entry->path());
+    }
+    QStringList names;
+    // Qt knows a file by one name only, so every array must give the same.
+    for (const Path& path : paths)
+        names << QString::fromStdString(weakly_canonical(path, error).string());
+    return names;
+}
+
+} // namespace
+
+/// The side of the watcher that touches files. All but disconnectOwner() runs in its thread.
+class FileWatcher::Looker : public QObject {
+public:
+    using Tell = std::function<void(ArrayId, size_t number, std::uint64_t fingerprint)>;
+
+    explicit Looker(Tell tell) : m_tell(std::move(tell))
+    {
+        connect(m_system, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) { notice(path, false); });
+        connect(m_system, &QFileSystemWatcher::directoryChanged, this,
+                [this](const QString& path) { notice(path, true); });
+    }
+
+    void add(ArrayId array, size_t number, const ArraySource& source, std::optional<std::uint64_t> known)
+    {
+        Watch& watch = m_watches[array];
+        watch.source = source;
+        watch.known = known ? *known : fingerprintOf(source);
+        watch.timer.setSingleShot(true);
+        connect(&watch.timer, &QTimer::timeout, this, [this, array, number, &watch] {
+            if (!look(watch))
+                return;
+            const std::scoped_lock lock(m_mutex);
+            if (m_tell)
+                m_tell(array, number, watch.known);
+        });
+        setPaths(watch, pathsToWatch(inputsOf(source)));
+        watch.timer.start(kRestAfterEvent);
+    }
+
+    void remove(ArrayId array)
+    {
+        if (const auto found = m_watches.find(array); found != m_watches.end()) {
+            setPaths(found->second, {});
+            m_watches.erase(found);
+        }
+    }
+
+    void disconnectOwner()
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_tell = nullptr;
+    }
+
+private:
+    struct Watch {
+        ArraySource source;
+        QStringList paths; ///< That the system watches for it.
+        std::uint64_t known = 0;
+        std::optional<std::uint64_t> seen; ///< At the last look.
+        bool hasEvent = false;             ///< Since the last look.
+        QTimer timer;                      ///< Until the next.
+    };
+
+    void notice(const QString& path, bool isFolder)
+    {
+        for (auto& [array, watch] : m_watches) {
+            // Other files in a busy folder must not put the look off for ever.
+            if (watch.paths.contains(path) && !(isFolder && watch.hasEvent)) {
+                watch.hasEvent = true;
+                watch.timer.start(kRestAfterEvent);
+            }
+        }
+    }
+
+    /// Returns whether there is a change to tell. The files are at rest once their events have stopped or, without
+    /// events, once two looks have found the same.
+    bool look(Watch& watch)
+    {
+        const Stopwatch waited;
+        const double before = threadSeconds();
+        const std::uint64_t now = fingerprintOf(watch.source);
+        // Looking takes at most a two-hundredth of a core, and keeps a slow mount busy for a tenth of the time.
+        const double pause = std::max({1.0, 200 * (threadSeconds() - before), 10 * waited.seconds()});
+
+        const bool hadEvent = std::exchange(watch.hasEvent, false);
+        const bool isAsBefore = std::exchange(watch.seen, now) == now;
+        const bool isChange = now != watch.known && (hadEvent || isAsBefore) && isWhole(watch);
+        if (hadEvent || isChange)
+            setPaths(watch, pathsToWatch(inputsOf(watch.source)));
+        if (isChange)
+            watch.known = now;
+        const bool looksAgainSoon = now != watch.known && !isAsBefore;
+        watch.timer.start(static_cast<int>(1000 * std::min(looksAgainSoon ? std::max(1.0, pause / 10) : pause, 600.0)));
+        return isChange;
+    }
+
+    static bool isWhole(const Watch& watch)
+    {
+        std::error_code ignored;
+        return std::ranges::all_of(inputsOf(watch.source), [&](const Path& input) { return exists(input, ignored); });
+    }
+
+    void setPaths(Watch& watch, const QStringList& paths)
+    {
+        for (const QString& path : std::exchange(watch.paths, paths)) {
+            if (std::ranges::none_of(m_watches, [&](const auto& each) { return each.second.paths.contains(path); }))
+                m_system->removePath(path);
+        }
+        if (!paths.isEmpty())
+            m_system->addPaths(paths);
+    }
+
+    std::mutex m_mutex; ///< Guards m_tell.
+    Tell m_tell;
+    std::map<ArrayId, Watch> m_watches;
+    QFileSystemWatcher* m_system = new QFileSystemWatcher(this);
+};
+
+FileWatcher::FileWatcher(Changed changed)
+    : m_changed(std::move(changed)), m_looker(new Looker([this](ArrayId array, size_t number, std::uint64_t now) {
+          QMetaObject::invokeMethod(&m_receiver, [=, this] {
+              if (const auto found = m_numbers.find(array); found != m_numbers.end() && found->second == number)
+                  m_changed(array, now);
+          });
+      }))
+{
+    auto* thread = new QThread;
+    m_looker->moveToThread(thread);
+    QObject::connect(thread, &QThread::finished, m_looker, &QObject::deleteLater);
+    thread->start();
+}
+
+FileWatcher::~FileWatcher()
+{
+    m_looker->disconnectOwner();
+    QThread* thread = m_looker->thread();
+    thread->quit();
+    // A mount that does not answer must not keep the program from ending, so its thread is left behind.
+    if (thread->wait(2000))
+        delete thread;
+}
+
+void FileWatcher::watch(ArrayId array, const std::optional<ArraySource>& source, std::optional<std::uint64_t> known)
 {
     forget(array);
-    if (inputs.empty())
+    if (!source || inputsOf(source).empty())
         return;
-    Watch& watch = m_watches[array];
-    watch.inputs = std::move(inputs);
-    watch.rest.setSingleShot(true);
-    watch.rest.setInterval(300);
-    QObject::connect(&watch.rest, &QTimer::timeout, [this, array, &watch] {
-        if (Stamps now = look(watch); !now.empty() && now != watch.known) {
-            watch.known = std::move(now);
-            m_changed(array);
-        }
-    });
-    watch.known = look(watch);
+    const size_t number = m_numbers[array] = ++m_lastNumber;
+    QMetaObject::invokeMethod(m_looker, [=, looker = m_looker] { looker->add(array, number, *source, known); });
 }
 
 void FileWatcher::forget(ArrayId array)
 {
-    if (const auto found = m_watches.find(array); found != m_watches.end()) {
-        setPaths(found->second, {});
-        m_watches.erase(found);
-    }
-}
-
-void FileWatcher::setPaths(Watch& watch, const QStringList& paths)
-{
-    for (const QString& path : std::exchange(watch.paths, paths)) {
-        if (std::ranges::none_of(m_watches, [&](const auto& each) { return each.second.paths.contains(path); }))
-            m_system.removePath(path);
-    }
-    if (!paths.isEmpty())
-        m_system.addPaths(paths);
-}
-
-/// Also renews the watches: a file that is replaced by renaming loses its own, and only its folder hears of the new
-/// one.
-FileWatcher::Stamps FileWatcher::look(Watch& watch)
-{
-    std::error_code error;
-    std::vector<Path> files;
-    std::set<Path> watched;
-    for (const Path& input : watch.inputs) {
-        const bool isFolder = is_directory(input, error);
-        watched.insert(isFolder ? input : absolute(input, error).parent_path());
-        if (!isFolder)
-            files.push_back(input);
-        for (std::filesystem::directory_iterator entry(input, error), end; !error && entry != end;
-             entry.increment(error))
-            files.push_back(entry->path());
-    }
-    std::ranges::sort(files);
-
-    Stamps stamps;
-    bool isWhole = true;
-    for (const Path& file : files) {
-        // The system also allows a user only so many watches.
-        constexpr size_t kMostWatches = 512;
-        if (watched.size() < kMostWatches && is_regular_file(file, error))
-            watched.insert(file);
-        stamps.emplace_back(file, file_size(file, error), last_write_time(file, error));
-        isWhole = isWhole && (exists(file, error) || std::ranges::count(watch.inputs, file) == 0);
-    }
-
-    QStringList names;
-    for (const Path& path : watched) {
-        // Qt knows a file by one name only, so every array must give the same.
-        const std::string name = weakly_canonical(path, error).string();
-        names << QString::fromStdString(name);
-        // Qt cannot watch a name that is not UTF-8, so such files are looked at again and again.
-        if (names.back().toStdString() != name)
-            watch.rest.start();
-    }
-    setPaths(watch, names);
-    return isWhole ? stamps : Stamps();
+    if (m_numbers.erase(array) > 0)
+        QMetaObject::invokeMethod(m_looker, [array, looker = m_looker] { looker->remove(array); });
 }
 
 } // namespace tb

@@ -2,38 +2,41 @@
 
 #include "engine/State.h"
 
-#include <QFileSystemWatcher>
-#include <QTimer>
+#include <QObject>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
 
 namespace tb {
 
-/// Tells when an array's files, or those in its folders, have been written or replaced and have then come to rest. One
-/// serves all arrays, because the system allows a user only about a hundred.
+/// Tells when an array's files, or those in its folders, have been written or replaced and have then come to rest. Some
+/// mounts send no events, so it also looks every second, or less often where looking takes long. No call waits for a
+/// file: a thread does the looking. One serves all arrays, because the system allows a user only about a hundred.
 class FileWatcher {
 public:
-    explicit FileWatcher(std::function<void(ArrayId)> changed);
+    /// Is called on the thread that owns the watcher, with the new fingerprintOf().
+    using Changed = std::function<void(ArrayId, std::uint64_t)>;
 
-    /// Replaces what was watched for the array, and takes the files as they are now for known.
-    void watch(ArrayId array, std::vector<Path> inputs);
+    explicit FileWatcher(Changed changed);
+    ~FileWatcher();
+    FileWatcher(const FileWatcher&) = delete;
+    FileWatcher& operator=(const FileWatcher&) = delete;
+
+    /// Replaces what was watched for the array. Without a `known` fingerprint, the first look gives one.
+    void watch(ArrayId array, const std::optional<ArraySource>& source, std::optional<std::uint64_t> known);
     void forget(ArrayId array);
 
 private:
-    /// Name, size and time of change of each file; nothing while one is missing.
-    using Stamps = std::vector<std::tuple<Path, std::uintmax_t, std::filesystem::file_time_type>>;
+    class Looker;
 
-    struct Watch {
-        std::vector<Path> inputs;
-        QStringList paths; ///< That are watched for it.
-        Stamps known;
-        QTimer rest;
-    };
-
-    Stamps look(Watch& watch);
-    void setPaths(Watch& watch, const QStringList& paths);
-
-    std::function<void(ArrayId)> m_changed;
-    std::map<ArrayId, Watch> m_watches;
-    QFileSystemWatcher m_system;
+    Changed m_changed;
+    /// A watch has a number, so that late news of one that has been replaced is dropped.
+    std::map<ArrayId, size_t> m_numbers;
+    size_t m_lastNumber = 0;
+    Looker* m_looker; ///< Lives in its own thread, and is deleted with that.
+    QObject m_receiver;
 };
 
 } // namespace tb

@@ -108,15 +108,17 @@ void OpenDocument::adoptSource(KeptSource source, std::optional<std::uint64_t> f
     m_savedFiles = inputsOf(storableSource());
 }
 
-void OpenDocument::watchSource()
+void OpenDocument::watchSource(std::optional<std::uint64_t> known)
 {
     m_watchesSource = true;
-    m_parts.watcher.watch(m_id, inputsOf(storableSource()));
+    m_parts.watcher.watch(m_id, storableSource(), known);
 }
 
-void OpenDocument::noteSourceChanged()
+void OpenDocument::noteSourceChanged(std::uint64_t fingerprint)
 {
-
+    // The user has reloaded sooner than the watcher looked.
+    if (fingerprint == m_fingerprint)
+        return;
     const DocumentState& document = m_commands.state();
     if (version() != m_sourceVersion || document.position != document.steps.size() || !m_commands.isIdle()) {
         Q_EMIT m_parts.engine.sourceChanged(m_id);
@@ -223,7 +225,7 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
         }
         // Our own save over the source is nothing to reload.
         if (m_watchesSource)
-            watchSource();
+            watchSource(m_fingerprint == saved->fingerprint ? m_fingerprint : std::nullopt);
         publish();
     };
     m_parts.jobs.post(m_commands.worker(), "Saving " + m_name, write,

@@ -36,7 +36,8 @@ public:
     void adoptSource(KeptSource source, std::optional<std::uint64_t> fingerprint, size_t version);
     /// For a source without a fingerprint, which was taken on trust until then.
     void noteReloadFailed() { m_sourceDiffers = true; }
-    void watchSource();
+    /// For changes from the fingerprint `known` or, without one, from now on.
+    void watchSource(std::optional<std::uint64_t> known);
     void rename(std::string name) { m_name = std::move(name); }
     /// Writes to either array then count as changes of the other.
     void shareBytesOf(const Array* buffer, size_t offset);
@@ -47,7 +48,7 @@ public:
 
     void noteBusy();
     void noteCommandEnded(const DocumentState& before, const Regions& written, bool wasQuiet);
-    void noteSourceChanged();
+    void noteSourceChanged(std::uint64_t fingerprint);
 
 private:
     /// The buffer that holds the bytes of this document's array, and where they start in it.

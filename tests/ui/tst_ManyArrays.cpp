@@ -1,5 +1,14 @@
 #include "Workbench.h"
+
 #include "edits/Steps.h"
+#include "engine/FileWatcher.h"
+
+#include <QFileSystemWatcher>
+#include <QSignalSpy>
+#include <QTimer>
+
+#include <ctime>
+#include <fstream>
 
 using namespace tb;
 using namespace tb::test;
@@ -55,6 +64,50 @@ private Q_SLOTS:
             bench.session().setCurrent(bench.session().arrays().at(row));
             QTRY_COMPARE(bench.values<std::uint8_t>()[6], 255);
         }
+    }
+
+    void aWriteThatSendsNoEventIsNoticed()
+    {
+        Workbench bench;
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("gray.pgm"));
+        QVERIFY(file.open(QIODevice::ReadWrite));
+        file.write("P5 2 1 255\nAB");
+        file.flush();
+        bench.drop({file.fileName()});
+        QFileSystemWatcher events({file.fileName(), folder.path()});
+        QSignalSpy fileEvents(&events, &QFileSystemWatcher::fileChanged);
+        QSignalSpy folderEvents(&events, &QFileSystemWatcher::directoryChanged);
+        QTest::qWait(500);
+
+        uchar* mapped = file.map(0, file.size());
+        mapped[file.size() - 1] = 'Z';
+        file.unmap(mapped);
+        QTRY_COMPARE_WITH_TIMEOUT(bench.values<std::uint8_t>()[1], 'Z', 10000);
+        QCOMPARE(fileEvents.count() + folderEvents.count(), 0);
+    }
+
+    void watchingThousandsOfFilesCostsNextToNothing()
+    {
+        const QTemporaryDir folder;
+        for (int number = 0; number < 5000; ++number)
+            std::ofstream(folder.filePath(QString::number(number)).toStdString());
+        const ArraySource source = ImportRequest{{folder.path().toStdString()}};
+        int changes = 0;
+        FileWatcher watcher([&](ArrayId, std::uint64_t) { ++changes; });
+        watcher.watch(ArrayId{1}, source, fingerprintOf(source));
+        QTest::qWait(1500);
+
+        const std::clock_t before = std::clock();
+        QEventLoop idle;
+        QTimer::singleShot(4000, &idle, &QEventLoop::quit);
+        idle.exec();
+        const double share = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / 4;
+        qInfo("%.2f%% of a core", 100 * share);
+        QVERIFY(share < 0.02);
+        QCOMPARE(changes, 0);
+        std::ofstream(folder.filePath("one more").toStdString()) << 'x';
+        QTRY_COMPARE(changes, 1);
     }
 
     void twoPanesShowOneArrayEachInItsOwnWay()
