@@ -16,7 +16,8 @@ Options deviceOption()
 Options limitsOptions()
 {
     return deviceOption() +
-           Options{{"--profile", "PROFILE", "Instead of a device: h100, or a file that limits --json wrote"}};
+           Options{{"--profile", "PROFILE",
+                    "Instead of a device: a card (rtx4090), a compute capability (8.6), or a file from limits --json"}};
 }
 
 Options forceOption()

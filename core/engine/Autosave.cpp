@@ -78,6 +78,9 @@ void Autosave::resume(const FoundJournal& journal)
     m_key = journal.header.key;
     m_generation = journal.header.generation;
     follow(journal.folder, journal.header, true, std::make_shared<JournalWriter>(journal));
+    // An array that came back in another format needs a journal in that one.
+    if (journal.header.array.descriptor.format != m_document.texture().descriptor().format)
+        retire();
     stepIfIdle();
     announce();
 }

@@ -2,6 +2,7 @@
 
 #include "import/Arrangement.h"
 #include "import/ImportMeaning.h"
+#include "import/StandIn.h"
 #include "model/DescriptorText.h"
 #include "model/Geometry.h"
 #include "model/Omissions.h"
@@ -260,6 +261,8 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.placements.empty(); });
     const size_t layers = TB_TRY(chooseLayers(request, arrangement, plan.notes));
     const Extent size = TB_TRY(chooseSize(request, arrangement));
+    for (ImportPart& part : arrangement.parts)
+        TB_TRY(suitDriver(request, limits, part.file.decoder));
     const Format format = chooseFormat(request, arrangement.parts, plan.notes);
 
     plan.descriptor = Descriptor::of(arrangement.shape, size, layers, format, request.flags.value_or(0));

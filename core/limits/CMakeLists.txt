@@ -1,3 +1,3 @@
 texelbench_module(limits
-    SOURCES LargestArray.cpp SupportMatrix.cpp
-    PUBLIC tb_device)
+    SOURCES LargestArray.cpp Profiles.cpp SupportMatrix.cpp
+    PUBLIC tb_device tb_io)

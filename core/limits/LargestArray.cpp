@@ -2,12 +2,14 @@
 
 #include "base/Checked.h"
 #include "device/Device.h"
+#include "model/Validation.h"
 
 namespace tb {
 
 Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limits, Device* device)
 {
-    size_t room = limits.totalMemory;
+    const bool knowsMemory = device != nullptr || limits.totalMemory > 0;
+    size_t room = knowsMemory ? limits.totalMemory : kOverflowedSize;
     if (device != nullptr)
         room = TB_TRY(device->memory()).free;
     const size_t atOnce = limits.attribute("CL_DEVICE_MAX_MEM_ALLOC_SIZE");
@@ -43,6 +45,11 @@ Result<LargestArray> findLargestArray(const Descriptor& like, const Limits& limi
         fits += withSide(fits + stride).bound.empty() ? stride : 0;
     LargestArray largest = withSide(fits);
     largest.bound = withSide(fits + 1).bound;
+    Validation validation = validate(largest.descriptor, limits);
+    if (!knowsMemory)
+        validation.notKnown.emplace_back("how much memory there is");
+    if (!validation.notKnown.empty())
+        largest.bound += " " + notKnownText(validation);
     return largest;
 }
 

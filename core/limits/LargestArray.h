@@ -13,7 +13,7 @@ class Device;
 struct LargestArray {
     Descriptor descriptor;
     std::optional<size_t> footprint;
-    std::string bound; ///< A sentence on what keeps it from being larger.
+    std::string bound; ///< What keeps it from being larger, and what is not known, in sentences.
 };
 
 /// The legal array with the longest equal sides that fits in a device's free memory or, without a device, in a

@@ -1,26 +1,16 @@
 #pragma once
 
-#include "base/Checked.h"
-#include "base/Text.h"
-#include "io/InputFile.h"
-#include "model/Profile.h"
+#include "base/Error.h"
+#include "model/Limits.h"
+
+#include <string>
 
 namespace tb {
 
-/// "h100", or a file.
-inline Result<Limits> readProfile(const std::string& name)
-{
-    if (toLower(name) == "h100")
-        return h100Profile();
-    return attempting(fmt::format("read the profile {}", name), readTextFile(name, kMiB).and_then(profileFromJson));
-}
+/// A file or, where there is none of that name, what findBuiltInProfile() finds. The error lists the names.
+Result<Limits> readProfile(const std::string& name);
 
-/// "13.0", or empty for a device that is not CUDA's.
-inline std::string driverVersionText(const Limits& limits)
-{
-    return limits.driverVersion > 0
-               ? fmt::format("{}.{}", limits.driverVersion / 1000, limits.driverVersion % 1000 / 10)
-               : "";
-}
+/// "RTX 4090 (published limits)", or the name alone for a device or a recording of one.
+std::string profileTitle(const Limits& limits);
 
 } // namespace tb

@@ -2,6 +2,7 @@
 
 #include "device/Device.h"
 #include "model/DescriptorText.h"
+#include "model/Validation.h"
 
 #include <algorithm>
 
@@ -12,6 +13,8 @@ char SupportCell::letter() const
     const char own = kSupportVariants[variant].letter;
     if (probed == Support::StandIn)
         return static_cast<char>(std::tolower(own));
+    if (!isKnown())
+        return '?';
     return isSupported() ? own : '.';
 }
 
@@ -24,7 +27,11 @@ std::string SupportCell::describe() const
                                : fmt::format("{}: the driver accepts it, and the validator says: {}", subject, problem);
     if (probed == Support::StandIn)
         return subject + ": the device lacks the format, so integers hold its bits.";
-    return fmt::format("{}: {}", subject, problem.empty() ? "supported." : problem);
+    if (!isKnown())
+        return fmt::format("{}: {}", subject, notKnown);
+    if (problem.empty())
+        return subject + (isSupported() ? ": supported." : ": the driver refuses it.");
+    return fmt::format("{}: {}", subject, problem);
 }
 
 Result<std::vector<SupportCell>> probeSupport(const Limits& limits, Device* device, Progress& progress)
@@ -43,7 +50,8 @@ Result<std::vector<SupportCell>> probeSupport(const Limits& limits, Device* devi
                 // The driver has no field for the flags or levels of memory that is not an array.
                 const bool canAsk = device != nullptr && (!isInLinearMemory(shape) || (index == 0 && !format.isYuv()));
                 cells.push_back({format, shape, index, validation.isValid() ? "" : validation.problems.front().message,
-                                 canAsk ? device->probe(descriptor) : std::nullopt});
+                                 canAsk ? device->probe(descriptor) : std::nullopt,
+                                 validation.isValid() ? notKnownText(validation) : ""});
             }
         }
     }

@@ -22,8 +22,8 @@ inline constexpr std::array<SupportVariant, 6> kSupportVariants{{{"plain", 'P'},
                                                                  {"gather", 'G', flag::kGather},
                                                                  {"sparse", 'R', flag::kSparse},
                                                                  {"deferred", 'D', flag::kDeferredMapping}}};
-inline constexpr std::string_view kSupportLegend =
-    "P plain, M mipmapped, S surface, G gather, R sparse, D deferred mapping. Small letters: kept in another format.";
+inline constexpr std::string_view kSupportLegend = "P plain, M mipmapped, S surface, G gather, R sparse, D deferred "
+                                                   "mapping. Small letters: kept in another format. ?: not known.";
 
 struct SupportCell {
     Format format;
@@ -31,9 +31,11 @@ struct SupportCell {
     size_t variant = 0;
     std::string problem;           ///< The validator's first, or empty.
     std::optional<Support> probed; ///< The driver's answer.
+    std::string notKnown; ///< A sentence on what the validator cannot tell of a case that breaks no rule, or empty.
 
-    bool isSupported() const { return probed ? *probed != Support::Refused : problem.empty(); }
-    bool disagrees() const { return isSupported() != problem.empty(); }
+    bool isKnown() const { return probed || notKnown.empty(); }
+    bool isSupported() const { return probed ? *probed != Support::Refused : problem.empty() && notKnown.empty(); }
+    bool disagrees() const { return notKnown.empty() && isSupported() != problem.empty(); }
     /// As kSupportLegend explains, or a dot.
     char letter() const;
     /// One or two sentences.

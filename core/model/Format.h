@@ -29,6 +29,7 @@ struct FormatRow {
     size_t elementBytes; ///< Of a channel where `channels` is 0, else of a texel or block. 0 for YUV.
     bool srgb = false;   ///< The texture unit decodes sRGB.
     texel::YuvLayout yuv{};
+    int since = 0; ///< The first CUDA version that has it, as in 12050. 0 where 12.0 does.
 };
 
 namespace detail {
@@ -56,7 +57,7 @@ inline constexpr std::array<FormatRow, 51> kRows{{
     {0xc9, "SNORM_INT16X1", "snorm16x1", Snorm16, 1, 2},
     {0xca, "SNORM_INT16X2", "snorm16x2", Snorm16, 2, 4},
     {0xcb, "SNORM_INT16X4", "snorm16x4", Snorm16, 4, 8},
-    {0x50, "UNORM_INT_101010_2", "unorm1010102", Unorm1010102, 4, 4},
+    {0x50, "UNORM_INT_101010_2", "unorm1010102", Unorm1010102, 4, 4, false, {}, 12080},
     {0x91, "BC1_UNORM", "bc1", Bc1, 4, 8},
     {0x92, "BC1_UNORM_SRGB", "bc1-srgb", Bc1, 4, 8, true},
     {0x93, "BC2_UNORM", "bc2", Bc2, 4, 16},
@@ -72,21 +73,21 @@ inline constexpr std::array<FormatRow, 51> kRows{{
     {0x9d, "BC7_UNORM", "bc7", Bc7, 4, 16},
     {0x9e, "BC7_UNORM_SRGB", "bc7-srgb", Bc7, 4, 16, true},
     {0xb0, "NV12", "nv12", Yuv, 3, 0, false, {SemiPlanar, 8, 1, 1}},
-    {0x9f, "P010", "p010", Yuv, 3, 0, false, {SemiPlanar, 10, 1, 1}},
-    {0xa1, "P016", "p016", Yuv, 3, 0, false, {SemiPlanar, 16, 1, 1}},
-    {0xa2, "NV16", "nv16", Yuv, 3, 0, false, {SemiPlanar, 8, 1, 0}},
-    {0xa3, "P210", "p210", Yuv, 3, 0, false, {SemiPlanar, 10, 1, 0}},
-    {0xa4, "P216", "p216", Yuv, 3, 0, false, {SemiPlanar, 16, 1, 0}},
-    {0xa5, "YUY2", "yuy2", Yuv, 4, 0, false, {Yuyv, 8, 1, 0}},
-    {0xa6, "Y210", "y210", Yuv, 2, 0, false, {Yuyv, 10, 1, 0}},
-    {0xa7, "Y216", "y216", Yuv, 2, 0, false, {Yuyv, 16, 1, 0}},
-    {0xa8, "AYUV", "ayuv", Yuv, 4, 0, false, {Vuya, 8, 0, 0}},
-    {0xa9, "Y410", "y410", Yuv, 1, 0, false, {Uyva1010102, 10, 0, 0}},
-    {0xb1, "Y416", "y416", Yuv, 4, 0, false, {Uyva, 16, 0, 0}},
-    {0xb2, "Y444_PLANAR8", "y444_planar8", Yuv, 3, 0, false, {Planar, 8, 0, 0}},
-    {0xb3, "Y444_PLANAR10", "y444_planar10", Yuv, 3, 0, false, {Planar, 10, 0, 0}},
-    {0xb4, "YUV444_8bit_SemiPlanar", "yuv444_8bit_semiplanar", Yuv, 3, 0, false, {SemiPlanar, 8, 0, 0}},
-    {0xb5, "YUV444_16bit_SemiPlanar", "yuv444_16bit_semiplanar", Yuv, 3, 0, false, {SemiPlanar, 16, 0, 0}},
+    {0x9f, "P010", "p010", Yuv, 3, 0, false, {SemiPlanar, 10, 1, 1}, 12050},
+    {0xa1, "P016", "p016", Yuv, 3, 0, false, {SemiPlanar, 16, 1, 1}, 12050},
+    {0xa2, "NV16", "nv16", Yuv, 3, 0, false, {SemiPlanar, 8, 1, 0}, 12050},
+    {0xa3, "P210", "p210", Yuv, 3, 0, false, {SemiPlanar, 10, 1, 0}, 12050},
+    {0xa4, "P216", "p216", Yuv, 3, 0, false, {SemiPlanar, 16, 1, 0}, 12050},
+    {0xa5, "YUY2", "yuy2", Yuv, 4, 0, false, {Yuyv, 8, 1, 0}, 12050},
+    {0xa6, "Y210", "y210", Yuv, 2, 0, false, {Yuyv, 10, 1, 0}, 12050},
+    {0xa7, "Y216", "y216", Yuv, 2, 0, false, {Yuyv, 16, 1, 0}, 12050},
+    {0xa8, "AYUV", "ayuv", Yuv, 4, 0, false, {Vuya, 8, 0, 0}, 12050},
+    {0xa9, "Y410", "y410", Yuv, 1, 0, false, {Uyva1010102, 10, 0, 0}, 12050},
+    {0xb1, "Y416", "y416", Yuv, 4, 0, false, {Uyva, 16, 0, 0}, 12050},
+    {0xb2, "Y444_PLANAR8", "y444_planar8", Yuv, 3, 0, false, {Planar, 8, 0, 0}, 12050},
+    {0xb3, "Y444_PLANAR10", "y444_planar10", Yuv, 3, 0, false, {Planar, 10, 0, 0}, 12050},
+    {0xb4, "YUV444_8bit_SemiPlanar", "yuv444_8bit_semiplanar", Yuv, 3, 0, false, {SemiPlanar, 8, 0, 0}, 12080},
+    {0xb5, "YUV444_16bit_SemiPlanar", "yuv444_16bit_semiplanar", Yuv, 3, 0, false, {SemiPlanar, 16, 0, 0}, 12080},
 }};
 } // namespace detail
 

@@ -13,7 +13,8 @@ std::vector<ExtentLimit> familyLimits(const Limits& limits, Shape shape, const s
     const auto add = [&](Axis axis, std::string_view field) {
         std::string attribute = fmt::format("MAXIMUM_{}_{}{}", family, field, suffix);
         const size_t largest = limits.attribute(attribute);
-        found.push_back({axis, std::move(attribute), largest, condition});
+        if (limits.knows(attribute))
+            found.push_back({axis, std::move(attribute), largest, condition});
     };
     add(Axis::Width, "WIDTH");
     if (!isOneDimensional(shape) && !isCube(shape))
@@ -55,7 +56,7 @@ std::vector<ExtentLimit> extentLimits(const Descriptor& descriptor, const Limits
     std::vector<ExtentLimit> all = familyLimits(limits, shape, "TEXTURE" + family, "");
     if (shape == Shape::ThreeD && !keepsAll(descriptor, all)) {
         auto alternate = familyLimits(limits, shape, "TEXTURE3D", "", "_ALTERNATE");
-        if (keepsAll(descriptor, alternate))
+        if (!alternate.empty() && keepsAll(descriptor, alternate))
             all = std::move(alternate);
     }
     const auto addFamily = [&](const std::string& name, std::string_view condition) {

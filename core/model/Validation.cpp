@@ -39,7 +39,7 @@ rules::Findings findBrokenRules(const Descriptor& descriptor, const Limits& limi
 {
     rules::Findings findings;
     rules::checkExtents(descriptor, findings);
-    rules::checkFormat(descriptor, findings);
+    rules::checkFormat(descriptor, limits, findings);
     if (descriptor.memory == Memory::Array)
         rules::checkFlags(descriptor, limits, findings);
     else
@@ -131,10 +131,19 @@ Validation validate(const Descriptor& descriptor, const Limits& limits, std::opt
         finding.repair(meant);
     std::ranges::move(findBrokenRules(meant, limits), std::back_inserter(findings));
 
-    Validation validation{{}, notesOn(meant), nearestLegal(meant, limits), offerOtherShape(meant, limits, findings)};
+    Validation validation{{},
+                          notesOn(meant),
+                          nearestLegal(meant, limits),
+                          offerOtherShape(meant, limits, findings),
+                          rules::whatIsNotKnown(meant, limits)};
     for (rules::Finding& finding : findings)
         validation.problems.push_back(std::move(finding.problem));
     return validation;
+}
+
+std::string notKnownText(const Validation& validation)
+{
+    return validation.notKnown.empty() ? "" : fmt::format("It is not known {}.", join(validation.notKnown, ", nor "));
 }
 
 Result<void> checkCreatable(const Descriptor& descriptor, const Limits& limits)

@@ -1,3 +1,4 @@
 texelbench_module(recovery
     SOURCES Journal.cpp JournalPlan.cpp RecoveryFolder.cpp StoredJson.cpp Workspace.cpp
-    PUBLIC tb_import tb_view)
+    PUBLIC tb_import tb_view
+    PRIVATE tb_cpu)

@@ -1,9 +1,15 @@
 #include "recovery/Journal.h"
 
+#include "cpu/CpuBackend.h"
 #include "document/Snapshot.h"
 #include "document/Texture.h"
 #include "import/ArraySource.h"
+#include "import/Import.h"
+#include "import/StandIn.h"
 #include "io/StagingFolder.h"
+#include "model/DriverVersions.h"
+#include "model/Profile.h"
+#include "model/Validation.h"
 #include "recovery/RecoveryFolder.h"
 #include "recovery/StoredJson.h"
 
@@ -147,13 +153,25 @@ Result<ArrayPtr> arrayFromBase(const Path& base, const Descriptor& descriptor, D
     return array;
 }
 
+/// The journal may have begun under a driver that lacked the files' format.
+Result<LoadedArray> loadAsJournaled(const ArraySource& source, Format format, Device& device, Progress& progress)
+{
+    if (const auto* request = std::get_if<ImportRequest>(&source)) {
+        Limits oldest = device.limits();
+        oldest.driverVersion = kOldestCudaVersion;
+        if (const Result<ImportPlan> plan = planImport(*request, oldest); plan && plan->descriptor.format == format)
+            return runImport(*plan, device, progress);
+    }
+    return loadArray(source, device, progress);
+}
+
 Result<ArrayPtr> arrayFromSource(const JournalHeader& header, Device& device, Progress& progress)
 {
     if (!header.fingerprint || header.fingerprint != fingerprintOf(*header.source))
         return fail(ErrorKind::UnreadableFile,
                     "Its changes apply to files that have since been changed or moved. Put those back, and try again.");
     const Descriptor& descriptor = header.array.descriptor;
-    ArrayPtr source = TB_TRY(loadArray(*header.source, device, progress)).texture.array;
+    ArrayPtr source = TB_TRY(loadAsJournaled(*header.source, descriptor.format, device, progress)).texture.array;
     if (source->descriptor() == descriptor)
         return source;
     // A file that the array was saved to keeps its bits, but not always its flags or the name of its format.
@@ -168,6 +186,32 @@ Result<ArrayPtr> arrayFromSource(const JournalHeader& header, Device& device, Pr
         }
     }
     return array;
+}
+
+/// The changes are bytes of a format that the driver lacks, so they are put together in host memory.
+Result<LoadedArray> replayIntoStandIn(const FoundJournal& journal, Device& device, Progress& progress)
+{
+    const std::unique_ptr<Device> host = makeCpuDevice(h100Profile(), kOverflowedSize);
+    LoadedArray made = TB_TRY(replayJournal(journal, *host, progress));
+    const ArrayPtr original = made.texture.array;
+    const Format format = original->format();
+    const StandIn standIn = chooseStandIn(format, made.texture.tags, device.limits());
+    const ArrayPtr array =
+        TB_TRY(device.create(withSurfaceWhereLegal(standIn.describe(original->descriptor()), device.limits())));
+    const auto upload = [&](const Region& region, Bytes bytes) -> Result<void> {
+        TB_TRY(device.upload({array.get(), region}, bytes, {.logged = false}));
+        return progress.check();
+    };
+    for (const Region& level : wholeArray(original->descriptor())) {
+        for (const Slab& slab : splitIntoSlabs(format, level, kStreamSlabBytes)) {
+            const HostBuffer bytes = TB_TRY(HostBuffer::allocate(slab.bytes));
+            TB_TRY(host->readBack({original.get(), slab.region}, bytes.bytes(), {.logged = false}));
+            TB_TRY(standIn.convert(slab.region, bytes.bytes(), upload));
+        }
+    }
+    made.texture = {array, standIn.retag(made.texture.tags)};
+    made.notes.push_back(standIn.explain(device.limits()));
+    return made;
 }
 
 } // namespace
@@ -319,6 +363,8 @@ Result<LoadedArray> replayJournal(const FoundJournal& journal, Device& device, P
 {
     const auto replay = [&]() -> Result<LoadedArray> {
         const auto& [descriptor, tags] = journal.header.array;
+        if (standInFormat(descriptor.format, device.limits()) != descriptor.format)
+            return replayIntoStandIn(journal, device, progress);
         const Path base = journal.folder / kJournalBaseName;
         const std::vector<Path> files = listFolder(journal.folder);
         if (files.empty())

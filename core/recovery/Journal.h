@@ -65,7 +65,7 @@ private:
 /// The latest journal of each array in these folders of runs, which must be locked. Those that a later one replaces,
 /// and those that never got as far as an edit, are removed. One that cannot be read stays, and gets a note.
 std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& notes);
-/// Makes the array as it was. The journal stays.
+/// Makes the array as it was, but in another format where the driver lacks its own. The journal stays.
 Result<LoadedArray> replayJournal(const FoundJournal& journal, Device& device, Progress& progress);
 void removeJournal(const Path& folder);
 

@@ -44,6 +44,60 @@ class Check(CliTest):
             self.assertEqual(self.check(options, 2)["error"]["kind"], "bad_argument")
 
 
+class OlderDrivers(CliTest):
+    def profile(self, version):
+        return self.write("old.json", json.dumps({**self.cli("limits", "--profile", "h100"), "driver_version": version}).encode())
+
+    def test_a_format_needs_the_driver_that_brought_it(self):
+        for name, lacks, has, driver in [("p010", 12040, 12050, "555"), ("unorm1010102", 12060, 12080, "570")]:
+            options = ["--size", "16x16", "--format", name]
+            (problem,) = self.cli("check", "--profile", self.profile(lacks), *options, status=1)["problems"]
+            self.assertEqual(problem["rule"], "driver-format")
+            self.assertIn(f"needs driver {driver}", problem["message"])
+            self.cli("check", "--profile", self.profile(has), *options)
+            self.cli("check", "--profile", self.profile(None), *options)
+
+    def test_the_support_matrix_follows(self):
+        support = self.cli("limits", "--profile", self.profile(12020), "--support")["support"]
+        flat = {row["format"]: (row["supported"][:1], row["not_known"][:1]) for row in support if row["shape"] == "2d"}
+        self.assertEqual([flat[name] for name in ["bc7", "p010", "nv12"]], [(["plain"], []), ([], []), ([], ["plain"])])
+
+
+class PublishedProfiles(CliTest):
+    def test_they_are_marked_and_invent_nothing(self):
+        profile = self.cli("limits", "--profile", "sm_61")
+        self.assertEqual((profile["published"], profile["total_memory"], profile["driver_version"]), (True, None, None))
+        self.assertIn("TEXTURE_ALIGNMENT", profile["not_known"])
+        self.assertNotIn("TEXTURE_ALIGNMENT", profile["attributes"])
+        self.assertFalse(self.cli("limits", "--profile", "h100")["published"])
+        text = subprocess.run([CLI, "limits", "--profile", "8.6"], capture_output=True, text=True, check=True).stdout
+        self.assertRegex(text, r"published limits\)\ntotal memory +not known")
+        saved = self.write("saved.json", json.dumps(profile).encode())
+        self.assertEqual(self.cli("limits", "--profile", saved), {**profile, "profile": saved})
+
+    def test_check_judges_by_them(self):
+        volume = ["--size", "8192x1024x512", "--format", "f32x1"]
+        self.assertEqual(self.cli("check", "--profile", "GeForce GTX 970", *volume, status=1)["nearest"]["width"], 4096)
+        fits = [self.cli("check", "--profile", name, *volume)["fits_memory"] for name in ["RTX 4090", "gtx1080ti", "a100", "8.6"]]
+        self.assertEqual(fits, [True, False, None, None])
+        self.assertEqual(self.cli("check", "--profile", "t4", "--size", "8x8", "--format", "bc7")["not_known"], ["whether this GPU has bc7"])
+
+    def test_only_known_limits_differ(self):
+        differences = self.cli("limits", "--profile", "h100", "--compare", "sm_61")["differences"]
+        self.assertEqual(differences, {"COMPUTE_CAPABILITY_MAJOR": [9, 6], "COMPUTE_CAPABILITY_MINOR": [0, 1],
+                                       "MAXIMUM_TEXTURE1D_LINEAR_WIDTH": [2**28, 2**27]})
+
+    def test_the_largest_array_does_not_take_unknown_memory_for_none(self):
+        largest = self.cli("limits", "--profile", "8.6", "--shape", "3d", "--format", "f32x4")["largest"]
+        self.assertEqual(largest["width"], 16384)
+        self.assertIn("not known how much memory", largest["bound"])
+
+    def test_an_unknown_name_lists_the_others_and_a_file_comes_first(self):
+        self.refused("limits", "--profile", "rtx9999", status=3, saying="RTX 4090")
+        self.write("t4", json.dumps(self.cli("limits", "--profile", "h100")).encode())
+        self.assertIn("H100", self.cli("limits", "--profile", "t4")["name"])
+
+
 class Devices(CliTest):
     def test_the_cpu_is_always_there_and_labelled(self):
         cpu = next(device for device in self.cli("devices")["devices"] if device["id"] == "cpu")

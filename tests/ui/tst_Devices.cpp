@@ -3,7 +3,9 @@
 
 #include "base/Checked.h"
 #include "cpu/CpuBackend.h"
+#include "edits/Steps.h"
 #include "io/OutputSet.h"
+#include "model/FormatNames.h"
 #include "model/Profile.h"
 #include "support/TestDevices.h"
 #include "ui/bench/Plot.h"
@@ -35,6 +37,16 @@ class DevicesTest : public QObject {
             return makeCpuDevice(h100Profile(), kGiB, fmt::format("cpu:{}", index), {fmt::format("cpu:{}", 1 - index)});
         };
         return {{"cpu", [open] { return Enumeration{{(*open(0))->info(), (*open(1))->info()}}; }, open}};
+    }
+
+    static Backends withDriver(int version)
+    {
+        const auto open = [version](size_t /*index*/) -> Result<std::unique_ptr<Device>> {
+            Limits limits = h100Profile();
+            limits.driverVersion = version;
+            return makeCpuDevice(limits, kGiB);
+        };
+        return {{"cpu", [open] { return Enumeration{{(*open(0))->info()}}; }, open}};
     }
 
 private Q_SLOTS:
@@ -78,6 +90,67 @@ private Q_SLOTS:
         bench.choose("judge", "Profile: Small");
         TB_VERIFY_CONTAINS(bench.text("feedback"), "256");
         QVERIFY(!bench.find<QWidget>("accept").isEnabled());
+    }
+
+    void publishedProfilesSayWhatIsNotKnown()
+    {
+        Workbench bench;
+        bench.trigger("limitsPage");
+        QVERIFY(!bench.find<QWidget>("limitsPublished").isVisible());
+        bench.choose("limitsSource", "Compute capability 6.1");
+        QVERIFY(bench.find<QWidget>("limitsPublished").isVisible());
+        bench.chooseFromMenu("limitsCompareMenu", "Profile: NVIDIA H100");
+        bench.chooseFromMenu("limitsCompareCards", "RTX 4090");
+        bench.click("limitsCopy");
+        TB_VERIFY_CONTAINS(QApplication::clipboard()->text(), "Total memory\tnot known\t79.2 GiB\t24 GiB");
+        TB_VERIFY_CONTAINS(QApplication::clipboard()->text(), "Warp size\tnot known\t32\tnot known");
+        bench.click("limitsOnlyDifferences");
+        bench.click("limitsCopy");
+        TB_VERIFY_CONTAINS(QApplication::clipboard()->text(), "1D linear width\t134,217,728\t268,435,456");
+        QVERIFY(!QApplication::clipboard()->text().contains("Warp size"));
+        showView(bench, "limitsView", 1);
+        QCOMPARE(bench.find<QTableWidget>("supportMatrix").item(0, 1)->text(), "PMSG??");
+
+        bench.trigger("new");
+        bench.choose("judge", "Compute capability 8.6");
+        bench.choose("format", "bc7");
+        TB_VERIFY_CONTAINS(bench.text("memory"), "not known");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "(published limits). It is not known whether this GPU has bc7.");
+        QVERIFY(bench.find<QWidget>("accept").isEnabled());
+    }
+
+    void newArrayNamesTheDriverThatAFormatNeeds()
+    {
+        Workbench bench(withDriver(12020), "cpu");
+        bench.trigger("new");
+        bench.choose("format", "p010  (P010), needs driver 555");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "and this one has CUDA 12.2");
+        QVERIFY(!bench.find<QWidget>("accept").isEnabled());
+        bench.click("fix");
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor().format.name(), "f32x4");
+    }
+
+    void unsavedYuvIsRecoveredTwiceUnderAnOlderDriver()
+    {
+        const QTemporaryDir root;
+        std::vector<std::byte> edited;
+        for (const int version : {13000, 12020, 12020}) {
+            Workbench bench(withDriver(version), "cpu", root.path());
+            if (version == 13000) {
+                bench.open(Descriptor::of(Shape::TwoD, {2, 2, 1}, 1, must(parseFormat("p010"))),
+                           std::vector<std::uint16_t>{4096, 8192, 16384, 32768, 32768, 32768});
+            } else {
+                QTRY_VERIFY(bench.find<QWidget>("recoveryTake").isVisible());
+                bench.click("recoveryTake");
+                QCOMPARE(bench.array().descriptor().format.name(), "f32x4");
+                QVERIFY(edited.empty() || bench.bytes() == edited);
+            }
+            bench.array().apply(must(parseStep("flip x")));
+            bench.settle();
+            bench.waitForProtection();
+            edited = version == 13000 ? edited : bench.bytes();
+        }
     }
 
     void theSupportMatrixComesFromTheDevice()

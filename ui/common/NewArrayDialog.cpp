@@ -1,7 +1,10 @@
 #include "ui/common/NewArrayDialog.h"
 
+#include "limits/Profiles.h"
 #include "model/DescriptorText.h"
+#include "model/DriverVersions.h"
 #include "model/Validation.h"
+#include "ui/common/ProfileChoices.h"
 #include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
@@ -21,15 +24,15 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     for (const Shape shape : kShapes)
         addChoice(m_shape, shapeTitle(shape), shape);
     for (const FormatRow& format : formatTable())
-        m_format->addItem(toQt(fmt::format("{}  ({})", format.name, format.driverName)));
+        m_format->addItem(
+            toQt(fmt::format("{}  ({})", format.name, format.driverName)) +
+            (m_limits.predates(format.since) ? tr(", needs %1").arg(toQt(driverTitle(format.since))) : QString()));
     m_format->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_format->setMaxVisibleItems(24);
     m_format->view()->setMinimumWidth(m_format->view()->sizeHintForColumn(0) + 24);
     addChoice(m_color, tr("Linear, or data"), ColorSpace::Linear);
     addChoice(m_color, tr("sRGB"), ColorSpace::Srgb);
-    m_judge->addItem(deviceTitle(session.device()->info));
-    for (const Limits& profile : session.profiles().all())
-        m_judge->addItem(tr("Profile: %1").arg(toQt(profile.name)));
+    listProfiles(m_judge, deviceTitle(session.device()->info), session.profiles());
     m_judge->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_channels->setMaximum(4);
     m_mips->setSpecialValueText(tr("Not mipmapped"));
@@ -205,40 +208,52 @@ void NewArrayDialog::refresh()
 
 void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
 {
-    const bool isProfile = m_judge->currentIndex() > 0;
-    const Limits& judging = isProfile ? m_session.profiles().all()[m_judge->currentIndex() - 1] : m_limits;
+    const Limits* profile = chosenProfile(m_judge, m_session.profiles());
+    const bool isProfile = profile != nullptr;
+    const Limits& judging = isProfile ? *profile : m_limits;
     const size_t bytes = allocatedBytes(asked);
     const size_t free = m_session.device()->memory.value_or(MemoryUse{m_limits.totalMemory, 0}).free;
     const size_t room = isProfile ? judging.totalMemory : free;
     const QString needs = isProfile ? tr("Needs %1 of the profile's %2") : tr("Needs %1 of %2 free");
-    setProblemText(m_memory, needs.arg(toQt(formatBytes(bytes)), toQt(formatBytes(room))), bytes > room);
+    const bool knowsRoom = !isProfile || room > 0;
+    setProblemText(m_memory,
+                   knowsRoom ? needs.arg(toQt(formatBytes(bytes)), toQt(formatBytes(room)))
+                             : tr("Needs %1; memory size not known").arg(toQt(formatBytes(bytes))),
+                   knowsRoom && bytes > room);
 
     const Validation validation = validate(asked, judging, shape);
     m_nearest = validation.nearest;
     m_reshaped = validation.reshaped.value_or(asked);
     m_reshape->setVisible(validation.reshaped.has_value());
     enableUnless(m_fix, validation.isValid() ? tr("The descriptor breaks no rule.") : QString());
+    const QString doubts = toQt(notKnownText(validation));
+    const QString legal =
+        (doubts.isEmpty() ? tr("Legal on %1") : tr("Breaks no known rule on %1")).arg(toQt(profileTitle(judging)));
+    const auto sentences = [&](QStringList all) {
+        all << doubts;
+        all.removeAll(QString());
+        return all.join(' ');
+    };
     QStringList lines;
     for (const Problem& problem : validation.problems)
         lines << toQt("• " + problem.message + " " + problem.fix);
     if (!validation.isValid())
-        showProblem((lines << tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))).join('\n'));
+        showProblem((lines << sentences({tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))})).join('\n'));
     else if (!checkCreatable(asked, judging))
-        showProblem(toQt(notesText(validation.notes)));
-    else if (isProfile && bytes > room)
-        showProblem(tr("Legal on %1, but the array does not fit in its memory.").arg(toQt(judging.name)));
+        showProblem(sentences({toQt(notesText(validation.notes))}));
+    else if (isProfile && knowsRoom && bytes > room)
+        showProblem(sentences({tr("%1, but the array does not fit in its memory.").arg(legal)}));
     else if (const Result<void> here = checkCreatable(asked, m_limits); !here)
-        showProblem(
-            tr("Legal on %1, but not on the current device. %2").arg(toQt(judging.name), toQt(here.error().cause)));
+        showProblem(sentences({tr("%1, but the current device refuses it.").arg(legal), toQt(here.error().cause)}));
     else if (isProfile && bytes > free)
-        showProblem(tr("Legal on %1, and it fits there. To create it here, the current device would need more than its "
-                       "%2 free.")
-                        .arg(toQt(judging.name), toQt(formatBytes(free))));
+        showProblem(sentences({(knowsRoom ? tr("%1, and it fits there.") : tr("%1.")).arg(legal),
+                               tr("To create it here, the current device would need more than its %1 free.")
+                                   .arg(toQt(formatBytes(free)))}));
     else if (bytes > free)
         showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
     else
-        showFine(tr("Legal on %1. %2")
-                     .arg(toQt(judging.name), toQt(notesText(validation.notes)) + memoryLayoutText(asked, judging)));
+        showFine(
+            sentences({tr("%1.").arg(legal), toQt(notesText(validation.notes)), memoryLayoutText(asked, judging)}));
 }
 
 void NewArrayDialog::accept()

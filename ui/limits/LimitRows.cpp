@@ -1,8 +1,9 @@
 #include "ui/limits/LimitRows.h"
 
 #include "base/Text.h"
-#include "limits/Profiles.h"
+#include "model/DriverVersions.h"
 #include "model/Layout.h"
+#include "model/PublishedProfiles.h"
 #include "ui/widgets/QtText.h"
 
 #include <QCoreApplication>
@@ -72,12 +73,12 @@ void setUse(LimitRow& row, size_t used, size_t limit, const QString& text)
 
 std::vector<LimitRow> rowsOf(const Limits& limits, const Descriptor* array)
 {
-    std::vector<LimitRow> rows{
-        {LimitText::tr("Memory"), LimitText::tr("Total memory"), toQt(formatBytes(limits.totalMemory))}};
+    std::vector<LimitRow> rows{{LimitText::tr("Memory"), LimitText::tr("Total memory"),
+                                limits.totalMemory > 0 ? toQt(formatBytes(limits.totalMemory)) : notKnownValue()}};
     if (limits.driverVersion > 0)
         rows.push_back({LimitText::tr("Other attributes"), LimitText::tr("Driver's CUDA version"),
-                        toQt(driverVersionText(limits))});
-    if (array != nullptr)
+                        toQt(cudaVersionText(limits.driverVersion))});
+    if (array != nullptr && limits.totalMemory > 0)
         setUse(rows.front(), arrayBytes(*array), limits.totalMemory, toQt(formatBytes(arrayBytes(*array))));
     const std::vector<ExtentLimit> applying =
         array != nullptr ? extentLimits(*array, limits) : std::vector<ExtentLimit>{};
@@ -88,10 +89,17 @@ std::vector<LimitRow> rowsOf(const Limits& limits, const Descriptor* array)
             setUse(row, used, limit->largest, withDigitGroups(static_cast<std::int64_t>(used)));
         }
     }
+    for (const std::string& name : attributesNotKnown(limits))
+        rows.emplace_back(rowForAttribute(toQt(name), 0)).value = notKnownValue();
     return rows;
 }
 
 } // namespace
+
+QString notKnownValue()
+{
+    return LimitText::tr("not known");
+}
 
 std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array, const std::vector<Limits>& compared)
 {
@@ -108,7 +116,17 @@ std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array, c
     }
     for (LimitRow& row : rows) {
         row.otherValues.resize(std::ssize(compared));
-        row.differs = row.otherValues.count(row.value) != row.otherValues.size();
+        const auto fillGap = [](QString& value, const Limits& of) {
+            if (value.isEmpty() && of.isPublished)
+                value = notKnownValue();
+        };
+        fillGap(row.value, limits);
+        for (int column = 0; column < std::ssize(compared); ++column)
+            fillGap(row.otherValues[column], compared[column]);
+        QStringList known = row.otherValues + QStringList{row.value};
+        known.removeAll(notKnownValue());
+        known.removeDuplicates();
+        row.differs = known.size() > 1;
     }
 
     const QStringList groups{LimitText::tr("Limits that apply to the current array"),

@@ -18,8 +18,11 @@ struct LimitRow {
     std::optional<double> used;
     QString usedText;
     QStringList otherValues; ///< One for each compared device; empty where that lacks the limit.
-    bool differs = false;
+    bool differs = false;    ///< Among the values that are known.
 };
+
+/// Stands for what a published profile does not say.
+QString notKnownValue();
 
 /// Every attribute, grouped and titled for people. With an array, a first group repeats the limits that apply to it.
 std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array,

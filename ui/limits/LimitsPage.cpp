@@ -1,7 +1,9 @@
 #include "ui/limits/LimitsPage.h"
 
 #include "model/Profile.h"
+#include "model/PublishedProfiles.h"
 #include "ui/common/FileChooser.h"
+#include "ui/common/ProfileChoices.h"
 #include "ui/common/Saving.h"
 #include "ui/limits/PeersView.h"
 #include "ui/state/Titles.h"
@@ -14,17 +16,14 @@ namespace tb::ui {
 
 LimitsPage::LimitsPage(Session& session)
     : m_session(session), m_table(new LimitsTable(session)), m_support(new SupportView(session.engine())),
-      m_largest(new LargestView(session.engine()))
+      m_largest(new LargestView(session.engine())), m_peers(new PeersView(session))
 {
     m_source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_source->setMinimumContentsLength(14);
     m_source->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_view->setDrawBase(false);
-    for (const auto& [view, title] :
-         std::initializer_list<std::pair<QWidget*, QString>>{{m_table, tr("Limits")},
-                                                             {m_support, tr("Formats")},
-                                                             {m_largest, tr("Largest")},
-                                                             {new PeersView(session), tr("Peers")}}) {
+    for (const auto& [view, title] : std::initializer_list<std::pair<QWidget*, QString>>{
+             {m_table, tr("Limits")}, {m_support, tr("Formats")}, {m_largest, tr("Largest")}, {m_peers, tr("Peers")}}) {
         m_views->addWidget(view);
         m_view->addTab(title);
     }
@@ -33,7 +32,9 @@ LimitsPage::LimitsPage(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 6, 6, 6);
     layout->addWidget(row({m_view, m_source, open, save}));
-    layout->addWidget(m_views);
+    layout->addWidget(m_views, 1);
+    layout->addWidget(m_published);
+    m_published->setText(toQt(kPublishedRemark));
 
     const QString filter = tr("Device profiles (*.json)");
     connect(open, &QPushButton::clicked, this, [=, this] {
@@ -55,30 +56,22 @@ void LimitsPage::showEvent(QShowEvent* /*event*/)
 
 std::optional<DeviceState> LimitsPage::source() const
 {
-    if (m_source->currentIndex() > 0)
-        return DeviceState{.limits = m_session.profiles().all()[m_source->currentIndex() - 1]};
+    if (const Limits* profile = chosenProfile(m_source, m_session.profiles()))
+        return DeviceState{.limits = *profile};
     return m_session.device() != nullptr ? std::optional(*m_session.device()) : std::nullopt;
 }
 
 void LimitsPage::listSources()
 {
-    {
-        const QSignalBlocker listing(m_source);
-        const int chosen = std::max(m_source->currentIndex(), 0);
-        const DeviceState* device = m_session.device();
-        m_source->clear();
-        m_source->addItem(device != nullptr ? deviceTitle(device->info) : tr("Current device"));
-        for (const Limits& profile : m_session.profiles().all())
-            m_source->addItem(tr("Profile: %1").arg(toQt(profile.name)));
-        m_source->setCurrentIndex(chosen);
-    }
+    const DeviceState* device = m_session.device();
+    listProfiles(m_source, device != nullptr ? deviceTitle(device->info) : tr("Current device"), m_session.profiles());
     refresh();
 }
 
 void LimitsPage::openProfile(const Path& path)
 {
     if (const Result<size_t> place = m_session.profiles().open(path))
-        m_source->setCurrentIndex(static_cast<int>(*place) + 1);
+        chooseProfile(m_source, *place);
     else
         m_session.tell({Severity::Error, toQt(place.error().message())});
 }
@@ -100,6 +93,7 @@ void LimitsPage::refresh()
 {
     m_views->setCurrentIndex(m_view->currentIndex());
     const std::optional<DeviceState> shown = source();
+    m_published->setVisible(shown && shown->limits.isPublished && !m_peers->isVisible());
     if (shown && m_table->isVisible())
         m_table->setLimits(shown->limits);
     else if (shown && m_support->isVisible())

@@ -36,6 +36,8 @@ private:
     LimitsTable* m_table;
     SupportView* m_support;
     LargestView* m_largest;
+    QWidget* m_peers;
+    QLabel* m_published = plainLabel("limitsPublished");
 };
 
 } // namespace tb::ui

@@ -1,5 +1,6 @@
 #include "ui/limits/LimitsTable.h"
 
+#include "limits/Profiles.h"
 #include "ui/limits/LimitRows.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/TableText.h"
@@ -70,9 +71,10 @@ void LimitsTable::setLimits(const Limits& limits)
 void LimitsTable::listCandidates(QMenu* menu)
 {
     menu->clear();
-    const auto offer = [&](const QString& title, const QString& text, const std::function<void()>& add) {
+    qDeleteAll(menu->findChildren<QMenu*>());
+    const auto offer = [&](QMenu* within, const QString& title, const QString& text, const std::function<void()>& add) {
         QAction* action =
-            menu->addAction(asMenuText(text), [=, this] { m_compared.erase(title) > 0 ? refresh() : add(); });
+            within->addAction(asMenuText(text), [=, this] { m_compared.erase(title) > 0 ? refresh() : add(); });
         action->setCheckable(true);
         action->setChecked(m_compared.contains(title));
     };
@@ -83,19 +85,27 @@ void LimitsTable::listCandidates(QMenu* menu)
             m_compared[toQt((*opened)->info.id)] = (*opened)->limits;
             refresh();
         };
-        offer(toQt(device.id), toQt(device.id + "  " + device.name),
+        offer(menu, toQt(device.id), toQt(device.id + "  " + device.name),
               [=, this] { m_session.engine().openDevice(device.id, {this, adopt}); });
     }
     QStringList titles;
-    for (const Limits& profile : m_session.profiles().all()) {
-        titles << toQt(profile.name);
-        const auto namesakes = titles.count(titles.back());
-        const QString title = titles.back() + (namesakes > 1 ? QStringLiteral(" (%1)").arg(namesakes) : QString());
-        offer(title, tr("Profile: %1").arg(title), [=, this] {
-            m_compared[title] = profile;
-            refresh();
-        });
-    }
+    const auto offerProfiles = [&](QMenu* within, Profiles::Group group, const QString& pattern) {
+        for (const size_t place : m_session.profiles().placesOf(group)) {
+            const Limits& profile = m_session.profiles().all()[place];
+            titles << toQt(profileTitle(profile));
+            const auto namesakes = titles.count(titles.back());
+            const QString number = namesakes > 1 ? QStringLiteral(" (%1)").arg(namesakes) : QString();
+            const QString title = titles.back() + number;
+            offer(within, title, pattern.arg(within == menu ? title : toQt(profile.name)), [=, this] {
+                m_compared[title] = profile;
+                refresh();
+            });
+        }
+    };
+    offerProfiles(menu, Profiles::Group::Own, tr("Profile: %1"));
+    menu->addSection(tr("Published limits"));
+    offerProfiles(named(menu->addMenu(tr("Card")), "limitsCompareCards"), Profiles::Group::Cards, "%1");
+    offerProfiles(menu->addMenu(tr("Compute Capability")), Profiles::Group::Capabilities, "%1");
 }
 
 void LimitsTable::refresh()
@@ -112,7 +122,9 @@ void LimitsTable::refresh()
     m_tree->setHeaderLabels(QStringList{tr("Limit"), tr("Value")} + titles +
                             QStringList{tr("Current array"), tr("Attribute")});
     for (int column = 0; column <= useColumn; ++column) {
-        m_tree->header()->resizeSection(column, (column == 0 ? 23 : 11) * fontMetrics().horizontalAdvance('m'));
+        const int em = fontMetrics().horizontalAdvance('m');
+        m_tree->header()->resizeSection(
+            column, column == 0 ? 23 * em : std::clamp(m_tree->header()->sectionSizeHint(column), 11 * em, 22 * em));
         m_tree->headerItem()->setToolTip(column, asPlainTooltip(m_tree->headerItem()->text(column)));
     }
     enableUnless(m_onlyDifferences, compared.empty() ? tr("Choose something to compare with first.") : QString());
@@ -131,7 +143,9 @@ void LimitsTable::refresh()
                                                     QStringList{limit.usedText, limit.attribute});
         for (int column = 1; column < useColumn; ++column) {
             item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-            if (item->text(column) != limit.value)
+            if (item->text(column) == notKnownValue())
+                item->setForeground(column, palette().placeholderText());
+            else if (limit.differs && item->text(column) != limit.value)
                 item->setBackground(column, severityTint(Severity::Warning));
         }
         item->setToolTip(0, asPlainTooltip(limit.title));

@@ -96,6 +96,8 @@ QString driverFieldsText(const Descriptor& descriptor)
 
 QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
 {
+    if (!limits.knows("TEXTURE_ALIGNMENT") || !limits.knows("TEXTURE_PITCH_ALIGNMENT"))
+        return {};
     const QString start = QObject::tr("The start is aligned to %1 bytes.").arg(limits.attribute("TEXTURE_ALIGNMENT"));
     if (descriptor.memory != Memory::Pitched)
         return descriptor.memory == Memory::Linear ? start : QString();

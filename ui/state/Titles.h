@@ -26,7 +26,7 @@ QString orientationTitle(texel::Orientation flips);
 
 /// The driver's form of a descriptor, one field to a line.
 QString driverFieldsText(const Descriptor& descriptor);
-/// The pitch, padding and alignment of linear and pitched memory. Empty for an array.
+/// The pitch, padding and alignment of linear and pitched memory. Empty for an array, or where they are not known.
 QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits);
 
 } // namespace tb::ui

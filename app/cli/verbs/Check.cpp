@@ -1,6 +1,7 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/SamplerOptions.h"
+#include "limits/Profiles.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Validation.h"
@@ -50,20 +51,31 @@ Result<Answer> runCheck(Invocation& invocation)
     if (isDescriptorValid && !isProfile)
         footprint = TB_TRY(invocation.device())->footprint(descriptor);
     const size_t bytes = footprint.value_or(allocatedBytes(descriptor));
+    const std::optional<bool> fits = isProfile && memory == 0 ? std::nullopt : std::optional(bytes <= memory);
 
     Report& report = invocation.report();
     report.notes(validation.notes);
-    report.json().update({{"valid", validation.isValid()}, {"fits_memory", bytes <= memory}, {"footprint", footprint}});
+    report.json().update({{"valid", validation.isValid()},
+                          {"fits_memory", fits},
+                          {"footprint", footprint},
+                          {"published", limits.isPublished},
+                          {"not_known", validation.notKnown}});
     report.json().update(descriptorJson(descriptor));
-    report.line("{} on {}", validation.isValid() ? "Valid" : "Refused", limits.name);
+    report.line("{} on {}{}", validation.isValid() ? "Valid" : "Refused", profileTitle(limits),
+                validation.isValid() && !validation.notKnown.empty() ? ", as far as is known" : "");
     if (!question.channelDescProblem) {
         report.line("{:<10} {}\n{:<10} {}", "array", summary(descriptor), "driver", driverText(descriptor));
         if (descriptor.memory == Memory::Pitched)
             report.line("{:<10} {}", "pitch", pitchText(descriptor));
-        report.line("{:<10} {}, which {} the {} {}", "memory", formatBytes(bytes),
-                    bytes <= memory ? "fits in" : "is more than", formatBytes(memory),
-                    isProfile ? "that it has" : "that are free");
+        if (fits)
+            report.line("{:<10} {}, which {} the {} {}", "memory", formatBytes(bytes),
+                        *fits ? "fits in" : "is more than", formatBytes(memory),
+                        isProfile ? "that it has" : "that are free");
+        else
+            report.line("{:<10} {}; how much the GPU has is not known", "memory", formatBytes(bytes));
     }
+    for (const std::string& open : validation.notKnown)
+        report.line("{:<10} {}", "not known", open);
     reportProblems(report, validation, !isDescriptorValid);
     reportWarnings(report, warnings);
     return validation.isValid() ? Answer::Yes : Answer::No;

@@ -27,6 +27,8 @@ Result<Descriptor> readCodeDescriptor(Invocation& invocation)
         validation.problems.insert(validation.problems.begin(), *question.channelDescProblem);
     if (!validation.isValid())
         return fail(ErrorKind::IllegalDescriptor, "{} {}", validation.problems[0].message, validation.problems[0].fix);
+    if (!validation.notKnown.empty())
+        validation.notes.push_back(notKnownText(validation));
     invocation.report().notes(validation.notes);
     return question.descriptor;
 }
@@ -74,16 +76,18 @@ Result<Answer> runCode(Invocation& invocation)
 
 Verb codeVerb()
 {
-    return {"code", "Write a complete program that makes the array and its texture, fetches, and checks the values",
-            "texelbench-cli code --shape cubemap --size 256 --format f16x4 --mips full --filter linear --seamless "
-            "--api driver -o fetch.cu",
-            inputOptions() + apiDescriptorOptions() +
-                Options{{"--profile", "PROFILE", "Judge the array by h100, or by a file that limits --json wrote"},
-                        {"--api", "runtime|driver|cupy", "runtime by default"},
-                        {"-o,--output", "OUT", "The file to write; by default the program is printed"},
-                        {"--at", "X[,Y,Z,LAYER]", "The first of its fetches"}} +
-                samplerOptions() + forceOption(),
-            runCode};
+    return {
+        "code", "Write a complete program that makes the array and its texture, fetches, and checks the values",
+        "texelbench-cli code --shape cubemap --size 256 --format f16x4 --mips full --filter linear --seamless "
+        "--api driver -o fetch.cu",
+        inputOptions() + apiDescriptorOptions() +
+            Options{{"--profile", "PROFILE",
+                     "Judge the array by a card (rtx4090), a compute capability (8.6), or a file from limits --json"},
+                    {"--api", "runtime|driver|cupy", "runtime by default"},
+                    {"-o,--output", "OUT", "The file to write; by default the program is printed"},
+                    {"--at", "X[,Y,Z,LAYER]", "The first of its fetches"}} +
+            samplerOptions() + forceOption(),
+        runCode};
 }
 
 } // namespace tb::cli

@@ -6,17 +6,34 @@
 #include "limits/Profiles.h"
 #include "limits/SupportMatrix.h"
 #include "model/DescriptorText.h"
+#include "model/DriverVersions.h"
+#include "model/Profile.h"
+#include "model/PublishedProfiles.h"
+
+#include <algorithm>
+#include <set>
 
 namespace tb::cli {
 namespace {
 
+constexpr const char* kNotKnownValue = "not known";
+
 void reportAttributes(Report& report, const Limits& limits)
 {
-    report.line("{:<48} {} ({})", "total memory", limits.totalMemory, formatBytes(limits.totalMemory));
-    if (limits.driverVersion > 0)
-        report.line("{:<48} {}", "driver's CUDA version", driverVersionText(limits));
+    if (limits.totalMemory > 0)
+        report.line("{:<48} {} ({}{})", "total memory", limits.totalMemory, formatBytes(limits.totalMemory),
+                    limits.isPublished ? ", as advertised" : "");
+    else
+        report.line("{:<48} {}", "total memory", kNotKnownValue);
+    if (limits.driverVersion > 0 || limits.isPublished)
+        report.line("{:<48} {}", "driver's CUDA version",
+                    limits.driverVersion > 0 ? cudaVersionText(limits.driverVersion) : kNotKnownValue);
     for (const auto& [name, value] : limits.attributes)
         report.line("{:<48} {}", name, value);
+    for (const std::string& name : attributesNotKnown(limits))
+        report.line("{:<48} {}", name, kNotKnownValue);
+    if (limits.isPublished)
+        report.line("{}", kPublishedRemark);
 }
 
 Result<Limits> limitsNamed(const std::string& name)
@@ -36,23 +53,38 @@ Result<void> reportDifferences(Report& report, const Limits& first, const std::v
     std::map<std::string, std::vector<std::optional<std::int64_t>>> rows;
     for (size_t column = 0; column < all.size(); ++column) {
         report.json()["compared"].push_back(all[column].name);
-        report.line("{}: {}", column + 1, all[column].name);
-        all[column].attributes["total_memory"] = static_cast<std::int64_t>(all[column].totalMemory);
-        all[column].attributes["driver_version"] = all[column].driverVersion;
+        report.json()["compared_published"].push_back(all[column].isPublished);
+        report.line("{}: {}", column + 1, profileTitle(all[column]));
+        if (all[column].totalMemory > 0)
+            all[column].attributes["total_memory"] = static_cast<std::int64_t>(all[column].totalMemory);
+        if (all[column].driverVersion > 0 || !all[column].isPublished)
+            all[column].attributes["driver_version"] = all[column].driverVersion;
         for (const auto& [name, value] : all[column].attributes)
             rows.try_emplace(name, all.size()).first->second[column] = value;
     }
     Json& differences = report.json()["differences"] = Json::object();
+    size_t open = 0;
     for (const auto& [name, values] : rows) {
-        if (std::ranges::count(values, values.front()) == std::ssize(values))
-            continue;
-        differences[name] = values;
         std::string line = fmt::format("{:<52}", name);
-        for (const std::optional<std::int64_t>& value : values)
-            line += fmt::format(" {:>13}", value ? std::to_string(*value) : "-");
-        report.line("{}", line);
+        std::set<std::optional<std::int64_t>> known;
+        bool isOpen = false;
+        for (size_t column = 0; column < all.size(); ++column) {
+            const std::optional<std::int64_t>& value = values[column];
+            const bool isKnown = all[column].knows(name);
+            if (isKnown)
+                known.insert(value);
+            isOpen = isOpen || !isKnown;
+            line += fmt::format(" {:>13}", value ? std::to_string(*value) : (isKnown ? "-" : kNotKnownValue));
+        }
+        if (known.size() > 1) {
+            differences[name] = values;
+            report.line("{}", line);
+        } else if (isOpen) {
+            ++open;
+        }
     }
-    report.line("{} of {} differ.", differences.size(), counted(rows.size(), "limit"));
+    report.line("{} of {} differ.{}", differences.size(), counted(rows.size(), "limit"),
+                open > 0 ? fmt::format(" For {} more, it is not known.", open) : "");
     return {};
 }
 
@@ -68,16 +100,20 @@ void reportSupport(Report& report, const std::vector<SupportCell>& cells)
         const SupportCell& first = cells[index];
         std::string letters;
         Json variants = Json::array();
+        Json notKnown = Json::array();
         for (const SupportCell& cell : std::span(cells).subspan(index, kSupportVariants.size())) {
             letters += cell.disagrees() ? '!' : cell.letter();
             if (cell.isSupported())
                 variants.push_back(kSupportVariants[cell.variant].name);
+            if (!cell.isKnown())
+                notKnown.push_back(kSupportVariants[cell.variant].name);
             if (cell.disagrees())
                 disagreements.push_back(cell.describe());
         }
         support.push_back({{"format", first.format.name()},
                            {"shape", shapeName(first.shape)},
                            {"supported", variants},
+                           {"not_known", notKnown},
                            {"probed", first.probed.has_value()},
                            {"stand_in", first.probed == Support::StandIn}});
         line = (first.shape == kShapes.front() ? fmt::format("{:<24}", first.format.name()) : line) +
@@ -136,13 +172,14 @@ Result<Answer> runLimits(Invocation& invocation)
     Device* device = arguments.has("--profile") ? nullptr : TB_TRY(invocation.device());
     Report& report = invocation.report();
     report.json().update(fieldsToJson(limits));
+    report.json()["not_known"] = attributesNotKnown(limits);
     const bool asksForSizes =
         std::ranges::any_of(descriptorOptions(), [&](const Option& option) { return arguments.has(option.name); });
 
     if (arguments.has("--compare"))
         TB_TRY(reportDifferences(report, limits, arguments.all("--compare")));
     else
-        report.line("{}", limits.name);
+        report.line("{}", profileTitle(limits));
     if (arguments.has("--support"))
         reportSupport(report, TB_TRY(probeSupport(limits, device, invocation.progress())));
     if (asksForSizes)

@@ -1,4 +1,5 @@
 #include "model/DescriptorText.h"
+#include "model/DriverVersions.h"
 #include "model/rules/Rules.h"
 
 namespace tb::rules {
@@ -35,9 +36,14 @@ void checkFlags(const Descriptor& descriptor, const Limits& limits, Findings& fi
         refuse(flag::kSparse, "sparse-surface", "A sparse array cannot have the surface flag.");
     if (descriptor.has(flag::kDeferredMapping))
         refuse(flag::kSparse, "sparse-deferred", "An array is either sparse or deferred-mapping, not both.");
-    if (limits.attribute("SPARSE_CUDA_ARRAY_SUPPORTED") == 0)
+    if (limits.predates(kVideoFlagSince) && !descriptor.format.isYuv())
+        refuse(flag::kVideo, "driver-flag", needsDriverText("The video flag", kVideoFlagSince, limits));
+    const auto lacks = [&](std::string_view feature) {
+        return limits.knows(feature) && limits.attribute(feature) == 0;
+    };
+    if (lacks("SPARSE_CUDA_ARRAY_SUPPORTED"))
         refuse(flag::kSparse, "sparse-unsupported", "This device has no sparse arrays.");
-    if (limits.attribute("DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED") == 0)
+    if (lacks("DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED"))
         refuse(flag::kDeferredMapping, "deferred-unsupported", "This device has no deferred-mapping arrays.");
 }
 

@@ -1,4 +1,5 @@
 #include "model/DescriptorText.h"
+#include "model/DriverVersions.h"
 #include "model/rules/Rules.h"
 
 namespace tb::rules {
@@ -33,6 +34,19 @@ void checkChannels(Format format, Findings& findings)
     }
 }
 
+void checkDriverHasFormat(Format format, const Limits& limits, Findings& findings)
+{
+    if (!limits.predates(format.row().since))
+        return;
+    const Format other = standInFormat(format, limits);
+    findings.push_back({{"driver-format", needsDriverText(format.name(), format.row().since, limits),
+                         fmt::format("Update the driver, or use {}.", other.name())},
+                        [other](Descriptor& d) {
+                            d.format = other;
+                            d.flags &= ~flag::kVideo;
+                        }});
+}
+
 void checkBlockCompression(const Descriptor& descriptor, Findings& findings)
 {
     const std::string name = descriptor.format.name();
@@ -49,11 +63,11 @@ void checkBlockCompression(const Descriptor& descriptor, Findings& findings)
     }
 }
 
-void checkYuv(const Descriptor& descriptor, Findings& findings)
+void checkYuv(const Descriptor& descriptor, const Limits& limits, Findings& findings)
 {
     const std::string name = descriptor.format.name();
     const Shape shape = descriptor.shape();
-    if (!descriptor.has(flag::kVideo)) {
+    if (!descriptor.has(flag::kVideo) && !limits.predates(kVideoFlagSince)) {
         findings.push_back(
             {{"yuv-video-flag",
               fmt::format("The driver creates {} only with CUDA_ARRAY3D_VIDEO_ENCODE_DECODE (0x100).", name),
@@ -90,15 +104,16 @@ void checkYuv(const Descriptor& descriptor, Findings& findings)
 
 } // namespace
 
-void checkFormat(const Descriptor& descriptor, Findings& findings)
+void checkFormat(const Descriptor& descriptor, const Limits& limits, Findings& findings)
 {
     checkChannels(descriptor.format, findings);
+    checkDriverHasFormat(descriptor.format, limits, findings);
     if (descriptor.memory != Memory::Array)
         return;
     if (descriptor.format.isBlockCompressed())
         checkBlockCompression(descriptor, findings);
     if (descriptor.format.isYuv())
-        checkYuv(descriptor, findings);
+        checkYuv(descriptor, limits, findings);
 }
 
 } // namespace tb::rules

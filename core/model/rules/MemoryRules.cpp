@@ -38,7 +38,9 @@ void checkPitch(const Descriptor& descriptor, const Limits& limits, Findings& fi
     const size_t pitch = rowPitch(descriptor);
     const size_t row = rowBytes(descriptor);
     const size_t alignment = std::max<size_t>(limits.attribute("TEXTURE_PITCH_ALIGNMENT"), 1);
-    const size_t largest = limits.attribute("MAXIMUM_TEXTURE2D_LINEAR_PITCH");
+    const size_t largest = limits.knows("MAXIMUM_TEXTURE2D_LINEAR_PITCH")
+                               ? limits.attribute("MAXIMUM_TEXTURE2D_LINEAR_PITCH")
+                               : kOverflowedSize;
     const size_t tightest = roundUp(row, alignment);
     const auto usePitch = [&](const char* rule, const std::string& message, size_t legal) {
         findings.push_back(
