@@ -1,6 +1,5 @@
 #include "sampler/Blending.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace tb {
@@ -8,98 +7,195 @@ namespace {
 
 using texel::bitCast;
 
-double powerOfTwo(int exponent)
-{
-    return bitCast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
-}
+using DoublePair = double __attribute__((vector_size(16)));
+using LongPair = std::int64_t __attribute__((vector_size(16)));
+using IntPair = std::int32_t __attribute__((vector_size(8)));
+using FloatPair = float __attribute__((vector_size(8)));
 
-/// The e with 2^e <= |value| < 2^(e+1).
-int exponentOf(double value)
-{
-    return static_cast<int>(bitCast<std::uint64_t>(value) >> 52 & 0x7ff) - 1023;
-}
+constexpr std::int32_t kExponentBits = 0x7f800000;
+constexpr std::int32_t kSignBit = INT32_MIN;
 
-double cutToMultiple(double value, int exponent)
-{
-    return static_cast<double>(static_cast<std::int64_t>(value * powerOfTwo(-exponent))) * powerOfTwo(exponent);
-}
+/// The four channels as doubles.
+struct DoubleLanes {
+    DoublePair low{};
+    DoublePair high{};
+
+    template <class Vector>
+    static DoubleLanes of(Vector lanes)
+    {
+        using Four = double __attribute__((vector_size(32)));
+        const Four all = __builtin_convertvector(lanes, Four);
+        return {__builtin_shufflevector(all, all, 0, 1), __builtin_shufflevector(all, all, 2, 3)};
+    }
+
+    void add(const DoubleLanes& values, double weight)
+    {
+        low += values.low * weight;
+        high += values.high * weight;
+    }
+};
 
 struct FloatRules {
     int keptBits; ///< Below the largest texel of a quad; the smaller ones lose the rest.
     int resultBits;
-    int leastExponent;
+    float leastNormal; ///< For sRGB, any power of two far below the light of code 1.
 };
 
-/// valueAt(tap) gives a value, and scaleAt(tap) the one that counts for the largest.
-template <class ValueAt, class ScaleAt>
-float blendFloats(const Footprint& footprint, FloatRules rules, const ValueAt& valueAt, const ScaleAt& scaleAt)
+constexpr FloatRules rulesOf(Arithmetic arithmetic)
 {
-    const std::span<const Tap> taps = footprint.taps();
-    double sum = 0;
-    bool allNegative = true;
-    for (size_t first = 0; first < taps.size(); first += footprint.tapsPerQuad) {
-        int largest = rules.leastExponent;
-        for (size_t i = first; i < first + footprint.tapsPerQuad; ++i)
-            largest = taps[i].weight > 0 ? std::max(largest, exponentOf(scaleAt(i))) : largest;
-        for (size_t i = first; i < first + footprint.tapsPerQuad; ++i) {
-            if (taps[i].weight == 0)
-                continue;
-            const double value = valueAt(i);
-            allNegative = allNegative && std::signbit(value);
-            sum += taps[i].weight * (largest > 127 ? value : cutToMultiple(value, largest + 1 - rules.keptBits));
+    if (arithmetic == Arithmetic::Float)
+        return {28, 24, 0x1p-126F};
+    return arithmetic == Arithmetic::Half ? FloatRules{15, 11, 0x1p-14F} : FloatRules{8, 11, 0x1p-100F};
+}
+
+/// The power of two at or below each magnitude.
+Lanes leadingBits(Lanes values)
+{
+    return bitCast<Lanes>(bitCast<IntLanes>(values) & kExponentBits);
+}
+
+IntLanes flushedToZero(IntLanes words)
+{
+    return words & (((words & kExponentBits) != 0) | kSignBit);
+}
+
+/// From sums in 256ths to the result's precision. Ties go away from zero.
+[[gnu::always_inline]] inline FloatPair roundedSums(DoublePair sums, FloatRules rules)
+{
+    const DoublePair value = sums / 256;
+    const auto bits = bitCast<LongPair>(value);
+    const DoublePair step =
+        greaterOfEach(bitCast<DoublePair>(bits & std::int64_t{0x7ff} << 52), DoublePair{} + rules.leastNormal) /
+        (1 << (rules.resultBits - 1));
+    const auto half = bitCast<DoublePair>((bits & INT64_MIN) | bitCast<LongPair>(step / 2));
+    const auto perStep = bitCast<DoublePair>((std::int64_t{2046} << 52) - bitCast<LongPair>(step));
+    const IntPair steps = __builtin_convertvector((value + half) * perStep, IntPair);
+    return __builtin_convertvector(__builtin_convertvector(steps, DoublePair) * step, FloatPair);
+}
+
+/// The scale of an sRGB texel is looked up for eight codes together.
+[[gnu::always_inline]] inline Lanes scalesOfSrgb(IntLanes codes)
+{
+    const auto lookUp = [&](int c) { return hardwareSrgbToLinear((codes[c] & 255) | 7); };
+    return leadingBits(Lanes{lookUp(0), lookUp(1), lookUp(2), 1});
+}
+
+/// Where a texel is infinite or NaN, the finite ones do not count.
+IntLanes withNonFinite(IntLanes words, const FilterTaps& taps)
+{
+    Lanes sum{};
+    for (size_t i = 0; i < taps.count; ++i) {
+        const auto own = bitCast<IntLanes>(taps.inputs[i].words);
+        if (taps.weights[i] > 0)
+            sum += bitCast<Lanes>(own & ((own & kExponentBits) == kExponentBits));
+    }
+    return sum == 0 ? words : (magnitudes(sum) == INFINITY ? bitCast<IntLanes>(sum) : IntLanes{} + 0x7fffffff);
+}
+
+/// `IsExactInFloats` says that no sum within a quad needs more bits than a float has, and none at all more than a
+/// double.
+template <Arithmetic Kind, int TapsPerQuad, bool IsExactInFloats = false>
+IntLanes blendFloats(const FilterTaps& taps)
+{
+    constexpr FloatRules kRules = rulesOf(Kind);
+    constexpr float kStepsPerScale = 1 << (kRules.keptBits - 1);
+    DoubleLanes sum;
+    IntLanes anyPositive{};
+    IntLanes nonFinite{};
+    for (size_t first = 0; first < taps.count; first += TapsPerQuad) {
+        // The texels of a quad are aligned to the largest of those that have a weight.
+        const FilterInput* inputs = taps.inputs + first;
+        const double* weights = taps.weights + first;
+        IntLanes words[TapsPerQuad];
+        Lanes largest{};
+        TB_UNROLL
+        for (int i = 0; i < TapsPerQuad; ++i) {
+            const auto counts = bitCast<IntLanes>(DoublePair{weights[i], weights[i]} > 0);
+            words[i] = bitCast<IntLanes>(inputs[i].words) & counts;
+            anyPositive |= words[i] ^ counts;
+            largest =
+                greaterOfEach(largest, Kind == Arithmetic::Srgb
+                                           ? __builtin_convertvector(bitCast<IntLanes>(inputs[i].codes) & counts, Lanes)
+                                           : leadingBits(bitCast<Lanes>(words[i])));
+        }
+        if constexpr (Kind == Arithmetic::Srgb)
+            largest = scalesOfSrgb(__builtin_convertvector(largest, IntLanes));
+        const IntLanes isLeftOut = Kind == Arithmetic::Srgb ? IntLanes{} : largest == INFINITY;
+        nonFinite |= isLeftOut;
+        const Lanes scale =
+            greaterOfEach(bitCast<Lanes>(bitCast<IntLanes>(largest) & ~isLeftOut), Lanes{} + kRules.leastNormal);
+        const auto stepsOf = [&](int i) {
+            const auto value =
+                bitCast<Lanes>((Kind == Arithmetic::Float ? flushedToZero(words[i]) : words[i]) & ~isLeftOut);
+            return __builtin_convertvector(Kind == Arithmetic::Float ? value / scale * kStepsPerScale
+                                                                     : value * (kStepsPerScale / scale),
+                                           IntLanes);
+        };
+        if constexpr (IsExactInFloats) {
+            Lanes steps{};
+            TB_UNROLL
+            for (int i = 0; i < TapsPerQuad; ++i)
+                steps += __builtin_convertvector(stepsOf(i), Lanes) * static_cast<float>(weights[i]);
+            sum.add(DoubleLanes::of(steps * (scale / kStepsPerScale)), 1);
+        } else {
+            const DoubleLanes step = DoubleLanes::of(scale);
+            TB_UNROLL
+            for (int i = 0; i < TapsPerQuad; ++i) {
+                const DoubleLanes steps = DoubleLanes::of(stepsOf(i));
+                sum.add({steps.low * (step.low / kStepsPerScale), steps.high * (step.high / kStepsPerScale)},
+                        weights[i]);
+            }
         }
     }
-    if (!std::isfinite(sum))
-        return std::isnan(sum) ? bitCast<float>(0x7fffffffU) : static_cast<float>(sum);
-    if (sum == 0)
-        return allNegative ? -0.F : 0.F;
-    // Ties go away from zero.
-    const int last = std::max(exponentOf(sum / 256), rules.leastExponent) + 1 - rules.resultBits;
-    return static_cast<float>(cutToMultiple(sum / 256 + std::copysign(powerOfTwo(last - 1), sum), last));
+    auto words = bitCast<IntLanes>(
+        __builtin_shufflevector(roundedSums(sum.low, kRules), roundedSums(sum.high, kRules), 0, 1, 2, 3));
+    const IntLanes isZero =
+        __builtin_shufflevector(bitCast<IntLanes>(sum.low == 0), bitCast<IntLanes>(sum.high == 0), 0, 2, 4, 6);
+    words |= isZero & ~anyPositive & kSignBit;
+    words = Kind == Arithmetic::Float ? flushedToZero(words) : words;
+    return isAnySet(nonFinite) ? withNonFinite(words, taps) : words;
 }
 
-float flushedToZero(float value)
+template <Arithmetic Kind>
+IntLanes blendFloats(const FilterTaps& taps)
 {
-    return std::abs(value) < 0x1p-126F ? std::copysign(0.F, value) : value;
+    if (taps.tapsPerQuad == 1)
+        return blendFloats<Kind, 1>(taps);
+    // Two quads have weights of at most 9 bits, even under anisotropy.
+    return taps.count <= 8 ? blendFloats < Kind, 4, Kind != Arithmetic::Float > (taps) : blendFloats<Kind, 4>(taps);
 }
 
-std::uint32_t snorm16Word(std::int64_t code)
+IntLanes snorm16Words(IntLanes codes)
 {
-    return bitCast<std::uint32_t>(std::max(static_cast<float>(code) / 32767, -1.F));
+    return bitCast<IntLanes>(greaterOfEach(__builtin_convertvector(codes, Lanes) / 32767, Lanes{} - 1));
 }
 
 } // namespace
 
-std::uint32_t blendChannel(Arithmetic arithmetic, const Footprint& footprint, const FilterInput* inputs, int channel)
+IntLanes blend(Arithmetic arithmetic, const FilterTaps& taps)
 {
-    const auto value = [&](size_t i) { return bitCast<float>(inputs[i].words[channel]); };
-    const auto flushed = [&](size_t i) { return flushedToZero(value(i)); };
-    // The scale of an sRGB texel is looked up for eight codes together.
-    const auto srgbScale = [&](size_t i) { return hardwareSrgbToLinear(inputs[i].codes[channel] | 7); };
     if (arithmetic == Arithmetic::Float)
-        return bitCast<std::uint32_t>(flushedToZero(blendFloats(footprint, {28, 24, -126}, flushed, flushed)));
+        return blendFloats<Arithmetic::Float>(taps);
     if (arithmetic == Arithmetic::Half)
-        return bitCast<std::uint32_t>(blendFloats(footprint, {15, 11, -14}, value, value));
+        return blendFloats<Arithmetic::Half>(taps);
     if (arithmetic == Arithmetic::Srgb)
-        return bitCast<std::uint32_t>(blendFloats(footprint, {8, 11, -126}, value, srgbScale));
+        return blendFloats<Arithmetic::Srgb>(taps);
 
-    double weighted = 0;
-    for (size_t i = 0; const Tap& tap : footprint.taps()) {
-        weighted += tap.weight > 0 ? tap.weight * inputs[i].codes[channel] : 0;
-        ++i;
-    }
-    return wordOfSum(arithmetic, static_cast<std::int64_t>(weighted));
+    DoubleLanes sum;
+    for (size_t i = 0; i < taps.count; ++i)
+        sum.add(DoubleLanes::of(bitCast<IntLanes>(taps.inputs[i].codes)), taps.weights[i]);
+    return wordsOfSums(arithmetic, __builtin_shufflevector(__builtin_convertvector(sum.low, IntPair),
+                                                           __builtin_convertvector(sum.high, IntPair), 0, 1, 2, 3));
 }
 
-std::uint32_t wordOfSum(Arithmetic arithmetic, std::int64_t sum)
+IntLanes wordsOfSums(Arithmetic arithmetic, IntLanes sums)
 {
-    const std::int64_t rounded = (sum + 128) >> 8;
-
+    const IntLanes rounded = (sums + 128) >> 8;
     switch (arithmetic) {
-    case Arithmetic::Unorm16: return bitCast<std::uint32_t>(static_cast<float>(rounded) / 65535);
-    case Arithmetic::Snorm16: return snorm16Word(rounded);
-    case Arithmetic::Snorm8: return snorm16Word(sum + (((sum >> 4) * 257 + 1024) >> 11));
-    default: return static_cast<std::uint32_t>(rounded);
+    case Arithmetic::Unorm16: return bitCast<IntLanes>(__builtin_convertvector(rounded, Lanes) / 65535);
+    case Arithmetic::Snorm16: return snorm16Words(rounded);
+    case Arithmetic::Snorm8: return snorm16Words(sums + (((sums >> 4) * 257 + 1024) >> 11));
+    default: return rounded;
     }
 }
 

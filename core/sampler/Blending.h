@@ -1,15 +1,21 @@
 #pragma once
 
-#include "sampler/Footprint.h"
 #include "sampler/TexelDecoding.h"
 
 namespace tb {
 
-/// The weighted sum of one channel as the texture unit rounds it. `inputs` has an entry for each tap, of which those
-/// with a weight of 0 are not read.
-std::uint32_t blendChannel(Arithmetic arithmetic, const Footprint& footprint, const FilterInput* inputs, int channel);
+/// The taps of one fetch, as the filter gets them. Each run of `tapsPerQuad`, which is 1 or 4, belongs together.
+struct FilterTaps {
+    const double* weights;
+    const FilterInput* inputs;
+    size_t count;
+    size_t tapsPerQuad;
+};
 
-/// The word that a weighted sum of codes, in 256ths, becomes. Normalized ones are rounded to 16 bits.
-std::uint32_t wordOfSum(Arithmetic arithmetic, std::int64_t sum);
+/// The words of the weighted sums of all channels, as the texture unit rounds them.
+IntLanes blend(Arithmetic arithmetic, const FilterTaps& taps);
+
+/// The words that weighted sums of codes, in 256ths, become. Normalized ones are rounded to 16 bits.
+IntLanes wordsOfSums(Arithmetic arithmetic, IntLanes sums);
 
 } // namespace tb

@@ -21,6 +21,7 @@ class Footprint {
 public:
     std::span<const Tap> taps() const { return {m_taps.data(), m_count}; }
     void add(const Tap& tap) { m_taps[m_count++] = tap; }
+    void clear() { m_count = 0; }
 
     size_t tapsPerQuad = 1;
     double lod = 0; ///< After the bias and the clamps.
@@ -34,6 +35,28 @@ private:
     size_t m_count = 0;
 };
 
+/// The hardware's footprints of a run of filtered fetches from the same levels, in a form that is quicker to make. Each
+/// array has an entry for each fetch.
+struct QuadRun {
+    static constexpr size_t kLongest = 32;
+    using Numbers = std::array<int, kLongest>;
+
+    /// Four taps in two columns and two rows of one image, in the order of reading.
+    struct Quad {
+        int level;
+        std::array<Numbers, 2> x, y;
+        Numbers z;
+        std::array<Numbers, 4> weights;
+    };
+
+    size_t quadCount = 0;
+    std::array<Quad, 4> quads;
+    /// Not 0 where the quads are wrong, because the fetch touches a border or the seam of a cube.
+    Numbers isLeftOut;
+};
+
+struct LevelChoice;
+
 /// Finds the texels and weights of texture fetches. docs/sampling.md states its rules.
 class Addressing {
 public:
@@ -41,6 +64,14 @@ public:
     Addressing(const Descriptor& descriptor, const Sampling& sampling, Precision precision);
 
     Footprint footprintOf(const FetchPoint& point) const;
+
+    // The same in steps, for many points.
+    LevelChoice levelsOf(const FetchPoint& point) const;
+    /// True where levelsOf() is sure to be the same for both.
+    bool choosesAlike(const FetchPoint& first, const FetchPoint& second) const;
+    void findFootprint(const FetchPoint& point, const LevelChoice& levels, Footprint& footprint) const;
+    /// False where no fetch has that form: without a filter, and for gather and anisotropy.
+    bool findQuads(std::span<const FetchPoint> points, const LevelChoice& levels, QuadRun& run) const;
 
 private:
     /// Within the level or face, in the texture's coordinates.
@@ -50,7 +81,7 @@ private:
     };
     struct Level {
         texel::Int3 size;
-        double stepsPerUnit; ///< Of a normalized coordinate.
+        int fractionBits; ///< Of a normalized coordinate.
     };
     struct AxisTaps {
         std::array<int, 2> index;
@@ -59,11 +90,18 @@ private:
     };
 
     Position positionOf(const FetchPoint& point) const;
-    AxisTaps alongAxis(size_t axis, double coordinate, int length, double stepsPerUnit) const;
+    /// In 256ths of a texel, from the first texel's center if there is a filter.
+    std::int64_t hardwarePosition(size_t axis, double coordinate, int length, int fractionBits) const;
+    /// The same in texels.
+    double exactPosition(size_t axis, double coordinate, int length) const;
+    /// Applies the address mode to a texel and the one after it.
+    std::array<int, 2> texelsFrom(size_t axis, int first, int length) const;
+    AxisTaps alongAxis(size_t axis, double coordinate, int length, int fractionBits) const;
+    /// Sets the two texels of each fetch and returns the fractions between them.
+    QuadRun::Numbers alongAxis(size_t axis, std::span<const double> coordinates, int level,
+                               std::array<QuadRun::Numbers, 2>& texels, QuadRun::Numbers& isLeftOut) const;
     void addLevel(const Position& position, int level, double weight, double scale, Footprint& footprint) const;
     void addQuad(const AxisTaps& x, const AxisTaps& y, Tap plane, double scale, Footprint& footprint) const;
-    /// `weight` times `fraction`, both in 256ths.
-    double share(double weight, double fraction) const;
 
     Descriptor m_viewed;
     Shape m_shape;
@@ -74,6 +112,8 @@ private:
     bool m_filters;
     bool m_crossesEdges;
     std::array<AddressMode, 3> m_address;
+    std::array<bool, 3> m_clampsPosition{};
+    size_t m_lastLayer;
     std::vector<Level> m_levels;
 };
 

@@ -3,7 +3,9 @@
 #include "texel/Decode.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 namespace tb {
 namespace {
@@ -124,11 +126,37 @@ double srgbFormula(double encoded)
     return encoded > 0.04045 ? std::pow((encoded + 0.055) / 1.055, 2.4) : encoded / 12.92;
 }
 
+/// Of the first three channels.
+[[gnu::always_inline]] inline Lanes lightOf(IntLanes codes)
+{
+    const IntLanes light{kSrgbLight[codes[0] & 255], kSrgbLight[codes[1] & 255], kSrgbLight[codes[2] & 255], 0};
+    return __builtin_convertvector(light, Lanes) * 0x1p-14F;
+}
+
 } // namespace
 
 float hardwareSrgbToLinear(int code)
 {
     return static_cast<float>(kSrgbLight[code]) * 0x1p-14F;
+}
+
+[[gnu::always_inline]] inline FilterInput TexelDecoder::fromCodes(IntLanes codes) const
+{
+    constexpr IntLanes kChannel{0, 1, 2, 3};
+    IntLanes words = codes;
+    if (!m_integers && !texel::isFloat(m_codeEncoding)) {
+        Lanes values = greaterOfEach(__builtin_convertvector(codes, Lanes) / m_fullScale, Lanes{} - 1);
+        if (m_srgbChannels > 0)
+            values = kChannel < m_srgbChannels ? lightOf(codes) : values;
+        words = texel::bitCast<IntLanes>(values);
+        if (m_codeEncoding == Encoding::Unorm8)
+            codes += codes << 8 & (kChannel >= m_srgbChannels);
+        else if (m_codeEncoding == Encoding::Unorm1010102)
+            codes = kChannel == 3 ? codes * 0x5555 : codes << 6 | codes >> 4;
+    }
+    if (m_addsAlpha)
+        words = kChannel == 3 ? texel::bitCast<IntLanes>(Lanes{} + 1) : words;
+    return {texel::bitCast<texel::Bits>(words), texel::bitCast<Codes>(codes)};
 }
 
 TexelDecoder::TexelDecoder(Format format, const Sampler& sampler)
@@ -137,14 +165,17 @@ TexelDecoder::TexelDecoder(Format format, const Sampler& sampler)
       m_addsAlpha(!format.isPlain() && m_channels < 4 && !sampler.view),
       m_arithmetic(arithmeticOf(m_codeEncoding, m_integers))
 {
-    Codes codes{};
-    for (int c = 0; c < m_channels; ++c)
+    IntLanes codes{};
+    for (int c = 0; c < m_channels; ++c) {
         codes[c] = borderCode(sampler.borderColor[c], c);
+        if (texel::isNormalized(m_codeEncoding))
+            m_fullScale[c] = static_cast<float>(texel::fullScaleCode(m_codeEncoding, c));
+    }
     m_border = fromCodes(codes);
     if (m_encoding != Encoding::Unorm1010102)
         return;
     // Its border has 16 bits, of which a point fetch gives the colors' first 10.
-    m_border = {fromCodes({{codes[0] >> 6, codes[1] >> 6, codes[2] >> 6, 0}}).words, codes};
+    m_border = {fromCodes(codes >> 6).words, texel::bitCast<Codes>(codes)};
     m_border.words[3] = texel::bitCast<std::uint32_t>(static_cast<float>(codes[3]) / 65535);
 }
 
@@ -168,30 +199,64 @@ std::int32_t TexelDecoder::borderCode(float value, int channel) const
         std::copysign(std::ceil(std::floor(std::abs(unit) * steps) / steps * fullScale - 0.5), unit));
 }
 
-FilterInput TexelDecoder::fromCodes(const Codes& codes) const
+FilterInput TexelDecoder::decode(const texel::Bits& element, int place) const
 {
-    FilterInput input{texel::bitCast<texel::Bits>(codes), codes};
-    if (m_addsAlpha)
-        input.words[3] = texel::bitCast<std::uint32_t>(1.F);
-    if (m_integers || texel::isFloat(m_codeEncoding))
-        return input;
-    const texel::Float4 values = texel::codesToValues(m_codeEncoding, texel::vectorCast<float>(codes));
-    for (int c = 0; c < m_channels; ++c) {
-        input.words[c] = texel::bitCast<std::uint32_t>(c < m_srgbChannels ? hardwareSrgbToLinear(codes[c]) : values[c]);
-        if (m_codeEncoding == Encoding::Unorm8 && c >= m_srgbChannels)
-            input.codes[c] *= 257;
-        else if (m_codeEncoding == Encoding::Unorm1010102)
-            input.codes[c] = c == 3 ? codes[c] * 0x5555 : codes[c] << 6 | codes[c] >> 4;
-    }
+    FilterInput input{};
+    decode({&element, 1}, &place, false, &input);
     return input;
 }
 
-FilterInput TexelDecoder::decode(const texel::Bits& element, int place) const
+void TexelDecoder::decode(std::span<const texel::Bits> elements, const int* places, bool isForBlending,
+                          FilterInput* inputs) const
+{
+    const auto each = [&](const auto& codesAt) {
+        const auto convert = [&](const auto& inputOf) {
+            for (size_t i = 0; i < elements.size(); ++i)
+                inputs[i] = inputOf(texel::bitCast<IntLanes>(codesAt(i)));
+        };
+        const auto pair = [](auto words, IntLanes codes) {
+            return FilterInput{texel::bitCast<texel::Bits>(words), texel::bitCast<Codes>(codes)};
+        };
+        const bool blendsBytes = isForBlending && !m_integers && m_codeEncoding == Encoding::Unorm8;
+        if (blendsBytes && m_srgbChannels == 0)
+            convert([&](IntLanes codes) { return pair(codes, codes << 8 | codes); });
+        else if (blendsBytes && m_srgbChannels == 3)
+            convert([&](IntLanes codes) { return pair(lightOf(codes), (codes << 8 & IntLanes{0, 0, 0, -1}) | codes); });
+        else if (texel::isFloat(m_codeEncoding) && !m_addsAlpha)
+            convert([&](IntLanes codes) { return pair(codes, codes); });
+        else
+            convert([&](IntLanes codes) { return fromCodes(codes); });
+    };
+    const auto fields = [&](size_t i) { return elements[i][0] | std::uint64_t{elements[i][1]} << 32; };
+    switch (m_encoding) {
+    case Encoding::U8:
+    case Encoding::Unorm8: return each([&](size_t i) { return widened<std::uint8_t>(fields(i)); });
+    case Encoding::U16:
+    case Encoding::Unorm16: return each([&](size_t i) { return widened<std::uint16_t>(fields(i)); });
+    case Encoding::F16: return each([&](size_t i) { return halvesToFloats(widened<std::uint16_t>(fields(i))); });
+    case Encoding::F32: return each([&](size_t i) { return elements[i]; });
+    default: break;
+    }
+    if (texel::isPlain(m_encoding) || elements.size() == 1)
+        return each([&](size_t i) { return codesOf(elements[i], places[i]); });
+
+    // Neighbouring fetches share texels, and one of a block is slow to decode.
+    constexpr size_t kSlots = 64;
+    std::array<size_t, kSlots> lastIn{};
+    std::array<Codes, kSlots> decoded{};
+    lastIn.fill(elements.size());
+    each([&](size_t i) {
+        const size_t slot = ((elements[i][0] ^ elements[i][1]) * 0x9e3779b1U >> 30) * 16 + places[i];
+        if (const size_t last = std::exchange(lastIn[slot], i); last > i || elements[last] != elements[i])
+            decoded[slot] = codesOf(elements[i], places[i]);
+        return decoded[slot];
+    });
+}
+
+Codes TexelDecoder::codesOf(const texel::Bits& element, int place) const
 {
     Codes codes{};
     switch (m_encoding) {
-    case Encoding::F32: codes = texel::bitCast<Codes>(element); break;
-    case Encoding::F16: codes = texel::bitCast<Codes>(texel::unpack<float>(m_encoding, element)); break;
     case Encoding::Bc1: codes = hardwareColor(element[0], element[1], place, true); break;
     case Encoding::Bc2:
     case Encoding::Bc3:
@@ -214,7 +279,7 @@ FilterInput TexelDecoder::decode(const texel::Bits& element, int place) const
     case Encoding::Bc7: codes = integerCodes(Encoding::U8, texel::decodeBlockTexel(m_encoding, element, place)); break;
     default: codes = integerCodes(m_encoding, element);
     }
-    return fromCodes(codes);
+    return codes;
 }
 
 double TexelDecoder::valueOf(const FilterInput& input, int channel) const

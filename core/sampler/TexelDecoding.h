@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sampler/Lanes.h"
 #include "sampler/Sampler.h"
 
 namespace tb {
@@ -14,6 +15,12 @@ struct FilterInput {
         codes; ///< For the arithmetics other than Float and Half: the whole number that is weighted.
 };
 
+/// From 0 to 15.
+inline int placeInBlock(int x, int y)
+{
+    return (y & 3) * 4 + (x & 3);
+}
+
 /// Decodes the texels of one format as an H100's texture unit does, which for BC1 to BC5 and for sRGB is only near what
 /// their specifications say.
 class TexelDecoder {
@@ -23,6 +30,9 @@ public:
 
     /// `element` is a texel, or a block with the texel's place in it, from 0 to 15.
     FilterInput decode(const texel::Bits& element, int place) const;
+    /// The same for many texels. With `isForBlending`, it may leave out the words that blend() does not read.
+    void decode(std::span<const texel::Bits> elements, const int* places, bool isForBlending,
+                FilterInput* inputs) const;
     const FilterInput& border() const { return m_border; }
     Arithmetic arithmetic(int channel) const { return channel < m_srgbChannels ? Arithmetic::Srgb : m_arithmetic; }
     /// The channels from this one on are constants.
@@ -33,7 +43,8 @@ public:
     texel::Double4 decodeExactly(const texel::Bits& element, int place) const;
 
 private:
-    FilterInput fromCodes(const texel::Vec4<std::int32_t>& codes) const;
+    texel::Vec4<std::int32_t> codesOf(const texel::Bits& element, int place) const;
+    FilterInput fromCodes(IntLanes codes) const;
     std::int32_t borderCode(float value, int channel) const;
 
     Encoding m_encoding;
@@ -43,6 +54,7 @@ private:
     bool m_integers;
     bool m_addsAlpha;
     Arithmetic m_arithmetic;
+    Lanes m_fullScale{1, 1, 1, 1};
     FilterInput m_border{};
 };
 

@@ -19,11 +19,6 @@ Sampling withoutIgnoredSettings(const Descriptor& descriptor, Sampling sampling)
     return sampling;
 }
 
-int placeInBlock(const Tap& tap)
-{
-    return (tap.place.y & 3) * 4 + (tap.place.x & 3);
-}
-
 } // namespace
 
 TextureUnit::TextureUnit(const Descriptor& descriptor, const Sampling& sampling)
@@ -92,7 +87,8 @@ texel::Bits TextureUnit::elementOf(const Tap& tap, const ElementReader& read) co
 
 FilterInput TextureUnit::inputOf(const Tap& tap, const ElementReader& read) const
 {
-    return tap.isBorder ? m_decoder.border() : m_decoder.decode(elementOf(tap, read), placeInBlock(tap));
+    return tap.isBorder ? m_decoder.border()
+                        : m_decoder.decode(elementOf(tap, read), placeInBlock(tap.place.x, tap.place.y));
 }
 
 texel::Double4 TextureUnit::valueOf(const Tap& tap, const ElementReader& read) const
@@ -101,37 +97,51 @@ texel::Double4 TextureUnit::valueOf(const Tap& tap, const ElementReader& read) c
                                                                                        : inputOf(tap, read).words);
 }
 
+texel::Bits TextureUnit::gathered(const FilterInput* inputs) const
+{
+    const int component = m_sampling.method.component;
+    const Arithmetic arithmetic = m_decoder.arithmetic(component);
+    texel::Bits words{};
+    IntLanes codes{};
+    for (int i = 0; i < 4; ++i) {
+        words[i] = inputs[i].words[component];
+        codes[i] = inputs[i].codes[component];
+    }
+    const bool widens =
+        component < m_decoder.channels() && (arithmetic == Arithmetic::Snorm8 || arithmetic == Arithmetic::Unorm16);
+    return widens ? texel::bitCast<texel::Bits>(wordsOfSums(arithmetic, codes * 256)) : words;
+}
+
+texel::Bits TextureUnit::resultOf(const FilterTaps& taps) const
+{
+    if (taps.count == 1 && !m_roundsLoneTexels)
+        return taps.inputs[0].words;
+    if (m_sampling.method.call == FetchCall::Gather)
+        return gathered(taps.inputs);
+
+    constexpr IntLanes kChannel{0, 1, 2, 3};
+    const int last = m_decoder.channels() - 1;
+    IntLanes words = blend(m_decoder.arithmetic(0), taps);
+    // The channel after those of sRGB has an arithmetic of its own.
+    if (m_decoder.arithmetic(last) != m_decoder.arithmetic(0))
+        words = kChannel < last ? words : blend(m_decoder.arithmetic(last), taps);
+    return texel::bitCast<texel::Bits>(kChannel <= last ? words : texel::bitCast<IntLanes>(m_decoder.border().words));
+}
+
 texel::Bits TextureUnit::fetch(const FetchPoint& point, const ElementReader& read) const
 {
     const Footprint footprint = footprintOf(point);
     const std::span<const Tap> taps = footprint.taps();
     if (m_sampling.method.call == FetchCall::Surface)
         return elementOf(taps[0], read);
-    if (taps.size() == 1 && !m_roundsLoneTexels)
-        return inputOf(taps[0], read).words;
-
-    texel::Bits words = m_decoder.border().words;
-    if (m_sampling.method.call == FetchCall::Gather) {
-        const int component = m_sampling.method.component;
-        const Arithmetic arithmetic = m_decoder.arithmetic(component);
-        const bool widens =
-            component < m_decoder.channels() && (arithmetic == Arithmetic::Snorm8 || arithmetic == Arithmetic::Unorm16);
-        for (int i = 0; i < 4; ++i) {
-            const FilterInput input = inputOf(taps[i], read);
-            words[i] =
-                widens ? wordOfSum(arithmetic, std::int64_t{256} * input.codes[component]) : input.words[component];
-        }
-        return words;
-    }
-    std::array<FilterInput, Footprint::kMostTaps>
-        inputs; // NOLINT(cppcoreguidelines-pro-type-member-init): few are used
+    std::vector<double> weights(taps.size());
+    std::vector<FilterInput> inputs(taps.size());
     for (size_t i = 0; i < taps.size(); ++i) {
-        if (taps[i].weight > 0)
+        weights[i] = taps[i].weight;
+        if (weights[i] > 0 || m_sampling.method.call == FetchCall::Gather)
             inputs[i] = inputOf(taps[i], read);
     }
-    for (int c = 0; c < m_decoder.channels(); ++c)
-        words[c] = blendChannel(m_decoder.arithmetic(c), footprint, inputs.data(), c);
-    return words;
+    return resultOf({weights.data(), inputs.data(), taps.size(), footprint.tapsPerQuad});
 }
 
 texel::Double4 TextureUnit::fetchExactly(const FetchPoint& point, const ElementReader& read) const
@@ -141,7 +151,7 @@ texel::Double4 TextureUnit::fetchExactly(const FetchPoint& point, const ElementR
         if (m_sampling.method.call == FetchCall::Surface)
             return valueOf(tap, read);
         if (!tap.isBorder)
-            return m_decoder.decodeExactly(elementOf(tap, read), placeInBlock(tap));
+            return m_decoder.decodeExactly(elementOf(tap, read), placeInBlock(tap.place.x, tap.place.y));
         texel::Double4 color = valueOf(tap, read);
         for (int c = 0; c < m_decoder.channels() && m_words == Encoding::F32; ++c)
             color[c] = m_sampling.sampler.borderColor[c];

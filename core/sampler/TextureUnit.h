@@ -1,7 +1,8 @@
 #pragma once
 
+#include "sampler/Blending.h"
 #include "sampler/Footprint.h"
-#include "sampler/TexelDecoding.h"
+#include "texel/Storage.h"
 
 #include <functional>
 
@@ -25,6 +26,9 @@ public:
 
     /// The words that the call returns, in wordEncoding().
     texel::Bits fetch(const FetchPoint& point, const ElementReader& read) const;
+    /// The same for many points, and much faster, where each level of the sampled resource lies in host memory.
+    void fetch(std::span<const FetchPoint> points, std::span<const texel::LinearPlane> levels,
+               texel::Bits* words) const;
     /// The same with no rounding of coordinates, weights, levels or values.
     texel::Double4 fetchExactly(const FetchPoint& point, const ElementReader& read) const;
 
@@ -35,9 +39,13 @@ public:
     texel::Double4 valueOf(const Tap& tap, const ElementReader& read) const;
 
 private:
+    class Batch;
+
     Footprint footprintOnSurface(const FetchPoint& point) const;
     texel::Bits elementOf(const Tap& tap, const ElementReader& read) const;
     FilterInput inputOf(const Tap& tap, const ElementReader& read) const;
+    texel::Bits resultOf(const FilterTaps& taps) const;
+    texel::Bits gathered(const FilterInput* inputs) const;
 
     Sampling m_sampling;
     Descriptor m_stored;
