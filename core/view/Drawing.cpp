@@ -1,5 +1,6 @@
 #include "view/Drawing.h"
 
+#include "base/Parallel.h"
 #include "document/Texture.h"
 #include "measure/Readout.h"
 #include "model/TexelText.h"
@@ -8,6 +9,7 @@
 #include "view/ShownTexels.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tb {
@@ -40,16 +42,48 @@ void addTexelGrid(const texel::Panel& panel, Annotations& annotations)
     }
 }
 
-/// Dark ink on a light texel, and light ink on a dark one, tinted by the channel where that leaves enough contrast.
-texel::Pixel inkOn(const Frame& frame, const texel::Panel& panel, ScreenPoint at, int tint)
+/// Dark ink on a light texel, and light ink on a dark one: tinted red, green and blue where that leaves enough
+/// contrast, and plain.
+std::array<texel::Pixel, 4> inksOn(const Frame& frame, const texel::Panel& panel, ScreenPoint at)
 {
     const int x = std::clamp(static_cast<int>(at.x), panel.area.left, panel.area.right - 1);
     const int y = std::clamp(static_cast<int>(at.y), panel.area.top, panel.area.bottom - 1);
     const float light =
         dot(texel::fromPixel(frame.pixels()[static_cast<size_t>(y) * frame.width + x]), {0.3F, 0.6F, 0.1F});
-    constexpr texel::Pixel kInks[2][4] = {{0xffffd0c8, 0xffc8ffc8, 0xffd0e0ff, 0xffffffff},
-                                          {0xff600000, 0xff003800, 0xff000870, 0xff000000}};
-    return kInks[light > 0.48F ? 1 : 0][light > 0.33F && light < 0.66F ? 3 : tint];
+    std::array<texel::Pixel, 4> inks{0xffffd0c8, 0xffc8ffc8, 0xffd0e0ff, 0xffffffff};
+    if (light > 0.48F)
+        inks = {0xff600000, 0xff003800, 0xff000870, 0xff000000};
+    if (light > 0.33F && light < 0.66F)
+        inks.fill(inks[3]);
+    return inks;
+}
+
+/// A texel's numbers, short enough for roomForNumbers().
+std::vector<std::string> shortTexts(Format plain, const texel::Bits& bits)
+{
+    std::vector<std::string> texts = numberTexts(plain, bits);
+    for (int c = 0; c < plain.channels() && texel::isFloat(plain.encoding()); ++c) {
+        if (texts[c].size() <= 9)
+            continue;
+        const float value = texel::unpack<float>(plain.encoding(), bits)[c];
+        const bool isFixed = std::abs(value) >= 0.01F && std::abs(value) < 1e5F;
+        texts[c] = fmt::format("{:.{}g}", value, isFixed ? 5 : 3);
+    }
+    return texts;
+}
+
+/// The number of each code of an 8-bit format, where the patch has more numbers than there are codes. Else empty.
+std::vector<std::string> textsOfCodes(const TexelPatch& patch)
+{
+    const auto channels = static_cast<size_t>(patch.format.channels());
+    std::vector<std::string> texts;
+    if (patch.format.plane(0).bytes == channels && patch.format.encoding() != Encoding::Unorm1010102 &&
+        patch.texels.size() * channels > 256) {
+        const Format single(patch.format.encoding(), 1);
+        for (std::uint32_t code = 0; code < 256; ++code)
+            texts.push_back(numberTexts(single, {{code}})[0]);
+    }
+    return texts;
 }
 
 void addTexelNumbers(const TexelPatch& patch, const Tags& tags, const texel::Panel& panel, double pixelRatio,
@@ -58,25 +92,33 @@ void addTexelNumbers(const TexelPatch& patch, const Tags& tags, const texel::Pan
     const Region& region = patch.region;
     const int channels = patch.format.channels();
     const int colors = tags.colorChannels(patch.format);
-    for (size_t index = 0; index < patch.texels.size(); ++index) {
-        const size_t row = index / region.size.width;
-        const size_t image = row / region.size.height;
-        const auto middle = [](size_t place) { return static_cast<float>(place) + 0.5F; };
-        const ScreenPoint center =
-            pointAt(panel, {middle(region.x + index % region.size.width), middle(region.y + row % region.size.height),
-                            middle(region.z + image)});
-        const std::vector<std::string> texts = numberTexts(patch.format, patch.texels[index]);
-        for (int c = 0; c < channels; ++c) {
-            const bool isTooLong = texel::isFloat(patch.format.encoding()) && texts[c].size() > 9;
-            const float value = texel::unpack<float>(patch.format.encoding(), patch.texels[index])[c];
-            const bool isFixed = std::abs(value) >= 0.01F && std::abs(value) < 1e5F;
-            const ScreenPoint at{center.x,
-                                 center.y + (c - (channels - 1) / 2.0) * Annotations::kNumberHeight * pixelRatio};
-            annotations.labels.push_back({isTooLong ? fmt::format("{:.{}g}", value, isFixed ? 5 : 3) : texts[c], at,
-                                          Annotations::Label::Center, Annotations::Label::Number,
-                                          inkOn(frame, panel, center, colors > 1 && c < colors ? c : 3)});
+    const std::vector<std::string> ofCodes = textsOfCodes(patch);
+    const size_t before = annotations.labels.size();
+    annotations.labels.resize(before + patch.texels.size() * channels);
+    // Looking texts up is less work than waking other threads.
+    const size_t texelsPerTask = ofCodes.empty() ? 512 / channels : patch.texels.size();
+    parallelFor(patch.texels.size(), texelsPerTask, [&](size_t begin, size_t end) {
+        for (size_t index = begin; index < end; ++index) {
+            const size_t row = index / region.size.width;
+            const size_t image = row / region.size.height;
+            const auto middle = [](size_t place) { return static_cast<float>(place) + 0.5F; };
+            const ScreenPoint center =
+                pointAt(panel, {middle(region.x + index % region.size.width),
+                                middle(region.y + row % region.size.height), middle(region.z + image)});
+            const std::array<texel::Pixel, 4> inks = inksOn(frame, panel, center);
+            const texel::Bits& bits = patch.texels[index];
+            const std::vector<std::string> own =
+                ofCodes.empty() ? shortTexts(patch.format, bits) : std::vector<std::string>();
+            for (int c = 0; c < channels; ++c) {
+                Annotations::Label& label = annotations.labels[before + index * channels + c];
+                label.text = ofCodes.empty() ? own[c] : ofCodes[bits[0] >> 8 * c & 255];
+                label.at = {center.x, center.y + (c - (channels - 1) / 2.0) * Annotations::kNumberHeight * pixelRatio};
+                label.anchor = Annotations::Label::Center;
+                label.style = Annotations::Label::Number;
+                label.color = inks[colors > 1 && c < colors ? c : 3];
+            }
         }
-    }
+    });
 }
 
 /// The annotations of a composition's own layer, with those that depend on its values.

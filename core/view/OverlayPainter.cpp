@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QFontDatabase>
+#include <QGlyphRun>
 #include <QGuiApplication>
 #include <QImage>
 #include <QPainter>
@@ -11,6 +12,9 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cmath>
+#include <map>
+#include <utility>
 
 namespace tb {
 namespace {
@@ -41,6 +45,63 @@ void paintLabel(QPainter& painter, const Annotations::Label& label, QPointF at)
     painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
+/// Paints centered numbers as paintLabel() does. A frame has thousands, too many to lay out one by one, and their
+/// characters need no shaping.
+class NumberPainter {
+public:
+    explicit NumberPainter(const QFont& font)
+        : m_font(QRawFont::fromFont(font)), m_baseline(QFontMetricsF(font).ascent() - QFontMetricsF(font).height() / 2)
+    {
+        const QString characters = QString::fromLatin1(kCharacters.data(), kCharacters.size());
+        m_glyphs = m_font.glyphIndexesForString(characters);
+        m_advances = m_font.advancesForGlyphIndexes(m_glyphs);
+    }
+
+    bool canPaint(const Annotations::Label& label) const
+    {
+        return label.style == Annotations::Label::Number && label.anchor == Annotations::Label::Center &&
+               static_cast<size_t>(m_glyphs.size()) == kCharacters.size() && !m_glyphs.contains(0U) &&
+               label.text.find_first_not_of(kCharacters) == std::string::npos;
+    }
+
+    void add(const Annotations::Label& label, QPointF center)
+    {
+        auto& [glyphs, positions] = m_runs[label.color];
+        QPointF pen = center + QPointF(0, m_baseline);
+        for (const char character : label.text)
+            pen.rx() -= m_advances[kCharacters.find(character)].x() / 2;
+        // Qt starts a line of text at a whole 64th.
+        pen = QPointF(std::trunc(pen.x() * 64), std::trunc(pen.y() * 64)) / 64;
+        for (const char character : label.text) {
+            glyphs.append(m_glyphs[kCharacters.find(character)]);
+            positions.append(pen);
+            pen.rx() += m_advances[kCharacters.find(character)].x();
+        }
+    }
+
+    /// Paints what was added since the last call.
+    void flush(QPainter& painter)
+    {
+        for (const auto& [color, placed] : std::exchange(m_runs, {})) {
+            QGlyphRun run;
+            run.setRawFont(m_font);
+            run.setGlyphIndexes(placed.first);
+            run.setPositions(placed.second);
+            painter.setPen(QColor::fromRgba(color));
+            painter.drawGlyphRun({}, run);
+        }
+    }
+
+private:
+    static constexpr std::string_view kCharacters = "0.123456789-+enaif";
+
+    QRawFont m_font;
+    double m_baseline; ///< Below the center.
+    QList<quint32> m_glyphs;
+    QList<QPointF> m_advances;
+    std::map<texel::Pixel, std::pair<QList<quint32>, QList<QPointF>>> m_runs;
+};
+
 void paintLabels(QPainter& painter, const std::vector<Annotations::Label>& labels, double pixelRatio)
 {
     QFont numbers = QFontDatabase::systemFont(QFontDatabase::FixedFont);
@@ -48,10 +109,18 @@ void paintLabels(QPainter& painter, const std::vector<Annotations::Label>& label
     numbers.setPixelSize(kSmallFontPixels);
     const QFont usual = painter.font();
     painter.setRenderHint(QPainter::Antialiasing);
+    NumberPainter numberPainter(numbers);
     for (const Annotations::Label& label : labels) {
+        const QPointF at = QPointF(label.at.x, label.at.y) / pixelRatio;
+        if (numberPainter.canPaint(label)) {
+            numberPainter.add(label, at);
+            continue;
+        }
+        numberPainter.flush(painter);
         painter.setFont(label.style == Annotations::Label::Number ? numbers : usual);
-        paintLabel(painter, label, QPointF(label.at.x, label.at.y) / pixelRatio);
+        paintLabel(painter, label, at);
     }
+    numberPainter.flush(painter);
 }
 
 Result<std::unique_ptr<QGuiApplication>> startOffscreenGui()
