@@ -60,7 +60,138 @@ TEST_P(FrameSpeed, TwoArraysAreDrawnInOneFrame)
     }
 }
 
+/// The CPU's pixels take longer than the target, so there it is for what the numbers add.
+TEST_P(FrameSpeed, AFrameFullOfTexelNumbers)
+{
+    for (const Format format : {Format(), Format(Encoding::U8, 1), Format(Encoding::Unorm16, 4),
+                                Format(Encoding::F16, 4), Format(Encoding::F32, 4)}) {
+        const Texture texture = noise(Shape::TwoD, {256, 256, 1}, format);
+        const ViewSettings view{
+            .fit = false, .zoom = zoomForNumbers(format, 0, 1) / 1.05, .centerX = 128, .centerY = 128};
+        std::vector<double> added;
+        size_t numbers = 0;
+        const double time = medianMilliseconds("numbers, " + format.name(), 31, [&] {
+            const Stopwatch watch;
+            const DrawnView drawn =
+                must(drawView(texture, compose(texture.descriptor(), {}, view, {3840, 2160}), device()));
+            added.push_back((watch.seconds() - drawn.frame.seconds) * 1000);
+            numbers = drawn.annotations.labels.size();
+        });
+        std::ranges::sort(added);
+        fmt::print("{:<64} {:9.3f} ms\n", fmt::format("  of which for its {} numbers", numbers),
+                   added[added.size() / 2]);
+        EXPECT_GT(numbers, 3000U);
+        EXPECT_LT(device().info().computesOnHost() ? added[added.size() / 2] : time, 2) << format.name();
+    }
+}
+
 TB_ON_EVERY_BACKEND(FrameSpeed);
+
+/// The targets for two cores.
+class HostFrameSpeed : public SpeedTest {
+protected:
+    static constexpr double kLimit = 33;
+    static constexpr Extent kLarge{8192, 8192, 1};
+
+    /// Times the first frame, which has no target, and then frames that each change something. They show the first
+    /// source.
+    void expectFluentFrames(const std::string& title, const std::vector<Texture>& sources, const ViewSettings& fitted,
+                            const std::function<Composition(const ViewSettings&)>& composeView)
+    {
+        const auto draw = [&](const ViewSettings& view) { must(drawView(sources, composeView(view), device())); };
+        const Stopwatch first;
+        draw(fitted);
+        fmt::print("{:<64} {:9.3f} ms\n", title + ", first frame", first.seconds() * 1000);
+        const auto expect = [&](std::string_view name, const std::function<void(ViewSettings&, int)>& change) {
+            ViewSettings view = composeView(fitted).view;
+            view.fit = false;
+            int step = 0;
+            const auto frame = [&] {
+                change(view, ++step);
+                draw(view);
+            };
+            EXPECT_LT(medianMilliseconds(fmt::format("{}, {}", title, name), 11, frame), kLimit)
+                << title << ", " << name;
+        };
+        expect("exposure", [](ViewSettings& view, int step) { view.exposure = 0.05 * step; });
+        for (const double texelsPerPixel : {7.6, 4.3, 1.5}) {
+            expect(fmt::format("pan and zoom near 1:{}", texelsPerPixel), [&](ViewSettings& view, int step) {
+                view.zoom = (1 + 0.002 * step) / texelsPerPixel;
+                view.centerX += 3.7;
+            });
+        }
+        const Texture& edited = sources.front();
+        const std::vector<std::byte> zeros(packedBytes(edited.array->format(), {64, 64, 1}));
+        expect("edits", [&](ViewSettings& /*view*/, int step) {
+            Region region = wholeLevel(edited.descriptor());
+            region.x = region.y = 300 * static_cast<size_t>(step);
+            region.size = {64, 64, 1};
+            must(device().upload({edited.array.get(), region}, zeros));
+        });
+    }
+};
+
+TEST_P(HostFrameSpeed, MarksOnAShrunkenImage)
+{
+    for (const Format format :
+         {Format(), Format(Encoding::F16, 4), Format(Encoding::F32, 1), Format(Encoding::F32, 4)}) {
+        const Texture texture = noise(Shape::TwoD, kLarge, format);
+        const auto composeView = [&](const ViewSettings& view) {
+            return compose(texture.descriptor(), {}, view, {1920, 1080});
+        };
+        expectFluentFrames(format.name() + ", NaN and infinity", {texture},
+                           {.marks = texel::mark::kNan | texel::mark::kInfinite}, composeView);
+        // The most work: every row has texels beyond both ends, and many pixels have none under them.
+        expectFluentFrames(format.name() + ", all marks", {texture},
+                           {.range = ValueRange{0.002, 0.998}, .marks = texel::mark::kAll}, composeView);
+    }
+}
+
+TEST_P(HostFrameSpeed, DifferencesOnAShrunkenImage)
+{
+    for (const Format format :
+         {Format(), Format(Encoding::F16, 4), Format(Encoding::F32, 1), Format(Encoding::F32, 4)}) {
+        Document second(noise(Shape::TwoD, kLarge, format), nullptr);
+        must(second.apply(must(parseStep("pattern noise seed=2")), device(), m_progress));
+        const std::vector sources{noise(Shape::TwoD, kLarge, format), second.texture()};
+        expectFluentFrames(format.name() + ", difference", sources, {}, [&](const ViewSettings& view) {
+            return compose(sources[0].descriptor(), {}, view, {1920, 1080}, {{sources[1].descriptor(), {}, HeatMap{}}});
+        });
+    }
+}
+
+TEST_P(HostFrameSpeed, TheSamplerTabFiltersEveryPixel)
+{
+    const auto timeOf = [&](const std::string& name, const Texture& texture, const Sampling& sampling) {
+        ViewSettings view = defaultView(texture.descriptor());
+        view.throughSampler = true;
+        view.sampling = sampling;
+        view.point.lod = 0.4F;
+        return medianMilliseconds(fmt::format("{}, {}", summary(texture.descriptor()), name), 15, [&] {
+            view.yawDegrees += 3;
+            must(drawView(texture, compose(texture.descriptor(), {}, view, {780, 470}), device()));
+        });
+    };
+    const Sampling linear{{.filter = Filter::Linear}};
+    Sampling trilinear{{.filter = Filter::Linear,
+                        .normalizedCoordinates = true,
+                        .seamless = true,
+                        .mipFilter = Filter::Linear,
+                        .maxLod = 16},
+                       {FetchCall::Lod}};
+    for (const Format format : {Format(), Format(Encoding::F16, 4), Format(Encoding::F32, 4)}) {
+        const Texture image = noise(Shape::TwoD, {2048, 2048, 1}, format);
+        EXPECT_LT(timeOf("point", image, {}), kLimit);
+        EXPECT_LT(timeOf("linear", image, linear), kLimit);
+        EXPECT_LT(timeOf("trilinear", noise(Shape::Cubemap, {1024, 1024, 1}, format, 11), trilinear), kLimit);
+    }
+    for (const Format format : {Format(Encoding::Bc1, 4), Format(Encoding::Bc6h, 3), Format(Encoding::Bc7, 4)})
+        timeOf("trilinear", noise(Shape::Cubemap, {256, 256, 1}, format, 3), trilinear);
+    trilinear.sampler.srgb = true;
+    EXPECT_LT(timeOf("trilinear, sRGB", noise(Shape::Cubemap, {1024, 1024, 1}, {}, 11), trilinear), kLimit);
+}
+
+TB_ON_BACKENDS(HostFrameSpeed, "cpu");
 
 class BrushSpeed : public SpeedTest {};
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/DecodedLevel.h"
+#include "cpu/ArrayCache.h"
 #include "device/Array.h"
 #include "model/HostImage.h"
 
@@ -20,11 +20,11 @@ public:
     ~CpuArray() override { *m_used -= arrayBytes(descriptor()); }
 
     const HostImage& image() const { return m_image; }
-    DecodedLevels& decoded() { return m_decoded; }
+    ArrayCache& cache() { return m_cache; }
 
 private:
     HostImage m_image;
-    DecodedLevels m_decoded;
+    ArrayCache m_cache;
     UsedBytes m_used;
 };
 
@@ -35,7 +35,7 @@ inline const HostImage& imageOf(const Array& array)
 
 inline void noteWritten(const ArrayRegion& part)
 {
-    static_cast<CpuArray&>(*part.array).decoded()[part.region.level].invalidate(part.region);
+    static_cast<CpuArray&>(*part.array).cache().noteWritten(part.region);
 }
 
 } // namespace tb::cpu

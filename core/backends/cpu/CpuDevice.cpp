@@ -84,7 +84,7 @@ protected:
     Result<void> doReset(std::span<Array* const> arrays) override
     {
         for (Array* array : arrays)
-            static_cast<CpuArray*>(array)->decoded().clear();
+            static_cast<CpuArray*>(array)->cache() = {};
         return {};
     }
 
@@ -153,7 +153,7 @@ protected:
         std::vector<cpu::SceneSource> images;
         images.reserve(sources.size());
         for (Array* array : sources)
-            images.push_back({&imageOf(*array), &static_cast<CpuArray*>(array)->decoded()});
+            images.push_back({&imageOf(*array), &static_cast<CpuArray*>(array)->cache()});
         cpu::drawScene(images, scene, pixels);
         return {};
     }

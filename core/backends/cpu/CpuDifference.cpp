@@ -1,8 +1,18 @@
 // Paints the layers that show the distance between two arrays.
 
+#include "cpu/ArrayCache.h"
 #include "cpu/CpuDrawing.h"
+#include "cpu/PlainReader.h"
 #include "texel/view/Shade.h"
 #include "texel/view/Volume.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <tuple>
 
 namespace tb::cpu {
 namespace {
@@ -11,7 +21,8 @@ namespace {
 class LevelDistances {
 public:
     LevelDistances(const HostImage& first, const HostImage& second, size_t level, const texel::Subtraction& subtraction)
-        : m_sources{sourceOfLevel(first, level), sourceOfLevel(second, level)}, m_subtraction(subtraction)
+        : m_sources{sourceOfLevel(first, level), sourceOfLevel(second, level)},
+          m_formats{first.descriptor().format, second.descriptor().format}, m_subtraction(subtraction)
     {
         for (const texel::Subtraction::Operand& operand : subtraction.operands) {
             m_isDirect = m_isDirect && operand.remap.conversion.keepsBits && !operand.yuvAsFloats &&
@@ -20,12 +31,37 @@ public:
         }
     }
 
-    /// Of `count` texels along a flat panel's row, from `start` on, which is (across, down, through).
-    [[gnu::noinline]] void measure(texel::PlaneAxes axes, texel::Int3 start, int count, float* distances) const
+    [[gnu::noinline]] texel::Float4 operator()(texel::Int3 at) const
     {
-        for (int i = 0; i < count; ++i) {
-            const texel::Int3 at = alongAxes(axes, texel::Int3{start.x + i, start.y, start.z});
-            distances[i] = m_isDirect ? largestDistance(storedValues(0, at), storedValues(1, at)) : converted(at);
+        return {{m_isDirect ? largestDistance(storedValues(0, at), storedValues(1, at)) : converted(at)}};
+    }
+
+    /// Of up to a segment of texels along a flat panel's row, from `start` on, which is (across, down, through). It may
+    /// fill `distances` up to a multiple of 4.
+    void measure(texel::PlaneAxes axes, texel::Int3 start, int count, float* distances) const
+    {
+        if (!m_isDirect || !m_formats[0].isPlain() || !m_formats[1].isPlain()) {
+            for (int i = 0; i < count; ++i)
+                distances[i] = (*this)(alongAxes(axes, texel::Int3{start.x + i, start.y, start.z}))[0];
+            return;
+        }
+        Lanes values[2][KeyPlane::kSegment + 3];
+        for (int side = 0; side < 2; ++side)
+            readStored(side, axes, start, count, values[side]);
+        for (int i = 0; i < count; i += 4) {
+            std::array<Lanes, 4> apart{};
+            IntLanes isNan{};
+            TB_UNROLL
+            for (int k = 0; k < 4; ++k) {
+                apart[k] = magnitudes(values[0][i + k] - values[1][i + k]);
+                isNan |= areNan(apart[k]);
+            }
+            apart = transposed(apart.data());
+            const Lanes largest = greaterOfEach(greaterOfEach(apart[0], apart[1]), greaterOfEach(apart[2], apart[3]));
+            std::memcpy(distances + i, &largest, sizeof largest);
+            for (int k = i; isAnySet(isNan) && k < i + 4; ++k)
+                distances[k] = largestDistance(texel::bitCast<texel::Float4>(values[0][k]),
+                                               texel::bitCast<texel::Float4>(values[1][k]));
         }
     }
 
@@ -50,56 +86,56 @@ private:
         return m_subtraction.byCodes ? codes : texel::codesToValues(source.format.decoded, codes);
     }
 
+    /// storedValues() for a row of a plain format, and three zeros after them.
+    void readStored(int side, texel::PlaneAxes axes, texel::Int3 start, int count, Lanes* values) const
+    {
+        const texel::LinearPlane& plane = m_sources[side].storage.planes[0];
+        const texel::Int3 first = alongAxes(axes, start);
+        const size_t stride = axes == texel::PlaneAxes::ZY ? plane.imagePitch : plane.elementBytes;
+        plainReaderFor(m_formats[side]).row(plane.at(first.x, first.y, first.z), stride, Lanes{} + 1, count, values);
+        std::fill_n(values + count, 3, Lanes{});
+        const Encoding encoding = m_formats[side].encoding();
+        if (m_subtraction.byCodes || !texel::isNormalized(encoding))
+            return;
+        Lanes fullScale{};
+        for (int c = 0; c < 4; ++c)
+            fullScale[c] = static_cast<float>(texel::fullScaleCode(encoding, c));
+        for (int i = 0; i < count; ++i)
+            values[i] = greaterOfEach(values[i] / fullScale, Lanes{} - 1);
+    }
+
     texel::Source<texel::LinearStorage> m_sources[2];
+    Format m_formats[2];
     const texel::Subtraction& m_subtraction;
     /// Nothing is converted or flipped, and floats hold every value, so they give the distance that doubles give.
     bool m_isDirect = true;
 };
 
-/// A fetcher for one run of pixels. Neighbours in a flat panel look at the same texels several times, so it measures
-/// all that lie under the run beforehand.
-class DistancesUnderRun {
-public:
-    DistancesUnderRun(const LevelDistances& level, const texel::Panel& panel, const texel::Tone& tone,
-                      const PixelRun& run)
-        : m_level(level), m_axes(panel.axes)
-    {
-        constexpr size_t kMostKept = size_t{1} << 20;
-        const bool searches = texel::searchesTexels(panel, tone);
-        if (panel.projection != texel::Projection::Flat || (panel.smooth && !searches))
-            return;
-        const auto y = static_cast<float>(run.y);
-        m_corner = {panel.columnAt(static_cast<float>(run.left)), panel.rowAt(searches ? y : y + 0.5F), panel.image};
-        const int columns = panel.columnAt(static_cast<float>(run.right)) - m_corner.x + 1;
-        const int rows = panel.rowAt(searches ? y + 1 : y + 0.5F) - m_corner.y + 1;
-        if (static_cast<size_t>(columns) * rows > kMostKept)
-            return;
-        m_columns = columns;
-        m_rows = rows;
-        m_kept.resize(static_cast<size_t>(columns) * rows);
-        for (int row = 0; row < rows; ++row)
-            level.measure(m_axes, {m_corner.x, m_corner.y + row, m_corner.z}, columns, &m_kept[row * m_columns]);
-    }
+/// The members of an operand, for comparing. The bindings stop compiling when one is added.
+auto membersOf(const texel::Subtraction::Operand& operand)
+{
+    const auto& [yuv, yuvAsFloats, decoded, remap] = operand;
+    const auto& [conversion, orientation] = remap;
+    const auto& [target, keepsBits, channels, lowestCode, toUnit, unitBias, fromUnit, codeBias, recolor, alphaChannel,
+                 alphaToUnit, grayChannels, rebuildsZ, lowest, highest, inFloats, divisor, reciprocal, lowestSource,
+                 lowestFloat, highestFloat] = conversion;
+    const auto& [colorChannels, from, to, fromAlpha, toAlpha, changesPrimaries, matrix] = recolor;
+    return std::tuple(std::tie(yuv, yuvAsFloats, decoded, orientation),
+                      std::tie(target, keepsBits, channels, lowestCode, toUnit, unitBias, fromUnit, codeBias,
+                               alphaChannel, alphaToUnit, grayChannels, rebuildsZ, lowest, highest, inFloats, divisor,
+                               reciprocal, lowestSource, lowestFloat, highestFloat),
+                      std::tie(colorChannels, from, to, fromAlpha, toAlpha, changesPrimaries),
+                      std::array{std::to_array(matrix[0]), std::to_array(matrix[1]), std::to_array(matrix[2])});
+}
 
-    texel::Float4 operator()(texel::Int3 at) const
-    {
-        const texel::Int3 flat = alongAxes(m_axes, at);
-        const auto column = static_cast<size_t>(flat.x - m_corner.x);
-        const auto row = static_cast<size_t>(flat.y - m_corner.y);
-        if (column < m_columns && row < m_rows)
-            return {{m_kept[row * m_columns + column]}};
-        float distance = 0;
-        m_level.measure(m_axes, flat, 1, &distance);
-        return {{distance}};
-    }
+struct DistanceRecipe {
+    texel::Subtraction subtraction;
 
-private:
-    const LevelDistances& m_level;
-    texel::PlaneAxes m_axes;
-    texel::Int3 m_corner{};
-    size_t m_columns = 0;
-    size_t m_rows = 0;
-    std::vector<float> m_kept;
+    bool operator==(const DistanceRecipe& other) const
+    {
+        return subtraction.byCodes == other.subtraction.byCodes &&
+               std::ranges::equal(subtraction.operands, other.subtraction.operands, {}, membersOf, membersOf);
+    }
 };
 
 [[gnu::noinline]] float levelOnCurve(const texel::Tone& tone, float position)
@@ -107,20 +143,130 @@ private:
     return tone.curve(position);
 }
 
+/// The float below a distance, which leaves infinity to stand for NaN, so that keys are compared as plain floats.
+float keyOfDistance(float distance)
+{
+    const auto bits = texel::bitCast<std::int32_t>(distance);
+    return texel::bitCast<float>(bits > 0 ? std::min(bits - 1, 0x7f800000) : texel::bitCast<std::int32_t>(-1.F));
+}
+
+float distanceOf(float key)
+{
+    return texel::bitCast<float>(std::max(texel::bitCast<std::int32_t>(key) + 1, 0));
+}
+
+/// Draws the rows of one panel.
+class DifferencePanel {
+public:
+    DifferencePanel(const SceneSource& first, const SceneSource& second, const Layer& layer, const texel::Panel& panel)
+        : m_tone(layer.tone), m_panel(panel),
+          m_distances(*first.image, *second.image, panel.level, layer.difference->subtraction)
+    {
+        const bool searches = texel::searchesTexels(panel, m_tone);
+        const bool marksSmall = (m_tone.marks & texel::mark::kClipped) != 0 && m_tone.lowestUnclipped > 0;
+        if (panel.projection != texel::Projection::Flat ||
+            (searches ? !panel.showsLargest || marksSmall : panel.smooth))
+            return;
+        const texel::Subtraction& subtraction = layer.difference->subtraction;
+        m_keys = first.cache->keysFor(panel, DistanceRecipe{subtraction}, second.cache);
+        if (m_keys == nullptr)
+            return;
+        m_keys->isRearranged =
+            std::ranges::any_of(subtraction.operands, [](const texel::Subtraction::Operand& operand) {
+                return operand.remap.orientation != texel::Orientation{};
+            });
+        m_keys->refresh(m_windows.emplace(panel, searches),
+                        [this](int column, int row, int count) { return makeSegment(column, row, count); });
+    }
+
+    void paint(const PixelRun& run) const
+    {
+        if (m_keys != nullptr)
+            return paintFromKeys(run);
+        for (int x = run.left; x < run.right; ++x)
+            run.row[x] = isThroughVolume(m_panel.projection)
+                             ? texel::traceVolume(m_panel, m_tone, m_distances, curve(), x, run.y, run.row[x])
+                             : shade(x, run.y);
+    }
+
+private:
+    struct Curve {
+        const texel::Tone& tone;
+        float operator()(float position) const { return levelOnCurve(tone, position); }
+    };
+
+    Curve curve() const { return {m_tone}; }
+
+    [[gnu::noinline]] texel::Pixel shade(int x, int y) const
+    {
+        return texel::shadePixel(m_panel, m_tone, m_distances, curve(), x, y);
+    }
+
+    KeyPlane::Peaks makeSegment(int column, int row, int count) const
+    {
+        float distances[KeyPlane::kSegment];
+        m_distances.measure(m_panel.axes, {column, row, m_panel.image}, count, distances);
+        // The bits of distances are in their order, with NaN last.
+        std::int32_t peak = 0;
+        for (int i = 0; i < count; ++i)
+            peak = texel::greater(peak, texel::bitCast<std::int32_t>(distances[i]));
+        if (peak > 0)
+            std::transform(distances, distances + count, m_keys->keysOf<float>(0, row) + column, keyOfDistance);
+        return {texel::bitCast<float>(peak)};
+    }
+
+    [[gnu::noinline]] texel::Pixel colorOf(float largest, int x, int y) const
+    {
+        // An unmarked NaN hides the largest of the other distances.
+        const bool isHidden = std::isnan(largest) && (m_tone.marks & texel::mark::kNan) == 0;
+        return isHidden ? shade(x, y) : m_tone({{largest}}, x, y, curve());
+    }
+
+    void paintFromKeys(const PixelRun& run) const
+    {
+        std::vector<float> keys = m_keys->largestUnder(*m_windows, run.y, run.left, run.right, 0, 0, keyOfDistance(0));
+        keys.resize(run.right - run.left, keyOfDistance(0));
+        const texel::Tone tone = m_tone;
+        const bool isHeatMap = tone.hasRamp && tone.colorChannels == 1 && tone.alphaChannel < 0 && !tone.encodeSrgb &&
+                               tone.stored.space == texel::ColorSpace::Linear &&
+                               (tone.marks & texel::mark::kClipped) == 0;
+        std::array<Lanes, texel::kRampStops> stops{};
+        for (size_t stop = 0; stop < stops.size(); ++stop) {
+            const texel::Float3 color = texel::fromPixel(tone.ramp[stop]);
+            stops[stop] = Lanes{color.x, color.y, color.z, 0};
+        }
+        for (int x = run.left; x < run.right; ++x) {
+            const float largest = distanceOf(keys[x - run.left]);
+            if (!isHeatMap || !(largest < INFINITY)) {
+                run.row[x] = colorOf(largest, x, run.y);
+                continue;
+            }
+            // Tone::rampAt() and toPixel(), for the three channels at once.
+            const float along = tone.position(largest) * (texel::kRampStops - 1);
+            const int stop = texel::lesser(static_cast<int>(along), texel::kRampStops - 2);
+            const float share = along - static_cast<float>(stop);
+            const Lanes color = stops[stop] * (1 - share) + stops[stop + 1] * share;
+            const IntLanes bytes = (__builtin_convertvector(color * 510, IntLanes) + 1) >> 1;
+            run.row[x] = 0xff000000U | bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+        }
+    }
+
+    const texel::Tone& m_tone;
+    const texel::Panel& m_panel;
+    LevelDistances m_distances;
+    std::shared_ptr<KeyPlane> m_keys;
+    std::optional<PixelWindows> m_windows;
+};
+
 } // namespace
 
-LayerPainter differencePainter(const HostImage& first, const HostImage& second, const Layer& layer)
+LayerPainter differencePainter(const SceneSource& first, const SceneSource& second, const Layer& layer)
 {
-    return [&first, &second, &layer](size_t index, const PixelRun& run) {
-        const texel::Panel& panel = layer.panels[index];
-        const LevelDistances level(first, second, panel.level, layer.difference->subtraction);
-        const DistancesUnderRun fetch(level, panel, layer.tone, run);
-        const auto levelAt = [&](float position) { return levelOnCurve(layer.tone, position); };
-        for (int x = run.left; x < run.right; ++x)
-            run.row[x] = isThroughVolume(panel.projection)
-                             ? texel::traceVolume(panel, layer.tone, fetch, levelAt, x, run.y, run.row[x])
-                             : texel::shadePixel(panel, layer.tone, fetch, levelAt, x, run.y);
-    };
+    std::vector<DifferencePanel> panels;
+    panels.reserve(layer.panels.size());
+    for (const texel::Panel& panel : layer.panels)
+        panels.emplace_back(first, second, layer, panel);
+    return [panels = std::move(panels)](size_t panel, const PixelRun& run) { panels[panel].paint(run); };
 }
 
 } // namespace tb::cpu

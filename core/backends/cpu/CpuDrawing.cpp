@@ -1,6 +1,7 @@
 #include "cpu/CpuDrawing.h"
 
 #include "base/Parallel.h"
+#include "cpu/MarkSearch.h"
 #include "cpu/RowSampler.h"
 #include "texel/Coordinates.h"
 #include "texel/view/Volume.h"
@@ -8,7 +9,9 @@
 #include "cpu/ToneTable.h"
 #include "texel/view/Shade.h"
 #include <algorithm>
-#include <bit>
+#include <deque>
+#include <functional>
+#include <memory>
 #include <optional>
 
 namespace tb::cpu {
@@ -30,21 +33,28 @@ struct Fetcher {
 class PanelPainter {
 public:
     /// `decoded` stands in for the panel's level of a block or YUV array, unless it is null.
-    PanelPainter(const HostImage& image, const texel::LinearStorage* decoded, const Layer& layer,
+    PanelPainter(const SceneSource& source, const texel::LinearStorage* decoded, const Layer& layer,
                  const texel::Panel& panel)
-        : m_tone(layer.tone), m_panel(panel), m_fetch(image, panel.level, layer.yuv)
+        : m_tone(layer.tone), m_panel(panel), m_fetch(*source.image, panel.level, layer.yuv)
     {
-        const Format format = decoded != nullptr ? Format(Encoding::F16, 4) : image.descriptor().format;
+        const Format format = decoded != nullptr ? Format(Encoding::F16, 4) : source.image->descriptor().format;
         if (decoded != nullptr)
             m_fetch.source = {*decoded, format.forKernels(), panel.size};
         if (format.isPlain() && m_tone.origin == 0 && !isThroughVolume(panel.projection))
             m_sampler.emplace(panel, m_fetch.source.storage.planes[0], format);
+        if (texel::searchesTexels(panel, m_tone) && !panel.showsLargest && m_tone.origin == 0)
+            m_marks = MarkSearch::prepare(panel, layer, decoded != nullptr,
+                                          std::bind_front(&PanelPainter::readRow, this), *source.cache);
     }
+    PanelPainter(const PanelPainter&) = delete;
+    PanelPainter& operator=(const PanelPainter&) = delete;
 
-    void paint(const ToneTable& tones, const PixelRun& run) const
+    /// `beneathMarks` is for the pixels that a MarkSearch paints over afterwards.
+    void paint(const ToneTable& tones, const ToneTable& beneathMarks, const PixelRun& run) const
     {
         const auto [y, left, right, row] = run;
-        if (isThroughVolume(m_panel.projection) || m_tone.origin != 0 || texel::searchesTexels(m_panel, m_tone))
+        if (isThroughVolume(m_panel.projection) || m_tone.origin != 0 ||
+            (texel::searchesTexels(m_panel, m_tone) && !m_marks))
             return trace(tones, run);
         Lanes values[RowSampler::kLongestRun];
         for (int x = left; x < right; x += RowSampler::kLongestRun) {
@@ -53,11 +63,25 @@ public:
                 m_sampler->sample(x, y, count, values);
             for (int i = 0; i < count && !m_sampler; ++i)
                 values[i] = texel::bitCast<Lanes>(m_panel.valueAt(m_fetch, x + i, y));
-            tones.shade(values, count, x, y, row + x);
+            if (m_marks)
+                beneathMarks.shade(values, count, x, y, row + x);
+            else
+                tones.shade(values, count, x, y, row + x, 0.9999F);
         }
+        if (m_marks)
+            m_marks->paint(run);
     }
 
 private:
+    void readRow(int column, int row, int count, Lanes* values) const
+    {
+        if (m_sampler)
+            return m_sampler->readRow(column, row, count, values);
+        for (int i = 0; i < count; ++i)
+            values[i] =
+                texel::bitCast<Lanes>(m_fetch(alongAxes(m_panel.axes, texel::Int3{column + i, row, m_panel.image})));
+    }
+
     /// For pixels that each look at many texels, and for integers that floats do not hold.
     void trace(const ToneTable& tones, const PixelRun& run) const
     {
@@ -84,6 +108,7 @@ private:
     const texel::Panel& m_panel;
     Fetcher m_fetch;
     std::optional<RowSampler> m_sampler;
+    std::optional<MarkSearch> m_marks;
 };
 
 LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
@@ -92,22 +117,24 @@ LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t 
     constexpr size_t kFewPixels = 128 * 128;
     const HostImage& image = *source.image;
     const bool decodes = !image.descriptor().format.isPlain() && framePixels > kFewPixels;
-    std::vector<PanelPainter> painters;
-    painters.reserve(layer.panels.size());
+    const auto painters = std::make_shared<std::deque<PanelPainter>>();
     for (const texel::Panel& panel : layer.panels)
-        painters.emplace_back(
-            image, decodes ? (*source.decoded)[panel.level].refreshed(image, panel.level, layer.yuv) : nullptr, layer,
-            panel);
-    return [panels = std::move(painters), tones = ToneTable(layer.tone)](size_t panel, const PixelRun& run) {
-        panels[panel].paint(tones, run);
-    };
+        painters->emplace_back(
+            source, decodes ? source.cache->decoded(panel.level).refreshed(image, panel.level, layer.yuv) : nullptr,
+            layer, panel);
+    const ToneTable tones(layer.tone);
+    // A blend of texels has no mark that they lack, except for the NaN between two unmarked infinities.
+    const bool marksInfinities = (layer.tone.marks & texel::mark::kInfinite) != 0;
+    return
+        [painters, tones, beneathMarks = tones.withMarks(marksInfinities ? 0 : layer.tone.marks & texel::mark::kNan)](
+            size_t panel, const PixelRun& run) { (*painters)[panel].paint(tones, beneathMarks, run); };
 }
 
 LayerPainter painterOf(std::span<const SceneSource> sources, const Layer& layer, size_t framePixels)
 {
     const SceneSource& source = sources[layer.source];
     if (layer.difference)
-        return differencePainter(*source.image, *sources[layer.difference->subtrahend].image, layer);
+        return differencePainter(source, sources[layer.difference->subtrahend], layer);
     return layer.sampled ? sampledPainter(*source.image, layer) : pointPainter(source, layer, framePixels);
 }
 
@@ -125,6 +152,8 @@ void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Fl
 void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels)
 {
     constexpr size_t kRowsPerTask = 8;
+    for (const SceneSource& source : sources)
+        source.cache->beginFrame();
     // One layer is finished before the next starts, because both may decode the same level in different ways.
     for (size_t depth = 0; depth < scene.layers.size(); ++depth) {
         const Layer& layer = scene.layers[depth];

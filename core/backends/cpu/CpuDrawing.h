@@ -2,7 +2,6 @@
 
 // The CPU device's frames and point-filtered fetches.
 
-#include "cpu/DecodedLevel.h"
 #include "device/Scene.h"
 #include "model/HostImage.h"
 
@@ -10,13 +9,15 @@
 
 namespace tb::cpu {
 
+class ArrayCache;
+
 void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Float4> coordinates,
                  std::span<texel::Float4> values);
 
 /// An array that a scene's layers read, borrowed for one frame.
 struct SceneSource {
     const HostImage* image;
-    DecodedLevels* decoded;
+    ArrayCache* cache;
 };
 
 /// Draws on all cores.
@@ -32,7 +33,7 @@ struct PixelRun {
 using LayerPainter = std::function<void(size_t panel, const PixelRun& run)>;
 
 LayerPainter sampledPainter(const HostImage& image, const Layer& layer);
-LayerPainter differencePainter(const HostImage& first, const HostImage& second, const Layer& layer);
+LayerPainter differencePainter(const SceneSource& first, const SceneSource& second, const Layer& layer);
 
 inline texel::Source<texel::LinearStorage> sourceOfLevel(const HostImage& image, size_t level)
 {

@@ -3,7 +3,6 @@
 #include "model/HostImage.h"
 #include "texel/Decode.h"
 
-#include <map>
 #include <vector>
 
 namespace tb::cpu {
@@ -24,8 +23,5 @@ private:
     texel::YuvDisplay m_display;
     std::vector<Region> m_stale;
 };
-
-/// By level.
-using DecodedLevels = std::map<size_t, DecodedLevel>;
 
 } // namespace tb::cpu

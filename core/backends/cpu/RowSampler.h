@@ -1,16 +1,12 @@
 #pragma once
 
-#include "model/Format.h"
+#include "cpu/PlainReader.h"
 #include "texel/Storage.h"
 #include "texel/view/Panel.h"
 
 #include <vector>
 
 namespace tb::cpu {
-
-/// Four floats that the compiler keeps in one SIMD register.
-using Lanes = float __attribute__((vector_size(16)));
-using IntLanes = std::int32_t __attribute__((vector_size(16)));
 
 /// Panel::valueAt() for runs of pixels of a plain format. It first finds where the texels lie and then reads them all,
 /// so that neither loop has to choose anything for each pixel, and many reads are under way at once.
@@ -23,21 +19,19 @@ public:
 
     /// The values of `count` pixels from (x, y) on. Any thread may call it.
     void sample(int x, int y, int count, Lanes* values) const;
-
-    /// Reads each pixel's `taps` texels, 1 or 4, and gives the weighted sum of their codes.
-    using Gather = void (*)(const unsigned char* base, const size_t* offsets, const Lanes* weights, int taps, int count,
-                            Lanes* sums);
+    /// The values of `count` texels of a flat panel's plane, from a column and row on.
+    void readRow(int column, int row, int count, Lanes* values) const;
 
 private:
-    void locateFlat(int x, int y, int count, size_t* offsets, Lanes* weights) const;
     void locateOnCube(int x, int y, int count, size_t* offsets, Lanes* weights) const;
     size_t offsetOf(texel::Int3 at) const;
+    size_t offsetInPlane(int column, int row) const;
 
     const texel::Panel& m_panel;
     texel::LinearPlane m_plane;
-    Gather m_gather;
+    PlainReader m_reader;
     Lanes m_valuePerCode{1, 1, 1, 1};
-    std::vector<size_t> m_columnOffsets;     ///< Flat: two for each pixel.
+    std::vector<size_t> m_columnOffsets;     ///< Flat: one for each pixel, or two if it is smooth.
     std::vector<texel::Float3> m_longitudes; ///< Panorama: each pixel's direction at the equator.
 };
 

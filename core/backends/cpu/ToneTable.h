@@ -1,10 +1,12 @@
 #pragma once
 
-#include "cpu/RowSampler.h"
+#include "sampler/Lanes.h"
 #include "texel/view/Tone.h"
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
+#include <utility>
 #include <vector>
 
 namespace tb::cpu {
@@ -20,10 +22,18 @@ public:
         }
     }
 
+    ToneTable withMarks(unsigned marks) const
+    {
+        ToneTable changed = *this;
+        changed.m_tone.marks = marks;
+        return changed;
+    }
+
     float operator()(float position) const { return m_levels[static_cast<int>(position * kSteps + 0.5F)]; }
 
-    /// Opaque pixels without marks, which most are, take a short way.
-    void shade(const Lanes* values, int count, int x, int y, texel::Pixel* pixels) const
+    /// Opaque pixels without marks, which most are, take a short way. It gives what the tone gives with this curve,
+    /// except that `opaqueFrom`, as a share of the opaque alpha, may forgive the rounding of a blend.
+    void shade(const Lanes* values, int count, int x, int y, texel::Pixel* pixels, float opaqueFrom = 1) const
     {
         const texel::Tone tone = m_tone;
         const texel::Pixel* table = m_pixels.data();
@@ -33,11 +43,15 @@ public:
         const bool isMean = tone.hasRamp && !tone.isGray();
         const int single = tone.isGray() || isMean ? std::countr_zero(shown) & 3 : -1;
         const int alpha = std::max(tone.alphaChannel, 0);
-        const float leastAlpha = tone.alphaChannel < 0 ? -INFINITY : tone.opaque * 0.9999F;
+        const float leastAlpha = tone.alphaChannel < 0 ? -INFINITY : tone.opaque * opaqueFrom;
+        const auto [lowest, highest] = unmarkedRange();
+        const auto isMarked = [&](Lanes value) {
+            return isAnySet(~((value >= lowest) & (value <= highest))) &&
+                   m_tone.marksOf(texel::bitCast<texel::Float4>(value)) != 0;
+        };
         for (int i = 0; i < count; ++i) {
             const Lanes& value = values[i];
-            if (!(value[alpha] >= leastAlpha) ||
-                (!isPlain && (shown == 0 || tone.marksOf(texel::bitCast<texel::Float4>(value)) != 0))) {
+            if (!(value[alpha] >= leastAlpha) || (!isPlain && (shown == 0 || isMarked(value)))) {
                 pixels[i] = tone(texel::bitCast<texel::Float4>(value), x + i, y, *this);
                 continue;
             }
@@ -56,6 +70,16 @@ public:
     }
 
 private:
+    /// Values within it have no mark.
+    std::pair<Lanes, Lanes> unmarkedRange() const
+    {
+        const bool clips = (m_tone.marks & texel::mark::kClipped) != 0;
+        const float least = (m_tone.marks & texel::mark::kNegative) != 0 ? std::max(-m_tone.origin, 0.F) : -FLT_MAX;
+        const IntLanes isColor = (IntLanes{1, 2, 4, 8} & static_cast<int>(clips ? m_tone.colorChannels : 0)) != 0;
+        return {isColor ? Lanes{} + std::max(least, m_tone.lowestUnclipped) : Lanes{} + least,
+                isColor ? Lanes{} + std::min(FLT_MAX, m_tone.highestUnclipped) : Lanes{} + FLT_MAX};
+    }
+
     /// A multiple of 255, so that 8-bit codes fall on entries; fine enough for sRGB's steep start.
     static constexpr int kSteps = 255 * 32;
 

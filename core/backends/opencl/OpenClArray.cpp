@@ -236,7 +236,7 @@ Result<const HostImage*> OpenClArray::mirror(Device& device)
             TB_TRY(device.readBack({this, slab.region}, bytes.bytes(), {.logged = false}));
             m_mirror->write(slab.region, bytes.bytes());
         }
-        m_decoded[m_stale.back().level].invalidate(m_stale.back());
+        m_cache.noteWritten(m_stale.back());
     }
     return &*m_mirror;
 }

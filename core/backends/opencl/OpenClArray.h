@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/DecodedLevel.h"
+#include "cpu/ArrayCache.h"
 #include "device/Device.h"
 #include "opencl/Boxes.h"
 
@@ -32,7 +32,7 @@ public:
     void noteWritten(const Region& region);
     /// A copy for the CPU code to draw and fetch from. Whatever has been written since is read from the device again.
     Result<const HostImage*> mirror(Device& device);
-    cpu::DecodedLevels& decoded() { return m_decoded; }
+    cpu::ArrayCache& cache() { return m_cache; }
 
 private:
     struct Object {
@@ -52,7 +52,7 @@ private:
     bool m_usesStandIn = false;
 
     std::optional<HostImage> m_mirror;
-    cpu::DecodedLevels m_decoded;
+    cpu::ArrayCache m_cache;
     std::vector<Region> m_stale;
     /// Counts the writes to a buffer and all its sub-buffers. Those that this array did not see outdate its whole
     /// mirror.

@@ -157,7 +157,7 @@ protected:
         std::vector<cpu::SceneSource> images;
         for (Array* array : sources) {
             const HostImage* mirror = TB_TRY(asOpenClArray(*array).mirror(*this));
-            images.push_back({mirror, &asOpenClArray(*array).decoded()});
+            images.push_back({mirror, &asOpenClArray(*array).cache()});
         }
         cpu::drawScene(images, scene, pixels);
         return {};
