@@ -185,6 +185,7 @@ TEST_P(HostFrameSpeed, TheSamplerTabFiltersEveryPixel)
         EXPECT_LT(timeOf("linear", image, linear), kLimit);
         EXPECT_LT(timeOf("trilinear", noise(Shape::Cubemap, {1024, 1024, 1}, format, 11), trilinear), kLimit);
     }
+    // These decode each texel that they read, and are only reported.
     for (const Format format : {Format(Encoding::Bc1, 4), Format(Encoding::Bc6h, 3), Format(Encoding::Bc7, 4)})
         timeOf("trilinear", noise(Shape::Cubemap, {256, 256, 1}, format, 3), trilinear);
     trilinear.sampler.srgb = true;

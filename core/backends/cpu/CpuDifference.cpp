@@ -150,9 +150,9 @@ float keyOfDistance(float distance)
     return texel::bitCast<float>(bits > 0 ? std::min(bits - 1, 0x7f800000) : texel::bitCast<std::int32_t>(-1.F));
 }
 
-float distanceOf(float key)
+Lanes distancesOf(Lanes keys)
 {
-    return texel::bitCast<float>(std::max(texel::bitCast<std::int32_t>(key) + 1, 0));
+    return texel::bitCast<Lanes>(greaterOfEach(texel::bitCast<IntLanes>(keys) + 1, IntLanes{}));
 }
 
 /// Draws the rows of one panel.
@@ -175,8 +175,8 @@ public:
             std::ranges::any_of(subtraction.operands, [](const texel::Subtraction::Operand& operand) {
                 return operand.remap.orientation != texel::Orientation{};
             });
-        m_keys->refresh(m_windows.emplace(panel, searches),
-                        [this](int column, int row, int count) { return makeSegment(column, row, count); });
+        m_keys->refresh<float>(m_windows.emplace(panel, searches), 0,
+                               [this](int column, int row, int count) { return makeSegment(column, row, count); });
     }
 
     void paint(const PixelRun& run) const
@@ -225,7 +225,7 @@ private:
     void paintFromKeys(const PixelRun& run) const
     {
         std::vector<float> keys = m_keys->largestUnder(*m_windows, run.y, run.left, run.right, 0, 0, keyOfDistance(0));
-        keys.resize(run.right - run.left, keyOfDistance(0));
+        keys.resize(run.right - run.left + 3, keyOfDistance(0));
         const texel::Tone tone = m_tone;
         const bool isHeatMap = tone.hasRamp && tone.colorChannels == 1 && tone.alphaChannel < 0 && !tone.encodeSrgb &&
                                tone.stored.space == texel::ColorSpace::Linear &&
@@ -235,19 +235,29 @@ private:
             const texel::Float3 color = texel::fromPixel(tone.ramp[stop]);
             stops[stop] = Lanes{color.x, color.y, color.z, 0};
         }
-        for (int x = run.left; x < run.right; ++x) {
-            const float largest = distanceOf(keys[x - run.left]);
-            if (!isHeatMap || !(largest < INFINITY)) {
-                run.row[x] = colorOf(largest, x, run.y);
+        // Tone::position(), rampAt() and toPixel(), for four pixels at once.
+        for (int x = run.left; x < run.right; x += 4) {
+            Lanes largest;
+            std::memcpy(&largest, &keys[x - run.left], sizeof largest);
+            largest = distancesOf(largest);
+            Lanes along = greaterOfEach(Lanes{}, (largest - tone.black) * tone.scale);
+            along = (along < 1 ? along : Lanes{} + 1) * (texel::kRampStops - 1);
+            IntLanes stop = __builtin_convertvector(along, IntLanes);
+            stop += stop > texel::kRampStops - 2;
+            const Lanes share = along - __builtin_convertvector(stop, Lanes);
+            std::array<Lanes, 4> colors{};
+            TB_UNROLL
+            for (int i = 0; i < 4; ++i)
+                colors[i] = stops[stop[i]] * (1 - share[i]) + stops[stop[i] + 1] * share[i];
+            colors = transposed(colors.data());
+            const auto bytes = [&](int c) { return (__builtin_convertvector(colors[c] * 510, IntLanes) + 1) >> 1; };
+            const IntLanes pixels = ~0xffffff | bytes(0) << 16 | bytes(1) << 8 | bytes(2);
+            if (isHeatMap && x + 4 <= run.right && !isAnySet(~(largest < INFINITY))) {
+                std::memcpy(run.row + x, &pixels, sizeof pixels);
                 continue;
             }
-            // Tone::rampAt() and toPixel(), for the three channels at once.
-            const float along = tone.position(largest) * (texel::kRampStops - 1);
-            const int stop = texel::lesser(static_cast<int>(along), texel::kRampStops - 2);
-            const float share = along - static_cast<float>(stop);
-            const Lanes color = stops[stop] * (1 - share) + stops[stop + 1] * share;
-            const IntLanes bytes = (__builtin_convertvector(color * 510, IntLanes) + 1) >> 1;
-            run.row[x] = 0xff000000U | bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+            for (int i = 0; i < std::min(4, run.right - x); ++i)
+                run.row[x + i] = colorOf(largest[i], x + i, run.y);
         }
     }
 

@@ -21,10 +21,10 @@ void raiseTo(Key* __restrict largest, std::array<const Key*, kRowsAtOnce> rows, 
 }
 
 template <class Key>
-void largerOfPairs(Key* __restrict larger, const Key* keys, int distance, int count)
+void largerOfEach(Key* __restrict larger, const Key* first, const Key* second, int count)
 {
     for (int i = 0; i < count; ++i)
-        larger[i] = texel::greater(keys[i], keys[i + distance]);
+        larger[i] = texel::greater(first[i], second[i]);
 }
 
 } // namespace
@@ -51,7 +51,7 @@ PixelWindows::PixelWindows(const texel::Panel& panel, bool searches) : m_area(pa
 size_t KeyPlane::bytesFor(const texel::Panel& panel)
 {
     const texel::Int3 size = alongAxes(panel.axes, panel.size);
-    return checkedProduct(size.x, size.y, sizeof(float));
+    return checkedProduct(size.x, rowsWithPairs(size.y), sizeof(float));
 }
 
 std::shared_ptr<KeyPlane> KeyPlane::allocate(const texel::Panel& panel)
@@ -91,18 +91,33 @@ void KeyPlane::invalidate(const Region& written)
     }
 }
 
-void KeyPlane::refresh(const PixelWindows& windows, const MakeSegment& make)
+template <class Key>
+void KeyPlane::refresh(const PixelWindows& windows, float leastLimit, const MakeSegment& make)
 {
+    constexpr int kParts = sizeof(float) / sizeof(Key);
+    const auto refreshPair = [&](int column, int top) {
+        const int count = std::min(kSegment, m_size.x - column);
+        bool hasChanged = false;
+        for (int row = top; row < std::min(top + 2, m_size.y); ++row) {
+            if (Segment& segment = m_segments[indexOf(column, row)]; segment.isStale) {
+                segment = {make(column, row, count), false};
+                hasChanged = true;
+            }
+        }
+        for (int part = 0; hasChanged && top + 1 < m_size.y && part < kParts; ++part) {
+            if (isSearched(part, column, top, leastLimit) && isSearched(part, column, top + 1, leastLimit))
+                largerOfEach(keysOf<Key>(part, pairOf(top)) + column, keysOf<Key>(part, top) + column,
+                             keysOf<Key>(part, top + 1) + column, count);
+        }
+    };
     constexpr size_t kTexelsPerTask = size_t{1} << 18;
     const TexelSpan columns = windows.allColumns();
-    const TexelSpan rows = windows.allRows();
-    const size_t rowsPerTask = kTexelsPerTask / (columns.last - columns.first + 1);
-    parallelFor(rows.last - rows.first + 1, rowsPerTask, [&](size_t begin, size_t end) {
-        for (int row = rows.first + static_cast<int>(begin); row < rows.first + static_cast<int>(end); ++row) {
-            for (int column = columns.first / kSegment * kSegment; column <= columns.last; column += kSegment) {
-                if (Segment& segment = m_segments[indexOf(column, row)]; segment.isStale)
-                    segment = {make(column, row, std::min(kSegment, m_size.x - column)), false};
-            }
+    const TexelSpan pairs{windows.allRows().first / 2, windows.allRows().last / 2};
+    const size_t pairsPerTask = kTexelsPerTask / 2 / (columns.last - columns.first + 1);
+    parallelFor(pairs.last - pairs.first + 1, pairsPerTask, [&](size_t begin, size_t end) {
+        for (size_t pair = begin; pair < end; ++pair) {
+            for (int column = columns.first / kSegment * kSegment; column <= columns.last; column += kSegment)
+                refreshPair(column, 2 * (pairs.first + static_cast<int>(pair)));
         }
     });
 }
@@ -115,14 +130,17 @@ std::vector<Key> KeyPlane::largestUnder(const PixelWindows& windows, int y, int 
     const int first = windows.columnsAt(left).first;
     const int end = windows.columnsAt(right - 1).last + 1;
     std::vector<Key> ofColumns;
-    for (int top = rows.first; top <= rows.last; top += kRowsAtOnce) {
+    for (int top = rows.first / 2 * 2; top <= rows.last; top += 2 * kRowsAtOnce) {
         for (int column = first, next = 0; column < end; column = next) {
             next = std::min((column / kSegment + 1) * kSegment, end);
             std::array<const Key*, kRowsAtOnce> searched{};
             auto unused = searched.begin();
-            for (int row = top; row <= std::min(top + kRowsAtOnce - 1, rows.last); ++row) {
-                if (!(peakAt(part, column, row) <= limit))
-                    std::fill(unused++, searched.end(), keysOf<Key>(part, row) + column);
+            for (int row = top; row < top + 2 * kRowsAtOnce && row <= rows.last; row += 2) {
+                const bool upper = row >= rows.first && isSearched(part, column, row, limit);
+                const bool lower = row < rows.last && isSearched(part, column, row + 1, limit);
+                if (upper || lower)
+                    std::fill(unused++, searched.end(),
+                              keysOf<Key>(part, upper && lower ? pairOf(row) : (upper ? row : row + 1)) + column);
             }
             if (searched[0] == nullptr)
                 continue;
@@ -137,7 +155,7 @@ std::vector<Key> KeyPlane::largestUnder(const PixelWindows& windows, int y, int 
     int reach = 1;
     std::vector<Key> wider(ofColumns.size());
     for (; 2 * reach <= windows.leastWidth(); reach *= 2) {
-        largerOfPairs(wider.data(), ofColumns.data(), reach, end - first - reach);
+        largerOfEach(wider.data(), ofColumns.data(), ofColumns.data() + reach, end - first - reach);
         ofColumns.swap(wider);
     }
     std::vector<Key> ofPixels(right - left);
@@ -153,6 +171,8 @@ std::vector<Key> KeyPlane::largestUnder(const PixelWindows& windows, int y, int 
     return ofPixels;
 }
 
+template void KeyPlane::refresh<std::int16_t>(const PixelWindows&, float, const MakeSegment&);
+template void KeyPlane::refresh<float>(const PixelWindows&, float, const MakeSegment&);
 template std::vector<std::int16_t> KeyPlane::largestUnder(const PixelWindows&, int, int, int, int, float,
                                                           std::int16_t) const;
 template std::vector<float> KeyPlane::largestUnder(const PixelWindows&, int, int, int, int, float, float) const;

@@ -43,8 +43,9 @@ private:
     int m_leastWidth = INT_MAX;
 };
 
-/// The keys of the plane that a flat panel shows: four bytes for each texel, as one part of floats or as two
-/// parts of std::int16_t. They are made as they come into sight, in segments of rows.
+/// The keys of the plane that a flat panel shows, as one part of floats or as two parts of std::int16_t. They are made
+/// as they come into sight, in segments of rows. The larger keys of each pair of rows are kept too, which nearly halves
+/// the memory that a frame reads.
 class KeyPlane {
 public:
     static constexpr int kSegment = 512;
@@ -63,15 +64,15 @@ public:
     size_t bytes() const { return m_memory.size(); }
     void invalidate(const Region& written);
     void invalidateAll();
-    /// Makes the keys that the pixels look at, as far as they are stale.
-    void refresh(const PixelWindows& windows, const MakeSegment& make);
+    /// Makes the keys that the pixels look at, as far as they are stale. No search has a limit below `leastLimit`.
+    template <class Key>
+    void refresh(const PixelWindows& windows, float leastLimit, const MakeSegment& make);
 
     template <class Key>
     Key* keysOf(int part, int row) const
     {
-        return reinterpret_cast<Key*>(m_memory.data()) + (static_cast<size_t>(part) * m_size.y + row) * m_size.x;
+        return reinterpret_cast<Key*>(m_memory.data()) + (part * rowsWithPairs(m_size.y) + row) * m_size.x;
     }
-    float peakAt(int part, int column, int row) const { return m_segments[indexOf(column, row)].peaks[part]; }
 
     /// The largest key under each pixel of row `y` from `left` up to, but without, `right`; `least` where there is no
     /// larger. Empty if every segment was passed over. Any thread may call it.
@@ -94,6 +95,13 @@ private:
         bool isStale = true;
     };
 
+    /// The pairs follow the single rows.
+    static size_t rowsWithPairs(size_t rows) { return rows + rows / 2; }
+    int pairOf(int row) const { return m_size.y + row / 2; }
+    bool isSearched(int part, int column, int row, float limit) const
+    {
+        return !(m_segments[indexOf(column, row)].peaks[part] <= limit);
+    }
     size_t indexOf(int column, int row) const { return row * m_segmentsPerRow + column / kSegment; }
 
     int m_level;

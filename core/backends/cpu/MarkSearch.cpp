@@ -73,7 +73,8 @@ MarkSearch::MarkSearch(const texel::Panel& panel, const texel::Tone& tone, ReadR
         m_keys->pivots = {std::clamp(m_limits[0], -FLT_MAX, FLT_MAX), std::clamp(m_limits[1], -FLT_MAX, FLT_MAX)};
         m_keys->invalidateAll();
     }
-    m_keys->refresh(m_windows, [this](int column, int row, int count) { return makeSegment(column, row, count); });
+    m_keys->refresh<Key>(m_windows, (tone.marks & texel::mark::kClipped) != 0 ? -INFINITY : INFINITY,
+                         [this](int column, int row, int count) { return makeSegment(column, row, count); });
 }
 
 KeyPlane::Peaks MarkSearch::makeSegment(int column, int row, int count) const
@@ -155,20 +156,25 @@ void MarkSearch::paintPart(int part, const PixelRun& run) const
     const float pivot = (*m_keys->pivots)[part];
     const bool clips = limit < INFINITY;
     const int surelyMarked = clips ? keyOf(limit, pivot) + 1 : kNegativeKey;
-    const int perhapsMarked =
-        std::min(surelyMarked, clips ? keyOf(std::nextafter(limit, INFINITY), pivot) : kNegativeKey);
-    const std::array colors{mark::color(mark::kClipped), mark::color(mark::kNegative), mark::color(mark::kInfinite),
-                            mark::color(mark::kNan)};
+    // The limit's own key, if clipped values have it too.
+    const bool hasDoubt = clips && keyOf(std::nextafter(limit, INFINITY), pivot) < surelyMarked;
+    const int inDoubt = hasDoubt ? surelyMarked - 1 : INT32_MAX;
     texel::Pixel* pixels = run.row + run.left;
-    size_t lookUps = 0;
-    for (int i = 0; i < static_cast<int>(keys.size()); ++i) {
+    const auto count = static_cast<int>(keys.size());
+    // Without a branch, which noise would make unforeseeable.
+    int isAnyInDoubt = 0;
+    for (int i = 0; i < count; ++i) {
         const int key = keys[i];
-        // No branch asks whether a pixel is marked, which noise would make unforeseeable.
-        const texel::Pixel isMarked = key >= surelyMarked ? ~0U : 0;
-        pixels[i] ^= (pixels[i] ^ colors[std::max(key - kNegativeKey + 1, 0)]) & isMarked;
-        if (static_cast<unsigned>(key - perhapsMarked) < static_cast<unsigned>(surelyMarked - perhapsMarked) &&
-            findsClipped(part, perhapsMarked, run.left + i, run.y, lookUps))
-            pixels[i] = colors[0];
+        texel::Pixel pixel = key >= surelyMarked ? mark::color(mark::kClipped) : pixels[i];
+        pixel = key == kNegativeKey ? mark::color(mark::kNegative) : pixel;
+        pixel = key == kInfiniteKey ? mark::color(mark::kInfinite) : pixel;
+        pixels[i] = key == kNanKey ? mark::color(mark::kNan) : pixel;
+        isAnyInDoubt |= key == inDoubt ? 1 : 0;
+    }
+    size_t lookUps = 0;
+    for (int i = 0; isAnyInDoubt != 0 && i < count; ++i) {
+        if (keys[i] == inDoubt && findsClipped(part, inDoubt, run.left + i, run.y, lookUps))
+            pixels[i] = mark::color(mark::kClipped);
     }
     if (lookUps > 0)
         m_keys->lookUps += lookUps;
