@@ -35,6 +35,10 @@ add_executable(tst_benchmarks
     benchmarks/tst_CopySpeed.cpp benchmarks/tst_LargeArrays.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
 target_link_libraries(tst_benchmarks PRIVATE tb_support GTest::gmock_main)
 target_precompile_headers(tst_benchmarks REUSE_FROM tb_support)
+if(CUPTI_HEADER_DIR)
+    target_sources(tst_benchmarks PRIVATE benchmarks/tst_LongestLaunch.cpp)
+    target_include_directories(tst_benchmarks SYSTEM PRIVATE ${CUDA_HEADER_DIR} ${CUPTI_HEADER_DIR})
+endif()
 
 # The first python3 on the PATH may not be the one that the distribution's packages are for.
 function(has_test_modules result candidate)

@@ -95,7 +95,9 @@ Result<void> pasteInto(Change& change, const Texture& source, const EditTarget& 
 
 Result<void> PasteEdit::apply(Change& change) const
 {
-    return pasteInto(change, TB_TRY(restoreSnapshot(clip, change.device())), {{corner}});
+    const ArrayPtr texels = TB_TRY(change.device().createTemporary(clip.descriptor));
+    TB_TRY(writePatches(*texels, clip.patches, change.device()));
+    return pasteInto(change, {texels, clip.tags}, {{corner}});
 }
 
 std::vector<EditKind> clipboardEdits()

@@ -46,9 +46,13 @@ Result<void> followRegion(Change& change, Region changed, const Dab* dab, PixelW
     for (size_t level = 1; level < descriptor.levelCount(); ++level) {
         changed = overlappedIn(descriptor, level, changed);
         TB_TRY(dab != nullptr ? change.willTouch(changed) : change.willWrite({changed}));
-        TB_TRY(work.shrinkPart({&change.array(), overlappedIn(descriptor, level - 1, changed)},
-                               {&change.array(), changed}, tags,
-                               dab != nullptr ? strokeIn(descriptor, level, *dab) : texel::Resample::Stroke{}));
+        // Each texel is decoded, and so are the eight that it may be made from.
+        const size_t bytesPerTexel = descriptor.format.isPlain() ? 0 : 9 * descriptor.format.decoded().plane(0).bytes;
+        for (const Region& piece : work.piecesOf({&change.array(), changed}, bytesPerTexel)) {
+            TB_TRY(work.shrinkPart({&change.array(), overlappedIn(descriptor, level - 1, piece)},
+                                   {&change.array(), piece}, tags,
+                                   dab != nullptr ? strokeIn(descriptor, level, *dab) : texel::Resample::Stroke{}));
+        }
     }
     return {};
 }

@@ -15,7 +15,8 @@ Result<void> orientRegion(Change& change, const Region& region, unsigned channel
 {
     const Tags& tags = change.texture().tags;
     const Format plain = change.array().format().decoded();
-    const size_t together = std::max<size_t>(256 * kMiB / packedLayout(plain, region.size).imageBytes, 1);
+    const size_t room = work.roomFor(std::min(packedBytes(plain, region.size), 256 * kMiB));
+    const size_t together = std::max<size_t>(room / packedLayout(plain, region.size).imageBytes, 1);
     for (size_t first = 0; first < region.size.depth; first += together) {
         ArrayRegion images{&change.array(), region};
         images.region.z += first;

@@ -8,11 +8,17 @@ namespace tb {
 
 Result<void> runOnTexels(Change& change, const Region& region, const KernelForPiece& kernelFor, PixelWork& work)
 {
-    const ArrayRegion target{&change.array(), region};
-    return work.modify(target, change.texture().tags, [&](const ArrayRegion& texels) {
-        return work.runInPlace(
-            texels, [&](const Region& piece) { return kernelFor(matchingPiece(target, texels.region, piece).region); });
-    });
+    const Format format = change.array().format();
+    for (const Region& part :
+         work.piecesOf({&change.array(), region}, format.isPlain() ? 0 : format.decoded().plane(0).bytes)) {
+        const ArrayRegion target{&change.array(), part};
+        TB_TRY(work.modify(target, change.texture().tags, [&](const ArrayRegion& texels) {
+            return work.runInPlace(texels, [&](const Region& piece) {
+                return kernelFor(matchingPiece(target, texels.region, piece).region);
+            });
+        }));
+    }
+    return {};
 }
 
 Result<void> runOnTarget(Change& change, const EditTarget& target, const KernelForPiece& kernelFor)

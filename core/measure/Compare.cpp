@@ -62,7 +62,7 @@ public:
     std::vector<Slab> slabs(size_t level) const
     {
         return splitIntoSlabs({Encoding::F32, channels()}, wholeLevel(m_textures[0]->descriptor(), level),
-                              m_work.device().info().computesOnHost() ? 16 * kMiB : 256 * kMiB);
+                              m_work.roomFor(m_work.device().info().computesOnHost() ? 16 * kMiB : 256 * kMiB));
     }
 
     Result<void> subtract(const Region& region, const ArrayRegion& target, bool keepsNan = false) const

@@ -11,8 +11,10 @@ Result<texel::RawStatistics> gatherStatistics(const Texture& texture, const Regi
 {
     Device& device = work.device();
     // Small on the CPU device, so that frames get their turn between slabs.
+    const Format decoded = texture.array->format().decoded();
+    const size_t most = std::min(device.info().computesOnHost() ? 8 * kMiB : kGiB, packedBytes(decoded, region.size));
     const std::vector<Slab> slabs =
-        splitIntoSlabs(texture.array->format().decoded(), region, device.info().computesOnHost() ? 8 * kMiB : kGiB);
+        splitIntoSlabs(decoded, region, texture.array->format().isPlain() ? most : work.roomFor(most));
     texel::RawStatistics total;
     for (size_t index = 0; index < slabs.size(); ++index) {
         TB_TRY(work.progress().advance(static_cast<double>(index), static_cast<double>(slabs.size())));

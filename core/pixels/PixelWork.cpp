@@ -1,15 +1,14 @@
 #include "pixels/PixelWork.h"
 
 #include "base/Checked.h"
+#include "device/Pieces.h"
 #include "model/Validation.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace tb {
-namespace {
-
-texel::Resample::Mode resampleMode(Format format, const Tags& tags)
+texel::Resample::Mode PixelWork::resampleMode(Format format, const Tags& tags)
 {
     using enum texel::Resample::Mode;
     if (tags.content == Content::Labels)
@@ -17,8 +16,6 @@ texel::Resample::Mode resampleMode(Format format, const Tags& tags)
     const bool isWide = format.encoding() == Encoding::U32 || format.encoding() == Encoding::I32;
     return isWide && lightOf(format, tags).isIdentity() ? BlendIntegers : Blend;
 }
-
-} // namespace
 
 Region unflipped(const Descriptor& descriptor, Region region, texel::Orientation flips)
 {
@@ -47,7 +44,37 @@ Result<ArrayPtr> PixelWork::temporary(Format format, Extent size)
         descriptor = Descriptor::of(Shape::ThreeD, size, 1, format);
     else if (size.height == 1 && !validate(descriptor, m_device.limits()).isValid())
         descriptor = Descriptor::of(Shape::Linear, size, 1, format);
-    return m_device.create(withSurfaceWhereLegal(descriptor, m_device.limits()));
+    return m_device.createTemporary(withSurfaceWhereLegal(descriptor, m_device.limits()));
+}
+
+size_t PixelWork::roomFor(size_t wanted) const
+{
+    // Asking the device costs more than a small job does.
+    constexpr size_t kAlwaysTried = 4 * kMiB;
+    if (wanted <= kAlwaysTried)
+        return wanted;
+    // A step may need several such arrays at once, and scratch memory beside them.
+    return std::clamp(m_device.memory().value_or(MemoryUse{}).free / 8, kAlwaysTried, wanted);
+}
+
+std::vector<Region> PixelWork::piecesOf(const ArrayRegion& part, size_t bytesPerTexel) const
+{
+    const auto bytesOf = [&](const Region& piece) {
+        return piece.size.width * piece.size.height * piece.size.depth * bytesPerTexel;
+    };
+    const Region& whole = part.region;
+    const size_t room = roomFor(std::min(bytesOf(whole), kGiB));
+    if (bytesOf(whole) <= room)
+        return {whole};
+    Region blocks = whole;
+    blocks.y -= whole.y % part.array->format().blockSide();
+    blocks.size.height += whole.y - blocks.y;
+    std::vector<Region> pieces = cutIntoPieces(blocks, [&](const Region& piece) { return bytesOf(piece) <= room; });
+    for (Region& piece : pieces) {
+        const size_t top = std::max(piece.y, whole.y);
+        piece.size.height -= top - std::exchange(piece.y, top);
+    }
+    return pieces;
 }
 
 Result<void> PixelWork::run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
@@ -129,6 +156,29 @@ Result<void> PixelWork::copyInMemoryOrder(const ArrayRegion& source, const Array
 Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
                                   texel::Orientation orientation)
 {
+    // Plain texels need no temporary, and a scaled piece would need its neighbours.
+    const bool arePlain = source.array->format().isPlain() && target.array->format().isPlain();
+    if (arePlain || orientedSize(source.region.size, orientation) != target.region.size)
+        return transformWhole(source, target, values, orientation);
+    const auto decodedBytes = [](const ArrayRegion& part) { return part.array->format().decoded().plane(0).bytes; };
+    const std::vector<Region> pieces = piecesOf(target, decodedBytes(source) + decodedBytes(target));
+    const auto outer = m_piece;
+    for (size_t index = 0; index < pieces.size(); ++index) {
+        const auto count = static_cast<double>(pieces.size());
+        m_piece = {outer.first * count + static_cast<double>(index), outer.second * count};
+        const Region within = matchingPiece({}, target.region, pieces[index]).region;
+        const Result<void> done =
+            transformWhole(matchingPiece(source, {}, sourceOfPiece(orientation, target.region.size, within)),
+                           {target.array, pieces[index]}, values, orientation);
+        m_piece = outer;
+        TB_TRY(done);
+    }
+    return {};
+}
+
+Result<void> PixelWork::transformWhole(const ArrayRegion& source, const ArrayRegion& target,
+                                       const ValueHandling& values, texel::Orientation orientation)
+{
     const Extent turnedSize = orientedSize(source.region.size, orientation);
     const Format own = source.array->format();
     const bool keepsValues =
@@ -184,96 +234,6 @@ Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegi
                                 return run(texel::ProjectNearest{conversion, equirect, false}, from, to);
                             return run(texel::CubeToPanorama{conversion, light, equirect}, from, to);
                         });
-}
-
-Result<void> PixelWork::shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
-                                    MipFilter filter)
-{
-    const Format format = source.array->format();
-    const texel::Conversion same = makeConversion(format, format);
-    const Extent from = source.region.size;
-    const Extent to = target.region.size;
-    if (resampleMode(format, tags) != texel::Resample::Mode::Blend)
-        return transform(source, target, {tags});
-    if (filter == MipFilter::Kaiser) {
-        const bool cube = isCube(source.array->descriptor().shape());
-        const texel::KaiserMip kaiser{same, lightOf(format, tags), cube};
-        return from.depth == to.depth ? runByImages(kaiser, source, target, cube ? kFaces : 1)
-                                      : run(kaiser, source, target);
-    }
-    if (from == Extent{2 * to.width, 2 * to.height, to.depth})
-        return runByImages(texel::Halve{same, lightOf(format, tags)}, source, target);
-    return transform(source, target, {tags});
-}
-
-Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel, MipFilter filter)
-{
-    const size_t levels = array.descriptor().levelCount();
-    if (firstLevel >= levels)
-        return {};
-    // Rounding can carry a mean a hair past the largest value, which is nothing to report.
-    const size_t clampedBefore = m_clamped;
-    if (array.format().isPlain()) {
-        for (size_t level = firstLevel; level < levels; ++level)
-            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(array, level), tags, filter));
-    } else {
-        // The chain is made from plain texels, so that no level inherits the compression of the one before.
-        Descriptor decoded = array.descriptor();
-        decoded.format = decoded.format.decoded();
-        const ArrayPtr chain = TB_TRY(m_device.create(withSurfaceWhereLegal(decoded, m_device.limits())));
-        TB_TRY(transform(wholeLevel(array, firstLevel - 1), wholeLevel(*chain, firstLevel - 1), {tags}));
-        TB_TRY(generateMips(*chain, tags, firstLevel, filter));
-        for (size_t level = firstLevel; level < levels; ++level)
-            TB_TRY(encode(wholeLevel(*chain, level), wholeLevel(array, level), tags, false));
-    }
-    m_clamped = clampedBefore;
-    return {};
-}
-
-Result<void> PixelWork::shrinkPart(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
-                                   const texel::Resample::Stroke& stroke)
-{
-    const Descriptor& descriptor = source.array->descriptor();
-    const Format format = descriptor.format.decoded();
-    const auto corner = [](const Region& region) { return forKernels({region.x, region.y, region.z}); };
-    const texel::Resample kernel{makeConversion(format, format),
-                                 lightOf(format, tags),
-                                 resampleMode(format, tags),
-                                 forKernels(descriptor.levelExtent(source.region.level)),
-                                 forKernels(descriptor.levelExtent(target.region.level)),
-                                 corner(source.region),
-                                 corner(target.region),
-                                 stroke};
-    const size_t clampedBefore = m_clamped;
-    const OwnedRegion finer = TB_TRY(plain(source, tags));
-    TB_TRY(modify(target, tags, [&](const ArrayRegion& texels) {
-        return run(kernel, finer.part, texels, stroke.radius > 0 ? texels : ArrayRegion{});
-    }));
-    m_clamped = clampedBefore;
-    return {};
-}
-
-Result<std::optional<MipFilter>> PixelWork::findMipFilter(Array& array, const Tags& tags)
-{
-    const Format format = array.format();
-    const size_t levels = array.descriptor().levelCount();
-    const size_t clampedBefore = m_clamped;
-    for (const MipFilter filter : {MipFilter::Box, MipFilter::Kaiser}) {
-        bool fits = format.isPlain() && levels > 1;
-        for (size_t level = levels - 1; fits && level > 0; --level) {
-            const ArrayRegion stored = wholeLevel(array, level);
-            const ArrayPtr made = TB_TRY(temporary(format, stored.region.size));
-            const ArrayPtr differences = TB_TRY(temporary({Encoding::F32, 1}, stored.region.size));
-            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(*made), tags, filter));
-            TB_TRY(run(texel::Difference{true, true}, stored, wholeLevel(*differences), wholeLevel(*made)));
-            const texel::ChannelSums sums = TB_TRY(m_device.gatherStatistics(wholeLevel(*differences))).sums[0];
-            fits = sums.highest == 0 && sums.infinities == 0;
-        }
-        m_clamped = clampedBefore;
-        if (fits)
-            return filter;
-    }
-    return std::nullopt;
 }
 
 std::string clampingNote(size_t count, std::string_view type)

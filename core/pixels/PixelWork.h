@@ -17,8 +17,14 @@ public:
     Device& device() const { return m_device; }
     Progress& progress() const { return m_progress; }
 
-    /// A zeroed array of whatever shape holds `size`, with the surface flag where that is legal.
+    /// A zeroed array of whatever shape holds `size`, with the surface flag where that is legal. It is
+    /// slow where the device has no room for it, so work in pieces where you can.
     Result<ArrayPtr> temporary(Format format, Extent size);
+
+    /// What a piece's temporary arrays may hold, out of `wanted`: a share of the memory that the device has free.
+    size_t roomFor(size_t wanted) const;
+    /// Cuts a region between its blocks, so that temporaries of `bytesPerTexel` have room for each piece.
+    std::vector<Region> piecesOf(const ArrayRegion& part, size_t bytesPerTexel) const;
 
     /// Turns and flips `source`, scales it to the size of `target`, and converts it. The two must not overlap.
     Result<void> transform(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
@@ -69,6 +75,10 @@ private:
     using PlainStep =
         std::function<Result<void>(const ArrayRegion&, const ArrayRegion&, const texel::Conversion&, texel::Light)>;
 
+    static texel::Resample::Mode resampleMode(Format format, const Tags& tags);
+    /// transform() without cutting into pieces.
+    Result<void> transformWhole(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
+                                texel::Orientation orientation);
     /// Runs `step`, which knows only plain formats, between regions of any.
     Result<void> betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
                               const PlainStep& step);
@@ -89,6 +99,8 @@ private:
                                 const texel::Conversion& conversion, const texel::Light& light,
                                 texel::Equirect equirect);
     Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, MipFilter filter);
+    /// Builds the levels from `firstLevel` on, as far as each is exactly half of the one before. Returns the next.
+    Result<size_t> halveLevels(Array& array, const Tags& tags, size_t firstLevel);
     /// For kernels that treat each image, or each group of them, on its own.
     Result<void> runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                              size_t imagesTogether = 1);
@@ -103,6 +115,7 @@ private:
     Device& m_device;
     Progress& m_progress;
     size_t m_clamped = 0;
+    std::pair<double, double> m_piece{0, 1}; ///< The place of the piece at work among the job's, and their number.
     std::optional<CompressionError> m_compression;
 };
 

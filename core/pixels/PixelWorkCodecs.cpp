@@ -77,10 +77,14 @@ Result<void> PixelWork::encode(const ArrayRegion& source, const ArrayRegion& tar
         const ArrayRegion piece{target.array, slab.region};
         const ArrayRegion texels = matchingPiece(source, target.region, slab.region);
         TB_TRY(run(encoderFor(format, tags, keepsUnchanged), texels, piece, keepsUnchanged ? piece : ArrayRegion{}));
-        if (m_compression && format.isBlockCompressed() && target.region.level == 0)
-            TB_TRY(addCompressionError(texels, piece, tags));
-        if (allBytes > pieceBytes)
-            TB_TRY(m_progress.advance(static_cast<double>(slab.offset + slab.bytes), static_cast<double>(allBytes)));
+        if (m_compression && format.isBlockCompressed() && target.region.level == 0) {
+            constexpr size_t kDecodedAndErrorBytes = 24;
+            for (const Region& part : piecesOf(piece, kDecodedAndErrorBytes))
+                TB_TRY(addCompressionError(matchingPiece(source, target.region, part), {target.array, part}, tags));
+        }
+        const double share = static_cast<double>(slab.offset + slab.bytes) / static_cast<double>(allBytes);
+        if (allBytes > pieceBytes || m_piece.second > 1)
+            TB_TRY(m_progress.advance(m_piece.first + share, m_piece.second));
     }
     return {};
 }

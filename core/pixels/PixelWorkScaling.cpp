@@ -73,7 +73,8 @@ Result<void> PixelWork::filterPanorama(const ArrayRegion& panorama, const ArrayR
     // The filter reads each texel several times, so working its light out once pays, where the copy is not too large.
     constexpr size_t kLargestCopy = 512 * kMiB;
     const Format floats(Encoding::F32, 4);
-    if ((light.isIdentity() && panorama.array->format() == floats) || packedBytes(floats, size) > kLargestCopy)
+    const size_t bytes = packedBytes(floats, size);
+    if ((light.isIdentity() && panorama.array->format() == floats) || bytes > kLargestCopy || roomFor(bytes) < bytes)
         return run(kernel, panorama, faces);
     const ArrayPtr copy = TB_TRY(temporary(floats, size));
     TB_TRY(run(texel::Resize{makeConversion(floats, floats), light, {}}, panorama, wholeLevel(*copy)));

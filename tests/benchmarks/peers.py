@@ -46,7 +46,15 @@ def measuring():
     return lambda: (torch.aminmax(texels), texels.mean(), torch.histc(texels, 256, 0, 1))
 
 
-job = {"conversion": conversion, "mips": mips, "panorama": panorama, "statistics": measuring}[sys.argv[1]]()
+def copy():
+    source = torch.zeros(int(sys.argv[2]), dtype=torch.uint8, device="cuda")
+    target = torch.empty_like(source)
+    return lambda: target.copy_(source)
+
+
+job = {"conversion": conversion, "mips": mips, "panorama": panorama, "statistics": measuring, "copy": copy}[
+    sys.argv[1]
+]()
 times = []
 for _ in range(24):
     torch.cuda.synchronize()

@@ -13,18 +13,32 @@ namespace {
 
 class KernelSpeed : public SpeedTest {
 protected:
-    void expectFasterThanPyTorch(const std::string& job, double factor, const std::function<void()>& ours)
+    /// A job that is bound by memory may instead reach 85% of the speed of a plain copy. `traffic` is what the job must
+    /// read and write, and the copy reads and writes as much.
+    void expectFasterThanPyTorch(const std::string& job, double factor, size_t traffic,
+                                 const std::function<void()>& ours)
     {
         const double time = medianMilliseconds(job, 21, ours);
+        const double shareOfCopy = traffic > 0 ? askPeer(fmt::format("copy {}", traffic / 2)) / time : 0;
+        const double peerTime = askPeer(job);
+        if (peerTime == 0)
+            GTEST_SKIP() << "PyTorch did not run";
+        fmt::print("{:<64} {:9.3f} ms, {:.2f} times ours\n", "PyTorch", peerTime, peerTime / time);
+        if (traffic > 0)
+            fmt::print("{:<64} {:9.3f} ms, {:.0f}% of ours\n", "A copy on the device", shareOfCopy * time,
+                       100 * shareOfCopy);
+        EXPECT_TRUE(peerTime / time >= factor || shareOfCopy >= 0.85);
+    }
+
+    /// The milliseconds of a job of peers.py, or 0.
+    static double askPeer(const std::string& job)
+    {
         FILE* peer = popen(("python3 tests/benchmarks/peers.py " + job).c_str(), "r");
-        ASSERT_NE(peer, nullptr);
+        if (peer == nullptr)
+            return 0;
         std::array<char, 64> line{};
         const bool hasAnswer = std::fgets(line.data(), line.size(), peer) != nullptr;
-        if (pclose(peer) != 0 || !hasAnswer)
-            GTEST_SKIP() << "PyTorch did not run";
-        const double peerTime = std::stod(line.data());
-        fmt::print("{:<64} {:9.3f} ms, {:.2f} times ours\n", "PyTorch", peerTime, peerTime / time);
-        EXPECT_GE(peerTime / time, factor);
+        return pclose(peer) == 0 && hasAnswer ? std::stod(line.data()) : 0;
     }
 
     /// Expects the PSNR of a photo, and the rate on a layered array of its copies.
@@ -54,7 +68,7 @@ TEST_P(KernelSpeed, Conversion)
     PixelWork work(device(), m_progress);
     const Texture source = noise(Shape::Cubemap, {4096, 4096, 1}, {});
     const Texture target = noise(Shape::Cubemap, {4096, 4096, 1}, {Encoding::F16, 4});
-    expectFasterThanPyTorch("conversion", 2,
+    expectFasterThanPyTorch("conversion", 3, arrayBytes(source.descriptor()) + arrayBytes(target.descriptor()),
                             [&] { must(work.transform(wholeLevel(*source.array), wholeLevel(*target.array), {})); });
 }
 
@@ -62,7 +76,9 @@ TEST_P(KernelSpeed, BoxMipChain)
 {
     PixelWork work(device(), m_progress);
     const Texture cube = noise(Shape::Cubemap, {4096, 4096, 1}, {Encoding::F16, 4}, 13);
-    expectFasterThanPyTorch("mips", 2, [&] { must(work.generateMips(*cube.array, {})); });
+    // Only the least that any method needs: each level once.
+    expectFasterThanPyTorch("mips", 3, arrayBytes(cube.descriptor()),
+                            [&] { must(work.generateMips(*cube.array, {})); });
 }
 
 TEST_P(KernelSpeed, PanoramaToCubemap)
@@ -70,7 +86,7 @@ TEST_P(KernelSpeed, PanoramaToCubemap)
     PixelWork work(device(), m_progress);
     const Texture source = noise(Shape::TwoD, {8192, 4096, 1}, {Encoding::F32, 4});
     const Texture target = noise(Shape::Cubemap, {2048, 2048, 1}, {Encoding::F16, 4});
-    expectFasterThanPyTorch("panorama", 2, [&] {
+    expectFasterThanPyTorch("panorama", 2, 0, [&] {
         must(work.panoramaToCube(wholeLevel(*source.array), wholeLevel(*target.array), {}, {}));
     });
 }
@@ -78,7 +94,8 @@ TEST_P(KernelSpeed, PanoramaToCubemap)
 TEST_P(KernelSpeed, StatisticsWithHistogram)
 {
     const Texture image = noise(Shape::TwoD, {8192, 8192, 1}, {Encoding::F32, 4});
-    expectFasterThanPyTorch("statistics", 1.5, [&] {
+    // Two passes, since the bins follow from the range.
+    expectFasterThanPyTorch("statistics", 3, 2 * arrayBytes(image.descriptor()), [&] {
         must(computeStatistics(image, wholeLevel(image.descriptor()), true, device(), m_progress));
     });
 }

@@ -3,6 +3,7 @@
 #include "base/Stopwatch.h"
 #include "document/Document.h"
 #include "edits/Fill.h"
+#include "edits/Steps.h"
 #include "export/Export.h"
 #include "import/Import.h"
 #include "measure/Compare.h"
@@ -47,6 +48,43 @@ protected:
                    formatSeconds(stopwatch.seconds()));
     }
 
+    /// With 256 MiB free: edits, measures, draws and saves, and expects what the same steps give on the empty card.
+    void exerciseWhenFull(const Descriptor& descriptor)
+    {
+        const auto edited = [&](Document& document) {
+            for (const char* step : {"pattern gradient", "scale 0.5", "flip y", "paint 1 5,5 900,700 size=9"})
+                must(document.apply(must(parseStep(step)), device(), m_progress));
+            return document.texture();
+        };
+        const auto pixelsOf = [&](const Texture& texture, ViewMode mode) {
+            ViewSettings view = defaultView(descriptor);
+            view.mode = mode;
+            const Frame frame = must(drawView(texture, compose(descriptor, {}, view, {3840, 2160}), device())).frame;
+            return std::vector(frame.pixels(), frame.pixels() + size_t{3840} * 2160);
+        };
+        Document roomy({must(device().create(descriptor)), {}}, nullptr);
+        const Texture expected = edited(roomy);
+        Document document({must(device().create(descriptor)), {}}, SpillStore::forThisMachine());
+        const Path file = std::filesystem::temp_directory_path() / "texelbench-full.ktx2";
+        {
+            // A reset gives back what the device has kept from the roomy run.
+            must(device().reset(m_progress));
+            const std::vector<ArrayPtr> taken = takeAllBut(device(), 256 * kMiB);
+            const Stopwatch stopwatch;
+            const Texture texture = edited(document);
+            EXPECT_NEAR(meanOf(texture), meanOf(expected), 1e-9);
+            for (const ViewMode mode : viewModesFor(descriptor))
+                EXPECT_TRUE(pixelsOf(texture, mode) == pixelsOf(expected, mode)) << viewModeName(mode);
+            EXPECT_FALSE(must(compareArrays(texture, expected, device(), m_progress)).worst);
+            must(runExport(must(planExport(descriptor, {}, {.path = file, .replace = true})), texture, device(),
+                           m_progress));
+            fmt::print("{} with 256 MiB free: {}\n", summary(descriptor), formatSeconds(stopwatch.seconds()));
+        }
+        const Result<LoadedArray> loaded = loadArray(ImportRequest{{file}}, device(), m_progress);
+        std::filesystem::remove(file);
+        EXPECT_FALSE(must(compareArrays(must(loaded).texture, expected, device(), m_progress)).worst);
+    }
+
 private:
     double meanOf(const Texture& texture)
     {
@@ -84,6 +122,13 @@ TEST_P(LargeArrays, AnArrayOf2048Layers)
 TEST_P(LargeArrays, AVolumeOf2048CubedWithoutTheSurfaceFlag)
 {
     exercise(Descriptor::of(Shape::ThreeD, {2048, 2048, 2048}, 1, {Encoding::U8, 1}));
+}
+
+TEST_P(LargeArrays, FourGibibytesWithoutTheSurfaceFlagOnANearlyFullCard)
+{
+    exerciseWhenFull(Descriptor::of(Shape::TwoD, {16384, 16384, 1}, 1, {Encoding::F32, 4}));
+    exerciseWhenFull(Descriptor::of(Shape::ThreeD, {2048, 2048, 1024}, 1, {Encoding::U8, 1}));
+    exerciseWhenFull(Descriptor::of(Shape::TwoD, {65536, 65536, 1}, 1, {Encoding::Bc5, 2}));
 }
 
 TB_ON_BACKENDS(LargeArrays, "cuda");

@@ -128,6 +128,27 @@ TEST_P(Agreement, EveryViewLooksTheSame)
     }
 }
 
+/// So many texels lie under each pixel that the search for the one marked value takes several launches.
+TEST_P(Agreement, ALoneNanShowsInATinyPicture)
+{
+    const Descriptor descriptor = Descriptor::of(Shape::TwoD, {4096, 4096, 1}, 1, {Encoding::F32, 1});
+    auto [onCpu, tested] = twins(descriptor, ColorSpace::Linear);
+    ViewSettings view = defaultView(descriptor);
+    view.marks = texel::mark::kNan;
+    view.fit = false;
+    view.zoom = 1.0 / 1024;
+    view.centerX = view.centerY = 2048;
+    const Composition composition = compose(descriptor, {}, view, {16, 16});
+    for (const char* step : {"set 1100,3 nan", "set 4095,4095 nan", "set 500,2600 nan"}) {
+        const Frame before = must(drawView(tested.texture(), composition, device())).frame;
+        must(onCpu.apply(must(parseStep(step)), m_cpu, m_progress));
+        must(tested.apply(must(parseStep(step)), device(), m_progress));
+        const Frame after = must(drawView(tested.texture(), composition, device())).frame;
+        EXPECT_GT(shareThatDiffers(before, after, 2), 0) << step;
+        EXPECT_EQ(shareThatDiffers(must(drawView(onCpu.texture(), composition, m_cpu)).frame, after, 2), 0) << step;
+    }
+}
+
 TB_ON_BACKENDS(Agreement, "cuda");
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "support/TestArrays.h"
 
+#include "base/Checked.h"
 #include "model/Validation.h"
 
 #include <algorithm>
@@ -68,6 +69,18 @@ ArrayPtr randomArray(Device& device, const Descriptor& descriptor, std::mt19937&
         must(device.upload(wholeLevel(*array, level),
                            randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(level)), random)));
     return array;
+}
+
+std::vector<ArrayPtr> takeAllBut(Device& device, size_t bytes)
+{
+    constexpr size_t kLayerBytes = 2 * kMiB;
+    std::vector<ArrayPtr> taken;
+    for (size_t free = must(device.memory()).free; free > bytes; free = must(device.memory()).free) {
+        const size_t layers = std::clamp<size_t>((free - bytes) / kLayerBytes * 15 / 16, 1, 2048);
+        taken.push_back(
+            must(device.create(Descriptor::of(Shape::TwoDLayered, {1024, 512, 1}, layers, {}, flag::kSurface))));
+    }
+    return taken;
 }
 
 } // namespace tb::test

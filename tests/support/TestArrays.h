@@ -26,6 +26,9 @@ ByteVector readBytes(Device& device, const ArrayRegion& part);
 /// A new array with random bits in every level.
 ArrayPtr randomArray(Device& device, const Descriptor& descriptor, std::mt19937& random);
 
+/// Arrays that take the device's memory until at most `bytes` are free.
+std::vector<ArrayPtr> takeAllBut(Device& device, size_t bytes);
+
 /// A new array whose first level holds these channel values.
 template <class T>
 ArrayPtr arrayOf(Device& device, const Descriptor& descriptor, const std::vector<T>& values)

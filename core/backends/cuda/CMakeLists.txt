@@ -4,16 +4,16 @@ if(NOT TEXELBENCH_HAS_CUDA)
     return()
 endif()
 
+set(kernels Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu UsualFormats.cu)
 texelbench_module(cuda
-    SOURCES CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp CudaDrawing.cpp
-            Driver.cpp FormatCheck.cpp KernelAccess.cpp StagedCopier.cpp
-            TextureObject.cpp Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu
+    SOURCES Compatibility.cpp CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp
+            CudaDrawing.cpp CudaKernels.cpp Driver.cpp FormatCheck.cpp KernelAccess.cpp LaunchCost.cpp Scratch.cpp
+            StagedCopier.cpp TextureObject.cpp ${kernels}
     PUBLIC tb_device
-    PRIVATE ${CMAKE_DL_LIBS})
-target_sources(tb_cuda PRIVATE Compatibility.cpp)
+    PRIVATE tb_cpu ${CMAKE_DL_LIBS})
 target_include_directories(tb_cuda SYSTEM PRIVATE ${CUDA_HEADER_DIR})
 target_include_directories(tb_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set_source_files_properties(Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # --fmad=false: see -ffp-contract in cmake/Toolchain.cmake.
 set(cuda_options --fmad=false --expt-relaxed-constexpr)

@@ -31,7 +31,7 @@ CopyEnd endAt(const PlaneBox& box)
         return {CU_MEMORYTYPE_ARRAY, box.array, nullptr, box.xBytes, box.y, box.z, 0};
     return {box.memoryType,
             nullptr,
-            asPointer(box.address) + box.y * box.pitch + box.xBytes,
+            asPointer(box.address) + (box.z * box.imageRows + box.y) * box.pitch + box.xBytes,
             0,
             0,
             0,
@@ -87,8 +87,20 @@ CUDA_MEMCPY3D boxCopy(const PlaneBox& source, const PlaneBox& target)
     return copyBetween(endAt(source), endAt(target), source);
 }
 
-CudaArray::CudaArray(ContextPtr context, const Descriptor& descriptor)
-    : Array(descriptor), m_context(std::move(context))
+texel::LinearStorage storageOfPiece(Format format, const Region& piece, std::byte* packed)
+{
+    texel::LinearStorage storage = packedStorage(format, piece.size, packed);
+    for (size_t index = 0; index < format.planeCount(); ++index) {
+        texel::LinearPlane& plane = storage.planes[index];
+        const PlaneShape element = format.plane(index);
+        plane.corner -= piece.z * plane.imagePitch + piece.y / element.height * plane.rowPitch +
+                        piece.x / element.width * element.bytes;
+    }
+    return storage;
+}
+
+CudaArray::CudaArray(ContextPtr context, const Descriptor& descriptor, Place place)
+    : Array(descriptor), m_context(std::move(context)), m_place(place)
 {
 }
 
@@ -97,17 +109,32 @@ CudaArray::~CudaArray()
     m_context->enter();
 }
 
-Result<std::shared_ptr<CudaArray>> CudaArray::create(ContextPtr context, const Descriptor& descriptor)
+Result<std::shared_ptr<CudaArray>> CudaArray::create(ContextPtr context, const Descriptor& descriptor, Place place)
 {
-    auto array = std::make_shared<CudaArray>(std::move(context), descriptor);
+    auto array = std::make_shared<CudaArray>(std::move(context), descriptor, place);
     TB_TRY(array->allocate());
     return array;
+}
+
+Result<void> CudaArray::allocateOnHost()
+{
+    for (size_t level = 0; level < m_levels.size(); ++level) {
+        const Extent size = descriptor().levelExtent(level);
+        const PackedLayout layout = packedLayout(format(), size);
+        for (size_t index = 0; index < layout.planeCount; ++index) {
+            const PlaneLayout& plane = layout.planes[index];
+            m_levels[level].hostPlanes[index] = TB_TRY(HostBuffer::allocate(plane.rowBytes * plane.rows * size.depth));
+        }
+    }
+    return {};
 }
 
 Result<void> CudaArray::allocate()
 {
     const Descriptor& d = descriptor();
     m_levels.resize(d.levelCount());
+    if (m_place == Place::Host)
+        return allocateOnHost();
     if (d.memory != Memory::Array)
         return TB_CU(cuMemAlloc, m_memory.out(), allocatedBytes(d));
 
@@ -148,7 +175,8 @@ Result<void> CudaArray::allocate()
 
 void CudaArray::release()
 {
-    m_mirror.reset();
+    m_mirrored.reset();
+    m_mirror.release();
     m_usersTexture.reset();
     m_texture.reset();
     m_levels.clear();
@@ -217,6 +245,13 @@ std::vector<PlaneBox> CudaArray::boxes(const Region& region) const
                        rowPitch(descriptor()), 0, CU_MEMORYTYPE_DEVICE,
                        region.x / plane.element.width * plane.element.bytes, region.y / plane.element.height, region.z,
                        plane.rowBytes, plane.rows, region.size.depth, plane.offset, layout.imageBytes});
+        if (m_place == Place::Host) {
+            const PlaneLayout whole = packedLayout(format(), descriptor().levelExtent(region.level)).planes[index];
+            all.back().address = reinterpret_cast<CUdeviceptr>(m_levels[region.level].hostPlanes[index].data());
+            all.back().pitch = whole.rowBytes;
+            all.back().imageRows = whole.rows;
+            all.back().memoryType = CU_MEMORYTYPE_HOST;
+        }
     }
     // Only linear memory has rows longer than this, which would fit neither a staging chunk nor a copy's pitch.
     constexpr size_t kLongestRow = 4 * kMiB;
@@ -264,17 +299,18 @@ Result<void> CudaArray::copyWithDevice(const Region& region, Direction direction
     return TB_CU(cuMemcpyHtoD, address, host.data(), host.size());
 }
 
-Result<std::byte*> CudaArray::packedMirror()
+Result<texel::LinearStorage> CudaArray::mirror(const Region& images)
 {
-    if (!m_mirror) {
-        const Region whole = wholeLevel(descriptor());
-        OwnedMemory memory;
-        TB_TRY(TB_CU(cuMemAlloc, memory.out(), packedBytes(format(), whole.size)));
-        for (const Slab& slab : splitIntoSlabs(format(), whole, 64 * kMiB))
-            TB_TRY(copyWithDevice(slab.region, Direction::ReadBack, asPointer(memory.get()) + slab.offset));
-        m_mirror = std::move(memory);
+    if (!m_mirrored || images.z < m_mirrored->z ||
+        images.z + images.size.depth > m_mirrored->z + m_mirrored->size.depth) {
+        m_mirrored.reset();
+        m_mirror.trim();
+        std::byte* memory = TB_TRY(m_mirror.reserve(packedBytes(format(), images.size)));
+        for (const Slab& slab : splitIntoSlabs(format(), images, 64 * kMiB))
+            TB_TRY(copyWithDevice(slab.region, Direction::ReadBack, memory + slab.offset));
+        m_mirrored = images;
     }
-    return asPointer(m_mirror.get());
+    return storageOfPiece(format(), *m_mirrored, TB_TRY(m_mirror.reserve(0)));
 }
 
 Result<CUsurfObject> CudaArray::surface(size_t level)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/Driver.h"
+#include "cuda/Scratch.h"
 #include "device/Device.h"
 
 namespace tb::cuda {
@@ -28,12 +28,21 @@ CUDA_MEMCPY3D linearCopy(const PlaneBox& box, Direction direction, CUmemorytype 
 /// The same for a copy between two boxes of one size.
 CUDA_MEMCPY3D boxCopy(const PlaneBox& source, const PlaneBox& target);
 
+/// Storage over the packed bytes of a piece, addressed as within the region that the piece counts from.
+texel::LinearStorage storageOfPiece(Format format, const Region& piece, std::byte* packed);
+
 /// A CUDA array, a mipmapped one, or linear or pitched memory.
 class CudaArray final : public Array {
 public:
-    /// The contents are undefined. The context must be current, here and for the functions below.
-    static Result<std::shared_ptr<CudaArray>> create(ContextPtr context, const Descriptor& descriptor);
-    CudaArray(ContextPtr context, const Descriptor& descriptor);
+    /// A temporary that the GPU has no room for lies in ordinary host memory. Copies reach it, and so do kernels,
+    /// through scratch memory.
+    enum class Place : std::uint8_t { Gpu, Host };
+
+    /// The contents are undefined on the GPU, and zeros on the host. The context must be current, here and for the
+    /// functions below.
+    static Result<std::shared_ptr<CudaArray>> create(ContextPtr context, const Descriptor& descriptor,
+                                                     Place place = Place::Gpu);
+    CudaArray(ContextPtr context, const Descriptor& descriptor, Place place);
     ~CudaArray() override;
 
     /// Both are for a restart of the context, and for asking the driver about a descriptor that is not validated.
@@ -53,7 +62,9 @@ public:
     /// With driver 580, copies of YUV arrays that stay on the GPU report success and put the bytes in the wrong places.
     bool copiesOnlyWithHost() const { return format().isYuv(); }
 
-    bool hasSurface() const { return descriptor().has(flag::kSurface) && format().isPlain(); }
+    bool hasSurface() const { return m_place == Place::Gpu && descriptor().has(flag::kSurface) && format().isPlain(); }
+    /// Kernels reach linear and pitched memory through memoryAt().
+    bool hasPointer() const { return static_cast<bool>(m_memory); }
     /// Made on first use.
     Result<CUsurfObject> surface(size_t level);
     /// Made on first use: point-filtered and clamped, reading integer formats as integers. It spans all levels, because
@@ -63,9 +74,10 @@ public:
     Result<CUtexObject> texture(const Sampler& sampler);
     /// The texels of linear or pitched memory, from the corner of a region.
     texel::LinearPlane memoryAt(const Region& region) const;
-    /// For drawing what has no texture: the first level's packed bytes in device memory, kept until the array changes.
-    Result<std::byte*> packedMirror();
-    void noteWritten() { m_mirror.reset(); }
+    /// For drawing what has no texture: a copy of whole images of the first level, addressed as within the level. It is
+    /// kept until the array changes or other images are asked for.
+    Result<texel::LinearStorage> mirror(const Region& images);
+    void noteWritten() { m_mirrored.reset(); }
     /// Mipmapped arrays and cubemaps take no others.
     bool usesNormalizedCoordinates() const { return descriptor().isMipmapped() || isCube(descriptor().shape()); }
 
@@ -74,13 +86,16 @@ private:
         CUarray array = nullptr;
         std::array<CUarray, texel::kMaxPlanes> planes{};
         OwnedSurface surface;
+        std::array<HostBuffer, texel::kMaxPlanes> hostPlanes; ///< Each with all of its images.
     };
 
     CUDA_RESOURCE_DESC resource(size_t plane) const;
+    Result<void> allocateOnHost();
     Result<Descriptor> queryMemory();
     Result<void> copyPlanes(const Region& region, Direction direction, CUmemorytype type, void* memory) const;
 
     ContextPtr m_context;
+    Place m_place;
     OwnedArray m_array;
     OwnedMipmappedArray m_mipmapped;
     OwnedMemory m_memory;
@@ -89,7 +104,8 @@ private:
     OwnedTexture m_texture;
     OwnedTexture m_usersTexture;
     Sampler m_usersSampler;
-    OwnedMemory m_mirror;
+    Scratch m_mirror;
+    std::optional<Region> m_mirrored;
 };
 
 inline CudaArray& asCudaArray(Array& array)

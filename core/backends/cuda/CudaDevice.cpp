@@ -3,6 +3,9 @@
 #include "base/Checked.h"
 #include "base/Text.h"
 #include "cuda/CudaCopyEngine.h"
+#include "texel/Coordinates.h"
+
+#include <algorithm>
 
 namespace tb::cuda {
 namespace {
@@ -13,6 +16,17 @@ constexpr size_t kStagedFrom = 4 * kMiB;
 CUdeviceptr deviceAddress(const void* pointer)
 {
     return reinterpret_cast<CUdeviceptr>(pointer);
+}
+
+/// The images of the first level that these fetches read.
+Region imagesAt(const Descriptor& descriptor, std::span<const texel::Float4> coordinates)
+{
+    const texel::Int3 size = forKernels(descriptor.levelExtent(0));
+    const auto imageOf = [&](const texel::Float4& at) {
+        return texel::texelAtCoordinate(at, descriptor.shape(), size).z;
+    };
+    const auto [first, last] = std::ranges::minmax(coordinates, {}, imageOf);
+    return wholeImages(descriptor, 0, imageOf(first), imageOf(last) - imageOf(first) + 1);
 }
 
 } // namespace
@@ -60,10 +74,34 @@ Result<Descriptor> CudaDevice::queryDescriptor(const Array& array)
     return asCudaArray(const_cast<Array&>(array)).queryDescriptor();
 }
 
+void CudaDevice::releaseScratch()
+{
+    for (Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch, &m_results, &m_clampCounter})
+        scratch->release();
+    m_isCounterZero = false;
+}
+
+Result<ArrayPtr> CudaDevice::doCreateTemporary(const Descriptor& descriptor)
+{
+    m_context->enter();
+    if (arrayBytes(descriptor) <= std::max(kMiB, spareMemory())) {
+        if (auto array = doCreate(descriptor); array || array.error().kind != ErrorKind::OutOfMemory)
+            return array;
+    }
+    return CudaArray::create(m_context, descriptor, CudaArray::Place::Host);
+}
+
 Result<ArrayPtr> CudaDevice::doCreate(const Descriptor& descriptor)
 {
     m_context->enter();
     auto array = CudaArray::create(m_context, descriptor);
+    if (!array) {
+        releaseScratch();
+        // The driver keeps the largest stack that a kernel has needed, for every thread that the GPU can hold.
+        constexpr size_t kDefaultStackBytes = 1024;
+        driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, kDefaultStackBytes);
+        array = CudaArray::create(m_context, descriptor);
+    }
     if (!array) {
         const MemoryUse use = TB_TRY(memory());
         if (array.error().kind != ErrorKind::OutOfMemory && arrayBytes(descriptor) <= use.free)
@@ -123,70 +161,12 @@ Result<void> CudaDevice::doCopy(const ArrayRegion& source, const ArrayRegion& ta
     return TB_CU(cuStreamSynchronize, nullptr);
 }
 
-Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
-                                 const ArrayRegion& target, const Progress& progress)
-{
-    TB_TRY(progress.check());
-    m_context->enter();
-    unsigned long long clamped = 0;
-    std::byte* counter = TB_TRY(m_clampCounter.reserve(sizeof clamped));
-    if (!std::exchange(m_isCounterZero, false))
-        TB_TRY(TB_CU(cuMemsetD32, deviceAddress(counter), 0, sizeof clamped / 4));
-
-    KernelCall call;
-    call.clamped = reinterpret_cast<unsigned long long*>(counter);
-    if (source.array != nullptr)
-        call.source = TB_TRY(accessForReading(source, m_sourceScratch));
-    // A second source that is the target shares its memory, so that it sees the planes written so far, as on the CPU.
-    const bool secondIsTarget = second.array == target.array && second.region == target.region;
-    call.target = TB_TRY((secondIsTarget ? accessForReading : accessForWriting)(target, m_targetScratch));
-    if (secondIsTarget)
-        call.second = call.target;
-    else if (second.array != nullptr)
-        call.second = TB_TRY(accessForReading(second, m_secondScratch));
-
-    const PackedLayout layout = packedLayout(target.array->format(), target.region.size);
-    for (; call.plane < static_cast<int>(layout.planeCount); ++call.plane) {
-        call.elements =
-            forKernels({layout.planes[call.plane].columns, layout.planes[call.plane].rows, target.region.size.depth});
-        TB_TRY(checkLaunch(launchKernel(kernel, call)));
-    }
-    TB_TRY(finishWriting(target, call.target));
-    TB_TRY(TB_CU(cuMemcpyDtoH, &clamped, deviceAddress(counter), sizeof clamped));
-    m_isCounterZero = clamped == 0;
-    for (Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch})
-        scratch->trim();
-    return clamped;
-}
-
-Result<texel::RawStatistics> CudaDevice::doGatherStatistics(const ArrayRegion& source,
-                                                            const texel::StatisticsPass& pass)
-{
-    m_context->enter();
-    const DeviceRegion input = TB_TRY(accessForReading(source, m_sourceScratch));
-    auto* results = reinterpret_cast<StatisticsResults*>(TB_TRY(m_results.reserve(sizeof(StatisticsResults))));
-    texel::RawStatistics statistics;
-    if (pass.isCounting()) {
-        TB_TRY(TB_CU(cuMemsetD32, deviceAddress(results), 0, sizeof statistics.counts / 4));
-        TB_TRY(checkLaunch(launchStatistics(input, pass, results)));
-        TB_TRY(TB_CU(cuMemcpyDtoH, statistics.counts, deviceAddress(results), sizeof statistics.counts));
-    } else {
-        TB_TRY(checkLaunch(launchStatistics(input, pass, results)));
-        std::vector<texel::ChannelSums> ofBlocks(size_t{4} * kStatisticsBlocks);
-        TB_TRY(TB_CU(cuMemcpyDtoH, ofBlocks.data(), deviceAddress(results) + offsetof(StatisticsResults, sums),
-                     sizeof results->sums));
-        for (size_t index = 0; index < ofBlocks.size(); ++index)
-            statistics.sums[index % 4].merge(ofBlocks[index]);
-    }
-    m_sourceScratch.trim();
-    return statistics;
-}
-
 Result<void> CudaDevice::doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values)
 {
     m_context->enter();
-    const DeviceTexture texture = TB_TRY(accessAsTexture(array));
+    const DeviceTexture texture =
+        TB_TRY(accessAsTexture(array, array.format().isYuv() ? imagesAt(array.descriptor(), coordinates) : Region{}));
     auto* memory = reinterpret_cast<texel::Float4*>(TB_TRY(m_results.reserve(values.size_bytes())));
     TB_TRY(TB_CU(cuMemcpyHtoD, deviceAddress(memory), coordinates.data(), coordinates.size_bytes()));
     TB_TRY(checkLaunch(launchFetch(texture, static_cast<int>(level), forKernels(array.descriptor().levelExtent(level)),

@@ -21,6 +21,7 @@ public:
 
 protected:
     Result<ArrayPtr> doCreate(const Descriptor& descriptor) override;
+    Result<ArrayPtr> doCreateTemporary(const Descriptor& descriptor) override;
     Result<void> doReset(std::span<Array* const> arrays) override;
     Result<void> doSetPeerAccess(const std::string& peer, bool enabled) override;
     Result<void> doCopyFromPeer(const ArrayRegion& source, const ArrayRegion& target) override;
@@ -29,6 +30,8 @@ protected:
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
     Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
                          const ArrayRegion& target, const Progress& progress) override;
+    Result<size_t> doRunChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain,
+                              const Progress& progress) override;
     Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
                                                     const texel::StatisticsPass& pass) override;
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
@@ -41,9 +44,28 @@ protected:
 private:
     void startStaging();
     Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);
-    /// `panelMemory` is device memory with room for the layer's panels.
-    Result<void> drawDifference(std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
-                                std::byte* panelMemory);
+    /// Frees what is kept only for speed.
+    void releaseScratch();
+
+    // CudaKernels.cpp
+    struct Operands {
+        ArrayRegion source;
+        ArrayRegion second;
+        ArrayRegion target;
+    };
+    Result<size_t> runAll(const texel::Kernel& kernel, std::span<const Operands> steps, const Progress& progress);
+    /// False, with nothing written, where the GPU lacks the memory or one thread would take too long.
+    Result<bool> launchInPieces(const texel::Kernel& kernel, const Operands& operands, KernelCall call,
+                                const Progress& progress);
+    /// The most that one operand's piece may have in scratch memory, where all of it would have `wanted`.
+    size_t scratchPieceBytes(size_t wanted) const;
+    /// Waits for the launches so far if, with this one, they would hold up cancelling for long.
+    Result<void> beforeLaunch(double seconds, const Progress& progress);
+    /// Ends a call that may have launched kernels, and passes its outcome on.
+    Result<void> finishLaunches(Result<void> outcome);
+
+    // CudaDrawing.cpp
+    class LayerDrawer;
 
     ContextPtr m_context;
     std::unique_ptr<CopyEngine> m_engine;
@@ -54,6 +76,7 @@ private:
     Scratch m_targetScratch;
     Scratch m_results; ///< What a kernel hands to the host: sums, fetched values or a frame.
     Scratch m_clampCounter;
+    double m_queuedSeconds = 0;   ///< The estimate for the launches since the last wait.
     bool m_isCounterZero = false; ///< Saves a launch, which is most of what a small mip level costs.
 };
 

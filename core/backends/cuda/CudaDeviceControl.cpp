@@ -31,9 +31,7 @@ Result<void> CudaDevice::doReset(std::span<Array* const> arrays)
     m_context->enter();
     for (Array* array : arrays)
         asCudaArray(*array).release();
-    for (Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch, &m_results, &m_clampCounter})
-        *scratch = {};
-    m_isCounterZero = false;
+    releaseScratch();
     m_staging.reset();
     m_peers.clear();
 

@@ -1,26 +1,34 @@
-// The CUDA device's frames: which kernel draws a layer, and how it reaches the layer's sources.
+// The CUDA device's frames: which kernel draws a layer, how it reaches the layer's sources, and in which pieces.
 
 #include "cuda/CudaDevice.h"
 
+#include "cuda/LaunchCost.h"
+#include "device/Pieces.h"
+
 #include <algorithm>
+#include <cmath>
 
 namespace tb::cuda {
 namespace {
 
-/// Copies panels to `memory` on the device, once the launches before have finished with it.
-Result<DevicePanels> uploadPanels(std::span<const texel::Panel> panels, std::byte* memory)
+using Panels = std::span<const texel::Panel>;
+using texel::PixelRect;
+
+/// It may be empty.
+PixelRect overlapOf(PixelRect a, PixelRect b)
 {
-    DevicePanels uploaded{reinterpret_cast<const texel::Panel*>(memory), {0, 0, static_cast<int>(panels.size())}};
-    for (const texel::Panel& panel : panels) {
-        uploaded.grid.x = std::max(uploaded.grid.x, panel.area.right - panel.area.left);
-        uploaded.grid.y = std::max(uploaded.grid.y, panel.area.bottom - panel.area.top);
-    }
-    TB_TRY(TB_CU(cuMemcpyHtoD, reinterpret_cast<CUdeviceptr>(memory), panels.data(), panels.size_bytes()));
-    return uploaded;
+    const int left = std::max(a.left, b.left);
+    const int top = std::max(a.top, b.top);
+    return {left, top, std::max(std::min(a.right, b.right), left), std::max(std::min(a.bottom, b.bottom), top)};
+}
+
+bool showsOneImage(const texel::Panel& panel)
+{
+    return panel.projection == texel::Projection::Flat && panel.axes == texel::PlaneAxes::XY;
 }
 
 /// The whole images that panels of one level can show.
-Region imagesInSight(const Descriptor& descriptor, std::span<const texel::Panel> panels)
+Region imagesInSight(const Descriptor& descriptor, Panels panels)
 {
     int first = panels.front().image;
     int end = first;
@@ -28,66 +36,185 @@ Region imagesInSight(const Descriptor& descriptor, std::span<const texel::Panel>
         if (isThroughVolume(panel.projection) || panel.axes != texel::PlaneAxes::XY)
             return wholeLevel(descriptor, panel.level);
         first = std::min(first, panel.image);
-        end = std::max(end, panel.image + (panel.projection == texel::Projection::Flat ? 1 : texel::kCubeFaces));
+        end = std::max(end, panel.image + (showsOneImage(panel) ? 1 : texel::kCubeFaces));
     }
     return wholeImages(descriptor, panels.front().level, first, end - first);
 }
 
-/// Access that gives the stored bits. The texture unit decodes blocks only roughly, and gives the two lowest codes of
-/// snorm one value, so there the images in sight are copied to `scratch` as they are stored.
-Result<DeviceTexture> accessExactly(Array& array, std::span<const texel::Panel> panels, bool byCodes, Scratch& scratch)
+/// The texture unit decodes blocks only roughly, and gives the two lowest codes of snorm one value. So a difference
+/// reads those from a copy of the stored bits.
+bool isFetchedInexactly(Format format, bool byCodes)
 {
-    const Format format = array.format();
     const bool isSnorm = texel::isNormalized(format.encoding()) && texel::hasNegativeCodes(format.encoding());
-    if (!format.isBlockCompressed() && !(isSnorm && byCodes))
-        return accessAsTexture(array);
-    const Region images = imagesInSight(array.descriptor(), panels);
-    std::byte* copy = TB_TRY(scratch.reserve(packedBytes(format, images.size)));
-    TB_TRY(asCudaArray(array).copyWithDevice(images, Direction::ReadBack, copy));
-    return DeviceTexture{.shape = array.descriptor().shape(),
-                         .format = format.forKernels(),
-                         .linear = packedStorage(format, images.size, copy),
-                         .firstImage = static_cast<int>(images.z)};
-}
-
-/// One launch draws all of the layer's panels, of which a contact sheet has thousands.
-Result<void> drawOneSource(Array& array, const Layer& layer, const DeviceFrame& frame, std::byte* panelMemory)
-{
-    DeviceTexture texture = TB_TRY(accessAsTexture(array));
-    texture.yuv = layer.yuv;
-    if (isThroughVolume(layer.panels.front().projection))
-        return checkLaunch(launchVolume(texture, layer.panels.front(), frame));
-    const DevicePanels panels = TB_TRY(uploadPanels(layer.panels, panelMemory));
-    if (!layer.sampled)
-        return checkLaunch(launchPanels(texture, panels, frame));
-    const texel::SampledDrawing& drawing = layer.sampled->drawing;
-    const SampledObject object = TB_TRY(accessAsSampled(array, {layer.sampled->sampler, drawing.method}));
-    return checkLaunch(launchSampledPanels(object, drawing, panels, frame));
+    return format.isBlockCompressed() || (isSnorm && byCodes);
 }
 
 } // namespace
 
-Result<void> CudaDevice::drawDifference(std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
-                                        std::byte* panelMemory)
-{
-    const texel::Subtraction& subtraction = layer.difference->subtraction;
-    for (std::span<const texel::Panel> rest = layer.panels; !rest.empty();) {
-        const auto isOfOtherLevel = [&](const texel::Panel& panel) { return panel.level != rest.front().level; };
-        const std::span<const texel::Panel> ofLevel(rest.begin(), std::ranges::find_if(rest, isOfOtherLevel));
-        DevicePair pair{.subtraction = subtraction};
-        pair.textures[0] = TB_TRY(accessExactly(*sources[layer.source], ofLevel, subtraction.byCodes, m_sourceScratch));
-        pair.textures[1] = TB_TRY(
-            accessExactly(*sources[layer.difference->subtrahend], ofLevel, subtraction.byCodes, m_secondScratch));
-        const DevicePanels panels = TB_TRY(uploadPanels(ofLevel, panelMemory));
-        TB_TRY(checkLaunch(launchDifference(pair, panels, frame)));
-        // The scratch memory may be freed next.
-        TB_TRY(TB_CU(cuStreamSynchronize, nullptr));
-        rest = rest.subspan(ofLevel.size());
+/// Draws one layer, in launches that fit the free memory and a display's watchdog.
+class CudaDevice::LayerDrawer {
+public:
+    /// `panelMemory` is device memory with room for the layer's panels.
+    LayerDrawer(CudaDevice& device, std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
+                std::byte* panelMemory, const Progress& progress)
+        : m_device(device),
+          m_arrays{sources[layer.source], layer.difference ? sources[layer.difference->subtrahend] : nullptr},
+          m_layer(layer), m_frame(frame), m_panels(reinterpret_cast<texel::Panel*>(panelMemory)), m_progress(progress)
+    {
     }
-    m_sourceScratch.trim();
-    m_secondScratch.trim();
-    return {};
-}
+
+    Result<void> draw()
+    {
+        const Panels all = m_layer.panels;
+        // This waits until the launches before have finished with the memory.
+        TB_TRY(TB_CU(cuMemcpyHtoD, reinterpret_cast<CUdeviceptr>(m_panels), all.data(), all.size_bytes()));
+        for (Panels rest = all; !rest.empty();) {
+            // A copy is of one level. Otherwise one launch may draw all the panels, of which a contact sheet has
+            // thousands.
+            const auto isApart = [&](const texel::Panel& panel) {
+                return m_layer.difference && panel.level != rest.front().level;
+            };
+            const Panels together(rest.begin(), std::ranges::find_if(rest, isApart));
+            m_mostCopied = m_device.scratchPieceBytes(copiedBytes(together, m_frame.clip));
+            TB_TRY(reachTextures(together));
+            TB_TRY(drawInPieces(together, m_frame.clip));
+            rest = rest.subspan(together.size());
+        }
+        return {};
+    }
+
+private:
+    bool isCopied(size_t side) const
+    {
+        return m_layer.difference &&
+               isFetchedInexactly(m_arrays[side]->format(), m_layer.difference->subtraction.byCodes);
+    }
+
+    Result<void> reachTextures(Panels panels)
+    {
+        for (size_t side = 0; side < 2; ++side) {
+            if (m_arrays[side] != nullptr && !isCopied(side) && !m_layer.sampled)
+                m_textures[side] =
+                    TB_TRY(accessAsTexture(*m_arrays[side], imagesInSight(m_arrays[side]->descriptor(), panels)));
+        }
+        m_textures[0].yuv = m_layer.yuv;
+        return {};
+    }
+
+    /// What a side of a difference is read within.
+    Region inSight(size_t side, Panels panels, PixelRect clip) const
+    {
+        const Descriptor& descriptor = m_arrays[side]->descriptor();
+        Region region = imagesInSight(descriptor, panels);
+        if (panels.size() > 1 || !showsOneImage(panels.front()))
+            return region;
+        // A pixel searches up to one pixel beyond itself.
+        region.y = panels.front().rowAt(static_cast<float>(clip.top - 1));
+        region.size.height = panels.front().rowAt(static_cast<float>(clip.bottom + 1)) + 1 - region.y;
+        const texel::Orientation flips = m_layer.difference->subtraction.operands[side].remap.orientation;
+        return alignedToBlocks(descriptor, sourceOfPiece(flips, descriptor.levelExtent(region.level), region));
+    }
+
+    size_t copiedBytes(Panels panels, PixelRect clip) const
+    {
+        const auto of = [&](size_t side) {
+            return isCopied(side) ? packedBytes(m_arrays[side]->format(), inSight(side, panels, clip).size) : 0;
+        };
+        return std::max(of(0), of(1));
+    }
+
+    Result<void> drawInPieces(Panels panels, PixelRect clip)
+    {
+        if (panels.size() == 1)
+            clip = overlapOf(clip, panels.front().area);
+        texel::Int3 grid{0, 0, static_cast<int>(panels.size())};
+        double seconds = 0;
+        int parts = 1;
+        for (const texel::Panel& panel : panels) {
+            const PixelRect drawn = overlapOf(panel.area, clip);
+            grid = {std::max(grid.x, drawn.right - drawn.left), std::max(grid.y, drawn.bottom - drawn.top), grid.z};
+            const Cost cost = costOf(m_layer, panel);
+            seconds += cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
+            if (!m_layer.sampled && searchesTexels(panel, m_layer.tone))
+                parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLaunchSeconds)));
+        }
+        if (grid.x == 0 || grid.y == 0)
+            return {};
+        const bool isLong = seconds / parts > workPerLaunch(m_device.limits());
+        const bool isLarge = copiedBytes(panels, clip) > m_mostCopied;
+        if (panels.size() > 1 && (isLong || isLarge)) {
+            TB_TRY(drawInPieces(panels.first(panels.size() / 2), clip));
+            return drawInPieces(panels.subspan(panels.size() / 2), clip);
+        }
+        PixelRect rest = clip;
+        if (grid.y > 1 && ((isLarge && showsOneImage(panels.front())) || (isLong && grid.y >= grid.x)))
+            clip.bottom = rest.top = clip.top + grid.y / 2;
+        else if (grid.x > 1 && isLong)
+            clip.right = rest.left = clip.left + grid.x / 2;
+        else
+            return drawPiece(panels, clip, grid, parts, seconds);
+        TB_TRY(drawInPieces(panels, clip));
+        return drawInPieces(panels, rest);
+    }
+
+    Result<void> copyInSight(size_t side, const Region& region)
+    {
+        if (std::exchange(m_copied[side], region) == region)
+            return {};
+        CudaArray& array = asCudaArray(*m_arrays[side]);
+        Scratch& scratch = side == 0 ? m_device.m_sourceScratch : m_device.m_secondScratch;
+        std::byte* copy = TB_TRY(scratch.reserve(packedBytes(array.format(), region.size)));
+        m_textures[side] = {.shape = array.descriptor().shape(),
+                            .format = array.format().forKernels(),
+                            .linear = storageOfPiece(array.format(), region, copy)};
+        return array.copyWithDevice(region, Direction::ReadBack, copy);
+    }
+
+    Result<void> drawPiece(Panels panels, PixelRect clip, texel::Int3 grid, int parts, double seconds)
+    {
+        for (size_t side = 0; side < 2; ++side) {
+            if (isCopied(side))
+                TB_TRY(copyInSight(side, inSight(side, panels, clip)));
+        }
+        DeviceFrame frame = m_frame;
+        frame.clip = clip;
+        frame.search.count = parts;
+        if (parts > 1) {
+            const size_t pixels = static_cast<size_t>(frame.width) * static_cast<size_t>(clip.bottom);
+            frame.search.carried = reinterpret_cast<texel::Found*>(
+                TB_TRY(m_device.m_targetScratch.reserve(pixels * sizeof(texel::Found))));
+        }
+        for (; frame.search.index < parts; ++frame.search.index) {
+            TB_TRY(m_device.beforeLaunch(parts > 1 ? kLaunchSeconds : seconds, m_progress));
+            TB_TRY(launch(panels.front(), {m_panels + (panels.data() - m_layer.panels.data()), grid}, frame));
+        }
+        return {};
+    }
+
+    Result<void> launch(const texel::Panel& first, const DevicePanels& panels, const DeviceFrame& frame) const
+    {
+        if (m_layer.difference)
+            return checkLaunch(
+                launchDifference({{m_textures[0], m_textures[1]}, m_layer.difference->subtraction}, panels, frame));
+        if (isThroughVolume(first.projection))
+            return checkLaunch(launchVolume(m_textures[0], first, frame));
+        if (!m_layer.sampled)
+            return checkLaunch(launchPanels(m_textures[0], panels, frame));
+        const texel::SampledDrawing& drawing = m_layer.sampled->drawing;
+        const SampledObject object = TB_TRY(accessAsSampled(*m_arrays[0], {m_layer.sampled->sampler, drawing.method}));
+        return checkLaunch(launchSampledPanels(object, drawing, panels, frame));
+    }
+
+    CudaDevice& m_device;
+    std::array<Array*, 2> m_arrays; ///< The second is null unless the layer is a difference.
+    const Layer& m_layer;
+    DeviceFrame m_frame;
+    texel::Panel* m_panels; ///< In device memory.
+    const Progress& m_progress;
+    std::array<DeviceTexture, 2> m_textures;
+    std::array<std::optional<Region>, 2> m_copied;
+    size_t m_mostCopied = 0;
+};
 
 Result<void> CudaDevice::doDraw(std::span<Array* const> sources, const Scene& scene, std::span<texel::Pixel> pixels,
                                 const Progress& progress)
@@ -96,19 +223,18 @@ Result<void> CudaDevice::doDraw(std::span<Array* const> sources, const Scene& sc
     size_t mostPanels = 0;
     for (const Layer& layer : scene.layers)
         mostPanels = std::max(mostPanels, layer.panels.size());
-    std::byte* memory = TB_TRY(m_results.reserve(pixels.size_bytes() + mostPanels * sizeof(texel::Panel)));
-    std::byte* panelMemory = memory + pixels.size_bytes();
-    TB_TRY(TB_CU(cuMemsetD32, reinterpret_cast<CUdeviceptr>(memory), scene.background, pixels.size()));
-    for (const Layer& layer : scene.layers) {
-        TB_TRY(progress.check());
-        if (layer.panels.empty())
-            continue;
-        const DeviceFrame frame{reinterpret_cast<texel::Pixel*>(memory), scene.width, layer.left, layer.right,
-                                layer.tone};
-        TB_TRY(layer.difference ? drawDifference(sources, layer, frame, panelMemory)
-                                : drawOneSource(*sources[layer.source], layer, frame, panelMemory));
-    }
-    return TB_CU(cuMemcpyDtoH, pixels.data(), reinterpret_cast<CUdeviceptr>(memory), pixels.size_bytes());
+    const auto draw = [&]() -> Result<void> {
+        std::byte* memory = TB_TRY(m_results.reserve(pixels.size_bytes() + mostPanels * sizeof(texel::Panel)));
+        TB_TRY(TB_CU(cuMemsetD32, reinterpret_cast<CUdeviceptr>(memory), scene.background, pixels.size()));
+        for (const Layer& layer : scene.layers) {
+            const PixelRect clip{layer.left, 0, std::min(layer.right, scene.width), scene.height};
+            const DeviceFrame frame{reinterpret_cast<texel::Pixel*>(memory), scene.width, clip, layer.tone};
+            if (!layer.panels.empty())
+                TB_TRY(LayerDrawer(*this, sources, layer, frame, memory + pixels.size_bytes(), progress).draw());
+        }
+        return TB_CU(cuMemcpyDtoH, pixels.data(), reinterpret_cast<CUdeviceptr>(memory), pixels.size_bytes());
+    };
+    return finishLaunches(draw());
 }
 
 } // namespace tb::cuda

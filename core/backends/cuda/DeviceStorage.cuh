@@ -14,10 +14,10 @@
 
 namespace tb::cuda {
 
-inline const char* lastLaunchError()
+inline LaunchStatus lastLaunchError()
 {
     const cudaError_t error = cudaGetLastError();
-    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+    return {error == cudaSuccess ? nullptr : cudaGetErrorString(error), error == cudaErrorMemoryAllocation};
 }
 
 /// The storage of texel/Storage.h over a DeviceRegion.

@@ -104,6 +104,11 @@ struct LevelFetcher {
     }
 };
 
+__device__ __forceinline__ texel::SearchPart searchAt(const DeviceFrame& frame, int x, int y)
+{
+    return {frame.search.index, frame.search.count, frame.search.carried + static_cast<size_t>(y) * frame.width + x};
+}
+
 __global__ void fetchAll(const TB_GRID_CONSTANT DeviceTexture texture, int level, texel::Int3 size,
                          const Float4* coordinates, Float4* values, size_t count)
 {
@@ -122,7 +127,7 @@ __global__ void __launch_bounds__(kTileSide* kTileSide, 3)
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
         return texel::shadePixel(panel, frame.tone,
                                  LevelFetcher(texture, texture.shape, panel.level, panel.size, &frame.tone), levelAt, x,
-                                 y);
+                                 y, searchAt(frame, x, y));
     });
 }
 
@@ -146,7 +151,7 @@ __device__ __noinline__ texel::Bits loadOperand(const DevicePair& pair, int side
     if (texture.object != 0)
         return LevelFetcher(texture, texture.shape, panel.level, panel.size).bitsAt(at);
     const texel::Source<const texel::LinearStorage&> copy{texture.linear, texture.format, panel.size};
-    return pair.subtraction.operands[side].load(copy, {at.x, at.y, at.z - texture.firstImage});
+    return pair.subtraction.operands[side].load(copy, at);
 }
 
 __device__ __noinline__ float distanceAt(const DevicePair& pair, const texel::Panel& panel, texel::Int3 at)
@@ -170,14 +175,14 @@ __global__ void __launch_bounds__(kTileSide* kTileSide)
         const auto levelAt = [&](float at) { return levelOnCurve(frame.tone, at); };
         return texel::isThroughVolume(panel.projection)
                    ? texel::traceVolume(panel, frame.tone, fetch, levelAt, x, y, below)
-                   : texel::shadePixel(panel, frame.tone, fetch, levelAt, x, y);
+                   : texel::shadePixel(panel, frame.tone, fetch, levelAt, x, y, searchAt(frame, x, y));
     });
 }
 
 } // namespace
 
-const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const Float4* coordinates,
-                        Float4* values, size_t count)
+LaunchStatus launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const Float4* coordinates,
+                         Float4* values, size_t count)
 {
     constexpr unsigned kThreads = 256;
     fetchAll<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads>>>(texture, level, size, coordinates,
@@ -185,21 +190,21 @@ const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 siz
     return lastLaunchError();
 }
 
-const char* launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame)
+LaunchStatus launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame)
 {
     drawPanels<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(texture, panels.panels, frame);
     return lastLaunchError();
 }
 
-const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame)
+LaunchStatus launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame)
 {
-    const texel::PixelRect area = panel.area;
+    const texel::PixelRect area = frame.clip;
     drawVolume<<<tilesOver({area.right - area.left, area.bottom - area.top, 1}), dim3(kTileSide, kTileSide)>>>(
         texture, panel, frame);
     return lastLaunchError();
 }
 
-const char* launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame)
+LaunchStatus launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame)
 {
     drawDifference<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(pair, panels.panels, frame);
     return lastLaunchError();

@@ -25,7 +25,7 @@
     X(cuMemcpyHtoD) X(cuMemcpyDtoH) X(cuMemcpy3D) X(cuMemcpy3DAsync)                                                   \
     X(cuArray3DCreate) X(cuArray3DGetDescriptor) X(cuArrayGetPlane) X(cuArrayDestroy)                                  \
     X(cuMipmappedArrayCreate) X(cuMipmappedArrayGetLevel) X(cuMipmappedArrayDestroy)                                   \
-    X(cuTexObjectGetResourceDesc)   \
+    X(cuTexObjectGetResourceDesc) X(cuMemHostGetDevicePointer) X(cuCtxSetLimit)   \
     X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)                            \
     X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy)                                                        \
     X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleUnload) X(cuLaunchKernel)                \

@@ -1,42 +1,32 @@
 #include "cuda/KernelAccess.h"
 
-#include "base/Checked.h"
-#include "base/Text.h"
-
 namespace tb::cuda {
 
-Result<std::byte*> Scratch::reserve(size_t bytes)
+Result<void> checkLaunch(LaunchStatus status)
 {
-    if (bytes > m_bytes) {
-        m_bytes = 0;
-        const size_t rounded = roundUp(bytes, 2 * kMiB);
-        TB_TRY(attempting(fmt::format("allocate {} of scratch memory on the GPU", formatBytes(rounded)),
-                          TB_CU(cuMemAlloc, m_memory.out(), rounded)));
-        m_bytes = rounded;
-    }
-    return asPointer(m_memory.get());
+    if (status.error == nullptr)
+        return {};
+    return fail(status.isOutOfMemory ? ErrorKind::OutOfMemory : ErrorKind::DeviceError,
+                "A kernel could not be launched: {}.", status.error);
 }
 
-void Scratch::trim()
+ArrayRegion partOf(const ArrayRegion& whole, const Region& piece)
 {
-    constexpr size_t kMostKept = 256 * kMiB;
-    if (m_bytes > kMostKept) {
-        m_memory.reset();
-        m_bytes = 0;
-    }
+    const Region& region = whole.region;
+    return {whole.array, {region.level, region.x + piece.x, region.y + piece.y, region.z + piece.z, piece.size}};
 }
 
-Result<void> checkLaunch(const char* error)
+size_t scratchBytes(const ArrayRegion& whole, const Region& piece)
 {
-    if (error != nullptr)
-        return fail(ErrorKind::DeviceError, "A kernel could not be launched: {}.", error);
-    return {};
+    if (whole.array == nullptr || asCudaArray(*whole.array).hasSurface() || asCudaArray(*whole.array).hasPointer())
+        return 0;
+    return packedBytes(whole.array->format(), piece.size);
 }
 
-Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch)
+Result<DeviceRegion> accessForWriting(const ArrayRegion& whole, const Region& piece, Scratch& scratch)
 {
-    CudaArray& array = asCudaArray(*part.array);
-    const Region& region = part.region;
+    CudaArray& array = asCudaArray(*whole.array);
+    const Region& region = whole.region;
     DeviceRegion access;
     access.shape = array.descriptor().shape();
     access.corner = forKernels({region.x, region.y, region.z});
@@ -45,45 +35,42 @@ Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch)
     if (array.hasSurface()) {
         access.surface = TB_TRY(array.surface(region.level));
         access.linear.planes[0].elementBytes = static_cast<int>(array.format().plane(0).bytes);
-    } else if (isInLinearMemory(access.shape)) {
+    } else if (array.hasPointer()) {
         access.linear.planes[0] = array.memoryAt(region);
     } else {
-        access.isScratch = true;
-        std::byte* memory = TB_TRY(scratch.reserve(packedBytes(array.format(), region.size)));
-        access.linear = packedStorage(array.format(), region.size, memory);
+        std::byte* memory = TB_TRY(scratch.reserve(scratchBytes(whole, piece)));
+        access.scratch = memory;
+        access.linear = storageOfPiece(array.format(), piece, memory);
     }
     return access;
 }
 
-Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch)
+Result<DeviceRegion> accessForReading(const ArrayRegion& whole, const Region& piece, Scratch& scratch)
 {
-    DeviceRegion access = TB_TRY(accessForWriting(part, scratch));
-    if (access.isScratch) {
+    DeviceRegion access = TB_TRY(accessForWriting(whole, piece, scratch));
+    if (access.scratch != nullptr)
         TB_TRY(
-            asCudaArray(*part.array).copyWithDevice(part.region, Direction::ReadBack, access.linear.planes[0].corner));
-    }
+            asCudaArray(*whole.array).copyWithDevice(partOf(whole, piece).region, Direction::ReadBack, access.scratch));
     return access;
 }
 
-Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access)
+Result<void> finishWriting(const ArrayRegion& whole, const Region& piece, const DeviceRegion& access)
 {
-    asCudaArray(*part.array).noteWritten();
-    if (!access.isScratch)
+    asCudaArray(*whole.array).noteWritten();
+    if (access.scratch == nullptr)
         return {};
-    return asCudaArray(*part.array).copyWithDevice(part.region, Direction::Upload, access.linear.planes[0].corner);
+    return asCudaArray(*whole.array).copyWithDevice(partOf(whole, piece).region, Direction::Upload, access.scratch);
 }
 
-Result<DeviceTexture> accessAsTexture(Array& array)
+Result<DeviceTexture> accessAsTexture(Array& array, const Region& images)
 {
     const Descriptor& descriptor = array.descriptor();
     DeviceTexture texture{0, descriptor.shape(), descriptor.format.forKernels(),
                           asCudaArray(array).usesNormalizedCoordinates()};
-    if (descriptor.format.isYuv()) {
-        std::byte* mirror = TB_TRY(asCudaArray(array).packedMirror());
-        texture.linear = packedStorage(descriptor.format, descriptor.levelExtent(0), mirror);
-        return texture;
-    }
-    texture.object = TB_TRY(asCudaArray(array).texture());
+    if (descriptor.format.isYuv())
+        texture.linear = TB_TRY(asCudaArray(array).mirror(images));
+    else
+        texture.object = TB_TRY(asCudaArray(array).texture());
     return texture;
 }
 

@@ -7,28 +7,23 @@
 
 namespace tb::cuda {
 
-/// Linear device memory that is kept between calls, because allocating it costs more than most kernels do.
-class Scratch {
-public:
-    /// At least `bytes`, with undefined contents, valid until the next call.
-    Result<std::byte*> reserve(size_t bytes);
-    /// Gives the memory back if it is much, so that the user's arrays can have it.
-    void trim();
+Result<void> checkLaunch(LaunchStatus status);
 
-private:
-    OwnedMemory m_memory;
-    size_t m_bytes = 0;
-};
+// A piece counts from the corner of its region, and so do the coordinates of the kernel, which may reach only the
+// piece.
 
-Result<void> checkLaunch(const char* error);
+ArrayRegion partOf(const ArrayRegion& whole, const Region& piece);
+/// What the functions below take of the scratch memory. It is 0 where there is no array.
+size_t scratchBytes(const ArrayRegion& whole, const Region& piece);
 
-/// The region for a kernel to read: without a surface or a pointer, it is copied to `scratch`.
-Result<DeviceRegion> accessForReading(const ArrayRegion& part, Scratch& scratch);
-/// The region for a kernel to write all of. Call finishWriting() after the launch.
-Result<DeviceRegion> accessForWriting(const ArrayRegion& part, Scratch& scratch);
-Result<void> finishWriting(const ArrayRegion& part, const DeviceRegion& access);
+/// For a kernel to read: without a surface or a pointer, the piece is copied to `scratch`.
+Result<DeviceRegion> accessForReading(const ArrayRegion& whole, const Region& piece, Scratch& scratch);
+/// For a kernel to write all of the piece. Call finishWriting() after the launch.
+Result<DeviceRegion> accessForWriting(const ArrayRegion& whole, const Region& piece, Scratch& scratch);
+Result<void> finishWriting(const ArrayRegion& whole, const Region& piece, const DeviceRegion& access);
 
-Result<DeviceTexture> accessAsTexture(Array& array);
+/// For fetches from these whole images. Of YUV, which has no texture, they are copied.
+Result<DeviceTexture> accessAsTexture(Array& array, const Region& images);
 Result<SampledObject> accessAsSampled(Array& array, const Sampling& sampling);
 
 } // namespace tb::cuda

@@ -4,10 +4,11 @@
 
 namespace tb::cuda {
 
-constexpr int kBlockWidth = 32;
-constexpr int kBlockHeight = 8;
+// An array keeps two rows in each sector of memory. A warp that stores only one of them takes half as long again.
+constexpr int kBlockWidth = 16;
+constexpr int kBlockHeight = 16;
 
-/// The elements that one thread computes, one below the other.
+/// The elements that one thread computes, a block's height apart.
 template <class Kernel>
 constexpr int kRowsPerThread = 1;
 template <texel::GatheringKernel Kernel>
@@ -18,29 +19,31 @@ __device__ __forceinline__ void countClamped(std::uint32_t clamped, unsigned lon
 {
     // One atomic addition for each warp, and none in the usual case that nothing was clamped.
     if (__any_sync(~0U, clamped != 0)) {
-        for (int distance = kBlockWidth / 2; distance > 0; distance /= 2)
+        for (int distance = warpSize / 2; distance > 0; distance /= 2)
             clamped += __shfl_down_sync(~0U, clamped, distance);
-        if (threadIdx.x == 0)
+        if ((threadIdx.y * blockDim.x + threadIdx.x) % warpSize == 0)
             atomicAdd(clampedTotal, clamped);
     }
 }
 
-template <texel::GatheringKernel Kernel>
+template <int kRows, texel::GatheringKernel Kernel>
 __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Source<DeviceStorage>& source,
-                                        const DeviceStorage& target, texel::OutputElement first, std::uint32_t& clamped)
+                                        const DeviceStorage& target, texel::OutputElement first, int endRow,
+                                        std::uint32_t& clamped)
 {
-    constexpr int kRows = kRowsPerThread<Kernel>;
+
     typename Kernel::Gathered gathered[kRows];
     source.storage.withLoader([&](const auto& load) {
 #pragma unroll
         for (int i = 0; i < kRows; ++i)
-            gathered[i] = kernel.gather(load, {0, first.x, min(first.y + i, first.size.y - 1), first.z, first.size});
+            gathered[i] =
+                kernel.gather(load, {0, first.x, min(first.y + i * kBlockHeight, endRow - 1), first.z, first.size});
     });
     texel::Bits results[kRows];
     const auto finishAll = [&](texel::Encoding encoding) {
 #pragma unroll
         for (int i = 0; i < kRows; ++i) {
-            if (first.y + i < first.size.y)
+            if (first.y + i * kBlockHeight < endRow)
                 results[i] = kernel.finish(gathered[i], encoding, clamped);
         }
     };
@@ -54,28 +57,52 @@ __device__ __forceinline__ void runRows(const Kernel& kernel, const texel::Sourc
     target.withStorer([&](const auto& store) {
 #pragma unroll
         for (int i = 0; i < kRows; ++i) {
-            if (first.y + i < first.size.y)
-                store(first.x, first.y + i, first.z, results[i]);
+            if (first.y + i * kBlockHeight < endRow)
+                store(first.x, first.y + i * kBlockHeight, first.z, results[i]);
         }
     });
 }
+
+/// The elements of one launch.
+struct Elements {
+    int plane;
+    texel::Int3 first, end;
+    texel::Int3 size; ///< Of the target region, in texels.
+
+    explicit Elements(const KernelCall& call)
+        : plane(call.plane), first(call.first),
+          end{call.elements.x, first.y + call.elements.y, first.z + call.elements.z}, size(call.target.size)
+    {
+    }
+
+    dim3 grid(int rowsPerThread) const
+    {
+        const int rows = kBlockHeight * rowsPerThread;
+        return dim3((end.x + kBlockWidth - 1) / kBlockWidth, (end.y - first.y + rows - 1) / rows, end.z - first.z);
+    }
+
+    /// The first one of this thread. It may lie beyond the end.
+    __device__ __forceinline__ texel::OutputElement own(int rowsPerThread) const
+    {
+        return {plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
+                first.y + static_cast<int>(blockIdx.y * kBlockHeight * rowsPerThread + threadIdx.y),
+                first.z + static_cast<int>(blockIdx.z), size};
+    }
+};
 
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
     runKernel(const TB_GRID_CONSTANT Kernel kernel, const TB_GRID_CONSTANT texel::Source<DeviceStorage> source,
               const TB_GRID_CONSTANT texel::Source<DeviceStorage> second, const TB_GRID_CONSTANT DeviceStorage target,
-              int plane, texel::Int3 elements, texel::Int3 size, unsigned long long* clampedTotal)
+              Elements elements, unsigned long long* clampedTotal)
 {
-    const texel::OutputElement output{plane, static_cast<int>(blockIdx.x * kBlockWidth + threadIdx.x),
-                                      static_cast<int>(blockIdx.y * kBlockHeight + threadIdx.y) *
-                                          kRowsPerThread<Kernel>,
-                                      static_cast<int>(blockIdx.z), size};
+    const texel::OutputElement output = elements.own(kRowsPerThread<Kernel>);
     std::uint32_t clamped = 0;
-    if (output.x < elements.x && output.y < elements.y) {
+    if (output.x < elements.end.x && output.y < elements.end.y) {
         if constexpr (texel::GatheringKernel<Kernel>)
-            runRows(kernel, source, target, output, clamped);
+            runRows<kRowsPerThread<Kernel>>(kernel, source, target, output, elements.end.y, clamped);
         else
-            target.store(plane, output.x, output.y, output.z,
+            target.store(output.plane, output.x, output.y, output.z,
                          texel::computeElement(kernel, source, second, output, clamped));
     }
     countClamped(clamped, clampedTotal);
@@ -84,13 +111,13 @@ __global__ void __launch_bounds__(kBlockWidth* kBlockHeight)
 template <class Kernel>
 void launchOne(const Kernel& kernel, const KernelCall& call)
 {
-    constexpr int kRows = kBlockHeight * kRowsPerThread<Kernel>;
-    const dim3 grid((call.elements.x + kBlockWidth - 1) / kBlockWidth, (call.elements.y + kRows - 1) / kRows,
-                    call.elements.z);
-    runKernel<<<grid, dim3(kBlockWidth, kBlockHeight)>>>(kernel, sourceOver(call.source), sourceOver(call.second),
-                                                         DeviceStorage(call.target), call.plane, call.elements,
-                                                         call.target.size, call.clamped);
+    const Elements elements(call);
+    runKernel<<<elements.grid(kRowsPerThread<Kernel>), dim3(kBlockWidth, kBlockHeight)>>>(
+        kernel, sourceOver(call.source), sourceOver(call.second), DeviceStorage(call.target), elements, call.clamped);
 }
+
+/// In UsualFormats.cu. False where it has no code for the call.
+bool launchForUsualFormats(const texel::Kernel& kernel, const KernelCall& call);
 
 /// In Panorama.cu.
 void launchOne(const texel::PanoramaToCube& kernel, const KernelCall& call);

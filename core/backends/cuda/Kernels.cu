@@ -2,9 +2,10 @@
 
 namespace tb::cuda {
 
-const char* launchKernel(const texel::Kernel& kernel, const KernelCall& call)
+LaunchStatus launchKernel(const texel::Kernel& kernel, const KernelCall& call)
 {
-    std::visit([&](const auto& each) { launchOne(each, call); }, kernel.alternatives());
+    if (!launchForUsualFormats(kernel, call))
+        std::visit([&](const auto& each) { launchOne(each, call); }, kernel.alternatives());
     return lastLaunchError();
 }
 
@@ -12,7 +13,7 @@ const char* probeKernels()
 {
     cudaFuncAttributes attributes;
     cudaFuncGetAttributes(&attributes, runKernel<texel::Fill>);
-    return lastLaunchError();
+    return lastLaunchError().error;
 }
 
 const char* resetRuntime()

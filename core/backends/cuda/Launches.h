@@ -1,16 +1,22 @@
 #pragma once
 
 // What the .cu files offer. They see only core/texel, because nvcc rejects some of the libraries that the rest uses.
-// Every launch goes to the default stream of the current context, and returns null or the runtime's error text.
+// Every launch goes to the default stream of the current context.
 
 #include "texel/RawStatistics.h"
 #include "texel/Shape.h"
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
+#include "texel/view/Shade.h"
 #include "texel/view/Subtraction.h"
 
 namespace tb::cuda {
+
+struct LaunchStatus {
+    const char* error = nullptr; ///< The runtime's text, or null.
+    bool isOutOfMemory = false;
+};
 
 /// A region as a kernel reaches it: in place through a surface, or as a copy in linear scratch memory.
 struct DeviceRegion {
@@ -18,7 +24,7 @@ struct DeviceRegion {
     texel::Shape shape = texel::Shape::TwoD;
     texel::Int3 corner{};
     texel::LinearStorage linear{}; ///< With a surface, only its element size counts.
-    bool isScratch = false;        ///< `linear` is a copy, and not the array's own memory.
+    void* scratch = nullptr;       ///< Where `linear` is a copy of a piece, and not the array's own memory.
     texel::TexelFormat format{};
     texel::Int3 size{};
 };
@@ -29,50 +35,54 @@ struct DeviceTexture {
     texel::Shape shape = texel::Shape::TwoD;
     texel::TexelFormat format{};
     bool normalizedCoordinates = false;
-    /// Without a texture object, as for YUV: a copy of one level's images, from `firstImage` on, in linear memory.
+    /// Without a texture object, as for YUV: a copy of the part of one level that is in sight.
     texel::LinearStorage linear{};
-    int firstImage = 0;
+
     texel::YuvDisplay yuv{{}, true};
 };
 
-/// One launch, over `elements` of one plane of the target.
+/// One launch, over `elements` of one plane of the target, from `first` on. They are whole rows.
 struct KernelCall {
     DeviceRegion source;
     DeviceRegion second;
     DeviceRegion target;
     int plane = 0;
+    texel::Int3 first{};
     texel::Int3 elements{};
     unsigned long long* clamped = nullptr; ///< A counter in device memory.
 };
 
-const char* launchKernel(const texel::Kernel& kernel, const KernelCall& call);
+LaunchStatus launchKernel(const texel::Kernel& kernel, const KernelCall& call);
 
 /// Fixed, so that the order of additions is the same on every GPU.
 constexpr int kStatisticsBlocks = 528;
 
-/// A pass that counts fills the first part, and one that totals the second.
+/// A pass that counts fills `counts`, and one that totals `sums`.
 struct StatisticsResults {
-    unsigned long long counts[4][texel::kHistogramBins]; ///< Must start as zeros.
-    texel::ChannelSums sums[kStatisticsBlocks][4];
+    unsigned long long counts[4][texel::kHistogramBins];
+    texel::ChannelSums sums[4];
+    texel::ChannelSums ofBlocks[kStatisticsBlocks][4];
 };
 
-const char* launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, StatisticsResults* results);
+/// All launches but the first add to the results.
+LaunchStatus launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, bool isFirst,
+                              StatisticsResults* results);
 
-const char* launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const texel::Float4* coordinates,
-                        texel::Float4* values, size_t count);
+LaunchStatus launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const texel::Float4* coordinates,
+                         texel::Float4* values, size_t count);
 
-/// A frame in device memory, with the columns and the tone of the layer that is being drawn.
+/// A frame in device memory, with the pixels that one launch may draw and the tone of their layer.
 struct DeviceFrame {
     texel::Pixel* pixels = nullptr;
     int width = 0;
-    int left = 0;
-    int right = 0;
+    texel::PixelRect clip{};
     texel::Tone tone;
+    texel::SearchPart search; ///< What it carries is an array, with an element for each pixel.
 };
 
 struct DevicePanels {
     const texel::Panel* panels = nullptr; ///< In device memory.
-    texel::Int3 grid{};                   ///< The greatest width and height among them, and their number.
+    texel::Int3 grid{};                   ///< The greatest width and height among them, once clipped, and their number.
 };
 
 /// The two sources of a difference.
@@ -81,10 +91,10 @@ struct DevicePair {
     texel::Subtraction subtraction;
 };
 
-const char* launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame);
-const char* launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
+LaunchStatus launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame);
+LaunchStatus launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
 /// The panels are of one level, and of any projection.
-const char* launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame);
+LaunchStatus launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame);
 
 /// The user's texture object, or a surface object for each level.
 struct SampledObject {
@@ -96,10 +106,12 @@ struct SampledObject {
     texel::FetchMethod method;
 };
 
-const char* launchSample(const SampledObject& object, const texel::FetchPoint* points, texel::Bits* words,
-                         size_t count);
-const char* launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
-                                const DevicePanels& panels, const DeviceFrame& frame);
+LaunchStatus launchSample(const SampledObject& object, const texel::FetchPoint* points, texel::Bits* words,
+                          size_t count);
+LaunchStatus launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
+                                 const DevicePanels& panels, const DeviceFrame& frame);
+
+// These two return null or the runtime's error text.
 
 /// Fails where this build holds no code that the current GPU can run.
 const char* probeKernels();

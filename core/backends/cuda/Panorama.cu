@@ -1,5 +1,7 @@
 #include "cuda/KernelLaunch.cuh"
 
+#include <algorithm>
+
 namespace tb::cuda {
 namespace {
 
@@ -43,7 +45,7 @@ struct Corners {
 /// The texels of a tile that are not outlined. The block computes their corners once.
 template <Reading How, bool IsPolar>
 __device__ __forceinline__ void filterTile(const PanoramaToCube& kernel, const texel::Source<DeviceStorage>& source,
-                                           const DeviceStorage& target, texel::Int3 tile, Corners& corners,
+                                           const DeviceStorage& target, texel::Int3 tile, int endRow, Corners& corners,
                                            std::uint32_t& clamped)
 {
     for (int i = threadIdx.y * kWarp + threadIdx.x; i < (kTileHeight + 1) * (kTileWidth + 1); i += kWarp * kWarps) {
@@ -64,7 +66,7 @@ __device__ __forceinline__ void filterTile(const PanoramaToCube& kernel, const t
 #pragma unroll 1
     for (int y = threadIdx.y; y < kTileHeight; y += kWarps) {
         const texel::Int3 at{tile.x + x, tile.y + y, tile.z};
-        if (at.x < kernel.side && at.y < kernel.side && !kernel.isOutlined(at)) {
+        if (at.x < kernel.side && at.y < endRow && !kernel.isOutlined(at)) {
             const texel::AreaSum sum = kernel.sumWithin(
                 quadOf(corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)), at, read);
             target.store(0, at.x, at.y, at.z, kernel.finish(sum, clamped));
@@ -92,6 +94,7 @@ __device__ __forceinline__ void filterOutlined(const PanoramaToCube& kernel, con
 /// A rectangle of texels or tiles on each of `faces` faces, from `firstFace` on and round again.
 struct Patches {
     int width, height, firstFace, faces;
+    int left, top, bottom; ///< In texels.
 
     TB_HD int count() const { return width * height * faces; }
     TB_HD texel::Int3 at(int index) const
@@ -110,19 +113,18 @@ __global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
     std::uint32_t clamped = 0;
     const int block = blockIdx.x;
     const int outlinedBlocks = static_cast<int>(gridDim.x) - tiles.count();
-    const int spacing = tiles.count() / (2 * outlinedBlocks) + 1;
+    const int spacing = tiles.count() / max(2 * outlinedBlocks, 1) + 1;
     if (block % spacing != 0 || block / spacing >= outlinedBlocks) {
         const texel::Int3 tile = tiles.at(block - min(block / spacing + 1, outlinedBlocks));
-        const texel::Int3 first{tile.x * kTileWidth, tile.y * kTileHeight, tile.z};
+        const texel::Int3 first{tile.x * kTileWidth, tiles.top + tile.y * kTileHeight, tile.z};
         __shared__ Corners corners;
         if (PanoramaToCube::isPolar(tile.z))
-            filterTile<How, true>(kernel, source, target, first, corners, clamped);
+            filterTile<How, true>(kernel, source, target, first, tiles.bottom, corners, clamped);
         else
-            filterTile<How, false>(kernel, source, target, first, corners, clamped);
+            filterTile<How, false>(kernel, source, target, first, tiles.bottom, corners, clamped);
     } else if (const int index = block / spacing * kWarps + threadIdx.y; index < outlined.count()) {
-        const int margin = (kernel.side - outlined.width) / 2;
         const texel::Int3 at = outlined.at(index);
-        filterOutlined<How>(kernel, source, target, {margin + at.x, margin + at.y, at.z}, clamped);
+        filterOutlined<How>(kernel, source, target, {outlined.left + at.x, outlined.top + at.y, at.z}, clamped);
     }
     countClamped(clamped, clampedTotal);
 }
@@ -130,13 +132,31 @@ __global__ void __launch_bounds__(kWarp* kWarps, kBlocksTogether)
 template <Reading How>
 void launchWith(const PanoramaToCube& kernel, const KernelCall& call)
 {
-    // The polar faces come first, since their tiles take longest.
     constexpr int kCeiling = 2;
+    const int top = call.first.y;
+    const int bottom = top + call.elements.y;
+    const int faces = call.elements.z;
+    // The polar faces come first, since their tiles take longest.
+    const int firstFace = faces == texel::kCubeFaces ? kCeiling : call.first.z;
     const bool outlinesAll = kernel.outlineMargin(0) == 0;
-    const int outlinedSide = kernel.side - 2 * kernel.outlineMargin(kCeiling);
-    const Patches outlined{outlinedSide, outlinedSide, kCeiling, outlinesAll ? texel::kCubeFaces : 2};
-    const Patches tiles{(kernel.side + kTileWidth - 1) / kTileWidth, (kernel.side + kTileHeight - 1) / kTileHeight,
-                        kCeiling, outlinesAll ? 0 : texel::kCubeFaces};
+    const int margin = kernel.outlineMargin(kCeiling);
+    const int firstPolar = std::max(call.first.z, kCeiling);
+    const int polarFaces = std::max(std::min(call.first.z + faces, kCeiling + 2) - firstPolar, 0);
+    const int firstOutlined = std::max(top, margin);
+    const Patches outlined{kernel.side - 2 * margin,
+                           std::max(std::min(bottom, kernel.side - margin) - firstOutlined, 0),
+                           outlinesAll ? firstFace : firstPolar,
+                           outlinesAll ? faces : polarFaces,
+                           margin,
+                           firstOutlined,
+                           bottom};
+    const Patches tiles{(kernel.side + kTileWidth - 1) / kTileWidth,
+                        (call.elements.y + kTileHeight - 1) / kTileHeight,
+                        firstFace,
+                        outlinesAll ? 0 : faces,
+                        0,
+                        top,
+                        bottom};
     filterFaces<How><<<(outlined.count() + kWarps - 1) / kWarps + tiles.count(), dim3(kWarp, kWarps)>>>(
         kernel, sourceOver(call.source), DeviceStorage(call.target), outlined, tiles, call.clamped);
 }

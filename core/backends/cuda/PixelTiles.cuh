@@ -12,9 +12,9 @@ constexpr int kTileSide = 16;
 template <class Shade>
 __device__ void drawOwnPixel(const texel::PixelRect& area, const DeviceFrame& frame, const Shade& shade)
 {
-    const int x = area.left + static_cast<int>(blockIdx.x * kTileSide + threadIdx.x);
-    const int y = area.top + static_cast<int>(blockIdx.y * kTileSide + threadIdx.y);
-    if (area.contains(x, y) && x >= frame.left && x < frame.right) {
+    const int x = max(area.left, frame.clip.left) + static_cast<int>(blockIdx.x * kTileSide + threadIdx.x);
+    const int y = max(area.top, frame.clip.top) + static_cast<int>(blockIdx.y * kTileSide + threadIdx.y);
+    if (x < min(area.right, frame.clip.right) && y < min(area.bottom, frame.clip.bottom)) {
         texel::Pixel& pixel = frame.pixels[static_cast<size_t>(y) * frame.width + x];
         pixel = shade(x, y, pixel);
     }

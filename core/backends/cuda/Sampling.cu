@@ -98,15 +98,15 @@ __global__ void drawSampledPanels(const TB_GRID_CONSTANT SampledObject object,
 
 } // namespace
 
-const char* launchSample(const SampledObject& object, const FetchPoint* points, texel::Bits* words, size_t count)
+LaunchStatus launchSample(const SampledObject& object, const FetchPoint* points, texel::Bits* words, size_t count)
 {
     constexpr unsigned kThreads = 256;
     sampleAll<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads>>>(object, points, words, count);
     return lastLaunchError();
 }
 
-const char* launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
-                                const DevicePanels& panels, const DeviceFrame& frame)
+LaunchStatus launchSampledPanels(const SampledObject& object, const texel::SampledDrawing& drawing,
+                                 const DevicePanels& panels, const DeviceFrame& frame)
 {
     drawSampledPanels<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(object, drawing, panels.panels, frame);
     return lastLaunchError();

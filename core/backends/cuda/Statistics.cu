@@ -7,8 +7,8 @@ constexpr int kThreads = 256;
 constexpr int kWarp = 32;
 constexpr int kWarps = kThreads / kWarp;
 /// A thread loads this many rows at once, which keeps the memory busy and suits the arrays' tiled layout.
-constexpr int kTileRows = 4;
-constexpr int kTileColumns = 256;
+constexpr int kTileRows = 8;
+constexpr int kTileColumns = 128;
 
 /// Calls use(bits) for this thread's share of the texels. Warps take tiles in turn.
 template <class Use>
@@ -45,11 +45,25 @@ __device__ texel::ChannelSums fromLaneAbove(const texel::ChannelSums& sums, int 
             take(sums.sumOfSquares), take(sums.nans),    take(sums.infinities)};
 }
 
-/// Each block leaves sums of its own, which the host adds up in a fixed order: atomic additions would make the mean
+/// Four floats, the heaviest texels, get code of their own, in which the choices of format fold away.
+template <bool IsFourFloats>
+__device__ __forceinline__ texel::Source<DeviceStorage> withKnownFormat(texel::Source<DeviceStorage> source)
+{
+    if constexpr (IsFourFloats) {
+        source.format.encoding = texel::Encoding::F32;
+        source.format.channels = 4;
+        source.storage.linear.planes[0].elementBytes = sizeof(float4);
+    }
+    return source;
+}
+
+/// Each block leaves sums of its own, which are then added up in a fixed order: atomic additions would make the mean
 /// differ from run to run.
-__global__ void __launch_bounds__(kThreads, 2) totalCodes(const TB_GRID_CONSTANT texel::Source<DeviceStorage> source,
+template <bool IsFourFloats>
+__global__ void __launch_bounds__(kThreads, 2) totalCodes(const TB_GRID_CONSTANT texel::Source<DeviceStorage> any,
                                                           texel::StatisticsPass pass, StatisticsResults* results)
 {
+    const auto source = withKnownFormat<IsFourFloats>(any);
     texel::ChannelSums sums[4];
     forOwnTexels(source, [&](const texel::Bits& bits) { pass.total(source.format, bits, sums); });
 
@@ -67,13 +81,33 @@ __global__ void __launch_bounds__(kThreads, 2) totalCodes(const TB_GRID_CONSTANT
         texel::ChannelSums total;
         for (int warp = 0; warp < kWarps; ++warp)
             total.merge(ofWarps[warp * 4 + threadIdx.x]);
-        results->sums[blockIdx.x][threadIdx.x] = total;
+        results->ofBlocks[blockIdx.x][threadIdx.x] = total;
     }
 }
 
-__global__ void __launch_bounds__(kThreads, 4) countCodes(const TB_GRID_CONSTANT texel::Source<DeviceStorage> source,
+/// A warp for each channel.
+__global__ void totalBlocks(bool isFirst, StatisticsResults* results)
+{
+    texel::ChannelSums sums;
+#pragma unroll
+    for (int block = 0; block < kStatisticsBlocks; block += kWarp) {
+        if (block + threadIdx.x < kStatisticsBlocks)
+            sums.merge(results->ofBlocks[block + threadIdx.x][threadIdx.y]);
+    }
+    for (int distance = kWarp / 2; distance > 0; distance /= 2)
+        sums.merge(fromLaneAbove(sums, distance));
+    if (threadIdx.x != 0)
+        return;
+    if (!isFirst)
+        sums.merge(results->sums[threadIdx.y]);
+    results->sums[threadIdx.y] = sums;
+}
+
+template <bool IsFourFloats>
+__global__ void __launch_bounds__(kThreads, 4) countCodes(const TB_GRID_CONSTANT texel::Source<DeviceStorage> any,
                                                           texel::StatisticsPass pass, StatisticsResults* results)
 {
+    const auto source = withKnownFormat<IsFourFloats>(any);
     __shared__ unsigned counts[4][texel::kHistogramBins];
     static_assert(kThreads == texel::kHistogramBins);
     for (int c = 0; c < 4; ++c)
@@ -91,9 +125,20 @@ __global__ void __launch_bounds__(kThreads, 4) countCodes(const TB_GRID_CONSTANT
 
 } // namespace
 
-const char* launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, StatisticsResults* results)
+LaunchStatus launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, bool isFirst,
+                              StatisticsResults* results)
 {
-    (pass.isCounting() ? countCodes : totalCodes)<<<kStatisticsBlocks, kThreads>>>(sourceOver(source), pass, results);
+    const bool isFourFloats = source.format.encoding == texel::Encoding::F32 && source.format.channels == 4;
+    if (pass.isCounting()) {
+        if (isFirst)
+            cudaMemsetAsync(results->counts, 0, sizeof results->counts);
+        (isFourFloats ? countCodes<true> : countCodes<false>)<<<kStatisticsBlocks, kThreads>>>(sourceOver(source), pass,
+                                                                                               results);
+    } else {
+        (isFourFloats ? totalCodes<true> : totalCodes<false>)<<<kStatisticsBlocks, kThreads>>>(sourceOver(source), pass,
+                                                                                               results);
+        totalBlocks<<<1, dim3(kWarp, 4)>>>(isFirst, results);
+    }
     return lastLaunchError();
 }
 

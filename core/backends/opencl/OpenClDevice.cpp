@@ -3,20 +3,14 @@
 #include "base/Checked.h"
 #include "base/SystemMemory.h"
 #include "cpu/CpuDrawing.h"
-#include "cpu/CpuKernels.h"
 #include "cpu/CpuSampling.h"
+#include "cpu/HostRun.h"
 #include "opencl/OpenClArray.h"
 #include "opencl/OpenClCopyEngine.h"
 #include "texel/kernels/Kernel.h"
 
 namespace tb::opencl {
 namespace {
-
-/// A region's packed bytes, as the CPU code takes them.
-struct HostRegion {
-    HostBuffer bytes;
-    cpu::Source source{};
-};
 
 class OpenClDevice final : public Device {
 public:
@@ -118,23 +112,13 @@ protected:
     Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
                          const ArrayRegion& target, const Progress& progress) override
     {
-        // A second source that is the target shares its memory, so that it sees the planes written so far.
-        const bool secondIsTarget = second.array == target.array && second.region == target.region;
-        const HostRegion first = TB_TRY(onHost(source, true));
-        const HostRegion other = TB_TRY(onHost(secondIsTarget ? ArrayRegion{} : second, true));
-        const HostRegion written = TB_TRY(onHost(target, secondIsTarget));
-        const size_t clamped =
-            cpu::runKernel(kernel, {first.source, (secondIsTarget ? written : other).source, written.source.storage},
-                           target.array->format(), target.region.size, progress);
-        TB_TRY(progress.check());
-        TB_TRY(doUpload(target, written.bytes.bytes(), CopyPath::Automatic));
-        return clamped;
+        return cpu::runOnHost(*this, kernel, source, second, target, progress);
     }
 
     Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
                                                     const texel::StatisticsPass& pass) override
     {
-        return cpu::gatherStatistics(TB_TRY(onHost(source, true)).source, pass);
+        return cpu::gatherOnHost(*this, source, pass);
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
@@ -208,20 +192,6 @@ private:
             TB_TRY(TB_CL(clEnqueueReadBuffer, m_context.queue.get(), between.get(), CL_TRUE, 0, bytes, packed, 0,
                          nullptr, nullptr));
         return CopyPath::DeviceCopy;
-    }
-
-    Result<HostRegion> onHost(const ArrayRegion& part, bool withContents)
-    {
-        HostRegion made;
-        if (part.array == nullptr)
-            return made;
-        const Format format = part.array->format();
-        made.bytes = TB_TRY(HostBuffer::allocate(packedBytes(format, part.region.size)));
-        made.source = {packedStorage(format, part.region.size, made.bytes.data()), format.forKernels(),
-                       forKernels(part.region.size)};
-        if (withContents)
-            TB_TRY(doReadBack(part, made.bytes.bytes(), CopyPath::Automatic));
-        return made;
     }
 
     Context m_context;

@@ -5,6 +5,23 @@
 
 namespace tb::texel {
 
+/// Every texel on the way is met up to 1024 on a side; beyond that, a frame's cost stops growing.
+TB_HD float longestStep(Int3 size)
+{
+    return greater(0.7F, static_cast<float>(greater(greater(size.x, size.y), size.z)) / 1024);
+}
+
+/// Only a step that absorbs this much is worth the six fetches of a gradient.
+constexpr float kLeastLitShare = 0.004F;
+
+TB_HD float mostFetchesOnRay(const Panel& panel)
+{
+    const Float3 size{static_cast<float>(panel.size.x), static_cast<float>(panel.size.y),
+                      static_cast<float>(panel.size.z)};
+    const float steps = sqrtf(dot(size, size)) / longestStep(panel.size) + 1;
+    return panel.projection == Projection::Opacity ? steps + 6 * lesser(steps, 1 / kLeastLitShare) : steps;
+}
+
 /// The samples that one pixel's ray takes inside the volume, front to back.
 struct VolumeRay {
     Float3 start{};
@@ -13,10 +30,8 @@ struct VolumeRay {
     int steps = 0;
     Int3 size;
 
-    TB_HD VolumeRay(const Panel& panel, int x, int y) : size(panel.size)
+    TB_HD VolumeRay(const Panel& panel, int x, int y) : stepLength(longestStep(panel.size)), size(panel.size)
     {
-        // Every texel on the way is met up to 1024 on a side; beyond that, a frame's cost stops growing.
-        stepLength = greater(0.7F, static_cast<float>(greater(greater(size.x, size.y), size.z)) / 1024);
         const Float3 origin = panel.rays.through(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
         float enter = -INFINITY;
         float leave = INFINITY;
@@ -81,9 +96,9 @@ TB_HD Pixel traceOpacity(const VolumeRay& ray, const Panel& panel, const Tone& t
         const float own = thickness(value);
         const float depth = own * own * panel.density * ray.stepLength;
         const float absorbed = clear * depth / (1 + depth);
-        // What adds little is not worth the six fetches of a gradient.
+
         float facing = 1;
-        if (absorbed > 0.004F) {
+        if (absorbed > kLeastLitShare) {
             const auto slope = [&](Float3 by) {
                 return thickness(fetch(ray.texelNear(at + by))) - thickness(fetch(ray.texelNear(at - by)));
             };

@@ -1,0 +1,182 @@
+// The CUDA device's pixel work, in pieces that fit the free memory and a display's watchdog.
+
+#include "cuda/CudaDevice.h"
+
+#include "base/Checked.h"
+#include "cpu/HostRun.h"
+#include "cuda/LaunchCost.h"
+#include "device/Pieces.h"
+
+namespace tb::cuda {
+namespace {
+
+CUdeviceptr addressOf(const void* pointer)
+{
+    return reinterpret_cast<CUdeviceptr>(pointer);
+}
+
+double secondsFor(const Cost& cost, const Region& piece)
+{
+    return cost.perElement * static_cast<double>(piece.size.width * piece.size.height * piece.size.depth);
+}
+
+Region allOf(const ArrayRegion& part)
+{
+    return {.size = part.region.size};
+}
+
+} // namespace
+
+size_t CudaDevice::scratchPieceBytes(size_t wanted) const
+{
+    constexpr size_t kLeast = 2 * kMiB;
+    if (wanted <= kLeast)
+        return kLeast;
+    // Three operands share half of it, so that the job's temporary arrays have room too.
+    const size_t usable = spareMemory() + m_sourceScratch.size() + m_secondScratch.size() + m_targetScratch.size();
+    return std::clamp(usable / 6, kLeast, Scratch::kMostKept);
+}
+
+Result<void> CudaDevice::beforeLaunch(double seconds, const Progress& progress)
+{
+    if (m_queuedSeconds > 0 && m_queuedSeconds + seconds > workPerLaunch(limits())) {
+        m_queuedSeconds = 0;
+        TB_TRY(TB_CU(cuStreamSynchronize, nullptr));
+    }
+    m_queuedSeconds += seconds;
+    return progress.check();
+}
+
+Result<void> CudaDevice::finishLaunches(Result<void> outcome)
+{
+    // The caller takes a failed edit back, on other streams, which nothing may overtake.
+    if (!outcome)
+        driver().cuStreamSynchronize(nullptr);
+    m_queuedSeconds = 0;
+    for (Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch, &m_results})
+        scratch->trim();
+    return outcome;
+}
+
+Result<bool> CudaDevice::launchInPieces(const texel::Kernel& kernel, const Operands& operands, KernelCall call,
+                                        const Progress& progress)
+{
+    const ArrayRegion& source = operands.source;
+    const ArrayRegion& second = operands.second;
+    const ArrayRegion& target = operands.target;
+    const Extent size = target.region.size;
+    const Extent sourceSize = source.array != nullptr ? source.region.size : size;
+    const Cost cost = costOf(kernel, sourceSize, size);
+    if (cost.ofOneThread > kLaunchSeconds)
+        return false;
+
+    const auto under = [&](const Region& piece) { return sourceOfPiece(kernel, sourceSize, size, piece); };
+    const auto ownBytes = [&](const Region& piece) {
+        return std::max(scratchBytes(target, piece), scratchBytes(second, piece));
+    };
+    const size_t most = scratchPieceBytes(std::max(ownBytes(allOf(target)), scratchBytes(source, allOf(source))));
+    // Cutting does not shrink what a projection reads.
+    const Region band{.size = {size.width, std::min(size.height, kPieceRows), 1}};
+    const size_t mostOfSource = std::max(most, 2 * scratchBytes(source, under(band)));
+    const std::vector<Region> pieces = cutIntoPieces(allOf(target), [&](const Region& piece) {
+        return secondsFor(cost, piece) <= workPerLaunch(limits()) && ownBytes(piece) <= most &&
+               scratchBytes(source, under(piece)) <= mostOfSource;
+    });
+
+    // A second source that is the target shares its memory, so that it sees the planes written so far, as on the CPU.
+    const bool secondIsTarget = second.array == target.array && second.region == target.region;
+    std::optional<Region> reached;
+    bool hasWritten = false;
+    const auto launch = [&](const Region& piece) -> Result<void> {
+        TB_TRY(beforeLaunch(secondsFor(cost, piece), progress));
+        if (source.array != nullptr && std::exchange(reached, under(piece)) != under(piece))
+            call.source = TB_TRY(accessForReading(source, under(piece), m_sourceScratch));
+        call.target = TB_TRY((secondIsTarget ? accessForReading : accessForWriting)(target, piece, m_targetScratch));
+        if (second.array != nullptr)
+            call.second = secondIsTarget ? call.target : TB_TRY(accessForReading(second, piece, m_secondScratch));
+        const PackedLayout layout = packedLayout(target.array->format(), piece.size);
+        for (call.plane = 0; call.plane < static_cast<int>(layout.planeCount); ++call.plane) {
+            const PlaneLayout& plane = layout.planes[call.plane];
+            call.first = forKernels({0, piece.y / plane.element.height, piece.z});
+            call.elements = forKernels({plane.columns, plane.rows, piece.size.depth});
+            TB_TRY(checkLaunch(launchKernel(kernel, call)));
+            hasWritten = true;
+        }
+        return finishWriting(target, piece, call.target);
+    };
+    for (const Region& piece : pieces) {
+        // The first launch makes the driver reserve the kernel's stack for every thread that the GPU can hold.
+        const Result<void> launched = launch(piece);
+        if (!launched && !hasWritten && launched.error().kind == ErrorKind::OutOfMemory)
+            return false;
+        TB_TRY(launched);
+    }
+    return true;
+}
+
+Result<size_t> CudaDevice::runAll(const texel::Kernel& kernel, std::span<const Operands> steps,
+                                  const Progress& progress)
+{
+    m_context->enter();
+    unsigned long long onGpu = 0;
+    size_t onHost = 0;
+    const auto run = [&]() -> Result<void> {
+        std::byte* counter = TB_TRY(m_clampCounter.reserve(sizeof onGpu));
+        if (!std::exchange(m_isCounterZero, false))
+            TB_TRY(TB_CU(cuMemsetD32, addressOf(counter), 0, sizeof onGpu / 4));
+        for (const Operands& step : steps) {
+            if (TB_TRY(launchInPieces(kernel, step, {.clamped = reinterpret_cast<unsigned long long*>(counter)},
+                                      progress)))
+                continue;
+            TB_TRY(TB_CU(cuStreamSynchronize, nullptr));
+            onHost += TB_TRY(cpu::runOnHost(*this, kernel, step.source, step.second, step.target, progress));
+        }
+        TB_TRY(TB_CU(cuMemcpyDtoH, &onGpu, addressOf(counter), sizeof onGpu));
+        m_isCounterZero = onGpu == 0;
+        return {};
+    };
+    TB_TRY(finishLaunches(run()));
+    return onGpu + onHost;
+}
+
+Result<size_t> CudaDevice::doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
+                                 const ArrayRegion& target, const Progress& progress)
+{
+    return runAll(kernel, std::array{Operands{source, second, target}}, progress);
+}
+
+Result<size_t> CudaDevice::doRunChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain,
+                                      const Progress& progress)
+{
+    std::vector<Operands> steps;
+    for (size_t index = 1; index < chain.size(); ++index)
+        steps.push_back({chain[index - 1], {}, chain[index]});
+    return runAll(kernel, steps, progress);
+}
+
+Result<texel::RawStatistics> CudaDevice::doGatherStatistics(const ArrayRegion& source,
+                                                            const texel::StatisticsPass& pass)
+{
+    m_context->enter();
+    const size_t most = scratchPieceBytes(scratchBytes(source, allOf(source)));
+    const auto fits = [&](const Region& piece) {
+        return secondsFor(kCostOfStatistics, piece) <= workPerLaunch(limits()) && scratchBytes(source, piece) <= most;
+    };
+    texel::RawStatistics statistics;
+    const auto gather = [&]() -> Result<void> {
+        auto* results = reinterpret_cast<StatisticsResults*>(TB_TRY(m_results.reserve(sizeof(StatisticsResults))));
+        bool isFirst = true;
+        for (const Region& piece : cutIntoPieces(allOf(source), fits)) {
+            const ArrayRegion part = partOf(source, piece);
+            const DeviceRegion input = TB_TRY(accessForReading(part, allOf(part), m_sourceScratch));
+            TB_TRY(checkLaunch(launchStatistics(input, pass, std::exchange(isFirst, false), results)));
+        }
+        if (pass.isCounting())
+            return TB_CU(cuMemcpyDtoH, statistics.counts, addressOf(results->counts), sizeof statistics.counts);
+        return TB_CU(cuMemcpyDtoH, statistics.sums, addressOf(results->sums), sizeof statistics.sums);
+    };
+    TB_TRY(finishLaunches(gather()));
+    return statistics;
+}
+
+} // namespace tb::cuda

@@ -1,0 +1,73 @@
+#include "cuda/LaunchCost.h"
+
+#include "texel/kernels/Kernel.h"
+#include "texel/view/Shade.h"
+#include "texel/view/Volume.h"
+
+#include <algorithm>
+
+namespace tb::cuda {
+namespace {
+
+constexpr double kNanosecond = 1e-9;
+/// For one thread to load a texel and work out its light.
+constexpr double kSerialRead = 1000 * kNanosecond;
+
+double texelsIn(Extent size)
+{
+    return static_cast<double>(size.width * size.height * size.depth);
+}
+
+} // namespace
+
+double workPerLaunch(const Limits& limits)
+{
+    constexpr double kOfH100 = 132;
+    return kLaunchSeconds * std::clamp(static_cast<double>(limits.attribute("MULTIPROCESSOR_COUNT")), 1.0, kOfH100) /
+           kOfH100;
+}
+
+Cost costOf(const texel::Kernel& kernel, Extent source, Extent target)
+{
+    using namespace texel;
+    const KernelVariant& any = kernel.alternatives();
+    const double reads = std::max(texelsIn(source) / texelsIn(target), 1.0);
+    if (std::holds_alternative<EncodeBlocks<BlockFamily::Bc7>>(any) ||
+        std::holds_alternative<EncodeBlocks<BlockFamily::Bc6h>>(any))
+        return {5 * kNanosecond};
+    if (std::holds_alternative<EncodeBlocks<BlockFamily::Bc1To5>>(any))
+        return {0.4 * kNanosecond};
+    if (std::holds_alternative<KaiserMip>(any))
+        return {(source.depth == target.depth ? 1.0 : 4.0) * reads * kNanosecond};
+    if (std::holds_alternative<PanoramaToCube>(any)) {
+        // A texel at a pole covers a quarter of the columns, and a warp shares it.
+        const double atPole = reads * static_cast<double>(target.width);
+        return {(0.5 + 0.1 * reads) * kNanosecond, atPole / 32 * kSerialRead / 4};
+    }
+    if (std::holds_alternative<CubeToPanorama>(any))
+        return {(1 + 0.3 * reads) * kNanosecond, 3 * reads * kSerialRead};
+    if (std::holds_alternative<Resize>(any) || std::holds_alternative<Resample>(any)) {
+        // Each axis on its own: one may grow, and blend two texels, while another shrinks.
+        const auto along = [](size_t from, size_t to) { return from == to ? 1 : static_cast<double>(from / to + 2); };
+        const double footprint =
+            along(source.width, target.width) * along(source.height, target.height) * along(source.depth, target.depth);
+        const auto* resample = std::get_if<Resample>(&any);
+        if (resample == nullptr || resample->mode != Resample::Mode::Nearest)
+            return {(0.1 + 0.03 * footprint) * kNanosecond, footprint * kSerialRead};
+    }
+    return {(std::holds_alternative<Halve>(any) ? 0.3 : 0.15) * kNanosecond};
+}
+
+Cost costOf(const Layer& layer, const texel::Panel& panel)
+{
+    // A difference converts two texels, in doubles, and they may have to be decoded first.
+    const double slowness = layer.difference ? 25 : 1;
+    double fetches = 4;
+    if (isThroughVolume(panel.projection))
+        fetches = texel::mostFetchesOnRay(panel);
+    else if (searchesTexels(panel, layer.tone))
+        fetches += (panel.texelsPerPixelX + 2.0) * (panel.texelsPerPixelY + 2.0);
+    return {(0.1 + 0.012 * slowness * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 3 : 0.5)};
+}
+
+} // namespace tb::cuda
