@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace tb {
 namespace {
@@ -31,6 +32,11 @@ std::vector<Extent> scalingPasses(Extent from, Extent to)
         auto axes = kScaledAxes;
         std::ranges::stable_sort(axes, std::greater{}, [&](auto axis) { return shrinkingOf(from, to, axis); });
         for (const auto axis : axes) {
+            // By way of a multiple of the target's size, which gives the same areas.
+            if (const double shrinking = shrinkingOf(from, to, axis); shrinking > kLargestFootprint) {
+                from.*axis = to.*axis * static_cast<size_t>(std::sqrt(shrinking));
+                passes.push_back(from);
+            }
             if (to.*axis < from.*axis) {
                 from.*axis = to.*axis;
                 passes.push_back(from);

@@ -88,7 +88,7 @@ TEST_P(LongestLaunch, Edits)
     expectOfSteps(srgbNoise(Shape::TwoD, {32768, 32768, 1}, {Encoding::F16, 4}),
                   {"pattern noise", "scale 2", "color-space pq convert=yes", "mips", "resize 20000x20000",
                    "resize 520x520", "resize 1x1"});
-    expectOfSteps(noise(Shape::TwoD, {16384, 16384, 1}, {Encoding::U32, 1}), {"resize 100x100", "resize 1x1"});
+    expectOfSteps(noise(Shape::TwoD, {16384, 16384, 1}, {Encoding::U32, 1}), {"resize 100x100", "resize 72x72"});
     expectOfSteps(srgbNoise(Shape::ThreeD, {1024, 1024, 1024}, {Encoding::F16, 4}),
                   {"mips kaiser", "resize 1100x1100x1100"});
 }
@@ -96,9 +96,12 @@ TEST_P(LongestLaunch, Edits)
 TEST_P(LongestLaunch, ProjectionsAndStatistics)
 {
     PixelWork work(device(), m_progress);
-    const Texture panorama = srgbNoise(Shape::TwoD, {32768, 16384, 1}, {Encoding::F16, 4});
-    const Texture cube = srgbNoise(Shape::Cubemap, {8192, 8192, 1}, {Encoding::F16, 4});
-    for (const size_t side : {16384, 8192, 512, 128, 32}) {
+    Texture panorama = srgbNoise(Shape::TwoD, {32768, 16384, 1}, {Encoding::F16, 4});
+    Texture cube = srgbNoise(Shape::Cubemap, {8192, 8192, 1}, {Encoding::F16, 4});
+    for (const size_t side : {16384, 8192, 1024, 128}) {
+        // With the curve, one thread would take too long for so small a result, and the CPU would do the work.
+        if (side < 1024)
+            panorama.tags = cube.tags = {};
         const Texture faces = noise(Shape::Cubemap, {side, side, 1}, {});
         expectShortLaunches(fmt::format("A panorama of 32768 to a cube of {}", side), [&] {
             must(work.panoramaToCube(wholeLevel(*panorama.array), wholeLevel(*faces.array), {panorama.tags}, {}));

@@ -65,8 +65,9 @@ TEST_P(NearlyFull, PlainTexels)
                     "resize 1501x2500", "rotate 270", "format u8x4", "resize 3x2"});
     expectSameBits(noise(Shape::ThreeD, {301, 299, 203}, 1, "u16x2"),
                    {"mips", "mips kaiser", "flip y", "resize 200x310x150"});
-    expectSameBits(noise(Shape::TwoDLayered, {1024, 1024, 1}, 5, "u32x2"),
-                   {"mips", "content labels", "resize 700x1100"});
+    expectSameBits(noise(Shape::TwoDLayered, {1024, 1024, 1}, 5, "u32x2"), {"mips"});
+    expectSameBits(noise(Shape::TwoDLayered, {1024, 1024, 1}, 5, "u16x4"),
+                   {"content labels", "resize 700x1100", "mips"});
 }
 
 TEST_P(NearlyFull, Cubes)

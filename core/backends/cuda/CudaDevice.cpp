@@ -81,6 +81,12 @@ void CudaDevice::releaseScratch()
     m_isCounterZero = false;
 }
 
+void CudaDevice::resetStacks()
+{
+    constexpr size_t kDefaultBytes = 1024;
+    driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, kDefaultBytes);
+}
+
 Result<ArrayPtr> CudaDevice::doCreateTemporary(const Descriptor& descriptor)
 {
     m_context->enter();
@@ -97,9 +103,7 @@ Result<ArrayPtr> CudaDevice::doCreate(const Descriptor& descriptor)
     auto array = CudaArray::create(m_context, descriptor);
     if (!array) {
         releaseScratch();
-        // The driver keeps the largest stack that a kernel has needed, for every thread that the GPU can hold.
-        constexpr size_t kDefaultStackBytes = 1024;
-        driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, kDefaultStackBytes);
+        resetStacks();
         array = CudaArray::create(m_context, descriptor);
     }
     if (!array) {

@@ -46,6 +46,9 @@ private:
     Result<CopyPath> copyWithHost(const ArrayRegion& part, Direction direction, MutableBytes packed, CopyPath path);
     /// Frees what is kept only for speed.
     void releaseScratch();
+    /// The driver reserves a stack for every thread that the GPU can hold, as large as any kernel has needed. This
+    /// takes them back to their first size.
+    static void resetStacks();
 
     // CudaKernels.cpp
     struct Operands {

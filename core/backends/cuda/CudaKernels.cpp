@@ -105,10 +105,13 @@ Result<bool> CudaDevice::launchInPieces(const texel::Kernel& kernel, const Opera
         return finishWriting(target, piece, call.target);
     };
     for (const Region& piece : pieces) {
-        // The first launch makes the driver reserve the kernel's stack for every thread that the GPU can hold.
+
         const Result<void> launched = launch(piece);
-        if (!launched && !hasWritten && launched.error().kind == ErrorKind::OutOfMemory)
+        if (!launched && !hasWritten && launched.error().kind == ErrorKind::OutOfMemory) {
+            // The driver gave up the old stacks for the larger ones, and no kernel runs without any.
+            resetStacks();
             return false;
+        }
         TB_TRY(launched);
     }
     return true;
@@ -175,7 +178,10 @@ Result<texel::RawStatistics> CudaDevice::doGatherStatistics(const ArrayRegion& s
             return TB_CU(cuMemcpyDtoH, statistics.counts, addressOf(results->counts), sizeof statistics.counts);
         return TB_CU(cuMemcpyDtoH, statistics.sums, addressOf(results->sums), sizeof statistics.sums);
     };
-    TB_TRY(finishLaunches(gather()));
+    const Result<void> gathered = finishLaunches(gather());
+    if (!gathered && gathered.error().kind == ErrorKind::OutOfMemory)
+        return cpu::gatherOnHost(*this, source, pass);
+    TB_TRY(gathered);
     return statistics;
 }
 

@@ -10,8 +10,16 @@ namespace tb::cuda {
 namespace {
 
 constexpr double kNanosecond = 1e-9;
-/// For one thread to load a texel and work out its light.
-constexpr double kSerialRead = 1000 * kNanosecond;
+/// For one thread to load a texel and add it up.
+constexpr double kSerialRead = 700 * kNanosecond;
+
+/// How many times longer that takes where the texel's light has to be worked out.
+double slownessOf(const texel::Light& light)
+{
+    if (light.curvedChannels == 0)
+        return light.isIdentity() ? 1 : 2;
+    return light.transfer.space == texel::ColorSpace::Srgb && light.fullScale == 255 ? 3 : 9;
+}
 
 double texelsIn(Extent size)
 {
@@ -39,21 +47,26 @@ Cost costOf(const texel::Kernel& kernel, Extent source, Extent target)
         return {0.4 * kNanosecond};
     if (std::holds_alternative<KaiserMip>(any))
         return {(source.depth == target.depth ? 1.0 : 4.0) * reads * kNanosecond};
-    if (std::holds_alternative<PanoramaToCube>(any)) {
+    if (const auto* toCube = std::get_if<PanoramaToCube>(&any)) {
+        const double slowness = slownessOf(toCube->light) * (toCube->grid.isRefined() ? 2 : 1);
         // A texel at a pole covers a quarter of the columns, and a warp shares it.
-        const double atPole = reads * static_cast<double>(target.width);
-        return {(0.5 + 0.1 * reads) * kNanosecond, atPole / 32 * kSerialRead / 4};
+        const double atPole = reads * static_cast<double>(target.width) / 32;
+        return {(0.5 + 0.1 * slowness + 0.03 * slowness * reads) * kNanosecond * (toCube->grid.isRefined() ? 1.5 : 1),
+                1.5 * atPole * slowness * kSerialRead};
     }
-    if (std::holds_alternative<CubeToPanorama>(any))
-        return {(1 + 0.3 * reads) * kNanosecond, 3 * reads * kSerialRead};
-    if (std::holds_alternative<Resize>(any) || std::holds_alternative<Resample>(any)) {
+    if (const auto* toPanorama = std::get_if<CubeToPanorama>(&any))
+        return {(1 + 0.3 * reads) * kNanosecond, (4 + 2.5 * slownessOf(toPanorama->light)) * reads * kSerialRead};
+    const auto* resize = std::get_if<Resize>(&any);
+    const auto* resample = std::get_if<Resample>(&any);
+    if (resize != nullptr || (resample != nullptr && resample->mode != Resample::Mode::Nearest)) {
         // Each axis on its own: one may grow, and blend two texels, while another shrinks.
-        const auto along = [](size_t from, size_t to) { return from == to ? 1 : static_cast<double>(from / to + 2); };
+        const auto along = [](size_t from, size_t to) {
+            return from == to ? 1 : std::max(static_cast<double>(from) / static_cast<double>(to), 1.0) + 1;
+        };
         const double footprint =
             along(source.width, target.width) * along(source.height, target.height) * along(source.depth, target.depth);
-        const auto* resample = std::get_if<Resample>(&any);
-        if (resample == nullptr || resample->mode != Resample::Mode::Nearest)
-            return {(0.1 + 0.03 * footprint) * kNanosecond, footprint * kSerialRead};
+        return {(0.1 + 0.03 * footprint) * kNanosecond,
+                footprint * slownessOf(resize != nullptr ? resize->light : resample->light) * kSerialRead};
     }
     return {(std::holds_alternative<Halve>(any) ? 0.3 : 0.15) * kNanosecond};
 }
@@ -67,7 +80,7 @@ Cost costOf(const Layer& layer, const texel::Panel& panel)
         fetches = texel::mostFetchesOnRay(panel);
     else if (searchesTexels(panel, layer.tone))
         fetches += (panel.texelsPerPixelX + 2.0) * (panel.texelsPerPixelY + 2.0);
-    return {(0.1 + 0.012 * slowness * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 3 : 0.5)};
+    return {(0.1 + 0.012 * slowness * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 5 : 1)};
 }
 
 } // namespace tb::cuda
