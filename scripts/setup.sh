@@ -28,7 +28,7 @@ build_packages=(
     "libtiff-dev: TIFF files"
     "qt6-image-formats-plugins: WebP files"
     "libzstd-dev: compressed KTX2 files"
-    "libisal-dev: writes EXR files quickly"
+    "libisal-dev: reads and writes PNG, and writes EXR, quickly"
     "zlib1g-dev: compressed KTX2 files"
     "opencl-c-headers: the OpenCL device"
     "libxxhash-dev: tells whether a captured array has changed"

@@ -77,10 +77,13 @@ Result<void> PixelWork::filterPanorama(const ArrayRegion& panorama, const ArrayR
     texel::PanoramaToCube kernel{conversion, light, equirect, side, {forKernels(size), side}};
 
     // The filter reads each texel several times, so working its light out once pays, where the copy is not too large.
-    constexpr size_t kLargestCopy = 512 * kMiB;
+
     const Format floats(Encoding::F32, 4);
     const size_t bytes = packedBytes(floats, size);
-    if ((light.isIdentity() && panorama.array->format() == floats) || bytes > kLargestCopy || roomFor(bytes) < bytes)
+    // Being the only temporary, it may take twice a piece's room.
+    const size_t room =
+        2 * roomFor(m_device.info().computesOnHost() || light.isIdentity() ? std::min(bytes, 256 * kMiB) : bytes);
+    if ((light.isIdentity() && panorama.array->format() == floats) || bytes > room)
         return run(kernel, panorama, faces);
     const ArrayPtr copy = TB_TRY(temporary(floats, size));
     TB_TRY(run(texel::Resize{makeConversion(floats, floats), light, {}}, panorama, wholeLevel(*copy)));

@@ -124,10 +124,18 @@ TEST_P(LargeArrays, AVolumeOf2048CubedWithoutTheSurfaceFlag)
     exercise(Descriptor::of(Shape::ThreeD, {2048, 2048, 2048}, 1, {Encoding::U8, 1}));
 }
 
-TEST_P(LargeArrays, FourGibibytesWithoutTheSurfaceFlagOnANearlyFullCard)
+TEST_P(LargeArrays, AnImageOf4GiBOnANearlyFullCard)
 {
     exerciseWhenFull(Descriptor::of(Shape::TwoD, {16384, 16384, 1}, 1, {Encoding::F32, 4}));
+}
+
+TEST_P(LargeArrays, AVolumeOf4GiBOnANearlyFullCard)
+{
     exerciseWhenFull(Descriptor::of(Shape::ThreeD, {2048, 2048, 1024}, 1, {Encoding::U8, 1}));
+}
+
+TEST_P(LargeArrays, BlocksOf4GiBOnANearlyFullCard)
+{
     exerciseWhenFull(Descriptor::of(Shape::TwoD, {65536, 65536, 1}, 1, {Encoding::Bc5, 2}));
 }
 

@@ -99,7 +99,7 @@ TEST_P(LongestLaunch, ProjectionsAndStatistics)
     Texture panorama = srgbNoise(Shape::TwoD, {32768, 16384, 1}, {Encoding::F16, 4});
     Texture cube = srgbNoise(Shape::Cubemap, {8192, 8192, 1}, {Encoding::F16, 4});
     for (const size_t side : {16384, 8192, 1024, 128}) {
-        // With the curve, one thread would take too long for so small a result, and the CPU would do the work.
+        // With the curve, one thread would take too long for so small a panorama, and the CPU would do the work.
         if (side < 1024)
             panorama.tags = cube.tags = {};
         const Texture faces = noise(Shape::Cubemap, {side, side, 1}, {});

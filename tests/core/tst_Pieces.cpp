@@ -71,18 +71,18 @@ TEST(Pieces, AKernelReadsOnlyTheBoxThatIsNamedForIt)
 
 TEST(Pieces, BlocksAreEditedAndMeasuredWithoutRoomToDecodeThem)
 {
-    const Descriptor descriptor = Descriptor::of(Shape::TwoD, {4098, 4101, 1}, 1, {Encoding::Bc4, 1}, 0, 2);
+    const Descriptor descriptor = Descriptor::of(Shape::TwoD, {1602, 1605, 1}, 1, {Encoding::Bc1, 4}, 0, 2);
     const auto outcomeWith = [&](size_t memory) {
         const auto device = makeCpuDevice(h100Profile(), memory);
         Progress progress;
         Document document({must(device->create(descriptor)), {}}, nullptr);
-        for (const char* step : {"pattern checker size=61", "scale 0.5 rect=1,2,4090,4091"})
+        for (const char* step : {"paint 1 0,0 1601,1604 size=3", "scale 0.5 rect=1,2,1590,1601"})
             must(document.apply(must(parseStep(step)), *device, progress));
         const Statistics statistics =
             must(computeStatistics(document.texture(), wholeLevel(descriptor), true, *device, progress));
         return std::pair(contentsOf(document.texture(), *device), statistics.channels[0].histogram);
     };
-    EXPECT_TRUE(outcomeWith(arrayBytes(descriptor) + 10 * kMiB) == outcomeWith(kGiB));
+    EXPECT_TRUE(outcomeWith(arrayBytes(descriptor) + 6 * kMiB) == outcomeWith(kGiB));
 }
 
 } // namespace

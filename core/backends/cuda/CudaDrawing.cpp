@@ -4,6 +4,7 @@
 
 #include "cuda/LaunchCost.h"
 #include "device/Pieces.h"
+#include "texel/view/Shade.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +14,9 @@ namespace {
 
 using Panels = std::span<const texel::Panel>;
 using texel::PixelRect;
+
+/// The seconds for which one thread may search the texels under its pixel.
+constexpr double kLongestSearch = 0.004;
 
 /// It may be empty.
 PixelRect overlapOf(PixelRect a, PixelRect b)
@@ -136,7 +140,7 @@ private:
             const Cost cost = costOf(m_layer, panel);
             seconds += cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
             if (!m_layer.sampled && searchesTexels(panel, m_layer.tone))
-                parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLaunchSeconds)));
+                parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLongestSearch)));
         }
         if (grid.x == 0 || grid.y == 0)
             return {};
@@ -178,17 +182,26 @@ private:
         }
         DeviceFrame frame = m_frame;
         frame.clip = clip;
-        frame.search.count = parts;
+        DevicePanels own{m_panels + (panels.data() - m_layer.panels.data()), grid, {parts}};
+        SharedSearch& search = own.search;
         if (parts > 1) {
-            const size_t pixels = static_cast<size_t>(frame.width) * static_cast<size_t>(clip.bottom);
-            frame.search.carried = reinterpret_cast<texel::Found*>(
-                TB_TRY(m_device.m_targetScratch.reserve(pixels * sizeof(texel::Found))));
+            const size_t words = 2 * static_cast<size_t>(frame.width) * static_cast<size_t>(clip.bottom);
+            search.found =
+                reinterpret_cast<unsigned*>(TB_TRY(m_device.m_targetScratch.reserve(words * sizeof(unsigned))));
+            TB_TRY(TB_CU(cuMemsetD32, reinterpret_cast<CUdeviceptr>(search.found), 0, words));
+            constexpr int kMostGridLayers = 65535;
+            const double fitting =
+                std::min(parts * workPerLaunch(m_device.limits()) / seconds, double{kMostGridLayers} / grid.z);
+            for (; search.first < parts; search.first += search.count) {
+                search.count = std::clamp(static_cast<int>(fitting), 1, parts - search.first);
+                TB_TRY(m_device.beforeLaunch(seconds * search.count / parts, m_progress));
+                TB_TRY(launch(panels.front(), own, frame));
+            }
+            search.count = 1;
+        } else {
+            TB_TRY(m_device.beforeLaunch(seconds, m_progress));
         }
-        for (; frame.search.index < parts; ++frame.search.index) {
-            TB_TRY(m_device.beforeLaunch(parts > 1 ? kLaunchSeconds : seconds, m_progress));
-            TB_TRY(launch(panels.front(), {m_panels + (panels.data() - m_layer.panels.data()), grid}, frame));
-        }
-        return {};
+        return launch(panels.front(), own, frame);
     }
 
     Result<void> launch(const texel::Panel& first, const DevicePanels& panels, const DeviceFrame& frame) const

@@ -104,9 +104,55 @@ struct LevelFetcher {
     }
 };
 
-__device__ __forceinline__ texel::SearchPart searchAt(const DeviceFrame& frame, int x, int y)
+/// Floats as words that are in the same order, and the way back.
+__device__ unsigned orderedWord(float value)
 {
-    return {frame.search.index, frame.search.count, frame.search.carried + static_cast<size_t>(y) * frame.width + x};
+    const unsigned bits = __float_as_uint(value);
+    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+}
+
+__device__ float fromOrderedWord(unsigned word)
+{
+    return __uint_as_float(word >> 31 != 0 ? word & ~(1U << 31) : ~word);
+}
+
+/// The grid's layers run through the panels for each part of the search.
+__device__ __forceinline__ const texel::Panel& ownPanel(const DevicePanels& panels)
+{
+    return panels.panels[blockIdx.z % panels.grid.z];
+}
+
+dim3 gridOver(const DevicePanels& panels)
+{
+    return tilesOver({panels.grid.x, panels.grid.y, panels.grid.z * panels.search.count});
+}
+
+template <class Fetcher, class Curve>
+__device__ __forceinline__ texel::Pixel shadeOwnPixel(const DevicePanels& panels, const DeviceFrame& frame,
+                                                      const Fetcher& fetch, const Curve& levelAt, int x, int y)
+{
+    const texel::Panel& panel = ownPanel(panels);
+    const SharedSearch& search = panels.search;
+    return texel::shadePixel(panel, frame.tone, fetch, levelAt, x, y, [&](texel::PixelRect texels) {
+        const size_t word = 2 * (static_cast<size_t>(y) * frame.width + x);
+        if (search.first == search.parts)
+            return texel::SearchResult{search.found[word], fromOrderedWord(search.found[word + 1])};
+        const auto keepOwnPart = [&](int& start, int& end) {
+            const int length = (end - start + search.parts - 1) / search.parts;
+            start += (search.first + static_cast<int>(blockIdx.z) / panels.grid.z) * length;
+            end = min(end, start + length);
+        };
+        if (texels.right - texels.left > texels.bottom - texels.top)
+            keepOwnPart(texels.left, texels.right);
+        else
+            keepOwnPart(texels.top, texels.bottom);
+        const texel::SearchResult own = texel::searchTexels(panel, frame.tone, fetch, texels);
+        if (search.parts > 1) {
+            atomicOr(&search.found[word], own.marks);
+            atomicMax(&search.found[word + 1], orderedWord(own.largest));
+        }
+        return own;
+    });
 }
 
 __global__ void fetchAll(const TB_GRID_CONSTANT DeviceTexture texture, int level, texel::Int3 size,
@@ -119,15 +165,14 @@ __global__ void fetchAll(const TB_GRID_CONSTANT DeviceTexture texture, int level
 
 /// Left to itself, the compiler takes just too many registers for a third block on each multiprocessor.
 __global__ void __launch_bounds__(kTileSide* kTileSide, 3)
-    drawPanels(const TB_GRID_CONSTANT DeviceTexture texture, const texel::Panel* __restrict__ panels,
+    drawPanels(const TB_GRID_CONSTANT DeviceTexture texture, const TB_GRID_CONSTANT DevicePanels panels,
                const TB_GRID_CONSTANT DeviceFrame frame)
 {
-    const texel::Panel& panel = panels[blockIdx.z];
+    const texel::Panel& panel = ownPanel(panels);
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
-        return texel::shadePixel(panel, frame.tone,
-                                 LevelFetcher(texture, texture.shape, panel.level, panel.size, &frame.tone), levelAt, x,
-                                 y, searchAt(frame, x, y));
+        return shadeOwnPixel(panels, frame, LevelFetcher(texture, texture.shape, panel.level, panel.size, &frame.tone),
+                             levelAt, x, y);
     });
 }
 
@@ -166,16 +211,16 @@ __device__ __noinline__ float levelOnCurve(const texel::Tone& tone, float positi
 }
 
 __global__ void __launch_bounds__(kTileSide* kTileSide)
-    drawDifference(const TB_GRID_CONSTANT DevicePair pair, const texel::Panel* __restrict__ panels,
+    drawDifference(const TB_GRID_CONSTANT DevicePair pair, const TB_GRID_CONSTANT DevicePanels panels,
                    const TB_GRID_CONSTANT DeviceFrame frame)
 {
-    const texel::Panel& panel = panels[blockIdx.z];
+    const texel::Panel& panel = ownPanel(panels);
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
         const auto fetch = [&](texel::Int3 at) { return Float4{{distanceAt(pair, panel, at)}}; };
         const auto levelAt = [&](float at) { return levelOnCurve(frame.tone, at); };
         return texel::isThroughVolume(panel.projection)
                    ? texel::traceVolume(panel, frame.tone, fetch, levelAt, x, y, below)
-                   : texel::shadePixel(panel, frame.tone, fetch, levelAt, x, y, searchAt(frame, x, y));
+                   : shadeOwnPixel(panels, frame, fetch, levelAt, x, y);
     });
 }
 
@@ -192,7 +237,7 @@ LaunchStatus launchFetch(const DeviceTexture& texture, int level, texel::Int3 si
 
 LaunchStatus launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame)
 {
-    drawPanels<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(texture, panels.panels, frame);
+    drawPanels<<<gridOver(panels), dim3(kTileSide, kTileSide)>>>(texture, panels, frame);
     return lastLaunchError();
 }
 
@@ -206,7 +251,7 @@ LaunchStatus launchVolume(const DeviceTexture& texture, const texel::Panel& pane
 
 LaunchStatus launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame)
 {
-    drawDifference<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(pair, panels.panels, frame);
+    drawDifference<<<gridOver(panels), dim3(kTileSide, kTileSide)>>>(pair, panels, frame);
     return lastLaunchError();
 }
 

@@ -52,7 +52,7 @@ Cost costOf(const texel::Kernel& kernel, Extent source, Extent target)
         // A texel at a pole covers a quarter of the columns, and a warp shares it.
         const double atPole = reads * static_cast<double>(target.width) / 32;
         return {(0.5 + 0.1 * slowness + 0.03 * slowness * reads) * kNanosecond * (toCube->grid.isRefined() ? 1.5 : 1),
-                1.5 * atPole * slowness * kSerialRead};
+                2.5 * atPole * slowness * kSerialRead};
     }
     if (const auto* toPanorama = std::get_if<CubeToPanorama>(&any))
         return {(1 + 0.3 * reads) * kNanosecond, (4 + 2.5 * slownessOf(toPanorama->light)) * reads * kSerialRead};
@@ -74,13 +74,14 @@ Cost costOf(const texel::Kernel& kernel, Extent source, Extent target)
 Cost costOf(const Layer& layer, const texel::Panel& panel)
 {
     // A difference converts two texels, in doubles, and they may have to be decoded first.
-    const double slowness = layer.difference ? 25 : 1;
+    // The threads of a search read far apart, and those of a volume side by side.
+    const double perFetch = layer.difference ? 0.3 : (isThroughVolume(panel.projection) ? 0.012 : 0.025);
     double fetches = 4;
     if (isThroughVolume(panel.projection))
         fetches = texel::mostFetchesOnRay(panel);
     else if (searchesTexels(panel, layer.tone))
         fetches += (panel.texelsPerPixelX + 2.0) * (panel.texelsPerPixelY + 2.0);
-    return {(0.1 + 0.012 * slowness * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 5 : 1)};
+    return {(0.1 + perFetch * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 5 : 1)};
 }
 
 } // namespace tb::cuda

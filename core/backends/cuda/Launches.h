@@ -8,7 +8,7 @@
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
-#include "texel/view/Shade.h"
+
 #include "texel/view/Subtraction.h"
 
 namespace tb::cuda {
@@ -77,12 +77,21 @@ struct DeviceFrame {
     int width = 0;
     texel::PixelRect clip{};
     texel::Tone tone;
-    texel::SearchPart search; ///< What it carries is an array, with an element for each pixel.
+};
+
+/// Where so many texels lie under a pixel that one thread would search them for long, threads take a part each.
+/// Launches for all the parts fill `found`, and one more, with `first` at `parts`, gives the pixels their colors.
+struct SharedSearch {
+    int parts = 1;
+    int first = 0; ///< The parts of this launch.
+    int count = 1;
+    unsigned* found = nullptr; ///< Two words for each pixel of the frame, which start as zeros.
 };
 
 struct DevicePanels {
     const texel::Panel* panels = nullptr; ///< In device memory.
     texel::Int3 grid{};                   ///< The greatest width and height among them, once clipped, and their number.
+    SharedSearch search;
 };
 
 /// The two sources of a difference.

@@ -3,8 +3,17 @@
 #include "base/Checked.h"
 #include "cuda/CudaArray.h"
 #include "cuda/KernelAccess.h"
+#include "cuda/LaunchCost.h"
+
+#include <algorithm>
 
 namespace tb::cuda {
+
+namespace {
+
+constexpr unsigned kThreads = 128;
+
+} // namespace
 
 struct UserModule::State {
     Owned<CUmodule, &Driver::cuModuleUnload> module;
@@ -12,6 +21,26 @@ struct UserModule::State {
     OwnedEvent start;
     OwnedEvent end;
     Scratch returned;
+    size_t fewestThreads = 0; ///< With fewer, part of the GPU would idle.
+    size_t threads = 0;       ///< Of the next launch.
+
+    /// Waits for the kernel, and returns its seconds.
+    Result<double> launch(unsigned blocks, void** arguments) const
+    {
+        TB_TRY(TB_CU(cuEventRecord, start.get(), nullptr));
+        TB_TRY(TB_CU(cuLaunchKernel, function, blocks, 1, 1, kThreads, 1, 1, 0, nullptr, arguments, nullptr));
+        const Result<void> ended = TB_CU(cuEventRecord, end.get(), nullptr)
+                                       .and_then([&] { return TB_CU(cuEventSynchronize, end.get()); })
+                                       .and_then([] { return TB_CU(cuStreamSynchronize, nullptr); });
+        if (!ended) {
+            const std::string& cause = ended.error().cause;
+            return fail(ErrorKind::KernelFailed, "It faulted with {} Nothing has changed.",
+                        cause.substr(cause.find("CUDA_ERROR") == std::string::npos ? 0 : cause.find("CUDA_ERROR")));
+        }
+        float milliseconds = 0;
+        TB_TRY(TB_CU(cuEventElapsedTime, &milliseconds, start.get(), end.get()));
+        return milliseconds / 1000.0;
+    }
 };
 
 UserModule::UserModule(std::unique_ptr<State> state) : m_state(std::move(state)) {}
@@ -27,6 +56,8 @@ Result<UserModule> UserModule::load(Device& device, const std::string& binary)
     TB_TRY(TB_CU(cuModuleGetFunction, &state->function, state->module.get(), "tbRun"));
     TB_TRY(TB_CU(cuEventCreate, state->start.out(), CU_EVENT_DEFAULT));
     TB_TRY(TB_CU(cuEventCreate, state->end.out(), CU_EVENT_BLOCKING_SYNC));
+    state->threads = state->fewestThreads =
+        1024 * std::max<size_t>(device.limits().attribute("MULTIPROCESSOR_COUNT"), 1);
     return UserModule(std::move(state));
 }
 
@@ -43,29 +74,27 @@ Result<void> UserModule::bindTexture(size_t number, Array& array, const Sampler&
 
 Result<UserModule::LaunchResult> UserModule::launch(const Descriptor& target, const Region& piece, MutableBytes room)
 {
-    constexpr unsigned kThreads = 128;
+
     std::byte* out = TB_TRY(m_state->returned.reserve(room.size()));
     texel::Int3 corner = forKernels({piece.x, piece.y, piece.z});
     texel::Int3 count = forKernels(piece.size);
     texel::Int3 size = forKernels(target.levelExtent(piece.level));
     auto level = static_cast<int>(piece.level);
-    std::array<void*, 5> arguments{static_cast<void*>(&out), &corner, &count, &size, &level};
-    const auto blocks =
-        static_cast<unsigned>(divideRoundingUp(piece.size.width * piece.size.height * piece.size.depth, kThreads));
-    TB_TRY(TB_CU(cuEventRecord, m_state->start.get(), nullptr));
-    TB_TRY(
-        TB_CU(cuLaunchKernel, m_state->function, blocks, 1, 1, kThreads, 1, 1, 0, nullptr, arguments.data(), nullptr));
-    const Result<void> ended = TB_CU(cuEventRecord, m_state->end.get(), nullptr)
-                                   .and_then([&] { return TB_CU(cuEventSynchronize, m_state->end.get()); })
-                                   .and_then([] { return TB_CU(cuStreamSynchronize, nullptr); });
-    if (!ended) {
-        const std::string& cause = ended.error().cause;
-        return fail(ErrorKind::KernelFailed, "It faulted with {} Nothing has changed.",
-                    cause.substr(cause.find("CUDA_ERROR") == std::string::npos ? 0 : cause.find("CUDA_ERROR")));
+    size_t first = 0;
+    std::array<void*, 6> arguments{static_cast<void*>(&out), &corner, &count, &size, &level, &first};
+    const size_t texels = piece.size.width * piece.size.height * piece.size.depth;
+    double seconds = 0;
+    while (first < texels) {
+        const size_t blocks = divideRoundingUp(std::min(m_state->threads, texels - first), kThreads);
+        const double taken = TB_TRY(m_state->launch(static_cast<unsigned>(blocks), arguments.data()));
+        first += blocks * kThreads;
+        seconds += taken;
+        // Nothing tells beforehand what the user's code costs, so launches grow from small ones while they stay short.
+        const double growth = std::min(kLaunchSeconds / 2 / std::max(taken, 1e-6), 4.0);
+        m_state->threads =
+            std::max(static_cast<size_t>(growth * static_cast<double>(blocks * kThreads)), m_state->fewestThreads);
     }
 
-    float milliseconds = 0;
-    TB_TRY(TB_CU(cuEventElapsedTime, &milliseconds, m_state->start.get(), m_state->end.get()));
     CUdeviceptr variable = 0;
     unsigned kind = 0;
     TB_TRY(TB_CU(cuModuleGetGlobal, &variable, nullptr, m_state->module.get(), "tbReturned"));
@@ -76,7 +105,7 @@ Result<UserModule::LaunchResult> UserModule::launch(const Descriptor& target, co
         return fail(ErrorKind::KernelFailed,
                     "It ended without returning a texel, or wrote over memory that is not its own.");
     TB_TRY(TB_CU(cuMemcpyDtoH, room.data(), reinterpret_cast<CUdeviceptr>(out), packedBytes(returned, piece.size)));
-    return LaunchResult{returned, milliseconds / 1000.0};
+    return LaunchResult{returned, seconds};
 }
 
 } // namespace tb::cuda
