@@ -12,6 +12,7 @@ DeviceWorker::~DeviceWorker()
         const std::scoped_lock lock(m_mutex);
         m_stopping = true;
         m_requests.clear();
+        m_ofRequests.cancel();
         if (m_running)
             m_running->cancel();
         for (const QueuedJob& queued : m_jobs)

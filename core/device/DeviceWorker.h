@@ -30,6 +30,8 @@ public:
     /// For short reads such as frames and readouts. A request replaces a waiting one with the same tag, and runs ahead
     /// of jobs, or in the midst of one whenever that calls Progress::advance().
     void request(const void* tag, Request request);
+    /// For the requests' work. It is cancelled when the worker ends.
+    Progress& progressOfRequests() { return m_ofRequests; }
 
 private:
     struct QueuedJob {
@@ -46,6 +48,7 @@ private:
     std::deque<QueuedJob> m_jobs;
     std::vector<std::pair<const void*, Request>> m_requests;
     std::shared_ptr<Progress> m_running;
+    Progress m_ofRequests;
     bool m_stopping = false;
     std::thread m_thread;
 };

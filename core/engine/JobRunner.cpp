@@ -39,9 +39,8 @@ JobId JobRunner::post(DeviceWorker& worker, const std::string& title, Work work,
 
 void JobRunner::postUrgent(DeviceWorker& worker, const void* tag, Work work, Done done)
 {
-    worker.request(tag, [this, work = std::move(work), done = std::move(done)](Device& device) mutable {
-        Progress unwatched;
-        deliver(std::bind_front(std::move(done), runGuarded(work, device, unwatched)));
+    worker.request(tag, [this, &worker, work = std::move(work), done = std::move(done)](Device& device) mutable {
+        deliver(std::bind_front(std::move(done), runGuarded(work, device, worker.progressOfRequests())));
     });
 }
 

@@ -173,12 +173,13 @@ double zoomForNumbers(Format format, size_t level, double pixelRatio)
     return 1.1 * std::max(room.x, room.y) / std::exp2(level);
 }
 
-Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& composition, Device& device)
+Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& composition, Device& device,
+                           const Progress& progress)
 {
     std::vector<Array*> arrays(sources.size());
     std::ranges::transform(sources, arrays.begin(), [](const Texture& source) { return source.array.get(); });
     DrawnView drawn;
-    drawn.frame = TB_TRY(device.draw(arrays, composition.scene));
+    drawn.frame = TB_TRY(device.draw(arrays, composition.scene, progress));
     drawn.annotations = TB_TRY(annotateLayer(sources, composition, drawn.frame, device));
     for (const Composition& later : composition.laterLayers) {
         const int edge = later.layer().left;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Progress.h"
 #include "view/Composition.h"
 
 namespace tb {
@@ -10,7 +11,8 @@ struct DrawnView {
 };
 
 /// `sources` are on `device`, in the order in which compose() got their descriptors.
-Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& composition, Device& device);
+Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& composition, Device& device,
+                           const Progress& progress = {});
 Result<DrawnView> drawView(const Texture& texture, const Composition& composition, Device& device);
 
 /// The zoom from which a flat view writes the numbers into the texels of a level.

@@ -121,7 +121,7 @@ Result<Answer> runRender(Invocation& invocation)
     const Composition shown = TB_TRY(isHeatMap ? composeHeatMap(invocation, sources[0], sources[1], input.keepValues)
                                                : composeValues(invocation, sources));
     Device& device = *TB_TRY(invocation.device());
-    DrawnView drawn = TB_TRY(drawView(sources, shown, device));
+    DrawnView drawn = TB_TRY(drawView(sources, shown, device, invocation.progress()));
     if (arguments.has("--no-labels") && shown.plot)
         drawn.annotations.labels.clear();
     else if (arguments.has("--no-labels"))

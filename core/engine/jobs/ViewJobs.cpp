@@ -50,7 +50,7 @@ Result<QImage> pictureOf(const Texture& texture, Region region, const ViewSettin
 
 Result<DrawnView> DrawFrame::run(JobContext& context) const
 {
-    return drawView(context.arrays, composition, context.device);
+    return drawView(context.arrays, composition, context.device, context.progress);
 }
 
 Result<QImage> DrawThumbnail::run(JobContext& context) const
