@@ -49,4 +49,17 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
 #endif
 }
 
+Result<void> tryInParallel(size_t count, size_t grain, const std::function<Result<void>(size_t, size_t)>& body)
+{
+    Result<void> outcome;
+    std::atomic<bool> hasFailed = false;
+    parallelFor(count, grain, [&](size_t begin, size_t end) {
+        if (hasFailed)
+            return;
+        if (Result<void> own = body(begin, end); !own && !hasFailed.exchange(true))
+            outcome = std::move(own);
+    });
+    return outcome;
+}
+
 } // namespace tb

@@ -1,6 +1,7 @@
 #include "device/Device.h"
 
 #include "base/Checked.h"
+#include "base/Parallel.h"
 #include "base/Stopwatch.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
@@ -210,6 +211,29 @@ Result<TransferRecord> Device::upload(const ArrayRegion& target, Bytes packed, C
     const Stopwatch stopwatch;
     const CopyPath path = TB_TRY(attempting("upload", doUpload(target, packed, options.path)));
     return record(Direction::Upload, path, target, stopwatch.seconds(), options.logged);
+}
+
+Result<TransferRecord> Device::uploadFrom(const ArrayRegion& target, const ReadPacked& read)
+{
+    TB_TRY(attempting("upload", checkPart(target)));
+    const Stopwatch stopwatch;
+    const CopyPath path = TB_TRY(attempting("upload", doUploadFrom(target, read)));
+    return record(Direction::Upload, path, target, stopwatch.seconds(), true);
+}
+
+Result<CopyPath> Device::doUploadFrom(const ArrayRegion& target, const ReadPacked& read)
+{
+    const std::vector<Slab> slabs = splitIntoSlabs(target.array->format(), target.region, 16 * kMiB);
+    const HostBuffer buffer = TB_TRY(HostBuffer::allocate(slabs.front().bytes));
+    CopyPath path = CopyPath::Automatic;
+    for (const Slab& slab : slabs) {
+        const MutableBytes bytes = buffer.bytes().first(slab.bytes);
+        TB_TRY(tryInParallel(slab.bytes, kMiB, [&](size_t begin, size_t end) {
+            return read(slab.offset + begin, bytes.subspan(begin, end - begin));
+        }));
+        path = TB_TRY(doUpload({target.array, slab.region}, bytes, CopyPath::Automatic));
+    }
+    return path;
 }
 
 Result<TransferRecord> Device::readBack(const ArrayRegion& source, MutableBytes packed, CopyOptions options)

@@ -28,6 +28,9 @@ struct Kernel;
 class CopyEngine;
 class LiveArrays;
 
+/// Fills `bytes` from `offset` on in the packed bytes of a region. Several threads call it at once, in any order.
+using ReadPacked = std::function<Result<void>(size_t offset, MutableBytes bytes)>;
+
 struct CopyOptions {
     CopyPath path = CopyPath::Automatic;
     bool logged = true; ///< False for copies that the user did not cause, such as the readout under the cursor.
@@ -96,6 +99,9 @@ public:
     /// Both take the region's packed bytes.
     Result<TransferRecord> upload(const ArrayRegion& target, Bytes packed, CopyOptions options = {});
     Result<TransferRecord> readBack(const ArrayRegion& source, MutableBytes packed, CopyOptions options = {});
+    /// An upload of bytes that are not in memory, such as a file's. They are read straight to where the device wants
+    /// them, and the record's time includes that. After an error the region may be partly written.
+    Result<TransferRecord> uploadFrom(const ArrayRegion& target, const ReadPacked& read);
     /// Between regions of one format and size that do not overlap.
     Result<void> copy(const ArrayRegion& source, const ArrayRegion& target, CopyOptions options = {});
 
@@ -137,6 +143,8 @@ protected:
     /// Both return the path that they took.
     virtual Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) = 0;
     virtual Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) = 0;
+    /// Unless overridden, it reads slabs into ordinary memory and uploads those.
+    virtual Result<CopyPath> doUploadFrom(const ArrayRegion& target, const ReadPacked& read);
     virtual Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) = 0;
     virtual Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,
                                  const ArrayRegion& target, const Progress& progress) = 0;

@@ -96,6 +96,22 @@ protected:
         });
     }
 
+    Result<CopyPath> doUploadFrom(const ArrayRegion& target, const ReadPacked& read) override
+    {
+        const Format format = target.array->format();
+        const Extent size = target.region.size;
+        const Extent level = target.array->descriptor().levelExtent(target.region.level);
+        const bool isOneRun =
+            size.width == level.width && (size.height == level.height || (size.depth == 1 && format.planeCount() == 1));
+        if (!isOneRun)
+            return Device::doUploadFrom(target, read);
+        noteWritten(target);
+        auto* run = reinterpret_cast<std::byte*>(imageOf(*target.array).storage(target.region).planes[0].at(0, 0, 0));
+        TB_TRY(tryInParallel(packedBytes(format, size), 4 * kMiB,
+                             [&](size_t begin, size_t end) { return read(begin, {run + begin, end - begin}); }));
+        return CopyPath::Threaded;
+    }
+
     Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) override
     {
         return copyInSlabs(source, path, [&](const Slab& slab) {

@@ -142,6 +142,17 @@ Result<CopyPath> CudaDevice::doUpload(const ArrayRegion& target, Bytes packed, C
     return copyWithHost(target, Direction::Upload, {const_cast<std::byte*>(packed.data()), packed.size()}, path);
 }
 
+Result<CopyPath> CudaDevice::doUploadFrom(const ArrayRegion& target, const ReadPacked& read)
+{
+    if (!m_staging)
+        return Device::doUploadFrom(target, read);
+    m_context->enter();
+    CudaArray& array = asCudaArray(*target.array);
+    array.noteWritten();
+    TB_TRY(m_staging->upload(array, target.region, read));
+    return CopyPath::Staged;
+}
+
 Result<CopyPath> CudaDevice::doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path)
 {
     return copyWithHost(source, Direction::ReadBack, packed, path);

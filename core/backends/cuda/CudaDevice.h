@@ -26,6 +26,7 @@ protected:
     Result<void> doSetPeerAccess(const std::string& peer, bool enabled) override;
     Result<void> doCopyFromPeer(const ArrayRegion& source, const ArrayRegion& target) override;
     Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override;
+    Result<CopyPath> doUploadFrom(const ArrayRegion& target, const ReadPacked& read) override;
     Result<CopyPath> doReadBack(const ArrayRegion& source, MutableBytes packed, CopyPath path) override;
     Result<void> doCopy(const ArrayRegion& source, const ArrayRegion& target) override;
     Result<size_t> doRun(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& second,

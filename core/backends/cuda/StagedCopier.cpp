@@ -2,8 +2,12 @@
 
 #include "base/Checked.h"
 #include "base/Parallel.h"
+#include "base/Stopwatch.h"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
+#include <chrono>
 #include <cstring>
 #include <deque>
 #include <thread>
@@ -16,16 +20,22 @@ namespace tb::cuda {
 namespace {
 
 // docs/performance.md tells how these were chosen.
-constexpr size_t kChunkBytes = 8 * kMiB;
-constexpr size_t kRingChunks = 8;
+constexpr size_t kRingBytes = 64 * kMiB;
 /// An upload is faster through a ring that stays in the processor's cache; a readback, with more copies queued.
-constexpr size_t kUploadChunks = 4;
-constexpr size_t kMostThreads = 14;
-/// What one thread copies at a time.
-constexpr size_t kShareBytes = 256 * kKiB;
+constexpr size_t kUploadRingBytes = 32 * kMiB;
+constexpr size_t kMostPiecesInFlight = 32;
+constexpr size_t kSmallestPiece = kMiB;
+constexpr size_t kLargestPiece = 8 * kMiB;
+constexpr size_t kMostThreads = 16;
+/// What one thread copies, or reads from a file, at a time.
+constexpr size_t kCopiedShare = 64 * kKiB;
+constexpr size_t kReadShare = 128 * kKiB;
+/// The GPU is slow to read what is still in a core's own cache. In the middle of a long upload later bytes have pushed
+/// it out by then. This much at either end is written past the cache instead.
+constexpr size_t kUncachedEnd = 32 * kMiB;
 
 /// A memcpy that writes past the cache. An ordinary store first reads the line that it replaces, which halves the
-/// speed of a large copy, and the C library avoids that only for blocks much larger than a chunk.
+/// speed of a large copy, and the C library avoids that only for blocks much larger than a share.
 void copyPastCache(std::byte* to, const std::byte* from, size_t bytes)
 {
 #ifdef __SSE2__
@@ -46,155 +56,237 @@ void copyPastCache(std::byte* to, const std::byte* from, size_t bytes)
 #endif
 }
 
+/// Most waits are shorter than waking a sleeping thread would be. The others are for a disk.
+void idle(const Stopwatch& waiting)
+{
+    if (waiting.seconds() < 0.005)
+        std::this_thread::yield();
+    else
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+}
+
 } // namespace
 
-/// One copy, cut into pieces that each fit a chunk, and those into shares that the threads take in order. A piece is
-/// opened by the thread that takes its first share and closed by the one that finishes its last, so the work goes on
-/// however many threads there turn out to be.
+/// One copy, cut into pieces that the GPU moves, and those into shares that the threads take in order. The first thread
+/// also talks to the driver, so the work goes on however many others there turn out to be.
 class StagedCopier::Job {
 public:
-    Job(std::span<const Chunk> ring, CUstream stream, Direction direction)
-        : m_ring(ring), m_stream(stream), m_direction(direction)
+    /// `move` fills or empties a share of the ring, given its offset in the packed bytes.
+    Job(StagedCopier& copier, Direction direction, size_t shareBytes, ReadPacked move)
+        : m_copier(copier), m_direction(direction), m_stream(copier.m_streams[isUpload() ? 0 : 1].get()),
+          m_ringBytes(isUpload() ? kUploadRingBytes : kRingBytes), m_shareBytes(shareBytes), m_move(std::move(move))
     {
     }
 
-    void addPlane(const PlaneBox& plane, std::byte* packed, size_t pieceBytes)
+    Result<void> run(const CudaArray& array, const Region& region)
     {
-        const size_t rows = std::clamp<size_t>(pieceBytes / plane.rowBytes, 1, plane.rows);
-        const bool contiguous = plane.packedImageBytes == plane.rowBytes * plane.rows;
-        const size_t images = contiguous ? std::max<size_t>(pieceBytes / plane.packedImageBytes, 1) : 1;
-        for (size_t z = 0; z < plane.images; z += images) {
-            for (size_t y = 0; y < plane.rows; y += rows) {
-                Piece& piece = m_pieces.emplace_back();
-                piece.box = plane;
-                piece.box.y += y;
-                piece.box.z += z;
-                piece.box.rows = std::min(rows, plane.rows - y);
-                piece.box.images = std::min(images, plane.images - z);
-                piece.host = {packed + z * plane.packedImageBytes + plane.packedOffset + y * plane.rowBytes,
-                              plane.rowBytes * piece.box.rows * piece.box.images};
-                for (size_t offset = 0; offset < piece.host.size(); offset += kShareBytes, ++piece.sharesLeft)
-                    m_shares.push_back({m_pieces.size() - 1, offset});
-            }
-        }
-    }
-
-    /// Copies may still be in flight when this returns.
-    Result<void> run(const Context& context)
-    {
-        for (size_t index = 0; m_direction == Direction::ReadBack && index < m_ring.size(); ++index)
-            TB_TRY(send(index));
-        std::vector<Result<void>> outcomes(std::min({hardwareThreads(), kMostThreads, m_shares.size()}));
-        parallelFor(outcomes.size(), 1, [&](size_t thread, size_t /*end*/) {
-            context.enter();
-            for (size_t next = m_nextShare++; next < m_shares.size() && !m_failed; next = m_nextShare++) {
-                outcomes[thread] = copyShare(m_shares[next]);
-                if (!outcomes[thread])
-                    m_failed = true;
-            }
-        });
-        for (const Result<void>& outcome : outcomes)
-            TB_TRY(outcome);
-        return {};
+        m_totalBytes = packedBytes(array.format(), region.size);
+        for (const PlaneBox& plane : array.boxes(region))
+            addPlane(plane);
+        const Result<void> outcome =
+            tryInParallel(std::min({hardwareThreads(), kMostThreads, m_shareCount}), 1, [this](size_t thread, size_t) {
+                Result<void> own = thread == 0 ? dispatch() : help();
+                if (!own)
+                    m_hasFailed = true;
+                return own;
+            });
+        // Also after a failure, so that nothing is in flight when the ring is used again.
+        const Result<void> finished = TB_CU(cuStreamSynchronize, m_stream);
+        return outcome ? finished : outcome;
     }
 
 private:
     struct Piece {
         PlaneBox box;
-        MutableBytes host;
-        std::atomic<bool> sent = false;   ///< The GPU has been asked to move it.
-        std::atomic<bool> opened = false; ///< The GPU is done with its chunk.
+        size_t offset = 0; ///< In the packed bytes.
+        size_t bytes = 0;
+        size_t position = 0;   ///< In the ring, counting on from turn to turn.
+        size_t after = 0;      ///< How many pieces must have left the ring to make room for this one.
+        size_t firstShare = 0; ///< Counted through all pieces.
         std::atomic<size_t> sharesLeft = 0;
     };
-    struct Share {
-        size_t piece;
-        size_t offset;
-    };
 
-    const Chunk& chunkOf(size_t piece) const { return m_ring[piece % m_ring.size()]; }
+    bool isUpload() const { return m_direction == Direction::Upload; }
+    std::byte* memoryOf(const Piece& piece) const { return m_copier.m_ring.data() + piece.position % m_ringBytes; }
+    CUevent eventOf(size_t piece) const { return m_copier.m_events[piece % kMostPiecesInFlight].get(); }
 
-    /// False if another thread failed meanwhile. Waits are shorter than waking a sleeping thread would be.
-    bool await(const std::atomic<bool>& flag) const
+    /// Each piece costs the GPU a pause, so they are large. But it is idle while the threads fill the first piece of an
+    /// upload and empty the last of a readback, so they grow from that end.
+    size_t nextPieceBytes() const
     {
-        while (!flag && !m_failed)
-            std::this_thread::yield();
-        return !m_failed;
+        const size_t wanted = isUpload() ? m_plannedBytes / 2 : (m_totalBytes - m_plannedBytes) / 3;
+        return std::clamp(std::bit_floor(wanted), kSmallestPiece, kLargestPiece);
+    }
+
+    void addPlane(const PlaneBox& plane)
+    {
+        const bool isContiguous = plane.packedImageBytes == plane.rowBytes * plane.rows;
+        for (size_t y = 0, z = 0; z < plane.images;) {
+            const size_t wanted = nextPieceBytes();
+            PlaneBox box = plane;
+            box.y += y;
+            box.z += z;
+            box.rows = std::clamp<size_t>(wanted / plane.rowBytes, 1, plane.rows - y);
+            box.images = isContiguous && box.rows == plane.rows
+                             ? std::clamp<size_t>(wanted / plane.packedImageBytes, 1, plane.images - z)
+                             : 1;
+            addPiece(box, z * plane.packedImageBytes + plane.packedOffset + y * plane.rowBytes);
+            y = (y + box.rows) % plane.rows;
+            z += y == 0 ? box.images : 0;
+        }
+    }
+
+    /// A copy goes on where the last one ended, since the GPU is slow to reach what is still in a core's own cache.
+    void addPiece(const PlaneBox& box, size_t offset)
+    {
+        const size_t bytes = box.rowBytes * box.rows * box.images;
+        size_t position = roundUp(m_copier.m_position, 4 * kKiB);
+        if (position % m_ringBytes + bytes > m_ringBytes)
+            position = roundUp(position, m_ringBytes);
+        m_copier.m_position = position + bytes;
+        size_t after = m_pieces.empty() ? 0 : m_pieces.back().after;
+        while (after < m_pieces.size() && (m_pieces[after].position + m_ringBytes < position + bytes ||
+                                           m_pieces.size() - after >= kMostPiecesInFlight))
+            ++after;
+        Piece& piece = m_pieces.emplace_back();
+        piece.box = box;
+        piece.offset = offset;
+        piece.bytes = bytes;
+        piece.position = position;
+        piece.after = after;
+        piece.firstShare = m_shareCount;
+        piece.sharesLeft = divideRoundingUp(bytes, m_shareBytes);
+        m_shareCount += piece.sharesLeft;
+        m_plannedBytes += bytes;
+    }
+
+    size_t pieceOf(size_t share) const
+    {
+        return static_cast<size_t>(std::ranges::upper_bound(m_pieces, share, {}, &Piece::firstShare) -
+                                   m_pieces.begin()) -
+               1;
+    }
+
+    /// An upload fills a piece once there is room for it; a readback empties it once it has arrived.
+    bool isOpen(size_t piece) const { return m_moved >= (isUpload() ? m_pieces[piece].after : piece + 1); }
+
+    Result<void> moveShare(size_t share)
+    {
+        Piece& piece = m_pieces[pieceOf(share)];
+        const size_t start = (share - piece.firstShare) * m_shareBytes;
+        TB_TRY(m_move(piece.offset + start, {memoryOf(piece) + start, std::min(m_shareBytes, piece.bytes - start)}));
+        --piece.sharesLeft;
+        return {};
+    }
+
+    Result<void> help()
+    {
+        for (size_t share = m_nextShare++; share < m_shareCount; share = m_nextShare++) {
+            const size_t piece = pieceOf(share);
+            for (const Stopwatch waiting; !isOpen(piece) && !m_hasFailed;)
+                idle(waiting);
+            if (m_hasFailed)
+                break;
+            TB_TRY(moveShare(share));
+        }
+        return {};
     }
 
     Result<void> send(size_t index)
     {
-        if (index >= m_pieces.size())
-            return {};
-        const Chunk& chunk = chunkOf(index);
-        const CUDA_MEMCPY3D copy = linearCopy(m_pieces[index].box, m_direction, CU_MEMORYTYPE_HOST, chunk.memory);
+        const Piece& piece = m_pieces[index];
+        const CUDA_MEMCPY3D copy = linearCopy(piece.box, m_direction, CU_MEMORYTYPE_HOST, memoryOf(piece));
         TB_TRY(TB_CU(cuMemcpy3DAsync, &copy, m_stream));
-        TB_TRY(TB_CU(cuEventRecord, chunk.moved.get(), m_stream));
-        m_pieces[index].sent = true;
+        return index < awaitedPieces() ? TB_CU(cuEventRecord, eventOf(index), m_stream) : Result<void>();
+    }
+
+    /// No thread waits for the last pieces of an upload.
+    size_t awaitedPieces() const { return isUpload() ? m_pieces.back().after : m_pieces.size(); }
+
+    /// Returns whether one more piece has been moved.
+    Result<bool> noteMoved(size_t sent)
+    {
+        if (m_moved >= std::min(sent, awaitedPieces()))
+            return false;
+        const CUresult state = driver().cuEventQuery(eventOf(m_moved));
+        if (state == CUDA_ERROR_NOT_READY)
+            return false;
+        TB_TRY(checkCall("cuEventQuery", state));
+        ++m_moved;
+        return true;
+    }
+
+    /// Sends the pieces and watches for their ends. It takes a share when there is nothing else to do, and never waits
+    /// for one.
+    Result<void> dispatch()
+    {
+        m_copier.m_context->enter();
+        Stopwatch waiting;
+        for (size_t sent = 0, done = 0; std::min(sent, done) < m_pieces.size() && !m_hasFailed;) {
+            while (done < m_pieces.size() && m_pieces[done].sharesLeft == 0)
+                ++done;
+            const bool canSend = sent < m_pieces.size() && done >= (isUpload() ? sent + 1 : m_pieces[sent].after);
+            if (canSend)
+                TB_TRY(send(sent++));
+            const bool hasMoved = TB_TRY(noteMoved(sent));
+            size_t share = m_nextShare;
+            if (canSend || hasMoved)
+                waiting = {};
+            else if (share >= m_shareCount || !isOpen(pieceOf(share)))
+                idle(waiting);
+            else if (m_nextShare.compare_exchange_strong(share, share + 1))
+                TB_TRY(moveShare(share));
+        }
         return {};
     }
 
-    Result<void> copyShare(Share share)
-    {
-        // An upload fills a chunk once the piece before it in that chunk has left; a readback empties it once the piece
-        // itself has arrived, and then asks for the next.
-        const bool uploading = m_direction == Direction::Upload;
-        const size_t lag = uploading ? m_ring.size() : 0;
-        Piece& piece = m_pieces[share.piece];
-        const Chunk& chunk = chunkOf(share.piece);
-        if (share.offset == 0) {
-            if (share.piece >= lag && await(m_pieces[share.piece - lag].sent))
-                TB_TRY(TB_CU(cuEventSynchronize, chunk.moved.get()));
-            piece.opened = true;
-        }
-        if (!await(piece.opened))
-            return {};
-        const size_t bytes = std::min(kShareBytes, piece.host.size() - share.offset);
-        if (uploading)
-            std::memcpy(chunk.memory + share.offset, &piece.host[share.offset], bytes);
-        else
-            copyPastCache(&piece.host[share.offset], chunk.memory + share.offset, bytes);
-        return --piece.sharesLeft == 0 ? send(share.piece + m_ring.size() - lag) : Result<void>();
-    }
-
-    std::span<const Chunk> m_ring;
-    CUstream m_stream;
+    StagedCopier& m_copier;
     Direction m_direction;
+    CUstream m_stream;
+    size_t m_ringBytes;
+    size_t m_shareBytes;
+    ReadPacked m_move;
+    size_t m_totalBytes = 0;
+    size_t m_plannedBytes = 0;
+    size_t m_shareCount = 0;
     std::deque<Piece> m_pieces;
-    std::vector<Share> m_shares;
-    std::atomic<size_t> m_nextShare = 0;
-    std::atomic<bool> m_failed = false;
+    std::atomic<bool> m_hasFailed = false;
+    std::atomic<size_t> m_moved = 0; ///< The count of pieces that the GPU is done with.
+    /// On a cache line of its own, since all threads write it.
+    alignas(64) std::atomic<size_t> m_nextShare = 0;
 };
 
 Result<StagedCopier> StagedCopier::create(ContextPtr context)
 {
     StagedCopier copier;
     copier.m_context = std::move(context);
-    copier.m_memory = TB_TRY(allocateRegistered(copier.m_context, kRingChunks * kChunkBytes));
+    copier.m_ring = TB_TRY(allocateRegistered(copier.m_context, kRingBytes));
     for (OwnedStream& stream : copier.m_streams)
         TB_TRY(TB_CU(cuStreamCreate, stream.out(), CU_STREAM_NON_BLOCKING));
-    for (size_t index = 0; index < kRingChunks; ++index) {
-        Chunk& chunk = copier.m_ring.emplace_back();
-        chunk.memory = copier.m_memory.data() + index * kChunkBytes;
-        TB_TRY(TB_CU(cuEventCreate, chunk.moved.out(), CU_EVENT_DISABLE_TIMING));
-    }
+    copier.m_events.resize(kMostPiecesInFlight);
+    for (OwnedEvent& event : copier.m_events)
+        TB_TRY(TB_CU(cuEventCreate, event.out(), CU_EVENT_DISABLE_TIMING));
     return copier;
 }
 
 Result<void> StagedCopier::copy(const CudaArray& array, const Region& region, Direction direction, std::byte* packed)
 {
-    // A few pieces even for a small copy, so that the threads' work and the GPU's overlap.
-    const size_t pieceBytes = std::clamp(packedBytes(array.format(), region.size) / 4, kMiB, kChunkBytes);
-    CUstream stream = m_streams[direction == Direction::Upload ? 0 : 1].get();
-    Job job({m_ring.data(), direction == Direction::Upload ? kUploadChunks : kRingChunks}, stream, direction);
-    for (const PlaneBox& plane : array.boxes(region)) {
-        if (plane.rowBytes > kChunkBytes)
-            return fail(ErrorKind::DeviceError, "A row of {} bytes does not fit a staging chunk.", plane.rowBytes);
-        job.addPlane(plane, packed, pieceBytes);
-    }
-    const Result<void> outcome = job.run(*m_context);
-    // Also after a failure, so that nothing is in flight when the ring is used again.
-    const Result<void> finished = TB_CU(cuStreamSynchronize, stream);
-    return outcome ? finished : outcome;
+    const size_t bytes = packedBytes(array.format(), region.size);
+    const auto move = [=](size_t offset, MutableBytes share) {
+        if (direction == Direction::ReadBack)
+            copyPastCache(packed + offset, share.data(), share.size());
+        else if (offset < kUncachedEnd || bytes - offset <= kUncachedEnd)
+            copyPastCache(share.data(), packed + offset, share.size());
+        else
+            std::memcpy(share.data(), packed + offset, share.size());
+        return Result<void>();
+    };
+    return Job(*this, direction, kCopiedShare, move).run(array, region);
+}
+
+Result<void> StagedCopier::upload(const CudaArray& array, const Region& region, const ReadPacked& read)
+{
+    return Job(*this, Direction::Upload, kReadShare, read).run(array, region);
 }
 
 } // namespace tb::cuda
