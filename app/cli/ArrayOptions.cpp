@@ -5,6 +5,7 @@
 #include "base/NumberText.h"
 #include "export/Export.h"
 #include "import/Import.h"
+#include "import/ReadAhead.h"
 #include "io/TagsJson.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
@@ -282,7 +283,7 @@ Result<ExportRequest> readOutputOptions(const Arguments& arguments)
     return request;
 }
 
-Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request)
+Result<ImportPlan> describeInput(Invocation& invocation, const ImportRequest& request)
 {
     const Limits& limits = TB_TRY(invocation.device())->limits();
     ImportPlan plan = TB_TRY(planImport(request, limits));
@@ -290,6 +291,28 @@ Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& reques
     TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)),
                       checkCreatable(plan.descriptor, limits)));
     return plan;
+}
+
+Result<std::vector<ImportPlan>> planInputs(Invocation& invocation, const std::vector<ImportRequest>& requests)
+{
+    std::vector<std::shared_ptr<ReadAhead>> begun;
+    begun.reserve(requests.size());
+    for (const ImportRequest& request : requests)
+        begun.push_back(std::make_shared<ReadAhead>(request));
+    TB_TRY(invocation.device());
+    for (const auto& readAhead : begun)
+        readAhead->noteDeviceReady();
+    std::vector<ImportPlan> plans;
+    for (const auto& readAhead : begun) {
+        plans.push_back(TB_TRY(describeInput(invocation, readAhead->request())));
+        plans.back().readAhead = readAhead;
+    }
+    return plans;
+}
+
+Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request)
+{
+    return std::move(TB_TRY(planInputs(invocation, {request})).front());
 }
 
 Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan)

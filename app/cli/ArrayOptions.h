@@ -37,7 +37,10 @@ Options outputOptions();
 Result<ExportRequest> readOutputOptions(const Arguments& arguments);
 
 /// Plans the import for the device, reports its notes, and fails if the device would refuse the array.
+Result<ImportPlan> describeInput(Invocation& invocation, const ImportRequest& request);
+/// The same for an array that will be loaded. Its files are decoded while the device starts.
 Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request);
+Result<std::vector<ImportPlan>> planInputs(Invocation& invocation, const std::vector<ImportRequest>& requests);
 
 /// Loads the planned array, and reports its notes.
 Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan);

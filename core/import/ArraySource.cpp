@@ -35,11 +35,14 @@ std::uint64_t stampsWithin(const Path& input, int levels)
 
 } // namespace
 
-Result<LoadedArray> loadArray(const ArraySource& source, Device& device, Progress& progress)
+Result<LoadedArray> loadArray(const ArraySource& source, Device& device, Progress& progress,
+                              const std::shared_ptr<ReadAhead>& readAhead, const RegionLoaded& loaded)
 {
     if (const auto* request = std::get_if<ImportRequest>(&source)) {
         progress.beginStage("Reading headers");
-        return runImport(TB_TRY(planImport(*request, device.limits())), device, progress);
+        ImportPlan plan = TB_TRY(planImport(*request, device.limits()));
+        plan.readAhead = readAhead;
+        return runImport(plan, device, progress, loaded);
     }
     if (const auto* sample = std::get_if<Sample>(&source))
         return makeSample(*sample, device, progress);

@@ -3,6 +3,7 @@
 #include "document/Texture.h"
 #include "import/ImportMeaning.h"
 #include "import/ParallelDecode.h"
+#include "import/ReadAhead.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "pixels/PixelWork.h"
@@ -16,28 +17,19 @@ namespace {
 /// there; any other is first gathered in an array of its own.
 class Importer {
 public:
-    Importer(const ImportPlan& plan, PixelWork& work, Array& target)
-        : m_plan(plan), m_work(work), m_target(target), m_staged(plan.parts.size())
+    Importer(const ImportPlan& plan, PixelWork& work, const ArrayPtr& target, const RegionLoaded& loaded)
+        : m_plan(plan), m_work(work), m_texture{target, plan.tags}, m_target(*target), m_loaded(loaded),
+          m_staged(plan.parts.size())
     {
     }
 
-    /// Any thread may ask.
-    bool wants(size_t index, size_t level, size_t image) const
+    Result<void> write(size_t index, Region region, const DecodedTexels& texels)
     {
-        const auto holds = [&](const ImagePlacement& placement) {
-            return image >= placement.from.z && image < placement.from.z + placement.from.size.depth;
-        };
-        return level < m_plan.levelsFromFiles && std::ranges::any_of(m_plan.parts[index].placements, holds);
-    }
-
-    Result<void> write(size_t index, Region region, Bytes bytes)
-    {
-        if (region.level >= m_plan.levelsFromFiles)
-            return {};
         const ImportPart& part = m_plan.parts[index];
         if (streamsStraight(part)) {
             region.z += part.placements.front().targetImage;
-            TB_TRY(m_work.device().upload({&m_target, region}, bytes));
+            TB_TRY(upload({&m_target, region}, texels));
+            noteLoaded(region);
             return {};
         }
         if (!m_staged[index]) {
@@ -48,8 +40,7 @@ public:
             staged.mipLevels = m_plan.levelsFromFiles > 1 ? m_plan.levelsFromFiles : 0;
             m_staged[index] = TB_TRY(m_work.device().create(withSurfaceWhereLegal(staged, m_work.device().limits())));
         }
-        TB_TRY(m_work.device().upload({m_staged[index].get(), region}, bytes));
-        return {};
+        return upload({m_staged[index].get(), region}, texels);
     }
 
     Result<void> finish(size_t index)
@@ -66,11 +57,26 @@ public:
         for (const ImagePlacement& placement : part.placements) {
             for (size_t level = 0; level < m_plan.levelsFromFiles; ++level)
                 TB_TRY(place(*staged, placement, level, valueHandling(part)));
+            noteLoaded(targetOf(placement, 0).region);
         }
         return {};
     }
 
 private:
+    Result<void> upload(const ArrayRegion& target, const DecodedTexels& texels)
+    {
+        Device& device = m_work.device();
+        const auto* bytes = std::get_if<Bytes>(&texels);
+        TB_TRY(bytes != nullptr ? device.upload(target, *bytes) : device.uploadFrom(target, std::get<ReadAt>(texels)));
+        return {};
+    }
+
+    void noteLoaded(const Region& region) const
+    {
+        if (m_loaded && region.level == 0)
+            m_loaded(m_texture, region);
+    }
+
     ValueHandling valueHandling(const ImportPart& part) const
     {
         return {part.file.decoder.tags, conversionOf(m_plan, part), m_plan.tags};
@@ -119,7 +125,9 @@ private:
 
     const ImportPlan& m_plan;
     PixelWork& m_work;
+    Texture m_texture;
     Array& m_target;
+    const RegionLoaded& m_loaded;
     std::vector<ArrayPtr> m_staged;
 };
 
@@ -149,32 +157,25 @@ Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, Load
     return {};
 }
 
-Result<LoadedArray> loadFiles(const ImportPlan& plan, PixelWork& work)
+Result<LoadedArray> loadFiles(const ImportPlan& plan, PixelWork& work, const RegionLoaded& loaded)
 {
     const ArrayPtr array = TB_TRY(work.device().create(plan.descriptor));
     work.measureCompression();
-    Importer importer(plan, work, *array);
-    std::vector<const SourceFile*> files;
-    files.reserve(plan.parts.size());
-    for (const ImportPart& part : plan.parts)
-        files.push_back(&part.file);
-    std::atomic<size_t> clamped = 0;
-    std::atomic<size_t> rounded = 0;
-    const auto count = [&](Narrowed more) {
-        clamped += more.clamped;
-        rounded += more.rounded;
-    };
-    const DecodeReceiver receiver{std::bind_front(&Importer::wants, &importer), count,
-                                  std::bind_front(&Importer::write, &importer),
+    Importer importer(plan, work, array, loaded);
+    std::unique_ptr<ParallelDecode> decode = plan.readAhead ? plan.readAhead->takeFor(plan) : nullptr;
+    if (!decode)
+        decode = std::make_unique<ParallelDecode>(plan);
+    const DecodeReceiver receiver{std::bind_front(&Importer::write, &importer),
                                   std::bind_front(&Importer::finish, &importer)};
-    TB_TRY(decodeInParallel(files, receiver, work.progress()));
+    const Narrowed narrowed = TB_TRY(decode->deliver(receiver, work.progress()));
     LoadedArray made{{array, plan.tags}, plan.notes};
-    TB_TRY(accountForNarrowing(plan, {clamped, rounded}, made));
+    TB_TRY(accountForNarrowing(plan, narrowed, made));
     return made;
 }
 
 /// A gray picture may be a mask, whose codes stay if the narrower integers hold them all. Only loading tells.
-Result<std::optional<LoadedArray>> loadAsMask(ImportPlan plan, Device& device, Progress& progress)
+Result<std::optional<LoadedArray>> loadAsMask(ImportPlan plan, Device& device, Progress& progress,
+                                              const RegionLoaded& loaded)
 {
     const auto mayBeMask = [&](const ImportPart& part) {
         const Decoder& decoder = part.file.decoder;
@@ -184,13 +185,13 @@ Result<std::optional<LoadedArray>> loadAsMask(ImportPlan plan, Device& device, P
         return std::nullopt;
     plan.conversion.codesFit = true;
     PixelWork work(device, progress);
-    LoadedArray made = TB_TRY(loadFiles(plan, work));
+    LoadedArray made = TB_TRY(loadFiles(plan, work, loaded));
     return work.clamped() == 0 ? std::optional(std::move(made)) : std::nullopt;
 }
 
 } // namespace
 
-Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& progress)
+Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& progress, const RegionLoaded& loaded)
 {
     if (plan.beforeFlattening) {
         ImportPlan ofImages = plan;
@@ -204,8 +205,8 @@ Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& 
     progress.beginStage("Loading");
     TB_TRY(progress.check());
     PixelWork work(device, progress);
-    std::optional<LoadedArray> mask = TB_TRY(loadAsMask(plan, device, progress));
-    LoadedArray made = mask ? std::move(*mask) : TB_TRY(loadFiles(plan, work));
+    std::optional<LoadedArray> mask = TB_TRY(loadAsMask(plan, device, progress, loaded));
+    LoadedArray made = mask ? std::move(*mask) : TB_TRY(loadFiles(plan, work, loaded));
     Array& array = *made.texture.array;
     work.noteLosses(array.format(), made.notes);
     if (plan.levelsFromFiles < plan.descriptor.levelCount()) {

@@ -7,6 +7,8 @@
 
 namespace tb {
 
+class ReadAhead;
+
 /// Images of a file, or a rectangle of one, and where they go in the array.
 struct ImagePlacement {
     Region from; ///< In the file's first level, as it is stored.
@@ -34,6 +36,7 @@ struct ImportPlan {
     bool namesFormat = false;      ///< The user has asked for the format, and so for its precision.
     bool acceptsNarrowing = false; ///< And for clamping 64-bit values to 32 bits.
     Notes notes;
+    std::shared_ptr<ReadAhead> readAhead; ///< Of the same request, where the caller has begun one.
 };
 
 /// Reads no texels, except of faces whose names have several readings. The descriptor may break the limits, which only

@@ -2,97 +2,147 @@
 
 #include "base/Parallel.h"
 
-#include <condition_variable>
-#include <deque>
-#include <future>
-#include <thread>
+#include <algorithm>
+#include <chrono>
 
 namespace tb {
-namespace {
 
-/// Lets other threads have calls made on the thread that serves it.
-class CallQueue {
-public:
-    using Call = std::packaged_task<Result<void>()>;
+ParallelDecode::ParallelDecode(const ImportPlan& plan, size_t aheadBytes)
+    : m_parts(plan.parts), m_levels(plan.levelsFromFiles), m_aheadBytes(aheadBytes),
+      m_running(std::min(m_parts.size(), hardwareThreads())), m_threads(m_running)
+{
+    for (std::jthread& thread : m_threads)
+        thread = std::jthread([this] { decodeFiles(); });
+}
 
-    /// Waits until the call has been made.
-    Result<void> call(const std::function<Result<void>()>& function)
-    {
-        Call task(function);
-        auto outcome = task.get_future();
-        {
-            const std::scoped_lock lock(m_mutex);
-            m_calls.push_back(std::move(task));
+ParallelDecode::~ParallelDecode()
+{
+    m_outcome = Failure(Error{ErrorKind::Cancelled});
+    serve({});
+}
+
+bool ParallelDecode::serves(const ImportPlan& plan) const
+{
+    const auto isSame = [](const ImportPart& a, const ImportPart& b) {
+        return a.file.path == b.file.path && a.file.version == b.file.version &&
+               a.file.decoder.descriptor == b.file.decoder.descriptor &&
+               std::ranges::equal(a.placements, b.placements, {}, &ImagePlacement::from, &ImagePlacement::from);
+    };
+    return plan.levelsFromFiles == m_levels && std::ranges::equal(plan.parts, m_parts, isSame);
+}
+
+void ParallelDecode::decodeFiles()
+{
+    for (size_t index = m_nextFile++; index < m_parts.size() && decodeFile(index);)
+        index = m_nextFile++;
+    const std::scoped_lock lock(m_mutex);
+    --m_running;
+    m_posted.notify_one();
+}
+
+Result<void> ParallelDecode::decodeFile(size_t index)
+{
+    const auto wants = [&](size_t level, size_t image) {
+        return level < m_levels && std::ranges::any_of(
+                                       m_parts[index].placements,
+                                       [&](const ImagePlacement& placement) {
+                                           return image >= placement.from.z &&
+                                                  image < placement.from.z + placement.from.size.depth;
+                                       });
+    };
+    const auto countNarrowed = [this](Narrowed more) {
+        const std::scoped_lock lock(m_mutex);
+        m_narrowed += more;
+    };
+    const Result<void> decoded =
+        m_parts[index].file.decode({std::bind_front(&ParallelDecode::write, this, index), wants, countNarrowed,
+                                    std::bind_front(&ParallelDecode::writeFrom, this, index)});
+    auto finished = post([=, this] { return decoded ? m_receiver->finish(index) : decoded; });
+    return goesAhead(0) ? decoded : finished.get();
+}
+
+Result<void> ParallelDecode::write(size_t index, const Region& region, Bytes bytes)
+{
+    if (!goesAhead(bytes.size()))
+        return post([&] { return handOver(index, region, bytes); }).get();
+    const auto copy = std::make_shared<HostBuffer>(TB_TRY(HostBuffer::allocate(bytes.size())));
+    std::ranges::copy(bytes, copy->data());
+    post([=, this] { return handOver(index, region, Bytes(copy->bytes())); });
+    return {};
+}
+
+Result<void> ParallelDecode::writeFrom(size_t index, const Region& region, const ReadAt& read)
+{
+    const SourceFile& file = m_parts[index].file;
+    const ReadAt namingFile = [&read, attempt = fmt::format("read {}", file.path.string())](size_t offset,
+                                                                                            MutableBytes bytes) {
+        return attempting(attempt, read(offset, bytes));
+    };
+    auto written = post([&] { return handOver(index, region, namingFile); });
+    // Such texels need no decoding, so going ahead means bringing them from the disk into the system's cache.
+    if (const Result<InputFile> input = InputFile::open(file.path)) {
+        size_t offset = 0;
+        while (goesAhead(kMiB) && input->read(offset, kMiB))
+            offset += kMiB;
+    }
+    return written.get();
+}
+
+bool ParallelDecode::goesAhead(size_t bytes)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (bytes >= m_aheadBytes)
+        return false;
+    m_aheadBytes -= bytes;
+    return true;
+}
+
+std::future<Result<void>> ParallelDecode::post(Step step)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_steps.emplace_back([this, step = std::move(step)] {
+        if (m_outcome)
+            m_outcome = step();
+        return m_outcome;
+    });
+    m_posted.notify_one();
+    return m_steps.back().get_future();
+}
+
+Result<void> ParallelDecode::handOver(size_t index, const Region& region, const DecodedTexels& texels)
+{
+    m_doneBytes += packedBytes(m_parts[index].file.decoder.descriptor.format, region.size);
+    return region.level < m_levels ? m_receiver->write(index, region, texels) : Result<void>();
+}
+
+void ParallelDecode::serve(const Step& betweenSteps)
+{
+    std::unique_lock lock(m_mutex);
+    m_aheadBytes = 0;
+    while (m_running > 0 || !m_steps.empty()) {
+        m_posted.wait_for(lock, std::chrono::milliseconds(5), [this] { return m_running == 0 || !m_steps.empty(); });
+        std::packaged_task<Result<void>()> next;
+        if (!m_steps.empty()) {
+            next = std::move(m_steps.front());
+            m_steps.pop_front();
         }
-        m_posted.notify_one();
-        return outcome.get();
-    }
-
-    /// Makes one call, if any comes within a few milliseconds.
-    void serveOne()
-    {
-        std::unique_lock lock(m_mutex);
-        if (!m_posted.wait_for(lock, std::chrono::milliseconds(5), [this] { return !m_calls.empty(); }))
-            return;
-        Call next = std::move(m_calls.front());
-        m_calls.pop_front();
         lock.unlock();
-        next();
+        if (next.valid())
+            next();
+        if (m_outcome)
+            m_outcome = betweenSteps();
+        lock.lock();
     }
+}
 
-private:
-    std::mutex m_mutex;
-    std::condition_variable m_posted;
-    std::deque<Call> m_calls;
-};
-
-} // namespace
-
-Result<void> decodeInParallel(const std::vector<const SourceFile*>& files, const DecodeReceiver& receiver,
-                              Progress& progress)
+Result<Narrowed> ParallelDecode::deliver(const DecodeReceiver& receiver, Progress& progress)
 {
     size_t totalBytes = 0;
-    for (const SourceFile* file : files)
-        totalBytes += arrayBytes(file->decoder.descriptor);
-
-    // Only this thread touches these three.
-    Result<void> outcome;
-    size_t doneBytes = 0;
-    size_t running = std::min(files.size(), hardwareThreads());
-    const auto unlessFailed = [&](const auto& step) {
-        if (outcome)
-            outcome = step();
-        return outcome;
-    };
-
-    CallQueue queue;
-    const auto decodeOne = [&](size_t index) {
-        const auto write = [&](const Region& region, Bytes bytes) {
-            return queue.call([&] {
-                doneBytes += bytes.size();
-                return unlessFailed([&] { return receiver.write(index, region, bytes); });
-            });
-        };
-        const auto wants = [&](size_t level, size_t image) { return receiver.wants(index, level, image); };
-        const Result<void> decoded = files[index]->decode({write, wants, receiver.countNarrowed});
-        return queue.call([&] { return unlessFailed([&] { return decoded ? receiver.finish(index) : decoded; }); });
-    };
-    std::atomic<size_t> next = 0;
-    const auto decodeAll = [&] {
-        for (size_t index = next++; index < files.size() && decodeOne(index);)
-            index = next++;
-        std::ignore = queue.call([&] { return --running, Result<void>(); });
-    };
-
-    std::vector<std::jthread> threads(running);
-    for (std::jthread& thread : threads)
-        thread = std::jthread(decodeAll);
-    while (running > 0) {
-        queue.serveOne();
-        std::ignore = unlessFailed(
-            [&] { return progress.advance(static_cast<double>(doneBytes), static_cast<double>(totalBytes)); });
-    }
-    return outcome;
+    for (const ImportPart& part : m_parts)
+        totalBytes += arrayBytes(part.file.decoder.descriptor);
+    m_receiver = &receiver;
+    serve([&] { return progress.advance(static_cast<double>(m_doneBytes), static_cast<double>(totalBytes)); });
+    return m_outcome.map([this] { return m_narrowed; });
 }
 
 } // namespace tb

@@ -4,6 +4,15 @@
 
 namespace tb {
 
+bool TexelSink::wantsAnyOf(const Region& region) const
+{
+    for (size_t image = 0; image < region.size.depth; ++image) {
+        if (wants(region.level, region.z + image))
+            return true;
+    }
+    return false;
+}
+
 Descriptor imageDescriptor(size_t width, size_t height, Format format)
 {
     return Descriptor::of(Shape::TwoD, {width, height, 1}, 1, format);
@@ -50,10 +59,7 @@ Result<void> decodeSlabs(const TexelSink& sink, Format format, const Region& reg
     const std::vector<Slab> slabs = splitIntoSlabs(format, region, kStreamSlabBytes);
     const HostBuffer buffer = TB_TRY(HostBuffer::allocate(slabs.front().bytes));
     for (const Slab& slab : slabs) {
-        bool wanted = false;
-        for (size_t image = 0; image < slab.region.size.depth && !wanted; ++image)
-            wanted = sink.wants(region.level, slab.region.z + image);
-        if (!wanted)
+        if (!sink.wantsAnyOf(slab.region))
             continue;
         const MutableBytes bytes = buffer.bytes().first(slab.bytes);
         TB_TRY(fill(slab, bytes));

@@ -33,13 +33,20 @@ struct Narrowed {
     }
 };
 
+using ReadAt = std::function<Result<void>(size_t offset, MutableBytes)>;
+
 /// Receives the texels of a file piece by piece, in any order.
 struct TexelSink {
     /// Takes a region's packed bytes, which are valid only during the call. An error ends the decoding.
     std::function<Result<void>(const Region&, Bytes)> write;
     /// False for images that will be thrown away. A decoder that can seek skips them.
     std::function<bool(size_t level, size_t image)> wants = [](size_t, size_t) { return true; };
-    std::function<void(Narrowed)> countNarrowed = [](Narrowed) {};
+    std::function<void(Narrowed)> countNarrowed = [](Narrowed) {}; ///< From any thread.
+    /// Optional, for texels that the file holds as they are. It takes a region, and reads the packed bytes itself, on
+    /// several threads, during the call.
+    std::function<Result<void>(const Region&, const ReadAt&)> writeFrom;
+
+    bool wantsAnyOf(const Region& region) const;
 };
 
 constexpr size_t kAllFrames = kOverflowedSize;

@@ -37,7 +37,11 @@ Result<void> encodeSlabs(const TexelSource& source, const Region& region,
 
 Result<void> copyToFile(const TexelSource& source, const Region& region, OutputFile& file)
 {
-    return encodeSlabs(source, region, [&](const Slab&, Bytes bytes) { return file.write(bytes); });
+    return encodeSlabs(source, region, [&](const Slab& slab, Bytes bytes) -> Result<void> {
+        TB_TRY(file.write(bytes));
+        // The disk takes each slab while the next is read back, and little is left that cannot be cancelled.
+        return slab.bytes >= kMiB ? file.flush() : Result<void>();
+    });
 }
 
 Result<void> encodeRows(const TexelSource& source, const std::function<Result<void>(MutableBytes)>& consume)

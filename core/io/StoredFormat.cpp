@@ -1,5 +1,7 @@
 #include "io/StoredFormat.h"
 
+#include "base/Parallel.h"
+#include "base/Stopwatch.h"
 #include "model/ValueRules.h"
 
 #include <algorithm>
@@ -94,6 +96,80 @@ StoredFormat storedAsWords(Format format, size_t bytes, Unpack unpack)
 }
 
 constexpr std::uint32_t kHalfOne = 0x3c00;
+
+bool isPacked(const StoredFormat& stored, const Region& images, const StoredPlacement& placement)
+{
+    return !stored.widen && placement.order == RowOrder::TopDown &&
+           (placement.rowPitch == 0 || placement.rowPitch == stored.rowBytes(images.size.width));
+}
+
+/// These slabs take no memory, and each costs a pause. But only between them does the progress advance and the job end
+/// when it is cancelled, so they are as large as the disk reads in a twentieth of a second.
+Result<void> letSinkRead(const ReadAt& read, size_t start, const TexelSink& sink, Format format, const Region& images)
+{
+    size_t slabBytes = kStreamSlabBytes;
+    for (size_t y = 0, z = 0; z < images.size.depth;) {
+        const Extent left{images.size.width, images.size.height - y, y > 0 ? 1 : images.size.depth - z};
+        const Slab slab = splitIntoSlabs(format, {images.level, 0, y, images.z + z, left}, slabBytes).front();
+        if (sink.wantsAnyOf(slab.region)) {
+            const Stopwatch watch;
+            TB_TRY(sink.writeFrom(slab.region,
+                                  [&](size_t offset, MutableBytes bytes) { return read(start + offset, bytes); }));
+            const double inTime = static_cast<double>(slab.bytes) * 0.05 / std::max(watch.seconds(), 1e-6);
+            slabBytes = std::clamp(std::bit_floor(static_cast<size_t>(inTime)), kStreamSlabBytes, 256 * kMiB);
+        }
+        start += slab.bytes;
+        y = (y + slab.region.size.height) % images.size.height;
+        z += y == 0 ? slab.region.size.depth : 0;
+    }
+    return {};
+}
+
+Result<void> tryInOrder(size_t count, size_t grain, const std::function<Result<void>(size_t, size_t)>& body)
+{
+    for (size_t begin = 0; begin < count; begin += grain)
+        TB_TRY(body(begin, std::min(begin + grain, count)));
+    return {};
+}
+
+/// `forRanges` is tryInOrder or tryInParallel.
+Result<void> decodeInRanges(decltype(&tryInOrder) forRanges, const ReadAt& read, const TexelSink& sink,
+                            const StoredFormat& stored, const Region& images, const StoredPlacement& placement)
+{
+    if (isPacked(stored, images, placement)) {
+        return decodeSlabs(sink, stored.format, images, [&](const Slab& slab, MutableBytes bytes) {
+            return forRanges(bytes.size(), kMiB, [&](size_t begin, size_t end) {
+                return read(placement.offset + slab.offset + begin, bytes.subspan(begin, end - begin));
+            });
+        });
+    }
+    // Rows are counted through all the images, and read a few at a time: padding can make them much larger in the file.
+    const size_t rowBytes = stored.rowBytes(images.size.width);
+    const size_t pitch = placement.rowPitch != 0 ? placement.rowPitch : rowBytes;
+    const bool flipped = placement.order == RowOrder::BottomUp;
+    const size_t outRowBytes = packedLayout(stored.format, images.size).planes[0].rowBytes;
+    const size_t allRows = packedBytes(stored.format, images.size) / outRowBytes;
+    const auto decodeSome = [&](size_t first, size_t count, std::byte* to) -> Result<void> {
+        const HostBuffer buffer = TB_TRY(HostBuffer::allocate((count - 1) * pitch + rowBytes));
+        TB_TRY(read(placement.offset + (flipped ? allRows - first - count : first) * pitch, buffer.bytes()));
+        Narrowed narrowed;
+        for (size_t row = 0; row < count; ++row, to += outRowBytes) {
+            const std::byte* from = buffer.data() + (flipped ? count - 1 - row : row) * pitch;
+            if (stored.widen)
+                narrowed += stored.widen(from, to, images.size.width);
+            else
+                std::memcpy(to, from, rowBytes);
+        }
+        sink.countNarrowed(narrowed);
+        return {};
+    };
+    const size_t rowsAtOnce = std::max<size_t>(256 * kKiB / pitch, 1);
+    return decodeSlabs(sink, stored.format, images, [&](const Slab& slab, MutableBytes bytes) {
+        return forRanges(bytes.size() / outRowBytes, rowsAtOnce, [&](size_t begin, size_t end) {
+            return decodeSome(slab.offset / outRowBytes + begin, end - begin, &bytes[begin * outRowBytes]);
+        });
+    });
+}
 
 } // namespace
 
@@ -204,45 +280,22 @@ StoredFormat storedAsSharedExponent()
     });
 }
 
+Result<void> decodeStored(const InputFile& file, const TexelSink& sink, const StoredFormat& stored,
+                          const Region& images, const StoredPlacement& placement)
+{
+    const ReadAt read = [&file](size_t offset, MutableBytes bytes) { return file.read(offset, bytes); };
+    // The sink takes one region at a time, so small files gain more from being read beside each other.
+    constexpr size_t kSinkReadsFrom = 4 * kMiB;
+    if (!sink.writeFrom || !isPacked(stored, images, placement) ||
+        packedBytes(stored.format, images.size) < kSinkReadsFrom)
+        return decodeInRanges(tryInParallel, read, sink, stored, images, placement);
+    return letSinkRead(read, placement.offset, sink, stored.format, images);
+}
+
 Result<void> decodeStored(const ReadAt& read, const TexelSink& sink, const StoredFormat& stored, const Region& images,
                           const StoredPlacement& placement)
 {
-    const size_t rowBytes = stored.rowBytes(images.size.width);
-    const size_t pitch = placement.rowPitch != 0 ? placement.rowPitch : rowBytes;
-    const bool flipped = placement.order == RowOrder::BottomUp;
-    if (!stored.widen && pitch == rowBytes && !flipped)
-        return decodeSlabs(sink, stored.format, images, [&](const Slab& slab, MutableBytes bytes) {
-            return read(placement.offset + slab.offset, bytes);
-        });
-
-    // Rows are counted through all the images, and read a few at a time: padding can make them much larger in the file.
-    const size_t outRowBytes = packedLayout(stored.format, images.size).planes[0].rowBytes;
-    const size_t allRows = packedBytes(stored.format, images.size) / outRowBytes;
-    const size_t rowsAtOnce = std::min(std::max<size_t>(kMiB / pitch, 1), allRows);
-    const HostBuffer buffer = TB_TRY(HostBuffer::allocate((rowsAtOnce - 1) * pitch + rowBytes));
-    return decodeSlabs(sink, stored.format, images, [&](const Slab& slab, MutableBytes bytes) -> Result<void> {
-        const size_t rows = bytes.size() / outRowBytes;
-        for (size_t done = 0; done < rows; done += rowsAtOnce) {
-            const size_t count = std::min(rowsAtOnce, rows - done);
-            const size_t first = slab.offset / outRowBytes + done;
-            TB_TRY(read(placement.offset + (flipped ? allRows - first - count : first) * pitch,
-                        buffer.bytes().first((count - 1) * pitch + rowBytes)));
-            for (size_t row = 0; row < count; ++row) {
-                const std::byte* from = buffer.data() + (flipped ? count - 1 - row : row) * pitch;
-                std::byte* to = &bytes[(done + row) * outRowBytes];
-                if (stored.widen)
-                    sink.countNarrowed(stored.widen(from, to, images.size.width));
-                else
-                    std::memcpy(to, from, rowBytes);
-            }
-        }
-        return {};
-    });
-}
-
-ReadAt readingFrom(const InputFile& file)
-{
-    return [&file](size_t offset, MutableBytes bytes) { return file.read(offset, bytes); };
+    return decodeInRanges(tryInOrder, read, sink, stored, images, placement);
 }
 
 } // namespace tb

@@ -41,8 +41,6 @@ Result<StoredFormat> storedAsBitFields(size_t bytes, const std::vector<std::uint
 StoredFormat storedAsR11G11B10();
 StoredFormat storedAsSharedExponent();
 
-using ReadAt = std::function<Result<void>(size_t offset, MutableBytes)>;
-
 /// Where the rows of some whole images lie in a file. A pitch of 0 means no padding.
 struct StoredPlacement {
     size_t offset = 0;
@@ -50,9 +48,11 @@ struct StoredPlacement {
     RowOrder order = RowOrder::TopDown;
 };
 
-/// Streams whole images that follow one another to the sink. Top-down, it reads at rising offsets.
+/// Streams whole images that follow one another to the sink, reading on several threads.
+Result<void> decodeStored(const InputFile& file, const TexelSink& sink, const StoredFormat& stored,
+                          const Region& images, const StoredPlacement& placement);
+/// The same for a source that cannot seek. Top-down, it reads at rising offsets, on this thread.
 Result<void> decodeStored(const ReadAt& read, const TexelSink& sink, const StoredFormat& stored, const Region& images,
                           const StoredPlacement& placement);
-ReadAt readingFrom(const InputFile& file);
 
 } // namespace tb

@@ -32,9 +32,10 @@ Result<void> readBenchArrays(Invocation& invocation, CopyPlan& plan)
         if (arguments.has("--from") || arguments.has("--to"))
             return fail(ErrorKind::BadArgument, "Give either one array, or sizes with --from and --to.");
         plan.array =
-            hasInput ? TB_TRY(readInputOptions(arguments).and_then(std::bind_front(planInput, std::ref(invocation))))
-                           .descriptor
-                     : TB_TRY(readQuestion(arguments)).descriptor;
+            hasInput
+                ? TB_TRY(readInputOptions(arguments).and_then(std::bind_front(describeInput, std::ref(invocation))))
+                      .descriptor
+                : TB_TRY(readQuestion(arguments)).descriptor;
         return {};
     }
     TB_TRY(arguments.read("--shape", plan.shapes, [](auto text) { return parseList<Shape>(text, parseShape); }));

@@ -102,13 +102,13 @@ struct Compared {
 
 Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both, const Tolerance& tolerance)
 {
+    std::vector<ImportRequest> requests(2, both);
+    for (size_t side = 0; side < requests.size(); ++side)
+        requests[side].inputs = {both.inputs[side]};
+    const std::vector<ImportPlan> plans = TB_TRY(planInputs(invocation, requests));
     Device& device = *TB_TRY(invocation.device());
     Compared compared{.layer = both.reading.exrLayer};
-    std::array<ImportPlan, 2> plans;
     for (size_t side = 0; side < plans.size(); ++side) {
-        ImportRequest request = both;
-        request.inputs = {both.inputs[side]};
-        plans[side] = TB_TRY(planInput(invocation, request));
         if (plans[side].parts.size() == 1)
             compared.exrLayers[side] = plans[side].parts.front().file.decoder.exrLayers;
     }

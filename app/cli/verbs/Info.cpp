@@ -6,7 +6,7 @@ namespace {
 Result<Answer> runInfo(Invocation& invocation)
 {
     const ImportRequest request = TB_TRY(readInputOptions(invocation.arguments()));
-    const ImportPlan plan = TB_TRY(planInput(invocation, request));
+    const ImportPlan plan = TB_TRY(describeInput(invocation, request));
     reportArray(invocation.report(), plan.descriptor, plan.tags);
     return Answer::Yes;
 }

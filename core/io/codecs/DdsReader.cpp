@@ -101,6 +101,9 @@ Result<StoredFormat> ddsMaskedFormat(const dds::Header& header, Tags& tags)
     const bool isPicture =
         !isSigned && header.redMask != 0 && std::popcount(header.redMask) <= 8 && (isGray || masks.size() > 2);
     StoredFormat stored = TB_TRY(storedAsBitFields(header.bitCount / 8, masks, isSigned));
+    // RGBA in bytes, which is most such files, needs no unpacking.
+    if (header.bitCount == 32 && masks == std::vector<std::uint32_t>{0xff, 0xff00, 0xff0000, 0xff000000})
+        stored = {stored.format};
     tags = isPicture ? pictureTags() : guessedTags(stored.format);
     tags.grayAlpha = isGray && masks.size() == 2;
     return stored;
@@ -263,12 +266,12 @@ Result<Decoder> openDds(const InputFile& file, const ReadOptions& /*options*/)
     decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input,
                                                           const TexelSink& sink) -> Result<void> {
         if (descriptor.levelCount() == 1)
-            return decodeStored(readingFrom(input), sink, stored, wholeLevel(descriptor), {start});
+            return decodeStored(input, sink, stored, wholeLevel(descriptor), {start});
         for (size_t chain = 0, offset = start; chain < ddsChainCount(descriptor); ++chain) {
             for (size_t level = 0; level < descriptor.levelCount(); ++level) {
                 const Region images = descriptor.shape() == Shape::ThreeD ? wholeLevel(descriptor, level)
                                                                           : wholeImages(descriptor, level, chain);
-                TB_TRY(decodeStored(readingFrom(input), sink, stored, images, {offset}));
+                TB_TRY(decodeStored(input, sink, stored, images, {offset}));
                 offset += stored.imageBytes(images.size) * images.size.depth;
             }
         }

@@ -161,7 +161,7 @@ Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
             const size_t images = descriptor.levelExtent(level).depth;
             const size_t together = descriptor.shape() == Shape::Cubemap ? 1 : images;
             for (size_t image = 0; image < images; image += together) {
-                TB_TRY(decodeStored(readingFrom(input), sink, stored, wholeImages(descriptor, level, image, together),
+                TB_TRY(decodeStored(input, sink, stored, wholeImages(descriptor, level, image, together),
                                     {levels[level].offset + image * levels[level].imagePitch, levels[level].rowPitch}));
             }
         }

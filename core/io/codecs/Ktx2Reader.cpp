@@ -125,11 +125,11 @@ Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
                       descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
         for (size_t level = 0; level < levels.size(); ++level) {
             const ktx::LevelEntry& entry = levels[level];
-            const ReadAt read = scheme == 0
-                                    ? readingFrom(input)
-                                    : readingCompressed(input, entry.offset, entry.bytes,
-                                                        scheme == kKtx2Zstd ? Compression::Zstd : Compression::Zlib);
-            TB_TRY(decodeStored(read, sink, stored, wholeLevel(descriptor, level), {scheme == 0 ? entry.offset : 0}));
+            const Region images = wholeLevel(descriptor, level);
+            const Compression compression = scheme == kKtx2Zstd ? Compression::Zstd : Compression::Zlib;
+            TB_TRY(scheme == 0 ? decodeStored(input, sink, stored, images, {entry.offset})
+                               : decodeStored(readingCompressed(input, entry.offset, entry.bytes, compression), sink,
+                                              stored, images, {}));
         }
         return {};
     };

@@ -155,7 +155,7 @@ Result<Decoder> openPnm(const InputFile& file, const ReadOptions& /*options*/)
     decoder.decode = [=](const InputFile& input, const TexelSink& sink) {
         if (header.isText() || (!header.isFloat() && header.largest != 255 && header.largest != 65535))
             return decodePnmSamples(input, header, descriptor, sink);
-        return decodeStored(readingFrom(input), sink, stored, wholeLevel(descriptor),
+        return decodeStored(input, sink, stored, wholeLevel(descriptor),
                             {header.dataOffset, 0, header.isFloat() ? RowOrder::BottomUp : RowOrder::TopDown});
     };
     return decoder;

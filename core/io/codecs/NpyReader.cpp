@@ -134,7 +134,7 @@ Result<Decoder> openNpy(const InputFile& file, const ReadOptions& options)
         source.type = header.isBool ? "b1" : fmt::format("{}8", stored.format.row().name.front());
     decoder.decode = [=, whole = wholeLevel(decoder.descriptor), start = header.dataOffset](const InputFile& input,
                                                                                             const TexelSink& sink) {
-        return isInPackedOrder(axes) ? decodeStored(readingFrom(input), sink, stored, whole, {start})
+        return isInPackedOrder(axes) ? decodeStored(input, sink, stored, whole, {start})
                                      : decodeTransposedNpy(input, start, axes, stored, sink);
     };
     return decoder;

@@ -69,7 +69,7 @@ Result<Decoder> openPackedBmp(const InputFile& file, Extent size, StoredPlacemen
     const StoredFormat stored = TB_TRY(storedAsBitFields(2, masks));
     Decoder decoder{imageDescriptor(size.width, size.height, stored.format), pictureTags()};
     decoder.decode = [=, whole = wholeLevel(decoder.descriptor)](const InputFile& input, const TexelSink& sink) {
-        return decodeStored(readingFrom(input), sink, stored, whole, placement);
+        return decodeStored(input, sink, stored, whole, placement);
     };
     return decoder;
 }

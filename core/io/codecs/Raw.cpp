@@ -149,9 +149,9 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
         decoder.notes.push_back(stored.note);
     decoder.decode = [=, start = layout.offset, descriptor = decoder.descriptor](const InputFile& input,
                                                                                  const TexelSink& sink) {
-        if (image.planes.size() > 1)
+        if (image.planes.size() > 1 && image.bytes != stored.imageBytes(size))
             return decodeRawPlanes(input, start, image, descriptor, sink);
-        return decodeStored(readingFrom(input), sink, stored, wholeLevel(descriptor), {start, image.planes[0].pitch});
+        return decodeStored(input, sink, stored, wholeLevel(descriptor), {start, image.planes[0].pitch});
     };
     return decoder;
 }
@@ -169,7 +169,7 @@ Result<Decoder> openDescribedRaw(const InputFile& file, std::string_view json)
     decoder.hasFlags = true;
     decoder.decode = [described = descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
         for (size_t level = 0, offset = 0; level < described.levelCount(); ++level) {
-            TB_TRY(decodeStored(readingFrom(input), sink, {described.format}, wholeLevel(described, level), {offset}));
+            TB_TRY(decodeStored(input, sink, {described.format}, wholeLevel(described, level), {offset}));
             offset += packedBytes(described.format, described.levelExtent(level));
         }
         return {};

@@ -31,7 +31,7 @@ Result<void> describeContiguousStack(const InputFile& file, const TiffFile& tiff
     decoder.descriptor = Descriptor::of(Shape::ThreeD, {page.width, page.height, images}, 1, stored.format);
     TB_TRY(file.require(start, checkedProduct(stored.imageBytes(decoder.descriptor.size()), images)));
     decoder.decode = [=, whole = wholeLevel(decoder.descriptor)](const InputFile& input, const TexelSink& sink) {
-        return decodeStored(readingFrom(input), sink, stored, whole, {start});
+        return decodeStored(input, sink, stored, whole, {start});
     };
     return {};
 }
