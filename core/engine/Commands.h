@@ -2,6 +2,7 @@
 
 // The requests that make or change an array.
 
+#include "device/Scene.h"
 #include "document/Edit.h"
 #include "document/Snapshot.h"
 #include "edits/EditPart.h"
@@ -45,6 +46,12 @@ struct OpenArrayRequest {
     std::string device;        ///< An open one. An origin that names arrays uses theirs instead.
     bool watchesSource = true; ///< Follow changes of the source's files.
     std::string title;         ///< For the status bar.
+};
+
+/// What an array looks like that is still being opened. It has no id yet, so nothing can be done to it.
+struct PartlyLoaded {
+    std::string name;
+    Frame picture; ///< Of its first image, as far as that has come.
 };
 
 struct OpenedArray {

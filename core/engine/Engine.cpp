@@ -1,8 +1,13 @@
 #include "engine/Engine.h"
 
 #include "engine/EngineParts.h"
+#include "engine/FirstPicture.h"
 #include "engine/Origins.h"
+#include "import/ReadAhead.h"
+#include "recovery/StoredJson.h"
 #include "view/Tones.h"
+
+#include <QTimer>
 
 namespace tb {
 
@@ -46,6 +51,20 @@ JobRunner::Work EngineParts::withContext(const JobTarget& target, std::function<
     };
 }
 
+std::shared_ptr<ReadAhead> EngineParts::takeReadAhead(const ArrayOrigin& origin)
+{
+    const auto* source = std::get_if<ArraySource>(&origin);
+    const auto asText = [](const ArraySource& each) { return fieldsToJson(each).dump(0); };
+    const bool isSame = readAhead && source != nullptr && asText(*source) == asText(readAhead->request());
+    return isSame ? std::exchange(readAhead, nullptr) : nullptr;
+}
+
+void EngineParts::dropReadAhead()
+{
+    if (readAhead)
+        jobs.release(devices.worker({}), std::exchange(readAhead, nullptr));
+}
+
 std::function<void(const std::any&)> EngineParts::reporter()
 {
     return [this](const std::any& report) { jobs.deliver([this, report] { Q_EMIT engine.reported(report); }); };
@@ -54,6 +73,12 @@ std::function<void(const std::any&)> EngineParts::reporter()
 Engine::Engine(Backends backends, std::shared_ptr<SpillStore> store, Path recoveryRoot)
     : m_parts(std::make_unique<EngineParts>(*this, std::move(backends), std::move(store), std::move(recoveryRoot)))
 {
+    connect(this, &Engine::devicesChanged, this, [this] {
+        if (!m_parts->readAhead || devices().isOpening)
+            return;
+        m_parts->readAhead->noteDeviceReady();
+        QTimer::singleShot(std::chrono::seconds(3), this, [this] { m_parts->dropReadAhead(); });
+    });
 }
 
 Engine::~Engine()
@@ -105,12 +130,21 @@ bool Engine::isIdle() const
     return m_parts->jobs.isIdle();
 }
 
+void Engine::readAhead(const ImportRequest& request)
+{
+    if (devices().isOpening && !m_parts->readAhead)
+        m_parts->readAhead = std::make_shared<ReadAhead>(request);
+}
+
 JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& reply)
 {
     const JobTarget target{arraysOf(request.origin), request.device};
     const auto made = std::make_shared<std::pair<CreatedArray, ViewSettings>>();
-    const auto make = [made, origin = request.origin](JobContext& context) -> Result<void> {
-        CreatedArray created = TB_TRY(createArray(origin, context));
+    const auto make = [made, request,
+                       readAhead = m_parts->takeReadAhead(request.origin)](JobContext& context) -> Result<void> {
+        FirstPicture picture(context, request.name);
+        CreatedArray created = TB_TRY(
+            createArray(request.origin, context, readAhead, std::bind_front(&FirstPicture::noteLoaded, &picture)));
         made->second = TB_TRY(openingView(created.loaded.texture, context.device, context.progress));
         made->first = std::move(created);
         return {};

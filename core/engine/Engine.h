@@ -72,6 +72,9 @@ public:
     std::optional<JobStatus> shownJob() const;
     bool isIdle() const;
 
+    /// Begins to decode files that will be opened once the device has started. What no open() has taken a few seconds
+    /// after that start is dropped.
+    void readAhead(const ImportRequest& request);
     JobId open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& reply);
     /// An array's commands run one after another, on whichever device it is on by then. arrayChanged() comes before
     /// the reply.
@@ -101,7 +104,7 @@ Q_SIGNALS:
     void jobsChanged();
     /// A job with a title has been posted.
     void jobBegun();
-    /// What a job tells before its reply: a KernelReport, or a CopyRun so far.
+    /// What a job tells before its reply: a KernelReport, a CopyRun so far, or a PartlyLoaded.
     void reported(const std::any& report);
     void arrayChanged(const tb::ArrayState& array);
     /// The files of an array with edits have changed. An array without any is reloaded instead.

@@ -15,6 +15,9 @@ struct EngineParts {
     /// The work that gives a job its context, or fails as textures() does.
     JobRunner::Work withContext(const JobTarget& target, std::function<Result<void>(JobContext&)> work);
     DeviceWorker& workerOf(const JobTarget& target);
+    /// Null unless the files of this origin are being read ahead.
+    std::shared_ptr<ReadAhead> takeReadAhead(const ArrayOrigin& origin);
+    void dropReadAhead();
     /// Leads to Engine::reported(). Any thread may call the result.
     std::function<void(const std::any&)> reporter();
 
@@ -25,6 +28,7 @@ struct EngineParts {
     RecoveryStore recovery;
     FileWatcher watcher;
     std::map<ArrayId, std::unique_ptr<OpenDocument>> documents;
+    std::shared_ptr<ReadAhead> readAhead;
     std::uint32_t lastArrayId = 0;
 };
 

@@ -31,10 +31,11 @@ Result<CreatedArray> withOwnCopy(const LoadedArray& loaded, JobContext& context)
     return CreatedArray{loaded, copy};
 }
 
-Result<CreatedArray> create(const ArraySource& source, JobContext& context)
+Result<CreatedArray> create(const ArraySource& source, JobContext& context, const std::shared_ptr<ReadAhead>& readAhead,
+                            const RegionLoaded& regionLoaded)
 {
     const std::uint64_t fingerprint = fingerprintOf(source);
-    const LoadedArray loaded = TB_TRY(loadArray(source, context.device, context.progress));
+    const LoadedArray loaded = TB_TRY(loadArray(source, context.device, context.progress, readAhead, regionLoaded));
     return CreatedArray{loaded, source, fingerprint};
 }
 
@@ -99,9 +100,16 @@ std::vector<ArrayId> arraysOf(const ArrayOrigin& origin)
     return result != nullptr ? texturesOf(result->kernel) : std::vector<ArrayId>();
 }
 
-Result<CreatedArray> createArray(const ArrayOrigin& origin, JobContext& context)
+Result<CreatedArray> createArray(const ArrayOrigin& origin, JobContext& context,
+                                 const std::shared_ptr<ReadAhead>& readAhead, const RegionLoaded& regionLoaded)
 {
-    return std::visit([&](const auto& kind) { return create(kind, context); }, origin);
+    const auto createKind = [&]<class Kind>(const Kind& kind) {
+        if constexpr (std::is_same_v<Kind, ArraySource>)
+            return create(kind, context, readAhead, regionLoaded);
+        else
+            return create(kind, context);
+    };
+    return std::visit(createKind, origin);
 }
 
 Result<KernelEdit> kernelEdit(const RunKernel& run, const EngineParts& parts)

@@ -16,8 +16,9 @@ struct CreatedArray {
 
 /// The arrays that an origin reads.
 std::vector<ArrayId> arraysOf(const ArrayOrigin& origin);
-/// The context has those arrays.
-Result<CreatedArray> createArray(const ArrayOrigin& origin, JobContext& context);
+/// The context has those arrays. The last two are for loadArray().
+Result<CreatedArray> createArray(const ArrayOrigin& origin, JobContext& context,
+                                 const std::shared_ptr<ReadAhead>& readAhead, const RegionLoaded& regionLoaded);
 std::optional<std::uint64_t> fingerprintOfKept(const KeptSource& source);
 /// Fails where one of the kernel's arrays has been closed, or has left the first one's device.
 Result<KernelEdit> kernelEdit(const RunKernel& run, const EngineParts& parts);

@@ -186,6 +186,11 @@ Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, Device& 
 
 Result<ViewSettings> openingView(const Texture& texture, Device& device, Progress& progress)
 {
+    return openingView(texture, wholeLevel(texture.descriptor()), device, progress);
+}
+
+Result<ViewSettings> openingView(const Texture& texture, const Region& measured, Device& device, Progress& progress)
+{
     ViewSettings view = defaultView(texture.descriptor());
     const Format plain = texture.array->format().decoded();
     const bool isPicture = hasCurve(texture.array->format(), texture.tags);
@@ -194,8 +199,7 @@ Result<ViewSettings> openingView(const Texture& texture, Device& device, Progres
         view.channels = 7;
     if (isPicture && texel::isNormalized(plain.encoding()))
         return view;
-    const Statistics statistics =
-        TB_TRY(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device, progress));
+    const Statistics statistics = TB_TRY(computeStatistics(texture, measured, false, device, progress));
     const bool isBlank = !spreadOut(statistics.range, plain);
     const bool isColor =
         plain.channels() == 4 && !texel::isInteger(plain.encoding()) && (isBlank || looksLikeColor(statistics));

@@ -24,5 +24,7 @@ Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, Device& 
 
 /// How an array is first shown: a color picture as it is, and anything else at its own range.
 Result<ViewSettings> openingView(const Texture& texture, Device& device, Progress& progress);
+/// The same, going by the values of one region.
+Result<ViewSettings> openingView(const Texture& texture, const Region& measured, Device& device, Progress& progress);
 
 } // namespace tb

@@ -87,6 +87,7 @@ protected:
 
     Result<CopyPath> doUpload(const ArrayRegion& target, Bytes packed, CopyPath path) override
     {
+        m_faults->beforeUpload();
         return TB_TRY(unlessFaulty(*m_faults, m_real->upload(target, packed, {path}))).path;
     }
 

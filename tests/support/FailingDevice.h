@@ -14,6 +14,7 @@ struct Faults {
     std::atomic<long> callsLeft = 0;
     std::atomic<bool> isLost = false; ///< Every call fails, as in a context after a fault.
     std::atomic<long> liveArrays = 0;
+    std::function<void()> beforeUpload = [] {}; ///< Set it only while the device is idle.
 };
 
 /// A CPU device that fails on demand. A copy or launch that fails has written its target all the same, as on a GPU.

@@ -12,6 +12,7 @@
 #include "ui/shell/CommandPalette.h"
 #include "ui/shell/Docks.h"
 #include "ui/shell/JobBar.h"
+#include "ui/shell/LoadingPage.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/MessageBar.h"
 #include "ui/shell/Opener.h"
@@ -81,6 +82,7 @@ MainWindow::MainWindow(Session& session)
     statusBar()->addPermanentWidget(makeProtectionLabel(session.engine()));
     statusBar()->addPermanentWidget(new JobBar(session.engine()), 1);
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
+    connect(&session, &Session::loadingChanged, this, &MainWindow::showCurrent);
     setWindowTitle(tr("Texelbench"));
     connect(&session, &Session::stateChanged, this, [this] {
         const OpenArray* array = m_session.current();
@@ -141,6 +143,7 @@ void MainWindow::buildPages()
     m_arrayPage->addWidget(new WelcomePage({commands["open"], commands["folder"], commands["new"], commands["restore"]},
                                            {commands["cube"], commands["volume"], commands["layers"]}));
     m_arrayPage->addWidget(buildWorkArea());
+    m_arrayPage->addWidget(new LoadingPage(m_session));
     m_pages->setDocumentMode(true);
     m_pages->addTab(m_arrayPage, tr("Array"));
     m_pages->addTab(new LimitsPage(m_session), tr("Device Limits"));
@@ -199,7 +202,8 @@ void MainWindow::buildWindowMenu()
 void MainWindow::showCurrent()
 {
     const OpenArray* array = m_session.current();
-    m_arrayPage->setCurrentIndex(array != nullptr ? 1 : 0);
+    const int emptyPage = m_session.loading() ? 2 : 0;
+    m_arrayPage->setCurrentIndex(array != nullptr ? 1 : emptyPage);
     if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr)
         m_canvas->setFocus();
 }

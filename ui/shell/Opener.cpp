@@ -70,6 +70,7 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
     if (inputs.empty())
         return;
     if (session.device() == nullptr) {
+        session.engine().readAhead({inputs});
         QObject::connect(
             &session, &Session::devicesChanged, window, [=, &session] { openInputs(window, session, inputs); },
             Qt::SingleShotConnection);

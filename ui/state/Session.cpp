@@ -21,6 +21,10 @@ Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path reco
         if (OpenArray* array = m_arrays.find(state.id))
             array->adopt(state);
     });
+    connect(&m_engine, &Engine::reported, this, [this](const std::any& report) {
+        if (const auto* loading = std::any_cast<PartlyLoaded>(&report))
+            showLoading(*loading);
+    });
     tellEngineEvents();
 }
 
@@ -62,8 +66,31 @@ void Session::setCurrent(OpenArray* array)
 {
     if (Pane* pane = m_arrays.paneOf(array); std::exchange(m_pane, pane) == pane)
         return;
+    if (m_pane != nullptr && std::exchange(m_loading, std::nullopt)) {
+        m_hasLeftLoading = true;
+        Q_EMIT loadingChanged();
+    }
     Q_EMIT currentChanged();
     Q_EMIT shownChanged();
+}
+
+void Session::showLoading(const PartlyLoaded& loading)
+{
+    if (m_hasLeftLoading)
+        return;
+    if (!std::exchange(m_loading, loading))
+        m_beforeLoading = current();
+    setCurrent(nullptr);
+    Q_EMIT loadingChanged();
+}
+
+void Session::endLoading()
+{
+    if (std::exchange(m_loading, std::nullopt)) {
+        setCurrent(m_beforeLoading ? m_beforeLoading.data() : m_arrays.at(0));
+        Q_EMIT loadingChanged();
+    }
+    m_hasLeftLoading = false;
 }
 
 void Session::open(const QString& name, const ArrayOrigin& origin, const OpenOptions& options)
@@ -72,6 +99,7 @@ void Session::open(const QString& name, const ArrayOrigin& origin, const OpenOpt
         return tell({Severity::Error, tr("No device is ready. Choose one under Resources.")});
     const auto adopt = [=, this](const Result<OpenedArray>& opened) {
         OpenArray* array = opened ? add(*opened) : nullptr;
+        endLoading();
         if (const std::vector<Path> inputs = opened ? inputsOf(opened->state.source) : std::vector<Path>();
             options.isUsersFile && !inputs.empty())
             addRecentInputs(inputs);

@@ -56,10 +56,13 @@ public:
     const std::optional<Edit>& lastEdit() const { return m_lastEdit; }
     void setLastEdit(const Edit& edit);
 
-    /// The pane on the canvas, and its array. Both are null while nothing is open.
+    /// The pane on the canvas, and its array. Both are null while nothing is open, and while loading() is shown.
     Pane* pane() const { return m_pane; }
     OpenArray* current() const { return m_pane != nullptr ? &m_pane->array() : nullptr; }
     void setCurrent(OpenArray* array);
+
+    /// The array that is shown while it loads. Meanwhile none is current; making one so ends the showing.
+    const std::optional<PartlyLoaded>& loading() const { return m_loading; }
 
     struct OpenOptions {
         /// Shown with the array's notes, or with the refusal of a file that other options may open.
@@ -97,6 +100,7 @@ Q_SIGNALS:
     void shownChanged();
     /// Anything else about the current array has changed, or the tool.
     void stateChanged();
+    void loadingChanged();
     void told(const tb::ui::Message& message);
     /// The history has no room for an edit, which `proceed` applies without one.
     void askedToEditWithoutUndo(const QString& reason, const std::function<void()>& proceed);
@@ -105,6 +109,9 @@ private:
     void tellEngineEvents();
     void tellOfOpening(const Result<OpenedArray>& opened, const QString& name, const ArrayOrigin& origin,
                        Message message);
+    void showLoading(const PartlyLoaded& loading);
+    /// If the loading array is still shown, goes back to the one that was current before.
+    void endLoading();
     OpenArray* add(const OpenedArray& opened);
 
     Engine m_engine;
@@ -112,6 +119,9 @@ private:
     TransferModel m_transfers;
     ArrayListModel m_arrays;
     Pane* m_pane = nullptr;
+    std::optional<PartlyLoaded> m_loading;
+    QPointer<OpenArray> m_beforeLoading;
+    bool m_hasLeftLoading = false; ///< The user has turned to another array, and is not called back until the end.
     Comparer m_comparer;
     TexelClipboard m_clipboard;
     Player m_player;
