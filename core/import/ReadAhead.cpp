@@ -15,7 +15,7 @@ ReadAhead::ReadAhead(ImportRequest request) : m_request(std::move(request))
         std::unique_ptr<ParallelDecode> decode;
         if (ready.wait_for(std::chrono::milliseconds(10)) == std::future_status::ready)
             return decode;
-        // Limits decide how the array is made, and not what is read from the files, so any will do.
+        // Limits seldom change what is read from the files, and takeFor() finds out where they do.
         if (const Result<ImportPlan> plan = planImport(m_request, h100Profile()))
             decode = std::make_unique<ParallelDecode>(*plan, std::min(512 * kMiB, availableHostMemory() / 8));
         return decode;

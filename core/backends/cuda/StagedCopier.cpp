@@ -3,6 +3,7 @@
 #include "base/Checked.h"
 #include "base/Parallel.h"
 #include "base/Stopwatch.h"
+#include "cuda/HostCopies.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,10 +12,6 @@
 #include <cstring>
 #include <deque>
 #include <thread>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace tb::cuda {
 namespace {
@@ -25,36 +22,15 @@ constexpr size_t kRingBytes = 64 * kMiB;
 constexpr size_t kUploadRingBytes = 32 * kMiB;
 constexpr size_t kMostPiecesInFlight = 32;
 constexpr size_t kSmallestPiece = kMiB;
-constexpr size_t kLargestPiece = 8 * kMiB;
+constexpr size_t kLargestUploadPiece = 4 * kMiB;
+constexpr size_t kLargestReadBackPiece = 8 * kMiB;
 constexpr size_t kMostThreads = 16;
 /// What one thread copies, or reads from a file, at a time.
 constexpr size_t kCopiedShare = 64 * kKiB;
 constexpr size_t kReadShare = 128 * kKiB;
 /// The GPU is slow to read what is still in a core's own cache. In the middle of a long upload later bytes have pushed
-/// it out by then. This much at either end is written past the cache instead.
+/// it out by then. This much at either end is kept out of there.
 constexpr size_t kUncachedEnd = 32 * kMiB;
-
-/// A memcpy that writes past the cache. An ordinary store first reads the line that it replaces, which halves the
-/// speed of a large copy, and the C library avoids that only for blocks much larger than a share.
-void copyPastCache(std::byte* to, const std::byte* from, size_t bytes)
-{
-#ifdef __SSE2__
-    constexpr size_t kLine = 64;
-    const size_t head = std::min(bytes, (kLine - reinterpret_cast<std::uintptr_t>(to) % kLine) % kLine);
-    std::memcpy(to, from, head);
-    size_t done = head;
-    for (; done + kLine <= bytes; done += kLine) {
-        const auto* source = reinterpret_cast<const __m128i*>(from + done);
-        auto* target = reinterpret_cast<__m128i*>(to + done);
-        for (size_t i = 0; i < kLine / sizeof(__m128i); ++i)
-            _mm_stream_si128(target + i, _mm_loadu_si128(source + i));
-    }
-    _mm_sfence();
-    std::memcpy(to + done, from + done, bytes - done);
-#else
-    std::memcpy(to, from, bytes);
-#endif
-}
 
 /// Most waits are shorter than waking a sleeping thread would be. The others are for a disk.
 void idle(const Stopwatch& waiting)
@@ -115,7 +91,8 @@ private:
     size_t nextPieceBytes() const
     {
         const size_t wanted = isUpload() ? m_plannedBytes / 2 : (m_totalBytes - m_plannedBytes) / 3;
-        return std::clamp(std::bit_floor(wanted), kSmallestPiece, kLargestPiece);
+        return std::clamp(std::bit_floor(wanted), kSmallestPiece,
+                          isUpload() ? kLargestUploadPiece : kLargestReadBackPiece);
     }
 
     void addPlane(const PlaneBox& plane)
@@ -273,12 +250,15 @@ Result<void> StagedCopier::copy(const CudaArray& array, const Region& region, Di
 {
     const size_t bytes = packedBytes(array.format(), region.size);
     const auto move = [=](size_t offset, MutableBytes share) {
+        // A core fills the shared cache slowly, and the GPU reads memory slowly. So the shares take turns.
         if (direction == Direction::ReadBack)
             copyPastCache(packed + offset, share.data(), share.size());
-        else if (offset < kUncachedEnd || bytes - offset <= kUncachedEnd)
+        else if (offset >= kUncachedEnd && bytes - offset > kUncachedEnd)
+            std::memcpy(share.data(), packed + offset, share.size());
+        else if (offset / kCopiedShare % 2 == 0)
             copyPastCache(share.data(), packed + offset, share.size());
         else
-            std::memcpy(share.data(), packed + offset, share.size());
+            copyToSharedCache(share.data(), packed + offset, share.size());
         return Result<void>();
     };
     return Job(*this, direction, kCopiedShare, move).run(array, region);
