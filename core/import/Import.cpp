@@ -38,7 +38,8 @@ public:
             if (staged.format.isBlockCompressed() && storesSameBits(staged.format, m_target.format()))
                 staged.format = m_target.format();
             staged.mipLevels = m_plan.levelsFromFiles > 1 ? m_plan.levelsFromFiles : 0;
-            m_staged[index] = TB_TRY(m_work.device().create(withSurfaceWhereLegal(staged, m_work.device().limits())));
+            m_staged[index] =
+                TB_TRY(m_work.device().createTemporary(withSurfaceWhereLegal(staged, m_work.device().limits())));
         }
         return upload({m_staged[index].get(), region}, texels);
     }

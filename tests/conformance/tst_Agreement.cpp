@@ -152,7 +152,7 @@ TEST_P(Agreement, ALoneNanShowsInATinyPicture)
 TEST_P(Agreement, ACancelledFrameIsNotDrawn)
 {
     const auto [onCpu, tested] = twins(Descriptor::of(Shape::ThreeD, {64, 64, 64}, 1, {}), ColorSpace::Linear);
-    const Composition composition = compose(tested.texture().descriptor(), {}, {.mode = ViewMode::Opacity}, {640, 480});
+    const Composition composition = compose(tested.texture().descriptor(), {}, {}, {640, 480});
     m_progress.cancel();
     EXPECT_THAT(errorOf(drawView(std::span(&tested.texture(), 1), composition, device(), m_progress)),
                 testing::HasSubstr("Cancelled"));

@@ -94,7 +94,7 @@ void KeyPlane::invalidate(const Region& written)
 template <class Key>
 void KeyPlane::refresh(const PixelWindows& windows, float leastLimit, const MakeSegment& make)
 {
-    constexpr int kParts = sizeof(float) / sizeof(Key);
+    constexpr int kParts = 4 / sizeof(Key);
     const auto refreshPair = [&](int column, int top) {
         const int count = std::min(kSegment, m_size.x - column);
         bool hasChanged = false;
