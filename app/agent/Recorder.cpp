@@ -65,7 +65,9 @@ void Recorder::snapshot(size_t event, Resource& resource, const Result<void>& re
     const std::string file = taken ? taken->at("file").get<std::string>() : "";
     if (std::exchange(resource.file, file) == file && taken)
         return;
-    CaptureRecord fields{{"event", event}, {"resource", resource.id}};
+    // A thread that waited long for its own event must not list new texels ahead of older ones.
+    resource.event = std::max(resource.event, event);
+    CaptureRecord fields{{"event", resource.event}, {"resource", resource.id}};
     fields.update(taken ? *taken : CaptureRecord{{"skipped", taken.error().cause}});
     m_log.add("snapshot", fields);
 }

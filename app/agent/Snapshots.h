@@ -19,6 +19,7 @@ struct Resource {
     size_t objects = 0;           ///< Its texture objects, if it is memory.
     bool hasSurface = false;      ///< Without one, no kernel can change an array.
     std::string file;             ///< Of the latest snapshot. Empty if that was skipped.
+    size_t event = 0;             ///< That the latest snapshot is listed under.
     std::optional<size_t> owedTo; ///< The upload whose snapshot has been put off.
 
     bool holds(CUdeviceptr place) const;

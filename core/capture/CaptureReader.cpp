@@ -53,10 +53,12 @@ private:
         } else if (type == "snapshot") {
             // Only the name, so that an index cannot point outside its folder.
             const Path name = Path(record.value("file", "")).filename();
-            m_capture.events[m_events.at(record.at("event"))].snapshots.push_back(
-                {m_resources.at(record.at("resource")),
-                 name.empty() ? name : m_capture.folder / kCaptureArraysName / name, record.value("skipped", ""),
-                 record.value("nans", size_t{0})});
+            std::vector<CapturedSnapshot>& snapshots = m_capture.events[m_events.at(record.at("event"))].snapshots;
+            const size_t resource = m_resources.at(record.at("resource"));
+            // With several threads, an event can get a second, newer snapshot of an array.
+            std::erase_if(snapshots, [&](const CapturedSnapshot& older) { return older.resource == resource; });
+            snapshots.push_back({resource, name.empty() ? name : m_capture.folder / kCaptureArraysName / name,
+                                 record.value("skipped", ""), record.value("nans", size_t{0})});
         } else if (const auto kind = parseEnum<CaptureEvent::Kind>(type, CaptureEvent::kKindNames)) {
             const size_t id = record.at("id");
             m_capture.events.push_back(eventOf(*kind, record));

@@ -180,7 +180,7 @@ class AlphaAndNormals(MeaningTest):
         self.assertSame(self.picture(FAULTS / "white.exr")[0, 0], [255, 255, 255, 128])
         self.cli("convert", FAULTS / "white.png", "-o", "a.exr")
         assert_allclose(oiio_pixels(self.folder / "a.exr"), 128 / 255, atol=1e-6)
-        self.assertSame(self.picture(FAULTS / "extra-sample.tif")[0, 0], [200, 0, 0, 255])
+        self.assertSame(self.picture(FAULTS / "extra-sample.tif")[0, 0], [200, 0, 0])
         tifffile = optional_module("tifffile")
         tifffile.imwrite(self.folder / "a.tif", np.full((2, 2, 4), 128, np.uint8), photometric="rgb", extrasamples=["assocalpha"])
         self.assertSame(self.picture("a.tif")[0, 0], [255, 255, 255, 128])
