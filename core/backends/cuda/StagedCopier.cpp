@@ -9,7 +9,6 @@
 #include <atomic>
 #include <bit>
 #include <chrono>
-#include <cstring>
 #include <deque>
 #include <thread>
 
@@ -18,8 +17,11 @@ namespace {
 
 // docs/performance.md tells how these were chosen.
 constexpr size_t kRingBytes = 64 * kMiB;
-/// An upload is faster through a ring that stays in the processor's cache; a readback, with more copies queued.
-constexpr size_t kUploadRingBytes = 32 * kMiB;
+/// An upload is faster through a ring that stays in the processor's shared cache; a readback, with more copies queued.
+constexpr size_t kUploadRingBytes = 16 * kMiB;
+/// The GPU is slow to read what is still in a core's own cache, where a read from a file leaves it. In a longer ring,
+/// later bytes have pushed it out by then.
+constexpr size_t kFileRingBytes = 32 * kMiB;
 constexpr size_t kMostPiecesInFlight = 32;
 constexpr size_t kSmallestPiece = kMiB;
 constexpr size_t kLargestUploadPiece = 4 * kMiB;
@@ -28,9 +30,6 @@ constexpr size_t kMostThreads = 16;
 /// What one thread copies, or reads from a file, at a time.
 constexpr size_t kCopiedShare = 64 * kKiB;
 constexpr size_t kReadShare = 128 * kKiB;
-/// The GPU is slow to read what is still in a core's own cache. In the middle of a long upload later bytes have pushed
-/// it out by then. This much at either end is kept out of there.
-constexpr size_t kUncachedEnd = 32 * kMiB;
 
 /// Most waits are shorter than waking a sleeping thread would be. The others are for a disk.
 void idle(const Stopwatch& waiting)
@@ -48,9 +47,9 @@ void idle(const Stopwatch& waiting)
 class StagedCopier::Job {
 public:
     /// `move` fills or empties a share of the ring, given its offset in the packed bytes.
-    Job(StagedCopier& copier, Direction direction, size_t shareBytes, ReadPacked move)
+    Job(StagedCopier& copier, Direction direction, size_t ringBytes, size_t shareBytes, ReadPacked move)
         : m_copier(copier), m_direction(direction), m_stream(copier.m_streams[isUpload() ? 0 : 1].get()),
-          m_ringBytes(isUpload() ? kUploadRingBytes : kRingBytes), m_shareBytes(shareBytes), m_move(std::move(move))
+          m_ringBytes(ringBytes), m_shareBytes(shareBytes), m_move(std::move(move))
     {
     }
 
@@ -248,25 +247,24 @@ Result<StagedCopier> StagedCopier::create(ContextPtr context)
 
 Result<void> StagedCopier::copy(const CudaArray& array, const Region& region, Direction direction, std::byte* packed)
 {
-    const size_t bytes = packedBytes(array.format(), region.size);
     const auto move = [=](size_t offset, MutableBytes share) {
         // A core fills the shared cache slowly, and the GPU reads memory slowly. So the shares take turns.
         if (direction == Direction::ReadBack)
             copyPastCache(packed + offset, share.data(), share.size());
-        else if (offset >= kUncachedEnd && bytes - offset > kUncachedEnd)
-            std::memcpy(share.data(), packed + offset, share.size());
+
         else if (offset / kCopiedShare % 2 == 0)
             copyPastCache(share.data(), packed + offset, share.size());
         else
             copyToSharedCache(share.data(), packed + offset, share.size());
         return Result<void>();
     };
-    return Job(*this, direction, kCopiedShare, move).run(array, region);
+    return Job(*this, direction, direction == Direction::Upload ? kUploadRingBytes : kRingBytes, kCopiedShare, move)
+        .run(array, region);
 }
 
 Result<void> StagedCopier::upload(const CudaArray& array, const Region& region, const ReadPacked& read)
 {
-    return Job(*this, Direction::Upload, kReadShare, read).run(array, region);
+    return Job(*this, Direction::Upload, kFileRingBytes, kReadShare, read).run(array, region);
 }
 
 } // namespace tb::cuda
