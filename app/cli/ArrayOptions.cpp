@@ -303,6 +303,7 @@ Result<std::vector<ImportPlan>> planInputs(Invocation& invocation, const std::ve
     for (const auto& readAhead : begun)
         readAhead->noteDeviceReady();
     std::vector<ImportPlan> plans;
+    plans.reserve(begun.size());
     for (const auto& readAhead : begun) {
         plans.push_back(TB_TRY(describeInput(invocation, readAhead->request())));
         plans.back().readAhead = readAhead;
