@@ -20,6 +20,7 @@ public:
     const DocumentState& state() const { return m_state; }
     DeviceWorker& worker() const { return *m_worker; }
     bool isIdle() const { return m_commands.empty(); }
+    bool isReloading() const { return !isIdle() && std::holds_alternative<Reload>(m_commands.front().command); }
 
     void add(Command command, ReplyTo<Notes> reply);
 

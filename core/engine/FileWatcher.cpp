@@ -69,14 +69,18 @@ public:
     {
         Watch& watch = m_watches[array];
         watch.source = source;
-        watch.known = known ? *known : fingerprintOf(source);
+        // In this order, so that no change can fall between the two.
+        watch.known = watchedStampOf(source);
+        if (known && *known != fingerprintOf(source))
+            watch.known.reset();
         watch.timer.setSingleShot(true);
         connect(&watch.timer, &QTimer::timeout, this, [this, array, number, &watch] {
             if (!look(watch))
                 return;
+            const std::uint64_t fingerprint = fingerprintOf(watch.source);
             const std::scoped_lock lock(m_mutex);
             if (m_tell)
-                m_tell(array, number, watch.known);
+                m_tell(array, number, fingerprint);
         });
         setPaths(watch, pathsToWatch(inputsOf(source)));
         watch.timer.start(kRestAfterEvent);
@@ -99,11 +103,11 @@ public:
 private:
     struct Watch {
         ArraySource source;
-        QStringList paths; ///< That the system watches for it.
-        std::uint64_t known = 0;
-        std::optional<std::uint64_t> seen; ///< At the last look.
-        bool hasEvent = false;             ///< Since the last look.
-        QTimer timer;                      ///< Until the next.
+        QStringList paths;                  ///< That the system watches for it.
+        std::optional<std::uint64_t> known; ///< Empty if the files changed before the watch began.
+        std::optional<std::uint64_t> seen;  ///< At the last look.
+        bool hasEvent = false;              ///< Since the last look.
+        QTimer timer;                       ///< Until the next.
     };
 
     void notice(const QString& path, bool isFolder)
@@ -123,7 +127,7 @@ private:
     {
         const Stopwatch waited;
         const double before = threadSeconds();
-        const std::uint64_t now = fingerprintOf(watch.source);
+        const std::uint64_t now = watchedStampOf(watch.source);
         // Looking takes at most a two-hundredth of a core, and keeps a slow mount busy for a tenth of the time.
         const double pause = std::max({1.0, 200 * (threadSeconds() - before), 10 * waited.seconds()});
 

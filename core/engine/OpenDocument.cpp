@@ -5,6 +5,8 @@
 #include "export/Export.h"
 #include "import/ImportPlan.h"
 
+#include <QTimer>
+
 #include <algorithm>
 
 namespace tb {
@@ -42,6 +44,18 @@ bool givesSameTags(const ImportRequest& request, const Texture& texture, const L
     if (plan)
         tags.source = plan->tags.source;
     return plan && plan->tags == tags;
+}
+
+/// Whether one of the files is an input, or lies in one or in its subfolder.
+bool writesInto(const std::vector<Path>& files, const std::vector<Path>& inputs)
+{
+    const auto isWithin = [](const Path& file, const Path& input) {
+        std::error_code ignored;
+        const Path folder = weakly_canonical(absolute(file, ignored), ignored).parent_path();
+        return equivalent(file, input, ignored) || equivalent(folder, input, ignored) ||
+               equivalent(folder.parent_path(), input, ignored);
+    };
+    return std::ranges::find_first_of(files, inputs, isWithin) != files.end();
 }
 
 } // namespace
@@ -111,6 +125,7 @@ void OpenDocument::adoptSource(KeptSource source, std::optional<std::uint64_t> f
 void OpenDocument::watchSource(std::optional<std::uint64_t> known)
 {
     m_watchesSource = true;
+    m_changeDuringReload.reset();
     m_parts.watcher.watch(m_id, storableSource(), known);
 }
 
@@ -119,6 +134,11 @@ void OpenDocument::noteSourceChanged(std::uint64_t fingerprint)
     // The user has reloaded sooner than the watcher looked.
     if (fingerprint == m_fingerprint)
         return;
+    // That reload may be reading this very change.
+    if (m_commands.isReloading()) {
+        m_changeDuringReload = fingerprint;
+        return;
+    }
     const DocumentState& document = m_commands.state();
     if (version() != m_sourceVersion || document.position != document.steps.size() || !m_commands.isIdle()) {
         Q_EMIT m_parts.engine.sourceChanged(m_id);
@@ -148,6 +168,12 @@ void OpenDocument::noteCommandEnded(const DocumentState& before, const Regions& 
     ++m_writes;
     m_autosave.noteCommandEnded(before, written, wasQuiet);
     noteWritesThrough(before.texture.array, written);
+    if (m_changeDuringReload) {
+        QTimer::singleShot(0, this, [this] {
+            if (const auto fingerprint = std::exchange(m_changeDuringReload, std::nullopt))
+                noteSourceChanged(*fingerprint);
+        });
+    }
     publish();
 }
 
@@ -205,11 +231,14 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
         Notes notes;
         std::uint64_t fingerprint = 0;
         bool hasSameTags = false;
+        bool touchesSource = false;
     };
     const auto saved = std::make_shared<Saved>();
-    const auto write = [=, texture = texture()](Device& device, Progress& progress) {
+    const auto write = [=, texture = texture(), inputs = inputsOf(storableSource())](Device& device,
+                                                                                     Progress& progress) {
         return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
-            *saved = {notes, fingerprintOf(source), isExact && givesSameTags(source, texture, device.limits())};
+            *saved = {notes, fingerprintOf(source), isExact && givesSameTags(source, texture, device.limits()),
+                      writesInto(writtenPaths(plan), inputs)};
         });
     };
     const auto adopt = [=, this, version = version()] {
@@ -219,13 +248,13 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
             m_savedVersion = version;
             m_savedFiles = writtenPaths(plan);
             m_name = source.inputs.size() == 1 ? fileNameToText(source.inputs.front().filename().string()) : m_name;
-            m_watchesSource = true;
+            watchSource(m_fingerprint);
         } else {
             noteOverwritten(writtenPaths(plan));
+            // Our own save over the source is nothing to reload.
+            if (m_watchesSource && saved->touchesSource)
+                watchSource(std::nullopt);
         }
-        // Our own save over the source is nothing to reload.
-        if (m_watchesSource)
-            watchSource(m_fingerprint == saved->fingerprint ? m_fingerprint : std::nullopt);
         publish();
     };
     m_parts.jobs.post(m_commands.worker(), "Saving " + m_name, write,

@@ -70,6 +70,7 @@ private:
     Autosave m_autosave;
     std::shared_ptr<const KeptSource> m_source = std::make_shared<KeptSource>();
     std::optional<std::uint64_t> m_fingerprint;
+    std::optional<std::uint64_t> m_changeDuringReload;
     bool m_sourceDiffers = false; ///< It gives other tags than the array had, or could not be loaded again.
     bool m_watchesSource = false;
     std::vector<Path> m_savedFiles;

@@ -2,9 +2,12 @@
 
 #include "document/Texture.h"
 #include "import/Import.h"
+#include "import/InputSet.h"
 #include "import/Samples.h"
 
 #include <sys/stat.h>
+
+#include <algorithm>
 
 namespace tb {
 namespace {
@@ -30,6 +33,28 @@ std::uint64_t stampsWithin(const Path& input, int levels)
     std::uint64_t sum = 0;
     for (std::filesystem::directory_iterator entry(input, error), end; !error && entry != end; entry.increment(error))
         sum += stampsWithin(entry->path(), levels - 1);
+    return sum;
+}
+
+std::uint64_t stampsOfRead(const Path& input, bool isRaw)
+{
+    std::error_code error;
+    if (!is_directory(input, error))
+        return stampOf(input);
+    std::vector<Path> files;
+    std::vector<Path> folders;
+    for (std::filesystem::directory_iterator entry(input, error), end; !error && entry != end; entry.increment(error)) {
+        std::error_code ignored;
+        (entry->is_directory(ignored) ? folders : files).push_back(entry->path());
+    }
+    if (!folders.empty() &&
+        std::ranges::any_of(files, [&](const Path& file) { return isTakenFromFolder(file, isRaw); }))
+        folders.clear();
+    std::uint64_t sum = 0;
+    for (const Path& file : files)
+        sum += stampOf(file);
+    for (const Path& folder : folders)
+        sum += stampsWithin(folder, 1);
     return sum;
 }
 
@@ -69,6 +94,16 @@ std::uint64_t fingerprintOf(const ArraySource& source)
     std::uint64_t sum = 0;
     for (const Path& input : inputsOf(source))
         sum += stampsWithin(input, 2) + stampOf(rawDescriptionPath(input));
+    return sum;
+}
+
+std::uint64_t watchedStampOf(const ArraySource& source)
+{
+    std::uint64_t sum = 0;
+    for (const Path& input : inputsOf(source)) {
+        const bool isRaw = std::get<ImportRequest>(source).reading.raw.has_value();
+        sum += stampsOfRead(input, isRaw) + stampOf(rawDescriptionPath(input));
+    }
     return sum;
 }
 

@@ -33,5 +33,7 @@ std::vector<Path> inputsOf(const std::optional<ArraySource>& source);
 /// Changes whenever the size or time of one of those files does, or of a file in one of those folders. Take it before
 /// the files are read, so that a change meanwhile shows as one.
 std::uint64_t fingerprintOf(const ArraySource& source);
+/// The same without the subfolders that an import passes over. Fingerprints must keep those, since journals store them.
+std::uint64_t watchedStampOf(const ArraySource& source);
 
 } // namespace tb

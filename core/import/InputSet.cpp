@@ -17,6 +17,12 @@ struct FolderContents {
     std::vector<Path> others;
 };
 
+/// Hidden files include the "._name.png" that macOS leaves beside each image.
+bool isHidden(const Path& path)
+{
+    return path.filename().string().starts_with('.');
+}
+
 Result<FolderContents> readFolder(const Path& folder, bool everyFile)
 {
     FolderContents contents;
@@ -24,13 +30,10 @@ Result<FolderContents> readFolder(const Path& folder, bool everyFile)
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
         std::error_code ignored;
-        // Hidden files include the "._name.png" that macOS leaves beside each image.
-        const bool hidden = entry->path().filename().string().starts_with('.');
-        if (!hidden && entry->is_directory(ignored))
+        if (!isHidden(entry->path()) && entry->is_directory(ignored))
             contents.folders.push_back(entry->path());
         else
-            (!hidden && (everyFile || looksLikeImage(entry->path())) ? contents.images : contents.others)
-                .push_back(entry->path());
+            (isTakenFromFolder(entry->path(), everyFile) ? contents.images : contents.others).push_back(entry->path());
     }
     if (error)
         return Failure(
@@ -119,6 +122,11 @@ std::vector<std::span<const Path>> unorderedGroups(std::span<const Path> inputs)
 }
 
 } // namespace
+
+bool isTakenFromFolder(const Path& file, bool isRaw)
+{
+    return !isHidden(file) && (isRaw || looksLikeImage(file));
+}
 
 Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& notes)
 {

@@ -10,6 +10,7 @@ namespace tb {
 /// those of its subfolders, so that a folder of cubes can be opened. For raw data, which cannot be recognized, it gives
 /// all that are not hidden.
 Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& notes);
+bool isTakenFromFolder(const Path& file, bool isRaw);
 
 /// Files sorted into cubes by their names.
 struct NamedCubes {

@@ -110,6 +110,28 @@ private Q_SLOTS:
         QTRY_COMPARE(changes, 1);
     }
 
+    void aSubfolderCountsOnlyWhereItIsLoaded()
+    {
+        const QTemporaryDir temporary;
+        const Path folder = temporary.path().toStdString();
+        for (const char* name : {"slices/logs", "cubes/first"})
+            create_directories(folder / name);
+        std::ofstream(folder / "slices/0.pgm") << "P5 1 1 255\nA";
+        std::vector<ArrayId> changed;
+        FileWatcher watcher([&](ArrayId array, std::uint64_t) { changed.push_back(array); });
+        for (const auto& [array, name] : {std::pair(ArrayId{1}, "slices"), std::pair(ArrayId{2}, "cubes")}) {
+            const ArraySource source = ImportRequest{{folder / name}};
+            watcher.watch(array, source, fingerprintOf(source));
+        }
+        QTest::qWait(500);
+
+        std::ofstream(folder / "slices/logs/train.log") << "step 1";
+        std::ofstream(folder / "cubes/first/px.pgm") << "P5 1 1 255\nA";
+        QTRY_VERIFY_WITH_TIMEOUT(!changed.empty(), 10000);
+        QTest::qWait(1500);
+        QVERIFY(changed == std::vector{ArrayId{2}});
+    }
+
     void twoPanesShowOneArrayEachInItsOwnWay()
     {
         Workbench bench;
