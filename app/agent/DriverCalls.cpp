@@ -237,7 +237,9 @@ Handlers streamHandlers()
                                               static_cast<int>(call.hasFailed()));
     };
     all["cuStreamEndCapture"] = [](const Call& call) {
-        if (call.hasSucceeded() || (call.hasFailed() && call.status() == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED))
+        // These two failures end the capture too.
+        if (call.hasSucceeded() || (call.hasFailed() && (call.status() == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
+                                                         call.status() == CUDA_ERROR_STREAM_CAPTURE_UNJOINED)))
             call.recorder.streams().countCaptures(-1);
     };
     if (driver().recordContextEvent != nullptr)

@@ -66,8 +66,9 @@ void Recorder::snapshot(size_t event, Resource& resource, const Result<void>& re
     if (std::exchange(resource.file, file) == file && taken)
         return;
     // A thread that waited long for its own event must not list new texels ahead of older ones.
-    resource.event = std::max(resource.event, event);
-    CaptureRecord fields{{"event", resource.event}, {"resource", resource.id}};
+    if (taken)
+        resource.event = std::max(resource.event, event);
+    CaptureRecord fields{{"event", taken ? resource.event : event}, {"resource", resource.id}};
     fields.update(taken ? *taken : CaptureRecord{{"skipped", taken.error().cause}});
     m_log.add("snapshot", fields);
 }

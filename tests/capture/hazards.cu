@@ -109,6 +109,24 @@ void runBesideGraph()
     CHECK(cudaGraphLaunch(ready, image.stream));
 }
 
+/// A graph's capture fails, because a stream has forked from it and not joined again.
+void failCapture()
+{
+    cudaStream_t first = nullptr;
+    cudaStream_t second = nullptr;
+    cudaEvent_t fork = nullptr;
+    CHECK(cudaStreamCreate(&first));
+    CHECK(cudaStreamCreate(&second));
+    CHECK(cudaEventCreate(&fork));
+    CHECK(cudaStreamBeginCapture(first, cudaStreamCaptureModeRelaxed));
+    CHECK(cudaEventRecord(fork, first));
+    CHECK(cudaStreamWaitEvent(second, fork));
+    add<<<1, 8, 0, second>>>(0, 1);
+    cudaGraph_t graph = nullptr;
+    cudaStreamEndCapture(first, &graph);
+    std::puts(cudaGetErrorName(cudaGetLastError()));
+}
+
 void runGated()
 {
     const Image image(0);
@@ -149,6 +167,8 @@ void runLaunches()
 int main(int, char** words)
 {
     const std::string name = words[1];
+    if (name == "unjoined")
+        failCapture();
     if (name == "threads")
         runThreads();
     else if (name == "graph")
@@ -157,7 +177,7 @@ int main(int, char** words)
         runBesideGraph();
     else if (name == "gated")
         runGated();
-    else if (name == "unfinished" || name == "orphaned")
+    else if (name == "unfinished" || name == "orphaned" || name == "unjoined")
         runUnfinished(name == "orphaned");
     else if (name == "launches")
         runLaunches();

@@ -91,6 +91,12 @@ class Captures(CliTest):
             self.assertIn("could not wait", self.done.stderr)
             self.assertEqual([self.last_texels(array)[0] for array in range(2)], [5, 105])
 
+    def test_snapshots_wait_again_after_a_graphs_capture_has_failed(self):
+        self.capture([self.built / "hazards", "unjoined"], "--snapshots", "end")
+        self.assertEqual(self.done.stdout, "cudaErrorStreamCaptureUnjoined\n")
+        self.assertNotIn("could not wait", self.done.stderr)
+        self.assertSame(self.last_texels(0), np.arange(8) + 5)
+
     def test_hazards_neither_hang_nor_change_results(self):
         self.check_hazards(None)
 
