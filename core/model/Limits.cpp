@@ -45,6 +45,17 @@ size_t extentAlong(const Descriptor& descriptor, Axis axis)
     return axis == Axis::Height ? descriptor.height : descriptor.depth;
 }
 
+bool mayFitAlternateLimits(const Descriptor& descriptor, const Limits& limits)
+{
+    // The H100's, which no GPU is known to exceed.
+    constexpr size_t kWidest = 8192;
+    constexpr size_t kDeepest = 32768;
+    return limits.isPublished && !limits.knows("MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE") &&
+           descriptor.shape() == Shape::ThreeD && !descriptor.has(flag::kSurface) &&
+           std::max(descriptor.width, descriptor.height) <= kWidest &&
+           descriptor.depth > limits.attribute("MAXIMUM_TEXTURE3D_DEPTH") && descriptor.depth <= kDeepest;
+}
+
 std::vector<ExtentLimit> extentLimits(const Descriptor& descriptor, const Limits& limits)
 {
     constexpr std::array kFamilies{"1D", "2D", "3D", "1D_LAYERED", "2D_LAYERED", "CUBEMAP", "CUBEMAP_LAYERED"};
@@ -58,6 +69,8 @@ std::vector<ExtentLimit> extentLimits(const Descriptor& descriptor, const Limits
         auto alternate = familyLimits(limits, shape, "TEXTURE3D", "", "_ALTERNATE");
         if (!alternate.empty() && keepsAll(descriptor, alternate))
             all = std::move(alternate);
+        else if (mayFitAlternateLimits(descriptor, limits))
+            std::erase_if(all, [](const ExtentLimit& limit) { return limit.axis == Axis::Depth; });
     }
     const auto addFamily = [&](const std::string& name, std::string_view condition) {
         std::ranges::move(familyLimits(limits, shape, name, condition), std::back_inserter(all));

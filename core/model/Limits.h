@@ -36,6 +36,9 @@ struct ExtentLimit {
 
 size_t extentAlong(const Descriptor& descriptor, Axis axis);
 
+/// Whether only a published profile's alternate 3D limits, which are not known, could hold the array.
+bool mayFitAlternateLimits(const Descriptor& descriptor, const Limits& limits);
+
 /// Every known limit that a descriptor of this shape, flags and mip count must keep. A 3D array gets the alternate
 /// triple where only that one holds it.
 std::vector<ExtentLimit> extentLimits(const Descriptor& descriptor, const Limits& limits);

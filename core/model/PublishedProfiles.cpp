@@ -110,7 +110,9 @@ Limits capabilityLimits(int capability)
 std::string cardKey(const std::string& lowerName)
 {
     static const std::regex kFiller("nvidia|geforce|tesla|[gr]tx|generation|sxm\\d?|pcie|hbm\\de?|[ _.-]");
-    return std::regex_replace(lowerName, kFiller, "");
+    const std::string key = std::regex_replace(lowerName, kFiller, "");
+    // The Titan RTX is not the GTX Titan.
+    return key == "titan" && lowerName.find("rtx") != std::string::npos ? "titanrtx" : key;
 }
 
 } // namespace

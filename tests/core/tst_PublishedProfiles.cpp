@@ -61,14 +61,23 @@ TEST(PublishedProfiles, WhatTheyLeaveOutIsNeitherRefusedNorPromised)
     pitched.pitch = 41;
     for (const Descriptor& descriptor :
          {pitched, Descriptor{64, 64, 0, bytes, flag::kSparse}, Descriptor{64, 64, 0, bytes, flag::kDeferredMapping},
-          Descriptor{65536, 64, 0, bytes, 0, 2}, Descriptor{64, 64, 0, {Encoding::Bc7, 4}}}) {
+          Descriptor{65536, 64, 0, bytes, 0, 2}, Descriptor{64, 64, 20000, bytes},
+          Descriptor{64, 64, 0, {Encoding::Bc7, 4}}}) {
         EXPECT_TRUE(validate(descriptor, card).isValid());
         EXPECT_EQ(validate(descriptor, card).notKnown.size(), 1U);
         EXPECT_THAT(validate(descriptor, h100Profile()).notKnown, testing::IsEmpty());
     }
-    const Validation deep = validate({64, 64, 20000, bytes}, card);
-    EXPECT_FALSE(deep.isValid());
-    EXPECT_THAT(notKnownText(deep), testing::HasSubstr("deeper"));
+    for (const Descriptor& beyondEveryGpu : {Descriptor{64, 64, 32769, bytes}, Descriptor{8193, 1, 20000, bytes},
+                                             Descriptor{64, 64, 20000, bytes, flag::kSurface}}) {
+        EXPECT_FALSE(validate(beyondEveryGpu, card).isValid());
+        EXPECT_FALSE(validate(beyondEveryGpu, h100Profile()).isValid());
+    }
+}
+
+TEST(PublishedProfiles, TheGtxTitanIsNotTakenForTheTitanRtx)
+{
+    EXPECT_EQ(findBuiltInProfile("NVIDIA TITAN RTX").value().name, "Titan RTX");
+    EXPECT_FALSE(findBuiltInProfile("GeForce GTX TITAN"));
 }
 
 } // namespace

@@ -47,8 +47,8 @@ std::vector<std::string> whatIsNotKnown(const Descriptor& descriptor, const Limi
             std::max(descriptor.width, descriptor.height) > kSureMipmappedSide,
         shape == Shape::OneD ? "MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH" : "MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH",
         "how large an array with mip levels may be");
-    ask(shape == Shape::ThreeD && descriptor.depth > limits.attribute("MAXIMUM_TEXTURE3D_DEPTH"),
-        "MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE", "how much deeper a narrow 3D array may be");
+    ask(mayFitAlternateLimits(descriptor, limits), "MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE",
+        "how much deeper a narrow 3D array may be");
     ask(shape == Shape::Pitch2D && rowPitch(descriptor) > kSurePitch, "MAXIMUM_TEXTURE2D_LINEAR_PITCH",
         "how large the pitch may be");
     ask(shape == Shape::Pitch2D && descriptor.pitch != 0, "TEXTURE_PITCH_ALIGNMENT", "how the pitch must be aligned");
