@@ -1,4 +1,5 @@
 #include "base/Checked.h"
+#include "cpu/ArrayCache.h"
 #include "cpu/CpuBackend.h"
 #include "device/DeviceWorker.h"
 #include "model/Profile.h"
@@ -72,6 +73,27 @@ TEST(DeviceWorker, KeepsJobsInOrderAndServesTheNewestRequestWithinOne)
         finished.get_future().wait();
     }
     EXPECT_THAT(order, ElementsAre("new frame", "first job", "Cancelled."));
+}
+
+TEST(ArrayCache, FreesTheKeysOfAnArrayThatIsNoLongerDrawn)
+{
+    cpu::ArrayCache::Drawn drawn;
+    texel::Panel panel{};
+    panel.size = {8, 8, 1};
+    const auto draw = [&](cpu::ArrayCache& cache) {
+        drawn.beginFrame();
+        drawn.add(cache);
+        return std::weak_ptr(cache.keysFor(panel, 0));
+    };
+    cpu::ArrayCache left;
+    cpu::ArrayCache shown;
+    const auto leftKeys = draw(left);
+    const auto shownKeys = draw(shown);
+    EXPECT_FALSE(leftKeys.expired());
+    for (int frame = 0; frame < 200; ++frame)
+        draw(shown);
+    EXPECT_TRUE(leftKeys.expired());
+    EXPECT_FALSE(shownKeys.expired());
 }
 
 } // namespace

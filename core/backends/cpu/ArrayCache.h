@@ -15,10 +15,10 @@ namespace tb::cpu {
 /// What drawing has worked out from one array, and keeps between frames.
 class ArrayCache {
 public:
+    class Drawn;
+
     /// Every write to the array must be noted before the next frame.
     void noteWritten(const Region& region);
-    /// Frees what has not been needed for many frames.
-    void beginFrame();
 
     DecodedLevel& decoded(size_t level) { return m_decoded[level]; }
 
@@ -40,17 +40,32 @@ private:
         std::weak_ptr<Dependents> second;
         size_t lastFrame;
     };
+    /// By level, axes and image.
+    using Entries = std::multimap<std::tuple<int, texel::PlaneAxes, int>, Entry>;
 
     std::shared_ptr<KeyPlane> keysFor(const texel::Panel& panel, std::any recipe, ArrayCache* second,
                                       const std::function<bool(const std::any&)>& isSameRecipe);
+    void beginFrame();
     void dropUnusedFor(size_t frames);
 
     std::map<size_t, DecodedLevel> m_decoded;
-    /// By level, axes and image.
-    std::multimap<std::tuple<int, texel::PlaneAxes, int>, Entry> m_entries;
+    std::shared_ptr<Entries> m_entries = std::make_shared<Entries>();
     /// The keys that were made from this array, whichever cache owns them. The list also identifies the array, as its
     /// address would not: a later array may have that.
     std::shared_ptr<Dependents> m_dependents = std::make_shared<Dependents>();
+    size_t m_frame = 0;
+};
+
+/// The caches that one device has drawn from. It frees the keys that have not been needed for many frames, also those
+/// of arrays that are no longer drawn.
+class ArrayCache::Drawn {
+public:
+    void beginFrame();
+    /// Call it for each array of the frame.
+    void add(ArrayCache& cache);
+
+private:
+    std::map<std::weak_ptr<Entries>, size_t, std::owner_less<>> m_lastFrames;
     size_t m_frame = 0;
 };
 

@@ -170,7 +170,7 @@ protected:
         images.reserve(sources.size());
         for (Array* array : sources)
             images.push_back({&imageOf(*array), &static_cast<CpuArray*>(array)->cache()});
-        cpu::drawScene(images, scene, pixels);
+        cpu::drawScene(images, scene, pixels, m_drawn);
         return {};
     }
 
@@ -178,6 +178,7 @@ private:
     size_t unusedBudget() const { return limits().totalMemory - *m_used; }
 
     cpu::UsedBytes m_used = std::make_shared<std::atomic<size_t>>(0);
+    cpu::ArrayCache::Drawn m_drawn;
     std::unique_ptr<CopyEngine> m_engine = cpu::makeCopyEngine(*this);
 };
 

@@ -149,11 +149,13 @@ void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Fl
     });
 }
 
-void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels)
+void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+               ArrayCache::Drawn& drawn)
 {
     constexpr size_t kRowsPerTask = 8;
+    drawn.beginFrame();
     for (const SceneSource& source : sources)
-        source.cache->beginFrame();
+        drawn.add(*source.cache);
     // One layer is finished before the next starts, because both may decode the same level in different ways.
     for (size_t depth = 0; depth < scene.layers.size(); ++depth) {
         const Layer& layer = scene.layers[depth];

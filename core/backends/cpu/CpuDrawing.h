@@ -2,14 +2,13 @@
 
 // The CPU device's frames and point-filtered fetches.
 
+#include "cpu/ArrayCache.h"
 #include "device/Scene.h"
 #include "model/HostImage.h"
 
 #include <functional>
 
 namespace tb::cpu {
-
-class ArrayCache;
 
 void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Float4> coordinates,
                  std::span<texel::Float4> values);
@@ -21,7 +20,8 @@ struct SceneSource {
 };
 
 /// Draws on all cores.
-void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels);
+void drawScene(std::span<const SceneSource> sources, const Scene& scene, std::span<texel::Pixel> pixels,
+               ArrayCache::Drawn& drawn);
 
 /// The pixels from `left` up to, but without, `right` in row `y` of a frame.
 struct PixelRun {

@@ -143,7 +143,7 @@ protected:
             const HostImage* mirror = TB_TRY(asOpenClArray(*array).mirror(*this));
             images.push_back({mirror, &asOpenClArray(*array).cache()});
         }
-        cpu::drawScene(images, scene, pixels);
+        cpu::drawScene(images, scene, pixels, m_drawn);
         return {};
     }
 
@@ -196,6 +196,7 @@ private:
 
     Context m_context;
     UsedBytes m_used = std::make_shared<std::atomic<size_t>>(0);
+    cpu::ArrayCache::Drawn m_drawn;
     std::unique_ptr<CopyEngine> m_engine = makeCopyEngine(*this, m_context);
 };
 
