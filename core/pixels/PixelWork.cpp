@@ -8,6 +8,15 @@
 #include <cmath>
 
 namespace tb {
+namespace {
+
+bool isWholeBlocks(const ArrayRegion& part)
+{
+    return alignedToBlocks(part.array->descriptor(), part.region) == part.region;
+}
+
+} // namespace
+
 texel::Resample::Mode PixelWork::resampleMode(Format format, const Tags& tags)
 {
     using enum texel::Resample::Mode;
@@ -119,7 +128,7 @@ Result<void> PixelWork::runInPlace(const ArrayRegion& target,
 }
 
 Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
-                                     const PlainStep& step)
+                                     const PlainStep& step, bool cutsBlocks)
 {
     const Format to = target.array->format();
     // Codes of the decoded format would round the colors of YUV.
@@ -137,7 +146,7 @@ Result<void> PixelWork::betweenPlain(const ArrayRegion& source, const ArrayRegio
     ValueHandling asColor = values;
     asColor.options.normalize = values.options.normalize || to.isYuv();
     const auto write = [&](const ArrayRegion& texels) { return betweenPlain(input.part, texels, asColor, step); };
-    if (alignedToBlocks(target.array->descriptor(), target.region) != target.region)
+    if (cutsBlocks || !isWholeBlocks(target))
         return modify(target, values.targetTags(), write);
     const ArrayPtr texels =
         TB_TRY(temporary(to.isYuv() ? Format(Encoding::Unorm16, 4) : to.decoded(), target.region.size));
@@ -158,8 +167,9 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
 {
     // Plain texels need no temporary, and a scaled piece would need its neighbours.
     const bool arePlain = source.array->format().isPlain() && target.array->format().isPlain();
+    const Alignment aligned{isWholeBlocks(source), isWholeBlocks(target)};
     if (arePlain || orientedSize(source.region.size, orientation) != target.region.size)
-        return transformWhole(source, target, values, orientation);
+        return transformPiece(source, target, values, orientation, aligned);
     const auto decodedBytes = [](const ArrayRegion& part) { return part.array->format().decoded().plane(0).bytes; };
     const std::vector<Region> pieces = piecesOf(target, decodedBytes(source) + decodedBytes(target));
     const auto outer = m_piece;
@@ -168,16 +178,16 @@ Result<void> PixelWork::transform(const ArrayRegion& source, const ArrayRegion& 
         m_piece = {outer.first * count + static_cast<double>(index), outer.second * count};
         const Region within = matchingPiece({}, target.region, pieces[index]).region;
         const Result<void> done =
-            transformWhole(matchingPiece(source, {}, sourceOfPiece(orientation, target.region.size, within)),
-                           {target.array, pieces[index]}, values, orientation);
+            transformPiece(matchingPiece(source, {}, sourceOfPiece(orientation, target.region.size, within)),
+                           {target.array, pieces[index]}, values, orientation, aligned);
         m_piece = outer;
         TB_TRY(done);
     }
     return {};
 }
 
-Result<void> PixelWork::transformWhole(const ArrayRegion& source, const ArrayRegion& target,
-                                       const ValueHandling& values, texel::Orientation orientation)
+Result<void> PixelWork::transformPiece(const ArrayRegion& source, const ArrayRegion& target,
+                                       const ValueHandling& values, texel::Orientation orientation, Alignment aligned)
 {
     const Extent turnedSize = orientedSize(source.region.size, orientation);
     const Format own = source.array->format();
@@ -185,15 +195,13 @@ Result<void> PixelWork::transformWhole(const ArrayRegion& source, const ArrayReg
         turnedSize == target.region.size && changesNoBit(own, values.tags, own, values.targetTags(), values.options);
     const bool changesNothing =
         keepsValues && source.array->format() == target.array->format() && orientation == texel::Orientation{};
-    if (changesNothing && !source.array->format().isPlain() && checkRegion(source.array->descriptor(), source.region) &&
-        checkRegion(target.array->descriptor(), target.region))
+    if (changesNothing && !source.array->format().isPlain() && aligned.source && aligned.target)
         return m_device.copy(source, target, {.logged = false});
     // In limited range, another bit depth is a shift of the samples.
     const FormatRow& fromRow = source.array->format().row();
     const FormatRow& toRow = target.array->format().row();
     if (fromRow.encoding == Encoding::Yuv && toRow.encoding == Encoding::Yuv && keepsValues &&
-        (fromRow.yuv.bits == toRow.yuv.bits || values.tags.yuvRange == YuvRange::Limited) &&
-        checkRegion(target.array->descriptor(), target.region))
+        (fromRow.yuv.bits == toRow.yuv.bits || values.tags.yuvRange == YuvRange::Limited) && aligned.target)
         return moveYuv(source, target, orientation);
     return betweenPlain(
         source, target, values,
@@ -211,7 +219,8 @@ Result<void> PixelWork::transformWhole(const ArrayRegion& source, const ArrayReg
                 return run(texel::Resample{conversion, light, mode, forKernels(turnedSize), forKernels(to.region.size)},
                            from, to);
             return scale(from, to, conversion, light);
-        });
+        },
+        !aligned.target);
 }
 
 Result<void> PixelWork::panoramaToCube(const ArrayRegion& panorama, const ArrayRegion& faces,

@@ -74,14 +74,19 @@ public:
 private:
     using PlainStep =
         std::function<Result<void>(const ArrayRegion&, const ArrayRegion&, const texel::Conversion&, texel::Light)>;
+    /// Which of two regions cut through no block.
+    struct Alignment {
+        bool source, target;
+    };
 
     static texel::Resample::Mode resampleMode(Format format, const Tags& tags);
-    /// transform() without cutting into pieces.
-    Result<void> transformWhole(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
-                                texel::Orientation orientation);
-    /// Runs `step`, which knows only plain formats, between regions of any.
+    /// `aligned` is of the whole job, so that the result does not depend on where it is cut.
+    Result<void> transformPiece(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
+                                texel::Orientation orientation, Alignment aligned);
+    /// Runs `step`, which knows only plain formats, between regions of any. With `cutsBlocks`, the target is a piece of
+    /// one that cuts through blocks.
     Result<void> betweenPlain(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
-                              const PlainStep& step);
+                              const PlainStep& step, bool cutsBlocks = false);
     Result<void> run(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
                      const ArrayRegion& second = {});
     /// Into a temporary array of `format`, which holds the whole blocks around the source.

@@ -81,7 +81,7 @@ TEST_P(NearlyFull, BlocksAndYuv)
     expectSameBits(noise(Shape::TwoD, {4098, 4101, 1}, 1, "bc3"),
                    {"scale 0.7 rect=1,2,4000,4001", "flip y", "mips", "fill 1 rect=9,9,3000,3000", "format bc1"});
     expectSameBits(noise(Shape::TwoDLayered, {4096, 2160, 1}, 3, "nv12"),
-                   {"scale 0.5", "flip x", "format p016", "format u8x4"});
+                   {"copy at=0,1 rect=0,0,4096,2000", "scale 0.5", "flip x", "format p016", "format u8x4"});
 }
 
 TEST_P(NearlyFull, EncodersWithoutRoomForTheirStacks)

@@ -4,9 +4,12 @@
 #include "document/Document.h"
 #include "edits/Steps.h"
 #include "measure/Statistics.h"
+#include "model/FormatNames.h"
 #include "model/Profile.h"
 #include "model/ValueRules.h"
+#include "pixels/PixelWork.h"
 #include "support/RandomEdits.h"
+#include "support/TestArrays.h"
 #include "texel/kernels/Kernel.h"
 
 #include <gmock/gmock.h>
@@ -83,6 +86,25 @@ TEST(Pieces, BlocksAreEditedAndMeasuredWithoutRoomToDecodeThem)
         return std::pair(contentsOf(document.texture(), *device), statistics.channels[0].histogram);
     };
     EXPECT_TRUE(outcomeWith(arrayBytes(descriptor) + 6 * kMiB) == outcomeWith(kGiB));
+}
+
+TEST(Pieces, APasteBetweenBlocksGivesTheSameBitsInPieces)
+{
+    const auto outcomeWith = [](size_t memory) {
+        const auto device = makeCpuDevice(h100Profile(), memory);
+        std::mt19937 random(1);
+        const auto noise = [&](size_t height) {
+            const Format nv12 = must(parseFormat("nv12"));
+            return randomArray(*device, Descriptor::of(Shape::TwoD, {1024, height, 1}, 1, nv12), random);
+        };
+        const ArrayPtr clip = noise(2048);
+        const ArrayPtr target = noise(2050);
+        Progress progress;
+        must(PixelWork(*device, progress)
+                 .transform(wholeLevel(*clip), {target.get(), {0, 0, 1, 0, {1024, 2048, 1}}}, {}));
+        return readBytes(*device, wholeLevel(*target));
+    };
+    EXPECT_TRUE(outcomeWith(40 * kMiB) == outcomeWith(kGiB));
 }
 
 } // namespace
