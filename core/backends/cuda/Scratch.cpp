@@ -23,14 +23,24 @@ Result<std::byte*> Scratch::reserve(size_t bytes)
         return asPointer(m_address);
     release();
     const size_t rounded = roundUp(bytes, kGranule);
-    if ((rounded == kGranule || rounded <= spareMemory()) && TB_CU(cuMemAlloc, m_onDevice.out(), rounded))
-        m_address = m_onDevice.get();
-    else
-        TB_TRY(
-            attempting(fmt::format("find {} of scratch memory, on the GPU or pinned on the host", formatBytes(rounded)),
-                       allocateOnHost(rounded)));
+    if ((rounded > kGranule && rounded > spareMemory()) || !allocateOnDevice(rounded)) {
+        // The GPU's last memory is better than none.
+        if (const Result<void> onHost = allocateOnHost(rounded); !onHost && !allocateOnDevice(rounded)) {
+            // Drivers refuse to pin with several codes, and the callers have a way out of each.
+            return Failure(Error(
+                ErrorKind::OutOfMemory, onHost.error().cause,
+                fmt::format("find {} of scratch memory, on the GPU or pinned on the host", formatBytes(rounded))));
+        }
+    }
     m_bytes = rounded;
     return asPointer(m_address);
+}
+
+Result<void> Scratch::allocateOnDevice(size_t bytes)
+{
+    TB_TRY(TB_CU(cuMemAlloc, m_onDevice.out(), bytes));
+    m_address = m_onDevice.get();
+    return {};
 }
 
 Result<void> Scratch::allocateOnHost(size_t bytes)

@@ -24,6 +24,7 @@ public:
     void release();
 
 private:
+    Result<void> allocateOnDevice(size_t bytes);
     Result<void> allocateOnHost(size_t bytes);
 
     OwnedMemory m_onDevice;
