@@ -6,6 +6,7 @@
 #include <tl/expected.hpp>
 
 #include <cstdint>
+#include <new>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -84,6 +85,17 @@ Result<T> attempting(std::string_view attempt, Result<T> result)
     if (!result && result.error().attempt.empty())
         result.error().attempt = attempt;
     return result;
+}
+
+/// The Result of `work`, or an error if it throws std::bad_alloc.
+template <class Work>
+auto catchingBadAlloc(const Work& work) -> decltype(work())
+{
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        return fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
+    }
 }
 
 } // namespace tb

@@ -53,12 +53,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
             step.whole = TB_TRY(takeSnapshot(m_texture, *m_store, change.device(), change.progress()));
         return {};
     };
-    Result<void> done;
-    try {
-        done = attempt();
-    } catch (const std::bad_alloc&) {
-        done = fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
-    }
+    Result<void> done = catchingBadAlloc(attempt);
     m_written.insert(m_written.end(), change.m_written.begin(), change.m_written.end());
     if (!keepsHistory && (done || change.m_mayHaveWritten)) {
         // Even a failure may have written texels that the older steps know nothing of.

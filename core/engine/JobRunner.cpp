@@ -7,11 +7,7 @@ namespace {
 
 Result<void> runGuarded(const JobRunner::Work& work, Device& device, Progress& progress)
 {
-    try {
-        return work(device, progress);
-    } catch (const std::bad_alloc&) {
-        return fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
-    }
+    return catchingBadAlloc([&] { return work(device, progress); });
 }
 
 } // namespace

@@ -101,8 +101,9 @@ std::future<Result<void>> ParallelDecode::post(Step step)
 {
     const std::scoped_lock lock(m_mutex);
     m_steps.emplace_back([this, step = std::move(step)] {
+        // Nobody reads the future of a step that went ahead, so an exception would be lost there.
         if (m_outcome)
-            m_outcome = step();
+            m_outcome = catchingBadAlloc(step);
         return m_outcome;
     });
     m_posted.notify_one();
