@@ -12,8 +12,9 @@ set(borrowed
     backends/cuda/Compatibility.cpp
     base/Error.cpp base/Fields.cpp base/HostBuffer.cpp base/Json.cpp base/JsonReader.cpp base/NumberText.cpp
     base/SystemMemory.cpp base/Text.cpp
-    model/ApiFormatNames.cpp model/Descriptor.cpp model/DescriptorText.cpp model/Flags.cpp model/Format.cpp
-    model/FormatNames.cpp model/HostImage.cpp model/Layout.cpp model/Primaries.cpp model/Tags.cpp model/ValueRules.cpp
+    model/ApiFormatNames.cpp model/Descriptor.cpp model/DescriptorText.cpp model/DriverVersions.cpp model/Flags.cpp
+    model/Format.cpp model/FormatNames.cpp model/HostImage.cpp model/Layout.cpp model/Primaries.cpp model/Tags.cpp
+    model/ValueRules.cpp
     io/ArrayDescription.cpp io/Encoder.cpp io/FileAccess.cpp io/Folders.cpp io/OutputFile.cpp io/StagingFolder.cpp
     io/StoredFormat.cpp io/TagsJson.cpp io/codecs/Embedded.cpp io/codecs/GraphicsFormats.cpp io/codecs/Ktx2Writer.cpp)
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/core/)

@@ -26,12 +26,9 @@ texel::Resample::Mode PixelWork::resampleMode(Format format, const Tags& tags)
     return isWide && lightOf(format, tags).isIdentity() ? BlendIntegers : Blend;
 }
 
-Region unflipped(const Descriptor& descriptor, Region region, texel::Orientation flips)
+Region unflipped(const Descriptor& descriptor, const Region& region, texel::Orientation flips)
 {
-    const Extent size = descriptor.levelExtent(region.level);
-    region.x = flips.flipX ? size.width - region.x - region.size.width : region.x;
-    region.y = flips.flipY ? size.height - region.y - region.size.height : region.y;
-    return region;
+    return sourceOfPiece(flips, descriptor.levelExtent(region.level), region);
 }
 
 Extent orientedSize(Extent size, texel::Orientation orientation)

@@ -128,7 +128,7 @@ private:
 ArrayRegion matchingPiece(const ArrayRegion& whole, const Region& of, const Region& piece);
 
 /// Where a region of an array's flipped images lies in those that are stored. The orientation is not transposed.
-Region unflipped(const Descriptor& descriptor, Region region, texel::Orientation flips);
+Region unflipped(const Descriptor& descriptor, const Region& region, texel::Orientation flips);
 
 /// "2 values did not fit f16x4 and were clamped."
 std::string clampingNote(size_t count, std::string_view type);

@@ -1,5 +1,7 @@
 #include "cuda/Compatibility.h"
 
+#include "model/DriverVersions.h"
+
 #include <cuda.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -36,11 +38,6 @@ std::string releaseOf(void* function)
 
 } // namespace
 
-std::string versionText(int version)
-{
-    return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
 std::string whyDriverIsTooOld(void* library)
 {
     void* function = dlsym(library, "cuDriverGetVersion");
@@ -56,7 +53,7 @@ std::string whyDriverIsTooOld(void* library)
                              oldestDriverFor(kOldestToolkit));
     return fmt::format("The NVIDIA driver{} is for CUDA {}. This Texelbench was built with CUDA {}, which needs {} or "
                        "later. Update the driver{}.",
-                       releaseOf(function), versionText(version), versionText(CUDA_VERSION),
+                       releaseOf(function), cudaVersionText(version), cudaVersionText(CUDA_VERSION),
                        oldestDriverFor(CUDA_VERSION / 1000), wayOut);
 }
 

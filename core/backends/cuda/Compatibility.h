@@ -6,9 +6,6 @@
 
 namespace tb::cuda {
 
-/// "12.9" for 12090.
-std::string versionText(int version);
-
 /// Why the loaded libcuda is too old for this build and what would do, or nothing. It need not be initialized.
 std::string whyDriverIsTooOld(void* library);
 

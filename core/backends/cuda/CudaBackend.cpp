@@ -2,6 +2,7 @@
 
 #include "cuda/Compatibility.h"
 #include "cuda/CudaDevice.h"
+#include "model/DriverVersions.h"
 
 namespace tb::cuda {
 namespace {
@@ -78,7 +79,7 @@ Result<std::unique_ptr<Device>> openCudaDevice(size_t ordinal)
     context->enter();
     if (const char* error = probeKernels()) {
         return fail(ErrorKind::DeviceError, "This build's kernels, from CUDA {}, do not run on the {} ({}). {}",
-                    versionText(CUDA_VERSION), info.name, error, whatToBuildFor(limits));
+                    cudaVersionText(CUDA_VERSION), info.name, error, whatToBuildFor(limits));
     }
     return std::make_unique<CudaDevice>(std::move(info), std::move(limits), context);
 }

@@ -1,6 +1,7 @@
 #include "cuda/UserModule.h"
 
 #include "cuda/Compatibility.h"
+#include "model/DriverVersions.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
@@ -57,13 +58,13 @@ Result<Target> chooseTarget(void* library, const Limits& limits)
     const int version = major * 1000 + minor * 10;
     if (known.empty()) {
         return fail(ErrorKind::MissingDevice, "NVRTC {} does not know the {}. Build Texelbench with CUDA Toolkit {}.",
-                    versionText(version), limits.name, toolkitsFor(own));
+                    cudaVersionText(version), limits.name, toolkitsFor(own));
     }
     if (known.back() != own && version > limits.driverVersion) {
         return fail(ErrorKind::MissingDevice,
                     "NVRTC {0} has no machine code for the {1}, and a driver for CUDA {2} cannot read its PTX. Update "
                     "the driver, or add the folder of CUDA {2}'s NVRTC to LD_LIBRARY_PATH.",
-                    versionText(version), limits.name, versionText(limits.driverVersion));
+                    cudaVersionText(version), limits.name, cudaVersionText(limits.driverVersion));
     }
     return Target{known.back(), known.back() == own};
 }
