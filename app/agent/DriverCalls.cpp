@@ -233,6 +233,9 @@ Handlers streamHandlers()
 {
     Handlers all;
     all["cuStreamBeginCapture"] = all["cuStreamBeginCaptureToGraph"] = [](const Call& call) {
+        // Snapshots that were put off could not wait for the GPU during the capture.
+        if (call.isBeginning())
+            call.recorder.launching();
         call.recorder.streams().countCaptures(static_cast<int>(call.isBeginning()) -
                                               static_cast<int>(call.hasFailed()));
     };

@@ -79,9 +79,7 @@ Result<void> Recorder::awaitWork(CUstream stream, double seconds)
         return marks.add(stream).and_then([&] { return marks.await(seconds); });
     if (const std::optional<Marks> marks = TB_TRY(m_streams.markContext()))
         return marks->await(seconds);
-    m_log.admit(
-        "A snapshot could not wait for the GPU, because a CUDA graph was being captured. It may show unfinished work.");
-    return {};
+    return fail(ErrorKind::DeviceError, "Texelbench could not wait for the GPU while a CUDA graph was being captured");
 }
 
 void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChosen)

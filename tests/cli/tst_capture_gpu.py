@@ -89,6 +89,7 @@ class Captures(CliTest):
         for env in [None, self.before_driver_555()]:
             self.capture([self.built / "hazards", "beside"], env=env)
             self.assertIn("could not wait", self.done.stderr)
+            self.assertTrue(any("could not wait" in s["skipped"] for event in self.events["events"] for s in event["snapshots"]))
             self.assertEqual([self.last_texels(array)[0] for array in range(2)], [5, 105])
 
     def test_snapshots_wait_again_after_a_graphs_capture_has_failed(self):
