@@ -1,26 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 texelbench_module(edits
-    SOURCES
-        Adjust.cpp
-        Clamp.cpp
-        Clipboard.cpp
-        EditList.cpp
-        EditParameter.cpp
-        EditPart.cpp
-        Faces.cpp
-        FileEdits.cpp
-        Fill.cpp
-        Layers.cpp
-        MipFollowing.cpp
-        Mips.cpp
-        Orient.cpp
-        Paint.cpp
-        Pattern.cpp
-        Rebuilding.cpp
-        Redefine.cpp
-        RedefineSteps.cpp
-        Size.cpp
-        Steps.cpp
-        Swizzle.cpp
-        TagEdits.cpp
-        TexelWriting.cpp
+    SOURCES ${sources}
     PUBLIC tb_import)
