@@ -187,8 +187,15 @@ void Engine::setSource(ArrayId array, const std::string& name, const ArraySource
 {
     OpenDocument& document = *m_parts->documents.at(array);
     m_parts->watcher.forget(array);
-    document.rename(name);
+    document.suggestName(name);
     document.adoptSource(source, std::nullopt, document.version());
+    document.publish();
+}
+
+void Engine::rename(ArrayId array, const std::string& name)
+{
+    OpenDocument& document = *m_parts->documents.at(array);
+    document.rename(name);
     document.publish();
 }
 

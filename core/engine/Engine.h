@@ -83,6 +83,8 @@ public:
     void save(ArrayId array, const ExportPlan& plan, const ReplyTo<Notes>& reply);
     /// For an array that `source` gives as it is, or will give after a Reload. Its files are not watched.
     void setSource(ArrayId array, const std::string& name, const ArraySource& source);
+    /// Gives it a name of the user's, which saving does not replace.
+    void rename(ArrayId array, const std::string& name);
     /// Its unsaved changes and its journals are gone.
     void close(ArrayId array);
 

@@ -106,6 +106,18 @@ ArrayState OpenDocument::state() const
             .equalsSource = version() == m_sourceVersion};
 }
 
+void OpenDocument::rename(std::string name)
+{
+    m_name = std::move(name);
+    m_isNamedByUser = true;
+}
+
+void OpenDocument::suggestName(std::string name)
+{
+    if (!m_isNamedByUser)
+        m_name = std::move(name);
+}
+
 void OpenDocument::publish()
 {
     if (!isModified())
@@ -247,7 +259,8 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
             m_sourceDiffers = !saved->hasSameTags;
             m_savedVersion = version;
             m_savedFiles = writtenPaths(plan);
-            m_name = source.inputs.size() == 1 ? fileNameToText(source.inputs.front().filename().string()) : m_name;
+            if (source.inputs.size() == 1)
+                suggestName(fileNameToText(source.inputs.front().filename().string()));
             watchSource(m_fingerprint);
         } else {
             noteOverwritten(writtenPaths(plan));

@@ -38,7 +38,10 @@ public:
     void noteReloadFailed() { m_sourceDiffers = true; }
     /// For changes from the fingerprint `known` or, without one, from now on.
     void watchSource(std::optional<std::uint64_t> known);
-    void rename(std::string name) { m_name = std::move(name); }
+    /// For a name that the user has typed.
+    void rename(std::string name);
+    /// For a name that follows from its source. It gives way to the user's.
+    void suggestName(std::string name);
     /// Writes to either array then count as changes of the other.
     void shareBytesOf(const Array* buffer, size_t offset);
 
@@ -66,6 +69,7 @@ private:
     EngineParts& m_parts;
     ArrayId m_id;
     std::string m_name;
+    bool m_isNamedByUser = false;
     CommandQueue m_commands;
     Autosave m_autosave;
     std::shared_ptr<const KeptSource> m_source = std::make_shared<KeptSource>();
