@@ -62,7 +62,8 @@ void Invocation::reportTransfers()
     for (const TransferRecord& transfer : m_transfers) {
         list.push_back({{"direction", directionName(transfer.direction)},
                         {"bytes", transfer.bytes},
-                        {"seconds", transfer.seconds}});
+                        {"seconds", transfer.seconds},
+                        {"place", placeText(transfer.descriptor, transfer.region)}});
         byDirection[transfer.direction].push_back(transfer);
     }
     for (const auto& [direction, transfers] : byDirection) {

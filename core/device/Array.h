@@ -22,9 +22,13 @@ public:
     /// As it was asked for, with the mip count clamped.
     const Descriptor& descriptor() const { return m_descriptor; }
     Format format() const { return m_descriptor.format; }
+    /// A number for whoever holds the array, or 0; devices never read it. The records of its copies share it, so it can
+    /// be set after the copies that have filled the array.
+    const std::shared_ptr<std::uint32_t>& owner() const { return m_owner; }
 
 private:
     Descriptor m_descriptor;
+    std::shared_ptr<std::uint32_t> m_owner = std::make_shared<std::uint32_t>();
 };
 
 using ArrayPtr = std::shared_ptr<Array>;

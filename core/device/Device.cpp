@@ -198,8 +198,7 @@ TransferRecord Device::record(Direction direction, CopyPath path, const ArrayReg
 {
     const Descriptor& descriptor = part.array->descriptor();
     const size_t bytes = packedBytes(descriptor.format, part.region.size);
-    const TransferRecord transfer{direction,       path, bytes, seconds, descriptor.shape(), descriptor.format,
-                                  part.region.size};
+    TransferRecord transfer{direction, path, bytes, seconds, descriptor, part.region, part.array->owner()};
     if (logged && m_listener)
         m_listener(transfer);
     return transfer;

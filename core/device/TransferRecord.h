@@ -1,6 +1,8 @@
 #pragma once
 
-#include "model/Descriptor.h"
+#include "model/Layout.h"
+
+#include <memory>
 
 namespace tb {
 
@@ -26,10 +28,14 @@ struct TransferRecord {
     Direction direction = Direction::Upload;
     CopyPath path = CopyPath::Pageable; ///< The one taken. Meaningless between arrays.
     size_t bytes = 0;
-    double seconds = 0; ///< Wall clock, until the data has arrived.
-    Shape shape = Shape::TwoD;
-    Format format;
-    Extent size;
+    double seconds = 0;    ///< Wall clock, until the data has arrived.
+    Descriptor descriptor; ///< This and the rest are of the array that was read back, or else written.
+    Region region;
+    std::shared_ptr<const std::uint32_t> owner; ///< Array::owner().
 };
+
+/// The level and the images, in the shape's words: "level 2, cube 1, face -Y", "slices 0 to 15". Empty for an array
+/// that has one of each.
+std::string placeText(const Descriptor& descriptor, const Region& region);
 
 } // namespace tb

@@ -47,9 +47,6 @@ Result<DeviceWorker*> DevicePool::adopt(Opened& opened)
     if (!m_workers.contains(id)) {
         if (const Notes notes = pinningNotes(*device); !notes.empty())
             Q_EMIT m_engine.noted(notes);
-        device->setTransferListener([this, id](const TransferRecord& transfer) {
-            m_jobs.deliver([this, id, transfer] { Q_EMIT m_engine.transferred(id, transfer); });
-        });
         m_list.open[id] = {device->info(), device->limits()};
         m_workers[id] = std::make_unique<DeviceWorker>(std::move(device));
         askForMemory(id);
@@ -61,8 +58,10 @@ DeviceWorker& DevicePool::worker(const std::string& id)
 {
     if (!id.empty())
         return *m_workers.at(id);
-    if (Notes ignored; !m_host)
+    if (Notes ignored; !m_host) {
         m_host = std::make_unique<DeviceWorker>(openDevice(m_backends, "cpu", ignored).value());
+        m_jobs.keepOutOfLog(*m_host);
+    }
     return *m_host;
 }
 

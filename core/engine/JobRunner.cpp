@@ -5,9 +5,19 @@
 namespace tb {
 namespace {
 
-Result<void> runGuarded(const JobRunner::Work& work, Device& device, Progress& progress)
+struct JobOutcome {
+    Result<void> result;
+    std::vector<TransferRecord> transfers;
+};
+
+JobOutcome runGuarded(const JobRunner::Work& work, Device& device, Progress& progress)
 {
-    return catchingBadAlloc([&] { return work(device, progress); });
+    JobOutcome outcome;
+    // A short read can run in the midst of a job, whose listener comes back afterwards.
+    auto outer = device.setTransferListener([&](const TransferRecord& record) { outcome.transfers.push_back(record); });
+    outcome.result = catchingBadAlloc([&] { return work(device, progress); });
+    device.setTransferListener(std::move(outer));
+    return outcome;
 }
 
 } // namespace
@@ -17,11 +27,14 @@ JobId JobRunner::post(DeviceWorker& worker, const std::string& title, Work work,
     const JobId id{++m_lastId};
     auto progress = worker.post([this, id, &worker, work = std::move(work)](Device& device, Progress& own) mutable {
         // The work goes first, and with it the arrays that it holds, so that their memory is free by the reply.
-        const Result<void> outcome = runGuarded(std::exchange(work, {}), device, own);
-        deliver([this, id, &worker, outcome] {
-            m_ended(worker, outcome);
-            if (const Done ended = std::move(m_running.at(id).done))
-                ended(outcome);
+        JobOutcome ran = runGuarded(std::exchange(work, {}), device, own);
+        deliver([this, id, &worker, outcome = std::move(ran)] {
+            m_ended(worker, outcome.result);
+            m_ending = &m_running.at(id);
+            if (const Done ended = std::move(m_ending->done))
+                ended(outcome.result);
+            m_ending = nullptr;
+            tellTransfers(worker, outcome.transfers, m_running.at(id));
             m_running.erase(id);
             Q_EMIT m_engine.jobsChanged();
         });
@@ -36,8 +49,41 @@ JobId JobRunner::post(DeviceWorker& worker, const std::string& title, Work work,
 void JobRunner::postUrgent(DeviceWorker& worker, const void* tag, Work work, Done done)
 {
     worker.request(tag, [this, &worker, work = std::move(work), done = std::move(done)](Device& device) mutable {
-        deliver(std::bind_front(std::move(done), runGuarded(work, device, worker.progressOfRequests())));
+        deliver(
+            [this, &worker, ended = std::move(done), outcome = runGuarded(work, device, worker.progressOfRequests())] {
+                ended(outcome.result);
+                tellTransfers(worker, outcome.transfers, {});
+            });
     });
+}
+
+JobId JobRunner::credit(JobId job, ArrayId array, std::string openedAs)
+{
+    m_running.at(job).owner = array;
+    m_running.at(job).openedAs = std::move(openedAs);
+    return job;
+}
+
+void JobRunner::noteHolder(ArrayId array, const Array& held)
+{
+    *held.owner() = static_cast<std::uint32_t>(array);
+    if (m_ending != nullptr && m_ending->owner == ArrayId::None)
+        m_ending->owner = array;
+}
+
+void JobRunner::tellTransfers(const DeviceWorker& worker, const std::vector<TransferRecord>& records,
+                              const Running& job)
+{
+    if (records.empty() || &worker == m_unlogged)
+        return;
+    std::vector<LoggedTransfer> transfers;
+    for (const TransferRecord& record : records) {
+        const ArrayId holder{*record.owner};
+        const ArrayId array = holder != ArrayId::None ? holder : job.owner;
+        transfers.push_back(
+            {worker.info().id, record, array, array == job.owner ? job.openedAs : "", holder == ArrayId::None});
+    }
+    Q_EMIT m_engine.transferred(transfers);
 }
 
 void JobRunner::release(DeviceWorker& worker, std::shared_ptr<void> held)

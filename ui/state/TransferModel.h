@@ -1,13 +1,19 @@
 #pragma once
 
-#include "device/TransferRecord.h"
+#include "engine/LoggedTransfer.h"
 
 #include <QAbstractTableModel>
-
 #include <QCoreApplication>
+
 #include <deque>
 
+namespace tb {
+class Engine;
+}
+
 namespace tb::ui {
+
+class ArrayListModel;
 
 /// The copies that the user caused, oldest first. Only the latest 10,000 are kept.
 class TransferModel : public QAbstractTableModel {
@@ -16,16 +22,18 @@ class TransferModel : public QAbstractTableModel {
 public:
     enum Column : std::uint8_t {
         DirectionColumn,
+        ArrayColumn,
+        PlaceColumn,
+        TexelsColumn,
         BytesColumn,
         TimeColumn,
         RateColumn,
         PathColumn,
-        DeviceColumn,
-        RegionColumn,
         ColumnCount
     };
 
-    void add(const QString& deviceId, const TransferRecord& transfer);
+    /// Logs the engine's copies from now on, under the names that the arrays have in the list, or last had there.
+    void follow(const Engine& engine, const ArrayListModel& arrays);
     void clear();
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -34,16 +42,14 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    struct Entry {
-        QString deviceId;
-        TransferRecord transfer;
-    };
+    void add(const std::vector<LoggedTransfer>& transfers);
+    void takeNames(const ArrayListModel& arrays, int first, int last);
+    QString arrayText(const LoggedTransfer& entry) const;
+    QString cellText(const LoggedTransfer& entry, int column) const;
+    QString toolTip(const LoggedTransfer& entry) const;
 
-    static QString cellText(const Entry& entry, int column);
-
-    std::deque<Entry> m_entries;
+    std::deque<LoggedTransfer> m_entries;
+    std::map<ArrayId, QString> m_names; ///< Also of those that have been closed.
 };
-
-QString directionTitle(Direction direction);
 
 } // namespace tb::ui

@@ -17,10 +17,8 @@ TransfersPanel::TransfersPanel(TransferModel& transfers)
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAlternatingRowColors(true);
-    const QStringList widest{tr("Array to array"), "1000 MiB",           "1000 ms", "1000.00",
-                             tr("on the device"),  tr("cpu (host copy)")};
-    for (int column = 0; column < widest.size(); ++column)
-        header()->resizeSection(column, fontMetrics().horizontalAdvance(widest[column]) + 20);
+    setTextElideMode(Qt::ElideMiddle);
+    header()->setStretchLastSection(false);
     addCopyAction(this);
     auto* clear = new QAction(tr("Clear"), this);
     connect(clear, &QAction::triggered, &transfers, &TransferModel::clear);
@@ -31,6 +29,25 @@ TransfersPanel::TransfersPanel(TransferModel& transfers)
     follow->setSingleShot(true);
     connect(follow, &QTimer::timeout, this, &QTreeView::scrollToBottom);
     connect(&transfers, &TransferModel::rowsInserted, follow, [follow] { follow->start(20); });
+}
+
+/// The columns of figures keep their widths, and those of words share the rest.
+void TransfersPanel::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    int rest = viewport()->width();
+    for (const auto& [column, widest] : {std::pair(TransferModel::DirectionColumn, tr("Peer to peer")),
+                                         {TransferModel::BytesColumn, "1000 MiB"},
+                                         {TransferModel::TimeColumn, "1000 ms"},
+                                         {TransferModel::RateColumn, "100.00"},
+                                         {TransferModel::PathColumn, "cuda:0, pageable"}}) {
+        setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 10);
+        rest -= columnWidth(column);
+    }
+    rest = std::max(rest, fontMetrics().averageCharWidth() * 50);
+    setColumnWidth(TransferModel::PlaceColumn, rest * 38 / 100);
+    setColumnWidth(TransferModel::TexelsColumn, rest * 31 / 100);
+    setColumnWidth(TransferModel::ArrayColumn, rest * 31 / 100);
 }
 
 void TransfersPanel::paintEvent(QPaintEvent* event)
