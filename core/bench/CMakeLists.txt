@@ -1,3 +1,4 @@
 texelbench_module(bench
-    SOURCES Conclusion.cpp CopyBenchmark.cpp CopyChart.cpp CopyPlan.cpp CopyRig.cpp CopyRun.cpp
-    PUBLIC tb_view)
+    SOURCES Conclusion.cpp CopyBenchmark.cpp CopyChart.cpp CopyCode.cpp CopyMemory.cpp CopyPlan.cpp CopyRig.cpp
+            CopyRun.cpp KeptRuns.cpp
+    PUBLIC tb_codegen tb_view)

@@ -11,13 +11,11 @@ namespace {
 /// Less than this is within the noise between runs.
 constexpr double kNotable = 1.05;
 
-const CopyResult* hostCopy(const CopyRun& run, CopyEnd host, Traffic traffic)
+std::string arrayInWords(const CopyRun& run, bool isOnShow)
 {
-    for (const CopyEnd home : {CopyEnd::Array, CopyEnd::Pitched, CopyEnd::Linear}) {
-        if (const CopyResult* found = run.atFocus(traffic == Traffic::Upload ? Route{host, home} : Route{home, host}))
-            return found;
-    }
-    return nullptr;
+    if (isOnShow)
+        return fmt::format("this array ({})", run.focus);
+    return fmt::format("{} ({})", run.arrayName.empty() ? "the timed array" : "the array " + run.arrayName, run.focus);
 }
 
 std::string paybackText(const CopyResult& pinned, const CopyResult& pageable)
@@ -27,26 +25,26 @@ std::string paybackText(const CopyResult& pinned, const CopyResult& pageable)
                        counted(static_cast<size_t>(std::max(uploads, 1.0)), "upload"));
 }
 
-void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRivals,
+void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRivals, const std::string& array,
                           std::vector<std::string>& sentences)
 {
     const CopyEnd kind = best.route.source;
-    const CopyResult* plain = hostCopy(run, CopyEnd::Pageable, Traffic::Upload);
+    const CopyResult* plain = run.hostCopy(CopyEnd::Pageable, Traffic::Upload);
     if (plain == nullptr || plain == &best) {
-        sentences.push_back(fmt::format("For this array ({}), {} memory uploads at {:.1f} GB/s{}.", run.focus,
-                                        copyEndName(kind), best.rate(),
+        sentences.push_back(fmt::format("For {}, {} memory uploads at {:.1f} GB/s{}.", array, copyEndName(kind),
+                                        best.rate(),
                                         hasRivals ? ", and no other kind that was timed is notably faster" : ""));
     } else {
-        sentences.push_back(fmt::format("For this array ({}), {} memory uploads {:.1f}x as fast as pageable memory, "
+        sentences.push_back(fmt::format("For {}, {} memory uploads {:.1f}x as fast as pageable memory, "
                                         "{:.1f} against {:.1f} GB/s; pinning it {}.",
-                                        run.focus, copyEndName(kind), best.rate() / plain->rate(), best.rate(),
+                                        array, copyEndName(kind), best.rate() / plain->rate(), best.rate(),
                                         plain->rate(), paybackText(best, *plain)));
-        const CopyResult* registered = hostCopy(run, CopyEnd::Registered, Traffic::Upload);
+        const CopyResult* registered = run.hostCopy(CopyEnd::Registered, Traffic::Upload);
         if (registered != nullptr && registered != &best && registered->rate() > plain->rate() * kNotable)
             sentences.push_back(
                 fmt::format("Registering memory that you already have {}.", paybackText(*registered, *plain)));
-        const CopyResult* down = hostCopy(run, kind, Traffic::ReadBack);
-        if (const CopyResult* plainDown = hostCopy(run, CopyEnd::Pageable, Traffic::ReadBack);
+        const CopyResult* down = run.hostCopy(kind, Traffic::ReadBack);
+        if (const CopyResult* plainDown = run.hostCopy(CopyEnd::Pageable, Traffic::ReadBack);
             down != nullptr && plainDown != nullptr)
             sentences.push_back(fmt::format("Readbacks into {} memory are {:.1f}x as fast.", copyEndName(kind),
                                             down->rate() / plainDown->rate()));
@@ -55,10 +53,20 @@ void concludeOnHostMemory(const CopyRun& run, const CopyResult& best, bool hasRi
         sentences.push_back(fmt::format("The upload takes {:.0f}% of what {} carries.",
                                         best.rate() / run.link->gigabytesPerSecond() * 100, run.link->name()));
     for (const CopyEnd ours : {CopyEnd::Staged, CopyEnd::Threaded}) {
-        if (const CopyResult* found = hostCopy(run, ours, Traffic::Upload))
+        if (const CopyResult* found = run.hostCopy(ours, Traffic::Upload))
             sentences.push_back(fmt::format("Texelbench's {} path uploads pageable memory at {:.1f} GB/s.",
                                             copyEndName(ours), found->rate()));
     }
+}
+
+void concludeOnChain(const CopyRun& run, const CopyResult& levelZero, std::vector<std::string>& sentences)
+{
+    if (const CopyResult* chain = run.chainAtFocus(levelZero.route))
+        sentences.push_back(fmt::format("All {} mip levels ({}) upload from {} memory in {} at {:.1f} GB/s; level 0 "
+                                        "alone takes {}.",
+                                        chain->levels, formatBytes(chain->bytes), copyEndName(chain->route.source),
+                                        formatSeconds(chain->wall.median), chain->rate(),
+                                        formatSeconds(levelZero.wall.median)));
 }
 
 void concludeOnStreams(const CopyRun& run, std::vector<std::string>& sentences)
@@ -82,14 +90,14 @@ void concludeOnStreams(const CopyRun& run, std::vector<std::string>& sentences)
 
 } // namespace
 
-Conclusion conclude(const CopyRun& run)
+Conclusion conclude(const CopyRun& run, bool isOnShow)
 {
     if (!run.isVerified())
         return {{"Some copies delivered wrong data, so these times mean nothing."}};
     std::vector<const CopyResult*> uploads;
     double fastest = 0;
     for (const CopyEnd kind : {CopyEnd::Pageable, CopyEnd::Pinned, CopyEnd::Registered, CopyEnd::WriteCombined}) {
-        if (const CopyResult* found = hostCopy(run, kind, Traffic::Upload)) {
+        if (const CopyResult* found = run.hostCopy(kind, Traffic::Upload)) {
             uploads.push_back(found);
             fastest = std::max(fastest, found->rate());
         }
@@ -101,7 +109,8 @@ Conclusion conclude(const CopyRun& run)
             std::ranges::find_if(uploads, [&](const CopyResult* each) { return each->rate() * kNotable >= fastest; });
         best != uploads.end()) {
         conclusion.winner = memoryOf((*best)->route.source);
-        concludeOnHostMemory(run, **best, uploads.size() > 1, conclusion.sentences);
+        concludeOnHostMemory(run, **best, uploads.size() > 1, arrayInWords(run, isOnShow), conclusion.sentences);
+        concludeOnChain(run, **best, conclusion.sentences);
     }
     concludeOnStreams(run, conclusion.sentences);
     return conclusion;

@@ -10,7 +10,7 @@ struct Conclusion {
     std::optional<MemoryKind> winner;
 };
 
-/// Says only what the run has measured.
-Conclusion conclude(const CopyRun& run);
+/// Says only what the run has measured. It names the focus array, or calls it "this array" if that `isOnShow`.
+Conclusion conclude(const CopyRun& run, bool isOnShow = false);
 
 } // namespace tb

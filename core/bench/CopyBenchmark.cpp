@@ -5,7 +5,10 @@
 #include "device/Pinning.h"
 #include "model/DescriptorText.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
+#include <ctime>
 
 namespace tb {
 namespace {
@@ -15,6 +18,30 @@ std::string methodText(const CopyPlan& plan)
     return fmt::format("{} calls, {}, {} direction, {} scheduling", plan.asynchronous ? "asynchronous" : "blocking",
                        plan.byRegion ? "middle region" : "whole array", plan.infersDirection ? "inferred" : "stated",
                        kSchedulingNames[static_cast<size_t>(plan.scheduling)]);
+}
+
+std::string focusText(const Descriptor& focus)
+{
+    const Shape shape = focus.shape();
+    return fmt::format("{} {} {}{}, {}{}", shapeName(shape), sizeText(focus), focus.format.name(),
+                       isLayered(shape) ? ", " + counted(focus.layers(), layerNoun(shape)) : "",
+                       formatBytes(packedBytes(focus.format, focus.levelExtent(0))),
+                       focus.levelCount() > 1 ? " in level 0" : "");
+}
+
+CopyRun emptyRun(const DeviceInfo& device, const CopyPlan& plan, const Descriptor& focus)
+{
+    return {.deviceName = device.name,
+            .emulated = device.emulated,
+            .link = findPcieLink(device.pciAddress),
+            .method = methodText(plan),
+            .focus = focusText(focus),
+            .deviceId = device.id,
+            .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+            .arrayName = plan.arrayName,
+            .manner = {plan.asynchronous, plan.infersDirection, plan.byRegion, plan.scheduling},
+            .quick = plan.quick,
+            .isComplete = false};
 }
 
 struct Benchmark {
@@ -55,6 +82,17 @@ struct Benchmark {
         return {};
     }
 
+    Result<void> measureCopy(CopyRig& rig, Route route, size_t levels, bool isFocus)
+    {
+        Result<CopyResult> result = rig.measure(route, levels);
+        if (!result)
+            return excuse(rig, result.error());
+        result->isFocus = isFocus;
+        (levels > 1 ? run.chains : run.results).push_back(*result);
+        report(run);
+        return {};
+    }
+
     Result<void> measureArray(const PlannedArrays& arrays, size_t index)
     {
         const Descriptor& descriptor = arrays.all[index];
@@ -68,14 +106,9 @@ struct Benchmark {
         for (size_t done = 0; done < routes.size(); ++done) {
             TB_TRY(progress.advance(static_cast<double>(index * routes.size() + done),
                                     static_cast<double>(arrays.all.size() * routes.size())));
-            const Result<CopyResult> result = rig.measure(routes[done]);
-            if (!result) {
-                TB_TRY(excuse(rig, result.error()));
-                continue;
-            }
-            run.results.push_back(*result);
-            run.results.back().isFocus = isFocus;
-            report(run);
+            TB_TRY(measureCopy(rig, routes[done], 1, isFocus));
+            if (descriptor.levelCount() > 1 && routes[done].hasArray())
+                TB_TRY(measureCopy(rig, routes[done], descriptor.levelCount(), isFocus));
         }
         const Result<void> streamed = isFocus && plan.streams ? measureStreams(rig) : Result<void>();
         return streamed ? streamed : excuse(rig, streamed.error());
@@ -101,6 +134,8 @@ struct Benchmark {
             return Failure(*firstRefusal);
         if (firstRefusal)
             notes.push_back("Copies whose memory the driver would not pin were left out. " + firstRefusal->message());
+        run.isComplete = true;
+        report(run);
         return notes;
     }
 };
@@ -125,12 +160,7 @@ Result<Notes> runCopyBenchmark(Device& device, Device* peer, const CopyPlan& pla
         TB_TRY(device.setPeerAccess(peer->info().id, true));
     const Scheduling before = TB_TRY(device.copyEngine().setScheduling(plan.scheduling));
 
-    const std::string focus =
-        fmt::format("{} {} {}, {}", shapeName(arrays.focus.shape()), sizeText(arrays.focus), arrays.focus.format.name(),
-                    formatBytes(packedBytes(arrays.focus.format, arrays.focus.levelExtent(0))));
-    Benchmark benchmark{device,   peer,
-                        plan,     report,
-                        progress, {info.name, info.emulated, findPcieLink(info.pciAddress), methodText(plan), focus}};
+    Benchmark benchmark{device, peer, plan, report, progress, emptyRun(info, plan, arrays.focus)};
     Result<Notes> notes = attempting("time the copies", benchmark.measureAll(arrays));
 
     TB_TRY(device.copyEngine().setScheduling(before));

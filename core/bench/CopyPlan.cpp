@@ -12,7 +12,7 @@ namespace tb {
 namespace {
 
 /// As square as the shape allows, with four layers where it has layers.
-Descriptor arrayOfAbout(size_t bytes, Shape shape, Format format)
+Descriptor arrayOfAbout(size_t bytes, Shape shape, Format format, size_t mipLevels)
 {
     const size_t layers = isLayered(shape) && !isCube(shape) ? 4 : 1;
     const double texels = static_cast<double>(bytes) * 16 /
@@ -20,7 +20,10 @@ Descriptor arrayOfAbout(size_t bytes, Shape shape, Format format)
     const size_t side =
         roundUp(std::max<size_t>(std::llround(std::pow(texels, 1 / static_cast<double>(axisCount(shape)))), 1),
                 format.blockSide());
-    return Descriptor::of(shape, {side, side, side}, layers, format);
+    Descriptor descriptor = Descriptor::of(shape, {side, side, side}, layers, format);
+    if (!isInLinearMemory(shape) && !format.isYuv())
+        descriptor.mipLevels = std::min(mipLevels, descriptor.fullMipCount());
+    return descriptor;
 }
 
 Result<void> addSizes(const CopyPlan& plan, Shape shape, Format format, const Limits& limits, PlannedArrays& arrays)
@@ -30,7 +33,7 @@ Result<void> addSizes(const CopyPlan& plan, Shape shape, Format format, const Li
         return fail(ErrorKind::BadArgument, "The sizes go from at least 1 byte up to the largest, {}.",
                     formatBytes(largest));
     for (size_t bytes = plan.smallest;; bytes = std::min(bytes * 4, largest)) {
-        const Descriptor descriptor = arrayOfAbout(bytes, shape, format);
+        const Descriptor descriptor = arrayOfAbout(bytes, shape, format, plan.mipLevels);
         if (const Validation validation = validate(descriptor, limits); !validation.isValid()) {
             arrays.notes.push_back(fmt::format("{} {} is left out from {} up. {}", shapeName(shape), format.name(),
                                                formatBytes(bytes), validation.problems.front().message));
@@ -91,7 +94,7 @@ Result<std::vector<Route>> parseRoutes(std::string_view text)
     return routes;
 }
 
-std::string whyNoRoute(Device& device, Route route, Format format)
+std::string whyNoSuchRoute(Route route)
 {
     if (route.destination >= CopyEnd::Memset)
         return fmt::format("{} is only a source.", copyEndName(route.destination));
@@ -100,12 +103,17 @@ std::string whyNoRoute(Device& device, Route route, Format format)
         return "A memset takes linear or pitched memory.";
     if (route.source >= CopyEnd::Peer)
         return route.destination == CopyEnd::Array ? "" : "Copies between devices go from array to array.";
-    for (const auto& [end, other] : {std::pair(route.source, route.destination), {route.destination, route.source}}) {
-        if (pathOf(end) && std::ranges::count(device.copyPaths(), *pathOf(end)) == 0)
-            return fmt::format("This device has no {} path.", copyEndName(end));
-        if (pathOf(end) && other != CopyEnd::Array)
-            return fmt::format("The {} path leads to and from arrays.", copyEndName(end));
-    }
+    if (route.path() && !route.hasArray())
+        return fmt::format("The {} path leads to and from arrays.", copyPathName(*route.path()));
+    return {};
+}
+
+std::string whyNoRoute(Device& device, Route route, Format format)
+{
+    if (std::string why = whyNoSuchRoute(route); !why.empty() || route.source >= CopyEnd::Peer)
+        return why;
+    if (route.path() && std::ranges::count(device.copyPaths(), *route.path()) == 0)
+        return fmt::format("This device has no {} path.", copyPathName(*route.path()));
     return device.copyEngine().whyNoCopy(memoryOf(route.source), memoryOf(route.destination), format);
 }
 
@@ -115,9 +123,7 @@ Result<PlannedArrays> planArrays(const CopyPlan& plan, const Limits& limits)
         Descriptor descriptor = *plan.array;
         descriptor.memoryFlags = 0;
         TB_TRY(checkCreatable(descriptor, limits));
-        return PlannedArrays{{descriptor},
-                             descriptor,
-                             descriptor.levelCount() > 1 ? Notes{"Only the first mip level is copied."} : Notes{}};
+        return PlannedArrays{{descriptor}, descriptor};
     }
     const Format usual(Encoding::U8, 4);
     PlannedArrays arrays;
@@ -130,13 +136,15 @@ Result<PlannedArrays> planArrays(const CopyPlan& plan, const Limits& limits)
     }
     if (arrays.all.empty())
         return fail(ErrorKind::IllegalDescriptor, "{}", notesText(arrays.notes));
+    if (plan.mipLevels > 0 && !std::ranges::all_of(arrays.all, &Descriptor::isMipmapped))
+        arrays.notes.emplace_back("Linear memory, pitched memory and YUV have no mip levels, and are timed without.");
     arrays.focus = arrays.all.front();
     for (const Descriptor& each : arrays.all) {
         if (each.shape() == arrays.focus.shape() && each.format == arrays.focus.format &&
-            arrayBytes(each) <= (plan.quick ? 20 : 80) * kMiB)
+            packedBytes(each.format, each.levelExtent(0)) <= (plan.quick ? 20 : 80) * kMiB)
             arrays.focus = each;
     }
-    const Descriptor cubemap = Descriptor::of(Shape::Cubemap, {4096, 4096, 1}, 1, usual);
+    const Descriptor cubemap = arrayOfAbout(384 * kMiB, Shape::Cubemap, usual, plan.mipLevels);
     if (!plan.quick && plan.shapes.empty() && plan.formats.empty() && !plan.largest && checkCreatable(cubemap, limits))
         arrays.all.push_back(cubemap);
     return arrays;
@@ -146,10 +154,8 @@ std::vector<Route> planRoutes(const CopyPlan& plan, Device& device, const Descri
 {
     std::vector<Route> routes = plan.routes;
     const auto add = [&](Route route) {
-        const bool needsArray = route.source == CopyEnd::Array || route.destination == CopyEnd::Array;
-        const bool isOurs = pathOf(route.source) || pathOf(route.destination);
         if (std::ranges::count(routes, route) == 0 && whyNoRoute(device, route, descriptor.format).empty() &&
-            (!needsArray || descriptor.memory == Memory::Array) && !(isOurs && plan.byRegion))
+            (!route.hasArray() || descriptor.memory == Memory::Array) && !(route.path() && plan.byRegion))
             routes.push_back(route);
     };
     const auto addBothWays = [&](CopyEnd first, CopyEnd second) {
@@ -171,6 +177,18 @@ std::vector<Route> planRoutes(const CopyPlan& plan, Device& device, const Descri
         add({CopyEnd::Memset, static_cast<CopyEnd>(source)});
     }
     return routes;
+}
+
+std::vector<Region> copiedRegions(const Descriptor& descriptor, size_t levels, bool byRegion)
+{
+    std::vector<Region> regions;
+    for (size_t level = 0; level < levels; ++level) {
+        const Extent size = descriptor.levelExtent(level);
+        const Extent half{divideRoundingUp(size.width, 2), divideRoundingUp(size.height, 2), size.depth};
+        regions.push_back(byRegion ? alignedToBlocks(descriptor, {level, size.width / 4, size.height / 4, 0, half})
+                                   : wholeLevel(descriptor, level));
+    }
+    return regions;
 }
 
 } // namespace tb

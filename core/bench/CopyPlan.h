@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "device/CopyKinds.h"
 #include "device/TransferRecord.h"
+#include "model/Layout.h"
 #include "model/Limits.h"
 
 namespace tb {
@@ -46,11 +47,17 @@ struct Route {
 
     /// "pinned to array".
     std::string name() const;
+    /// Texelbench's own, where one of the ends is that.
+    std::optional<CopyPath> path() const { return pathOf(source) ? pathOf(source) : pathOf(destination); }
+    /// Only an array has mip levels.
+    bool hasArray() const { return source == CopyEnd::Array || destination == CopyEnd::Array; }
     auto operator<=>(const Route&) const = default;
 };
 
 /// "SOURCE:DESTINATION", or one end for both directions between it and an array.
 Result<std::vector<Route>> parseRoutes(std::string_view text);
+/// Why no device has such a copy, or nothing.
+std::string whyNoSuchRoute(Route route);
 /// Why the device has no such copy of this format, or nothing.
 std::string whyNoRoute(Device& device, Route route, Format format);
 
@@ -60,7 +67,9 @@ struct CopyPlan {
     std::vector<Format> formats; ///< Empty for u8x4.
     size_t smallest = 4096;
     std::optional<size_t> largest;
-    std::optional<Descriptor> array; ///< Instead of the shapes, formats and sizes.
+    size_t mipLevels = 0;            ///< At most, for the shapes and formats that can have them.
+    std::optional<Descriptor> array; ///< Instead of the shapes, formats, sizes and mip levels.
+    std::string arrayName;           ///< What the user calls that array. May be empty.
 
     bool quick = false;
     std::optional<size_t> repeats; ///< Empty for as many as fit in a fraction of a second.
@@ -81,5 +90,7 @@ struct PlannedArrays {
 /// Sizes go up by factors of four. Those that the device's limits rule out are left out, with a note.
 Result<PlannedArrays> planArrays(const CopyPlan& plan, const Limits& limits);
 std::vector<Route> planRoutes(const CopyPlan& plan, Device& device, const Descriptor& descriptor, bool isFocus);
+/// What is copied of each of the first `levels` mip levels.
+std::vector<Region> copiedRegions(const Descriptor& descriptor, size_t levels, bool byRegion);
 
 } // namespace tb

@@ -1,145 +1,16 @@
 #include "bench/CopyRig.h"
 
 #include "base/Checked.h"
-#include "base/Parallel.h"
 #include "base/Stopwatch.h"
-#include "base/SystemMemory.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace tb {
-namespace {
-
-constexpr std::byte kMemsetByte{0x5a};
-
-MutableBytes bytesOf(const Allocation& host)
-{
-    return {host.address, host.bytes()};
-}
-
-/// Each word depends on its place, so a copy that lands in the wrong place is found.
-void writeCopyPattern(MutableBytes bytes)
-{
-    parallelFor(divideRoundingUp(bytes.size(), 8), kMiB, [bytes](size_t begin, size_t end) {
-        for (size_t index = begin; index < end; ++index) {
-            const std::uint64_t word = (index + 1) * 0x9e3779b97f4a7c15U;
-            if (index * 8 + 8 <= bytes.size())
-                std::memcpy(&bytes[index * 8], &word, 8);
-            else
-                std::memcpy(&bytes[index * 8], &word, bytes.size() % 8);
-        }
-    });
-}
-
-Region middleOf(const Descriptor& descriptor)
-{
-    const Extent size = descriptor.levelExtent(0);
-    return alignedToBlocks(descriptor,
-                           {0,
-                            size.width / 4,
-                            size.height / 4,
-                            0,
-                            {divideRoundingUp(size.width, 2), divideRoundingUp(size.height, 2), size.depth}});
-}
-
-} // namespace
 
 CopyRig::CopyRig(Device& device, Device* peer, const CopyPlan& plan, const Descriptor& descriptor, Progress& progress)
     : m_device(device), m_peer(peer), m_engine(device.copyEngine()), m_plan(plan), m_descriptor(descriptor),
-      m_progress(progress)
+      m_progress(progress), m_memory(device, descriptor)
 {
-}
-
-Result<CopyRig::AllocationPtr> CopyRig::acquire(MemoryKind kind, Role role)
-{
-    if (const auto kept = m_kept.find({kind, role}); kept != m_kept.end())
-        return kept->second;
-    const size_t bytes = arrayBytes(m_descriptor);
-    const auto room = [&] {
-        return isOnHost(kind) ? availableHostMemory() : m_device.memory().value_or(MemoryUse{}).free;
-    };
-    const auto freeIdle = [this] {
-        std::erase_if(m_kept, [](const auto& kept) { return kept.second.use_count() == 1; });
-    };
-    if (bytes > room() / 4)
-        freeIdle();
-    if (const size_t free = room(); bytes > free / 4 * 3)
-        return fail(ErrorKind::OutOfMemory, "The {} has {} free.", isOnHost(kind) ? "host" : "device",
-                    formatBytes(free));
-
-    Result<Allocation> allocated = m_engine.allocate(kind, m_descriptor);
-    if (!allocated && isOnHost(kind) && kind != MemoryKind::Pageable) {
-        // A system may cap the pinned memory far below what is free, as WSL2 does.
-        freeIdle();
-        allocated = m_engine.allocate(kind, m_descriptor);
-        m_wasRefusedPinning = !allocated;
-    }
-    const auto made = std::make_shared<Allocation>(TB_TRY(std::move(allocated)));
-    if (role == Role::Pattern) {
-        writeCopyPattern(bytesOf(*made));
-    } else if (role == Role::Source) {
-        const AllocationPtr pattern = TB_TRY(acquire(MemoryKind::Pageable, Role::Pattern));
-        TB_TRY(transfer(*made, Direction::Upload, *pattern));
-    }
-    return m_kept[{kind, role}] = made;
-}
-
-Result<CopyRig::AllocationPtr> CopyRig::prepare(MemoryKind kind, Role role)
-{
-    AllocationPtr memory = TB_TRY(acquire(kind, role));
-    if (role == Role::Target) {
-        const AllocationPtr zeros = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
-        std::ranges::fill(bytesOf(*zeros), std::byte{0});
-        TB_TRY(transfer(*memory, Direction::Upload, *zeros));
-    }
-    return memory;
-}
-
-Result<void> CopyRig::transfer(const Allocation& memory, Direction direction, const Allocation& host)
-{
-    const bool isUpload = direction == Direction::Upload;
-    const Allocation& from = isUpload ? host : memory;
-    const Allocation& to = isUpload ? memory : host;
-    if (isOnHost(memory.kind)) {
-        parallelFor(host.bytes(), kMiB, [&](size_t begin, size_t end) {
-            std::memcpy(to.address + begin, from.address + begin, end - begin);
-        });
-        return {};
-    }
-    if (!memory.array)
-        return m_engine.copy(TB_TRY(m_engine.plan(wholeOf(from), wholeOf(to))));
-    const ArrayRegion whole = wholeLevel(*memory.array);
-    TB_TRY(isUpload ? m_device.upload(whole, bytesOf(host), {.logged = false})
-                    : m_device.readBack(whole, bytesOf(host), {.logged = false}));
-    return {};
-}
-
-Result<bool> CopyRig::verify(const Allocation& target, const Region& region, bool wasSet)
-{
-    const AllocationPtr found = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
-    const AllocationPtr pattern = TB_TRY(acquire(MemoryKind::Pageable, Role::Pattern));
-    TB_TRY(transfer(target, Direction::ReadBack, *found));
-    // Rows that are right are cleared, so that in the end all must be zero.
-    const texel::LinearStorage got = AllocationRegion{found.get(), region}.storage();
-    const texel::LinearStorage expected = AllocationRegion{pattern.get(), region}.storage();
-    const PackedLayout layout = packedLayout(m_descriptor.format, region.size);
-    for (size_t plane = 0; plane < layout.planeCount; ++plane) {
-        const size_t length = layout.planes[plane].rowBytes;
-        const std::vector<std::byte> set(wasSet ? length : 0, kMemsetByte);
-        const auto rows = static_cast<int>(layout.planes[plane].rows);
-        for (int row = 0; row < rows * static_cast<int>(region.size.depth); ++row) {
-            unsigned char* bytes = got.planes[plane].at(0, row % rows, row / rows);
-            if (std::memcmp(bytes,
-                            wasSet ? static_cast<const void*>(set.data())
-                                   : expected.planes[plane].at(0, row % rows, row / rows),
-                            length) != 0)
-                return false;
-            std::memset(bytes, 0, length);
-        }
-    }
-    return found->address[0] == std::byte{0} &&
-           std::memcmp(found->address, found->address + 1, found->bytes() - 1) == 0;
 }
 
 Result<Timing> CopyRig::repeat(const std::function<Result<double>()>& once)
@@ -169,25 +40,33 @@ Result<Timing> CopyRig::timeByClock(const Step& step)
 }
 
 /// The clock and the events time separate copies, because recording events takes some microseconds itself.
-Result<void> CopyRig::timeOnEngine(Route route, const Allocation& source, const Allocation& target,
-                                   const Region& region, CopyResult& result)
+Result<void> CopyRig::timeOnEngine(const Levels& source, const Levels& target, std::span<const Region> regions,
+                                   CopyResult& result)
 {
-    const bool isSet = route.source == CopyEnd::Memset;
-    const Copy copy = TB_TRY(m_engine.plan({&source, region}, {&target, region}, m_plan.infersDirection));
+    const bool isSet = result.route.source == CopyEnd::Memset;
+    std::vector<Copy> copies;
+    for (const Region& region : regions)
+        copies.push_back(TB_TRY(
+            m_engine.plan(source[region.level].at(region), target[region.level].at(region), m_plan.infersDirection)));
     const auto start = TB_TRY(m_engine.createEvent({}));
     const auto end = TB_TRY(m_engine.createEvent({.blocking = m_plan.scheduling == Scheduling::Block}));
     const auto stream = TB_TRY(m_engine.createStream());
-    const auto enqueue = [&] { return isSet ? stream->set(copy.target, kMemsetByte) : stream->copy(copy); };
+    const auto enqueue = [&]() -> Result<void> {
+        for (const Copy& copy : copies)
+            TB_TRY(isSet ? stream->set(copy.target, CopyMemory::kSetByte) : stream->copy(copy));
+        return {};
+    };
 
     result.wall = TB_TRY(timeByClock([&] {
         return isSet || m_plan.asynchronous ? enqueue().and_then([&] { return stream->synchronize(); })
-                                            : m_engine.copy(copy);
+                                            : m_engine.copyAll(copies);
     }));
-    result.verified = TB_TRY(verify(target, region, isSet));
+    result.verified = TB_TRY(m_memory.verify(target, regions, isSet));
+    const MemoryKind targetKind = target.front().memory->kind;
     // The host does these itself, and the events around them time nothing.
-    if (!isSet && isOnHost(source.kind) && isOnHost(target.kind))
+    if (!isSet && isOnHost(source.front().memory->kind) && isOnHost(targetKind))
         return {};
-    TB_TRY(prepare(target.kind, Role::Target));
+    TB_TRY(m_memory.prepare(targetKind, Role::Target, target.size()));
     const auto timeByEvents = [&]() -> Result<double> {
         TB_TRY(stream->record(*start));
         TB_TRY(enqueue());
@@ -199,50 +78,73 @@ Result<void> CopyRig::timeOnEngine(Route route, const Allocation& source, const 
     return {};
 }
 
-Result<Timing> CopyRig::timeFromPeer(Route route, const Allocation& pattern, const Allocation& target)
+Result<Timing> CopyRig::timePath(CopyPath path, const Levels& source, const Levels& target)
 {
-    if (m_peer == nullptr)
-        return fail(ErrorKind::BadArgument, "The path {} needs a second device.", route.name());
-    const ArrayPtr source = TB_TRY(m_peer->create(m_descriptor));
-    const ArrayRegion from = wholeLevel(*source);
-    const ArrayRegion to = wholeLevel(*target.array);
-    TB_TRY(m_peer->upload(from, bytesOf(pattern), {.logged = false}));
-    if (route.source == CopyEnd::Peer)
-        return timeByClock([&] { return m_device.copyFromPeer(m_peer->info().id, from, to, {.logged = false}); });
-    const AllocationPtr between = TB_TRY(acquire(MemoryKind::Pageable, Role::Readout));
-    return timeByClock([&] {
-        return m_peer->readBack(from, bytesOf(*between), {.logged = false}).and_then([&](const TransferRecord&) {
-            return transfer(target, Direction::Upload, *between);
-        });
+    const CopyOptions options{path, false};
+    return repeat([&]() -> Result<double> {
+        double seconds = 0;
+        for (const CopyMemory::Level& from : source) {
+            const CopyMemory::Level& to = target[from.index];
+            const TransferRecord record =
+                TB_TRY(to.memory->array ? m_device.upload(to.inArray(), from.bytes(), options)
+                                        : m_device.readBack(from.inArray(), to.bytes(), options));
+            seconds += record.seconds;
+        }
+        return seconds;
     });
 }
 
-Result<CopyResult> CopyRig::measure(Route route)
+Result<Timing> CopyRig::timeFromPeer(Route route, const Levels& pattern, const Levels& target)
 {
-    const std::optional<CopyPath> path = pathOf(route.source) ? pathOf(route.source) : pathOf(route.destination);
+    if (m_peer == nullptr)
+        return fail(ErrorKind::BadArgument, "The path {} needs a second device.", route.name());
+    constexpr CopyOptions kUnlogged{.logged = false};
+    const ArrayPtr source = TB_TRY(m_peer->create(m_descriptor));
+    for (const CopyMemory::Level& level : pattern)
+        TB_TRY(m_peer->upload(wholeLevel(*source, level.index), level.bytes(), kUnlogged));
+    const Levels between = TB_TRY(m_memory.prepare(MemoryKind::Pageable, Role::Readout, target.size()));
+    return timeByClock([&]() -> Result<void> {
+        for (const CopyMemory::Level& to : target) {
+            const ArrayRegion from = wholeLevel(*source, to.index);
+            if (route.source == CopyEnd::Peer) {
+                TB_TRY(m_device.copyFromPeer(m_peer->info().id, from, to.inArray(), kUnlogged));
+                continue;
+            }
+            TB_TRY(m_peer->readBack(from, between[to.index].bytes(), kUnlogged));
+            TB_TRY(m_device.upload(to.inArray(), between[to.index].bytes(), kUnlogged));
+        }
+        return {};
+    });
+}
+
+Result<CopyResult> CopyRig::measure(Route route, size_t levels)
+{
+    const std::optional<CopyPath> path = route.path();
     const bool isFromPeer = route.source >= CopyEnd::Peer;
     if (m_plan.byRegion && (path || isFromPeer))
         return fail(ErrorKind::BadArgument, "The path {} is timed on whole arrays only.", route.name());
-    const AllocationPtr source = TB_TRY(isFromPeer ? acquire(MemoryKind::Pageable, Role::Pattern)
-                                                   : prepare(memoryOf(route.source), Role::Source));
-    const AllocationPtr target = TB_TRY(prepare(memoryOf(route.destination), Role::Target));
-    const Region region = m_plan.byRegion ? middleOf(m_descriptor) : target->whole();
+    const Levels source = TB_TRY(isFromPeer ? m_memory.prepare(MemoryKind::Pageable, Role::Pattern, levels)
+                                            : m_memory.prepare(memoryOf(route.source), Role::Source, levels));
+    const Levels target = TB_TRY(m_memory.prepare(memoryOf(route.destination), Role::Target, levels));
+    const std::vector<Region> regions = copiedRegions(m_descriptor, levels, m_plan.byRegion);
 
-    CopyResult result{route, m_descriptor.shape(), m_descriptor.format, packedBytes(m_descriptor.format, region.size)};
-    result.pinningSeconds = std::max(source->pinningSeconds, target->pinningSeconds);
-    const auto takePath = [&] {
-        const CopyOptions options{*path, false};
-        return (target->array ? m_device.upload(wholeLevel(*target->array), bytesOf(*source), options)
-                              : m_device.readBack(wholeLevel(*source->array), bytesOf(*target), options))
-            .map([](const TransferRecord& record) { return record.seconds; });
-    };
+    CopyResult result{.route = route,
+                      .shape = m_descriptor.shape(),
+                      .format = m_descriptor.format,
+                      .array = m_descriptor,
+                      .levels = levels};
+    for (const Region& region : regions) {
+        result.bytes += packedBytes(m_descriptor.format, region.size);
+        result.pinningSeconds +=
+            std::max(source[region.level].memory->pinningSeconds, target[region.level].memory->pinningSeconds);
+    }
     if (isFromPeer)
-        result.wall = TB_TRY(timeFromPeer(route, *source, *target));
+        result.wall = TB_TRY(timeFromPeer(route, source, target));
     else if (path)
-        result.wall = TB_TRY(repeat(takePath));
+        result.wall = TB_TRY(timePath(*path, source, target));
     else
-        TB_TRY(timeOnEngine(route, *source, *target, region, result));
-    const bool isIntact = TB_TRY(verify(*target, region, route.source == CopyEnd::Memset));
+        TB_TRY(timeOnEngine(source, target, regions, result));
+    const bool isIntact = TB_TRY(m_memory.verify(target, regions, route.source == CopyEnd::Memset));
     result.verified = isIntact && (result.verified || path || isFromPeer);
     return result;
 }
@@ -254,17 +156,17 @@ Result<std::optional<StreamsResult>> CopyRig::measureStreams(Traffic traffic, si
     const MemoryKind home = m_descriptor.memory == Memory::Array ? MemoryKind::Array : MemoryKind::Linear;
     const Region whole = wholeLevel(m_descriptor);
     const size_t bytes = packedBytes(m_descriptor.format, whole.size);
-    std::vector<std::pair<AllocationPtr, AllocationPtr>> ends;
+    std::vector<std::pair<Levels, Levels>> ends;
     std::vector<Copy> copies;
     for (const auto& [way, from, to] : {std::tuple(Traffic::Upload, host, home), {Traffic::ReadBack, home, host}}) {
         if (traffic != way && traffic != Traffic::Both)
             continue;
-        const AllocationPtr source = TB_TRY(prepare(from, Role::Source));
-        const AllocationPtr target = TB_TRY(prepare(to, Role::Target));
+        const Levels source = TB_TRY(m_memory.prepare(from, Role::Source, 1));
+        const Levels target = TB_TRY(m_memory.prepare(to, Role::Target, 1));
         ends.emplace_back(source, target);
         for (const Slab& slab : splitIntoSlabs(m_descriptor.format, whole,
                                                traffic == Traffic::Both ? bytes : divideRoundingUp(bytes, streams)))
-            copies.push_back(TB_TRY(m_engine.plan({source.get(), slab.region}, {target.get(), slab.region})));
+            copies.push_back(TB_TRY(m_engine.plan(source[0].at(slab.region), target[0].at(slab.region))));
     }
     if (copies.size() < streams)
         return std::nullopt;
@@ -280,7 +182,7 @@ Result<std::optional<StreamsResult>> CopyRig::measureStreams(Traffic traffic, si
     const Timing timing = TB_TRY(timeByClock(copyAll));
     StreamsResult result{traffic, streams, bytes * ends.size(), timing.median, 1, true};
     for (const auto& [source, target] : ends)
-        result.verified = TB_TRY(verify(*target, whole, false)) && result.verified;
+        result.verified = TB_TRY(m_memory.verify(target, std::array{whole}, false)) && result.verified;
     return result;
 }
 

@@ -24,6 +24,20 @@ static void listTiming(Fields& field, Timing& timing, size_t bytes)
     field("repeats", timing.repeats);
 }
 
+/// As the driver's fields. The shape and the format are the result's.
+static void listTimedArray(Fields& field, const CopyResult& result, Descriptor& array)
+{
+    if (field.isReading())
+        array = Descriptor::of(result.shape, {}, 1, result.format);
+    field.required("width", array.width);
+    field.required("height", array.height);
+    field.required("depth", array.depth);
+    field.at("flags").asText(array.flags, flagsText, parseFlags);
+    field.required("mip_levels", array.mipLevels);
+    field.check(array.width > 0 && array.shape() == result.shape && array.format.hasLegalChannels(), "width",
+                "No array of this shape and format has this size and these flags.");
+}
+
 /// Only the fields of the first release are required.
 static void listFields(Fields& field, CopyResult& result)
 {
@@ -46,6 +60,24 @@ static void listFields(Fields& field, CopyResult& result)
     field.required("verified", result.verified);
     field("pinning_seconds", result.pinningSeconds);
     field("focus", result.isFocus);
+    if (field.has("array"))
+        result.array = Descriptor{};
+    if (result.array) {
+        Fields array = field.at("array");
+        listTimedArray(array, result, *result.array);
+    }
+    field("levels", result.levels);
+    if (field.has("levels"))
+        field.check(result.levels > 0 && (!result.array || result.levels <= result.array->levelCount()), "levels",
+                    "The array does not have so many mip levels.");
+}
+
+static void listFields(Fields& field, CopyManner& manner)
+{
+    field("async", manner.asynchronous);
+    field("infer_direction", manner.infersDirection);
+    field("region", manner.byRegion);
+    field.at("scheduling").asName(manner.scheduling, kSchedulingNames);
 }
 
 static void listFields(Fields& field, StreamsResult& result)
@@ -81,6 +113,20 @@ void listFields(Fields& field, CopyRun& run)
         field.derived("conclusion", conclude(run).sentences);
     field("results", run.results);
     field("concurrency", run.concurrency);
+    field("mip_chains", run.chains);
+    field("device", run.deviceId);
+    field("started", run.started);
+    field("array_name", run.arrayName);
+    field("settings", run.manner);
+    field("quick", run.quick);
+    field("complete", run.isComplete);
+}
+
+template <class Predicate>
+static const CopyResult* findCopy(const std::vector<CopyResult>& copies, const Predicate& isWanted)
+{
+    const auto found = std::ranges::find_if(copies, isWanted);
+    return found != copies.end() ? &*found : nullptr;
 }
 
 Timing timingOf(std::vector<double> seconds)
@@ -94,14 +140,39 @@ Timing timingOf(std::vector<double> seconds)
 
 const CopyResult* CopyRun::atFocus(Route route) const
 {
-    const auto found =
-        std::ranges::find_if(results, [&](const CopyResult& each) { return each.isFocus && each.route == route; });
-    return found != results.end() ? &*found : nullptr;
+    return findCopy(results, [&](const CopyResult& each) { return each.isFocus && each.route == route; });
+}
+
+const CopyResult* CopyRun::chainAtFocus(Route route) const
+{
+    return findCopy(chains, [&](const CopyResult& each) { return each.isFocus && each.route == route; });
+}
+
+const CopyResult* CopyRun::hostCopy(CopyEnd host, Traffic traffic) const
+{
+    for (const CopyEnd home : {CopyEnd::Array, CopyEnd::Pitched, CopyEnd::Linear}) {
+        if (const CopyResult* found = atFocus(traffic == Traffic::Upload ? Route{host, home} : Route{home, host}))
+            return found;
+    }
+    return nullptr;
+}
+
+const CopyResult* CopyRun::levelZeroOf(const CopyResult& chain) const
+{
+    return findCopy(results,
+                    [&](const CopyResult& each) { return each.route == chain.route && each.array == chain.array; });
+}
+
+const CopyResult* CopyRun::matching(const CopyResult& other) const
+{
+    const auto key = [](const CopyResult& r) { return std::tie(r.route, r.shape, r.format, r.bytes, r.levels); };
+    return findCopy(other.levels > 1 ? chains : results,
+                    [&](const CopyResult& each) { return key(each) == key(other); });
 }
 
 bool CopyRun::isVerified() const
 {
-    return std::ranges::all_of(results, &CopyResult::verified) &&
+    return std::ranges::all_of(results, &CopyResult::verified) && std::ranges::all_of(chains, &CopyResult::verified) &&
            std::ranges::all_of(concurrency, &StreamsResult::verified);
 }
 
@@ -131,12 +202,15 @@ Result<CopyRun> readCopyRun(const Path& path)
 std::string copyRunToCsv(const CopyRun& run)
 {
     std::string csv = "source,destination,shape,bytes,seconds,gb_per_s,verified,format,fastest,slowest,spread,repeats,"
-                      "event_seconds\n";
-    for (const CopyResult& r : run.results)
-        csv += fmt::format("{},{},{},{},{:.9f},{:.4f},{},{},{:.9f},{:.9f},{:.4f},{},{}\n", copyEndName(r.route.source),
-                           copyEndName(r.route.destination), shapeName(r.shape), r.bytes, r.wall.median, r.rate(),
-                           r.verified, r.format.name(), r.wall.fastest, r.wall.slowest, r.wall.spread, r.wall.repeats,
-                           r.events ? fmt::format("{:.9f}", r.events->median) : "");
+                      "event_seconds,levels\n";
+    std::vector<CopyResult> copies = run.results;
+    copies.insert(copies.end(), run.chains.begin(), run.chains.end());
+    for (const CopyResult& r : copies)
+        csv +=
+            fmt::format("{},{},{},{},{:.9f},{:.4f},{},{},{:.9f},{:.9f},{:.4f},{},{},{}\n", copyEndName(r.route.source),
+                        copyEndName(r.route.destination), shapeName(r.shape), r.bytes, r.wall.median, r.rate(),
+                        r.verified, r.format.name(), r.wall.fastest, r.wall.slowest, r.wall.spread, r.wall.repeats,
+                        r.events ? fmt::format("{:.9f}", r.events->median) : "", r.levels);
     return csv;
 }
 

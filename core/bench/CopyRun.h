@@ -30,6 +30,8 @@ struct CopyResult {
     bool verified = false;
     double pinningSeconds = 0; ///< What it took to page-lock the host's end.
     bool isFocus = false;
+    std::optional<Descriptor> array; ///< Runs that the first releases saved lack it.
+    size_t levels = 1;               ///< The mip levels that were copied, from the first on.
 
     double rate() const { return gigabytesPerSecond(bytes, wall.median); }
 };
@@ -47,18 +49,41 @@ struct StreamsResult {
     bool verified = false;
 };
 
+/// The plan's settings that decide which calls a copy makes.
+struct CopyManner {
+    bool asynchronous = false;
+    bool infersDirection = false;
+    bool byRegion = false;
+    Scheduling scheduling{};
+};
+
 /// Everything that one run of the benchmark has found, so far.
 struct CopyRun {
     std::string deviceName;
     bool emulated = false;
     std::optional<PcieLink> link;
-    std::string method; ///< The plan's settings, in words.
-    std::string focus;  ///< That array, in words.
-    std::vector<CopyResult> results;
+    std::string method;              ///< The plan's settings, in words.
+    std::string focus;               ///< That array, in words.
+    std::vector<CopyResult> results; ///< Of level 0 alone.
     std::vector<StreamsResult> concurrency;
+    std::vector<CopyResult> chains; ///< Of all levels of the arrays that have several.
+    std::string deviceId;           ///< Runs that the first releases saved lack this and the rest.
+    std::string started;            ///< In UTC, as "2026-01-31T12:00:00Z".
+    std::string arrayName;          ///< Of the focus array, where it has one.
+    CopyManner manner;
+    bool quick = false;
+    bool isComplete = true; ///< False until it has ended, and if it was stopped or failed.
 
-    /// Of the focus array, or null.
+    /// These four give null where there is none. The first three are of the focus array.
     const CopyResult* atFocus(Route route) const;
+    const CopyResult* chainAtFocus(Route route) const;
+    /// Between the host and where the array lives.
+    const CopyResult* hostCopy(CopyEnd host, Traffic traffic) const;
+    /// The copy of the same array and path as a chain's.
+    const CopyResult* levelZeroOf(const CopyResult& chain) const;
+    /// This run's counterpart of another's copy, or null.
+    const CopyResult* matching(const CopyResult& other) const;
+    bool isOnCuda() const { return deviceId.starts_with("cuda"); }
     bool isVerified() const;
 };
 

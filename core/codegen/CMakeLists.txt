@@ -1,8 +1,8 @@
 texelbench_module(codegen
-    SOURCES CodeExport.cpp CppProgram.cpp CuPyProgram.cpp DriverProgram.cpp ProgramPlan.cpp RuntimeNames.cpp
-            RuntimeProgram.cpp UploadProgram.cpp
+    SOURCES CodeExport.cpp CopyCalls.cpp CopyProgram.cpp CppCopyProgram.cpp CppProgram.cpp CuPyCopyProgram.cpp
+            CuPyProgram.cpp DriverProgram.cpp ProgramPlan.cpp RuntimeNames.cpp RuntimeProgram.cpp
     PUBLIC tb_document tb_io)
 texelbench_embed_text(tb_codegen CppTemplate ${PROJECT_SOURCE_DIR}/resources/code/program.cu.in)
 texelbench_embed_text(tb_codegen CuPyTemplate ${PROJECT_SOURCE_DIR}/resources/code/program.py.in)
-texelbench_embed_text(tb_codegen UploadTemplate ${PROJECT_SOURCE_DIR}/resources/code/upload.cu.in)
-texelbench_embed_text(tb_codegen UploadPyTemplate ${PROJECT_SOURCE_DIR}/resources/code/upload.py.in)
+texelbench_embed_text(tb_codegen CopyTemplate ${PROJECT_SOURCE_DIR}/resources/code/copy.cu.in)
+texelbench_embed_text(tb_codegen CopyPyTemplate ${PROJECT_SOURCE_DIR}/resources/code/copy.py.in)

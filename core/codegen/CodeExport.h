@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/Error.h"
-#include "device/CopyKinds.h"
 #include "sampler/Sampler.h"
 
 namespace tb {
@@ -14,9 +13,5 @@ inline constexpr std::array kCodeApiNames{"runtime", "driver", "cupy"};
 /// the case. The descriptor must be valid.
 Result<std::string> generateProgram(CodeApi api, const Descriptor& descriptor, const Sampling& sampling,
                                     const FetchPoint& point);
-
-/// A complete program that uploads the first level of such an array from this kind of host memory on a stream, times
-/// that, and reads it back.
-Result<std::string> generateUploadProgram(CodeApi api, const Descriptor& descriptor, MemoryKind host);
 
 } // namespace tb

@@ -88,6 +88,13 @@ Result<Copy> CopyEngine::plan(const AllocationRegion& source, const AllocationRe
     return made;
 }
 
+Result<void> CopyEngine::copyAll(std::span<const Copy> copies)
+{
+    for (const Copy& each : copies)
+        TB_TRY(copy(each));
+    return {};
+}
+
 Result<Scheduling> CopyEngine::setScheduling(Scheduling scheduling)
 {
     if (scheduling != Scheduling::Automatic)

@@ -88,6 +88,8 @@ public:
                       bool inferDirection = false) const;
     /// With the blocking calls. The data has arrived when it returns.
     virtual Result<void> copy(const Copy& copy) = 0;
+    /// The same for several, which need not wait for each other's data.
+    virtual Result<void> copyAll(std::span<const Copy> copies);
 
     virtual Result<std::unique_ptr<Stream>> createStream() = 0;
     virtual Result<std::unique_ptr<Event>> createEvent(EventOptions options) = 0;

@@ -80,6 +80,7 @@ void CommandQueue::run(DeviceWorker& worker, const std::string& title, Work work
             jobs.release(previous, std::move(before));
     };
     m_job = m_owner.parts().jobs.post(worker, title, job, done);
+    m_owner.parts().jobs.credit(m_job, m_owner.id());
 }
 
 void CommandQueue::finish(const DocumentState& before, const Regions& written, const Result<Notes>& outcome)

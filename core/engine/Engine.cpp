@@ -105,8 +105,10 @@ void Engine::refreshMemory()
 
 JobId Engine::post(const JobTarget& target, const std::string& title, Job job)
 {
-    return m_parts->jobs.post(m_parts->workerOf(target), title, m_parts->withContext(target, std::move(job.work)),
-                              std::move(job.finish), title.empty() ? target.arrays : std::vector<ArrayId>());
+    const JobId id =
+        m_parts->jobs.post(m_parts->workerOf(target), title, m_parts->withContext(target, std::move(job.work)),
+                           std::move(job.finish), title.empty() ? target.arrays : std::vector<ArrayId>());
+    return m_parts->jobs.credit(id, target.arrays.empty() ? ArrayId::None : target.arrays.front());
 }
 
 void Engine::postUrgent(const JobTarget& target, const QObject* receiver, Job job)
@@ -170,7 +172,7 @@ JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& 
             document.shareBytesOf(parent, part->offset);
         reply(OpenedArray{document.state(), view, created.loaded.notes});
     };
-    return post(target, request.title, {make, adopt});
+    return m_parts->jobs.credit(post(target, request.title, {make, adopt}), ArrayId::None, request.name);
 }
 
 void Engine::send(ArrayId array, Command command, const ReplyTo<Notes>& reply)

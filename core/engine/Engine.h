@@ -1,9 +1,9 @@
 #pragma once
 
 #include "device/Backend.h"
-#include "device/TransferRecord.h"
 #include "engine/Commands.h"
 #include "engine/Leftovers.h"
+#include "engine/LoggedTransfer.h"
 
 #include <QObject>
 #include <QPointer>
@@ -101,7 +101,8 @@ Q_SIGNALS:
     void devicesChanged();
     void memoryChanged();
     void deviceLost(const std::string& device, const std::string& cause);
-    void transferred(const std::string& device, const tb::TransferRecord& transfer);
+    /// The copies of one job, after its reply.
+    void transferred(const std::vector<tb::LoggedTransfer>& transfers);
     void noted(const tb::Notes& notes);
     void jobsChanged();
     /// A job with a title has been posted.

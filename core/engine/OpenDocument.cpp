@@ -64,6 +64,7 @@ OpenDocument::OpenDocument(EngineParts& parts, std::string name, Texture texture
     : m_parts(parts), m_id{++parts.lastArrayId}, m_name(std::move(name)), m_commands(*this, std::move(texture), worker),
       m_autosave(*this)
 {
+    parts.jobs.noteHolder(m_id, *m_commands.state().texture.array);
 }
 
 OpenDocument::~OpenDocument()
@@ -178,6 +179,7 @@ void OpenDocument::noteCommandEnded(const DocumentState& before, const Regions& 
     m_versions[document.position] = document.version;
     m_replacements += before.texture.array != texture().array ? 1 : 0;
     ++m_writes;
+    m_parts.jobs.noteHolder(m_id, *texture().array);
     m_autosave.noteCommandEnded(before, written, wasQuiet);
     noteWritesThrough(before.texture.array, written);
     if (m_changeDuringReload) {
@@ -270,12 +272,13 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
         }
         publish();
     };
-    m_parts.jobs.post(m_commands.worker(), "Saving " + m_name, write,
-                      [=, guard = QPointer(this)](const Result<void>& outcome) {
-                          if (outcome && guard)
-                              adopt();
-                          reply(outcome.map([&] { return saved->notes; }));
-                      });
+    const JobId job = m_parts.jobs.post(m_commands.worker(), "Saving " + m_name, write,
+                                        [=, guard = QPointer(this)](const Result<void>& outcome) {
+                                            if (outcome && guard)
+                                                adopt();
+                                            reply(outcome.map([&] { return saved->notes; }));
+                                        });
+    m_parts.jobs.credit(job, m_id);
 }
 
 } // namespace tb

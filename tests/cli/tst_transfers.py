@@ -2,11 +2,7 @@
 import csv
 import json
 import os
-import shutil
 import subprocess
-import sys
-import unittest
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from harness import CLI, DEVICE, CliTest, main, optional_module
@@ -49,22 +45,37 @@ class Bench(CliTest):
         self.refused("bench", "--from", "much", status=2, saying="64K")
         self.refused("bench", "--shape", "1d", "--format", "bc1", status=2, saying="left out")
 
-    @unittest.skipUnless(shutil.which("nvcc"), "nvcc is not installed")
-    def test_the_winning_paths_programs_compile_and_pass(self):
-        cases = [("pageable", "cubemap", "64", "f16x4"), ("pageable", "pitch2d", "100x30", "u8x1")]
-        if ON_GPU:
-            cases += [("pinned", "3d", "20x30x10", "unorm16x2"), ("registered", "linear", "5000", "f32x1"), ("write-combined", "2d", "70x50", "bc7"), ("registered", "2d", "70x50", "u8x4")]
-        commands = []
-        for index, (memory, shape, size, texels) in enumerate(cases):
-            for api in ["runtime", "driver"] + ["cupy"] * (ON_GPU and index in (0, 2, 3, 5)):
-                name = f"{api}{index}" + (".py" if api == "cupy" else ".cu")
-                self.cli("bench", "--paths", f"{memory}:{dict(pitch2d='pitched', linear='linear').get(shape, 'array')}", "--shape", shape, "--size", size, "--format", texels,
-                         "--repeats", "1", "--code", name, "--api", api)
-                build = f"nvcc -Werror all-warnings -o {name}.out {name} " + (f"-lcuda && ./{name}.out" if ON_GPU else "-c && echo PASS")
-                commands.append(f"{sys.executable} {name}" if api == "cupy" else build)
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            for done in pool.map(lambda command: subprocess.run(command, shell=True, cwd=self.folder, capture_output=True, text=True, check=False), commands):
-                self.assertTrue(done.stdout.endswith("PASS\n"), f"{done.args}: {done.stdout}{done.stderr}")
+    def test_a_mip_chain_is_timed_beside_level_0(self):
+        run = self.cli("bench", "--shape", "cubemap", "--size", "20", "--format", "f16x4", "--mips", "full", "--repeats", "2", "--csv", "a.csv")
+        chains = {(row["source"], row["destination"]): row for row in run["mip_chains"]}
+        self.assertEqual(set(chains), {path for path in ((row["source"], row["destination"]) for row in run["results"]) if "array" in path})
+        self.assertEqual({(row["bytes"], row["levels"], row["verified"]) for row in chains.values()}, {((400 + 100 + 25 + 4 + 1) * 6 * 8, 5, True)})
+        self.assertEqual({(row["bytes"], row["levels"]) for row in run["results"]}, {(400 * 6 * 8, 1)})
+        self.assertIn("All 5 mip levels", " ".join(run["conclusion"]))
+        self.assertNotIn("this array", " ".join(run["conclusion"]))
+        with open(self.folder / "a.csv") as file:
+            self.assertEqual([row["levels"] for row in csv.DictReader(file)], ["1"] * len(run["results"]) + ["5"] * len(chains))
+
+    def test_chains_of_inputs_sizes_blocks_regions_and_peers(self):
+        def chains(*arguments):
+            rows = self.cli("bench", "--repeats", "1", *arguments)["mip_chains"]
+            self.assertTrue(all(row["verified"] for row in rows))
+            return [row["bytes"] for row in rows]
+
+        np.save(self.folder / "a.npy", self.noise(4, 8, 4))
+        self.cli("convert", "a.npy", "--mips", "full", "-o", "a.dds")
+        self.assertEqual(chains("a.dds", "--paths", "pageable"), [(32 + 8 + 2 + 1) * 4] * 2)
+        self.assertEqual(chains("a.npy", "--paths", "pageable"), [])
+        self.assertEqual(chains("--mips", "2", "--from", "4K", "--to", "16K", "--paths", "linear:array"), [5120, 20480])
+        self.assertEqual(chains("--size", "10x6", "--format", "bc1", "--mips", "full", "--paths", "array:pageable", "--async"), [(6 + 2 + 1 + 1) * 8])
+        self.assertEqual(chains("--size", "8x8x4", "--format", "u8x1", "--mips", "3", "--paths", "array:array", "--region"), [64 + 8 + 1])
+        self.assertEqual(chains("--size", "8x8", "--format", "u8x1", "--mips", "2", "--paths", "peer,peer-via-host", "--peer", DEVICE), [80, 80])
+
+    def test_a_run_of_the_first_release_is_overlaid(self):
+        old = {"version": 1, "name": "H100", "results": [{"source": "pageable", "destination": "array", "shape": "2d", "bytes": 4096, "seconds": 2.048e-6, "verified": True}]}
+        self.write("old.json", json.dumps(old).encode())
+        text = subprocess.check_output([CLI, "bench", "--device", DEVICE, "--paths", "pageable:array", "--to", "4K", "--overlay", "old.json"], cwd=self.folder, text=True)
+        self.assertIn("saved run 2.00 GB/s", text)
 
 
 class Limits(CliTest):

@@ -2,6 +2,7 @@
 
 #include "ui/bench/PlanDialog.h"
 #include "ui/bench/Plot.h"
+#include "ui/bench/RunList.h"
 #include "ui/state/Session.h"
 #include "ui/widgets/Grid.h"
 
@@ -21,24 +22,45 @@ public:
     explicit BenchmarkPage(Session& session);
 
 private:
-    enum View : std::uint8_t { SpeedView, LatencyView, MatrixView, StreamsView, TableView };
+    enum View : std::uint8_t { SpeedView, LatencyView, MatrixView, StreamsView, TableView, ChainView, RunsView };
+
+    /// An open array, as it was when it was timed.
+    struct TimedArray {
+        ArrayId id;
+        Descriptor descriptor;
+        std::string device;
+
+        static TimedArray of(const OpenArray& array) { return {array.id(), array.descriptor(), array.state().device}; }
+        bool operator==(const TimedArray&) const = default;
+    };
 
     QWidget* buildCommands();
     QWidget* buildViewBar();
+    void connectRunList();
     void askForSetup();
     /// The current array's where that is to be timed, or else the current device.
     const DeviceState* device() const;
     void start();
+    void finish(const Result<Notes>& notes);
     void exportAs(const QString& suffix, const QString& filter);
     void chooseOverlay();
+    /// The overlay while there is no other.
+    const CopyRun& shownRun() const;
+    /// The selected one, or else the usual one. May be null.
+    const CopyResult* copyForCode() const;
+    void showProgram();
     void showResults();
+    void showTable();
+    void showConclusion();
+    void showCodeChoice();
     void showState();
 
     Session& m_session;
     RunCopyBenchmark m_setup;
-    CopyRun m_run;
-    CopyRun m_overlay;
-    Descriptor m_focus;
+    KeptRun m_shown; ///< Its file is empty until it has been kept, as is that of an overlay from elsewhere.
+    KeptRun m_overlay;
+    bool m_isRecalled = false;         ///< The shown run was taken from the list.
+    std::optional<TimedArray> m_timed; ///< By the latest run.
     std::optional<JobId> m_running;
     QTimer m_showing; ///< Results come faster than tables can be filled.
 
@@ -56,6 +78,9 @@ private:
     QStackedWidget* m_views = new QStackedWidget;
     Plot* m_plot = named(new Plot, "benchmarkPlot", tr("Copies by size"));
     Grid* m_table = new Grid("benchmarkTable", tr("Copies"));
+    RunList* m_runs = new RunList(m_session);
+    QLabel* m_origin = plainLabel("benchmarkOrigin");
+    QLabel* m_codeChoice = plainLabel("benchmarkCodeChoice");
 };
 
 } // namespace tb::ui

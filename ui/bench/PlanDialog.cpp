@@ -1,5 +1,6 @@
 #include "ui/bench/PlanDialog.h"
 
+#include "import/ImportRequest.h"
 #include "model/FormatNames.h"
 #include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
@@ -40,6 +41,7 @@ PlanDialog::PlanDialog(QWidget* parent, const RunCopyBenchmark& setup, const std
     m_from->setText(QString::number(plan.smallest));
     m_to->setText(plan.largest ? QString::number(*plan.largest) : QString());
     m_to->setPlaceholderText(tr("256M"));
+    m_mips->setChecked(plan.mipLevels > 0);
     m_repeats->setSpecialValueText(tr("As many as are quick"));
     m_repeats->setMaximum(1'000'000);
     m_repeats->setValue(static_cast<int>(plan.repeats.value_or(0)));
@@ -55,6 +57,7 @@ PlanDialog::PlanDialog(QWidget* parent, const RunCopyBenchmark& setup, const std
 
     form()->addRow(tr("&Formats"), m_formats);
     form()->addRow(tr("Bytes"), row({m_from, new QLabel(tr("to")), m_to}));
+    form()->addRow(m_mips);
     form()->addRow(tr("Re&peats"), m_repeats);
     form()->addRow(tr("&Scheduling"), m_scheduling);
     form()->addRow(tr("Also fro&m"), m_peer);
@@ -70,6 +73,7 @@ PlanDialog::PlanDialog(QWidget* parent, const RunCopyBenchmark& setup, const std
     }
     buildLists(plan);
     watch({m_formats, m_from, m_to});
+    connect(m_mips, &QCheckBox::toggled, this, &PlanDialog::refresh);
     refresh();
 }
 
@@ -98,6 +102,7 @@ Result<RunCopyBenchmark> PlanDialog::setup() const
     plan.smallest = TB_TRY(parseByteCount(m_from->text().trimmed().toStdString()));
     if (!m_to->text().trimmed().isEmpty())
         plan.largest = TB_TRY(parseByteCount(m_to->text().trimmed().toStdString()));
+    plan.mipLevels = m_mips->isChecked() ? kFullMipChain : 0;
     if (m_repeats->value() > 0)
         plan.repeats = m_repeats->value();
     plan.scheduling = static_cast<Scheduling>(m_scheduling->currentIndex());
@@ -108,7 +113,7 @@ Result<RunCopyBenchmark> PlanDialog::setup() const
 
 void PlanDialog::disableArrayChoice()
 {
-    for (QWidget* control : std::initializer_list<QWidget*>{m_shapes, m_formats, m_from, m_to})
+    for (QWidget* control : std::initializer_list<QWidget*>{m_shapes, m_formats, m_from, m_to, m_mips})
         enableUnless(control, tr("\"This array\" is ticked."));
     refresh();
 }
@@ -116,7 +121,7 @@ void PlanDialog::disableArrayChoice()
 void PlanDialog::refresh()
 {
     if (!m_shapes->isEnabledTo(this))
-        return showFine(tr("The current array's shape, format and size are timed."));
+        return showFine(tr("The current array's shape, format, size and mip levels are timed."));
     const auto arrays =
         setup().and_then([this](const RunCopyBenchmark& chosen) { return planArrays(chosen.plan, m_limits); });
     if (arrays)

@@ -38,6 +38,7 @@ private:
     QLineEdit* m_formats = named(new QLineEdit, "formats");
     QLineEdit* m_from = named(new QLineEdit, "from", tr("Smallest size"));
     QLineEdit* m_to = named(new QLineEdit, "to", tr("Largest size"));
+    QCheckBox* m_mips = named(new QCheckBox(tr("With mip levels: also time the whole chain")), "mips");
     QSpinBox* m_repeats = countBox("repeats", tr("Repeats"), 0, 0);
     QComboBox* m_scheduling = named(new QComboBox, "scheduling");
     QComboBox* m_peer = named(new QComboBox, "peer");

@@ -14,9 +14,7 @@ Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path reco
     connect(&m_comparer, &Comparer::changed, this, &Session::shownChanged);
     connect(&m_player, &Player::changed, this, &Session::stateChanged);
     connect(&m_engine, &Engine::devicesChanged, this, &Session::devicesChanged);
-    connect(
-        &m_engine, &Engine::transferred, &m_transfers,
-        [this](const std::string& device, const TransferRecord& transfer) { m_transfers.add(toQt(device), transfer); });
+    m_transfers.follow(m_engine, m_arrays);
     connect(&m_engine, &Engine::arrayChanged, this, [this](const ArrayState& state) {
         if (OpenArray* array = m_arrays.find(state.id))
             array->adopt(state);

@@ -15,7 +15,7 @@ void appendRows(const QAbstractItemView& view, const QModelIndex& parent, QStrin
     for (int row = 0; row < model.rowCount(parent); ++row) {
         if (tree != nullptr && tree->isRowHidden(row, parent))
             continue;
-        if (!view.selectionModel()->hasSelection() || view.selectionModel()->isRowSelected(row, parent)) {
+        if (!view.selectionModel()->hasSelection() || view.selectionModel()->rowIntersectsSelection(row, parent)) {
             QStringList cells;
             for (int column = 0; column < model.columnCount(parent); ++column)
                 cells << model.index(row, column, parent).data().toString().simplified();

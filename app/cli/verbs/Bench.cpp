@@ -7,7 +7,7 @@
 #include "bench/Conclusion.h"
 #include "bench/CopyBenchmark.h"
 #include "bench/CopyChart.h"
-#include "codegen/CodeExport.h"
+#include "bench/CopyCode.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "view/OverlayPainter.h"
@@ -42,6 +42,7 @@ Result<void> readBenchArrays(Invocation& invocation, CopyPlan& plan)
     TB_TRY(arguments.read("--format", plan.formats, [](auto text) {
         return parseList<Format>(text, [](auto name) { return parseFormat(name); });
     }));
+    TB_TRY(arguments.read("--mips", plan.mipLevels, parseMipCount));
     TB_TRY(arguments.read("--from", plan.smallest, parseByteCount));
     return arguments.read("--to", plan.largest, parseByteCount);
 }
@@ -66,16 +67,19 @@ Result<CopyPlan> readCopyPlan(Invocation& invocation)
     return plan;
 }
 
+std::string overlaidRate(const CopyResult& result, const CopyRun& overlay)
+{
+    const CopyResult* other = overlay.matching(result);
+    return other != nullptr ? fmt::format(", saved run {:.2f} GB/s", other->rate()) : "";
+}
+
 void reportResult(Report& report, const CopyResult& r, const CopyRun& overlay)
 {
-    const auto other = std::ranges::find_if(overlay.results, [&](const CopyResult& o) {
-        return std::tie(o.route, o.shape, o.format, o.bytes) == std::tie(r.route, r.shape, r.format, r.bytes);
-    });
     report.line("{:<14} {:<14} {:<15} {:>8} {:>9} {:>6.1f}% {:>8.2f} {:>9}  {}{}", copyEndName(r.route.source),
                 copyEndName(r.route.destination), fmt::format("{} {}", shapeName(r.shape), r.format.name()),
                 formatBytes(r.bytes), formatSeconds(r.wall.median), r.wall.spread * 100, r.rate(),
                 r.events ? formatSeconds(r.events->median) : "-", r.verified ? "verified" : "WRONG",
-                other != overlay.results.end() ? fmt::format(", saved run {:.2f} GB/s", other->rate()) : "");
+                overlaidRate(r, overlay));
 }
 
 void reportMatrix(Report& report, const CopyRun& run)
@@ -96,9 +100,27 @@ void reportMatrix(Report& report, const CopyRun& run)
     }
 }
 
-void reportSummary(Report& report, const CopyRun& run)
+void reportChains(Report& report, const CopyRun& run, const CopyRun& overlay)
+{
+    const auto figures = [](const CopyResult* r) {
+        return r != nullptr ? fmt::format("{:>8} {:>9} {:>8.2f}", formatBytes(r->bytes), formatSeconds(r->wall.median),
+                                          r->rate())
+                            : "";
+    };
+    if (!run.chains.empty())
+        report.line("\n{0:<29} {1:>27}  {2:>34}\n{3:<14} {4:<14} {5}  levels {5}  data", "", "level 0 alone",
+                    "whole mip chain", "source", "destination",
+                    fmt::format("{:>8} {:>9} {:>8}", "size", "median", "GB/s"));
+    for (const CopyResult& r : run.chains)
+        report.line("{:<14} {:<14} {:>27}  {:>6} {}  {}{}", copyEndName(r.route.source),
+                    copyEndName(r.route.destination), figures(run.levelZeroOf(r)), r.levels, figures(&r),
+                    r.verified ? "verified" : "WRONG", overlaidRate(r, overlay));
+}
+
+void reportSummary(Report& report, const CopyRun& run, const CopyRun& overlay)
 {
     report.json().update(fieldsToJson(run));
+    reportChains(report, run, overlay);
     reportMatrix(report, run);
     report.line("");
     for (const StreamsResult& r : run.concurrency)
@@ -113,7 +135,16 @@ struct BenchFiles {
     CopyRun overlay;
     ChartSettings chart;
     CodeApi api = CodeApi::Runtime;
+    std::optional<Route> codeRoute;
 };
+
+Result<Route> parseOneRoute(std::string_view text)
+{
+    const std::vector<Route> routes = TB_TRY(parseRoutes(text));
+    if (routes.size() != 1)
+        return fail(ErrorKind::BadArgument, "Give one path as SOURCE:DESTINATION, as in array:pinned.");
+    return routes.front();
+}
 
 /// Before the run, so that a mistake does not cost its time.
 Result<BenchFiles> prepareBenchFiles(const Arguments& arguments)
@@ -127,11 +158,48 @@ Result<BenchFiles> prepareBenchFiles(const Arguments& arguments)
     TB_TRY(arguments.read("--plot", files.chart.metric,
                           [](auto text) { return parseEnum<ChartMetric>(text, kChartMetricNames); }));
     TB_TRY(arguments.read("--api", files.api, [](auto text) { return parseEnum<CodeApi>(text, kCodeApiNames); }));
+    TB_TRY(arguments.read("--code-path", files.codeRoute, parseOneRoute));
+    if ((files.codeRoute || arguments.has("--code-chain")) && !arguments.has("--code"))
+        return fail(ErrorKind::BadArgument, "--code-path and --code-chain need --code FILE.");
     return files;
 }
 
-Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, const CopyRun& run,
-                             const Descriptor& focus)
+/// Also before the run.
+Result<void> checkCodeChoice(const Arguments& arguments, const BenchFiles& files, const CopyPlan& plan, Device& device)
+{
+    const Descriptor focus = TB_TRY(planArrays(plan, device.limits())).focus;
+    if (arguments.has("--code-chain") && focus.levelCount() == 1)
+        return fail(ErrorKind::BadArgument, "--code-chain needs an array with mip levels. Add --mips full.");
+    if (!files.codeRoute)
+        return {};
+    const Route route = *files.codeRoute;
+    if (const std::string why = whyNoRoute(device, route, focus.format); !why.empty())
+        return fail(ErrorKind::BadArgument, "{}", why);
+    if (const std::string why = whyNoProgram({.route = route, .array = focus}); !why.empty())
+        return fail(ErrorKind::BadArgument, "{}", why);
+    if (route.source < CopyEnd::Peer && std::ranges::count(planRoutes(plan, device, focus, true), route) == 0)
+        return fail(ErrorKind::BadArgument, "The path {} is not timed. Add it to --paths.", route.name());
+    return {};
+}
+
+Result<void> writeBenchCode(Invocation& invocation, const BenchFiles& files, const CopyRun& run)
+{
+    const Arguments& arguments = invocation.arguments();
+    const CopyResult* copy = files.codeRoute ? run.atFocus(*files.codeRoute) : usualCopyForCode(run);
+    if (copy == nullptr)
+        return fail(ErrorKind::BadArgument, "The copy for --code was not timed.");
+    if (const Route route = copy->route; arguments.has("--code-chain")) {
+        copy = run.chainAtFocus(route);
+        if (copy == nullptr)
+            return fail(ErrorKind::BadArgument, "The path {} has no mip chain: only arrays have levels.", route.name());
+    }
+    const std::string program = TB_TRY(programFor(files.api, run, *copy));
+    if (!run.isOnCuda())
+        invocation.report().notes({"The program makes the same copy on a CUDA device, so its times will differ."});
+    return writeTextFile(arguments.text("--code"), program, ifExistsOf(arguments));
+}
+
+Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, const CopyRun& run)
 {
     const Arguments& arguments = invocation.arguments();
     if (arguments.has("--csv"))
@@ -143,13 +211,7 @@ Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, co
                               static_cast<int>(width), 1));
         TB_TRY(savePicture(invocation, std::move(pixels), width, arguments.text("--png")));
     }
-    if (!arguments.has("--code"))
-        return {};
-    const std::optional<MemoryKind> winner = conclude(run).winner;
-    if (!winner)
-        return fail(ErrorKind::BadArgument, "--code needs an upload from host memory among the paths.");
-    const std::string program = TB_TRY(generateUploadProgram(files.api, focus, *winner));
-    return writeTextFile(arguments.text("--code"), program, ifExistsOf(arguments));
+    return arguments.has("--code") ? writeBenchCode(invocation, files, run) : Result<void>();
 }
 
 Result<Answer> runBench(Invocation& invocation)
@@ -157,7 +219,7 @@ Result<Answer> runBench(Invocation& invocation)
     const BenchFiles files = TB_TRY(prepareBenchFiles(invocation.arguments()));
     const CopyPlan plan = TB_TRY(readCopyPlan(invocation));
     Device& device = *TB_TRY(invocation.device());
-    const Descriptor focus = TB_TRY(planArrays(plan, device.limits())).focus;
+    TB_TRY(checkCodeChoice(invocation.arguments(), files, plan, device));
     std::unique_ptr<Device> peer;
     if (Notes ignored; invocation.arguments().has("--peer"))
         peer = TB_TRY(openDevice(allBackends(), invocation.arguments().text("--peer"), ignored));
@@ -173,8 +235,8 @@ Result<Answer> runBench(Invocation& invocation)
         run = now;
     };
     report.notes(TB_TRY(runCopyBenchmark(device, peer.get(), plan, follow, invocation.progress())));
-    reportSummary(report, run);
-    TB_TRY(writeBenchFiles(invocation, files, run, focus));
+    reportSummary(report, run, files.overlay);
+    TB_TRY(writeBenchFiles(invocation, files, run));
     if (!run.isVerified())
         return fail(ErrorKind::DeviceError, "Some copies delivered wrong data.");
     return Answer::Yes;
@@ -203,7 +265,9 @@ Verb benchVerb()
         {"--csv", "FILE", "Also write the results as CSV"},
         {"--png", "FILE", "Also write the plot"},
         {"--plot", "speed|latency", "What --png shows"},
-        {"--code", "FILE", "Also write a program that uploads from the winning memory"},
+        {"--code", "FILE", "Also write a CUDA program that makes the winning upload, or else the first copy"},
+        {"--code-path", "SOURCE:DESTINATION", "For --code: this timed path instead"},
+        {"--code-chain", "", "For --code: every mip level instead of level 0"},
         {"--api", "runtime|driver|cupy", "For --code"}};
     return {"bench", "Time copies between every kind of host and device memory, and tell which to take",
             "texelbench-cli bench --quick --csv copies.csv", own + inputOptions() + forceOption(), runBench};

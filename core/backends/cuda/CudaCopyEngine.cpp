@@ -169,12 +169,16 @@ public:
 
     std::vector<MemoryKind> kinds() const override { return m_kinds; }
 
-    Result<void> copy(const Copy& copy) override
+    Result<void> copy(const Copy& copy) override { return copyAll({&copy, 1}); }
+
+    Result<void> copyAll(std::span<const Copy> copies) override
     {
         m_context->enter();
-        TB_TRY(issueCopy(copy, nullptr));
+        for (const Copy& each : copies)
+            TB_TRY(issueCopy(each, nullptr));
         // The blocking calls return early for copies within the device, and once pageable data is staged.
-        return isOnHost(copy.target.allocation->kind) ? Result<void>() : TB_CU(cuStreamSynchronize, nullptr);
+        const bool hasArrived = copies.empty() || isOnHost(copies.back().target.allocation->kind);
+        return hasArrived ? Result<void>() : TB_CU(cuStreamSynchronize, nullptr);
     }
 
     Result<std::unique_ptr<Stream>> createStream() override
