@@ -1,1 +1,3 @@
-texelbench_module(document SOURCES Change.cpp Document.cpp Edit.cpp Snapshot.cpp SpillStore.cpp PUBLIC tb_device)
+texelbench_module(document
+    SOURCES Change.cpp Checksums.cpp Document.cpp DocumentLineage.cpp Edit.cpp Snapshot.cpp SpillStore.cpp
+    PUBLIC tb_device)

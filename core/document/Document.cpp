@@ -2,15 +2,48 @@
 #include <algorithm>
 
 namespace tb {
+namespace {
 
-Document::Document(Texture texture, std::shared_ptr<SpillStore> store)
+std::shared_ptr<const std::vector<Edit>> withOneMore(const std::vector<Edit>* edits, const Edit& edit)
+{
+    const auto all = std::make_shared<std::vector<Edit>>(edits != nullptr ? *edits : std::vector<Edit>());
+    all->push_back(edit);
+    return all;
+}
+
+/// Adds an edit that has been applied to the derivation of its step, which is empty unless a stroke goes on.
+Derivation extended(Derivation derivation, const Edit& edit, const Tags& before, const Descriptor& after,
+                    const InputLog& inputs)
+{
+    derivation.name = edit.name();
+    derivation.startsAfresh = edit.replay() == Replay::FromNothing;
+    if (edit.replay() == Replay::Impossible)
+        derivation.whyNotRepeatable = "the CPU device cannot run it";
+    else
+        derivation.edits = withOneMore(derivation.edits.get(), edit);
+    derivation.inputs.insert(derivation.inputs.end(), inputs.stamps().begin(), inputs.stamps().end());
+    if (derivation.startsAfresh && !derivation.inputs.empty())
+        derivation.name = "reloading " + derivation.inputs.front().names;
+    derivation.tagsBefore = before;
+    derivation.descriptor = after;
+    derivation.checksums = nullptr;
+    derivation.saved = nullptr;
+    return derivation;
+}
+
+} // namespace
+
+Document::Document(Texture texture, std::shared_ptr<SpillStore> store, Derivation origin)
     : m_texture(std::move(texture)), m_store(std::move(store))
 {
+    origin.startsAfresh = true;
+    origin.descriptor = m_texture.descriptor();
+    m_beforeHistory.push_back(std::move(origin));
 }
 
 DocumentState Document::state() const
 {
-    DocumentState state{{{}, m_position, m_version}, m_texture};
+    DocumentState state{{{}, m_position, m_version}, m_texture, lacksChecksums()};
     for (const Step& step : m_steps) {
         size_t bytes = 0;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
@@ -45,6 +78,9 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
 {
     m_openStroke = 0;
     const bool keepsHistory = change.m_store != nullptr;
+    if (m_foreign)
+        m_foreign->checksums = nullptr;
+    InputLog inputs;
     const auto attempt = [&]() -> Result<void> {
         change.progress().beginStage({});
         TB_TRY(change.progress().check());
@@ -55,11 +91,15 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
     };
     Result<void> done = catchingBadAlloc(attempt);
     m_written.insert(m_written.end(), change.m_written.begin(), change.m_written.end());
+    step.derivation = extended(std::move(step.derivation), edit, m_texture.tags,
+                               (done ? change.m_texture : m_texture).descriptor(), inputs);
     if (!keepsHistory && (done || change.m_mayHaveWritten)) {
         // Even a failure may have written texels that the older steps know nothing of.
-        m_steps.clear();
-        m_position = 0;
-
+        if (!done) {
+            step.derivation.edits = nullptr;
+            step.derivation.whyNotRepeatable = "it stopped part of the way";
+        }
+        endHistory(step.derivation);
         m_version = ++m_lastVersion;
     } else if (!done) {
         m_version = step.version;
@@ -70,9 +110,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
     TB_TRY(attempting(toLower(edit.name()), std::move(done)));
     if (keepsHistory && (step.whole || !change.m_patches.empty())) {
         step.patches = std::move(change.m_patches);
-        const auto edits = std::make_shared<std::vector<Edit>>(*step.edits);
-        edits->push_back(edit.forHistory());
-        step.edits = edits;
+        step.edits = withOneMore(step.edits.get(), edit.forHistory());
         push(std::move(step));
         m_version = ++m_lastVersion;
         m_openStroke = edit.stroke();
@@ -85,6 +123,8 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
 Result<void> Document::exchange(Step& step, Device& device, Progress& progress)
 {
     m_openStroke = 0;
+    if (m_foreign)
+        m_foreign->checksums = nullptr;
     if (!step.device.empty())
         return fail(ErrorKind::BadArgument, "This step moves the array to {}.", step.device);
     if (step.whole) {

@@ -6,6 +6,7 @@
 
 #include "document/Change.h"
 #include "document/History.h"
+#include "document/Lineage.h"
 
 #include <utility>
 
@@ -14,14 +15,16 @@ namespace tb {
 /// A document at one moment, as a value for other threads.
 struct DocumentState : History {
     Texture texture;
+    bool lacksChecksums = false; ///< See Document::takeChecksums().
 };
 
 /// An array with its history. One thread at a time may call it, with the device that the array is on. A call that fails
 /// or is cancelled changes nothing.
 class Document {
 public:
-    /// Without a store there is no history, and a failed edit may leave the array partly changed.
-    Document(Texture texture, std::shared_ptr<SpillStore> store);
+    /// Without a store there is no history, and a failed edit may leave the array partly changed. `origin` says how
+    /// the array was made.
+    Document(Texture texture, std::shared_ptr<SpillStore> store, Derivation origin = {});
 
     const Texture& texture() const { return m_texture; }
     DocumentState state() const;
@@ -42,6 +45,15 @@ public:
     /// Or one call, on the thread of a device that has peer access to the array's.
     Result<void> arriveFromPeer(const std::string& fromId, Move move, Device& to);
 
+    /// How the present state came about. A document without a store knows only its origin.
+    Lineage lineage() const;
+    /// Reads back what the last step wrote, if a replay may have to take that as given. Call it before the next edit.
+    Result<void> takeChecksums(Device& device, Progress& progress);
+    /// `loading` gives the present state from the file that it has just been saved to.
+    Result<void> noteSaved(Derivation loading, Device& device, Progress& progress);
+    /// Another array has written to bytes that this one shares. From then on, no step can be repeated.
+    void noteForeignWrite();
+
 private:
     /// What the document is on the other side of a step. Undo and redo exchange it with the present.
     struct Step {
@@ -51,16 +63,25 @@ private:
         std::optional<Snapshot> whole; ///< Where the step replaces the array.
         std::string device;            ///< Where the step is a move.
         std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
+        Derivation derivation; ///< Of the state after it, whether it is done or undone. A move has none.
     };
 
     Result<Notes> run(const Edit& edit, Change& change, Step step);
     Result<void> exchange(Step& step, Device& device, Progress& progress);
     void push(Step step);
+    /// Ends the history. `last` is the step that does so.
+    void endHistory(Derivation last);
+    /// Of the last step that is done and is no move.
+    std::optional<size_t> lastEditStep() const;
+    Derivation& presentDerivation();
+    bool lacksChecksums() const;
     void recordMove(const std::string& fromId, Move move, const Device& to);
 
     Texture m_texture;
     std::shared_ptr<SpillStore> m_store;
     std::vector<Step> m_steps;
+    std::vector<Derivation> m_beforeHistory; ///< The origin, and the steps that undo no longer reaches.
+    std::optional<Derivation> m_foreign;     ///< Stands for the whole lineage after noteForeignWrite().
     size_t m_position = 0;
     size_t m_version = 0;
     size_t m_lastVersion = 0;

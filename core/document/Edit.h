@@ -15,6 +15,13 @@ enum class UndoPolicy : std::uint8_t {
     Discard, ///< Keeps nothing for undoing the edit, and so ends the history. For when that is full.
 };
 
+/// What it takes to repeat an edit on another device.
+enum class Replay : std::uint8_t {
+    FromArray,   ///< The array as it was before.
+    FromNothing, ///< The edit replaces the array without reading it.
+    Impossible,  ///< The edit holds arrays of its device, or runs only there.
+};
+
 /// Holds any edit. Copies share it and nothing changes it, so any thread may have one.
 ///
 /// An edit is a struct of parameters with these members:
@@ -23,6 +30,7 @@ enum class UndoPolicy : std::uint8_t {
 ///     std::string name() const;          // For the history: "Fill". Without it, the title in kInfo.
 ///     static constexpr EditInfo kInfo;   // Only where it has a step: see edits/EditKind.h.
 ///     int stroke;                        // Optional: see stroke() below.
+///     static constexpr Replay kReplay;   // Optional: without it, Replay::FromArray.
 class Edit {
 public:
     template <class Value>
@@ -36,6 +44,8 @@ public:
             m_name = Value::kInfo.title;
         if constexpr (requires { held.stroke; })
             m_stroke = held.stroke;
+        if constexpr (requires { Value::kReplay; })
+            m_replay = Value::kReplay;
         m_hasStep = requires { Value::kInfo; };
     }
 
@@ -44,6 +54,7 @@ public:
     Result<void> apply(Change& change) const { return m_held->apply(change); }
     /// Successive edits with the same number, other than 0, are one step of the history.
     int stroke() const { return m_stroke; }
+    Replay replay() const { return m_replay; }
 
     const std::type_info& type() const { return m_held->type(); }
     /// Null for an edit of another type.
@@ -53,10 +64,9 @@ public:
         return type() == typeid(Value) ? &static_cast<const Holder<Value>&>(*m_held).value : nullptr;
     }
 
-    /// True for an edit that is plain parameters. Others may hold texels or arrays, and cannot be repeated from the
-    /// history.
+    /// True for an edit that is plain parameters. Others may hold texels or arrays.
     bool hasStep() const { return m_hasStep; }
-    /// What the history keeps: the edit if it has a step, else a stand-in with its name that fails when it is applied.
+    /// What a History lists: the edit if it has a step, else a stand-in with its name that fails when it is applied.
     Edit forHistory() const;
 
 private:
@@ -78,6 +88,7 @@ private:
     std::shared_ptr<const Held> m_held;
     std::string m_name;
     int m_stroke = 0;
+    Replay m_replay = Replay::FromArray;
     bool m_hasStep = false;
 };
 

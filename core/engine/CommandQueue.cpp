@@ -6,17 +6,6 @@
 namespace tb {
 namespace {
 
-struct ReloadEdit {
-    KeptSource source;
-
-    std::string name() const { return "Reload"; }
-    Result<void> apply(Change& change) const
-    {
-        change.replace(TB_TRY(loadKept(source, change.device(), change.progress())).texture);
-        return {};
-    }
-};
-
 Result<Notes> withoutNotes(const Result<void>& outcome)
 {
     return outcome.map([] { return Notes(); });
@@ -24,8 +13,9 @@ Result<Notes> withoutNotes(const Result<void>& outcome)
 
 } // namespace
 
-CommandQueue::CommandQueue(OpenDocument& owner, Texture texture, DeviceWorker& worker)
-    : m_owner(owner), m_document(std::make_shared<Document>(std::move(texture), owner.parts().store)),
+CommandQueue::CommandQueue(OpenDocument& owner, Texture texture, Derivation origin, DeviceWorker& worker)
+    : m_owner(owner),
+      m_document(std::make_shared<Document>(std::move(texture), owner.parts().store, std::move(origin))),
       m_state(m_document->state()), m_worker(&worker)
 {
 }
@@ -33,6 +23,7 @@ CommandQueue::CommandQueue(OpenDocument& owner, Texture texture, DeviceWorker& w
 CommandQueue::~CommandQueue()
 {
     m_owner.parts().jobs.cancel(m_job);
+    m_owner.parts().jobs.cancel(m_checksumJob);
     m_state = {};
     m_owner.parts().jobs.release(*m_worker, std::move(m_document));
 }
@@ -44,6 +35,34 @@ void CommandQueue::add(Command command, ReplyTo<Notes> reply)
         m_owner.noteBusy();
         startNext();
     }
+}
+
+JobId CommandQueue::post(const std::string& title, DocumentJob job, std::function<void(const Result<void>&)> done)
+{
+    const auto work = [document = m_document, job = std::move(job)](Device& device, Progress& progress) {
+        return job(*document, device, progress);
+    };
+    return m_owner.parts().jobs.post(*m_worker, title, work, std::move(done));
+}
+
+void CommandQueue::takeChecksums()
+{
+    if (!m_state.lacksChecksums && !m_hasForeignWrite)
+        return;
+    // If this fails, a verification that needs the checksums says so.
+    m_checksumJob = post({}, [isForeign = std::exchange(m_hasForeignWrite, false)](Document& document, Device& device,
+                                                                                   Progress& progress) {
+        if (isForeign)
+            document.noteForeignWrite();
+        return document.takeChecksums(device, progress);
+    });
+}
+
+void CommandQueue::noteForeignWrite()
+{
+    m_hasForeignWrite = true;
+    if (isIdle())
+        takeChecksums();
 }
 
 void CommandQueue::startNext()
@@ -75,6 +94,7 @@ void CommandQueue::run(DeviceWorker& worker, const std::string& title, Work work
         JobRunner& jobs = m_owner.parts().jobs;
         if (result && succeeded)
             succeeded();
+        takeChecksums();
         finish(*before, outcome->written, result.map([&] { return outcome->notes; }));
         if (isReplaced)
             jobs.release(previous, std::move(before));
@@ -145,7 +165,7 @@ void CommandQueue::start(const Reload& reload)
     run(*m_worker, "Reload", work, [=, this] {
         // A save that has ended meanwhile has given the array another source.
         if (source == m_owner.source())
-            m_owner.adoptSource(*source, *fingerprint, m_state.version);
+            m_owner.noteReloaded(*fingerprint, m_state.version);
     });
 }
 
@@ -188,21 +208,22 @@ void CommandQueue::move(const std::string& device, Document::Move move)
             return;
         if (!target)
             return giveUp(target.error());
-        if ((*target)->hasPeerAccess(from))
-            return run(**target, title, [=](Document& document, Device& to, Progress&) {
-                return withoutNotes(document.arriveFromPeer(from, move, to));
-            });
+        const bool isPeer = (*target)->hasPeerAccess(from);
         const auto snapshot = std::make_shared<Snapshot>();
-        const auto depart = [snapshot, document = m_document](Device& source, Progress& progress) {
-            return document->depart(source, progress).map([&](const Snapshot& bytes) { *snapshot = bytes; });
+        // A peer needs no snapshot, but it too must wait for the jobs on this device that use the document.
+        const auto depart = [=](Document& document, Device& source, Progress& progress) -> Result<void> {
+            if (!isPeer)
+                *snapshot = TB_TRY(document.depart(source, progress));
+            return {};
         };
-        m_job = m_owner.parts().jobs.post(*m_worker, title, depart, [=, this](const Result<void>& departed) {
+        m_job = post(title, depart, [=, this](const Result<void>& departed) {
             if (!guard)
                 return;
             if (!departed)
                 return giveUp(departed.error());
             run(**target, title, [=](Document& document, Device& to, Progress&) {
-                return withoutNotes(document.arrive(*snapshot, from, move, to));
+                return withoutNotes(isPeer ? document.arriveFromPeer(from, move, to)
+                                           : document.arrive(*snapshot, from, move, to));
             });
         });
     });

@@ -13,7 +13,7 @@ class OpenDocument;
 /// Runs the commands of one document in order, on whichever device the array is on by then. None is dropped.
 class CommandQueue : public QObject {
 public:
-    CommandQueue(OpenDocument& owner, Texture texture, DeviceWorker& worker);
+    CommandQueue(OpenDocument& owner, Texture texture, Derivation origin, DeviceWorker& worker);
     ~CommandQueue() override;
 
     /// As of the last command that has ended.
@@ -23,6 +23,14 @@ public:
     bool isReloading() const { return !isIdle() && std::holds_alternative<Reload>(m_commands.front().command); }
 
     void add(Command command, ReplyTo<Notes> reply);
+
+    using DocumentJob = std::function<Result<void>(Document&, Device&, Progress&)>;
+    /// For work that changes no texel, while the queue is idle. It ends before any later command starts.
+    JobId post(const std::string& title, DocumentJob job, std::function<void(const Result<void>&)> done = {});
+    /// In the background, where the document lacks them.
+    void takeChecksums();
+    /// Another array has written to bytes that this one shares.
+    void noteForeignWrite();
 
 private:
     using Work = std::function<Result<Notes>(Document&, Device&, Progress&)>;
@@ -54,6 +62,8 @@ private:
     DeviceWorker* m_worker;
     std::deque<Queued> m_commands; ///< The first is running.
     JobId m_job = JobId::None;
+    JobId m_checksumJob = JobId::None;
+    bool m_hasForeignWrite = false; ///< The document has yet to hear of it.
 };
 
 } // namespace tb

@@ -38,7 +38,24 @@ struct KernelResult {
     Descriptor descriptor;
 };
 
-using ArrayOrigin = std::variant<ArraySource, Snapshot, FoundJournal, BufferFromArray, SubBuffer, KernelResult>;
+/// What a source gives now, brought to the extents of an array so that the two can be compared.
+struct ReferenceFor {
+    ArrayId array;
+    ArraySource source;
+    std::optional<Region> crop; ///< The part of the source that the array was cropped to.
+};
+
+/// What it took to bring a reference to those extents.
+struct ReferenceFit {
+    Descriptor descriptor; ///< As the source gives it, and so are the tags.
+    Tags tags;
+    bool isAltered = false;
+    Notes notes;                      ///< They call the array A, and the reference B.
+    std::vector<size_t> absentImages; ///< Those that the source has nothing for, in rising order.
+};
+
+using ArrayOrigin =
+    std::variant<ArraySource, Snapshot, FoundJournal, BufferFromArray, SubBuffer, KernelResult, ReferenceFor>;
 
 struct OpenArrayRequest {
     std::string name;
@@ -46,6 +63,7 @@ struct OpenArrayRequest {
     std::string device;        ///< An open one. An origin that names arrays uses theirs instead.
     bool watchesSource = true; ///< Follow changes of the source's files.
     std::string title;         ///< For the status bar.
+    bool isVerifiable = true;  ///< False spares an array that the user never sees the reading of its checksums.
 };
 
 /// What an array looks like that is still being opened. It has no id yet, so nothing can be done to it.
@@ -58,6 +76,7 @@ struct OpenedArray {
     ArrayState state;
     ViewSettings view; ///< That suits its values.
     Notes notes;
+    std::optional<ReferenceFit> fit; ///< For a ReferenceFor.
 };
 
 /// Fails with ErrorKind::HistoryFull where it would work with UndoPolicy::Discard.

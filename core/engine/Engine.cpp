@@ -41,11 +41,9 @@ DeviceWorker& EngineParts::workerOf(const JobTarget& target)
 JobRunner::Work EngineParts::withContext(const JobTarget& target, std::function<Result<void>(JobContext&)> work)
 {
     const Result<std::vector<Texture>> arrays = textures(target.arrays);
-    const auto source = arrays && !arrays->empty() ? documents.at(target.arrays.front())->source()
-                                                   : std::make_shared<const KeptSource>();
-    return [this, arrays, source, work = std::move(work)](Device& device, Progress& progress) {
+    return [this, arrays, work = std::move(work)](Device& device, Progress& progress) {
         return arrays.and_then([&](const std::vector<Texture>& held) {
-            JobContext context{device, progress, held, *source, *store, devices.backends(), reporter()};
+            JobContext context{device, progress, held, *store, devices.backends(), reporter()};
             return work(context);
         });
     };
@@ -160,7 +158,9 @@ JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& 
         if (!outcome || !reply.receiver)
             return reply(outcome.map([] { return OpenedArray(); }));
         auto& [created, view] = *made;
-        auto owned = std::make_unique<OpenDocument>(*m_parts, request.name, std::move(created.loaded.texture), worker);
+        Derivation derivation = derivationOf(request.origin, created);
+        auto owned = std::make_unique<OpenDocument>(*m_parts, request.name, std::move(created.loaded.texture),
+                                                    std::move(derivation), worker);
         OpenDocument& document = *m_parts->documents.emplace(owned->id(), std::move(owned)).first->second;
         const auto* journal = std::get_if<FoundJournal>(&request.origin);
         document.adoptSource(std::move(created.source), created.fingerprint, journal != nullptr ? kNoVersion : 0);
@@ -170,7 +170,9 @@ JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& 
             document.autosave().resume(*journal);
         if (const auto* part = std::get_if<SubBuffer>(&request.origin))
             document.shareBytesOf(parent, part->offset);
-        reply(OpenedArray{document.state(), view, created.loaded.notes});
+        if (request.isVerifiable)
+            document.commands().takeChecksums();
+        reply(OpenedArray{document.state(), view, created.loaded.notes, created.fit});
     };
     return m_parts->jobs.credit(post(target, request.title, {make, adopt}), ArrayId::None, request.name);
 }
@@ -183,6 +185,11 @@ void Engine::send(ArrayId array, Command command, const ReplyTo<Notes>& reply)
 void Engine::save(ArrayId array, const ExportPlan& plan, const ReplyTo<Notes>& reply)
 {
     m_parts->documents.at(array)->save(plan, reply);
+}
+
+void Engine::verify(ArrayId array, const ReplyTo<Verification>& reply)
+{
+    m_parts->documents.at(array)->verify(reply);
 }
 
 void Engine::setSource(ArrayId array, const std::string& name, const ArraySource& source)

@@ -14,6 +14,7 @@ namespace tb {
 struct EngineParts;
 struct ExportPlan;
 struct JobContext;
+struct Verification;
 
 /// Where a job runs: on the device of the arrays that it reads, or on an open device, or else on a thread that holds up
 /// no device.
@@ -81,6 +82,8 @@ public:
     void send(ArrayId array, Command command, const ReplyTo<Notes>& reply);
     /// Files that keep all of the array become its source.
     void save(ArrayId array, const ExportPlan& plan, const ReplyTo<Notes>& reply);
+    /// Replays how an idle array came about on the CPU device, and compares the result with what its device returns.
+    void verify(ArrayId array, const ReplyTo<Verification>& reply);
     /// For an array that `source` gives as it is, or will give after a Reload. Its files are not watched.
     void setSource(ArrayId array, const std::string& name, const ArraySource& source);
     /// Gives it a name of the user's, which saving does not replace.

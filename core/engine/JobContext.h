@@ -10,17 +10,14 @@
 
 namespace tb {
 
-/// What an array is made again from, to reload or verify it. One that came from no file or sample has its first texels.
+/// What an array is made again from, to reload it. One that came from no file or sample has its first texels.
 using KeptSource = std::variant<std::monostate, ArraySource, Snapshot>;
-
-Result<LoadedArray> loadKept(const KeptSource& source, Device& device, Progress& progress);
 
 /// What a job is given on its device's thread.
 struct JobContext {
     Device& device;
     Progress& progress;
     std::vector<Texture> arrays; ///< Those of the job's target, in order.
-    const KeptSource& source;    ///< Of the first of them.
     SpillStore& store;
     const Backends& backends;
     std::function<void(const std::any&)> report; ///< Leads to Engine::reported().

@@ -2,8 +2,10 @@
 
 #include "base/FileNameText.h"
 #include "engine/EngineParts.h"
+#include "engine/Origins.h"
 #include "export/Export.h"
 #include "import/ImportPlan.h"
+#include "measure/Replay.h"
 
 #include <QTimer>
 
@@ -60,9 +62,10 @@ bool writesInto(const std::vector<Path>& files, const std::vector<Path>& inputs)
 
 } // namespace
 
-OpenDocument::OpenDocument(EngineParts& parts, std::string name, Texture texture, DeviceWorker& worker)
-    : m_parts(parts), m_id{++parts.lastArrayId}, m_name(std::move(name)), m_commands(*this, std::move(texture), worker),
-      m_autosave(*this)
+OpenDocument::OpenDocument(EngineParts& parts, std::string name, Texture texture, Derivation origin,
+                           DeviceWorker& worker)
+    : m_parts(parts), m_id{++parts.lastArrayId}, m_name(std::move(name)),
+      m_commands(*this, std::move(texture), std::move(origin), worker), m_autosave(*this)
 {
     parts.jobs.noteHolder(m_id, *m_commands.state().texture.array);
 }
@@ -102,9 +105,12 @@ ArrayState OpenDocument::state() const
             .sourcePosition = sourcePosition,
             .replacements = m_replacements,
             .writes = m_writes,
+            .sourceSwitches = m_sourceSwitches,
+            .fileChanges = m_fileChanges,
+            .reloads = m_reloads,
             .isIdle = m_commands.isIdle(),
             .isModified = isModified(),
-            .equalsSource = version() == m_sourceVersion};
+            .filesHaveChanged = m_seenFingerprint != m_fingerprint};
 }
 
 void OpenDocument::rename(std::string name)
@@ -129,7 +135,29 @@ void OpenDocument::publish()
 void OpenDocument::adoptSource(KeptSource source, std::optional<std::uint64_t> fingerprint, size_t version)
 {
     m_source = std::make_shared<KeptSource>(std::move(source));
-    m_fingerprint = fingerprint;
+    ++m_sourceSwitches;
+    startFromSource(fingerprint, version);
+}
+
+void OpenDocument::noteReloaded(std::optional<std::uint64_t> fingerprint, size_t version)
+{
+    if (m_fingerprint) {
+        m_reloads += fingerprint != m_fingerprint ? 1 : 0;
+        noteFilesSeen(fingerprint);
+    }
+    startFromSource(fingerprint, version);
+}
+
+bool OpenDocument::noteFilesSeen(std::optional<std::uint64_t> fingerprint)
+{
+    const bool isNews = std::exchange(m_seenFingerprint, fingerprint) != fingerprint;
+    m_fileChanges += isNews ? 1 : 0;
+    return isNews;
+}
+
+void OpenDocument::startFromSource(std::optional<std::uint64_t> fingerprint, size_t version)
+{
+    m_fingerprint = m_seenFingerprint = fingerprint;
     m_sourceDiffers = false;
     m_sourceVersion = m_savedVersion = version;
     m_savedFiles = inputsOf(storableSource());
@@ -144,6 +172,8 @@ void OpenDocument::watchSource(std::optional<std::uint64_t> known)
 
 void OpenDocument::noteSourceChanged(std::uint64_t fingerprint)
 {
+    if (noteFilesSeen(fingerprint))
+        publish();
     // The user has reloaded sooner than the watcher looked.
     if (fingerprint == m_fingerprint)
         return;
@@ -218,6 +248,7 @@ void OpenDocument::noteWritesThrough(const ArrayPtr& array, const Regions& writt
             continue;
         other.m_savedVersion = other.m_sourceVersion = kNoVersion;
         ++other.m_writes;
+        other.m_commands.noteForeignWrite();
         other.m_autosave.startAfresh();
         other.publish();
     }
@@ -241,22 +272,25 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
 {
     const ImportRequest source = requestForSaved(texture().descriptor(), plan);
     const bool isExact = reopensAlike(texture().descriptor(), plan);
+    const bool keepsTexels =
+        std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; });
     struct Saved {
         Notes notes;
-        std::uint64_t fingerprint = 0;
+        std::optional<std::uint64_t> fingerprint; ///< Empty until the files are written.
         bool hasSameTags = false;
         bool touchesSource = false;
+        std::optional<std::uint64_t> fingerprintOfSource;
     };
     const auto saved = std::make_shared<Saved>();
-    const auto write = [=, texture = texture(), inputs = inputsOf(storableSource())](Device& device,
-                                                                                     Progress& progress) {
+    const auto write = [=, texture = texture(), before = storableSource()](Device& device, Progress& progress) {
         return runExport(plan, texture, device, progress).map([&](const Notes& notes) {
             *saved = {notes, fingerprintOf(source), isExact && givesSameTags(source, texture, device.limits()),
-                      writesInto(writtenPaths(plan), inputs)};
+                      writesInto(writtenPaths(plan), inputsOf(before)),
+                      before ? std::optional(fingerprintOf(*before)) : std::nullopt};
         });
     };
     const auto adopt = [=, this, version = version()] {
-        if (std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; })) {
+        if (keepsTexels) {
             adoptSource(ArraySource(source), saved->fingerprint, isExact ? version : kNoVersion);
             m_sourceDiffers = !saved->hasSameTags;
             m_savedVersion = version;
@@ -269,6 +303,8 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
             // Our own save over the source is nothing to reload.
             if (m_watchesSource && saved->touchesSource)
                 watchSource(std::nullopt);
+            if (saved->touchesSource)
+                noteFilesSeen(saved->fingerprintOfSource);
         }
         publish();
     };
@@ -279,6 +315,37 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
                                             reply(outcome.map([&] { return saved->notes; }));
                                         });
     m_parts.jobs.credit(job, m_id);
+    if (!keepsTexels || !m_commands.isIdle())
+        return;
+    m_commands.post({}, [source, saved](Document& document, Device& device, Progress& progress) -> Result<void> {
+        if (!saved->fingerprint)
+            return {};
+        Derivation loading = derivationFrom(ArraySource(source), saved->fingerprint);
+        loading.name += " as it was saved";
+        return document.noteSaved(std::move(loading), device, progress);
+    });
+}
+
+void OpenDocument::verify(const ReplyTo<Verification>& reply)
+{
+    const auto busy = fail(ErrorKind::BadArgument, "{} is being changed. Verify it when that has ended.", m_name);
+    if (!m_commands.isIdle())
+        return reply(busy);
+    const auto found = std::make_shared<Verification>();
+    const auto replay = [found, &backends = m_parts.devices.backends()](Document& document, Device& device,
+                                                                        Progress& progress) -> Result<void> {
+        Notes ignored;
+        const auto reference = TB_TRY(openDevice(backends, "cpu", ignored));
+        *found = TB_TRY(verifyByReplay(document.texture(), device, document.lineage(), *reference, progress));
+        return {};
+    };
+    m_commands.post("Verifying " + m_name, replay,
+                    [=, this, guard = QPointer(this), writes = m_writes](const Result<void>& outcome) {
+                        // A buffer that shares its bytes may have had a write under way.
+                        if (guard && m_writes != writes)
+                            return reply(busy);
+                        reply(outcome.map([&] { return *found; }));
+                    });
 }
 
 } // namespace tb

@@ -12,7 +12,7 @@ constexpr size_t kNoVersion = SIZE_MAX;
 class OpenDocument : public QObject {
 public:
     /// Takes the next id.
-    OpenDocument(EngineParts& parts, std::string name, Texture texture, DeviceWorker& worker);
+    OpenDocument(EngineParts& parts, std::string name, Texture texture, Derivation origin, DeviceWorker& worker);
     ~OpenDocument() override;
 
     EngineParts& parts() const { return m_parts; }
@@ -34,6 +34,8 @@ public:
     std::optional<std::uint64_t> fingerprint() const { return m_fingerprint; }
     /// `source` makes `version` of the array, which so counts as saved. Nothing is published.
     void adoptSource(KeptSource source, std::optional<std::uint64_t> fingerprint, size_t version);
+    /// The same for the source that it has, which has been read again.
+    void noteReloaded(std::optional<std::uint64_t> fingerprint, size_t version);
     /// For a source without a fingerprint, which was taken on trust until then.
     void noteReloadFailed() { m_sourceDiffers = true; }
     /// For changes from the fingerprint `known` or, without one, from now on.
@@ -46,6 +48,7 @@ public:
     void shareBytesOf(const Array* buffer, size_t offset);
 
     void save(const ExportPlan& plan, const ReplyTo<Notes>& reply);
+    void verify(const ReplyTo<Verification>& reply);
     /// Tells the window.
     void publish();
 
@@ -54,6 +57,9 @@ public:
     void noteSourceChanged(std::uint64_t fingerprint);
 
 private:
+    void startFromSource(std::optional<std::uint64_t> fingerprint, size_t version);
+    /// The source's files have this fingerprint now. Returns whether that is news.
+    bool noteFilesSeen(std::optional<std::uint64_t> fingerprint);
     /// The buffer that holds the bytes of this document's array, and where they start in it.
     std::pair<const Array*, size_t> placeOf(const ArrayPtr& array) const;
     void noteWritesThrough(const ArrayPtr& array, const Regions& written);
@@ -74,6 +80,7 @@ private:
     Autosave m_autosave;
     std::shared_ptr<const KeptSource> m_source = std::make_shared<KeptSource>();
     std::optional<std::uint64_t> m_fingerprint;
+    std::optional<std::uint64_t> m_seenFingerprint; ///< The latest, which the array may not have been made from.
     std::optional<std::uint64_t> m_changeDuringReload;
     bool m_sourceDiffers = false; ///< It gives other tags than the array had, or could not be loaded again.
     bool m_watchesSource = false;
@@ -83,6 +90,9 @@ private:
     size_t m_sourceVersion = 0;
     size_t m_replacements = 0;
     size_t m_writes = 0;
+    size_t m_sourceSwitches = 0;
+    size_t m_fileChanges = 0;
+    size_t m_reloads = 0;
     SharedBytes m_shared;
 };
 

@@ -1,7 +1,9 @@
 #include "engine/Origins.h"
 
 #include "engine/EngineParts.h"
+#include "engine/ReferenceFitting.h"
 #include "import/Buffers.h"
+#include "import/InputStamps.h"
 
 namespace tb {
 namespace {
@@ -24,7 +26,7 @@ std::vector<ArrayId> texturesOf(const KernelCode& code)
     return arrays;
 }
 
-/// Reloading or verifying such an array finds its first texels, whatever has become of what it was made from.
+/// Reloading such an array finds its first texels, whatever has become of what it was made from.
 Result<CreatedArray> withOwnCopy(const LoadedArray& loaded, JobContext& context)
 {
     const Snapshot copy = TB_TRY(takeSnapshot(loaded.texture, context.store, context.device, context.progress));
@@ -73,7 +75,13 @@ Result<CreatedArray> create(const KernelResult& result, JobContext& context)
     return withOwnCopy({texture, notes}, context);
 }
 
-} // namespace
+Result<CreatedArray> create(const ReferenceFor& reference, JobContext& context)
+{
+    LoadedArray loaded = TB_TRY(loadArray(reference.source, context.device, context.progress));
+    const FittedReference fitted = TB_TRY(
+        fitReference(std::move(loaded.texture), context.texture(), reference.crop, context.device, context.progress));
+    return CreatedArray{.loaded = {fitted.texture}, .fit = fitted.fit};
+}
 
 Result<LoadedArray> loadKept(const KeptSource& source, Device& device, Progress& progress)
 {
@@ -82,6 +90,39 @@ Result<LoadedArray> loadKept(const KeptSource& source, Device& device, Progress&
     if (const auto* snapshot = std::get_if<Snapshot>(&source))
         return restoreSnapshot(*snapshot, device).map([](const Texture& texture) { return LoadedArray{texture}; });
     return fail(ErrorKind::UnreadableFile, "The array has no source: it was recovered, or is part of another buffer.");
+}
+
+} // namespace
+
+Result<void> ReloadEdit::apply(Change& change) const
+{
+    change.replace(TB_TRY(loadKept(source, change.device(), change.progress())).texture);
+    return {};
+}
+
+Derivation derivationFrom(const KeptSource& source, std::optional<std::uint64_t> fingerprint)
+{
+    Derivation derivation{.name = "restoring its first texels from host memory",
+                          .edits = std::make_shared<const std::vector<Edit>>(1, Edit(ReloadEdit{source}))};
+    const auto* stored = std::get_if<ArraySource>(&source);
+    if (stored != nullptr && std::holds_alternative<ImportRequest>(*stored)) {
+        derivation.inputs = {inputStamp(*stored, fingerprint.value_or(0))};
+        derivation.name = "loading " + derivation.inputs.front().names;
+    } else if (stored != nullptr) {
+        derivation.name = std::holds_alternative<Sample>(*stored) ? "making the sample" : "making the blank array";
+    }
+    return derivation;
+}
+
+Derivation derivationOf(const ArrayOrigin& origin, const CreatedArray& created)
+{
+    if (std::holds_alternative<FoundJournal>(origin))
+        return {.name = "its recovery", .whyNotRepeatable = "recovery data holds texels and no steps"};
+    if (std::holds_alternative<KernelResult>(origin))
+        return {.name = "Run Kernel", .whyNotRepeatable = "the CPU device cannot run it"};
+    if (std::holds_alternative<std::monostate>(created.source))
+        return {.name = "its creation", .whyNotRepeatable = "it took its texels from another array"};
+    return derivationFrom(created.source, created.fingerprint);
 }
 
 std::optional<std::uint64_t> fingerprintOfKept(const KeptSource& source)
@@ -96,6 +137,8 @@ std::vector<ArrayId> arraysOf(const ArrayOrigin& origin)
         return {buffer->data};
     if (const auto* part = std::get_if<SubBuffer>(&origin))
         return {part->parent};
+    if (const auto* reference = std::get_if<ReferenceFor>(&origin))
+        return {reference->array};
     const auto* result = std::get_if<KernelResult>(&origin);
     return result != nullptr ? texturesOf(result->kernel) : std::vector<ArrayId>();
 }

@@ -55,11 +55,14 @@ struct ArrayState {
     /// How many of the steps were done when the source gave the array, with its tags. Empty where undo cannot get back
     /// to that.
     std::optional<size_t> sourcePosition;
-    size_t replacements = 0; ///< Goes up when it gets another descriptor, other tags or another device.
-    size_t writes = 0;       ///< Goes up whenever its texels may have changed.
-    bool isIdle = true;      ///< No command is running or waiting.
+    size_t replacements = 0;   ///< Goes up when it gets another descriptor, other tags or another device.
+    size_t writes = 0;         ///< Goes up whenever its texels may have changed.
+    size_t sourceSwitches = 0; ///< Goes up when it gets another source, as by a save.
+    size_t fileChanges = 0;    ///< Goes up when the files of its source are found to have changed.
+    size_t reloads = 0;        ///< Goes up when it has been made again from files that had changed.
+    bool isIdle = true;        ///< No command is running or waiting.
     bool isModified = false;
-    bool equalsSource = true;
+    bool filesHaveChanged = false; ///< Since they were read or written, as far as is known.
 };
 
 /// Whether unsaved changes would outlast a crash.

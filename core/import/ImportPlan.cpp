@@ -2,6 +2,7 @@
 
 #include "import/Arrangement.h"
 #include "import/ImportMeaning.h"
+#include "import/InputStamps.h"
 #include "import/StandIn.h"
 #include "model/DescriptorText.h"
 #include "model/Geometry.h"
@@ -256,6 +257,7 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
 {
     if (request.shape == Shape::Linear)
         return planFlattened(request, limits);
+    logInputs(request);
     ImportPlan plan;
     Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
     std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.placements.empty(); });

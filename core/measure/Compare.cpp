@@ -59,10 +59,25 @@ public:
         return all;
     }
 
+    /// In rising order.
+    void leaveOut(std::vector<size_t> images) { m_leftOut = std::move(images); }
+
     std::vector<Slab> slabs(size_t level) const
     {
-        return splitIntoSlabs({Encoding::F32, channels()}, wholeLevel(m_textures[0]->descriptor(), level),
-                              m_work.roomFor(m_work.device().info().computesOnHost() ? 16 * kMiB : 256 * kMiB));
+        const Descriptor& descriptor = m_textures[0]->descriptor();
+        const size_t room = m_work.roomFor(m_work.device().info().computesOnHost() ? 16 * kMiB : 256 * kMiB);
+        std::vector<size_t> ends = m_leftOut;
+        ends.push_back(descriptor.levelExtent(level).depth);
+        std::vector<Slab> all;
+        size_t first = 0;
+        for (const size_t end : ends) {
+            if (end > first)
+                std::ranges::copy(splitIntoSlabs({Encoding::F32, channels()},
+                                                 wholeImages(descriptor, level, first, end - first), room),
+                                  std::back_inserter(all));
+            first = end + 1;
+        }
+        return all;
     }
 
     Result<void> subtract(const Region& region, const ArrayRegion& target, bool keepsNan = false) const
@@ -115,6 +130,7 @@ private:
     PixelWork& m_work;
     bool m_bySamples;
     std::optional<std::array<Tags, 2>> m_common;
+    std::vector<size_t> m_leftOut;
 };
 
 double largestDifference(const texel::RawStatistics& statistics)
@@ -185,9 +201,30 @@ Notes comparisonNotes(const ArrayPair& pair, const Texture& a, const Texture& b)
     return notes;
 }
 
-Result<Comparison> comparePair(const ArrayPair& pair, const Texture& first, PixelWork& work)
+/// `differences` are those of `slab`, and not all zero.
+Result<void> listDifferingImages(const Texture& differences, const Region& slab, Device& device, Comparison& comparison)
+{
+    for (size_t index = 0; index < slab.size.depth; ++index) {
+        if (comparison.differingImages.contains(slab.z + index))
+            continue;
+        if (slab.size.depth > 1) {
+            const texel::RawStatistics ofImage =
+                TB_TRY(device.gatherStatistics(wholeImages(*differences.array, 0, index)));
+            if (largestDifference(ofImage) == 0)
+                continue;
+        }
+        comparison.differingImages[slab.z + index] = slab.level;
+    }
+    return {};
+}
+
+Result<Comparison> comparePair(ArrayPair pair, const Texture& first, PixelWork& work,
+                               const std::optional<ImageListing>& listing)
 {
     Comparison comparison{pair.levels()};
+    comparison.absentImages = listing.value_or(ImageListing()).absentImages;
+    pair.leaveOut(comparison.absentImages);
+    const bool listsImages = listing && first.descriptor().levelExtent(0).depth > 1;
     texel::RawStatistics total;
     double texels = 0;
     Region worstSlab;
@@ -201,6 +238,9 @@ Result<Comparison> comparePair(const ArrayPair& pair, const Texture& first, Pixe
                 TB_TRY(work.device().gatherStatistics(wholeLevel(*differences.array)));
             if (largestDifference(statistics) > largestDifference(total))
                 worstSlab = slab.region;
+            if (listsImages && largestDifference(statistics) > 0 &&
+                (level == 0 || first.descriptor().shape() != Shape::ThreeD))
+                TB_TRY(listDifferingImages(differences, slab.region, work.device(), comparison));
             total.merge(statistics);
             texels += static_cast<double>(slab.region.size.width * slab.region.size.height * slab.region.size.depth);
         }
@@ -251,15 +291,15 @@ Result<void> checkComparable(const Descriptor& first, const Descriptor& second)
 }
 
 Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                 bool keepValues)
+                                 bool keepValues, const std::optional<ImageListing>& listing)
 {
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     progress.beginStage("Comparing");
     PixelWork work(device, progress);
-    Comparison comparison = TB_TRY(comparePair({first, second, work, keepValues}, first, work));
+    Comparison comparison = TB_TRY(comparePair({first, second, work, keepValues}, first, work, listing));
     // Where nothing says which of two readings is meant, it is the one under which the arrays are alike.
     if (!keepValues && comparison.worst && hasTwoReadings(first, second)) {
-        Comparison asTheyAre = TB_TRY(comparePair({first, second, work, true}, first, work));
+        Comparison asTheyAre = TB_TRY(comparePair({first, second, work, true}, first, work, listing));
         keepValues = asTheyAre.psnr() > comparison.psnr();
         comparison = keepValues ? std::move(asTheyAre) : std::move(comparison);
     }
@@ -267,7 +307,7 @@ Result<Comparison> compareArrays(const Texture& first, const Texture& second, De
     const Format format = first.array->format();
     if (!comparison.worst && format.isYuv() && format == second.array->format() &&
         first.tags.yuvColor() == second.tags.yuvColor()) {
-        Comparison ofSamples = TB_TRY(comparePair({first, second, work, true, true}, first, work));
+        Comparison ofSamples = TB_TRY(comparePair({first, second, work, true, true}, first, work, listing));
         ofSamples.notes = {"The colors are equal but the samples are not, so the figures are of Y, U and V."};
         comparison = ofSamples.worst ? std::move(ofSamples) : std::move(comparison);
     }

@@ -4,6 +4,8 @@
 #include "model/Descriptor.h"
 #include "model/Provenance.h"
 
+#include <map>
+
 namespace tb {
 
 class Device;
@@ -42,10 +44,20 @@ struct Comparison {
     std::vector<UncomparedValues> uncompared;
     bool coversEveryLevel = true;
     bool keptValues = false; ///< The values were compared as they are, whatever their tags say.
+    /// Where images were asked for, and the arrays have several: those that differ, each with the finest level in which
+    /// it does. A volume's are the slices of level 0.
+    std::map<size_t, size_t> differingImages;
+    std::vector<size_t> absentImages; ///< As in ImageListing.
 
     bool isIdentical() const { return maxAbs == 0 && mismatches.empty() && uncompared.empty(); }
     double psnr() const;
     double colorPsnr() const;
+};
+
+/// Asks a comparison which images differ.
+struct ImageListing {
+    /// In rising order: those that the second array has only as placeholders. No figure counts them.
+    std::vector<size_t> absentImages;
 };
 
 /// Fails, with the sizes, unless the arrays have the same extent in every level that both have.
@@ -55,7 +67,7 @@ Result<void> checkComparable(const Descriptor& first, const Descriptor& second);
 /// Otherwise a normalized format and an integer one are compared by their codes. The array with fewer channels is
 /// widened.
 Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                 bool keepValues = false);
+                                 bool keepValues = false, const std::optional<ImageListing>& listing = std::nullopt);
 
 /// From the least to the greatest color value of the first array, as it is compared with the second; 1 where they are
 /// equal.

@@ -5,6 +5,7 @@
 #include "measure/Readout.h"
 #include "model/DescriptorText.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace tb {
@@ -37,33 +38,69 @@ Result<std::string> texelAsText(const Texture& texture, const FirstDifference& w
     return fmt::format("{} [{}]", join(readout.values, ", "), readout.bits);
 }
 
+/// Names each entry once, with its count.
+std::vector<std::string> withCounts(const std::vector<std::string>& entries)
+{
+    std::vector<std::string> named;
+    for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+        if (std::find(entries.begin(), entry, *entry) != entry)
+            continue;
+        const auto count = std::ranges::count(entries, *entry);
+        named.push_back(count > 1 ? fmt::format("{} ({} times)", *entry, count) : *entry);
+    }
+    return named;
+}
+
+/// What was replayed and what was not, as sentences that each start with a space.
+std::string basisText(const Verification& verification)
+{
+    std::string text;
+    if (!verification.replayed.empty())
+        text += fmt::format(" Replayed on the CPU device: {}.", joinAsSentence(withCounts(verification.replayed), 6));
+    if (verification.startsFromSave)
+        text += " What came before that save is taken as given.";
+    if (!verification.given.empty())
+        text += fmt::format(" Taken as given, and only checked for later changes: {}.",
+                            join(withCounts(verification.given), "; "));
+    return text;
+}
+
 } // namespace
+
+bool holdSameTexels(const Descriptor& first, const Descriptor& second)
+{
+    return first.format == second.format && first.shape() == second.shape() &&
+           first.levelExtent(0) == second.levelExtent(0) && first.levelCount() == second.levelCount();
+}
 
 std::string Verification::describe(const Descriptor& descriptor) const
 {
+    if (!altered.empty())
+        return altered;
     if (!first) {
-        return fmt::format("Verified: all {} match the source bit for bit. Read back in {} at {:.1f} GB/s.",
-                           formatBytes(bytes), formatSeconds(readBackSeconds),
-                           gigabytesPerSecond(bytes, readBackSeconds));
+        const std::string verdict = given.empty()
+                                        ? fmt::format("Verified: all {} match bit for bit.", formatBytes(bytes))
+                                        : fmt::format("Verified in part: no difference in {}.", formatBytes(bytes));
+        return fmt::format("{}{} Read back in {} at {:.1f} GB/s.", verdict, basisText(*this),
+                           formatSeconds(readBackSeconds), gigabytesPerSecond(bytes, readBackSeconds));
     }
     std::vector<std::string> where{fmt::format("({}, {})", first->place.x, first->place.y),
                                    imageName(descriptor, static_cast<size_t>(first->place.z)),
                                    descriptor.isMipmapped() ? fmt::format("mip {}", first->level) : ""};
     std::erase(where, "");
-    return fmt::format("{} differ{} from the source. The first is at {}: the array has {}, and the source {}.",
+    return fmt::format("{} differ{} from the replay. The first is at {}: the array has {}, and the replay {}.{}",
                        counted(differingElements, descriptor.format.isPlain() ? "texel" : "block"),
-                       differingElements == 1 ? "s" : "", join(where, ", "), first->found, first->expected);
+                       differingElements == 1 ? "s" : "", join(where, ", "), first->found, first->expected,
+                       basisText(*this));
 }
 
 Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Texture& expected,
                                          Device& reference, Progress& progress)
 {
     const Descriptor& descriptor = texture.descriptor();
-    Descriptor sourceDescriptor = expected.descriptor();
-    sourceDescriptor.flags = (sourceDescriptor.flags & flag::kShape) | (descriptor.flags & ~flag::kShape);
-    if (sourceDescriptor != descriptor) {
+    if (!holdSameTexels(descriptor, expected.descriptor())) {
         return fail(ErrorKind::BadArgument, "The array ({}) and its source ({}) no longer have the same descriptor.",
-                    summary(descriptor), summary(sourceDescriptor));
+                    summary(descriptor), summary(expected.descriptor()));
     }
 
     progress.beginStage("Reading back");

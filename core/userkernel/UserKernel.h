@@ -49,6 +49,7 @@ struct KernelEdit {
     /// Filled on the device's thread, also where the kernel fails. Read it once the edit has ended.
     std::shared_ptr<KernelReport> report = std::make_shared<KernelReport>();
 
+    static constexpr Replay kReplay = Replay::Impossible;
     std::string name() const { return "Run Kernel"; }
     Result<void> apply(Change& change) const;
 };

@@ -49,18 +49,45 @@ Composition composeWipe(Composition first, Composition second, double share)
     return first;
 }
 
+/// Puts a label in the place of each of these panels, in its part from the column `left` on.
+void labelAsAbsent(Composition& composition, const std::function<bool(const texel::Panel&)>& isAbsent, double left = 0)
+{
+    for (const texel::Panel& panel : composition.layer().panels) {
+        const texel::PixelRect area = panel.area;
+        if (isAbsent(panel) && area.right > left)
+            composition.annotations.labels.push_back(
+                {"Not in B",
+                 {(std::max<double>(area.left, left) + area.right) / 2, (area.top + area.bottom) / 2.0},
+                 Annotations::Label::Center});
+    }
+    std::erase_if(composition.layer().panels, isAbsent);
+}
+
 } // namespace
+
+void leaveOutAbsent(Composition& composition, const std::vector<size_t>& absentImages, double left)
+{
+    const auto isAbsent = [&](const texel::Panel& panel) {
+        const Region plane = panel.projection == texel::Projection::Flat
+                                 ? planeOf(panel)
+                                 : Region{.z = static_cast<size_t>(panel.image)};
+        return plane.size.depth == 1 && std::ranges::binary_search(absentImages, plane.z);
+    };
+    if (!absentImages.empty() && !isVolumeRendering(composition.view.mode))
+        labelAsAbsent(composition, isAbsent, left);
+}
 
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport,
                     const std::optional<SecondArray>& second)
 {
     if (!second)
         return compose(descriptor, tags, view, viewport);
-    if (const Wipe* wipe = std::get_if<Wipe>(&second->shownAs))
-        return composeWipe(
-            compose(descriptor, tags, view, viewport),
-            compose(second->descriptor, second->tags, viewOfCompared(view, descriptor, second->descriptor), viewport),
-            wipe->share);
+    if (const Wipe* wipe = std::get_if<Wipe>(&second->shownAs)) {
+        Composition right =
+            compose(second->descriptor, second->tags, viewOfCompared(view, descriptor, second->descriptor), viewport);
+        leaveOutAbsent(right, second->absentImages, wipe->share * right.scene.width);
+        return composeWipe(compose(descriptor, tags, view, viewport), std::move(right), wipe->share);
+    }
     const auto& heatMap = std::get<HeatMap>(second->shownAs);
     Composition composition =
         composeDifference(descriptor, tags, asHeatMap(view, heatMap.largest, heatMap.hasNonFinite), viewport, *second,
@@ -80,15 +107,8 @@ Composition composeDifference(const Descriptor& descriptor, const Tags& tags, co
 
     // A level that only the first array has is left empty, because black would say that it is equal.
     const size_t levels = second.descriptor.levelCount();
-    const auto isUncompared = [&](const texel::Panel& panel) { return static_cast<size_t>(panel.level) >= levels; };
-    for (const texel::Panel& panel : layer.panels) {
-        const texel::PixelRect area = panel.area;
-        if (isUncompared(panel))
-            composition.annotations.labels.push_back({"Not in B",
-                                                      {(area.left + area.right) / 2.0, (area.top + area.bottom) / 2.0},
-                                                      Annotations::Label::Center});
-    }
-    std::erase_if(layer.panels, isUncompared);
+    labelAsAbsent(composition, [&](const texel::Panel& panel) { return static_cast<size_t>(panel.level) >= levels; });
+    leaveOutAbsent(composition, second.absentImages);
     return composition;
 }
 

@@ -28,7 +28,12 @@ struct SecondArray {
     Descriptor descriptor;
     Tags tags;
     std::variant<Wipe, HeatMap> shownAs;
+    std::vector<size_t> absentImages; ///< In rising order: those that it has only as placeholders.
 };
+
+/// In a composition of the second array alone, puts a label in the place of those images. `left` is the first
+/// column of the frame that shows that array.
+void leaveOutAbsent(Composition& composition, const std::vector<size_t>& absentImages, double left = 0);
 
 /// A view of the first array together with the second, if there is one. Picking and outlines are of the first.
 Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport,

@@ -123,7 +123,7 @@ TEST_P(History, TakesBackTheMipsThatFollowedAnEdit)
     EXPECT_TRUE(now(document) == before);
 }
 
-TEST_P(History, KeepsAnEditsParametersButNotPastedTexels)
+TEST_P(History, KeepsPastedTexelsOnlyWhileTheirStepLasts)
 {
     const Descriptor descriptor = oddDescriptor(Shape::TwoD, {});
     Document document = open(descriptor);
@@ -134,11 +134,14 @@ TEST_P(History, KeepsAnEditsParametersButNotPastedTexels)
         texels = clip.patches.front().bytes;
         must(document.apply(PasteEdit{clip, {}}, device(), m_progress));
     }
-    EXPECT_TRUE(texels.expired());
+    EXPECT_FALSE(texels.expired());
+    EXPECT_LE(m_store->bytesInMemory(), 8192U);
     const DocumentState state = document.state();
     EXPECT_EQ(must(stepText(state.steps.at(0).edits->at(0))), "fill 1");
     EXPECT_THAT(errorOf(stepText(state.steps.at(1).edits->at(0))), testing::HasSubstr("Paste has no step"));
     EXPECT_FALSE(document.apply(state.steps[1].edits->front(), device(), m_progress));
+    must(document.apply(FillEdit{"0"}, device(), m_progress, UndoPolicy::Discard));
+    EXPECT_TRUE(texels.expired());
 }
 
 TEST_P(History, FollowsAnArrayToAnotherDevice)

@@ -202,7 +202,7 @@ private Q_SLOTS:
         bench.click("accept");
         QCOMPARE(bench.colorAt(bench.positionOf(400, 400, 3)), QColor(Qt::red));
         bench.trigger("verify");
-        TB_VERIFY_CONTAINS(bench.text("message"), "The first is at (0, 0), face -Y, mip 0: the array has 1, 1, 1, 1");
+        TB_VERIFY_CONTAINS(bench.text("message"), "Verified: all");
     }
 
     void rawDataIsDescribedWithAPreview()

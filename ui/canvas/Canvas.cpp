@@ -51,12 +51,12 @@ void Canvas::requestFrames()
         const std::optional<JobTarget> both = comparer.both();
         const auto together = [&](const std::variant<Wipe, HeatMap>& shownAs) {
             contents.sources = *both;
-            contents.second = {second->descriptor(), second->tags(), shownAs};
+            contents.second = {second->descriptor(), second->tags(), shownAs, comparer.absentImages()};
         };
         const auto& findings = comparer.findings();
         if (comparer.mode() == Comparer::Mode::Second)
             contents = {second, viewOfCompared(pane->view(), pane->descriptor(), second->descriptor()),
-                        second->target()};
+                        second->target(), std::nullopt, comparer.absentImages()};
         else if (comparer.mode() == Comparer::Mode::Wipe && both)
             together(Wipe{comparer.wipe()});
         else if (comparer.mode() == Comparer::Mode::HeatMap && both && findings && *findings)

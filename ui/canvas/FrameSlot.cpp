@@ -16,7 +16,10 @@ void FrameSlot::request(const FrameContents& contents, QSize size, double pixelR
 {
     const OpenArray& array = *contents.array;
     const auto composed = [&](double ratio) {
-        return compose(array.descriptor(), array.tags(), contents.view, canvasViewport(size, ratio), contents.second);
+        Composition composition =
+            compose(array.descriptor(), array.tags(), contents.view, canvasViewport(size, ratio), contents.second);
+        leaveOutAbsent(composition, contents.absentImages);
+        return composition;
     };
     if (!isVolumeRendering(contents.view.mode) || !array.device().info.computesOnHost())
         return draw(contents.sources, {composed(pixelRatio)});

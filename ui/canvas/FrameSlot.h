@@ -15,6 +15,8 @@ struct FrameContents {
     ViewSettings view;
     JobTarget sources; ///< The array, and the second on the same device.
     std::optional<SecondArray> second;
+    /// Where `array` is itself the second of a comparison: as in SecondArray.
+    std::vector<size_t> absentImages;
 };
 
 /// The latest frame, and the request for the next.

@@ -75,7 +75,8 @@ void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const 
         });
     };
     const OpenArray* second = m_session.comparer().secondOf(&array);
-    const bool compares = second != nullptr && at.level < second->descriptor().levelCount();
+    const bool compares = second != nullptr && at.level < second->descriptor().levelCount() &&
+                          !std::ranges::binary_search(m_session.comparer().absentImages(), at.region().z);
     read(array, m_values, [=, this](const TexelReadout& readout) {
         m_place->setText(prefix + toQt(readout.place));
         m_values->setText(toQt(compares ? "A: " + readout.exact : readout.labelledValues()));

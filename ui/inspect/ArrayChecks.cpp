@@ -1,6 +1,7 @@
 #include "ui/inspect/ArrayChecks.h"
 
 #include "edits/Faces.h"
+#include "measure/Verify.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -36,13 +37,13 @@ void showSeams(Session& session, Pane& pane)
 
 void verifyArray(Session& session, const OpenArray& array)
 {
-    const QString remark =
-        array.state().equalsSource ? QString() : Session::tr(" The array has been edited since it was opened.");
-    session.run(array.target(), VerifyArray(), Session::tr("Verifying %1").arg(array.name()), &session,
-                [&session, remark, descriptor = array.descriptor()](const Verification& result) {
-                    session.tell({result.first ? Severity::Error : Severity::Success,
-                                  toQt(result.describe(descriptor)) + (result.first ? remark : QString())});
-                });
+    const auto tell = [&session, descriptor = array.descriptor()](const Result<Verification>& result) {
+        if (!result)
+            return session.tell(result.error());
+        const Severity ofMatch = result->given.empty() ? Severity::Success : Severity::Note;
+        session.tell({result->isMatch() ? ofMatch : Severity::Error, toQt(result->describe(descriptor))});
+    };
+    session.engine().verify(array.id(), {&session, tell});
 }
 
 } // namespace tb::ui

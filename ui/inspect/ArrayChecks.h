@@ -6,7 +6,7 @@ namespace tb::ui {
 
 /// Marks the bad edges of the chosen cube, and offers to mend them.
 void showSeams(Session& session, Pane& pane);
-/// Reads the array back and says whether it still equals its source.
+/// Reads the array back and says whether it equals what its history gives on the CPU device.
 void verifyArray(Session& session, const OpenArray& array);
 
 } // namespace tb::ui

@@ -1,3 +1,4 @@
+#include "ui/canvas/CompareBar.h"
 #include "ui/edit/StructureDialogs.h"
 #include "ui/edit/TagsDialog.h"
 #include "ui/inspect/ArrayChecks.h"
@@ -31,6 +32,19 @@ void listComparable(QMenu* menu, const MenuContext& c)
         menu->addAction(Commands::tr("Open a Second Array First"))->setEnabled(false);
 }
 
+/// Stays enabled where nothing is saved, so that it can say so.
+void toggleComparisonWithSaved(const MenuContext& c)
+{
+    Comparer& comparer = c.session.comparer();
+    const QString whyNot = SavedReference::whyNoneFor(c.array());
+    if (comparer.isWithSaved() && comparer.first() == &c.array())
+        comparer.stop();
+    else if (whyNot.isEmpty())
+        comparer.startWithSaved(c.session, c.array());
+    else
+        c.session.tell({Severity::Note, whyNot, Commands::tr("Save…"), [c] { c.commands["save"]->trigger(); }});
+}
+
 void addCheckCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
@@ -38,6 +52,11 @@ void addCheckCommands(QMenu* menu, const MenuContext& c)
                         commands.needsIdleArray(), [c] { verifyArray(c.session, c.array()); }});
     commands.add(menu, {"seams", Commands::tr("Check Cube &Seams"), Commands::tr("Ctrl+K"), needsCube(commands),
                         [c] { showSeams(c.session, c.pane()); }});
+    commands.addToggle(
+        menu,
+        {"compareWithSaved", Commands::tr("Compare with S&aved"), Commands::tr("Ctrl+Shift+D"), commands.needsArray(),
+         [c] { toggleComparisonWithSaved(c); }},
+        [c] { return c.session.comparer().isWithSaved() && c.session.comparer().first() == c.session.current(); });
     QMenu* others = named(menu->addMenu(Commands::tr("Compare &With")), "compareWith");
     others->setToolTipsVisible(true);
     QObject::connect(others, &QMenu::aboutToShow, others, [others, c] { listComparable(others, c); });
@@ -48,6 +67,11 @@ void addCheckCommands(QMenu* menu, const MenuContext& c)
                             comparer.setMode(comparer.mode() == Comparer::Mode::Second ? Comparer::Mode::First
                                                                                        : Comparer::Mode::Second);
                         }});
+    const auto hasParts = [=](const Pane& pane) { return isCompared(pane) && !c.session.comparer().parts().empty(); };
+    commands.add(menu, {"compareNext", Commands::tr("Go to Next Difference"), Commands::tr("Shift+X"),
+                        commands.needsArray(
+                            hasParts, Commands::tr("No comparison has found a cube, face or layer that differs.")),
+                        [c] { showNextPart(c.pane(), c.session.comparer().parts()); }});
 }
 
 void addStructureCommands(QMenu* menu, const MenuContext& c)

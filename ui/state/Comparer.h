@@ -1,11 +1,15 @@
 #pragma once
 
 #include "engine/jobs/MeasureJobs.h"
-#include "ui/state/OpenArray.h"
+#include "measure/Differences.h"
+#include "ui/state/SavedReference.h"
+
+#include <QTime>
 
 namespace tb::ui {
 
-/// A comparison of two open arrays, kept up to date while either is edited. It ends when one is closed.
+/// A comparison of two open arrays, or of one with its saved file, kept up to date while either changes. It ends when
+/// one is closed.
 class Comparer : public QObject {
     Q_OBJECT
 
@@ -15,12 +19,24 @@ public:
     explicit Comparer(Engine& engine) : m_engine(engine) {}
 
     void start(OpenArray& first, OpenArray& second);
+    /// For an array that SavedReference::whyNoneFor() has nothing against.
+    void startWithSaved(Session& session, OpenArray& first);
     void stop();
 
     OpenArray* first() const { return m_first; }
     /// Null unless `array` is the first of two whose extents agree.
     OpenArray* secondOf(const OpenArray* array) const;
+    /// Null while a saved file is being read, and where it cannot be.
     OpenArray* second() const { return m_second; }
+    bool isWithSaved() const { return m_saved != nullptr; }
+    QString firstName() const;
+    QString secondName() const;
+    /// In rising order: the images of the first array that the second has nothing for.
+    std::vector<size_t> absentImages() const;
+    /// Sentences on how the structures differ, and on what was done to compare them all the same. May be empty.
+    QString structureText() const;
+    /// When the second was last loaded again because its files had changed.
+    const std::optional<QTime>& reloadTime() const { return m_reloadTime; }
     /// The first array and the second on one device, where the second may be a copy. Empty until that is there.
     std::optional<JobTarget> both() const;
 
@@ -32,11 +48,17 @@ public:
 
     /// Empty while they are being worked out.
     const std::optional<Result<Comparison>>& findings() const { return m_findings; }
+    /// The cubes, faces, layers or slices in which the findings lie.
+    const std::vector<DifferingPart>& parts() const { return m_parts; }
 
 Q_SIGNALS:
     void changed();
 
 private:
+    void begin(OpenArray& first);
+    void follow(const OpenArray& array);
+    /// Drops the findings, and the work on them.
+    void forget();
     void refresh();
     void compare();
     void conclude(const Result<Comparison>& findings);
@@ -45,6 +67,8 @@ private:
     Engine& m_engine;
     QPointer<OpenArray> m_first;
     QPointer<OpenArray> m_second;
+    std::unique_ptr<SavedReference> m_saved; ///< Owns the second array, where that is a saved file.
+    std::optional<QTime> m_reloadTime;
     std::unique_ptr<QObject> m_connections;
     std::unique_ptr<QObject> m_latestJob; ///< The receiver of its result.
     JobId m_pending = JobId::None;
@@ -53,6 +77,7 @@ private:
     Mode m_mode = Mode::Wipe;
     double m_wipe = 0.5;
     std::optional<Result<Comparison>> m_findings;
+    std::vector<DifferingPart> m_parts;
 };
 
 } // namespace tb::ui

@@ -20,25 +20,14 @@ Result<SeamReport> CheckSeams::run(JobContext& context) const
     return checkEveryCube(context.texture(), level, preferredCube, context.device, context.progress);
 }
 
-Result<Comparison> CompareArrays::run(JobContext& context)
+Result<Comparison> CompareArrays::run(JobContext& context) const
 {
-    return compareArrays(context.texture(), context.arrays[1], context.device, context.progress);
+    return compareArrays(context.texture(), context.arrays[1], context.device, context.progress, false, listing);
 }
 
 Result<Snapshot> TakeSnapshot::run(JobContext& context)
 {
     return takeSnapshot(context.texture(), context.store, context.device, context.progress);
-}
-
-Result<Verification> VerifyArray::run(JobContext& context)
-{
-    Notes ignored;
-    const auto reference = TB_TRY(openDevice(context.backends, "cpu", ignored));
-    return attempting("verify the array",
-                      loadKept(context.source, *reference, context.progress).and_then([&](const LoadedArray& expected) {
-                          return verifyAgainstSource(context.texture(), context.device, expected.texture, *reference,
-                                                     context.progress);
-                      }));
 }
 
 Result<DriverReport> InspectArray::run(JobContext& context)

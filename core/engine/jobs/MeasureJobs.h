@@ -8,7 +8,6 @@
 #include "measure/Compare.h"
 #include "measure/Seams.h"
 #include "measure/Statistics.h"
-#include "measure/Verify.h"
 
 namespace tb {
 
@@ -32,17 +31,13 @@ struct CheckSeams {
 
 /// The target has both arrays.
 struct CompareArrays {
-    static Result<Comparison> run(JobContext& context);
+    ImageListing listing;
+    Result<Comparison> run(JobContext& context) const;
 };
 
 /// For opening a copy on another device.
 struct TakeSnapshot {
     static Result<Snapshot> run(JobContext& context);
-};
-
-/// Against what its source gives on the CPU device.
-struct VerifyArray {
-    static Result<Verification> run(JobContext& context);
 };
 
 /// What the driver itself says of an array. OpenCL gives the object, and CUDA the rest.
