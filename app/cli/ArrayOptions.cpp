@@ -1,5 +1,6 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/FaceOptions.h"
 #include "app/cli/Outputs.h"
 #include "base/Fields.h"
 #include "base/NumberText.h"
@@ -24,42 +25,24 @@ Result<int> parseChannelCount(std::string_view text)
     return static_cast<int>(count);
 }
 
-Result<void> readFaceFiles(const Arguments& arguments, ImportRequest& request)
+Result<bool> parseYesOrNo(std::string_view text)
 {
-    for (const std::string& assignment : arguments.all("--face-file")) {
-        const size_t equals = assignment.find('=');
-        if (equals == std::string::npos || equals + 1 == assignment.size())
-            return fail(ErrorKind::BadArgument, "--face-file takes FACE=FILE, as in +y=sky.png; you gave \"{}\".",
-                        assignment);
-        const size_t face = TB_TRY(parseFace(assignment.substr(0, equals)));
-        if (!request.faceFiles[face].empty())
-            return fail(ErrorKind::BadArgument, "--face-file assigns the face {} twice.", faceName(face));
-        request.faceFiles[face] = assignment.substr(equals + 1);
-    }
-    return {};
+    return TB_TRY(parseChoice(text, std::array{"no", "yes"})) == 1;
 }
 
-/// Each is FACE=SOURCE, followed by the steps that turn the source: "+x=-x,transpose,flip-y".
-Result<void> readFaceChoices(const Arguments& arguments, FaceChoices& faces)
+/// The layouts of cubes, "grid", or columns by rows.
+Result<void> readOutputLayout(std::string_view text, ExportRequest& request)
 {
-    constexpr std::array kStepNames{"transpose", "flip-x", "flip-y"};
-    constexpr std::array<texel::Orientation, 3> kSteps{{{.transposed = true}, {.flipX = true}, {.flipY = true}}};
-    std::array<bool, kFaces> isChosen{};
-    for (const std::string& assignment : arguments.all("--face-from")) {
-        const std::vector<std::string> sides = split(assignment, "=");
-        if (sides.size() != 2)
-            return fail(ErrorKind::BadArgument, "It takes FACE=SOURCE, as in +x=-x,flip-y; you gave \"{}\".",
-                        assignment);
-        const size_t face = TB_TRY(parseFace(sides[0]));
-        if (std::exchange(isChosen[face], true))
-            return fail(ErrorKind::BadArgument, "The face {} is given twice.", faceName(face));
-        const std::vector<std::string> words = split(sides[1], ",");
-        faces[face].source = TB_TRY(parseFace(words.front()));
-        for (const std::string& word : std::span(words).subspan(1)) {
-            const size_t step = TB_TRY(parseChoice(word, kStepNames));
-            faces[face].orientation = faces[face].orientation.then(kSteps[step]);
-        }
-    }
+    const Result<CubeLayout> layout = parseLayout(text);
+    if (layout)
+        request.layout = *layout;
+    else if (toLower(text) == "grid")
+        request.grid = kAnyGrid;
+    else if (!text.empty() && text.front() >= '0' && text.front() <= '9')
+        request.grid = TB_TRY(parseSliceGrid(text));
+    else
+        return fail(ErrorKind::BadArgument, "{} Slices and layers take the two strips, grid and COLUMNSxROWS.",
+                    layout.error().cause);
     return {};
 }
 
@@ -175,9 +158,12 @@ Options inputOptions()
            Options{
                {"--layout", "LAYOUT",
                 "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
-               {"--face-file", "FACE=FILE", "Assign a file to a face, as in +y=sky.png", true},
-               {"--face-from", "FACE=SOURCE",
-                "Take a face from another, with transpose, flip-x or flip-y in turn: +x=-x,flip-y", true},
+               {"--face-file", "[CUBE:]FACE=FILE", "Assign a file to a face, as in +y=sky.png or 2:+y=sky.png", true},
+               {"--face-from", "[CUBE:]FACE=SOURCE",
+                "Take a face from another, in each cube or in one, with transpose, flip-x or flip-y: +x=-x,flip-y",
+                true},
+               {"--grid", "COLSxROWS[:N]", "Cut each picture into slices or layers, N of them; 1x1 keeps it whole"},
+               {"--level-files", "yes|no", "Whether the files are mip levels; by default their names and sizes tell"},
                {"--yaw", "DEGREES", "Turn a panorama, so that +Z looks this far to the right of its center"},
                {"--mirror", "", "Flip X, which gives the right-handed axes of OpenEXR and USD"},
                {"--content", "KIND", "What the values are: color, data, normal, labels or flow"},
@@ -211,8 +197,9 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
         request.inputs.emplace_back(input);
     TB_TRY(readDescriptorOptions(arguments, request));
     TB_TRY(arguments.read("--layout", request.layout, parseLayout));
-    TB_TRY(readFaceFiles(arguments, request));
-    TB_TRY(attempting("use --face-from", readFaceChoices(arguments, request.faces)));
+    TB_TRY(readFaceOptions(arguments, request));
+    TB_TRY(arguments.read("--grid", request.grid, parseSliceGrid));
+    TB_TRY(arguments.read("--level-files", request.levelFiles, parseYesOrNo));
     TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
     TB_TRY(readTagOptions(arguments, request));
     request.keepValues = arguments.has("--keep-values");
@@ -264,7 +251,9 @@ Result<Region> withTexel(const Descriptor& descriptor, const Region& images, std
 Options outputOptions()
 {
     return Options{{"-o,--output", "OUT", "The file to write; its ending chooses the kind"},
-                   {"--out-layout", "LAYOUT", "How to write a cube; faces gives six files"},
+                   {"--out-layout", "LAYOUT",
+                    "A cube as --layout has it; slices or layers as h-strip, v-strip, grid or COLSxROWS"},
+                   {"--each-level", "", "Write each mip level to files of its own: NAME_mip0, NAME_mip1, ..."},
                    {"--series", "", "Write each image to a numbered file of its own"}} +
            partOptions() + forceOption();
 }
@@ -274,7 +263,9 @@ Result<ExportRequest> readOutputOptions(const Arguments& arguments)
     ExportRequest request{arguments.text("--output")};
     if (request.path.empty())
         return fail(ErrorKind::BadArgument, "No output was given. Name one with -o.");
-    TB_TRY(arguments.read("--out-layout", request.layout, parseLayout));
+    if (arguments.has("--out-layout"))
+        TB_TRY(attempting("use --out-layout", readOutputLayout(arguments.text("--out-layout"), request)));
+    request.eachLevel = arguments.has("--each-level");
     TB_TRY(readPartOptions(arguments, request.part));
     request.series = arguments.has("--series");
     request.keepValues = arguments.has("--keep-values");

@@ -46,6 +46,7 @@ OutputNames outputNamesOf(const Arguments& arguments)
         const bool isSplit = arguments.has("--series");
         names.mayBeFaces =
             isSplit || parseLayout(arguments.text("--out-layout")).value_or(CubeLayout::HCross) == CubeLayout::Faces;
+        names.mayBeLevels = arguments.has("--each-level");
         names.mayBeNumbered = !arguments.has("--layer") && (isSplit || (*encoder)->holds == Encoder::Holds::OneImage);
     }
     return names;

@@ -21,6 +21,9 @@ std::string_view sentenceFor(Setting setting)
     case Setting::RawLayout: return "For headerless data, give --raw-format and --raw-size.";
     case Setting::RawIgnoreRest: return "To leave the rest unread, give --raw-ignore-rest.";
     case Setting::KeepValues: return "To take the codes as they are, give --keep-values.";
+    case Setting::SliceGrid: return "To cut it when loading, give --grid {}.";
+    case Setting::LevelFiles: return "To take the first of them as the finest, give --level-files yes.";
+    case Setting::NoLevelFiles: return "If they are no levels, give --level-files no.";
     case Setting::Replace: return "Give --force to replace it.";
     case Setting::OutputPath: return "Save it under another name.";
     case Setting::Level: return "To leave them out, give --level {}.";

@@ -20,6 +20,9 @@ enum class Setting : std::uint8_t {
     RawLayout,
     RawIgnoreRest,
     KeepValues,
+    SliceGrid,    ///< The value is the grid, where one suggests itself.
+    LevelFiles,   ///< Take the files as mip levels.
+    NoLevelFiles, ///< Do not.
     // Of saving.
     Replace,
     OutputPath,

@@ -16,7 +16,7 @@ namespace {
 
 bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
 {
-    return plan.files.size() == 1 && !plan.layout && !plan.changesBits &&
+    return plan.files.size() == 1 && !plan.layout && !plan.files.front().grid && !plan.changesBits &&
            (plan.encoder->holds == Encoder::Holds::WholeArray ||
             (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
 }
@@ -30,6 +30,8 @@ ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& pl
         return request;
     request.shape = descriptor.shape();
     request.layout = plan.layout;
+    if (request.shape == Shape::ThreeD || request.shape == Shape::TwoDLayered)
+        request.grid = plan.files.front().grid.value_or(kWholePicture);
     if (!plan.changesBits) {
         request.format = descriptor.format;
         request.content = plan.tags.content;

@@ -3,8 +3,10 @@
 #include "document/Texture.h"
 #include "io/ArrayDescription.h"
 #include "measure/Statistics.h"
+#include "model/Geometry.h"
 #include "pixels/CubeImages.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace tb {
@@ -25,11 +27,23 @@ public:
         if (m_plan.layout)
             arranged = TB_TRY(arrangeCubes(file, *m_plan.layout));
         const auto read = [&](const Region& region, MutableBytes bytes) -> Result<void> {
-            TB_TRY(arranged ? readBack({arranged.get(), region}, bytes) : readConverted(file, region, bytes));
+            if (arranged)
+                TB_TRY(readBack({arranged.get(), region}, bytes));
+            else
+                TB_TRY(file.grid ? readCells(file, region, bytes) : readConverted(file, region, bytes));
             m_doneBytes += bytes.size();
             return m_work.progress().advance(static_cast<double>(m_doneBytes), static_cast<double>(m_totalBytes));
         };
-        return m_plan.encoder->encode(output, {file.descriptor, m_plan.tags, read, m_plan.isOpaque});
+        const bool isOpaque = m_plan.isOpaque && file.level == m_plan.firstLevel;
+        return m_plan.encoder->encode(output, {file.descriptor, tagsOf(file), read, isOpaque});
+    }
+
+    /// The texels of a coarser level lie further apart.
+    Tags tagsOf(const ExportedFile& file) const
+    {
+        if (file.level == m_plan.firstLevel)
+            return m_plan.tags;
+        return scaledTags(m_plan.tags, m_plan.files.front().descriptor.size(), file.descriptor.size());
     }
 
 private:
@@ -41,7 +55,7 @@ private:
 
     Result<void> readConverted(const ExportedFile& file, Region region, MutableBytes bytes)
     {
-        region.level += m_plan.firstLevel;
+        region.level += file.level;
         region.z += file.firstImage;
         const ArrayRegion source{m_texture.array.get(), unflipped(m_texture.descriptor(), region, m_plan.flips)};
         const Format stored = file.descriptor.format;
@@ -52,13 +66,35 @@ private:
         return readBack(wholeLevel(*converted), bytes);
     }
 
+    /// A strip is put together on the host, since it may be wider than any array. Empty cells stay zero.
+    Result<void> readCells(const ExportedFile& file, const Region& region, MutableBytes bytes)
+    {
+        const Format format = file.descriptor.format;
+        const Extent size = m_texture.descriptor().levelExtent(file.level);
+        const Extent largest{std::min(size.width, region.size.width), std::min(size.height, region.size.height), 1};
+        const HostBuffer buffer = TB_TRY(HostBuffer::allocate(packedBytes(format, largest)));
+        std::ranges::fill(bytes, std::byte{});
+        for (size_t slice = 0; slice < file.grid->slices; ++slice) {
+            const Region cell = file.grid->cell(slice, size);
+            const Region shared = sharedRectangle(cell, region);
+            if (shared.size.width == 0 || shared.size.height == 0)
+                continue;
+            TB_TRY(readConverted(file, {0, shared.x - cell.x, shared.y - cell.y, slice, shared.size},
+                                 {buffer.data(), packedBytes(format, shared.size)}));
+            copyBox(
+                format, shared.size, packedStorage(format, shared.size, buffer.data()),
+                packedStorage(format, region.size, bytes.data(), {0, shared.x - region.x, shared.y - region.y, 0, {}}));
+        }
+        return {};
+    }
+
     /// The cells of a cross that hold no face stay zero, which is transparent.
     Result<ArrayPtr> arrangeCubes(const ExportedFile& file, CubeLayout layout)
     {
         const Extent size = file.descriptor.levelExtent(0);
         ArrayPtr arranged = TB_TRY(m_work.temporary(file.descriptor.format, size));
         for (size_t cube = 0; cube < size.depth; ++cube) {
-            TB_TRY(layOutCube(wholeImages(*m_texture.array, m_plan.firstLevel, file.firstImage + cube * kFaces, kFaces),
+            TB_TRY(layOutCube(wholeImages(*m_texture.array, file.level, file.firstImage + cube * kFaces, kFaces),
                               wholeImages(*arranged, 0, cube), layout, m_plan.equirect, m_values, m_work));
         }
         return arranged;
@@ -115,7 +151,8 @@ Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& 
     for (const ExportedFile& file : plan.files) {
         TB_TRY(files.add(file.path, [&](OutputFile& output) { return exporter.write(file, output); }));
         if (plan.encoder->hasDescriptionFile)
-            TB_TRY(files.addText(rawDescriptionPath(file.path), arrayDescriptionToJson({file.descriptor, plan.tags})));
+            TB_TRY(files.addText(rawDescriptionPath(file.path),
+                                 arrayDescriptionToJson({file.descriptor, exporter.tagsOf(file)})));
     }
     TB_TRY(files.commit());
     work.noteLosses(plan.files.front().descriptor.format, notes);

@@ -1,18 +1,37 @@
 #include "export/ExportDestinations.h"
 
-#include "import/InputSet.h"
 #include "io/ArrayDescription.h"
+#include "io/FileNames.h"
 #include "io/Series.h"
 
 #include <algorithm>
 
 namespace tb {
+namespace {
+
+Result<std::vector<Path>> restOfOldSave(const ExportPlan& plan)
+{
+    std::map<size_t, std::vector<Path>> levels;
+    for (const ExportedFile& file : plan.files)
+        levels[file.level].push_back(file.path);
+    std::vector<Path> rest;
+    std::error_code ignored;
+    if (plan.hasLevelFiles())
+        rest = TB_TRY(restOfOldLevels(plan.levelsName, levels.size(), exists(plan.files.back().path, ignored)));
+    for (const auto& [level, series] : levels) {
+        const std::vector<Path> more = TB_TRY(restOfOldSeries(series));
+        rest.insert(rest.end(), more.begin(), more.end());
+    }
+    return rest;
+}
+
+} // namespace
 
 Result<std::vector<Path>> outdatedPaths(const ExportPlan& plan)
 {
     std::vector<Path> files;
     std::ranges::transform(plan.files, std::back_inserter(files), &ExportedFile::path);
-    std::vector<Path> outdated = TB_TRY(restOfOldSeries(files));
+    std::vector<Path> outdated = TB_TRY(restOfOldSave(plan));
     if (plan.encoder->hasDescriptionFile)
         files.clear();
     files.insert(files.end(), outdated.begin(), outdated.end());

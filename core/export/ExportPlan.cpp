@@ -4,6 +4,7 @@
 #include "import/ImportRequest.h"
 #include "io/ArrayDescription.h"
 #include "io/FaceNames.h"
+#include "io/Series.h"
 #include "model/DescriptorText.h"
 
 #include <algorithm>
@@ -23,6 +24,58 @@ Path seriesPath(const Path& path, size_t index, size_t count, bool asFaces)
     return path.parent_path() / (stem + path.extension().string());
 }
 
+/// The grid that the request gives to `count` slices or layers, if any.
+Result<std::optional<SliceGrid>> gridOfSave(const ExportRequest& request, Shape shape, size_t count)
+{
+    std::optional<SliceGrid> grid = request.grid == kAnyGrid ? compactGrid(count) : request.grid;
+    if (isCube(shape)) {
+        if (grid)
+            return fail(ErrorKind::BadArgument, "A grid arranges slices or layers, and this is a {}.",
+                        shapeNoun(shape));
+        return grid;
+    }
+    const bool isStack = shape == Shape::ThreeD || shape == Shape::TwoDLayered;
+    if (isStack && (request.layout == CubeLayout::HStrip || request.layout == CubeLayout::VStrip))
+        grid = request.layout == CubeLayout::HStrip ? SliceGrid::full(count, 1) : SliceGrid::full(1, count);
+    else if (isStack && request.layout == CubeLayout::Grid3x2)
+        grid = SliceGrid::full(3, 2);
+    else if (request.layout)
+        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
+                    shapeNoun(shape));
+    if (!grid)
+        return grid;
+    if (!isStack)
+        return fail(ErrorKind::BadArgument, "A grid arranges slices or layers, and this is a {}.", shapeNoun(shape));
+    if (request.series)
+        return fail(ErrorKind::BadArgument, "A strip or grid is one picture, and a series has a file for each image.");
+    if (count > grid->columns * grid->rows)
+        return fail(ErrorKind::BadArgument, "A grid of {} by {} has no room for {}.", grid->columns, grid->rows,
+                    counted(count, layerNoun(shape)));
+    // The coarser levels of a volume have fewer slices, and so need fewer cells.
+    if (shape == Shape::ThreeD && request.eachLevel && request.part.level > 0U) {
+        grid->columns = std::min(grid->columns, count);
+        grid->rows = divideRoundingUp(count, grid->columns);
+    }
+    grid->slices = count;
+    return grid;
+}
+
+Result<void> planGridFile(const Descriptor& descriptor, const Path& path, SliceGrid grid, ExportPlan& plan)
+{
+    const Extent cell = plan.texels.size;
+    const Descriptor picture =
+        imageDescriptor(cell.width * grid.columns, cell.height * grid.rows, descriptor.format.decoded());
+    TB_TRY(checkContainerDescriptor(picture).map_error([&](const Error& /*ofHeader*/) {
+        return Error(ErrorKind::UnsupportedFile,
+                     fmt::format("The picture would be {}, which is too large for a file.", sizeText(picture)));
+    }));
+    plan.files.push_back({path, picture, plan.texels.z, plan.firstLevel, grid});
+    plan.notes.emplace_back(fmt::format("The picture is {}, which the file does not record.",
+                                        describeGrid(grid, layerNoun(descriptor.shape()))),
+                            Remedy{Setting::SliceGrid, gridText(grid)});
+    return {};
+}
+
 /// Which texels go to which files. Their format is the array's so far.
 Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& request)
 {
@@ -34,9 +87,10 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& 
     const PickedImages picked = TB_TRY(pickImages(descriptor, request.part));
     plan.texels = picked.region;
     plan.isPart = picked.region != wholeLevel(descriptor) || (request.part.level && descriptor.levelCount() > 1);
-    if (request.layout && !isCube(picked.shape))
-        return fail(ErrorKind::BadArgument, "A layout arranges the six faces of a cube, and this is a {}.",
-                    shapeNoun(picked.shape));
+    if (const auto grid = TB_TRY(gridOfSave(request, picked.shape, picked.region.size.depth))) {
+        TB_TRY(planGridFile(descriptor, request.path, *grid, plan));
+        return plan;
+    }
     const Encoder& encoder = *plan.encoder;
     const bool oneImagePerFile = encoder.holds == Encoder::Holds::OneImage;
 
@@ -68,18 +122,38 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& 
     };
 
     if (items == 1 || !(oneImagePerFile || request.series || request.layout == CubeLayout::Faces)) {
-        plan.files.push_back(
-            {request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items), picked.region.z});
+        plan.files.push_back({request.path, fileDescriptor(shape, isCube(shape) ? items / kFaces : items),
+                              picked.region.z, plan.firstLevel});
         return plan;
     }
     for (size_t item = 0; item < items; ++item) {
         plan.files.push_back({seriesPath(request.path, item, items, isCube(shape)),
                               fileDescriptor(isOneDimensional(shape) ? Shape::OneD : Shape::TwoD, 1),
-                              picked.region.z + item * imagesPerItem});
+                              picked.region.z + item * imagesPerItem, plan.firstLevel});
     }
-    plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", items,
-                                     plan.files.front().path.filename().string(),
-                                     plan.files.back().path.filename().string()));
+    return plan;
+}
+
+/// Each level is planned as a save of its own.
+Result<ExportPlan> planLevelFiles(const Descriptor& descriptor, const ExportRequest& request)
+{
+    if (request.part.level)
+        return fail(ErrorKind::BadArgument, "Choose either one mip level or each of them.");
+    if (request.part.layer && descriptor.shape() == Shape::ThreeD)
+        return fail(ErrorKind::BadArgument, "A slice of a volume has no mip levels of its own.");
+    ExportPlan plan;
+    ExportRequest ofLevel = request;
+    for (size_t level = 0; level < descriptor.levelCount(); ++level) {
+        ofLevel.path = levelPath(request.path, level);
+        ofLevel.part.level = level;
+        ExportPlan one = TB_TRY(planFiles(descriptor, ofLevel));
+        if (level == 0)
+            plan = std::move(one);
+        else
+            std::ranges::move(one.files, std::back_inserter(plan.files));
+    }
+    plan.isPart = plan.texels != wholeLevel(descriptor);
+    plan.levelsName = request.path;
     return plan;
 }
 
@@ -109,7 +183,13 @@ Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, co
                               const std::optional<ValueSpan>& span)
 {
     const auto makePlan = [&]() -> Result<ExportPlan> {
-        ExportPlan plan = TB_TRY(planFiles(descriptor, request));
+        ExportPlan plan = TB_TRY(request.eachLevel && descriptor.levelCount() > 1 ? planLevelFiles(descriptor, request)
+                                                                                  : planFiles(descriptor, request));
+        if (plan.files.size() > 1) {
+            plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", plan.files.size(),
+                                             plan.files.front().path.filename().string(),
+                                             plan.files.back().path.filename().string()));
+        }
         TB_TRY(planValues(descriptor, tags, request, span, plan));
         TB_TRY(checkFitsKind(plan.files.front().descriptor, *plan.encoder));
         std::ranges::move(findLosses(descriptor, tags, plan), std::back_inserter(plan.losses));

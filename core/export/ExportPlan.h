@@ -3,6 +3,7 @@
 #include "export/Losses.h"
 #include "io/CubeLayout.h"
 #include "io/Registry.h"
+#include "io/SliceGrid.h"
 #include "model/ValueRules.h"
 #include "pixels/ArrayPart.h"
 #include "texel/Cube.h"
@@ -12,18 +13,25 @@ namespace tb {
 struct ExportRequest {
     Path path; ///< Its extension chooses the kind of file. A series adds to its stem: sky_px.png, stack_007.png.
     ArrayPart part;
-    std::optional<CubeLayout> layout;
-    double yawDegrees = 0;   ///< For a panorama.
-    bool series = false;     ///< One file for each image, even where one file could hold them all.
+    std::optional<CubeLayout> layout; ///< The strips and the 3x2 arrange slices and layers too.
+    double yawDegrees = 0;            ///< For a panorama.
+    bool series = false;              ///< One file for each image, even where one file could hold them all.
     bool keepValues = false; ///< Convert nothing to the conventions of the file, and clamp what it cannot hold.
     bool normalize = false;  ///< Scale values that the file would clamp, and integers that it stores as another type.
     bool replace = false;    ///< Existing files may be replaced.
+    std::optional<SliceGrid> grid; ///< Puts the slices or layers into one picture. Its count of them is ignored.
+    bool eachLevel = false;        ///< Each mip level goes to files of its own: sky_mip1.png.
 };
+
+/// As a request's grid: the compactGrid() of however many slices there are.
+constexpr SliceGrid kAnyGrid{0, 0, 0};
 
 struct ExportedFile {
     Path path;
-    Descriptor descriptor; ///< Of what the file holds.
-    size_t firstImage = 0; ///< In the array.
+    Descriptor descriptor;         ///< Of what the file holds.
+    size_t firstImage = 0;         ///< In the array.
+    size_t level = 0;              ///< Likewise.
+    std::optional<SliceGrid> grid; ///< Where its one picture holds several slices or layers.
 };
 
 /// What a save will write, and what it will lose.
@@ -47,6 +55,9 @@ struct ExportPlan {
     bool replace = false;
     std::vector<Loss> losses;
     Notes notes;
+    Path levelsName; ///< Where each level has files of its own: the name that theirs are made from.
+
+    bool hasLevelFiles() const { return !levelsName.empty(); }
 };
 
 /// The paths that the plan writes, with the descriptions beside raw files.

@@ -21,7 +21,7 @@ Provenance carriedProvenance(Provenance source, const ExportPlan& plan)
 {
     if (source.kind != plan.encoder->name)
         return {};
-    const bool isWhole = plan.files.size() == 1 && !plan.isPart && !plan.layout;
+    const bool isWhole = plan.files.size() == 1 && !plan.isPart && !plan.layout && !plan.files.front().grid;
     source.gridChanged |= !isWhole;
     if (!source.axes.empty() && (!isWhole || !axesFit(source.axes, plan.files.front().descriptor))) {
         source.axes.clear();
@@ -46,8 +46,9 @@ Provenance carriedProvenance(Provenance source, const ExportPlan& plan)
 Tags laidOutTags(Tags tags, const Descriptor& descriptor, ExportPlan& plan)
 {
     const Extent size = Descriptor::of(descriptor.shape(), descriptor.levelExtent(plan.firstLevel), 1, {}).size();
-    tags = plan.layout ? withoutGrid(std::move(tags)) : scaledTags(std::move(tags), descriptor.size(), size);
-    if (!plan.encoder->keeps.rowsAsStored) {
+    const bool isGrid = plan.files.front().grid.has_value();
+    tags = plan.layout || isGrid ? withoutGrid(std::move(tags)) : scaledTags(std::move(tags), descriptor.size(), size);
+    if (!plan.encoder->keeps.rowsAsStored || isGrid) {
         plan.flips = tags.upright();
         tags.orientation = tags.orientation.ends_with('o') ? "rdo" : "";
     }
@@ -130,7 +131,8 @@ Result<void> fitRange(const Descriptor& file, const Tags& tags, const ExportRequ
 bool mayDropAlpha(Format plain, const ExportPlan& plan)
 {
     // A cross has transparent cells, and integers of another type do not keep their full scale.
-    return !plan.encoder->keeps.opaqueAlpha && plain.channels() == 4 && plan.tags.isColor() &&
+    // Only the finest level has been looked at.
+    return !plan.hasLevelFiles() && !plan.encoder->keeps.opaqueAlpha && plain.channels() == 4 && plan.tags.isColor() &&
            plan.layout != CubeLayout::HCross && plan.layout != CubeLayout::VCross &&
            (!texel::isInteger(plain.encoding()) || storesSameBits(plain, plan.files.front().descriptor.format));
 }
@@ -153,7 +155,7 @@ Result<void> applySpan(const Descriptor& file, const Tags& tags, const ExportReq
         plan.conversion.channels = {{0, 1, 2, texel::kChannelOpaque}};
 
     Provenance& source = plan.tags.source;
-    source.channels = plan.isOpaque ? source.channels : 0;
+    source.channels = plan.isOpaque && !plan.hasLevelFiles() ? source.channels : 0;
     // A fourth channel that is no alpha gives way to an opaque one.
     if ((plan.isOpaque || (tags.alpha == Alpha::None && plan.tags.alpha != Alpha::None)) && mayDropAlpha(plain, plan))
         source.channels = 3;

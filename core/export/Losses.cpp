@@ -51,7 +51,7 @@ private:
         const Format plain = m_array.format.decoded();
         if (m_plan.isPart)
             add(LossKind::Texels, "Only the chosen part of the array is written.");
-        else if (m_file.levelCount() < m_array.levelCount())
+        else if (m_file.levelCount() < m_array.levelCount() && !m_plan.hasLevelFiles())
             addMipLoss();
         if (m_plan.layout == CubeLayout::Equirect)
             add(LossKind::Texels, "A panorama is resampled, so it does not give the same texels back.");

@@ -82,8 +82,8 @@ std::vector<Path> inputsOf(const std::optional<ArraySource>& source)
     if (request == nullptr)
         return {};
     std::vector<Path> inputs = request->inputs;
-    for (const Path& file : request->faceFiles) {
-        if (!file.empty() && std::ranges::count(inputs, file) == 0)
+    for (const Path& file : assignedFiles(*request)) {
+        if (std::ranges::count(inputs, file) == 0)
             inputs.push_back(file);
     }
     return inputs;

@@ -1,5 +1,6 @@
 texelbench_module(import
-    SOURCES Arrangement.cpp Buffers.cpp FaceReadings.cpp FileOrder.cpp Import.cpp ImportMeaning.cpp ImportPlan.cpp
-            ImportPreview.cpp InputSet.cpp ArraySource.cpp ParallelDecode.cpp RawGuess.cpp ReadAhead.cpp
+    SOURCES Arrangement.cpp Buffers.cpp CubeChoices.cpp FaceFiles.cpp FaceReadings.cpp FileOrder.cpp GridChoice.cpp
+            Import.cpp ImportMeaning.cpp ImportPlan.cpp ImportPreview.cpp InputSet.cpp LevelArrangement.cpp
+            LevelFiles.cpp ArraySource.cpp ParallelDecode.cpp RawGuess.cpp ReadAhead.cpp
             Remedies.cpp Samples.cpp StandIn.cpp
     PUBLIC tb_measure)

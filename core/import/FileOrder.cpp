@@ -1,6 +1,7 @@
 #include "import/FileOrder.h"
 
 #include "base/Text.h"
+#include "io/FileNames.h"
 
 #include <algorithm>
 #include <clocale>
@@ -161,7 +162,7 @@ Result<void> sortOneSeries(std::vector<Path>& paths, const std::vector<size_t>& 
                 ErrorKind::BadArgument,
                 "The numbers in {} and the files like it have one order as decimals (1.25 before 1.5) and another as "
                 "versions (1.5 before 1.25). Rename them with equally many digits after the point.",
-                paths[places.front()].filename().string());
+                FileNames(paths).of(paths[places.front()]));
         }
         for (size_t index = 0; index < places.size(); ++index)
             ranked[index].first.push_back((*ranks)[index]);

@@ -19,14 +19,17 @@ class Importer {
 public:
     Importer(const ImportPlan& plan, PixelWork& work, const ArrayPtr& target, const RegionLoaded& loaded)
         : m_plan(plan), m_work(work), m_texture{target, plan.tags}, m_target(*target), m_loaded(loaded),
-          m_staged(plan.parts.size())
+          m_staged(plan.parts.size()), m_levels(plan.levelsInEachFile()), m_partsOfLevel(plan.levelsFromFiles)
     {
+        for (const ImportPart& part : plan.parts)
+            ++m_partsOfLevel[part.level];
     }
 
     Result<void> write(size_t index, Region region, const DecodedTexels& texels)
     {
         const ImportPart& part = m_plan.parts[index];
         if (streamsStraight(part)) {
+            region.level += part.level;
             region.z += part.placements.front().targetImage;
             TB_TRY(upload({&m_target, region}, texels));
             noteLoaded(region);
@@ -37,7 +40,7 @@ public:
             staged.flags &= flag::kShape | flag::kVideo;
             if (staged.format.isBlockCompressed() && storesSameBits(staged.format, m_target.format()))
                 staged.format = m_target.format();
-            staged.mipLevels = m_plan.levelsFromFiles > 1 ? m_plan.levelsFromFiles : 0;
+            staged.mipLevels = m_levels > 1 ? m_levels : 0;
             m_staged[index] =
                 TB_TRY(m_work.device().createTemporary(withSurfaceWhereLegal(staged, m_work.device().limits())));
         }
@@ -51,14 +54,14 @@ public:
             return {};
         const ImportPart& part = m_plan.parts[index];
         // Levels that were filtered as something else are made again, unless they were made by hand.
-        if (m_plan.levelsFromFiles > 1 && !filtersAlike(part.fileTags, part.file.decoder.tags)) {
+        if (m_levels > 1 && !filtersAlike(part.fileTags, part.file.decoder.tags)) {
             if (const auto filter = TB_TRY(m_work.findMipFilter(*staged, part.fileTags)))
                 TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, *filter));
         }
         for (const ImagePlacement& placement : part.placements) {
-            for (size_t level = 0; level < m_plan.levelsFromFiles; ++level)
-                TB_TRY(place(*staged, placement, level, valueHandling(part)));
-            noteLoaded(targetOf(placement, 0).region);
+            for (size_t level = 0; level < m_levels; ++level)
+                TB_TRY(place(*staged, part, placement, level));
+            noteLoaded(targetOf(part, placement, 0).region);
         }
         return {};
     }
@@ -84,12 +87,17 @@ private:
     }
 
     /// A volume in one file fills the array at every level, whatever the depth of either.
-    bool fillsVolume() const { return m_plan.descriptor.shape() == Shape::ThreeD && m_plan.parts.size() == 1; }
-
-    ArrayRegion targetOf(const ImagePlacement& placement, size_t level) const
+    bool fillsVolume(const ImportPart& part) const
     {
-        return fillsVolume() ? wholeLevel(m_target, level)
-                             : wholeImages(m_target, level, placement.targetImage, placement.from.size.depth);
+        return m_plan.descriptor.shape() == Shape::ThreeD && m_partsOfLevel[part.level] == 1;
+    }
+
+    /// `level` is the file's.
+    ArrayRegion targetOf(const ImportPart& part, const ImagePlacement& placement, size_t level) const
+    {
+        if (fillsVolume(part))
+            return wholeLevel(m_target, part.level + level);
+        return wholeImages(m_target, part.level + level, placement.targetImage, placement.from.size.depth);
     }
 
     bool streamsStraight(const ImportPart& part) const
@@ -98,20 +106,21 @@ private:
         const ImagePlacement& placement = part.placements.front();
         return part.placements.size() == 1 && placement.from == wholeLevel(stored) &&
                placement.orientation == texel::Orientation{} && m_plan.layout != CubeLayout::Equirect &&
-               placement.from.size == targetOf(placement, 0).region.size &&
-               (m_plan.levelsFromFiles == 1 || filtersAlike(part.fileTags, part.file.decoder.tags)) &&
+               placement.from.size == targetOf(part, placement, 0).region.size &&
+               (m_levels == 1 || filtersAlike(part.fileTags, part.file.decoder.tags)) &&
                changesNoBit(stored.format, part.file.decoder.tags, m_target.format(), m_plan.tags,
                             conversionOf(m_plan, part));
     }
 
-    Result<void> place(Array& staged, const ImagePlacement& placement, size_t level, const ValueHandling& values)
+    Result<void> place(Array& staged, const ImportPart& part, const ImagePlacement& placement, size_t level)
     {
+        const ValueHandling values = valueHandling(part);
         ArrayRegion source{&staged, placement.from};
         if (level > 0)
-            source = fillsVolume() ? wholeLevel(staged, level)
-                                   : wholeImages(staged, level, placement.from.z, placement.from.size.depth);
+            source = fillsVolume(part) ? wholeLevel(staged, level)
+                                       : wholeImages(staged, level, placement.from.z, placement.from.size.depth);
         if (m_plan.layout != CubeLayout::Equirect)
-            return m_work.transform(source, targetOf(placement, level), values, placement.orientation);
+            return m_work.transform(source, targetOf(part, placement, level), values, placement.orientation);
 
         ArrayPtr upright;
         if (placement.orientation != texel::Orientation{}) {
@@ -120,7 +129,7 @@ private:
             TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, placement.orientation));
             source = wholeLevel(*upright);
         }
-        return m_work.panoramaToCube(source, wholeImages(m_target, 0, placement.targetImage, kFaces), values,
+        return m_work.panoramaToCube(source, wholeImages(m_target, part.level, placement.targetImage, kFaces), values,
                                      m_plan.equirect);
     }
 
@@ -130,6 +139,8 @@ private:
     Array& m_target;
     const RegionLoaded& m_loaded;
     std::vector<ArrayPtr> m_staged;
+    size_t m_levels; ///< That are read from each file.
+    std::vector<size_t> m_partsOfLevel;
 };
 
 /// Refuses 64-bit values that 32 bits cannot come near, and records those that they round.

@@ -96,7 +96,7 @@ Provenance provenanceOfSet(const std::vector<ImportPart>& parts)
         for (const Omission& omission : tags.source.omitted)
             add(omission, part);
         const Tags& first = parts.front().file.decoder.tags;
-        if (tags.windows != first.windows || tags.spacing != first.spacing)
+        if (part.level == 0 && (tags.windows != first.windows || tags.spacing != first.spacing))
             add({Omission::Kind::Metadata, "another spacing or data window"}, part);
         if (tags.source.metadata)
             add({Omission::Kind::Metadata, "metadata"}, part);

@@ -15,20 +15,12 @@
 namespace tb {
 namespace {
 
-/// The size of a cut's images in the array, if nothing is scaled.
-Extent naturalImageSize(const ImagePlacement& placement, const Arrangement& arrangement)
-{
-    const Extent size = orientedSize(placement.from.size, placement.orientation);
-    const size_t side = std::max<size_t>(size.width / 4, 1);
-    return arrangement.layout == CubeLayout::Equirect ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
-}
-
 Result<Extent> commonImageSize(const Arrangement& arrangement)
 {
     const ImportPart& first = arrangement.parts.front();
-    const Extent size = naturalImageSize(first.placements.front(), arrangement);
+    const Extent size = arrangement.imageSizeOf(first);
     for (const ImportPart& part : arrangement.parts) {
-        const Extent other = naturalImageSize(part.placements.front(), arrangement);
+        const Extent other = arrangement.imageSizeOf(part);
         if (isCube(arrangement.shape) && other.width != other.height) {
             return fail(ErrorKind::UnsupportedFile,
                         "Cubemap faces must be square, and {} is {}x{}. Give a size to scale it to.", part.file.name(),
@@ -60,7 +52,7 @@ Result<Extent> chooseSize(const ImportRequest& request, const Arrangement& arran
         return fail(ErrorKind::IllegalDescriptor, "A size is at least 1 along each axis.");
     if (given.size() == 3 && arrangement.shape != Shape::ThreeD)
         return fail(ErrorKind::BadArgument, "Only a 3D array has a depth. Give the count of layers on its own.");
-    const Extent natural = naturalImageSize(arrangement.parts.front().placements.front(), arrangement);
+    const Extent natural = arrangement.imageSizeOf(arrangement.parts.front());
     const size_t proportional = checkedAdd(checkedProduct(given[0], natural.height), natural.width / 2) / natural.width;
     const size_t impliedHeight = isCube(arrangement.shape) ? given[0] : std::max<size_t>(proportional, 1);
     const Extent size{given[0], given.size() > 1 ? given[1] : impliedHeight,
@@ -107,9 +99,24 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
     return layers;
 }
 
+/// Puts the parts of the levels that have files of their own after those of the finest.
+Result<void> addCoarserLevels(const ImportRequest& request, Arrangement& arrangement)
+{
+    Notes ignored;
+    for (Arrangement& coarser : arrangement.coarser)
+        TB_TRY(chooseLayers(request, coarser, ignored));
+    TB_TRY(checkLevelSizes(arrangement));
+    for (Arrangement& coarser : arrangement.coarser)
+        std::ranges::move(coarser.parts, std::back_inserter(arrangement.parts));
+    return {};
+}
+
 /// The mip levels that every file has and that still fit: 0 once images are cut, scaled or restacked in depth.
+/// A level that has files of its own is scaled from those.
 size_t inheritedMipLevels(const ImportPlan& plan)
 {
+    if (plan.levelFiles > 0)
+        return plan.parts.back().level + 1;
     const bool isVolume = plan.descriptor.shape() == Shape::ThreeD;
     size_t levels = kFullMipChain;
     for (const ImportPart& part : plan.parts) {
@@ -125,6 +132,8 @@ size_t inheritedMipLevels(const ImportPlan& plan)
 /// The most levels that any file has, whether they fit or not. A full chain stays full.
 size_t mostMipLevels(const ImportPlan& plan)
 {
+    if (plan.levelFiles > 0)
+        return std::min(plan.levelFiles, plan.descriptor.fullMipCount());
     size_t levels = 0;
     for (const ImportPart& part : plan.parts) {
         const Decoder& decoder = part.file.decoder;
@@ -142,6 +151,7 @@ void chooseMips(const ImportRequest& request, ImportPlan& plan)
     Descriptor& descriptor = plan.descriptor;
     descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
     plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
+    std::erase_if(plan.parts, [&](const ImportPart& part) { return part.level >= plan.levelsFromFiles; });
     if (wanted > descriptor.mipLevels && wanted != kFullMipChain) {
         plan.notes.push_back(fmt::format("A size of {} has {}, so {} is clamped to that.", sizeText(descriptor),
                                          counted(descriptor.mipLevels, "mip level"), wanted));
@@ -161,8 +171,8 @@ bool onlyCopiesTexels(const ImportPlan& plan)
         return storesSameBits(part.file.decoder.descriptor.format, descriptor.format) &&
                std::ranges::all_of(part.placements, [&](const ImagePlacement& placement) {
                    return placement.orientation == texel::Orientation{} &&
-                          placement.from.size.width == descriptor.width &&
-                          placement.from.size.height == descriptor.size().height &&
+                          placement.from.size.width == descriptor.levelExtent(part.level).width &&
+                          placement.from.size.height == descriptor.levelExtent(part.level).height &&
                           checkRegion(part.file.decoder.descriptor, placement.from);
                });
     };
@@ -260,9 +270,9 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     logInputs(request);
     ImportPlan plan;
     Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
-    std::erase_if(arrangement.parts, [](const ImportPart& part) { return part.placements.empty(); });
     const size_t layers = TB_TRY(chooseLayers(request, arrangement, plan.notes));
     const Extent size = TB_TRY(chooseSize(request, arrangement));
+    TB_TRY(addCoarserLevels(request, arrangement));
     for (ImportPart& part : arrangement.parts)
         TB_TRY(suitDriver(request, limits, part.file.decoder));
     const Format format = chooseFormat(request, arrangement.parts, plan.notes);
@@ -273,6 +283,8 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
                     validate(plan.descriptor, limits, arrangement.shape).problems.front().message);
     plan.parts = std::move(arrangement.parts);
     plan.layout = arrangement.layout;
+    plan.grid = arrangement.grid;
+    plan.levelFiles = arrangement.levelFiles;
     plan.equirect = equirectFor(request.yawDegrees, request.mirror);
     TB_TRY(suitLinearMemory(request, plan));
     chooseMips(request, plan);

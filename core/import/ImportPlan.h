@@ -20,6 +20,7 @@ struct ImportPart {
     SourceFile file;
     std::vector<ImagePlacement> placements; ///< For a panorama, one whose target is the first face of its cube.
     Tags fileTags;                          ///< Those of the decoder before the request replaced them.
+    size_t level = 0;                       ///< Of the array, where each level has files of its own.
 };
 
 /// The array that some files become and how, worked out from their headers alone.
@@ -30,6 +31,8 @@ struct ImportPlan {
     Tags tags;
     std::vector<ImportPart> parts;
     std::optional<CubeLayout> layout; ///< Where images became cubes.
+    std::optional<SliceGrid> grid;    ///< Where pictures were cut into slices or layers.
+    size_t levelFiles = 0;            ///< The count of levels that have files of their own, loaded or not.
     texel::Equirect equirect;
     size_t levelsFromFiles = 1; ///< The rest are generated.
     ConversionOptions conversion;
@@ -37,6 +40,9 @@ struct ImportPlan {
     bool acceptsNarrowing = false; ///< And for clamping 64-bit values to 32 bits.
     Notes notes;
     std::shared_ptr<ReadAhead> readAhead; ///< Of the same request, where the caller has begun one.
+
+    /// The levels that are read from each file.
+    size_t levelsInEachFile() const { return levelFiles > 0 ? 1 : levelsFromFiles; }
 };
 
 /// Reads no texels, except of faces whose names have several readings. The descriptor may break the limits, which only

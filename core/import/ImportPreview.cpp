@@ -6,6 +6,13 @@
 
 namespace tb {
 
+size_t cubePreviewSide(size_t faces, size_t side)
+{
+    while (side > 32 && faces * side * side > 16 * kMiB)
+        side /= 2;
+    return side;
+}
+
 Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_t side, Device& device,
                             Progress& progress)
 {
@@ -13,15 +20,17 @@ Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_
     const Extent size = images.size();
     if (plan.beforeFlattening)
         request.shape.reset();
-    // Many cubes take no more room than a few.
-    while (isCube(images.shape()) && side > 32 && images.depth * side * side > 16 * kMiB)
-        side /= 2;
+    if (isCube(images.shape()))
+        side = cubePreviewSide(images.depth, side);
     const size_t longest = std::max({size.width, size.height, side});
     request.size = {std::max<size_t>(size.width * side / longest, 1),
                     std::max<size_t>(size.height * side / longest, 1)};
     // The file must be read as the plan read it, whatever shape the preview has.
-    if (plan.parts.size() == 1)
+    const bool isOneFile = std::ranges::count(plan.parts, size_t{0}, &ImportPart::level) == 1;
+    if (isOneFile && !plan.grid)
         request.reading.shape = request.shape.value_or(plan.parts.front().file.decoder.descriptor.shape());
+    request.grid = plan.grid.value_or(kWholePicture);
+    request.levelFiles = plan.levelFiles > 0;
     request.shape = isCube(images.shape()) ? Shape::CubemapLayered : Shape::TwoDLayered;
     if (!isCube(images.shape()) || plan.layout == CubeLayout::Equirect)
         request.layers = 1;

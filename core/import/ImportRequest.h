@@ -3,6 +3,7 @@
 #include "io/CubeLayout.h"
 #include "io/Selection.h"
 #include "io/Series.h"
+#include "io/SliceGrid.h"
 #include "model/FaceChoices.h"
 #include "texel/Cube.h"
 
@@ -10,6 +11,13 @@ namespace tb {
 
 /// As a mip count: down to one texel.
 constexpr size_t kFullMipChain = kOverflowedSize;
+
+/// What is asked for one cube of the input alone.
+struct CubeChoices {
+    size_t cube = 0;
+    std::array<Path, kFaces> files;    ///< These replace the cube's faces as they were found, or fill its gaps.
+    FaceChoices faces = kFacesAsFound; ///< Applied after that, instead of the request's own.
+};
 
 /// What the user asked to load. Whatever is not set follows from the files.
 struct ImportRequest {
@@ -23,8 +31,13 @@ struct ImportRequest {
 
     std::optional<Shape> shape;
     std::optional<CubeLayout> layout;
-    FaceChoices faces = kFacesAsFound;
-    double yawDegrees = 0; ///< For panoramas.
+    FaceChoices faces = kFacesAsFound; ///< For every cube that `cubes` lacks.
+    std::vector<CubeChoices> cubes;
+    /// How each picture is cut into slices or layers. Unset, a lone picture that is to become several images is cut as
+    /// its proportions say.
+    std::optional<SliceGrid> grid;
+    std::optional<bool> levelFiles; ///< Whether the files are mip levels. Unset, their names and sizes tell.
+    double yawDegrees = 0;          ///< For panoramas.
     bool mirror = false;
 
     std::vector<size_t> size; ///< Width, or more. Images of another size are scaled to it.

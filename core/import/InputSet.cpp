@@ -72,7 +72,8 @@ Result<void> checkSeriesWhole(const FolderContents& contents)
     return {};
 }
 
-Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportRequest& request, Notes& notes)
+Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportRequest& request, std::vector<Path>& skipped,
+                                           Notes& notes)
 {
     const bool everyFile = request.reading.raw.has_value();
     FolderContents contents = TB_TRY(readFolder(folder, everyFile));
@@ -91,8 +92,7 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportReque
     sortNaturally(contents.others);
     if (!request.plainNames)
         TB_TRY(checkSeriesWhole(contents));
-    if (!contents.others.empty())
-        notes.push_back(fmt::format("Skipped, as not images: {}.", fileNames(contents.others)));
+    skipped.insert(skipped.end(), contents.others.begin(), contents.others.end());
     return contents.images;
 }
 
@@ -131,12 +131,13 @@ bool isTakenFromFolder(const Path& file, bool isRaw)
 Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& notes)
 {
     std::vector<Path> files;
+    std::vector<Path> skipped;
     for (const std::span<const Path> group : unorderedGroups(request.inputs)) {
         std::vector<Path> found;
         for (const Path& input : group) {
             std::error_code ignored;
             if (is_directory(input, ignored)) {
-                const std::vector<Path> images = TB_TRY(listFolderImages(input, request, notes));
+                const std::vector<Path> images = TB_TRY(listFolderImages(input, request, skipped, notes));
                 found.insert(found.end(), images.begin(), images.end());
             } else {
                 found.push_back(input);
@@ -148,6 +149,17 @@ Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& no
     }
     if (request.plainNames)
         sortNaturally(files);
+    if (!skipped.empty())
+        notes.push_back(fmt::format("Skipped, as not images: {}.", fileNames(skipped)));
+    return files;
+}
+
+std::vector<Path> assignedFiles(const ImportRequest& request)
+{
+    std::vector<Path> files(request.faceFiles.begin(), request.faceFiles.end());
+    for (const CubeChoices& choices : request.cubes)
+        files.insert(files.end(), choices.files.begin(), choices.files.end());
+    std::erase(files, Path());
     return files;
 }
 
@@ -190,6 +202,12 @@ NamedCubes findNamedCubes(const std::vector<Path>& files, size_t fewestFaces, bo
 
 Result<std::vector<SourceFile>> openSourceFiles(const std::vector<Path>& paths, const ReadOptions& options)
 {
+    return openSourceFiles(paths, options, FileNames(paths));
+}
+
+Result<std::vector<SourceFile>> openSourceFiles(const std::vector<Path>& paths, const ReadOptions& options,
+                                                const FileNames& names)
+{
     std::vector<Result<SourceFile>> opened(paths.size());
     parallelFor(paths.size(), 8, [&](size_t begin, size_t end) {
         for (size_t index = begin; index < end; ++index)
@@ -198,18 +216,16 @@ Result<std::vector<SourceFile>> openSourceFiles(const std::vector<Path>& paths, 
     std::vector<SourceFile> files;
     for (Result<SourceFile>& each : opened) {
         SourceFile file = TB_TRY(std::move(each));
+        file.shownName = names.of(file.path);
         files.push_back(std::move(file));
     }
     return files;
 }
 
-std::string fileNames(const std::vector<Path>& paths)
+void turnRowsUpright(Decoder& decoder)
 {
-    std::vector<std::string> names;
-    names.reserve(paths.size());
-    for (const Path& path : paths)
-        names.push_back(path.filename().string());
-    return joinAsSentence(names);
+    decoder.orientation = decoder.orientation.then(decoder.tags.upright());
+    decoder.tags.orientation.clear();
 }
 
 } // namespace tb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/ImportRequest.h"
+#include "io/FileNames.h"
 #include "io/Registry.h"
 
 namespace tb {
@@ -11,6 +12,8 @@ namespace tb {
 /// all that are not hidden.
 Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& notes);
 bool isTakenFromFolder(const Path& file, bool isRaw);
+/// The files that a request gives to faces, of all cubes or of one.
+std::vector<Path> assignedFiles(const ImportRequest& request);
 
 /// Files sorted into cubes by their names.
 struct NamedCubes {
@@ -28,8 +31,11 @@ NamedCubes findNamedCubes(const std::vector<Path>& files, size_t fewestFaces = 4
 
 /// Reads the headers on several threads.
 Result<std::vector<SourceFile>> openSourceFiles(const std::vector<Path>& paths, const ReadOptions& options);
+/// The same for files of a larger set, among which `names` tells them apart.
+Result<std::vector<SourceFile>> openSourceFiles(const std::vector<Path>& paths, const ReadOptions& options,
+                                                const FileNames& names);
 
-/// "a.png, b.png and 3 more".
-std::string fileNames(const std::vector<Path>& paths);
+/// Has the rows turned the right way up as they are loaded, so that no tag need say how they are stored.
+void turnRowsUpright(Decoder& decoder);
 
 } // namespace tb

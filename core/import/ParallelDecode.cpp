@@ -8,7 +8,7 @@
 namespace tb {
 
 ParallelDecode::ParallelDecode(const ImportPlan& plan, size_t aheadBytes)
-    : m_parts(plan.parts), m_levels(plan.levelsFromFiles), m_aheadBytes(aheadBytes),
+    : m_parts(plan.parts), m_levels(plan.levelsInEachFile()), m_aheadBytes(aheadBytes),
       m_running(std::min(m_parts.size(), hardwareThreads())), m_threads(m_running)
 {
     for (std::jthread& thread : m_threads)
@@ -28,7 +28,7 @@ bool ParallelDecode::serves(const ImportPlan& plan) const
                a.file.decoder.descriptor == b.file.decoder.descriptor &&
                std::ranges::equal(a.placements, b.placements, {}, &ImagePlacement::from, &ImagePlacement::from);
     };
-    return plan.levelsFromFiles == m_levels && std::ranges::equal(plan.parts, m_parts, isSame);
+    return plan.levelsInEachFile() == m_levels && std::ranges::equal(plan.parts, m_parts, isSame);
 }
 
 void ParallelDecode::decodeFiles()

@@ -23,6 +23,9 @@ bool changeSetting(ImportRequest& request, const Remedy& remedy)
     case Setting::Slices: return assignParsed(request.selection.slices, parseSliceRange(remedy.value));
     case Setting::ExrLayer: request.reading.exrLayer = remedy.value; return true;
     case Setting::KeepValues: request.keepValues = true; return true;
+    case Setting::SliceGrid: return assignParsed(request.grid, parseSliceGrid(remedy.value));
+    case Setting::LevelFiles: request.levelFiles = true; return true;
+    case Setting::NoLevelFiles: request.levelFiles = false; return true;
     case Setting::RawIgnoreRest:
         if (request.reading.raw)
             request.reading.raw->ignoresRest = true;
@@ -58,6 +61,10 @@ std::string remedyLabel(const Remedy& remedy)
     case Setting::RawLayout: return "Describe the Raw Data…";
     case Setting::RawIgnoreRest: return "Ignore the Rest";
     case Setting::KeepValues: return "Keep the Values";
+    case Setting::SliceGrid:
+        return parseSliceGrid(remedy.value) ? fmt::format("Cut as {}", remedy.value) : "Choose the Grid…";
+    case Setting::LevelFiles: return "Take as Mip Levels";
+    case Setting::NoLevelFiles: return "Take as Layers";
     default: return {};
     }
 }

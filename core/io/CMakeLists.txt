@@ -1,7 +1,7 @@
 texelbench_module(io
-    SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp Folders.cpp
-            InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp Selection.cpp Series.cpp
-            StagingFolder.cpp StoredFormat.cpp TagsJson.cpp
+    SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp FileNames.cpp
+            Folders.cpp InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp Selection.cpp Series.cpp
+            SliceGrid.cpp StagingFolder.cpp StoredFormat.cpp TagsJson.cpp
             codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
             codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp
             codecs/Exif.cpp codecs/JpegReader.cpp codecs/JpegWriter.cpp codecs/Png.cpp codecs/PngChunks.cpp

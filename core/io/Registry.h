@@ -26,8 +26,9 @@ struct SourceFile {
     Path path;
     InputFile::Version version;
     Decoder decoder;
+    std::string shownName; ///< Where it is one of several: what tells it from the others.
 
-    std::string name() const { return path.filename().string(); }
+    std::string name() const { return shownName.empty() ? path.filename().string() : shownName; }
     /// Fails if the file has changed since its header was read.
     Result<void> decode(const TexelSink& sink) const;
 };

@@ -2,6 +2,7 @@
 
 #include "io/ArrayDescription.h"
 #include "io/FaceNames.h"
+#include "io/FileNames.h"
 #include "io/Folders.h"
 
 #include <algorithm>
@@ -60,13 +61,27 @@ Path seriesName(const std::vector<Path>& series)
     return series.front().parent_path() / (stem + series.front().extension().string());
 }
 
-std::string namesAsSentence(const std::vector<Path>& files)
+/// The mip level of the save `name` that `file` is named as a part of.
+std::optional<size_t> levelInSeries(const Path& name, const Path& file)
 {
-    std::vector<std::string> names;
-    names.reserve(files.size());
-    for (const Path& file : files)
-        names.push_back(file.filename());
-    return joinAsSentence(names, 4);
+    const std::string lead = name.stem().string() + "_mip";
+    const std::string stem = file.stem();
+    if (!stem.starts_with(lead))
+        return std::nullopt;
+    const auto level = parseUnsigned(stem.substr(lead.size(), stem.find('_', lead.size()) - lead.size()));
+    if (!level)
+        return std::nullopt;
+    const Path ofLevel = levelPath(name, *level);
+    return ofLevel.filename() == file.filename() || suffixInSeries(ofLevel, file) ? level : std::nullopt;
+}
+
+Failure strayFailure(const Path& name, const std::vector<Path>& strays)
+{
+    return Failure(Error{ErrorKind::WriteFailed,
+                         fmt::format("{} would be taken for a part of this series. Move {} away, or choose another "
+                                     "name or folder.",
+                                     fileNames(strays, 4), strays.size() == 1 ? "it" : "them"),
+                         fmt::format("write {}", name.string())});
 }
 
 } // namespace
@@ -100,11 +115,22 @@ Result<std::vector<Path>> restOfOldSeries(const std::vector<Path>& series)
     }
     if (strays.empty())
         return others;
-    return Failure(Error{ErrorKind::WriteFailed,
-                         fmt::format("{} would be taken for a part of this series. Move {} away, or choose another "
-                                     "name or folder.",
-                                     namesAsSentence(strays), strays.size() == 1 ? "it" : "them"),
-                         fmt::format("write {}", name.string())});
+    return strayFailure(name, strays);
+}
+
+Path levelPath(const Path& name, size_t level)
+{
+    return name.parent_path() / fmt::format("{}_mip{}{}", name.stem().string(), level, name.extension().string());
+}
+
+Result<std::vector<Path>> restOfOldLevels(const Path& name, size_t count, bool replacesChain)
+{
+    std::vector<Path> others = entriesMatching(name.parent_path(), "*_mip*");
+    std::erase_if(others, [&](const Path& file) { return levelInSeries(name, file).value_or(0) < count; });
+    std::ranges::sort(others);
+    if (others.empty() || replacesChain)
+        return others;
+    return strayFailure(name, others);
 }
 
 void leaveOutOutputs(std::vector<Path>& images, const OutputNames& output, bool hasSubfolders, Notes& notes)
@@ -114,8 +140,10 @@ void leaveOutOutputs(std::vector<Path>& images, const OutputNames& output, bool 
     const auto isOutput = [&](const Path& file) { return isSameFile(file, output.path); };
     const auto isInSeries = [&](const Path& file) {
         const std::optional<SeriesSuffix> suffix = suffixInSeries(output.path, file);
-        return suffix && (suffix->hasFace ? output.mayBeFaces : output.mayBeNumbered) &&
-               isSameFile(file, output.path.parent_path() / file.filename());
+        const bool isNamedSo = output.mayBeLevels
+                                   ? levelInSeries(output.path, file).has_value()
+                                   : suffix && (suffix->hasFace ? output.mayBeFaces : output.mayBeNumbered);
+        return isNamedSo && isSameFile(file, output.path.parent_path() / file.filename());
     };
     std::vector<Path> outputs;
     const auto leaveOut = [&](const auto& isWritten, bool mayLeaveNone) {
@@ -133,7 +161,7 @@ void leaveOutOutputs(std::vector<Path>& images, const OutputNames& output, bool 
     leaveOut(isInSeries, false);
     std::ranges::sort(outputs);
     if (!outputs.empty())
-        notes.push_back(fmt::format("Not read, as this command's output: {}.", namesAsSentence(outputs)));
+        notes.push_back(fmt::format("Not read, as this command's output: {}.", fileNames(outputs, 4)));
 }
 
 } // namespace tb

@@ -200,11 +200,9 @@ Result<SeamReport> checkEveryCube(const Texture& texture, size_t level, size_t p
     const size_t cubes = texture.descriptor().layers();
     SeamReport chosen;
     size_t badCubes = 0;
-    bool sameMend = true;
     for (size_t step = 0; step < cubes; ++step) {
         TB_TRY(progress.advance(static_cast<double>(step), static_cast<double>(cubes)));
         SeamReport report = TB_TRY(checkSeams(texture, level, (preferred + step) % cubes, device, progress));
-        sameMend = sameMend && (step == 0 || report.mend == chosen.mend);
         const bool isBad = report.badCount() > 0;
         if (step == 0 || (isBad && badCubes == 0) || (report.mend && !chosen.mend))
             chosen = std::move(report);
@@ -212,7 +210,6 @@ Result<SeamReport> checkEveryCube(const Texture& texture, size_t level, size_t p
     }
     chosen.cubesChecked = cubes;
     chosen.badCubes = badCubes;
-    chosen.mendSuitsAll = sameMend;
     return chosen;
 }
 

@@ -37,7 +37,6 @@ struct SeamReport {
     // Set by checkEveryCube().
     size_t cubesChecked = 1;
     size_t badCubes = 0;
-    bool mendSuitsAll = true;
 
     size_t badCount() const;
     /// "Swap +X and -X, and turn +Y a quarter clockwise". Empty without a mend.

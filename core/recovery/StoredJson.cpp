@@ -103,6 +103,31 @@ static void listFields(Fields& field, FaceChoice& face)
     field.check(face.source < kFaces, "source", "A cube has six faces.");
 }
 
+static void listFields(Fields& field, CubeChoices& choices)
+{
+    field("cube", choices.cube);
+    field("files", choices.files);
+    field("faces", choices.faces);
+}
+
+/// A request that lacks these fields takes each picture whole, and as a part of the finest level.
+static void listGridAndLevels(Fields& field, ImportRequest& request)
+{
+    const std::optional<SliceGrid> grid = field.isReading() ? kWholePicture : request.grid;
+    std::string gridName = grid ? gridText(*grid) : "auto";
+    field.writeIf(grid != kWholePicture, "grid", gridName);
+    const Result<SliceGrid> parsed = parseSliceGrid(gridName);
+    field.check(parsed || gridName == "auto", "grid", "It is neither columns by rows nor auto.");
+    request.grid = parsed ? std::optional(*parsed) : std::nullopt;
+
+    std::string levels = "no";
+    if (!field.isReading() && request.levelFiles != false)
+        levels = request.levelFiles ? "yes" : "auto";
+    field.writeIf(levels != "no", "level_files", levels);
+    field.check(levels == "yes" || levels == "no" || levels == "auto", "level_files", "It is not yes, no or auto.");
+    request.levelFiles = levels == "auto" ? std::nullopt : std::optional(levels == "yes");
+}
+
 static void listFields(Fields& field, ImportRequest& request)
 {
     field("inputs", request.inputs);
@@ -121,6 +146,8 @@ static void listFields(Fields& field, ImportRequest& request)
     field("shape", request.shape);
     field("layout", request.layout);
     field("faces", request.faces);
+    field.writeIf(!request.cubes.empty(), "cubes", request.cubes);
+    listGridAndLevels(field, request);
     field("yaw", request.yawDegrees);
     field("mirror", request.mirror);
     field("size", request.size);

@@ -143,7 +143,7 @@ class Refusals(Pictures):
     def test_oversized_arrays(self):
         self.picture("a.png", self.noise(2, 2))
         self.refused("info", "a.png", "--size", "200000x2", status=2, saying="at most 131072")
-        self.refused("convert", "a.png", "--shape", "3d", "--size", "16384x16384x16384", "-o", "b.npy", status=4, saying="4 TiB")
+        self.refused("convert", "a.png", "--shape", "3d", "--grid", "1x1", "--size", "16384x16384x16384", "-o", "b.npy", status=4, saying="4 TiB")
 
 
 if __name__ == "__main__":

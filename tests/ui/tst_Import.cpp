@@ -130,7 +130,6 @@ private Q_SLOTS:
         }
         bench.drop({bench.path("two")});
         TB_VERIFY_CONTAINS(bench.text("seamText"), "In cube 1, 4 of");
-        QVERIFY(!bench.find<QAbstractButton>("mendSeams").isVisible());
         bench.click("accept");
         bench.trigger("seams");
         TB_VERIFY_CONTAINS(bench.text("message"), "In cube 1, 4 of");

@@ -49,17 +49,28 @@ std::string pathWord(const Path& path)
     return error ? "." / path : whole;
 }
 
-void addFaceOptions(OptionWords& line, const ImportRequest& request)
+/// Names the choices that differ from `given`. `cube` is empty, or a number and a colon.
+void addFacesOfCube(OptionWords& line, const std::string& cube, const std::array<Path, kFaces>& files,
+                    const FaceChoices& choices, const FaceChoices& given)
 {
     for (size_t face = 0; face < kFaces; ++face) {
-        const std::string name = toLower(faceName(face));
-        if (!request.faceFiles[face].empty())
-            line.add("--face-file", name + '=' + pathWord(request.faceFiles[face]));
-        if (const auto& [from, turn] = request.faces[face]; request.faces[face] != kFacesAsFound[face])
+        const std::string name = cube + toLower(faceName(face));
+        if (!files[face].empty())
+            line.add("--face-file", name + '=' + pathWord(files[face]));
+        if (const auto& [from, turn] = choices[face]; choices[face] != given[face])
             line.add("--face-from",
                      fmt::format("{}={}{}{}{}", name, toLower(faceName(from)), turn.transposed ? ",transpose" : "",
                                  turn.flipX ? ",flip-x" : "", turn.flipY ? ",flip-y" : ""));
     }
+}
+
+void addArrangementOptions(OptionWords& line, const ImportRequest& request)
+{
+    addFacesOfCube(line, {}, request.faceFiles, request.faces, kFacesAsFound);
+    for (const CubeChoices& choices : request.cubes)
+        addFacesOfCube(line, fmt::format("{}:", choices.cube), choices.files, choices.faces, request.faces);
+    line.add("--grid", request.grid, gridText);
+    line.add("--level-files", request.levelFiles, [](bool areLevels) { return areLevels ? "yes" : "no"; });
     line.add("--layout", request.layout, layoutName);
     if (request.yawDegrees != 0)
         line.add("--yaw", fmt::format("{}", request.yawDegrees));
@@ -141,7 +152,7 @@ Result<std::vector<std::string>> requestArguments(const ImportRequest& request)
     for (const Path& input : request.inputs)
         line.words.push_back(pathWord(input));
     addFileOptions(line, request.reading, request.selection);
-    addFaceOptions(line, request);
+    addArrangementOptions(line, request);
     addDescriptorOptions(line, request);
     addTagOptions(line, request);
     return std::move(line.words);

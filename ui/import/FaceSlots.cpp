@@ -1,10 +1,12 @@
 #include "ui/import/FaceSlots.h"
 
+#include "io/FileNames.h"
 #include "model/DescriptorText.h"
 #include "ui/common/FileChooser.h"
+#include "ui/state/Frames.h"
 #include "ui/widgets/QtText.h"
-
 #include "ui/widgets/Theme.h"
+
 #include <QAbstractItemView>
 #include <QGridLayout>
 #include <QPushButton>
@@ -17,13 +19,16 @@ constexpr int kSlotSide = 124;
 } // namespace
 
 FaceSlots::FaceSlots()
-    : m_seamText(plainLabel("seamText")), m_mend(named(new QPushButton(tr("Mend Seams")), "mendSeams"))
+    : m_cubes(1), m_cubeChooser(named(new QComboBox, "shownCube", tr("Cube"))), m_seamText(plainLabel("seamText")),
+      m_mend(named(new QPushButton(tr("Mend Seams")), "mendSeams")),
+      m_mendAll(named(new QPushButton(tr("Mend All Cubes")), "mendAllCubes"))
 {
     // The pictures touch, so that a seam shows; the controls lie on top of them.
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(0);
     grid->setSizeConstraint(QLayout::SetFixedSize);
+    grid->addWidget(buildCubeControls(), 0, 2, 1, 2);
     for (size_t face = 0; face < kFaces; ++face) {
         const LayoutCell cell = layoutCell(CubeLayout::HCross, face);
         grid->addWidget(buildSlot(face), static_cast<int>(cell.row), static_cast<int>(cell.column));
@@ -32,11 +37,31 @@ FaceSlots::FaceSlots()
     m_seamText->setContentsMargins(10, 4, 0, 0);
     m_seamText->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     grid->addWidget(m_seamText, 2, 2, 1, 2);
-    grid->addWidget(m_mend, 0, 2, 1, 2, Qt::AlignCenter);
-    m_mend->setAutoDefault(false);
-    connect(m_mend, &QPushButton::clicked, this, &FaceSlots::mendSeams);
-    setSeams(std::nullopt);
-    offerCells();
+    listCubes();
+}
+
+QWidget* FaceSlots::buildCubeControls()
+{
+    auto* controls = new QWidget;
+    controls->setFixedSize(2 * kSlotSide, kSlotSide);
+    auto* layout = new QVBoxLayout(controls);
+    layout->setContentsMargins(10, 0, 0, 8);
+    layout->addWidget(m_cubeChooser);
+    layout->addStretch();
+    for (QPushButton* button : {m_mend, m_mendAll}) {
+        button->setAutoDefault(false);
+        layout->addWidget(button);
+    }
+    layout->addStretch();
+    m_cubeChooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_cubeChooser->view()->setMinimumWidth(3 * kSlotSide);
+    connect(m_cubeChooser, &QComboBox::activated, this, [this] {
+        m_hasUserActed = true;
+        showCube();
+    });
+    connect(m_mend, &QPushButton::clicked, this, [this] { mendSeams(shownCube(), shownCube() + 1); });
+    connect(m_mendAll, &QPushButton::clicked, this, [this] { mendSeams(0, m_cubes.size()); });
+    return controls;
 }
 
 QWidget* FaceSlots::buildSlot(size_t face)
@@ -76,8 +101,8 @@ QWidget* FaceSlots::buildSlot(size_t face)
     for (const auto& [button, step] :
          {std::pair(turn, texel::Orientation().turned()), std::pair(flip, texel::Orientation().mirrored())}) {
         connect(button, &QToolButton::clicked, this, [this, face, next = step] {
-            m_slots[face].orientation = m_slots[face].orientation.then(next);
-            Q_EMIT changed();
+            m_cubes[shownCube()].turn(face, next);
+            noteChange();
         });
     }
     connect(slot.source, &QComboBox::activated, this, [this, face](int source) { choose(face, source); });
@@ -87,99 +112,97 @@ QWidget* FaceSlots::buildSlot(size_t face)
 void FaceSlots::offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned,
                            const FaceChoices& placed)
 {
-    m_files = files;
-    for (size_t face = 0; face < kFaces; ++face) {
-        const auto found = std::ranges::find(files, assigned[placed[face].source]);
-        m_slots[slotOf(face)].chosen = found == files.end() ? -1 : static_cast<int>(found - files.begin());
-        m_slots[slotOf(face)].orientation = placed[face].orientation.then(m_slots[slotOf(face)].orientation);
+    m_found.clear();
+    m_cubes.assign(1, CubeAssignment(files, assigned, placed));
+    m_cubes.front().setMirrored(m_isMirrored);
+    listCubes();
+}
+
+bool FaceSlots::offerCubes(const std::vector<std::array<Path, kFaces>>& found)
+{
+    if (found == m_found)
+        return false;
+    m_cubes.resize(std::max<size_t>(found.size(), 1));
+    for (size_t cube = 0; cube < m_cubes.size(); ++cube) {
+        if (cube >= found.size() || cube >= m_found.size() || found[cube] != m_found[cube])
+            m_cubes[cube] = cube < found.size() ? CubeAssignment(found[cube]) : CubeAssignment();
+        m_cubes[cube].setMirrored(m_isMirrored);
     }
-    listSources();
+    m_found = found;
+    m_previews.clear();
+    listCubes();
+    return true;
 }
 
-void FaceSlots::offerCells()
+const SeamReport* FaceSlots::seamsOf(size_t cube) const
 {
-    m_files.clear();
-    for (size_t face = 0; face < kFaces; ++face)
-        m_slots[slotOf(face)].chosen = static_cast<int>(face);
-    listSources();
+    return m_knowsSeams && cube < m_previews.size() ? &m_previews[cube].seams : nullptr;
 }
 
-void FaceSlots::listSources()
+void FaceSlots::listCubes()
 {
-    QStringList sources;
-    for (const Path& file : m_files)
-        sources << fromPath(file.filename());
-    if (offersFiles())
-        sources << tr("Another File…");
-    for (size_t face = 0; face < kFaces && !offersFiles(); ++face)
-        sources << tr("From %1").arg(toQt(faceLabel(face)));
-    for (const Slot& slot : m_slots) {
+    std::vector<Path> firstFiles;
+    firstFiles.reserve(m_found.size());
+    for (const std::array<Path, kFaces>& files : m_found)
+        firstFiles.push_back(files[files.front().empty() ? 1 : 0]);
+    const FileNames names(firstFiles);
+    size_t shown = std::min(shownCube(), m_cubes.size() - 1);
+    bool isSettled = m_hasUserActed;
+    m_cubeChooser->clear();
+    for (size_t cube = 0; cube < m_found.size(); ++cube) {
+        QString state;
+        if (const SeamReport* seams = seamsOf(cube); seams != nullptr && seams->badCount() > 0)
+            state = toQt(counted(seams->badCount(), "seam"));
+        for (size_t face = 0; face < kFaces; ++face)
+            state = m_cubes[cube].sourceOf(face) < 0 ? tr("incomplete") : state;
+        m_cubeChooser->addItem(tr("Cube %1%2: %3")
+                                   .arg(QString::number(cube), state.isEmpty() ? state : tr(" (%1)").arg(state),
+                                        fromPath(names.of(firstFiles[cube]))));
+        if (!state.isEmpty() && !std::exchange(isSettled, true))
+            shown = cube;
+    }
+    m_cubeChooser->setCurrentIndex(static_cast<int>(shown));
+    m_cubeChooser->setVisible(m_cubes.size() > 1);
+    showCube();
+}
+
+void FaceSlots::showCube()
+{
+    const size_t cube = shownCube();
+    const QStringList sources = m_cubes[cube].sourceTitles() << tr("Another File…");
+    for (size_t face = 0; face < kFaces; ++face) {
+        const Slot& slot = m_slots[face];
         slot.source->clear();
         slot.source->addItems(sources);
-        slot.source->setCurrentIndex(slot.chosen);
+        slot.source->setCurrentIndex(m_cubes[cube].sourceOf(face));
+        slot.picture->setPixmap(
+            cube < m_previews.size() ? QPixmap::fromImage(toImage(m_previews[cube].faces[face]).copy()) : QPixmap());
     }
+    showSeams();
 }
 
-void FaceSlots::choose(size_t face, int source)
+void FaceSlots::showSeams()
 {
-    if (offersFiles() && source == static_cast<int>(m_files.size())) {
-        m_slots[face].source->setCurrentIndex(m_slots[face].chosen);
-        chooseFileToOpen(this, tr("Face %1").arg(toQt(faceLabel(face))), imageFileFilter(),
-                         [this, face](const Path& path) {
-                             m_files.push_back(path);
-                             listSources();
-                             choose(face, static_cast<int>(m_files.size()) - 1);
-                         });
-        return;
+    const SeamReport* known = seamsOf(shownCube());
+    SeamReport seams = known != nullptr ? *known : SeamReport();
+    size_t mendable = 0;
+    for (size_t cube = 0; known != nullptr && cube < m_previews.size(); ++cube) {
+        seams.badCubes += m_previews[cube].seams.badCount() > 0 ? 1 : 0;
+        mendable += m_previews[cube].seams.mend ? 1 : 0;
     }
-    // Taking another face's source swaps the two; a missing face just shares it.
-    const int before = m_slots[face].chosen;
-    for (Slot& slot : m_slots)
-        slot.chosen = slot.chosen == source && before >= 0 ? before : slot.chosen;
-    m_slots[face].chosen = source;
-    for (const Slot& slot : m_slots)
-        slot.source->setCurrentIndex(slot.chosen);
-    Q_EMIT changed();
-}
-
-void FaceSlots::setMirrored(bool mirrored)
-{
-    if (std::exchange(m_isMirrored, mirrored) == mirrored)
-        return;
-    std::swap(m_slots[0].chosen, m_slots[1].chosen);
-    std::swap(m_slots[0].orientation, m_slots[1].orientation);
-    for (Slot& slot : m_slots) {
-        slot.orientation = slot.orientation.mirrored();
-        slot.source->setCurrentIndex(slot.chosen);
-    }
-}
-
-void FaceSlots::applyTo(ImportRequest& request) const
-{
-    for (size_t face = 0; face < kFaces; ++face) {
-        const Slot& slot = m_slots[slotOf(face)];
-        request.faces[face] = {offersFiles() ? face : static_cast<size_t>(slot.chosen),
-                               m_isMirrored ? slot.orientation.mirrored() : slot.orientation};
-        if (offersFiles() && slot.chosen >= 0)
-            request.faceFiles[face] = m_files[slot.chosen];
-    }
-    if (request.faceFiles != std::array<Path, kFaces>{})
-        request.inputs.clear();
-}
-
-void FaceSlots::setSeams(const std::optional<SeamReport>& seams)
-{
-    m_seams = seams;
-    QString text = seams ? toQt(seams->describe()) : QString();
-    // The slots change every cube alike.
-    if (seams && seams->mend && !seams->mendSuitsAll)
-        text += ' ' + tr("Ctrl+K does that after the import.");
-    setProblemText(m_seamText, text, seams && seams->badCount() > 0);
+    const bool areOthersWorse = seams.badCubes > 0 && seams.badCount() == 0;
+    seams.cubesChecked = areOthersWorse ? 1 : m_previews.size();
+    QString text = known != nullptr ? toQt(seams.describe()) : QString();
+    if (areOthersWorse)
+        text += ' ' + tr("Seams show in %1.").arg(toQt(counted(seams.badCubes, "other cube")));
+    setProblemText(m_seamText, text, seams.badCount() > 0);
     m_seamText->setToolTip(m_seamText->text());
-    m_mend->setVisible(seams && seams->mend && seams->mendSuitsAll);
+    m_mend->setVisible(seams.mend.has_value());
+    m_mendAll->setVisible(mendable > (seams.mend ? 1U : 0U));
+
     std::array<QString, kFaces> borders;
     const std::array sideNames{"top", "right", "bottom", "left"};
-    for (const Seam& seam : seams ? seams->seams : std::vector<Seam>()) {
+    for (const Seam& seam : seams.seams) {
         for (size_t end = 0; end < 2 && seam.isBad(); ++end)
             borders[seam.faces[end]] +=
                 QStringLiteral("border-%1: 3px solid %2;")
@@ -189,24 +212,65 @@ void FaceSlots::setSeams(const std::optional<SeamReport>& seams)
         m_slots[face].badSides->setStyleSheet(borders[face]);
 }
 
-void FaceSlots::mendSeams()
+void FaceSlots::choose(size_t face, int source)
 {
-    const std::array<Slot, kFaces> before = m_slots;
-    for (size_t face = 0; face < kFaces; ++face) {
-        const FaceChoice& choice = (*m_seams->mend)[face];
-        Slot& slot = m_slots[face];
-        slot.chosen = before[choice.source].chosen;
-        slot.orientation = before[choice.source].orientation.then(choice.orientation);
-        slot.source->setCurrentIndex(slot.chosen);
+    const size_t cube = shownCube();
+    if (source + 1 < m_slots[face].source->count()) {
+        m_cubes[cube].choose(face, source);
+        return noteChange();
     }
-    setSeams(std::nullopt);
+    m_slots[face].source->setCurrentIndex(m_cubes[cube].sourceOf(face));
+    chooseFileToOpen(this, tr("Face %1").arg(toQt(faceLabel(face))), imageFileFilter(),
+                     [this, cube, face](const Path& path) {
+                         if (cube < m_cubes.size())
+                             m_cubes[cube].chooseFile(face, path);
+                         noteChange();
+                     });
+}
+
+void FaceSlots::mendSeams(size_t firstCube, size_t endCube)
+{
+    for (size_t cube = firstCube; cube < endCube; ++cube) {
+        if (const SeamReport* seams = seamsOf(cube); seams != nullptr && seams->mend)
+            m_cubes[cube].rearrange(*seams->mend);
+    }
+    noteChange();
+}
+
+void FaceSlots::noteChange()
+{
+    m_hasUserActed = true;
+    m_knowsSeams = false;
+    listCubes();
     Q_EMIT changed();
 }
 
-void FaceSlots::setPictures(const std::vector<QImage>& pictures)
+void FaceSlots::setMirrored(bool mirrored)
 {
-    for (size_t face = 0; face < kFaces; ++face)
-        m_slots[face].picture->setPixmap(face < pictures.size() ? QPixmap::fromImage(pictures[face]) : QPixmap());
+    if (std::exchange(m_isMirrored, mirrored) == mirrored)
+        return;
+    for (CubeAssignment& cube : m_cubes)
+        cube.setMirrored(mirrored);
+    showCube();
+}
+
+void FaceSlots::applyTo(ImportRequest& request) const
+{
+    for (size_t cube = 0; cube < m_cubes.size(); ++cube)
+        m_cubes[cube].applyTo(request, cube, m_cubes.size() == 1);
+}
+
+void FaceSlots::setPreviews(std::vector<CubePreview> previews)
+{
+    m_previews = std::move(previews);
+    m_knowsSeams = true;
+    listCubes();
+}
+
+void FaceSlots::forgetSeams()
+{
+    m_knowsSeams = false;
+    showSeams();
 }
 
 } // namespace tb::ui

@@ -1,35 +1,38 @@
 #pragma once
 
-#include "import/ImportRequest.h"
-#include "measure/Seams.h"
+#include "engine/jobs/CubeImportJobs.h"
+#include "ui/import/CubeAssignment.h"
 #include "ui/widgets/Controls.h"
 
 class QPushButton;
 
 namespace tb::ui {
 
-/// The six faces of a cube being imported, laid out as a cross. Each can take another source, be turned and flipped.
+/// The cubes being imported, one at a time, laid out as a cross. Each face can take another source, be turned and
+/// flipped.
 class FaceSlots : public QWidget {
     Q_OBJECT
 
 public:
     FaceSlots();
 
-    /// Lets each face take one of `files`; they start with `assigned`, which may have gaps, as `placed` arranges it.
+    /// Makes one cube whose faces each take one of `files`; they start with `assigned`, which may have gaps, as
+    /// `placed` arranges it.
     void offerFiles(const std::vector<Path>& files, const std::array<Path, kFaces>& assigned,
                     const FaceChoices& placed);
-    /// Lets each face take one of the faces as the input's layout has them.
-    void offerCells();
-    bool offersFiles() const { return !m_files.empty(); }
+    /// Lets each face take one of the faces of its cube as they were found in these files. What the user has chosen
+    /// stays with a cube whose files are the same as before. Returns true if anything is new.
+    bool offerCubes(const std::vector<std::array<Path, kFaces>>& found);
+    bool offersFiles() const { return m_cubes.front().isOfFiles(); }
+    bool offersCubes() const { return !m_found.empty(); }
 
-    /// The slots stand for the faces of the result, so mirroring X changes what each of them takes.
     void setMirrored(bool mirrored);
     void applyTo(ImportRequest& request) const;
-    /// One for each face, or none to clear them.
-    void setPictures(const std::vector<QImage>& pictures);
 
-    /// Shows the outcome of a seam check of the faces as they are now, or nothing.
-    void setSeams(const std::optional<SeamReport>& seams);
+    /// The pictures and seams of each cube as it is now, or none to clear them.
+    void setPreviews(std::vector<CubePreview> previews);
+    /// The pictures stay until there are new ones.
+    void forgetSeams();
 
 Q_SIGNALS:
     void changed();
@@ -39,23 +42,31 @@ private:
         QLabel* picture = nullptr;
         QFrame* badSides = nullptr; ///< Over the picture, with a border where a seam shows.
         QComboBox* source = nullptr;
-        int chosen = -1;
-        texel::Orientation orientation;
     };
 
     QWidget* buildSlot(size_t face);
-    /// The slot of a face as it is before mirroring.
-    size_t slotOf(size_t face) const { return m_isMirrored && face < 2 ? 1 - face : face; }
-    void listSources();
-    void mendSeams();
+    QWidget* buildCubeControls();
+    size_t shownCube() const { return static_cast<size_t>(std::max(m_cubeChooser->currentIndex(), 0)); }
+    /// Null while the seams are not known.
+    const SeamReport* seamsOf(size_t cube) const;
+    void listCubes();
+    void showCube();
+    void showSeams();
     void choose(size_t face, int source);
+    void mendSeams(size_t firstCube, size_t endCube);
+    void noteChange();
 
     std::array<Slot, kFaces> m_slots;
+    std::vector<std::array<Path, kFaces>> m_found;
+    std::vector<CubeAssignment> m_cubes; ///< At least one.
+    std::vector<CubePreview> m_previews;
+    bool m_knowsSeams = false;
     bool m_isMirrored = false;
-    std::vector<Path> m_files;
-    std::optional<SeamReport> m_seams;
+    bool m_hasUserActed = false; ///< Until then, the first cube that needs attention is shown.
+    QComboBox* m_cubeChooser;
     QLabel* m_seamText;
     QPushButton* m_mend;
+    QPushButton* m_mendAll;
 };
 
 } // namespace tb::ui

@@ -1,11 +1,12 @@
 #include "ui/import/ImportDialog.h"
 
 #include "import/InputSet.h"
+#include "import/Remedies.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
-#include "ui/import/FaceSlots.h"
 #include "ui/import/FileOptions.h"
-#include "ui/state/Frames.h"
+#include "ui/import/GridFields.h"
+#include "ui/import/ImportPreviews.h"
 #include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
@@ -13,10 +14,17 @@
 #include <QFileInfo>
 #include <QPushButton>
 #include <QScopedValueRollback>
-#include <QStackedWidget>
 #include <QTabWidget>
 
 namespace tb::ui {
+namespace {
+
+bool isAboutLevels(const Remedy& remedy)
+{
+    return remedy.setting == Setting::LevelFiles || remedy.setting == Setting::NoLevelFiles;
+}
+
+} // namespace
 
 QString nameForInputs(const std::vector<Path>& inputs)
 {
@@ -31,15 +39,18 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
       m_mirror(named(new QCheckBox(tr("Mirror X (OpenEXR, USD)")), "mirror")),
       m_scale(named(new QCheckBox(tr("Resize")), "scale")),
       m_normalize(named(new QCheckBox(tr("Normalize integers")), "normalize")),
-      m_keepValues(named(new QCheckBox(tr("Keep the values")), "keepValues")), m_previews(new QStackedWidget),
-      m_faces(new FaceSlots), m_fileOptions(new FileOptions(m_inputs.front(), reading == AsRaw))
+      m_keepValues(named(new QCheckBox(tr("Keep the values")), "keepValues")), m_grid(new GridFields),
+      m_previews(new ImportPreviews(session, m_device.info.id)),
+      m_fileOptions(new FileOptions(m_inputs.front(), reading == AsRaw))
 {
     buildForm(reading);
     if (shape)
         selectChoice(m_shape, *shape);
     watch({m_shape, m_layout, m_yaw, m_mirror, m_scale, m_width, m_height, m_format, m_normalize, m_keepValues,
-           m_content, m_color, m_mips, m_pitch});
-    connect(m_faces, &FaceSlots::changed, this, &ImportDialog::refresh);
+           m_content, m_color, m_mips, m_pitch, m_levelFiles});
+    connect(&m_previews->faces(), &FaceSlots::changed, this, &ImportDialog::refresh);
+    connect(m_previews, &ImportPreviews::foundDamage, this, &ImportDialog::showProblem);
+    connect(m_grid, &GridFields::changed, this, &ImportDialog::refresh);
     connect(m_fileOptions, &FileOptions::changed, this, &ImportDialog::refresh);
     if (m_inputs.size() > 1) {
         connect(addOtherButton("openSeparately", tr("Open Each on Its Own")), &QPushButton::clicked, this, [this] {
@@ -48,6 +59,9 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
             reject();
         });
     }
+    m_remedyButton = addOtherButton("takeRemedy", {});
+    m_remedyButton->hide();
+    connect(m_remedyButton, &QPushButton::clicked, this, &ImportDialog::takeRemedy);
     showProblem(tr("Reading the headers…"));
     ImportDialog::refresh();
 }
@@ -59,7 +73,7 @@ ImportDialog::~ImportDialog()
 
 void ImportDialog::buildForm(Reading reading)
 {
-    for (QComboBox* box : {m_shape, m_layout, m_format, m_content, m_color, m_mips})
+    for (QComboBox* box : {m_shape, m_layout, m_format, m_content, m_color, m_mips, m_levelFiles})
         box->addItem(tr("As detected"));
     for (const Shape shape : kShapes)
         addChoice(m_shape, shapeTitle(shape), shape);
@@ -74,6 +88,8 @@ void ImportDialog::buildForm(Reading reading)
         addChoice(m_content, contentTitle(static_cast<Content>(index)), index);
     addChoice(m_mips, tr("Not mipmapped"), false);
     addChoice(m_mips, tr("Full chain"), true);
+    addChoice(m_levelFiles, tr("Mip levels"), true);
+    addChoice(m_levelFiles, tr("Layers of one level"), false);
     m_shape->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 19);
     m_yaw->setRange(-360, 360);
     m_yaw->setDecimals(1);
@@ -84,33 +100,32 @@ void ImportDialog::buildForm(Reading reading)
     m_keepValues->setToolTip(tr("Take the values as plain numbers: convert no curve, alpha or scale"));
 
     auto* arrayTab = new QWidget;
-    auto* rows = new QFormLayout(arrayTab);
+    m_rows = new QFormLayout(arrayTab);
     auto* tabs = named(new QTabWidget, "importTabs");
     tabs->addTab(arrayTab, tr("&Array"));
     tabs->addTab(m_fileOptions, tr("Fil&e"));
     tabs->setCurrentIndex(reading == AsRaw ? 1 : 0);
     body()->addWidget(tabs);
-    rows->addRow(tr("&Shape"), m_shape);
-    rows->addRow(tr("&Layout"), m_layout);
-    rows->addRow(tr("&Yaw"), m_yaw);
-    rows->addRow(QString(), m_mirror);
-    rows->addRow(m_scale, row({m_width, m_height}));
-    rows->addRow(tr("&Format"), m_format);
-    rows->addRow(QString(), row({m_normalize, m_keepValues}));
-    rows->addRow(tr("Co&ntent"), m_content);
-    rows->addRow(tr("C&urve"), m_color);
-    rows->addRow(tr("&Mip levels"), m_mips);
+    m_rows->addRow(tr("&Shape"), m_shape);
+    m_rows->addRow(tr("&Grid"), m_grid);
+    m_rows->addRow(tr("Files a&re"), m_levelFiles);
+    m_rows->addRow(tr("&Layout"), m_layout);
+    m_rows->addRow(tr("&Yaw"), m_yaw);
+    m_rows->addRow(QString(), m_mirror);
+    m_rows->addRow(m_scale, row({m_width, m_height}));
+    m_rows->addRow(tr("&Format"), m_format);
+    m_rows->addRow(QString(), row({m_normalize, m_keepValues}));
+    m_rows->addRow(tr("Co&ntent"), m_content);
+    m_rows->addRow(tr("C&urve"), m_color);
+    m_rows->addRow(tr("&Mip levels"), m_mips);
     m_pitch->setSpecialValueText(tr("As cudaMallocPitch chooses"));
     m_pitch->setSuffix(tr(" bytes"));
-    rows->addRow(tr("&Pitch"), m_pitch);
-    rows->setRowVisible(m_pitch, false);
+    m_rows->addRow(tr("&Pitch"), m_pitch);
+    for (QWidget* field : std::initializer_list<QWidget*>{m_grid, m_levelFiles, m_pitch})
+        m_rows->setRowVisible(field, false);
     connect(m_shape, &QComboBox::currentIndexChanged, this,
-            [=, this] { rows->setRowVisible(m_pitch, choiceOf<Shape>(m_shape) == Shape::Pitch2D); });
+            [this] { m_rows->setRowVisible(m_pitch, choiceOf<Shape>(m_shape) == Shape::Pitch2D); });
 
-    m_picture->setAlignment(Qt::AlignCenter);
-    m_picture->setFixedSize(m_faces->sizeHint());
-    m_previews->addWidget(m_picture);
-    m_previews->addWidget(m_faces);
     body()->addWidget(m_previews);
 }
 
@@ -122,8 +137,13 @@ Result<ImportRequest> ImportDialog::request() const
     const bool mayBeCube = !request.shape || isCube(*request.shape);
     if (mayBeCube)
         request.layout = choiceOf<CubeLayout>(m_layout);
-    if (mayBeCube && (!m_faces->offersFiles() || request.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces))
-        m_faces->applyTo(request);
+    const FaceSlots& faces = m_previews->faces();
+    if (mayBeCube && request.layout != CubeLayout::Equirect &&
+        (!faces.offersFiles() || request.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces))
+        faces.applyTo(request);
+    if (!request.layout && (!request.shape || !mayBeCube))
+        request.grid = TB_TRY(m_grid->grid());
+    request.levelFiles = choiceOf<bool>(m_levelFiles);
     request.yawDegrees = m_yaw->value();
     request.mirror = m_mirror->isChecked();
     if (m_scale->isChecked())
@@ -146,66 +166,115 @@ Result<ImportRequest> ImportDialog::request() const
 void ImportDialog::refresh()
 {
     m_session.engine().cancel(m_pending);
-    m_faces->setSeams(std::nullopt);
-    m_faces->setMirrored(m_mirror->isChecked());
-    m_pending = m_session.engine().run({.device = m_device.info.id},
-                                       InspectImport{m_inputs, request(), !m_faces->offersFiles()}, {}, this,
-                                       [this, serial = ++m_serial](const Result<ImportInspection>& inspection) {
-                                           if (inspection && serial == m_serial)
-                                               showInspection(*inspection);
-                                       });
+    m_previews->cancel();
+    FaceSlots& faces = m_previews->faces();
+    faces.setMirrored(m_mirror->isChecked());
+    m_pending =
+        m_session.engine().run({.device = m_device.info.id}, InspectCubes{{m_inputs, request(), !faces.offersFiles()}},
+                               {}, this, [this, serial = ++m_serial](const Result<CubeInspection>& inspection) {
+                                   if (inspection && serial == m_serial)
+                                       showInspection(*inspection);
+                               });
 }
 
 /// A few files that are, or were meant to be, the faces of one cube get slots that choose among files.
-void ImportDialog::showFaceSources(const ImportInspection& inspection, bool isCube)
+bool ImportDialog::showFaceSources(const CubeInspection& inspection, bool isCube)
 {
-    const auto& plan = inspection.plan;
-    const NamedCubes named = findNamedCubes(inspection.files, 2);
-    const bool areFaceFiles =
-        plan ? plan->parts.size() == kFaces && plan->descriptor.depth == kFaces
-             : inspection.files.size() > 1 && named.cubes.size() <= 1 && inspection.files.size() < 2 * kFaces;
-    if (!isCube || !areFaceFiles || m_faces->offersFiles())
-        return;
-    NamedCubes::Cube assigned = named.cubes.empty() ? NamedCubes::Cube{} : named.cubes.front();
-    if (named.cubes.empty())
-        std::copy_n(inspection.files.begin(), std::min(inspection.files.size(), kFaces), assigned.begin());
-    m_faces->offerFiles(inspection.files, assigned, inspection.placed);
+    FaceSlots& faces = m_previews->faces();
+    const std::vector<Path>& files = inspection.whole.files;
+    const auto& plan = inspection.whole.plan;
+    if (faces.offersFiles())
+        return false;
+    const NamedCubes named = findNamedCubes(files, 2);
+    const bool areFaceFiles = plan ? plan->parts.size() == kFaces && plan->descriptor.depth == kFaces &&
+                                         plan->levelFiles == 0 && files.size() >= kFaces
+                                   : files.size() > 1 && named.cubes.size() <= 1 && files.size() < 2 * kFaces &&
+                                         inspection.cubes.size() <= 1 && !isAboutLevels(plan.error().remedy);
+    if (isCube && areFaceFiles && !faces.offersCubes()) {
+        NamedCubes::Cube assigned = named.cubes.empty() ? NamedCubes::Cube{} : named.cubes.front();
+        if (named.cubes.empty())
+            std::copy_n(files.begin(), std::min(files.size(), kFaces), assigned.begin());
+        faces.offerFiles(files, assigned, inspection.whole.placed);
+        return false;
+    }
+    // A mistake in a field hides the cubes for a moment, and must not cost the user's choices.
+    if (inspection.cubes.empty())
+        return false;
+    ImportRequest before;
+    faces.applyTo(before);
+    return faces.offerCubes(inspection.cubes) && (!before.cubes.empty() || before.faces != kFacesAsFound);
 }
 
-void ImportDialog::showInspection(const ImportInspection& inspection)
+/// A row that the user has set stays, so that it can be set back.
+void ImportDialog::showRowsFor(const ImportInspection& inspection, bool isCube)
 {
-    const QScopedValueRollback updating(m_updating, true);
     const auto& plan = inspection.plan;
-    const auto chosenShape = choiceOf<Shape>(m_shape);
-    const Shape guessed = findNamedCubes(inspection.files).cubes.empty() ? Shape::TwoD : Shape::Cubemap;
-    const bool cube = isCube(plan ? plan->descriptor.shape() : chosenShape.value_or(guessed));
-    const bool panorama = plan && plan->layout == CubeLayout::Equirect;
-    showFaceSources(inspection, cube);
-    m_previews->setCurrentIndex(cube && !panorama && (plan || m_faces->offersFiles()) ? 1 : 0);
-    enableUnless(m_layout, cube || !chosenShape ? QString() : tr("Only cubemaps have a layout."));
-    enableUnless(m_yaw, panorama ? QString() : tr("Only a panorama can be turned."));
+    m_remedy = plan ? Remedy() : plan.error().remedy;
+    const bool isAboutGrid = m_remedy.setting == Setting::SliceGrid;
+    const bool isOfPictures =
+        plan && (plan->grid || plan->parts.front().file.decoder.descriptor.shape() == Shape::TwoD);
+    const Result<std::optional<SliceGrid>> grid = m_grid->grid();
+    m_grid->showFor(plan);
+    m_rows->setRowVisible(m_grid, !isCube && (isOfPictures || isAboutGrid || !grid || grid->has_value()));
+    m_rows->setRowVisible(m_levelFiles, (plan && plan->levelFiles > 0) || isAboutLevels(m_remedy) ||
+                                            m_levelFiles->currentIndex() > 0);
+    m_remedyButton->setText(toQt(remedyLabel(m_remedy)));
+    m_remedyButton->setVisible(isAboutGrid || isAboutLevels(m_remedy));
+
+    const bool mayBeCube = isCube || !choiceOf<Shape>(m_shape);
+    enableUnless(m_layout, mayBeCube ? QString() : tr("Only cubemaps have a layout."));
+    enableUnless(m_yaw,
+                 plan && plan->layout == CubeLayout::Equirect ? QString() : tr("Only a panorama can be turned."));
     for (QSpinBox* box : {m_width, m_height})
         enableUnless(box, m_scale->isChecked() ? QString() : tr("Check Resize to scale the images."));
-    m_height->setVisible(!cube);
+    m_height->setVisible(!isCube);
     m_fileOptions->showFor(plan ? &*plan : nullptr);
+}
+
+void ImportDialog::takeRemedy()
+{
+    if (m_remedy.setting == Setting::SliceGrid)
+        m_grid->cutByNumbers();
+    else
+        selectChoice(m_levelFiles, m_remedy.setting == Setting::LevelFiles);
+}
+
+void ImportDialog::showInspection(const CubeInspection& inspection)
+{
+    const QScopedValueRollback updating(m_updating, true);
+    const auto& plan = inspection.whole.plan;
+    const bool hasCubes = !inspection.cubes.empty() || !findNamedCubes(inspection.whole.files).cubes.empty();
+    const Shape guessed = hasCubes ? Shape::Cubemap : Shape::TwoD;
+    const bool cube = isCube(plan ? plan->descriptor.shape() : choiceOf<Shape>(m_shape).value_or(guessed));
+    if (showFaceSources(inspection, cube))
+        return refresh();
+    const bool hasSlots =
+        plan ? plan->layout != CubeLayout::Equirect : m_previews->faces().offersFiles() || !inspection.cubes.empty();
+    m_previews->showFaces(cube && hasSlots);
+    showRowsFor(inspection.whole, cube);
     if (!plan) {
-        m_faces->setPictures({});
-        m_picture->setText(tr("No preview"));
+        m_previews->clear();
         showProblem(toQt(plan.error().message()));
         return;
     }
+    showPlan(*plan);
+    m_previews->load(request().value_or(ImportRequest()), *plan);
+}
 
-    const Descriptor& descriptor = plan->descriptor;
+void ImportDialog::showPlan(const ImportPlan& plan)
+{
+    const Descriptor& descriptor = plan.descriptor;
     const auto showDetected = [](QComboBox* box, const QString& detected) {
         box->setItemText(0, box->currentIndex() == 0 && !detected.isEmpty() ? tr("Detected: %1").arg(detected)
                                                                             : tr("As detected"));
     };
     showDetected(m_shape, shapeTitle(descriptor.shape()));
-    showDetected(m_layout, plan->layout ? layoutTitle(*plan->layout) : QString());
+    showDetected(m_layout, plan.layout ? layoutTitle(*plan.layout) : QString());
     showDetected(m_format, toQt(descriptor.format.name()));
-    showDetected(m_color, transferTitle(plan->tags.transfer));
-    showDetected(m_content, contentTitle(plan->tags.content));
+    showDetected(m_color, transferTitle(plan.tags.transfer));
+    showDetected(m_content, contentTitle(plan.tags.content));
     showDetected(m_mips, descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("none"));
+    showDetected(m_levelFiles, toQt(counted(plan.levelFiles, "mip level")));
     if (!m_scale->isChecked()) {
         m_width->setValue(static_cast<int>(descriptor.size().width));
         m_height->setValue(static_cast<int>(descriptor.size().height));
@@ -217,40 +286,7 @@ void ImportDialog::showInspection(const ImportInspection& inspection)
                         .arg(toQt(formatBytes(arrayBytes(descriptor))), toQt(formatBytes(memory->free))));
     else
         showFine(toQt(fmt::format("{}, {}. {}", capitalized(summary(descriptor)), formatBytes(arrayBytes(descriptor)),
-                                  notesText(plan->notes))));
-    loadPictures(*plan);
-}
-
-void ImportDialog::loadPictures(const ImportPlan& plan)
-{
-    const bool asFaces = m_previews->currentWidget() == m_faces;
-    const double ratio = devicePixelRatioF();
-    const Viewport whole{qRound(m_picture->width() * ratio), qRound(m_picture->height() * ratio), ratio, 0,
-                         canvasColor().rgb()};
-    if (m_picture->pixmap().isNull())
-        m_picture->setText(tr("Loading the preview…"));
-    const PreviewImport asked{request().value_or(ImportRequest()), plan, asFaces, asFaces ? Viewport{256, 256} : whole};
-    m_pending =
-        m_session.engine().run({.device = m_device.info.id}, asked, {}, this,
-                               [=, this, serial = m_serial](const Result<ImportPreview>& preview) {
-                                   if (serial != m_serial)
-                                       return;
-                                   if (!preview && preview.error().kind == ErrorKind::DamagedFile) {
-                                       showProblem(toQt(preview.error().message()));
-                                   } else if (!preview) {
-                                       m_picture->setText(tr("No preview. %1").arg(toQt(preview.error().message())));
-                                   } else if (asFaces) {
-                                       std::vector<QImage> pictures;
-                                       for (const Frame& frame : preview->frames)
-                                           pictures.push_back(toImage(frame).copy());
-                                       m_faces->setPictures(pictures);
-                                       m_faces->setSeams(preview->seams);
-                                   } else {
-                                       QImage picture = toImage(preview->frames.front()).copy();
-                                       picture.setDevicePixelRatio(ratio);
-                                       m_picture->setPixmap(QPixmap::fromImage(picture));
-                                   }
-                               });
+                                  notesText(plan.notes))));
 }
 
 void ImportDialog::accept()
@@ -259,6 +295,7 @@ void ImportDialog::accept()
     if (!asked)
         return;
     m_session.engine().cancel(m_pending);
+    m_previews->cancel();
     m_session.open(nameForInputs(m_inputs), *asked);
     FormDialog::accept();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/jobs/ImportJobs.h"
+#include "engine/jobs/CubeImportJobs.h"
 #include "import/ImportPlan.h"
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
@@ -8,12 +8,12 @@
 #include <QCoreApplication>
 
 class QCheckBox;
-class QStackedWidget;
 
 namespace tb::ui {
 
-class FaceSlots;
 class FileOptions;
+class GridFields;
+class ImportPreviews;
 
 /// What to call the array that these inputs become.
 QString nameForInputs(const std::vector<Path>& inputs);
@@ -36,9 +36,12 @@ private:
     void buildForm(Reading reading);
     Result<ImportRequest> request() const;
     void refresh() override;
-    void showInspection(const ImportInspection& inspection);
-    void showFaceSources(const ImportInspection& inspection, bool isCube);
-    void loadPictures(const ImportPlan& plan);
+    void showInspection(const CubeInspection& inspection);
+    /// Returns true if that has dropped choices of the user's, which the inspection still had.
+    bool showFaceSources(const CubeInspection& inspection, bool isCube);
+    void showRowsFor(const ImportInspection& inspection, bool isCube);
+    void showPlan(const ImportPlan& plan);
+    void takeRemedy();
 
     Session& m_session;
     const DeviceState& m_device;
@@ -60,10 +63,13 @@ private:
     QComboBox* m_color = named(new QComboBox, "color");
     QSpinBox* m_pitch = countBox("pitch", tr("Pitch in bytes"), 0, 0);
     QComboBox* m_mips = named(new QComboBox, "mips");
-    QStackedWidget* m_previews;
-    QLabel* m_picture = plainLabel("picture");
-    FaceSlots* m_faces;
+    QComboBox* m_levelFiles = named(new QComboBox, "levelFiles");
+    GridFields* m_grid;
+    ImportPreviews* m_previews;
     FileOptions* m_fileOptions;
+    QFormLayout* m_rows = nullptr;
+    QPushButton* m_remedyButton = nullptr;
+    Remedy m_remedy; ///< That the button takes.
 };
 
 } // namespace tb::ui

@@ -32,6 +32,7 @@ std::string lossesText(const ExportPlan& plan, bool onlyUnasked = false)
 SaveDialog::SaveDialog(QWidget* parent, Session& session, const Pane& pane, std::function<void()> whenSaved)
     : FormDialog(parent, tr("Save %1").arg(pane.array().name()), tr("Save")), m_session(session), m_pane(pane),
       m_array(pane.array()), m_whenSaved(std::move(whenSaved)), m_path(named(new QLineEdit, "path", tr("File"))),
+      m_eachLevel(named(new QCheckBox(tr("&Each mip level in files of its own")), "eachLevel")),
       m_keepValues(
           named(new QCheckBox(tr("Keep the &values: convert nothing, and clamp what does not fit")), "keepValues")),
       m_normalize(named(new QCheckBox(tr("&Scale the values to fit")), "normalize"))
@@ -43,9 +44,7 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, const Pane& pane, std:
     m_path->setText(fromPath(suggested));
     m_path->setMinimumWidth(fontMetrics().horizontalAdvance('m') * 28);
     listParts();
-    m_layout->addItem(tr("As the kind of file suits"));
-    for (const CubeLayout layout : kCubeLayouts)
-        addChoice(m_layout, layoutTitle(layout), layout);
+    listLayouts();
     if (m_array.lastSave())
         repeatChoices(*m_array.lastSave());
     auto* browse = new QPushButton(tr("&Browse…"));
@@ -55,8 +54,16 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, const Pane& pane, std:
     form()->addRow(tr("&Kind"), m_kind);
     form()->addRow(tr("&Part"), m_part);
     form()->addRow(tr("Cube &layout"), m_layout);
+    const Shape shape = m_array.descriptor().shape();
+    QWidget* cells = row({m_cells, m_columns});
+    cells->setFocusProxy(m_cells);
+    form()->addRow(shape == Shape::ThreeD ? tr("Slice layo&ut") : tr("Layer layo&ut"), cells);
+    form()->addRow(QString(), m_eachLevel);
     form()->addRow(QString(), m_keepValues);
     form()->addRow(QString(), m_normalize);
+    form()->setRowVisible(m_layout, isCube(shape));
+    form()->setRowVisible(cells, shape == Shape::ThreeD || shape == Shape::TwoDLayered);
+    form()->setRowVisible(m_eachLevel, m_array.descriptor().levelCount() > 1);
     form()->setRowVisible(m_normalize, false);
 
     connect(browse, &QPushButton::clicked, this, [this] {
@@ -69,7 +76,7 @@ SaveDialog::SaveDialog(QWidget* parent, Session& session, const Pane& pane, std:
     });
     connect(&m_array, &QObject::destroyed, this, &QDialog::reject);
     connect(&m_array, &OpenArray::redefined, this, &QDialog::reject);
-    watch({m_path, m_part, m_layout, m_keepValues, m_normalize});
+    watch({m_path, m_part, m_layout, m_cells, m_columns, m_eachLevel, m_keepValues, m_normalize});
     connect(&m_array, &OpenArray::settled, this, [this] {
         m_measured.reset();
         refresh();
@@ -82,17 +89,28 @@ void SaveDialog::repeatChoices(const ExportRequest& last)
 {
     if (last.series && m_array.descriptor().depth > 1)
         m_part->setCurrentIndex(m_part->count() - 1);
-    if (last.layout)
+    if (last.layout && isCube(m_array.descriptor().shape()))
         m_layout->setCurrentText(layoutTitle(*last.layout));
+    else if (last.layout == CubeLayout::HStrip || last.layout == CubeLayout::VStrip)
+        selectChoice(m_cells, last.layout == CubeLayout::HStrip ? Cells::HStrip : Cells::VStrip);
+    if (last.grid) {
+        selectChoice(m_cells, Cells::Grid);
+        m_columns->setValue(static_cast<int>(last.grid->columns));
+    }
+    m_eachLevel->setChecked(last.eachLevel);
     m_keepValues->setChecked(last.keepValues);
     m_normalize->setChecked(last.normalize);
     // They belong to that file, so another name starts afresh.
     const auto forget = [this, part = m_part->currentIndex(), layout = m_layout->currentIndex(), kept = last.keepValues,
-                         scaled = last.normalize] {
+                         scaled = last.normalize, cells = m_cells->currentIndex(), split = last.eachLevel] {
         if (m_part->currentIndex() == part)
             m_part->setCurrentIndex(0);
         if (m_layout->currentIndex() == layout)
             m_layout->setCurrentIndex(0);
+        if (m_cells->currentIndex() == cells)
+            m_cells->setCurrentIndex(0);
+        if (split)
+            m_eachLevel->setChecked(false);
         if (kept)
             m_keepValues->setChecked(false);
         if (scaled)
@@ -118,6 +136,20 @@ void SaveDialog::listParts()
     }
 }
 
+void SaveDialog::listLayouts()
+{
+    for (QComboBox* box : {m_layout, m_cells})
+        box->addItem(tr("As the kind of file suits"));
+    for (const CubeLayout layout : kCubeLayouts)
+        addChoice(m_layout, layoutTitle(layout), layout);
+    addChoice(m_cells, tr("Horizontal strip"), Cells::HStrip);
+    addChoice(m_cells, tr("Vertical strip"), Cells::VStrip);
+    addChoice(m_cells, tr("Grid"), Cells::Grid);
+    m_columns->setMaximum(static_cast<int>(layerCount(m_array.descriptor())));
+    m_columns->setSuffix(tr(" across"));
+    m_columns->setSpecialValueText(tr("About square"));
+}
+
 ExportRequest SaveDialog::request() const
 {
     const Descriptor& descriptor = m_array.descriptor();
@@ -133,7 +165,17 @@ ExportRequest SaveDialog::request() const
         request.part.face = view.face;
     else if (cube)
         request.layout = choiceOf<CubeLayout>(m_layout);
+    const bool isStack = descriptor.shape() == Shape::ThreeD || descriptor.shape() == Shape::TwoDLayered;
+    if (const auto cells = choiceOf<Cells>(m_cells); cells && isStack && (part == Part::Whole || part == Part::Level)) {
+        const auto columns = static_cast<size_t>(m_columns->value());
+        const size_t count = descriptor.levelExtent(request.part.level.value_or(0)).depth;
+        if (cells != Cells::Grid)
+            request.layout = cells == Cells::HStrip ? CubeLayout::HStrip : CubeLayout::VStrip;
+        else
+            request.grid = columns == 0 ? kAnyGrid : SliceGrid::full(columns, divideRoundingUp(count, columns));
+    }
     request.series = part == Part::Series;
+    request.eachLevel = m_eachLevel->isChecked() && !request.part.level;
     request.keepValues = m_keepValues->isChecked();
     request.normalize = m_normalize->isChecked() && !request.keepValues;
     return request;
@@ -172,6 +214,9 @@ void SaveDialog::refresh()
     enableUnless(m_layout, isCube(m_array.descriptor().shape()) && !asked.part.face
                                ? QString()
                                : tr("Only whole cubes have a layout."));
+    enableUnless(m_cells, asked.series || asked.part.layer ? tr("A strip or grid holds all the images.") : QString());
+    m_columns->setVisible(asked.grid.has_value());
+    enableUnless(m_eachLevel, asked.part.level ? tr("The chosen part is of one mip level.") : QString());
     const Result<ExportPlan> planned = plan();
     if (!planned)
         return showProblem(toQt(planned.error().cause));

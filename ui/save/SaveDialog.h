@@ -23,8 +23,10 @@ public:
 
 private:
     enum class Part : std::uint8_t { Whole, Level, Layer, Image, Series };
+    enum class Cells : std::uint8_t { HStrip, VStrip, Grid };
 
     void listParts();
+    void listLayouts();
     void repeatChoices(const ExportRequest& last);
     ExportRequest request() const;
     void refresh() override;
@@ -42,6 +44,9 @@ private:
     QComboBox* m_kind = named(new QComboBox, "kind");
     QComboBox* m_part = named(new QComboBox, "part");
     QComboBox* m_layout = named(new QComboBox, "layout");
+    QComboBox* m_cells = named(new QComboBox, "sliceLayout");
+    QSpinBox* m_columns = countBox("gridColumns", tr("Columns"), 0, 0);
+    QCheckBox* m_eachLevel;
     QCheckBox* m_keepValues;
     QCheckBox* m_normalize;
     std::optional<Region> m_measured; ///< The texels that `m_span` is of, or is about to be.

@@ -1,14 +1,15 @@
 #include "ui/shell/Opener.h"
 
+#include "engine/jobs/ImportJobs.h"
+#include "import/GridChoice.h"
+#include "import/Remedies.h"
 #include "model/Validation.h"
 #include "ui/capture/CapturePanel.h"
 #include "ui/common/FileChooser.h"
 #include "ui/import/ImportDialog.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
-#include "engine/jobs/ImportJobs.h"
-#include "import/Remedies.h"
-#include "ui/state/Titles.h"
 namespace tb::ui {
 namespace {
 
@@ -36,6 +37,11 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
                       ImportDialog::tr("The picture has the proportions of a cube layout: %1.")
                           .arg(layoutTitle(*layout).toLower()),
                       ImportDialog::tr("Import as Cubemap…"), [showDialog] { showDialog(Shape::Cubemap); }};
+    } else if (const auto table = lookupTableStrip(descriptor.size()); table && descriptor.shape() == Shape::TwoD) {
+        suggestion = {Severity::Note,
+                      ImportDialog::tr("The picture has the proportions of a lookup table of %1x%1x%1, as a strip.")
+                          .arg(table->slices),
+                      ImportDialog::tr("Import as Volume…"), [showDialog] { showDialog(Shape::ThreeD); }};
     } else {
         suggestion = {
             Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
