@@ -5,6 +5,7 @@
 #include "edits/TexelWriting.h"
 #include "measure/Statistics.h"
 #include "model/DescriptorText.h"
+#include "model/Validation.h"
 
 namespace tb {
 namespace {
@@ -16,6 +17,22 @@ Result<Texture> copyToArray(const Texture& texture, const Region& region, PixelW
         TB_TRY(work.temporary(checkRegion(texture.descriptor(), region) ? format : format.decoded(), region.size));
     TB_TRY(work.transform({texture.array.get(), region}, wholeLevel(*copy), {texture.tags}));
     return Texture{copy, texture.tags};
+}
+
+Descriptor descriptorOfImages(const Descriptor& whole, const Region& images)
+{
+    const size_t count = images.size.depth;
+    const bool areCubes = isCube(whole.shape()) && images.z % kFaces == 0 && count % kFaces == 0;
+    Shape shape = whole.shape();
+    if (areCubes)
+        shape = count > kFaces ? Shape::CubemapLayered : Shape::Cubemap;
+    else if (count == 1 && !isInLinearMemory(shape))
+        shape = isOneDimensional(shape) ? Shape::OneD : Shape::TwoD;
+    else if (isCube(shape))
+        shape = Shape::TwoDLayered;
+    const bool hasMips = images.level == 0 && whole.shape() != Shape::ThreeD;
+    return Descriptor::of(shape, images.size, areCubes ? count / kFaces : count, whole.format, 0,
+                          hasMips ? whole.mipLevels : 0);
 }
 
 struct CopyEdit {
@@ -59,6 +76,39 @@ Result<Snapshot> copyRegion(const Texture& texture, const Region& region, SpillS
     return takeSnapshot(TB_TRY(copyToArray(texture, region, work)), store, device, progress);
 }
 
+Result<Snapshot> copyImages(const Texture& texture, const Region& images, SpillStore& store, Device& device,
+                            Progress& progress)
+{
+    const Descriptor& whole = texture.descriptor();
+    const Descriptor descriptor = withSurfaceWhereLegal(descriptorOfImages(whole, images), device.limits());
+    Regions levels;
+    for (size_t level = 0; level < descriptor.levelCount(); ++level)
+        levels.push_back(wholeImages(whole, images.level + level, images.z, images.size.depth));
+    Patches patches = TB_TRY(readPatches(*texture.array, levels, store, device, progress));
+    for (Patch& patch : patches) {
+        patch.region.level -= images.level;
+        patch.region.z -= images.z;
+    }
+    return Snapshot{descriptor, texture.tags, std::move(patches)};
+}
+
+Result<void> writeConverted(Change& change, const Texture& source, const Region& region, const Region& target,
+                            unsigned channels, PixelWork& work)
+{
+    TB_TRY(change.willWrite({target}));
+    const Tags& tags = change.texture().tags;
+    const texel::Orientation flips = source.tags.upright().then(tags.upright());
+    const ArrayRegion from{source.array.get(), unflipped(source.descriptor(), region, flips)};
+    const ArrayRegion to{&change.array(), target};
+    ValueHandling values{source.tags, {.keepValues = change.keepsValues(), .mixesGray = true}, tags};
+    if (mayKeepCodes(from.array->format(), source.tags, to.array->format(), values.options))
+        values.options.codesFit = TB_TRY(codesFit(source, to.array->format(), work));
+    if (from.array->format() == to.array->format() && channels == kEveryChannel)
+        return work.transform(from, to, values, flips);
+    return modifyChannels(change, target, channels, work,
+                          [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); });
+}
+
 Result<void> pasteInto(Change& change, const Texture& source, const EditTarget& corner)
 {
     const Region& place = corner.regions.front();
@@ -70,21 +120,8 @@ Result<void> pasteInto(Change& change, const Texture& source, const EditTarget& 
     Region target = place;
     target.size = {fitting(size.width, place.x, level.width), fitting(size.height, place.y, level.height),
                    fitting(size.depth, place.z, level.depth)};
-    TB_TRY(change.willWrite({target}));
-
     PixelWork work(change.device(), change.progress());
-    const Tags& tags = change.texture().tags;
-    const texel::Orientation flips = source.tags.upright().then(tags.upright());
-    const ArrayRegion from{source.array.get(), unflipped(source.descriptor(), {0, 0, 0, 0, target.size}, flips)};
-    const ArrayRegion to{&change.array(), target};
-    ValueHandling values{source.tags, {.keepValues = change.keepsValues(), .mixesGray = true}, tags};
-    if (mayKeepCodes(from.array->format(), source.tags, to.array->format(), values.options))
-        values.options.codesFit = TB_TRY(codesFit(source, to.array->format(), work));
-    if (from.array->format() == to.array->format() && corner.channels == kEveryChannel)
-        TB_TRY(work.transform(from, to, values, flips));
-    else
-        TB_TRY(modifyChannels(change, target, corner.channels, work,
-                              [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); }));
+    TB_TRY(writeConverted(change, source, {0, 0, 0, 0, target.size}, target, corner.channels, work));
     work.noteLosses(change.array().format(), change.notes());
     if (target.size != size)
         change.notes().push_back(fmt::format("{}x{}x{} of the {}x{}x{} texels fit, and were pasted.", target.size.width,

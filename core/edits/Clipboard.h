@@ -6,9 +6,20 @@
 
 namespace tb {
 
+class PixelWork;
+
 /// A region's texels, exactly and away from their device. Whole blocks stay as they are; a cut through them is decoded.
 Result<Snapshot> copyRegion(const Texture& texture, const Region& region, SpillStore& store, Device& device,
                             Progress& progress);
+
+/// The same for whole images, with the mip levels under those of the finest level. Whole cubes stay cubes.
+Result<Snapshot> copyImages(const Texture& texture, const Region& images, SpillStore& store, Device& device,
+                            Progress& progress);
+
+/// Announces `target`, and fills it with a region of `source`, scaled to its size and converted to the array's format
+/// and tags. The mips do not follow.
+Result<void> writeConverted(Change& change, const Texture& source, const Region& region, const Region& target,
+                            unsigned channels, PixelWork& work);
 
 /// Puts the first level of `source` with its corner at that of the target's first region, converted to the array's
 /// format and tags. What lies beyond the level is left out, with a note.

@@ -1,5 +1,7 @@
 // Edits of an array's layers. A "layer" is a cube in a cubemap and a slice in a volume.
 
+#include "edits/Layers.h"
+
 #include "base/Checked.h"
 #include "base/NumberText.h"
 #include "edits/EditList.h"
@@ -204,6 +206,16 @@ struct OrderEdit : Ordering {
 };
 
 } // namespace
+
+Result<Descriptor> withInsertedLayers(const Descriptor& descriptor, size_t at, size_t count)
+{
+    return withLayers(descriptor, TB_TRY(InsertLayers{at, count}.order(descriptor)).size());
+}
+
+Result<void> insertZeroLayers(Change& change, size_t at, size_t count)
+{
+    return rearrangeLayers(change, TB_TRY(InsertLayers{at, count}.order(change.descriptor())));
+}
 
 std::vector<EditKind> layerEdits()
 {

@@ -43,7 +43,7 @@ Result<void> followRegion(Change& change, Region changed, const Dab* dab, PixelW
 {
     const Descriptor& descriptor = change.descriptor();
     const Tags tags = filterTags(change, change.texture().tags);
-    for (size_t level = 1; level < descriptor.levelCount(); ++level) {
+    for (size_t level = changed.level + 1; level < descriptor.levelCount(); ++level) {
         changed = overlappedIn(descriptor, level, changed);
         TB_TRY(dab != nullptr ? change.willTouch(changed) : change.willWrite({changed}));
         // Each texel is decoded, and so are the eight that it may be made from.
@@ -71,6 +71,11 @@ Result<void> followInMips(Change& change, const Regions& written, PixelWork& wor
     for (const Region& region : written)
         TB_TRY(followRegion(change, region, nullptr, work));
     return {};
+}
+
+Result<void> followBelow(Change& change, const Region& written, PixelWork& work)
+{
+    return followRegion(change, written, nullptr, work);
 }
 
 Result<void> followInMips(Change& change, const Dab& dab, const Region& reach, PixelWork& work)

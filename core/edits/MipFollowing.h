@@ -14,5 +14,7 @@ Tags filterTags(const Change& change, const Tags& tags);
 Result<void> followInMips(Change& change, const Regions& written, PixelWork& work);
 /// The same under a brush's path, which lies within `reach`.
 Result<void> followInMips(Change& change, const Dab& dab, const Region& reach, PixelWork& work);
+/// The same for the levels that are coarser than a region's, whichever that is.
+Result<void> followBelow(Change& change, const Region& written, PixelWork& work);
 
 } // namespace tb

@@ -46,7 +46,7 @@ protected:
 
 TEST_P(Steps, OfRandomEditsGiveTheSameBitsAndWhatThePreviewSaid)
 {
-    std::set<std::string> succeeded{"paste", "load"}; // These need files.
+    std::set<std::string> succeeded{"paste", "load", "insert", "append"}; // These need files.
     for (const Descriptor& descriptor : everyLegalDescriptor(device().limits())) {
         auto [direct, viaText] = twins(descriptor);
         for (int attempt = 0; attempt < 4 && !HasFailure(); ++attempt) {
@@ -82,8 +82,9 @@ TEST(StepText, KeepsFileNamesAsTheyAre)
 {
     for (const std::string path :
          {"a b.png", "\"a\".png", "a\\\"b c\\", "a=b.png", "/level=1", "a\nb", "$(a) 'b'", "\xff"})
-        EXPECT_EQ(must(parseStep(must(stepText(LoadEdit{path})))).as<LoadEdit>()->path, path);
-    EXPECT_EQ(must(stepText(LoadEdit{"level=1", true, {.face = 2}})), "load ./level=1 scale=yes face=+y");
+        EXPECT_EQ(must(parseStep(must(stepText(LoadEdit{{{path}}})))).as<LoadEdit>()->input.paths.at(0).string(), path);
+    EXPECT_EQ(must(stepText(LoadEdit{{{"level=1"}, {.scales = true}}, {.face = 2}})),
+              "load ./level=1 scale=yes face=+y");
 }
 
 } // namespace

@@ -115,9 +115,14 @@ TEST_F(Failures, SavingLeavesNoFileAndLoadingNoArray)
                   1);
     }
     EXPECT_GT(survive([&] {
-                  return document->apply(LoadEdit{folder / "face_px.png", true, {.face = 1}}, *device, progress);
+                  return document->apply(LoadEdit{{{folder / "face_px.png"}, {.scales = true}}, {.face = 1}}, *device,
+                                         progress);
               }),
               1);
+    EXPECT_GT(
+        survive([&] { return document->apply(LoadEdit{{{folder / "around.hdr"}}, {.layer = 0}}, *device, progress); }),
+        1);
+    EXPECT_GT(survive([&] { return document->apply(AppendEdit{{{folder / "around.hdr"}}}, *device, progress); }), 1);
     const auto reference = makeFailingDevice(faults);
     EXPECT_GT(survive([&] {
                   return loadArray(ImportRequest{{folder / "cube.ktx2"}}, *reference, progress)

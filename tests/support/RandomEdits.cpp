@@ -76,7 +76,7 @@ private:
             return word;
         static const std::map<std::string, std::string> words{
             {"FILE", ""},
-            {"INPUT", ""},
+            {"INPUT ...", ""},
             {"VALUE", "0|1"},
             {"TEXELS", "1|2.5|6"},
             {"F", "+x|-y"},

@@ -144,6 +144,7 @@ private Q_SLOTS:
         Workbench bench;
         bench.drop({bench.writeImage("a.png", {16, 16}, Qt::red)});
         bench.trigger("loadImage");
+        bench.click("chooseFiles");
         bench.chooseFile(bench.writeImage("b.png", {16, 16}, Qt::blue));
         bench.click("accept");
         expectCommandsReproduce(bench);

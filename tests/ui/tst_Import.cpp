@@ -184,9 +184,10 @@ private Q_SLOTS:
         bench.drop({cut});
         TB_VERIFY_CONTAINS(bench.text("message"), "cut.png. The file is truncated");
         bench.trigger("loadImage");
+        bench.click("chooseFiles");
         bench.chooseFile(cut);
-        bench.click("accept");
-        TB_VERIFY_CONTAINS(bench.text("message"), "truncated");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "truncated");
+        QVERIFY(!bench.find<QWidget>("accept").isEnabled());
         QCOMPARE(bench.session().arrays().rowCount(), 1);
         QVERIFY(bench.bytes() == before);
     }
@@ -196,6 +197,7 @@ private Q_SLOTS:
         Workbench bench;
         bench.trigger("cube");
         bench.trigger("loadImage");
+        bench.click("chooseFiles");
         bench.chooseFile(bench.writeImage("negy.png", {4, 4}, Qt::red));
         bench.click("scale");
         bench.click("accept");

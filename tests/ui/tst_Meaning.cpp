@@ -64,6 +64,7 @@ private Q_SLOTS:
         QVERIFY(std::abs(bench.values<float>().front() - 0.21586F) < 1e-4F);
         bench.trigger("undo");
         bench.trigger("loadImage");
+        bench.click("chooseFiles");
         bench.chooseFile(input("mid.png"));
         bench.click("accept");
         QVERIFY(std::abs(bench.values<float>().front() - 0.21586F) < 1e-4F);

@@ -1,5 +1,6 @@
 #include "ui/canvas/Canvas.h"
 
+#include "ui/canvas/DropTarget.h"
 #include "ui/canvas/Gestures.h"
 #include "ui/canvas/Overlay.h"
 #include "ui/canvas/TexelPrompt.h"
@@ -15,7 +16,7 @@ namespace tb::ui {
 
 Canvas::Canvas(Session& session)
     : m_session(session), m_navigator(session, *this), m_frame(session.engine()),
-      m_prompt(new TexelPrompt(session, this))
+      m_prompt(new TexelPrompt(session, this)), m_dropTarget(new DropTarget(session, *this))
 {
     setObjectName("canvas");
     setAccessibleName(tr("Canvas"));
@@ -148,6 +149,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
                                       Annotations::Label::Center}}},
                          1);
     }
+    m_dropTarget->paint(painter);
     // The window has moved to a screen of another density.
     if (m_askedRatio != devicePixelRatioF())
         requestFrames();

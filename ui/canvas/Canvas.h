@@ -7,6 +7,7 @@
 
 namespace tb::ui {
 
+class DropTarget;
 class Gesture;
 class TexelPrompt;
 
@@ -19,6 +20,7 @@ public:
     ~Canvas() override;
 
     const Navigator& navigator() const { return m_navigator; }
+    const DropTarget& dropTarget() const { return *m_dropTarget; }
     /// What is on the screen, which trails the view by a frame.
     const Composition& shown() const { return m_frame.shown(); }
     double frameSeconds() const { return m_frame.seconds(); }
@@ -69,6 +71,7 @@ private:
 
     double m_askedRatio = 1;
     TexelPrompt* m_prompt;
+    DropTarget* m_dropTarget;
     std::optional<QPointF> m_cursor;
     std::unique_ptr<Gesture> m_gesture;
 };

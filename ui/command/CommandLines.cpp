@@ -50,10 +50,7 @@ Result<Words> stepOptions(const ArrayState& array)
     Words options;
     for (size_t index = *array.sourcePosition; index < array.history.position; ++index) {
         for (const Edit& edit : *array.history.steps[index].edits) {
-            if (const auto* load = edit.as<LoadEdit>();
-                load != nullptr && load->fingerprint && load->fingerprint != fingerprintOf(ImportRequest{{load->path}}))
-                return fail(ErrorKind::BadArgument, "{} has changed since the step {} read it.", load->path,
-                            edit.name());
+            TB_TRY(checkInputsUnchanged(edit));
             const std::string step = TB_TRY(stepText(edit));
             options.insert(options.end(), {"--do", step});
         }

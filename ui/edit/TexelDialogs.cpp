@@ -1,13 +1,8 @@
 #include "ui/edit/TexelDialogs.h"
 
-#include "edits/FileEdits.h"
 #include "edits/Orient.h"
-#include "import/ArraySource.h"
-#include "io/FaceNames.h"
 #include "ui/edit/ArrayDialog.h"
 #include "ui/widgets/QtText.h"
-
-#include <QCheckBox>
 
 namespace tb::ui {
 
@@ -24,31 +19,6 @@ void askToOrient(QWidget* parent, Pane& pane)
     dialog->run([=, part = dialog->addPart(isCube(pane.descriptor().shape()))] {
         const auto index = static_cast<size_t>(way->currentIndex());
         return dialog->editing(index < 2 ? Edit(FlipEdit{index, part()}) : Edit(RotateEdit{index - 1, part()}), remark);
-    });
-}
-
-void askToLoadImage(QWidget* parent, Pane& pane, const Path& path)
-{
-    auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Load %1").arg(fromPath(path.filename())),
-                                   ArrayDialog::tr("Load"));
-    const Descriptor descriptor = pane.descriptor();
-    const Region shown = pane.shownRegion();
-    const size_t perLayer = isCube(descriptor.shape()) ? kFaces : 1;
-    const QSpinBox* layer = dialog->addLayer(descriptor.levelExtent(shown.level).depth / perLayer, shown.z / perLayer);
-    const QComboBox* face = dialog->addFace("face", ArrayDialog::tr("&Face"),
-                                            faceFromFileName(path).value_or(NamedFace{pane.view().face, {}}).face);
-    const QCheckBox* scale = dialog->addSwitch("scale", ArrayDialog::tr("Scale the picture if its size differs"));
-    const QString remark =
-        ArrayDialog::tr("The picture is converted to %1 and replaces %2 × %3 texels of mip level %4.")
-            .arg(toQt(descriptor.format.name()))
-            .arg(shown.size.width)
-            .arg(shown.size.height)
-            .arg(shown.level);
-    dialog->run([=] {
-        EditPart part = partOfImage(descriptor, countOf(layer) * perLayer + face->currentIndex() % perLayer);
-        part.level = partOfLevel(shown.level).level;
-        return dialog->editing(LoadEdit{path.string(), scale->isChecked(), part, fingerprintOf(ImportRequest{{path}})},
-                               remark);
     });
 }
 

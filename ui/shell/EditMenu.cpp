@@ -1,7 +1,7 @@
 #include "ui/canvas/Canvas.h"
-#include "ui/common/FileChooser.h"
 #include "ui/edit/TexelDialogs.h"
 #include "ui/shell/EditCommands.h"
+#include "ui/shell/LoadCommands.h"
 #include "ui/widgets/QtText.h"
 
 #include <QClipboard>
@@ -67,7 +67,8 @@ void addClipboardCommands(QMenu* menu, const MenuContext& c)
         commands.add(menu, {"copyView", Commands::tr("Copy Vie&w"), Commands::tr("Ctrl+Shift+C"), commands.needsArray(),
                             [c] { QGuiApplication::clipboard()->setImage(c.canvas.picture()); }}),
         commands.add(menu, {"paste", Commands::tr("&Paste"), QKeySequence::Paste, commands.needsArray(),
-                            [c] { c.session.clipboard().paste(c.pane()); }})};
+                            [c] { pasteOrAsk(c); }})};
+    addPasteAsLayerCommand(menu, c);
     commands.add(menu, {"pasteAsNew", Commands::tr("Paste as &New Array"), Commands::tr("Ctrl+Shift+V"),
                         commands.needsDevice(), [c] { pasteAsNewArray(c.session); }});
     QAction* selectAll =
@@ -109,13 +110,7 @@ void addTexelCommands(QMenu* menu, const MenuContext& c)
     addDeclaredEdits(menu, c, EditInfo::Group::Texels);
     c.canvas.addActions({typeValue, commands["fill"]});
     const Commands::WhyNot idle = commands.needsIdleArray();
-    commands.add(menu,
-                 {"loadImage", Commands::tr("&Load Image into Face or Layer…"), Commands::tr("Ctrl+L"), idle, [c] {
-                      chooseFileToOpen(c.window, Commands::tr("Load Image"), imageFileFilter(), [c](const Path& path) {
-                          if (c.session.current() != nullptr)
-                              askToLoadImage(c.window, c.pane(), path);
-                      });
-                  }});
+    addLoadCommand(menu, c);
     commands.add(menu,
                  {"orient", Commands::tr("Flip &or Rotate…"), Commands::tr("Ctrl+T"), idle, c.asking(askToOrient)});
 }

@@ -18,6 +18,7 @@
 #include "ui/shell/Opener.h"
 #include "ui/shell/WelcomePage.h"
 #include "ui/widgets/FormDialog.h"
+#include "ui/widgets/LocalPaths.h"
 #include "ui/widgets/QtText.h"
 
 #include <QAbstractButton>
@@ -48,17 +49,6 @@ QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
     for (QWidget* widget : widgets)
         layout->addWidget(widget, widget == stretched ? 1 : 0);
     return holder;
-}
-
-std::vector<Path> droppedPaths(const QMimeData& data)
-{
-    std::vector<Path> paths;
-    for (const QUrl& url : data.urls()) {
-        // toLocalFile() would lose the bytes of a name that is not UTF-8.
-        if (url.isLocalFile())
-            paths.emplace_back(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
-    }
-    return paths;
 }
 
 Theme savedTheme()
@@ -229,12 +219,12 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    event->setAccepted(!droppedPaths(*event->mimeData()).empty());
+    event->setAccepted(!localPathsIn(*event->mimeData()).empty());
 }
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    openPaths(inShellOrder(droppedPaths(*event->mimeData())));
+    openPaths(inShellOrder(localPathsIn(*event->mimeData())));
     event->acceptProposedAction();
 }
 
