@@ -1,4 +1,5 @@
 #include "edits/EditList.h"
+#include "edits/NanFilling.h"
 #include "edits/TexelWriting.h"
 #include "model/TexelText.h"
 
@@ -52,19 +53,21 @@ struct ScaleEdit {
 };
 
 struct ReplaceNanEdit {
-    std::string value = "0";
+    std::string value; ///< Empty to fill from the neighbours.
     bool infinitiesToo = false;
     EditPart part;
 
-    static constexpr EditInfo kInfo{.step = "replace-nan",
-                                    .title = "Replace NaN",
-                                    .help = "Puts a value in the place of NaN: one for all channels, or one for each.",
-                                    .action = "replaceNan"};
+    static constexpr EditInfo kInfo{
+        .step = "replace-nan",
+        .title = "Replace NaN",
+        .help = "Fills each NaN from its finite neighbours, or with a value: one for all channels, or one for each.",
+        .action = "replaceNan"};
 
     EditParameters parameters()
     {
-        return {textParameter("VALUE", "Value", value), switchParameter("inf=yes", "Infinities too", infinitiesToo),
-                partParameter(part)};
+        EditParameter given = textParameter("[VALUE]", "Value", value);
+        given.unsetTitle = "From the neighbours";
+        return {given, switchParameter("inf=yes", "Infinities too", infinitiesToo), partParameter(part)};
     }
 
     static std::string whyNot(const Descriptor& descriptor)
@@ -74,12 +77,15 @@ struct ReplaceNanEdit {
 
     Result<EditPreview> preview(const EditSubject& subject) const
     {
-        TB_TRY(parseTexel(subject.descriptor.format.decoded(), value));
+        if (!value.empty())
+            TB_TRY(parseTexel(subject.descriptor.format.decoded(), value));
         return {};
     }
 
     Result<void> apply(Change& change) const
     {
+        if (value.empty())
+            return fillNanFromNeighbours(change, part, infinitiesToo);
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
         const Format format = change.array().format().decoded();
         texel::Adjust adjust = neutralAdjust(format, target.channels);

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 namespace tb {
-namespace {
 
-/// The texels of another level that a region overlaps.
 Region overlappedIn(const Descriptor& descriptor, size_t level, const Region& region)
 {
     const Extent from = descriptor.levelExtent(region.level);
@@ -21,6 +19,8 @@ Region overlappedIn(const Descriptor& descriptor, size_t level, const Region& re
     }
     return result;
 }
+
+namespace {
 
 /// Reaches every texel of the level that is made from a painted one, and few others.
 texel::Resample::Stroke strokeIn(const Descriptor& descriptor, size_t level, const Dab& dab)

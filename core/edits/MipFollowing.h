@@ -6,6 +6,9 @@
 
 namespace tb {
 
+/// The texels of another level that a region overlaps.
+Region overlappedIn(const Descriptor& descriptor, size_t level, const Region& region);
+
 /// The tags by which an edit filters the array.
 Tags filterTags(const Change& change, const Tags& tags);
 

@@ -5,6 +5,32 @@
 #include "pixels/PixelWork.h"
 
 namespace tb {
+namespace {
+
+size_t texelsIn(const Region& region)
+{
+    return region.size.width * region.size.height * region.size.depth;
+}
+
+/// Cuts about `most` texels off the end of a region at which a search begins, and returns them. They are whole images,
+/// or rows where it has one image, or texels where it has one row. The rest may be empty.
+Region takeFront(Region& region, size_t most, SearchOrder order)
+{
+    const auto [start, length] = region.size.depth > 1    ? std::pair(&Region::z, &Extent::depth)
+                                 : region.size.height > 1 ? std::pair(&Region::y, &Extent::height)
+                                                          : std::pair(&Region::x, &Extent::width);
+    const size_t each = texelsIn(region) / region.size.*length;
+    Region front = region;
+    front.size.*length = std::clamp<size_t>(most / each, 1, region.size.*length);
+    region.size.*length -= front.size.*length;
+    if (order == SearchOrder::Forward)
+        region.*start += front.size.*length;
+    else
+        front.*start += region.size.*length;
+    return front;
+}
+
+} // namespace
 
 Result<texel::RawStatistics> gatherStatistics(const Texture& texture, const Region& region, texel::Binning binning,
                                               PixelWork& work)
@@ -36,25 +62,22 @@ Result<bool> codesFit(const Texture& texture, Format integers, PixelWork& work)
 
 Result<std::optional<texel::Int3>> findFirst(const Texture& texture, Region region,
                                              const std::function<bool(const texel::RawStatistics&)>& holds,
-                                             PixelWork& work)
+                                             PixelWork& work, SearchOrder order)
 {
-    if (!holds(TB_TRY(gatherStatistics(texture, region, {}, work))))
-        return std::nullopt;
-    // Halving the images, then the rows, then the columns costs as much as one more pass.
-    for (const auto& [start, length] : {std::pair(&Region::z, &Extent::depth), std::pair(&Region::y, &Extent::height),
-                                        std::pair(&Region::x, &Extent::width)}) {
-        while (region.size.*length > 1) {
-            Region front = region;
-            front.size.*length /= 2;
-            if (holds(TB_TRY(gatherStatistics(texture, front, {}, work)))) {
-                region = front;
-            } else {
-                region.*start += front.size.*length;
-                region.size.*length -= front.size.*length;
-            }
+    // Pieces that double find a near texel without a pass over all the others.
+    for (size_t most = 1 << 16; texelsIn(region) > 0; most *= 2) {
+        Region piece = takeFront(region, most, order);
+        if (!holds(TB_TRY(gatherStatistics(texture, piece, {}, work))))
+            continue;
+        // Halving the images, then the rows, then the columns costs as much as one more pass.
+        while (texelsIn(piece) > 1) {
+            const Region front = takeFront(piece, texelsIn(piece) / 2, order);
+            if (holds(TB_TRY(gatherStatistics(texture, front, {}, work))))
+                piece = front;
         }
+        return forKernels({piece.x, piece.y, piece.z});
     }
-    return forKernels({region.x, region.y, region.z});
+    return std::nullopt;
 }
 
 Result<Statistics> computeStatistics(const Texture& texture, const Region& region, bool withHistogram, Device& device,
@@ -78,7 +101,7 @@ Result<Statistics> computeStatistics(const Texture& texture, const Region& regio
     }
     for (int c = 0; c < plain.channels(); ++c) {
         const texel::ChannelSums& sums = raw.sums[c];
-        const size_t finite = region.size.width * region.size.height * region.size.depth - sums.nans - sums.infinities;
+        const size_t finite = texelsIn(region) - sums.nans - sums.infinities;
         const auto ifAny = [finite](double value) {
             return finite > 0 ? value : std::numeric_limits<double>::quiet_NaN();
         };

@@ -35,10 +35,13 @@ Result<texel::RawStatistics> gatherStatistics(const Texture& texture, const Regi
 /// Whether the codes of the first channel of the finest level lie within those of an integer format.
 Result<bool> codesFit(const Texture& texture, Format integers, PixelWork& work);
 
-/// The first texel, in memory order, of those that make `holds` true for the statistics of a region with them in it.
+enum class SearchOrder : std::uint8_t { Forward, Backward };
+
+/// The first texel, in memory order or against it, of those that make `holds` true for the statistics of a region with
+/// them in it. It takes the longer the farther that texel is.
 Result<std::optional<texel::Int3>> findFirst(const Texture& texture, Region region,
                                              const std::function<bool(const texel::RawStatistics&)>& holds,
-                                             PixelWork& work);
+                                             PixelWork& work, SearchOrder order = SearchOrder::Forward);
 
 /// Computed on the device. A histogram takes a second pass.
 Result<Statistics> computeStatistics(const Texture& texture, const Region& region, bool withHistogram, Device& device,

@@ -235,7 +235,8 @@ std::vector<Problem> pointWarnings(const Descriptor& descriptor, const Sampling&
     if (isCube(descriptor.shape()) && call != FetchCall::Surface && zero != points.end())
         warnings.push_back(
             {"zero-direction",
-             fmt::format("The direction 0, 0, 0{} points at no face, so its fetch means nothing.",
+             fmt::format("The direction 0, 0, 0{} points at no face, so its fetch means nothing. The model reads the "
+                         "middle of +Z; a GPU may differ.",
                          points.size() > 1 ? fmt::format(" of fetch {}", zero - points.begin() + 1) : ""),
              "Give a direction of any other length."});
     if (call == FetchCall::Lod && viewedResource(descriptor, sampling.sampler).levelCount() == 1 &&

@@ -68,4 +68,10 @@ std::vector<KernelExample> kernelExamples(const KernelTexture& first)
     return examples;
 }
 
+KernelExample startingExample(const KernelTexture& first)
+{
+    const bool integers = readsIntegers(viewedResource(first.descriptor, first.sampler).format, first.sampler);
+    return kernelExamples(first)[integers ? 0 : 1];
+}
+
 } // namespace tb

@@ -34,5 +34,7 @@ struct KernelExample {
 
 /// Examples that fetch from the first texture in the way that its shape and sampler need.
 std::vector<KernelExample> kernelExamples(const KernelTexture& first);
+/// The one to begin with: the shortest that reads the texture and, unless that holds integers, visibly changes it.
+KernelExample startingExample(const KernelTexture& first);
 
 } // namespace tb

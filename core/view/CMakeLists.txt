@@ -1,7 +1,8 @@
 file(GLOB modes CONFIGURE_DEPENDS modes/*.cpp)
 texelbench_module(view
-    SOURCES Annotations.cpp Camera.cpp Composition.cpp Curve.cpp Drawing.cpp FetchMarks.cpp Marks.cpp OverlayPainter.cpp
-            Pairing.cpp SampledView.cpp SeamMarks.cpp Sheet.cpp ShownTexels.cpp Tones.cpp ViewMode.cpp ViewSettings.cpp
+    SOURCES Annotations.cpp Camera.cpp Composition.cpp Curve.cpp Drawing.cpp FetchMarks.cpp FetchPlace.cpp Marks.cpp
+            OverlayPainter.cpp Pairing.cpp SampledView.cpp SeamMarks.cpp Sheet.cpp ShownTexels.cpp Tones.cpp
+            ViewMode.cpp ViewSettings.cpp
             ${modes}
     PUBLIC tb_measure
     PRIVATE Qt6::Gui)

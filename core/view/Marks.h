@@ -22,8 +22,27 @@ inline constexpr std::array<MarkName, 4> kMarkNames{{{texel::mark::kNan, "nan", 
                                                      {texel::mark::kNegative, "negative", "negative"},
                                                      {texel::mark::kClipped, "clipped", "clipped"}}};
 
-/// The first texel of the shown level, in memory order, that has one of `marks` in a shown channel.
-Result<std::optional<PickedTexel>> findFirstMarked(const Texture& texture, const ViewSettings& view, unsigned marks,
-                                                   Device& device, Progress& progress);
+/// A search for a texel that has one of `marks`.
+struct MarkedSearch {
+    enum class Goal : std::uint8_t {
+        First,    ///< Of the shown level, in memory order.
+        Next,     ///< In memory order, on through the mip levels, and around from the last to the first.
+        Previous, ///< The other way.
+    };
+
+    Goal goal = Goal::First;
+    unsigned marks = 0;
+    bool inHiddenChannels = false;
+    /// Next and Previous come to this texel last. Without one they begin at an end of the array.
+    std::optional<PickedTexel> from;
+};
+
+struct FoundMark {
+    PickedTexel texel;
+    bool hasWrapped = false; ///< The search passed an end of the array.
+};
+
+Result<std::optional<FoundMark>> findMarked(const Texture& texture, const ViewSettings& view,
+                                            const MarkedSearch& search, Device& device, Progress& progress);
 
 } // namespace tb

@@ -26,6 +26,10 @@ ViewSettings defaultView(const Descriptor& descriptor)
         view.column = descriptor.width / 2;
         view.row = descriptor.height / 2;
         view.layer = descriptor.depth / 2;
+        // In the middle of that slice, where no filter blends it with the next.
+        view.point.at.z = static_cast<float>((static_cast<double>(view.layer) + 0.5) *
+                                             coordinateExtent(descriptor, view.sampling.sampler).z /
+                                             static_cast<double>(descriptor.depth));
         view.yawDegrees = -30;
         view.pitchDegrees = -20;
     }

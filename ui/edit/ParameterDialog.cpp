@@ -59,6 +59,7 @@ ParameterField addParameterField(ArrayDialog& dialog, const Pane& pane, const Ed
     switch (from.control) {
     case EditParameter::Control::Text: {
         QLineEdit* line = dialog.addText(name, label, toQt(word));
+        line->setPlaceholderText(toQt(from.unsetTitle));
         return {line, [line](const EditParameter& parameter) { return parameter.read(line->text().toStdString()); }};
     }
     case EditParameter::Control::Switch: {

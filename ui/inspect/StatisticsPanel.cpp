@@ -11,20 +11,32 @@
 #include <QVBoxLayout>
 
 namespace tb::ui {
+namespace {
 
-StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite)
+QToolButton* searchButton(const char* name, QAction* action)
+{
+    auto* button = named(new QToolButton, name);
+    button->setDefaultAction(action);
+    button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    return button;
+}
+
+} // namespace
+
+StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite, QAction* previousNan,
+                                 QAction* nextNan)
     : m_session(session), m_histogram(named(new Histogram, "histogram", tr("Histogram"))),
       m_black(named(new QLineEdit, "blackPoint", tr("Black point"))),
       m_white(named(new QLineEdit, "whitePoint", tr("White point"))),
-      m_table(named(new QTreeWidget, "statistics", tr("Statistics")))
+      m_table(named(new QTreeWidget, "statistics", tr("Statistics"))),
+      m_firstNotFinite(searchButton("statisticsFirst", firstNotFinite)),
+      m_nanSteps(row({searchButton("statisticsPrevious", previousNan), searchButton("statisticsNext", nextNan)}))
 {
     m_scope->addItems({tr("Every image of the mip level"), tr("The chosen image"), tr("The selection")});
     m_black->setToolTip(tr("The value shown as black"));
     m_white->setToolTip(tr("The value shown as white"));
     auto* automatic = new QToolButton;
     automatic->setDefaultAction(autoRange);
-    m_firstNotFinite->setDefaultAction(firstNotFinite);
-    m_firstNotFinite->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_table->setHeaderLabels({QString(), tr("Min"), tr("Max"), tr("Mean")});
     m_table->setRootIsDecorated(false);
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -36,7 +48,7 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 6, 6);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_scope, m_histogram, row({m_black, automatic, m_white}),
-                                                           m_table, m_firstNotFinite})
+                                                           m_table, m_firstNotFinite, m_nanSteps})
         layout->addWidget(widget);
 
     for (QLineEdit* field : {m_black, m_white}) {
@@ -75,6 +87,8 @@ void StatisticsPanel::refresh()
 {
     Pane* pane = m_session.pane();
     enableUnless(this, pane != nullptr ? QString() : tr("Open an array first."));
+    // They search beyond what is measured, and must stay under the pointer while another level is.
+    m_nanSteps->setVisible(pane != nullptr && texel::isFloat(pane->descriptor().format.decoded().encoding()));
     Subject subject;
     if (pane != nullptr) {
         const Descriptor& descriptor = pane->descriptor();

@@ -18,7 +18,8 @@ class StatisticsPanel : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(StatisticsPanel)
 
 public:
-    StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite);
+    StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite, QAction* previousNan,
+                    QAction* nextNan);
 
     void setActive(bool active);
     QSize sizeHint() const override { return {272, 300}; }
@@ -46,7 +47,8 @@ private:
     QLineEdit* m_black;
     QLineEdit* m_white;
     QTreeWidget* m_table;
-    QToolButton* m_firstNotFinite = named(new QToolButton, "statisticsFirst");
+    QToolButton* m_firstNotFinite;
+    QWidget* m_nanSteps;
 };
 
 } // namespace tb::ui

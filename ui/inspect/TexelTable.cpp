@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 
 namespace tb::ui {
 
@@ -36,6 +37,7 @@ TexelTable::TexelTable(Session& session, const Navigator& navigator)
             horizontalHeader()->setDefaultSectionSize(
                 fontMetrics().horizontalAdvance('0') * std::max(digits * plain.channels(), 7) + 10);
         }
+        scrollToCurrent();
     });
     connect(&session, &Session::stateChanged, this, &TexelTable::followPin);
 }
@@ -47,7 +49,17 @@ void TexelTable::followPin()
     if (pinned.isValid() && pinned != currentIndex()) {
         const QScopedValueRollback updating(m_updating, true);
         setCurrentIndex(pinned);
+        scrollToCurrent();
     }
+}
+
+void TexelTable::scrollToCurrent()
+{
+    // Qt keeps the scroll bars' ranges until it next lays the table out, and the offset in pixels even when the columns
+    // get another width.
+    doItemsLayout();
+    horizontalHeader()->setOffsetToSectionPosition(horizontalScrollBar()->value());
+    scrollTo(currentIndex());
 }
 
 /// The start of a number begins editing, where it would otherwise be one of the window's single-key commands.
@@ -62,6 +74,8 @@ bool TexelTable::event(QEvent* event)
             return true;
         }
     }
+    if (event->type() == QEvent::Show)
+        scrollToCurrent();
     return QTableView::event(event);
 }
 

@@ -23,6 +23,7 @@ protected:
 
 private:
     void followPin();
+    void scrollToCurrent();
 
     Session& m_session;
     TexelTableModel* m_model;

@@ -13,6 +13,7 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QPushButton>
+#include <QScopedValueRollback>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
@@ -48,10 +49,11 @@ KernelPanel::KernelPanel(Session& session)
     side->setSizes({1000, 1000});
     layOutBarOverSplit(this, buildBar(), m_editor, side);
 
-    // The text is kept as it is typed, so that closing the window loses none of it.
+    m_editor->setPlaceholderText(tr("Write __device__ float4 texel(Site at), or choose one of the Examples."));
     m_editor->setPlainText(QSettings().value("kernelSource").toString());
-    connect(m_editor, &CodeEditor::textChanged, this,
-            [this] { QSettings().setValue("kernelSource", m_editor->toPlainText()); });
+    if (m_editor->toPlainText().trimmed().isEmpty())
+        m_offered = m_editor->toPlainText();
+    connect(m_editor, &CodeEditor::textChanged, this, &KernelPanel::keepText);
     const auto goToMessage = [this](const QListWidgetItem* item) {
         if (const int line = item->data(Qt::UserRole).toInt(); line > 0)
             m_editor->goToLine(line);
@@ -64,6 +66,7 @@ KernelPanel::KernelPanel(Session& session)
     });
     connect(m_target, &QComboBox::currentIndexChanged, this, &KernelPanel::refresh);
     connect(&session, &Session::stateChanged, this, &KernelPanel::refresh);
+    connect(&session, &Session::currentChanged, this, &KernelPanel::refresh);
     connect(&session.engine(), &Engine::jobsChanged, this, &KernelPanel::refresh);
     connect(&session.arrays(), &ArrayListModel::rowsRemoved, this, &KernelPanel::refresh, Qt::QueuedConnection);
 }
@@ -105,6 +108,7 @@ void KernelPanel::listExamples(QMenu* menu)
     menu->clear();
     for (const KernelExample& example : kernelExamples(kernelTextureOf(*m_session.pane())))
         menu->addAction(toQt(example.title), [this, source = toQt(example.source)] {
+            m_offered.reset();
             m_editor->replaceAll(source);
             showReport({});
         });
@@ -130,10 +134,34 @@ void KernelPanel::saveSource()
            });
 }
 
+/// The user's text is stored as it is typed, so that closing the window loses none of it.
+void KernelPanel::keepText()
+{
+    if (m_isOffering || m_editor->toPlainText() == m_offered)
+        return;
+    m_offered.reset();
+    QSettings().setValue("kernelSource", m_editor->toPlainText());
+}
+
+void KernelPanel::offerExample()
+{
+    if (!m_offered)
+        return;
+    const Pane* pane = m_session.pane();
+    const Descriptor picture = Descriptor::of(Shape::TwoD, {}, 1, {Encoding::Unorm8, 4});
+    const KernelTexture texture =
+        pane != nullptr ? kernelTextureOf(*pane) : KernelTexture{picture, defaultSampler(picture)};
+    if (const QString example = toQt(startingExample(texture).source); example != *m_offered) {
+        m_offered = example;
+        // On its way the editor is empty, which is not the user's doing.
+        const QScopedValueRollback offering(m_isOffering, true);
+        m_editor->setPlainText(example);
+        showReport({});
+    }
+}
+
 void KernelPanel::showEvent(QShowEvent* /*event*/)
 {
-    if (m_editor->document()->isEmpty() && m_session.current() != nullptr)
-        m_editor->setPlainText(toQt(kernelExamples(kernelTextureOf(*m_session.pane()))[1].source));
     refresh();
 }
 
@@ -154,6 +182,7 @@ void KernelPanel::refresh()
 {
     if (!isVisible())
         return;
+    offerExample();
     const Pane* pane = m_session.pane();
     const bool isBusy = m_session.engine().shownJob().has_value();
     QString whyNot = pane == nullptr ? tr("Open an array first.") : QString();

@@ -31,6 +31,8 @@ private:
     void listExamples(QMenu* menu);
     void openSource();
     void saveSource();
+    void keepText();
+    void offerExample();
     void refresh();
     /// The panes of the current array, and then of the others on its device.
     std::vector<const Pane*> inputs() const;
@@ -41,6 +43,9 @@ private:
 
     Session& m_session;
     CodeEditor* m_editor;
+    /// What the editor holds for as long as the user has put nothing into it. Empty from then on.
+    std::optional<QString> m_offered;
+    bool m_isOffering = false;
     QListWidget* m_messages;
     QLabel* m_textures = plainLabel("kernelTextures");
     QComboBox* m_target = named(new QComboBox, "kernelTarget", tr("Where the result goes"));

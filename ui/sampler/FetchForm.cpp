@@ -1,9 +1,9 @@
 #include "sampler/FetchText.h"
 #include "ui/sampler/SamplerForm.h"
 #include "ui/widgets/QtText.h"
+#include "view/FetchPlace.h"
 
 #include <QListView>
-#include <cmath>
 
 namespace tb::ui {
 
@@ -42,11 +42,7 @@ void FetchForm::addPlaceRow(QAction* zoomToFetch)
         [](const Descriptor& d, const std::string& text, ViewSettings& view) {
             return parsePoint(d.shape(), text, view.point).map([&](const FetchPoint& point) {
                 view.point = point;
-                view.layer = isLayered(d.shape()) ? static_cast<unsigned>(point.index) : view.layer;
-                if (const auto slices = static_cast<double>(d.depth);
-                    d.shape() == Shape::ThreeD && std::isfinite(point.at.z))
-                    view.layer = static_cast<size_t>(std::clamp(
-                        point.at.z / coordinateExtent(d, samplerInUse(view.sampling)).z * slices, 0.0, slices - 1));
+                chooseImageOfFetch(d, view);
             });
         });
     follow([at](const Descriptor& d, const ViewSettings& view) {

@@ -1,6 +1,5 @@
-#include "engine/jobs/ViewJobs.h"
-#include "ui/canvas/Canvas.h"
 #include "ui/shell/Menus.h"
+#include "ui/shell/SearchCommands.h"
 #include "ui/widgets/QtText.h"
 #include "view/Marks.h"
 #include "view/Tones.h"
@@ -103,27 +102,6 @@ void addColorMapCommands(QMenu* menu, const MenuContext& c)
                           })});
 }
 
-void jumpToFirst(const MenuContext& c, unsigned marks)
-{
-    Pane& pane = c.pane();
-    c.session.run(
-        pane.array().target(), FindFirstMarked{pane.view(), marks}, Commands::tr("Searching"), &pane,
-        [c, marks, &pane, searched = pane.array().state().replacements](const std::optional<PickedTexel>& first) {
-            if (c.session.pane() != &pane || pane.array().state().replacements != searched)
-                return;
-            pane.changeView([marks](ViewSettings& view) { view.marks |= marks; });
-            if (first)
-                return c.canvas.navigator().goTo(*first);
-            QStringList kinds;
-            for (const MarkName& mark : kMarkNames) {
-                if ((marks & mark.bit) != 0)
-                    kinds << toQt(mark.title);
-            }
-            c.session.tell({Severity::Success,
-                            Commands::tr("No value of this mip level is %1.").arg(kinds.join(Commands::tr(" or ")))});
-        });
-}
-
 void addMarkCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
@@ -144,12 +122,6 @@ void addMarkCommands(QMenu* menu, const MenuContext& c)
                             c.changingView([mark](ViewSettings& view) { view.marks ^= mark.bit; })},
                            [c, mark] { return (c.pane().view().marks & mark.bit) != 0; });
     }
-    const auto marksAny = [](const Pane& pane) { return pane.view().marks != 0; };
-    commands.add(menu, {"firstMarked", Commands::tr("&Jump to First Marked"), Qt::Key_J,
-                        commands.needsArray(marksAny, Commands::tr("Mark some values first (O).")),
-                        [c] { jumpToFirst(c, c.pane().view().marks); }});
-    commands.add(menu, {"firstNotFinite", Commands::tr("Jump to First &NaN or Infinite"), Commands::tr("Shift+J"),
-                        commands.needsArray(), [c] { jumpToFirst(c, texel::mark::kNan | texel::mark::kInfinite); }});
 }
 
 } // namespace
@@ -176,6 +148,7 @@ void fillDisplayMenu(QMenu* menu, const MenuContext& c)
                          [c] { return c.pane().view().smooth; });
     menu->addSeparator();
     addMarkCommands(menu, c);
+    addSearchCommands(menu, c);
 }
 
 } // namespace tb::ui

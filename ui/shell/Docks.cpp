@@ -71,7 +71,8 @@ void Docks::addInspectors(Session& session)
         new SamplerPanel(session, m_commands["zoomToFetch"], m_commands["copyAsCode"], m_commands["runKernel"]);
     connect(add("samplerDock", tr("Sampler"), kArea, sampler), &QDockWidget::visibilityChanged, sampler,
             &SamplerPanel::setActive);
-    auto* statistics = new StatisticsPanel(session, m_commands["autoRange"], m_commands["firstNotFinite"]);
+    auto* statistics = new StatisticsPanel(session, m_commands["autoRange"], m_commands["firstNotFinite"],
+                                           m_commands["previousNan"], m_commands["nextNan"]);
     connect(add("statisticsDock", tr("Statistics"), kArea, statistics), &QDockWidget::visibilityChanged, statistics,
             &StatisticsPanel::setActive);
     add("historyDock", tr("History"), kArea, new HistoryPanel(session));

@@ -1,24 +1,36 @@
 #include "ui/state/Pane.h"
 
 #include "engine/jobs/ViewJobs.h"
+#include "view/FetchPlace.h"
 
 namespace tb::ui {
 
-Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view) : m_engine(engine), m_array(array), m_view(view)
+Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
+    : m_engine(engine), m_array(array), m_view(view), m_sampledLevel(view.throughSampler ? view.level : 0)
 {
     connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
     connect(&array, &OpenArray::contentsChanged, this, [this] { m_seams.reset(); });
     connect(&array, &OpenArray::settled, this, &Pane::refreshAutoRange);
 }
 
-void Pane::setView(ViewSettings view)
+void Pane::keepFetchInView(const ViewSettings& before)
 {
+    const bool showsOther = m_view.mode != before.mode || m_view.level != before.level ||
+                            m_view.layer != before.layer || m_view.face != before.face;
+    if (showsOther && m_view.point == before.point)
+        moveFetchToShownImage(descriptor(), m_view);
     // Through the sampler it is the call that chooses a level, so choosing one changes the call.
-    if (FetchCall& call = view.sampling.method.call; view.throughSampler && view.level != m_view.level) {
+    if (m_view.throughSampler && std::exchange(m_sampledLevel, m_view.level) != m_view.level) {
+        FetchCall& call = m_view.sampling.method.call;
         call = call == FetchCall::Surface ? call : FetchCall::Lod;
-        view.point.lod = static_cast<float>(view.level);
+        m_view.point.lod = static_cast<float>(m_view.level);
     }
+}
+
+void Pane::setView(const ViewSettings& view)
+{
     const ViewSettings before = std::exchange(m_view, fittedTo(descriptor(), view));
+    keepFetchInView(before);
     if (m_view.autoRange && !before.autoRange)
         refreshAutoRange();
     if (before != m_view) {
@@ -106,7 +118,14 @@ void Pane::fitToArray(const Descriptor& old)
     }
     m_seams.reset();
     m_fetch.reset();
-    m_view = fittedTo(descriptor(), withSamplingFor(descriptor(), old, m_view));
+    const ViewSettings before =
+        std::exchange(m_view, fittedTo(descriptor(), withSamplingFor(descriptor(), old, m_view)));
+    // The fetch may have started afresh, in the image and level that a new view shows.
+    if (m_view.point != before.point) {
+        moveFetchToShownImage(descriptor(), m_view);
+        m_sampledLevel = 0;
+        keepFetchInView(m_view);
+    }
 }
 
 void Pane::refreshAutoRange()

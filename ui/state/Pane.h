@@ -19,7 +19,8 @@ public:
     const Tags& tags() const { return m_array.tags(); }
 
     const ViewSettings& view() const { return m_view; }
-    void setView(ViewSettings view);
+    /// Unless it moves the fetch too, the fetch follows to the image and the level that it chooses.
+    void setView(const ViewSettings& view);
     void changeView(const std::function<void(ViewSettings&)>& change);
     /// The image that the view has chosen.
     Region shownRegion() const;
@@ -43,12 +44,14 @@ Q_SIGNALS:
 
 private:
     void fitToArray(const Descriptor& old);
+    void keepFetchInView(const ViewSettings& before);
     void keepMarkersInView(const ViewSettings& before);
     void refreshAutoRange();
 
     Engine& m_engine;
     OpenArray& m_array;
     ViewSettings m_view;
+    size_t m_sampledLevel; ///< The level that was chosen when the view last went through the sampler.
     std::optional<PickedTexel> m_pin;
     std::optional<Region> m_selection;
     std::optional<SeamReport> m_seams;

@@ -3,7 +3,6 @@
 #include "edits/Clipboard.h"
 #include "engine/JobContext.h"
 #include "pixels/PixelWork.h"
-#include "view/Marks.h"
 #include "view/Tones.h"
 
 namespace tb {
@@ -78,9 +77,9 @@ Result<std::optional<ValueRange>> FindAutoRange::run(JobContext& context)
     return findAutoRange(context.texture(), context.device, context.progress);
 }
 
-Result<std::optional<PickedTexel>> FindFirstMarked::run(JobContext& context) const
+Result<std::optional<FoundMark>> FindMarked::run(JobContext& context) const
 {
-    return findFirstMarked(context.texture(), view, marks, context.device, context.progress);
+    return findMarked(context.texture(), view, search, context.device, context.progress);
 }
 
 Result<CopiedTexels> CopyTexels::run(JobContext& context) const

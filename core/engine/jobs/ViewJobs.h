@@ -6,6 +6,7 @@
 #include "measure/FetchExplanation.h"
 #include "measure/Readout.h"
 #include "view/Drawing.h"
+#include "view/Marks.h"
 
 #include <QImage>
 
@@ -45,10 +46,10 @@ struct FindAutoRange {
     static Result<std::optional<ValueRange>> run(JobContext& context);
 };
 
-struct FindFirstMarked {
+struct FindMarked {
     ViewSettings view;
-    unsigned marks = 0;
-    Result<std::optional<PickedTexel>> run(JobContext& context) const;
+    MarkedSearch search;
+    Result<std::optional<FoundMark>> run(JobContext& context) const;
 };
 
 struct CopiedTexels {
