@@ -1,3 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 texelbench_module(limits
-    SOURCES LargestArray.cpp Profiles.cpp SupportMatrix.cpp
+    SOURCES ${sources}
     PUBLIC tb_device tb_io)

@@ -77,7 +77,7 @@ TEST(CopyRuns, PeersAreTimedDirectlyOnlyWhereTheyCanBe)
 TEST(LargestArray, IsBoundByALimitOrByMemory)
 {
     const auto largest = [](Shape shape, Format format) {
-        return must(findLargestArray(Descriptor::of(shape, {}, 1, format), h100Profile(), nullptr));
+        return must(findLargestArray(Descriptor::of(shape, {}, 1, format), must(Room::of(h100Profile(), nullptr))));
     };
     EXPECT_EQ(largest(Shape::TwoD, {Encoding::U8, 1}).descriptor.width, 65536U);
     const LargestArray volume = largest(Shape::ThreeD, {Encoding::F32, 4});

@@ -1,10 +1,10 @@
 #include "ui/common/NewArrayDialog.h"
 
-#include "limits/Profiles.h"
-#include "model/DescriptorText.h"
+#include "engine/jobs/DeviceJobs.h"
 #include "model/DriverVersions.h"
 #include "model/Validation.h"
 #include "ui/common/ProfileChoices.h"
+#include "ui/state/LastNewArray.h"
 #include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
@@ -18,7 +18,7 @@ namespace tb::ui {
 
 NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     : FormDialog(parent, tr("New Array"), tr("Create")), m_session(session), m_limits(session.device()->limits),
-      m_fix(named(new QPushButton(tr("Use the Nearest Legal Descriptor")), "fix")),
+      m_fix(named(new QPushButton, "fix")),
       m_reshape(named(new QPushButton(tr("Use the Shape That Holds It All")), "reshape"))
 {
     for (const Shape shape : kShapes)
@@ -47,12 +47,22 @@ NewArrayDialog::NewArrayDialog(QWidget* parent, Session& session)
     m_reshape->setAutoDefault(false);
     buildForm();
     setDescriptor(withSurfaceWhereLegal(Descriptor::of(Shape::TwoD, {512, 512, 1}, 1, {}), m_limits));
+    if (const std::optional<ArrayDescription> last = lastNewArray()) {
+        setDescriptor(last->descriptor);
+        selectChoice(m_color, last->tags.isSrgb() ? ColorSpace::Srgb : ColorSpace::Linear);
+    }
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptFormatRow);
     connect(m_shape, &QComboBox::currentIndexChanged, this, &NewArrayDialog::adoptShape);
     watch({m_judge, m_pitch, m_shape, m_width, m_height, m_depth, m_layers, m_format, m_channels, m_mips});
-    connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_nearest); });
-    connect(m_reshape, &QPushButton::clicked, this, [this] { setDescriptor(Descriptor(m_reshaped)); });
+    connect(m_channels, &QSpinBox::valueChanged, this, [this](int channels) {
+        if (formatTable()[m_format->currentIndex()].channels == 0)
+            m_freeChannels = channels;
+    });
+    connect(m_flags[flag::kSurface], &QCheckBox::clicked, this, [this] { m_surfaceWaits = false; });
+    connect(m_fix, &QPushButton::clicked, this, [this] { setDescriptor(m_verdict.fix.value_or(descriptor())); });
+    connect(m_reshape, &QPushButton::clicked, this,
+            [this] { setDescriptor(m_verdict.reshaped.value_or(descriptor())); });
     connect(&session.engine(), &Engine::memoryChanged, this, &NewArrayDialog::refresh);
     session.engine().refreshMemory();
 }
@@ -110,12 +120,12 @@ void NewArrayDialog::adoptFormatRow()
     const QScopedValueRollback updating(m_updating, true);
     m_formatForArrays.reset();
     const FormatRow& chosen = formatTable()[m_format->currentIndex()];
-    if (chosen.channels != 0)
-        m_channels->setValue(chosen.channels);
+    m_channels->setValue(chosen.channels != 0 ? chosen.channels : m_freeChannels);
     const Format format(chosen, m_channels->value());
     m_flags[flag::kVideo]->setChecked(format.isYuv());
-    if (format.isBlockCompressed())
-        m_flags[flag::kSurface]->setChecked(false);
+    const bool wantsSurface = m_surfaceWaits || m_flags[flag::kSurface]->isChecked();
+    m_surfaceWaits = wantsSurface && format.isBlockCompressed();
+    m_flags[flag::kSurface]->setChecked(wantsSurface && !m_surfaceWaits);
     if (chosen.srgb)
         selectChoice(m_color, ColorSpace::Srgb);
 }
@@ -169,19 +179,27 @@ void NewArrayDialog::setDescriptor(const Descriptor& descriptor)
         m_formatForArrays.reset();
         const Shape shape = descriptor.shape();
         selectChoice(m_shape, shape);
-        m_width->setValue(static_cast<int>(descriptor.width));
+        const auto put = [](QSpinBox* box, size_t count) {
+            box->setValue(static_cast<int>(std::min(count, static_cast<size_t>(box->maximum()))));
+        };
+        put(m_width, descriptor.width);
         if (!isOneDimensional(shape))
-            m_height->setValue(static_cast<int>(descriptor.height));
+            put(m_height, descriptor.height);
         if (shape == Shape::ThreeD)
-            m_depth->setValue(static_cast<int>(descriptor.depth));
+            put(m_depth, descriptor.depth);
         if (isLayered(shape))
-            m_layers->setValue(static_cast<int>(descriptor.layers()));
+            put(m_layers, descriptor.layers());
         m_format->setCurrentIndex(static_cast<int>(&descriptor.format.row() - formatTable().data()));
         m_channels->setValue(descriptor.format.channels());
-        m_mips->setValue(static_cast<int>(descriptor.mipLevels));
-        m_pitch->setValue(static_cast<int>(descriptor.pitch));
+        if (descriptor.format.row().channels == 0)
+            m_freeChannels = descriptor.format.channels();
+        put(m_mips, descriptor.mipLevels);
+        put(m_pitch, descriptor.pitch);
+        // A descriptor that cannot have Surface does not say whether the user wants it.
+        const bool wantsSurface = m_surfaceWaits || m_flags[flag::kSurface]->isChecked();
+        m_surfaceWaits = wantsSurface && descriptor.format.isBlockCompressed();
         for (const auto& [bit, box] : m_flags)
-            box->setChecked(descriptor.has(bit));
+            box->setChecked(bit == flag::kSurface && isInLinearMemory(shape) ? wantsSurface : descriptor.has(bit));
     }
     refresh();
 }
@@ -206,65 +224,50 @@ void NewArrayDialog::refresh()
     judge(asked, shape);
 }
 
+Room NewArrayDialog::roomOfDevice() const
+{
+    return Room::withFreeMemory(m_limits, m_session.device()->memory.value_or(MemoryUse{m_limits.totalMemory, 0}).free);
+}
+
 void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
 {
-    const Limits* profile = chosenProfile(m_judge, m_session.profiles());
-    const bool isProfile = profile != nullptr;
-    const Limits& judging = isProfile ? *profile : m_limits;
-    const size_t bytes = allocatedBytes(asked);
-    const size_t free = m_session.device()->memory.value_or(MemoryUse{m_limits.totalMemory, 0}).free;
-    const size_t room = isProfile ? judging.totalMemory : free;
-    const QString needs = isProfile ? tr("Needs %1 of the profile's %2") : tr("Needs %1 of %2 free");
-    const bool knowsRoom = !isProfile || room > 0;
-    setProblemText(m_memory,
-                   knowsRoom ? needs.arg(toQt(formatBytes(bytes)), toQt(formatBytes(room)))
-                             : tr("Needs %1; memory size not known").arg(toQt(formatBytes(bytes))),
-                   knowsRoom && bytes > room);
+    const std::pair question(asked, shape);
+    if (std::exchange(m_judged, question) != question)
+        m_here = judgeCreation(asked, shape, roomOfDevice());
+    showVerdict(asked, shape, m_here);
+    m_session.engine().peek({.device = m_session.device()->info.id}, JudgeCreation{asked, shape}, this,
+                            [this, question](const Result<CreationVerdict>& here) {
+                                if (!here || m_judged != question)
+                                    return;
+                                m_here = *here;
+                                showVerdict(question.first, question.second, *here);
+                            });
+}
 
-    const Validation validation = validate(asked, judging, shape);
-    m_nearest = validation.nearest;
-    m_reshaped = validation.reshaped.value_or(asked);
-    m_reshape->setVisible(validation.reshaped.has_value());
-    enableUnless(m_fix, validation.isValid() ? tr("The descriptor breaks no rule.") : QString());
-    const QString doubts = toQt(notKnownText(validation));
-    const QString legal =
-        (doubts.isEmpty() ? tr("Legal on %1") : tr("Breaks no known rule on %1")).arg(toQt(profileTitle(judging)));
-    const auto sentences = [&](QStringList all) {
-        all << doubts;
-        all.removeAll(QString());
-        return all.join(' ');
-    };
-    QStringList lines;
-    for (const Problem& problem : validation.problems)
-        lines << toQt("• " + problem.message + " " + problem.fix);
-    if (!validation.isValid())
-        showProblem((lines << sentences({tr("Nearest legal: %1.").arg(toQt(summary(m_nearest)))})).join('\n'));
-    else if (!checkCreatable(asked, judging))
-        showProblem(sentences({toQt(notesText(validation.notes))}));
-    else if (isProfile && knowsRoom && bytes > room)
-        showProblem(sentences({tr("%1, but the array does not fit in its memory.").arg(legal)}));
-    else if (const Result<void> here = checkCreatable(asked, m_limits); !here)
-        showProblem(sentences({tr("%1, but the current device refuses it.").arg(legal), toQt(here.error().cause)}));
-    else if (isProfile && bytes > free)
-        showProblem(sentences({(knowsRoom ? tr("%1, and it fits there.") : tr("%1.")).arg(legal),
-                               tr("To create it here, the current device would need more than its %1 free.")
-                                   .arg(toQt(formatBytes(free)))}));
-    else if (bytes > free)
-        showProblem(tr("The descriptor is legal, but the array does not fit in the device's free memory."));
+void NewArrayDialog::showVerdict(const Descriptor& asked, Shape shape, const CreationVerdict& here)
+{
+    m_verdict = judgeNewArray(asked, shape, roomOfDevice(), here, chosenProfile(m_judge, m_session.profiles()));
+    setProblemText(m_memory, m_verdict.memory, m_verdict.lacksMemory);
+    m_reshape->setVisible(m_verdict.reshaped.has_value());
+    m_fix->setText(m_verdict.fixText);
+    const QString noFix = m_verdict.canCreate ? tr("The array can be created as it is.") : tr("No such array fits.");
+    enableUnless(m_fix, m_verdict.fix ? QString() : noFix);
+    if (m_verdict.canCreate)
+        showFine(m_verdict.feedback);
     else
-        showFine(
-            sentences({tr("%1.").arg(legal), toQt(notesText(validation.notes)), memoryLayoutText(asked, judging)}));
+        showProblem(m_verdict.feedback);
 }
 
 void NewArrayDialog::accept()
 {
-    if (m_chosen)
+    if (m_chosen) {
         m_chosen(descriptor());
-    else
-        m_session.open(
-            tr("Untitled %1").arg(m_session.arrays().rowCount() + 1),
-            ArrayDescription{descriptor(), withTransfer(guessedTags(descriptor().format),
-                                                        {choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear)})});
+    } else {
+        const ColorSpace space = choiceOf<ColorSpace>(m_color).value_or(ColorSpace::Linear);
+        const ArrayDescription description{descriptor(), withTransfer(guessedTags(descriptor().format), {space})};
+        setLastNewArray(description);
+        m_session.open(tr("Untitled %1").arg(m_session.arrays().rowCount() + 1), description);
+    }
     FormDialog::accept();
 }
 

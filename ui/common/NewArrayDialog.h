@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/NewArrayVerdict.h"
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
 
@@ -10,7 +11,8 @@ class QGroupBox;
 
 namespace tb::ui {
 
-/// Defines a descriptor, which is judged against the current device as the user types.
+/// Defines a descriptor, which is judged against the current device as the user types. It starts from the array that it
+/// made last.
 class NewArrayDialog : public FormDialog {
     Q_DECLARE_TR_FUNCTIONS(NewArrayDialog)
 
@@ -28,8 +30,10 @@ private:
     void refresh() override;
     void adoptFormatRow();
     void adoptShape();
-    /// Shows the problems, or that there are none.
+    /// Judges at once by the last known free memory, and again when the device has told its padding.
     void judge(const Descriptor& asked, Shape shape);
+    void showVerdict(const Descriptor& asked, Shape shape, const CreationVerdict& here);
+    Room roomOfDevice() const;
     Descriptor descriptor() const;
     void setDescriptor(const Descriptor& descriptor);
 
@@ -37,6 +41,8 @@ private:
     const Limits& m_limits;
     QComboBox* m_shape = named(new QComboBox, "shape");
     std::optional<Format> m_formatForArrays; ///< While a shape in linear memory has replaced it.
+    int m_freeChannels = 4;                  ///< Comes back after a format that dictates its channels.
+    bool m_surfaceWaits = false;             ///< Surface comes back after a block format, which cannot have it.
     QSpinBox* m_width = countBox("width", tr("Width"), 0, 512);
     QSpinBox* m_height = countBox("height", tr("Height"), 0, 512);
     QSpinBox* m_depth = countBox("depth", tr("Depth"), 0, 64);
@@ -56,8 +62,9 @@ private:
     QLabel* m_memory = plainLabel("memory");
     QPushButton* m_fix = nullptr;
     QPushButton* m_reshape = nullptr;
-    Descriptor m_nearest;
-    Descriptor m_reshaped;
+    std::optional<std::pair<Descriptor, Shape>> m_judged;
+    CreationVerdict m_here; ///< The device's verdict on m_judged.
+    NewArrayVerdict m_verdict;
 };
 
 } // namespace tb::ui

@@ -137,9 +137,9 @@ void askToRedefine(QWidget* parent, Pane& pane)
     mips->setSpecialValueText(ArrayDialog::tr("Not mipmapped"));
     QSpinBox* pitch = dialog->addCount("pitch", ArrayDialog::tr("&Pitch in bytes"), 0, 99'999'999, before.pitch);
     pitch->setSpecialValueText(ArrayDialog::tr("As cudaMallocPitch chooses"));
-    QCheckBox* surface =
-        dialog->addSwitch("surface", ArrayDialog::tr("S&urface flag"),
-                          before.has(flag::kSurface) || !before.format.isPlain() || before.memory != Memory::Array);
+    const bool startsWithSurface =
+        before.has(flag::kSurface) || !before.format.isPlain() || before.memory != Memory::Array;
+    QCheckBox* surface = dialog->addSwitch("surface", ArrayDialog::tr("S&urface flag"), startsWithSurface);
     QCheckBox* gather = dialog->addSwitch("gather", ArrayDialog::tr("&Gather flag"), before.has(flag::kGather));
     dialog->run([=] {
         const Format newFormat = legalFormats()[format->currentIndex()];
@@ -167,7 +167,10 @@ void askToRedefine(QWidget* parent, Pane& pane)
             wanted.mipLevels.reset();
         }
         // What the user has left alone stays unset, so that another array keeps its own when the edit is repeated.
-        if (wanted.flags == (before.flags & ~flag::kShape & ~(surface->isEnabled() ? 0 : flag::kSurface)))
+        const bool declinesSurface =
+            startsWithSurface && surface->isEnabled() && !surface->isChecked() && !isInLinearMemory(newShape);
+        if (!declinesSurface &&
+            wanted.flags == (before.flags & ~flag::kShape & ~(surface->isEnabled() ? 0 : flag::kSurface)))
             wanted.flags.reset();
         if (newShape == Shape::Pitch2D && (wanted.shape || wanted.format || countOf(pitch) != before.pitch))
             wanted.pitch = countOf(pitch);

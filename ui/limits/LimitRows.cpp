@@ -1,6 +1,7 @@
 #include "ui/limits/LimitRows.h"
 
 #include "base/Text.h"
+#include "limits/AttributeNames.h"
 #include "model/DriverVersions.h"
 #include "model/Layout.h"
 #include "model/PublishedProfiles.h"
@@ -74,7 +75,8 @@ void setUse(LimitRow& row, size_t used, size_t limit, const QString& text)
 std::vector<LimitRow> rowsOf(const Limits& limits, const Descriptor* array)
 {
     std::vector<LimitRow> rows{{LimitText::tr("Memory"), LimitText::tr("Total memory"),
-                                limits.totalMemory > 0 ? toQt(formatBytes(limits.totalMemory)) : notKnownValue()}};
+                                limits.totalMemory > 0 ? toQt(formatBytes(limits.totalMemory)) : notKnownValue(),
+                                toQt(kTotalMemoryName)}};
     if (limits.driverVersion > 0)
         rows.push_back({LimitText::tr("Other attributes"), LimitText::tr("Driver's CUDA version"),
                         toQt(cudaVersionText(limits.driverVersion))});
@@ -138,7 +140,7 @@ std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array, c
                              LimitText::tr("Other attributes")};
     // Within a shape, width comes before height and depth, which the alphabet has the other way round.
     const auto sortKey = [&](const LimitRow& row) {
-        QString key = row.attribute;
+        QString key = row.attribute == toQt(kTotalMemoryName) ? QString() : row.attribute;
         key.replace("_WIDTH", "_0").replace("_HEIGHT", "_1").replace("_DEPTH", "_2").replace("_LAYERS", "_2");
         return std::tuple(groups.indexOf(row.group), key.contains("ALTERNATE") ? key.replace("3D_", "3D_A") : key);
     };
@@ -147,7 +149,7 @@ std::vector<LimitRow> limitRows(const Limits& limits, const Descriptor* array, c
     for (LimitRow row : rows) {
         if (!row.used)
             continue;
-        if (!row.attribute.isEmpty())
+        if (row.attribute != toQt(kTotalMemoryName))
             row.title = QStringLiteral("%1: %2").arg(row.group, row.title);
         row.group = groups.front();
         first.push_back(row);

@@ -16,7 +16,7 @@ namespace tb::ui {
 
 LimitsPage::LimitsPage(Session& session)
     : m_session(session), m_table(new LimitsTable(session)), m_support(new SupportView(session.engine())),
-      m_largest(new LargestView(session.engine())), m_peers(new PeersView(session))
+      m_largest(new LargestView(session)), m_peers(new PeersView(session))
 {
     m_source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_source->setMinimumContentsLength(14);

@@ -1,5 +1,6 @@
 #include "ui/limits/LimitsTable.h"
 
+#include "limits/LimitSearch.h"
 #include "limits/Profiles.h"
 #include "ui/limits/LimitRows.h"
 #include "ui/widgets/QtText.h"
@@ -15,6 +16,7 @@ namespace tb::ui {
 namespace {
 
 constexpr int kDiffersRole = Qt::UserRole + 1;
+constexpr int kAttributeRole = Qt::UserRole + 2;
 
 /// A bar behind the text, as long as the share of the limit that is used.
 class UseBarDelegate final : public QStyledItemDelegate {
@@ -37,15 +39,36 @@ public:
     }
 };
 
+/// All are empty for a group, and for a row that is no attribute.
+AttributeNames namesOfItem(const QTreeWidgetItem& item)
+{
+    return namesOfAttribute(item.data(0, kAttributeRole).toString().toStdString());
+}
+
+QString namesText(const AttributeNames& names)
+{
+    const auto orNone = [](const std::string& name) { return name.empty() ? LimitsTable::tr("none") : toQt(name); };
+    if (names.driver.starts_with("CL_"))
+        return LimitsTable::tr("OpenCL: %1").arg(toQt(names.driver));
+    return LimitsTable::tr("Driver: %1\ncudaDeviceAttr: %2\ncudaDeviceProp: %3")
+        .arg(orNone(names.driver), orNone(names.runtime), orNone(names.property));
+}
+
 } // namespace
 
 LimitsTable::LimitsTable(Session& session) : m_session(session)
 {
-    m_search->setPlaceholderText(tr("Search"));
+    m_search->setPlaceholderText(tr("Search words or names, such as maxTexture3D"));
     m_search->setClearButtonEnabled(true);
     m_tree->setItemDelegate(new UseBarDelegate(m_tree));
     m_tree->setAlternatingRowColors(true);
     m_tree->setIndentation(12);
+    m_tree->setTextElideMode(Qt::ElideMiddle);
+    m_tree->header()->setMinimumSectionSize(fontMetrics().horizontalAdvance('m') * 7);
+    m_nothing->setAlignment(Qt::AlignCenter);
+    (new QVBoxLayout(m_tree->viewport()))->addWidget(m_nothing);
+    m_names->setAlignment(Qt::AlignTop);
+    m_names->setFixedHeight(3 * fontMetrics().lineSpacing() + 4);
     auto* candidates = named(new QMenu(this), "limitsCompareMenu");
     auto* compare = named(new QPushButton(tr("Compare With")), "limitsCompare");
     compare->setMenu(candidates);
@@ -54,10 +77,12 @@ LimitsTable::LimitsTable(Session& session) : m_session(session)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(row({m_search, compare, m_onlyDifferences, copy}));
-    layout->addWidget(m_tree);
+    layout->addWidget(m_tree, 1);
+    layout->addWidget(m_names);
 
     connect(candidates, &QMenu::aboutToShow, this, [=, this] { listCandidates(candidates); });
     connect(copy, &QPushButton::clicked, addCopyAction(m_tree), &QAction::trigger);
+    connect(m_tree, &QTreeWidget::currentItemChanged, this, &LimitsTable::showNames);
     connect(m_search, &QLineEdit::textChanged, this, &LimitsTable::applySearch);
     connect(m_onlyDifferences, &QCheckBox::toggled, this, &LimitsTable::applySearch);
 }
@@ -120,13 +145,7 @@ void LimitsTable::refresh()
     m_tree->clear();
     m_tree->setColumnCount(useColumn + 2);
     m_tree->setHeaderLabels(QStringList{tr("Limit"), tr("Value")} + titles +
-                            QStringList{tr("Current array"), tr("Attribute")});
-    for (int column = 0; column <= useColumn; ++column) {
-        const int em = fontMetrics().horizontalAdvance('m');
-        m_tree->header()->resizeSection(
-            column, column == 0 ? 23 * em : std::clamp(m_tree->header()->sectionSizeHint(column), 11 * em, 22 * em));
-        m_tree->headerItem()->setToolTip(column, asPlainTooltip(m_tree->headerItem()->text(column)));
-    }
+                            QStringList{tr("Current array"), tr("Name")});
     enableUnless(m_onlyDifferences, compared.empty() ? tr("Choose something to compare with first.") : QString());
 
     const OpenArray* array = m_session.current();
@@ -149,37 +168,66 @@ void LimitsTable::refresh()
                 item->setBackground(column, severityTint(Severity::Warning));
         }
         item->setToolTip(0, asPlainTooltip(limit.title));
-        item->setToolTip(useColumn + 1, asPlainTooltip(limit.attribute));
+        item->setData(0, kAttributeRole, limit.attribute);
+        item->setToolTip(useColumn + 1, asPlainTooltip(toQt(namesOfItem(*item).driver)));
         item->setData(0, kDiffersRole, limit.differs);
         if (limit.used)
             item->setData(useColumn, Qt::UserRole, *limit.used);
     }
     m_tree->expandAll();
-    m_tree->resizeColumnToContents(useColumn + 1);
+    sizeColumns();
     applySearch();
+}
+
+/// The names take the room that is left. Those of the current row stand below the table in full.
+void LimitsTable::sizeColumns()
+{
+    QHeaderView* header = m_tree->header();
+    const int em = fontMetrics().horizontalAdvance('m');
+    const int last = header->count() - 1;
+    header->setSectionResizeMode(QHeaderView::Interactive);
+    for (int column = 0; column < last; ++column) {
+        header->resizeSection(column,
+                              column == 0 ? 23 * em : std::clamp(header->sectionSizeHint(column), 10 * em, 13 * em));
+        m_tree->headerItem()->setToolTip(column, asPlainTooltip(m_tree->headerItem()->text(column)));
+    }
+    header->setSectionResizeMode(last, QHeaderView::Stretch);
 }
 
 void LimitsTable::applySearch()
 {
-    const QStringList words = m_search->text().split(' ', Qt::SkipEmptyParts);
+    const LimitSearch search(m_search->text().toStdString());
+    const bool wantsAll = m_compared.empty() || !m_onlyDifferences->isChecked();
+    QTreeWidgetItem* first = nullptr;
+    bool anyFound = false;
     for (int index = 0; index < m_tree->topLevelItemCount(); ++index) {
         QTreeWidgetItem* group = m_tree->topLevelItem(index);
         bool anyShown = false;
         for (int child = 0; child < group->childCount(); ++child) {
             QTreeWidgetItem* item = group->child(child);
-            const QString text = QStringList{group->text(0), item->text(0),
-                                             "CU_DEVICE_ATTRIBUTE_" + item->text(m_tree->columnCount() - 1)}
-                                     .join(' ');
-            const bool isWanted =
-                m_compared.empty() || !m_onlyDifferences->isChecked() || item->data(0, kDiffersRole).toBool();
-            const bool shown = isWanted && std::ranges::all_of(words, [&](const QString& word) {
-                                   return text.contains(word, Qt::CaseInsensitive);
-                               });
+            const AttributeNames names = namesOfItem(*item);
+            const bool isFound = search.finds(names, (group->text(0) + ' ' + item->text(0)).toStdString());
+            const bool shown = isFound && (wantsAll || item->data(0, kDiffersRole).toBool());
             item->setHidden(!shown);
+            item->setText(m_tree->columnCount() - 1, toQt(search.spellingFound(names)));
+            anyFound = anyFound || isFound;
             anyShown = anyShown || shown;
+            first = first == nullptr && shown ? item : first;
         }
         group->setHidden(!anyShown);
     }
+    m_nothing->setVisible(first == nullptr);
+    if (first == nullptr)
+        m_nothing->setText(anyFound ? tr("None of these limits differs.") : toQt(search.nothingFoundText(m_limits)));
+    m_tree->setCurrentItem(first, 0, QItemSelectionModel::Clear);
+    showNames();
+}
+
+void LimitsTable::showNames()
+{
+    const QTreeWidgetItem* item = m_tree->currentItem();
+    const AttributeNames names = item != nullptr && !item->isHidden() ? namesOfItem(*item) : AttributeNames{};
+    m_names->setText(names.attribute.empty() ? QString() : namesText(names));
 }
 
 } // namespace tb::ui

@@ -23,7 +23,9 @@ public:
 private:
     void listCandidates(QMenu* menu);
     void refresh();
+    void sizeColumns();
     void applySearch();
+    void showNames();
 
     Session& m_session;
     Limits m_limits;
@@ -31,6 +33,8 @@ private:
     QLineEdit* m_search = named(new QLineEdit, "limitsSearch", tr("Search limits"));
     QCheckBox* m_onlyDifferences = named(new QCheckBox(tr("Only differences")), "limitsOnlyDifferences");
     QTreeWidget* m_tree = named(new QTreeWidget, "limitsTree", tr("Limits"));
+    QLabel* m_nothing = plainLabel("limitsNothing");
+    QLabel* m_names = plainLabel("limitsNames");
 };
 
 } // namespace tb::ui

@@ -1,8 +1,7 @@
 #include "app/Backends.h"
-#include "app/cli/ArrayOptions.h"
-#include "app/cli/DescriptorQuestion.h"
+#include "app/cli/LargestReport.h"
 #include "base/Fields.h"
-#include "limits/LargestArray.h"
+#include "limits/LimitSearch.h"
 #include "limits/Profiles.h"
 #include "limits/SupportMatrix.h"
 #include "model/DescriptorText.h"
@@ -127,29 +126,36 @@ void reportSupport(Report& report, const std::vector<SupportCell>& cells)
     report.json().update({{"support", support}, {"disagreements", disagreements}});
 }
 
-Result<void> reportSizes(Invocation& invocation, const Limits& limits, Device* device)
+/// Returns whether anything was found.
+bool reportSearch(Report& report, const Limits& limits, const LimitSearch& search)
 {
-    Report& report = invocation.report();
-    ImportRequest given;
-    TB_TRY(readDescriptorOptions(invocation.arguments(), given));
-    if (!given.format)
-        return fail(ErrorKind::BadArgument, "Give the array's --format.");
-    Descriptor like =
-        Descriptor::of(given.shape.value_or(given.layers ? Shape::TwoDLayered : Shape::TwoD), {},
-                       given.layers.value_or(1), *given.format, given.flags.value_or(0), given.mipLevels ? 1 : 0);
-    if (!given.size.empty()) {
-        like = TB_TRY(readQuestion(invocation.arguments())).descriptor;
-        TB_TRY(refuseProblems(validate(like, limits).problems));
-        const std::optional<size_t> footprint = device != nullptr ? device->footprint(like) : std::nullopt;
-        report.json().update({{"bytes", arrayBytes(like)}, {"footprint", footprint}});
-        report.line("{:<8} {}\n{:<8} {}", "array", summary(like), "", footprintText(like, footprint));
-    }
-    const LargestArray largest = TB_TRY(findLargestArray(like, limits, device));
-    Json& json = report.json()["largest"] = descriptorJson(largest.descriptor);
-    json.update({{"footprint", largest.footprint}, {"bound", largest.bound}});
-    report.line("{:<8} {}\n{:<8} {}\n{:<8} {}", "largest", summary(largest.descriptor), "",
-                footprintText(largest.descriptor, largest.footprint), "", largest.bound);
-    return {};
+    Json& found = report.json()["found"] = Json::array();
+    const auto orNull = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
+    const auto offer = [&](std::string_view attribute, std::optional<std::int64_t> value) {
+        const AttributeNames names = namesOfAttribute(attribute);
+        if (!search.finds(names))
+            return;
+        found.push_back({{"attribute", names.attribute},
+                         {"value", value},
+                         {"driver", names.driver},
+                         {"runtime", orNull(names.runtime)},
+                         {"property", orNull(names.property)}});
+        report.line("{:<48} {}", attribute, value ? std::to_string(*value) : kNotKnownValue);
+        if (!names.runtime.empty())
+            report.line("  {:<16} {}", "cudaDeviceAttr", names.runtime);
+        if (!names.property.empty())
+            report.line("  {:<16} {}", "cudaDeviceProp", names.property);
+    };
+    offer(kTotalMemoryName,
+          limits.totalMemory > 0 ? std::optional(static_cast<std::int64_t>(limits.totalMemory)) : std::nullopt);
+    for (const auto& [name, value] : limits.attributes)
+        offer(name, value);
+    for (const std::string& name : attributesNotKnown(limits))
+        offer(name, std::nullopt);
+    if (!found.empty())
+        return true;
+    report.notes({search.nothingFoundText(limits)});
+    return false;
 }
 
 void reportPeers(Report& report)
@@ -174,7 +180,7 @@ Result<Answer> runLimits(Invocation& invocation)
     report.json().update(fieldsToJson(limits));
     report.json()["not_known"] = attributesNotKnown(limits);
     const bool asksForSizes =
-        std::ranges::any_of(descriptorOptions(), [&](const Option& option) { return arguments.has(option.name); });
+        std::ranges::any_of(largestOptions(), [&](const Option& option) { return arguments.has(option.name); });
 
     if (arguments.has("--compare"))
         TB_TRY(reportDifferences(report, limits, arguments.all("--compare")));
@@ -183,9 +189,12 @@ Result<Answer> runLimits(Invocation& invocation)
     if (arguments.has("--support"))
         reportSupport(report, TB_TRY(probeSupport(limits, device, invocation.progress())));
     if (asksForSizes)
-        TB_TRY(reportSizes(invocation, limits, device));
+        TB_TRY(reportLargest(invocation, limits, device));
     if (arguments.has("--peers"))
         reportPeers(report);
+    if (arguments.has("--search"))
+        return reportSearch(report, limits, LimitSearch(join(arguments.all("--search"), " "))) ? Answer::Yes
+                                                                                               : Answer::No;
     if (!asksForSizes && !arguments.has("--compare") && !arguments.has("--support") && !arguments.has("--peers"))
         reportAttributes(report, limits);
     return Answer::Yes;
@@ -195,17 +204,18 @@ Result<Answer> runLimits(Invocation& invocation)
 
 Verb limitsVerb()
 {
-    return {
-        "limits",
-        "Show the limits of a device or profile; with --format, the largest such array, and with --size its footprint",
-        "texelbench-cli limits --json > my-gpu.json",
-        limitsOptions() +
-            Options{{"--compare", "DEVICE|PROFILE", "Show what differs from this one", true},
-                    {"--support", "",
-                     "Ask the driver about every format, shape and flag, and check the validator against it"},
-                    {"--peers", "", "Show which devices can access each other's memory"}} +
-            descriptorOptions(),
-        runLimits};
+    return {"limits",
+            "Show the limits of a device or profile; with --format, the largest such arrays; with --size, how many "
+            "layers fit",
+            "texelbench-cli limits --json > my-gpu.json",
+            limitsOptions() +
+                Options{{"--search", "WORDS", "Show the limits with these words or names, as in maxTexture3D[1]", true},
+                        {"--compare", "DEVICE|PROFILE", "Show what differs from this one", true},
+                        {"--support", "",
+                         "Ask the driver about every format, shape and flag, and check the validator against it"},
+                        {"--peers", "", "Show which devices can access each other's memory"}} +
+                largestOptions(),
+            runLimits};
 }
 
 } // namespace tb::cli

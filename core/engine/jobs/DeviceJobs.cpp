@@ -20,9 +20,15 @@ Result<std::vector<SupportCell>> ProbeSupport::run(JobContext& context)
     return probeSupport(context.device.limits(), &context.device, context.progress);
 }
 
-Result<LargestArrays> FindLargestArrays::run(JobContext& context) const
+Result<SizeReport> FindLargestArrays::run(JobContext& context) const
 {
-    return findLargestArrays(kinds, context.device.limits(), &context.device);
+    return reportSizes(asked, context.device.limits(), &context.device);
+}
+
+Result<CreationVerdict> JudgeCreation::run(JobContext& context) const
+{
+    const Room room = TB_TRY(Room::of(context.device.limits(), &context.device));
+    return judgeCreation(asked, intended, room);
 }
 
 Result<std::vector<Route>> ListRoutes::run(JobContext& context)

@@ -3,7 +3,8 @@
 // The jobs about a device. Each one's target is that device.
 
 #include "bench/CopyPlan.h"
-#include "limits/LargestArray.h"
+#include "limits/Creation.h"
+#include "limits/SizeReport.h"
 #include "limits/SupportMatrix.h"
 
 namespace tb {
@@ -26,8 +27,14 @@ struct ProbeSupport {
 };
 
 struct FindLargestArrays {
-    std::vector<Descriptor> kinds;
-    Result<LargestArrays> run(JobContext& context) const;
+    SizeQuestions asked;
+    Result<SizeReport> run(JobContext& context) const;
+};
+
+struct JudgeCreation {
+    Descriptor asked;
+    Shape intended = Shape::TwoD;
+    Result<CreationVerdict> run(JobContext& context) const;
 };
 
 /// The ways of copying that the device has.
