@@ -1,5 +1,5 @@
 texelbench_module(capture
-    SOURCES Capture.cpp CaptureReader.cpp Cupti.cpp Recording.cpp Records.cpp
+    SOURCES Capture.cpp CaptureReader.cpp Cupti.cpp FailedCopies.cpp Recording.cpp Records.cpp
     PUBLIC tb_io tb_device
     PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # app/agent gives it the place of CUPTI.

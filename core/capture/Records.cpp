@@ -1,5 +1,6 @@
 #include "capture/Records.h"
 
+#include "capture/FailedCopies.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Layout.h"
@@ -103,71 +104,6 @@ void explainObject(const CaptureRecord& failure, const Limits& limits, const Res
     event.problems = validate(*descriptor, limits).problems;
     if (event.problems.empty())
         event.problems = textureProblems(failure, *descriptor, event.details);
-}
-
-void addArraySideProblems(const CaptureRecord& side, Extent size, const CapturedResource& array, bool countsTexels,
-                          Problems& problems)
-{
-    const Descriptor& d = array.descriptor;
-    const Extent level = d.levelExtent(std::min(side.at("level").get<size_t>(), d.levelCount() - 1));
-    const PlaneLayout plane =
-        packedLayout(d.format, level).planes[std::min(side.at("plane").get<size_t>(), d.format.planeCount() - 1)];
-    const size_t x = side.at("x_bytes");
-    const size_t endX = checkedAdd(x, size.width);
-    if (endX > plane.rowBytes)
-        problems.push_back({"copy-width",
-                            fmt::format("The copy reaches byte {} of a row, and a row of {} has {} bytes.", endX,
-                                        array.name, plane.rowBytes),
-                            countsTexels
-                                ? "With an array, cudaMemcpy3D's extent and position count texels, not bytes."
-                                : fmt::format("The width counts bytes, {} for each element.", plane.element.bytes)});
-    else if (x % plane.element.bytes != 0 || size.width % plane.element.bytes != 0)
-        problems.push_back({"copy-alignment",
-                            fmt::format("The copy cuts through an element of {}, which has {} bytes.", array.name,
-                                        plane.element.bytes),
-                            "The offset and the width count bytes."});
-    if (const size_t end = checkedAdd(side.at("y"), size.height); end > plane.rows)
-        problems.push_back(
-            {"copy-height",
-             fmt::format("The copy reaches row {}, and {} has {}.", end, array.name, counted(plane.rows, "row")),
-             d.format.isBlockCompressed() ? "Copies of block formats count rows of blocks, a quarter of the height."
-                                          : "Each mip level has half the size of the one before."});
-    if (const size_t end = checkedAdd(side.at("z"), size.depth); end > level.depth)
-        problems.push_back(
-            {"copy-depth",
-             fmt::format("The copy reaches image {}, and {} has {}.", end, array.name, counted(level.depth, "image")),
-             "The depth counts slices, layers or faces."});
-}
-
-Problems copyProblems(const CaptureRecord& failure, const ResourceLookup& lookUp)
-{
-    const Extent size{failure.at("width_bytes"), failure.at("height"), failure.at("depth")};
-    const bool countsTexels = failure.at("call").get<std::string>().starts_with("cudaMemcpy3D");
-    Problems problems;
-    for (const char* end : {"source", "target"}) {
-        const CaptureRecord& side = failure.at(end);
-        const size_t pitch = side.at("pitch");
-        if (side.at("kind") == "array" && lookUp(side) != nullptr)
-            addArraySideProblems(side, size, *lookUp(side), countsTexels, problems);
-        else if (side["kind"] == "array" || side["kind"] == "invalid" || side["kind"] == "memset")
-            problems.push_back(
-                {"copy-end",
-                 fmt::format("The {} is no array that the program still has, or its memory type is not set.", end)});
-        else if (pitch < size.width && (size.height > 1 || size.depth > 1))
-            problems.push_back(
-                {"copy-pitch",
-                 fmt::format("The {}'s pitch is {} bytes, less than the {} of a row.", end, pitch, size.width),
-                 "A pitch counts bytes."});
-        else if (size.depth > 1 && side.at("rows") < size.height)
-            problems.push_back({"copy-rows",
-                                fmt::format("The {}'s images have {} rows, less than the {} that are copied.", end,
-                                            side["rows"].dump(), size.height),
-                                "Set srcHeight, dstHeight or ysize."});
-    }
-    if (failure["error"] == "cudaErrorInvalidMemcpyDirection")
-        problems.push_back({"copy-direction", "The kind of copy does not suit its ends: an array is on the device.",
-                            "Use cudaMemcpyDefault."});
-    return problems;
 }
 
 } // namespace

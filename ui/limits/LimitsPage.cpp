@@ -16,14 +16,17 @@ namespace tb::ui {
 
 LimitsPage::LimitsPage(Session& session)
     : m_session(session), m_table(new LimitsTable(session)), m_support(new SupportView(session.engine())),
-      m_largest(new LargestView(session)), m_peers(new PeersView(session))
+      m_largest(new LargestView(session)), m_copy(new CopyView(session)), m_peers(new PeersView(session))
 {
     m_source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_source->setMinimumContentsLength(14);
     m_source->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_view->setDrawBase(false);
-    for (const auto& [view, title] : std::initializer_list<std::pair<QWidget*, QString>>{
-             {m_table, tr("Limits")}, {m_support, tr("Formats")}, {m_largest, tr("Largest")}, {m_peers, tr("Peers")}}) {
+    for (const auto& [view, title] : std::initializer_list<std::pair<QWidget*, QString>>{{m_table, tr("Limits")},
+                                                                                         {m_support, tr("Formats")},
+                                                                                         {m_largest, tr("Largest")},
+                                                                                         {m_copy, tr("Copy")},
+                                                                                         {m_peers, tr("Peers")}}) {
         m_views->addWidget(view);
         m_view->addTab(title);
     }
@@ -47,6 +50,12 @@ LimitsPage::LimitsPage(Session& session)
     connect(&session.profiles(), &Profiles::changed, this, &LimitsPage::listSources);
     connect(&session, &Session::currentChanged, this, &LimitsPage::refresh);
     listSources();
+}
+
+void LimitsPage::showCopyView()
+{
+    m_view->setCurrentIndex(m_views->indexOf(m_copy));
+    m_copy->setFocus();
 }
 
 void LimitsPage::showEvent(QShowEvent* /*event*/)
@@ -100,6 +109,8 @@ void LimitsPage::refresh()
         m_support->probe(*shown);
     else if (shown && m_largest->isVisible())
         m_largest->setSource(*shown);
+    else if (shown && m_copy->isVisible())
+        m_copy->setLimits(shown->limits);
 }
 
 } // namespace tb::ui

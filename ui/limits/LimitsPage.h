@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/limits/CopyView.h"
 #include "ui/limits/LargestView.h"
 #include "ui/limits/LimitsTable.h"
 #include "ui/limits/SupportView.h"
 
-#include <QCoreApplication>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -12,10 +12,13 @@ namespace tb::ui {
 
 /// What the current device, or a profile, allows.
 class LimitsPage : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(LimitsPage)
+    Q_OBJECT
 
 public:
     explicit LimitsPage(Session& session);
+
+    /// Turns to the view that judges a copy, and gives it the focus.
+    void showCopyView();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -36,6 +39,7 @@ private:
     LimitsTable* m_table;
     SupportView* m_support;
     LargestView* m_largest;
+    CopyView* m_copy;
     QWidget* m_peers;
     QLabel* m_published = plainLabel("limitsPublished");
 };

@@ -1,5 +1,6 @@
 #include "engine/jobs/DeviceJobs.h"
 #include "ui/import/BufferDialog.h"
+#include "ui/limits/LimitsPage.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
@@ -90,6 +91,10 @@ void fillDeviceMenu(QMenu* menu, const MenuContext& c)
                           [c] { return whyNoOpenCl(c); },
                           [c] { (new BufferDialog(c.window, c.session, *openClDevice(c)))->open(); }});
     menu->addSeparator();
+    c.commands.add(menu, {"checkCopy", Commands::tr("&Check a Copy"), {}, {}, [c] {
+                              c.commands["limitsPage"]->trigger();
+                              c.window->findChild<LimitsPage*>()->showCopyView();
+                          }});
 }
 
 } // namespace tb::ui

@@ -1,4 +1,5 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/CopyQuestion.h"
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/SamplerOptions.h"
 #include "limits/Profiles.h"
@@ -27,6 +28,13 @@ void reportProblems(Report& report, const Validation& validation, bool withNeare
     }
 }
 
+void reportArray(Report& report, const Descriptor& descriptor)
+{
+    report.line("{:<10} {}\n{:<10} {}", "array", summary(descriptor), "driver", driverText(descriptor));
+    if (descriptor.memory == Memory::Pitched)
+        report.line("{:<10} {}", "pitch", pitchText(descriptor));
+}
+
 Result<Answer> runCheck(Invocation& invocation)
 {
     const Question question = TB_TRY(readQuestion(invocation.arguments()));
@@ -47,6 +55,12 @@ Result<Answer> runCheck(Invocation& invocation)
         validation.problems = samplingProblems(descriptor, sampling);
         warnings = validation.isValid() ? samplingWarnings(descriptor, sampling) : warnings;
     }
+    std::optional<Memcpy> copy;
+    if (isDescriptorValid)
+        copy = TB_TRY(readCopyQuestion(invocation.arguments(), descriptor, limits));
+    const MemcpyValidation judged = copy ? validateMemcpy(*copy) : MemcpyValidation();
+    std::ranges::copy(judged.problems, std::back_inserter(validation.problems));
+    std::ranges::copy(judged.warnings, std::back_inserter(warnings));
     std::optional<size_t> footprint;
     if (isDescriptorValid && !isProfile)
         footprint = TB_TRY(invocation.device())->footprint(descriptor);
@@ -64,9 +78,7 @@ Result<Answer> runCheck(Invocation& invocation)
     report.line("{} on {}{}", validation.isValid() ? "Valid" : "Refused", profileTitle(limits),
                 validation.isValid() && !validation.notKnown.empty() ? ", as far as is known" : "");
     if (!question.channelDescProblem) {
-        report.line("{:<10} {}\n{:<10} {}", "array", summary(descriptor), "driver", driverText(descriptor));
-        if (descriptor.memory == Memory::Pitched)
-            report.line("{:<10} {}", "pitch", pitchText(descriptor));
+        reportArray(report, descriptor);
         if (fits)
             report.line("{:<10} {}, which {} the {} {}", "memory", formatBytes(bytes),
                         *fits ? "fits in" : "is more than", formatBytes(memory),
@@ -76,8 +88,12 @@ Result<Answer> runCheck(Invocation& invocation)
     }
     for (const std::string& open : validation.notKnown)
         report.line("{:<10} {}", "not known", open);
+    if (copy)
+        reportCopy(report, *copy, judged);
     reportProblems(report, validation, !isDescriptorValid);
     reportWarnings(report, warnings);
+    if (copy)
+        reportRightCopies(report, *copy, judged);
     return validation.isValid() ? Answer::Yes : Answer::No;
 }
 
@@ -85,9 +101,9 @@ Result<Answer> runCheck(Invocation& invocation)
 
 Verb checkVerb()
 {
-    return {"check", "Tell whether a descriptor, or a texture of it, is legal, and why not",
+    return {"check", "Tell whether a descriptor, or a texture or copy of it, is legal, and why not",
             "texelbench-cli check --profile h100 --shape cubemap-layered --size 512 --layers 400 --format f16x4",
-            questionOptions() + samplerOptions() + limitsOptions(), runCheck};
+            questionOptions() + samplerOptions() + copyQuestionOptions() + limitsOptions(), runCheck};
 }
 
 } // namespace tb::cli
