@@ -11,9 +11,11 @@ from harness import CLI, DEVICE, CliTest, main, optional_module
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 NEEDS_GPU = re.compile(r"^nvcc |\./slopes|--kernel | capture ")
 ANSWERS_NO = re.compile(r" check .*--layers 400")
+# A command that is shown to print one of these must exit with its status.
+STATUS_OF_OUTPUT = {"Refused": 1, "error:": 2}
 # These build the tree or take minutes. What runs them instead:
 RUN_ELSEWHERE = {
     "scripts/test.sh": ".ci/run",
@@ -37,6 +39,11 @@ def commands_of(language, text):
     return [(part.splitlines()[0], part.splitlines()[1:]) for part in re.split(r"^\$ ", text, flags=re.M)[1:]]
 
 
+def expected_status(command, shown):
+    statuses = [status for start, status in STATUS_OF_OUTPUT.items() if any(line.startswith(start) for line in shown)]
+    return max(statuses, default=1 if ANSWERS_NO.search(command) else 0)
+
+
 class Docs(CliTest):
     def setUp(self):
         super().setUp()
@@ -53,11 +60,14 @@ class Docs(CliTest):
         self.cli("convert", "albedo.png", "--format", "bc7", "-o", "albedo.dds")
         self.cli("convert", "albedo.png", "--size", "128x64", "--format", "f32x4", "-o", "sky.hdr")
         self.cli("convert", "skybox", "--format", "f16x4", "--mips", "full", "-o", "sky.ktx2")
-        optional_module("tifffile").imwrite(self.folder / "scan.tif", self.noise(48, 16, 16, dtype=np.uint16))
+        optional_module("tifffile").imwrite(self.folder / "scan.tif", np.tile(np.arange(256, dtype=np.uint16).reshape(16, 16), (48, 1, 1)))
+        holes = np.ones((16, 16), np.float32)
+        holes[4:6, 4:6] = np.nan
+        np.save(self.folder / "holes.npy", holes)
         self.write("head.raw", bytes(256 * 256 * 113 * 2))
         self.write("clip.yuv", bytes(2048 * 1620 * 2))
         self.write("directions.txt", b"1 0 0\n0.5 0.5 1\n")
-        self.write("invert.cu", blocks(ROOT / "docs/sampling.md", "cpp")[0][1].encode())
+        self.write("invert.cu", blocks(ROOT / "docs/code.md", "cpp")[0][1].encode())
         (self.folder / "docs").symlink_to(ROOT / "docs")
 
     def remove_outputs(self):
@@ -85,14 +95,16 @@ class Docs(CliTest):
             self.expect_window(command)
             return
         done = subprocess.run(command, shell=True, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-        self.assertEqual(done.returncode, 1 if ANSWERS_NO.search(command) else 0, done.stdout)
+        self.assertEqual(done.returncode, expected_status(command, shown), done.stdout)
         for line in shown:
             self.assertIn(line, done.stdout)
+        if done.returncode != 0:
+            return
         for output in re.findall(r"(?:-o|--csv|--png|--code|>) (\S+)", command):
             self.assertTrue(list(self.folder.glob(f"{Path(output).stem}*{Path(output).suffix}")), output)
 
     def test_the_pages(self):
-        found = [(page.name, commands_of(*block)) for page in PAGES for block in blocks(page, "sh", "console")]
+        found = [(str(page.relative_to(ROOT)), commands_of(*block)) for page in PAGES for block in blocks(page, "sh", "console")]
         self.assertLessEqual(set(RUN_ELSEWHERE), {command for _, commands in found for command, _ in commands})
         for page, commands in found:
             for command, shown in commands:
@@ -110,10 +122,15 @@ class Docs(CliTest):
 
 
 class Links(unittest.TestCase):
+    def test_the_contents_list_every_page(self):
+        contents = ROOT / "docs/README.md"
+        listed = {contents.parent / file for file in re.findall(r"\]\(([^)#]+)", contents.read_text())}
+        self.assertEqual(set(contents.parent.rglob("*.md")) - listed, {contents})
+
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
             for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
-                with self.subTest(page=page.name, link=f"{file}#{anchor}"):
+                with self.subTest(page=str(page.relative_to(ROOT)), link=f"{file}#{anchor}"):
                     target = page.parent / file if file else page
                     self.assertTrue(target.exists())
                     if anchor:
