@@ -18,5 +18,11 @@ add_custom_command(OUTPUT includes-checked
     DEPENDS ${sources} ${headers} ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 target_sources(tb_ui PRIVATE includes-checked)
 
+# Help shows the manual's own files, and those that they link to.
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
+qt_add_resources(tb_ui manual PREFIX / BASE ${PROJECT_SOURCE_DIR}
+    FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE)
+file(GLOB_RECURSE samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/samples/*)
+qt_add_resources(tb_ui samples PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${samples})
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(tb_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

@@ -88,7 +88,7 @@ private Q_SLOTS:
         bench.press(Qt::Key_X, Qt::ShiftModifier);
         QVERIFY(bench.pane().view().mode == ViewMode::Image && bench.pane().shownRegion().z == 15);
         bench.press(Qt::Key_X, Qt::ShiftModifier);
-        QVERIFY(bench.pane().view().mode == ViewMode::Cross && bench.pane().view().layer == 1);
+        QVERIFY(viewModeName(bench.pane().view().mode) == "cross" && bench.pane().view().layer == 1);
 
         bench.submit("save", {{"path", bench.path("new.ktx2")}});
         QCOMPARE(bench.find<QToolButton>("compareSecond").text(), "B: new.ktx2 on disk");

@@ -1,3 +1,4 @@
+#include "model/Profile.h"
 #include "Workbench.h"
 #include "base/Checked.h"
 #include "cpu/CpuBackend.h"

@@ -14,6 +14,7 @@ namespace tb::ui {
 
 BenchmarkPage::BenchmarkPage(Session& session) : m_session(session)
 {
+    setObjectName("benchmark");
     m_views->addWidget(m_plot);
     m_views->addWidget(m_table);
     m_views->addWidget(m_runs);
@@ -48,17 +49,30 @@ void BenchmarkPage::connectRunList()
             m_shown.file = file;
         showState();
     });
-    connect(m_runs, &RunList::showAsked, this, [this](const KeptRun& run) {
-        m_shown = run;
-        m_isRecalled = true;
-        // One array gives no curves.
-        m_view->setCurrentIndex(std::ranges::all_of(m_shown.run.results, &CopyResult::isFocus) ? MatrixView
-                                                                                               : SpeedView);
-    });
+    connect(m_runs, &RunList::showAsked, this, &BenchmarkPage::recall);
     connect(m_runs, &RunList::overlayAsked, this, [this](const KeptRun& run) {
         m_overlay = run;
         showResults();
     });
+}
+
+void BenchmarkPage::recall(const KeptRun& run)
+{
+    m_shown = run;
+    m_isRecalled = true;
+    // One array gives no curves.
+    m_view->setCurrentIndex(std::ranges::all_of(m_shown.run.results, &CopyResult::isFocus) ? MatrixView : SpeedView);
+    showResults();
+}
+
+void BenchmarkPage::showFile(const Path& path)
+{
+    if (m_running)
+        return m_session.tell(fail(ErrorKind::BadArgument, "The benchmark is running. Stop it first.").value());
+    if (const Result<CopyRun> run = readCopyRun(path))
+        recall({{}, *run});
+    else
+        m_session.tell(run.error());
 }
 
 QWidget* BenchmarkPage::buildCommands()

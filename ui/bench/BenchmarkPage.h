@@ -21,6 +21,9 @@ class BenchmarkPage : public QWidget {
 public:
     explicit BenchmarkPage(Session& session);
 
+    /// Shows a run that was exported as JSON, in place of the latest one.
+    void showFile(const Path& path);
+
 private:
     enum View : std::uint8_t { SpeedView, LatencyView, MatrixView, StreamsView, TableView, ChainView, RunsView };
 
@@ -37,6 +40,7 @@ private:
     QWidget* buildCommands();
     QWidget* buildViewBar();
     void connectRunList();
+    void recall(const KeptRun& run);
     void askForSetup();
     /// The current array's where that is to be timed, or else the current device.
     const DeviceState* device() const;

@@ -50,11 +50,16 @@ std::string asPng(const QImage& picture)
     return buffer.data().toStdString();
 }
 
+Path fileNameFor(const OpenArray& array)
+{
+    return toPath(toQt(array.state().name).replace('/', '-'));
+}
+
 Path suggestedDestination(const OpenArray& array)
 {
     if (array.lastSave())
         return array.lastSave()->path;
-    const Path name = toPath(array.name()).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2");
+    const Path name = fileNameFor(array).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2");
     const std::vector<Path> inputs = inputsOf(array.state().source);
     if (inputs.empty())
         return lastFolder() / name;

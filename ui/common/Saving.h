@@ -16,6 +16,8 @@ void saveAs(QWidget* parent, const QString& title, const QString& suggestion, co
 
 std::string asPng(const QImage& picture);
 
+/// The array's own name, without what the list has added to tell it apart, as the name of a file.
+Path fileNameFor(const OpenArray& array);
 /// The file that the array was last saved to, or else one beside its source.
 Path suggestedDestination(const OpenArray& array);
 

@@ -36,7 +36,7 @@ QGridLayout* copyGroupGrid(QGroupBox* group)
 
 CopyView::CopyView(Session& session) : m_session(session)
 {
-    const Descriptor example = Descriptor::of(Shape::TwoD, {512, 512, 1}, 1, {});
+    const Descriptor example = Descriptor::of(tb::Shape::TwoD, {512, 512, 1}, 1, {});
     m_copy.ends = {{{MemcpyMemory::Host, example}, {MemcpyMemory::Array, example}}};
     m_copy = wholeLevelCopy(m_copy, m_copy.api);
 

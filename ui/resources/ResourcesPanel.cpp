@@ -1,87 +1,63 @@
 #include "ui/resources/ResourcesPanel.h"
 
-#include "ui/state/Titles.h"
-#include "ui/widgets/QtText.h"
+#include "ui/resources/ArrayDelegate.h"
 
 #include <QListView>
-#include <QPainter>
-#include <QProgressBar>
-#include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
 namespace tb::ui {
 namespace {
 
-/// A thumbnail, with the name and two lines of detail beside it.
-class ArrayDelegate final : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+/// With more, the list scrolls and has a filter.
+constexpr int kRowsInSight = 3;
 
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
-    {
-        return {100, option.fontMetrics.height() * 3 + 12};
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const bool selected = option.state.testFlag(QStyle::State_Selected);
-        const int line = option.fontMetrics.height();
-        painter->save();
-        if (selected)
-            painter->fillRect(option.rect, option.palette.highlight());
-        const QRect picture(option.rect.topLeft() + QPoint(6, 6), QSize(line * 4, line * 3));
-        painter->setRenderHint(QPainter::SmoothPixmapTransform);
-        painter->drawImage(picture, index.data(Qt::DecorationRole).value<QImage>());
-
-        QRect text(picture.right() + 8, picture.top(), option.rect.right() - picture.right() - 10, line);
-        const QStringList lines =
-            QStringList{index.data().toString()} + index.data(ArrayListModel::kDetailRole).toString().split('\n');
-        for (int i = 0; i < lines.size(); ++i, text.translate(0, line)) {
-            const QPalette::ColorRole usual = i == 0 ? QPalette::Text : QPalette::PlaceholderText;
-            QFont font = option.font;
-            font.setBold(i == 0);
-            painter->setFont(font);
-            painter->setPen(option.palette.color(selected ? QPalette::HighlightedText : usual));
-            painter->drawText(text, Qt::AlignVCenter,
-                              QFontMetrics(font).elidedText(lines[i], Qt::ElideMiddle, text.width()));
-        }
-        painter->restore();
-    }
-};
+/// People type "512x512" for "512 × 512".
+QString asSearched(QString text)
+{
+    return text.replace(QStringLiteral(" × "), "x").replace(u'×', 'x').toLower();
+}
 
 } // namespace
 
 ResourcesPanel::ResourcesPanel(Session& session)
-    : m_session(session), m_list(named(new QListView, "arrayList", tr("Open arrays"))),
-      m_meter(named(new QProgressBar, "memoryMeter", tr("Device memory in use")))
+    : m_session(session), m_list(named(new QListView, "arrayList", tr("Open arrays")))
 {
-    m_list->setModel(&session.arrays());
+    ArrayListModel* arrays = &session.arrays();
+    m_list->setModel(arrays);
     m_list->setItemDelegate(new ArrayDelegate(m_list));
+    m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_list->setEditTriggers(QAbstractItemView::DoubleClicked);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_device->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_meter->setRange(0, 1000);
-    m_meter->setTextVisible(false);
-    m_meter->setFixedHeight(8);
-    m_remark->setForegroundRole(QPalette::PlaceholderText);
+    m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_list->setMinimumHeight(fontMetrics().height() * 3);
+    m_filter->setPlaceholderText(tr("Filter by name, shape, size or format"));
+    m_filter->setClearButtonEnabled(true);
+    m_empty->setAlignment(Qt::AlignCenter);
+    m_empty->setForegroundRole(QPalette::PlaceholderText);
+    (new QVBoxLayout(m_list->viewport()))->addWidget(m_empty);
 
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 6, 2, 6);
+    layout->setContentsMargins(2, 2, 4, 0);
     layout->setSpacing(4);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_list, m_device, m_meter, m_memory, m_remark})
-        layout->addWidget(widget);
+    layout->addWidget(m_filter);
+    layout->addWidget(m_list);
 
     connect(m_list->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (index.isValid())
             m_session.setCurrent(m_session.arrays().at(index.row()));
     });
-    connect(&session, &Session::currentChanged, this, [this] {
-        m_list->setCurrentIndex(m_session.arrays().index(m_session.arrays().rowOf(m_session.current())));
+    connect(&session, &Session::currentChanged, this, &ResourcesPanel::selectCurrent);
+    connect(m_filter, &QLineEdit::textChanged, this, &ResourcesPanel::applyFilter);
+    connect(m_filter, &QLineEdit::editingFinished, this, &ResourcesPanel::applyFilter, Qt::QueuedConnection);
+    // What has just been opened must not be hidden.
+    connect(arrays, &ArrayListModel::rowsInserted, m_filter, &QLineEdit::clear);
+    for (const auto counted : {&ArrayListModel::rowsInserted, &ArrayListModel::rowsRemoved})
+        connect(arrays, counted, this, &ResourcesPanel::applyFilter);
+    connect(arrays, &ArrayListModel::textsChanged, this, [this] {
+        m_list->doItemsLayout();
+        applyFilter();
     });
-    connect(m_device, &QComboBox::activated, this,
-            [this] { m_session.selectDevice(m_device->currentData().toString().toStdString()); });
-    connect(&session, &Session::devicesChanged, this, &ResourcesPanel::showDevices);
-    connect(&session.engine(), &Engine::memoryChanged, this, &ResourcesPanel::showMemory);
-    showDevices();
+    applyFilter();
 }
 
 void ResourcesPanel::addArrayActions(const QList<QAction*>& actions)
@@ -89,41 +65,72 @@ void ResourcesPanel::addArrayActions(const QList<QAction*>& actions)
     m_list->addActions(actions);
 }
 
-void ResourcesPanel::showDevices()
+std::vector<OpenArray*> ResourcesPanel::chosenArrays() const
 {
-    const DeviceList& devices = m_session.devices();
-    m_device->clear();
-    m_device->setPlaceholderText(devices.isOpening ? tr("Starting the device…") : tr("Choose a device"));
-    for (const DeviceInfo& info : devices.available)
-        m_device->addItem(deviceTitle(info), toQt(info.id));
-    const DeviceState* current = m_session.device();
-    m_device->setCurrentIndex(current != nullptr && !devices.isOpening ? m_device->findData(toQt(current->info.id))
-                                                                       : -1);
-    m_device->setToolTip(tr("New arrays are made on this device. Open ones stay where they are."));
-    enableUnless(m_device, devices.isOpening ? tr("A device is starting.") : QString());
-
-    QStringList remarks;
-    if (current != nullptr && current->info.emulated)
-        remarks << tr("Emulates an H100's limits and texture unit.");
-    if (current != nullptr && current->info.backend == "opencl")
-        remarks << tr("Drawing, edits and fetches run on the CPU.");
-    // Few miss OpenCL, so the Device menu's tooltips tell of that.
-    for (const auto& [backend, reason] : devices.missing) {
-        if (backend != "opencl")
-            remarks << toQt(reason);
+    std::vector<OpenArray*> chosen;
+    for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
+        if (m_list->selectionModel()->isRowSelected(row) && !m_list->isRowHidden(row))
+            chosen.push_back(array);
     }
-    m_remark->setText(remarks.join(' '));
-    m_remark->setVisible(!remarks.isEmpty());
-    showMemory();
+    if (chosen.empty() && m_session.current() != nullptr)
+        chosen.push_back(m_session.current());
+    return chosen;
 }
 
-void ResourcesPanel::showMemory()
+void ResourcesPanel::renameCurrent()
 {
-    const MemoryUse use =
-        m_session.device() != nullptr ? m_session.device()->memory.value_or(MemoryUse()) : MemoryUse();
-    m_meter->setValue(use.total > 0 ? static_cast<int>((use.total - use.free) * 1000 / use.total) : 0);
-    m_memory->setText(use.total > 0 ? tr("%1 free of %2").arg(toQt(formatBytes(use.free)), toQt(formatBytes(use.total)))
-                                    : QString());
+    if (m_list->isRowHidden(m_list->currentIndex().row()))
+        m_filter->clear();
+    m_list->setFocus();
+    m_list->scrollTo(m_list->currentIndex());
+    m_list->edit(m_list->currentIndex());
+}
+
+void ResourcesPanel::focusFilter()
+{
+    m_filter->show();
+    m_filter->setFocus(Qt::ShortcutFocusReason);
+    m_filter->selectAll();
+    Q_EMIT sizeHintChanged();
+}
+
+QSize ResourcesPanel::sizeHint() const
+{
+    int rows = 0;
+    for (int row = 0; row < std::min(m_session.arrays().rowCount(), kRowsInSight); ++row)
+        rows += m_list->sizeHintForIndex(m_session.arrays().index(row)).height();
+    const int filter = m_filter->isHidden() ? 0 : m_filter->sizeHint().height() + layout()->spacing();
+    const QMargins margins = layout()->contentsMargins() + m_list->contentsMargins();
+    return {308, std::max(rows, m_list->minimumHeight()) + filter + margins.top() + margins.bottom()};
+}
+
+void ResourcesPanel::applyFilter()
+{
+    const ArrayListModel& arrays = m_session.arrays();
+    const QStringList words = asSearched(m_filter->text()).split(' ', Qt::SkipEmptyParts);
+    bool isAnyShown = false;
+    for (int row = 0; row < arrays.rowCount(); ++row) {
+        const QModelIndex index = arrays.index(row);
+        const auto isFound = [&](const QString& word) {
+            return asSearched(index.data().toString() + ' ' + index.data(ArrayListModel::kDetailRole).toString())
+                .contains(word);
+        };
+        const bool passes = std::ranges::all_of(words, isFound);
+        m_list->setRowHidden(row, !passes);
+        isAnyShown = isAnyShown || passes;
+    }
+    m_empty->setText(arrays.rowCount() == 0 ? tr("No array is open.") : tr("No array matches the filter."));
+    m_empty->setVisible(!isAnyShown);
+    m_filter->setVisible(arrays.rowCount() > kRowsInSight || !m_filter->text().isEmpty() || m_filter->hasFocus());
+    Q_EMIT sizeHintChanged();
+}
+
+void ResourcesPanel::selectCurrent()
+{
+    // Where the list has made it current, the selection is the user's.
+    const QModelIndex index = m_session.arrays().index(m_session.arrays().rowOf(m_session.current()));
+    if (index != m_list->currentIndex())
+        m_list->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
 }
 
 } // namespace tb::ui

@@ -4,33 +4,40 @@
 #include "ui/widgets/Controls.h"
 
 #include <QCoreApplication>
+#include <QLineEdit>
 
 class QListView;
-class QProgressBar;
 
 namespace tb::ui {
 
-/// The open arrays, and the device that new ones go to, with its memory.
+/// The list of open arrays, which can be renamed, filtered and selected several at a time.
 class ResourcesPanel : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(ResourcesPanel)
+    Q_OBJECT
 
 public:
     explicit ResourcesPanel(Session& session);
 
     /// For the list's context menu.
     void addArrayActions(const QList<QAction*>& actions);
-    QSize sizeHint() const override { return {236, 300}; }
+    /// Those that are selected and pass the filter, or else the current one.
+    std::vector<OpenArray*> chosenArrays() const;
+    void renameCurrent();
+    void focusFilter();
+
+    /// High enough for its rows, up to a few.
+    QSize sizeHint() const override;
+
+Q_SIGNALS:
+    void sizeHintChanged();
 
 private:
-    void showDevices();
-    void showMemory();
+    void applyFilter();
+    void selectCurrent();
 
     Session& m_session;
     QListView* m_list;
-    QComboBox* m_device = named(new QComboBox, "device", tr("Device for new arrays"));
-    QProgressBar* m_meter;
-    QLabel* m_memory = plainLabel("deviceMemory");
-    QLabel* m_remark = plainLabel("deviceRemark");
+    QLineEdit* m_filter = named(new QLineEdit, "arrayFilter", tr("Filter the arrays"));
+    QLabel* m_empty = plainLabel("noArrays");
 };
 
 } // namespace tb::ui

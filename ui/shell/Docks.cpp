@@ -40,12 +40,9 @@ Docks::Docks(QMainWindow& window, Session& session, Commands& commands, const Na
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    auto* resources = new ResourcesPanel(session);
-    resources->addArrayActions(
-        {commands["save"], commands["copy"], commands["reload"], commands["verify"], commands["close"]});
-    add("resourcesDock", tr("Resources"), Qt::LeftDockWidgetArea, resources);
+    addResources(session);
     addInspectors(session);
-    addTables(session, navigator);
+    addDrawers(session, navigator);
     m_defaultLayout = layout();
 }
 
@@ -54,61 +51,123 @@ QDockWidget* Docks::add(const char* name, const QString& title, Qt::DockWidgetAr
     auto* dock = named(new QDockWidget(title), name);
     dock->setWidget(contents);
     m_window.addDockWidget(area, dock);
-    if (!m_docks.isEmpty() && m_window.dockWidgetArea(m_docks.back()) == area)
-        m_window.tabifyDockWidget(m_docks.back(), dock);
     m_docks << dock;
     for (const auto changed : {&QDockWidget::visibilityChanged, &QDockWidget::topLevelChanged})
         connect(dock, changed, this, &Docks::hideTitlesOfTabbedDocks, Qt::QueuedConnection);
     return dock;
 }
 
+void Docks::addAsTabs(const QList<QDockWidget*>& docks)
+{
+    for (qsizetype index = 1; index < docks.size(); ++index)
+        m_window.tabifyDockWidget(docks[index - 1], docks[index]);
+    docks.front()->raise();
+}
+
+void Docks::addResources(Session& session)
+{
+    auto* resources = new ResourcesPanel(session);
+    for (const char* name : {"save", "rename", "copy", "reload", "verify", "close", "closeOthers", "closeAll"})
+        resources->addArrayActions({m_commands[name]});
+    m_resources = add("resourcesDock", tr("Resources"), Qt::RightDockWidgetArea, resources);
+    connect(resources, &ResourcesPanel::sizeHintChanged, this, &Docks::fitResources, Qt::QueuedConnection);
+    connect(m_resources, &QDockWidget::visibilityChanged, this, &Docks::fitResources, Qt::QueuedConnection);
+}
+
+void Docks::fitResources()
+{
+    // Only when its rows call for another height, so that one the user has chosen stays until then.
+    const QWidget& list = *m_resources->widget();
+    if (const int needed = list.sizeHint().height();
+        list.isVisible() && std::exchange(m_resourcesNeeded, needed) != needed)
+        m_window.resizeDocks({m_resources}, {m_resources->height() - list.height() + needed}, Qt::Vertical);
+}
+
 void Docks::addInspectors(Session& session)
 {
     constexpr Qt::DockWidgetArea kArea = Qt::RightDockWidgetArea;
-    QDockWidget* first =
-        add("descriptorDock", tr("Descriptor"), kArea, new DescriptorPanel(session, m_commands["tags"]));
     auto* sampler =
         new SamplerPanel(session, m_commands["zoomToFetch"], m_commands["copyAsCode"], m_commands["runKernel"]);
-    connect(add("samplerDock", tr("Sampler"), kArea, sampler), &QDockWidget::visibilityChanged, sampler,
-            &SamplerPanel::setActive);
     auto* statistics = new StatisticsPanel(session, m_commands["autoRange"], m_commands["firstNotFinite"],
                                            m_commands["previousNan"], m_commands["nextNan"]);
-    connect(add("statisticsDock", tr("Statistics"), kArea, statistics), &QDockWidget::visibilityChanged, statistics,
-            &StatisticsPanel::setActive);
-    add("historyDock", tr("History"), kArea, new HistoryPanel(session));
-    first->raise();
+    const QList<QDockWidget*> docks{
+        add("descriptorDock", tr("Descriptor"), kArea, new DescriptorPanel(session, m_commands["tags"])),
+        add("samplerDock", tr("Sampler"), kArea, sampler), add("statisticsDock", tr("Statistics"), kArea, statistics),
+        add("historyDock", tr("History"), kArea, new HistoryPanel(session))};
+    connect(docks[1], &QDockWidget::visibilityChanged, sampler, &SamplerPanel::setActive);
+    connect(docks[2], &QDockWidget::visibilityChanged, statistics, &StatisticsPanel::setActive);
+    addAsTabs(docks);
 }
 
-void Docks::addTables(Session& session, const Navigator& navigator)
+void Docks::addDrawers(Session& session, const Navigator& navigator)
 {
     constexpr Qt::DockWidgetArea kArea = Qt::BottomDockWidgetArea;
-    QDockWidget* first = add("transfersDock", tr("Transfers"), kArea, new TransfersPanel(session.transfers()));
-    add("texelsDock", tr("Texels"), kArea, new TexelTable(session, navigator));
     auto* capture = new CapturePanel(session);
-    for (QDockWidget* dock : {add("kernelDock", tr("Kernel"), kArea, new KernelPanel(session)),
-                              add("captureDock", tr("Capture"), kArea, capture)}) {
-        const auto makeRoom = [this, dock] {
-            if (const int least = m_window.height() / 3; !dock->visibleRegion().isEmpty() && dock->height() < least)
-                m_window.resizeDocks({dock}, {least}, Qt::Vertical);
-        };
-        connect(dock, &QDockWidget::visibilityChanged, this, makeRoom, Qt::QueuedConnection);
-    }
+    m_drawers = {add("transfersDock", tr("Transfers"), kArea, new TransfersPanel(session.transfers())),
+                 add("texelsDock", tr("Texels"), kArea, new TexelTable(session, navigator)),
+                 add("kernelDock", tr("Kernel"), kArea, new KernelPanel(session)),
+                 add("captureDock", tr("Capture"), kArea, capture)};
+    addAsTabs(m_drawers);
+    std::ranges::for_each(m_drawers, &QWidget::hide);
     connect(capture, &CapturePanel::reachedNan, m_commands["firstNotFinite"], &QAction::trigger);
     connect(capture, &CapturePanel::opened, this, [this] {
         m_commands["captureDockShow"]->trigger();
         m_commands.refresh();
     });
-    first->raise();
+}
+
+QWidget* Docks::makeDrawerButtons()
+{
+    QWidget* buttons = row({});
+    buttons->layout()->setSpacing(0);
+    for (QDockWidget* dock : m_drawers) {
+        auto* button = named(new QToolButton, qPrintable(dock->objectName() + "Button"));
+        button->setText(dock->windowTitle());
+        button->setToolTip(tr("Show or hide the %1 panel").arg(dock->windowTitle()));
+        button->setCheckable(true);
+        button->setAutoRaise(true);
+        buttons->layout()->addWidget(button);
+        connect(dock, &QDockWidget::visibilityChanged, button, &QToolButton::setChecked);
+        connect(button, &QToolButton::clicked, this, [this, dock](bool wanted) {
+            if (wanted)
+                return show(dock);
+            hideDrawersTabbedWith(dock);
+            dock->hide();
+        });
+    }
+    return buttons;
+}
+
+void Docks::hideDrawersTabbedWith(QDockWidget* drawer)
+{
+    for (QDockWidget* other : m_window.tabifiedDockWidgets(drawer)) {
+        if (m_drawers.contains(other))
+            other->hide();
+    }
+}
+
+void Docks::show(QDockWidget* dock)
+{
+    const bool wasHidden = dock->isHidden();
+    dock->show();
+    dock->raise();
+    focusFirstControlOf(*dock->widget());
+    if (!m_drawers.contains(dock))
+        return;
+    hideDrawersTabbedWith(dock);
+    const auto makeRoom = [this, dock] {
+        if (const int least = m_window.height() / 3; dock->height() < least)
+            m_window.resizeDocks({dock}, {least}, Qt::Vertical);
+    };
+    if (wasHidden)
+        QMetaObject::invokeMethod(this, makeRoom, Qt::QueuedConnection);
 }
 
 void Docks::addCommands(QMenu* menu)
 {
     for (QDockWidget* dock : m_docks) {
-        m_commands.add(menu, {qPrintable(dock->objectName() + "Show"), dock->windowTitle(), {}, {}, [dock] {
-                                  dock->show();
-                                  dock->raise();
-                                  focusFirstControlOf(*dock->widget());
-                              }});
+        m_commands.add(
+            menu, {qPrintable(dock->objectName() + "Show"), dock->windowTitle(), {}, {}, [this, dock] { show(dock); }});
     }
     m_commands.add(menu, {"hideDocks", tr("&Hide or Show All Panels"), Qt::Key_F11, {}, [this] { toggleAll(); }});
     m_commands.add(menu, {"resetLayout", tr("&Reset Layout"), {}, {}, [this] { resetLayout(); }});
@@ -151,11 +210,9 @@ void Docks::resetLayout()
 {
     restoreLayout(m_defaultLayout);
     // The default was saved before the docks had any size.
-    for (QDockWidget* dock : m_docks) {
-        const QSize size = dock->widget()->sizeHint();
-        const bool isBelow = m_window.dockWidgetArea(dock) == Qt::BottomDockWidgetArea;
-        m_window.resizeDocks({dock}, {isBelow ? size.height() : size.width()}, isBelow ? Qt::Vertical : Qt::Horizontal);
-    }
+    m_window.resizeDocks({m_resources}, {m_resources->sizeHint().width()}, Qt::Horizontal);
+    m_resourcesNeeded = 0;
+    QMetaObject::invokeMethod(this, &Docks::fitResources, Qt::QueuedConnection);
 }
 
 void Docks::toggleAll()

@@ -13,7 +13,8 @@ namespace tb::ui {
 class Commands;
 class Navigator;
 
-/// The panels around the canvas, and their arrangement. The window owns it.
+/// The panels around the canvas, and their arrangement. Those below it are drawers: closed at first, and opened one
+/// at a time from the status bar. The window owns it.
 class Docks : public QObject {
     Q_DECLARE_TR_FUNCTIONS(Docks)
 
@@ -22,14 +23,22 @@ public:
 
     /// The commands that show, hide and arrange the panels.
     void addCommands(QMenu* menu);
+    /// A button for each drawer.
+    QWidget* makeDrawerButtons();
     QByteArray layout() const;
     /// False, and nothing changes, if `saved` is not what layout() gave.
     bool restoreLayout(const QByteArray& saved);
 
 private:
     QDockWidget* add(const char* name, const QString& title, Qt::DockWidgetArea area, QWidget* contents);
+    void addAsTabs(const QList<QDockWidget*>& docks);
+    void addResources(Session& session);
     void addInspectors(Session& session);
-    void addTables(Session& session, const Navigator& navigator);
+    void addDrawers(Session& session, const Navigator& navigator);
+    void show(QDockWidget* dock);
+    void hideDrawersTabbedWith(QDockWidget* drawer);
+    /// Gives the list of arrays the height of its rows, where it shares a column.
+    void fitResources();
     /// A tab names its dock already. The title bar is needed only to move or close it.
     void hideTitlesOfTabbedDocks();
     void resetLayout();
@@ -38,6 +47,9 @@ private:
     QMainWindow& m_window;
     Commands& m_commands;
     QList<QDockWidget*> m_docks;
+    QList<QDockWidget*> m_drawers;
+    QDockWidget* m_resources = nullptr;
+    int m_resourcesNeeded = 0;
     QByteArray m_defaultLayout;
     QByteArray m_layoutBeforeHiding;
     bool m_showsTitles = false;

@@ -10,6 +10,8 @@
 #include "ui/save/SaveDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/Opener.h"
+#include "ui/shell/ResourceCommands.h"
+#include "ui/shell/SampleCommands.h"
 #include "ui/state/RecentInputs.h"
 #include "ui/widgets/QtText.h"
 
@@ -17,24 +19,10 @@
 #include "ui/command/CommandLines.h"
 #include "ui/state/Frames.h"
 #include <QClipboard>
-#include <QFileInfo>
 #include <QGuiApplication>
 
 namespace tb::ui {
 namespace {
-
-void addSampleCommands(QMenu* menu, const MenuContext& c)
-{
-    const std::array<std::tuple<Sample, const char*, QString>, kSamples.size()> samples{
-        {{Sample::LabelledCubemap, "cube", Commands::tr("Labelled Cubemap")},
-         {Sample::Volume, "volume", Commands::tr("Volume")},
-         {Sample::LayeredRamp, "layers", Commands::tr("Layered Ramp")}}};
-    for (const auto& [sample, name, title] : samples)
-        c.commands.add(menu,
-                       {name, title, {}, c.commands.needsDevice(), [c, source = ArraySource(sample), text = title] {
-                            c.session.open(text, source);
-                        }});
-}
 
 void listRecentInputs(QMenu* menu, const MenuContext& c)
 {
@@ -54,7 +42,7 @@ void listRecentInputs(QMenu* menu, const MenuContext& c)
 
 void exportView(const MenuContext& c)
 {
-    saveAs(c.window, Commands::tr("Export View"), QFileInfo(c.array().name()).completeBaseName() + "-view.png",
+    saveAs(c.window, Commands::tr("Export View"), fromPath(fileNameFor(c.array()).stem()) + "-view.png",
            Commands::tr("PNG (*.png)"), asPng(c.canvas.picture()), [c](const Result<Path>& saved) {
                c.session.tell(
                    saved ? Message{Severity::Success, Commands::tr("Saved the view as %1.").arg(fromPath(*saved))}
@@ -84,31 +72,16 @@ void copyAsCommand(const MenuContext& c)
                                     .arg(toQt(view.error().message()))});
 }
 
-/// Returns the question about the current array, or null where nothing would be lost and `discard` has been called.
-QMessageBox* askIfModified(const MenuContext& c, const QString& question, const std::function<void()>& discard)
-{
-    if (c.array().isModified() || !c.array().isIdle())
-        return confirm(c.window, question.arg(c.array().name()), Commands::tr("Discard Changes"), discard);
-    discard();
-    return nullptr;
-}
-
 void reloadArray(const MenuContext& c)
 {
-    askIfModified(c, Commands::tr("%1 has unsaved changes. Reload it anyway?"), [array = QPointer(&c.array())] {
+    const auto reload = [array = QPointer(&c.array())] {
         if (array)
             array->send(Reload());
-    });
-}
-
-void closeArray(const MenuContext& c)
-{
-    const auto close = [c, array = QPointer(&c.array())] {
-        if (array)
-            c.session.close(*array);
     };
-    if (QMessageBox* question = askIfModified(c, Commands::tr("%1 has unsaved changes. Close it anyway?"), close))
-        offerToSave(*question, c.session, c.array(), close);
+    if (!c.array().isModified() && c.array().isIdle())
+        return reload();
+    confirm(c.window, Commands::tr("%1 has unsaved changes. Reload it anyway?").arg(c.array().name()),
+            Commands::tr("Discard Changes"), reload);
 }
 
 void addRecoveryCommands(QMenu* menu, const MenuContext& c)
@@ -122,7 +95,7 @@ void addRecoveryCommands(QMenu* menu, const MenuContext& c)
                                                                 : noDevice();
                     },
                     [&recovery] { recovery.restoreLastSession(); }})
-        ->setIconText(Commands::tr("Last Session"));
+        ->setIconText(Commands::tr("Restore Last Session"));
     c.commands.add(menu, {"recover",
                           Commands::tr("Recover &Unsaved Changes"),
                           {},
@@ -199,8 +172,8 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
                         [c] { exportView(c); }});
     commands.add(menu, {"copyAsCommand", Commands::tr("Cop&y as Command"), Commands::tr("Ctrl+Shift+L"),
                         commands.needsIdleArray(), [c] { copyAsCommand(c); }});
-    commands.add(
-        menu, {"close", Commands::tr("&Close"), Commands::tr("Ctrl+W"), commands.needsArray(), [c] { closeArray(c); }});
+    menu->addSeparator();
+    addResourceCommands(menu, c);
     menu->addSeparator();
     commands.add(menu, {"quit", Commands::tr("&Quit"), Commands::tr("Ctrl+Q"), {}, [c] { c.window->close(); }});
 }

@@ -9,14 +9,16 @@
 #include "ui/limits/LimitsPage.h"
 #include "ui/recovery/RecoveryWidgets.h"
 #include "ui/save/SaveDialog.h"
-#include "ui/shell/CommandPalette.h"
+#include "ui/shell/DeviceBar.h"
 #include "ui/shell/Docks.h"
+#include "ui/shell/Help.h"
 #include "ui/shell/JobBar.h"
 #include "ui/shell/LoadingPage.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/MessageBar.h"
 #include "ui/shell/Opener.h"
 #include "ui/shell/WelcomePage.h"
+#include "ui/widgets/FloatingColumn.h"
 #include "ui/widgets/FormDialog.h"
 #include "ui/widgets/LocalPaths.h"
 #include "ui/widgets/QtText.h"
@@ -60,7 +62,8 @@ Theme savedTheme()
 
 MainWindow::MainWindow(Session& session)
     : m_session(session), m_commands(new Commands(this, session)), m_canvas(new Canvas(session)),
-      m_pages(named(new QTabWidget, "pages", tr("Pages"))), m_arrayPage(new QStackedWidget)
+      m_pages(named(new QTabWidget, "pages", tr("Pages"))), m_arrayPage(new QStackedWidget),
+      m_help(new Help({this, session, *m_commands, *m_canvas}))
 {
     applyTheme(savedTheme());
     setWindowIcon(themedIcon("texelbench"));
@@ -69,8 +72,11 @@ MainWindow::MainWindow(Session& session)
     buildPages();
     m_docks = new Docks(*this, session, *m_commands, m_canvas->navigator());
     buildWindowMenu();
+    m_help->fillMenu(menuBar()->addMenu(tr("&Help")), *menuBar());
+    statusBar()->addPermanentWidget(m_docks->makeDrawerButtons());
     statusBar()->addPermanentWidget(makeProtectionLabel(session.engine()));
     statusBar()->addPermanentWidget(new JobBar(session.engine()), 1);
+    statusBar()->addPermanentWidget(new DeviceBar(session));
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
     connect(&session, &Session::loadingChanged, this, &MainWindow::showCurrent);
     setWindowTitle(tr("Texelbench"));
@@ -122,18 +128,14 @@ QWidget* MainWindow::buildWorkArea()
     QWidget* picture = row({tools, m_canvas});
     picture->layout()->setSpacing(0);
     return column({new ViewBar(m_session, commands["play"], m_displayMenu),
-                   new CompareBar(m_session, m_canvas->navigator()), new BrushBar(m_session), picture,
-                   new ReadoutBar(m_session, *m_canvas)},
+                   named(new CompareBar(m_session, m_canvas->navigator()), "compareBar"),
+                   named(new BrushBar(m_session), "brushBar"), picture, new ReadoutBar(m_session, *m_canvas)},
                   picture);
 }
 
 void MainWindow::buildPages()
 {
     const Commands& commands = *m_commands;
-    m_arrayPage->addWidget(new WelcomePage({commands["open"], commands["folder"], commands["new"], commands["restore"]},
-                                           {commands["cube"], commands["volume"], commands["layers"]}));
-    m_arrayPage->addWidget(buildWorkArea());
-    m_arrayPage->addWidget(new LoadingPage(m_session));
     m_pages->setDocumentMode(true);
     m_pages->addTab(m_arrayPage, tr("Array"));
     m_pages->addTab(new LimitsPage(m_session), tr("Device Limits"));
@@ -143,6 +145,9 @@ void MainWindow::buildPages()
     m_commands->add(m_deviceMenu, {"benchmarkPage", tr("Copy &Benchmark"), tr("Ctrl+3"), {}, [this] {
                                        m_pages->setCurrentIndex(2);
                                    }});
+    m_arrayPage->addWidget(new WelcomePage(m_session, commands, std::bind_front(&Help::showPage, m_help)));
+    m_arrayPage->addWidget(buildWorkArea());
+    m_arrayPage->addWidget(new LoadingPage(m_session));
 
     // In the tab bar's spare corner, where they cost the picture no height.
     auto* tools = new QToolBar;
@@ -153,8 +158,9 @@ void MainWindow::buildPages()
     commands["new"]->setIconText(tr("New Array…"));
     commands["verify"]->setIconText(tr("Verify"));
     m_pages->setCornerWidget(tools);
-    setCentralWidget(
-        column({makeRecoveryBar(m_session, commands["recover"]), new MessageBar(m_session), m_pages}, m_pages));
+    setCentralWidget(m_pages);
+    new FloatingColumn(m_pages, {m_canvas, m_pages},
+                       {makeRecoveryBar(m_session, commands["recover"]), new MessageBar(m_session)});
 }
 
 void MainWindow::buildWindowMenu()
@@ -175,18 +181,6 @@ void MainWindow::buildWindowMenu()
                                applyTheme(savedTheme());
                            }},
                           [] { return savedTheme() == Theme::Light; });
-
-    QMenu* help = menuBar()->addMenu(tr("&Help"));
-    m_commands->add(help, {"palette", tr("&Find a Command…"), tr("Ctrl+Shift+P"), {}, [this] {
-                               (new CommandPalette(this, *menuBar(), (*m_commands)["repeatEdit"]))->open();
-                           }});
-    m_commands->add(help, {"keys", tr("&Keys"), Qt::Key_F1, {}, [this] { showKeyList(this, *menuBar()); }});
-    m_commands->add(help, {"about", tr("&About Texelbench"), {}, {}, [this] {
-                               QMessageBox::about(
-                                   this, tr("About Texelbench"),
-                                   tr("Texelbench %1\nA workbench for CUDA arrays and textures, under the MIT licence.")
-                                       .arg(QApplication::applicationVersion()));
-                           }});
 }
 
 void MainWindow::showCurrent()

@@ -14,6 +14,7 @@ namespace tb::ui {
 class Canvas;
 class Commands;
 class Docks;
+class Help;
 
 /// Arranges the pages, docks and menus around a session, which must outlive it.
 class MainWindow : public QMainWindow {
@@ -42,6 +43,7 @@ private:
     Canvas* m_canvas;
     QTabWidget* m_pages;
     QStackedWidget* m_arrayPage;
+    Help* m_help;
     QMenu* m_displayMenu = nullptr;
     QMenu* m_deviceMenu = nullptr;
     Docks* m_docks = nullptr;

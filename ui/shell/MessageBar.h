@@ -9,7 +9,8 @@ class QPushButton;
 
 namespace tb::ui {
 
-/// The latest error, result or note, above the pages. It stays until it is dismissed, replaced, or new work begins.
+/// The latest error, result or note, over the picture or page. It stays until it is dismissed, replaced, or new work
+/// begins.
 class MessageBar : public TintedBar {
     Q_DECLARE_TR_FUNCTIONS(MessageBar)
 

@@ -13,17 +13,17 @@
 namespace tb::ui {
 namespace {
 
-QDockWidget* raiseDock(const MenuContext& c, const char* name)
+void raiseDock(const MenuContext& c, const char* name)
 {
     auto* dock = c.window->findChild<QDockWidget*>(name);
     dock->show();
     dock->raise();
-    return dock;
 }
 
 void showKernelDock(const MenuContext& c)
 {
-    raiseDock(c, "kernelDock")->findChild<QPlainTextEdit*>()->setFocus();
+    c.commands["kernelDockShow"]->trigger();
+    c.window->findChild<QDockWidget*>("kernelDock")->findChild<QPlainTextEdit*>()->setFocus();
 }
 
 } // namespace

@@ -2,15 +2,22 @@
 
 #include <QCoreApplication>
 #include <QWidget>
+#include <functional>
 
 namespace tb::ui {
 
-/// Where the canvas will be, while nothing is open: a drop target and the ways to begin.
+class Commands;
+class Session;
+
+/// Where the canvas will be, while nothing is open: a drop target, and the manual's tasks, each with the commands that
+/// begin it and a sample.
 class WelcomePage : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(WelcomePage)
 
 public:
-    WelcomePage(const QList<QAction*>& starts, const QList<QAction*>& samples);
+    using ShowPage = std::function<void(const QString& page)>;
+
+    WelcomePage(Session& session, const Commands& commands, const ShowPage& showPage);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -6,18 +6,26 @@
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
+namespace {
+
+NameAndFolder originOf(const ArrayState& state)
+{
+    const std::vector<Path> inputs = inputsOf(state.source);
+    const Path first = inputs.empty() ? Path() : absolutePath(inputs.front());
+    return {toQt(state.name), (first.has_filename() ? first : first.parent_path()).parent_path()};
+}
+
+} // namespace
 
 Pane& ArrayListModel::add(Session& session, const OpenedArray& opened)
 {
     auto array = std::make_unique<OpenArray>(session, opened.state, opened.view);
     auto pane = std::make_unique<Pane>(session.engine(), *array, opened.view);
-    connect(array.get(), &OpenArray::summaryChanged, this, [this, added = array.get()] {
-        if (const QModelIndex changed = index(rowOf(added)); changed.isValid())
-            Q_EMIT dataChanged(changed, changed);
-    });
+    connect(array.get(), &OpenArray::summaryChanged, this, [this, added = array.get()] { noteChange(*added); });
     beginInsertRows({}, rowCount(), rowCount());
-    Pane& added = *m_rows.emplace_back(Row{std::move(array), std::move(pane)}).pane;
+    Pane& added = *m_rows.emplace_back(Row{std::move(array), std::move(pane), originOf(opened.state)}).pane;
     endInsertRows();
+    tellApart();
     return added;
 }
 
@@ -29,6 +37,30 @@ void ArrayListModel::remove(const OpenArray& array)
     const Row removed = std::move(m_rows[row]);
     m_rows.erase(m_rows.begin() + row);
     endRemoveRows();
+    tellApart();
+}
+
+void ArrayListModel::noteChange(const OpenArray& array)
+{
+    const QModelIndex changed = index(rowOf(&array));
+    if (!changed.isValid())
+        return;
+    Row& row = m_rows[changed.row()];
+    if (const NameAndFolder origin = originOf(array.state()); std::exchange(row.origin, origin) != origin)
+        tellApart();
+    Q_EMIT dataChanged(changed, changed);
+    const QString text = changed.data().toString() + changed.data(kDetailRole).toString();
+    if (std::exchange(row.text, text) != text)
+        Q_EMIT textsChanged();
+}
+
+void ArrayListModel::tellApart()
+{
+    std::vector<NameAndFolder> origins;
+    std::ranges::transform(m_rows, std::back_inserter(origins), &Row::origin);
+    const QStringList names = distinctNames(origins);
+    for (int row = 0; row < rowCount(); ++row)
+        at(row)->setName(names[row]);
 }
 
 OpenArray* ArrayListModel::find(ArrayId id) const
@@ -67,16 +99,36 @@ QVariant ArrayListModel::data(const QModelIndex& index, int role) const
     const Descriptor& descriptor = array->descriptor();
     switch (role) {
     case Qt::DisplayRole: return array->isModified() ? array->name() + " *" : array->name();
+    case Qt::EditRole: return toQt(array->state().name);
     case Qt::DecorationRole: return array->thumbnail();
-    case Qt::ToolTipRole:
-        return asPlainTooltip(
-            tr("%1\n%2\non %3").arg(array->name(), toQt(summary(descriptor)), toQt(array->device().info.name)));
+    case Qt::ToolTipRole: {
+        const std::vector<Path> inputs = inputsOf(array->state().source);
+        return asPlainTooltip(tr("%1\non %2\n%3")
+                                  .arg(toQt(summary(descriptor)), toQt(array->device().info.name),
+                                       inputs.empty() ? QString() : fromPath(absolutePath(inputs.front())))
+                                  .trimmed());
+    }
     case kDetailRole:
-        return QStringLiteral("%1 %2\n%3, %4")
-            .arg(shapeTitle(descriptor.shape()), toQt(sizeText(descriptor)).replace('x', u'×'),
-                 toQt(descriptor.format.name()), toQt(formatBytes(arrayBytes(descriptor))));
+        return QStringLiteral("%1, %2\n%3, %4")
+            .arg(shapeTitle(descriptor.shape()), toQt(descriptor.format.name()), extentTitle(descriptor),
+                 toQt(formatBytes(arrayBytes(descriptor))));
     default: return {};
     }
+}
+
+Qt::ItemFlags ArrayListModel::flags(const QModelIndex& index) const
+{
+    return QAbstractListModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid());
+}
+
+bool ArrayListModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    const OpenArray* array = at(index.row());
+    const std::string name = value.toString().simplified().toStdString();
+    if (array == nullptr || role != Qt::EditRole || name.empty() || name == array->state().name)
+        return false;
+    m_engine.rename(array->id(), name);
+    return true;
 }
 
 } // namespace tb::ui

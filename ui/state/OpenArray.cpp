@@ -27,15 +27,16 @@ std::optional<Command> withoutUndo(Command command)
 } // namespace
 
 OpenArray::OpenArray(Session& session, ArrayState state, ViewSettings view)
-    : m_session(session), m_state(std::move(state)), m_thumbnailView(view),
+    : m_session(session), m_state(std::move(state)), m_name(toQt(m_state.name)), m_thumbnailView(view),
       m_brushValue(whiteValueOf(descriptor().format))
 {
     refreshThumbnail();
 }
 
-QString OpenArray::name() const
+void OpenArray::setName(const QString& name)
 {
-    return toQt(m_state.name);
+    if (std::exchange(m_name, name) != name)
+        Q_EMIT summaryChanged();
 }
 
 const DeviceState& OpenArray::device() const

@@ -22,7 +22,9 @@ public:
 
     ArrayId id() const { return m_state.id; }
     JobTarget target() const { return {{id()}}; }
-    QString name() const;
+    /// As the window shows it: that of its state, with something added where another array has the same.
+    const QString& name() const { return m_name; }
+    void setName(const QString& name);
     const Descriptor& descriptor() const { return m_state.descriptor; }
     const Tags& tags() const { return m_state.tags; }
     const History& history() const { return m_state.history; }
@@ -67,6 +69,7 @@ private:
 
     Session& m_session;
     ArrayState m_state;
+    QString m_name;
     ViewSettings m_thumbnailView;
     QImage m_thumbnail;
     QString m_brushValue;

@@ -7,7 +7,7 @@
 namespace tb::ui {
 
 Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path recoveryRoot)
-    : m_engine(std::move(backends), store, std::move(recoveryRoot)), m_comparer(m_engine),
+    : m_engine(std::move(backends), store, std::move(recoveryRoot)), m_arrays(m_engine), m_comparer(m_engine),
       m_clipboard(*this, std::move(store)), m_player(*this), m_recovery(*this)
 {
     connect(this, &Session::shownChanged, this, &Session::stateChanged);
@@ -94,7 +94,7 @@ void Session::endLoading()
 void Session::open(const QString& name, const ArrayOrigin& origin, const OpenOptions& options)
 {
     if (m_device == nullptr)
-        return tell({Severity::Error, tr("No device is ready. Choose one under Resources.")});
+        return tell({Severity::Error, tr("No device is ready. Choose one in the Device menu.")});
     const auto adopt = [=, this](const Result<OpenedArray>& opened) {
         OpenArray* array = opened ? add(*opened) : nullptr;
         endLoading();

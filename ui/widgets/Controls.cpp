@@ -96,10 +96,9 @@ void TintedBar::setSeverity(Severity severity)
 void TintedBar::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    QColor color = severityColor(m_severity);
-    painter.fillRect(0, 0, 4, height(), color);
-    color.setAlpha(40);
-    painter.fillRect(rect(), color);
+    painter.fillRect(rect(), palette().window());
+    painter.fillRect(rect(), severityTint(m_severity, 40));
+    painter.fillRect(0, 0, 4, height(), severityColor(m_severity));
 }
 
 ElidedLabel::ElidedLabel(const char* objectName)

@@ -152,7 +152,7 @@ bool reportSearch(Report& report, const Limits& limits, const LimitSearch& searc
         offer(name, value);
     for (const std::string& name : attributesNotKnown(limits))
         offer(name, std::nullopt);
-    if (!found.empty())
+    if (found.size() > 0)
         return true;
     report.notes({search.nothingFoundText(limits)});
     return false;
