@@ -69,7 +69,7 @@ struct PasteLayersEdit {
     InputReading reading;
     LayerPlace place;
 
-    std::string name() const { return std::holds_alternative<EditPart>(place) ? "Paste" : "Paste and Insert"; }
+    std::string name() const { return std::holds_alternative<EditPart>(place) ? "Paste" : "Insert Copy"; }
     Result<void> apply(Change& change) const { return loadLayers(change, clip, reading, place); }
 };
 
@@ -90,6 +90,7 @@ EditParameters parametersOfInput(EditInput& input)
         optionalParameter("from=N", reading.from),
         switchParameter("scale=yes", {}, reading.scales),
         parameter("layout=LAYOUT", reading.layout, parseLayout, layoutName),
+        parameter("grid=COLUMNSxROWS", reading.grid, parseSliceGrid, gridText),
         parameter("yaw=DEGREES", reading.yawDegrees, parseYawDegrees, [](double yaw) { return fmt::to_string(yaw); }),
         switchParameter("mirror=yes", {}, reading.mirror)};
 }

@@ -28,7 +28,7 @@ Result<IncomingLayers> readIncomingFiles(const InputPlan& plan, const InputSlot&
     if (plan.needsScaling || plan.layout == CubeLayout::Equirect)
         request.size = {slot.size.width, slot.size.height};
     // A stack may be far larger than the device, so only the picked image is read.
-    if (from && plan.layers > 1 && levels == 1 && !isCube(plan.descriptor.shape())) {
+    if (from && plan.layers > 1 && levels == 1 && request.grid == kWholePicture && !isCube(plan.descriptor.shape())) {
         request.selection.slices = {*from, *from + 1};
         from.reset();
     }

@@ -75,10 +75,12 @@ Result<InputPlan> planFilesAs(ImportRequest request, const InputSlot& slot, cons
 }
 
 /// The axes of plain data can be read in several ways, so these are tried in turn.
-std::vector<std::optional<Shape>> shapesToTry(const InputSlot& slot)
+std::vector<std::optional<Shape>> shapesToTry(const InputSlot& slot, const InputReading& reading)
 {
     if (slot.takesCubes)
         return {Shape::CubemapLayered};
+    if (reading.grid)
+        return {Shape::TwoDLayered};
     if (isOneDimensional(slot.array.shape()))
         return {Shape::TwoD, Shape::OneD, Shape::OneDLayered};
     return {Shape::TwoD, std::nullopt, Shape::TwoDLayered};
@@ -97,10 +99,12 @@ Result<InputPlan> planFiles(const std::vector<Path>& inputs, const InputSlot& sl
     };
     ImportRequest request{inputs};
     request.layout = slot.takesCubes ? reading.layout : std::nullopt;
+    // Left to itself, the importer would take any wide picture for a strip.
+    request.grid = reading.grid.value_or(kWholePicture);
     request.yawDegrees = reading.yawDegrees;
     request.mirror = reading.mirror;
     std::optional<Result<InputPlan>> best;
-    for (const std::optional<Shape>& shape : shapesToTry(slot)) {
+    for (const std::optional<Shape>& shape : shapesToTry(slot, reading)) {
         request.shape = shape;
         Result<InputPlan> plan = planFilesAs(request, slot, reading, limits);
         // Of the failures, the last is that of the shape that takes the most.
@@ -192,10 +196,20 @@ Result<size_t> checkInputFits(const InputPlan& plan, const InputSlot& slot, cons
         const std::string_view images = slot.takesCubes ? "faces" : "images";
         const std::string theirs =
             plan.size ? fmt::format("are {}x{}", plan.size->width, plan.size->height) : "differ in size";
-        return fail(ErrorKind::BadArgument, "The input's {} {}, and here they must be {}x{}. Allow scaling to load it.",
-                    images, theirs, slot.size.width, slot.size.height);
+        const std::optional<SliceGrid> grid = fittingGrid(plan, slot);
+        return fail(ErrorKind::BadArgument, "The input's {} {}, and here they must be {}x{}. Allow scaling{}.", images,
+                    theirs, slot.size.width, slot.size.height,
+                    grid ? ", or cut it by a grid of " + gridText(*grid) : " to load it");
     }
     return reading.from ? 1 : plan.layers;
+}
+
+std::optional<SliceGrid> fittingGrid(const InputPlan& plan, const InputSlot& slot)
+{
+    if (isCube(slot.array.shape()) || plan.request.inputs.empty() || plan.layers > 1 || !plan.size ||
+        !plan.needsScaling || plan.size->width % slot.size.width != 0 || plan.size->height % slot.size.height != 0)
+        return std::nullopt;
+    return SliceGrid::full(plan.size->width / slot.size.width, plan.size->height / slot.size.height);
 }
 
 bool looksLikeCubes(const std::vector<Path>& inputs, const Limits& limits)

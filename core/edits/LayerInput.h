@@ -20,7 +20,8 @@ struct InputReading {
     std::optional<CubeLayout> layout;
     double yawDegrees = 0;
     bool mirror = false;
-    bool scales = false; ///< Otherwise images of another size are refused.
+    bool scales = false;           ///< Otherwise images of another size are refused.
+    std::optional<SliceGrid> grid; ///< Cuts the pictures of files into layers or slices.
 
     bool operator==(const InputReading&) const = default;
 };
@@ -61,6 +62,9 @@ Result<InputPlan> planInput(const Descriptor& held, const InputSlot& slot, const
 
 /// Returns how many cubes or images are taken.
 Result<size_t> checkInputFits(const InputPlan& plan, const InputSlot& slot, const InputReading& reading);
+
+/// The grid that would cut an input of one picture into several images of the slot's size, if there is one.
+std::optional<SliceGrid> fittingGrid(const InputPlan& plan, const InputSlot& slot);
 
 /// True for an input that is whole cubes, or is meant to be, rather than the picture of one face.
 bool looksLikeCubes(const std::vector<Path>& inputs, const Limits& limits);

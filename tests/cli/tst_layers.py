@@ -77,6 +77,14 @@ class LayersTest(CliTest):
         self.refuses(cube, "cubemap", "append large.npy", "faces are 8x8, and here they must be 4x4")
         self.assertSame(self.edit(cube, "cubemap", "append large.npy scale=yes")[6:], large.reshape(6, 4, 2, 4, 2).mean(axis=(2, 4)))
 
+    def test_a_strip_is_cut_or_scaled_only_on_request(self):
+        stack, other = self.noise(2, 6, 6), self.noise(3, 6, 6)
+        self.save("strip.png", np.hstack(other))
+        self.refuses(stack, "2d-layered", "append strip.png", "grid of 3x1")
+        self.assertEqual(len(self.edit(stack, "2d-layered", "append strip.png scale=yes")), 3)
+        self.assertSame(self.edit(stack, "3d", "append strip.png grid=3x1", "load strip.png grid=3x1 from=2 layer=0"),
+                        [other[2], stack[1], *other])
+
     def test_a_panorama_and_a_cross_are_not_read_alike(self):
         self.save("a.png", self.noise(16, 32))
         self.save("b.png", self.noise(24, 32))

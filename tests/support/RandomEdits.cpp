@@ -79,6 +79,7 @@ private:
             {"INPUT ...", ""},
             {"VALUE", "0|1"},
             {"TEXELS", "1|2.5|6"},
+            {"COLUMNSxROWS", "1x1|2x1"},
             {"F", "+x|-y"},
             {"A:B", "0:2|1:"},
             {"FLAGS", "none|surface"},

@@ -297,6 +297,19 @@ private Q_SLOTS:
         QCOMPARE(bench.values<float>(), (std::vector{5.5F, 11.F}));
     }
 
+    void aStripIsCutOnRequest()
+    {
+        Workbench bench;
+        openCounting(bench, Shape::TwoDLayered, 2, 2, 0);
+        bench.trigger("appendInput");
+        chooseInput(bench, bench.writeImage("strip.png", {6, 2}, Qt::white));
+        QVERIFY(!bench.find<QWidget>("accept").isEnabled());
+        bench.click("cut");
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor().layers(), 5U);
+        TB_VERIFY_CONTAINS(QString::fromStdString(lastStepOf(bench)), "strip.png grid=3x1");
+    }
+
     void aDropAimsAtTheFaceOrCubeUnderThePointer()
     {
         Workbench bench;

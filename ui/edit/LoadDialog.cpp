@@ -109,6 +109,7 @@ void LoadDialog::addReadingRows()
     watch({m_yaw});
     m_mirror = addSwitch("mirror", tr("Mirror &X (OpenEXR, USD)"));
     m_scale = addSwitch("scale", {});
+    m_cut = addSwitch("cut", {});
 }
 
 void LoadDialog::addPreview()
@@ -148,6 +149,7 @@ void LoadDialog::chooseSource()
         m_yaw->setValue(0);
         m_mirror->setChecked(false);
         m_scale->setChecked(false);
+        m_cut->setChecked(false);
     }
     if (const auto id = choiceOf<ArrayId>(m_source)) {
         m_preparer.choose(*id);
@@ -202,6 +204,8 @@ void LoadDialog::resetTaken()
 InputReading LoadDialog::reading() const
 {
     InputReading result{.scales = m_scale->isChecked()};
+    if (m_cut->isChecked())
+        result.grid = m_grid;
     if (m_from->value() != kEveryInputLayer)
         result.from = countOf(m_from);
     if (isCube(m_target.descriptor().shape()) && m_place->action() != LoadAction::ReplaceImage) {
@@ -246,6 +250,11 @@ void LoadDialog::showReadingRows(const InputSlot& slot)
     setRowVisible(m_yaw, plan != nullptr ? plan->layout == CubeLayout::Equirect : reading().yawDegrees != 0);
     setRowVisible(m_from, plan != nullptr && plan->layers > 1);
     setRowVisible(m_scale, plan != nullptr && plan->needsScaling);
+    if (!m_cut->isChecked())
+        m_grid = plan != nullptr ? fittingGrid(*plan, slot) : std::nullopt;
+    setRowVisible(m_cut, m_grid.has_value());
+    if (m_grid)
+        m_cut->setText(tr("&Cut into %1").arg(toQt(counted(m_grid->slices, layerNoun(slot.array.shape())))));
     m_sizes->setText(plan != nullptr ? inputSizesText(*plan, slot) : QString());
     const bool isDetected = plan != nullptr && plan->layout && m_layout->currentIndex() == 0;
     m_layout->setItemText(0, isDetected ? tr("Detected: %1").arg(layoutTitle(*plan->layout)) : tr("As detected"));

@@ -45,6 +45,7 @@ private:
     InputPreparer m_preparer;
     std::optional<LoadPlaceFields> m_place;
     std::vector<Path> m_files;
+    std::optional<SliceGrid> m_grid; ///< That `m_cut` offers.
     bool m_followsInput = true;
     bool m_followsFaceName;
     bool m_isClassifying = false;
@@ -56,6 +57,7 @@ private:
     QDoubleSpinBox* m_yaw = named(new QDoubleSpinBox, "yaw", tr("Yaw"));
     QCheckBox* m_mirror = nullptr;
     QCheckBox* m_scale = nullptr;
+    QCheckBox* m_cut = nullptr;
     QLabel* m_picture = plainLabel("picture");
     QLabel* m_sizes = plainLabel("sizes");
     QPushButton* m_chooseFiles = nullptr;

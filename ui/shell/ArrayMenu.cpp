@@ -3,6 +3,7 @@
 #include "ui/edit/TagsDialog.h"
 #include "ui/inspect/ArrayChecks.h"
 #include "ui/shell/EditCommands.h"
+#include "ui/shell/LoadCommands.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
 
@@ -78,6 +79,7 @@ void addStructureCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
     const Commands::WhyNot idle = commands.needsIdleArray();
+    addInsertCommands(menu, c);
     addDeclaredEdits(menu, c, EditInfo::Group::Structure);
     menu->addSeparator();
     commands.add(menu, {"crop", Commands::tr("Cr&op…"), {}, idle, c.asking(askToCrop)});

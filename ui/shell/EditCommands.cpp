@@ -1,7 +1,6 @@
 #include "ui/shell/EditCommands.h"
 
 #include "ui/edit/ParameterDialog.h"
-#include "ui/shell/LoadCommands.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -10,8 +9,6 @@ void addDeclaredEdits(QMenu* menu, const MenuContext& c, EditInfo::Group group)
 {
     const QHash<QString, QKeySequence> keys{{"fill", Commands::tr("Shift+F5")},
                                             {"generateMips", Commands::tr("Ctrl+Shift+M")}};
-    if (group == EditInfo::Group::Structure)
-        addInsertCommands(menu, c);
     for (const EditKind& kind : editKinds()) {
         if (kind.info.action == nullptr || kind.info.group != group)
             continue;
