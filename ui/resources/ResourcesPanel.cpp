@@ -17,10 +17,20 @@ QString asSearched(QString text)
     return text.replace(QStringLiteral(" × "), "x").replace(u'×', 'x').toLower();
 }
 
+/// Qt makes the first row current when the focus arrives, which would bring back an array that is being closed.
+class ResourceList : public QListView {
+protected:
+    void focusInEvent(QFocusEvent* event) override
+    {
+        if (currentIndex().isValid())
+            QListView::focusInEvent(event);
+    }
+};
+
 } // namespace
 
 ResourcesPanel::ResourcesPanel(Session& session)
-    : m_session(session), m_list(named(new QListView, "arrayList", tr("Open arrays")))
+    : m_session(session), m_list(named(new ResourceList, "arrayList", tr("Open arrays")))
 {
     ArrayListModel* arrays = &session.arrays();
     m_list->setModel(arrays);
