@@ -53,20 +53,20 @@ struct ScaleEdit {
 };
 
 struct ReplaceNanEdit {
-    std::string value; ///< Empty to fill from the neighbours.
+    std::string value; ///< Empty to fill from the neighbors.
     bool infinitiesToo = false;
     EditPart part;
 
     static constexpr EditInfo kInfo{
         .step = "replace-nan",
         .title = "Replace NaN",
-        .help = "Fills each NaN from its finite neighbours, or with a value: one for all channels, or one for each.",
+        .help = "Fills each NaN from its finite neighbors, or with a value: one for all channels, or one for each.",
         .action = "replaceNan"};
 
     EditParameters parameters()
     {
         EditParameter given = textParameter("[VALUE]", "Value", value);
-        given.unsetTitle = "From the neighbours";
+        given.unsetTitle = "From the neighbors";
         return {given, switchParameter("inf=yes", "Infinities too", infinitiesToo), partParameter(part)};
     }
 

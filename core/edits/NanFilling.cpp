@@ -89,7 +89,7 @@ public:
     {
         const char* kinds = m_infinitiesToo ? "NaN or infinite" : "NaN";
         return m_replaced == 0 ? fmt::format("No value is {}, so nothing was changed.", kinds)
-                               : fmt::format("Replaced {} from the neighbours.",
+                               : fmt::format("Replaced {} from the neighbors.",
                                              counted(m_replaced, fmt::format("{} value", kinds)));
     }
 

@@ -39,42 +39,56 @@ Result<Texture> inShapeOf(const Texture& reference, Shape shape, PixelWork& work
     return change.texture();
 }
 
-/// How many layers at the end are the same in both arrays, beyond those at the start that are. The layers that were
-/// inserted or deleted lie just before them.
-Result<size_t> countSameAtEnd(const Texture& first, const Texture& second, PixelWork& work)
+Result<std::vector<Checksums>> checksumsOfLayers(const Texture& texture, PixelWork& work)
+{
+    const Descriptor& descriptor = texture.descriptor();
+    std::vector<Checksums> layers(layerCount(descriptor));
+    const Checksums pieces =
+        TB_TRY(readChecksums(*texture.array, {wholeLevel(descriptor)}, work.device(), work.progress()));
+    for (const Checksum& piece : pieces)
+        layers[piece.region.z / imagesPerLayer(descriptor)].push_back(piece);
+    return layers;
+}
+
+long countEqualPieces(const Checksums& first, const Checksums& second)
+{
+    long equal = 0;
+    for (size_t index = 0; index < std::min(first.size(), second.size()); ++index)
+        equal += first[index].value == second[index].value ? 1 : 0;
+    return equal;
+}
+
+/// How many layers lie after those that were inserted or deleted: the fewest that leave the most texels equal, when
+/// they are paired from the end and the others from the start.
+Result<size_t> countMovedLayers(const Texture& first, const Texture& second, PixelWork& work)
 {
     const Descriptor& a = first.descriptor();
     const Descriptor& b = second.descriptor();
     if (layerCount(a) == layerCount(b) || a.format != b.format || a.width != b.width ||
         a.size().height != b.size().height)
         return 0;
-    const auto areSame = [&](size_t inA, size_t inB) -> Result<bool> {
-        const Checksums ofA =
-            TB_TRY(readChecksums(*first.array, {wholeLayer(a, 0, inA)}, work.device(), work.progress()));
-        const Checksums ofB =
-            TB_TRY(readChecksums(*second.array, {wholeLayer(b, 0, inB)}, work.device(), work.progress()));
-        return std::ranges::equal(ofA, ofB, {}, &Checksum::value, &Checksum::value);
-    };
-    const size_t fewer = std::min(layerCount(a), layerCount(b));
-    size_t atStart = 0;
-    size_t atEnd = 0;
-    for (; atStart < fewer; ++atStart) {
-        if (!TB_TRY(areSame(atStart, atStart)))
-            break;
+    const std::vector<Checksums> ofA = TB_TRY(checksumsOfLayers(first, work));
+    const std::vector<Checksums> ofB = TB_TRY(checksumsOfLayers(second, work));
+    const size_t fewer = std::min(ofA.size(), ofB.size());
+    size_t best = 0;
+    long gain = 0;
+    long bestGain = 0;
+    for (size_t moved = 1; moved <= fewer; ++moved) {
+        gain += countEqualPieces(ofA[ofA.size() - moved], ofB[ofB.size() - moved]) -
+                countEqualPieces(ofA[fewer - moved], ofB[fewer - moved]);
+        if (gain > bestGain) {
+            bestGain = gain;
+            best = moved;
+        }
     }
-    for (; atStart + atEnd < fewer; ++atEnd) {
-        if (!TB_TRY(areSame(layerCount(a) - 1 - atEnd, layerCount(b) - 1 - atEnd)))
-            break;
-    }
-    return atEnd;
+    return best;
 }
 
 /// For each layer of `a`, the one of `b` that it is compared with. It notes the others in `fit`.
-std::vector<std::optional<size_t>> pairLayers(const Descriptor& a, size_t layersOfB, size_t sameAtEnd,
-                                              ReferenceFit& fit)
+std::vector<std::optional<size_t>> pairLayers(const Descriptor& a, size_t layersOfB, size_t moved, ReferenceFit& fit)
 {
-    const size_t endOfA = layerCount(a) - sameAtEnd;
-    const size_t endOfB = layersOfB - sameAtEnd;
+    const size_t endOfA = layerCount(a) - moved;
+    const size_t endOfB = layersOfB - moved;
     std::vector<std::optional<size_t>> pairs(layerCount(a));
     for (size_t layer = 0; layer < pairs.size(); ++layer) {
         if (layer >= endOfA || layer < endOfB)
@@ -86,10 +100,10 @@ std::vector<std::optional<size_t>> pairLayers(const Descriptor& a, size_t layers
         fit.notes.emplace_back(
             fmt::format("Only {} has {}.", endOfA > endOfB ? "A" : "B",
                         layerRunText(a.shape(), std::min(endOfA, endOfB), std::max(endOfA, endOfB))));
-    if (sameAtEnd > 0)
+    if (moved > 0)
         fit.notes.emplace_back(fmt::format("A's {} {} compared with B's {}.",
-                                           layerRunText(a.shape(), endOfA, layerCount(a)),
-                                           sameAtEnd == 1 ? "is" : "are", layerRunText(a.shape(), endOfB, layersOfB)));
+                                           layerRunText(a.shape(), endOfA, layerCount(a)), moved == 1 ? "is" : "are",
+                                           layerRunText(a.shape(), endOfB, layersOfB)));
     return pairs;
 }
 
@@ -129,8 +143,8 @@ Result<Texture> withExtentsOf(const Texture& reference, const Texture& array, st
         TB_TRY(carry(wholeLevel(b), wholeLevel(fitted)));
         return Texture{result, reference.tags};
     }
-    const size_t sameAtEnd = TB_TRY(countSameAtEnd(array, reference, work));
-    const std::vector<std::optional<size_t>> pairs = pairLayers(a, layerCount(b), sameAtEnd, fit);
+    const size_t moved = TB_TRY(countMovedLayers(array, reference, work));
+    const std::vector<std::optional<size_t>> pairs = pairLayers(a, layerCount(b), moved, fit);
     for (size_t layer = 0; layer < pairs.size(); ++layer) {
         for (size_t level = 0; pairs[layer] && level < levels; ++level)
             TB_TRY(carry(wholeLayer(b, level, *pairs[layer]), wholeLayer(fitted, level, layer)));

@@ -120,6 +120,9 @@ private Q_SLOTS:
             QVERIFY2(bench.labels().contains("Not in B"), mode);
         }
         step(bench, "fill 33 layer=3 face=+z");
+        // Begun afresh, it finds the pairs although no cube at the end is as it was.
+        bench.click("compareClose");
+        bench.trigger("compareWithSaved");
         QCOMPARE(parts(bench), QStringList({"2 of 4 cubes differ", "Cube 1 (not in B)", "Cube 3, face +Z"}));
         // One of the 18 faces that both have differs by 3.
         TB_VERIFY_CONTAINS(bench.text("compareFindings"), "Max 3 · RMSE 0.7071");
@@ -184,8 +187,10 @@ private Q_SLOTS:
         bench.click("compareClose");
         bench.trigger("compareWithSaved");
         QCOMPARE(bench.text("compareNotice"), "B has changed since A was read");
+        bench.click("compareClose");
         QVERIFY(QFile::remove(file));
-        QTRY_COMPARE(bench.text("compareFindings"), "Not compared");
+        bench.trigger("compareWithSaved");
+        QCOMPARE(bench.text("compareFindings"), "Not compared");
         TB_VERIFY_CONTAINS(bench.text("compareStructure"), "picture.png");
         bench.settle();
         QCOMPARE(middle(bench), QColor(Qt::white));

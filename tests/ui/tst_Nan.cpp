@@ -94,7 +94,7 @@ private Q_SLOTS:
         bench.open<float>(line, {2, NAN, NAN, NAN, 8, 9, INFINITY, 5});
         const std::vector<std::byte> original = bench.bytes();
         bench.trigger("replaceNan");
-        QCOMPARE(bench.find<QLineEdit>("value").placeholderText(), "From the neighbours");
+        QCOMPARE(bench.find<QLineEdit>("value").placeholderText(), "From the neighbors");
         bench.click("infinitiestoo");
         bench.screenshot("replace-nan");
         bench.click("accept");

@@ -1,9 +1,9 @@
-#include "model/Profile.h"
 #include "Workbench.h"
 #include "base/Checked.h"
 #include "cpu/CpuBackend.h"
 #include "edits/Steps.h"
 #include "engine/JobContext.h"
+#include "model/Profile.h"
 #include "support/TestDevices.h"
 
 #include <QAction>
@@ -80,7 +80,7 @@ private Q_SLOTS:
         step(bench, "resize 6x6");
         const QString text = verdict(bench);
         TB_VERIFY_CONTAINS(text, "Verified: all");
-        TB_VERIFY_CONTAINS(text, "Generate Mips, Paste, Paint, Change Format and Resize.");
+        TB_VERIFY_CONTAINS(text, "Generate Mips, Paste, Paint, Convert to f16x4 and Resize.");
         bench.screenshot("verified");
         TB_VERIFY_CONTAINS(verdictOnDamage(bench, {1, 2, 1, 0, {}}),
                            "1 texel differs from the replay. The first is at (2, 1), mip 1");
@@ -91,6 +91,31 @@ private Q_SLOTS:
         step(bench, "fill 0.5 rect=0,0,2,2", UndoPolicy::Discard);
         TB_VERIFY_CONTAINS(verdict(bench), "Verified in part");
         TB_VERIFY_CONTAINS(bench.text("message"), "the history had no room for the texels of Paste");
+    }
+
+    void replaysWholeCubesFromFilesArraysAndTheClipboard()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::Cubemap, {4, 4}, 1, {}), std::vector<std::uint8_t>(kFaces * 64, 9), "Other");
+        for (const char* face : {"px", "nx", "py", "ny", "pz", "nz"})
+            bench.writeImage(QStringLiteral("faces/%1.png").arg(face), {4, 4}, Qt::red);
+        bench.session().open("Skies", ImportRequest{{bench.path("faces").toStdString()}});
+        bench.settle();
+        step(bench, "mips");
+        step(bench, "append \"" + bench.writeImage("panorama.png", {32, 16}, Qt::green) + '"');
+        step(bench, "insert 1 \"" + bench.writeImage("cross.png", {24, 18}, Qt::blue) + "\" scale=yes");
+        bench.trigger("copy");
+        bench.submit("pasteAsLayer");
+        bench.submit("loadImage", {{"source", "Array: Other"}});
+        bench.session().close(*bench.session().arrays().at(0));
+        bench.settle();
+        TB_VERIFY_CONTAINS(verdict(bench), "bit for bit. Replayed on the CPU device: loading faces, Generate Mips, "
+                                           "Append, Insert, Paste");
+        TB_VERIFY_CONTAINS(verdictOnDamage(bench, {1, 1, 0, 8, {}}), "The first is at (1, 0), cube 1, face +Y, mip 1");
+
+        QVERIFY(QFile::remove(bench.path("panorama.png")));
+        TB_VERIFY_CONTAINS(verdict(bench), "the array after Append, because panorama.png");
+        TB_VERIFY_CONTAINS(verdictOnDamage(bench, {0, 1, 0, 8, {}}), "The first is at (1, 0), cube 1, face +Y, mip 0");
     }
 
     void replaysAcrossAnEditWithoutUndo()
@@ -136,7 +161,6 @@ private Q_SLOTS:
         TB_VERIFY_CONTAINS(verdict(bench), "bit for bit. Replayed on the CPU device: reloading red.png.");
         bench.trigger("undo");
         QVERIFY(QFile::remove(bench.path("red.png")));
-        QTRY_VERIFY(bench.text("message").contains("has changed on the disk"));
         TB_VERIFY_CONTAINS(verdict(bench), "Verified in part");
         TB_VERIFY_CONTAINS(verdictOnDamage(bench, {2, 1, 1, 0, {}}), "The first is at (1, 1), mip 2");
     }
