@@ -1,6 +1,7 @@
 #include "app/cli/CopyQuestion.h"
 
 #include "app/cli/DescriptorQuestion.h"
+#include "base/NumberText.h"
 #include "model/DescriptorText.h"
 #include "model/MemcpyText.h"
 
@@ -79,6 +80,17 @@ Result<void> readCopyEnds(const Arguments& arguments, const Descriptor& array, c
     return checkMemcpyEnds(copy);
 }
 
+/// The count of numbers is known, so "16,128" has only one reading, unlike a size.
+std::vector<std::string> splitCopyNumbers(const std::string& text, size_t count)
+{
+    if (count == 1)
+        return {text};
+    std::string plain = plainAscii(text);
+    std::erase_if(plain, [](char letter) { return std::string_view("()[]{}").find(letter) != std::string_view::npos; });
+    const bool hasMarks = plain.find_first_of(",;x") != std::string::npos;
+    return split(trimmed(plain), hasMarks ? ",;x" : " ");
+}
+
 /// Reads one number for each of the `fields` that the call takes.
 Result<void> readCopyNumbers(const Arguments& arguments, const std::string& option, std::vector<MemcpyField> fields,
                              Memcpy& copy)
@@ -88,7 +100,7 @@ Result<void> readCopyNumbers(const Arguments& arguments, const std::string& opti
     std::erase_if(fields, [&](MemcpyField field) { return !copy.takes(field); });
     if (fields.empty())
         return fail(ErrorKind::BadArgument, "{} has nothing for {} between these ends.", memcpyCallName(copy), option);
-    const std::vector<std::string> numbers = split(arguments.text(option), ",x");
+    const std::vector<std::string> numbers = splitCopyNumbers(arguments.text(option), fields.size());
     std::vector<std::string> names;
     names.reserve(fields.size());
     for (const MemcpyField field : fields)

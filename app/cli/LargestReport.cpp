@@ -63,6 +63,21 @@ void printLargest(Report& report, std::string_view title, const LargestArray& la
                 footprintText(largest.descriptor, largest.footprint), "", largest.bound);
 }
 
+/// Leaves out the `largest` and the array that was given, where the report has them above. An array that meets several
+/// goals is described once.
+void printSolutions(Report& report, const std::vector<LargestArray>& solutions, const LargestArray* largest)
+{
+    for (const LargestArray& solution : solutions) {
+        if (largest != nullptr && (solution.goal == SizeGoal::Given || solution.descriptor == largest->descriptor))
+            continue;
+        const LargestArray& first = *std::ranges::find(solutions, solution.descriptor, &LargestArray::descriptor);
+        if (&first == &solution)
+            printLargest(report, goalName(solution.goal), solution);
+        else
+            report.line("{:<12} the same as {}", goalName(solution.goal), goalName(first.goal));
+    }
+}
+
 void reportGivenArray(Report& report, const Descriptor& array, const Room& room)
 {
     const std::optional<size_t> footprint = room.footprint(array);
@@ -126,10 +141,9 @@ Result<void> reportLargest(Invocation& invocation, const Limits& limits, Device*
         Json json = largestJson(solution);
         json["goal"] = goalName(solution.goal);
         listed.push_back(json);
-        const bool isNamedAbove = solution.goal == SizeGoal::Given || solution.descriptor == largest.descriptor;
-        if (fixesSide || !isNamedAbove || solution.goal == SizeGoal::MostTexels)
-            printLargest(report, goalName(solution.goal), solution);
     }
+    if (solutions)
+        printSolutions(report, *solutions, fixesSide ? nullptr : &largest);
     return {};
 }
 

@@ -132,7 +132,7 @@ constexpr SpellingRow kSpellings[] = {
     {"MAX_PERSISTING_L2_CACHE_SIZE", "MaxPersistingL2CacheSize", "persistingL2CacheMaxSize"},
     {"MAX_ACCESS_POLICY_WINDOW_SIZE", "MaxAccessPolicyWindowSize", "accessPolicyMaxWindowSize"},
     {"GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED", "", ""},
-    {"RESERVED_SHARED_MEMORY_PER_BLOCK", "", "reservedSharedMemPerBlock"},
+    {"RESERVED_SHARED_MEMORY_PER_BLOCK", "ReservedSharedMemoryPerBlock", "reservedSharedMemPerBlock"},
     {"SPARSE_CUDA_ARRAY_SUPPORTED", "SparseCudaArraySupported", "sparseCudaArraySupported"},
     {"READ_ONLY_HOST_REGISTER_SUPPORTED", "HostRegisterReadOnlySupported", "hostRegisterReadOnlySupported"},
     {"TIMELINE_SEMAPHORE_INTEROP_SUPPORTED", "TimelineSemaphoreInteropSupported", "timelineSemaphoreInteropSupported"},

@@ -57,7 +57,13 @@ public:
     size_t freeCount() const { return m_free.size(); }
     Dimensions freeSides() const { return without(m_free, Dimension::Layers); }
     Descriptor descriptor() const { return describe(m_lengths); }
-    size_t texels() const { return checkedProduct(m_lengths[0], m_lengths[1], m_lengths[2], m_lengths[3]); }
+
+    /// Of the finest level, with a cube counted as one face.
+    size_t texels() const
+    {
+        const Extent size = descriptor().size();
+        return checkedProduct(size.width, size.height, size.depth, descriptor().layers());
+    }
 
     Result<void> checkFits() const
     {

@@ -84,7 +84,7 @@ Result<MemcpyCall> parseMemcpyCall(std::string_view name)
                 names.push_back(known);
         }
     }
-    return fail(ErrorKind::BadArgument, "\"{}\" is no call that copies arrays. There are {}.", name,
+    return fail(ErrorKind::BadArgument, "\"{}\" is not a call that Texelbench judges. Those are {}.", name,
                 joinAsSentence(names, names.size()));
 }
 

@@ -44,6 +44,11 @@ class CheckCopy(CliTest):
         self.assertIn("texels 0 to 15 of 64", answer["copy"]["covers"][2])
         self.assertEqual((answer["copy"]["fixed"]["WidthInBytes"], answer["copy"]["fixed"]["srcPitch"]), (256, 256))
 
+    def test_numbers_are_read_as_people_paste_them(self):
+        for extent in ["(16, 2, 8)", "{16,2,8}", "16×2×8", "16 2 8", "16;2;8"]:
+            answer = self.cli("check", "--profile", "h100", *VOLUME.split(), "--copy", "cudaMemcpy3D", "--copy-extent", extent, "--copy-pitch", "1,024")
+            self.assertEqual((answer["copy"]["bytes"], answer["copy"]["arguments"]["srcPtr.pitch"]), (1024, 1024))
+
     def test_a_buffer_that_is_too_small(self):
         self.check(VOLUME + "--copy cuMemcpy3D --copy-to host --buffer-size 64K")
         answer = self.check(VOLUME + "--copy cuMemcpy3D --copy-to host --buffer-size 16K", 1)

@@ -52,7 +52,8 @@ class Search(CliTest):
 
     def test_each_property_names_one_limit(self):
         ours = [row["property"] for row in self.rows()]
-        fields = list(property_fields())
+        # The profile leaves out the PCI numbers of the card that it was recorded on.
+        fields = [field for field in property_fields() if "pci" not in field.lower()]
         self.assertGreater(len(fields), 100)
         self.assertEqual([field for field in fields if ours.count(field) != 1], [])
 
@@ -149,11 +150,11 @@ class Sizes(CliTest):
         self.cli("check", "--shape", "cubemap-layered", "--size", 2, "--layers", cubes + 1, "--format", "u8x1", status=1)
 
     def test_questions_without_an_answer_are_refused(self):
-        for saying, status, *arguments in [("whole numbers", 2, "--proportions", "0:1"), ("either", 2, "--proportions", "2:1", "--width", 8),
-                                           ("leave out --width", 2, "--size", "8x8", "--width", 8),
-                                           ("no --height", 2, "--shape", "cubemap", "--height", 8), ("at most 131072", 1, "--width", 2**63),
-                                           ("at most", 1, "--proportions", f"{2**63}:3"), ("width is 0", 1, "--width", 0)]:
-            self.refused("limits", "--profile", "h100", "--format", "u8x4", *arguments, status=status, saying=saying)
+        for saying, *arguments in [("whole numbers", "--proportions", "0:1"), ("either", "--proportions", "2:1", "--width", 8),
+                                   ("leave out --width", "--size", "8x8", "--width", 8),
+                                   ("no --height", "--shape", "cubemap", "--height", 8), ("at most 131072", "--width", 2**63),
+                                   ("at most", "--proportions", f"{2**63}:3"), ("width is 0", "--width", 0)]:
+            self.refused("limits", "--profile", "h100", "--format", "u8x4", *arguments, status=2, saying=saying)
         self.assertEqual(self.solve("--size", "16384x16384x16384", "--format", "u8x4"), {})
         self.assertEqual(self.answer["bytes"], 2**44)
 

@@ -124,6 +124,21 @@ private Q_SLOTS:
         QVERIFY(!bench.find<QPushButton>("copyFix").isEnabled());
         bench.screenshot("copy-arrays");
     }
+
+    void aDescribedArrayMustBeLegalButNeedNotFit()
+    {
+        Workbench bench;
+        bench.trigger("checkCopy");
+        bench.click("copyTargetDescribe");
+        bench.choose("shape", "3D");
+        for (const char* side : {"width", "height", "depth"})
+            bench.type(side, "16385");
+        QVERIFY(!bench.find<QPushButton>("accept").isEnabled());
+        for (const char* side : {"width", "height", "depth"})
+            bench.type(side, "16384");
+        bench.click("accept");
+        TB_VERIFY_CONTAINS(bench.text("copyCovers"), "Copies 17592186044416 bytes.");
+    }
 };
 
 QTEST_MAIN(CopyCheckTest)

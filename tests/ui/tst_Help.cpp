@@ -97,6 +97,7 @@ private Q_SLOTS:
             QVERIFY(heading.movePosition(QTextCursor::NextBlock));
         QTRY_VERIFY(page.viewport()->rect().contains(page.cursorRect(heading)));
         QVERIFY(page.cursorRect(QTextCursor(page.document())).bottom() < 0);
+        QCOMPARE(inManual<QListWidget>("manualPages").currentItem()->text(), "Viewing");
     }
 
     void theContentsListEveryPageAndItsPicturesLoad()

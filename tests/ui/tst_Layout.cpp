@@ -72,9 +72,6 @@ private Q_SLOTS:
         QVERIFY(bench.canvas().width() * bench.canvas().height() > 1366 * 768 * 0.55);
         QVERIFY(!bench.find<QDockWidget>("transfersDock").isVisible());
         const auto& list = bench.find<QListView>("arrayList");
-        QTest::qWait(300);
-        qDebug() << list.viewport()->height() << list.visualRect(list.currentIndex()) << list.parentWidget()->size()
-                 << list.parentWidget()->sizeHint() << list.contentsMargins(); // DBG
         QTRY_VERIFY(std::abs(list.viewport()->height() - list.visualRect(list.currentIndex()).height()) <= 2);
         bench.screenshot("first-start");
     }
@@ -88,10 +85,6 @@ private Q_SLOTS:
                         {"b", "a_long_name_that_differs_from_others_only_in_its_middle_part_and_not_at_its_ends"});
         const auto& list = bench.find<QListView>("arrayList");
         const auto rowRect = [&](int row) { return list.visualRect(list.model()->index(row, 0)); };
-        QTest::qWait(300);
-        qDebug() << list.viewport()->height() << rowRect(0) << rowRect(2) << list.parentWidget()->size()
-                 << list.parentWidget()->sizeHint();
-        bench.screenshot("resources"); // DBG
         QTRY_VERIFY(rowRect(0).top() == 0 && rowRect(2).bottom() < list.viewport()->height());
         QVERIFY(rowRect(2).height() > rowRect(1).height());
         QCOMPARE(placeInWindow(bench.canvas()), before);

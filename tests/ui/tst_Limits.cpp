@@ -9,7 +9,6 @@
 #include <QCheckBox>
 #include <QScrollBar>
 #include <QSettings>
-#include <QTabBar>
 #include <QTableWidget>
 #include <QTreeWidget>
 
@@ -40,17 +39,6 @@ class LimitsTest : public QObject {
                 rows << (*item)->text(tree.columnCount() - 1) + '=' + (*item)->text(1);
         }
         return rows;
-    }
-
-    static void showLargest(Workbench& bench)
-    {
-        bench.trigger("limitsPage");
-        auto& views = bench.find<QTabBar>("limitsView");
-        for (int index = 0; index < views.count(); ++index) {
-            if (views.tabText(index) == "Largest")
-                views.setCurrentIndex(index);
-        }
-        bench.settle();
     }
 
     static QString answer(Workbench& bench, const QString& title, int column = 0)
@@ -110,10 +98,11 @@ private Q_SLOTS:
         Workbench bench(withMemory(20 * 96 * kKiB + 50 * kKiB), "cpu");
         bench.open(Descriptor::of(Shape::CubemapLayered, {64, 64, 1}, 3, {Encoding::U8, 4}),
                    std::vector<std::uint32_t>(size_t{64} * 64 * 18), "Skies");
-        showLargest(bench);
+        bench.trigger("howManyFit");
         QCOMPARE(bench.text("largestMore"), "14 more cubes fit, which makes 17.");
         TB_VERIFY_CONTAINS(bench.text("largestMoreDetails"), "17 while this one stays, and 20 cubes in its place");
         bench.screenshot("largest-skies");
+        QCOMPARE(answer(bench, "Most texels"), "267 × 267, 1 cube");
         bench.click("largestFixWidth");
         QCOMPARE(answer(bench, "Most cubes"), "64 × 64, 17 cubes");
         TB_VERIFY_CONTAINS(answer(bench, "Most cubes", 2), "that are free");
@@ -135,12 +124,12 @@ private Q_SLOTS:
     void anySizeIsFixedAndTheRestSolved()
     {
         Workbench bench;
-        showLargest(bench);
+        bench.trigger("howManyFit");
         bench.choose("limitsSource", "Profile: NVIDIA H100");
         QCOMPARE(answer(bench, "Cubemap"), "32768 × 32768");
         bench.screenshot("largest-every");
         bench.open(Descriptor::of(Shape::TwoD, {32, 18, 1}, 1, {Encoding::U8, 1}), std::vector<std::uint8_t>(576));
-        showLargest(bench);
+        bench.trigger("howManyFit");
         QCOMPARE(bench.text("largestMore"), "2047 more layers fit, which makes 2048.");
         QCOMPARE(answer(bench, "These proportions"), "116496 × 65529");
         QCOMPARE(answer(bench, "Most texels"), "131072 × 65536");
@@ -170,6 +159,7 @@ private Q_SLOTS:
             first.submit("new", {{"shape", "Cubemap layered"},
                                  {"width", "12"},
                                  {"layers", "3"},
+                                 {"format", "u8"},
                                  {"channels", "2"},
                                  {"mips", "2"},
                                  {"color", "sRGB"}});
@@ -243,6 +233,7 @@ private Q_SLOTS:
         bench.trigger("new");
         bench.type("width", "8");
         bench.type("height", "8");
+        bench.choose("format", "u8");
         bench.type("channels", "2");
         for (const char* format : {"bc7", "bc6h"}) {
             bench.choose("format", format);

@@ -154,6 +154,12 @@ void NewArrayDialog::askOnlyFor(const Descriptor& descriptor, const QString& acc
     setDescriptor(descriptor);
 }
 
+void NewArrayDialog::acceptAnyLegal()
+{
+    m_acceptsAnyLegal = true;
+    refresh();
+}
+
 Descriptor NewArrayDialog::descriptor() const
 {
     const Shape shape = choiceOf<Shape>(m_shape).value_or(Shape::TwoD);
@@ -246,13 +252,15 @@ void NewArrayDialog::judge(const Descriptor& asked, Shape shape)
 
 void NewArrayDialog::showVerdict(const Descriptor& asked, Shape shape, const CreationVerdict& here)
 {
-    m_verdict = judgeNewArray(asked, shape, roomOfDevice(), here, chosenProfile(m_judge, m_session.profiles()));
+    const Limits* profile = chosenProfile(m_judge, m_session.profiles());
+    m_verdict = judgeNewArray(asked, shape, roomOfDevice(), here, profile);
     setProblemText(m_memory, m_verdict.memory, m_verdict.lacksMemory);
     m_reshape->setVisible(m_verdict.reshaped.has_value());
     m_fix->setText(m_verdict.fixText);
     const QString noFix = m_verdict.canCreate ? tr("The array can be created as it is.") : tr("No such array fits.");
     enableUnless(m_fix, m_verdict.fix ? QString() : noFix);
-    if (m_verdict.canCreate)
+    if (m_verdict.canCreate ||
+        (m_acceptsAnyLegal && validate(asked, profile != nullptr ? *profile : m_limits, shape).isValid()))
         showFine(m_verdict.feedback);
     else
         showProblem(m_verdict.feedback);

@@ -23,6 +23,8 @@ public:
     /// Starts from `descriptor`, and hands the chosen one to `chosen` instead of making the array.
     void askOnlyFor(const Descriptor& descriptor, const QString& acceptText,
                     std::function<void(const Descriptor&)> chosen);
+    /// For an array that is only talked about: a legal one is accepted even where it cannot be made here.
+    void acceptAnyLegal();
     void accept() override;
 
 private:
@@ -55,6 +57,7 @@ private:
     QWidget* m_mipsRow = nullptr;
     QGroupBox* m_side = nullptr;
     std::function<void(const Descriptor&)> m_chosen;
+    bool m_acceptsAnyLegal = false;
     QComboBox* m_judge = named(new QComboBox, "judge");
     QComboBox* m_color = named(new QComboBox, "color");
     std::map<Flags, QCheckBox*> m_flags;

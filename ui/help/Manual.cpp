@@ -79,6 +79,7 @@ void styleTable(QTextTable& table)
     format.setBorderCollapse(true);
     format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
     format.setBorderBrush(QApplication::palette().brush(QPalette::Disabled, QPalette::Text));
+    format.setTopMargin(8);
     format.setCellSpacing(0);
     format.setCellPadding(5);
     table.setFormat(format);

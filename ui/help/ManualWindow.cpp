@@ -142,9 +142,8 @@ void ManualWindow::openEntry()
     }
 }
 
-void ManualWindow::followPage()
+void ManualWindow::followPage(const QUrl& url)
 {
-    const QUrl url = m_page->source();
     styleManualPage(*m_page->document());
     if (url.hasFragment())
         m_page->scrollToAnchor(url.fragment());

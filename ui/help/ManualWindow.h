@@ -24,7 +24,7 @@ public:
 private:
     void listPages();
     void openEntry();
-    void followPage();
+    void followPage(const QUrl& url);
 
     QLineEdit* m_search;
     QListWidget* m_pages;

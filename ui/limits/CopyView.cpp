@@ -55,6 +55,7 @@ CopyView::CopyView(Session& session) : m_session(session)
     layout->addStretch(1);
     setWidget(content);
     setWidgetResizable(true);
+    setObjectName("copyCheck");
     setFrameShape(NoFrame);
     setFocusProxy(m_api);
 
@@ -218,6 +219,7 @@ void CopyView::describeArray(size_t end)
         m_session.tell({Severity::Error, tr("Linear and pitched memory are no arrays. Choose Device memory for that "
                                             "end of the copy.")});
     });
+    dialog->acceptAnyLegal();
     dialog->open();
 }
 

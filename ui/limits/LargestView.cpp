@@ -148,7 +148,7 @@ void LargestView::addAnswer(const QString& title, const Result<LargestArray>& fo
     m_grid->put(place, 0, found ? extentTitle(found->descriptor) : tr("none"));
     m_grid->put(place, 1,
                 found ? toQt(footprintText(found->descriptor, found->footprint)).replace(", ", ",\n") : QString());
-    m_grid->put(place, 2, toQt(found ? found->bound : found.error().cause))
+    m_grid->put(place, 2, toQt(found ? found->bound : found.error().cause).replace(". ", ".\n"))
         ->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_grid->setVerticalHeaderItem(place, new QTableWidgetItem(title));
 }

@@ -58,6 +58,11 @@ void LimitsPage::showCopyView()
     m_copy->setFocus();
 }
 
+void LimitsPage::showLargestView()
+{
+    m_view->setCurrentIndex(m_views->indexOf(m_largest));
+}
+
 void LimitsPage::showEvent(QShowEvent* /*event*/)
 {
     refresh();

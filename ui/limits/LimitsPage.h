@@ -19,6 +19,7 @@ public:
 
     /// Turns to the view that judges a copy, and gives it the focus.
     void showCopyView();
+    void showLargestView();
 
 protected:
     void showEvent(QShowEvent* event) override;

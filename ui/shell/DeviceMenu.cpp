@@ -91,6 +91,10 @@ void fillDeviceMenu(QMenu* menu, const MenuContext& c)
                           [c] { return whyNoOpenCl(c); },
                           [c] { (new BufferDialog(c.window, c.session, *openClDevice(c)))->open(); }});
     menu->addSeparator();
+    c.commands.add(menu, {"howManyFit", Commands::tr("How Many Layers or Cubes &Fit"), {}, {}, [c] {
+                              c.commands["limitsPage"]->trigger();
+                              c.window->findChild<LimitsPage*>()->showLargestView();
+                          }});
     c.commands.add(menu, {"checkCopy", Commands::tr("&Check a Copy"), {}, {}, [c] {
                               c.commands["limitsPage"]->trigger();
                               c.window->findChild<LimitsPage*>()->showCopyView();

@@ -13,6 +13,7 @@
 #include "ui/widgets/Controls.h"
 
 #include <QDockWidget>
+#include <QLayout>
 #include <QMainWindow>
 #include <QMenu>
 #include <algorithm>
@@ -77,10 +78,16 @@ void Docks::addResources(Session& session)
 void Docks::fitResources()
 {
     // Only when its rows call for another height, so that one the user has chosen stays until then.
-    const QWidget& list = *m_resources->widget();
-    if (const int needed = list.sizeHint().height();
-        list.isVisible() && std::exchange(m_resourcesNeeded, needed) != needed)
-        m_window.resizeDocks({m_resources}, {m_resources->height() - list.height() + needed}, Qt::Vertical);
+    QWidget& list = *m_resources->widget();
+    const int needed = std::min(list.sizeHint().height(), m_window.height() / 3);
+    if (!list.isVisible() || m_resources->isFloating() || std::exchange(m_resourcesNeeded, needed) == needed)
+        return;
+    m_window.resizeDocks({m_resources}, {list.y() + needed}, Qt::Vertical);
+    // The layout would take part of a growth back, to share it with the panels below.
+    list.setMinimumHeight(needed);
+    m_resources->layout()->activate();
+    m_window.layout()->activate();
+    list.setMinimumHeight(0);
 }
 
 void Docks::addInspectors(Session& session)

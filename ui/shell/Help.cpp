@@ -56,6 +56,13 @@ QString pageForDialog(const QDialog& dialog)
     return found != pages.end() ? found->second : "window.md";
 }
 
+/// A panel behind another tab counts as visible, but lies outside the window.
+bool isInSight(const QWidget& widget)
+{
+    const QWidget* window = widget.window();
+    return widget.isVisible() && window->rect().intersects({widget.mapTo(window, QPoint()), widget.size()});
+}
+
 bool isOwnedBy(const QObject* object, const QObject* owner)
 {
     while (object != nullptr && object != owner)
@@ -116,9 +123,8 @@ QString Help::pageForWindow() const
     const QWidget* focused = m_context.window->focusWidget();
     QString inSight;
     for (const auto& [name, page] : kPagesOfWidgets) {
-        // A panel behind another tab counts as visible, but has no visible region.
         const QWidget* widget = m_context.window->findChild<QWidget*>(name);
-        if (widget == nullptr || widget->visibleRegion().isEmpty())
+        if (widget == nullptr || !isInSight(*widget))
             continue;
         if (widget->isAncestorOf(focused))
             return page;
