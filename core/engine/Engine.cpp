@@ -145,7 +145,11 @@ JobId Engine::open(const OpenArrayRequest& request, const ReplyTo<OpenedArray>& 
         FirstPicture picture(context, request.name);
         CreatedArray created = TB_TRY(
             createArray(request.origin, context, readAhead, std::bind_front(&FirstPicture::noteLoaded, &picture)));
-        made->second = TB_TRY(openingView(created.loaded.texture, context.device, context.progress));
+        // An array that leaves no room for measuring its range has been made all the same.
+        const Result<ViewSettings> view = openingView(created.loaded.texture, context.device, context.progress);
+        if (!view && view.error().kind != ErrorKind::OutOfMemory)
+            return Failure(view.error());
+        made->second = view.value_or(defaultView(created.loaded.texture.descriptor()));
         made->first = std::move(created);
         return {};
     };

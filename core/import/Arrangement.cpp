@@ -16,9 +16,12 @@ using FilesByLevel = std::vector<std::vector<Path>>;
 
 Result<void> checkOptionsAgree(const ImportRequest& request)
 {
-    if (request.shape && !isCube(*request.shape) && asksForCube(request))
-        return fail(ErrorKind::BadArgument, "Layouts and faces describe cubemaps, not the shape {}.",
-                    shapeName(*request.shape));
+    if (request.shape && !isCube(*request.shape) && asksForCube(request)) {
+        const bool meansGrid =
+            request.layout && (request.shape == Shape::ThreeD || request.shape == Shape::TwoDLayered);
+        return fail(ErrorKind::BadArgument, meansGrid ? Remedy{Setting::SliceGrid, "COLUMNSxROWS"} : Remedy(),
+                    "Layouts and faces describe cubemaps, not the shape {}.", shapeName(*request.shape));
+    }
     if (request.grid.value_or(kWholePicture) != kWholePicture && asksForCube(request))
         return fail(ErrorKind::BadArgument,
                     "A grid holds slices or layers. The faces of a cube have a layout instead.");

@@ -80,10 +80,11 @@ private:
             readings.insert(readings.end(), m_readings.begin(), m_readings.end());
             return refuse(readings);
         }
-        if (m_readings.size() == 1 && (m_isVolume || !isCompact()))
-            return MaybeGrid(m_readings.front());
-        if (m_readings.empty() && !m_isVolume)
+        // Many an ordinary picture is two squares wide.
+        if (!m_isVolume && (m_readings.empty() || isCompact()))
             return MaybeGrid();
+        if (m_readings.size() == 1 && m_readings.front().slices > 2)
+            return MaybeGrid(m_readings.front());
         return refuse(m_readings);
     }
 
@@ -92,7 +93,7 @@ private:
         if (m_bySize && m_bySize->endsInLastRow(count) && (m_bySize->rows > 1 || m_bySize->slices == count))
             return MaybeGrid(SliceGrid{m_bySize->columns, m_bySize->rows, count});
         if (const MaybeGrid squares = gridOfSquares(m_picture, count)) {
-            if (m_isVolume || squares->isStrip() || squares == gridOfCube(m_picture))
+            if (m_isVolume || (squares->isStrip() && !isCompact()))
                 return squares;
             return refuse({*squares});
         }
@@ -119,8 +120,7 @@ private:
                                       : fmt::format("which may be {}, or one {}", join(texts, ", or "), noun());
         return fail(ErrorKind::BadArgument,
                     Remedy{Setting::SliceGrid, readings.empty() ? "COLUMNSxROWS" : gridText(readings.front())},
-                    "{} is {}x{}, {}. Choose its grid; one of 1x1 keeps it whole.", m_name, m_picture.width,
-                    m_picture.height, cause);
+                    "{} is {}x{}, {}. A grid of 1x1 keeps it whole.", m_name, m_picture.width, m_picture.height, cause);
     }
 
     std::string m_name;

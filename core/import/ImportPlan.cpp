@@ -64,6 +64,16 @@ Result<Extent> chooseSize(const ImportRequest& request, const Arrangement& arran
     return size;
 }
 
+/// A size may also be what tells the cells of a grid, so the user is told where it scales them instead.
+void noteScaledCells(const Arrangement& arrangement, Extent size, Notes& notes)
+{
+    const Extent cell = arrangement.imageSizeOf(arrangement.parts.front());
+    if (!arrangement.grid || size == Extent{cell.width, cell.height, arrangement.images})
+        return;
+    notes.push_back(fmt::format("The {} of {}x{} are scaled to {} of {}x{}.", counted(arrangement.images, "cell"),
+                                cell.width, cell.height, size.depth, size.width, size.height));
+}
+
 /// Returns the count of layers or cubes, and drops the images that a smaller count leaves out.
 Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangement, Notes& notes)
 {
@@ -272,6 +282,7 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     Arrangement arrangement = TB_TRY(arrangeInputs(request, plan.notes));
     const size_t layers = TB_TRY(chooseLayers(request, arrangement, plan.notes));
     const Extent size = TB_TRY(chooseSize(request, arrangement));
+    noteScaledCells(arrangement, size, plan.notes);
     TB_TRY(addCoarserLevels(request, arrangement));
     for (ImportPart& part : arrangement.parts)
         TB_TRY(suitDriver(request, limits, part.file.decoder));

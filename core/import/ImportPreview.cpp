@@ -30,6 +30,8 @@ Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_
     if (isOneFile && !plan.grid)
         request.reading.shape = request.shape.value_or(plan.parts.front().file.decoder.descriptor.shape());
     request.grid = plan.grid.value_or(kWholePicture);
+    if (isCube(images.shape()))
+        request.layout = plan.layout;
     request.levelFiles = plan.levelFiles > 0;
     request.shape = isCube(images.shape()) ? Shape::CubemapLayered : Shape::TwoDLayered;
     if (!isCube(images.shape()) || plan.layout == CubeLayout::Equirect)

@@ -161,53 +161,81 @@ void countWidthsAsLevels(LevelReading& reading, std::map<size_t, Extent>& sizes)
         sizes[levelOf(width)] = size;
 }
 
-/// Whether the sizes bear a reading out. One that they bear out in part is taken too, where the files could not be
-/// loaded as layers either, so that the refusal can name the level that is wrong.
-bool sizesTellLevels(const LevelReading& reading, const std::map<size_t, Extent>& sizes, const ImportRequest& request)
+enum class LevelEvidence : std::uint8_t { None, Doubtful, Enough };
+
+/// How far the sizes bear a reading out. In part is enough where the files could not be loaded as layers either, so
+/// that the refusal can name the level that is wrong.
+LevelEvidence weighLevels(const LevelReading& reading, const std::map<size_t, Extent>& sizes,
+                          const ImportRequest& request)
 {
+    const auto enoughIf = [](bool isEnough) { return isEnough ? LevelEvidence::Enough : LevelEvidence::None; };
     const size_t first = sizes.begin()->first;
     const Extent finest = sizes.begin()->second;
     const Extent coarsest = sizes.rbegin()->second;
     if (coarsest.width * coarsest.height >= finest.width * finest.height)
-        return false;
+        return LevelEvidence::None;
     if (request.levelFiles == true || reading.word < kSureLevelWords)
-        return true;
+        return LevelEvidence::Enough;
     const auto halves = [&](const auto& each) { return each.second == halvedSize(finest, each.first - first); };
+    const bool allHalve = std::ranges::all_of(sizes, halves);
+    // Scaling is how pictures of different sizes become layers.
     const bool isScaled = !request.size.empty();
-    if (reading.hasWord())
-        return !isScaled || std::ranges::all_of(sizes, halves);
+    if (reading.word < kLevelWordsFromZero || (reading.hasWord() && first == 0))
+        return enoughIf(!isScaled || allHalve);
 
     const auto isNamedAlike = [&](const auto& level) {
         return hasCounterpart(level.second.front(), reading.levels.begin()->second);
     };
     if (first > 1 || !std::ranges::all_of(reading.levels, isNamedAlike))
-        return false;
-    if (!isScaled)
-        return halves(*std::next(sizes.begin()));
-    // Scaling is how pictures of different sizes become layers, and two may halve by chance.
+        return LevelEvidence::None;
+    // A few numbered pictures may halve by chance, as may the skies of a game's level1 and level2.
+    if (sizes.size() < 3 + first)
+        return allHalve && !isScaled ? LevelEvidence::Doubtful : LevelEvidence::None;
     const bool asksForLayers = request.layers || (request.shape && isLayered(*request.shape));
-    return !asksForLayers && sizes.size() > 2 && std::ranges::all_of(sizes, halves);
+    return enoughIf(isScaled ? allHalve && !asksForLayers : halves(*std::next(sizes.begin())));
 }
 
-std::optional<LevelReading> findLevelReading(const std::vector<Path>& files, const ImportRequest& request)
+/// A word that may mean something else must be in most names: the l of sky_l_0 is a face.
+bool coversEnoughFiles(const LevelReading& reading, size_t files)
+{
+    if (!reading.hasWord())
+        return reading.unnumbered.empty();
+    return reading.word < kSureLevelWords || 2 * reading.unnumbered.size() < files;
+}
+
+Result<std::optional<LevelReading>> findLevelReading(const std::vector<Path>& files, const ImportRequest& request,
+                                                     const FileNames& shown)
 {
     constexpr size_t kNumbersTried = 4;
+    if (files.size() < 2 || request.levelFiles == false)
+        return std::optional<LevelReading>();
     const std::vector<NameWords> names = wordsOfFiles(files);
     for (size_t way = 0; way < kLevelWords.size() + kNumbersTried; ++way) {
         LevelReading reading = way < kLevelWords.size() ? readAfterWord(files, names, way)
                                                         : readPlainNumber(files, names, way - kLevelWords.size());
         if (reading.levels.size() < 2 || reading.levels.size() > kMostLevelFiles ||
-            (!reading.hasWord() && !reading.unnumbered.empty()))
+            !coversEnoughFiles(reading, files.size()))
             continue;
         std::map<size_t, Extent> sizes = sizesOfLevels(reading, request.reading);
         if (sizes.empty())
             continue;
         if (!reading.hasWord())
             countWidthsAsLevels(reading, sizes);
-        if (sizesTellLevels(reading, sizes, request))
-            return reading;
+        const LevelEvidence evidence = weighLevels(reading, sizes, request);
+        if (evidence == LevelEvidence::Enough)
+            return std::optional(std::move(reading));
+        if (evidence == LevelEvidence::Doubtful) {
+            const auto described = [&](const auto& level) {
+                return fmt::format("{} is {}x{}", shown.of(reading.levels.at(level.first).front().path),
+                                   level.second.width, level.second.height);
+            };
+            return fail(ErrorKind::UnsupportedFile, Remedy{Setting::LevelFiles},
+                        "The images differ in size: {}, and {}. Give a size to scale them all to, unless they are mip "
+                        "levels.",
+                        described(*sizes.begin()), described(*std::next(sizes.begin())));
+        }
     }
-    return std::nullopt;
+    return std::optional<LevelReading>();
 }
 
 Result<void> checkNoLevelMissing(const LevelReading& reading, const ImportRequest& request, const FileNames& names)
@@ -280,8 +308,7 @@ Result<std::vector<std::vector<Path>>> sortIntoLevels(const std::vector<Path>& f
                                                       const FileNames& names, Notes& notes)
 {
     std::vector<std::vector<Path>> levels;
-    const std::optional<LevelReading> reading =
-        files.size() > 1 && request.levelFiles != false ? findLevelReading(files, request) : std::nullopt;
+    const std::optional<LevelReading> reading = TB_TRY(findLevelReading(files, request, names));
     if (!reading && request.levelFiles == true) {
         return fail(ErrorKind::BadArgument,
                     "The files are no mip levels: no number in their names or folders counts up as they shrink.");

@@ -92,6 +92,17 @@ bool isPixelCount(std::string_view name, size_t position)
     return position >= 2 && name.substr(position).starts_with("px") && parseUnsigned(name.substr(position - 2, 2));
 }
 
+/// CubeMapGen ends a name with the level and the face, as in sky_m00_c05. `name` is in small letters.
+std::optional<size_t> numberedFace(std::string_view name)
+{
+    constexpr size_t kLength = std::string_view("m00_c00").size();
+    const std::string_view end = name.substr(name.size() - std::min(name.size(), kLength));
+    if (end.size() < kLength || end[0] != 'm' || !parseUnsigned(end.substr(1, 2)) || end.substr(3, 2) != "_c")
+        return std::nullopt;
+    const std::optional<size_t> face = parseUnsigned(end.substr(5));
+    return face < 6U ? face : std::nullopt;
+}
+
 /// Files whose names differ in one letter are faces if those letters, and no others, are most of one alphabet.
 void nameByLetters(const std::vector<Path>& files, std::vector<std::optional<NamedFace>>& faces)
 {
@@ -147,6 +158,8 @@ std::optional<NamedFace> faceFromFileName(const Path& path)
         return std::nullopt;
     };
 
+    if (const std::optional<size_t> face = numberedFace(lower))
+        return named({"c00", *face, FaceWording::Loose}, lower.size() - 3);
     for (const std::vector<FaceWord>& words : ranks) {
         if (std::optional<NamedFace> found = lastOf(words))
             return found;

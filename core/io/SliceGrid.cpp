@@ -59,7 +59,11 @@ std::string gridText(SliceGrid grid)
 
 Result<SliceGrid> parseSliceGrid(std::string_view text)
 {
-    const std::vector<std::string> halves = split(text, ":");
+    constexpr std::string_view kTimes = "×";
+    std::string plain(text);
+    if (const size_t at = plain.find(kTimes); at != std::string::npos)
+        plain.replace(at, kTimes.size(), "x");
+    const std::vector<std::string> halves = split(plain, ":");
     const std::vector<std::string> sides = split(halves.front(), "xX");
     const size_t columns = parseUnsigned(sides.front()).value_or(0);
     const size_t rows = parseUnsigned(sides.back()).value_or(0);

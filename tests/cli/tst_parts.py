@@ -100,6 +100,27 @@ class Levels(PartsTest):
                     self.cube(f"set{index}/{pattern}.png", faces, n=n, side=8 >> n)
                 self.assertLevels(levels, f"set{index}")
 
+    def test_faces_by_number_letter_or_capitals(self):
+        levels = [self.noise(6, side, side, 4) for side in (8, 4, 2)]
+        for index, (pattern, names) in enumerate([("back_yard_m0{n}_c0{face}.png", range(6)), ("room_{face}_{n}.png", "rludfb"),
+                                                  ("MIP{n}/SKY_{face}.PNG", map(str.upper, AXES))]):
+            with self.subTest(pattern):
+                for face, name in enumerate(names):
+                    for n, faces in enumerate(levels):
+                        self.picture(f"set{index}/" + pattern.format(face=name, n=n), faces[face])
+                self.assertEqual(self.cli("info", f"set{index}")["shape"], "cubemap")
+                self.assertLevels(levels, f"set{index}")
+
+    def test_a_few_numbered_pictures_may_halve_by_chance(self):
+        for index, (pattern, numbers) in enumerate([("sky{n}/{face}.png", (1, 2)), ("level{n}_{face}.png", (1, 2, 3)),
+                                                    ("{face}_000{n}.png", (0, 1))]):
+            with self.subTest(pattern):
+                for step, n in enumerate(numbers):
+                    self.cube(f"set{index}/{pattern}", self.noise(6, 8 >> step, 8 >> step, 4), n=n)
+                self.refused("info", f"set{index}", status=3, saying="--level-files yes")
+                self.assertEqual(self.cli("info", f"set{index}", "--size", 8)["layers"], len(numbers))
+                self.assertEqual(self.cli("info", f"set{index}", "--level-files", "yes")["mip_levels"], len(numbers))
+
     def test_names_of_images(self):
         levels = [self.noise(*size, 4) for size in [(3, 10), (1, 5), (1, 2), (1, 1)]]
         for index, names in enumerate(["t_0 t_1 t_2 t_3", "t1 t2 t3 t4", "t t_mip1 t_mip2 t_mip3", "l00 l01 l02 l03"]):
@@ -190,6 +211,10 @@ class Grids(PartsTest):
         self.assertEqual(self.cli("info", FAULTS / "lut_strip.png")["shape"], "2d")
         self.assertEqual(self.cli("info", FAULTS / "lut_strip.png", "--shape", "3d", "--grid", "1x1")["width"], 16)
 
+    def test_scaled_cells_are_told(self):
+        self.answer = self.cli("info", FAULTS / "lut_strip.png", "--shape", "3d", "--size", "8x8x8")
+        self.assertIn("The 4 cells of 4x4 are scaled to 8 of 8x8.", self.noted())
+
     def test_readings(self):
         for size, columns, options in [((5, 4, 4), 1, "--shape 3d"), ((16, 16, 16), 4, "--shape 3d"), ((6, 3, 5), 3, "--shape 3d --size 5x3"),
                                        ((10, 3, 5), 4, "--shape 3d --size 5x3x10"), ((10, 3, 5), 4, "--size 5x3 --layers 10"),
@@ -204,14 +229,16 @@ class Grids(PartsTest):
                                       ((10, 14), "--shape 3d --size 4x4x4", "nothing tells"),
                                       ((12, 12), "--layers 4", "--grid 2x2"), ((12, 12), "--shape 2d-layered --size 6x6", "--grid 2x2"),
                                       ((4, 30), "--layers 3", "--grid 3x1"), ((4, 30), "--grid 4x1", "does not divide"),
-                                      ((4, 30), "--grid 3x1:4", "has 3 cells")]:
+                                      ((64, 64), "--layers 16", "--grid 4x4"), ((8, 16), "--layers 2", "--grid 2x1"),
+                                      ((4, 30), "--shape 3d --layout h-strip", "--grid COLUMNSxROWS"),
+                                      ((4, 30), "--grid 3×1:4", "has 3 cells")]:
             with self.subTest(size=size, options=options):
                 self.picture("a.png", self.noise(*size))
                 self.refused("info", "a.png", *options.split(), status=2, saying=saying)
 
     def test_an_ordinary_picture_stays_one_layer(self):
-        picture = self.noise(64, 64, 4)
-        self.assertSame(self.load(self.picture("a.png", picture), "--shape", "2d-layered"), [picture])
+        for picture in [self.noise(64, 64, 4), self.noise(8, 16, 4)]:
+            self.assertSame(self.load(self.picture("a.png", picture), "--shape", "2d-layered"), [picture])
 
     def test_a_crop_comes_first_and_slices_after(self):
         slices = self.noise(4, 4, 4, 4)

@@ -221,7 +221,7 @@ private Q_SLOTS:
                 bench.click("fix");
             const QString asked = bench.text("driver");
             bench.click("accept");
-            QVERIFY2(bench.session().current() != nullptr, qPrintable(asked));
+            QVERIFY2(bench.session().current() != nullptr, qPrintable(bench.text("message") + '\n' + asked));
             bench.session().close(bench.array());
             bench.settle();
         }
