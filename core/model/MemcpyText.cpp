@@ -70,7 +70,7 @@ Result<MemcpyCall> parseMemcpyCall(std::string_view name)
     std::string bare = toLower(trimmed(name));
     for (const std::string_view suffix : {"_v2", "async", "peer", "unaligned"}) {
         if (bare.ends_with(suffix))
-            bare.resize(bare.size() - suffix.size());
+            bare.erase(bare.size() - suffix.size());
     }
     std::vector<std::string> names;
     for (const MemcpyApi api : kMemcpyApis) {

@@ -1,4 +1,4 @@
-// Turns a height map into the directions of its slopes, and smooths them. It has a bug: see ../capture.md.
+// Turns a height map into the directions of its slopes, and smooths them. It has a bug: see ../tasks/capture.md.
 #include <cmath>
 #include <cstdio>
 #include <vector>

@@ -57,6 +57,11 @@ class Docs(CliTest):
         (self.folder / "skybox").mkdir()
         for name in ["albedo", "wall", "mask", "input", *(f"skybox/{face}" for face in "px nx py ny pz nz".split())]:
             Image.fromarray(ramp).save(self.folder / f"{name}.png")
+        for sky in ["day", "storm"]:
+            (self.folder / sky).mkdir()
+            self.cli("convert", "skybox", "--size", "256", "--out-layout", "faces", "-o", f"{sky}/sky.png")
+        self.cli("convert", "day", "-o", "night.png")
+        self.cli("convert", "albedo.png", "--size", "1024x512", "--format", "f32x4", "-o", "dusk.hdr")
         self.cli("convert", "albedo.png", "--format", "bc7", "-o", "albedo.dds")
         self.cli("convert", "albedo.png", "--size", "128x64", "--format", "f32x4", "-o", "sky.hdr")
         self.cli("convert", "skybox", "--format", "f16x4", "--mips", "full", "-o", "sky.ktx2")

@@ -7,6 +7,7 @@
 
 #include <QDirIterator>
 #include <QStandardPaths>
+#include <QTimer>
 
 namespace tb::ui {
 namespace {
@@ -49,8 +50,9 @@ void showSampleFetch(const MenuContext& c)
             if (pane == c.session.pane())
                 c.commands["zoomToFetch"]->trigger();
         };
-        QObject::connect(c.commands["zoomToFetch"], &QAction::enabledChanged, array, zoom,
-                         static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection)); // NOLINT
+        // The command is enabled once the fetch has been explained, which is before its panel has settled.
+        const auto zoomSoon = [array, zoom] { QTimer::singleShot(0, array, zoom); };
+        QObject::connect(c.commands["zoomToFetch"], &QAction::enabledChanged, array, zoomSoon, Qt::SingleShotConnection);
     };
     c.session.open(Commands::tr("Layered Ramp"), ArraySource(Sample::LayeredRamp), {.opened = explain});
 }
