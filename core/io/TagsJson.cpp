@@ -73,8 +73,9 @@ void listTagFields(Fields& field, Tags& tags, Format format)
     field("orientation", tags.orientation);
     field.writeIf(tags.isGuessed, "guessed", tags.isGuessed);
     field.writeIf(tags.primaries != kSrgbPrimaries, "primaries", tags.primaries);
-    field.writeIf(format.isYuv(), "yuv_matrix", tags.yuvMatrix);
-    field.writeIf(format.isYuv(), "yuv_range", tags.yuvRange);
+    // Other formats keep these for a later conversion to YUV.
+    field.writeIf(format.isYuv() || tags.yuvMatrix != Tags().yuvMatrix, "yuv_matrix", tags.yuvMatrix);
+    field.writeIf(format.isYuv() || tags.yuvRange != Tags().yuvRange, "yuv_range", tags.yuvRange);
     if (field.isReading())
         tags = consistentTags(field, tags, isPremultiplied, format);
     if (field.has("spacing"))

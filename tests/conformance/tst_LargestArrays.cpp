@@ -35,12 +35,15 @@ TEST_P(LargestArrays, EveryAnswerIsMade)
 TEST_P(LargestArrays, AnArrayGrowsAsFarAsIsSaid)
 {
     const std::vector<ArrayPtr> taken = takeAllBut(device(), 512 * kMiB);
+    // A refusal makes the device give up its scratch memory and stacks, so that only the free memory is left to count.
+    ASSERT_FALSE(device().create(Descriptor::of(Shape::TwoDLayered, {8192, 8192, 1}, 64, {})));
     const Descriptor skies = Descriptor::of(Shape::CubemapLayered, {1000, 1000, 1}, 3, {Encoding::F16, 4});
     ArrayPtr open = must(device().create(skies));
     const MoreLayers found = findMoreLayers(skies, true, room());
     ASSERT_GT(found.more(), 0U);
     expectMade(found.beside->descriptor);
-    EXPECT_FALSE(device().create(Descriptor::of(skies.shape(), skies.size(), 3 + found.more() + 2, skies.format)));
+    EXPECT_FALSE(device().create(Descriptor::of(skies.shape(), skies.size(), 3 + found.more() + 2, skies.format)))
+        << found.more() << " more were said to fit in " << room().memoryText();
     open.reset();
     expectMade(found.instead->descriptor);
 }
@@ -51,7 +54,9 @@ TEST_P(LargestArrays, AnOfferIsMade)
     for (const char* format : {"u8x1", "f32x4", "bc7", "nv12", "yuy2"}) {
         for (const Shape shape : kShapes) {
             const Descriptor huge = Descriptor::of(shape, {99999, 99999, 99999}, 9999, must(parseFormat(format)));
-            expectMade(judgeCreation(huge, shape, room()).offer.value());
+            const std::optional<Descriptor> offer = judgeCreation(huge, shape, room()).offer;
+            EXPECT_TRUE(offer) << summary(huge) << " with " << room().memoryText();
+            expectMade(offer.value_or(Descriptor::of(Shape::TwoD, {1, 1, 1}, 1, {})));
         }
     }
 }

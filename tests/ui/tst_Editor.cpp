@@ -1,6 +1,7 @@
 #include "Workbench.h"
 
 #include "edits/EditKind.h"
+#include "edits/Steps.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -243,6 +244,11 @@ private Q_SLOTS:
         for (const EditKind& kind : editKinds()) {
             if (kind.info.action == nullptr)
                 continue;
+            // An edit that changes nothing leaves no step.
+            if (kind.info.action == QLatin1String("replaceNan")) {
+                bench.array().apply(must(parseStep("set 0,0 nan layer=0 face=+x")));
+                bench.settle();
+            }
             bench.submit(kind.info.action);
             const std::vector<HistoryStep> steps = bench.array().history().steps;
             QVERIFY2(!steps.empty() && findEditKind(steps.back().edits->at(0)) == &kind, kind.info.action);

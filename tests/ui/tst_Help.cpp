@@ -156,10 +156,12 @@ private Q_SLOTS:
         bench.click("sampleCaptureButton");
         bench.click("captureNan");
         TB_VERIFY_CONTAINS(bench.find<QTreeWidget>("captureEvents").currentItem()->text(1), "findSlopes");
+        bench.screenshot("sample-capture");
         bench.trigger("closeAll");
 
         bench.click("sampleRunButton");
         TB_VERIFY_CONTAINS(bench.text("benchmarkConclusion"), "pinned");
+        bench.screenshot("sample-run");
     }
 };
 

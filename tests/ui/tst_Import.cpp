@@ -267,7 +267,7 @@ private Q_SLOTS:
         QCOMPARE(bench.text("feedback"), "Nothing is lost.");
         bench.click("accept");
         bench.drop({bench.path("red_4x4.ktx2")});
-        QCOMPARE(bench.array().name(), "red_4x4.ktx2");
+        QCOMPARE(bench.array().name(), "red_4x4.ktx2 (2)");
         QCOMPARE(QByteArrayView(bench.bytes()), QByteArray::fromHex("00f8 0000 00000000"));
     }
 

@@ -110,7 +110,7 @@ private Q_SLOTS:
         bench.session().close(*bench.session().arrays().at(0));
         bench.settle();
         TB_VERIFY_CONTAINS(verdict(bench), "bit for bit. Replayed on the CPU device: loading faces, Generate Mips, "
-                                           "Append, Insert, Paste");
+                                           "Append, Insert, Insert Copy and Paste.");
         TB_VERIFY_CONTAINS(verdictOnDamage(bench, {1, 1, 0, 8, {}}), "The first is at (1, 0), cube 1, face +Y, mip 1");
 
         QVERIFY(QFile::remove(bench.path("panorama.png")));
@@ -158,6 +158,7 @@ private Q_SLOTS:
                            "no difference in 340 B. Replayed on the CPU device: Generate Mips. Taken as given");
         bench.screenshot("verified-in-part");
         bench.trigger("reload");
+        bench.click("agree");
         TB_VERIFY_CONTAINS(verdict(bench), "bit for bit. Replayed on the CPU device: reloading red.png.");
         bench.trigger("undo");
         QVERIFY(QFile::remove(bench.path("red.png")));

@@ -244,7 +244,7 @@ private Q_SLOTS:
         bench.trigger("exportView");
         bench.chooseFile(bench.path("view.png"));
         QCOMPARE(QImage(bench.path("view.png")).pixelColor(point), color);
-        bench.press(Qt::Key_F1);
+        bench.press(Qt::Key_F1, Qt::ShiftModifier);
         QCOMPARE(bench.find<QTreeWidget>("keyList").findItems("Shift+E", Qt::MatchRecursive, 1).at(0)->text(0),
                  "Darker");
     }

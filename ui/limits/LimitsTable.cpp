@@ -186,9 +186,12 @@ void LimitsTable::sizeColumns()
     const int em = fontMetrics().horizontalAdvance('m');
     const int last = header->count() - 1;
     header->setSectionResizeMode(QHeaderView::Interactive);
+    int titles = 0;
+    for (QTreeWidgetItemIterator row(m_tree, QTreeWidgetItemIterator::NoChildren); *row != nullptr; ++row)
+        titles = std::max(titles, fontMetrics().horizontalAdvance((*row)->text(0)) + 2 * m_tree->indentation() + em);
     for (int column = 0; column < last; ++column) {
-        header->resizeSection(column,
-                              column == 0 ? 23 * em : std::clamp(header->sectionSizeHint(column), 10 * em, 13 * em));
+        header->resizeSection(column, column == 0 ? std::min(titles, 30 * em)
+                                                  : std::clamp(header->sectionSizeHint(column), 10 * em, 13 * em));
         m_tree->headerItem()->setToolTip(column, asPlainTooltip(m_tree->headerItem()->text(column)));
     }
     header->setSectionResizeMode(last, QHeaderView::Stretch);

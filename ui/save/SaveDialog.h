@@ -44,7 +44,7 @@ private:
     QComboBox* m_kind = named(new QComboBox, "kind");
     QComboBox* m_part = named(new QComboBox, "part");
     QComboBox* m_layout = named(new QComboBox, "layout");
-    QComboBox* m_cells = named(new QComboBox, "sliceLayout");
+    QComboBox* m_cells = named(new QComboBox, "sliceLayout", tr("Layout of the slices or layers"));
     QSpinBox* m_columns = countBox("gridColumns", tr("Columns"), 0, 0);
     QCheckBox* m_eachLevel;
     QCheckBox* m_keepValues;

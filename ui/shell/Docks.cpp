@@ -16,6 +16,7 @@
 #include <QLayout>
 #include <QMainWindow>
 #include <QMenu>
+#include <QTabBar>
 #include <algorithm>
 
 namespace tb::ui {
@@ -211,6 +212,8 @@ void Docks::hideTitlesOfTabbedDocks()
             delete blank;
         }
     }
+    for (QTabBar* tabs : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+        tabs->setAccessibleName(tr("Panels"));
 }
 
 void Docks::resetLayout()

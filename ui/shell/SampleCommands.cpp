@@ -52,7 +52,8 @@ void showSampleFetch(const MenuContext& c)
         };
         // The command is enabled once the fetch has been explained, which is before its panel has settled.
         const auto zoomSoon = [array, zoom] { QTimer::singleShot(0, array, zoom); };
-        QObject::connect(c.commands["zoomToFetch"], &QAction::enabledChanged, array, zoomSoon, Qt::SingleShotConnection);
+        QObject::connect(c.commands["zoomToFetch"], &QAction::enabledChanged, array, zoomSoon,
+                         Qt::SingleShotConnection);
     };
     c.session.open(Commands::tr("Layered Ramp"), ArraySource(Sample::LayeredRamp), {.opened = explain});
 }
