@@ -38,7 +38,8 @@ class CopyCode(CliTest):
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             for case, done in zip(cases, pool.map(attempt, range(len(cases)), cases)):
-                self.assertTrue(done.stdout.endswith("PASS\n"), f"{case}: {done.stdout}{done.stderr}")
+                with self.subTest(case):
+                    self.assertTrue(done.stdout.endswith("PASS\n"), done.stdout + done.stderr)
 
     @unittest.skipUnless(shutil.which("nvcc"), "nvcc is not installed")
     def test_some_programs_compile(self):

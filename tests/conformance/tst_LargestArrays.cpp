@@ -53,10 +53,10 @@ TEST_P(LargestArrays, AnOfferIsMade)
     const std::vector<ArrayPtr> taken = takeAllBut(device(), 512 * kMiB);
     for (const char* format : {"u8x1", "f32x4", "bc7", "nv12", "yuy2"}) {
         for (const Shape shape : kShapes) {
-            const Descriptor huge = Descriptor::of(shape, {99999, 99999, 99999}, 9999, must(parseFormat(format)));
+            const Descriptor huge = Descriptor::of(shape, {999999999, 99999, 99999}, 9999, must(parseFormat(format)));
             const std::optional<Descriptor> offer = judgeCreation(huge, shape, room()).offer;
-            EXPECT_TRUE(offer) << summary(huge) << " with " << room().memoryText();
-            expectMade(offer.value_or(Descriptor::of(Shape::TwoD, {1, 1, 1}, 1, {})));
+            ASSERT_TRUE(offer) << summary(huge) << " with " << room().memoryText();
+            expectMade(*offer);
         }
     }
 }

@@ -48,17 +48,6 @@ TEST(Creation, TheDeviceMakesWhateverIsOffered)
     EXPECT_GT(shrunk, 300U);
 }
 
-TEST(Creation, EveryHugeArrayGetsAnOffer)
-{
-    const Room room = Room::withFreeMemory(h100Profile(), 512 * kMiB);
-    for (const auto& row : formatTable()) {
-        for (const Shape shape : kShapes) {
-            const Descriptor huge = Descriptor::of(shape, {99999, 99999, 99999}, 9999, Format(row, 4));
-            EXPECT_TRUE(judgeCreation(huge, shape, room).offer) << summary(huge);
-        }
-    }
-}
-
 TEST(Creation, AnOfferSuitsItsProfile)
 {
     std::mt19937 random(16);
