@@ -29,7 +29,7 @@ Result<std::string> keepRun(const Path& folder, const CopyRun& run)
         return fail(ErrorKind::WriteFailed, "{}: {}.", folder.string(), error.message());
     // The names sort by age.
     const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-    const std::string file = fmt::format("run-{:020}.json", now.count());
+    std::string file = fmt::format("run-{:020}.json", now.count());
     TB_TRY(writeTextFile(folder / file, copyRunToJson(run), IfExists::Refuse));
 
     std::vector<KeptRun> older = readKeptRuns(folder).runs;

@@ -71,7 +71,7 @@ std::string CopyCalls::call(std::string_view runtime, std::string_view driver) c
 std::string CopyCalls::allocateOnHost(const Variable& memory) const
 {
     const std::string& name = memory.name;
-    const std::string plain = fmt::format("auto* {} = new unsigned char[bytes];\n", name);
+    std::string plain = fmt::format("auto* {} = new unsigned char[bytes];\n", name);
     if (memory.kind == MemoryKind::Pageable)
         return plain;
     if (memory.kind == MemoryKind::Registered)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/Text.h"
+#include "document/History.h"
 #include "document/Snapshot.h"
 #include "document/Texture.h"
 
@@ -29,6 +30,8 @@ public:
     /// The same for one of many small, overlapping writes: it keeps whole tiles, each only once.
     Result<void> willTouch(const Region& region);
     void replace(Texture texture) { m_texture = std::move(texture); }
+    /// Set by an edit that inserts, deletes or moves layers, so that each can later be compared with its old self.
+    std::shared_ptr<const LayerMoves>& layerMoves() { return m_layerMoves; }
 
 private:
     friend class Document;
@@ -42,6 +45,7 @@ private:
     Device* m_device;
     Progress* m_progress;
     Notes m_notes;
+    std::shared_ptr<const LayerMoves> m_layerMoves;
     bool m_keepsValues = false;
     bool m_mayHaveWritten = false;
     Regions m_written;

@@ -48,7 +48,7 @@ DocumentState Document::state() const
         size_t bytes = 0;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
             bytes += patch.bytes->size();
-        state.steps.push_back({step.name, bytes, step.device, step.edits});
+        state.steps.push_back({step.name, bytes, step.device, step.edits, step.layerMoves});
     }
     return state;
 }
@@ -111,6 +111,7 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
     if (keepsHistory && (step.whole || !change.m_patches.empty())) {
         step.patches = std::move(change.m_patches);
         step.edits = withOneMore(step.edits.get(), edit.forHistory());
+        step.layerMoves = change.m_layerMoves;
         push(std::move(step));
         m_version = ++m_lastVersion;
         m_openStroke = edit.stroke();

@@ -64,6 +64,7 @@ private:
         std::string device;            ///< Where the step is a move.
         std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
         Derivation derivation; ///< Of the state after it, whether it is done or undone. A move has none.
+        std::shared_ptr<const LayerMoves> layerMoves;
     };
 
     Result<Notes> run(const Edit& edit, Change& change, Step step);

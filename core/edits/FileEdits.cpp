@@ -47,6 +47,7 @@ Result<void> insertIncoming(Change& change, const IncomingLayers& incoming, cons
     const Region added = wholeImages(rebuilt.descriptor(), 0, at * slot.imagesPerLayer(), images);
     TB_TRY(writeIncoming(rebuilt, incoming, {{added}}));
     change.notes() = rebuilt.notes();
+    change.layerMoves() = rebuilt.layerMoves();
     change.replace(rebuilt.texture());
     return {};
 }

@@ -37,6 +37,7 @@ Result<void> rearrangeLayers(Change& change, const LayerOrder& order)
     const bool isVolume = before.shape() == Shape::ThreeD;
     const size_t images = isCube(before.shape()) ? kFaces : 1;
     const Descriptor after = withLayers(before, order.size());
+    change.layerMoves() = std::make_shared<LayerMoves>(LayerMoves{layerCount(before), order});
     PixelWork work(change.device(), change.progress());
     return rebuildArray(
         change, after, croppedTags(change.texture().tags, 0, 0), isVolume ? 1 : before.levelCount(), work,

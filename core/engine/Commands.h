@@ -42,7 +42,8 @@ struct KernelResult {
 struct ReferenceFor {
     ArrayId array;
     ArraySource source;
-    std::optional<Region> crop; ///< The part of the source that the array was cropped to.
+    std::optional<Region> crop;           ///< The part of the source that the array was cropped to.
+    std::optional<LayerMoves> layerMoves; ///< From the source to the array, where the history tells.
 };
 
 /// What it took to bring a reference to those extents.

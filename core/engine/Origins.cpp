@@ -78,8 +78,8 @@ Result<CreatedArray> create(const KernelResult& result, JobContext& context)
 Result<CreatedArray> create(const ReferenceFor& reference, JobContext& context)
 {
     LoadedArray loaded = TB_TRY(loadArray(reference.source, context.device, context.progress));
-    const FittedReference fitted = TB_TRY(
-        fitReference(std::move(loaded.texture), context.texture(), reference.crop, context.device, context.progress));
+    const FittedReference fitted =
+        TB_TRY(fitReference(std::move(loaded.texture), context.texture(), reference, context.device, context.progress));
     return CreatedArray{.loaded = {fitted.texture}, .fit = fitted.fit};
 }
 

@@ -1,7 +1,6 @@
 #include "engine/ReferenceFitting.h"
 
 #include "document/Change.h"
-#include "document/Checksums.h"
 #include "edits/Redefine.h"
 #include "measure/Compare.h"
 #include "model/DescriptorText.h"
@@ -39,71 +38,53 @@ Result<Texture> inShapeOf(const Texture& reference, Shape shape, PixelWork& work
     return change.texture();
 }
 
-Result<std::vector<Checksums>> checksumsOfLayers(const Texture& texture, PixelWork& work)
-{
-    const Descriptor& descriptor = texture.descriptor();
-    std::vector<Checksums> layers(layerCount(descriptor));
-    const Checksums pieces =
-        TB_TRY(readChecksums(*texture.array, {wholeLevel(descriptor)}, work.device(), work.progress()));
-    for (const Checksum& piece : pieces)
-        layers[piece.region.z / imagesPerLayer(descriptor)].push_back(piece);
-    return layers;
-}
+using LayerPairs = std::vector<std::optional<size_t>>;
 
-long countEqualPieces(const Checksums& first, const Checksums& second)
+/// The runs of layers for which `isListed` holds: "cube 1 and cubes 4 to 5".
+std::string layersText(Shape shape, size_t layers, const std::function<bool(size_t)>& isListed)
 {
-    long equal = 0;
-    for (size_t index = 0; index < std::min(first.size(), second.size()); ++index)
-        equal += first[index].value == second[index].value ? 1 : 0;
-    return equal;
-}
-
-/// How many layers lie after those that were inserted or deleted: the fewest that leave the most texels equal, when
-/// they are paired from the end and the others from the start.
-Result<size_t> countMovedLayers(const Texture& first, const Texture& second, PixelWork& work)
-{
-    const Descriptor& a = first.descriptor();
-    const Descriptor& b = second.descriptor();
-    if (layerCount(a) == layerCount(b) || a.format != b.format || a.width != b.width ||
-        a.size().height != b.size().height)
-        return 0;
-    const std::vector<Checksums> ofA = TB_TRY(checksumsOfLayers(first, work));
-    const std::vector<Checksums> ofB = TB_TRY(checksumsOfLayers(second, work));
-    const size_t fewer = std::min(ofA.size(), ofB.size());
-    size_t best = 0;
-    long gain = 0;
-    long bestGain = 0;
-    for (size_t moved = 1; moved <= fewer; ++moved) {
-        gain += countEqualPieces(ofA[ofA.size() - moved], ofB[ofB.size() - moved]) -
-                countEqualPieces(ofA[fewer - moved], ofB[fewer - moved]);
-        if (gain > bestGain) {
-            bestGain = gain;
-            best = moved;
-        }
+    constexpr size_t kMostRuns = 3;
+    std::vector<std::string> runs;
+    for (size_t first = 0, end = 0; first < layers; first = end + 1) {
+        for (end = first; end < layers && isListed(end);)
+            ++end;
+        if (end > first)
+            runs.push_back(layerRunText(shape, first, end));
     }
-    return best;
+    if (runs.size() > kMostRuns + 1) {
+        runs.resize(kMostRuns);
+        runs.emplace_back("others");
+    }
+    return runs.empty() ? std::string() : joinAsSentence(runs);
 }
 
 /// For each layer of `a`, the one of `b` that it is compared with. It notes the others in `fit`.
-std::vector<std::optional<size_t>> pairLayers(const Descriptor& a, size_t layersOfB, size_t moved, ReferenceFit& fit)
+LayerPairs pairLayers(const Descriptor& a, size_t layersOfB, const std::optional<LayerMoves>& moves, ReferenceFit& fit)
 {
-    const size_t endOfA = layerCount(a) - moved;
-    const size_t endOfB = layersOfB - moved;
-    std::vector<std::optional<size_t>> pairs(layerCount(a));
+    const bool isTold = moves && moves->layersBefore == layersOfB && moves->origins.size() == layerCount(a);
+    LayerPairs pairs = isTold ? moves->origins : LayerPairs(layerCount(a));
+    std::vector<bool> isPaired(layersOfB);
+    bool hasMoved = false;
     for (size_t layer = 0; layer < pairs.size(); ++layer) {
-        if (layer >= endOfA || layer < endOfB)
-            pairs[layer] = layer >= endOfA ? layer - endOfA + endOfB : layer;
+        if (!isTold && layer < layersOfB)
+            pairs[layer] = layer;
+        if (pairs[layer])
+            isPaired[*pairs[layer]] = true;
+        hasMoved = hasMoved || pairs[layer].value_or(layer) != layer;
+        for (size_t image = 0; !pairs[layer] && image < imagesPerLayer(a); ++image)
+            fit.absentImages.push_back(layer * imagesPerLayer(a) + image);
     }
-    for (size_t image = endOfB * imagesPerLayer(a); image < endOfA * imagesPerLayer(a); ++image)
-        fit.absentImages.push_back(image);
-    if (endOfA != endOfB)
+    const auto noteOnly = [&](char side, const std::string& layers) {
+        if (!layers.empty())
+            fit.notes.emplace_back(fmt::format("Only {} has {}.", side, layers));
+    };
+    if (!isTold && pairs.size() != layersOfB)
+        fit.notes.emplace_back(fmt::format("The {}s are paired by their numbers.", layerNoun(a.shape())));
+    noteOnly('A', layersText(a.shape(), pairs.size(), [&](size_t layer) { return !pairs[layer]; }));
+    noteOnly('B', layersText(a.shape(), layersOfB, [&](size_t layer) { return !isPaired[layer]; }));
+    if (hasMoved)
         fit.notes.emplace_back(
-            fmt::format("Only {} has {}.", endOfA > endOfB ? "A" : "B",
-                        layerRunText(a.shape(), std::min(endOfA, endOfB), std::max(endOfA, endOfB))));
-    if (moved > 0)
-        fit.notes.emplace_back(fmt::format("A's {} {} compared with B's {}.",
-                                           layerRunText(a.shape(), endOfA, layerCount(a)), moved == 1 ? "is" : "are",
-                                           layerRunText(a.shape(), endOfB, layersOfB)));
+            fmt::format("Each {} that has moved is compared with its old self.", layerNoun(a.shape())));
     return pairs;
 }
 
@@ -114,13 +95,12 @@ bool explainsSize(const Region& crop, const Descriptor& before, const Descriptor
            crop.y + crop.size.height <= size.height && crop.z + crop.size.depth <= size.depth;
 }
 
-Result<Texture> withExtentsOf(const Texture& reference, const Texture& array, std::optional<Region> crop,
+Result<Texture> withExtentsOf(const Texture& reference, const Texture& array, const ReferenceFor& edits,
                               PixelWork& work, ReferenceFit& fit)
 {
     const Descriptor& a = array.descriptor();
     const Descriptor& b = reference.descriptor();
-    if (crop && !explainsSize(*crop, b, a))
-        crop.reset();
+    const std::optional<Region> crop = edits.crop && explainsSize(*edits.crop, b, a) ? edits.crop : std::nullopt;
     const bool keepsTexels = !crop && a.width == b.width && a.size().height == b.size().height;
     const bool hasVolume = a.shape() == Shape::ThreeD || b.shape() == Shape::ThreeD;
     const size_t levels = keepsTexels && !hasVolume ? std::min(a.levelCount(), b.levelCount()) : 1;
@@ -143,8 +123,7 @@ Result<Texture> withExtentsOf(const Texture& reference, const Texture& array, st
         TB_TRY(carry(wholeLevel(b), wholeLevel(fitted)));
         return Texture{result, reference.tags};
     }
-    const size_t moved = TB_TRY(countMovedLayers(array, reference, work));
-    const std::vector<std::optional<size_t>> pairs = pairLayers(a, layerCount(b), moved, fit);
+    const LayerPairs pairs = pairLayers(a, layerCount(b), edits.layerMoves, fit);
     for (size_t layer = 0; layer < pairs.size(); ++layer) {
         for (size_t level = 0; pairs[layer] && level < levels; ++level)
             TB_TRY(carry(wholeLayer(b, level, *pairs[layer]), wholeLayer(fitted, level, layer)));
@@ -154,8 +133,8 @@ Result<Texture> withExtentsOf(const Texture& reference, const Texture& array, st
 
 } // namespace
 
-Result<FittedReference> fitReference(Texture reference, const Texture& array, const std::optional<Region>& crop,
-                                     Device& device, Progress& progress)
+Result<FittedReference> fitReference(Texture reference, const Texture& array, const ReferenceFor& edits, Device& device,
+                                     Progress& progress)
 {
     ReferenceFit fit{reference.descriptor(), reference.tags};
     const Shape shape = array.descriptor().shape();
@@ -168,7 +147,7 @@ Result<FittedReference> fitReference(Texture reference, const Texture& array, co
         fit.notes.emplace_back(fmt::format("B is converted to a {}.", shapeNoun(shape)));
     }
     if (!isComparable())
-        reference = TB_TRY(withExtentsOf(reference, array, crop, work, fit));
+        reference = TB_TRY(withExtentsOf(reference, array, edits, work, fit));
     return FittedReference{reference, fit};
 }
 

@@ -157,6 +157,20 @@ Result<ExportPlan> planLevelFiles(const Descriptor& descriptor, const ExportRequ
     return plan;
 }
 
+/// Slices that came side by side in one picture go back so, where they would otherwise make a series of files.
+Result<ExportRequest> withSourceGrid(ExportRequest request, const Descriptor& descriptor, const Provenance& source)
+{
+    const bool isStack = descriptor.shape() == Shape::ThreeD || descriptor.shape() == Shape::TwoDLayered;
+    if (source.gridColumns == 0 || !isStack || request.layout || request.grid || request.series || request.part.layer ||
+        TB_TRY(encoderFor(request.path))->holds != Encoder::Holds::OneImage)
+        return request;
+    const size_t count = TB_TRY(pickImages(descriptor, request.part)).region.size.depth;
+    const size_t columns = source.gridRows == 1 ? count : std::min(source.gridColumns, count);
+    if (count > 1)
+        request.grid = SliceGrid::full(columns, divideRoundingUp(count, columns));
+    return request;
+}
+
 Result<void> checkFitsKind(const Descriptor& file, const Encoder& encoder)
 {
     if (std::max(file.width, file.height) > encoder.keeps.largestSide)
@@ -183,8 +197,9 @@ Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, co
                               const std::optional<ValueSpan>& span)
 {
     const auto makePlan = [&]() -> Result<ExportPlan> {
-        ExportPlan plan = TB_TRY(request.eachLevel && descriptor.levelCount() > 1 ? planLevelFiles(descriptor, request)
-                                                                                  : planFiles(descriptor, request));
+        const ExportRequest arranged = TB_TRY(withSourceGrid(request, descriptor, tags.source));
+        ExportPlan plan = TB_TRY(request.eachLevel && descriptor.levelCount() > 1 ? planLevelFiles(descriptor, arranged)
+                                                                                  : planFiles(descriptor, arranged));
         if (plan.files.size() > 1) {
             plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", plan.files.size(),
                                              plan.files.front().path.filename().string(),

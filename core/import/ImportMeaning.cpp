@@ -177,6 +177,10 @@ Result<void> chooseTags(const ImportRequest& request, ImportPlan& plan)
         plan.tags = asSrgb(plan.tags);
     if (plan.parts.size() > 1)
         plan.tags.source = provenanceOfSet(plan.parts);
+    if (plan.grid && plan.parts.size() == 1) {
+        plan.tags.source.gridColumns = plan.grid->columns;
+        plan.tags.source.gridRows = plan.grid->rows;
+    }
     plan.acceptsNarrowing = request.keepValues || (request.format && format.encoding() == from.encoding());
     plan.namesFormat = request.format.has_value();
 

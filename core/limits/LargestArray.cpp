@@ -119,6 +119,7 @@ public:
         std::vector<std::string> sentences;
         for (const SizeStop& stop : largest.stops) {
             std::vector<std::string> names;
+            names.reserve(stop.dimensions.size());
             for (const Dimension dimension : stop.dimensions)
                 names.emplace_back(dimensionName(m_question->shape, dimension));
             sentences.push_back(fmt::format("{}: {}", capitalized(joinAsSentence(names)), stop.text));

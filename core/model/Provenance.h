@@ -53,6 +53,8 @@ struct Provenance {
     bool hasMips = false;                  ///< In a kind of file that is written without them.
     std::string axes;                      ///< Of a NumPy array, a letter for each, as in "chw".
     std::string type;                      ///< NumPy's name of an element type that CUDA lacks: "f8", "i8", "u8", "b1".
+    size_t gridColumns = 0;                ///< Of the one picture that was cut into the slices or layers; else 0.
+    size_t gridRows = 0;
 
     /// For a tensor that is asked to be an array: it is then saved in the array's shape and type, not the file's.
     Provenance asPlainArray() const { return {.kind = kind, .path = path, .omitted = omitted}; }

@@ -190,6 +190,8 @@ static void listFields(Fields& field, Provenance& source)
     field("has_mips", source.hasMips);
     field("axes", source.axes);
     field("type", source.type);
+    field.writeIf(source.gridColumns > 0, "grid_columns", source.gridColumns);
+    field.writeIf(source.gridRows > 0, "grid_rows", source.gridRows);
     source.path = path;
 }
 

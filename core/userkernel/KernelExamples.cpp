@@ -27,7 +27,7 @@ std::vector<KernelExample> kernelExamples(const KernelTexture& first)
     if (!readsIntegers(viewedResource(descriptor, first.sampler).format, first.sampler)) {
         examples.push_back(
             {"Invert",
-             function("Turns each color channel into 1 less its value.", "float4",
+             function("Inverts the color, and keeps alpha.", "float4",
                       fmt::format("    const float4 c = {};\n    return make_float4(1 - c.x, 1 - c.y, 1 - c.z, c.w);\n",
                                   asFloat4(fetch("at.coord", "at.x"))))});
         const char* flatStep =

@@ -211,6 +211,18 @@ class Grids(PartsTest):
         self.assertEqual(self.cli("info", FAULTS / "lut_strip.png")["shape"], "2d")
         self.assertEqual(self.cli("info", FAULTS / "lut_strip.png", "--shape", "3d", "--grid", "1x1")["width"], 16)
 
+    def test_a_grid_is_saved_as_it_came(self):
+        for size, grid in [((4, 12), "3x1"), ((12, 4), "1x3"), ((8, 12), "3x2")]:
+            with self.subTest(grid):
+                picture = self.noise(*size, 4)
+                self.cli("edit", self.picture("a.png", picture), "--grid", grid, "--do", "swizzle bgra", "-o", "b.png", "--force")
+                self.assertSame(self.read("b.png"), picture[..., [2, 1, 0, 3]])
+        strip = self.noise(4, 12, 4)
+        self.cli("edit", self.picture("a.png", strip), "--grid", "3x1", "--do", "insert-layers 3 copy=0", "-o", "longer.png")
+        self.assertSame(self.read("longer.png"), np.hstack([strip, strip[:, :4]]))
+        self.cli("convert", "a.png", "--grid", "3x1", "--series", "-o", "each.png")
+        self.assertSame(self.read("each_002.png"), strip[:, 8:])
+
     def test_scaled_cells_are_told(self):
         self.answer = self.cli("info", FAULTS / "lut_strip.png", "--shape", "3d", "--size", "8x8x8")
         self.assertIn("The 4 cells of 4x4 are scaled to 8 of 8x8.", self.noted())

@@ -111,8 +111,8 @@ private Q_SLOTS:
         step(bench, "fill 200 layer=1");
         step(bench, "mips");
         QCOMPARE(bench.text("compareStructure"),
-                 "A has 4 cubes and 4 mip levels; B has 3 cubes and 1 mip level. Only A has cube 1. A's cubes 2 to 3 "
-                 "are compared with B's cubes 1 to 2.");
+                 "A has 4 cubes and 4 mip levels; B has 3 cubes and 1 mip level. Only A has cube 1. Each cube that "
+                 "has moved is compared with its old self.");
         QCOMPARE(bench.text("compareFindings"), "Equal in what can be compared");
         bench.choose("compareParts", "Cube 1 (not in B)");
         for (const char* mode : {"compareSecond", "compareHeatMap", "compareWipe"}) {
@@ -135,6 +135,27 @@ private Q_SLOTS:
         QVERIFY(!bench.find<QLabel>("compareStructure").isVisible());
         step(bench, "delete-layers 0");
         TB_VERIFY_CONTAINS(bench.text("compareStructure"), "Only B has cube 0.");
+        QCOMPARE(bench.text("compareFindings"), "Equal in what can be compared");
+    }
+
+    void pairsCubesAsTheHistoryMovedThem()
+    {
+        Workbench bench;
+        saveThreeSkies(bench);
+        for (const char* edit : {"fill 1 layer=0", "fill 2 layer=1", "insert-layers 0 2", "insert-layers 4"})
+            step(bench, edit);
+        step(bench, "append \"" + bench.writeImage("panorama.png", {32, 16}, Qt::green) + '"');
+        bench.trigger("compareWithSaved");
+        TB_VERIFY_CONTAINS(bench.text("compareStructure"), "Only A has cubes 0 to 1, cube 4 and cube 6.");
+        QVERIFY(parts(bench).filter("Cube 5").isEmpty());
+
+        // Undone past a save, the file has what the array lacks.
+        bench.click("compareClose");
+        bench.submit("save", {{"path", bench.path("more.ktx2")}});
+        bench.array().send(GoToStep{3});
+        bench.settle();
+        bench.trigger("compareWithSaved");
+        TB_VERIFY_CONTAINS(bench.text("compareStructure"), "Only B has cube 4 and cube 6.");
         QCOMPARE(bench.text("compareFindings"), "Equal in what can be compared");
     }
 

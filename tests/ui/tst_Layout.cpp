@@ -7,6 +7,8 @@
 #include <QLineEdit>
 #include <QListView>
 #include <QMessageBox>
+#include <QScrollBar>
+#include <QTreeView>
 
 using namespace tb;
 using namespace tb::test;
@@ -109,6 +111,50 @@ private Q_SLOTS:
         bench.click("messageDismiss");
         QCOMPARE(placeInWindow(bench.canvas()), before);
         QCOMPARE(bench.window().childAt(before.center().x(), before.bottom() - 16), &bench.canvas());
+    }
+
+    void aMessageGoesWhenAnotherArrayIsChosen()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        bench.trigger("volume");
+        auto& list = bench.find<QListView>("arrayList");
+        for (const bool closes : {false, true}) {
+            bench.trigger("verify");
+            QVERIFY(bench.find<QWidget>("message").isVisible());
+            if (closes)
+                bench.trigger("close");
+            else
+                QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+                                  list.visualRect(list.model()->index(0, 0)).center());
+            QVERIFY(!bench.find<QWidget>("message").isVisible());
+        }
+    }
+
+    void typingOnAnotherPageLeavesThePictureAlone()
+    {
+        Workbench bench;
+        bench.trigger("layers");
+        bench.trigger("limitsPage");
+        bench.find<QWidget>("limitsView").setFocus();
+        bench.press(Qt::Key_B);
+        QCOMPARE(bench.session().tool(), ui::Tool::Pan);
+        bench.press(Qt::Key_F, Qt::ControlModifier);
+        QVERIFY(bench.find<QWidget>("limitsSearch").hasFocus());
+        bench.trigger("arrayPage");
+        bench.canvas().setFocus();
+        bench.press(Qt::Key_B);
+        QCOMPARE(bench.session().tool(), ui::Tool::Brush);
+    }
+
+    void transfersOpenAtTheLatest()
+    {
+        Workbench bench;
+        for (int round = 0; round < 12; ++round)
+            bench.open(Descriptor::of(Shape::TwoD, {1, 1}, 1, {Encoding::F32, 1}), std::vector<float>{1});
+        bench.trigger("transfersDockShow");
+        const QScrollBar& bar = *bench.find<QTreeView>("transfers").verticalScrollBar();
+        QTRY_VERIFY(bar.maximum() > 0 && bar.value() == bar.maximum());
     }
 
     void theStatusBarOpensOneDrawerAtATime()

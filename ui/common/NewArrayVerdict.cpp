@@ -62,7 +62,7 @@ QString legalFeedback(const Descriptor& asked, const Validation& validation, con
     const QString legal =
         (validation.notKnown.empty() ? VerdictText::tr("Legal on %1") : VerdictText::tr("Breaks no known rule on %1"))
             .arg(toQt(profileTitle(judging.limits())));
-    const QString notes = toQt(notesText(validation.notes));
+    QString notes = toQt(notesText(validation.notes));
     if (!checkCreatable(asked, judging.limits()))
         return notes;
     if (!there.isPossible)

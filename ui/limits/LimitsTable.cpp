@@ -9,6 +9,7 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QPushButton>
+#include <QShortcut>
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
@@ -60,6 +61,10 @@ LimitsTable::LimitsTable(Session& session) : m_session(session)
 {
     m_search->setPlaceholderText(tr("Search words or names, such as maxTexture3D"));
     m_search->setClearButtonEnabled(true);
+    new QShortcut(QKeySequence::Find, this, this, [this] {
+        m_search->setFocus();
+        m_search->selectAll();
+    });
     m_tree->setItemDelegate(new UseBarDelegate(m_tree));
     m_tree->setAlternatingRowColors(true);
     m_tree->setIndentation(12);

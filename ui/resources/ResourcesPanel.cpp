@@ -54,7 +54,7 @@ ResourcesPanel::ResourcesPanel(Session& session)
 
     connect(m_list->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (index.isValid())
-            m_session.setCurrent(m_session.arrays().at(index.row()));
+            m_session.choose(m_session.arrays().at(index.row()));
     });
     connect(&session, &Session::currentChanged, this, &ResourcesPanel::selectCurrent);
     connect(m_filter, &QLineEdit::textChanged, this, &ResourcesPanel::applyFilter);

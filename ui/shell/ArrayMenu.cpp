@@ -101,7 +101,7 @@ void fillArrayMenu(QMenu* menu, const MenuContext& c)
     const auto stepping = [c](int step) {
         return [c, step] {
             const ArrayListModel& arrays = c.session.arrays();
-            c.session.setCurrent(arrays.at((arrays.rowOf(&c.array()) + step + arrays.rowCount()) % arrays.rowCount()));
+            c.session.choose(arrays.at((arrays.rowOf(&c.array()) + step + arrays.rowCount()) % arrays.rowCount()));
         };
     };
     c.commands.add(menu, {"nextArray", Commands::tr("&Next Array"), Commands::tr("Ctrl+PgDown"),

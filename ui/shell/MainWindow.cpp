@@ -199,11 +199,16 @@ void MainWindow::openPaths(const std::vector<Path>& paths)
 
 bool MainWindow::event(QEvent* event)
 {
-    // Space plays the layers, except where it works the control that has the focus.
-    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space) {
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto* key = static_cast<QKeyEvent*>(event);
         QWidget* focused = focusWidget();
-        if (qobject_cast<QAbstractButton*>(focused) != nullptr || qobject_cast<QComboBox*>(focused) != nullptr ||
-            m_pages->currentWidget() != m_arrayPage) {
+        // Space plays the layers, except where it works the control that has the focus.
+        const bool worksControl = key->key() == Qt::Key_Space && (qobject_cast<QAbstractButton*>(focused) != nullptr ||
+                                                                  qobject_cast<QComboBox*>(focused) != nullptr);
+        // Plain letters are commands for the picture, which must not change unseen.
+        const bool isTyped =
+            key->key() < Qt::Key_Escape && !key->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier);
+        if (worksControl || (isTyped && m_pages->currentWidget() != m_arrayPage)) {
             event->accept();
             return true;
         }

@@ -16,7 +16,7 @@ namespace {
 Result<Path> unpackSamples()
 {
     const QDir packed(":/samples");
-    const Path folder = toPath(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)) / "samples";
+    Path folder = toPath(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)) / "samples";
     OutputSet files(IfExists::Replace);
     for (QDirIterator each(packed.path(), QDir::Files, QDirIterator::Subdirectories); each.hasNext();) {
         QFile file(each.next());

@@ -31,7 +31,7 @@ QString nothingFoundText(const MarkedSearch& search)
 QString foundText(const Descriptor& descriptor, const MarkedSearch& search, const FoundMark& found)
 {
     const QString kind = search.marks == texel::mark::kNan ? Commands::tr("NaN") : Commands::tr("Marked value");
-    const QString place =
+    QString place =
         Commands::tr("%1 at %2.").arg(kind, toQt(placeText(descriptor, found.texel.level, found.texel.place)));
     if (found.texel == search.from)
         return Commands::tr("%1 No other texel has one.").arg(place);

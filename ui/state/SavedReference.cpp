@@ -85,9 +85,11 @@ void SavedReference::load()
 {
     m_loading = std::make_unique<QObject>();
     const ArrayState& state = m_edited.state();
+    const std::optional<LayerMoves> moves =
+        state.sourcePosition ? state.history.layerMovesSince(*state.sourcePosition) : std::nullopt;
     // Without a title, it leaves the message about the save or the changed file on show.
     m_job = m_session.engine().open({.name = name().toStdString(),
-                                     .origin = ReferenceFor{state.id, *state.source, cropSinceSource(state)},
+                                     .origin = ReferenceFor{state.id, *state.source, cropSinceSource(state), moves},
                                      .watchesSource = false,
                                      .isVerifiable = false},
                                     {m_loading.get(), std::bind_front(&SavedReference::adopt, this)});

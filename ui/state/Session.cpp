@@ -72,6 +72,13 @@ void Session::setCurrent(OpenArray* array)
     Q_EMIT shownChanged();
 }
 
+void Session::choose(OpenArray* array)
+{
+    if (array != current())
+        tell(Message());
+    setCurrent(array);
+}
+
 void Session::showLoading(const PartlyLoaded& loading)
 {
     if (m_hasLeftLoading)
@@ -166,7 +173,7 @@ void Session::close(OpenArray& array)
     if (&array == m_comparer.first() || &array == m_comparer.second())
         m_comparer.stop();
     if (&array == current())
-        setCurrent(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
+        choose(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
     const ArrayId id = array.id();
     m_arrays.remove(array);
     m_engine.close(id);

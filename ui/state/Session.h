@@ -60,6 +60,8 @@ public:
     Pane* pane() const { return m_pane; }
     OpenArray* current() const { return m_pane != nullptr ? &m_pane->array() : nullptr; }
     void setCurrent(OpenArray* array);
+    /// The same at the user's wish. It dismisses the message, which would seem to be about that array.
+    void choose(OpenArray* array);
 
     /// The array that is shown while it loads. Meanwhile none is current; making one so ends the showing.
     const std::optional<PartlyLoaded>& loading() const { return m_loading; }

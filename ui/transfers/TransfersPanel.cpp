@@ -31,6 +31,13 @@ TransfersPanel::TransfersPanel(TransferModel& transfers)
     connect(&transfers, &TransferModel::rowsInserted, follow, [follow] { follow->start(20); });
 }
 
+void TransfersPanel::showEvent(QShowEvent* event)
+{
+    QTreeView::showEvent(event);
+    // Its dock gives it a height only afterwards.
+    QTimer::singleShot(0, this, &QTreeView::scrollToBottom);
+}
+
 /// The columns of figures keep their widths, and those of words share the rest.
 void TransfersPanel::resizeEvent(QResizeEvent* event)
 {

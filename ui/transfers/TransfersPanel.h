@@ -17,6 +17,7 @@ public:
     QSize sizeHint() const override { return {600, fontMetrics().height() * 6}; }
 
 protected:
+    void showEvent(QShowEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 };
