@@ -93,8 +93,10 @@ ArrayState OpenDocument::state() const
 {
     const DocumentState& document = m_commands.state();
     std::optional<size_t> sourcePosition;
-    for (size_t position = 0; position <= document.position && !m_sourceDiffers; ++position)
-        sourcePosition = m_versions[position] == m_sourceVersion ? position : sourcePosition;
+    for (size_t position = 0; position < m_versions.size() && !m_sourceDiffers; ++position) {
+        if (m_versions[position] == m_sourceVersion && (position <= document.position || !sourcePosition))
+            sourcePosition = position;
+    }
     return {.id = m_id,
             .key = m_autosave.key(),
             .name = m_name,

@@ -52,8 +52,8 @@ struct ArrayState {
     std::optional<ArraySource> source;
     /// Of the source's files when they were read or written, where it is known.
     std::optional<std::uint64_t> fingerprint;
-    /// How many of the steps were done when the source gave the array, with its tags. Empty where undo cannot get back
-    /// to that.
+    /// How many of the steps were done when the source gave the array, with its tags. Empty where neither undo nor redo
+    /// can get back to that.
     std::optional<size_t> sourcePosition;
     size_t replacements = 0;   ///< Goes up when it gets another descriptor, other tags or another device.
     size_t writes = 0;         ///< Goes up whenever its texels may have changed.

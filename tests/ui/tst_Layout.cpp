@@ -150,8 +150,9 @@ private Q_SLOTS:
     void transfersOpenAtTheLatest()
     {
         Workbench bench;
-        for (int round = 0; round < 12; ++round)
-            bench.open(Descriptor::of(Shape::TwoD, {1, 1}, 1, {Encoding::F32, 1}), std::vector<float>{1});
+        bench.trigger("layers");
+        for (int round = 0; round < 20; ++round)
+            bench.trigger("verify");
         bench.trigger("transfersDockShow");
         const QScrollBar& bar = *bench.find<QTreeView>("transfers").verticalScrollBar();
         QTRY_VERIFY(bar.maximum() > 0 && bar.value() == bar.maximum());

@@ -42,7 +42,7 @@ Result<Words> stepOptions(const ArrayState& array)
 {
     if (!array.source)
         return fail(ErrorKind::BadArgument, "{} did not come from a file, so no command can make it.", array.name);
-    if (!array.sourcePosition)
+    if (array.sourcePosition.value_or(SIZE_MAX) > array.history.position)
         return fail(ErrorKind::BadArgument,
                     "The history of {} does not start from its source. Save it as KTX2, and copy again.", array.name);
     if (array.fingerprint && array.fingerprint != fingerprintOf(*array.source))
