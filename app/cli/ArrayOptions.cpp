@@ -4,6 +4,7 @@
 #include "app/cli/Outputs.h"
 #include "base/Fields.h"
 #include "base/NumberText.h"
+#include "edits/EditParameter.h"
 #include "export/Export.h"
 #include "import/Import.h"
 #include "import/ReadAhead.h"
@@ -23,11 +24,6 @@ Result<int> parseChannelCount(std::string_view text)
     if (count > static_cast<size_t>(std::numeric_limits<int>::max()))
         return fail(ErrorKind::BadArgument, "{} is too large to be a channel count.", text);
     return static_cast<int>(count);
-}
-
-Result<bool> parseYesOrNo(std::string_view text)
-{
-    return TB_TRY(parseChoice(text, std::array{"no", "yes"})) == 1;
 }
 
 /// The layouts of cubes, "grid", or columns by rows.
@@ -199,7 +195,7 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     TB_TRY(arguments.read("--layout", request.layout, parseLayout));
     TB_TRY(readFaceOptions(arguments, request));
     TB_TRY(arguments.read("--grid", request.grid, parseSliceGrid));
-    TB_TRY(arguments.read("--level-files", request.levelFiles, parseYesOrNo));
+    TB_TRY(arguments.read("--level-files", request.levelFiles, parseSwitch));
     TB_TRY(arguments.read("--yaw", request.yawDegrees, parseFinite));
     TB_TRY(readTagOptions(arguments, request));
     request.keepValues = arguments.has("--keep-values");

@@ -1,22 +1,11 @@
 #include "edits/ChangedTexels.h"
 
 #include "edits/MipFollowing.h"
+#include "model/RegionBounds.h"
 
 #include <algorithm>
 
 namespace tb {
-
-Region boundsOf(const std::optional<Region>& some, const Region& more)
-{
-    Region both = some.value_or(more);
-    for (const auto& [start, length] : {std::pair(&Region::x, &Extent::width), std::pair(&Region::y, &Extent::height),
-                                        std::pair(&Region::z, &Extent::depth)}) {
-        const size_t end = std::max(both.*start + both.size.*length, more.*start + more.size.*length);
-        both.*start = std::min(both.*start, more.*start);
-        both.size.*length = end - both.*start;
-    }
-    return both;
-}
 
 size_t ChangedTexels::indexOf(size_t x, size_t y, size_t z) const
 {
@@ -26,7 +15,7 @@ size_t ChangedTexels::indexOf(size_t x, size_t y, size_t z) const
 void ChangedTexels::add(const Region& region)
 {
     m_isChanged.resize(indexOf(0, 0, m_images.z + m_images.size.depth));
-    m_bounds = boundsOf(m_bounds, region);
+    m_bounds = boundsOf(m_bounds.value_or(region), region);
     for (size_t z = region.z; z < region.z + region.size.depth; ++z) {
         for (size_t y = region.y; y < region.y + region.size.height; ++y)
             std::fill_n(m_isChanged.begin() + static_cast<std::ptrdiff_t>(indexOf(region.x, y, z)), region.size.width,

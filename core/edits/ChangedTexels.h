@@ -29,7 +29,4 @@ private:
     std::optional<Region> m_bounds;
 };
 
-/// The smallest region that holds both, which are of one level.
-Region boundsOf(const std::optional<Region>& some, const Region& more);
-
 } // namespace tb

@@ -5,6 +5,7 @@
 #include "measure/Readout.h"
 #include "measure/Statistics.h"
 #include "model/DescriptorText.h"
+#include "model/RegionBounds.h"
 #include "pixels/HoleFilling.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ struct HostFloats {
     Format format;
     HostBuffer bytes;
 
-    size_t count() const { return images.size.width * images.size.height * images.size.depth; }
+    size_t count() const { return texelsIn(images); }
     size_t indexOf(size_t x, size_t y, size_t z) const
     {
         return ((z - images.z) * images.size.height + y) * images.size.width + x;
@@ -118,7 +119,7 @@ private:
         for (const int channel : channels) {
             TB_TRY(fillChannel(texels, channel, partWithin(texels.images, part), [&](const Region& run) {
                 m_replaced += run.size.width;
-                written = boundsOf(written, run);
+                written = boundsOf(written.value_or(run), run);
                 changed.add(run);
             }));
         }

@@ -2,15 +2,11 @@
 
 #include "base/Checked.h"
 #include "document/Texture.h"
+#include "model/RegionBounds.h"
 #include "pixels/PixelWork.h"
 
 namespace tb {
 namespace {
-
-size_t texelsIn(const Region& region)
-{
-    return region.size.width * region.size.height * region.size.depth;
-}
 
 /// Cuts about `most` texels off the end of a region at which a search begins, and returns them. They are whole images,
 /// or rows where it has one image, or texels where it has one row. The rest may be empty.

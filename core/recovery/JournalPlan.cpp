@@ -1,6 +1,7 @@
 #include "recovery/JournalPlan.h"
 
 #include "document/Snapshot.h"
+#include "model/RegionBounds.h"
 
 #include <algorithm>
 
@@ -10,20 +11,6 @@ namespace {
 /// An edit of this size leaves the device in one step, before the next edit can hold it up.
 constexpr size_t kJournalStepBytes = 256 * kMiB;
 constexpr size_t kJournalSlabBytes = 32 * kMiB;
-
-size_t texelsIn(const Region& region)
-{
-    return region.size.width * region.size.height * region.size.depth;
-}
-
-Region boundsOf(const Region& a, const Region& b)
-{
-    Region box{a.level, std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z), {}};
-    box.size = {std::max(a.x + a.size.width, b.x + b.size.width) - box.x,
-                std::max(a.y + a.size.height, b.y + b.size.height) - box.y,
-                std::max(a.z + a.size.depth, b.z + b.size.depth) - box.z};
-    return box;
-}
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "ui/command/SourceArguments.h"
 
+#include "edits/EditParameter.h"
 #include "import/ImportMeaning.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
@@ -70,7 +71,7 @@ void addArrangementOptions(OptionWords& line, const ImportRequest& request)
     for (const CubeChoices& choices : request.cubes)
         addFacesOfCube(line, fmt::format("{}:", choices.cube), choices.files, choices.faces, request.faces);
     line.add("--grid", request.grid, gridText);
-    line.add("--level-files", request.levelFiles, [](bool areLevels) { return areLevels ? "yes" : "no"; });
+    line.add("--level-files", request.levelFiles, switchText);
     line.add("--layout", request.layout, layoutName);
     if (request.yawDegrees != 0)
         line.add("--yaw", fmt::format("{}", request.yawDegrees));

@@ -17,7 +17,6 @@ public:
 
     /// Takes the array's kind and proportions, and has its sizes ready to be fixed.
     void startFrom(const Descriptor& array);
-    bool asksForEveryShape() const { return !choiceOf<Shape>(m_shape); }
     /// One for each shape that is asked for. Fails for proportions that cannot be read.
     Result<std::vector<SizeQuestion>> questions() const;
 
