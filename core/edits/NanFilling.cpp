@@ -42,6 +42,14 @@ struct HostFloats {
         else
             reinterpret_cast<float*>(bytes.data())[at] = value;
     }
+
+    /// Of the first three channels, unless all are 0.
+    void scaleToUnitLength(size_t index) const
+    {
+        const float length = std::hypot(get(index, 0), get(index, 1), get(index, 2));
+        for (int channel = 0; channel < 3 && length > 0; ++channel)
+            set(index, channel, get(index, channel) / length);
+    }
 };
 
 /// The images of a level whose texels are neighbours of each other: one layer, one cube, or all slices.
@@ -115,15 +123,58 @@ private:
             return {};
         const Region needed = TB_TRY(imagesAroundHoles(images));
         const HostFloats texels = TB_TRY(read(needed));
+        const Region within = partWithin(texels.images, part);
+        const std::vector<float> weights = weightsOfColor(texels);
+        const std::vector<size_t> normals = wholeNormalsToFill(texels, within);
+        const int colorChannels = m_change.texture().tags.colorChannels(texels.format);
         std::optional<Region> written;
         for (const int channel : channels) {
-            TB_TRY(fillChannel(texels, channel, partWithin(texels.images, part), [&](const Region& run) {
+            const std::span own(weights.data(), channel < colorChannels ? weights.size() : 0);
+            TB_TRY(fillChannel(texels, channel, own, within, [&](const Region& run) {
                 m_replaced += run.size.width;
                 written = boundsOf(written.value_or(run), run);
                 changed.add(run);
             }));
         }
+        for (const size_t index : normals)
+            texels.scaleToUnitLength(index);
         return write(texels, *written);
+    }
+
+    bool isWanted(float value) const { return m_infinitiesToo ? !std::isfinite(value) : std::isnan(value); }
+
+    /// The alpha of straight color, so that what is not visible lends none. Otherwise empty.
+    std::vector<float> weightsOfColor(const HostFloats& texels) const
+    {
+        const Tags& tags = m_change.texture().tags;
+        const int alpha = tags.colorChannels(texels.format);
+        const bool weighs = !m_change.keepsValues() && tags.isColor() && tags.alpha == Alpha::Straight &&
+                            alpha < texels.format.channels();
+        std::vector<float> weights(weighs ? texels.count() : 0);
+        for (size_t index = 0; index < weights.size(); ++index) {
+            const float value = texels.get(index, alpha);
+            weights[index] = std::isnan(value) ? 1 : std::clamp(value, 0.F, 1.F);
+        }
+        return weights;
+    }
+
+    /// A normal that keeps any of its components cannot be scaled, since finite values keep their bits.
+    std::vector<size_t> wholeNormalsToFill(const HostFloats& texels, const Region& part) const
+    {
+        std::vector<size_t> normals;
+        if (m_change.keepsValues() || m_change.texture().tags.content != Content::Normal ||
+            texels.format.channels() < 3 || (m_target.channels & 7U) != 7U)
+            return normals;
+        for (size_t z = part.z; z < part.z + part.size.depth; ++z) {
+            for (size_t y = part.y; y < part.y + part.size.height; ++y) {
+                const size_t first = texels.indexOf(part.x, y, z);
+                for (size_t at = first; at < first + part.size.width; ++at) {
+                    if (isWanted(texels.get(at, 0)) && isWanted(texels.get(at, 1)) && isWanted(texels.get(at, 2)))
+                        normals.push_back(at);
+                }
+            }
+        }
+        return normals;
     }
 
     /// Of a volume, only the slices with holes and one more on each side have to come to the host.
@@ -150,7 +201,7 @@ private:
     }
 
     /// Calls `replaced` for each run of a row that it has written.
-    Result<void> fillChannel(const HostFloats& texels, int channel, const Region& part,
+    Result<void> fillChannel(const HostFloats& texels, int channel, std::span<const float> weights, const Region& part,
                              const std::function<void(const Region&)>& replaced) const
     {
         const HostBuffer memory = TB_TRY(HostBuffer::allocate(texels.count() * sizeof(float)));
@@ -162,12 +213,9 @@ private:
         if (std::ranges::none_of(values, [](float value) { return std::isfinite(value); }))
             return nothingToFillFrom(texels.images, channel);
         const bool isLabels = m_change.texture().tags.content == Content::Labels;
-        TB_TRY(fillHoles({values, texels.images.size, isCube(m_change.descriptor().shape())},
+        TB_TRY(fillHoles({values, texels.images.size, isCube(m_change.descriptor().shape()), weights},
                          isLabels ? HoleFill::Commonest : HoleFill::Mean, m_change.progress()));
 
-        const auto isWanted = [this](float value) {
-            return m_infinitiesToo ? !std::isfinite(value) : std::isnan(value);
-        };
         const size_t right = part.x + part.size.width;
         for (size_t z = part.z; z < part.z + part.size.depth; ++z) {
             for (size_t y = part.y; y < part.y + part.size.height; ++y) {

@@ -120,10 +120,19 @@ private:
     {
         std::array<float, 26> around{};
         size_t count = 0;
+        double weighted = 0;
+        double weights = 0;
         forEachNeighbour(m_grid, index, [&](size_t other) {
-            if (m_states[other] == State::Known)
-                around[count++] = m_grid.values[other];
+            if (m_states[other] != State::Known)
+                return;
+            around[count++] = m_grid.values[other];
+            if (!m_grid.weights.empty()) {
+                weighted += static_cast<double>(m_grid.values[other]) * m_grid.weights[other];
+                weights += m_grid.weights[other];
+            }
         });
+        if (weights > 0)
+            return static_cast<float>(weighted / weights);
         const std::span known(around.data(), count);
         if (m_fill == HoleFill::Commonest)
             return commonestOf(known);

@@ -12,6 +12,8 @@ struct ChannelGrid {
     std::span<float> values;
     Extent size;
     bool isCube = false; ///< The six images are faces, which meet at their edges. Otherwise they are slices.
+    /// One for each value, or none. A mean is plain where those of its values are all 0.
+    std::span<const float> weights;
 };
 
 enum class HoleFill : std::uint8_t {

@@ -51,6 +51,18 @@ class ReplaceNanTest(CliTest):
                 self.assertEqual(self.edit(image, "replace-nan").tobytes(), expected.tobytes())
                 self.assertIn(f"Replaced {np.isnan(image).sum()} NaN values", self.noted())
 
+    def test_what_is_not_visible_lends_no_color(self):
+        row = np.float32([[[1, 0, 0, 0.25], [np.nan] * 4, [0, 1, 0, 0.75], [np.nan] * 4, [0, 0, 1, 0], [np.nan] * 4, [1, 0, 0, 0]]])
+        options = ["--axes", "hwc", "--content", "color", "--alpha", "straight"]
+        self.assertSame(self.edit(row, "replace-nan", options=options).reshape(7, 4)[1::2], np.float32([[0.25, 0.75, 0, 0.5], [0, 1, 0, 0.375], [0.5, 0, 0.5, 0]]))
+        self.assertSame(self.edit(row, "replace-nan", options=[*options, "--keep-values"]).reshape(7, 4)[3], np.float32([0, 0.5, 0.5, 0.375]))
+
+    def test_a_normal_that_is_replaced_whole_has_unit_length(self):
+        row = np.float32([[[1, 0, 0, 2], [np.nan] * 4, [0, 1, 0, 4], [np.nan, 0.5, 0.25, 0], [0.5, 0, 0, 0]]])
+        found = self.edit(row, "replace-nan", options=["--axes", "hwc", "--content", "normal"]).reshape(5, 4)
+        np.testing.assert_allclose(found[1], [0.5 ** 0.5, 0.5 ** 0.5, 0, 3], atol=1e-7)
+        self.assertSame(found[3], np.float32([0.25, 0.5, 0.25, 0]))
+
     def test_reaches_across_slices_but_not_layers(self):
         stack = self.random.normal(size=(9, 7, 8)).astype(np.float32)
         stack[3:6] = self.holes(3, 7, 8)
