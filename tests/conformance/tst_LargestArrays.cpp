@@ -35,10 +35,10 @@ TEST_P(LargestArrays, EveryAnswerIsMade)
 TEST_P(LargestArrays, AnArrayGrowsAsFarAsIsSaid)
 {
     const std::vector<ArrayPtr> taken = takeAllBut(device(), 512 * kMiB);
-    // A refusal makes the device give up its scratch memory and stacks, so that only the free memory is left to count.
-    ASSERT_FALSE(device().create(Descriptor::of(Shape::TwoDLayered, {8192, 8192, 1}, 64, {})));
     const Descriptor skies = Descriptor::of(Shape::CubemapLayered, {1000, 1000, 1}, 3, {Encoding::F16, 4});
     ArrayPtr open = must(device().create(skies));
+    // A refusal makes the device give up its scratch memory and stacks, so that only the free memory is left to count.
+    ASSERT_FALSE(device().create(Descriptor::of(Shape::TwoDLayered, {8192, 8192, 1}, 64, {})));
     const MoreLayers found = findMoreLayers(skies, true, room());
     ASSERT_GT(found.more(), 0U);
     expectMade(found.beside->descriptor);
