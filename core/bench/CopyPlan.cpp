@@ -16,7 +16,7 @@ Descriptor arrayOfAbout(size_t bytes, Shape shape, Format format, size_t mipLeve
 {
     const size_t layers = isLayered(shape) && !isCube(shape) ? 4 : 1;
     const double texels = static_cast<double>(bytes) * 16 /
-                          static_cast<double>(packedBytes(format, {4, 4, 1}) * layers * (isCube(shape) ? kFaces : 1));
+                          static_cast<double>(packedBytes(format, {4, 4, 1}) * layers * imagesPerLayer(shape));
     const size_t side =
         roundUp(std::max<size_t>(std::llround(std::pow(texels, 1 / static_cast<double>(axisCount(shape)))), 1),
                 format.blockSide());

@@ -142,7 +142,7 @@ Result<Sampler> samplerOfRecord(const CaptureRecord& texture, const Descriptor& 
     const size_t format = view.at("format");
     if (format > viewFormats().size())
         return fail(ErrorKind::BadArgument, "{} is no format of a resource view.", format);
-    const size_t first = view.at("first_layer").get<size_t>() / (isCube(descriptor.shape()) ? kFaces : 1);
+    const size_t first = view.at("first_layer").get<size_t>() / imagesPerLayer(descriptor.shape());
     sampler.view = {format == 0 ? wholeView(descriptor).format : viewFormats()[format - 1], view.at("first_level"),
                     view.at("last_level"), first,
                     first + view.at("last_layer").get<size_t>() - view["first_layer"].get<size_t>()};

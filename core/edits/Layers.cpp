@@ -27,7 +27,7 @@ Descriptor withLayers(const Descriptor& descriptor, size_t layers)
     layered.memory = Memory::Array;
     layered.pitch = layered.offset = 0;
     layered.flags |= flag::kLayered;
-    layered.depth = layers * (isCube(descriptor.shape()) ? kFaces : 1);
+    layered.depth = layers * imagesPerLayer(descriptor.shape());
     return layered;
 }
 
@@ -35,7 +35,7 @@ Result<void> rearrangeLayers(Change& change, const LayerOrder& order)
 {
     const Descriptor& before = change.descriptor();
     const bool isVolume = before.shape() == Shape::ThreeD;
-    const size_t images = isCube(before.shape()) ? kFaces : 1;
+    const size_t images = imagesPerLayer(before.shape());
     const Descriptor after = withLayers(before, order.size());
     change.layerMoves() = std::make_shared<LayerMoves>(LayerMoves{layerCount(before), order});
     PixelWork work(change.device(), change.progress());

@@ -55,7 +55,7 @@ struct HostFloats {
 /// The images of a level whose texels are neighbours of each other: one layer, one cube, or all slices.
 Region imagesOfGroup(const Descriptor& descriptor, size_t level, size_t group)
 {
-    const size_t count = isCube(descriptor.shape()) ? kFaces : 1;
+    const size_t count = imagesPerLayer(descriptor.shape());
     return descriptor.shape() == Shape::ThreeD ? wholeLevel(descriptor, level)
                                                : wholeImages(descriptor, level, group * count, count);
 }

@@ -53,7 +53,7 @@ Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::opt
     } else if (from == Shape::OneDLayered && to == Shape::TwoD) {
         plan = {Reshaping::InMemoryOrder, {size.width, size.depth, 1}};
     }
-    const size_t mostImages = isCube(to) ? kFaces : 1;
+    const size_t mostImages = imagesPerLayer(to);
     if (!isLayered(to) && to != Shape::ThreeD && plan.size.depth > mostImages)
         return fail(ErrorKind::BadArgument, "A {} has {}, and this array makes {}. Delete the other {}s first.",
                     shapeNoun(to), counted(mostImages, "image"), plan.size.depth, layerNoun(from));
@@ -100,7 +100,7 @@ Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& r
     const bool leavesArrays = isInLinearMemory(shape) && descriptor.memory == Memory::Array;
     const Format keptFormat = leavesArrays ? descriptor.format.decoded().asIntegers() : descriptor.format;
     Descriptor result =
-        Descriptor::of(shape, size, size.depth / (isCube(shape) ? kFaces : 1), redefinition.format.value_or(keptFormat),
+        Descriptor::of(shape, size, size.depth / imagesPerLayer(shape), redefinition.format.value_or(keptFormat),
                        redefinition.flags.value_or(kept) & ~flag::kShape, leavesArrays ? 0 : descriptor.mipLevels);
     if (shape == Shape::Pitch2D)
         result.pitch = redefinition.pitch.value_or(rowBytes(result) == rowBytes(descriptor) ? descriptor.pitch : 0);

@@ -12,14 +12,10 @@
 namespace tb {
 namespace {
 
-size_t imagesPerLayer(const Descriptor& descriptor)
-{
-    return isCube(descriptor.shape()) ? kFaces : 1;
-}
-
 Region wholeLayer(const Descriptor& descriptor, size_t level, size_t layer)
 {
-    return wholeImages(descriptor, level, layer * imagesPerLayer(descriptor), imagesPerLayer(descriptor));
+    const size_t images = imagesPerLayer(descriptor.shape());
+    return wholeImages(descriptor, level, layer * images, images);
 }
 
 /// "cube 3", "layers 1 to 4".
@@ -71,8 +67,8 @@ LayerPairs pairLayers(const Descriptor& a, size_t layersOfB, const std::optional
         if (pairs[layer])
             isPaired[*pairs[layer]] = true;
         hasMoved = hasMoved || pairs[layer].value_or(layer) != layer;
-        for (size_t image = 0; !pairs[layer] && image < imagesPerLayer(a); ++image)
-            fit.absentImages.push_back(layer * imagesPerLayer(a) + image);
+        for (size_t image = 0; !pairs[layer] && image < imagesPerLayer(a.shape()); ++image)
+            fit.absentImages.push_back(layer * imagesPerLayer(a.shape()) + image);
     }
     const auto noteOnly = [&](char side, const std::string& layers) {
         if (!layers.empty())

@@ -78,8 +78,7 @@ void noteScaledCells(const Arrangement& arrangement, Extent size, Notes& notes)
 Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangement, Notes& notes)
 {
     const Shape shape = arrangement.shape;
-    const size_t imagesPerLayer = isCube(shape) ? kFaces : 1;
-    const size_t found = arrangement.images / imagesPerLayer;
+    const size_t found = arrangement.images / imagesPerLayer(shape);
     const std::string_view unit = isCube(shape) ? "cube" : "layer";
     if (!isLayered(shape)) {
         if (request.layers.value_or(1) != 1)
@@ -99,7 +98,7 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
             fmt::format("The input has {}; {}.", counted(found, unit),
                         layers > found ? "the rest stay zero" : fmt::format("the first {} are loaded", layers)));
     }
-    const size_t kept = std::min(layers, found) * imagesPerLayer;
+    const size_t kept = std::min(layers, found) * imagesPerLayer(shape);
     for (ImportPart& part : arrangement.parts) {
         std::erase_if(part.placements, [&](const ImagePlacement& placement) { return placement.targetImage >= kept; });
         for (ImagePlacement& placement : part.placements)

@@ -94,7 +94,7 @@ Result<Kept> keptOfImages(const SourceFile& file, const Selection& selection, si
               {}};
     if (turn.transposed)
         std::swap(kept.x, kept.y);
-    kept.group = isCube(descriptor.shape()) ? kFaces : 1;
+    kept.group = imagesPerLayer(descriptor.shape());
     kept.wholeImages = kept.x.isAllOf(stored.width) && kept.y.isAllOf(stored.height);
     if (!descriptor.format.isPlain() && !kept.wholeImages) {
         if (stepX > 1 || stepY > 1)
@@ -138,7 +138,7 @@ void keepOnly(const Kept& kept, Decoder& decoder)
 size_t sliceCountOf(const SourceFile& file)
 {
     const Descriptor& descriptor = file.decoder.descriptor;
-    return descriptor.levelExtent(0).depth / (isCube(descriptor.shape()) ? kFaces : 1);
+    return descriptor.levelExtent(0).depth / imagesPerLayer(descriptor.shape());
 }
 
 } // namespace

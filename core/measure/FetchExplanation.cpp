@@ -48,7 +48,7 @@ std::string touchedPlaceText(const Descriptor& descriptor, const Tap& tap, const
     if (isCube(shape))
         text += fmt::format(" on {}", faceLabel(image % kFaces));
     if (isLayered(shape))
-        text += fmt::format(", {} {}", layerNoun(shape), image / (isCube(shape) ? kFaces : 1));
+        text += fmt::format(", {} {}", layerNoun(shape), image / imagesPerLayer(shape));
     return descriptor.levelCount() > 1 ? fmt::format("{}, mip {}", text, stored->level) : text;
 }
 

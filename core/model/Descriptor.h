@@ -24,6 +24,11 @@ inline constexpr std::array kShapes{Shape::OneD,           Shape::TwoD,        S
 
 constexpr size_t kFaces = 6;
 
+constexpr size_t imagesPerLayer(Shape shape)
+{
+    return isCube(shape) ? kFaces : 1;
+}
+
 /// A size in texels. Within a mip level, depth counts its "images": slices, layers, or faces with six to a cube.
 struct Extent {
     size_t width = 1;

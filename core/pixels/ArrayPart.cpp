@@ -14,14 +14,13 @@ Result<PickedImages> pickImages(const Descriptor& descriptor, const ArrayPart& p
                     counted(descriptor.levelCount(), "level"));
     PickedImages picked{wholeLevel(descriptor, level), shape};
     if (part.layer) {
-        const size_t imagesPerLayer = isCube(shape) ? kFaces : 1;
-        const size_t layers = picked.region.size.depth / imagesPerLayer;
+        const size_t layers = picked.region.size.depth / imagesPerLayer(shape);
         const std::string_view unit = layerNoun(shape);
         if (*part.layer >= layers)
             return fail(ErrorKind::BadArgument, "There is no {} {}: the array has {}, counted from 0.", unit,
                         *part.layer, counted(layers, unit));
         const Shape flat = isOneDimensional(shape) ? Shape::OneD : Shape::TwoD;
-        picked = {wholeImages(descriptor, level, *part.layer * imagesPerLayer, imagesPerLayer),
+        picked = {wholeImages(descriptor, level, *part.layer * imagesPerLayer(shape), imagesPerLayer(shape)),
                   isCube(shape) ? Shape::Cubemap : flat};
     }
     if (part.face) {

@@ -92,7 +92,7 @@ const std::vector<Format>& viewFormats()
 
 std::pair<size_t, size_t> driverLayers(const Descriptor& descriptor, const ResourceView& view)
 {
-    const size_t first = view.firstLayer * (isCube(descriptor.shape()) ? kFaces : 1);
+    const size_t first = view.firstLayer * imagesPerLayer(descriptor.shape());
     return {first, first + view.lastLayer - view.firstLayer};
 }
 
@@ -167,8 +167,8 @@ FetchPoint pointWithin(const Descriptor& descriptor, const Sampling& sampling, t
     const auto texelAt = [](float share, size_t length) {
         return static_cast<int>(share * static_cast<double>(length));
     };
-    point.index = shape == Shape::Linear ? texelAt(place.x, descriptor.width)
-                                         : static_cast<int>(image / (isCube(shape) ? kFaces : 1));
+    point.index =
+        shape == Shape::Linear ? texelAt(place.x, descriptor.width) : static_cast<int>(image / imagesPerLayer(shape));
     if (sampling.method.call == FetchCall::Surface) {
         const Extent size = descriptor.levelExtent(
             std::clamp(texel::surfaceIndex(point.lod), 0, static_cast<int>(descriptor.levelCount()) - 1));

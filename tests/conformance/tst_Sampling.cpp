@@ -98,7 +98,7 @@ TEST_P(Sampled, SurfacesGiveTheStoredBitsAndTheirBoundaryMode)
         const ByteVector stored = readBytes(device(), {array.get(), one});
         texel::Bits expected{};
         std::memcpy(&expected, stored.data(), stored.size());
-        const size_t images = isCube(descriptor.shape()) ? kFaces : 1;
+        const size_t images = imagesPerLayer(descriptor.shape());
         const size_t z = descriptor.shape() == Shape::ThreeD ? one.z : one.z % images;
         const FetchPoint inside{{static_cast<float>(one.x), static_cast<float>(one.y), static_cast<float>(z)},
                                 static_cast<int>(one.z / images),

@@ -28,7 +28,7 @@ Sampler recordedSampler(const nlohmann::json& json, const Descriptor& descriptor
                     .maxLod = json["max_lod"],
                     .trilinearOptimization = (flags & 0x20) == 0};
     if (const nlohmann::json& view = json["view"]; !view.is_null()) {
-        const size_t first = view[6].get<size_t>() / (isCube(descriptor.shape()) ? kFaces : 1);
+        const size_t first = view[6].get<size_t>() / imagesPerLayer(descriptor.shape());
         sampler.view = {must(parseFormat(view[0].get<std::string>())), view[4], view[5], first,
                         first + view[7].get<size_t>() - view[6].get<size_t>()};
     }
@@ -39,7 +39,7 @@ RecordedFetches recordedCase(const nlohmann::json& json)
 {
     const Shape shape = must(parseShape(json["shape"].get<std::string>()));
     const Extent extent{json["extent"][0], json["extent"][1], json["extent"][2]};
-    RecordedFetches recorded{.descriptor = Descriptor::of(shape, extent, extent.depth / (isCube(shape) ? kFaces : 1),
+    RecordedFetches recorded{.descriptor = Descriptor::of(shape, extent, extent.depth / imagesPerLayer(shape),
                                                           must(parseFormat(json["format"].get<std::string>())), 0,
                                                           json["levels"]),
                              .seed = json["seed"],

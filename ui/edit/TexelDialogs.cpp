@@ -27,7 +27,7 @@ void askForTexel(QWidget* parent, Pane& pane, const Navigator& navigator)
     auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Go to Texel"), ArrayDialog::tr("Go"));
     const Descriptor descriptor = pane.descriptor();
     const Region start = pane.pin() ? pane.pin()->region() : pane.shownRegion();
-    const size_t perLayer = isCube(descriptor.shape()) ? kFaces : 1;
+    const size_t perLayer = imagesPerLayer(descriptor.shape());
     const QSpinBox* x = dialog->addCount("x", ArrayDialog::tr("&X"), 0, 999'999, start.x);
     QSpinBox* y = dialog->addCount("y", ArrayDialog::tr("&Y"), 0, 999'999, start.y);
     const QSpinBox* layer = dialog->addLayer(layerCount(descriptor), start.z / perLayer);

@@ -55,7 +55,7 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
          {Commands::tr("Previous Face"), Commands::tr("Next Face")},
          {Qt::Key_Comma, Qt::Key_Period},
          &ViewSettings::face,
-         [](const Descriptor& d) { return isCube(d.shape()) ? kFaces : 1; }},
+         [](const Descriptor& d) { return imagesPerLayer(d.shape()); }},
         {{"previousLayer", "nextLayer"},
          {Commands::tr("Previous Layer or Slice"), Commands::tr("Next Layer or Slice")},
          {Qt::Key_PageUp, Qt::Key_PageDown},

@@ -139,7 +139,7 @@ ktx::Header2 ktx2HeaderFor(const Descriptor& descriptor, std::uint32_t vulkanFor
                      narrow(descriptor.height),
                      narrow(shape == Shape::ThreeD ? descriptor.depth : 0),
                      narrow(isLayered(shape) ? descriptor.layers() : 0),
-                     narrow(isCube(shape) ? kFaces : 1),
+                     narrow(imagesPerLayer(shape)),
                      narrow(descriptor.levelCount())};
     return header;
 }

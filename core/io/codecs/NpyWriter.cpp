@@ -28,13 +28,12 @@ std::vector<WrittenAxis> writtenNpyAxes(const TexelSource& source)
     const PackedLayout layout = packedLayout(descriptor.format, descriptor.size());
     const auto channels = static_cast<size_t>(descriptor.format.channels());
     const size_t texelBytes = descriptor.format.plane(0).bytes;
-    const std::array<WrittenAxis, 6> all{
-        {{descriptor.layers(), layout.imageBytes * (isCube(descriptor.shape()) ? kFaces : 1)},
-         {kFaces, layout.imageBytes},
-         {descriptor.size().depth, layout.imageBytes},
-         {descriptor.size().height, layout.planes[0].rowBytes},
-         {descriptor.width, texelBytes},
-         {source.tags.source.channels == 3 ? 3 : channels, texelBytes / channels}}};
+    const std::array<WrittenAxis, 6> all{{{descriptor.layers(), layout.imageBytes * imagesPerLayer(descriptor.shape())},
+                                          {kFaces, layout.imageBytes},
+                                          {descriptor.size().depth, layout.imageBytes},
+                                          {descriptor.size().height, layout.planes[0].rowBytes},
+                                          {descriptor.width, texelBytes},
+                                          {source.tags.source.channels == 3 ? 3 : channels, texelBytes / channels}}};
     std::vector<WrittenAxis> axes;
     for (const char letter : npyAxesOf(source))
         axes.push_back(all.at(std::string_view("nfdhwc").find(letter)));
