@@ -24,6 +24,7 @@ std::string_view sentenceFor(Setting setting)
     case Setting::SliceGrid: return "To cut it when loading, give --grid {}.";
     case Setting::LevelFiles: return "To take the first of them as the finest, give --level-files yes.";
     case Setting::NoLevelFiles: return "If they are no levels, give --level-files no.";
+    case Setting::Clamping: return "To clamp them, give --keep-values.";
     case Setting::Replace: return "Give --force to replace it.";
     case Setting::OutputPath: return "Save it under another name.";
     case Setting::Level: return "To leave them out, give --level {}.";

@@ -23,6 +23,8 @@ enum class Setting : std::uint8_t {
     SliceGrid,    ///< The value is the grid, where one suggests itself.
     LevelFiles,   ///< Take the files as mip levels.
     NoLevelFiles, ///< Do not.
+    // Of editing.
+    Clamping, ///< Let values be clamped that the array's format cannot hold.
     // Of saving.
     Replace,
     OutputPath,

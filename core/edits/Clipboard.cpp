@@ -105,8 +105,16 @@ Result<void> writeConverted(Change& change, const Texture& source, const Region&
         values.options.codesFit = TB_TRY(codesFit(source, to.array->format(), work));
     if (from.array->format() == to.array->format() && channels == kEveryChannel)
         return work.transform(from, to, values, flips);
-    return modifyChannels(change, target, channels, work,
-                          [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); });
+    const size_t clampedBefore = work.clamped();
+    TB_TRY(modifyChannels(change, target, channels, work,
+                          [&](const ArrayRegion& texels) { return work.transform(from, texels, values, flips); }));
+    const bool mayClamp = change.keepsValues() || source.tags.isColor() || source.tags.content == Content::Normal;
+    if (mayClamp || work.clamped() == clampedBefore)
+        return {};
+    return fail(ErrorKind::BadArgument, Remedy{Setting::Clamping},
+                "Some of the input's values do not fit {}. Give the array a format that holds them, or bring "
+                "them into its range first.",
+                to.array->format().name());
 }
 
 Result<void> pasteInto(Change& change, const Texture& source, const EditTarget& corner)

@@ -17,7 +17,7 @@ Result<Snapshot> copyImages(const Texture& texture, const Region& images, SpillS
                             Progress& progress);
 
 /// Announces `target`, and fills it with a region of `source`, scaled to its size and converted to the array's format
-/// and tags. The mips do not follow.
+/// and tags. The mips do not follow. Fails where data, labels or flow would be clamped, unless the change keeps values.
 Result<void> writeConverted(Change& change, const Texture& source, const Region& region, const Region& target,
                             unsigned channels, PixelWork& work);
 

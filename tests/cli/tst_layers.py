@@ -109,6 +109,17 @@ class LayersTest(CliTest):
         blocks = 6 * (4 + 1 + 1 + 1) * 8
         self.assertEqual((self.folder / "twice.dds").read_bytes()[-2 * blocks:], 2 * (self.folder / "sky.dds").read_bytes()[-blocks:])
 
+    def test_data_is_clamped_only_on_request(self):
+        stack = np.zeros((2, 8, 8), np.uint8)
+        ids = np.arange(64, dtype=np.int16).reshape(8, 8)
+        for step, place in {"load ids.npy layer=1": 1, "append ids.npy": 2, "insert 0 ids.npy": 0, "paste ids.npy layer=1": 1}.items():
+            with self.subTest(step):
+                self.save("ids.npy", ids)
+                self.assertSame(self.edit(stack, "2d-layered", step)[place], ids.astype(np.uint8))
+                self.save("ids.npy", ids * 5)
+                self.refuses(stack, "2d-layered", step, "do not fit u8x1")
+                self.assertSame(self.edit(stack, "2d-layered", step, options=["--keep-values"])[place], (ids * 5).clip(0, 255).astype(np.uint8))
+
     def test_color_keeps_its_look(self):
         self.save("gray.png", np.full((4, 24, 3), 128, np.uint8))
         edited = self.edit(np.zeros((6, 4, 4, 4), np.float32), "cubemap", "append gray.png", options=["--content", "color"])
