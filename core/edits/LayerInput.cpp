@@ -131,8 +131,8 @@ Result<CubeLayout> layoutOfHeld(const Descriptor& held, std::optional<CubeLayout
         return layout;
     const Extent grid = layoutSize(layout, 1);
     if (layoutSize(layout, size.width / grid.width) != imageSizeOf(held))
-        return fail(ErrorKind::BadArgument, "The layout {} is {} by {} square faces, and the input is {}x{}.",
-                    layoutName(layout), grid.width, grid.height, size.width, size.height);
+        return fail(ErrorKind::BadArgument, "The input is {}x{}, and {} is {} by {} square faces.", size.width,
+                    size.height, layoutPhrase(layout), grid.width, grid.height);
     return layout;
 }
 

@@ -26,7 +26,7 @@ Result<Reshaping> cubesFromImages(Extent size, std::optional<CubeLayout> named)
     if (!layout || (named && named != layout)) {
         return fail(ErrorKind::BadArgument,
                     "A cube needs six square images, or one with the proportions of {}; the array has {} of {}x{}.",
-                    named ? layoutName(*named) : "a cross, a strip or a panorama", counted(size.depth, "image"),
+                    named ? layoutPhrase(*named) : "a cross, a strip or a panorama", counted(size.depth, "image"),
                     size.width, size.height);
     }
     const size_t side = std::max<size_t>(size.width / layoutSize(*layout, 1).width, 1);

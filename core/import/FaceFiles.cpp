@@ -28,7 +28,7 @@ Result<void> checkCubeComplete(const std::vector<NamedCubes::Cube>& cubes, size_
     return fail(ErrorKind::UnreadableFile,
                 Remedy{Setting::FaceFile, (isAlone ? "" : fmt::format("{}:", index)) + missing.front()},
                 "{} is missing the face{} {}; there are files for the others ({}). Add what is missing, or "
-                "load these as 2d-layered.",
+                "open these as a 2D layered array.",
                 isAlone ? "The cubemap" : fmt::format("Cube {}", index), missing.size() > 1 ? "s" : "",
                 joinAsSentence(missing), names.list(present));
 }
@@ -51,8 +51,8 @@ Result<void> checkNoInputSkipped(const ImportRequest& request, const std::vector
     if (unused.empty())
         return {};
     return fail(ErrorKind::BadArgument,
-                "Some inputs are named as the faces of a cube, and others are not: {}. Leave those out, or load all as "
-                "2d-layered.",
+                "Some inputs are named as the faces of a cube, and others are not: {}. Leave those out, or open all as "
+                "a 2D layered array.",
                 names.list(unused));
 }
 

@@ -31,8 +31,8 @@ Result<void> cutCubesFromLayout(std::vector<SourceFile> files, CubeLayout layout
         const Extent grid = layoutSize(layout, 1);
         const size_t side = size.width / grid.width;
         if (layout != CubeLayout::Equirect && layoutSize(layout, side) != Extent{size.width, size.height, 1}) {
-            return fail(ErrorKind::BadArgument, "The layout {} is {} by {} square faces, and {} is {}x{}.",
-                        layoutName(layout), grid.width, grid.height, file.name(), size.width, size.height);
+            return fail(ErrorKind::BadArgument, "{} is {}x{}, and {} is {} by {} square faces.", file.name(),
+                        size.width, size.height, layoutPhrase(layout), grid.width, grid.height);
         }
         std::vector<ImagePlacement> placements;
         for (size_t image = 0; image < size.depth; ++image, arrangement.images += kFaces) {
@@ -72,7 +72,7 @@ Result<CubeLayout> guessCubeLayout(const std::vector<SourceFile>& files, bool re
             files.front().name(), size.width, size.height);
     }
     notes.push_back(
-        fmt::format("{} is read as {}, going by its proportions.", files.front().name(), layoutName(*layout)));
+        fmt::format("{} is read as {}, going by its proportions.", files.front().name(), layoutPhrase(*layout)));
     return *layout;
 }
 

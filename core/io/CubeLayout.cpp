@@ -7,19 +7,20 @@ namespace {
 
 struct LayoutRow {
     std::string_view name;
+    std::string_view phrase;
     size_t columns;
     size_t rows;
     std::array<LayoutCell, kFaces> cells;
 };
 
 constexpr std::array<LayoutRow, kCubeLayouts.size()> kLayoutRows{{
-    {"faces", 1, 1, {}},
-    {"h-cross", 4, 3, {{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {3, 1}}}},
-    {"v-cross", 3, 4, {{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {1, 3, texel::kHalfTurn}}}},
-    {"h-strip", 6, 1, {{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {5, 0}}}},
-    {"v-strip", 1, 6, {{{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}}},
-    {"3x2", 3, 2, {{{0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}}}},
-    {"equirect", 4, 2, {}},
+    {"faces", "separate faces", 1, 1, {}},
+    {"h-cross", "a horizontal cross", 4, 3, {{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {3, 1}}}},
+    {"v-cross", "a vertical cross", 3, 4, {{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {1, 3, texel::kHalfTurn}}}},
+    {"h-strip", "a horizontal strip", 6, 1, {{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {5, 0}}}},
+    {"v-strip", "a vertical strip", 1, 6, {{{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}}},
+    {"3x2", "a 3x2 grid", 3, 2, {{{0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}}}},
+    {"equirect", "a panorama", 4, 2, {}},
 }};
 
 const LayoutRow& layoutRow(CubeLayout layout)
@@ -32,6 +33,11 @@ const LayoutRow& layoutRow(CubeLayout layout)
 std::string_view layoutName(CubeLayout layout)
 {
     return layoutRow(layout).name;
+}
+
+std::string_view layoutPhrase(CubeLayout layout)
+{
+    return layoutRow(layout).phrase;
 }
 
 Result<CubeLayout> parseLayout(std::string_view text)

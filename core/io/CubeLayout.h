@@ -17,6 +17,8 @@ inline constexpr std::array kCubeLayouts{CubeLayout::Faces,   CubeLayout::HCross
 /// "h-cross".
 std::string_view layoutName(CubeLayout layout);
 Result<CubeLayout> parseLayout(std::string_view text);
+/// "a horizontal cross".
+std::string_view layoutPhrase(CubeLayout layout);
 
 /// The size of the layout's image for faces of `side` texels.
 Extent layoutSize(CubeLayout layout, size_t side);

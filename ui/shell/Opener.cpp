@@ -31,22 +31,33 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
         showDialog(likelyCube ? std::optional(Shape::Cubemap) : std::nullopt);
         return;
     }
+    // Read as a cube or a volume, the file takes the place of its flat picture.
+    const auto flat = std::make_shared<QPointer<OpenArray>>();
+    const auto reopenAs = [window, &session, inputs, flat](Shape shape) {
+        auto* dialog = new ImportDialog(window, session, inputs, shape);
+        QObject::connect(dialog, &QDialog::accepted, &session, [&session, flat] {
+            if (*flat != nullptr && !(*flat)->isModified())
+                session.close(**flat);
+        });
+        dialog->open();
+    };
     Message suggestion;
     if (layout) {
         suggestion = {Severity::Note,
                       ImportDialog::tr("The picture has the proportions of a cube layout: %1.")
                           .arg(layoutTitle(*layout).toLower()),
-                      ImportDialog::tr("Import as Cubemap…"), [showDialog] { showDialog(Shape::Cubemap); }};
+                      ImportDialog::tr("Import as Cubemap…"), [reopenAs] { reopenAs(Shape::Cubemap); }};
     } else if (const auto table = lookupTableStrip(descriptor.size()); table && descriptor.shape() == Shape::TwoD) {
         suggestion = {Severity::Note,
                       ImportDialog::tr("The picture has the proportions of a lookup table of %1x%1x%1, as a strip.")
                           .arg(table->slices),
-                      ImportDialog::tr("Import as Volume…"), [showDialog] { showDialog(Shape::ThreeD); }};
+                      ImportDialog::tr("Import as Volume…"), [reopenAs] { reopenAs(Shape::ThreeD); }};
     } else {
         suggestion = {
             Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
     }
-    session.open(nameForInputs(inputs), ImportRequest{inputs}, {suggestion});
+    session.open(nameForInputs(inputs), ImportRequest{inputs},
+                 {suggestion, [flat](OpenArray* array) { *flat = array; }});
 }
 
 void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)
