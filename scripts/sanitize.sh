@@ -15,5 +15,5 @@ cmake --build build/threads --target tst_queue
 setarch -R build/threads/bin/tst_queue
 
 cmake --preset sanitize >/dev/null
-cmake --build build/sanitize --target tst_RandomWalk
-QT_QPA_PLATFORM=offscreen TEXELBENCH_WALK_STEPS=${1:-10000} TEXELBENCH_WALK_SEED=${2:-1} build/sanitize/bin/tst_RandomWalk
+cmake --build build/sanitize --target tst_walk
+QT_QPA_PLATFORM=offscreen TEXELBENCH_WALK_STEPS=${1:-10000} TEXELBENCH_WALK_SEED=${2:-1} build/sanitize/bin/tst_walk RandomWalk

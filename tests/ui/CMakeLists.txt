@@ -1,27 +1,22 @@
-add_library(tb_workbench STATIC Workbench.cpp)
-target_link_libraries(tb_workbench PUBLIC tb_support tb_ui Qt6::Test)
-target_precompile_headers(tb_workbench PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QtTest> <QtWidgets> <gmock/gmock.h>)
-
+set(CMAKE_AUTOMOC ON)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
-list(TRANSFORM suites REPLACE "\\.cpp$" "")
-# It takes many minutes, and is run by hand.
-list(REMOVE_ITEM suites tst_Endurance)
-# clang-tidy takes a minute over Qt's headers, so it gets all suites as one unit, each with its own name for main().
-if(TEXELBENCH_LINT)
-    list(TRANSFORM suites APPEND .cpp)
-    add_library(tb_suites OBJECT ${suites} tst_Endurance.cpp)
-    set_target_properties(tb_suites PROPERTIES AUTOMOC ON UNITY_BUILD_UNIQUE_ID TB_SUITE)
-    target_compile_definitions(tb_suites PRIVATE main=TB_SUITE)
-    target_link_libraries(tb_suites PRIVATE tb_workbench)
-    return()
+
+add_executable(tst_ui Suite.cpp Workbench.cpp ${suites})
+target_link_libraries(tst_ui PRIVATE tb_support tb_ui Qt6::Test)
+target_precompile_headers(tst_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QtTest> <QtWidgets> <gmock/gmock.h>)
+
+if(NOT TEXELBENCH_LINT)
+    # Small enough that a change to one suite is quick to try.
+    set_target_properties(tst_ui PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+    # The one suite that scripts/sanitize.sh needs.
+    add_executable(tst_walk EXCLUDE_FROM_ALL Suite.cpp Workbench.cpp tst_RandomWalk.cpp)
+    target_link_libraries(tst_walk PRIVATE tb_support tb_ui Qt6::Test)
 endif()
-foreach(name IN LISTS suites ITEMS tst_Endurance)
-    add_executable(${name} ${name}.cpp)
-    set_target_properties(${name} PROPERTIES AUTOMOC ON)
-    target_link_libraries(${name} PRIVATE tb_workbench)
-    target_precompile_headers(${name} REUSE_FROM tb_workbench)
-endforeach()
+
+list(TRANSFORM suites REPLACE "^tst_(.*)\\.cpp$" "\\1")
+# It takes many minutes, and is run by hand.
+list(REMOVE_ITEM suites Endurance)
 foreach(name IN LISTS suites)
-    add_test(NAME ui.${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(ui.${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    add_test(NAME ui.tst_${name} COMMAND tst_ui ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(ui.tst_${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endforeach()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Suite.h"
 #include "support/Must.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/shell/MainWindow.h"

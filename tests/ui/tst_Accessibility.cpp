@@ -124,5 +124,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(AccessibilityTest)
+TB_SUITE(AccessibilityTest)
 #include "tst_Accessibility.moc"

@@ -310,5 +310,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(BenchmarkTest)
+TB_SUITE(BenchmarkTest)
 #include "tst_Benchmark.moc"

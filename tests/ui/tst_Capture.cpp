@@ -98,5 +98,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CaptureTest)
+TB_SUITE(CaptureTest)
 #include "tst_Capture.moc"

@@ -238,5 +238,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CommandsTest)
+TB_SUITE(CommandsTest)
 #include "tst_Commands.moc"

@@ -267,5 +267,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ComparingWithSavedTest)
+TB_SUITE(ComparingWithSavedTest)
 #include "tst_ComparingWithSaved.moc"

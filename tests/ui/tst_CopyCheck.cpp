@@ -141,5 +141,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CopyCheckTest)
+TB_SUITE(CopyCheckTest)
 #include "tst_CopyCheck.moc"

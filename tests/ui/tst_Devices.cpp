@@ -283,5 +283,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(DevicesTest)
+TB_SUITE(DevicesTest)
 #include "tst_Devices.moc"

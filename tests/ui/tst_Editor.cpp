@@ -353,5 +353,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(EditorTest)
+TB_SUITE(EditorTest)
 #include "tst_Editor.moc"

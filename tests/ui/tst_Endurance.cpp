@@ -120,5 +120,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(EnduranceTest)
+TB_SUITE(EnduranceTest)
 #include "tst_Endurance.moc"

@@ -142,5 +142,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(FollowingTabsTest)
+TB_SUITE(FollowingTabsTest)
 #include "tst_FollowingTabs.moc"

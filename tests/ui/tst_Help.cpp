@@ -165,5 +165,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(HelpTest)
+TB_SUITE(HelpTest)
 #include "tst_Help.moc"

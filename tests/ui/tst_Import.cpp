@@ -1,4 +1,5 @@
 #include "Workbench.h"
+#include "edits/Steps.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -172,6 +173,20 @@ private Q_SLOTS:
         bench.click("messageAction");
         bench.click("accept");
         QCOMPARE(bench.array().descriptor().shape(), Shape::Cubemap);
+        QCOMPARE(bench.session().arrays().rowCount(), 1);
+    }
+
+    void anEditedPictureStaysOpenBesideItsCubemap()
+    {
+        Workbench bench;
+        bench.drop({bench.writeImage("cross.png", {16, 12}, Qt::blue)});
+        ui::OpenArray& flat = bench.array();
+        bench.click("messageAction");
+        flat.apply(must(parseStep("flip x")));
+        bench.settle();
+        bench.click("accept");
+        QCOMPARE(bench.array().descriptor().shape(), Shape::Cubemap);
+        QCOMPARE(bench.session().arrays().rowCount(), 2);
     }
 
     void aTruncatedFileLeavesWhatIsOpenIntact()
@@ -320,5 +335,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ImportTest)
+TB_SUITE(ImportTest)
 #include "tst_Import.moc"

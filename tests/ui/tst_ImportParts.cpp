@@ -264,5 +264,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ImportPartsTest)
+TB_SUITE(ImportPartsTest)
 #include "tst_ImportParts.moc"

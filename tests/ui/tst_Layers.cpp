@@ -284,6 +284,23 @@ private Q_SLOTS:
         QCOMPARE(colorsOfCube(bench, 0).mid(2, 2), (FaceColors{Qt::green, Qt::blue}));
     }
 
+    void dataThatDoesNotFitIsRefusedAndChangesNothing()
+    {
+        Workbench bench;
+        openCounting(bench, Shape::TwoDLayered, 2, 2, 254, "Wide");
+        bench.trigger("copy");
+        const std::vector<std::uint8_t> codes{1, 2, 3, 4, 5, 6, 7, 8};
+        bench.open(Descriptor::of(Shape::TwoDLayered, {2, 2, 1}, 2, {Encoding::U8, 1}), codes);
+        bench.trigger("paste");
+        TB_VERIFY_CONTAINS(bench.text("message"), "do not fit u8x1");
+        QCOMPARE(bench.values<std::uint8_t>(), codes);
+        QCOMPARE(bench.array().history().position, 0U);
+
+        bench.trigger("pasteAsLayer");
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "do not fit u8x1");
+        QVERIFY(!bench.find<QWidget>("accept").isEnabled());
+    }
+
     void aCopiedLayerOfAnotherSizeIsScaledOnRequest()
     {
         Workbench bench;
@@ -354,5 +371,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LayersTest)
+TB_SUITE(LayersTest)
 #include "tst_Layers.moc"

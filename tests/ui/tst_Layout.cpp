@@ -256,5 +256,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LayoutTest)
+TB_SUITE(LayoutTest)
 #include "tst_Layout.moc"

@@ -274,5 +274,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LimitsTest)
+TB_SUITE(LimitsTest)
 #include "tst_Limits.moc"

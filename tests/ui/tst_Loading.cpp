@@ -154,5 +154,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LoadingTest)
+TB_SUITE(LoadingTest)
 #include "tst_Loading.moc"

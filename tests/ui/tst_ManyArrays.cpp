@@ -148,5 +148,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ManyArraysTest)
+TB_SUITE(ManyArraysTest)
 #include "tst_ManyArrays.moc"

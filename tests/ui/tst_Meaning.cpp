@@ -152,5 +152,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(MeaningTest)
+TB_SUITE(MeaningTest)
 #include "tst_Meaning.moc"

@@ -118,5 +118,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(NanTest)
+TB_SUITE(NanTest)
 #include "tst_Nan.moc"

@@ -211,5 +211,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(RandomWalkTest)
+TB_SUITE(RandomWalkTest)
 #include "tst_RandomWalk.moc"

@@ -79,7 +79,7 @@ class RecoveryTest : public QObject {
         environment.insert("VICTIM_FATE", fate);
         victim.setProcessEnvironment(environment);
         victim.setProcessChannelMode(QProcess::ForwardedChannels);
-        victim.start(QCoreApplication::applicationFilePath(), {"victim", "-silent"});
+        victim.start(QCoreApplication::applicationFilePath(), {"Recovery", "victim", "-silent"});
         return victim.waitForFinished(120'000) && victim.exitStatus() == QProcess::NormalExit && victim.exitCode() == 0;
     }
 
@@ -326,5 +326,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(RecoveryTest)
+TB_SUITE(RecoveryTest)
 #include "tst_Recovery.moc"

@@ -1,3 +1,4 @@
+#include "Suite.h"
 // The `render` options of a view, run by the real command line, give the pixels that the view has.
 
 #include "cpu/CpuBackend.h"
@@ -169,5 +170,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(RenderCommandTest)
+TB_SUITE(RenderCommandTest)
 #include "tst_RenderCommand.moc"

@@ -247,5 +247,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(SamplerTest)
+TB_SUITE(SamplerTest)
 #include "tst_Sampler.moc"

@@ -110,5 +110,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(SavingTest)
+TB_SUITE(SavingTest)
 #include "tst_Saving.moc"

@@ -1,3 +1,4 @@
+#include "Suite.h"
 #include "document/Texture.h"
 #include "io/OutputSet.h"
 #include "support/TemporaryFolder.h"
@@ -169,5 +170,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SourceCommandTest)
+TB_SUITE(SourceCommandTest)
 #include "tst_SourceCommand.moc"

@@ -260,5 +260,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(VerifyingTest)
+TB_SUITE(VerifyingTest)
 #include "tst_Verifying.moc"

@@ -250,5 +250,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ViewerTest)
+TB_SUITE(ViewerTest)
 #include "tst_Viewer.moc"

@@ -303,5 +303,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(WindowTest)
+TB_SUITE(WindowTest)
 #include "tst_Window.moc"
