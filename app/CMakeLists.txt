@@ -12,8 +12,7 @@ target_compile_options(tb_verbs PRIVATE $<$<CONFIG:Release>:-O1>)
 add_executable(texelbench-cli cli/main.cpp cli/CommandLine.cpp cli/Watchdog.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_verbs CLI11::CLI11)
 # CLI11 is slow to compile, and only this file sees it.
-set_source_files_properties(cli/CommandLine.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
+texelbench_compile_apart(cli/CommandLine.cpp OPTIONS -O0)
 
 add_executable(write-manuals manual/main.cpp)
 target_link_libraries(write-manuals PRIVATE tb_verbs)

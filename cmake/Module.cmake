@@ -18,6 +18,19 @@ function(texelbench_module name)
     endif()
 endfunction()
 
+# texelbench_compile_apart(file... [OPTIONS option...])
+#
+# Keeps files out of their target's unity units and precompiled header. For clang-tidy they stay in, since it spends
+# most of its time on each unit's headers.
+function(texelbench_compile_apart)
+    cmake_parse_arguments(PARSE_ARGV 0 apart "" "" "OPTIONS")
+    if(NOT TEXELBENCH_LINT)
+        set_source_files_properties(${apart_UNPARSED_ARGUMENTS} PROPERTIES
+            SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+        set_property(SOURCE ${apart_UNPARSED_ARGUMENTS} APPEND PROPERTY COMPILE_OPTIONS ${apart_OPTIONS})
+    endif()
+endfunction()
+
 # The standard headers that nearly every file includes. Parsing them once saves a second or two for each unit.
 set(TEXELBENCH_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
     <optional> <ranges> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h> <tl/expected.hpp>)

@@ -30,7 +30,7 @@ target_include_directories(texelbench-agent SYSTEM PRIVATE ${CUDA_HEADER_DIR} ${
 
 target_compile_options(texelbench-agent PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
 # Only the hashing of snapshots gains from more.
-set_source_files_properties(Snapshots.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+texelbench_compile_apart(Snapshots.cpp OPTIONS $<$<CONFIG:Release>:-O2>)
 target_link_libraries(texelbench-agent PRIVATE
     tl::expected fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(texelbench-agent PRIVATE -static-libstdc++ -static-libgcc

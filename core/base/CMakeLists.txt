@@ -4,4 +4,4 @@ texelbench_module(base
     PUBLIC tl::expected fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE Qt6::Core TBB::tbb)
 # Apart from the rest, so that a program that starts no other does not load Qt.
-set_source_files_properties(ChildProcess.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+texelbench_compile_apart(ChildProcess.cpp)

@@ -15,5 +15,5 @@ texelbench_module(io
     PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
 # Their loops over bytes are vectorized only at -O3.
-set_source_files_properties(codecs/ExrWriter.cpp codecs/PngFilters.cpp codecs/RadianceReader.cpp PROPERTIES
-    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+texelbench_compile_apart(codecs/ExrWriter.cpp codecs/PngFilters.cpp codecs/RadianceReader.cpp
+    OPTIONS $<$<CONFIG:Release>:-O3>)

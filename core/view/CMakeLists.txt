@@ -7,4 +7,4 @@ texelbench_module(view
     PUBLIC tb_measure
     PRIVATE Qt6::Gui)
 # Qt's headers stay out of the other files.
-set_source_files_properties(OverlayPainter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+texelbench_compile_apart(OverlayPainter.cpp)
