@@ -16,4 +16,7 @@ setarch -R build/threads/bin/tst_queue
 
 cmake --preset sanitize >/dev/null
 cmake --build build/sanitize --target tst_walk
-QT_QPA_PLATFORM=offscreen TEXELBENCH_WALK_STEPS=${1:-10000} TEXELBENCH_WALK_SEED=${2:-1} build/sanitize/bin/tst_walk RandomWalk
+steps=${1:-10000}
+# Qt Test ends a test after five minutes, which a long walk exceeds: a step takes about 50 ms.
+export QTEST_FUNCTION_TIMEOUT=$((300000 + 200 * steps))
+QT_QPA_PLATFORM=offscreen TEXELBENCH_WALK_STEPS=$steps TEXELBENCH_WALK_SEED=${2:-1} build/sanitize/bin/tst_walk RandomWalk
