@@ -48,6 +48,18 @@ TEST(Creation, TheDeviceMakesWhateverIsOffered)
     EXPECT_GT(shrunk, 300U);
 }
 
+TEST(Creation, EveryHugeArrayGetsAnOffer)
+{
+    const Room room = Room::withFreeMemory(h100Profile(), 512 * kMiB);
+    for (const auto& row : formatTable()) {
+        for (const Shape shape : kShapes) {
+            // The width is beyond the limits of 1D arrays and linear memory too.
+            const Descriptor huge = Descriptor::of(shape, {999999999, 99999, 99999}, 9999, Format(row, 4));
+            EXPECT_TRUE(judgeCreation(huge, shape, room).offer) << summary(huge);
+        }
+    }
+}
+
 TEST(Creation, AnOfferSuitsItsProfile)
 {
     std::mt19937 random(16);
