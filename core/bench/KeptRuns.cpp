@@ -22,21 +22,25 @@ KeptRuns readKeptRuns(const Path& folder)
     return kept;
 }
 
-Result<std::string> keepRun(const Path& folder, const CopyRun& run)
+Result<std::pair<std::string, KeptRuns>> keepRun(const Path& folder, const CopyRun& run)
 {
     std::error_code error;
     if (create_directories(folder, error); error)
         return fail(ErrorKind::WriteFailed, "{}: {}.", folder.string(), error.message());
     // The names sort by age.
     const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-    std::string file = fmt::format("run-{:020}.json", now.count());
+    const std::string file = fmt::format("run-{:020}.json", now.count());
     TB_TRY(writeTextFile(folder / file, copyRunToJson(run), IfExists::Refuse));
 
-    std::vector<KeptRun> older = readKeptRuns(folder).runs;
-    std::erase_if(older, [&](const KeptRun& each) { return each.file == file; });
-    for (size_t index = kMostKeptRuns - 1; index < older.size(); ++index)
-        TB_TRY(removeKeptRun(folder, older[index].file));
-    return file;
+    KeptRuns kept = readKeptRuns(folder);
+    size_t others = 0;
+    for (KeptRun& each : std::exchange(kept.runs, {})) {
+        if (each.file == file || ++others < kMostKeptRuns)
+            kept.runs.push_back(std::move(each));
+        else
+            TB_TRY(removeKeptRun(folder, each.file));
+    }
+    return std::pair(file, std::move(kept));
 }
 
 Result<void> removeKeptRun(const Path& folder, const std::string& file)

@@ -20,8 +20,8 @@ struct KeptRuns {
 };
 
 KeptRuns readKeptRuns(const Path& folder);
-/// Adds a run, and removes the oldest beyond kMostKeptRuns. Returns the name of its file.
-Result<std::string> keepRun(const Path& folder, const CopyRun& run);
+/// Adds a run, and removes the oldest beyond kMostKeptRuns. Returns the name of its file, and what is kept then.
+Result<std::pair<std::string, KeptRuns>> keepRun(const Path& folder, const CopyRun& run);
 /// One that is gone already is no error.
 Result<void> removeKeptRun(const Path& folder, const std::string& file);
 

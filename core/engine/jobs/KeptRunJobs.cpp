@@ -9,8 +9,7 @@ Result<KeptRuns> ListKeptRuns::run(JobContext& /*context*/) const
 
 Result<std::pair<std::string, KeptRuns>> KeepRun::run(JobContext& /*context*/) const
 {
-    const std::string file = TB_TRY(attempting("keep the run", keepRun(folder, added)));
-    return std::pair(file, readKeptRuns(folder));
+    return attempting("keep the run", keepRun(folder, added));
 }
 
 Result<KeptRuns> RemoveKeptRun::run(JobContext& /*context*/) const
