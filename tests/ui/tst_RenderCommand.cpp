@@ -1,6 +1,6 @@
-#include "Suite.h"
 // The `render` options of a view, run by the real command line, give the pixels that the view has.
 
+#include "Suite.h"
 #include "cpu/CpuBackend.h"
 #include "document/Texture.h"
 #include "export/Export.h"

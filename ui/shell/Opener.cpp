@@ -16,7 +16,9 @@ namespace {
 void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inputs, const ImportPlan& plan)
 {
     const auto showDialog = [window, &session, inputs](std::optional<Shape> shape) {
-        (new ImportDialog(window, session, inputs, shape))->open();
+        auto* dialog = new ImportDialog(window, session, inputs, shape);
+        dialog->open();
+        return dialog;
     };
     const Descriptor& descriptor = plan.descriptor;
     const auto layout =
@@ -33,13 +35,11 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
     }
     // Read as a cube or a volume, the file takes the place of its flat picture.
     const auto flat = std::make_shared<QPointer<OpenArray>>();
-    const auto reopenAs = [window, &session, inputs, flat](Shape shape) {
-        auto* dialog = new ImportDialog(window, session, inputs, shape);
-        QObject::connect(dialog, &QDialog::accepted, &session, [&session, flat] {
+    const auto reopenAs = [showDialog, &session, flat](Shape shape) {
+        QObject::connect(showDialog(shape), &QDialog::accepted, &session, [&session, flat] {
             if (*flat != nullptr && !(*flat)->isModified())
                 session.close(**flat);
         });
-        dialog->open();
     };
     Message suggestion;
     if (layout) {
