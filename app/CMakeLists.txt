@@ -33,6 +33,13 @@ target_compile_options(texelbench PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(texelbench PRIVATE TEXELBENCH_WINDOW)
 target_precompile_headers(texelbench REUSE_FROM tb_ui)
 
+add_executable(texelbench-hdf5 hdf5/main.cpp)
+target_link_libraries(texelbench-hdf5 PRIVATE tb_io PkgConfig::Hdf5)
+target_compile_options(texelbench-hdf5 PRIVATE $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(texelbench-hdf5 REUSE_FROM tb_model)
+add_dependencies(texelbench texelbench-hdf5)
+add_dependencies(texelbench-cli texelbench-hdf5)
+
 if(TEXELBENCH_HAS_NVRTC)
     add_executable(texelbench-kernel-runner kernel/main.cpp)
     target_link_libraries(texelbench-kernel-runner PRIVATE tb_cuda tb_userkernel)

@@ -12,6 +12,8 @@ find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(Hdf5 REQUIRED IMPORTED_TARGET hdf5)
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 # Only the headers: the loader is looked for at run time.
 find_path(OPENCL_HEADER_DIR CL/cl.h REQUIRED)

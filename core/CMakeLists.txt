@@ -1,6 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(texel)
 add_subdirectory(model)
+add_subdirectory(tensor)
 add_subdirectory(sampler)
 add_subdirectory(device)
 add_subdirectory(backends/cpu)
@@ -23,7 +24,7 @@ add_subdirectory(recovery)
 add_subdirectory(engine)
 
 target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS})
-foreach(name sampler device io document pixels measure import export edits view codegen userkernel bench capture
+foreach(name tensor sampler device io document pixels measure import export edits view codegen userkernel bench capture
         limits recovery engine)
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
 endforeach()

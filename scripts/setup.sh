@@ -30,9 +30,11 @@ build_packages=(
     "libzstd-dev: compressed KTX2 files"
     "libisal-dev: reads and writes PNG, and writes EXR, quickly"
     "zlib1g-dev: compressed KTX2 files"
+    "libzip-dev: NumPy archives and PyTorch files"
+    "libhdf5-dev: HDF5 files"
     "opencl-c-headers: the OpenCL device"
     "libxxhash-dev: tells whether a captured array has changed"
-    "pkgconf: finds libzstd and libisal"
+    "pkgconf: finds the libraries that have no CMake files"
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one
 test_packages=(
@@ -43,6 +45,7 @@ test_packages=(
     "python3-numpy: checks the command line's output"
     "python3-pil: writes and reads pictures for the tests"
     "python3-tifffile: writes TIFF files of every layout"
+    "python3-h5py: writes HDF5 files"
     "openimageio-tools: another reader and writer of EXR, DDS and HDR files"
     "desktop-file-utils: checks the desktop entry"
 )

@@ -2,6 +2,7 @@
 
 #include "app/cli/FaceOptions.h"
 #include "app/cli/Outputs.h"
+#include "app/cli/TensorOptions.h"
 #include "base/Fields.h"
 #include "base/NumberText.h"
 #include "edits/EditParameter.h"
@@ -47,10 +48,8 @@ Options fileOptions()
     return {{"--crop", "X,Y,W,H", "Load only this rectangle of each image"},
             {"--slices", "A:B", "Load only the slices or layers from A up to but without B"},
             {"--step", "N|X,Y,Z", "Load every Nth slice or, of a lone image, every Nth row and column"},
-            {"--axes", "AXES", "The axes of a NumPy array: hwc, chw, dhw, nchw, ..."},
-            {"--exr-layer", "NAME", "One layer of an EXR file; main is the one without a name"},
             {"--page", "N", "One page of a TIFF file, counted from 0"},
-            {"--raw-format", "FORMAT", "Read headerless data of this format; rgb8, bgra8 and f64x1 work too"},
+            {"--raw-format", "FORMAT", "Read headerless data of this format; rgb8, bgra8, f64x1 and yuv420p work too"},
             {"--raw-size", "W[xH[xD]]", "Its size; D counts slices, layers or faces"},
             {"--raw-offset", "BYTES", "What to skip at its start"},
             {"--raw-pitch", "BYTES", "From one row to the next"},
@@ -88,8 +87,7 @@ Result<void> readFileOptions(const Arguments& arguments, ImportRequest& request)
     TB_TRY(arguments.read("--page", request.reading.tiffPage, parseCount));
     TB_TRY(arguments.read("--yuv-matrix", request.yuvMatrix, parseYuvMatrix));
     TB_TRY(arguments.read("--yuv-range", request.yuvRange, parseYuvRange));
-    request.reading.npyAxes = arguments.text("--axes");
-    request.reading.exrLayer = arguments.text("--exr-layer");
+    TB_TRY(readTensorOptions(arguments, request.reading));
     return readRawOptions(arguments, request.reading);
 }
 
@@ -172,7 +170,7 @@ Options inputOptions()
                 "An integer type's maximum stands for 1, and data that a file would clamp is scaled to fit"},
                {"--keep-values", "",
                 "Take values as plain numbers: convert no curve, alpha or scale, and clamp what does not fit"}} +
-           fileOptions() + deviceOption();
+           tensorOptions() + fileOptions() + deviceOption();
 }
 
 static Result<void> readTagOptions(const Arguments& arguments, ImportRequest& request)
@@ -316,18 +314,29 @@ Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, co
     Report& report = invocation.report();
     Device& device = *TB_TRY(invocation.device());
     const ExportPlan plan = TB_TRY(planExport(texture, request, device, invocation.progress()));
+    TB_TRY(settleLosses(report, plan));
+    report.notes(TB_TRY(runExport(plan, texture, device, invocation.progress())));
+    reportArray(report, texture.descriptor(), texture.tags);
+    reportWritten(invocation, plan);
+    return {};
+}
+
+Result<void> settleLosses(Report& report, const ExportPlan& plan)
+{
     TB_TRY(checkLosses(plan));
     report.notes(plan.notes);
     for (const Loss& loss : plan.losses)
         report.notes({loss.text});
-    report.notes(TB_TRY(runExport(plan, texture, device, invocation.progress())));
-    reportArray(report, texture.descriptor(), texture.tags);
+    return {};
+}
+
+void reportWritten(Invocation& invocation, const ExportPlan& plan)
+{
     invocation.reportTransfers();
     for (const Path& path : writtenPaths(plan)) {
-        report.addFile(path.string());
-        report.line("{:<12} {}", "wrote", path.string());
+        invocation.report().addFile(path.string());
+        invocation.report().line("{:<12} {}", "wrote", path.string());
     }
-    return {};
 }
 
 Json descriptorJson(const Descriptor& descriptor)

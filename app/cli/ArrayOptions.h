@@ -48,6 +48,10 @@ Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan);
 /// transfers and the files.
 Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, const Texture& texture);
 
+/// The first and the last step of that.
+Result<void> settleLosses(Report& report, const ExportPlan& plan);
+void reportWritten(Invocation& invocation, const ExportPlan& plan);
+
 Json descriptorJson(const Descriptor& descriptor);
 void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags);
 

@@ -1,5 +1,6 @@
 #include "app/cli/Picture.h"
 
+#include "document/Texture.h"
 #include "export/Export.h"
 
 namespace tb::cli {

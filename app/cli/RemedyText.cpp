@@ -6,18 +6,20 @@ namespace tb::cli {
 namespace {
 
 /// Braces stand for the remedy's value.
-std::string_view sentenceFor(Setting setting)
+std::string_view sentenceFor(const Remedy& remedy)
 {
-    switch (setting) {
+    switch (remedy.setting) {
     case Setting::None: break;
     case Setting::Format: return "To clamp and round them to 32 bits, give --format {}.";
     case Setting::Channels: return "To take the first {0} alone, give --channels {0}.";
     case Setting::Slices: return "To take the first frame alone, give --slices {}.";
-    case Setting::ExrLayer: return "To take this layer alone, give --exr-layer {}.";
+    case Setting::Entry:
+        return remedy.value.empty() ? "Choose one with --entry NAME."
+                                    : "To take this layer alone, give --exr-layer {}.";
+    case Setting::Index: return "To take one slice, give --index.";
     case Setting::TiffPage: return "Load one with --page N.";
-    case Setting::NpyAxes: return "The axes can be named with --axes.";
+    case Setting::Axes: return "The axes can be named with --axes.";
     case Setting::FaceFile: return "To assign a file, give --face-file {}=FILE.";
-    case Setting::InterleavedStep: return "Where they take turns, --slices C: --step {} loads channel C alone.";
     case Setting::RawLayout: return "For headerless data, give --raw-format and --raw-size.";
     case Setting::RawIgnoreRest: return "To leave the rest unread, give --raw-ignore-rest.";
     case Setting::KeepValues: return "To take the codes as they are, give --keep-values.";
@@ -40,7 +42,7 @@ std::string_view sentenceFor(Setting setting)
 
 std::string withRemedy(const std::string& text, const Remedy& remedy)
 {
-    return remedy.empty() ? text : text + ' ' + fmt::format(fmt::runtime(sentenceFor(remedy.setting)), remedy.value);
+    return remedy.empty() ? text : text + ' ' + fmt::format(fmt::runtime(sentenceFor(remedy)), remedy.value);
 }
 
 } // namespace tb::cli

@@ -72,10 +72,24 @@ Result<texel::Pixel> parseRgb(std::string_view text)
     return 0xff000000 | static_cast<texel::Pixel>(*rgb);
 }
 
+/// "percentile:1,99", of which the numbers may be left out.
+Result<ValueRange> parsePercentiles(std::string_view text)
+{
+    const size_t colon = text.find(':');
+    const std::vector<double> ends = TB_TRY(parseFinites(colon < text.size() ? text.substr(colon + 1) : "1, 99", 2, 2));
+    if (ends[0] < 0 || ends[0] >= ends[1] || ends[1] > 100)
+        return fail(ErrorKind::BadArgument, "Percentiles rise from 0 to 100, as in percentile:1,99.");
+    return ValueRange{ends[0], ends[1]};
+}
+
 Result<void> readTone(const Arguments& arguments, Format format, const Tags& tags, const AutoRange& autoRange,
                       ViewSettings& view)
 {
     const auto parseRange = [&](std::string_view text) -> Result<std::optional<ValueRange>> {
+        if (toLower(text).starts_with("percentile")) {
+            view.percentiles = TB_TRY(parsePercentiles(text));
+            return autoRange();
+        }
         if (text == "auto" || text == "type")
             return text == "auto" ? autoRange() : std::nullopt;
         const std::vector<double> points = TB_TRY(parseFinites(text, 2, 2));
@@ -83,7 +97,15 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
             return fail(ErrorKind::BadArgument, "The black and white points must differ.");
         return ValueRange{points[0], points[1]};
     };
+    size_t scope = 0;
+    TB_TRY(arguments.read("--range-of", scope,
+                          [](auto text) { return parseChoice(text, std::array{"slice", "tensor", "image"}); }));
+    view.rangeHolds = scope == 1;
+    view.rangesEachImage = scope == 2;
+    if (view.rangeHolds && !arguments.has("--range"))
+        view.range = TB_TRY(autoRange());
     TB_TRY(arguments.read("--range", view.range, parseRange));
+    TB_TRY(arguments.read("--scale", view.scale, [](auto text) { return parseEnum<Scale>(text, kScaleNames); }));
     TB_TRY(arguments.read("--exposure", view.exposure, within(kExposureLimits)));
     TB_TRY(arguments.read("--density", view.density, within(kDensityLimits)));
     TB_TRY(arguments.read("--show", view.channels, std::bind_front(parseShownChannels, channelLetters(format, tags))));
@@ -178,7 +200,9 @@ Result<Viewport> readViewport(const Arguments& arguments, const Descriptor& desc
 {
     const ViewModeRow& mode = viewModeRow(view.mode);
     const Extent level = descriptor.levelExtent(view.level);
-    std::vector<size_t> size{mode.imagesAcross * level.width, mode.imagesDown * level.height};
+    std::vector<size_t> size{
+        mode.imagesAcross * level.width,
+        static_cast<size_t>(std::ceil(static_cast<double>(mode.imagesDown * level.height) * view.stretch[1]))};
     const size_t longest = std::ranges::max(size);
     if (longest < (mode.imagesAcross == 1 ? 1U : 512U) || longest > 8192 || arguments.has("--zoom") ||
         view.throughSampler || isOneDimensional(descriptor.shape()))
@@ -236,12 +260,15 @@ Options viewOptions()
         {"--look", "YAW,PITCH", "The camera's direction in degrees: 0,0 is +Z and 90,0 is +X"},
         {"--fov", "DEGREES", "The field of view; below 75 it magnifies a volume"},
         {"--density", "X", "Of the opacity view; 30 by default"},
-        {"--range", "BLACK,WHITE", "Or auto, or type"},
+        {"--range", "BLACK,WHITE", "Or auto, type, or percentile:1,99"},
+        {"--range-of", "WHAT", "The values that give an automatic range: the slice, the tensor, or each image its own"},
+        {"--scale", "SCALE", "linear, log, or symmetric about 0"},
+        {"--square-texels", "", "Ignore the spacing"},
         {"--exposure", "STOPS", "Brighter, or with a minus darker"},
         {"--srgb", "on|off", "Encode the light for the screen"},
         {"--show", "LETTERS", "The channels to show, such as rgb or a, or none"},
         {"--plane", "y|u|v", "One plane of a YUV array"},
-        {"--colormap", "MAP", "viridis, inferno, turbo or coolwarm"},
+        {"--colormap", "MAP", "viridis, inferno, turbo, coolwarm, or diverging about 0"},
         {"--mark", "KINDS", "Paint over nan, inf, negative, clipped or all of these"},
         {"--largest", "", "A shrunken image shows the largest first channel under each pixel"},
         {"--no-smooth", "", "Do not blend texels when looking around and in a panorama"},
@@ -263,6 +290,8 @@ Result<Viewport> readView(const Arguments& arguments, const Descriptor& descript
                           const AutoRange& autoRange, ViewSettings& view, Report& report)
 {
     TB_TRY(readTone(arguments, descriptor.format, tags, autoRange, view));
+    view.hasSquareTexels = arguments.has("--square-texels");
+    view = withSpacing(descriptor, tags, view);
     TB_TRY(readPlace(arguments, descriptor, view));
     TB_TRY(readSampledView(arguments, descriptor, view, report));
     const Viewport viewport = TB_TRY(readViewport(arguments, descriptor, view));

@@ -12,11 +12,11 @@ enum class Setting : std::uint8_t {
     Format,
     Channels,
     Slices,
-    ExrLayer,
+    Entry, ///< The value is its name, where one suggests itself.
+    Index,
     TiffPage,
-    NpyAxes,
-    FaceFile,        ///< The value is the face that lacks a file.
-    InterleavedStep, ///< Load one of the channels that take turns as slices. The value is their count.
+    Axes,
+    FaceFile, ///< The value is the face that lacks a file.
     RawLayout,
     RawIgnoreRest,
     KeepValues,

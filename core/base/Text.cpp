@@ -55,6 +55,13 @@ std::string toLower(std::string_view text)
     return lower;
 }
 
+std::string printable(std::string_view text)
+{
+    std::string shown(text);
+    std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
+    return shown;
+}
+
 std::string capitalized(std::string_view text)
 {
     std::string result(text);

@@ -28,6 +28,9 @@ std::string notesText(const Notes& notes, std::string_view separator = " ");
 std::string toLower(std::string_view text);
 std::string capitalized(std::string_view text);
 std::string_view trimmed(std::string_view text);
+/// With a question mark for each control character, so that a name from a file cannot steer a terminal.
+std::string printable(std::string_view text);
+
 /// The trimmed pieces between any of `separators`; empty pieces are kept.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);

@@ -1,5 +1,6 @@
 #include "capture/Recording.h"
 
+#include "base/Text.h"
 #include "io/CaptureFormat.h"
 #include "io/Folders.h"
 #include "io/OutputSet.h"

@@ -22,6 +22,7 @@ namespace tb {
 
 namespace texel {
 struct Fill;
+struct Gather;
 struct Kernel;
 } // namespace texel
 
@@ -114,6 +115,13 @@ public:
 
     /// Runs a kernel from each region to the next, which saves a GPU the wait after each.
     Result<size_t> runChain(const texel::Kernel& kernel, std::span<const ArrayRegion> chain, const Progress& progress);
+
+    /// Fills an array with a slice of the tensor whose bytes `tensor` holds, in pitched memory without padding. Only
+    /// for a device that does not compute on the host.
+    virtual Result<void> gather(const texel::Gather& /*gather*/, Array& /*tensor*/, Array& /*target*/)
+    {
+        return fail(ErrorKind::BadArgument, "{} gathers on the host.", info().id);
+    }
 
     /// Totals or, with a binning, histograms of the values in a region of a plain format.
     Result<texel::RawStatistics> gatherStatistics(const ArrayRegion& source, texel::Binning binning = {});

@@ -30,6 +30,10 @@ public:
     /// The same for one of many small, overlapping writes: it keeps whole tiles, each only once.
     Result<void> willTouch(const Region& region);
     void replace(Texture texture) { m_texture = std::move(texture); }
+    /// For an edit that names a format or a shape: its result is a plain array, also where it could be a tensor.
+    void leaveTensor() { m_leavesTensor = true; }
+    bool leavesTensor() const { return m_leavesTensor; }
+
     /// Set by an edit that inserts, deletes or moves layers, so that each can later be compared with its old self.
     std::shared_ptr<const LayerMoves>& layerMoves() { return m_layerMoves; }
 
@@ -47,6 +51,7 @@ private:
     Notes m_notes;
     std::shared_ptr<const LayerMoves> m_layerMoves;
     bool m_keepsValues = false;
+    bool m_leavesTensor = false;
     bool m_mayHaveWritten = false;
     Regions m_written;
     Patches m_patches;

@@ -45,7 +45,7 @@ DocumentState Document::state() const
 {
     DocumentState state{{{}, m_position, m_version}, m_texture, lacksChecksums()};
     for (const Step& step : m_steps) {
-        size_t bytes = 0;
+        size_t bytes = step.pageBytes;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
             bytes += patch.bytes->size();
         state.steps.push_back({step.name, bytes, step.device, step.edits, step.layerMoves});
@@ -63,6 +63,8 @@ void Document::push(Step step)
 Result<Notes> Document::apply(const Edit& edit, Device& device, Progress& progress, UndoPolicy undoPolicy)
 {
     const bool keepsUndo = undoPolicy == UndoPolicy::Keep;
+    if (m_texture.tensor)
+        return applyToTensor(edit, device, progress, keepsUndo && m_store);
     Change change(m_texture, keepsUndo ? m_store.get() : nullptr, device, progress);
     Step step{edit.name(), m_version};
     if (keepsUndo && edit.stroke() != 0 && edit.stroke() == m_openStroke) {
@@ -131,6 +133,7 @@ Result<void> Document::exchange(Step& step, Device& device, Progress& progress)
     if (step.whole) {
         Snapshot present = TB_TRY(takeSnapshot(m_texture, *m_store, device, progress));
         m_texture = TB_TRY(restoreSnapshot(*step.whole, device));
+        m_resident.keepOnlyFor(m_texture.tensor);
         step.whole = std::move(present);
     } else {
         Regions regions;
@@ -190,6 +193,7 @@ Result<void> Document::arriveFromPeer(const std::string& fromId, Move move, Devi
 void Document::recordMove(const std::string& fromId, Move move, const Device& to)
 {
     m_openStroke = 0;
+    m_resident = {};
     if (move == Move::New)
         push({fmt::format("Move to {}", to.info().id), m_version, {}, {}, fromId});
     else

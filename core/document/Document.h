@@ -7,6 +7,7 @@
 #include "document/Change.h"
 #include "document/History.h"
 #include "document/Lineage.h"
+#include "document/SliceTexture.h"
 
 #include <utility>
 
@@ -33,6 +34,9 @@ public:
 
     /// Drops the undone steps, and returns the edit's notes. If a part of a stroke fails, the whole stroke is undone.
     Result<Notes> apply(const Edit& edit, Device& device, Progress& progress, UndoPolicy undoPolicy = UndoPolicy::Keep);
+
+    /// Shows another slice of the tensor. That is no step, and no change of the document.
+    Result<void> reslice(const Slicing& slicing, Device& device, Progress& progress);
 
     /// Both do nothing at the history's end. A step that is a move needs arrive() instead.
     Result<void> undo(Device& device, Progress& progress);
@@ -65,9 +69,13 @@ private:
         std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
         Derivation derivation; ///< Of the state after it, whether it is done or undone. A move has none.
         std::shared_ptr<const LayerMoves> layerMoves;
+        size_t pageBytes = 0; ///< Of a tensor, that the step has written.
     };
 
     Result<Notes> run(const Edit& edit, Change& change, Step step);
+    Result<Notes> applyToTensor(const Edit& edit, Device& device, Progress& progress, bool keepsUndo);
+    Result<void> editTensor(const Edit& edit, Change& change);
+    Lineage lineageOfSlice() const;
     Result<void> exchange(Step& step, Device& device, Progress& progress);
     void push(Step step);
     /// Ends the history. `last` is the step that does so.
@@ -79,6 +87,7 @@ private:
     void recordMove(const std::string& fromId, Move move, const Device& to);
 
     Texture m_texture;
+    ResidentTensor m_resident;
     std::shared_ptr<SpillStore> m_store;
     std::vector<Step> m_steps;
     std::vector<Derivation> m_beforeHistory; ///< The origin, and the steps that undo no longer reaches.

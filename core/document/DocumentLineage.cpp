@@ -25,6 +25,8 @@ Derivation& Document::presentDerivation()
 
 bool Document::lacksChecksums() const
 {
+    if (m_texture.tensor)
+        return false;
     if (m_foreign)
         return !m_foreign->checksums;
     const std::optional<size_t> index = lastEditStep();
@@ -61,6 +63,8 @@ void Document::endHistory(Derivation last)
 
 Lineage Document::lineage() const
 {
+    if (m_texture.tensor)
+        return lineageOfSlice();
     if (m_foreign)
         return {LineageStep{*m_foreign}};
     Lineage steps;
@@ -91,7 +95,7 @@ Result<void> Document::takeChecksums(Device& device, Progress& progress)
 
 Result<void> Document::noteSaved(Derivation loading, Device& device, Progress& progress)
 {
-    if (m_foreign)
+    if (m_foreign || m_texture.tensor)
         return {};
     loading.descriptor = m_texture.descriptor();
     Checksums checksums = TB_TRY(readChecksums(*m_texture.array, wholeArray(loading.descriptor), device, progress));

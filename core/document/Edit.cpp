@@ -1,5 +1,7 @@
 #include "document/Edit.h"
 
+#include "document/WriteBack.h"
+
 namespace tb {
 namespace {
 
@@ -14,6 +16,12 @@ struct ForgottenEdit {
 };
 
 } // namespace
+
+Result<void> Edit::apply(Change& change) const
+{
+    const auto applyHeld = [this](Change& own) { return m_held->apply(own); };
+    return m_onlyMoves && hidesBits(change.texture()) ? moveElements(change, applyHeld) : applyHeld(change);
+}
 
 Edit Edit::forHistory() const
 {

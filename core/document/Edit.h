@@ -31,6 +31,7 @@ enum class Replay : std::uint8_t {
 ///     static constexpr EditInfo kInfo;   // Only where it has a step: see edits/EditKind.h.
 ///     int stroke;                        // Optional: see stroke() below.
 ///     static constexpr Replay kReplay;   // Optional: without it, Replay::FromArray.
+///     static constexpr bool kOnlyMoves;  // Optional: true where it only moves texels, and so can keep all 64 bits.
 class Edit {
 public:
     template <class Value>
@@ -46,12 +47,13 @@ public:
             m_stroke = held.stroke;
         if constexpr (requires { Value::kReplay; })
             m_replay = Value::kReplay;
+        m_onlyMoves = requires { requires Value::kOnlyMoves; };
         m_hasStep = requires { Value::kInfo; };
     }
 
     const std::string& name() const { return m_name; }
 
-    Result<void> apply(Change& change) const { return m_held->apply(change); }
+    Result<void> apply(Change& change) const;
     /// Successive edits with the same number, other than 0, are one step of the history.
     int stroke() const { return m_stroke; }
     Replay replay() const { return m_replay; }
@@ -89,6 +91,7 @@ private:
     std::string m_name;
     int m_stroke = 0;
     Replay m_replay = Replay::FromArray;
+    bool m_onlyMoves = false;
     bool m_hasStep = false;
 };
 

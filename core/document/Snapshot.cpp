@@ -1,7 +1,7 @@
 #include "document/Snapshot.h"
 
 #include "base/Checked.h"
-#include "document/Texture.h"
+#include "document/SliceTexture.h"
 
 #include <algorithm>
 
@@ -47,12 +47,16 @@ Result<void> writePatches(Array& array, const Patches& patches, Device& device)
 
 Result<Snapshot> takeSnapshot(const Texture& texture, SpillStore& store, Device& device, Progress& progress)
 {
+    if (texture.tensor)
+        return Snapshot{texture.descriptor(), texture.tags, {}, texture.tensor};
     Patches patches = TB_TRY(readPatches(*texture.array, wholeArray(texture.descriptor()), store, device, progress));
     return Snapshot{texture.descriptor(), texture.tags, std::move(patches)};
 }
 
 Result<Texture> restoreSnapshot(const Snapshot& snapshot, Device& device)
 {
+    if (Progress unseen; snapshot.tensor)
+        return showSlice(*snapshot.tensor, snapshot.tags, device, unseen);
     const ArrayPtr array = TB_TRY(device.create(snapshot.descriptor));
     TB_TRY(writePatches(*array, snapshot.patches, device));
     return Texture{array, snapshot.tags};

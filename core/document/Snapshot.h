@@ -9,6 +9,7 @@ namespace tb {
 class Array;
 class Device;
 class Progress;
+struct TensorSlice;
 struct Texture;
 
 /// The packed bytes of a region as they once were.
@@ -34,6 +35,7 @@ struct Snapshot {
     Descriptor descriptor;
     Tags tags;
     Patches patches;
+    std::shared_ptr<const TensorSlice> tensor; ///< In the place of the patches, for an array that shows one.
 };
 
 Result<Snapshot> takeSnapshot(const Texture& texture, SpillStore& store, Device& device, Progress& progress);

@@ -1,4 +1,5 @@
 #include "edits/EditList.h"
+#include "edits/ElementEdits.h"
 #include "edits/NanFilling.h"
 #include "edits/TexelWriting.h"
 #include "model/TexelText.h"
@@ -48,6 +49,16 @@ struct ScaleEdit {
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
         const texel::Adjust adjust =
             TB_TRY(kernel(change.array().format().decoded(), change.texture().tags, target.channels));
+        if (hidesBits(change.texture())) {
+            const ChannelNumbers factors = TB_TRY(parseExactly(change, target.channels, scale, 1));
+            const ChannelNumbers terms = TB_TRY(parseExactly(change, target.channels, bias, 0));
+            // Doubles are rounded after each operation, as NumPy rounds them.
+            const bool areDoubles = isFloating(change.texture().tensor->tensor.info().type);
+            return updateTarget(change, target, [&](Number value, int c) -> Number {
+                return areDoubles ? static_cast<double>(value) * adjust.scale[c] + adjust.bias[c]
+                                  : value * factors[c] + terms[c];
+            });
+        }
         return runOnTarget(change, target, [&](const Region&) { return adjust; });
     }
 };
@@ -77,7 +88,9 @@ struct ReplaceNanEdit {
 
     Result<EditPreview> preview(const EditSubject& subject) const
     {
-        if (!value.empty())
+        if (!value.empty() && subject.slice != nullptr && subject.slice->hasOwnType())
+            TB_TRY(parseElements(*subject.slice, value));
+        else if (!value.empty())
             TB_TRY(parseTexel(subject.descriptor.format.decoded(), value));
         return {};
     }
@@ -87,6 +100,12 @@ struct ReplaceNanEdit {
         if (value.empty())
             return fillNanFromNeighbours(change, part, infinitiesToo);
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
+        if (const TensorSlicePtr& slice = change.texture().tensor; slice && slice->info().hasOwnType()) {
+            const ChannelNumbers numbers = TB_TRY(parseElements(slice->info(), value));
+            return updateTarget(change, target, [&](Number old, int c) {
+                return std::isnan(old) || (infinitiesToo && std::isinf(old)) ? numbers[c] : old;
+            });
+        }
         const Format format = change.array().format().decoded();
         texel::Adjust adjust = neutralAdjust(format, target.channels);
         adjust.replacesNan = true;

@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 texelbench_module(edits
     SOURCES ${sources}
-    PUBLIC tb_import)
+    PUBLIC tb_import
+    PRIVATE tb_cpu)

@@ -1,4 +1,5 @@
 #include "edits/EditList.h"
+#include "edits/ElementEdits.h"
 #include "edits/TexelWriting.h"
 
 #include <cmath>
@@ -57,7 +58,15 @@ struct ClampEdit {
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
         const texel::Adjust adjust =
             TB_TRY(kernel(change.array().format().decoded(), change.texture().tags, target.channels));
-        return runOnTarget(change, target, [&](const Region&) { return adjust; });
+        if (!hidesBits(change.texture()))
+            return runOnTarget(change, target, [&](const Region&) { return adjust; });
+        const ChannelNumbers least = TB_TRY(parseExactly(change, target.channels, low, -INFINITY));
+        const ChannelNumbers most = TB_TRY(parseExactly(change, target.channels, high, INFINITY));
+        const bool areWhole = !isFloating(change.texture().tensor->tensor.info().type);
+        return updateTarget(change, target, [&](Number value, int c) {
+            return std::min(std::max(value, areWhole ? std::ceil(least[c]) : least[c]),
+                            areWhole ? std::floor(most[c]) : most[c]);
+        });
     }
 };
 

@@ -25,6 +25,7 @@
 namespace tb {
 
 struct Limits;
+struct SliceInfo;
 
 struct EditInfo {
     enum class Group : std::uint8_t { Texels, Structure };
@@ -38,11 +39,12 @@ struct EditInfo {
     Group group = Group::Texels; ///< Puts the action in the Edit menu, or else in the Array menu.
 };
 
-/// The array that an edit would meet. Borrows all three.
+/// The array that an edit would meet. Borrows its members.
 struct EditSubject {
     const Descriptor& descriptor;
     const Tags& tags;
     const Limits& limits;
+    const SliceInfo* slice = nullptr; ///< Where it shows one.
 };
 
 /// What an edit would do, as far as that is known without the texels.

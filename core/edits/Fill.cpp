@@ -1,6 +1,7 @@
 #include "edits/Fill.h"
 
 #include "edits/EditList.h"
+#include "edits/ElementEdits.h"
 #include "edits/TexelWriting.h"
 #include "model/TexelText.h"
 
@@ -9,6 +10,10 @@ namespace {
 
 Result<void> fillTarget(Change& change, const EditTarget& target, const std::string& value)
 {
+    if (const TensorSlicePtr& slice = change.texture().tensor; slice && slice->info().hasOwnType()) {
+        const ChannelNumbers numbers = TB_TRY(parseElements(slice->info(), value));
+        return updateTarget(change, target, [&](Number /*old*/, int channel) { return numbers[channel]; });
+    }
     const texel::Bits bits = TB_TRY(parseTexel(change.array().format().decoded(), value));
     return runOnTarget(change, target, [&](const Region&) {
         return target.channels == kEveryChannel ? texel::Kernel(texel::Fill{{bits}})
@@ -47,6 +52,14 @@ void FillEdit::suggest(const Descriptor& /*descriptor*/, const EditCursor& curso
 
 Result<EditPreview> FillEdit::preview(const EditSubject& subject) const
 {
+    if (subject.slice != nullptr && subject.slice->hasOwnType()) {
+        const ElementType type = scalarOf(subject.slice->tensor.type);
+        const ChannelNumbers numbers = TB_TRY(parseElements(*subject.slice, value));
+        std::vector<std::string> texts(subject.slice->channels());
+        for (size_t c = 0; c < texts.size(); ++c)
+            texts[c] = numberText(type, numbers[c]);
+        return EditPreview{fmt::format("Stored as {} in {}.", join(texts, ", "), typeName(type))};
+    }
     const Format format = subject.descriptor.format;
     const texel::Bits bits = TB_TRY(parseTexel(format.decoded(), value));
     const unsigned channels = TB_TRY(findTarget(subject.descriptor, part)).channels;

@@ -194,6 +194,8 @@ struct ReorderLayers {
 /// Makes an edit of the parameters that give a new order.
 template <class Ordering>
 struct OrderEdit : Ordering {
+    static constexpr bool kOnlyMoves = true;
+
     Result<EditPreview> preview(const EditSubject& subject) const
     {
         const size_t layers = TB_TRY(Ordering::order(subject.descriptor)).size();

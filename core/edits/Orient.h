@@ -10,6 +10,7 @@ struct FlipEdit {
     size_t axis = 0; ///< 0 swaps left and right, and 1 top and bottom.
     EditPart part;
 
+    static constexpr bool kOnlyMoves = true;
     static constexpr EditInfo kInfo{.step = "flip", .title = "Flip", .help = "Flips each image on its own."};
     EditParameters parameters();
     Result<void> apply(Change& change) const;
@@ -19,6 +20,7 @@ struct RotateEdit {
     size_t quarters = 1; ///< Clockwise, from 1 to 3.
     EditPart part;
 
+    static constexpr bool kOnlyMoves = true;
     static constexpr EditInfo kInfo{
         .step = "rotate", .title = "Rotate", .help = "Turns each image on its own, clockwise."};
     EditParameters parameters();

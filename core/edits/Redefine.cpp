@@ -203,8 +203,8 @@ Result<void> Redefinition::apply(Change& change) const
                            : reshapeLevel(plan, source, wholeLevel(array, level), values, work);
     };
     Tags result = hasSameImages ? values.targetTags() : withoutGrid(values.targetTags());
-    if (!result.source.axes.empty() && (shape || format))
-        result.source = result.source.asPlainArray();
+    if (shape || format)
+        change.leaveTensor();
     // The format that the user names is the precision that they ask for.
     if (format)
         std::erase_if(result.source.omitted,

@@ -8,6 +8,7 @@ struct CropEdit {
     std::optional<TexelRect> rect;    ///< Of every layer and face.
     std::optional<SliceRange> slices; ///< Of a volume.
 
+    static constexpr bool kOnlyMoves = true;
     static constexpr EditInfo kInfo{.step = "crop",
                                     .title = "Crop",
                                     .help = "Keeps one rectangle of each image. Mips are made anew.",

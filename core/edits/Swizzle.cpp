@@ -28,6 +28,7 @@ struct SwizzleEdit {
     std::string letters = "bgra";
     EditPart part;
 
+    static constexpr bool kOnlyMoves = true;
     static constexpr EditInfo kInfo{
         .step = "swizzle",
         .title = "Swizzle",

@@ -79,7 +79,7 @@ void Autosave::resume(const FoundJournal& journal)
     m_generation = journal.header.generation;
     follow(journal.folder, journal.header, true, std::make_shared<JournalWriter>(journal));
     // An array that came back in another format needs a journal in that one.
-    if (journal.header.array.descriptor.format != m_document.texture().descriptor().format)
+    if (!journal.header.tensor && journal.header.array.descriptor.format != m_document.texture().descriptor().format)
         retire();
     stepIfIdle();
     announce();
@@ -115,15 +115,18 @@ void Autosave::noteCommandEnded(const DocumentState& before, const Regions& writ
     m_isPaced = wasQuiet;
     if (!m_document.isModified())
         return discard();
-    // A move to another device gives another array with the same contents.
-    const bool isReplaced =
-        before.texture.array != m_document.texture().array && before.version != m_document.version();
+    const Texture& now = m_document.texture();
+    const std::optional<Regions> pages = changedPageRows(before.texture.tensor, now.tensor);
+    // A move to another device gives another array with the same contents, and so does another slice.
+    const bool isReplaced = before.version != m_document.version() &&
+                            (before.texture.tensor || now.tensor ? !pages || before.texture.tags != now.tags
+                                                                 : before.texture.array != now.array);
     if (isReplaced)
         retire();
     if (!m_journal)
         begin(!isReplaced && before.version == m_document.sourceVersion());
     if (m_journal && !isReplaced)
-        m_journal->plan.noteWritten(written);
+        m_journal->plan.noteWritten(pages.value_or(written));
     if (!m_isPaced || !m_pause.isActive())
         step();
     announce();
@@ -141,6 +144,8 @@ void Autosave::begin(bool startsFromSource)
                          m_key,
                          ++m_generation,
                          m_document.storableSource()};
+    if (const TensorSlicePtr& slice = m_document.texture().tensor)
+        header.tensor = slice->info();
     if (startsFromSource)
         header.fingerprint = m_document.fingerprint();
     const Path folder = *run / fmt::format("{}-{}.journal", m_key, m_generation);
@@ -150,8 +155,8 @@ void Autosave::begin(bool startsFromSource)
 void Autosave::follow(const Path& folder, const JournalHeader& header, bool hasStart,
                       std::shared_ptr<JournalWriter> writer)
 {
-    m_journal =
-        std::make_shared<Running>(Running{folder, {m_document.texture().descriptor(), hasStart}, std::move(writer)});
+    m_journal = std::make_shared<Running>(Running{
+        folder, {header.tensor ? header.stored() : m_document.texture().descriptor(), hasStart}, std::move(writer)});
     if (header.fingerprint)
         m_journal->reliesOn = header;
     checkSource();
@@ -180,8 +185,8 @@ void Autosave::step()
     journal->neededStepsUnderWay += wasNeeded ? 1 : 0;
     m_pause.start(1s);
     const auto bytes = std::make_shared<HostBuffer>();
-    const auto read = [step, bytes, array = m_document.texture().array](Device& device, Progress&) -> Result<void> {
-        *bytes = TB_TRY(attempting("read the array", readJournalStep(step, *array, device)));
+    const auto read = [step, bytes, texture = m_document.texture()](Device& device, Progress&) -> Result<void> {
+        *bytes = TB_TRY(attempting("read the array", readJournalStep(step, texture, device)));
         return {};
     };
     // An urgent read runs before the next edit, and need not wait for the long job of another array.

@@ -44,6 +44,7 @@ private:
     void start(const ApplyEdit& apply);
     void start(const RunKernel& kernel);
     void start(const Reload& reload);
+    void start(const Reslice& reslice);
     void start(const GoToStep& goTo);
     void start(Undo);
     void start(Redo);

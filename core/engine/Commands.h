@@ -99,6 +99,11 @@ struct Reload {
     UndoPolicy undo = UndoPolicy::Keep;
 };
 
+/// Shows another slice of the array's tensor. The history and the saved state stay as they are.
+struct Reslice {
+    Slicing slicing;
+};
+
 /// Undoes or redoes steps until `position` of them are done.
 struct GoToStep {
     size_t position = 0;
@@ -111,6 +116,6 @@ struct MoveToDevice {
     std::string device;
 };
 
-using Command = std::variant<ApplyEdit, RunKernel, Reload, GoToStep, Undo, Redo, MoveToDevice>;
+using Command = std::variant<ApplyEdit, RunKernel, Reload, Reslice, GoToStep, Undo, Redo, MoveToDevice>;
 
 } // namespace tb

@@ -5,7 +5,7 @@
 #include "engine/Origins.h"
 #include "import/ReadAhead.h"
 #include "recovery/StoredJson.h"
-#include "view/Tones.h"
+#include "view/AutoRange.h"
 
 #include <QTimer>
 

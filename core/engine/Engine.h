@@ -115,7 +115,8 @@ Q_SIGNALS:
     void arrayChanged(const tb::ArrayState& array);
     /// The files of an array with edits have changed. An array without any is reloaded instead.
     void sourceChanged(tb::ArrayId array);
-    void reloadFailed(const tb::Error& error);
+    /// It is tried again when the files next change.
+    void reloadFailed(tb::ArrayId array, const tb::Error& error);
     void protectionChanged();
     /// The first failure since the array was last protected.
     void protectionFailed(tb::ArrayId array, const std::string& cause);

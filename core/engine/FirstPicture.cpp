@@ -1,7 +1,7 @@
 #include "engine/FirstPicture.h"
 
+#include "view/AutoRange.h"
 #include "view/Drawing.h"
-#include "view/Tones.h"
 
 #include <algorithm>
 

@@ -16,17 +16,25 @@ namespace {
 
 bool reopensAlike(const Descriptor& descriptor, const ExportPlan& plan)
 {
+    if (plan.tensor)
+        return plan.tensor->keepsType;
     return plan.files.size() == 1 && !plan.layout && !plan.files.front().grid && !plan.changesBits &&
            (plan.encoder->holds == Encoder::Holds::WholeArray ||
             (descriptor.shape() == Shape::TwoD && plan.files.front().descriptor.format == descriptor.format));
 }
 
 /// What makes the array again from the files of a save that loses nothing.
-ImportRequest requestForSaved(const Descriptor& descriptor, const ExportPlan& plan)
+ImportRequest requestForSaved(const Texture& texture, const ExportPlan& plan)
 {
+    const Descriptor& descriptor = texture.descriptor();
     ImportRequest request;
     std::ranges::transform(plan.files, std::back_inserter(request.inputs), &ExportedFile::path);
-    if (reopensAlike(descriptor, plan))
+    if (plan.tensor && texture.tensor) {
+        request.keepsTensor = true;
+        request.reading.entry = plan.tensor->carriesEntries ? texture.tensor->entry : "";
+        request.reading.slice = {.axes = texture.tensor->slicing.axes, .part = texture.tensor->slicing.part};
+    }
+    if (plan.tensor || reopensAlike(descriptor, plan))
         return request;
     request.shape = descriptor.shape();
     request.layout = plan.layout;
@@ -103,12 +111,15 @@ ArrayState OpenDocument::state() const
             .device = m_commands.worker().info().id,
             .descriptor = texture().descriptor(),
             .tags = texture().tags,
+            .tensor = texture().tensor ? std::optional(texture().tensor->info()) : std::nullopt,
             .history = {document.steps, document.position, document.version},
             .source = storableSource(),
             .fingerprint = m_fingerprint,
             .sourcePosition = sourcePosition,
             .replacements = m_replacements,
             .writes = m_writes,
+            .isResliced = m_isResliced,
+            .edits = m_edits,
             .sourceSwitches = m_sourceSwitches,
             .fileChanges = m_fileChanges,
             .reloads = m_reloads,
@@ -196,7 +207,7 @@ void OpenDocument::noteSourceChanged(std::uint64_t fingerprint)
                                   if (!reloaded && reloaded.error().kind == ErrorKind::HistoryFull)
                                       Q_EMIT m_parts.engine.sourceChanged(m_id);
                                   else if (!reloaded)
-                                      Q_EMIT m_parts.engine.reloadFailed(reloaded.error());
+                                      Q_EMIT m_parts.engine.reloadFailed(m_id, reloaded.error());
                               }});
 }
 
@@ -211,7 +222,10 @@ void OpenDocument::noteCommandEnded(const DocumentState& before, const Regions& 
     const DocumentState& document = m_commands.state();
     m_versions.resize(document.steps.size() + 1);
     m_versions[document.position] = document.version;
-    m_replacements += before.texture.array != texture().array ? 1 : 0;
+    m_replacements += before.texture.array != texture().array || before.texture.tags != texture().tags ? 1 : 0;
+    m_edits += before.version != document.version ? 1 : 0;
+    m_isResliced = m_isResliced || (before.version == document.version && before.texture.tensor && texture().tensor &&
+                                    before.texture.tensor->slicing != texture().tensor->slicing);
     ++m_writes;
     m_parts.jobs.noteHolder(m_id, *texture().array);
     m_autosave.noteCommandEnded(before, written, wasQuiet);
@@ -274,7 +288,7 @@ void OpenDocument::noteOverwritten(const std::vector<Path>& files)
 
 void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
 {
-    const ImportRequest source = requestForSaved(texture().descriptor(), plan);
+    const ImportRequest source = requestForSaved(texture(), plan);
     const bool isExact = reopensAlike(texture().descriptor(), plan);
     const bool keepsTexels =
         std::ranges::all_of(plan.losses, [](const Loss& loss) { return loss.kind == Loss::Kind::Metadata; });

@@ -90,6 +90,8 @@ private:
     size_t m_sourceVersion = 0;
     size_t m_replacements = 0;
     size_t m_writes = 0;
+    size_t m_edits = 0;
+    bool m_isResliced = false;
     size_t m_sourceSwitches = 0;
     size_t m_fileChanges = 0;
     size_t m_reloads = 0;

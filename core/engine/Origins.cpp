@@ -1,5 +1,6 @@
 #include "engine/Origins.h"
 
+#include "document/SliceTexture.h"
 #include "engine/EngineParts.h"
 #include "engine/ReferenceFitting.h"
 #include "import/Buffers.h"
@@ -78,6 +79,7 @@ Result<CreatedArray> create(const KernelResult& result, JobContext& context)
 Result<CreatedArray> create(const ReferenceFor& reference, JobContext& context)
 {
     LoadedArray loaded = TB_TRY(loadArray(reference.source, context.device, context.progress));
+    loaded.texture = TB_TRY(slicedLike(loaded.texture, context.texture(), context.device, context.progress));
     const FittedReference fitted =
         TB_TRY(fitReference(std::move(loaded.texture), context.texture(), reference, context.device, context.progress));
     return CreatedArray{.loaded = {fitted.texture}, .fit = fitted.fit};
@@ -96,7 +98,8 @@ Result<LoadedArray> loadKept(const KeptSource& source, Device& device, Progress&
 
 Result<void> ReloadEdit::apply(Change& change) const
 {
-    change.replace(TB_TRY(loadKept(source, change.device(), change.progress())).texture);
+    const Texture loaded = TB_TRY(loadKept(source, change.device(), change.progress())).texture;
+    change.replace(TB_TRY(slicedLike(loaded, change.texture(), change.device(), change.progress())));
     return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/Texture.h"
 #include "engine/Commands.h"
 
 namespace tb {

@@ -48,6 +48,7 @@ struct ArrayState {
     std::string device;
     Descriptor descriptor;
     Tags tags;
+    std::optional<SliceInfo> tensor; ///< Where the array shows a slice of one.
     History history;
     std::optional<ArraySource> source;
     /// Of the source's files when they were read or written, where it is known.
@@ -57,6 +58,8 @@ struct ArrayState {
     std::optional<size_t> sourcePosition;
     size_t replacements = 0;   ///< Goes up when it gets another descriptor, other tags or another device.
     size_t writes = 0;         ///< Goes up whenever its texels may have changed.
+    bool isResliced = false;   ///< It has shown another slice than the one that it was opened with.
+    size_t edits = 0;          ///< The same, but not for another slice of its tensor.
     size_t sourceSwitches = 0; ///< Goes up when it gets another source, as by a save.
     size_t fileChanges = 0;    ///< Goes up when the files of its source are found to have changed.
     size_t reloads = 0;        ///< Goes up when it has been made again from files that had changed.

@@ -1,6 +1,7 @@
 #include "export/Export.h"
 
 #include "document/Texture.h"
+#include "export/TensorExport.h"
 #include "io/ArrayDescription.h"
 #include "measure/Statistics.h"
 #include "model/Geometry.h"
@@ -134,15 +135,22 @@ Result<ValueSpan> measureSpan(const Texture& texture, const Region& texels, Devi
 
 Result<ExportPlan> planExport(const Texture& texture, const ExportRequest& request, Device& device, Progress& progress)
 {
-    ExportPlan plan = TB_TRY(planExport(texture.descriptor(), texture.tags, request));
+    const std::optional<SliceInfo> slice = texture.tensor ? std::optional(texture.tensor->info()) : std::nullopt;
+    ExportPlan plan = TB_TRY(planSave(texture.descriptor(), texture.tags, slice, request));
     if (!plan.needsSpan)
         return plan;
     const ValueSpan span = TB_TRY(measureSpan(texture, plan.texels, device, progress));
-    return planExport(texture.descriptor(), texture.tags, request, span);
+    return planSave(texture.descriptor(), texture.tags, slice, request, span);
 }
 
 Result<Notes> runExport(const ExportPlan& plan, const Texture& texture, Device& device, Progress& progress)
 {
+    if (plan.tensor) {
+        if (!texture.tensor)
+            return fail(ErrorKind::BadArgument, "The array is no longer a slice of a tensor.");
+        const TensorSlice slice = plan.tensor->takesSlice ? TB_TRY(takeOut(*texture.tensor)) : *texture.tensor;
+        return runTensorExport(plan, fileOfSlice(slice), progress);
+    }
     progress.beginStage("Saving");
     Notes notes;
     OutputSet files = TB_TRY(beginSave(plan, notes));

@@ -77,7 +77,7 @@ Result<void> planGridFile(const Descriptor& descriptor, const Path& path, SliceG
 }
 
 /// Which texels go to which files. Their format is the array's so far.
-Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& request)
+Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& request, bool isAnimation = false)
 {
     ExportPlan plan;
     plan.encoder = TB_TRY(encoderFor(request.path));
@@ -92,7 +92,8 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& 
         return plan;
     }
     const Encoder& encoder = *plan.encoder;
-    const bool oneImagePerFile = encoder.holds == Encoder::Holds::OneImage;
+    const bool oneImagePerFile = encoder.holds == Encoder::Holds::OneImage &&
+                                 !(isAnimation && picked.shape == Shape::TwoDLayered && !request.part.layer);
 
     if (request.layout != CubeLayout::Faces)
         plan.layout = request.layout;
@@ -198,8 +199,10 @@ Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, co
 {
     const auto makePlan = [&]() -> Result<ExportPlan> {
         const ExportRequest arranged = TB_TRY(withSourceGrid(request, descriptor, tags.source));
-        ExportPlan plan = TB_TRY(request.eachLevel && descriptor.levelCount() > 1 ? planLevelFiles(descriptor, arranged)
-                                                                                  : planFiles(descriptor, arranged));
+        const bool isAnimation = tags.source.isAnimation && TB_TRY(encoderFor(request.path))->name == tags.source.kind;
+        ExportPlan plan =
+            TB_TRY(request.eachLevel && descriptor.levelCount() > 1 ? planLevelFiles(descriptor, arranged)
+                                                                    : planFiles(descriptor, arranged, isAnimation));
         if (plan.files.size() > 1) {
             plan.notes.push_back(fmt::format("The images go to {} files, {} to {}.", plan.files.size(),
                                              plan.files.front().path.filename().string(),

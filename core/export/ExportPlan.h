@@ -21,6 +21,8 @@ struct ExportRequest {
     bool replace = false;    ///< Existing files may be replaced.
     std::optional<SliceGrid> grid; ///< Puts the slices or layers into one picture. Its count of them is ignored.
     bool eachLevel = false;        ///< Each mip level goes to files of its own: sky_mip1.png.
+    bool takesSlice = false;       ///< Of a tensor, only the slice that the array shows.
+    bool carriesEntries = false;   ///< The other tensors of its file go along, where the kind of file holds several.
 };
 
 /// As a request's grid: the compactGrid() of however many slices there are.
@@ -56,6 +58,14 @@ struct ExportPlan {
     std::vector<Loss> losses;
     Notes notes;
     Path levelsName; ///< Where each level has files of its own: the name that theirs are made from.
+
+    /// Set where the file gets the tensor's own shape and type. Of the members above, those about texels do not apply.
+    struct TensorSave {
+        bool takesSlice = false;
+        bool carriesEntries = false; ///< From the source, which the tags then name.
+        bool keepsType = true;
+    };
+    std::optional<TensorSave> tensor;
 
     bool hasLevelFiles() const { return !levelsName.empty(); }
 };

@@ -7,15 +7,6 @@
 namespace tb {
 namespace {
 
-/// Whether the axes of a NumPy file can still name the array.
-bool axesFit(std::string_view axes, const Descriptor& file)
-{
-    const auto has = [&](char axis) { return axes.find(axis) != std::string_view::npos; };
-    return has('f') == isCube(file.shape()) && (has('n') || file.layers() == 1) &&
-           (has('d') || file.size().depth == 1) && (has('h') || file.size().height == 1) &&
-           (has('c') || file.format.channels() == 1);
-}
-
 /// What the writer may put back of the file that the array came from.
 Provenance carriedProvenance(Provenance source, const ExportPlan& plan)
 {
@@ -23,10 +14,6 @@ Provenance carriedProvenance(Provenance source, const ExportPlan& plan)
         return {};
     const bool isWhole = plan.files.size() == 1 && !plan.isPart && !plan.layout && !plan.files.front().grid;
     source.gridChanged |= !isWhole;
-    if (!source.axes.empty() && (!isWhole || !axesFit(source.axes, plan.files.front().descriptor))) {
-        source.axes.clear();
-        source.channels = 0;
-    }
     const auto layers = std::ranges::find_if(source.omitted, &Omission::isOtherExrPart);
     const bool isChosen = layers != source.omitted.end() && layers->remedy.empty();
     std::error_code ignored;
@@ -159,8 +146,6 @@ Result<void> applySpan(const Descriptor& file, const Tags& tags, const ExportReq
     // A fourth channel that is no alpha gives way to an opaque one.
     if ((plan.isOpaque || (tags.alpha == Alpha::None && plan.tags.alpha != Alpha::None)) && mayDropAlpha(plain, plan))
         source.channels = 3;
-    if (source.type == "b1" && span.over(plain.channels()).highest > 1)
-        source.type.clear();
     return {};
 }
 
@@ -189,13 +174,11 @@ Result<void> planValues(const Descriptor& descriptor, const Tags& tags, const Ex
         hasFourth && (plan.tags.alpha != tags.alpha || !encoder.keeps.fourthChannel ||
                       (tags.isPremultiplied() && encoder.holds == Encoder::Holds::WholeArray && !encoder.keeps.flags));
     plan.needsSpan = !span && (mayClamp || mindsAlpha || mayDropAlpha(file.format.decoded(), plan) ||
-                               plan.tags.source.channels == 3 || plan.tags.source.type == "b1");
-    if (span) {
+                               plan.tags.source.channels == 3);
+    if (span)
         TB_TRY(applySpan(file, laidOut, request, *span, plan));
-    } else {
+    else
         plan.tags.source.channels = 0;
-        plan.tags.source.type = plan.tags.source.type == "b1" ? "" : plan.tags.source.type;
-    }
     plan.changesBits = !keepsBits() || plan.flips != texel::Orientation{};
     if (plan.tags.transfer != tags.transfer || plan.tags.primaries != tags.primaries) {
         const auto colorText = [](const Tags& of) {

@@ -105,7 +105,8 @@ private:
         const Tags& written = m_plan.tags;
         const Tags assumed = plainDataTags(m_file.format);
         std::vector<std::string> lost;
-        if (!m_keeps.meaning && !written.isGuessed &&
+        // A tensor is read as the same again.
+        if (!m_keeps.meaning && !written.isGuessed && (!m_plan.tensor || written.content != Content::Data) &&
             std::tie(written.content, written.transfer, written.alpha, written.primaries) !=
                 std::tie(assumed.content, assumed.transfer, assumed.alpha, assumed.primaries)) {
             lost.push_back(written.isColor() ? fmt::format("that the values are {}{} color",
@@ -120,7 +121,7 @@ private:
         if (!written.orientation.empty() && !m_keeps.orientation)
             lost.emplace_back("the orientation of the rows");
         const Shape shape = m_file.shape();
-        if (!m_keeps.shape && (isLayered(shape) || isCube(shape)) && written.source.axes.empty())
+        if (!m_keeps.shape && (isLayered(shape) || isCube(shape)) && !written.source.isAnimation)
             lost.push_back(fmt::format("that this is a {}", shapeNoun(shape)));
         if (const Flags flags = m_array.flags & ~(flag::kShape | flag::kSurface | flag::kVideo);
             flags != 0 && !m_keeps.flags)
@@ -133,11 +134,13 @@ private:
     {
         using enum Omission::Kind;
         const bool isChosen = omission.kind >= Unchosen || (omission.isOtherExrPart() && omission.remedy.empty());
-        if ((isChosen && !m_plan.replacesSource) || (omission.isOtherExrPart() && !m_plan.tags.source.path.empty()))
+        if ((isChosen && !m_plan.replacesSource) ||
+            (omission.kind == Entries && m_plan.tensor && m_plan.tensor->carriesEntries) ||
+            (omission.isOtherExrPart() && !m_plan.tags.source.path.empty()))
             return;
         // Naming another kind of file asks for what that kind can hold of one picture.
         const bool isAskedFor = omission.kind >= Layers && m_tags.source.kind != m_kind;
-        const Remedy remedy = omission.kind == Pages ? Remedy{Setting::OutputPath} : omission.remedy;
+        const Remedy remedy = omission.kind >= Pages ? Remedy{Setting::OutputPath} : omission.remedy;
         m_losses.push_back({LossKind::Metadata,
                             fmt::format("The source also has {}, which the saved file would lack.", omission.what),
                             isAskedFor ? Remedy{} : remedy});

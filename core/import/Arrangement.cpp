@@ -98,10 +98,12 @@ Extent Arrangement::imageSizeOf(const ImportPart& part) const
     return layout == CubeLayout::Equirect ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
 }
 
-Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes)
+Result<Arrangement> arrangeInputs(ImportRequest request, Notes& notes)
 {
     TB_TRY(checkOptionsAgree(request));
     const std::vector<Path> paths = TB_TRY(listInputFiles(request, notes));
+    if (paths.size() != 1)
+        request.reading.tensorLimits = nullptr;
     std::vector<Path> all = assignedFiles(request);
     all.insert(all.end(), paths.begin(), paths.end());
     const FileNames names(all);

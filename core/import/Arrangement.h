@@ -20,7 +20,7 @@ struct Arrangement {
     Extent imageSizeOf(const ImportPart& part) const;
 };
 
-Result<Arrangement> arrangeInputs(const ImportRequest& request, Notes& notes);
+Result<Arrangement> arrangeInputs(ImportRequest request, Notes& notes);
 
 /// Fails unless each of the coarser levels has images of half the size of the one before.
 Result<void> checkLevelSizes(const Arrangement& arrangement);

@@ -1,9 +1,10 @@
 #include "import/Import.h"
 
-#include "document/Texture.h"
+#include "document/SliceTexture.h"
 #include "import/ImportMeaning.h"
 #include "import/ParallelDecode.h"
 #include "import/ReadAhead.h"
+#include "io/TensorFile.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "pixels/PixelWork.h"
@@ -160,7 +161,6 @@ Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, Load
     if (narrowed.clamped + narrowed.rounded > 0) {
         Provenance& source = made.texture.tags.source;
         const bool isAskedFor = plan.namesFormat || plan.conversion.keepValues;
-        source.type.clear();
         source.omitted.push_back(
             {isAskedFor ? Omission::Kind::Unchosen : Omission::Kind::Precision,
              fmt::format("the low bits of {}", counted(narrowed.clamped + narrowed.rounded, "64-bit value")),
@@ -201,6 +201,25 @@ Result<std::optional<LoadedArray>> loadAsMask(ImportPlan plan, Device& device, P
     return work.clamped() == 0 ? std::optional(std::move(made)) : std::nullopt;
 }
 
+Result<LoadedArray> loadTensor(const ImportPlan& plan, PixelWork& work, const RegionLoaded& loaded)
+{
+    const SourceFile& file = plan.parts.front().file;
+    const auto open = [&]() -> Result<TensorSlice> {
+        const std::optional<TensorFile> tensors = TB_TRY(listTensors(file.path));
+        const TensorSlice slice = TB_TRY(openSlice(tensors.value_or(TensorFile()), *plan.tensor, work.progress()));
+        return fittedToDevice(slice, work.device(), work.progress());
+    };
+    const std::string attempt = fmt::format("read {}", file.path.string());
+    const TensorSlice slice = TB_TRY(attempting(attempt, open()));
+    if (plan.isDecoded() && slice.slicing == plan.tensor->slicing) {
+        LoadedArray made = TB_TRY(loadFiles(plan, work, loaded));
+        made.texture.tensor = std::make_shared<const TensorSlice>(slice);
+        return made;
+    }
+    const Texture texture = TB_TRY(attempting(attempt, showSlice(slice, plan.tags, work.device(), work.progress())));
+    return LoadedArray{texture, plan.notes};
+}
+
 } // namespace
 
 Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& progress, const RegionLoaded& loaded)
@@ -217,6 +236,8 @@ Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& 
     progress.beginStage("Loading");
     TB_TRY(progress.check());
     PixelWork work(device, progress);
+    if (plan.tensor)
+        return loadTensor(plan, work, loaded);
     std::optional<LoadedArray> mask = TB_TRY(loadAsMask(plan, device, progress, loaded));
     LoadedArray made = mask ? std::move(*mask) : TB_TRY(loadFiles(plan, work, loaded));
     Array& array = *made.texture.array;

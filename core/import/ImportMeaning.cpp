@@ -54,13 +54,8 @@ void acceptOmissions(const ImportRequest& request, Provenance& source)
             (omission.kind == Color && (request.keepValues || request.colorSpace)))
             omission = {Unchosen, omission.what, {}};
     }
-    if (request.format || request.channels) {
+    if (request.format || request.channels)
         source.channels = 0;
-        source.type.clear();
-    }
-    if (!source.axes.empty() &&
-        (request.shape || !request.size.empty() || request.format || request.channels || request.layout))
-        source = source.asPlainArray();
 }
 
 Result<void> retagPart(const ImportRequest& request, Format format, ImportPart& part)

@@ -2,6 +2,7 @@
 
 #include "import/Arrangement.h"
 #include "import/ImportMeaning.h"
+#include "import/InputSet.h"
 #include "import/InputStamps.h"
 #include "import/StandIn.h"
 #include "model/DescriptorText.h"
@@ -9,6 +10,7 @@
 #include "model/Omissions.h"
 #include "model/Validation.h"
 #include "pixels/PixelWork.h"
+#include "tensor/Slice.h"
 
 #include <algorithm>
 
@@ -272,8 +274,28 @@ void collectFileNotes(ImportPlan& plan)
 
 } // namespace
 
-Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits)
+bool asksForArray(const ImportRequest& request)
 {
+    return request.shape || request.reading.shape || request.layout || request.faces != kFacesAsFound ||
+           !request.cubes.empty() || !assignedFiles(request).empty() ||
+           request.grid.value_or(kWholePicture) != kWholePicture || request.mirror || !request.size.empty() ||
+           request.layers || request.mipLevels.value_or(0) > 0 || request.format || request.channels || request.flags ||
+           request.pitch;
+}
+
+bool ImportPlan::isDecoded() const
+{
+    // The other kinds would be opened, and so inflated, twice.
+    const std::string& kind = tags.source.kind;
+    return !tensor ||
+           (packedOffsetOf(*tensor) && !tensor->tensor.isFortran && (kind == "NumPy" || kind == "safetensors"));
+}
+
+Result<ImportPlan> planImport(const ImportRequest& asked, const Limits& limits)
+{
+    ImportRequest request = asked;
+    const bool keepsTensor = request.keepsTensor && !asksForArray(request) && request.selection.isAll();
+    request.reading.tensorLimits = keepsTensor ? std::make_shared<const Limits>(limits) : nullptr;
     if (request.shape == Shape::Linear)
         return planFlattened(request, limits);
     logInputs(request);
@@ -303,6 +325,8 @@ Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits
     if (!request.flags)
         chooseDefaultFlags(limits, plan);
     collectFileNotes(plan);
+    if (keepsTensor && plan.parts.size() == 1 && plan.levelFiles == 0)
+        plan.tensor = plan.parts.front().file.decoder.slice;
     return plan;
 }
 

@@ -39,8 +39,11 @@ struct ImportPlan {
     bool namesFormat = false;      ///< The user has asked for the format, and so for its precision.
     bool acceptsNarrowing = false; ///< And for clamping 64-bit values to 32 bits.
     Notes notes;
+    std::optional<SliceInfo> tensor;      ///< Where the array is to show a slice of one. Loading may yet shorten that.
     std::shared_ptr<ReadAhead> readAhead; ///< Of the same request, where the caller has begun one.
 
+    /// False for a slice that is gathered from its tensor, rather than streamed from the file.
+    bool isDecoded() const;
     /// The levels that are read from each file.
     size_t levelsInEachFile() const { return levelFiles > 0 ? 1 : levelsFromFiles; }
 };

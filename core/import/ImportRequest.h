@@ -25,6 +25,10 @@ struct ImportRequest {
     std::array<Path, kFaces> faceFiles; ///< Files assigned to faces, whatever their names.
     ReadOptions reading;
     Selection selection;
+    /// A lone tensor stays one, and the array shows a slice of it, unless the request asksForArray(). Otherwise all its
+    /// slices become layers.
+    bool keepsTensor = false;
+    bool takesNewest = false; ///< Of a folder, the one file that was last written.
     /// Takes the files in natural order however they were given, and faces only as their axis or direction says. Stored
     /// requests that lack this field mean that.
     bool plainNames = false;
@@ -60,6 +64,9 @@ struct ImportRequest {
     bool keepValues = false; ///< Take the values as plain numbers: convert no curve, alpha, scale or swizzle.
     OutputNames output;      ///< Is not read from a folder.
 };
+
+/// True where a request changes the texels, or says what array they are to be in. A selection does neither.
+bool asksForArray(const ImportRequest& request);
 
 inline texel::Equirect equirectFor(double yawDegrees, bool mirror)
 {

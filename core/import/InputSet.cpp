@@ -96,6 +96,22 @@ Result<std::vector<Path>> listFolderImages(const Path& folder, const ImportReque
     return contents.images;
 }
 
+/// Of those written at one moment, the last by name.
+Result<std::vector<Path>> newestImageIn(const Path& folder, const ImportRequest& request)
+{
+    std::vector<Path> images = TB_TRY(readFolder(folder, request.reading.raw.has_value())).images;
+    // Programs write under such a name, and rename the file once it is whole.
+    std::erase_if(images, [](const Path& file) { return file.extension() == ".tmp" || file.extension() == ".part"; });
+    if (images.empty())
+        return fail(ErrorKind::UnreadableFile, "The folder {} holds no images.", folder.string());
+    sortNaturally(images);
+    std::ranges::reverse(images);
+    return std::vector{*std::ranges::max_element(images, {}, [](const Path& file) {
+        std::error_code ignored;
+        return last_write_time(file, ignored);
+    })};
+}
+
 /// The end of the inputs from `first` on that are numbered alike.
 size_t endOfSeries(std::span<const Path> inputs, size_t first)
 {
@@ -137,7 +153,9 @@ Result<std::vector<Path>> listInputFiles(const ImportRequest& request, Notes& no
         for (const Path& input : group) {
             std::error_code ignored;
             if (is_directory(input, ignored)) {
-                const std::vector<Path> images = TB_TRY(listFolderImages(input, request, skipped, notes));
+                const std::vector<Path> images =
+                    TB_TRY(request.takesNewest ? newestImageIn(input, request)
+                                               : listFolderImages(input, request, skipped, notes));
                 found.insert(found.end(), images.begin(), images.end());
             } else {
                 found.push_back(input);

@@ -178,6 +178,10 @@ Result<Arrangement> arrangeLevel(const ImportRequest& request, const std::vector
     ReadOptions reading = request.reading;
     reading.asLabels = request.content == Content::Labels;
     reading.keepValues = request.keepValues;
+    reading.yuvMatrix = request.yuvMatrix;
+    reading.yuvRange = request.yuvRange;
+    reading.firstChannels =
+        request.format && request.format->channels() > 1 ? request.format->channels() : request.channels;
     if (paths.size() == 1 && !reading.shape && !hasGrid)
         reading.shape = request.shape;
     std::vector<SourceFile> files = TB_TRY(openSourceFiles(faces.empty() ? paths : faces, reading, names));

@@ -16,7 +16,7 @@ ReadAhead::ReadAhead(ImportRequest request) : m_request(std::move(request))
         if (ready.wait_for(std::chrono::milliseconds(10)) == std::future_status::ready)
             return decode;
         // Limits seldom change what is read from the files, and takeFor() finds out where they do.
-        if (const Result<ImportPlan> plan = planImport(m_request, h100Profile()))
+        if (const Result<ImportPlan> plan = planImport(m_request, h100Profile()); plan && plan->isDecoded())
             decode = std::make_unique<ParallelDecode>(*plan, std::min(512 * kMiB, availableHostMemory() / 8));
         return decode;
     });

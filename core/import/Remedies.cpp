@@ -2,6 +2,7 @@
 
 #include "base/NumberText.h"
 #include "import/ImportRequest.h"
+#include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 
 namespace tb {
@@ -21,7 +22,7 @@ bool changeSetting(ImportRequest& request, const Remedy& remedy)
     case Setting::Format: return assignParsed(request.format, parseFormat(remedy.value));
     case Setting::Channels: return assignParsed(request.channels, parseCount(remedy.value));
     case Setting::Slices: return assignParsed(request.selection.slices, parseSliceRange(remedy.value));
-    case Setting::ExrLayer: request.reading.exrLayer = remedy.value; return true;
+    case Setting::Entry: request.reading.entry = remedy.value; return !remedy.value.empty();
     case Setting::KeepValues: request.keepValues = true; return true;
     case Setting::SliceGrid: return assignParsed(request.grid, parseSliceGrid(remedy.value));
     case Setting::LevelFiles: request.levelFiles = true; return true;
@@ -53,11 +54,10 @@ std::string remedyLabel(const Remedy& remedy)
     case Setting::Format: return fmt::format("Load as {}", remedy.value);
     case Setting::Channels: return fmt::format("Load the First {} Bands", remedy.value);
     case Setting::Slices: return "Load the First Frame";
-    case Setting::ExrLayer: return "Load This Layer Alone";
+    case Setting::Entry: return remedy.value.empty() ? "Choose an Entry…" : "Load This Layer Alone";
     case Setting::TiffPage: return "Choose a Page…";
-    case Setting::NpyAxes: return "Name the Axes…";
+    case Setting::Axes: return "Name the Axes…";
     case Setting::FaceFile: return "Assign the Faces…";
-    case Setting::InterleavedStep: return "Choose the Slices…";
     case Setting::RawLayout: return "Describe the Raw Data…";
     case Setting::RawIgnoreRest: return "Ignore the Rest";
     case Setting::KeepValues: return "Keep the Values";

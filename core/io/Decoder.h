@@ -5,6 +5,7 @@
 #include "io/InputFile.h"
 #include "model/Layout.h"
 #include "model/Tags.h"
+#include "tensor/Slicing.h"
 #include "texel/Conversion.h"
 #include "texel/Orientation.h"
 
@@ -68,13 +69,19 @@ constexpr std::string_view kMainExrLayer = "main";
 
 /// What a user can say about how to read a file.
 struct ReadOptions {
-    std::string exrLayer; ///< Empty for the main one.
-    std::string npyAxes;  ///< Such as "chw". Empty for a guess.
+    std::string entry; ///< A tensor, or a layer of an EXR file. Empty for the only or the main one.
+    SliceChoice slice;
     std::optional<size_t> tiffPage;
     bool asLabels = false;        ///< A picture with a palette gives its indices.
     bool keepValues = false;      ///< Leaves in the factors that a header says have been applied.
     std::optional<RawLayout> raw; ///< Reads the file as headerless, whatever it begins with.
     std::optional<Shape> shape;   ///< That the file alone is to become, for files that do not say what their axes are.
+    bool takesFirstSlice = false; ///< Of a tensor for which no index is given, rather than all.
+    std::optional<size_t> firstChannels; ///< Of a tensor that has more.
+    std::optional<YuvMatrix> yuvMatrix;  ///< For YUV that a reader has to turn into RGB.
+    std::optional<YuvRange> yuvRange;
+    /// Set where a tensor is kept beside its array. That then shows one slice, within these limits.
+    std::shared_ptr<const Limits> tensorLimits;
 };
 
 /// A file whose header has been read.
@@ -87,8 +94,9 @@ struct Decoder {
     Notes notes;
     /// Takes the file that the header came from. Several may run at once.
     std::function<Result<void>(const InputFile&, const TexelSink&)> decode;
-    bool hasFlags = false; ///< The descriptor's flags are the array's own, as in the files that we write.
-    std::vector<std::string> exrLayers;
+    bool hasFlags = false;          ///< The descriptor's flags are the array's own, as in the files that we write.
+    std::vector<EntryInfo> entries; ///< Of a file of tensors, or the layers of an EXR file with the main one first.
+    std::optional<SliceInfo> slice; ///< The first or only one of a tensor that the array holds.
     /// Still to be applied too: where the four channels that the file means come from.
     std::optional<texel::ChannelMap> swizzle;
     size_t unusableMipLevels = 0; ///< The count of the file's levels, where they do not fit what is delivered.

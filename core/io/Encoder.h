@@ -38,6 +38,12 @@ Tags asSrgb(Tags tags);
 /// Color whose alpha, where it has a known one, is of this kind. A fourth channel that is no alpha gives way to one.
 Tags withAlpha(Tags tags, Alpha alpha);
 
+class Progress;
+struct TensorFile;
+
+/// The entries have types that the encoder keeps, and none is skipped.
+using EncodeTensors = Result<void> (*)(OutputFile&, const TensorFile&, Progress&);
+
 struct Encoder {
     enum class Holds : std::uint8_t { OneImage, OneLevel, WholeArray };
 
@@ -64,6 +70,13 @@ struct Encoder {
     Result<FileStorage> (*store)(const Descriptor&, const Tags&);
     Result<void> (*encode)(OutputFile&, const TexelSource&);
     bool hasDescriptionFile = false; ///< The array's description goes into a JSON file beside it.
+
+    /// For a kind of file that keeps a tensor's shape. The functions are null for the others.
+    struct Tensors {
+        Result<ElementType> (*storedType)(ElementType) = nullptr;
+        EncodeTensors encode = nullptr;
+        bool holdsEntries = false; ///< Several, with their names.
+    } tensors;
 };
 
 constexpr Encoder::Keeps kKeepsAll{true, true, true, true, true, true};

@@ -17,18 +17,49 @@ namespace tb {
 
 static_assert(std::endian::native == std::endian::little);
 
+static InputFile::Version versionOf(const struct stat& status)
+{
+    return {static_cast<size_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
 Result<InputFile> InputFile::open(const Path& path)
 {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    InputFile file(path, ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    return adopt(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
+}
+
+Result<InputFile> InputFile::duplicate(int descriptor, const Path& path)
+{
+    // Above the low numbers that a child process is given.
+    constexpr int kLowestDescriptor = 16;
+    return adopt(fcntl(descriptor, F_DUPFD_CLOEXEC, kLowestDescriptor), path);
+}
+
+Result<std::shared_ptr<const InputFile>> InputFile::share() const
+{
+    InputFile file = TB_TRY(duplicate(m_descriptor, m_path));
+    file.m_version = m_version;
+    return std::make_shared<const InputFile>(std::move(file));
+}
+
+Result<void> InputFile::checkUnchanged() const
+{
+    if (struct stat status{}; fstat(m_descriptor, &status) != 0 || versionOf(status) != m_version)
+        return fail(ErrorKind::UnreadableFile, "{} has changed since it was opened. Open it again.",
+                    m_path.filename().string());
+    return {};
+}
+
+Result<InputFile> InputFile::adopt(int descriptor, const Path& path)
+{
+    InputFile file(path, descriptor);
     struct stat status{};
     if (file.m_descriptor < 0 || fstat(file.m_descriptor, &status) != 0)
         return fail(ErrorKind::UnreadableFile, "{}.", std::generic_category().message(errno));
     if (!S_ISREG(status.st_mode))
         return fail(ErrorKind::UnreadableFile, "It is {}.",
                     S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-    file.m_version = {static_cast<size_t>(status.st_size),
-                      status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+    file.m_version = versionOf(status);
     return file;
 }
 
@@ -46,11 +77,14 @@ InputFile::~InputFile()
 Result<void> InputFile::require(size_t offset, size_t length) const
 {
     const size_t end = checkedAdd(offset, length);
-    if (end <= size())
-        return {};
+    return end <= size() ? Result<void>() : truncatedFile(size(), end);
+}
+
+Failure truncatedFile(size_t size, size_t needed)
+{
     return fail(ErrorKind::DamagedFile,
-                "The file is truncated: it has {} bytes, and its contents need {}. Copy or export it again.", size(),
-                end == kOverflowedSize ? formatBytes(end) : fmt::format("at least {}", end));
+                "The file is truncated: it has {} bytes, and its contents need {}. Copy or export it again.", size,
+                needed == kOverflowedSize ? formatBytes(needed) : fmt::format("at least {}", needed));
 }
 
 Result<void> InputFile::read(size_t offset, MutableBytes bytes) const

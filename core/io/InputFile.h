@@ -22,6 +22,8 @@ public:
     };
 
     static Result<InputFile> open(const Path& path);
+    /// A file that is already open, with a descriptor of its own.
+    static Result<InputFile> duplicate(int descriptor, const Path& path);
     InputFile(InputFile&& other) noexcept;
     InputFile& operator=(InputFile&&) = delete;
     ~InputFile();
@@ -29,6 +31,12 @@ public:
     const Path& path() const { return m_path; }
     size_t size() const { return m_version.size; }
     Version version() const { return m_version; }
+    int descriptor() const { return m_descriptor; }
+
+    /// The same file for one who keeps it, also once it has been renamed or replaced.
+    Result<std::shared_ptr<const InputFile>> share() const;
+    /// Fails once it has been written to.
+    Result<void> checkUnchanged() const;
 
     /// Fails with DamagedFile, naming both sizes, unless the file has `length` bytes from `offset`.
     Result<void> require(size_t offset, size_t length) const;
@@ -49,6 +57,7 @@ public:
 
 private:
     InputFile(Path path, int descriptor) : m_path(std::move(path)), m_descriptor(descriptor) {}
+    static Result<InputFile> adopt(int descriptor, const Path& path);
 
     Path m_path;
     int m_descriptor;
@@ -78,6 +87,9 @@ private:
     size_t m_bufferOffset;
     size_t m_position = 0;
 };
+
+/// For a file of `size` bytes whose contents need more.
+Failure truncatedFile(size_t size, size_t needed);
 
 /// The UTF-8 text of a file's bytes, which are UTF-8 unless their byte-order mark says otherwise.
 std::string decodeText(std::string_view bytes);

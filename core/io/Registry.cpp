@@ -1,5 +1,6 @@
 #include "io/Registry.h"
 
+#include "io/TensorFile.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/GraphicsFormats.h"
 #include "io/codecs/Raw.h"
@@ -9,7 +10,8 @@
 namespace tb {
 namespace {
 
-constexpr size_t kSignatureBytes = 64;
+/// Enough to get past the comments that a text format may begin with.
+constexpr size_t kSignatureBytes = 8 * kKiB;
 constexpr std::string_view kUnrecognized = "It is not a kind of file that Texelbench reads";
 
 const Reader* readerByContents(std::string_view head)
@@ -48,9 +50,6 @@ Failure unrecognizedFile(const InputFile& file)
         if (head.starts_with(signature))
             return refuseCompression(name);
     }
-    if (head.starts_with("PK\x03\x04"))
-        return fail(ErrorKind::UnsupportedFile,
-                    "It is a ZIP archive, such as .npz or .pt. Save one array with np.save.");
     if (const Reader* named = codecByExtension(readers(), file.path()))
         return fail(ErrorKind::DamagedFile, "It is named as {0}, but does not begin as {0} does.", named->name);
     std::vector<std::string> names;
@@ -60,30 +59,44 @@ Failure unrecognizedFile(const InputFile& file)
                 joinAsSentence(names, names.size()));
 }
 
+Result<std::optional<TensorFile>> listWith(const Reader& reader, const InputFile& file, const ReadOptions& options)
+{
+    if (reader.list == nullptr || (options.tiffPage && reader.open != nullptr))
+        return std::nullopt;
+    std::optional<TensorFile> tensors = TB_TRY(reader.list(file));
+    if (tensors && tensors->kind.empty())
+        tensors->kind = reader.name;
+    return tensors;
+}
+
+Result<void> checkOptionsSuit(std::string_view kind, bool hasTensors, const ReadOptions& options)
+{
+    const SliceChoice& slice = options.slice;
+    const bool isExr = kind == "EXR";
+    const std::array<std::tuple<bool, const char*, const char*>, 4> unsuited{
+        {{options.tiffPage && kind != "TIFF", "TIFF files", "a page"},
+         {!options.entry.empty() && !hasTensors && !isExr, "EXR files and files of tensors", "an entry"},
+         {!slice.channels.empty() && !hasTensors && !isExr, "EXR files and tensors", "channels"},
+         {(!slice.axes.empty() || !slice.index.empty() || slice.part != ComplexPart::Both) && !hasTensors, "tensors",
+          "axes, an index or a part"}}};
+    for (const auto& [isGiven, who, what] : unsuited) {
+        if (isGiven)
+            return fail(ErrorKind::BadArgument, "Only {} have {} to choose, and this is {}.", who, what, kind);
+    }
+    return {};
+}
+
 Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
 {
     if (options.raw)
-        return openRaw(file, *options.raw, options.shape);
+        return openRaw(file, options);
     if (hasDescriptionBeside(file.path()))
         return openDescribedRaw(file, TB_TRY(readTextFile(rawDescriptionPath(file.path()), kMiB)));
     const Reader* reader = readerByContents(TB_TRY(file.head(kSignatureBytes)));
     if (reader == nullptr)
         return unrecognizedFile(file);
-    const std::array<std::tuple<bool, std::string_view, std::string_view>, 3> choices{
-        {{!options.exrLayer.empty(), "EXR", "a layer"},
-         {options.tiffPage.has_value(), "TIFF", "a page"},
-         {!options.npyAxes.empty(), "NumPy", "axes"}}};
-    for (const auto& [given, kind, what] : choices) {
-        if (given && reader->name != kind)
-            return fail(ErrorKind::BadArgument, "Only {} files have {} to choose, and this is {}.", kind, what,
-                        reader->name);
-    }
-    Result<Decoder> decoder = reader->open(file, options);
-    if (!decoder && isDicom(file))
-        return unrecognizedFile(file);
-    if (decoder)
-        decoder->tags.source.kind = reader->name;
-    return decoder;
+    Result<Decoder> decoder = openWith(*reader, file, options);
+    return !decoder && isDicom(file) ? unrecognizedFile(file) : decoder;
 }
 
 Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
@@ -104,16 +117,19 @@ Result<SourceFile> readFileHeader(const Path& path, const ReadOptions& options)
 const std::vector<Reader>& readers()
 {
     // TGA is last, because it has no signature.
-    static const std::vector<Reader> all{ddsReader(), ktx1Reader(), ktx2Reader(),     exrReader(), tiffReader(),
-                                         pngReader(), jpegReader(), radianceReader(), npyReader(), pfmReader(),
-                                         pnmReader(), bmpReader(),  webpReader(),     tgaReader()};
+    static const std::vector<Reader> all{
+        ddsReader(),        ktx1Reader(),     ktx2Reader(),      exrReader(),   tiffReader(), pngReader(),
+        jpegReader(),       radianceReader(), npyReader(),       torchReader(), npzReader(),  safetensorsReader(),
+        shardIndexReader(), hdf5Reader(),     y4mReader(),       flowReader(),  pfmReader(),  pnmReader(),
+        bmpReader(),        webpReader(),     cubeTableReader(), tgaReader()};
     return all;
 }
 
 const std::vector<Encoder>& encoders()
 {
-    static const std::vector<Encoder> all{ktx2Encoder(), ddsEncoder(),      exrEncoder(), tiffEncoder(), pngEncoder(),
-                                          jpegEncoder(), radianceEncoder(), npyEncoder(), rawEncoder()};
+    static const std::vector<Encoder> all{ktx2Encoder(), ddsEncoder(),         exrEncoder(),      tiffEncoder(),
+                                          pngEncoder(),  jpegEncoder(),        radianceEncoder(), npyEncoder(),
+                                          npzEncoder(),  safetensorsEncoder(), rawEncoder()};
     return all;
 }
 
@@ -142,6 +158,32 @@ Result<void> SourceFile::decode(const TexelSink& sink) const
 Result<SourceFile> openSourceFile(const Path& path, const ReadOptions& options)
 {
     return attempting(fmt::format("read {}", path.string()), readFileHeader(path, options));
+}
+
+Result<Decoder> openWith(const Reader& reader, const InputFile& file, const ReadOptions& options)
+{
+    const std::optional<TensorFile> tensors = TB_TRY(listWith(reader, file, options));
+    TB_TRY(checkOptionsSuit(reader.name, tensors.has_value(), options));
+    if (tensors)
+        return openTensorFile(*tensors, options, reader.list);
+    Decoder decoder = TB_TRY(reader.open(file, options));
+    decoder.tags.source.kind = reader.name;
+    return decoder;
+}
+
+Result<std::optional<TensorFile>> listTensors(const Path& path, const ReadOptions& options)
+{
+    const Result<InputFile> file = InputFile::open(path);
+    const bool isPlain = !file || options.raw || hasDescriptionBeside(path);
+    const Reader* reader = isPlain ? nullptr : readerByContents(file->head(kSignatureBytes).value_or(""));
+    if (reader == nullptr)
+        return std::nullopt;
+    const auto list = [&]() -> Result<std::optional<TensorFile>> {
+        std::optional<TensorFile> tensors = TB_TRY(listWith(*reader, *file, options));
+        TB_TRY(checkOptionsSuit(reader->name, tensors.has_value(), options));
+        return tensors;
+    };
+    return attempting(fmt::format("read {}", path.string()), list());
 }
 
 bool isUnrecognized(const Error& error)

@@ -6,13 +6,17 @@
 
 namespace tb {
 
+/// Reads the headers alone. It gives nothing for a file of its kind that is no tensor.
+using ListTensors = Result<std::optional<TensorFile>> (*)(const InputFile&);
+
 struct Reader {
     std::string_view name;
     std::vector<std::string_view> extensions; ///< Only for file dialogs and messages: contents decide.
     /// Takes the file's first bytes.
     bool (*recognizes)(std::string_view head);
-    /// Reads the header alone.
+    /// Reads the header alone. Null where all such files hold tensors.
     Result<Decoder> (*open)(const InputFile&, const ReadOptions&);
+    ListTensors list = nullptr;
 };
 
 const std::vector<Reader>& readers();
@@ -36,6 +40,12 @@ struct SourceFile {
 bool hasDescriptionBeside(const Path& path);
 /// A file with a description beside it is raw data, and naming that description opens it too.
 Result<SourceFile> openSourceFile(const Path& path, const ReadOptions& options = {});
+
+/// What a reader makes of a file that it has recognized.
+Result<Decoder> openWith(const Reader& reader, const InputFile& file, const ReadOptions& options);
+
+/// Empty for a folder, and for a file that is not read as tensors with these options.
+Result<std::optional<TensorFile>> listTensors(const Path& path, const ReadOptions& options = {});
 
 /// True for the error of a file that no reader recognizes, which may yet be read as raw data.
 bool isUnrecognized(const Error& error);

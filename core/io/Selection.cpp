@@ -81,10 +81,7 @@ Result<Kept> keptOfImages(const SourceFile& file, const Selection& selection, si
     const Extent stored = descriptor.size();
     const Extent size = turn.transposed ? Extent{stored.height, stored.width, 1} : stored;
     const Selection::Crop crop = selection.crop.value_or(Selection::Crop{0, 0, size.width, size.height});
-    if (checkedAdd(crop.x, crop.width) > size.width || checkedAdd(crop.y, crop.height) > size.height) {
-        return fail(ErrorKind::BadArgument, "The crop {}x{} at ({}, {}) does not lie within {}, which is {}x{}.",
-                    crop.width, crop.height, crop.x, crop.y, file.name(), size.width, size.height);
-    }
+    TB_TRY(checkCrop(crop, size, file.name()));
     const auto along = [](size_t start, size_t length, size_t step, size_t whole, bool flipped) {
         const Stride stride{start, step, divideRoundingUp(length, step)};
         return flipped ? Stride{whole - 1 - stride.at(stride.count - 1), step, stride.count} : stride;
@@ -166,23 +163,42 @@ Result<Selection::Range> parseSliceRange(std::string_view text)
     return Selection::Range{*first, *end};
 }
 
-Result<void> applySelection(const Selection& selection, std::vector<SourceFile>& files, Notes& notes)
+Result<void> checkCrop(const Selection::Crop& crop, Extent size, std::string_view name)
 {
-    if (!selection.crop && !selection.slices && selection.step.empty())
+    if (checkedAdd(crop.x, crop.width) <= size.width && checkedAdd(crop.y, crop.height) <= size.height)
         return {};
-    size_t total = 0;
-    for (const SourceFile& file : files)
-        total += sliceCountOf(file);
+    return fail(ErrorKind::BadArgument, "The crop {}x{} at ({}, {}) does not lie within {}, which is {}x{}.",
+                crop.width, crop.height, crop.x, crop.y, name, size.width, size.height);
+}
+
+Result<void> checkSliceRange(Selection::Range range, size_t slices)
+{
+    if (range.first < slices)
+        return {};
+    return fail(ErrorKind::BadArgument, "There is no slice {}: the input has {}, counted from 0.", range.first, slices);
+}
+
+Result<std::array<size_t, 3>> stepsOf(const Selection& selection, size_t slices)
+{
     std::vector<size_t> step = selection.step;
     if (std::ranges::count(step, 0) > 0)
         return fail(ErrorKind::BadArgument, "A step is at least 1.");
     if (step.size() == 1)
-        step = total > 1 ? std::vector<size_t>{1, 1, step[0]} : std::vector<size_t>{step[0], step[0]};
+        step = slices > 1 ? std::vector<size_t>{1, 1, step[0]} : std::vector<size_t>{step[0], step[0]};
     step.resize(3, 1);
+    return std::array{step[0], step[1], step[2]};
+}
+
+Result<void> applySelection(const Selection& selection, std::vector<SourceFile>& files, Notes& notes)
+{
+    if (selection.isAll())
+        return {};
+    size_t total = 0;
+    for (const SourceFile& file : files)
+        total += sliceCountOf(file);
+    const std::array<size_t, 3> step = TB_TRY(stepsOf(selection, total));
     const Selection::Range range = selection.slices.value_or(Selection::Range{});
-    if (range.first >= total)
-        return fail(ErrorKind::BadArgument, "There is no slice {}: the input has {}, counted from 0.", range.first,
-                    total);
+    TB_TRY(checkSliceRange(range, total));
     if (range.end > total && range.end != kOverflowedSize)
         notes.push_back(fmt::format("The input ends after {}.", counted(total, "slice")));
     const Stride slices{range.first, step[2], divideRoundingUp(std::min(range.end, total) - range.first, step[2])};

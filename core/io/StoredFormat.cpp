@@ -197,8 +197,7 @@ Result<StoredFormat> storedAsScalars(const Scalars& scalars)
     StoredFormat stored{{found->encoding, scalars.channels > 2 ? 4 : static_cast<int>(scalars.channels)},
                         checkedProduct(scalars.bytes, scalars.channels)};
     if (narrows) {
-        stored.note =
-            fmt::format("CUDA has no 64-bit format, so the values are narrowed to {}.", stored.format.row().name);
+        stored.note = narrowingNote(stored.format);
         if (scalars.kind == ScalarKind::Float)
             setScalarWidening<double, float>(stored, scalars);
         else if (scalars.kind == ScalarKind::Signed)
@@ -215,6 +214,11 @@ Result<StoredFormat> storedAsScalars(const Scalars& scalars)
             setScalarWidening<std::uint32_t, std::uint32_t>(stored, scalars);
     }
     return stored;
+}
+
+std::string narrowingNote(Format format)
+{
+    return fmt::format("CUDA has no 64-bit format, so the values are narrowed to {}.", format.row().name);
 }
 
 Scalars scalarsOf(Format format)
@@ -284,6 +288,12 @@ Result<void> decodeStored(const InputFile& file, const TexelSink& sink, const St
                           const Region& images, const StoredPlacement& placement)
 {
     const ReadAt read = [&file](size_t offset, MutableBytes bytes) { return file.read(offset, bytes); };
+    return decodeStoredInParallel(read, sink, stored, images, placement);
+}
+
+Result<void> decodeStoredInParallel(const ReadAt& read, const TexelSink& sink, const StoredFormat& stored,
+                                    const Region& images, const StoredPlacement& placement)
+{
     // The sink takes one region at a time, so small files gain more from being read beside each other.
     constexpr size_t kSinkReadsFrom = 4 * kMiB;
     if (!sink.writeFrom || !isPacked(stored, images, placement) ||

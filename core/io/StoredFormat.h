@@ -30,6 +30,9 @@ struct Scalars {
 
 /// Fails for a type that has no counterpart, such as 24-bit floats.
 Result<StoredFormat> storedAsScalars(const Scalars& scalars);
+/// Says that 64-bit values become this format's.
+std::string narrowingNote(Format format);
+
 /// The scalars of a plain format other than unorm1010102, with whatever channel count it was given.
 Scalars scalarsOf(Format format);
 
@@ -51,6 +54,8 @@ struct StoredPlacement {
 /// Streams whole images that follow one another to the sink, reading on several threads.
 Result<void> decodeStored(const InputFile& file, const TexelSink& sink, const StoredFormat& stored,
                           const Region& images, const StoredPlacement& placement);
+Result<void> decodeStoredInParallel(const ReadAt& read, const TexelSink& sink, const StoredFormat& stored,
+                                    const Region& images, const StoredPlacement& placement);
 /// The same for a source that cannot seek. Top-down, it reads at rising offsets, on this thread.
 Result<void> decodeStored(const ReadAt& read, const TexelSink& sink, const StoredFormat& stored, const Region& images,
                           const StoredPlacement& placement);

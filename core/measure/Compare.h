@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "model/Descriptor.h"
 #include "model/Provenance.h"
+#include "tensor/TensorInfo.h"
 
 #include <map>
 
@@ -16,8 +17,10 @@ struct WorstValue {
     size_t level = 0;
     texel::Int3 place{};
     int channel = 0;
-    double first = 0;
-    double second = 0;
+    Number first = 0;
+    Number second = 0;
+    /// Where tensors were compared. The place is then in the slice that showing() gives for this.
+    std::optional<Index> index;
 };
 
 /// Values in an array's source that the array does not hold.
@@ -42,6 +45,7 @@ struct Comparison {
     Notes notes;
     std::vector<std::string> mismatches; ///< Sentences on what sets the arrays apart beside their texels.
     std::vector<UncomparedValues> uncompared;
+    bool isOfTensors = false; ///< Of all their values, rather than of the slices that the arrays show.
     bool coversEveryLevel = true;
     bool keptValues = false; ///< The values were compared as they are, whatever their tags say.
     /// Where images were asked for, and the arrays have several: those that differ, each with the finest level in which

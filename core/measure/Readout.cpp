@@ -4,6 +4,7 @@
 #include "document/Texture.h"
 #include "model/DescriptorText.h"
 #include "model/TexelText.h"
+#include "tensor/Slice.h"
 #include "texel/Coordinates.h"
 
 namespace tb {
@@ -36,6 +37,49 @@ Result<HostBlocks> readBlocks(const Texture& texture, const Region& region, Devi
     blocks.bytes.resize(packedBytes(texture.array->format(), blocks.region.size));
     TB_TRY(device.readBack({texture.array.get(), blocks.region}, blocks.bytes, {.logged = false}));
     return blocks;
+}
+
+/// The values of one texel's elements, which readElements() has given.
+std::vector<std::string> elementTexts(const SliceInfo& slice, const std::byte* elements)
+{
+    const ElementType scalar = scalarOf(slice.tensor.type);
+    const ComplexPart part = slice.slicing.part;
+    std::vector<std::string> texts(slice.channels());
+    for (size_t c = 0; c < texts.size(); ++c) {
+        const std::byte* at = elements + c * elementBytes(part == ComplexPart::Both ? scalar : slice.tensor.type);
+        texts[c] = numberText(scalar, loadPart(scalar, at, part == ComplexPart::Both ? ComplexPart::Real : part));
+    }
+    return texts;
+}
+
+/// Gives a readout the tensor's own index, values and bits.
+Result<void> readFromTensor(const TensorSlice& slice, const Region& texel, TexelReadout& readout)
+{
+    const SliceInfo info = slice.info();
+    const Index index = info.indexOf(texel.x, texel.y, texel.z);
+    std::vector<std::string> places(index.size());
+    for (size_t axis = 0; axis < index.size(); ++axis) {
+        const bool hasSeveral = info.slicing.axes[axis] == role::kChannel && info.slicing.channels.size() > 1;
+        const bool hasAll =
+            info.slicing.channels.size() == info.tensor.shape[axis] && std::ranges::is_sorted(info.slicing.channels);
+        places[axis] = !hasSeveral ? std::to_string(index[axis]) : hasAll ? ":" : indexText(info.slicing.channels);
+    }
+    readout.place += fmt::format(", index [{}]", join(places, ", "));
+    if (isNative(info.tensor.type) && info.channels() != 3)
+        return {};
+    const HostBuffer elements = TB_TRY(readElements(slice, texel));
+    readout.values = elementTexts(info, elements.data());
+    readout.exact = join(readout.values, ", ");
+    readout.isComplex = isComplex(info.tensor.type) && info.slicing.part == ComplexPart::Both;
+    const size_t size = elementBytes(scalarOf(info.tensor.type));
+    std::vector<std::string> words(elements.size() / size);
+    for (size_t word = 0; word < words.size(); ++word) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, elements.data() + word * size, size);
+        words[word] = fmt::format("0x{:0{}x}", bits, 2 * size);
+    }
+    readout.bits = join(words, " ");
+    return {};
 }
 
 } // namespace
@@ -72,6 +116,23 @@ Result<TexelPatch> readTexels(const Texture& texture, const Region& region, Devi
     return patch;
 }
 
+Result<void> addExactTexts(const Texture& texture, TexelPatch& patch)
+{
+    if (!texture.tensor || !texture.tensor->info().hasOwnType())
+        return {};
+    const SliceInfo info = texture.tensor->info();
+    const HostBuffer elements = TB_TRY(readElements(*texture.tensor, patch.region));
+    for (size_t offset = 0; offset < elements.size(); offset += elements.size() / patch.texels.size())
+        patch.exact.push_back(join(elementTexts(info, elements.data() + offset), ", "));
+    return {};
+}
+
+std::string TexelPatch::textAt(texel::Int3 place) const
+{
+    const texel::Bits& bits = at(place);
+    return exact.empty() ? join(numberTexts(format, bits), ", ") : exact[&bits - texels.data()];
+}
+
 std::string channelLetters(Format format, const Tags& tags)
 {
     const auto count = static_cast<size_t>(format.decoded().channels());
@@ -80,6 +141,8 @@ std::string channelLetters(Format format, const Tags& tags)
 
 std::string TexelReadout::labelledValues() const
 {
+    if (isComplex)
+        return fmt::format("Real {}  Imaginary {}", values[0], values[1]);
     std::vector<std::string> parts;
     parts.reserve(values.size());
     for (size_t c = 0; c < values.size(); ++c)
@@ -104,6 +167,8 @@ Result<TexelReadout> readTexel(const Texture& texture, size_t level, texel::Int3
         const texel::Float4 codes = texel::loadYuvCodes(source.storage, format.row().yuv, within.x, within.y, 0);
         readout.bits = fmt::format("Y {}  U {}  V {}", codes[0], codes[1], codes[2]);
     }
+    if (texture.tensor)
+        TB_TRY(readFromTensor(*texture.tensor, one, readout));
     return readout;
 }
 

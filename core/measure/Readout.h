@@ -15,6 +15,7 @@ struct TexelReadout {
     std::vector<std::string> values; ///< One for each channel.
     std::string bits;                ///< As stored: of the texel, of its block, or its Y, U and V codes.
     std::string exact;               ///< The values as parseTexel() takes them.
+    bool isComplex = false;          ///< The two values are the parts of one.
 
     /// "R 1  G 0.5".
     std::string labelledValues() const;
@@ -28,13 +29,19 @@ struct TexelPatch {
     Region region;
     Format format;
     std::vector<texel::Bits> texels; ///< In memory order.
+    std::vector<std::string> exact;  ///< Likewise, after addExactTexts(). Empty where the texels say it all.
 
     /// `place` is within the region, and counted in the level.
     const texel::Bits& at(texel::Int3 place) const;
+    /// The values, separated by commas.
+    std::string textAt(texel::Int3 place) const;
 };
 
 /// For a few thousand texels. The copy is not logged.
 Result<TexelPatch> readTexels(const Texture& texture, const Region& region, Device& device);
+
+/// Adds the values of a tensor whose type is not the array's.
+Result<void> addExactTexts(const Texture& texture, TexelPatch& patch);
 
 /// "x 3, y 4, face +X, mip 2".
 std::string placeText(const Descriptor& descriptor, size_t level, texel::Int3 place);

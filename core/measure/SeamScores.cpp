@@ -1,5 +1,7 @@
 #include "measure/SeamScores.h"
 
+#include "texel/Cube.h"
+
 #include "texel/RawStatistics.h"
 
 #include <algorithm>

@@ -20,12 +20,14 @@ struct ChannelStatistics {
     size_t nans = 0;
     size_t infinities = 0;
     std::vector<size_t> histogram;
+    std::array<std::string, 2> exactEnds; ///< The lowest and the highest, where they are a tensor's. Else empty.
 };
 
 struct Statistics {
     std::vector<ChannelStatistics> channels;
     /// Of the finite values of all channels but alpha; the histograms span it. Empty if there are none.
     std::optional<ValueRange> range;
+    std::vector<std::pair<std::string, size_t>> labels; ///< With their counts, where they were asked for.
 };
 
 /// Device::gatherStatistics() for any region of any format, in pieces that can be cancelled.

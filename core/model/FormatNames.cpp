@@ -136,10 +136,9 @@ Result<NamedFormat> parseDataFormat(std::string_view text, std::optional<int> ch
     if (const auto format = findNarrowedFormat(other.name, channels))
         return NamedFormat{*format, false, other.blueFirst, other.bigEndian, true};
     if (name == "i420" || name == "yv12" || name.starts_with("yuv420p") || name.starts_with("yuv422p"))
-        return fail(
-            ErrorKind::BadArgument,
-            "CUDA has no subsampled format of three planes. Convert {} to nv12 or nv16, as with ffmpeg -pix_fmt.",
-            text);
+        return fail(ErrorKind::BadArgument,
+                    "CUDA has no subsampled format of three planes, as {} is. Such raw data is loaded as nv12 or nv16.",
+                    text);
     return fail(ErrorKind::BadArgument,
                 "\"{}\" is not a format. Formats look like u8x4, f16x2, f32x1, unorm8x4, unorm1010102, bc7 or nv12.",
                 text);

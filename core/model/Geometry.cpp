@@ -82,7 +82,6 @@ Tags orientedTags(Tags tags, Extent size, texel::Orientation orientation)
 Tags withoutGrid(Tags tags)
 {
     tags.source.gridChanged = true;
-    tags.source.axes.clear();
     tags.spacing.reset();
     tags.windows.reset();
     return tags;

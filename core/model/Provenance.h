@@ -21,7 +21,8 @@ struct Omission {
         Precision, ///< The bits of 64-bit values.
         Metadata,
         Unchosen, ///< The rest of the file, where the user asked for a part.
-        Pages,    ///< The other pages of a TIFF file. Picking one does not allow a save to destroy them.
+        Pages,    ///< Other pages or slices. Picking one does not allow a save to destroy them.
+        Entries,  ///< Likewise other tensors, which a save may take from the file again.
     };
 
     Kind kind;
@@ -51,13 +52,9 @@ struct Provenance {
     std::vector<std::string> channelNames; ///< Of an EXR layer.
     int part = 0;                          ///< That has the layer.
     bool hasMips = false;                  ///< In a kind of file that is written without them.
-    std::string axes;                      ///< Of a NumPy array, a letter for each, as in "chw".
-    std::string type;                      ///< NumPy's name of an element type that CUDA lacks: "f8", "i8", "u8", "b1".
+    bool isAnimation = false;              ///< Its layers were the frames of one picture file.
     size_t gridColumns = 0;                ///< Of the one picture that was cut into the slices or layers; else 0.
     size_t gridRows = 0;
-
-    /// For a tensor that is asked to be an array: it is then saved in the array's shape and type, not the file's.
-    Provenance asPlainArray() const { return {.kind = kind, .path = path, .omitted = omitted}; }
 
     bool operator==(const Provenance&) const = default;
 };

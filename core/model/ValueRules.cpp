@@ -1,5 +1,7 @@
 #include "model/ValueRules.h"
 
+#include "base/Text.h"
+
 #include <limits>
 
 namespace tb {
@@ -277,8 +279,6 @@ Tags convertedTags(Tags tags, Format from, Format to, const ConversionOptions& o
         tags.source.channels = 0;
         tags.source.channelNames.clear();
     }
-    if (source.encoding() != target.encoding())
-        tags.source.type.clear();
     if (to.row().srgb)
         return from == to ? withTransfer(std::move(tags), {ColorSpace::Srgb}) : tagsForSrgbFormat(std::move(tags));
     if (options.keepValues || !tags.isColor() || from == to)
@@ -339,6 +339,11 @@ Tags withSeparateAlpha(Tags tags)
 texel::Bits packValues(Format format, const texel::Double4& values, std::uint32_t& clamped)
 {
     return makeConversion(Format(Encoding::F32, 4), format)(values, clamped);
+}
+
+std::string clampingNote(size_t count, std::string_view type)
+{
+    return fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), type, count == 1 ? "was" : "were");
 }
 
 } // namespace tb

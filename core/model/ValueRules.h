@@ -69,4 +69,7 @@ Tags withSeparateAlpha(Tags tags);
 /// The bits of the texel whose fetched value is nearest to `values`. The format must be plain.
 texel::Bits packValues(Format format, const texel::Double4& values, std::uint32_t& clamped);
 
+/// Says that this many values did not fit a format or type.
+std::string clampingNote(size_t count, std::string_view type);
+
 } // namespace tb

@@ -242,11 +242,6 @@ Result<void> PixelWork::cubeToPanorama(const ArrayRegion& faces, const ArrayRegi
                         });
 }
 
-std::string clampingNote(size_t count, std::string_view type)
-{
-    return fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), type, count == 1 ? "was" : "were");
-}
-
 void PixelWork::noteLosses(Format format, Notes& notes)
 {
     const size_t count = std::exchange(m_clamped, 0);

@@ -130,9 +130,6 @@ ArrayRegion matchingPiece(const ArrayRegion& whole, const Region& of, const Regi
 /// Where a region of an array's flipped images lies in those that are stored. The orientation is not transposed.
 Region unflipped(const Descriptor& descriptor, const Region& region, texel::Orientation flips);
 
-/// "2 values did not fit f16x4 and were clamped."
-std::string clampingNote(size_t count, std::string_view type);
-
 /// The size of an image after it has been turned and flipped.
 Extent orientedSize(Extent size, texel::Orientation orientation);
 

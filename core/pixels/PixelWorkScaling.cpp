@@ -1,5 +1,7 @@
 #include "pixels/PixelWork.h"
 
+#include "base/Checked.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "recovery/Journal.h"
 
 #include "cpu/CpuBackend.h"
+#include "document/SliceTexture.h"
 #include "document/Snapshot.h"
-#include "document/Texture.h"
 #include "import/ArraySource.h"
 #include "import/Import.h"
 #include "import/StandIn.h"
@@ -38,6 +38,7 @@ static void listFields(Fields& field, JournalHeader& header)
     listWithProvenance(array, header.array);
     MemoryFlags& memoryFlags = header.array.descriptor.memoryFlags;
     field.writeIf(memoryFlags != 0, "memory_flags", memoryFlags);
+    field.writeIf(header.tensor.has_value(), "tensor", header.tensor);
     field.required("key", header.key);
     field.required("generation", header.generation);
     field.writeIf(header.source.has_value(), "source", header.source);
@@ -165,11 +166,17 @@ Result<LoadedArray> loadAsJournaled(const ArraySource& source, Format format, De
     return loadArray(source, device, progress);
 }
 
-Result<ArrayPtr> arrayFromSource(const JournalHeader& header, Device& device, Progress& progress)
+Result<void> checkSourceUnchanged(const JournalHeader& header)
 {
     if (!header.fingerprint || header.fingerprint != fingerprintOf(*header.source))
         return fail(ErrorKind::UnreadableFile,
                     "Its changes apply to files that have since been changed or moved. Put those back, and try again.");
+    return {};
+}
+
+Result<ArrayPtr> arrayFromSource(const JournalHeader& header, Device& device, Progress& progress)
+{
+    TB_TRY(checkSourceUnchanged(header));
     const Descriptor& descriptor = header.array.descriptor;
     ArrayPtr source = TB_TRY(loadAsJournaled(*header.source, descriptor.format, device, progress)).texture.array;
     if (source->descriptor() == descriptor)
@@ -186,6 +193,49 @@ Result<ArrayPtr> arrayFromSource(const JournalHeader& header, Device& device, Pr
         }
     }
     return array;
+}
+
+/// Calls apply(file, offset, region) for each record, which moves the offset past the region's bytes.
+Result<void> forEachChange(const std::vector<Path>& changes,
+                           const std::function<Result<void>(const InputFile&, size_t&, const Region&)>& apply)
+{
+    for (const Path& path : changes) {
+        const InputFile file = TB_TRY(InputFile::open(path));
+        for (size_t offset = 0; offset < file.size();) {
+            const RegionRecord at = TB_TRY(file.readValue<RegionRecord>(offset));
+            offset += sizeof at;
+            TB_TRY(apply(file, offset, regionOf(at)));
+        }
+    }
+    return {};
+}
+
+/// Both start from the source where `base` is empty.
+Result<Texture> replayArray(const JournalHeader& header, const Path& base, const std::vector<Path>& changes,
+                            Device& device, Progress& progress)
+{
+    const ArrayPtr array = TB_TRY(base.empty() ? arrayFromSource(header, device, progress)
+                                               : arrayFromBase(base, header.array.descriptor, device, progress));
+    TB_TRY(forEachChange(changes, [&](const InputFile& file, size_t& offset, const Region& region) {
+        return uploadFromFile(file, offset, {array.get(), region}, device, progress);
+    }));
+    return Texture{array, header.array.tags};
+}
+
+Result<Texture> replayTensor(const JournalHeader& header, const Path& base, const std::vector<Path>& changes,
+                             Device& device, Progress& progress)
+{
+    const SliceInfo& slice = *header.tensor;
+    if (base.empty())
+        TB_TRY(checkSourceUnchanged(header));
+    TensorWriter writer(TB_TRY(base.empty() ? tensorFromSource(*header.source, slice.tensor, device, progress)
+                                            : tensorFromBase(base, slice.tensor, progress)));
+    TB_TRY(forEachChange(changes, [&](const InputFile& file, size_t& offset, const Region& rows) {
+        return writePages(file, offset, rows, slice.tensor, writer);
+    }));
+    const TensorSlice fitted =
+        TB_TRY(fittedToDevice({std::move(writer).finish(), slice.slicing, slice.entry}, device, progress));
+    return showSlice(fitted, header.array.tags, device, progress);
 }
 
 /// The changes are bytes of a format that the driver lacks, so they are put together in host memory.
@@ -284,7 +334,7 @@ Result<void> JournalWriter::writeChanges(const JournalStep& step, Bytes& bytes)
     if (!m_changes)
         m_changes.emplace(TB_TRY(OutputFile::create(changesPath(m_folder, m_nextChange), IfExists::Refuse)));
     for (const Region& at : step.changes) {
-        const size_t length = packedBytes(m_header.array.descriptor.format, at.size);
+        const size_t length = packedBytes(m_header.stored().format, at.size);
         TB_TRY(m_changes->writeValue(
             RegionRecord{at.level, at.x, at.y, at.z, at.size.width, at.size.height, at.size.depth}));
         TB_TRY(m_changes->write(bytes.first(length)));
@@ -304,7 +354,7 @@ Result<void> JournalWriter::writeChanges(const JournalStep& step, Bytes& bytes)
 Result<void> JournalWriter::writeBase(const JournalStep& step, Bytes bytes)
 {
     if (!m_base) {
-        TB_TRY(checkRoom(arrayBytes(m_header.array.descriptor)));
+        TB_TRY(checkRoom(arrayBytes(m_header.stored())));
         m_base.emplace(TB_TRY(OutputFile::create(m_folder / kJournalBaseName, IfExists::Replace)));
         m_changeAtBaseStart = m_nextChange;
     }
@@ -344,7 +394,7 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
             continue;
         }
         FoundJournal found{folder, *header, last_write_time(folder, error),
-                           changesFromFirstDamage(changeFiles(files), header->array.descriptor)};
+                           changesFromFirstDamage(changeFiles(files), header->stored())};
         const bool holdsArray = has(kJournalBaseName) || (header->fingerprint && !changeFiles(files).empty());
         if (holdsArray && (!latest.contains(header->key) || latest[header->key].header.generation < header->generation))
             std::swap(latest[header->key], found);
@@ -362,32 +412,25 @@ std::vector<FoundJournal> findJournals(const std::vector<Path>& runs, Notes& not
 Result<LoadedArray> replayJournal(const FoundJournal& journal, Device& device, Progress& progress)
 {
     const auto replay = [&]() -> Result<LoadedArray> {
-        const auto& [descriptor, tags] = journal.header.array;
+        const Descriptor& descriptor = journal.header.array.descriptor;
         if (standInFormat(descriptor.format, device.limits()) != descriptor.format)
             return replayIntoStandIn(journal, device, progress);
         const Path base = journal.folder / kJournalBaseName;
         const std::vector<Path> files = listFolder(journal.folder);
         if (files.empty())
             return fail(ErrorKind::UnreadableFile, "{} cannot be read.", journal.folder.string());
-        const ArrayPtr array =
-            TB_TRY(std::ranges::count(files, base) > 0 ? arrayFromBase(base, descriptor, device, progress)
-                                                       : arrayFromSource(journal.header, device, progress));
-        for (const Path& path : changeFiles(files)) {
-            if (!journal.lostChanges.empty() && path == journal.lostChanges.front())
-                break;
-            const InputFile file = TB_TRY(InputFile::open(path));
-            for (size_t offset = 0; offset < file.size();) {
-                const RegionRecord at = TB_TRY(file.readValue<RegionRecord>(offset));
-                offset += sizeof at;
-                TB_TRY(uploadFromFile(file, offset, {array.get(), regionOf(at)}, device, progress));
-            }
-        }
+        const Path own = std::ranges::count(files, base) > 0 ? base : Path();
+        std::vector<Path> changes = changeFiles(files);
+        if (!journal.lostChanges.empty())
+            changes.erase(std::ranges::find(changes, journal.lostChanges.front()), changes.end());
+        const Texture texture = TB_TRY(
+            (journal.header.tensor ? replayTensor : replayArray)(journal.header, own, changes, device, progress));
         Notes notes;
         if (!journal.lostChanges.empty())
             notes.push_back(
                 fmt::format("{} is recovered without its latest changes: its recovery data breaks off at {}.",
                             journal.header.name, journal.lostChanges.front().filename().string()));
-        return LoadedArray{{array, tags}, notes};
+        return LoadedArray{texture, notes};
     };
     return attempting(fmt::format("recover {}", journal.header.name), replay());
 }

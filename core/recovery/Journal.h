@@ -3,6 +3,7 @@
 #include "import/ArraySource.h"
 #include "io/OutputFile.h"
 #include "recovery/JournalPlan.h"
+#include "recovery/TensorJournal.h"
 
 // An array's unsaved state as a folder. docs/recovery.md has the format. Every file in it appears whole or not at all.
 
@@ -19,6 +20,10 @@ struct JournalHeader {
     std::optional<ArraySource> source;
     /// Set where the changes apply to the source, as long as that has this fingerprint.
     std::optional<std::uint64_t> fingerprint;
+    std::optional<SliceInfo> tensor; ///< Where the array shows one. The journal then holds the tensor's bytes.
+
+    /// What the base and the changes are of.
+    Descriptor stored() const { return tensor ? pagesAsRows(tensor->tensor) : array.descriptor; }
 };
 
 struct FoundJournal {

@@ -1,7 +1,9 @@
 #include "recovery/JournalPlan.h"
 
 #include "document/Snapshot.h"
+#include "document/Texture.h"
 #include "model/RegionBounds.h"
+#include "recovery/TensorJournal.h"
 
 #include <algorithm>
 
@@ -14,7 +16,7 @@ constexpr size_t kJournalSlabBytes = 32 * kMiB;
 
 } // namespace
 
-Result<HostBuffer> readJournalStep(const JournalStep& step, Array& array, Device& device)
+Result<HostBuffer> readJournalStep(const JournalStep& step, const Texture& texture, Device& device)
 {
     Regions regions = step.changes;
     if (step.baseSlab)
@@ -22,8 +24,12 @@ Result<HostBuffer> readJournalStep(const JournalStep& step, Array& array, Device
     HostBuffer buffer = TB_TRY(HostBuffer::allocate(step.bytes));
     MutableBytes left = buffer.bytes();
     for (const Region& region : regions) {
-        const size_t bytes = packedBytes(array.format(), region.size);
-        TB_TRY(device.readBack({&array, region}, left.first(bytes), {.logged = false}));
+        const size_t bytes =
+            texture.tensor ? region.size.height * kTensorPageBytes : packedBytes(texture.array->format(), region.size);
+        if (texture.tensor)
+            TB_TRY(readPages(texture.tensor->tensor, region, left.first(bytes)));
+        else
+            TB_TRY(device.readBack({texture.array.get(), region}, left.first(bytes), {.logged = false}));
         left = left.subspan(bytes);
     }
     return buffer;

@@ -7,8 +7,8 @@
 
 namespace tb {
 
-class Array;
 class Device;
+struct Texture;
 
 /// What to add to a journal next. All of it must be read from the array at one moment between edits.
 struct JournalStep {
@@ -20,7 +20,7 @@ struct JournalStep {
 };
 
 /// The packed bytes of a step's changes in order, followed by those of its base slab.
-Result<HostBuffer> readJournalStep(const JournalStep& step, Array& array, Device& device);
+Result<HostBuffer> readJournalStep(const JournalStep& step, const Texture& texture, Device& device);
 
 /// Decides what a journal still lacks. A journal has a base, which is a copy of the whole array, and the regions that
 /// have changed since. Changed regions are written first. The base is read slab by slab, and only while no change is

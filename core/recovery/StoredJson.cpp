@@ -9,7 +9,7 @@ namespace {
 constexpr std::array<std::pair<Setting, std::string_view>, 5> kOmissionSettings{{{Setting::Channels, "channels"},
                                                                                  {Setting::Slices, "slices"},
                                                                                  {Setting::KeepValues, "keep-values"},
-                                                                                 {Setting::ExrLayer, "exr-layer"},
+                                                                                 {Setting::Entry, "exr-layer"},
                                                                                  {Setting::Format, "format"}}};
 
 /// The setting's name and its value: "exr-layer main".
@@ -35,6 +35,40 @@ Remedy loadedRemedy(std::string_view text)
 }
 
 } // namespace
+
+static void listFields(Fields& field, ComplexPart& value)
+{
+    field.asName(value, kComplexPartNames);
+}
+
+static void listFields(Fields& field, ElementType& value)
+{
+    field.asName(value, kElementTypeNames);
+}
+
+void listFields(Fields& field, Slicing& slicing)
+{
+    field.required("axes", slicing.axes);
+    field.required("first", slicing.first);
+    field.required("count", slicing.count);
+    field("channels", slicing.channels);
+    field("part", slicing.part);
+    field("as_floats", slicing.asFloats);
+}
+
+void listFields(Fields& field, SliceInfo& slice)
+{
+    TensorInfo& tensor = slice.tensor;
+    field("entry", slice.entry);
+    field.required("type", tensor.type);
+    field.required("shape", tensor.shape);
+    field("axis_names", tensor.axisNames);
+    field("channel_names", tensor.channelNames);
+    field("steps", tensor.steps);
+    field("fortran_order", tensor.isFortran);
+    field.required("slicing", slice.slicing);
+    field.check(checkSlicing(tensor, slice.slicing).has_value(), "slicing", "It does not fit the shape.");
+}
 
 /// A file's name need not be UTF-8, which JSON's strings must be. Such a one is stored as its bytes.
 static void listFields(Fields& field, Path& path)
@@ -65,7 +99,7 @@ static void listFields(Fields& field, Sample& value)
 static void listFields(Fields& field, Omission::Kind& value)
 {
     field.asName(value, std::array{"bands", "frames", "color", "layers", "layers", "precision", "metadata", "unchosen",
-                                   "pages"});
+                                   "pages", "entries"});
 }
 
 static void listFields(Fields& field, RawLayout& raw)
@@ -135,8 +169,14 @@ static void listFields(Fields& field, ImportRequest& request)
     if (field.isReading())
         request.plainNames = true;
     field("plain_names", request.plainNames);
-    field("exr_layer", request.reading.exrLayer);
-    field("npy_axes", request.reading.npyAxes);
+    field("exr_layer", request.reading.entry);
+    SliceChoice& slice = request.reading.slice;
+    field("npy_axes", slice.axes);
+    field.writeIf(!slice.index.empty(), "index", slice.index);
+    field.writeIf(!slice.channels.empty(), "picked_channels", slice.channels);
+    field.writeIf(slice.part != ComplexPart::Both, "part", slice.part);
+    field.writeIf(request.keepsTensor, "keeps_tensor", request.keepsTensor);
+    field.writeIf(request.takesNewest, "takes_newest", request.takesNewest);
     field("tiff_page", request.reading.tiffPage);
     field("raw", request.reading.raw);
     field("file_shape", request.reading.shape);
@@ -188,8 +228,7 @@ static void listFields(Fields& field, Provenance& source)
     field("channel_names", source.channelNames);
     field("part", source.part);
     field("has_mips", source.hasMips);
-    field("axes", source.axes);
-    field("type", source.type);
+    field.writeIf(source.isAnimation, "animation", source.isAnimation);
     field.writeIf(source.gridColumns > 0, "grid_columns", source.gridColumns);
     field.writeIf(source.gridRows > 0, "grid_rows", source.gridRows);
     source.path = path;
@@ -204,8 +243,7 @@ void listWithProvenance(Fields& field, ArrayDescription& description)
         source.omitted.push_back({Omission::Kind::Metadata, "metadata"});
     field.writeIf(source != Provenance{}, "provenance", source);
     const auto channels = static_cast<size_t>(description.descriptor.format.decoded().channels());
-    field.check(source.axes.find_first_not_of("nfdhwc") == std::string::npos && source.part >= 0 &&
-                    (source.channels != 3 || channels == 4) &&
+    field.check(source.part >= 0 && (source.channels != 3 || channels == 4) &&
                     (source.channelNames.empty() || source.channelNames.size() == channels),
                 "provenance", "It does not fit the array.");
 }

@@ -9,6 +9,8 @@
 namespace tb {
 
 void listFields(Fields& field, ArraySource& source);
+void listFields(Fields& field, Slicing& slicing);
+void listFields(Fields& field, SliceInfo& slice);
 /// A description with the source in its tags, which files for other programs leave out.
 void listWithProvenance(Fields& field, ArrayDescription& description);
 

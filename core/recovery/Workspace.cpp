@@ -14,6 +14,11 @@ static void listFields(Fields& field, ColorMap& value)
     field.asName(value, kColorMapNames);
 }
 
+static void listFields(Fields& field, Scale& value)
+{
+    field.asName(value, kScaleNames);
+}
+
 static void listFields(Fields& field, FetchCall& value)
 {
     field.asName(value, kFetchCallNames);
@@ -51,6 +56,11 @@ static void listFields(Fields& field, ViewSettings& view)
     field("density", view.density);
     field("range", view.range);
     field("auto_range", view.autoRange);
+    field("percentiles", view.percentiles);
+    field("range_holds", view.rangeHolds);
+    field("ranges_each_image", view.rangesEachImage);
+    field("scale", view.scale);
+    field("square_texels", view.hasSquareTexels);
     field("channels", view.channels);
     field("exposure", view.exposure);
     field("srgb", view.srgb);
@@ -80,6 +90,7 @@ static void listFields(Fields& field, Workspace::Entry& entry)
     field.required("key", entry.key);
     field.required("view", entry.view);
     field.writeIf(entry.source.has_value(), "source", entry.source);
+    field.writeIf(entry.slicing.has_value(), "slicing", entry.slicing);
 }
 
 static void listFields(Fields& field, Workspace& workspace)

@@ -15,6 +15,7 @@ struct Workspace {
         std::string key; ///< That its journals have.
         std::optional<ArraySource> source;
         ViewSettings view;
+        std::optional<Slicing> slicing;
     };
     std::vector<Entry> arrays;
     std::string currentKey;

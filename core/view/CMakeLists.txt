@@ -1,6 +1,6 @@
 file(GLOB modes CONFIGURE_DEPENDS modes/*.cpp)
 texelbench_module(view
-    SOURCES Annotations.cpp Camera.cpp Composition.cpp Curve.cpp Drawing.cpp FetchMarks.cpp FetchPlace.cpp Marks.cpp
+    SOURCES Annotations.cpp AutoRange.cpp Camera.cpp FlowArrows.cpp Composition.cpp Curve.cpp Drawing.cpp FetchMarks.cpp FetchPlace.cpp Marks.cpp
             OverlayPainter.cpp Pairing.cpp SampledView.cpp SeamMarks.cpp Sheet.cpp ShownTexels.cpp Tones.cpp
             ViewMode.cpp ViewSettings.cpp
             ${modes}

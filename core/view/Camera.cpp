@@ -54,8 +54,13 @@ void composeVolume(const Descriptor& descriptor, texel::Projection projection, C
     const ViewSettings& view = composition.view;
     const Camera camera(view, -1);
     const texel::Int3 size = forKernels(descriptor.levelExtent(view.level));
-    const texel::Float3 half =
-        texel::Float3{static_cast<float>(size.x), static_cast<float>(size.y), static_cast<float>(size.z)} * 0.5F;
+    const texel::Float3 stretch{1, static_cast<float>(view.stretch[1]), static_cast<float>(view.stretch[2])};
+    const auto inTexels = [&](texel::Float3 p) { return texel::Float3{p.x, p.y / stretch.y, p.z / stretch.z}; };
+    const texel::Float3 half = texel::Float3{static_cast<float>(size.x), static_cast<float>(size.y) * stretch.y,
+                                             static_cast<float>(size.z) * stretch.z} *
+                               0.5F;
+    const texel::Float3 forward = inTexels(camera.forward);
+    const float stepLength = forward == camera.forward ? 1 : 1 / std::sqrt(dot(forward, forward));
     const float halfWidth = static_cast<float>(composition.scene.width) / 2;
     const float halfHeight = static_cast<float>(composition.scene.height) / 2;
     // Unmagnified, the volume fits however it is turned.
@@ -68,9 +73,9 @@ void composeVolume(const Descriptor& descriptor, texel::Projection projection, C
          .area = {0, 0, composition.scene.width, composition.scene.height},
          .level = static_cast<int>(view.level),
          .size = size,
-         .rays = {half - right * halfWidth - down * halfHeight, right, down},
-         .forward = camera.forward,
-         .density = static_cast<float>(view.density / std::max({size.x, size.y, size.z}))});
+         .rays = {inTexels(half - right * halfWidth - down * halfHeight), inTexels(right), inTexels(down)},
+         .forward = forward * stepLength,
+         .density = static_cast<float>(view.density * stepLength / (2 * std::max({half.x, half.y, half.z})))});
 
     const auto corner = [&](int bits) {
         const texel::Float3 offset{(bits & 1) != 0 ? half.x : -half.x, (bits & 2) != 0 ? half.y : -half.y,

@@ -162,6 +162,7 @@ Composition composePanels(const Descriptor& descriptor, const Tags& tags, const 
     composition.layer().tone = toneFor(descriptor.format, tags, view, viewport.pixelRatio);
     composition.layer().yuv = {tags.yuvColor(), view.yuvPlane.has_value()};
     viewModeRow(view.mode).compose(descriptor, viewport, composition);
+    toneEachPanel(descriptor, tags, composition);
     addLegend(descriptor.format, composition);
     return composition;
 }

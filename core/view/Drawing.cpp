@@ -5,6 +5,7 @@
 #include "measure/Readout.h"
 #include "model/TexelText.h"
 #include "view/Curve.h"
+#include "view/FlowArrows.h"
 #include "view/Pairing.h"
 #include "view/ShownTexels.h"
 
@@ -135,6 +136,9 @@ Result<Annotations> annotateLayer(std::span<const Texture> sources, const Compos
         } else if (panel.projection == texel::Projection::Flat) {
             if (panel.texelsPerPixelX * 24 * composition.pixelRatio <= 1)
                 addTexelGrid(panel, annotations);
+            if (composition.showsStoredTexels && hasFlowArrows(layer.tone, panel, composition.pixelRatio))
+                addFlowArrows(TB_TRY(readShownTexels(sources, layer, visiblePart(panel), device)), layer.tone, panel,
+                              annotations);
             if (composition.showsStoredTexels && panel.texelsPerPixelX * room.x <= 1 &&
                 panel.texelsPerPixelY * room.y <= 1) {
                 const TexelPatch patch = TB_TRY(readShownTexels(sources, layer, visiblePart(panel), device));

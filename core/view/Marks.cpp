@@ -3,9 +3,11 @@
 #include "document/Texture.h"
 #include "measure/Statistics.h"
 #include "pixels/PixelWork.h"
+#include "tensor/TensorStatistics.h"
 #include "view/Tones.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tb {
 namespace {
@@ -80,11 +82,46 @@ bool liesBefore(const PickedTexel& a, const PickedTexel& b)
     return std::tie(a.level, a.place.z, a.place.y, a.place.x) < std::tie(b.level, b.place.z, b.place.y, b.place.x);
 }
 
+Result<std::optional<FoundMark>> findInTensor(const TensorSlice& slice, const MarkedSearch& search, Progress& progress)
+{
+    const SliceInfo info = slice.info();
+    const bool goesBack = search.goal == MarkedSearch::Goal::Previous;
+    const size_t count = info.tensor.count();
+    const bool hasStart = search.from && search.goal != MarkedSearch::Goal::First;
+    size_t start = goesBack ? count : 0;
+    if (hasStart) {
+        const Region at = search.from->region();
+        const Index strides = info.tensor.strides();
+        const Index index = search.fromIndex.value_or(info.indexOf(at.x, at.y, at.z));
+        start = std::inner_product(index.begin(), index.end(), strides.begin(), size_t{0}) /
+                    elementBytes(info.tensor.type) +
+                (goesBack ? 0 : 1);
+    }
+    const auto matches = [&](double value) {
+        return (search.marks & (std::isnan(value)   ? texel::mark::kNan
+                                : std::isinf(value) ? texel::mark::kInfinite
+                                                    : 0)) != 0;
+    };
+    for (const bool hasWrapped : {false, true}) {
+        const auto [first, end] = hasWrapped == goesBack ? std::pair(start, count) : std::pair(size_t{0}, start);
+        if (const std::optional<size_t> position =
+                TB_TRY(findElement(slice.tensor, first, end, goesBack, matches, progress))) {
+            const Index index = info.tensor.indexOf(*position);
+            const Region texel = info.showing(index).second;
+            return FoundMark{{0, forKernels({texel.x, texel.y, texel.z})}, hasWrapped, index};
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Result<std::optional<FoundMark>> findMarked(const Texture& texture, const ViewSettings& view,
                                             const MarkedSearch& search, Device& device, Progress& progress)
 {
+    if (texture.tensor && !texture.tensor->info().isWhole() &&
+        search.marks <= (texel::mark::kNan | texel::mark::kInfinite))
+        return findInTensor(*texture.tensor, search, progress);
     const texel::Tone tone = markingTone(texture, view, search);
     const auto holds = [&](const texel::RawStatistics& statistics) { return hasMarkedValue(tone, statistics); };
     const bool goesBack = search.goal == MarkedSearch::Goal::Previous;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/Progress.h"
+#include "tensor/TensorInfo.h"
 #include "texel/view/Tone.h"
 #include "view/ViewSettings.h"
 
@@ -35,11 +36,15 @@ struct MarkedSearch {
     bool inHiddenChannels = false;
     /// Next and Previous come to this texel last. Without one they begin at an end of the array.
     std::optional<PickedTexel> from;
+    std::optional<Index> fromIndex; ///< Of the element in that texel that was last found.
 };
 
 struct FoundMark {
     PickedTexel texel;
     bool hasWrapped = false; ///< The search passed an end of the array.
+    /// Where NaN or infinity is sought in a tensor, all of that is searched, in its own order. The texel is in the
+    /// slice that showing() gives for this.
+    std::optional<Index> index;
 };
 
 Result<std::optional<FoundMark>> findMarked(const Texture& texture, const ViewSettings& view,

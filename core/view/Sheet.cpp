@@ -97,13 +97,14 @@ std::optional<texel::Panel> panelOf(const SheetCell& cell, const Descriptor& des
 
 } // namespace
 
-SheetCell cellOfImage(const Descriptor& descriptor, size_t level, size_t image, std::string label)
+SheetCell cellOfImage(const Descriptor& descriptor, const ViewSettings& view, size_t image, std::string label)
 {
     const auto width = static_cast<double>(descriptor.width);
     // One row of texels would be too thin to see.
-    const double height =
-        isOneDimensional(descriptor.shape()) ? std::max(width / 8, 1.0) : static_cast<double>(descriptor.height);
-    return {0, 0, width, height, level, image, std::move(label)};
+    const double height = isOneDimensional(descriptor.shape())
+                              ? std::max(width / 8, 1.0)
+                              : static_cast<double>(descriptor.height) * view.stretch[1];
+    return {0, 0, width, height, view.level, image, std::move(label)};
 }
 
 void arrangeInGrid(SheetCells& cells, size_t together)

@@ -18,8 +18,8 @@ struct SheetCell {
 
 using SheetCells = std::vector<SheetCell>;
 
-/// A cell at the sheet's corner. It has the size of level 0, whatever its level.
-SheetCell cellOfImage(const Descriptor& descriptor, size_t level, size_t image, std::string label);
+/// A cell at the sheet's corner. It is of the view's level, and has the size of level 0.
+SheetCell cellOfImage(const Descriptor& descriptor, const ViewSettings& view, size_t image, std::string label);
 /// Places cells of one size in rows of a multiple of `together`, with about the proportions of a screen.
 void arrangeInGrid(SheetCells& cells, size_t together);
 

@@ -1,7 +1,5 @@
 #include "view/Tones.h"
 
-#include "document/Texture.h"
-#include "measure/Statistics.h"
 #include "view/Marks.h"
 
 #include <bit>
@@ -10,22 +8,18 @@
 namespace tb {
 namespace {
 
-/// Even samples of matplotlib's viridis and inferno, Google's Turbo and Moreland's cool-warm map.
-constexpr texel::Pixel kRamps[4][texel::kRampStops] = {
+/// Even samples of matplotlib's viridis and inferno, Google's Turbo, Moreland's cool-warm map and ColorBrewer's RdBu.
+constexpr texel::Pixel kRamps[5][texel::kRampStops] = {
     {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725},
     {0x000004, 0x210c4a, 0x57106e, 0x8a226a, 0xbc3754, 0xe45a31, 0xf98e09, 0xf9cb35, 0xfcffa4},
     {0x30123b, 0x466be3, 0x28bceb, 0x32f298, 0xa4fc3c, 0xeecf3a, 0xfb7e21, 0xd02f05, 0x7a0403},
-    {0x3b4cc0, 0x6282ea, 0x8db0fe, 0xb8d0f9, 0xdddcdc, 0xf5c4ad, 0xf49a7b, 0xde604d, 0xb40426}};
+    {0x3b4cc0, 0x6282ea, 0x8db0fe, 0xb8d0f9, 0xdddcdc, 0xf5c4ad, 0xf49a7b, 0xde604d, 0xb40426},
+    {0x2166ac, 0x4393c3, 0x92c5de, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xf4a582, 0xd6604d, 0xb2182b}};
 
 /// The curve of the stored values.
 texel::Transfer transferOf(Format format, const Tags& tags)
 {
     return format.row().srgb ? texel::Transfer{ColorSpace::Srgb} : tags.transfer;
-}
-
-bool hasCurve(Format format, const Tags& tags)
-{
-    return transferOf(format, tags).space != ColorSpace::Linear;
 }
 
 void chooseChannels(Format format, const Tags& tags, const ViewSettings& view, texel::Tone& tone)
@@ -45,7 +39,45 @@ void chooseChannels(Format format, const Tags& tags, const ViewSettings& view, t
     }
 }
 
-/// See Tone::origin. It is 0 wherever floats are fine enough for the range.
+bool isSymmetric(const ViewSettings& view)
+{
+    return view.scale == Scale::Symmetric || view.colorMap == ColorMap::Diverging;
+}
+
+/// Labels and flow have colors of their own, unless the view asks for a color map, a scale or one channel of flow.
+void chooseMapping(Format format, const Tags& tags, const ViewSettings& view, texel::Tone& tone)
+{
+    const ValueRange range = scaledRange(format, view);
+    const bool isPlain = view.colorMap == ColorMap::None && view.scale == Scale::Linear;
+    const Encoding encoding = format.decoded().encoding();
+    if (tags.content == Content::Labels && isPlain && format.decoded().channels() == 1) {
+        tone.mapping = texel::Mapping::Labels;
+        tone.scale = texel::isNormalized(encoding) ? static_cast<float>(texel::fullScaleCode(encoding, 0)) : 1;
+    } else if (tags.content == Content::Flow && isPlain && (tone.colorChannels & 3U) == 3) {
+        tone.mapping = texel::Mapping::Flow;
+        tone.scale = static_cast<float>(std::exp2(view.exposure) /
+                                        std::max({std::abs(range.black), std::abs(range.white), 1e-30}));
+    } else if (view.scale == Scale::Log && !isSymmetric(view)) {
+        tone.mapping = texel::Mapping::Logarithmic;
+        tone.black = static_cast<float>(std::log2(range.black) - view.exposure);
+        tone.scale = static_cast<float>(std::clamp(1 / std::log2(range.white / range.black), -1e38, 1e38));
+    } else {
+        return;
+    }
+    tone.lowestUnclipped += tone.origin;
+    tone.highestUnclipped += tone.origin;
+    tone.origin = 0;
+    tone.stored = {};
+    tone.encodeSrgb = view.srgb.value_or(false);
+}
+
+} // namespace
+
+bool hasCurve(Format format, const Tags& tags)
+{
+    return transferOf(format, tags).space != ColorSpace::Linear;
+}
+
 float toneOrigin(Format format, ValueRange range)
 {
     const Encoding encoding = format.decoded().encoding();
@@ -55,39 +87,28 @@ float toneOrigin(Format format, ValueRange range)
     return isNeeded ? std::round(static_cast<float>(range.black)) : 0;
 }
 
-std::optional<ValueRange> spreadOut(std::optional<ValueRange> range, Format format)
-{
-    // Drawing is in floats, which tell no closer values apart.
-    const double origin = range ? toneOrigin(format, *range) : 0;
-    if (!range || static_cast<float>(range->black - origin) < static_cast<float>(range->white - origin))
-        return range;
-    // One value throughout is shown as middle gray, unless it is a new array's zero or has a brightness of its own.
-    const double value = range->black;
-    const bool isBrightness = value > 0 && value <= 1 && !texel::isInteger(format.decoded().encoding());
-    return value == 0 || isBrightness ? std::nullopt
-                                      : std::optional(ValueRange{value - std::abs(value), value + std::abs(value)});
-}
-
-/// Four channels of light: not negative beyond a filter's ringing, and neither black nor white at an exposure of 0.
-bool looksLikeColor(const Statistics& statistics)
-{
-    const double mean = (statistics.channels[0].mean + statistics.channels[1].mean + statistics.channels[2].mean) / 3;
-    const ValueRange range = statistics.range.value_or(ValueRange{});
-    return range.black > -0.1 * range.white && range.black < 0.9 && range.white > 0.05 &&
-           (mean < 2 || range.white > 8 * mean);
-}
-
-} // namespace
-
 bool isShownAsLight(Format format, const Tags& tags)
 {
     const bool hasFourFloats = texel::isFloat(format.decoded().encoding()) && format.decoded().channels() == 4;
     return hasCurve(format, tags) || (tags.isColor() && (!tags.isGuessed || hasFourFloats));
 }
 
-ValueRange shownRange(Format format, const Tags& tags, const ViewSettings& view)
+ValueRange scaledRange(Format format, const ViewSettings& view)
 {
     const ValueRange range = view.range.value_or(typeRange(format));
+    if (const double reach = std::max(std::abs(range.black), std::abs(range.white)); isSymmetric(view))
+        return {-reach, reach};
+    if (view.scale != Scale::Log || std::min(range.black, range.white) > 0)
+        return range;
+    const double white = range.white > 0 ? range.white : 1;
+    return {white * 1e-6, white};
+}
+
+ValueRange shownRange(Format format, const Tags& tags, const ViewSettings& view)
+{
+    const ValueRange range = scaledRange(format, view);
+    if (const double share = std::exp2(-view.exposure); isSymmetric(view) || view.scale == Scale::Log)
+        return {range.black * share, range.white * share};
     const auto share = static_cast<float>(std::exp2(-view.exposure));
     if (view.exposure == 0)
         return range;
@@ -96,8 +117,9 @@ ValueRange shownRange(Format format, const Tags& tags, const ViewSettings& view)
 
 texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, double pixelRatio)
 {
-    const ValueRange range = view.range.value_or(typeRange(format));
-    const double gain = std::exp2(view.exposure);
+    // Exposure leaves 0 in the middle of a symmetric scale.
+    const ValueRange range = isSymmetric(view) ? shownRange(format, tags, view) : scaledRange(format, view);
+    const double gain = isSymmetric(view) ? 1 : std::exp2(view.exposure);
     texel::Tone tone;
     tone.origin = toneOrigin(format, range);
     // Ranges are in stored values, and the texture unit has already decoded those of an sRGB format.
@@ -126,13 +148,36 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
     tone.hasRamp = view.colorMap != ColorMap::None;
     if (tone.hasRamp)
         std::ranges::copy(kRamps[static_cast<size_t>(view.colorMap) - 1], tone.ramp);
+    chooseMapping(format, tags, view, tone);
     return tone;
+}
+
+void toneEachPanel(const Descriptor& descriptor, const Tags& tags, Composition& composition)
+{
+    ViewSettings view = composition.view;
+    const texel::Tone& shared = composition.layer().tone;
+    const bool isLabels = shared.mapping == texel::Mapping::Labels;
+    const bool hasRanges = view.rangesEachImage && view.imageRanges && !view.throughSampler && !isLabels &&
+                           view.imageRanges->size() == descriptor.levelExtent(view.level).depth &&
+                           viewModeRow(view.mode).subject != ViewSubject::ThreeSlices;
+    for (texel::Panel& panel : composition.layer().panels) {
+        panel.smooth = panel.smooth && !isLabels;
+        if (!hasRanges || panel.projection != texel::Projection::Flat)
+            continue;
+        view.range = (*view.imageRanges)[panel.image];
+        const texel::Tone own = toneFor(descriptor.format, tags, view, 1);
+        panel.range = {own.black + (own.origin - shared.origin), own.scale};
+    }
 }
 
 void addLegend(Format format, Composition& composition)
 {
     using Label = Annotations::Label;
-    const texel::Tone& tone = composition.layer().tone;
+    texel::Tone tone = composition.layer().tone;
+    // No one key fits images that have their own ranges.
+    tone.hasRamp = tone.hasRamp && std::ranges::none_of(composition.layer().panels, [](const texel::Panel& panel) {
+                       return panel.range.scale != 0;
+                   });
     const double unit = composition.pixelRatio;
     const double width = (tone.hasRamp ? 240 : 96) * unit;
     const double height = (8 + (tone.hasRamp ? 34 : 0) + 16 * std::popcount(tone.marks)) * unit;
@@ -161,60 +206,28 @@ void addLegend(Format format, Composition& composition)
     const auto asStored = [&](float value) { return format.row().srgb ? texel::linearToSrgb(value) : value; };
     const double low = asStored(tone.scale > 0 ? tone.lowestUnclipped : tone.highestUnclipped);
     const double high = asStored(tone.scale > 0 ? tone.highestUnclipped : tone.lowestUnclipped);
+    // The ends have a margin, which may reach below 0.
+    const auto valueAt = [&](double share) {
+        return tone.mapping == texel::Mapping::Logarithmic ? std::exp2(tone.black + share / tone.scale)
+                                                           : std::lerp(low, high, share);
+    };
     for (int i = 0; i < kSteps; ++i) {
-        const auto stored = static_cast<float>(std::lerp(low, high, (i + 0.5) / kSteps));
+        const auto stored = static_cast<float>(valueAt((i + 0.5) / kSteps));
         const float level = tone.curve(tone.position(format.row().srgb ? texel::srgbToLinear(stored) : stored));
         annotations.swatches.push_back({{left + i * step, top + 4 * unit, left + (i + 1) * step, top + 16 * unit},
                                         texel::toPixel(tone.rampAt(level))});
     }
     for (const auto& [share, anchor] :
          {std::pair(0.0, Label::Left), std::pair(0.5, Label::Center), std::pair(1.0, Label::Right)}) {
-        const double value = std::lerp(low, high, share) + tone.origin;
+        const double value = valueAt(share) + tone.origin;
         const std::string text = tone.origin != 0 || (std::abs(value) >= 1000 && std::abs(value) < 1e6)
                                      ? fmt::format("{:.0f}", value)
-                                     : fmt::format("{:.3g}", std::abs(value) < 1e-5 * std::abs(high - low) ? 0 : value);
+                                     : fmt::format("{:.3g}", tone.mapping == texel::Mapping::Linear &&
+                                                                     std::abs(value) < 1e-5 * std::abs(high - low)
+                                                                 ? 0
+                                                                 : value);
         annotations.labels.push_back({text, {left + share * kSteps * step, top + 26 * unit}, anchor, Label::Number});
     }
-}
-
-Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, Device& device, Progress& progress)
-{
-    return spreadOut(
-        TB_TRY(computeStatistics(texture, wholeLevel(texture.descriptor()), false, device, progress)).range,
-        texture.array->format());
-}
-
-Result<ViewSettings> openingView(const Texture& texture, Device& device, Progress& progress)
-{
-    return openingView(texture, wholeLevel(texture.descriptor()), device, progress);
-}
-
-Result<ViewSettings> openingView(const Texture& texture, const Region& measured, Device& device, Progress& progress)
-{
-    ViewSettings view = defaultView(texture.descriptor());
-    const Format plain = texture.array->format().decoded();
-    const bool isPicture = hasCurve(texture.array->format(), texture.tags);
-    // A fourth channel that is no coverage would hide the other three.
-    if (plain.channels() == 4 && texture.tags.alpha == Alpha::None && !viewModeRow(view.mode).isPlot)
-        view.channels = 7;
-    if (isPicture && texel::isNormalized(plain.encoding()))
-        return view;
-    const Statistics statistics = TB_TRY(computeStatistics(texture, measured, false, device, progress));
-    const bool isBlank = !spreadOut(statistics.range, plain);
-    const bool isColor =
-        plain.channels() == 4 && !texel::isInteger(plain.encoding()) && (isBlank || looksLikeColor(statistics));
-    view.autoRange =
-        !isColor && !(isPicture && statistics.range.value_or(ValueRange{}).white > typeRange(plain).white / 4);
-    if (view.autoRange)
-        view.range = spreadOut(statistics.range, plain);
-    // So would one whose values do not look like coverage.
-    if (plain.channels() == 4 && !isBlank && !viewModeRow(view.mode).isPlot) {
-        const ChannelStatistics& alpha = statistics.channels[3];
-        if (!(alpha.lowest >= 0 && alpha.highest >= typeRange(plain).white / 4 &&
-              alpha.highest <= typeRange(plain).white * 1.01))
-            view.channels = 7;
-    }
-    return view;
 }
 
 } // namespace tb

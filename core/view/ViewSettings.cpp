@@ -36,6 +36,18 @@ ViewSettings defaultView(const Descriptor& descriptor)
     return view;
 }
 
+ViewSettings withSpacing(const Descriptor& descriptor, const Tags& tags, ViewSettings view)
+{
+    constexpr double kMost = 1000;
+    const bool isSpaced = tags.spacing && !view.hasSquareTexels && !isCube(descriptor.shape());
+    for (size_t axis = 0; axis < view.stretch.size(); ++axis) {
+        const bool hasAxis = isSpaced && axis < axisCount(descriptor.shape());
+        view.stretch[axis] =
+            hasAxis ? std::clamp(tags.spacing->step[axis] / tags.spacing->step[0], 1 / kMost, kMost) : 1;
+    }
+    return view;
+}
+
 ViewSettings fittedTo(const Descriptor& descriptor, ViewSettings view)
 {
     if (std::ranges::count(viewModesFor(descriptor), view.mode) == 0) {
@@ -119,6 +131,8 @@ ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite)
 {
     view.range = {0, largest > 0 ? largest : 1};
     view.channels = ViewSettings().channels;
+    view.rangesEachImage = false;
+    view.scale = Scale::Linear;
     view.srgb = false;
     view.colorMap = ColorMap::Inferno;
     view.marks = hasNonFinite ? texel::mark::kNan | texel::mark::kInfinite : 0;

@@ -10,8 +10,12 @@
 
 namespace tb {
 
-enum class ColorMap : std::uint8_t { None, Viridis, Inferno, Turbo, CoolWarm };
-inline constexpr std::array kColorMapNames{"none", "viridis", "inferno", "turbo", "coolwarm"};
+enum class ColorMap : std::uint8_t { None, Viridis, Inferno, Turbo, CoolWarm, Diverging };
+inline constexpr std::array kColorMapNames{"none", "viridis", "inferno", "turbo", "coolwarm", "diverging"};
+
+/// How values spread between the black and white points. A symmetric scale moves those so that 0 is in the middle.
+enum class Scale : std::uint8_t { Linear, Log, Symmetric };
+inline constexpr std::array kScaleNames{"linear", "log", "symmetric"};
 
 /// Everything about how an array is looked at, as one value.
 struct ViewSettings {
@@ -28,18 +32,26 @@ struct ViewSettings {
     double centerX = 0; ///< The place on the sheet that is in the middle of the frame.
     double centerY = 0;
 
+    bool hasSquareTexels = false;           ///< Whatever the spacing.
+    std::array<double, 3> stretch{1, 1, 1}; ///< The size of a texel on the sheet or in a volume. See withSpacing().
+
     double yawDegrees = 0;          ///< The direction of the camera: 0 is +Z, 90 is +X.
     double pitchDegrees = 0;        ///< 90 is up.
     double fieldOfViewDegrees = 75; ///< For a volume, smaller values magnify likewise.
     bool smooth = true;             ///< Blend texels when looking around and in a panorama.
     double density = 30;            ///< Of the opacity view: optical depth along the longest side, at the white point.
 
-    std::optional<ValueRange> range; ///< Empty for the type's.
-    bool autoRange = false;          ///< Keep `range` at the smallest and largest value of the array.
-    unsigned channels = 15;          ///< Bit c shows channel c.
-    double exposure = 0;             ///< In stops.
-    std::optional<bool> srgb;        ///< Encode the light for the screen. Empty: for color, and not for data.
-    bool checkerboard = true;        ///< Behind alpha. Else black.
+    std::optional<ValueRange> range;       ///< Empty for the type's.
+    bool autoRange = false;                ///< Keep `range` at the smallest and largest value of the array.
+    std::optional<ValueRange> percentiles; ///< From 0 to 100. Keep it at these instead.
+    bool rangeHolds = false;               ///< Keep it at those of the whole tensor, rather than of the slice.
+    bool rangesEachImage = false; ///< Keep `imageRanges` likewise, and draw each image of a flat view with its own.
+    std::shared_ptr<const std::vector<ValueRange>> imageRanges; ///< Of level 0. May be null.
+    Scale scale = Scale::Linear;                                ///< The diverging color map makes it symmetric.
+    unsigned channels = 15;                                     ///< Bit c shows channel c.
+    double exposure = 0;                                        ///< In stops.
+    std::optional<bool> srgb; ///< Encode the light for the screen. Empty: for color, and not for data.
+    bool checkerboard = true; ///< Behind alpha. Else black.
     ColorMap colorMap = ColorMap::None;
     unsigned marks = 0;          ///< Of texel::mark.
     bool showsLargest = false;   ///< A shrunken image shows the largest value under each pixel.
@@ -70,6 +82,9 @@ inline constexpr SettingLimits kPixelRatioLimits{0.25, 16};
 
 /// From the descriptor alone. openingView() also looks at the values.
 ViewSettings defaultView(const Descriptor& descriptor);
+/// With the stretch that gives texels the proportions of their spacing.
+ViewSettings withSpacing(const Descriptor& descriptor, const Tags& tags, ViewSettings view);
+
 /// The nearest settings that suit another descriptor.
 ViewSettings fittedTo(const Descriptor& descriptor, ViewSettings view);
 

@@ -149,8 +149,13 @@ QLayout* CompareBar::makeFindingsRow(const Navigator& navigator)
         const DifferingPart part = m_comparer.parts().at(static_cast<size_t>(std::max(index - 1, 0)));
         showPart(*m_session.pane(), part);
     });
-    connect(m_worst, &QToolButton::clicked, this,
-            [this, &navigator] { navigator.goTo({worstOf(m_comparer)->level, worstOf(m_comparer)->place}); });
+    connect(m_worst, &QToolButton::clicked, this, [this, &navigator] {
+        const WorstValue worst = *worstOf(m_comparer);
+        if (worst.index)
+            navigator.goToElement(*worst.index);
+        else
+            navigator.goTo({worst.level, worst.place});
+    });
     return layout;
 }
 

@@ -159,8 +159,9 @@ void ViewBar::showSettings()
     m_layer->setVisible(showsOneLayer);
     m_play->setVisible(showsOneLayer);
     // The rate takes the slider's place, so that the bar stays as wide as it is.
-    m_layerSlider->setVisible(showsOneLayer && !m_session.player().isPlaying());
-    m_rate->setVisible(showsOneLayer && m_session.player().isPlaying());
+    const Player& player = m_session.player();
+    m_layerSlider->setVisible(showsOneLayer && !player.isPlaying());
+    m_rate->setVisible(player.isPlaying() && (showsOneLayer || player.axis()));
     m_density->setVisible(mode.hasDensity);
     m_density->setValue(view.density);
     m_level->setCurrentIndex(static_cast<int>(view.level));

@@ -4,6 +4,7 @@
 #include "edits/Steps.h"
 #include "ui/command/RenderArguments.h"
 #include "ui/command/SourceArguments.h"
+#include "ui/state/OpenArray.h"
 
 #include <QString>
 #include <algorithm>
@@ -33,8 +34,36 @@ std::string outputName(const ArrayState& array, std::string_view ending)
 
 std::string arrayFile(const ArrayState& array)
 {
-    const bool isTexture = array.descriptor.memory == Memory::Array && !array.descriptor.format.isYuv();
-    return outputName(array, isTexture ? "copy.ktx2" : "copy.raw");
+    return outputName(array, std::string("copy") +
+                                 (array.descriptor.memory == Memory::Array ? extensionToKeep(array) : ".raw"));
+}
+
+/// True where the array is not simply what its source gives.
+bool isSliced(const ArrayState& array)
+{
+    return array.isResliced || (array.tensor && !array.tensor->isWhole());
+}
+
+/// The source, with the options that take the slice that the array shows.
+Result<Words> sliceArguments(const ArrayState& array)
+{
+    const auto* files = std::get_if<ImportRequest>(&*array.source);
+    if (files == nullptr || !array.tensor)
+        return sourceArguments(*array.source);
+    const Slicing& slicing = array.tensor->slicing;
+    ImportRequest request = *files;
+    SliceChoice& choice = request.reading.slice = {.axes = slicing.axes, .part = slicing.part};
+    for (size_t axis = 0; axis < slicing.axes.size(); ++axis) {
+        const size_t length = array.tensor->tensor.shape[axis];
+        if (slicing.axes[axis] == role::kSlider)
+            choice.index.push_back(slicing.first[axis]);
+        else if (slicing.axes[axis] == role::kChannel && length > 4)
+            std::ranges::transform(slicing.channels, std::back_inserter(choice.channels),
+                                   [](size_t c) { return std::to_string(c); });
+        else if (slicing.axes[axis] != role::kChannel && slicing.count[axis] < length)
+            return fail(ErrorKind::BadArgument, "The command line has no form for a part of a long axis.");
+    }
+    return sourceArguments(request);
 }
 
 /// The --do options of the edits since the array equalled its source.
@@ -47,6 +76,9 @@ Result<Words> stepOptions(const ArrayState& array)
                     "The history of {} does not start from its source. Save it as KTX2, and copy again.", array.name);
     if (array.fingerprint && array.fingerprint != fingerprintOf(*array.source))
         return fail(ErrorKind::BadArgument, "The files of {} have changed since they were read.", array.name);
+    if (isSliced(array) && *array.sourcePosition < array.history.position)
+        return fail(ErrorKind::BadArgument,
+                    "The history of {} does not say which slices were edited. Save it, and copy again.", array.name);
     Words options;
     for (size_t index = *array.sourcePosition; index < array.history.position; ++index) {
         for (const Edit& edit : *array.history.steps[index].edits) {
@@ -100,10 +132,11 @@ Result<std::string> arrayCommand(const ArrayState& array)
 Result<std::string> viewCommand(const ArrayState& array, const ViewSettings& view, const Viewport& viewport)
 {
     const Words steps = TB_TRY(stepOptions(array));
-    const Words source = TB_TRY(sourceArguments(*array.source));
+    const Words source = TB_TRY(isSliced(array) ? sliceArguments(array) : sourceArguments(*array.source));
     const Words options = TB_TRY(renderArguments(array.descriptor, array.tags, view, viewport));
     const bool isPlainSource =
-        steps.empty() && std::ranges::none_of(source, [](const std::string& word) { return word.starts_with('-'); });
+        steps.empty() && (isSliced(array) ||
+                          std::ranges::none_of(source, [](const std::string& word) { return word.starts_with('-'); }));
     return commandLine(
         "render", {isPlainSource ? source : Words{arrayFile(array)}, options, {"-o", outputName(array, "view.png")}});
 }

@@ -101,6 +101,8 @@ void addPlaceWords(const Descriptor& descriptor, const ViewSettings& view, Rende
     }
     if (mode.hasDensity && view.density != ViewSettings().density)
         words.addNumbers("--density", "a density", kDensityLimits, {view.density});
+    if (view.hasSquareTexels)
+        words.add("--square-texels");
     if (!view.smooth)
         words.add("--no-smooth");
 }
@@ -108,7 +110,11 @@ void addPlaceWords(const Descriptor& descriptor, const ViewSettings& view, Rende
 void addToneWords(Format format, const Tags& tags, const ViewSettings& view, RenderWords& words)
 {
     // The range, and whether a fourth channel is shown, are always stated: `render` would choose them from the values.
-    if (view.range)
+    if (view.rangesEachImage) {
+        words.add("--range-of", "image");
+        if (view.percentiles)
+            words.add("--range", fmt::format("percentile:{},{}", view.percentiles->black, view.percentiles->white));
+    } else if (view.range)
         words.addNumbers("--range", "a black or white point", kAnyFinite, {view.range->black, view.range->white});
     else
         words.add("--range", "type");
@@ -121,6 +127,8 @@ void addToneWords(Format format, const Tags& tags, const ViewSettings& view, Ren
     if (letters.size() == 4 || shown != letters)
         words.add("--show", shown.empty() ? "none" : shown);
 
+    if (view.scale != Scale::Linear)
+        words.add("--scale", kScaleNames.at(static_cast<size_t>(view.scale)));
     if (view.exposure != 0)
         words.addNumbers("--exposure", "an exposure", kExposureLimits, {view.exposure});
     if (view.srgb)

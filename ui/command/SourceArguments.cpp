@@ -94,10 +94,17 @@ void addRawOptions(OptionWords& line, const RawLayout& raw)
 
 void addFileOptions(OptionWords& line, const ReadOptions& reading, const Selection& selection)
 {
-    if (!reading.exrLayer.empty())
-        line.add("--exr-layer", reading.exrLayer);
-    if (!reading.npyAxes.empty())
-        line.add("--axes", reading.npyAxes);
+    const SliceChoice& slice = reading.slice;
+    if (!reading.entry.empty())
+        line.add("--entry", reading.entry);
+    if (!slice.axes.empty())
+        line.add("--axes", slice.axes);
+    if (!slice.index.empty())
+        line.add("--index", fmt::format("{}", fmt::join(slice.index, ",")));
+    if (!slice.channels.empty())
+        line.add("--pick-channels", join(slice.channels, ","));
+    if (slice.part != ComplexPart::Both)
+        line.add("--part", kComplexPartNames.at(static_cast<size_t>(slice.part)));
     line.addCount("--page", reading.tiffPage);
     if (reading.raw)
         addRawOptions(line, *reading.raw);
@@ -147,6 +154,8 @@ Result<std::vector<std::string>> requestArguments(const ImportRequest& request)
     if (request.plainNames)
         return fail(ErrorKind::BadArgument,
                     "The command line cannot put files in the order of an earlier Texelbench. Open them again.");
+    if (request.takesNewest)
+        return fail(ErrorKind::BadArgument, "The command line does not watch folders. Open the file itself.");
     if (request.reading.shape && request.reading.shape != request.shape)
         return fail(ErrorKind::BadArgument, "The command line cannot give the files another shape than the array.");
     OptionWords line;

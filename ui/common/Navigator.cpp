@@ -81,6 +81,21 @@ void Navigator::goTo(const PickedTexel& texel) const
     pane->setPin(texel);
 }
 
+void Navigator::goToElement(const Index& index) const
+{
+    Pane* pane = m_session.pane();
+    if (pane == nullptr || !pane->array().slice() || pane->array().slice()->tensor.shape.size() != index.size())
+        return;
+    m_session.player().setPlaying(false);
+    pane->array().reslice(pane->array().slice()->showing(index).first, [this, pane, index] {
+        if (m_session.pane() != pane || !pane->array().slice())
+            return;
+        const Region texel = pane->array().slice()->showing(index).second;
+        goTo({0, forKernels({texel.x, texel.y, texel.z})});
+        pane->setPinnedElement(index);
+    });
+}
+
 void Navigator::reveal(const PickedTexel& texel) const
 {
     Pane* pane = m_session.pane();

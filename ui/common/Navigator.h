@@ -19,6 +19,8 @@ public:
 
     /// Pins a texel, and zooms in on it until its numbers show.
     void goTo(const PickedTexel& texel) const;
+    /// The same for an element of the tensor, in the slice that has it.
+    void goToElement(const Index& index) const;
     /// Pins a texel, and moves the view only if it is out of sight.
     void reveal(const PickedTexel& texel) const;
     /// Moves the pin by one texel, on a cube across its edges too.

@@ -59,7 +59,9 @@ Path suggestedDestination(const OpenArray& array)
 {
     if (array.lastSave())
         return array.lastSave()->path;
-    const Path name = fileNameFor(array).replace_extension(array.descriptor().format.isYuv() ? ".raw" : ".ktx2");
+    const std::optional<SliceInfo>& slice = array.slice();
+    const bool isEntry = slice && slice->entry == array.state().name;
+    const Path name = Path(isEntry ? fileNameFor(array) : fileNameFor(array).stem()) += extensionToKeep(array.state());
     const std::vector<Path> inputs = inputsOf(array.state().source);
     if (inputs.empty())
         return lastFolder() / name;
@@ -69,8 +71,11 @@ Path suggestedDestination(const OpenArray& array)
     if (isCaptureFolder(folder.parent_path()))
         return lastFolder() / name;
     const Result<const Encoder*> kind = encoderFor(source);
-    const bool holdsAll = inputs.size() == 1 && kind && (*kind)->holds == Encoder::Holds::WholeArray &&
-                          (!(*kind)->hasDescriptionFile || hasDescriptionBeside(source));
+    const bool holdsAll =
+        inputs.size() == 1 && kind &&
+        (slice && (!slice->isSameAsArray() || isEntry) ? (*kind)->tensors.encode != nullptr
+                                                       : (*kind)->holds == Encoder::Holds::WholeArray) &&
+        (!(*kind)->hasDescriptionFile || hasDescriptionBeside(source));
     return holdsAll ? source : folder / name;
 }
 

@@ -90,7 +90,7 @@ std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
     };
     if (const std::optional<Region>& selection = m_pane.selection())
         offer(tr("The selection"), partOfRegion(descriptor, *selection));
-    offer(tr("The whole array"), {});
+    offer(m_array.slice() && !m_array.slice()->isWhole() ? tr("The slice that is shown") : tr("The whole array"), {});
     if (descriptor.depth > 1 && hasLevels && descriptor.shape() != Shape::ThreeD)
         offer(tr("%1, with its mip levels").arg(imageTitle), partOfImage(descriptor, shown.z), kEveryLevel);
     if (descriptor.depth > 1)
@@ -105,7 +105,8 @@ std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
 
 Result<EditPreview> ArrayDialog::preview(const Edit& edit) const
 {
-    EditPreview result = TB_TRY(previewEdit(edit, {m_array.descriptor(), m_array.tags(), m_array.limits()}));
+    EditPreview result = TB_TRY(previewEdit(
+        edit, {m_array.descriptor(), m_array.tags(), m_array.limits(), m_array.slice() ? &*m_array.slice() : nullptr}));
     if (result.descriptor)
         TB_TRY(checkCreatable(*result.descriptor, m_array.limits()));
     return result;

@@ -26,14 +26,16 @@ FileOptions::FileOptions(const Path& firstFile, bool isRaw) : m_isRaw(isRaw), m_
 {
     for (const Format format : legalFormats())
         m_rawFormat->addItem(toQt(format.name()));
-    m_rawFormat->addItems({"rgb8", "bgr8", "bgra8", "u16x3", "f32x3", "f64x1"});
+    m_rawFormat->addItems({"rgb8", "bgr8", "bgra8", "u16x3", "f32x3", "f64x1", "yuv420p", "yuv422p", "yuv444p", "yv12",
+                           "nv21", "uyvy", "yuv420p10le"});
     m_rawFormat->setEditable(true);
     m_byteOrder->addItems({tr("Little-endian"), tr("Big-endian")});
-    m_axes->addItems({"", "hw", "hwc", "chw", "dhw", "nhw", "dhwc", "cdhw", "nhwc", "nchw", "fhwc", "nfhwc"});
+    m_axes->addItems({"", "hw", "hwc", "chw", "dhw", "nhw", "dhwc", "cdhw", "nhwc", "nchw", "inhw", "fhwc", "nfhwc"});
     m_axes->setEditable(true);
     m_axes->lineEdit()->setPlaceholderText(tr("Guess"));
-    m_axes->setToolTip(tr("A letter for each axis: n for layers, f for faces, d, h, w, and c for channels"));
-    m_exrLayer->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_axes->setToolTip(
+        tr("A letter for each axis: n for layers, f for faces, d, h, w, c for channels, and i for a slider"));
+    m_entry->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_yuvMatrix->addItems({"BT.601", "BT.709", "BT.2020"});
     m_yuvMatrix->setCurrentIndex(static_cast<int>(YuvMatrix::Bt709));
     m_yuvRange->addItems({tr("Limited range"), tr("Full range")});
@@ -48,7 +50,7 @@ FileOptions::FileOptions(const Path& firstFile, bool isRaw) : m_isRaw(isRaw), m_
     m_form->addRow(QString(), m_ignoresRest);
     connect(m_ignoresRest, &QCheckBox::toggled, this, &FileOptions::changed);
     m_form->addRow(tr("Axes"), m_axes);
-    m_form->addRow(tr("EXR layer"), m_exrLayer);
+    m_form->addRow(tr("Entry"), m_entry);
     m_page = addLine("page", tr("TIFF page"), tr("All"));
     m_form->addRow(tr("YUV"), m_yuvRow);
     m_crop = addLine("crop", tr("Crop"), tr("X, Y, width, height"));
@@ -57,7 +59,7 @@ FileOptions::FileOptions(const Path& firstFile, bool isRaw) : m_isRaw(isRaw), m_
     m_step->setToolTip(tr("Load every Nth slice or, of a lone image, every Nth row and column"));
     if (isRaw)
         guessRawLayout(firstFile);
-    for (QComboBox* box : {m_rawFormat, m_byteOrder, m_axes, m_exrLayer, m_yuvMatrix, m_yuvRange})
+    for (QComboBox* box : {m_rawFormat, m_byteOrder, m_axes, m_entry, m_yuvMatrix, m_yuvRange})
         connect(box, &QComboBox::currentTextChanged, this, &FileOptions::changed);
 
     const std::string_view kind = isRaw ? "" : kindOfFile(firstFile);
@@ -103,8 +105,8 @@ Result<void> FileOptions::applyTo(ImportRequest& request) const
         if (!m_chromaOffset->isHidden())
             TB_TRY(readField(m_chromaOffset, raw.chromaOffset, parseCount));
     }
-    reading.npyAxes = m_axes->currentText().trimmed().toStdString();
-    reading.exrLayer = m_exrLayer->currentData().toString().toStdString();
+    reading.slice.axes = m_axes->currentText().trimmed().toStdString();
+    reading.entry = m_entry->currentData().toString().toStdString();
     if (!m_yuvRow->isHidden()) {
         request.yuvMatrix = static_cast<YuvMatrix>(m_yuvMatrix->currentIndex());
         request.yuvRange = static_cast<YuvRange>(m_yuvRange->currentIndex());
@@ -113,6 +115,15 @@ Result<void> FileOptions::applyTo(ImportRequest& request) const
     TB_TRY(readField(m_crop, request.selection.crop, parseCrop));
     TB_TRY(readField(m_slices, request.selection.slices, parseSliceRange));
     return readField(m_step, request.selection.step, parseDimensions);
+}
+
+void FileOptions::offerEntries(const std::vector<EntryInfo>& entries)
+{
+    for (const EntryInfo& entry : entries) {
+        if (entry.skipped.empty())
+            m_entry->addItem(toQt(entry.name), toQt(entry.name));
+    }
+    m_form->setRowVisible(m_entry, m_entry->count() > 1);
 }
 
 void FileOptions::showFor(const ImportPlan* plan)
@@ -126,13 +137,13 @@ void FileOptions::showFor(const ImportPlan* plan)
         m_yuvMatrix->setCurrentIndex(static_cast<int>(plan->tags.yuvMatrix));
         m_yuvRange->setCurrentIndex(static_cast<int>(plan->tags.yuvRange));
     }
-    for (size_t index = m_exrLayer->count(); first != nullptr && index < first->exrLayers.size(); ++index) {
-        const QString name = toQt(first->exrLayers[index]);
-        m_exrLayer->addItem(name.isEmpty() ? tr("Main") : name, name);
-    }
+    if (first != nullptr && m_entry->count() == 0 && first->entries.size() > 1)
+        offerEntries(first->entries);
+    if (first != nullptr && first->slice)
+        m_form->setRowVisible(m_axes, true);
     m_form->setRowVisible(m_chromaOffset, raw.planeCount() > 1);
     m_form->setRowVisible(m_byteOrder, m_isRaw && raw.isPlain());
-    m_form->setRowVisible(m_exrLayer, m_exrLayer->count() > 1);
+    m_form->setRowVisible(m_entry, m_entry->count() > 1);
     m_form->setRowVisible(m_yuvRow, involvesYuv);
 }
 

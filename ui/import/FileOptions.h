@@ -23,6 +23,9 @@ public:
     Result<void> applyTo(ImportRequest& request) const;
     /// Null where no plan could be made.
     void showFor(const ImportPlan* plan);
+    /// Lists those that can be loaded, and chooses the first.
+    void offerEntries(const std::vector<EntryInfo>& entries);
+    bool offersEntries() const { return m_entry->count() > 0; }
 
 Q_SIGNALS:
     void changed();
@@ -41,7 +44,7 @@ private:
     QComboBox* m_byteOrder = named(new QComboBox, "byteOrder");
     QCheckBox* m_ignoresRest = named(new QCheckBox(tr("Ignore the bytes after the data")), "rawIgnoreRest");
     QComboBox* m_axes = named(new QComboBox, "axes");
-    QComboBox* m_exrLayer = named(new QComboBox, "exrLayer");
+    QComboBox* m_entry = named(new QComboBox, "entry");
     QLineEdit* m_page = nullptr;
     QComboBox* m_yuvMatrix = named(new QComboBox, "yuvMatrix", tr("YUV matrix"));
     QComboBox* m_yuvRange = named(new QComboBox, "yuvRange", tr("YUV range"));

@@ -55,7 +55,7 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
     if (m_inputs.size() > 1) {
         connect(addOtherButton("openSeparately", tr("Open Each on Its Own")), &QPushButton::clicked, this, [this] {
             for (const Path& input : m_inputs)
-                m_session.open(nameForInputs({input}), ImportRequest{{input}});
+                m_session.open(nameForInputs({input}), requestToOpen({input}));
             reject();
         });
     }
@@ -131,7 +131,7 @@ void ImportDialog::buildForm(Reading reading)
 
 Result<ImportRequest> ImportDialog::request() const
 {
-    ImportRequest request{m_inputs};
+    ImportRequest request = requestToOpen(m_inputs);
     TB_TRY(m_fileOptions->applyTo(request));
     request.shape = choiceOf<Shape>(m_shape);
     const bool mayBeCube = !request.shape || isCube(*request.shape);
@@ -210,6 +210,12 @@ void ImportDialog::showRowsFor(const ImportInspection& inspection, bool isCube)
 {
     const auto& plan = inspection.plan;
     m_remedy = plan ? Remedy() : plan.error().remedy;
+    if (m_remedy.setting == Setting::Entry && !m_fileOptions->offersEntries())
+        m_session.engine().run({}, ListEntries{m_inputs.front()}, {}, this,
+                               [this](const Result<std::vector<EntryInfo>>& entries) {
+                                   if (entries && !m_fileOptions->offersEntries())
+                                       m_fileOptions->offerEntries(*entries);
+                               });
     const bool isAboutGrid = m_remedy.setting == Setting::SliceGrid;
     const bool isOfPictures =
         plan && (plan->grid || plan->parts.front().file.decoder.descriptor.shape() == Shape::TwoD);
@@ -281,7 +287,7 @@ void ImportDialog::showPlan(const ImportPlan& plan)
     }
     if (const auto creatable = checkCreatable(descriptor, m_device.limits); !creatable)
         showProblem(tr("%1 A part of it can be loaded: see the File tab.").arg(toQt(creatable.error().message())));
-    else if (const auto memory = m_device.memory; memory && arrayBytes(descriptor) > memory->free)
+    else if (const auto memory = m_device.memory; memory && !plan.tensor && arrayBytes(descriptor) > memory->free)
         showProblem(tr("The array needs %1, and the device has %2 free. Crop or thin it on the File tab.")
                         .arg(toQt(formatBytes(arrayBytes(descriptor))), toQt(formatBytes(memory->free))));
     else

@@ -43,6 +43,7 @@ DescriptorPanel::DescriptorPanel(Session& session, QAction* changeTagsAction) : 
     m_grid->setVerticalSpacing(4);
     m_grid->setColumnStretch(1, 1);
     const auto addGap = [this] { m_grid->setRowMinimumHeight(m_grid->rowCount(), 8); };
+    addRow(tr("Tensor"), m_tensor);
     addRow(tr("Shape"), m_shape);
     addRow(tr("Size"), m_size);
     addRow(tr("Format"), m_format);
@@ -134,6 +135,7 @@ void DescriptorPanel::refresh()
     if (array == nullptr)
         return;
     const Descriptor& descriptor = array->descriptor();
+    showRow(m_tensor, array->slice() ? toQt(summary(array->slice()->tensor)) : QString());
     m_shape->setText(shapeTitle(descriptor.shape()));
     m_size->setText(extentTitle(descriptor));
     m_format->setText(toQt(descriptor.format.name()));

@@ -29,6 +29,7 @@ private:
     QWidget* m_fields = new QWidget;
     QGridLayout* m_grid = new QGridLayout(m_fields);
     QLabel* m_empty = plainLabel("descriptorEmpty");
+    QLabel* m_tensor = plainLabel("descriptorTensor");
     QLabel* m_shape = plainLabel("descriptorShape");
     QLabel* m_size = plainLabel("descriptorSize");
     QLabel* m_format = plainLabel("descriptorFormat");

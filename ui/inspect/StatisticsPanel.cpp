@@ -13,6 +13,12 @@
 namespace tb::ui {
 namespace {
 
+constexpr int kLevelScope = 0;
+constexpr int kSelectionScope = 2;
+constexpr int kTensorScope = 3;
+/// Of channels, and of labels.
+constexpr size_t kMostListed = 4096;
+
 QToolButton* searchButton(const char* name, QAction* action)
 {
     auto* button = named(new QToolButton, name);
@@ -43,7 +49,6 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* 
     m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->header()->setMinimumSectionSize(16);
     m_table->header()->setSectionResizeMode(0, QHeaderView::Fixed);
-    m_table->header()->resizeSection(0, fontMetrics().horizontalAdvance('m') * 2);
     addCopyAction(m_table);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 6, 6);
@@ -79,6 +84,8 @@ void StatisticsPanel::setPoints(ValueRange points)
         pane->changeView([&](ViewSettings& view) {
             view.range = points;
             view.autoRange = false;
+            view.percentiles.reset();
+            view.rangesEachImage = false;
         });
     }
 }
@@ -99,57 +106,122 @@ void StatisticsPanel::refresh()
             if (!field->hasFocus() || !field->isModified())
                 field->setText(QString::number(value, 'g', std::abs(value) >= 1e6 && std::abs(value) < 1e10 ? 10 : 6));
         }
-        // Making a selection is asking about it.
-        if (std::exchange(m_hadSelection, pane->selection().has_value()) != pane->selection().has_value()) {
-            const QSignalBlocker blocker(m_scope);
-            m_scope->setCurrentIndex(m_hadSelection ? 2 : m_scope->currentIndex() % 2);
-        }
-        subject = {m_session.current(), pane->array().revision(),
-                   m_scope->currentIndex() == 0 ? wholeLevel(descriptor, view.level) : pane->shownRegion()};
-        if (m_scope->currentIndex() == 2)
-            subject.region = pane->selection().value_or(subject.region);
+        offerScopes(*pane);
+        subject = subjectIn(*pane);
     }
-    if (!m_active || (subject == m_measured && pane != nullptr))
+    if (!m_active || (subject == m_measured && pane != nullptr) || (pane != nullptr && pane->array().isReslicing()))
         return;
     m_measured = subject;
     m_session.engine().cancel(m_pending);
     showStatistics({}, {});
-    if (pane == nullptr)
-        return;
-    m_pending =
-        m_session.engine().run(pane->array().target(), MeasureStatistics{subject.region}, {}, this,
-                               [this, subject, letters = channelLetters(pane->descriptor().format, pane->tags())](
-                                   const Result<Statistics>& statistics) {
-                                   if (statistics && subject == m_measured)
-                                       showStatistics(*statistics, letters);
-                                   else if (!statistics && statistics.error().kind != ErrorKind::Cancelled)
-                                       m_session.tell(statistics.error());
-                               });
+    if (pane != nullptr)
+        measure(*pane);
 }
 
-void StatisticsPanel::showStatistics(const Statistics& statistics, const std::string& letters)
+void StatisticsPanel::offerScopes(const Pane& pane)
+{
+    const QSignalBlocker blocker(m_scope);
+    const bool hasMore = pane.array().slice() && !pane.array().slice()->isWhole();
+    if (hasMore != (m_scope->count() > kTensorScope)) {
+        const bool wasWhole = m_scope->currentIndex() == (hasMore ? kLevelScope : kTensorScope);
+        m_scope->setItemText(kLevelScope, hasMore ? tr("The slice that is shown") : tr("Every image of the mip level"));
+        if (hasMore)
+            m_scope->addItem(tr("The whole tensor"));
+        else
+            m_scope->removeItem(kTensorScope);
+        if (wasWhole)
+            m_scope->setCurrentIndex(hasMore ? kTensorScope : kLevelScope);
+    }
+    // Making a selection is asking about it.
+    if (std::exchange(m_hadSelection, pane.selection().has_value()) == pane.selection().has_value())
+        return;
+    if (m_hadSelection)
+        m_scope->setCurrentIndex(kSelectionScope);
+    else if (m_scope->currentIndex() == kSelectionScope)
+        m_scope->setCurrentIndex(hasMore ? kTensorScope : kLevelScope);
+}
+
+StatisticsPanel::Subject StatisticsPanel::subjectIn(const Pane& pane) const
+{
+    const OpenArray& array = pane.array();
+    const int scope = m_scope->currentIndex();
+    if (scope == kTensorScope)
+        return {&array, array.state().edits, std::nullopt,
+                std::pair(array.slice()->slicing.axisOf(role::kChannel), array.slice()->slicing.part)};
+    const Region shown = scope == kLevelScope ? wholeLevel(pane.descriptor(), pane.view().level) : pane.shownRegion();
+    return {&array, static_cast<size_t>(array.revision()),
+            scope == kSelectionScope ? pane.selection().value_or(shown) : shown};
+}
+
+void StatisticsPanel::measure(const Pane& pane)
+{
+    const auto show =
+        [this, subject = m_measured, slice = pane.array().slice(),
+         letters = channelLetters(pane.descriptor().format, pane.tags())](const Result<Statistics>& statistics) {
+            if (subject != m_measured)
+                return;
+            if (!statistics && statistics.error().kind != ErrorKind::Cancelled)
+                return m_session.tell(statistics.error());
+            // Another slice has cancelled it, and leaves the subject as it is.
+            if (!statistics && !subject.region) {
+                m_measured = {};
+                return subject.array && subject.array->isIdle() ? refresh() : void();
+            }
+            if (!statistics)
+                return;
+            std::vector<std::string> titles;
+            for (const char letter : letters)
+                titles.emplace_back(1, letter);
+            if (slice && !subject.region) {
+                titles = channelTitles(*slice, statistics->channels.size());
+            } else if (const auto axis = slice ? slice->slicing.axisOf(role::kChannel) : std::nullopt;
+                       axis && slice->tensor.shape[*axis] > 4) {
+                const std::vector<std::string> all = channelTitles(*slice, slice->tensor.shape[*axis]);
+                for (size_t c = 0; c < slice->slicing.channels.size(); ++c)
+                    titles[c] = all[slice->slicing.channels[c]];
+            }
+            showStatistics(*statistics, titles);
+        };
+    m_pending = m_session.engine().run(pane.array().target(), MeasureStatistics{m_measured.region}, {}, this, show);
+}
+
+void StatisticsPanel::showStatistics(const Statistics& statistics, const std::vector<std::string>& titles)
 {
     m_histogram->setStatistics(statistics);
     m_table->clear();
     m_firstNotFinite->setVisible(
         std::ranges::any_of(statistics.channels, [](const ChannelStatistics& c) { return c.nans + c.infinities > 0; }));
-    for (size_t c = 0; c < statistics.channels.size(); ++c) {
+    const auto addLine = [this](const QString& text) {
+        auto* line = new QTreeWidgetItem(m_table, {text});
+        line->setFirstColumnSpanned(true);
+        return line;
+    };
+    int titleWidth = fontMetrics().horizontalAdvance('m');
+    for (size_t c = 0; c < std::min({statistics.channels.size(), titles.size(), kMostListed}); ++c) {
         const ChannelStatistics& channel = statistics.channels[c];
-        auto* item = new QTreeWidgetItem(m_table, {toQt(letters.substr(c, 1))});
+        auto* item = new QTreeWidgetItem(m_table, {toQt(titles[c])});
+        item->setToolTip(0, asPlainTooltip(item->text(0)));
+        titleWidth = std::max(titleWidth, fontMetrics().horizontalAdvance(item->text(0)));
         int column = 1;
         for (const double value : {channel.lowest, channel.highest, channel.mean}) {
             item->setText(column, QString::number(value, 'g', std::abs(value) >= 1 && std::abs(value) < 1e6 ? 6 : 3));
             item->setToolTip(column++, QString::number(value, 'g', 10));
         }
-        item->setToolTip(3, tr("%1\nStandard deviation: %2").arg(item->toolTip(3)).arg(channel.deviation));
-        if (channel.nans + channel.infinities > 0) {
-            auto* counts = new QTreeWidgetItem(
-                m_table,
-                {tr("%1 has %2 NaN and %3 infinite").arg(item->text(0)).arg(channel.nans).arg(channel.infinities)});
-            counts->setFirstColumnSpanned(true);
-            counts->setForeground(0, severityColor(Severity::Error));
+        for (const int end : {0, 1}) {
+            if (!channel.exactEnds[end].empty())
+                item->setToolTip(end + 1, toQt(channel.exactEnds[end]));
         }
+        item->setToolTip(3, tr("%1\nStandard deviation: %2").arg(item->toolTip(3)).arg(channel.deviation));
+        if (channel.nans + channel.infinities > 0)
+            addLine(tr("%1 has %2 NaN and %3 infinite")
+                        .arg(item->text(0), QString::number(channel.nans), QString::number(channel.infinities)))
+                ->setForeground(0, severityColor(Severity::Error));
     }
+    m_table->header()->resizeSection(0, std::min(titleWidth + fontMetrics().horizontalAdvance('m'), width() / 3));
+    for (size_t index = 0; index < std::min(statistics.labels.size(), kMostListed); ++index)
+        addLine(tr("Label %1: %L2").arg(toQt(statistics.labels[index].first)).arg(statistics.labels[index].second));
+    if (std::max(statistics.labels.size(), statistics.channels.size()) > kMostListed)
+        addLine(tr("Only the first %1 are listed.").arg(kMostListed));
 }
 
 } // namespace tb::ui

@@ -27,14 +27,18 @@ public:
 private:
     struct Subject {
         QPointer<const OpenArray> array;
-        int revision = 0;
-        Region region;
+        size_t revision = 0;
+        std::optional<Region> region;                                          ///< Empty for the whole tensor.
+        std::optional<std::pair<std::optional<size_t>, ComplexPart>> channels; ///< Its channel axis and part.
 
         bool operator==(const Subject&) const = default;
     };
 
     void refresh();
-    void showStatistics(const Statistics& statistics, const std::string& letters);
+    void offerScopes(const Pane& pane);
+    Subject subjectIn(const Pane& pane) const;
+    void measure(const Pane& pane);
+    void showStatistics(const Statistics& statistics, const std::vector<std::string>& titles);
     void setPoints(ValueRange points);
 
     Session& m_session;

@@ -2,7 +2,6 @@
 
 #include "edits/Fill.h"
 #include "engine/jobs/ViewJobs.h"
-#include "model/TexelText.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -103,7 +102,7 @@ QVariant TexelTableModel::data(const QModelIndex& index, int role) const
     const bool isKnown = m_patch && holdsTexel(m_patch->region, texelAt(index));
     if (!isKnown || m_isStale)
         const_cast<TexelTableModel*>(this)->fetchAround(index);
-    return isKnown ? toQt(join(numberTexts(m_patch->format, m_patch->at(texelAt(index).place)), ", ")) : QVariant();
+    return isKnown ? toQt(m_patch->textAt(texelAt(index).place)) : QVariant();
 }
 
 QVariant TexelTableModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -1,5 +1,6 @@
 #include "ui/save/SaveDialog.h"
 
+#include "export/TensorExport.h"
 #include "model/DescriptorText.h"
 #include "ui/common/FileChooser.h"
 #include "ui/common/Saving.h"
@@ -123,7 +124,16 @@ void SaveDialog::listParts()
 {
     const Descriptor& descriptor = m_array.descriptor();
     const ViewSettings& view = m_pane.view();
-    addChoice(m_part, tr("The whole array"), Part::Whole);
+    const std::optional<SliceInfo>& slice = m_array.slice();
+    if (slice && std::ranges::count(m_array.tags().source.omitted, Omission::Kind::Entries, &Omission::kind) > 0) {
+        addChoice(m_part, tr("The whole tensor, with the other entries of its file"), Part::Whole);
+        addChoice(m_part, tr("The whole tensor alone"), Part::OneEntry);
+    } else {
+        addChoice(m_part, slice && !slice->isSameAsArray() ? tr("The whole tensor") : tr("The whole array"),
+                  Part::Whole);
+    }
+    if (slice && !slice->isWhole())
+        addChoice(m_part, tr("The slice %1").arg(toQt(slice->text())), Part::Slice);
     if (descriptor.levelCount() > 1)
         addChoice(m_part, tr("Mip level %1").arg(view.level), Part::Level);
     if (descriptor.shape() == Shape::CubemapLayered)
@@ -166,7 +176,7 @@ ExportRequest SaveDialog::request() const
     else if (cube)
         request.layout = choiceOf<CubeLayout>(m_layout);
     const bool isStack = descriptor.shape() == Shape::ThreeD || descriptor.shape() == Shape::TwoDLayered;
-    if (const auto cells = choiceOf<Cells>(m_cells); cells && isStack && (part == Part::Whole || part == Part::Level)) {
+    if (const auto cells = choiceOf<Cells>(m_cells); cells && isStack && part <= Part::Level) {
         const auto columns = static_cast<size_t>(m_columns->value());
         const size_t count = descriptor.levelExtent(request.part.level.value_or(0)).depth;
         if (cells != Cells::Grid)
@@ -174,6 +184,8 @@ ExportRequest SaveDialog::request() const
         else
             request.grid = columns == 0 ? kAnyGrid : SliceGrid::full(columns, divideRoundingUp(count, columns));
     }
+    request.takesSlice = part == Part::Slice;
+    request.carriesEntries = part == Part::Whole;
     request.series = part == Part::Series;
     request.eachLevel = m_eachLevel->isChecked() && !request.part.level;
     request.keepValues = m_keepValues->isChecked();
@@ -183,13 +195,13 @@ ExportRequest SaveDialog::request() const
 
 Result<ExportPlan> SaveDialog::plan()
 {
-    ExportPlan first = TB_TRY(planExport(m_array.descriptor(), m_array.tags(), request()));
+    ExportPlan first = TB_TRY(planSave(m_array.descriptor(), m_array.tags(), m_array.slice(), request()));
     if (first.needsSpan && m_measured != first.texels)
         measure(first.texels);
     if (!first.needsSpan || !m_span)
         return first;
     const ValueSpan span = TB_TRY(*m_span);
-    return planExport(m_array.descriptor(), m_array.tags(), request(), span);
+    return planSave(m_array.descriptor(), m_array.tags(), m_array.slice(), request(), span);
 }
 
 void SaveDialog::measure(const Region& texels)
@@ -260,7 +272,7 @@ void SaveDialog::save(const ExportPlan& plan)
                        asked = request(), count = plan.files.size()](const Result<Notes>& notes) {
         if (!notes)
             return session.tell(notes.error());
-        if (array && !asked.part.level && !asked.part.layer)
+        if (array && !asked.part.level && !asked.part.layer && !asked.takesSlice)
             array->setLastSave(asked);
         if (count == 1)
             addRecentInputs({first});

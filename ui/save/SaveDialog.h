@@ -22,7 +22,7 @@ public:
     void accept() override;
 
 private:
-    enum class Part : std::uint8_t { Whole, Level, Layer, Image, Series };
+    enum class Part : std::uint8_t { Whole, OneEntry, Slice, Level, Layer, Image, Series };
     enum class Cells : std::uint8_t { HStrip, VStrip, Grid };
 
     void listParts();

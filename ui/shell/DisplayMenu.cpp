@@ -55,6 +55,7 @@ void addRangeCommands(QMenu* menu, const MenuContext& c)
                        {"autoRange", Commands::tr("A&uto Range"), Qt::Key_N, commands.needsArray(),
                         c.changingView([](ViewSettings& view) {
                             view.autoRange = !view.autoRange;
+                            view.percentiles.reset();
                             view.range.reset();
                         })},
                        [c] { return c.pane().view().autoRange; });
@@ -73,16 +74,77 @@ void addRangeCommands(QMenu* menu, const MenuContext& c)
                             view.exposure = 0;
                             view.autoRange = false;
                             view.range.reset();
+                            view.percentiles.reset();
+                            view.rangesEachImage = false;
+                            view.scale = Scale::Linear;
                             view.srgb.reset();
                             view.colorMap = ColorMap::None;
                             view.channels = ViewSettings().channels;
                         })});
 }
 
+/// Each turns the automatic range on, since it says how that is found.
+void addAutoRangeCommands(QMenu* menu, const MenuContext& c)
+{
+    Commands& commands = c.commands;
+    const auto addPercentiles = [&](const char* name, const QString& title, std::optional<ValueRange> percentiles) {
+        commands.addToggle(
+            menu, {name, title, {}, commands.needsArray(), c.changingView([percentiles](ViewSettings& view) {
+                       view.autoRange = true;
+                       view.percentiles = percentiles;
+                   })},
+            [c, percentiles] { return c.pane().view().autoRange && c.pane().view().percentiles == percentiles; });
+    };
+    addPercentiles("rangeExtremes", Commands::tr("&Lowest to Highest"), std::nullopt);
+    addPercentiles("rangePercentile01", Commands::tr("Percentiles &0.1 to 99.9"), ValueRange{0.1, 99.9});
+    addPercentiles("rangePercentile1", Commands::tr("Percentiles &1 to 99"), ValueRange{1, 99});
+    menu->addSeparator();
+    const auto hasSlices = [](const Pane& pane) { return pane.array().slice() && !pane.array().slice()->isWhole(); };
+    commands.addToggle(menu,
+                       {"rangeHolds",
+                        Commands::tr("&Hold for the Whole Tensor"),
+                        {},
+                        commands.needsArray(hasSlices, Commands::tr("The array is not one of several slices.")),
+                        c.changingView([](ViewSettings& view) {
+                            view.rangeHolds = !view.rangeHolds;
+                            view.autoRange = true;
+                            view.rangesEachImage = false;
+                        })},
+                       [c] { return c.pane().view().rangeHolds; });
+    const auto hasImages = [](const Pane& pane) { return pane.descriptor().levelExtent(0).depth > 1; };
+    commands.addToggle(menu,
+                       {"rangeEachImage",
+                        Commands::tr("A Range for &Each Image"),
+                        {},
+                        commands.needsArray(hasImages, Commands::tr("The array has only one image.")),
+                        c.changingView([](ViewSettings& view) {
+                            view.rangesEachImage = !view.rangesEachImage;
+                            view.rangeHolds = false;
+                        })},
+                       [c] { return c.pane().view().rangesEachImage; });
+}
+
+void addScaleCommands(QMenu* menu, const MenuContext& c)
+{
+    const std::array titles{Commands::tr("&Linear"), Commands::tr("Lo&garithmic"),
+                            Commands::tr("&Symmetric About Zero")};
+    static_assert(titles.size() == kScaleNames.size());
+    for (size_t index = 0; index < titles.size(); ++index) {
+        const auto scale = static_cast<Scale>(index);
+        c.commands.addToggle(menu,
+                             {qPrintable(QStringLiteral("scale-") + kScaleNames[index]),
+                              titles[index],
+                              {},
+                              c.commands.needsArray(),
+                              c.changingView([scale](ViewSettings& view) { view.scale = scale; })},
+                             [c, scale] { return c.pane().view().scale == scale; });
+    }
+}
+
 void addColorMapCommands(QMenu* menu, const MenuContext& c)
 {
-    const std::array titles{Commands::tr("None"), Commands::tr("Viridis"), Commands::tr("Inferno"),
-                            Commands::tr("Turbo"), Commands::tr("Cool to Warm")};
+    const std::array titles{Commands::tr("None"),  Commands::tr("Viridis"),      Commands::tr("Inferno"),
+                            Commands::tr("Turbo"), Commands::tr("Cool to Warm"), Commands::tr("Diverging About Zero")};
     static_assert(titles.size() == kColorMapNames.size());
     for (size_t index = 0; index < titles.size(); ++index) {
         const auto map = static_cast<ColorMap>(index);
@@ -130,6 +192,8 @@ void fillDisplayMenu(QMenu* menu, const MenuContext& c)
 {
     addRangeCommands(menu, c);
     menu->addSeparator();
+    addAutoRangeCommands(menu->addMenu(Commands::tr("Ran&ge")), c);
+    addScaleCommands(menu->addMenu(Commands::tr("Sca&le")), c);
     addChannelCommands(menu->addMenu(Commands::tr("&Channels")), c);
     addColorMapCommands(menu->addMenu(Commands::tr("Color Ma&p")), c);
     c.commands.addToggle(menu,
@@ -146,6 +210,17 @@ void fillDisplayMenu(QMenu* menu, const MenuContext& c)
                           c.commands.needsArray(),
                           c.changingView([](ViewSettings& view) { view.smooth = !view.smooth; })},
                          [c] { return c.pane().view().smooth; });
+    const auto hasSpacing = [](const Pane& pane) { return pane.tags().spacing.has_value(); };
+    c.commands.addToggle(menu,
+                         {"trueProportions",
+                          Commands::tr("True Proportions"),
+                          {},
+                          c.commands.needsArray(hasSpacing, Commands::tr("The array has no spacing.")),
+                          c.changingView([](ViewSettings& view) {
+                              view.hasSquareTexels = !view.hasSquareTexels;
+                              view.fit = true;
+                          })},
+                         [c] { return !c.pane().view().hasSquareTexels; });
     menu->addSeparator();
     addMarkCommands(menu, c);
     addSearchCommands(menu, c);

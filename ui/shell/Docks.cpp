@@ -9,6 +9,7 @@
 #include "ui/resources/ResourcesPanel.h"
 #include "ui/sampler/SamplerPanel.h"
 #include "ui/shell/Commands.h"
+#include "ui/tensor/EntriesPanel.h"
 #include "ui/transfers/TransfersPanel.h"
 #include "ui/widgets/Controls.h"
 
@@ -43,6 +44,7 @@ Docks::Docks(QMainWindow& window, Session& session, Commands& commands, const Na
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     addResources(session);
+    addEntries(session);
     addInspectors(session);
     addDrawers(session, navigator);
     m_defaultLayout = layout();
@@ -74,6 +76,14 @@ void Docks::addResources(Session& session)
     m_resources = add("resourcesDock", tr("Resources"), Qt::RightDockWidgetArea, resources);
     connect(resources, &ResourcesPanel::sizeHintChanged, this, &Docks::fitResources, Qt::QueuedConnection);
     connect(m_resources, &QDockWidget::visibilityChanged, this, &Docks::fitResources, Qt::QueuedConnection);
+}
+
+void Docks::addEntries(Session& session)
+{
+    auto* entries = new EntriesPanel(session);
+    m_entries = add("entriesDock", tr("Entries"), Qt::LeftDockWidgetArea, entries);
+    m_entries->hide();
+    connect(entries, &EntriesPanel::filled, this, [this] { show(m_entries); });
 }
 
 void Docks::fitResources()
@@ -198,7 +208,10 @@ QByteArray Docks::layout() const
 
 bool Docks::restoreLayout(const QByteArray& saved)
 {
-    return m_window.restoreState(saved, kLayoutVersion);
+    const bool isRestored = m_window.restoreState(saved, kLayoutVersion);
+    if (!m_entries->findChild<EntriesPanel*>()->hasFile())
+        m_entries->hide();
+    return isRestored;
 }
 
 void Docks::hideTitlesOfTabbedDocks()

@@ -33,6 +33,7 @@ private:
     QDockWidget* add(const char* name, const QString& title, Qt::DockWidgetArea area, QWidget* contents);
     void addAsTabs(const QList<QDockWidget*>& docks);
     void addResources(Session& session);
+    void addEntries(Session& session);
     void addInspectors(Session& session);
     void addDrawers(Session& session, const Navigator& navigator);
     void show(QDockWidget* dock);
@@ -49,6 +50,7 @@ private:
     QList<QDockWidget*> m_docks;
     QList<QDockWidget*> m_drawers;
     QDockWidget* m_resources = nullptr;
+    QDockWidget* m_entries = nullptr;
     int m_resourcesNeeded = 0;
     QByteArray m_defaultLayout;
     QByteArray m_layoutBeforeHiding;

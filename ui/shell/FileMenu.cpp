@@ -148,6 +148,13 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
                       chooseFolder(c.window, Commands::tr("Open Folder"),
                                    [c](const Path& path) { openInputs(c.window, c.session, {path}); });
                   }});
+    commands.add(menu, {"watchFolder", Commands::tr("&Watch Folder…"), {}, commands.needsDevice(), [c] {
+                            chooseFolder(c.window, Commands::tr("Watch Folder"), [c](const Path& path) {
+                                ImportRequest request = requestToOpen({path});
+                                request.takesNewest = true;
+                                c.session.open(Commands::tr("Newest in %1").arg(nameForInputs({path})), request);
+                            });
+                        }});
     commands.add(
         menu, {"import", Commands::tr("&Import with Options…"), Commands::tr("Ctrl+I"), commands.needsDevice(), [c] {
                    chooseImageFiles(c.window, Commands::tr("Import"),

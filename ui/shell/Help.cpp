@@ -22,6 +22,7 @@ constexpr std::array<std::pair<const char*, const char*>, 12> kPagesOfWidgets{{
     {"copyCheck", "copies.md"},
     {"limitsView", "limits.md"},
     {"benchmarkRun", "benchmark.md"},
+    {"entriesDock", "tensors.md#files-with-several-tensors"},
     {"captureDock", "capture.md"},
     {"kernelDock", "code.md#run-my-kernel"},
     {"samplerDock", "sampling.md"},

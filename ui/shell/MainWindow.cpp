@@ -18,6 +18,7 @@
 #include "ui/shell/MessageBar.h"
 #include "ui/shell/Opener.h"
 #include "ui/shell/WelcomePage.h"
+#include "ui/tensor/AxisBar.h"
 #include "ui/widgets/FloatingColumn.h"
 #include "ui/widgets/FormDialog.h"
 #include "ui/widgets/LocalPaths.h"
@@ -127,7 +128,7 @@ QWidget* MainWindow::buildWorkArea()
     tools->addAction(commands["fit"]);
     QWidget* picture = row({tools, m_canvas});
     picture->layout()->setSpacing(0);
-    return column({new ViewBar(m_session, commands["play"], m_displayMenu),
+    return column({new ViewBar(m_session, commands["play"], m_displayMenu), new AxisBar(m_session),
                    named(new CompareBar(m_session, m_canvas->navigator()), "compareBar"),
                    named(new BrushBar(m_session), "brushBar"), picture, new ReadoutBar(m_session, *m_canvas)},
                   picture);
@@ -188,7 +189,8 @@ void MainWindow::showCurrent()
     const OpenArray* array = m_session.current();
     const int emptyPage = m_session.loading() ? 2 : 0;
     m_arrayPage->setCurrentIndex(array != nullptr ? 1 : emptyPage);
-    if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr)
+    if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr &&
+        !findChild<QWidget*>("axisBar")->isAncestorOf(focusWidget()))
         m_canvas->setFocus();
 }
 

@@ -7,11 +7,22 @@
 #include "ui/capture/CapturePanel.h"
 #include "ui/common/FileChooser.h"
 #include "ui/import/ImportDialog.h"
+#include "ui/state/RecentInputs.h"
 #include "ui/state/Titles.h"
+#include "ui/tensor/EntriesPanel.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
 namespace {
+
+/// Returns false, and lists nothing, unless there is a choice.
+bool listEntries(QWidget* window, const Path& file, const std::vector<EntryInfo>& entries)
+{
+    const bool hasChoice = std::ranges::count(entries, "", &EntryInfo::skipped) > 1;
+    if (hasChoice)
+        window->findChild<EntriesPanel*>()->showFile(absolute(file), entries);
+    return hasChoice;
+}
 
 void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inputs, const ImportPlan& plan)
 {
@@ -21,14 +32,16 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
         return dialog;
     };
     const Descriptor& descriptor = plan.descriptor;
-    const auto layout =
-        descriptor.shape() == Shape::TwoD ? layoutFromProportions(descriptor.width, descriptor.height) : std::nullopt;
+    // A matrix has such proportions by chance.
+    const bool isPicture = descriptor.shape() == Shape::TwoD &&
+                           (!plan.tensor || (plan.tensor->isSameAsArray() && plan.tensor->channels() >= 3));
+    const auto layout = isPicture ? layoutFromProportions(descriptor.width, descriptor.height) : std::nullopt;
     // Many photos are 4:3 or 3:2, but few are strips, and few in floating point are anything but environments.
     const bool likelyCube = layout == CubeLayout::HStrip || layout == CubeLayout::VStrip ||
                             (layout == CubeLayout::Equirect && texel::isFloat(descriptor.format.encoding()));
     const std::optional<MemoryUse> memory = session.device()->memory;
-    const bool tooLarge =
-        !checkCreatable(descriptor, session.device()->limits) || (memory && arrayBytes(descriptor) > memory->free);
+    const bool tooLarge = !plan.tensor && (!checkCreatable(descriptor, session.device()->limits) ||
+                                           (memory && arrayBytes(descriptor) > memory->free));
     if (plan.parts.size() > 1 || likelyCube || tooLarge) {
         showDialog(likelyCube ? std::optional(Shape::Cubemap) : std::nullopt);
         return;
@@ -47,7 +60,7 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
                       ImportDialog::tr("The picture has the proportions of a cube layout: %1.")
                           .arg(layoutTitle(*layout).toLower()),
                       ImportDialog::tr("Import as Cubemap…"), [reopenAs] { reopenAs(Shape::Cubemap); }};
-    } else if (const auto table = lookupTableStrip(descriptor.size()); table && descriptor.shape() == Shape::TwoD) {
+    } else if (const auto table = lookupTableStrip(descriptor.size()); table && isPicture) {
         suggestion = {Severity::Note,
                       ImportDialog::tr("The picture has the proportions of a lookup table of %1x%1x%1, as a strip.")
                           .arg(table->slices),
@@ -56,7 +69,8 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
         suggestion = {
             Severity::Note, {}, ImportDialog::tr("Import with Options…"), [showDialog] { showDialog(std::nullopt); }};
     }
-    session.open(nameForInputs(inputs), ImportRequest{inputs},
+    listEntries(window, inputs.front(), plan.parts.front().file.decoder.entries);
+    session.open(nameForInputs(inputs), requestToOpen(inputs),
                  {suggestion, [flat](OpenArray* array) { *flat = array; }});
 }
 
@@ -75,9 +89,20 @@ void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<
     else if (isImportRemedy(error.remedy))
         session.tell(session.withRemedy(
             {Severity::Error, toQt(error.message()), ImportDialog::tr("Import with Options…"), showDialog},
-            error.remedy, nameForInputs(inputs), {inputs}));
+            error.remedy, nameForInputs(inputs), requestToOpen(inputs)));
     else
         session.tell(error);
+}
+
+void offerEntries(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)
+{
+    session.engine().run({}, ListEntries{inputs.front()}, {}, window,
+                         [=, &session](const Result<std::vector<EntryInfo>>& entries) {
+                             if (entries && listEntries(window, inputs.front(), *entries))
+                                 addRecentInputs(inputs);
+                             else
+                                 explainOrOfferOptions(window, session, inputs, error);
+                         });
 }
 
 } // namespace
@@ -87,7 +112,7 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
     if (inputs.empty())
         return;
     if (session.device() == nullptr) {
-        session.engine().readAhead({inputs});
+        session.engine().readAhead(requestToOpen(inputs));
         QObject::connect(
             &session, &Session::devicesChanged, window, [=, &session] { openInputs(window, session, inputs); },
             Qt::SingleShotConnection);
@@ -100,11 +125,13 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
         return openInputs(window, session, others);
     }
     rememberFolderOf(inputs.front());
-    session.engine().run({.device = session.device()->info.id}, PlanImport{{inputs}},
+    session.engine().run({.device = session.device()->info.id}, PlanImport{requestToOpen(inputs)},
                          ImportDialog::tr("Reading %1").arg(nameForInputs(inputs)).toStdString(), window,
                          [=, &session](const Result<ImportPlan>& plan) {
                              if (plan)
                                  openPlanned(window, session, inputs, *plan);
+                             else if (inputs.size() == 1 && plan.error().remedy.setting == Setting::Entry)
+                                 offerEntries(window, session, inputs, plan.error());
                              else
                                  explainOrOfferOptions(window, session, inputs, plan.error());
                          });

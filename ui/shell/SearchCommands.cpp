@@ -20,9 +20,11 @@ QString markTitles(unsigned marks)
     return kinds.join(Commands::tr(" or "));
 }
 
-QString nothingFoundText(const MarkedSearch& search)
+QString nothingFoundText(const MarkedSearch& search, bool isOfTensor)
 {
     const QString values = search.inHiddenChannels ? Commands::tr("No value") : Commands::tr("No shown value");
+    if (isOfTensor)
+        return Commands::tr("No value of this tensor is %1.").arg(markTitles(search.marks));
     return (search.goal == Goal::First ? Commands::tr("%1 of this mip level is %2.")
                                        : Commands::tr("%1 of this array is %2."))
         .arg(values, markTitles(search.marks));
@@ -31,9 +33,10 @@ QString nothingFoundText(const MarkedSearch& search)
 QString foundText(const Descriptor& descriptor, const MarkedSearch& search, const FoundMark& found)
 {
     const QString kind = search.marks == texel::mark::kNan ? Commands::tr("NaN") : Commands::tr("Marked value");
-    QString place =
-        Commands::tr("%1 at %2.").arg(kind, toQt(placeText(descriptor, found.texel.level, found.texel.place)));
-    if (found.texel == search.from)
+    QString place = Commands::tr("%1 at %2.")
+                        .arg(kind, toQt(found.index ? indexText(*found.index)
+                                                    : placeText(descriptor, found.texel.level, found.texel.place)));
+    if (found.index ? found.index == search.fromIndex : found.texel == search.from)
         return Commands::tr("%1 No other texel has one.").arg(place);
     if (!found.hasWrapped)
         return place;
@@ -46,6 +49,7 @@ void goToMarked(const MenuContext& c, MarkedSearch search)
 {
     Pane& pane = c.pane();
     search.from = pane.pin();
+    search.fromIndex = pane.pinnedElement();
     c.session.run(
         pane.array().target(), FindMarked{pane.view(), search}, Commands::tr("Searching"), &pane,
         [c, search, &pane, searched = pane.array().state().replacements](const std::optional<FoundMark>& found) {
@@ -53,9 +57,14 @@ void goToMarked(const MenuContext& c, MarkedSearch search)
                 return;
             pane.changeView([&](ViewSettings& view) { view.marks |= search.marks; });
             if (!found)
-                return c.session.tell({Severity::Success, nothingFoundText(search)});
-            c.canvas.navigator().goTo(found->texel);
-            if (search.goal != Goal::First)
+                return c.session.tell(
+                    {Severity::Success, nothingFoundText(search, search.inHiddenChannels && pane.array().slice() &&
+                                                                     !pane.array().slice()->isWhole())});
+            if (found->index)
+                c.canvas.navigator().goToElement(*found->index);
+            else
+                c.canvas.navigator().goTo(found->texel);
+            if (search.goal != Goal::First || found->index)
                 c.session.tell({Severity::Note, foundText(pane.descriptor(), search, *found)});
         });
 }

@@ -82,6 +82,38 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
     }
 }
 
+/// The first axis of the tensor that can be stepped along.
+std::optional<size_t> firstSlider(const Pane& pane)
+{
+    const std::optional<SliceInfo>& slice = pane.array().slice();
+    for (size_t axis = 0; slice && axis < slice->tensor.shape.size(); ++axis) {
+        if (slice->slicing.axes[axis] == role::kSlider && slice->tensor.shape[axis] > 1)
+            return axis;
+    }
+    return std::nullopt;
+}
+
+void addSliderCommands(QMenu* menu, const MenuContext& c)
+{
+    const Commands::WhyNot needsSlider =
+        c.commands.needsArray([](const Pane& pane) { return firstSlider(pane).has_value(); },
+                              Commands::tr("No axis of a tensor is a slider."));
+    const auto step = [c](bool forward) {
+        return [c, forward] {
+            SliceInfo slice = *c.array().wantedSlice();
+            const size_t axis = *firstSlider(c.pane());
+            const size_t length = slice.tensor.shape[axis];
+            if (slice.slicing.axes[axis] == role::kSlider)
+                slice.slicing.first[axis] = (slice.slicing.first[axis] + (forward ? 1 : length - 1)) % length;
+            c.array().reslice(slice.slicing);
+        };
+    };
+    c.commands.add(menu,
+                   {"nextIndex", Commands::tr("Next Index of the Slider"), Qt::Key_Greater, needsSlider, step(true)});
+    c.commands.add(
+        menu, {"previousIndex", Commands::tr("Previous Index of the Slider"), Qt::Key_Less, needsSlider, step(false)});
+}
+
 } // namespace
 
 void fillViewMenu(QMenu* menu, const MenuContext& c)
@@ -96,11 +128,18 @@ void fillViewMenu(QMenu* menu, const MenuContext& c)
     addStepCommands(menu->addMenu(Commands::tr("&Go To")), c);
     const auto hasLayers = [](const Pane& pane) { return layerCount(pane.descriptor()) > 1; };
     Player& player = c.session.player();
-    commands.addToggle(menu,
-                       {"play", Commands::tr("&Play Layers"), Qt::Key_Space,
-                        commands.needsArray(hasLayers, Commands::tr("The array has only one layer.")),
-                        [&player] { player.setPlaying(!player.isPlaying()); }},
-                       [&player] { return player.isPlaying(); });
+    commands.addToggle(
+        menu,
+        {"play", Commands::tr("&Play"), Qt::Key_Space,
+         commands.needsArray([hasLayers](const Pane& pane) { return hasLayers(pane) || firstSlider(pane); },
+                             Commands::tr("The array has only one layer.")),
+         [&player, c, hasLayers] {
+             const bool showsOne =
+                 hasLayers(c.pane()) && viewModeRow(c.pane().view().mode).subject != ViewSubject::AllImages;
+             player.setPlaying(!player.isPlaying(), showsOne ? std::nullopt : firstSlider(c.pane()));
+         }},
+        [&player] { return player.isPlaying(); });
+    addSliderCommands(menu, c);
 }
 
 } // namespace tb::ui

@@ -9,6 +9,7 @@ void Comparer::begin(OpenArray& first)
     forget();
     m_saved.reset();
     m_reloadTime.reset();
+    m_followed.reset();
     m_first = &first;
     m_connections = std::make_unique<QObject>();
     follow(first);
@@ -46,6 +47,7 @@ void Comparer::startWithSaved(Session& session, OpenArray& first)
     connect(m_saved.get(), &SavedReference::changed, this, [this] {
         forget();
         m_second = m_saved->array();
+        m_followed.reset();
         refresh();
     });
     connect(m_saved.get(), &SavedReference::reloaded, this, [this] { m_reloadTime = QTime::currentTime(); });
@@ -139,6 +141,16 @@ void Comparer::refresh()
     Q_EMIT changed();
     if (!m_second)
         return;
+    // The second follows the first from slice to slice. It settles in turn, which calls this again.
+    const std::optional<SliceInfo>& own = m_first->slice();
+    if (const std::optional<SliceInfo>& other = m_second->slice();
+        own && other && own->tensor.shape == other->tensor.shape && m_followed != own->slicing) {
+        m_followed = own->slicing;
+        Slicing slicing = own->slicing;
+        slicing.asFloats = other->slicing.asFloats;
+        if (slicing != other->slicing && checkSlicing(other->tensor, slicing))
+            return m_second->reslice(slicing);
+    }
     if (m_first->state().device == m_second->state().device || (m_copy && m_copiedWrites == m_second->state().writes))
         return compare();
     const auto adopt = [this, writes = m_second->state().writes](const Result<OpenedArray>& copy) {
@@ -163,6 +175,11 @@ void Comparer::refresh()
 
 void Comparer::compare()
 {
+    // Findings about whole tensors hold for every slice.
+    const std::pair edits(m_first->state().edits, m_second->state().edits);
+    if (m_findings && *m_findings && (*m_findings)->isOfTensors && edits == m_foundEdits)
+        return;
+    m_comparedEdits = edits;
     if (const std::optional<JobTarget> arrays = both())
         m_pending = m_engine.run(*arrays, CompareArrays{{absentImages()}}, {}, m_latestJob.get(),
                                  std::bind_front(&Comparer::conclude, this));
@@ -172,6 +189,7 @@ void Comparer::conclude(const Result<Comparison>& findings)
 {
     if (findings || findings.error().kind != ErrorKind::Cancelled) {
         m_findings = findings;
+        m_foundEdits = m_comparedEdits;
         m_parts = findings ? differingParts(m_first->descriptor(), *findings) : std::vector<DifferingPart>();
     }
     Q_EMIT changed();

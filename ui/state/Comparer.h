@@ -74,6 +74,9 @@ private:
     JobId m_pending = JobId::None;
     std::optional<ArrayState> m_copy; ///< Of the second array, on the device of the first.
     size_t m_copiedWrites = 0;
+    std::optional<Slicing> m_followed;         ///< The first array's, when the second was last given it.
+    std::pair<size_t, size_t> m_comparedEdits; ///< Each array's count, for the job under way.
+    std::pair<size_t, size_t> m_foundEdits;    ///< The same for the findings.
     Mode m_mode = Mode::Wipe;
     double m_wipe = 0.5;
     std::optional<Result<Comparison>> m_findings;

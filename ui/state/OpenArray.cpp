@@ -26,6 +26,16 @@ std::optional<Command> withoutUndo(Command command)
 
 } // namespace
 
+const char* extensionToKeep(const ArrayState& array)
+{
+    if (!array.tensor ||
+        (array.tensor->isSameAsArray() && isNative(array.tensor->tensor.type) && array.tensor->entry.empty()))
+        return array.descriptor.format.isYuv() ? ".raw" : ".ktx2";
+    const ElementType type = array.tensor->tensor.type;
+    const bool isInNumPy = type != ElementType::BF16 && type != ElementType::F8E4M3 && type != ElementType::F8E5M2;
+    return isInNumPy ? ".npy" : ".safetensors";
+}
+
 OpenArray::OpenArray(Session& session, ArrayState state, ViewSettings view)
     : m_session(session), m_state(std::move(state)), m_name(toQt(m_state.name)), m_thumbnailView(view),
       m_brushValue(whiteValueOf(descriptor().format))
@@ -83,6 +93,41 @@ void OpenArray::send(const Command& command, const std::function<void()>& done)
     m_session.engine().send(id(), command, {this, tell});
 }
 
+std::optional<SliceInfo> OpenArray::wantedSlice() const
+{
+    std::optional<SliceInfo> wanted = slice();
+    if (wanted && m_wanted && checkSlicing(wanted->tensor, *m_wanted))
+        wanted->slicing = *m_wanted;
+    return wanted;
+}
+
+void OpenArray::reslice(const Slicing& slicing, const std::function<void()>& done)
+{
+    if (!m_wanted && slice() && slice()->slicing == slicing)
+        return done ? done() : void();
+    m_whenResliced = done;
+    if (!std::exchange(m_wanted, slicing))
+        sendWantedSlicing();
+}
+
+void OpenArray::sendWantedSlicing()
+{
+    const auto goOn = [this, sent = *m_wanted](const Result<Notes>& reply) {
+        if (m_wanted != sent)
+            return sendWantedSlicing();
+        m_wanted.reset();
+        const std::function<void()> done = std::exchange(m_whenResliced, {});
+        Q_EMIT summaryChanged();
+        if (!reply) {
+            m_session.player().setPlaying(false);
+            m_session.tell(reply.error());
+        } else if (done) {
+            done();
+        }
+    };
+    m_session.engine().send(id(), Reslice{*m_wanted}, {this, goOn});
+}
+
 void OpenArray::setBrushValue(const QString& value)
 {
     m_brushValue = value;
@@ -115,6 +160,7 @@ void OpenArray::refreshThumbnail()
 {
     ViewSettings view = defaultView(descriptor());
     view.mode = viewModeRow(view.mode).isPlot ? ViewMode::Image : view.mode;
+    view = withSpacing(descriptor(), tags(), view);
     view.range = m_thumbnailView.range;
     view.channels = m_thumbnailView.channels;
     m_session.engine().peek(target(), DrawThumbnail{compose(descriptor(), tags(), view, {128, 96}).scene}, this,

@@ -9,6 +9,9 @@ namespace tb::ui {
 
 class Session;
 
+/// Of the kind of file that keeps all of the array, or of its tensor.
+const char* extensionToKeep(const ArrayState& array);
+
 /// The window's side of one of the engine's arrays: its state as last told, and the way to send it commands.
 class OpenArray : public QObject {
     Q_OBJECT
@@ -27,6 +30,10 @@ public:
     void setName(const QString& name);
     const Descriptor& descriptor() const { return m_state.descriptor; }
     const Tags& tags() const { return m_state.tags; }
+    /// Where the array shows a slice of a tensor.
+    const std::optional<SliceInfo>& slice() const { return m_state.tensor; }
+    /// The same with the slicing that was last asked for, which the array may not show yet.
+    std::optional<SliceInfo> wantedSlice() const;
     const History& history() const { return m_state.history; }
     const DeviceState& device() const;
     const Limits& limits() const { return device().limits; }
@@ -36,6 +43,9 @@ public:
     /// The user is told of its notes or its error. `done` is called only if it succeeds.
     void send(const Command& command, const std::function<void()>& done = {});
     void apply(const Edit& edit) { send(ApplyEdit{edit}); }
+    /// Shows another slice, and then calls `done`. Of those that are asked for meanwhile, only the last follows.
+    void reslice(const Slicing& slicing, const std::function<void()>& done = {});
+    bool isReslicing() const { return m_wanted.has_value(); }
 
     const QImage& thumbnail() const { return m_thumbnail; }
     void setThumbnailRange(std::optional<ValueRange> range);
@@ -64,6 +74,7 @@ Q_SIGNALS:
     void summaryChanged();
 
 private:
+    void sendWantedSlicing();
     void settle();
     void refreshThumbnail();
 
@@ -74,6 +85,8 @@ private:
     QImage m_thumbnail;
     QString m_brushValue;
     std::optional<ExportRequest> m_lastSave;
+    std::optional<Slicing> m_wanted;
+    std::function<void()> m_whenResliced;
     int m_revision = 0;
     bool m_stroking = false;
 };

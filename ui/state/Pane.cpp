@@ -11,6 +11,7 @@ Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
     connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
     connect(&array, &OpenArray::contentsChanged, this, [this] { m_seams.reset(); });
     connect(&array, &OpenArray::settled, this, &Pane::refreshAutoRange);
+    connect(&array, &OpenArray::settled, this, &Pane::refreshImageRanges);
 }
 
 void Pane::keepFetchInView(const ViewSettings& before)
@@ -29,10 +30,17 @@ void Pane::keepFetchInView(const ViewSettings& before)
 
 void Pane::setView(const ViewSettings& view)
 {
-    const ViewSettings before = std::exchange(m_view, fittedTo(descriptor(), view));
+    const ViewSettings before = std::exchange(m_view, withSpacing(descriptor(), tags(), fittedTo(descriptor(), view)));
     keepFetchInView(before);
-    if (m_view.autoRange && !before.autoRange)
+    const bool hasOtherPercentiles = m_view.percentiles != before.percentiles;
+    if (m_view.autoRange != before.autoRange || m_view.rangeHolds != before.rangeHolds || hasOtherPercentiles) {
+        m_heldFor.reset();
         refreshAutoRange();
+    }
+    if (m_view.rangesEachImage != before.rangesEachImage || hasOtherPercentiles) {
+        m_view.imageRanges = nullptr;
+        refreshImageRanges();
+    }
     if (before != m_view) {
         keepMarkersInView(before);
         Q_EMIT viewChanged();
@@ -74,6 +82,7 @@ void Pane::setPin(const std::optional<PickedTexel>& pin)
 {
     if (pin)
         changeView([&](ViewSettings& view) { chooseImageOf(descriptor(), *pin, view); });
+    m_pinnedElement.reset();
     if (std::exchange(m_pin, pin) != pin)
         Q_EMIT markersChanged();
 }
@@ -116,6 +125,12 @@ void Pane::fitToArray(const Descriptor& old)
         m_view.range.reset();
         m_array.setThumbnailRange({});
     }
+    if (m_array.slice() && old.format.channels() != descriptor().format.channels())
+        m_view.channels =
+            descriptor().format.channels() == 4 && tags().alpha == Alpha::None ? 7 : ViewSettings().channels;
+    if (old.size() != descriptor().size())
+        m_view.imageRanges = nullptr;
+    m_view = withSpacing(descriptor(), tags(), m_view);
     m_seams.reset();
     m_fetch.reset();
     const ViewSettings before =
@@ -130,13 +145,29 @@ void Pane::fitToArray(const Descriptor& old)
 
 void Pane::refreshAutoRange()
 {
-    if (!m_view.autoRange)
+    const std::optional<SliceInfo>& slice = m_array.slice();
+    const auto heldFor = m_view.rangeHolds && slice
+                             ? std::optional(std::pair(m_array.state().edits, slice->slicing.part))
+                             : std::nullopt;
+    if (!m_view.autoRange || (heldFor && heldFor == m_heldFor))
         return;
-    m_engine.run(m_array.target(), FindAutoRange(), {}, this, [this](const Result<std::optional<ValueRange>>& range) {
-        if (!range || !m_view.autoRange)
-            return;
-        changeView([&](ViewSettings& view) { view.range = *range; });
-        m_array.setThumbnailRange(*range);
+    m_engine.run(m_array.target(), FindAutoRange{m_view}, {}, this,
+                 [this, heldFor](const Result<std::optional<ValueRange>>& range) {
+                     if (!range || !m_view.autoRange)
+                         return;
+                     m_heldFor = heldFor;
+                     changeView([&](ViewSettings& view) { view.range = *range; });
+                     m_array.setThumbnailRange(*range);
+                 });
+}
+
+void Pane::refreshImageRanges()
+{
+    if (!m_view.rangesEachImage)
+        return;
+    m_engine.run(m_array.target(), FindImageRanges{m_view}, {}, this, [this](const auto& ranges) {
+        if (ranges && m_view.rangesEachImage && (*ranges)->size() == descriptor().levelExtent(0).depth)
+            changeView([&](ViewSettings& view) { view.imageRanges = *ranges; });
     });
 }
 

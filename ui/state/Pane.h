@@ -28,6 +28,9 @@ public:
     /// The pin and the selection are in the chosen image: setting one chooses it, and they follow when it changes.
     const std::optional<PickedTexel>& pin() const { return m_pin; }
     void setPin(const std::optional<PickedTexel>& pin);
+    /// Of the tensor's element for which the pin was set, until that moves.
+    const std::optional<Index>& pinnedElement() const { return m_pinnedElement; }
+    void setPinnedElement(const Index& index) { m_pinnedElement = index; }
     const std::optional<Region>& selection() const { return m_selection; }
     void setSelection(const std::optional<Region>& selection);
     /// The latest seam check, until the array changes.
@@ -47,12 +50,16 @@ private:
     void keepFetchInView(const ViewSettings& before);
     void keepMarkersInView(const ViewSettings& before);
     void refreshAutoRange();
+    void refreshImageRanges();
 
     Engine& m_engine;
     OpenArray& m_array;
     ViewSettings m_view;
     size_t m_sampledLevel; ///< The level that was chosen when the view last went through the sampler.
     std::optional<PickedTexel> m_pin;
+    std::optional<Index> m_pinnedElement;
+    /// The count of edits, and the part of complex values, for which the whole tensor's range was found.
+    std::optional<std::pair<size_t, ComplexPart>> m_heldFor;
     std::optional<Region> m_selection;
     std::optional<SeamReport> m_seams;
     std::optional<FetchExplanation> m_fetch;

@@ -32,7 +32,8 @@ void Recovery::saveWorkspace()
     Workspace workspace;
     for (int row = 0; const OpenArray* array = m_session.arrays().at(row); ++row) {
         const ArrayState& state = array->state();
-        workspace.arrays.push_back({state.name, state.key, state.source, m_session.arrays().paneOf(array)->view()});
+        workspace.arrays.push_back({state.name, state.key, state.source, m_session.arrays().paneOf(array)->view(),
+                                    state.tensor ? std::optional(state.tensor->slicing) : std::nullopt});
         if (array == m_session.current())
             workspace.currentKey = state.key;
     }
@@ -71,7 +72,11 @@ void Recovery::reopen(const std::string& name, const std::string& key, const Arr
     if (!m_takenKeys.insert(key).second)
         return;
     const auto adopt = [this, key](OpenArray* array) {
-        if (array != nullptr)
+        const auto entry = std::ranges::find(m_left.last.arrays, key, &Workspace::Entry::key);
+        if (array != nullptr && array->slice() && entry != m_left.last.arrays.end() && entry->slicing &&
+            checkSlicing(array->slice()->tensor, *entry->slicing))
+            array->reslice(*entry->slicing, [this, array, key] { restoreView(*array, key); });
+        else if (array != nullptr)
             restoreView(*array, key);
         else
             m_takenKeys.erase(key);

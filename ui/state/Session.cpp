@@ -6,6 +6,13 @@
 
 namespace tb::ui {
 
+ImportRequest requestToOpen(std::vector<Path> inputs)
+{
+    ImportRequest request{std::move(inputs)};
+    request.keepsTensor = true;
+    return request;
+}
+
 Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path recoveryRoot)
     : m_engine(std::move(backends), store, std::move(recoveryRoot)), m_arrays(m_engine), m_comparer(m_engine),
       m_clipboard(*this, std::move(store)), m_player(*this), m_recovery(*this)
@@ -16,7 +23,10 @@ Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path reco
     connect(&m_engine, &Engine::devicesChanged, this, &Session::devicesChanged);
     m_transfers.follow(m_engine, m_arrays);
     connect(&m_engine, &Engine::arrayChanged, this, [this](const ArrayState& state) {
-        if (OpenArray* array = m_arrays.find(state.id))
+        OpenArray* array = m_arrays.find(state.id);
+        if (array != nullptr && m_awaited == state.id && array->state().reloads != state.reloads)
+            tell(Message());
+        if (array != nullptr)
             array->adopt(state);
     });
     connect(&m_engine, &Engine::reported, this, [this](const std::any& report) {
@@ -29,7 +39,8 @@ Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path reco
 void Session::tellEngineEvents()
 {
     connect(&m_engine, &Engine::noted, this, qOverload<const Notes&>(&Session::tell));
-    connect(&m_engine, &Engine::reloadFailed, this, qOverload<const Error&>(&Session::tell));
+    connect(&m_engine, &Engine::reloadFailed, this, &Session::tellOfFailedReload);
+    connect(this, &Session::told, this, [this] { m_awaited.reset(); });
     connect(&m_engine, &Engine::deviceLost, this, [this](const std::string& id, const std::string& cause) {
         tell({Severity::Error, tr("%1 has lost its context, and with it its arrays. %2 Start Texelbench again to get "
                                   "back the changes that were protected.")
@@ -47,6 +58,16 @@ void Session::tellEngineEvents()
                       array->send(Reload());
               }});
     });
+}
+
+void Session::tellOfFailedReload(ArrayId id, const Error& error)
+{
+    const OpenArray* array = m_arrays.find(id);
+    if (array == nullptr || (error.kind != ErrorKind::DamagedFile && !isUnrecognized(error)))
+        return tell(error);
+    tell({Severity::Warning, tr("Waiting for the rest of %1, which seems half written. The array stays as it was. %2")
+                                 .arg(array->name(), toQt(error.cause))});
+    m_awaited = id;
 }
 
 void Session::selectDevice(const std::string& id)

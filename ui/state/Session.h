@@ -20,6 +20,9 @@ struct Message {
     std::function<void()> action;
 };
 
+/// How the window opens files with no options: a tensor stays one.
+ImportRequest requestToOpen(std::vector<Path> inputs);
+
 enum class Tool : std::uint8_t { Pan, Select, Brush, Eyedropper };
 
 /// What one window knows: the engine's arrays, the pane that shows each, and what the user has chosen. Widgets show it
@@ -109,6 +112,7 @@ Q_SIGNALS:
 
 private:
     void tellEngineEvents();
+    void tellOfFailedReload(ArrayId id, const Error& error);
     void tellOfOpening(const Result<OpenedArray>& opened, const QString& name, const ArrayOrigin& origin,
                        Message message);
     void showLoading(const PartlyLoaded& loading);
@@ -123,7 +127,8 @@ private:
     Pane* m_pane = nullptr;
     std::optional<PartlyLoaded> m_loading;
     QPointer<OpenArray> m_beforeLoading;
-    bool m_hasLeftLoading = false; ///< The user has turned to another array, and is not called back until the end.
+    bool m_hasLeftLoading = false;    ///< The user has turned to another array, and is not called back until the end.
+    std::optional<ArrayId> m_awaited; ///< The last message says that this one waits for its file.
     Comparer m_comparer;
     TexelClipboard m_clipboard;
     Player m_player;

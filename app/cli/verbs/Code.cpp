@@ -2,6 +2,7 @@
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/SamplerOptions.h"
+#include "app/cli/TensorOptions.h"
 #include "codegen/CodeExport.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
@@ -15,7 +16,7 @@ Result<Descriptor> readCodeDescriptor(Invocation& invocation)
     const Limits limits = TB_TRY(invocation.limits());
     Question question;
     if (arguments.has("IN") || arguments.has("--face-file")) {
-        const ImportRequest input = TB_TRY(readInputOptions(arguments));
+        const ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
         const ImportPlan plan = TB_TRY(planImport(input, limits));
         invocation.report().notes(plan.notes);
         question.descriptor = plan.descriptor;

@@ -1,13 +1,28 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/TensorOptions.h"
 #include "export/Export.h"
 
 namespace tb::cli {
 namespace {
 
+Result<void> convertTensors(Invocation& invocation, const TensorInput& tensors, const ImportRequest& input,
+                            const ExportRequest& output)
+{
+    if (tensors.hasSeveral())
+        return saveEntries(invocation, output, tensors, tensors.file);
+    if (input.reading.entry.empty())
+        noteSkipped(invocation.report(), tensors);
+    const TaggedSlice whole = TB_TRY(openChosen(invocation, tensors, input));
+    return saveTensor(invocation, output, TB_TRY(pickedPart(whole, input.reading.slice)));
+}
+
 Result<Answer> runConvert(Invocation& invocation)
 {
     const ImportRequest input = TB_TRY(readInputOptions(invocation.arguments()));
     ExportRequest output = TB_TRY(readOutputOptions(invocation.arguments()));
+    if (const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
+        tensors && TB_TRY(savesTensors(*tensors, input, output)))
+        return convertTensors(invocation, *tensors, input, output).map([] { return Answer::Yes; });
     const ImportPlan loading = TB_TRY(planInput(invocation, input));
     // --yaw turns the panorama that is read or, where none is, the one that is written.
     if (loading.layout != CubeLayout::Equirect && input.yawDegrees != 0) {

@@ -1,5 +1,7 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/TensorDiff.h"
+#include "app/cli/TensorOptions.h"
 #include "measure/Compare.h"
 #include "measure/Readout.h"
 #include "model/DescriptorText.h"
@@ -43,10 +45,16 @@ void reportComparison(Report& report, const Comparison& comparison, const Descri
                               {"y", worst.place.y},
                               {"z", volume ? image : 0},
                               {"channel", worst.channel},
-                              {"a", jsonNumber(worst.first)},
-                              {"b", jsonNumber(worst.second)}};
-    report.line("{:<10} {:.8g} at {}, channel {}: {:.8g} against {:.8g}", "max error", comparison.maxAbs,
-                placeText(descriptor, worst.level, worst.place), worst.channel, worst.first, worst.second);
+                              {"a", jsonExact(worst.first)},
+                              {"b", jsonExact(worst.second)}};
+    if (worst.index) {
+        report.json()["worst"]["index"] = *worst.index;
+        report.line("{:<10} {:.8g} at {}: {} against {}", "max error", comparison.maxAbs, indexText(*worst.index),
+                    jsonExact(worst.first).dump(), jsonExact(worst.second).dump());
+    } else {
+        report.line("{:<10} {:.8g} at {}, channel {}: {:.8g} against {:.8g}", "max error", comparison.maxAbs,
+                    placeText(descriptor, worst.level, worst.place), worst.channel, worst.first, worst.second);
+    }
     report.line("{:<10} {:.8g}", "RMSE", comparison.rmse);
     report.line("{:<10} {:.2f} dB, or {:.2f} without alpha, against a peak of {:g}", "PSNR", comparison.psnr(),
                 comparison.colorPsnr(), comparison.peak);
@@ -64,6 +72,12 @@ struct Tolerance {
         const bool isWithin = (maxAbs || minPsnr) && comparison.maxAbs <= maxAbs.value_or(INFINITY) &&
                               comparison.psnr() >= minPsnr.value_or(-INFINITY);
         return comparison.mismatches.empty() && (comparison.maxAbs == 0 || isWithin);
+    }
+
+    /// The worst of several comparisons ranks highest.
+    std::pair<bool, double> rankOf(const Comparison& comparison) const
+    {
+        return {!allows(comparison), comparison.maxAbs};
     }
 
     /// A tolerance passes over the other layers of an EXR beside a plain picture, and over bits far below it.
@@ -107,10 +121,11 @@ Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both
         requests[side].inputs = {both.inputs[side]};
     const std::vector<ImportPlan> plans = TB_TRY(planInputs(invocation, requests));
     Device& device = *TB_TRY(invocation.device());
-    Compared compared{.layer = both.reading.exrLayer};
+    Compared compared{.layer = both.reading.entry};
     for (size_t side = 0; side < plans.size(); ++side) {
-        if (plans[side].parts.size() == 1)
-            compared.exrLayers[side] = plans[side].parts.front().file.decoder.exrLayers;
+        if (plans[side].parts.size() == 1 && plans[side].tags.source.kind == "EXR")
+            std::ranges::transform(plans[side].parts.front().file.decoder.entries,
+                                   std::back_inserter(compared.exrLayers[side]), &EntryInfo::name);
     }
     compared.descriptor = plans[0].descriptor;
     if (const auto comparable = checkComparable(plans[0].descriptor, plans[1].descriptor); !comparable) {
@@ -141,10 +156,9 @@ Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, cons
             mismatches.push_back(fmt::format("Only A has the layer \"{}\".", name));
             continue;
         }
-        both.reading.exrLayer = name;
+        both.reading.entry = name;
         Compared other = TB_TRY(compareInputs(invocation, both, tolerance));
-        const auto rank = [&](const Comparison& each) { return std::pair(!tolerance.allows(each), each.maxAbs); };
-        if (rank(other.comparison) > rank(worst.comparison))
+        if (tolerance.rankOf(other.comparison) > tolerance.rankOf(worst.comparison))
             worst = std::move(other);
     }
     for (const std::string& name : second)
@@ -154,6 +168,29 @@ Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, cons
     return {};
 }
 
+/// The figures are those of the worst entry. Of several, those that differ are listed first.
+Compared worstOfEntries(Report& report, ComparedTensors tensors, const Tolerance& tolerance)
+{
+    for (ComparedEntry& entry : tensors.entries) {
+        Comparison& own = entry.comparison;
+        own.peak = tolerance.peak.value_or(own.peak);
+        tensors.mismatches.insert(tensors.mismatches.end(), own.mismatches.begin(), own.mismatches.end());
+        if (tensors.entries.size() == 1 || own.maxAbs == 0)
+            continue;
+        report.json()["entries"].push_back({{"name", entry.name},
+                                            {"max_abs", jsonNumber(own.maxAbs)},
+                                            {"rmse", jsonNumber(own.rmse)},
+                                            {"psnr", jsonNumber(own.psnr())}});
+        report.line("{:<10} {} by up to {:.8g}", "differs", printable(entry.name), own.maxAbs);
+    }
+    const ComparedEntry& worst = *std::ranges::max_element(
+        tensors.entries, {}, [&](const ComparedEntry& each) { return tolerance.rankOf(each.comparison); });
+    Compared compared{worst.comparison, worst.descriptor, {}, worst.comparison.maxAbs > 0 ? worst.name : ""};
+    compared.comparison.mismatches = tensors.mismatches;
+    compared.comparison.uncompared = tensors.uncompared;
+    return compared;
+}
+
 Result<Answer> runDiff(Invocation& invocation)
 {
     const ImportRequest request = TB_TRY(readInputOptions(invocation.arguments()));
@@ -161,7 +198,10 @@ Result<Answer> runDiff(Invocation& invocation)
         return fail(ErrorKind::BadArgument, "diff takes two inputs, each a file or a folder; you gave {}.",
                     request.inputs.size());
     const Tolerance tolerance = TB_TRY(readTolerance(invocation.arguments()));
-    Compared compared = TB_TRY(compareInputs(invocation, request, tolerance));
+    const std::optional<ComparedTensors> tensors =
+        TB_TRY(compareTensorInputs(invocation, request, tolerance.peakIsRange));
+    Compared compared = tensors ? worstOfEntries(invocation.report(), *tensors, tolerance)
+                                : TB_TRY(compareInputs(invocation, request, tolerance));
     const Comparison& comparison = compared.comparison;
     if (!comparison.uncompared.empty() && !compared.exrLayers[0].empty() && !compared.exrLayers[1].empty())
         TB_TRY(compareOtherLayers(invocation, request, tolerance, compared));
@@ -173,9 +213,9 @@ Result<Answer> runDiff(Invocation& invocation)
         return fail(ErrorKind::UnsupportedFile, open.front().remedy,
                     "What can be loaded of them agrees, but {}, and {}.", open.front().what, open.back().what);
     }
-    if (!compared.layer.empty() && request.reading.exrLayer.empty()) {
+    if (!compared.layer.empty() && request.reading.entry.empty()) {
         invocation.report().json()["entry"] = compared.layer;
-        invocation.report().line("{:<10} {}", "layer", compared.layer);
+        invocation.report().line("{:<10} {}", tensors ? "entry" : "layer", printable(compared.layer));
     }
     reportComparison(invocation.report(), comparison, compared.descriptor);
     return tolerance.allows(comparison) && open.empty() ? Answer::Yes : Answer::No;

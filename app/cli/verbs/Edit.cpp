@@ -1,8 +1,10 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/SamplerOptions.h"
+#include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
 #include "document/Document.h"
 #include "edits/Steps.h"
+#include "edits/WholeTensor.h"
 #include "export/Export.h"
 #include "import/ImportMeaning.h"
 #include "model/DescriptorText.h"
@@ -57,11 +59,11 @@ Result<UserKernel> readKernel(Invocation& invocation)
     return kernel;
 }
 
-Result<void> runKernel(Invocation& invocation, UserKernel kernel, Document& document)
+Result<Notes> runKernel(Invocation& invocation, UserKernel kernel, Document& document, Device& device)
 {
     kernel.sampler = TB_TRY(readSampling(invocation.arguments(), document.texture().descriptor())).sampling.sampler;
     const KernelEdit edit{std::move(kernel)};
-    const Result<Notes> notes = document.apply(edit, *TB_TRY(invocation.device()), invocation.progress());
+    Result<Notes> notes = document.apply(edit, device, invocation.progress());
     fmt::print(stderr, "{}", edit.report->output);
     for (const CompilerMessage& message : edit.report->messages) {
         if (!message.isError)
@@ -69,8 +71,7 @@ Result<void> runKernel(Invocation& invocation, UserKernel kernel, Document& docu
     }
     if (edit.report->seconds)
         invocation.report().json()["kernel_seconds"] = *edit.report->seconds;
-    invocation.report().notes(TB_TRY(notes));
-    return {};
+    return notes;
 }
 
 /// A step as it was typed: errors quote it, and --keep-values holds in it.
@@ -86,6 +87,53 @@ struct TypedStep {
         return attempting(fmt::format("do \"{}\"", text), edit.apply(change));
     }
 };
+
+/// Each entry is edited as it is written, so none may change its shape. Empty ones stay as they are.
+Result<void> editEntries(Invocation& invocation, const TensorInput& tensors, const ImportRequest& input,
+                         const EditSlice& edit, const ExportRequest& output)
+{
+    Device& device = *TB_TRY(invocation.device());
+    TensorFile edited = tensors.file;
+    for (const size_t index : tensors.chosen) {
+        const EntryInfo& info = tensors.file.entries[index].info;
+        const auto open = [&, index](Progress& progress) -> Result<Tensor> {
+            Notes guesses;
+            const TaggedSlice whole = TB_TRY(openEntry(tensors, index, input, guesses, progress));
+            Result<std::optional<TaggedSlice>> after = editTensor(whole, {}, edit, device, progress);
+            if (!after)
+                after.error().attempt += fmt::format(" in \"{}\"", printable(info.name));
+            else if (!*after || (*after)->slice.tensor.info().shape != info.tensor.shape)
+                return fail(ErrorKind::BadArgument, Remedy{Setting::Entry},
+                            "The steps change the shape or type of \"{}\", and so take one entry at a time.",
+                            printable(info.name));
+            return TB_TRY(std::move(after))->slice.tensor;
+        };
+        if (info.tensor.count() > 0)
+            edited.entries[index].open = open;
+    }
+    return saveEntries(invocation, output, tensors, edited);
+}
+
+/// Returns false, with nothing saved, where the input or the result is to be an array.
+Result<bool> editAsTensors(Invocation& invocation, const ImportRequest& input, const EditSlice& edit,
+                           ExportRequest output)
+{
+    const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
+    if (!tensors || !TB_TRY(savesTensors(*tensors, input, output)))
+        return false;
+    if (tensors->hasSeveral())
+        return editEntries(invocation, *tensors, input, edit, output).map([] { return true; });
+    Notes notes;
+    Device& device = *TB_TRY(invocation.device());
+    const TaggedSlice whole = TB_TRY(openEntry(*tensors, tensors->chosen.front(), input, notes, invocation.progress()));
+    const std::optional<TaggedSlice> edited =
+        TB_TRY(editTensor(whole, input.reading.slice, edit, device, invocation.progress()));
+    if (!edited)
+        return false;
+    invocation.report().notes(notes);
+    output.carriesEntries = true;
+    return saveTensor(invocation, output, *edited).map([] { return true; });
+}
 
 Result<Answer> runEdit(Invocation& invocation)
 {
@@ -107,15 +155,30 @@ Result<Answer> runEdit(Invocation& invocation)
         return fail(ErrorKind::BadArgument,
                     "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
 
+    // The slices of a tensor mostly say the same.
+    constexpr size_t kMostNotes = 32;
+    Notes told;
+    const auto tell = [&](const Notes& notes) {
+        for (const Note& note : notes) {
+            if (told.size() < kMostNotes && std::ranges::count(told, note) == 0)
+                invocation.report().notes({told.emplace_back(note)});
+        }
+    };
+    const EditSlice edit = [&](Document& document, Device& device) -> Result<void> {
+        if (kernel)
+            TB_TRY(runKernel(invocation, *kernel, document, device).map(tell));
+        for (const Edit& step : edits)
+            TB_TRY(document.apply(step, device, invocation.progress()).map(tell));
+        return {};
+    };
+    if (TB_TRY(editAsTensors(invocation, input, edit, output)))
+        return Answer::Yes;
     Document document(
         TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
                         : createBlank(invocation, input)),
         nullptr);
     Device& device = *TB_TRY(invocation.device());
-    if (kernel)
-        TB_TRY(runKernel(invocation, *kernel, document));
-    for (const Edit& edit : edits)
-        invocation.report().notes(TB_TRY(document.apply(edit, device, invocation.progress())));
+    TB_TRY(edit(document, device));
     TB_TRY(saveOutput(invocation, output, document.texture()));
     return Answer::Yes;
 }

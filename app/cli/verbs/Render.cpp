@@ -2,12 +2,14 @@
 #include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
 #include "app/cli/SamplerOptions.h"
+#include "app/cli/TensorOptions.h"
 #include "app/cli/ViewOptions.h"
 #include "base/Checked.h"
 #include "document/Texture.h"
 #include "measure/Compare.h"
 #include "measure/FetchExplanation.h"
 #include "measure/Seams.h"
+#include "view/AutoRange.h"
 #include "view/Drawing.h"
 #include "view/FetchMarks.h"
 #include "view/OverlayPainter.h"
@@ -42,9 +44,11 @@ Result<Composition> composeValues(Invocation& invocation, std::span<const Textur
     const Texture& first = sources.front();
     Device& device = *TB_TRY(invocation.device());
     ViewSettings view = TB_TRY(openingView(first, device, invocation.progress()));
-    const auto autoRange = [&] { return findAutoRange(first, device, invocation.progress()); };
+    const auto autoRange = [&] { return findAutoRange(first, view, device, invocation.progress()); };
     const Viewport viewport =
         TB_TRY(readView(invocation.arguments(), first.descriptor(), first.tags, autoRange, view, invocation.report()));
+    if (view.rangesEachImage)
+        view.imageRanges = TB_TRY(findImageRanges(first, view, device, invocation.progress()));
     std::optional<SecondArray> second;
     if (Wipe wipe; sources.size() > 1) {
         TB_TRY(invocation.arguments().read("--wipe", wipe.share, std::bind_front(parseWithin, SettingLimits{0, 1})));
@@ -110,7 +114,7 @@ Result<void> addAskedMarks(Invocation& invocation, const Texture& texture, const
 Result<Answer> runRender(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
-    ImportRequest input = TB_TRY(readInputOptions(arguments));
+    ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
     TB_TRY(readOutputOptions(arguments));
     TB_TRY(checkReportFiles(arguments, {"--output"}));
     input.output.mayBeNumbered = false;
@@ -132,8 +136,7 @@ Result<Answer> runRender(Invocation& invocation)
     std::vector<texel::Pixel> pixels(frame.pixels(), frame.pixels() + checkedProduct(frame.width, frame.height));
     TB_TRY(paintOffscreen(drawn.annotations, pixels, frame.width, shown.pixelRatio));
     const Path file = TB_TRY(savePicture(invocation, std::move(pixels), frame.width, arguments.text("--output")));
-    const ValueRange range =
-        shown.view.range.value_or(typeRange(isHeatMap ? differenceFormat() : sources[0].array->format()));
+    const ValueRange range = scaledRange(isHeatMap ? differenceFormat() : sources[0].array->format(), shown.view);
     invocation.report().json().update({{"view", viewModeName(shown.view.mode)},
                                        {"black", range.black},
                                        {"white", range.white},

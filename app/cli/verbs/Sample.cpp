@@ -1,5 +1,6 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/SamplerOptions.h"
+#include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
 
 #include "base/Fields.h"
@@ -101,7 +102,7 @@ Result<Answer> runSample(Invocation& invocation)
     if (!arguments.has("--coords") && !arguments.has("--at"))
         return fail(ErrorKind::BadArgument,
                     "No coordinate was given. Name a file of them with --coords, or give one with --at.");
-    const ImportRequest input = TB_TRY(readInputOptions(arguments));
+    const ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
     const ImportPlan plan = TB_TRY(planInput(invocation, input));
     const SamplingRequest request = TB_TRY(readUsableSampling(arguments, plan.descriptor, report));
     const Sampling& sampling = request.sampling;

@@ -1,51 +1,16 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/StatisticsReport.h"
 #include "measure/Readout.h"
 #include "measure/Seams.h"
-#include "measure/Statistics.h"
+#include "measure/TensorMeasures.h"
 #include "model/DescriptorText.h"
 #include "model/Omissions.h"
+#include "model/Profile.h"
+#include "model/Validation.h"
 
 namespace tb::cli {
 namespace {
-
-void reportChannels(Report& report, const Statistics& statistics, const std::string& letters)
-{
-    report.line("  {:>14} {:>14} {:>14} {:>14} {:>10} {:>10}", "min", "max", "mean", "deviation", "NaN", "infinite");
-    const auto whole = [](double value) {
-        return fmt::format("{:.{}g}", value, value == std::round(value) && std::abs(value) < 1e10 ? 10 : 8);
-    };
-    for (size_t c = 0; c < statistics.channels.size(); ++c) {
-        const ChannelStatistics& s = statistics.channels[c];
-        report.json()["channels"].push_back({{"min", jsonNumber(s.lowest)},
-                                             {"max", jsonNumber(s.highest)},
-                                             {"mean", jsonNumber(s.mean)},
-                                             {"stddev", jsonNumber(s.deviation)},
-                                             {"nan", s.nans},
-                                             {"inf", s.infinities}});
-        report.line("{} {:>14} {:>14} {:>14.8g} {:>14.8g} {:>10} {:>10}", letters[c], whole(s.lowest), whole(s.highest),
-                    s.mean, s.deviation, s.nans, s.infinities);
-    }
-}
-
-void reportHistogram(Report& report, const Statistics& statistics)
-{
-    if (!statistics.range)
-        return;
-    const double low = statistics.range->black;
-    const double high = statistics.range->white > low ? statistics.range->white : low + 1;
-    Json& histogram = report.json()["histogram"] = {{"low", low}, {"high", high}, {"counts", Json::array()}};
-    for (const ChannelStatistics& channel : statistics.channels) {
-        if (!channel.histogram.empty())
-            histogram["counts"].push_back(channel.histogram);
-    }
-    for (size_t bin = 0; bin < texel::kHistogramBins; ++bin) {
-        std::string counts;
-        for (const ChannelStatistics& channel : statistics.channels)
-            counts += channel.histogram.empty() ? "" : fmt::format(" {:>12}", channel.histogram[bin]);
-        report.line("from {:<14.8g}{}", std::lerp(low, high, static_cast<double>(bin) / texel::kHistogramBins), counts);
-    }
-}
 
 void reportSeams(Report& report, const SeamReport& seams, bool isLayered)
 {
@@ -66,12 +31,49 @@ void reportSeams(Report& report, const SeamReport& seams, bool isLayered)
         report.line("  scores: {}{}", join(bad, ", "), seams.mend ? "\n  to mend them: edit --do mend-seams" : "");
 }
 
+/// True for a tensor that its array has exactly, if that is small, a picture or a cubemap. Others stream by on the
+/// host.
+Result<bool> isMeasuredAsArray(const TensorInput& tensors, const ImportRequest& input)
+{
+    if (tensors.hasSeveral())
+        return false;
+    Notes ignored;
+    const SliceInfo slice = TB_TRY(describeEntry(tensors, tensors.chosen.front(), input, ignored)).slice;
+    const Descriptor descriptor = slice.descriptor();
+    const size_t most = slice.channels() > 2 || isCube(descriptor.shape()) ? 4 * kGiB : 64 * kMiB;
+    return slice.isSameAsArray() && !isComplex(slice.tensor.type) && arrayBytes(descriptor) <= most &&
+           checkCreatable(descriptor, h100Profile());
+}
+
+/// The top level stays the main layer's.
+Result<void> measureExrLayers(Invocation& invocation, ImportRequest input, const std::vector<EntryInfo>& layers,
+                              const Statistics& main)
+{
+    Report& report = invocation.report();
+    Device& device = *TB_TRY(invocation.device());
+    reportEntryStatistics(report, layers.front(), main, {});
+    for (const EntryInfo& layer : std::span(layers).subspan(1)) {
+        input.reading.entry = layer.name;
+        const ImportPlan plan = TB_TRY(planImport(input, device.limits()));
+        const Texture texture = TB_TRY(loadInput(invocation, plan));
+        Statistics statistics =
+            TB_TRY(computeStatistics(texture, wholeLevel(plan.descriptor), false, device, invocation.progress()));
+        statistics.channels.resize(layer.tensor.channelNames.size());
+        reportEntryStatistics(report, layer, statistics, {});
+        printStatistics(report, statistics, layer.tensor.channelNames);
+    }
+    return {};
+}
+
 Result<Answer> runStats(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     const ImportRequest input = TB_TRY(readInputOptions(arguments));
     ArrayPart part;
     TB_TRY(readPartOptions(arguments, part));
+    if (const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
+        tensors && !TB_TRY(isMeasuredAsArray(*tensors, input)))
+        return measureTensors(invocation, *tensors, input, part).map([] { return Answer::Yes; });
     const ImportPlan plan = TB_TRY(planInput(invocation, input));
     TB_TRY(checkWhole(plan.tags));
     const PickedImages picked = TB_TRY(pickImages(plan.descriptor, part));
@@ -81,12 +83,19 @@ Result<Answer> runStats(Invocation& invocation)
     Report& report = invocation.report();
     Device& device = *TB_TRY(invocation.device());
     const Texture texture = TB_TRY(loadInput(invocation, plan));
-    const Statistics statistics =
+    Statistics statistics =
         TB_TRY(computeStatistics(texture, region, arguments.has("--histogram"), device, invocation.progress()));
     report.line("{}", summary(plan.descriptor));
-    reportChannels(report, statistics, channelLetters(plan.descriptor.format, plan.tags));
-    if (arguments.has("--histogram"))
-        reportHistogram(report, statistics);
+    if (plan.tags.content == Content::Labels)
+        statistics.labels = TB_TRY(countLabels(texture, region, device, invocation.progress()));
+    std::vector<std::string> names;
+    for (const char letter : channelLetters(plan.descriptor.format, plan.tags))
+        names.emplace_back(1, letter);
+    reportStatistics(report, statistics, names);
+    const std::vector<EntryInfo>& entries = plan.parts.front().file.decoder.entries;
+    if (plan.tags.source.kind == "EXR" && plan.parts.size() == 1 && entries.size() > 1 && input.reading.entry.empty() &&
+        input.reading.slice.channels.empty() && !asksForArray(input) && region == wholeLevel(plan.descriptor))
+        TB_TRY(measureExrLayers(invocation, input, entries, statistics));
     for (size_t face = region.z; isCube(picked.shape) && face < region.z + region.size.depth; face += kFaces)
         reportSeams(report, TB_TRY(checkSeams(texture, region.level, face / kFaces, device, invocation.progress())),
                     isLayered(plan.descriptor.shape()));

@@ -227,7 +227,8 @@ private:
         std::vector<float> keys = m_keys->largestUnder(*m_windows, run.y, run.left, run.right, 0, 0, keyOfDistance(0));
         keys.resize(run.right - run.left + 3, keyOfDistance(0));
         const texel::Tone tone = m_tone;
-        const bool isHeatMap = tone.hasRamp && tone.colorChannels == 1 && tone.alphaChannel < 0 && !tone.encodeSrgb &&
+        const bool isHeatMap = tone.hasRamp && tone.mapping == texel::Mapping::Linear && tone.colorChannels == 1 &&
+                               tone.alphaChannel < 0 && !tone.encodeSrgb &&
                                tone.stored.space == texel::ColorSpace::Linear &&
                                (tone.marks & texel::mark::kClipped) == 0;
         std::array<Lanes, texel::kRampStops> stops{};

@@ -53,7 +53,7 @@ public:
     void paint(const ToneTable& tones, const ToneTable& beneathMarks, const PixelRun& run) const
     {
         const auto [y, left, right, row] = run;
-        if (isThroughVolume(m_panel.projection) || m_tone.origin != 0 ||
+        if (isThroughVolume(m_panel.projection) || m_tone.origin != 0 || m_panel.range.scale != 0 ||
             (texel::searchesTexels(m_panel, m_tone) && !m_marks))
             return trace(tones, run);
         Lanes values[RowSampler::kLongestRun];

@@ -51,7 +51,8 @@ public:
         };
         for (int i = 0; i < count; ++i) {
             const Lanes& value = values[i];
-            if (!(value[alpha] >= leastAlpha) || (!isPlain && (shown == 0 || isMarked(value)))) {
+            if (tone.mapping != texel::Mapping::Linear || !(value[alpha] >= leastAlpha) ||
+                (!isPlain && (shown == 0 || isMarked(value)))) {
                 pixels[i] = tone(texel::bitCast<texel::Float4>(value), x + i, y, *this);
                 continue;
             }

@@ -4,7 +4,7 @@ if(NOT TEXELBENCH_HAS_CUDA)
     return()
 endif()
 
-set(kernels Compress.cu Drawing.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu UsualFormats.cu)
+set(kernels Compress.cu Drawing.cu Gather.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu UsualFormats.cu)
 texelbench_module(cuda
     SOURCES Compatibility.cpp CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp
             CudaDrawing.cpp CudaKernels.cpp Driver.cpp FormatCheck.cpp HostCopies.cpp KernelAccess.cpp LaunchCost.cpp

@@ -54,6 +54,9 @@ Result<MemoryUse> CudaDevice::memory()
     m_context->enter();
     MemoryUse use;
     TB_TRY(TB_CU(cuMemGetInfo, &use.free, &use.total));
+    // doCreate() takes this back before it refuses an array.
+    for (const Scratch* scratch : {&m_sourceScratch, &m_secondScratch, &m_targetScratch, &m_results, &m_clampCounter})
+        use.free += scratch->bytesOnDevice();
     return use;
 }
 

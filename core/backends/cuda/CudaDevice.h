@@ -18,6 +18,7 @@ public:
     std::optional<Support> probe(const Descriptor& descriptor) override;
     std::optional<size_t> footprint(const Descriptor& descriptor) override;
     Result<Descriptor> queryDescriptor(const Array& array) override;
+    Result<void> gather(const texel::Gather& gather, Array& tensor, Array& target) override;
 
 protected:
     Result<ArrayPtr> doCreate(const Descriptor& descriptor) override;

@@ -157,6 +157,24 @@ Result<size_t> CudaDevice::doRunChain(const texel::Kernel& kernel, std::span<con
     return runAll(kernel, steps, progress);
 }
 
+Result<void> CudaDevice::gather(const texel::Gather& gather, Array& tensor, Array& target)
+{
+    m_context->enter();
+    const std::byte* bytes = asCudaArray(tensor).memoryAt({}).data;
+    const auto launchAll = [&]() -> Result<void> {
+        const size_t most = scratchPieceBytes(arrayBytes(target.descriptor()));
+        for (const Slab& slab : splitIntoSlabs(target.format(), wholeLevel(target.descriptor()), most)) {
+            const Region& rows = slab.region;
+            std::byte* packed = TB_TRY(m_targetScratch.reserve(slab.bytes));
+            TB_TRY(checkLaunch(
+                launchGather(gather, bytes, forKernels({0, rows.y, rows.z}), forKernels(rows.size), packed)));
+            TB_TRY(asCudaArray(target).copyWithDevice(rows, Direction::Upload, packed));
+        }
+        return TB_CU(cuStreamSynchronize, nullptr);
+    };
+    return finishLaunches(launchAll());
+}
+
 Result<texel::RawStatistics> CudaDevice::doGatherStatistics(const ArrayRegion& source,
                                                             const texel::StatisticsPass& pass)
 {

@@ -3,6 +3,7 @@
 // What the .cu files offer. They see only core/texel, because nvcc rejects some of the libraries that the rest uses.
 // Every launch goes to the default stream of the current context.
 
+#include "texel/Element.h"
 #include "texel/RawStatistics.h"
 #include "texel/Shape.h"
 #include "texel/kernels/Kernel.h"
@@ -53,6 +54,10 @@ struct KernelCall {
 };
 
 LaunchStatus launchKernel(const texel::Kernel& kernel, const KernelCall& call);
+
+/// Writes the packed texels of whole rows of a slice, from `first` on. They have fewer than 2^32 channels in all.
+LaunchStatus launchGather(const texel::Gather& gather, const std::byte* tensor, texel::Int3 first, texel::Int3 size,
+                          std::byte* packed);
 
 /// Fixed, so that the order of additions is the same on every GPU.
 constexpr int kStatisticsBlocks = 528;

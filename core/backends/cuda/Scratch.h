@@ -18,6 +18,7 @@ public:
     /// host memory, which kernels reach across the bus.
     Result<std::byte*> reserve(size_t bytes);
     size_t size() const { return m_bytes; }
+    size_t bytesOnDevice() const { return m_onDevice ? m_bytes : 0; }
     /// Gives the memory back if it is much or slow, so that the user's arrays can have it.
     void trim();
     /// Waits for the launches that may use it.

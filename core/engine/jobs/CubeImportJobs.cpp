@@ -3,8 +3,8 @@
 #include "engine/JobContext.h"
 #include "import/Arrangement.h"
 #include "import/ImportPreview.h"
+#include "view/AutoRange.h"
 #include "view/Drawing.h"
-#include "view/Tones.h"
 
 namespace tb {
 

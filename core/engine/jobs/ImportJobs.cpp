@@ -4,8 +4,9 @@
 #include "import/FaceReadings.h"
 #include "import/ImportPreview.h"
 #include "import/InputSet.h"
+#include "io/TensorFile.h"
+#include "view/AutoRange.h"
 #include "view/Drawing.h"
-#include "view/Tones.h"
 
 namespace tb {
 namespace {
@@ -26,6 +27,11 @@ FaceChoices placesOfOneCube(const std::vector<Path>& files, const ReadOptions& r
 Result<ImportPlan> PlanImport::run(JobContext& context) const
 {
     return planImport(request, context.device.limits());
+}
+
+Result<std::vector<EntryInfo>> ListEntries::run(JobContext& /*context*/) const
+{
+    return TB_TRY(listTensors(file)).value_or(TensorFile()).list();
 }
 
 Result<ImportInspection> InspectImport::run(JobContext& context) const

@@ -15,6 +15,13 @@ struct PlanImport {
     Result<ImportPlan> run(JobContext& context) const;
 };
 
+/// Empty unless the file holds tensors. It has no target.
+struct ListEntries {
+    Path file;
+
+    Result<std::vector<EntryInfo>> run(JobContext& context) const;
+};
+
 /// What the headers and the names of the files tell. The names help even where no plan can be made.
 struct ImportInspection {
     Result<ImportPlan> plan;

@@ -4,7 +4,7 @@
 #include "edits/IncomingLayers.h"
 #include "engine/JobContext.h"
 #include "model/Validation.h"
-#include "view/Tones.h"
+#include "view/AutoRange.h"
 
 #include <QPainter>
 

@@ -2,12 +2,13 @@
 
 #include "engine/JobContext.h"
 #include "export/Export.h"
+#include "measure/TensorMeasures.h"
 
 namespace tb {
 
 Result<Statistics> MeasureStatistics::run(JobContext& context) const
 {
-    return computeStatistics(context.texture(), region, true, context.device, context.progress);
+    return measureExactly(context.texture(), region, context.device, context.progress);
 }
 
 Result<ValueSpan> MeasureSpan::run(JobContext& context) const
@@ -22,7 +23,21 @@ Result<SeamReport> CheckSeams::run(JobContext& context) const
 
 Result<Comparison> CompareArrays::run(JobContext& context) const
 {
-    return compareArrays(context.texture(), context.arrays[1], context.device, context.progress, false, listing);
+    const Texture& first = context.texture();
+    const Texture& second = context.arrays[1];
+    const auto hasMore = [](const Texture& each) { return each.tensor && !each.tensor->info().isSameAsArray(); };
+    if (!hasMore(first) && !hasMore(second))
+        return compareArrays(first, second, context.device, context.progress, false, listing);
+    if (first.tensor && second.tensor && areComparable(first.tensor->tensor.info(), second.tensor->tensor.info()))
+        return compareTensors(*first.tensor, second.tensor->tensor, context.progress).map([](Comparison found) {
+            found.isOfTensors = true;
+            return found;
+        });
+    Comparison comparison = TB_TRY(compareArrays(first, second, context.device, context.progress, false, listing));
+    comparison.uncompared.push_back(
+        {hasMore(first), Omission::Kind::Pages,
+         fmt::format("{} has more in its tensor than its array shows", hasMore(first) ? "A" : "B")});
+    return comparison;
 }
 
 Result<Snapshot> TakeSnapshot::run(JobContext& context)

@@ -13,8 +13,9 @@ namespace tb {
 
 struct JobContext;
 
+/// With the counts of labels, where that is what the values are.
 struct MeasureStatistics {
-    Region region;
+    std::optional<Region> region; ///< Without one, all of the array's tensor.
     Result<Statistics> run(JobContext& context) const;
 };
 

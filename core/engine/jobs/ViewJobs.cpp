@@ -3,6 +3,7 @@
 #include "edits/Clipboard.h"
 #include "engine/JobContext.h"
 #include "pixels/PixelWork.h"
+#include "view/AutoRange.h"
 #include "view/Tones.h"
 
 namespace tb {
@@ -64,7 +65,9 @@ Result<TexelReadout> ReadTexel::run(JobContext& context) const
 
 Result<TexelPatch> ReadTexels::run(JobContext& context) const
 {
-    return readTexels(context.texture(), region, context.device);
+    TexelPatch patch = TB_TRY(readTexels(context.texture(), region, context.device));
+    TB_TRY(addExactTexts(context.texture(), patch));
+    return patch;
 }
 
 Result<FetchExplanation> ExplainFetch::run(JobContext& context) const
@@ -72,9 +75,14 @@ Result<FetchExplanation> ExplainFetch::run(JobContext& context) const
     return explainFetch(*context.texture().array, sampling, point, context.device);
 }
 
-Result<std::optional<ValueRange>> FindAutoRange::run(JobContext& context)
+Result<std::optional<ValueRange>> FindAutoRange::run(JobContext& context) const
 {
-    return findAutoRange(context.texture(), context.device, context.progress);
+    return findAutoRange(context.texture(), view, context.device, context.progress);
+}
+
+Result<std::shared_ptr<const std::vector<ValueRange>>> FindImageRanges::run(JobContext& context) const
+{
+    return findImageRanges(context.texture(), view, context.device, context.progress);
 }
 
 Result<std::optional<FoundMark>> FindMarked::run(JobContext& context) const

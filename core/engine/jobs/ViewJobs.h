@@ -43,7 +43,15 @@ struct ExplainFetch {
 };
 
 struct FindAutoRange {
-    static Result<std::optional<ValueRange>> run(JobContext& context);
+    ViewSettings view;
+
+    Result<std::optional<ValueRange>> run(JobContext& context) const;
+};
+
+struct FindImageRanges {
+    ViewSettings view;
+
+    Result<std::shared_ptr<const std::vector<ValueRange>>> run(JobContext& context) const;
 };
 
 struct FindMarked {

@@ -39,7 +39,7 @@ std::vector<std::string> takeExrChannels(ExrGroup& group, ExrLayer& layer)
     if (has("x") && has("y"))
         return has("z") ? take({"x", "y", "z", "w"}) : take({"x", "y"});
     if (has("u") && has("v"))
-        return take({"u", "v"});
+        return has("w") ? take({"u", "v", "w", "a"}) : take({"u", "v"});
     if (has("r") && has("g"))
         return take({"r", "g"});
     layer.grayAlpha = has("y") && has("a");
@@ -93,6 +93,39 @@ void addExrPartLayers(const Imf::Header& header, int part, std::string_view part
 }
 
 } // namespace
+
+Result<ExrLayer> pickExrChannels(const Imf::Header& header, const ExrLayer& within,
+                                 const std::vector<std::string>& picks)
+{
+    std::vector<std::string> all;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
+        all.emplace_back(channel.name());
+    ExrLayer layer{within.name, within.part, within.prefix};
+    for (const std::string& pick : picks) {
+        const size_t number = parseUnsigned(pick).value_or(within.channels.size());
+        auto found = all.end();
+        for (const std::string& name :
+             {within.prefix + pick, pick, number < within.channels.size() ? within.channels[number] : pick}) {
+            found = found != all.end() ? found : std::ranges::find(all, name);
+            found = found != all.end() ? found : std::ranges::find(all, toLower(name), toLower);
+        }
+        if (found == all.end())
+            return fail(ErrorKind::BadArgument, "It has no channel \"{}\". Its channels are {}.", pick,
+                        joinAsSentence(all, 40));
+        if (std::ranges::count(layer.channels, *found) > 0 || layer.channels.size() == 4)
+            return fail(ErrorKind::BadArgument, "Pick up to 4 channels, each once.");
+        layer.channels.push_back(*found);
+    }
+    // A name that no file has: the fourth channel is filled in.
+    if (layer.channels.size() == 3)
+        layer.channels.emplace_back(" ");
+    layer.isColor =
+        within.isColor && layer.channels.size() == 4 &&
+        std::is_permutation(layer.channels.begin(), layer.channels.begin() + 3, within.channels.begin(),
+                            within.channels.begin() + std::min<std::ptrdiff_t>(3, std::ssize(within.channels)));
+    layer.format = exrLayerFormat(header.channels(), layer);
+    return layer;
+}
 
 std::vector<ExrLayer> findExrLayers(const Imf::MultiPartInputFile& file)
 {

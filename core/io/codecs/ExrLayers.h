@@ -19,6 +19,10 @@ struct ExrLayer {
     bool lumaChroma = false; ///< Stored as Y, RY and BY, which only OpenEXR's RGBA interface decodes.
 };
 
+/// Channels of a layer's part by their names, with or without the layer's prefix, or by their numbers in the layer.
+Result<ExrLayer> pickExrChannels(const Imf::Header& header, const ExrLayer& within,
+                                 const std::vector<std::string>& picks);
+
 /// Every layer of every flat part, the main color layer first. Channels that fit no layer, such as Z, are each one.
 std::vector<ExrLayer> findExrLayers(const Imf::MultiPartInputFile& file);
 

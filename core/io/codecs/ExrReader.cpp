@@ -140,9 +140,9 @@ Result<ExrLayer> chooseExrLayer(const Imf::MultiPartInputFile& file, const std::
     if (chosen == layers.end())
         return fail(ErrorKind::BadArgument, "It has no layer \"{}\". Its layers are {}.", wanted,
                     joinAsSentence(others, 40));
-    const Remedy remedy =
-        wanted.empty() ? Remedy{Setting::ExrLayer, chosen->name.empty() ? std::string(kMainExrLayer) : chosen->name}
-                       : Remedy{};
+    const Remedy remedy = wanted.empty()
+                              ? Remedy{Setting::Entry, chosen->name.empty() ? std::string(kMainExrLayer) : chosen->name}
+                              : Remedy{};
     if (!others.empty())
         source.omitted.push_back({Omission::Kind::Layers,
                                   fmt::format("the layer{} {}", others.size() > 1 ? "s" : "", joinAsSentence(others)),
@@ -168,6 +168,18 @@ void describeExrLayer(const Imf::Header& header, const ExrLayer& layer, Tags& ta
         layer.channels.size() == 4 && header.channels().findChannel(layer.channels[3]) == nullptr ? 3 : 0;
 }
 
+EntryInfo entryOfExrLayer(const Imf::Header& header, const ExrLayer& layer)
+{
+    const Extent size = exrLevelSize(header, 0);
+    EntryInfo entry{layer.name.empty() ? std::string(kMainExrLayer) : layer.name,
+                    {elementTypeOf(layer.format), {size.height, size.width}}};
+    std::ranges::copy_if(layer.channels, std::back_inserter(entry.tensor.channelNames),
+                         [&](const std::string& name) { return header.channels().findChannel(name) != nullptr; });
+    if (entry.tensor.channelNames.size() > 1)
+        entry.tensor.shape.push_back(entry.tensor.channelNames.size());
+    return entry;
+}
+
 Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options)
 {
     // OpenEXR allocates by the header's sizes as it opens a file.
@@ -179,8 +191,12 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
     const Imf::MultiPartInputFile file(input.path().c_str(), 0, false);
     Decoder decoder;
     const std::vector<ExrLayer> layers = findExrLayers(file);
-    const ExrLayer layer = TB_TRY(chooseExrLayer(file, layers, options.exrLayer, decoder.tags.source));
-    std::ranges::transform(layers, std::back_inserter(decoder.exrLayers), &ExrLayer::name);
+    ExrLayer layer = TB_TRY(chooseExrLayer(file, layers, options.entry, decoder.tags.source));
+    for (const ExrLayer& each : layers)
+        decoder.entries.push_back(entryOfExrLayer(file.header(each.part), each));
+    const bool picks = !options.slice.channels.empty();
+    if (picks)
+        layer = TB_TRY(pickExrChannels(file.header(layer.part), layer, options.slice.channels));
     const Imf::Header& header = file.header(layer.part);
     const Extent size = exrLevelSize(header, 0);
     constexpr size_t kMostTexelsPerByte = 200'000;
@@ -203,6 +219,10 @@ Result<Decoder> readExrHeader(const InputFile& input, const ReadOptions& options
         }
     }
     describeExrLayer(header, layer, decoder.tags);
+    if (picks) {
+        decoder.tags.source.channelNames.clear();
+        decoder.tags.source.omitted = {{Omission::Kind::Pages, "the channels that were not picked"}};
+    }
     readExrAttributes(header, decoder);
     decoder.decode = [layer, descriptor](const InputFile& opened, const TexelSink& sink) {
         return callOpenExr(ErrorKind::DamagedFile, [&] { return decodeExr(opened.path(), layer, descriptor, sink); });

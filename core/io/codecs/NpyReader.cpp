@@ -1,150 +1,106 @@
 #include "io/codecs/Codecs.h"
-#include "io/codecs/NpyHeader.h"
-#include "texel/Storage.h"
+#include "io/codecs/Npy.h"
 
 #include <algorithm>
 
 namespace tb {
 namespace {
 
-struct NpyAxis {
-    size_t length = 1;
-    size_t stride = 0; ///< In bytes.
-};
-
-/// The file's axes in the order of packed texels: layer or slice, face, row, column, channel.
-using NpyAxes = std::array<NpyAxis, 5>;
-enum NpyAxisIndex : std::uint8_t { NpyLayer, NpyFace, NpyRow, NpyColumn, NpyChannel };
-
-NpyAxes locateNpyAxes(const NpyHeader& header, const std::string& letters)
+/// The text that follows a key and its colon in the header's Python dictionary.
+std::string_view npyField(std::string_view header, std::string_view key)
 {
-    NpyAxes axes{};
-    size_t stride = header.scalar.bytes;
-    for (size_t step = 0; step < letters.size(); ++step) {
-        const size_t index = header.fortranOrder ? step : letters.size() - 1 - step;
-        if (header.shape[index] > 1)
-            axes[letters[index] == 'd' ? 0 : std::string_view("nfhwc").find(letters[index])] = {header.shape[index],
-                                                                                                stride};
-        stride *= header.shape[index];
-    }
-    return axes;
+    const size_t colon = header.find(':', header.find(key));
+    return colon == std::string_view::npos ? "" : trimmed(header.substr(colon + 1));
 }
 
-bool isInPackedOrder(const NpyAxes& axes)
+Result<void> readNpyType(std::string_view field, NpyHeader& header)
 {
-    size_t previous = kOverflowedSize;
-    return std::ranges::all_of(axes, [&](const NpyAxis& axis) {
-        return axis.length == 1 || axis.stride < std::exchange(previous, axis.stride);
-    });
-}
-
-/// Brings the scalars of a box into packed order, widening row by row.
-Narrowed gatherNpyBox(const std::byte* from, const NpyAxes& axes, const StoredFormat& stored, std::byte* to)
-{
-    const size_t columns = axes[NpyColumn].length;
-    const size_t scalarBytes = stored.texelBytes / axes[NpyChannel].length;
-    const size_t outRowBytes = columns * stored.format.plane(0).bytes;
-    std::vector<std::byte> unwidened(stored.widen ? columns * stored.texelBytes : 0);
-    Narrowed narrowed;
-    for (size_t image = 0; image < axes[NpyLayer].length * axes[NpyFace].length; ++image) {
-        for (size_t y = 0; y < axes[NpyRow].length; ++y, to += outRowBytes) {
-            const std::byte* row = from + image / axes[NpyFace].length * axes[NpyLayer].stride +
-                                   image % axes[NpyFace].length * axes[NpyFace].stride + y * axes[NpyRow].stride;
-            std::byte* out = stored.widen ? unwidened.data() : to;
-            for (size_t x = 0; x < columns; ++x) {
-                for (size_t c = 0; c < axes[NpyChannel].length; ++c, out += scalarBytes)
-                    texel::copyElement(out, row + x * axes[NpyColumn].stride + c * axes[NpyChannel].stride,
-                                       static_cast<int>(scalarBytes));
-            }
-            if (stored.widen)
-                narrowed += stored.widen(unwidened.data(), to, columns);
-        }
+    if (!field.starts_with('\'') && !field.starts_with('"'))
+        return fail(ErrorKind::UnsupportedFile,
+                    "It holds records, not numbers. Save one field of them, as with np.save(path, a[\"field\"]).");
+    const std::string_view whole = field.substr(1, field.find(field[0], 1) - 1);
+    const std::string_view name = whole.substr(std::min(whole.find_first_not_of("<>|="), whole.size()));
+    const auto* found = std::ranges::find(kNpyTypes, name);
+    if (name.empty() || found == kNpyTypes.end()) {
+        return fail(ErrorKind::UnsupportedFile,
+                    "Its type, {}, is not bool, an integer, or a real or complex float of up to 64 bits. {}",
+                    whole.substr(0, 16),
+                    name.starts_with('V') || name == "f1"
+                        ? "NumPy does not record bf16 and fp8; save those as safetensors."
+                        : "Convert it with astype.");
     }
-    return narrowed;
-}
-
-/// For channel-first and Fortran order. The file is cut along its slowest axis other than the channels, so that each
-/// piece is one run of the file, or one for each channel, and a box of the array.
-Result<void> decodeTransposedNpy(const InputFile& file, size_t start, const NpyAxes& axes, const StoredFormat& stored,
-                                 const TexelSink& sink)
-{
-    const auto cut = static_cast<size_t>(
-        std::ranges::max_element(axes.begin(), axes.begin() + NpyChannel, {}, &NpyAxis::stride) - axes.begin());
-    const size_t stride = std::max<size_t>(axes[cut].stride, 1);
-    const size_t runs = axes[NpyChannel].stride > axes[cut].stride ? axes[NpyChannel].length : 1;
-    const bool canCut = cut != NpyFace || axes[NpyLayer].length == 1;
-    const size_t step =
-        canCut ? std::clamp<size_t>(kStreamSlabBytes / 2 / (stride * runs), 1, axes[cut].length) : axes[cut].length;
-    const HostBuffer input = TB_TRY(HostBuffer::allocate(step * stride * runs));
-    const HostBuffer output =
-        TB_TRY(HostBuffer::allocate(input.size() / stored.texelBytes * stored.format.plane(0).bytes));
-
-    for (size_t first = 0; first < axes[cut].length; first += step) {
-        NpyAxes box = axes;
-        box[cut].length = std::min(step, axes[cut].length - first);
-        const size_t runBytes = box[cut].length * stride;
-        for (size_t run = 0; run < runs; ++run)
-            TB_TRY(file.read(start + run * axes[NpyChannel].stride + first * stride,
-                             input.bytes().subspan(run * runBytes, runBytes)));
-        if (runs > 1)
-            box[NpyChannel].stride = runBytes;
-        sink.countNarrowed(gatherNpyBox(input.data(), box, stored, output.data()));
-
-        const auto startAlong = [&](size_t axis) { return axis == cut ? first : 0; };
-        const Region region{0,
-                            startAlong(NpyColumn),
-                            startAlong(NpyRow),
-                            startAlong(NpyLayer) * axes[NpyFace].length + startAlong(NpyFace),
-                            {box[NpyColumn].length, box[NpyRow].length, box[NpyLayer].length * box[NpyFace].length}};
-        TB_TRY(sink.write(region, output.bytes().first(packedBytes(stored.format, region.size))));
-    }
+    header.tensor.type = static_cast<ElementType>(found - kNpyTypes.begin());
+    header.isBigEndian = whole.starts_with('>');
     return {};
 }
 
-Shape shapeOfNpyAxes(const std::string& letters)
+Result<std::optional<TensorFile>> listNpy(const InputFile& input)
 {
-    const auto has = [&](char axis) { return letters.find(axis) != std::string::npos; };
-    if (has('d'))
-        return Shape::ThreeD;
-    if (has('f'))
-        return has('n') ? Shape::CubemapLayered : Shape::Cubemap;
-    if (has('h'))
-        return has('n') ? Shape::TwoDLayered : Shape::TwoD;
-    return has('n') ? Shape::OneDLayered : Shape::OneD;
-}
-
-Result<Decoder> openNpy(const InputFile& file, const ReadOptions& options)
-{
-    NpyHeader header = TB_TRY(readNpyHeader(file));
-    Decoder decoder;
-    const std::string letters = TB_TRY(chooseNpyAxes(header.shape, options.npyAxes, options.shape, decoder.notes));
-    const NpyAxes axes = locateNpyAxes(header, letters);
-    header.scalar.channels = axes[NpyChannel].length;
-    const StoredFormat stored = TB_TRY(storedAsScalars(header.scalar));
-    if (!stored.note.empty())
-        decoder.notes.push_back(stored.note);
-
-    const Extent size{axes[NpyColumn].length, axes[NpyRow].length, axes[NpyLayer].length};
-    decoder.descriptor = Descriptor::of(shapeOfNpyAxes(letters), size, size.depth, stored.format);
-    decoder.tags = header.isBool ? Tags{} : plainDataTags(stored.format);
-    Provenance& source = decoder.tags.source;
-    source.axes = letters;
-    source.channels = header.scalar.channels == 3 ? 3 : 0;
-    if (header.isBool || header.scalar.bytes == 8)
-        source.type = header.isBool ? "b1" : fmt::format("{}8", stored.format.row().name.front());
-    decoder.decode = [=, whole = wholeLevel(decoder.descriptor), start = header.dataOffset](const InputFile& input,
-                                                                                            const TexelSink& sink) {
-        return isInPackedOrder(axes) ? decodeStored(input, sink, stored, whole, {start})
-                                     : decodeTransposedNpy(input, start, axes, stored, sink);
-    };
-    return decoder;
+    const std::shared_ptr<const InputFile> file = TB_TRY(input.share());
+    const NpyHeader header =
+        TB_TRY(readNpyHeader([&](size_t at, MutableBytes bytes) { return file->read(at, bytes); }, file->size()));
+    const Tensor stored = TB_TRY(tensorInFile(file, 0, {ElementType::U8, {file->size()}}));
+    return TensorFile{{{{{}, header.tensor}, [=](Progress& progress) { return npyTensor(header, stored, progress); }}}};
 }
 
 } // namespace
 
+Result<NpyHeader> readNpyHeader(const ReadAt& read, size_t size)
+{
+    const auto truncated = [size](size_t needed) { return truncatedFile(size, needed); };
+    std::array<std::uint8_t, 12> start{};
+    if (size < start.size())
+        return truncated(start.size());
+    TB_TRY(read(0, std::as_writable_bytes(std::span(start))));
+    if (std::memcmp(start.data(), kNpyMagic.data(), kNpyMagic.size()) != 0)
+        return fail(ErrorKind::UnsupportedFile, "It is no NumPy array.");
+    const size_t lengthBytes = start[6] == 1 ? 2 : 4;
+    size_t length = 0;
+    std::memcpy(&length, &start[8], lengthBytes);
+    NpyHeader header{.dataOffset = 8 + lengthBytes + length};
+    if (header.dataOffset > size)
+        return truncated(header.dataOffset);
+    std::string text(std::min(length, kMiB), '\0');
+    TB_TRY(read(8 + lengthBytes, std::as_writable_bytes(std::span(text))));
+
+    const std::string_view shape = npyField(text, "shape");
+    if (!shape.starts_with('(') || shape.find(')') == std::string_view::npos)
+        return fail(ErrorKind::DamagedFile, "The header gives no shape.");
+    TB_TRY(readNpyType(npyField(text, "descr"), header));
+    // Python 2 wrote long integers with an L.
+    for (const std::string& piece : split(shape.substr(1, shape.find(')') - 1), ",L")) {
+        const std::optional<size_t> axis = parseUnsigned(piece);
+        if (!piece.empty() && (!axis || header.tensor.shape.size() == kMostAxes))
+            return fail(ErrorKind::DamagedFile, "The header's shape is not up to {} lengths.", kMostAxes);
+        if (axis)
+            header.tensor.shape.push_back(*axis);
+    }
+    header.tensor.isFortran = npyField(text, "fortran_order").starts_with("True");
+    if (const size_t needed = checkedAdd(header.dataOffset, header.tensor.bytes()); needed > size)
+        return truncated(needed);
+    return header;
+}
+
+Result<Tensor> npyTensor(const NpyHeader& header, const Tensor& stored, Progress& progress)
+{
+    const TensorInfo& info = header.tensor;
+    TensorInfo asStored{info.type, info.shape};
+    if (info.isFortran)
+        std::ranges::reverse(asStored.shape);
+    Index strides = asStored.strides();
+    Tensor tensor = stridedTensor(asStored, stored, header.dataOffset, strides);
+    if (header.isBigEndian)
+        tensor = byteSwapped(tensor);
+    if (!info.isFortran)
+        return tensor;
+    std::ranges::reverse(strides);
+    const Tensor held = TB_TRY(tensor.inMemory(progress));
+    return stridedTensor(info, held, 0, strides);
+}
+
 Reader npyReader()
 {
-    return {"NumPy", {".npy"}, [](std::string_view head) { return head.starts_with(kNpyMagic); }, openNpy};
+    return {"NumPy", {".npy"}, [](std::string_view head) { return head.starts_with(kNpyMagic); }, nullptr, listNpy};
 }
 
 } // namespace tb

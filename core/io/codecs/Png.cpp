@@ -1,3 +1,4 @@
+#include "io/codecs/Apng.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/JumpGuard.h"
 #include "io/codecs/PngChunks.h"
@@ -127,7 +128,12 @@ public:
                 png_write_chunk(m_png, reinterpret_cast<png_const_bytep>(chunk.name.c_str()),
                                 reinterpret_cast<png_const_bytep>(chunk.bytes.data()), chunk.bytes.size());
         }));
-        return writePngTexels(file, layout, source);
+        const auto writeFrame = [&](const TexelSource& frame, std::uint32_t* counter) {
+            return writePngTexels(file, layout, frame, counter);
+        };
+        TB_TRY(source.descriptor.layers() > 1 ? writeApngFrames(file, source, writeFrame)
+                                              : writeFrame(source, nullptr));
+        return file.write(pngChunk("IEND", ""));
     }
 
 private:
@@ -162,6 +168,7 @@ Result<Decoder> openPng(const InputFile& file, const ReadOptions& options)
     decoder.decode = [asLabels = options.asLabels](const InputFile& input, const TexelSink& sink) {
         return PngInput(input, asLabels).decode(sink);
     };
+    TB_TRY(takeApngFrames(file, DecodePng(decoder.decode), decoder));
     return decoder;
 }
 
@@ -184,7 +191,7 @@ Result<FileStorage> storeAsPng(const Descriptor& descriptor, const Tags& tags)
 
 Reader pngReader()
 {
-    return {"PNG", {".png"}, [](std::string_view head) { return head.starts_with("\x89PNG"); }, openPng};
+    return {"PNG", {".png", ".apng"}, [](std::string_view head) { return head.starts_with("\x89PNG"); }, openPng};
 }
 
 Encoder pngEncoder()

@@ -1,5 +1,6 @@
 #include "io/codecs/PngChunks.h"
 
+#include "io/codecs/Apng.h"
 #include "io/codecs/Embedded.h"
 #include "io/codecs/Exif.h"
 #include "io/codecs/IccProfile.h"
@@ -103,10 +104,6 @@ Result<void> readPngChunks(const InputFile& file, png_structp png, png_infop inf
     for (MetadataEntry& chunk : chunks) {
         if (chunk.name == "cICP") {
             adoptCicp(chunk.bytes, decoder.tags);
-        } else if (chunk.name == "acTL" && chunk.bytes.size() >= 4) {
-            std::uint32_t frames = 0;
-            std::memcpy(&frames, chunk.bytes.data(), sizeof frames);
-            omitFrames(__builtin_bswap32(frames), decoder);
         } else if (chunk.name == "tEXt" && chunk.bytes.starts_with(ownKey)) {
             description = chunk.bytes.substr(ownKey.size());
         } else if (chunk.name == "eXIf") {
@@ -136,14 +133,17 @@ std::vector<MetadataEntry> otherPngChunks(const TexelSource& source)
     const Tags& tags = source.tags;
     const bool fits = fitsPng(tags, source.descriptor.format.channels() < 4);
     std::vector<MetadataEntry> chunks = metadataToWrite(source);
+    std::erase_if(chunks, [](const MetadataEntry& entry) { return entry.name == kApngTiming; });
     if (needsCicp(tags) && fits) {
         const auto* row =
             std::ranges::find_if(kCicpTransfers, [&](const auto& each) { return each.second == tags.transfer; });
         chunks.push_back(
             {"cICP", {static_cast<char>(findPrimaries(tags.primaries)->cicp), static_cast<char>(row->first), 0, 1}});
     }
+    const TexelSource frame{Descriptor::of(Shape::TwoD, source.descriptor.size(), 1, source.descriptor.format), tags};
     if (needsDescription(tags, Alpha::Straight) || !fits)
-        chunks.push_back({"tEXt", std::string(kEmbeddedDescriptionKey) + '\0' + embeddedDescription(source)});
+        chunks.push_back({"tEXt", std::string(kEmbeddedDescriptionKey) + '\0' +
+                                      embeddedDescription(source.descriptor.layers() > 1 ? frame : source)});
     return chunks;
 }
 

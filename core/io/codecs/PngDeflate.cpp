@@ -106,19 +106,10 @@ DeflatedRows deflateRows(const PngLayout& layout, Bytes above, Bytes rows, bool 
             isal_adler32(1, reinterpret_cast<const std::uint8_t*>(lines.data()), lines.size()), isLast};
 }
 
-Result<void> writePngChunk(OutputFile& file, std::array<char, 4> name, std::string_view data)
-{
-    std::uint32_t crc = crc32_gzip_refl(0, reinterpret_cast<const std::uint8_t*>(name.data()), name.size());
-    crc = crc32_gzip_refl(crc, reinterpret_cast<const std::uint8_t*>(data.data()), data.size());
-    TB_TRY(file.writeValue(PngChunkStart{__builtin_bswap32(static_cast<std::uint32_t>(data.size())), name}));
-    TB_TRY(file.write(data));
-    return file.writeValue(__builtin_bswap32(crc));
-}
-
 /// Joins numbered pieces into one zlib stream, a chunk for each, as soon as those before them are there.
 class IdatWriter {
 public:
-    explicit IdatWriter(OutputFile& file) : m_file(file) {}
+    IdatWriter(OutputFile& file, std::uint32_t* counter) : m_file(file), m_counter(counter) {}
 
     /// From any thread.
     void add(size_t number, DeflatedRows piece)
@@ -143,7 +134,8 @@ private:
         m_adler = adler32_combine(m_adler, piece.adler, static_cast<z_off_t>(piece.lineBytes));
         for (int shift = 24; piece.isLast && shift >= 0; shift -= 8)
             piece.blocks.push_back(static_cast<char>(m_adler >> shift));
-        TB_TRY(writePngChunk(m_file, {'I', 'D', 'A', 'T'}, piece.blocks));
+        TB_TRY(m_file.write(m_counter != nullptr ? pngChunk("fdAT", pngNumber((*m_counter)++) + piece.blocks)
+                                                 : pngChunk("IDAT", piece.blocks)));
         m_unflushed += piece.blocks.size();
         if (m_unflushed < 2 * kMiB)
             return {};
@@ -152,6 +144,7 @@ private:
     }
 
     OutputFile& m_file;
+    std::uint32_t* m_counter;
     std::mutex m_mutex;
     std::map<size_t, DeflatedRows> m_waiting;
     size_t m_written = 0;
@@ -162,14 +155,28 @@ private:
 
 } // namespace
 
-Result<void> writePngTexels(OutputFile& file, const PngLayout& layout, const TexelSource& source)
+std::string pngNumber(size_t value)
+{
+    const std::uint32_t swapped = __builtin_bswap32(static_cast<std::uint32_t>(value));
+    return {reinterpret_cast<const char*>(&swapped), sizeof swapped};
+}
+
+std::string pngChunk(std::string_view name, std::string_view data)
+{
+    std::uint32_t crc = crc32_gzip_refl(0, reinterpret_cast<const std::uint8_t*>(name.data()), name.size());
+    crc = crc32_gzip_refl(crc, reinterpret_cast<const std::uint8_t*>(data.data()), data.size());
+    return pngNumber(data.size()).append(name).append(data).append(pngNumber(crc));
+}
+
+Result<void> writePngTexels(OutputFile& file, const PngLayout& layout, const TexelSource& source,
+                            std::uint32_t* counter)
 {
     const size_t rowBytes = layout.rowBytes();
     const size_t pieceRows = std::max<size_t>(kPngPieceBytes / layout.lineBytes(), 1);
-    IdatWriter writer(file);
+    IdatWriter writer(file, counter);
     std::vector<std::byte> aboveSlab;
     size_t piecesBefore = 0;
-    TB_TRY(encodeSlabs(source, wholeLevel(source.descriptor), [&](const Slab& slab, Bytes bytes) {
+    return encodeSlabs(source, wholeLevel(source.descriptor), [&](const Slab& slab, Bytes bytes) {
         const size_t rows = slab.region.size.height;
         parallelFor(rows, pieceRows, [&](size_t begin, size_t end) {
             const Bytes above = begin == 0 ? Bytes(aboveSlab) : bytes.subspan((begin - 1) * rowBytes, rowBytes);
@@ -180,8 +187,7 @@ Result<void> writePngTexels(OutputFile& file, const PngLayout& layout, const Tex
         piecesBefore += divideRoundingUp(rows, pieceRows);
         aboveSlab.assign(bytes.end() - rowBytes, bytes.end());
         return writer.outcome();
-    }));
-    return writePngChunk(file, {'I', 'E', 'N', 'D'}, "");
+    });
 }
 
 } // namespace tb

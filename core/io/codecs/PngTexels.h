@@ -18,7 +18,14 @@ struct PngChunkStart {
 Result<void> readPngTexels(const InputFile& file, size_t offset, const PngLayout& layout, size_t height,
                            const TexelSink& sink);
 
-/// Writes the IDAT chunks and ends the file. The bytes do not depend on the number of threads.
-Result<void> writePngTexels(OutputFile& file, const PngLayout& layout, const TexelSource& source);
+/// Writes the IDAT chunks or, with a counter, the numbered fdAT chunks of a later frame. The bytes do not depend on the
+/// number of threads.
+Result<void> writePngTexels(OutputFile& file, const PngLayout& layout, const TexelSource& source,
+                            std::uint32_t* counter = nullptr);
+
+/// Whole, with its length and its CRC.
+std::string pngChunk(std::string_view name, std::string_view data);
+/// Four bytes, the highest first.
+std::string pngNumber(size_t value);
 
 } // namespace tb

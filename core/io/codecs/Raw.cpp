@@ -3,6 +3,7 @@
 #include "io/ArrayDescription.h"
 #include "io/StoredFormat.h"
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Video.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 
@@ -26,37 +27,54 @@ Result<StoredFormat> rawStoredFormat(const RawLayout& layout, const NamedFormat&
 
 /// Where the rows of each plane lie within one image of the file.
 struct RawImage {
-    struct Plane {
-        size_t offset, pitch;
-    };
-    std::vector<Plane> planes;
+    std::vector<PlanePlace> planes;
     size_t bytes = 0;
     size_t lastPadding = 0; ///< After the very last row, where a file may leave it out.
 };
 
-Result<RawImage> placeRawPlanes(const RawLayout& layout, const StoredFormat& stored, Extent size)
+/// Each plane is given as the bytes of a row and the count of rows.
+Result<RawImage> placeRawPlanes(const RawLayout& layout, const std::vector<Extent>& planes)
 {
-    const PackedLayout packed = packedLayout(stored.format, size);
-    const size_t rowBytes = stored.rowBytes(size.width);
+    const size_t rowBytes = planes.front().width;
     if (layout.pitch != 0 && layout.pitch < rowBytes)
         return fail(ErrorKind::BadArgument, "The pitch, {}, is less than a row's {} bytes.", layout.pitch, rowBytes);
-    if (layout.chromaOffset && packed.planeCount == 1)
-        return fail(ErrorKind::BadArgument, "{} has no chroma plane to give an offset for.", stored.format.name());
+    if (layout.chromaOffset && planes.size() == 1)
+        return fail(ErrorKind::BadArgument, "{} has no chroma plane to give an offset for.", layout.format);
     RawImage image;
-    for (size_t index = 0; index < packed.planeCount; ++index) {
-        // A plane whose rows are twice as long has twice the pitch.
-        const size_t ratio = std::max<size_t>(packed.planes[index].rowBytes / packed.planes[0].rowBytes, 1);
-        const size_t pitch = checkedProduct(std::max(layout.pitch, rowBytes), ratio);
-        if (index > 0 && layout.chromaOffset && *layout.chromaOffset < image.bytes / index)
-            return fail(ErrorKind::BadArgument, "The chroma offset, {}, lies within the {} bytes of luma.",
-                        *layout.chromaOffset, image.bytes);
-        const size_t offset =
-            index > 0 && layout.chromaOffset ? checkedProduct(*layout.chromaOffset, index) : image.bytes;
+    for (const Extent& plane : planes) {
+        // A plane whose rows are twice or half as long has twice or half the pitch.
+        const double ratio =
+            std::exp2(std::round(std::log2(static_cast<double>(plane.width) / static_cast<double>(rowBytes))));
+        const size_t scaled = ratio < 1 ? divideRoundingUp(layout.pitch, static_cast<size_t>(1 / ratio))
+                                        : checkedProduct(layout.pitch, static_cast<size_t>(ratio));
+        const size_t pitch = std::max(scaled, plane.width);
+        size_t offset = image.bytes;
+        if (layout.chromaOffset && !image.planes.empty()) {
+            if (image.planes.size() == 1 && *layout.chromaOffset < image.bytes)
+                return fail(ErrorKind::BadArgument, "The chroma offset, {}, lies within the {} bytes of luma.",
+                            *layout.chromaOffset, image.bytes);
+            // The rows after the luma's are in proportion after the first chroma plane.
+            const size_t rows = divideRoundingUp(
+                checkedProduct(*layout.chromaOffset / image.planes[0].pitch, plane.height), planes[0].height);
+            const size_t first = plane == planes[0] ? *layout.chromaOffset : checkedProduct(rows, pitch);
+            offset = checkedAdd(*layout.chromaOffset, image.planes.size() == 1 ? 0 : first);
+        }
         image.planes.push_back({offset, pitch});
-        image.bytes = checkedAdd(offset, checkedProduct(pitch, packed.planes[index].rows));
-        image.lastPadding = pitch - checkedProduct(rowBytes, ratio);
+        image.bytes = checkedAdd(offset, checkedProduct(pitch, plane.height));
+        image.lastPadding = pitch - plane.width;
     }
     return image;
+}
+
+std::vector<Extent> planeBytesOf(const StoredFormat& stored, Extent size)
+{
+    const PackedLayout packed = packedLayout(stored.format, size);
+    std::vector<Extent> planes;
+    planes.reserve(packed.planeCount);
+    for (size_t index = 0; index < packed.planeCount; ++index)
+        planes.push_back(
+            {index == 0 ? stored.rowBytes(size.width) : packed.planes[index].rowBytes, packed.planes[index].rows, 1});
+    return planes;
 }
 
 /// For YUV whose planes are padded or apart.
@@ -111,6 +129,28 @@ Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, co
                 needed > available ? "are missing" : "are left over", hint);
 }
 
+/// Empty where the frames are those of a CUDA format as they are.
+Result<std::optional<Decoder>> openRawVideo(const InputFile& file, const VideoLayout& video, const ReadOptions& options)
+{
+    const RawLayout& layout = *options.raw;
+    std::vector<size_t> counts = layout.size;
+    counts.resize(3, 1);
+    VideoFrames frames{video, {counts[0], counts[1], 1}};
+    frames.layout.isBigEndian |= layout.bigEndian;
+    TB_TRY(checkContainerDescriptor(imageDescriptor(counts[0], counts[1], {})));
+    const RawImage image = TB_TRY(placeRawPlanes(layout, video.planeBytes(frames.size)));
+    Notes notes;
+    const size_t count = TB_TRY(countRawImages(file, layout, image, counts[2], notes));
+    frames.planes = image.planes;
+    for (size_t index = 0; index < count; ++index)
+        frames.starts.push_back(layout.offset + index * image.bytes);
+    Decoder decoder = TB_TRY(openVideo(file, frames, pictureTags(), options));
+    if (parseDataFormat(layout.format) && decoder.notes.empty() && !frames.layout.isBigEndian)
+        return std::nullopt;
+    decoder.notes.insert(decoder.notes.end(), notes.begin(), notes.end());
+    return decoder;
+}
+
 Result<void> encodeRaw(OutputFile& file, const TexelSource& source)
 {
     for (size_t level = 0; level < source.descriptor.levelCount(); ++level)
@@ -120,12 +160,18 @@ Result<void> encodeRaw(OutputFile& file, const TexelSource& source)
 
 } // namespace
 
-Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::optional<Shape> shape)
+Result<Decoder> openRaw(const InputFile& file, const ReadOptions& options)
 {
+    const RawLayout& layout = *options.raw;
+    const std::optional<Shape> shape = options.shape;
     std::vector<size_t> counts = layout.size;
     if (layout.format.empty() || counts.empty() || std::ranges::count(counts, 0) > 0 || layout.frames == 0U)
         return fail(ErrorKind::BadArgument, Remedy{Setting::RawLayout},
                     "Raw data needs a format, and a size of at least 1.");
+    if (const std::optional<VideoLayout> video = parseVideoLayout(layout.format)) {
+        if (std::optional<Decoder> repacked = TB_TRY(openRawVideo(file, *video, options)))
+            return std::move(*repacked);
+    }
     const NamedFormat named = TB_TRY(parseDataFormat(layout.format));
     const StoredFormat stored = TB_TRY(rawStoredFormat(layout, named));
     const bool isRow =
@@ -137,7 +183,7 @@ Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::opt
     Decoder decoder;
     Extent size{counts[0], counts[1], 1};
     TB_TRY(checkContainerDescriptor(imageDescriptor(size.width, size.height, stored.format)));
-    const RawImage image = TB_TRY(placeRawPlanes(layout, stored, size));
+    const RawImage image = TB_TRY(placeRawPlanes(layout, planeBytesOf(stored, size)));
     size.depth = TB_TRY(countRawImages(file, layout, image, counts[2], decoder.notes));
     const Shape single = isRow ? Shape::OneD : Shape::TwoD;
     const Shape layered = isRow ? Shape::OneDLayered : Shape::TwoDLayered;

@@ -7,7 +7,8 @@
 
 namespace tb {
 
-Result<Decoder> openRaw(const InputFile& file, const RawLayout& layout, std::optional<Shape> shape);
+/// The options have its layout.
+Result<Decoder> openRaw(const InputFile& file, const ReadOptions& options);
 /// The levels one after another, each packed, as `json` describes them.
 Result<Decoder> openDescribedRaw(const InputFile& file, std::string_view json);
 

@@ -30,12 +30,12 @@ Failure TiffFile::failure() const
                 m_endedEarly ? "The file is truncated. " : "", m_error.empty() ? "the file cannot be read" : m_error);
 }
 
-Result<void> TiffFile::writeRow(MutableBytes bytes, std::uint32_t row, bool isLast)
+Result<void> TiffFile::writeRow(MutableBytes bytes, std::uint32_t row, bool isLast, std::uint16_t plane)
 {
     // libtiff puts everything at the end of the file, and asks where that is.
     m_appendsTexels = true;
     const bool written =
-        TIFFWriteScanline(m_tiff, bytes.data(), row, 0) >= 0 && (!isLast || TIFFFlushData(m_tiff) != 0);
+        TIFFWriteScanline(m_tiff, bytes.data(), row, plane) >= 0 && (!isLast || TIFFFlushData(m_tiff) != 0);
     m_appendsTexels = false;
     if (!written || (isLast && TIFFWriteDirectory(m_tiff) == 0))
         return failure();

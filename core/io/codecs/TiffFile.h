@@ -25,7 +25,7 @@ public:
     /// between them, which is how ImageJ and those who follow it read a stack.
     void reserveTexels(size_t bytes) { m_texelsEnd = std::exchange(m_size, m_size + bytes); }
     /// Writes one row of the current directory, and the directory after its last.
-    Result<void> writeRow(MutableBytes bytes, std::uint32_t row, bool isLast);
+    Result<void> writeRow(MutableBytes bytes, std::uint32_t row, bool isLast, std::uint16_t plane = 0);
 
     /// A text tag of the current directory; empty if it has none.
     std::string text(std::uint32_t tag) const;

@@ -2,6 +2,7 @@
 
 #include "io/codecs/Embedded.h"
 #include "io/codecs/IccProfile.h"
+#include "io/codecs/TiffSeries.h"
 
 #include <QXmlStreamReader>
 
@@ -23,15 +24,6 @@ constexpr std::string_view kTiffWhiteIsZero = "that 0 stands for white";
 bool isWideGray(Format format)
 {
     return format.channels() == 1 && format.plane(0).bytes > 1;
-}
-
-std::string imageJValue(const std::string& description, std::string_view name)
-{
-    for (const std::string& line : split(description.starts_with("ImageJ=") ? description : "", "\n")) {
-        if (line.starts_with(name) && line[name.size()] == '=')
-            return line.substr(name.size() + 1);
-    }
-    return {};
 }
 
 QXmlStreamAttributes omePixels(const std::string& description)
@@ -169,9 +161,7 @@ void readTiffMetadata(const TiffFile& tiff, Decoder& decoder)
     const size_t channels = std::max<size_t>(ome.value("SizeC").toULongLong(), imageJCount(tiff, "channels"));
     const bool isPlainStack = description.starts_with("ImageJ=") && channels <= 1 && imageJCount(tiff, "frames") <= 1 &&
                               imageJValue(description, "min").empty();
-    const bool isPlainShape =
-        description.starts_with("{\"shape\": ") && std::ranges::count(description, ':') == 1 &&
-        std::ranges::count(description, ',') <= (decoder.descriptor.format.channels() > 1 ? 3 : 2);
+    const bool isPlainShape = description.starts_with("{\"shape\":") && std::ranges::count(description, ':') == 1;
     if (description.starts_with(kTiffColorSpaceNote)) {
         const bool isSrgb = description.ends_with("srgb");
         tags = isSrgb ? withTransfer(tags, {ColorSpace::Srgb}) : withTransfer(tags, {});
@@ -191,14 +181,14 @@ void readTiffMetadata(const TiffFile& tiff, Decoder& decoder)
     keepMetadata(std::move(entries), decoder);
     if (const std::string software = tiff.text(TIFFTAG_SOFTWARE); software.starts_with(kTiffSoftware))
         adoptEmbeddedDescription(software.substr(kTiffSoftware.size()), decoder);
-    if (channels > 1 && decoder.descriptor.format.channels() == 1) {
-        decoder.notes.emplace_back(
-            fmt::format("The file is a hyperstack, and its {} channels are loaded as slices.", channels),
-            Remedy{Setting::InterleavedStep, fmt::format("{}", channels)});
-    }
 }
 
-void writeTiffMetadata(TIFF* tiff, const TexelSource& source, bool isFirstPage)
+Descriptor describedTiffPages(size_t width, size_t height, size_t pages)
+{
+    return Descriptor::of(Shape::ThreeD, {width, height, pages}, 1, {Encoding::U8, 1});
+}
+
+void writeTiffMetadata(TIFF* tiff, const TexelSource& source, bool isFirstPage, const std::string& shape)
 {
     const Tags& tags = source.tags;
     const Format format = source.descriptor.format;
@@ -231,6 +221,9 @@ void writeTiffMetadata(TIFF* tiff, const TexelSource& source, bool isFirstPage)
         else if (entry.name != kTiffWhiteIsZero)
             setKeptTiffTag(tiff, entry);
     }
+    // A description that was kept gives the axes too.
+    if (!shape.empty() && !description.starts_with("ImageJ=") && !description.starts_with('<'))
+        description = shape;
     const bool needsImageJ = tags.spacing && format.channels() == 1 && (!hasTiffUnit || source.descriptor.depth > 1);
     if (description.starts_with("ImageJ=") || (description.empty() && needsImageJ))
         description = imageJDescription(source, description);

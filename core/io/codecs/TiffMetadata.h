@@ -13,7 +13,10 @@ size_t imageJCount(const TiffFile& tiff, std::string_view name);
 /// From the current directory, for a decoder that has its descriptor.
 void readTiffMetadata(const TiffFile& tiff, Decoder& decoder);
 
-/// Sets them in the current directory.
-void writeTiffMetadata(TIFF* tiff, const TexelSource& source, bool isFirstPage);
+/// Sets them in the current directory. `shape` is the description of a tensor's axes, for where none was kept.
+void writeTiffMetadata(TIFF* tiff, const TexelSource& source, bool isFirstPage, const std::string& shape = {});
+
+/// Stands for the pages of a tensor in the two functions above.
+Descriptor describedTiffPages(size_t width, size_t height, size_t pages);
 
 } // namespace tb

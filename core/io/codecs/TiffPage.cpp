@@ -278,6 +278,17 @@ Result<TiffPage> describeTiffPage(const TiffFile& tiff, bool asLabels)
     return page;
 }
 
+Result<void> readTiffSamples(const TiffFile& tiff, const TiffPage& page, MutableBytes samples)
+{
+    TiffRows rows(tiff, page);
+    const size_t rowBytes = samples.size() / page.height;
+    for (size_t y = 0; y < page.height; ++y) {
+        const std::byte* row = TB_TRY(rows.next());
+        std::memcpy(&samples[y * rowBytes], row, rowBytes);
+    }
+    return {};
+}
+
 Result<void> decodeTiffPage(const TiffFile& tiff, const TiffPage& page, const TexelSink& sink)
 {
     const Descriptor descriptor = imageDescriptor(page.width, page.height, page.stored.format);

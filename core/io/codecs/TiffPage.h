@@ -31,6 +31,9 @@ struct TiffPage {
 /// With `asLabels`, a palette is not applied.
 Result<TiffPage> describeTiffPage(const TiffFile& tiff, bool asLabels);
 
+/// All samples of the current directory as they are, interleaved and in whole bytes. Only the page's sizes count.
+Result<void> readTiffSamples(const TiffFile& tiff, const TiffPage& page, MutableBytes samples);
+
 /// Delivers a slice of the current directory as image 0.
 Result<void> decodeTiffPage(const TiffFile& tiff, const TiffPage& page, const TexelSink& sink);
 

@@ -2,6 +2,7 @@
 #include "io/codecs/Exif.h"
 #include "io/codecs/TiffMetadata.h"
 #include "io/codecs/TiffPage.h"
+#include "io/codecs/TiffTensor.h"
 
 namespace tb {
 namespace {
@@ -152,7 +153,7 @@ bool beginsAsTiff(std::string_view head)
 
 Reader tiffReader()
 {
-    return {"TIFF", {".tif", ".tiff", ".btf"}, beginsAsTiff, openTiff};
+    return {"TIFF", {".tif", ".tiff", ".btf"}, beginsAsTiff, openTiff, listTiffTensors};
 }
 
 } // namespace tb

@@ -2,6 +2,7 @@
 #include "io/codecs/Codecs.h"
 #include "io/codecs/IccProfile.h"
 #include "io/codecs/TiffMetadata.h"
+#include "io/codecs/TiffTensor.h"
 
 #include <cstring>
 
@@ -76,9 +77,11 @@ Result<FileStorage> storeAsTiff(const Descriptor& descriptor, const Tags& tags)
 
 Encoder tiffEncoder()
 {
-    return {
+    Encoder encoder{
         "TIFF",      {".tif", ".tiff"}, Encoder::Holds::OneLevel, {.meaning = true, .geometry = true, .shape = true},
         storeAsTiff, encodeTiff};
+    encoder.tensors = {tiffTypeFor, encodeTiffTensor};
+    return encoder;
 }
 
 } // namespace tb

@@ -48,10 +48,10 @@ TB_HD Pixel shadePixel(const Panel& panel, const Tone& tone, const Fetcher& fetc
 {
     Float4 value = panel.valueAt(fetch, x, y);
     if (!searchesTexels(panel, tone))
-        return tone(value, x, y, levelAt);
+        return tone(value, x, y, levelAt, panel.range);
     const SearchResult found = search(texelsUnder(panel, x, y));
     value[0] = panel.showsLargest ? greater(value[0], found.largest) : value[0];
-    return found.marks != 0 ? mark::color(found.marks) : tone(value, x, y, levelAt);
+    return found.marks != 0 ? mark::color(found.marks) : tone(value, x, y, levelAt, panel.range);
 }
 
 template <class Fetcher, class Curve>

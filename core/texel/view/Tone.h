@@ -1,6 +1,7 @@
 #pragma once
 
 #include "texel/Transfer.h"
+#include "texel/view/Coloring.h"
 
 namespace tb::texel {
 
@@ -40,6 +41,19 @@ TB_HD Pixel color(unsigned marks)
 
 constexpr int kRampStops = 9;
 
+enum class Mapping : std::uint8_t {
+    Linear,
+    Logarithmic, ///< The black point and the scale are of the values' binary logarithms.
+    Labels,      ///< The scale gives the first channel's label.
+    Flow,        ///< The scale gives the first two channels a length of 1 at the rim of the color wheel.
+};
+
+/// A black point and a scale in the place of a tone's own, unless the scale is 0.
+struct OwnRange {
+    float black = 0;
+    float scale = 0;
+};
+
 /// How fetched values become screen colors.
 struct Tone {
     unsigned colorChannels = 7; ///< Bit c shows channel c as color. One alone is shown as gray.
@@ -60,6 +74,7 @@ struct Tone {
     /// A whole number that is taken from the color channels of 32-bit integers before they become floats, which could
     /// not tell large neighbours apart. Every color value here, `black` included, is counted from it.
     float origin = 0;
+    Mapping mapping = Mapping::Linear;
 
     bool operator==(const Tone&) const = default;
 
@@ -77,7 +92,12 @@ struct Tone {
         return value;
     }
 
-    TB_HD float position(float value) const { return clampTo((value - black) * scale, 0.F, 1.F); }
+    TB_HD float position(float value, OwnRange own = {}) const
+    {
+        if (mapping == Mapping::Logarithmic)
+            value = exactLog2(clampTo(value, 0x1p-126F, 0x1p127F));
+        return clampTo(own.scale != 0 ? (value - own.black) * own.scale : (value - black) * scale, 0.F, 1.F);
+    }
 
     /// The screen level, from 0 to 1, at a position.
     TB_HD float curve(float at) const
@@ -112,13 +132,16 @@ struct Tone {
 
     /// Without alpha and marks. `levelAt` is curve(), or a table of it.
     template <class Curve>
-    TB_HD Float3 color(const Float4& value, const Curve& levelAt) const
+    TB_HD Float3 color(const Float4& value, const Curve& levelAt, OwnRange own = {}) const
     {
+        if (mapping >= Mapping::Labels)
+            return mapping == Mapping::Labels ? labelColor(value[0] * scale)
+                                              : flowColor(value[0], value[1], own.scale != 0 ? own.scale : scale);
         if (hasRamp || isGray()) {
-            const float level = colorChannels != 0 ? levelAt(position(meanOfColors(value))) : 0;
+            const float level = colorChannels != 0 ? levelAt(position(meanOfColors(value), own)) : 0;
             return hasRamp ? rampAt(level) : Float3{level, level, level};
         }
-        const auto level = [&](int c) { return (colorChannels >> c & 1U) != 0 ? levelAt(position(value[c])) : 0; };
+        const auto level = [&](int c) { return (colorChannels >> c & 1U) != 0 ? levelAt(position(value[c], own)) : 0; };
         return {level(0), level(1), level(2)};
     }
 
@@ -147,11 +170,11 @@ struct Tone {
 
     /// The color of `value` at a place on the screen.
     template <class Curve>
-    TB_HD Pixel operator()(const Float4& value, int x, int y, const Curve& levelAt) const
+    TB_HD Pixel operator()(const Float4& value, int x, int y, const Curve& levelAt, OwnRange range = {}) const
     {
         if (const unsigned found = marks != 0 ? marksOf(value) : 0)
             return mark::color(found);
-        const Float3 own = color(value, levelAt);
+        const Float3 own = color(value, levelAt, range);
         const float covered = coverage(value);
         if (covered == 1)
             return toPixel(own);

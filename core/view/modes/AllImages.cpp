@@ -20,7 +20,7 @@ SheetCells gridOfImages(const Descriptor& descriptor, const ViewSettings& view)
     for (size_t image = 0; image < descriptor.levelExtent(view.level).depth; ++image) {
         const std::string cube = isLayered(shape) ? fmt::format("{} ", image / kFaces) : "";
         cells.push_back(
-            cellOfImage(descriptor, view.level, image,
+            cellOfImage(descriptor, view, image,
                         isCube(shape) ? cube + std::string(faceLabel(image % kFaces)) : std::to_string(image)));
     }
     arrangeInGrid(cells, shape == Shape::CubemapLayered && descriptor.layers() > 1 ? kFaces : 1);

@@ -13,8 +13,8 @@ SheetCells gridOfLevels(const Descriptor& descriptor, const ViewSettings& view)
     for (each.level = 0; each.level < descriptor.levelCount(); ++each.level) {
         const std::string size =
             sizeText(Descriptor::of(descriptor.shape(), descriptor.levelExtent(each.level), 1, {}));
-        cells.push_back(cellOfImage(descriptor, each.level, shownImage(descriptor, each),
-                                    fmt::format("Mip {}: {}", each.level, size)));
+        cells.push_back(
+            cellOfImage(descriptor, each, shownImage(descriptor, each), fmt::format("Mip {}: {}", each.level, size)));
     }
     arrangeInGrid(cells, 1);
     return cells;

@@ -16,7 +16,7 @@ bool canBePlotted(const Descriptor& descriptor)
 
 SheetCells stripOfTexels(const Descriptor& descriptor, const ViewSettings& view)
 {
-    return {cellOfImage(descriptor, view.level, shownImage(descriptor, view), {})};
+    return {cellOfImage(descriptor, view, shownImage(descriptor, view), {})};
 }
 
 void composeCurve(const Descriptor& descriptor, const Viewport& viewport, Composition& composition)

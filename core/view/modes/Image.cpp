@@ -8,7 +8,7 @@ namespace {
 
 SheetCells oneImage(const Descriptor& descriptor, const ViewSettings& view)
 {
-    return {cellOfImage(descriptor, view.level, shownImage(descriptor, view),
+    return {cellOfImage(descriptor, view, shownImage(descriptor, view),
                         std::string(isCube(descriptor.shape()) ? faceLabel(view.face) : ""))};
 }
 

@@ -11,8 +11,8 @@ namespace {
 SheetCells threeSlices(const Descriptor& descriptor, const ViewSettings& view)
 {
     const auto width = static_cast<double>(descriptor.width);
-    const auto height = static_cast<double>(descriptor.height);
-    const auto depth = static_cast<double>(descriptor.depth);
+    const double height = static_cast<double>(descriptor.height) * view.stretch[1];
+    const double depth = static_cast<double>(descriptor.depth) * view.stretch[2];
     const double gap = std::max({width, height, depth}) * 0.03;
     const Extent level = descriptor.levelExtent(view.level);
     const size_t x = std::min(view.column >> view.level, level.width - 1);

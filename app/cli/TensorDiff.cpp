@@ -1,0 +1,152 @@
+#include "app/cli/TensorDiff.h"
+
+#include "app/cli/TensorOptions.h"
+#include "measure/ComparisonBasis.h"
+#include "measure/TensorMeasures.h"
+#include "model/Validation.h"
+
+namespace tb::cli {
+namespace {
+
+using BothInputs = std::array<TensorInput, 2>;
+
+/// A file of one nameless tensor may be compared with an entry of another.
+Result<std::optional<TensorInput>> listSide(ImportRequest request, size_t side)
+{
+    request.inputs = {request.inputs[side]};
+    const std::string entry = std::exchange(request.reading.entry, {});
+    Result<std::optional<TensorInput>> plain = listInputTensors(request);
+    if (entry.empty() || (plain && (!*plain || (*plain)->file.entries.front().info.name.empty())))
+        return plain;
+    request.reading.entry = entry;
+    return listInputTensors(request);
+}
+
+Result<bool> areBetterAsArrays(Invocation& invocation, const BothInputs& inputs, const ImportRequest& request)
+{
+    if (inputs[0].file.entries.size() > 1 || inputs[1].file.entries.size() > 1 || !request.reading.entry.empty() ||
+        inputs[0].file.entries[0].info.tensor.count() == 0 || inputs[1].file.entries[0].info.tensor.count() == 0)
+        return false;
+    Notes ignored;
+    const ChosenSlice a = TB_TRY(describeEntry(inputs[0], 0, request, ignored));
+    const ChosenSlice b = TB_TRY(describeEntry(inputs[1], 0, request, ignored));
+    if (!a.slice.isWhole() || !b.slice.isWhole() || isComplex(a.slice.tensor.type) || isComplex(b.slice.tensor.type))
+        return false;
+    Device& device = *TB_TRY(invocation.device());
+    const size_t room = TB_TRY(device.memory()).free / 3;
+    const auto fits = [&](const SliceInfo& slice) {
+        return checkCreatable(slice.descriptor(), device.limits()) && arrayBytes(slice.descriptor()) <= room;
+    };
+    // The same picture may lie in two orders, or under two curves.
+    return fits(a.slice) && fits(b.slice) &&
+           ((a.slice.isSameAsArray() && b.slice.isSameAsArray()) ||
+            (!request.keepValues && a.tags.transfer != b.tags.transfer && a.tags.isColor() && b.tags.isColor()) ||
+            (!areComparable(a.slice.tensor, b.slice.tensor) &&
+             checkComparable(a.slice.descriptor(), b.slice.descriptor())));
+}
+
+Result<ComparedEntry> compareEntries(Invocation& invocation, const BothInputs& inputs, std::array<size_t, 2> entries,
+                                     const ImportRequest& request, bool peakIsRange)
+{
+    Progress& progress = invocation.progress();
+    const EntryInfo& a = inputs[0].file.entries[entries[0]].info;
+    const EntryInfo& b = inputs[1].file.entries[entries[1]].info;
+    const auto unlike = [&](const TensorInfo& first, const TensorInfo& second) {
+        const std::string where = a.name.empty() ? "" : fmt::format(" in \"{}\"", printable(a.name));
+        return ComparedEntry{
+            a.name,
+            {0,
+             INFINITY,
+             INFINITY,
+             INFINITY,
+             INFINITY,
+             1,
+             {},
+             {},
+             {fmt::format("The tensors differ{}: {} against {}.", where, summary(first), summary(second))}}};
+    };
+    if (a.tensor.count() == 0 || b.tensor.count() == 0)
+        return a.tensor.shape == b.tensor.shape ? ComparedEntry{a.name, {1}} : unlike(a.tensor, b.tensor);
+    std::vector<TaggedSlice> sides;
+    for (size_t side = 0; side < inputs.size(); ++side) {
+        Notes notes;
+        const TaggedSlice whole = TB_TRY(openEntry(inputs[side], entries[side], request, notes, progress));
+        sides.push_back(TB_TRY(pickedPart(whole, request.reading.slice)));
+        if (side == 0 && request.reading.slice.picksPart())
+            invocation.report().notes(notes);
+    }
+    const TensorSlice& first = sides[0].slice;
+    if (!areComparable(first.tensor.info(), sides[1].slice.tensor.info()))
+        return unlike(first.tensor.info(), sides[1].slice.tensor.info());
+    Comparison comparison = TB_TRY(compareTensors(first, sides[1].slice.tensor, progress));
+    comparison.mismatches = geometryMismatches(sides[0].tags, sides[1].tags);
+    if (peakIsRange) {
+        const ValueRange range =
+            TB_TRY(computeStatistics({valuesOf(first).tensor}, false, progress)).range.value_or(ValueRange());
+        comparison.peak = range.white > range.black ? range.white - range.black : 1;
+    }
+    return ComparedEntry{a.name, comparison, first.info().descriptor()};
+}
+
+/// Of the entries that are skipped, only those that may hold tensors keep the files from being called identical.
+void accountForSkipped(Invocation& invocation, const BothInputs& inputs, ComparedTensors& compared)
+{
+    for (size_t side = 0; side < inputs.size(); ++side) {
+        std::vector<EntryInfo> hiding = inputs[side].file.list();
+        std::erase_if(hiding, [](const EntryInfo& entry) { return !entry.hidesValues; });
+        if (hiding.empty())
+            noteSkipped(invocation.report(), inputs[side], side == 0 ? "A" : "B");
+        else
+            compared.uncompared.push_back({side == 0,
+                                           Omission::Kind::Entries,
+                                           fmt::format("{} also has {}", side == 0 ? "A" : "B", skippedNames(hiding)),
+                                           {Setting::Entry}});
+    }
+    if (!compared.uncompared.empty() && haveEqualSources({.path = inputs[0].path}, {.path = inputs[1].path}))
+        compared.uncompared.clear();
+}
+
+} // namespace
+
+Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocation, const ImportRequest& both,
+                                                           bool peakIsRange)
+{
+    std::optional<TensorInput> a = TB_TRY(listSide(both, 0));
+    std::optional<TensorInput> b = TB_TRY(listSide(both, 1));
+    if (!a || !b)
+        return std::nullopt;
+    const BothInputs inputs{std::move(*a), std::move(*b)};
+    if (TB_TRY(areBetterAsArrays(invocation, inputs, both)))
+        return std::nullopt;
+
+    ComparedTensors compared;
+    if (both.reading.entry.empty())
+        accountForSkipped(invocation, inputs, compared);
+    const bool arePaired = !inputs[0].hasSeveral() && !inputs[1].hasSeveral();
+    const auto nameOf = [&](size_t side, size_t entry) {
+        return arePaired ? "" : inputs[side].file.entries[entry].info.name;
+    };
+    std::map<std::string, size_t> others;
+    for (const size_t entry : inputs[1].chosen)
+        others[nameOf(1, entry)] = entry;
+    std::array<std::vector<std::string>, 2> unpaired;
+    for (const size_t entry : inputs[0].chosen) {
+        if (const auto other = others.extract(nameOf(0, entry)))
+            compared.entries.push_back(
+                TB_TRY(compareEntries(invocation, inputs, {entry, other.mapped()}, both, peakIsRange)));
+        else
+            unpaired[0].push_back(fmt::format("\"{}\"", printable(nameOf(0, entry))));
+    }
+    for (const auto& [name, entry] : others)
+        unpaired[1].push_back(fmt::format("\"{}\"", printable(name)));
+    for (size_t side = 0; side < unpaired.size(); ++side) {
+        if (!unpaired[side].empty())
+            compared.mismatches.push_back(
+                fmt::format("Only {} has {}.", side == 0 ? "A" : "B", joinAsSentence(unpaired[side])));
+    }
+    if (compared.entries.empty())
+        compared.entries.push_back({{}, {0, INFINITY, INFINITY, INFINITY, INFINITY}});
+    return compared;
+}
+
+} // namespace tb::cli

@@ -1,0 +1,143 @@
+#include "export/TensorExport.h"
+
+#include "export/ExportDestinations.h"
+
+#include <algorithm>
+#include <set>
+
+namespace tb {
+namespace {
+
+/// Empty where nothing is skipped.
+std::string skippedText(const std::vector<EntryInfo>& entries)
+{
+    const std::string names = skippedNames(entries);
+    return names.empty() ? "" : fmt::format("The source also has {}, which the saved file would lack.", names);
+}
+
+/// The source's entries as they are now, with the saved one in its own place.
+Result<TensorFile> withOtherEntries(const ExportPlan& plan, const TensorEntry& saved, Notes& notes)
+{
+    std::optional<TensorFile> source = TB_TRY(listTensors(plan.tags.source.path));
+    if (!source)
+        return fail(ErrorKind::UnreadableFile, "{} no longer has the other entries.", plan.tags.source.path);
+    const auto own =
+        std::ranges::find(source->entries, saved.info.name, [](const TensorEntry& entry) { return entry.info.name; });
+    if (own != source->entries.end())
+        *own = saved;
+    else
+        source->entries.push_back(saved);
+    const std::string skipped = skippedText(source->list());
+    if (!skipped.empty() && plan.replacesSource)
+        return fail(ErrorKind::UnsupportedFile, Remedy{Setting::OutputPath}, "{}", skipped);
+    if (!skipped.empty())
+        notes.emplace_back(skipped);
+    return std::move(*source);
+}
+
+Result<void> suitEncoder(const ExportPlan& plan, TensorFile& tensors)
+{
+    std::erase_if(tensors.entries, [](const TensorEntry& entry) { return !entry.info.skipped.empty(); });
+    for (TensorEntry& entry : tensors.entries) {
+        const ElementType type = TB_TRY(plan.encoder->tensors.storedType(entry.info.tensor.type));
+        entry.info.tensor.type = type;
+        entry.tags = plan.tags;
+        entry.open = [type, open = entry.open](Progress& progress) {
+            return open(progress).map([&](const Tensor& tensor) { return converted(tensor, type); });
+        };
+    }
+    if (tensors.kind != plan.encoder->name)
+        tensors.metadata = plan.tags.source.metadata ? *plan.tags.source.metadata : std::vector<MetadataEntry>();
+    return {};
+}
+
+} // namespace
+
+bool savesAsTensor(const SliceInfo& slice, const Tags& tags, const ExportRequest& request)
+{
+    const Result<const Encoder*> encoder = encoderFor(request.path);
+    const ArrayPart& part = request.part;
+    if (!encoder || (*encoder)->tensors.encode == nullptr || part.level > 0U || part.layer || part.face ||
+        request.layout || request.grid || request.series || request.normalize)
+        return false;
+    // As an array, a picture keeps what its values mean.
+    const SliceInfo saved = request.takesSlice ? standingAlone(slice) : slice;
+    return (*encoder)->keeps.rowsAsStored || tags.source.kind == (*encoder)->name || !saved.isSameAsArray() ||
+           isComplex(saved.tensor.type);
+}
+
+Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, const std::optional<SliceInfo>& slice,
+                            const ExportRequest& request, const std::optional<ValueSpan>& span)
+{
+    if (!slice)
+        return planExport(descriptor, tags, request, span);
+    const bool asTensor = savesAsTensor(*slice, tags, request);
+    const bool takesSlice = !slice->isWhole() && (request.takesSlice || !asTensor);
+    Tags own = tags;
+    if (takesSlice) {
+        own.source.omitted.push_back({Omission::Kind::Pages, "the rest of the tensor"});
+        own.source.gridChanged = true;
+    }
+    ExportRequest asked = request;
+    asked.carriesEntries = request.carriesEntries && !takesSlice;
+    ExportPlan plan = TB_TRY(
+        asTensor ? planTensorExport({{slice->entry, (takesSlice ? standingAlone(*slice) : *slice).tensor}}, own, asked)
+                 : planExport(descriptor, own, request, span));
+    if (plan.tensor)
+        plan.tensor->takesSlice = takesSlice;
+    if (takesSlice)
+        plan.losses.insert(plan.losses.begin(),
+                           {Loss::Kind::Texels, fmt::format("Only the slice {} is written.", slice->text())});
+    if (!asTensor && isWide(slice->tensor.type) && (isFloating(slice->tensor.type) || slice->slicing.asFloats))
+        plan.losses.push_back({Loss::Kind::Texels, "The 64-bit values are rounded to 32-bit floats."});
+    return plan;
+}
+
+Result<ExportPlan> planTensorExport(const std::vector<EntryInfo>& entries, const Tags& tags,
+                                    const ExportRequest& request)
+{
+    const Descriptor standIn = imageDescriptor(1, 1, {Encoding::U8, tags.isColor() ? 4 : 1});
+    const Encoder& encoder = *TB_TRY(encoderFor(request.path));
+    ExportPlan plan{&encoder, {{request.path, standIn}}};
+    std::error_code ignored;
+    plan.replace = request.replace;
+    plan.replacesSource = std::filesystem::equivalent(request.path, tags.source.path, ignored);
+    plan.tags = tags;
+    if (tags.source.kind != encoder.name)
+        plan.tags.source.metadata = nullptr;
+    const bool hasOthers = std::ranges::count(tags.source.omitted, Omission::Kind::Entries, &Omission::kind) > 0;
+    plan.tensor = {.carriesEntries =
+                       hasOthers && encoder.tensors.holdsEntries && (request.carriesEntries || plan.replacesSource)};
+
+    std::set<ElementType> widened;
+    for (const EntryInfo& entry : entries) {
+        const ElementType type = entry.tensor.type;
+        const ElementType stored =
+            TB_TRY(attempting(fmt::format("write {}", request.path.string()), encoder.tensors.storedType(type)));
+        if (stored != type && widened.insert(type).second)
+            plan.notes.push_back(fmt::format("{} has no {}, so those values are widened to {}.", encoder.name,
+                                             typeName(type), typeName(stored)));
+    }
+    plan.tensor->keepsType = widened.empty();
+    plan.losses = findLosses(standIn, tags, plan);
+    if (const std::string skipped = skippedText(entries); !skipped.empty())
+        plan.losses.push_back(
+            {Loss::Kind::Metadata, skipped, plan.replacesSource ? Remedy{Setting::OutputPath} : Remedy()});
+    return plan;
+}
+
+Result<Notes> runTensorExport(const ExportPlan& plan, TensorFile tensors, Progress& progress)
+{
+    progress.beginStage("Saving");
+    Notes notes;
+    if (plan.tensor->carriesEntries)
+        tensors = TB_TRY(withOtherEntries(plan, tensors.entries.front(), notes));
+    TB_TRY(suitEncoder(plan, tensors));
+    OutputSet files = TB_TRY(beginSave(plan, notes));
+    TB_TRY(files.add(plan.files.front().path,
+                     [&](OutputFile& file) { return plan.encoder->tensors.encode(file, tensors, progress); }));
+    TB_TRY(files.commit());
+    return notes;
+}
+
+} // namespace tb

@@ -1,0 +1,74 @@
+#pragma once
+
+// Files that hold tensors, and the arrays that their slices are.
+
+#include "io/Registry.h"
+#include "tensor/Slice.h"
+
+namespace tb {
+
+/// The most that lists and dictionaries in a file may be nested.
+constexpr size_t kDeepestNesting = 64;
+
+struct TensorEntry {
+    EntryInfo info;
+    /// Keeps the file open. The tensor reads it as it is needed, and fails once it has been written to.
+    std::function<Result<Tensor>(Progress&)> open;
+    std::string axes;         ///< Their roles, where the file tells.
+    std::optional<Tags> tags; ///< Likewise. Its source has what the entry's reader leaves out.
+};
+
+struct TensorFile {
+    std::vector<TensorEntry> entries; ///< With those that are skipped, which cannot be opened.
+    std::string kind;                 ///< The reader's name.
+    std::vector<MetadataEntry> metadata;
+    Notes notes;
+
+    /// The entries that are not skipped.
+    std::vector<const TensorEntry*> tensors() const;
+    std::vector<EntryInfo> list() const;
+    /// By its name, with or without a leading slash. An empty name is for a file of one tensor.
+    Result<const TensorEntry*> find(std::string_view name) const;
+};
+
+/// A file of one entry without a name.
+TensorFile fileOfTensor(const Tensor& tensor, std::string axes = {}, std::optional<Tags> tags = {});
+/// The same with the slice's whole tensor, its name and its roles.
+TensorFile fileOfSlice(const TensorSlice& slice);
+TensorEntry skippedEntry(std::string name, std::string what, bool hidesValues = true);
+
+/// Little-endian elements in C order from `offset` on. Fails unless the file is that long.
+Result<Tensor> tensorInFile(const std::shared_ptr<const InputFile>& file, size_t offset, const TensorInfo& info);
+
+/// For elements that have to be decoded, in pieces that are multiples of `unitBytes`. It holds all of them where the
+/// memory has room, and else the last few pieces.
+using DecodeElements = std::function<Result<HostBuffer>(size_t offset, size_t bytes, Progress&)>;
+Result<Tensor> decodedTensor(const TensorInfo& info, size_t unitBytes, const DecodeElements& decode,
+                             Progress& progress);
+
+/// The slice that the options choose, with its tags. The guess of its axes is noted.
+struct ChosenSlice {
+    SliceInfo slice;
+    Tags tags;
+};
+Result<ChosenSlice> chooseSlice(const TensorFile& file, const TensorEntry& entry, const ReadOptions& options,
+                                Notes& notes);
+
+/// For the entry and the slice that the options choose. Without an index, and unless the tensor is kept, the array has
+/// all slices as its layers. The decoder holds no file, and so calls `list` again.
+Result<Decoder> openTensorFile(const TensorFile& file, const ReadOptions& options, ListTensors list);
+
+/// Fails where the file no longer has such a tensor.
+Result<TensorSlice> openSlice(const TensorFile& file, const SliceInfo& slice, Progress& progress);
+
+/// Writes the elements in C order.
+Result<void> writeElements(const Tensor& tensor, const std::function<Result<void>(Bytes)>& write, Progress& progress);
+
+// For the encoders of tensors, which take arrays too.
+
+/// With the axes that the array has, in the order layer, face, depth, height, width and channel.
+TensorInfo tensorInfoOf(const TexelSource& source);
+Result<FileStorage> storeAsTensor(const Descriptor& descriptor, const Tags& tags);
+Result<void> encodeAsTensor(OutputFile& file, const TexelSource& source, EncodeTensors encode);
+
+} // namespace tb

@@ -1,0 +1,28 @@
+#pragma once
+
+// Statistics and comparisons of tensors' own values, in the forms that those of arrays have.
+
+#include "measure/Compare.h"
+#include "measure/Statistics.h"
+#include "tensor/TensorDifference.h"
+#include "tensor/TensorStatistics.h"
+
+namespace tb {
+
+Result<Statistics> computeStatistics(const MeasuredValues& values, bool withHistogram, Progress& progress);
+ChannelStatistics statisticsOf(const Moments& moments, ElementType type);
+
+/// Each label of the first channel with its count, in rising order.
+Result<std::vector<std::pair<std::string, size_t>>> countLabels(const Texture& texture, const Region& region,
+                                                                Device& device, Progress& progress);
+Result<std::vector<std::pair<std::string, size_t>>> countLabels(const MeasuredValues& values, Progress& progress);
+
+/// With histograms, and the counts of labels. It takes the tensor's values where the texels hold less, and all of them
+/// where there is no region.
+Result<Statistics> measureExactly(const Texture& texture, const std::optional<Region>& region, Device& device,
+                                  Progress& progress);
+
+/// Over all of two tensors, which areComparable().
+Result<Comparison> compareTensors(const TensorSlice& first, const Tensor& second, Progress& progress);
+
+} // namespace tb

@@ -1,0 +1,45 @@
+#pragma once
+
+// Strided copies between a tensor and a buffer, and the tensors that are made of them.
+
+#include "tensor/Tensor.h"
+
+namespace tb {
+
+/// Elements at even distances, in a tensor and in a buffer. Everything is in bytes but the counts.
+struct Box {
+    struct Axis {
+        size_t count;
+        size_t stride;
+        size_t bufferStride;
+    };
+
+    size_t offset = 0;
+    size_t bufferOffset = 0;
+    size_t elementBytes = 0;
+    std::vector<Axis> axes;
+
+    /// Calls visit(offset, bufferOffset, bytes) for the runs that are contiguous on both sides.
+    Result<void> forEachRun(const std::function<Result<void>(size_t, size_t, size_t)>& visit) const;
+};
+
+/// A box whose elements lie in the buffer in C order.
+Box packedBox(size_t offset, size_t elementBytes, const Index& counts, const Index& strides);
+
+/// On several threads. From a file, it reads little more than the box.
+Result<void> readBox(const Tensor& tensor, const Box& box, std::byte* buffer);
+
+/// The tensor whose element at an index lies at `offset` plus the index times the `strides`, in bytes of `storage`. The
+/// caller has checked that all do lie within it. Unless they are in C order, it is slow for a storage in a file.
+Tensor stridedTensor(TensorInfo info, const Tensor& storage, size_t offset, const Index& strides);
+
+/// With the bytes of each number reversed.
+Tensor byteSwapped(const Tensor& tensor);
+
+/// With its values as another type that is not complex, or with a part of its complex values. `part` is not Both.
+Tensor converted(const Tensor& tensor, ElementType type, ComplexPart part = ComplexPart::Real);
+
+/// A complex tensor as a real one with a last axis of two.
+Tensor asPairs(const Tensor& tensor);
+
+} // namespace tb
