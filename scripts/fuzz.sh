@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes parsers under AddressSanitizer and UndefinedBehaviorSanitizer, one on each core, for FUZZ_SECONDS (600) each.
-#   scripts/fuzz.sh [NAME...]     NAME is dds, hdr, ktx, ktx2, metadata, npy, pnm, raw or tga; all by default
+#   scripts/fuzz.sh [NAME...]     NAME is one of those listed below; all by default
 # Files in build/fuzz/corpus/NAME are the starting points. Findings and logs go to build/fuzz.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -11,7 +11,7 @@ install_missing "${build_packages[@]}" "${test_packages[@]}" "clang-19: compiles
 cmake --preset fuzz >/dev/null
 cmake --build --preset fuzz
 cd build/fuzz
-(($# > 0)) || set -- dds hdr ktx ktx2 metadata npy pnm raw tga
+(($# > 0)) || set -- cube dds flo hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors tga y4m
 # shellcheck disable=SC2016 # expanded by the inner shell
 printf '%s\n' "$@" | xargs -P "$(nproc)" -I{} bash -c '
     mkdir -p "corpus/$1"

@@ -143,7 +143,7 @@ void showElements(const SliceInfo& slice, Bytes elements, MutableBytes texels)
         for (size_t index = begin; index < end; ++index) {
             for (int c = 0; c < channels; ++c, to += own.channelBytes) {
                 const std::uint32_t bits = own.channel(&elements[index * own.strides[0]], {}, c);
-                texel::copyElement(to, &bits, own.channelBytes);
+                storeLowBytes(to, bits, own.channelBytes);
             }
         }
     });
@@ -184,7 +184,7 @@ Result<size_t> takeChangedTexels(const SliceInfo& slice, Bytes texels, MutableBy
             ++clamped;
         return {};
     };
-    TB_TRY(tryInParallel(texels.size() / texelBytes, kTexelsPerTask, [&](size_t begin, size_t end) -> Result<void> {
+    const auto takeRun = [&](size_t begin, size_t end) -> Result<void> {
         for (size_t index = begin; index < end; ++index) {
             std::byte* first = &elements[index * gather.strides[0]];
             for (int c = 0; c < gather.channels; ++c) {
@@ -197,7 +197,8 @@ Result<size_t> takeChangedTexels(const SliceInfo& slice, Bytes texels, MutableBy
             }
         }
         return {};
-    }));
+    };
+    TB_TRY(tryInParallel(texels.size() / texelBytes, kTexelsPerTask, takeRun));
     return clamped.load();
 }
 
@@ -226,7 +227,7 @@ Result<TensorSlice> takeOut(const TensorSlice& slice, bool keepsSliders)
             taken.slicing.count[axis] = taken.tensor.shape[axis];
         }
     }
-    if (taken.isWhole())
+    if (taken.isWhole() && !taken.slicing.axisOf(role::kSlider))
         return slice;
     SliceInfo alone = standingAlone(taken);
     const ComplexPart part = taken.slicing.part;

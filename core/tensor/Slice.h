@@ -5,6 +5,8 @@
 #include "tensor/Box.h"
 #include "tensor/Slicing.h"
 
+#include <cstring>
+
 namespace tb {
 
 struct TensorSlice {
@@ -16,6 +18,17 @@ struct TensorSlice {
 };
 
 using TensorSlicePtr = std::shared_ptr<const TensorSlice>;
+
+/// `count` is 1, 2 or 4. Each branch is one store, where a plain memcpy would be a call.
+inline void storeLowBytes(std::byte* to, std::uint32_t bits, int count)
+{
+    if (count == 4)
+        std::memcpy(to, &bits, 4);
+    else if (count == 2)
+        std::memcpy(to, &bits, 2);
+    else
+        *to = static_cast<std::byte>(bits);
+}
 
 texel::Gather gatherOf(const SliceInfo& slice);
 

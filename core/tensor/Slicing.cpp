@@ -246,7 +246,7 @@ std::vector<std::string> channelTitles(const SliceInfo& slice, size_t count)
 
 SliceInfo standingAlone(const SliceInfo& slice)
 {
-    if (slice.isWhole())
+    if (slice.isWhole() && !slice.slicing.axisOf(role::kSlider))
         return slice;
     const Slicing& own = slice.slicing;
     SliceInfo alone{{own.part == ComplexPart::Both ? slice.tensor.type : scalarOf(slice.tensor.type)}, {}, slice.entry};

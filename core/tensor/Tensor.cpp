@@ -121,7 +121,7 @@ Result<void> forEachChunk(const Tensor& tensor, Progress& progress,
     for (size_t start = 0; start < total; start += kChunksAtOnce * kChunkBytes) {
         TB_TRY(progress.advance(static_cast<double>(start), static_cast<double>(total)));
         const size_t count = std::min(kChunksAtOnce, divideRoundingUp(total - start, kChunkBytes));
-        TB_TRY(tryInParallel(count, 4, [&](size_t begin, size_t end) -> Result<void> {
+        const auto useChunks = [&](size_t begin, size_t end) -> Result<void> {
             std::vector<std::byte> buffer(memory != nullptr ? 0 : std::min(kChunkBytes, total));
             for (size_t chunk = begin; chunk < end; ++chunk) {
                 const size_t offset = start + chunk * kChunkBytes;
@@ -131,7 +131,8 @@ Result<void> forEachChunk(const Tensor& tensor, Progress& progress,
                 TB_TRY(use(chunk, offset, {memory != nullptr ? memory + offset : buffer.data(), length}));
             }
             return {};
-        }));
+        };
+        TB_TRY(tryInParallel(count, 4, useChunks));
         if (!merge(count))
             break;
     }

@@ -3,7 +3,7 @@
 #include "device/CopyEngine.h"
 #include "export/Export.h"
 #include "import/Import.h"
-#include "view/Tones.h"
+#include "view/AutoRange.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -69,6 +69,10 @@ class Docs(CliTest):
         holes = np.ones((16, 16), np.float32)
         holes[4:6, 4:6] = np.nan
         np.save(self.folder / "holes.npy", holes)
+        batch = self.random.random((8, 64, 56, 56), np.float32)
+        batch[:, 17], batch[5, 40, 20, 31] = 0, np.nan
+        np.save(self.folder / "batch.npy", batch)
+        np.savez(self.folder / "model.npz", **{"conv.weight": np.ones((16, 3, 5, 5), np.float32), "conv.bias": np.ones(16, np.float32)})
         self.write("head.raw", bytes(256 * 256 * 113 * 2))
         self.write("clip.yuv", bytes(2048 * 1620 * 2))
         self.write("directions.txt", b"1 0 0\n0.5 0.5 1\n")

@@ -41,7 +41,7 @@ protected:
     void step()
     {
         const JournalStep next = plan->takeStep();
-        must(writer->write(next, must(readJournalStep(next, *document->texture().array, device())).bytes()));
+        must(writer->write(next, must(readJournalStep(next, document->texture(), device())).bytes()));
     }
 
     /// What the next start would get, from a copy of the folder as it is now.

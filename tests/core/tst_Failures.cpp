@@ -19,8 +19,8 @@
 #include "support/FailingDevice.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"
+#include "view/AutoRange.h"
 #include "view/Drawing.h"
-#include "view/Tones.h"
 
 #include <gmock/gmock.h>
 
@@ -141,7 +141,7 @@ TEST_F(Failures, LookingAndMeasuringEndInAnError)
         const Texture other{randomArray(*device, descriptor, random), {}};
         const ViewSettings view = defaultView(descriptor);
         EXPECT_GT(survive([&] { return drawView(texture(), compose(descriptor, {}, view, {64, 48}), *device); }), 0);
-        EXPECT_GT(survive([&] { return findAutoRange(texture(), *device, progress); }), 0);
+        EXPECT_GT(survive([&] { return findAutoRange(texture(), {}, *device, progress); }), 0);
         EXPECT_GT(survive([&] { return readTexel(texture(), 0, {1, 1, 1}, *device); }), 0);
         EXPECT_GT(
             survive([&] { return computeStatistics(texture(), wholeLevel(descriptor), true, *device, progress); }), 0);
@@ -168,8 +168,8 @@ TEST_F(Failures, MovesRecoveryAndTheBenchmarkEndInAnError)
     JournalWriter writer(journal.folder, journal.header);
     for (JournalPlan plan(texture().descriptor(), false); plan.hasWork();) {
         const JournalStep step = plan.takeStep();
-        EXPECT_GT(survive([&] { return readJournalStep(step, *texture().array, *device); }), 0);
-        must(writer.write(step, must(readJournalStep(step, *texture().array, *device)).bytes()));
+        EXPECT_GT(survive([&] { return readJournalStep(step, texture(), *device); }), 0);
+        must(writer.write(step, must(readJournalStep(step, texture(), *device)).bytes()));
     }
     EXPECT_GT(survive([&] { return replayJournal(journal, *device, progress); }), 2);
 

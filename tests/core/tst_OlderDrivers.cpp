@@ -53,7 +53,7 @@ protected:
         const JournalStep step = plan.takeStep();
         const TemporaryFolder run;
         must(JournalWriter(run / "1.journal", header)
-                 .write(step, must(readJournalStep(step, *original.array, before)).bytes()));
+                 .write(step, must(readJournalStep(step, original, before)).bytes()));
         Notes notes;
         return must(replayJournal(findJournals({run / ""}, notes).at(0), after, progress));
     }

@@ -63,7 +63,7 @@ TEST(Remedies, SettleASaveThatWouldClamp)
 
 TEST(Remedies, LeaveAValueToTheUserWhereCoreCannotKnowIt)
 {
-    for (const Setting setting : {Setting::TiffPage, Setting::NpyAxes, Setting::FaceFile, Setting::RawLayout}) {
+    for (const Setting setting : {Setting::TiffPage, Setting::Axes, Setting::FaceFile, Setting::RawLayout}) {
         EXPECT_FALSE(applyRemedy(ImportRequest{}, {setting}));
         EXPECT_THAT(remedyLabel({setting}), testing::EndsWith("…"));
     }

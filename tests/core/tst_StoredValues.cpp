@@ -57,7 +57,7 @@ TEST(StoredValues, RemediesThatWereStoredAsSentencesStillApply)
     EXPECT_EQ(old, (std::vector<Remedy>{{Setting::Channels, "4"},
                                         {Setting::Slices, "0:1"},
                                         {Setting::KeepValues},
-                                        {Setting::ExrLayer, "To -- a.b"},
+                                        {Setting::Entry, "To -- a.b"},
                                         {Setting::Format, "f32x1"},
                                         {}}));
     EXPECT_EQ(remedies(rewritten).first, old);

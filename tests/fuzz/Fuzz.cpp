@@ -1,5 +1,6 @@
 // The libFuzzer entry for every parser of ours. The program's name, fuzz-NAME, chooses the parser.
 
+#include "io/TensorFile.h"
 #include "io/codecs/Exif.h"
 #include "io/codecs/Raw.h"
 #include "model/Profile.h"
@@ -37,8 +38,20 @@ void fuzzRaw(std::string_view input)
                            input.size() % 7 == 0,
                            parseUnsigned(words[6]),
                            parseUnsigned(words[7])};
-    if (const auto decoder = text.starts_with('{') ? openDescribedRaw(file, text) : openRaw(file, layout, {}))
+    if (const auto decoder = text.starts_with('{') ? openDescribedRaw(file, text) : openRaw(file, {.raw = layout}))
         static_cast<void>(exerciseDecoder(file, *decoder));
+}
+
+void readSmallTensors(const TensorFile& file)
+{
+    Progress progress;
+    size_t bytes = 0;
+    for (const TensorEntry* entry : file.tensors()) {
+        if (entry->info.tensor.bytes() > kMiB || (bytes += entry->info.tensor.bytes() + kKiB) > 4 * kMiB)
+            continue;
+        if (const Result<Tensor> tensor = entry->open(progress))
+            static_cast<void>(tensor->inMemory(progress));
+    }
 }
 
 void fuzz(std::string_view name, std::string_view input)
@@ -56,8 +69,10 @@ void fuzz(std::string_view name, std::string_view input)
                             (name == "pnm" && reader.name == "PFM");
         if (!isOurs || !reader.recognizes(input))
             continue;
-        if (const auto decoder = reader.open(file, {}))
+        if (const auto decoder = openWith(reader, file, {}))
             static_cast<void>(exerciseDecoder(file, *decoder));
+        if (const auto listed = reader.list != nullptr ? reader.list(file) : std::nullopt; listed && *listed)
+            readSmallTensors(**listed);
     }
 }
 

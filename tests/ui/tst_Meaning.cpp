@@ -91,7 +91,7 @@ private Q_SLOTS:
         QCOMPARE(saveFeedback(bench, "a.exr"), "Nothing is lost.");
         bench.click("accept");
         bench.click("agree");
-        QCOMPARE(must(openSourceFile(bench.path("a.exr").toStdString())).decoder.exrLayers.size(), 3U);
+        QCOMPARE(must(openSourceFile(bench.path("a.exr").toStdString())).decoder.entries.size(), 3U);
 
         bench.submit("resize", {{"width", "2"}});
         TB_VERIFY_CONTAINS(saveFeedback(bench, "b.exr"), "albedo");

@@ -64,10 +64,10 @@ private Q_SLOTS:
 
     void partsOfFiles()
     {
-        expectSame(ImportRequest{.inputs = {input("layers.exr")}, .reading = {.exrLayer = "Z"}});
+        expectSame(ImportRequest{.inputs = {input("layers.exr")}, .reading = {.entry = "Z"}});
         expectSame(ImportRequest{.inputs = {input("stack.tif")}, .reading = {.tiffPage = 1}});
         expectSame(ImportRequest{.inputs = {input("rgb-u8.npy")},
-                                 .reading = {.npyAxes = "dhw"},
+                                 .reading = {.slice = {.axes = "dhw"}},
                                  .selection = {.slices = Selection::Range{1}},
                                  .shape = Shape::ThreeD});
         expectSame(

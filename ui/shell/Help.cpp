@@ -18,7 +18,7 @@ namespace tb::ui {
 namespace {
 
 /// By the names of widgets. Of those that are in sight, the first counts.
-constexpr std::array<std::pair<const char*, const char*>, 12> kPagesOfWidgets{{
+constexpr std::array<std::pair<const char*, const char*>, 13> kPagesOfWidgets{{
     {"copyCheck", "copies.md"},
     {"limitsView", "limits.md"},
     {"benchmarkRun", "benchmark.md"},

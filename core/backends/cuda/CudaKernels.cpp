@@ -160,7 +160,7 @@ Result<size_t> CudaDevice::doRunChain(const texel::Kernel& kernel, std::span<con
 Result<void> CudaDevice::gather(const texel::Gather& gather, Array& tensor, Array& target)
 {
     m_context->enter();
-    const std::byte* bytes = asCudaArray(tensor).memoryAt({}).data;
+    const auto* bytes = reinterpret_cast<const std::byte*>(asCudaArray(tensor).memoryAt({}).corner);
     const auto launchAll = [&]() -> Result<void> {
         const size_t most = scratchPieceBytes(arrayBytes(target.descriptor()));
         for (const Slab& slab : splitIntoSlabs(target.format(), wholeLevel(target.descriptor()), most)) {

@@ -82,14 +82,14 @@ Result<Tensor> openTiffPages(const std::shared_ptr<const InputFile>& file, const
 {
     const auto decode = [=](size_t start, size_t bytes, Progress& own) -> Result<HostBuffer> {
         HostBuffer elements = TB_TRY(HostBuffer::allocate(bytes));
-        TB_TRY(tryInParallel(
-            bytes / page.bytes(), divideRoundingUp(kMiB, page.bytes()), [&](size_t begin, size_t end) -> Result<void> {
-                const TiffFile tiff(*file);
-                for (size_t index = begin; index < end; ++index)
-                    TB_TRY(readSamplePage(tiff, directories[start / page.bytes() + index], page,
-                                          elements.bytes().subspan(index * page.bytes(), page.bytes())));
-                return own.check();
-            }));
+        const auto readPages = [&](size_t begin, size_t end) -> Result<void> {
+            const TiffFile tiff(*file);
+            for (size_t index = begin; index < end; ++index)
+                TB_TRY(readSamplePage(tiff, directories[start / page.bytes() + index], page,
+                                      elements.bytes().subspan(index * page.bytes(), page.bytes())));
+            return own.check();
+        };
+        TB_TRY(tryInParallel(bytes / page.bytes(), divideRoundingUp(kMiB, page.bytes()), readPages));
         TB_TRY(file->checkUnchanged());
         return elements;
     };

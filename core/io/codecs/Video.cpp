@@ -2,6 +2,7 @@
 
 #include "base/Parallel.h"
 #include "model/FormatNames.h"
+#include "tensor/Slice.h"
 #include "texel/Decode.h"
 #include "texel/Element.h"
 
@@ -93,7 +94,7 @@ void repackFrame(const VideoFrames& frames, const std::byte* frame, Format forma
                     for (int c = 0; c < components; ++c, to += layout.sampleBytes()) {
                         const std::uint32_t code =
                             std::min(samples.word(static_cast<int>(index) + c, x, y) << shift, 0xffffU);
-                        texel::copyElement(to, &code, static_cast<int>(layout.sampleBytes()));
+                        storeLowBytes(to, code, static_cast<int>(layout.sampleBytes()));
                     }
                 }
             }
