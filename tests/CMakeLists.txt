@@ -33,7 +33,7 @@ add_test(NAME threads.tst_Queue COMMAND tst_queue)
 # Speed targets need the hardware that they name, so CTest does not run these.
 add_executable(tst_benchmarks
     benchmarks/tst_CopySpeed.cpp benchmarks/tst_FileSpeed.cpp
-    benchmarks/tst_LargeArrays.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
+    benchmarks/tst_LargeArrays.cpp benchmarks/tst_KernelSpeed.cpp benchmarks/tst_SliceSpeed.cpp benchmarks/tst_ViewSpeed.cpp)
 target_link_libraries(tst_benchmarks PRIVATE tb_support GTest::gmock_main)
 target_precompile_headers(tst_benchmarks REUSE_FROM tb_support)
 if(CUPTI_HEADER_DIR)

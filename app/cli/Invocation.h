@@ -22,6 +22,8 @@ public:
 
     /// Opens what --device names, on the first call.
     Result<Device*> device() { return deviceOr("auto"); }
+    /// For work on the host, which should not wait for a GPU to start. A device that is named must still exist.
+    Result<Device*> hostDevice() { return deviceOr("cpu"); }
     Result<Device*> deviceOr(const std::string& fallback);
     /// Of --profile where it is given, else of the device.
     Result<Limits> limits();

@@ -150,6 +150,7 @@ Result<void> measureTensors(Invocation& invocation, const TensorInput& input, co
                             const ArrayPart& part)
 {
     const Arguments& arguments = invocation.arguments();
+    TB_TRY(invocation.hostDevice());
     if (input.hasSeveral() &&
         (part.level > 0U || part.layer || part.face || arguments.has("--rect") || arguments.has("--histogram")))
         return attempting(fmt::format("read {}", input.path.string()), input.file.find({})).map([](const TensorEntry*) {

@@ -119,6 +119,7 @@ Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocatio
     if (TB_TRY(areBetterAsArrays(invocation, inputs, both)))
         return std::nullopt;
 
+    TB_TRY(invocation.hostDevice());
     ComparedTensors compared;
     if (both.reading.entry.empty())
         accountForSkipped(invocation, inputs, compared);

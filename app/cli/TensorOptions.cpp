@@ -136,7 +136,7 @@ Result<void> saveTensor(Invocation& invocation, const ExportRequest& output, con
 {
     Report& report = invocation.report();
     const SliceInfo slice = tensor.slice.info();
-    const Limits& limits = TB_TRY(invocation.device())->limits();
+    const Limits& limits = TB_TRY(invocation.hostDevice())->limits();
     const ExportPlan plan = TB_TRY(planTensorExport({{slice.entry, slice.tensor}}, tensor.tags, output));
     TB_TRY(settleLosses(report, plan));
     report.notes(TB_TRY(runTensorExport(plan, fileOfSlice(tensor.slice), invocation.progress())));
@@ -151,6 +151,7 @@ Result<void> saveEntries(Invocation& invocation, const ExportRequest& output, co
                          const TensorFile& entries)
 {
     Report& report = invocation.report();
+    TB_TRY(invocation.hostDevice());
     Tags tags;
     tags.source = {entries.kind, input.path};
     if (!entries.metadata.empty())

@@ -75,6 +75,8 @@ private:
     Result<Notes> run(const Edit& edit, Change& change, Step step);
     Result<Notes> applyToTensor(const Edit& edit, Device& device, Progress& progress, bool keepsUndo);
     Result<void> editTensor(const Edit& edit, Change& change);
+    void noteInLastStep(const Edit& edit);
+    bool endsWithReloadedTensor() const;
     Lineage lineageOfSlice() const;
     Result<void> exchange(Step& step, Device& device, Progress& progress);
     void push(Step step);

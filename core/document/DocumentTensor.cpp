@@ -27,6 +27,14 @@ bool isUnchanged(const Texture& before, const Texture& after)
            after.tensor->tensor.pagesChangedSince(before.tensor->tensor) == std::vector<size_t>();
 }
 
+/// The file of a tensor that is not in memory may be gone by now. An array that has all its values then stands in.
+Result<Snapshot> snapshotBeforeReload(Texture texture, SpillStore& store, Device& device, Progress& progress)
+{
+    if (texture.tensor->tensor.unedited() == nullptr && texture.tensor->info().isSameAsArray())
+        texture.tensor = nullptr;
+    return takeSnapshot(texture, store, device, progress);
+}
+
 } // namespace
 
 Result<void> Document::reslice(const Slicing& slicing, Device& device, Progress& progress)
@@ -62,9 +70,34 @@ Result<void> Document::editTensor(const Edit& edit, Change& change)
     return {};
 }
 
+void Document::noteInLastStep(const Edit& edit)
+{
+    Step& step = m_steps.back();
+    auto edits = std::make_shared<std::vector<Edit>>(edit.stroke() != 0 ? *step.edits : std::vector<Edit>());
+    edits->push_back(edit.forHistory());
+    step.edits = std::move(edits);
+    const auto pages = m_texture.tensor && step.whole->tensor
+                           ? m_texture.tensor->tensor.pagesChangedSince(step.whole->tensor->tensor)
+                           : std::nullopt;
+    step.pageBytes = pages ? kTensorPageBytes * pages->size() : 0;
+}
+
+bool Document::endsWithReloadedTensor() const
+{
+    const auto isReload = [](const Edit& edit) { return edit.replay() == Replay::FromNothing; };
+    return m_position > 0 && m_position == m_steps.size() && m_steps.back().whole && m_steps.back().whole->tensor &&
+           std::ranges::any_of(*m_steps.back().edits, isReload);
+}
+
 Result<Notes> Document::applyToTensor(const Edit& edit, Device& device, Progress& progress, bool keepsUndo)
 {
-    const bool goesOn = keepsUndo && edit.stroke() != 0 && edit.stroke() == std::exchange(m_openStroke, 0);
+    // A run of reloads is one step, or a file that keeps changing would fill the memory with its versions.
+    const bool reloads = keepsUndo && edit.replay() == Replay::FromNothing;
+    const bool goesOn = reloads ? endsWithReloadedTensor()
+                                : keepsUndo && edit.stroke() != 0 && edit.stroke() == std::exchange(m_openStroke, 0);
+    std::optional<Snapshot> kept;
+    if (reloads && !goesOn)
+        kept = TB_TRY(snapshotBeforeReload(m_texture, *m_store, device, progress));
     Derivation derivation{
         .name = edit.name(), .whyNotRepeatable = "it began with a slice of a tensor", .startsAfresh = true};
     // The history may be what has filled the memory.
@@ -93,18 +126,10 @@ Result<Notes> Document::applyToTensor(const Edit& edit, Device& device, Progress
         if (!goesOn)
             push({.name = edit.name(),
                   .version = m_version,
-                  .whole = Snapshot{before.descriptor(), before.tags, {}, before.tensor},
+                  .whole = kept ? std::move(*kept) : Snapshot{before.descriptor(), before.tags, {}, before.tensor},
                   .derivation = derivation,
                   .layerMoves = change.m_layerMoves});
-        Step& step = m_steps.back();
-        auto edits = std::make_shared<std::vector<Edit>>(*step.edits);
-        edits->push_back(edit.forHistory());
-        step.edits = std::move(edits);
-        step.pageBytes = m_texture.tensor
-                             ? kTensorPageBytes * m_texture.tensor->tensor.pagesChangedSince(step.whole->tensor->tensor)
-                                                      .value_or(std::vector<size_t>())
-                                                      .size()
-                             : 0;
+        noteInLastStep(edit);
         m_openStroke = edit.stroke();
     }
     m_version = ++m_lastVersion;

@@ -158,9 +158,13 @@ TensorEntry skippedEntry(std::string name, std::string what, bool hidesValues)
 Result<Tensor> tensorInFile(const std::shared_ptr<const InputFile>& file, size_t offset, const TensorInfo& info)
 {
     TB_TRY(file->require(offset, info.bytes()));
-    return Tensor(info, [file, offset](size_t start, MutableBytes bytes) -> Result<void> {
+    return Tensor(info, [file, offset, end = offset + info.bytes()](size_t start, MutableBytes bytes) -> Result<void> {
         TB_TRY(file->read(offset + start, bytes));
-        return file->checkUnchanged();
+        Result<void> unchanged = file->checkUnchanged();
+        // That it has been cut short is the more telling cause.
+        if (!unchanged)
+            TB_TRY(file->read(end - 1, 1));
+        return unchanged;
     });
 }
 

@@ -60,7 +60,7 @@ std::string skippedNames(const std::vector<EntryInfo>& entries)
 
 std::string shapeText(const Index& shape)
 {
-    return fmt::format("({})", fmt::join(shape, ", "));
+    return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
 std::string indexText(const Index& index)

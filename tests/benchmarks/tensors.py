@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "cli"))
-from harness import CLI, DEVICE, CliTest, main
+from harness import CLI, CliTest, main
 from tensor_files import safetensors, with_header
 
 
@@ -26,7 +26,7 @@ def median_seconds(work, turns=5):
 
 class TensorSpeed(CliTest):
     def seconds(self, *arguments, turns=5):
-        return median_seconds(lambda: subprocess.run([CLI, *arguments, "--device", DEVICE], cwd=self.folder, capture_output=True, check=True), turns)
+        return median_seconds(lambda: subprocess.run([CLI, *arguments], cwd=self.folder, capture_output=True, check=True), turns)
 
     def test_a_checkpoint_of_20_gb(self):
         size = 4096 * 8192 * 2

@@ -16,7 +16,7 @@ class NumPy(CliTest):
         for dtype in ["?", "u1", "i1", ">u2", "<i2", ">i4", "<u8", ">i8", ">f2", "<f4", ">f8"]:
             for order in "CF":
                 self.assertSame(self.load(self.saved(values.astype(dtype, order=order))), values.astype(dtype))
-        self.assertIn("narrowed", self.noted())
+        self.assertIn("narrowed", " ".join(self.cli("convert", "a.npy", "-o", "a.dds")["notes"]))
 
     def test_64_bits_are_clamped_only_on_request(self):
         self.assertSame(self.load(self.saved(np.int64([2**40, -(2**40), 5])), "--format", "i32x1"), [2**31 - 1, -(2**31), 5])
@@ -46,7 +46,7 @@ class NumPy(CliTest):
         array = self.noise(2, 3, 4)
         self.assertSame(self.load(self.saved(array), "--axes", "whd", "--shape", "3d"), array.T)
         self.refused("info", "a.npy", "--axes", "hw", status=2, saying="(2, 3, 4)")
-        self.refused("info", self.saved(np.zeros(3, complex)), status=3, saying="complex")
+        self.refused("info", self.saved(np.array(["text"])), status=3, saying="U4")
 
     def test_large_transposed_arrays_stream_in_pieces(self):
         array = self.noise(2, 3000, 3001, dtype=np.uint16)

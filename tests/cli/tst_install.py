@@ -33,7 +33,7 @@ class Installed(CliTest):
         self.assertIn("--device", self.output_of(self.prefix / "bin/texelbench", "--help"))
 
     def test_the_companions_come_along(self):
-        built = {path.name for pattern in ["libtexelbench-*", "texelbench-kernel-*"] for path in BUILD.glob(f"bin/{pattern}")}
+        built = {path.name for pattern in ["libtexelbench-*", "texelbench-kernel-*", "texelbench-hdf5"] for path in BUILD.glob(f"bin/{pattern}")}
         self.assertEqual({path.name for path in self.prefix.glob("lib/texelbench/*")}, built)
 
     def test_bash_completes_verbs_options_and_values(self):

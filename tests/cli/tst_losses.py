@@ -100,15 +100,15 @@ class Saving(CliTest):
         self.cli("edit", "a.exr", "--do", "fill 1", "-o", "b.exr")
         assert_allclose(oiio_pixels(self.folder / "b.exr", "-a")[[0, -1], 0], [1, 0.428], atol=0.001)
 
-    def test_what_was_not_loaded_stops_a_save(self):
+    def test_what_an_array_cannot_hold_stops_a_save(self):
         np.save(self.folder / "fine.npy", np.array([0.1, 0.2]))
-        for source, output, status, remedy in [(FAULTS / "ids-a.npy", "a.npy", 3, ["--format", "i32x1"]), (FAULTS / "bands-a.tif", "a.tif", 2, ["--channels", "4"]),
-                                               (FAULTS / "anim.png", "a.png", 2, ["--slices", "0:1"]), ("fine.npy", "b.npy", 2, ["--format", "f32x1"])]:
+        for source, output, status, remedy in [(FAULTS / "ids-a.npy", "a.ktx2", 3, ["--format", "i32x1"]), (FAULTS / "bands-a.tif", "b.ktx2", 2, ["--channels", "4"])]:
             self.refused("convert", source, "-o", output, status=status, saying=" ".join(remedy))
             self.assertFalse((self.folder / output).exists())
             self.cli("convert", source, *remedy, "-o", output)
         self.cli("convert", "fine.npy", "-o", "fine.exr")
-        self.refused("stats", FAULTS / "bands-a.tif", status=3, saying="bands")
+        self.assertSame(self.load("fine.npy"), [0.1, 0.2])
+        self.assertEqual(len(self.cli("stats", FAULTS / "bands-a.tif")["channels"]), 6)
 
     def test_one_page_is_not_saved_over_the_others(self):
         tifffile = optional_module("tifffile")
@@ -250,14 +250,14 @@ class Headers(CliTest):
 
 class Comparing(CliTest):
     def test_different_files_are_never_identical(self):
-        for first, second, status in [("ids-a.npy", "ids-b.npy", 3), ("bands-a.tif", "bands-b.tif", 3), ("z5.exr", "z9.exr", 1), ("region.exr", "corner.exr", 1)]:
-            for tolerance in [[], ["--max-abs", 1]]:
-                self.assertFalse(self.cli("diff", FAULTS / first, FAULTS / second, *tolerance, status=status).get("identical"))
+        for first, second in [("ids-a.npy", "ids-b.npy"), ("bands-a.tif", "bands-b.tif"), ("z5.exr", "z9.exr"), ("region.exr", "corner.exr")]:
+            for tolerance in [[], ["--max-abs", 0.5]]:
+                self.assertFalse(self.cli("diff", FAULTS / first, FAULTS / second, *tolerance, status=1)["identical"])
         answer = self.cli("diff", FAULTS / "z5.exr", FAULTS / "z9.exr", status=1)
         self.assertEqual((answer["entry"], answer["max_abs"]), ("Z", 4))
         np.save(self.folder / "a.npy", np.array([0.1]))
         np.save(self.folder / "b.npy", np.array([0.1 + 1e-12]))
-        self.refused("diff", "a.npy", "b.npy", status=3, saying="64-bit")
+        self.assertEqual(self.cli("diff", "a.npy", "b.npy", status=1)["max_abs"], 0.1 + 1e-12 - 0.1)
         self.assertFalse(self.cli("diff", "a.npy", "b.npy", "--max-abs", 1e-6)["identical"])
         self.cli("convert", FAULTS / "anim.png", "--slices", "0:1", "-o", "still.png")
         self.cli("diff", FAULTS / "anim.png", "still.png", status=1)

@@ -157,10 +157,9 @@ class Tiff(CliTest):
         directory = b"II*\0\x08\0\0\0\7\0" + b"".join(struct.pack("<2H2I", tag, 4, 1, value) for tag, value in tags) + bytes(4)
         self.assertSame(self.load(self.write("a", directory + bytes.fromhex("fff0005550"))), [[[65535, 0, 21845, 65535]]])
 
-    def test_a_hyperstack_is_pointed_out(self):
+    def test_one_channel_of_a_hyperstack(self):
         stack = self.noise(5, 2, 8, 9)
-        self.assertSame(self.load(self.tiff(stack, imagej=True), "--slices", "1:", "--step", 2), stack[:, 1])
-        self.assertIn("hyperstack", self.noted())
+        self.assertSame(self.load(self.tiff(stack, imagej=True), "--pick-channels", 1), stack[:, 1:])
 
     def test_planes(self):
         planes = self.noise(3, 20, 35, dtype=np.uint16)

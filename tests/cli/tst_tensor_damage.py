@@ -57,7 +57,7 @@ class Damage(CliTest):
         self.assertRefusedQuickly(archive({"a.npy": npy((1 << 20, 1 << 20), b"abc")}, zipfile.ZIP_DEFLATED), "bytes")
         self.assertRefusedQuickly(b"PIEH" + struct.pack("<ii", 60000, 60000), "bytes")
         self.assertRefusedQuickly(b"LUT_3D_SIZE 256\n0 0 0\n", "lines")
-        self.assertRefusedQuickly(b"YUV4MPEG2 W60000 H60000 C420\nFRAME\nabc", "rame")
+        self.assertRefusedQuickly(b"YUV4MPEG2 W60000 H60000 C420\nFRAME\nabc", "truncated")
         self.assertRefusedQuickly(checkpoint(torch_tensor(1, [3, 4], [4, 1])), "storage")
 
     def test_offsets_that_overlap_or_leave_the_file(self):

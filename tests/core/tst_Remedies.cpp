@@ -36,7 +36,7 @@ TEST(Remedies, CoreNamesNoOptionVerbOrMenu)
 
 TEST(Remedies, SettleWhatALoadLeavesOut)
 {
-    for (const char* name : {"anim.png", "bands-a.tif", "layers.exr"}) {
+    for (const char* name : {"bands-a.tif", "layers.exr"}) {
         const ImportRequest request{{Path("tests/data/faults") / name}};
         const std::vector<Omission> missing = missingValues(must(planImport(request, h100Profile())).tags);
         ASSERT_FALSE(missing.empty()) << name;

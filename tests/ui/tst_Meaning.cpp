@@ -113,14 +113,13 @@ private Q_SLOTS:
         QCOMPARE(after.readAll(), before.readAll());
     }
 
-    void offersOptionsForIntegersThatNoFormatHolds()
+    void integersThatNoFormatHoldsAreReadExactly()
     {
         Workbench bench;
         bench.drop({input("ids-a.npy")});
-        TB_VERIFY_CONTAINS(bench.text("message"), "beyond the range");
-        QCOMPARE(bench.find<QAbstractButton>("messageAction").text(), "Load as i32x1");
-        bench.click("messageAction");
-        QCOMPARE(bench.values<std::int32_t>().front(), std::numeric_limits<std::int32_t>::max());
+        bench.hover(bench.positionOf(0, 0, 0));
+        TB_VERIFY_CONTAINS(bench.text("readoutValues"), "5000000000");
+        QCOMPARE(bench.values<float>().front(), 5e9F);
     }
 
     void asksWhatToDoWithDataThatWouldBeClamped()

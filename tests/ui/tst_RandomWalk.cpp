@@ -26,9 +26,16 @@ public:
     explicit Walker(unsigned seed) : m_random(seed), m_bench({cpuBackend(), failingBackend(m_faults)}, "cpu")
     {
         m_bench.window().resize(900, 600);
+        // Copies, since the walk may save over them.
+        for (const QString name : {"hyperstack.tif", "ids-a.npy", "bands-a.tif"})
+            QFile::copy("tests/data/faults/" + name, m_bench.path(name));
         m_files = {m_bench.writeImage("in/a.png", {24, 18}, Qt::red),
                    m_bench.writeImage("in/b.png", {24, 18}, Qt::blue),
-                   m_bench.writeImage("strip.png", {48, 8}, Qt::green), m_bench.path("in")};
+                   m_bench.writeImage("strip.png", {48, 8}, Qt::green),
+                   m_bench.path("in"),
+                   m_bench.path("hyperstack.tif"),
+                   m_bench.path("ids-a.npy"),
+                   m_bench.path("bands-a.tif")};
         ui::rememberFolderOf(m_files[2].toStdString());
         m_commands = m_bench.window().findChild<ui::Commands*>()->findChildren<QAction*>();
         // These end the walk, wait for an answer, run a program, or take seconds.
@@ -103,6 +110,10 @@ private:
 
     void act(ui::OpenArray& array, size_t choice)
     {
+        if (const std::optional<SliceInfo>& slice = array.slice(); slice && choice % 3 == 0)
+            return array.reslice(
+                withRole(slice->tensor, slice->slicing, below(slice->tensor.shape.size()), "whdcni"[below(6)])
+                    .value_or(slice->slicing));
         const std::string device = below(2) == 0 ? "cpu" : "failing:0";
         if (choice < 80)
             array.apply(randomEdit(array.descriptor(), m_random));

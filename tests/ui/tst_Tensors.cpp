@@ -244,6 +244,20 @@ private Q_SLOTS:
         QVERIFY(!bench.find<QWidget>("message").isVisible());
     }
 
+    void aReloadCanBeUndoneAfterTheFileWasOverwritten()
+    {
+        Workbench bench;
+        const QString file = dropBatch(bench);
+        for (const size_t reloads : {1U, 2U}) {
+            write(file, npy("f4", "(3, 6, 5, 7)", std::vector(630, static_cast<float>(reloads))));
+            QTRY_COMPARE(bench.array().state().reloads, reloads);
+        }
+        QCOMPARE(bench.array().history().steps.size(), 1U);
+        bench.trigger("undo");
+        bench.trigger("nextIndex");
+        QCOMPARE(bench.values<float>().front(), 210);
+    }
+
     void aWatchedFolderShowsItsNewestFile()
     {
         Workbench bench;

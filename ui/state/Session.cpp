@@ -143,8 +143,12 @@ void Session::tellOfOpening(const Result<OpenedArray>& opened, const QString& na
 {
     Remedy remedy;
     if (opened) {
-        message.text = (toQt(notesText(opened->notes)) + ' ' + message.text).trimmed();
-        for (const Note& note : opened->notes)
+        Notes notes = opened->notes;
+        // The axis bar shows the guess.
+        std::erase_if(notes,
+                      [&](const Note& note) { return opened->state.tensor && note.remedy.setting == Setting::Axes; });
+        message.text = (toQt(notesText(notes)) + ' ' + message.text).trimmed();
+        for (const Note& note : notes)
             remedy = remedy.empty() ? note.remedy : remedy;
     } else if (isImportRemedy(opened.error().remedy) || opened.error().kind == ErrorKind::UnsupportedFile) {
         message.severity = Severity::Error;

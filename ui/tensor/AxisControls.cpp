@@ -59,6 +59,7 @@ AxisControls::AxisControls(Session& session, size_t axis) : m_session(session), 
     layout->setContentsMargins({});
     layout->setSpacing(0);
     m_title = add(new ElidedLabel(""), "axisTitle", {});
+    m_title->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     m_title->setFixedWidth(fontMetrics().horizontalAdvance(QStringLiteral("axis 0: 10000")));
     addRoles();
     layout->addSpacing(4);

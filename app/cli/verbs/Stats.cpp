@@ -35,7 +35,7 @@ void reportSeams(Report& report, const SeamReport& seams, bool isLayered)
 /// host.
 Result<bool> isMeasuredAsArray(const TensorInput& tensors, const ImportRequest& input)
 {
-    if (tensors.hasSeveral())
+    if (tensors.hasSeveral() || !input.reading.entry.empty())
         return false;
     Notes ignored;
     const SliceInfo slice = TB_TRY(describeEntry(tensors, tensors.chosen.front(), input, ignored)).slice;

@@ -111,8 +111,11 @@ TensorEntry describeSeries(const TiffSeries& series, const SamplePage& page)
     const bool hasDepth = series.axes.find('Z') != std::string::npos && series.shape[series.axes.find('Z')] > 1;
     for (size_t axis = 0; axis < series.shape.size(); ++axis) {
         const char name = series.axes[axis];
-        const bool isChannels = name == 'C' && page.samples == 1;
-        const bool isDepth = hasDepth ? name == 'Z' : name == 'Q' && axis + 1 == series.shape.size();
+        // Writers call the pages of a plain stack channels, unless they are told otherwise.
+        const bool isStack = name == 'C' && series.shape[axis] > 4 && series.channelNames.empty() &&
+                             series.shape[axis] == TensorInfo{{}, series.shape}.count();
+        const bool isChannels = name == 'C' && page.samples == 1 && !isStack;
+        const bool isDepth = hasDepth ? name == 'Z' : isStack || (name == 'Q' && axis + 1 == series.shape.size());
         if (series.shape[axis] > 1 || name == 'Q')
             add(name, series.shape[axis], isChannels ? role::kChannel : isDepth ? role::kZ : role::kSlider);
         if (isChannels && series.channelNames.size() == series.shape[axis])
@@ -174,6 +177,27 @@ Result<void> openContiguousSeries(const std::shared_ptr<const InputFile>& file, 
     return {};
 }
 
+/// Turns the last three axes from samples, y and x into y, x and samples, as those of any other picture are.
+TensorEntry withSamplesLast(TensorEntry entry)
+{
+    TensorInfo& info = entry.info.tensor;
+    Index strides = info.strides();
+    const auto turn = [](auto& list) {
+        if (!list.empty())
+            std::rotate(list.end() - 3, list.end() - 2, list.end());
+    };
+    turn(strides);
+    turn(info.shape);
+    turn(info.axisNames);
+    turn(info.steps);
+    turn(entry.axes);
+    entry.open = [info, strides, open = entry.open](Progress& progress) -> Result<Tensor> {
+        const Tensor planes = TB_TRY(open(progress));
+        return stridedTensor(info, TB_TRY(planes.inMemory(progress)), 0, strides);
+    };
+    return entry;
+}
+
 /// The series must begin with a page that samplePageOf() takes; else it is skipped.
 Result<TensorEntry> entryOfSeries(const std::shared_ptr<const InputFile>& file, const TiffFile& tiff,
                                   const TiffSeries& series, const std::vector<std::uint64_t>& directories)
@@ -198,7 +222,7 @@ Result<TensorEntry> entryOfSeries(const std::shared_ptr<const InputFile>& file, 
         entry.open = [=, info = entry.info.tensor](Progress& progress) {
             return openTiffPages(file, info, *page, own, progress);
         };
-    return entry;
+    return page->hasPlanes && page->samples <= 4 && !isMoreThanAStack(series) ? withSamplesLast(entry) : entry;
 }
 
 } // namespace
