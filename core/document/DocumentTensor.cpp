@@ -27,14 +27,6 @@ bool isUnchanged(const Texture& before, const Texture& after)
            after.tensor->tensor.pagesChangedSince(before.tensor->tensor) == std::vector<size_t>();
 }
 
-/// The file of a tensor that is not in memory may be gone by now. An array that has all its values then stands in.
-Result<Snapshot> snapshotBeforeReload(Texture texture, SpillStore& store, Device& device, Progress& progress)
-{
-    if (texture.tensor->tensor.unedited() == nullptr && texture.tensor->info().isSameAsArray())
-        texture.tensor = nullptr;
-    return takeSnapshot(texture, store, device, progress);
-}
-
 } // namespace
 
 Result<void> Document::reslice(const Slicing& slicing, Device& device, Progress& progress)
@@ -76,9 +68,8 @@ void Document::noteInLastStep(const Edit& edit)
     auto edits = std::make_shared<std::vector<Edit>>(edit.stroke() != 0 ? *step.edits : std::vector<Edit>());
     edits->push_back(edit.forHistory());
     step.edits = std::move(edits);
-    const auto pages = m_texture.tensor && step.whole->tensor
-                           ? m_texture.tensor->tensor.pagesChangedSince(step.whole->tensor->tensor)
-                           : std::nullopt;
+    const auto pages =
+        m_texture.tensor ? m_texture.tensor->tensor.pagesChangedSince(step.whole->tensor->tensor) : std::nullopt;
     step.pageBytes = pages ? kTensorPageBytes * pages->size() : 0;
 }
 
@@ -95,9 +86,6 @@ Result<Notes> Document::applyToTensor(const Edit& edit, Device& device, Progress
     const bool reloads = keepsUndo && edit.replay() == Replay::FromNothing;
     const bool goesOn = reloads ? endsWithReloadedTensor()
                                 : keepsUndo && edit.stroke() != 0 && edit.stroke() == std::exchange(m_openStroke, 0);
-    std::optional<Snapshot> kept;
-    if (reloads && !goesOn)
-        kept = TB_TRY(snapshotBeforeReload(m_texture, *m_store, device, progress));
     Derivation derivation{
         .name = edit.name(), .whyNotRepeatable = "it began with a slice of a tensor", .startsAfresh = true};
     // The history may be what has filled the memory.
@@ -126,7 +114,7 @@ Result<Notes> Document::applyToTensor(const Edit& edit, Device& device, Progress
         if (!goesOn)
             push({.name = edit.name(),
                   .version = m_version,
-                  .whole = kept ? std::move(*kept) : Snapshot{before.descriptor(), before.tags, {}, before.tensor},
+                  .whole = Snapshot{before.descriptor(), before.tags, {}, before.tensor},
                   .derivation = derivation,
                   .layerMoves = change.m_layerMoves});
         noteInLastStep(edit);

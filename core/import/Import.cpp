@@ -206,10 +206,7 @@ Result<LoadedArray> loadTensor(const ImportPlan& plan, PixelWork& work, const Re
     const SourceFile& file = plan.parts.front().file;
     const auto open = [&]() -> Result<TensorSlice> {
         const std::optional<TensorFile> tensors = TB_TRY(listTensors(file.path));
-        TensorSlice slice = TB_TRY(openSlice(tensors.value_or(TensorFile()), *plan.tensor, work.progress()));
-        // A small one is read at once, so that it outlasts its file.
-        if (slice.tensor.info().bytes() <= 64 * kMiB)
-            slice.tensor = TB_TRY(slice.tensor.inMemory(work.progress()));
+        const TensorSlice slice = TB_TRY(openSlice(tensors.value_or(TensorFile()), *plan.tensor, work.progress()));
         return fittedToDevice(slice, work.device(), work.progress());
     };
     const std::string attempt = fmt::format("read {}", file.path.string());

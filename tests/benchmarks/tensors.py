@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -66,8 +67,8 @@ class TensorSpeed(CliTest):
             np.savez_compressed(self.folder / "z.npz", a=values.round(1))
             self.write("many.safetensors", safetensors({f"l.{n}.w": ("F32", values[0, 0, 0]) for n in range(2000 * scale)}))
             for command in ["stats a.npy", "stats f.npy", "stats z.npz", "diff a.npy f.npy", "convert a.npy -o o.safetensors --force",
-                            "edit a.npy --do invert -o o.npy --force", "stats many.safetensors", "diff many.safetensors many.safetensors"]:
-                status, *use = self.measure(*command.split())
+                            "edit a.npy --do 'scale 2' -o o.npy --force", "stats many.safetensors", "diff many.safetensors many.safetensors"]:
+                status, *use = self.measure(*shlex.split(command))
                 self.assertEqual(status, 0, command)
                 figures.setdefault(command, []).append(use)
         for command, (usual, large) in figures.items():

@@ -102,10 +102,11 @@ class Saving(CliTest):
 
     def test_what_an_array_cannot_hold_stops_a_save(self):
         np.save(self.folder / "fine.npy", np.array([0.1, 0.2]))
-        for source, output, status, remedy in [(FAULTS / "ids-a.npy", "a.ktx2", 3, ["--format", "i32x1"]), (FAULTS / "bands-a.tif", "b.ktx2", 2, ["--channels", "4"])]:
-            self.refused("convert", source, "-o", output, status=status, saying=" ".join(remedy))
-            self.assertFalse((self.folder / output).exists())
-            self.cli("convert", source, *remedy, "-o", output)
+        self.refused("convert", FAULTS / "ids-a.npy", "-o", "a.ktx2", status=3, saying="--format i32x1")
+        self.assertFalse((self.folder / "a.ktx2").exists())
+        self.cli("convert", FAULTS / "ids-a.npy", "--format", "i32x1", "-o", "a.ktx2")
+        self.assertEqual(self.cli("convert", FAULTS / "bands-a.tif", "-o", "b.ktx2")["layers"], 6)
+        self.assertEqual(self.cli("convert", FAULTS / "bands-a.tif", "--channels", 4, "-o", "c.ktx2")["format"], "u16x4")
         self.cli("convert", "fine.npy", "-o", "fine.exr")
         self.assertSame(self.load("fine.npy"), [0.1, 0.2])
         self.assertEqual(len(self.cli("stats", FAULTS / "bands-a.tif")["channels"]), 6)

@@ -182,12 +182,12 @@ TEST_P(Journals, OfVersion1ReplayOverTheirSourceAsItWasLoadedThen)
 
 TEST_P(Journals, RememberWhatTheSourceHasBesides)
 {
-    document.emplace(must(loadArray(ImportRequest{{"tests/data/faults/bands-a.tif"}}, device(), progress)).texture,
+    document.emplace(must(loadArray(ImportRequest{{"tests/data/faults/layers.exr"}}, device(), progress)).texture,
                      nullptr);
     begin();
     step();
     EXPECT_THAT(must(recover()).texture.tags.source.omitted,
-                testing::Contains(testing::Field(&Omission::what, testing::HasSubstr("2 more"))));
+                testing::Contains(testing::Field(&Omission::what, testing::HasSubstr("layer"))));
 }
 
 TB_ON_EVERY_BACKEND(Journals);

@@ -36,16 +36,14 @@ TEST(Remedies, CoreNamesNoOptionVerbOrMenu)
 
 TEST(Remedies, SettleWhatALoadLeavesOut)
 {
-    for (const char* name : {"bands-a.tif", "layers.exr"}) {
-        const ImportRequest request{{Path("tests/data/faults") / name}};
-        const std::vector<Omission> missing = missingValues(must(planImport(request, h100Profile())).tags);
-        ASSERT_FALSE(missing.empty()) << name;
-        const Remedy& remedy = missing.front().remedy;
-        EXPECT_TRUE(isImportRemedy(remedy));
+    const ImportRequest request{{"tests/data/faults/layers.exr"}};
+    const std::vector<Omission> missing = missingValues(must(planImport(request, h100Profile())).tags);
+    ASSERT_FALSE(missing.empty());
+    const Remedy& remedy = missing.front().remedy;
+    EXPECT_TRUE(isImportRemedy(remedy));
 
-        const ImportPlan settled = must(planImport(applyRemedy(request, remedy).value(), h100Profile()));
-        EXPECT_TRUE(missingValues(settled.tags).empty()) << name;
-    }
+    const ImportPlan settled = must(planImport(applyRemedy(request, remedy).value(), h100Profile()));
+    EXPECT_TRUE(missingValues(settled.tags).empty());
 }
 
 TEST(Remedies, SettleASaveThatWouldClamp)

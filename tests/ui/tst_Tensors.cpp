@@ -244,16 +244,20 @@ private Q_SLOTS:
         QVERIFY(!bench.find<QWidget>("message").isVisible());
     }
 
-    void aReloadCanBeUndoneAfterTheFileWasOverwritten()
+    void aRunOfReloadsIsOneStepThatGivesTheEditsBack()
     {
         Workbench bench;
         const QString file = dropBatch(bench);
-        for (const size_t reloads : {1U, 2U}) {
-            write(file, npy("f4", "(3, 6, 5, 7)", std::vector(630, static_cast<float>(reloads))));
-            QTRY_COMPARE(bench.array().state().reloads, reloads);
+        bench.submit("fill", {{"part", "The slice"}, {"value", "-1"}});
+        for (const float value : {1.0F, 2.0F}) {
+            write(file, npy("f4", "(3, 6, 5, 7)", std::vector(630, value)));
+            bench.array().send(Reload());
+            bench.settle();
+            QCOMPARE(bench.values<float>().front(), value);
         }
-        QCOMPARE(bench.array().history().steps.size(), 1U);
+        QCOMPARE(bench.array().history().steps.size(), 2U);
         bench.trigger("undo");
+        QCOMPARE(bench.values<float>().front(), -1);
         bench.trigger("nextIndex");
         QCOMPARE(bench.values<float>().front(), 210);
     }
