@@ -272,6 +272,7 @@ Result<ImportPlan> describeInput(Invocation& invocation, const ImportRequest& re
 {
     const Limits& limits = TB_TRY(invocation.device())->limits();
     ImportPlan plan = TB_TRY(planImport(request, limits));
+    TB_TRY(settleFormat(plan, invocation.progress()));
     invocation.report().notes(std::exchange(plan.notes, {}));
     TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)),
                       checkCreatable(plan.descriptor, limits)));

@@ -131,22 +131,24 @@ Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocatio
     for (const size_t entry : inputs[1].chosen)
         others[nameOf(1, entry)] = entry;
     std::array<std::vector<std::string>, 2> unpaired;
+    const auto addUnpaired = [&](size_t side, const std::string& name) {
+        unpaired[side].push_back(fmt::format("\"{}\"", printable(name)));
+        compared.entries.push_back({name, {0, INFINITY, INFINITY, INFINITY, INFINITY}});
+    };
     for (const size_t entry : inputs[0].chosen) {
         if (const auto other = others.extract(nameOf(0, entry)))
             compared.entries.push_back(
                 TB_TRY(compareEntries(invocation, inputs, {entry, other.mapped()}, both, peakIsRange)));
         else
-            unpaired[0].push_back(fmt::format("\"{}\"", printable(nameOf(0, entry))));
+            addUnpaired(0, nameOf(0, entry));
     }
     for (const auto& [name, entry] : others)
-        unpaired[1].push_back(fmt::format("\"{}\"", printable(name)));
+        addUnpaired(1, name);
     for (size_t side = 0; side < unpaired.size(); ++side) {
         if (!unpaired[side].empty())
             compared.mismatches.push_back(
                 fmt::format("Only {} has {}.", side == 0 ? "A" : "B", joinAsSentence(unpaired[side])));
     }
-    if (compared.entries.empty())
-        compared.entries.push_back({{}, {0, INFINITY, INFINITY, INFINITY, INFINITY}});
     return compared;
 }
 

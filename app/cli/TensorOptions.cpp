@@ -57,6 +57,19 @@ ImportRequest withOneSlice(ImportRequest request)
     return request;
 }
 
+Result<void> checkSliceIsUncut(const ImportPlan& plan)
+{
+    for (size_t axis = 0; plan.tensor && axis < plan.tensor->tensor.shape.size(); ++axis) {
+        const Slicing& slicing = plan.tensor->slicing;
+        const size_t length = plan.tensor->tensor.shape[axis];
+        if (slicing.axes[axis] != role::kSlider && slicing.axes[axis] != role::kChannel && slicing.count[axis] < length)
+            return fail(ErrorKind::IllegalDescriptor,
+                        "Axis {} has {} elements, and an array may have {} there. Take a part with --crop or --slices.",
+                        axis, length, slicing.count[axis]);
+    }
+    return {};
+}
+
 Json jsonExact(Number value)
 {
     if (value != std::floor(value) || std::abs(value) <= 0x1p53 || value < -0x1p63 || value >= 0x1p64)
@@ -119,6 +132,9 @@ Result<bool> savesTensors(const TensorInput& input, const ImportRequest& request
         // As an array, the input is then refused with the names of its entries.
         return encoder && (*encoder)->tensors.holdsEntries && savesAsTensor({}, {}, output);
     }
+    if (const Result<const Encoder*> encoder = encoderFor(output.path);
+        encoder && (*encoder)->keeps.rowsAsStored && input.file.entries[input.chosen.front()].info.tensor.count() == 0)
+        return savesAsTensor({}, {}, output);
     Notes ignored;
     const ChosenSlice chosen = TB_TRY(describeEntry(input, input.chosen.front(), request, ignored));
     return savesAsTensor(chosen.slice, chosen.tags, output);

@@ -14,6 +14,8 @@ Result<void> readTensorOptions(const Arguments& arguments, ReadOptions& reading)
 
 /// For the verbs that need one array: a tensor gives its first slice, unless the options pick another.
 ImportRequest withOneSlice(ImportRequest request);
+/// Coordinates mean something else in an array that has only a part of an axis.
+Result<void> checkSliceIsUncut(const ImportPlan& plan);
 
 /// Whole numbers keep all their digits.
 Json jsonExact(Number value);

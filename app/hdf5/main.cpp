@@ -1,5 +1,6 @@
 // Reads HDF5 files for Texelbench. io/codecs/Hdf5Helper.h says how it is called.
 
+#include "Lzf.h"
 #include "base/ChildProcess.h"
 #include "base/Json.h"
 #include "io/TensorFile.h"
@@ -251,6 +252,7 @@ Result<void> run(std::span<char*> arguments)
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     // A file names its filters, and must not cause any code to be loaded.
     H5PLset_loading_state(0);
+    registerLzfFilter();
     const Handle file(H5Fopen(fmt::format("/proc/self/fd/{}", hdf5::kFile).c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     if (file < 0)
         return libraryFailure();

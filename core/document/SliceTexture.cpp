@@ -120,13 +120,18 @@ Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& de
     return Texture{array, tags, std::make_shared<const TensorSlice>(slice)};
 }
 
+Result<bool> needsFloats(const Tensor& tensor, Progress& progress)
+{
+    const ElementType type = tensor.info().type;
+    if (!isWide(type) || isFloating(type))
+        return false;
+    const Moments all = TB_TRY(measureMoments({tensor}, progress)).front();
+    return !fitsTexel(type, all.lowest) || !fitsTexel(type, all.highest);
+}
+
 Result<TensorSlice> fittedToDevice(TensorSlice slice, Device& device, Progress& progress)
 {
-    const ElementType type = slice.tensor.info().type;
-    if (isWide(type) && !isFloating(type)) {
-        const Moments all = TB_TRY(measureMoments({slice.tensor}, progress)).front();
-        slice.slicing.asFloats = !fitsTexel(type, all.lowest) || !fitsTexel(type, all.highest);
-    }
+    slice.slicing.asFloats = TB_TRY(needsFloats(slice.tensor, progress));
     slice.slicing = TB_TRY(slicingWithRoom(slice.info(), device));
     return slice;
 }

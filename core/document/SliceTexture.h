@@ -33,7 +33,9 @@ Result<void> uploadSlice(const TensorSlice& slice, const ArrayRegion& target, De
 Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& device, Progress& progress,
                           const ArrayPtr& reusable = nullptr, ResidentTensor* resident = nullptr);
 
-/// Shows integers of 64 bits as floats where some do not fit 32, and shortens a slice that the device has no room for.
+/// True for integers of 64 bits of which some do not fit 32.
+Result<bool> needsFloats(const Tensor& tensor, Progress& progress);
+/// Shows those as floats, and shortens a slice that the device has no room for.
 Result<TensorSlice> fittedToDevice(TensorSlice slice, Device& device, Progress& progress);
 
 /// Another slice of the texture's tensor, with the tags that follow from it.

@@ -313,7 +313,7 @@ void OpenDocument::save(const ExportPlan& plan, const ReplyTo<Notes>& reply)
             m_sourceDiffers = !saved->hasSameTags;
             m_savedVersion = version;
             m_savedFiles = writtenPaths(plan);
-            if (source.inputs.size() == 1)
+            if (source.inputs.size() == 1 && source.reading.entry.empty())
                 suggestName(fileNameToText(source.inputs.front().filename().string()));
             watchSource(m_fingerprint);
         } else {

@@ -1,6 +1,8 @@
 #include "export/TensorExport.h"
 
 #include "export/ExportDestinations.h"
+#include "model/Profile.h"
+#include "model/Validation.h"
 
 #include <algorithm>
 #include <set>
@@ -27,11 +29,8 @@ Result<TensorFile> withOtherEntries(const ExportPlan& plan, const TensorEntry& s
         *own = saved;
     else
         source->entries.push_back(saved);
-    const std::string skipped = skippedText(source->list());
-    if (!skipped.empty() && plan.replacesSource)
-        return fail(ErrorKind::UnsupportedFile, Remedy{Setting::OutputPath}, "{}", skipped);
-    if (!skipped.empty())
-        notes.emplace_back(skipped);
+    if (const std::optional<Loss> loss = TB_TRY(lossOfSkipped(plan, source->list())))
+        notes.emplace_back(loss->text);
     return std::move(*source);
 }
 
@@ -53,6 +52,16 @@ Result<void> suitEncoder(const ExportPlan& plan, TensorFile& tensors)
 
 } // namespace
 
+Result<std::optional<Loss>> lossOfSkipped(const ExportPlan& plan, const std::vector<EntryInfo>& entries)
+{
+    const std::string skipped = skippedText(entries);
+    if (skipped.empty() || !plan.tensor || !plan.tensor->carriesEntries)
+        return std::nullopt;
+    if (plan.replacesSource)
+        return fail(ErrorKind::UnsupportedFile, Remedy{Setting::OutputPath}, "{} So it is not replaced.", skipped);
+    return Loss{Loss::Kind::Metadata, skipped};
+}
+
 bool savesAsTensor(const SliceInfo& slice, const Tags& tags, const ExportRequest& request)
 {
     const Result<const Encoder*> encoder = encoderFor(request.path);
@@ -63,7 +72,7 @@ bool savesAsTensor(const SliceInfo& slice, const Tags& tags, const ExportRequest
     // As an array, a picture keeps what its values mean.
     const SliceInfo saved = request.takesSlice ? standingAlone(slice) : slice;
     return (*encoder)->keeps.rowsAsStored || tags.source.kind == (*encoder)->name || !saved.isSameAsArray() ||
-           isComplex(saved.tensor.type);
+           !checkCreatable(saved.descriptor(), h100Profile()) || isComplex(saved.tensor.type);
 }
 
 Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, const std::optional<SliceInfo>& slice,

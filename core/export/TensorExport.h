@@ -18,6 +18,9 @@ Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, cons
 Result<ExportPlan> planTensorExport(const std::vector<EntryInfo>& entries, const Tags& tags,
                                     const ExportRequest& request);
 
+/// What a save that carries the source's `entries` along would leave out. It may not replace that source then.
+Result<std::optional<Loss>> lossOfSkipped(const ExportPlan& plan, const std::vector<EntryInfo>& entries);
+
 /// Opens each entry when its turn comes. The caller has settled the plan's losses.
 Result<Notes> runTensorExport(const ExportPlan& plan, TensorFile tensors, Progress& progress);
 

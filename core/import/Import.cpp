@@ -222,6 +222,19 @@ Result<LoadedArray> loadTensor(const ImportPlan& plan, PixelWork& work, const Re
 
 } // namespace
 
+Result<void> settleFormat(ImportPlan& plan, Progress& progress)
+{
+    if (!plan.tensor || !isWide(plan.tensor->tensor.type) || isFloating(plan.tensor->tensor.type))
+        return {};
+    const std::optional<TensorFile> tensors = TB_TRY(listTensors(plan.parts.front().file.path));
+    const TensorSlice slice = TB_TRY(openSlice(tensors.value_or(TensorFile()), *plan.tensor, progress));
+    plan.tensor->slicing.asFloats = TB_TRY(needsFloats(slice.tensor, progress));
+    plan.descriptor.format = plan.tensor->descriptor().format;
+    if (plan.tensor->slicing.asFloats)
+        plan.notes.emplace_back("Some of the integers do not fit 32 bits, so the array holds them as floats.");
+    return {};
+}
+
 Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& progress, const RegionLoaded& loaded)
 {
     if (plan.beforeFlattening) {

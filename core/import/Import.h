@@ -9,4 +9,8 @@ namespace tb {
 Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& progress,
                               const RegionLoaded& loaded = {});
 
+/// Only the values tell whether a tensor's 64-bit integers are shown as floats. This reads them, for a caller that
+/// needs the final format before, or without, loading.
+Result<void> settleFormat(ImportPlan& plan, Progress& progress);
+
 } // namespace tb

@@ -50,6 +50,6 @@ struct ImportPlan {
 
 /// Reads no texels, except of faces whose names have several readings. The descriptor may break the limits, which only
 /// decide whether it gets the surface flag, and what becomes of a format that the driver lacks.
-Result<ImportPlan> planImport(const ImportRequest& request, const Limits& limits);
+Result<ImportPlan> planImport(const ImportRequest& asked, const Limits& limits);
 
 } // namespace tb

@@ -89,7 +89,7 @@ Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, const Vi
 Result<std::shared_ptr<const std::vector<ValueRange>>> findImageRanges(const Texture& texture, const ViewSettings& view,
                                                                        Device& device, Progress& progress)
 {
-    const auto ranges = std::make_shared<std::vector<ValueRange>>(texture.descriptor().levelExtent(0).depth);
+    auto ranges = std::make_shared<std::vector<ValueRange>>(texture.descriptor().levelExtent(0).depth);
     for (size_t image = 0; image < ranges->size(); ++image) {
         const Region region = wholeImages(texture.descriptor(), 0, image);
         (*ranges)[image] =

@@ -38,7 +38,7 @@ class Archives(CliTest):
         self.assertSame(saved["last"][1], [5, 0])
         self.assertEqual(self.cli("diff", "a.safetensors", "b.safetensors", status=1)["entry"], "last")
         self.write("c.safetensors", safetensors({"w": tensors["w"]}))
-        self.assertFalse(self.cli("diff", "a.safetensors", "c.safetensors", status=1)["identical"])
+        self.assertEqual(self.cli("diff", "a.safetensors", "c.safetensors", status=1)["max_abs"], "inf")
 
     def test_a_sharded_checkpoint(self):
         for number in 1, 2:
@@ -55,12 +55,13 @@ class Archives(CliTest):
         with h5py.File(self.folder / "a.h5", "w") as file:
             file.create_dataset("exchange/scan", data=scan.astype(">u2"), chunks=(2, 2, 16, 16), compression="gzip", shuffle=True)
             file["waves"], file["mask"], file["title"] = waves, scan[0, 0] > 9999, "text"
+            file.create_dataset("lzf", data=scan // 9000 * (scan[..., :1] > 30000), compression="lzf")
             file["far"] = h5py.ExternalLink("other.h5", "/secret")
             file["exchange/loop"] = file["exchange"]
         skipped = {each["name"]: each["what"] for each in self.cli("info", "a.h5")["skipped"]}
         self.assertIn("other.h5", skipped["far"])
         self.assertIn("title", skipped)
-        for name, values in {"/exchange/scan": scan, "waves": waves, "mask": scan[0, 0] > 9999}.items():
+        for name, values in {"/exchange/scan": scan, "lzf": scan // 9000 * (scan[..., :1] > 30000), "waves": waves, "mask": scan[0, 0] > 9999}.items():
             self.assertSame(self.load("a.h5", "--entry", name), values)
         self.refused("stats", "a.h5", "--entry", "far", status=3, saying="other.h5")
 

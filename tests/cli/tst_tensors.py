@@ -105,6 +105,10 @@ class WholeTensors(TensorTest):
         self.assertEqual(max(each["max"] for each in self.cli("stats", "b.npy")["channels"]), 2**62 + 2)
         self.assertSameBits(self.edited("b.npy", "--do", f"fill {2**62 + 1}"), ids)
 
+    def test_integers_beyond_32_bits_are_fetched_as_floats(self):
+        self.assertEqual(self.cli("sample", self.save("a.npy", np.array([[1_700_000_000_000, 5], [6, 7]])), "--at", "1.5,0.5")["values"][0][0], 5)
+        self.assertEqual(self.cli("info", "a.npy")["format"], "f32x1")
+
     def test_an_edit_of_one_slice_leaves_the_bits_of_the_rest(self):
         values = self.values((3, 5, 6, 7), "f8")
         values.view("u8")[0, 0, 0, 0] = 0x7ff0000000000123
@@ -149,9 +153,13 @@ class WholeTensors(TensorTest):
             self.assertSameBits(self.edited(self.save("long.npy", values), "--do", "clamp 0 9"), np.clip(values, 0, 9))
             self.assertEqual(np.float32(self.cli("stats", "long.npy")["channels"][0]["min"]), values.min())
             self.cli("render", "long.npy", "-o", "view.png", "--force")
+        self.refused("sample", self.save("row.npy", np.zeros(200_000, "f4")), "--at", "150000", status=2, saying="200000")
+        self.cli("convert", "row.npy", "-o", "row.tif")
+        self.assertEqual(self.load("row.tif").size, 200_000)
 
     def test_an_empty_axis_is_named(self):
         self.refused("render", self.save("none.npy", np.zeros((3, 0, 5), "f4")), "-o", "view.png", status=3, saying="(3, 0, 5)")
+        self.assertEqual(self.load("none.npy").shape, (3, 0, 5))
 
     def test_the_inputs_that_were_cut_down(self):
         for name in "ids-a.npy", "batch.npy":

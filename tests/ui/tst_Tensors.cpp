@@ -89,6 +89,11 @@ private Q_SLOTS:
         bench.type("axisIndex0", "2");
         QCOMPARE(bench.values<float>().at(36), 456);
         bench.screenshot("tensor");
+        bench.type("viewLayer", "4");
+        bench.click("roleLayer0");
+        QCOMPARE(bench.array().slice()->slicing.first[1], 4U);
+        QCOMPARE(bench.pane().view().layer, 2U);
+        bench.click("roleLayer1");
         bench.click("roleX0");
         QCOMPARE(bench.array().slice()->slicing.axes, "wnhi");
         bench.find<QSlider>("axisSlider3").setValue(4);

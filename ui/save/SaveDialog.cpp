@@ -1,5 +1,6 @@
 #include "ui/save/SaveDialog.h"
 
+#include "engine/jobs/ImportJobs.h"
 #include "export/TensorExport.h"
 #include "model/DescriptorText.h"
 #include "ui/common/FileChooser.h"
@@ -128,6 +129,11 @@ void SaveDialog::listParts()
     if (slice && std::ranges::count(m_array.tags().source.omitted, Omission::Kind::Entries, &Omission::kind) > 0) {
         addChoice(m_part, tr("The whole tensor, with the other entries of its file"), Part::Whole);
         addChoice(m_part, tr("The whole tensor alone"), Part::OneEntry);
+        m_session.engine().run({}, ListEntries{m_array.tags().source.path}, {}, this,
+                               [this](const Result<std::vector<EntryInfo>>& entries) {
+                                   m_sourceEntries = entries.value_or(m_sourceEntries);
+                                   refresh();
+                               });
     } else {
         addChoice(m_part, slice && !slice->isSameAsArray() ? tr("The whole tensor") : tr("The whole array"),
                   Part::Whole);
@@ -196,6 +202,8 @@ ExportRequest SaveDialog::request() const
 Result<ExportPlan> SaveDialog::plan()
 {
     ExportPlan first = TB_TRY(planSave(m_array.descriptor(), m_array.tags(), m_array.slice(), request()));
+    if (const std::optional<Loss> skipped = TB_TRY(lossOfSkipped(first, m_sourceEntries)))
+        first.losses.push_back(*skipped);
     if (first.needsSpan && m_measured != first.texels)
         measure(first.texels);
     if (!first.needsSpan || !m_span)

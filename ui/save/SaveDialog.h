@@ -51,6 +51,7 @@ private:
     QCheckBox* m_normalize;
     std::optional<Region> m_measured; ///< The texels that `m_span` is of, or is about to be.
     std::optional<Result<ValueSpan>> m_span;
+    std::vector<EntryInfo> m_sourceEntries;
     bool m_acceptsWhenMeasured = false;
 };
 

@@ -15,6 +15,18 @@ int asBoxValue(size_t value)
     return static_cast<int>(std::min<size_t>(value, INT_MAX));
 }
 
+/// Where the user is along each axis: at the pin, or else in the middle of the image that is shown.
+Index placeIn(const Pane& pane, const SliceInfo& slice)
+{
+    const Region image = pane.shownRegion();
+    const Region texel =
+        pane.pin() ? pane.pin()->region() : Region{0, image.size.width / 2, image.size.height / 2, image.z};
+    Index place = slice.indexOf(texel.x, texel.y, texel.z);
+    for (size_t axis = 0; axis < place.size(); ++axis)
+        place[axis] = std::min(place[axis], slice.tensor.shape[axis] - 1);
+    return place;
+}
+
 } // namespace
 
 /// Shows a channel by its name, where it has one.
@@ -60,7 +72,6 @@ AxisControls::AxisControls(Session& session, size_t axis) : m_session(session), 
     layout->setSpacing(0);
     m_title = add(new ElidedLabel(""), "axisTitle", {});
     m_title->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    m_title->setFixedWidth(fontMetrics().horizontalAdvance(QStringLiteral("axis 0: 10000")));
     addRoles();
     layout->addSpacing(4);
     addPlaceControls();
@@ -102,11 +113,29 @@ void AxisControls::addRoles()
     }
     // The faces of a cube have no button.
     m_roles->setExclusive(false);
-    connect(m_roles, &QButtonGroup::idClicked, this, [this](int role) {
-        change([&](const SliceInfo& slice) {
-            return withRole(slice.tensor, slice.slicing, m_axis, static_cast<char>(role));
-        });
+    connect(m_roles, &QButtonGroup::idClicked, this, [this](int role) { giveRole(static_cast<char>(role)); });
+}
+
+void AxisControls::giveRole(char role)
+{
+    Pane& pane = *m_session.pane();
+    const SliceInfo before = *pane.array().wantedSlice();
+    const Index place = placeIn(pane, before);
+    Result<Slicing> slicing = withRole(before.tensor, before.slicing, m_axis, role);
+    if (!slicing) {
+        m_session.tell(slicing.error());
+        return showSlice(before);
+    }
+    for (size_t axis = 0; axis < place.size(); ++axis) {
+        if (slicing->axes[axis] == role::kSlider)
+            slicing->first[axis] = place[axis];
+    }
+    pane.array().reslice(*slicing, [pane = QPointer(&pane), place, axes = slicing->axes] {
+        if (const size_t deep = std::min(axes.find(role::kZ), axes.find(role::kLayer));
+            pane && deep != std::string::npos)
+            pane->changeView([&](ViewSettings& view) { view.layer = place[deep]; });
     });
+    showSlice(*pane.array().wantedSlice());
 }
 
 void AxisControls::addPlaceControls()
@@ -118,10 +147,7 @@ void AxisControls::addPlaceControls()
     m_play = add(iconButton("", "play", {}), "axisPlay", tr("Play along this axis"));
     m_play->setCheckable(true);
     const auto moveTo = [this](int index) {
-        change([&](SliceInfo slice) {
-            slice.slicing.first[m_axis] = static_cast<size_t>(index);
-            return slice.slicing;
-        });
+        change([&](Slicing& slicing) { slicing.first[m_axis] = static_cast<size_t>(index); });
     };
     connect(m_index, &QSpinBox::valueChanged, this, moveTo);
     connect(m_slider, &QSlider::valueChanged, this, moveTo);
@@ -135,25 +161,23 @@ void AxisControls::addPlaceControls()
         m_channels[c]->setKeyboardTracking(false);
         m_channels[c]->setMinimumWidth(fontMetrics().horizontalAdvance('M') * 4);
         connect(m_channels[c], &QSpinBox::valueChanged, this, [this, c](int channel) {
-            change([&](SliceInfo slice) {
-                Index& channels = slice.slicing.channels;
+            change([&](Slicing& slicing) {
+                Index& channels = slicing.channels;
                 channels.resize(m_channels.size(), channels.back());
                 channels[c] = static_cast<size_t>(channel);
-                return slice.slicing;
             });
         });
     }
 }
 
-void AxisControls::change(const std::function<Result<Slicing>(SliceInfo)>& changed)
+void AxisControls::change(const std::function<void(Slicing&)>& edit)
 {
     OpenArray* array = m_session.current();
     if (m_updating || array == nullptr || !array->slice())
         return;
-    if (const Result<Slicing> slicing = changed(*array->wantedSlice()))
-        array->reslice(*slicing);
-    else
-        m_session.tell(slicing.error());
+    Slicing slicing = array->wantedSlice()->slicing;
+    edit(slicing);
+    array->reslice(slicing);
     showSlice(*array->wantedSlice());
 }
 
@@ -164,6 +188,8 @@ void AxisControls::showSlice(const SliceInfo& slice)
     const size_t length = slice.tensor.shape[m_axis];
     const char own = slicing.axes[m_axis];
     m_title->setText(QStringLiteral("%1: %2").arg(toQt(slice.axisName(m_axis))).arg(length));
+    const int usual = fontMetrics().horizontalAdvance(QStringLiteral("axis 0: 1000 "));
+    m_title->setFixedWidth(std::clamp(fontMetrics().horizontalAdvance(m_title->text() + ' '), usual, 2 * usual));
     m_title->setToolTip(asPlainTooltip(m_title->text()));
     for (QAbstractButton* button : m_roles->buttons())
         button->setChecked(m_roles->id(button) == own);

@@ -28,7 +28,9 @@ private:
     /// Gives the widget a name that ends in the axis's number, and adds it to the row.
     template <class Widget>
     Widget* add(Widget* widget, const char* name, const QString& title, int stretch = 0);
-    void change(const std::function<Result<Slicing>(SliceInfo)>& changed);
+    /// Every axis keeps its index.
+    void giveRole(char role);
+    void change(const std::function<void(Slicing&)>& edit);
 
     Session& m_session;
     size_t m_axis;

@@ -80,6 +80,12 @@ EntriesPanel::EntriesPanel(Session& session)
     for (QWidget* widget : std::initializer_list<QWidget*>{m_filter, m_summary, m_tree})
         layout->addWidget(widget);
 
+    connect(&session, &Session::currentChanged, this, [this] {
+        const QVariant entry = m_tree->selectionModel()->selectedRows().value(0).data(kEntryRole);
+        if (entry.isValid() && !m_isLoading && !m_wanted &&
+            arrayOf(entry.toByteArray().toStdString()) != m_session.current())
+            m_tree->clearSelection();
+    });
     connect(m_filter, &QLineEdit::textChanged, this, &EntriesPanel::applyFilter);
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         // A search moves the selection too, as its rows go.

@@ -4,6 +4,7 @@
 #include "app/cli/SamplerOptions.h"
 #include "app/cli/TensorOptions.h"
 #include "codegen/CodeExport.h"
+#include "import/Import.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 
@@ -17,7 +18,9 @@ Result<Descriptor> readCodeDescriptor(Invocation& invocation)
     Question question;
     if (arguments.has("IN") || arguments.has("--face-file")) {
         const ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
-        const ImportPlan plan = TB_TRY(planImport(input, limits));
+        ImportPlan plan = TB_TRY(planImport(input, limits));
+        TB_TRY(checkSliceIsUncut(plan));
+        TB_TRY(settleFormat(plan, invocation.progress()));
         invocation.report().notes(plan.notes);
         question.descriptor = plan.descriptor;
     } else {

@@ -12,6 +12,8 @@ Result<void> convertTensors(Invocation& invocation, const TensorInput& tensors, 
         return saveEntries(invocation, output, tensors, tensors.file);
     if (input.reading.entry.empty())
         noteSkipped(invocation.report(), tensors);
+    if (const TensorEntry& entry = tensors.file.entries[tensors.chosen.front()]; entry.info.tensor.count() == 0)
+        return saveEntries(invocation, output, tensors, {{entry}, tensors.file.kind});
     const TaggedSlice whole = TB_TRY(openChosen(invocation, tensors, input));
     return saveTensor(invocation, output, TB_TRY(pickedPart(whole, input.reading.slice)));
 }

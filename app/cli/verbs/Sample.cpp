@@ -104,6 +104,7 @@ Result<Answer> runSample(Invocation& invocation)
                     "No coordinate was given. Name a file of them with --coords, or give one with --at.");
     const ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
     const ImportPlan plan = TB_TRY(planInput(invocation, input));
+    TB_TRY(checkSliceIsUncut(plan));
     const SamplingRequest request = TB_TRY(readUsableSampling(arguments, plan.descriptor, report));
     const Sampling& sampling = request.sampling;
     const std::vector<FetchPoint> points =

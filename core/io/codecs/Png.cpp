@@ -38,6 +38,11 @@ public:
                 auto& stream = *static_cast<ByteStream*>(png_get_io_ptr(png));
                 pngGuard(png).leaveUnless([&] { return stream.read({reinterpret_cast<std::byte*>(data), length}); });
             });
+            // The library allocates whatever length a chunk claims, before it reads any of it.
+            png_set_mem_fn(
+                m_png, nullptr,
+                [](png_structp, png_alloc_size_t bytes) { return bytes > 256 * kMiB ? nullptr : std::malloc(bytes); },
+                [](png_structp, void* memory) { std::free(memory); });
             png_read_info(m_png, m_info);
         }));
         constexpr size_t kBestDeflateRatio = 1100;

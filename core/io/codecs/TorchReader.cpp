@@ -64,8 +64,8 @@ Result<TensorFile> listOldTorchFile(const InputFile& input)
                         "It has a storage of an unknown type, so those after it cannot be found.");
         const auto count = TB_TRY(input.readValue<std::uint64_t>(offset));
         const size_t bytes = checkedProduct(count, sizes[key]);
-        const Tensor stored = TB_TRY(tensorInFile(file, offset + sizeof count, {ElementType::U8, {bytes}}));
-        storages[key] = {bytes, [stored](Progress&) { return stored; }};
+        Tensor stored = TB_TRY(tensorInFile(file, offset + sizeof count, {ElementType::U8, {bytes}}));
+        storages[key] = {bytes, [held = std::move(stored)](Progress&) -> Result<Tensor> { return Tensor(held); }};
         offset += sizeof count + bytes;
     }
     return listTorchEntries(object, storages);

@@ -46,7 +46,7 @@ Failure damagedMember(const ZipArchive::Member& member, std::string_view why)
 Result<std::shared_ptr<ZipArchive>> ZipArchive::open(const InputFile& file)
 {
     const std::shared_ptr<const InputFile> shared = TB_TRY(file.share());
-    const auto archive = std::make_shared<ZipArchive>(shared);
+    auto archive = std::make_shared<ZipArchive>(shared);
     const auto serve = [](void* self, void* data, zip_uint64_t length, zip_source_cmd_t command) {
         auto& own = *static_cast<ZipArchive*>(self);
         return serveZip(*own.m_file, own.m_filePosition, data, length, command);
@@ -129,7 +129,7 @@ Result<void> ZipArchive::seek(const Member& member, size_t offset)
 Result<void> ZipArchive::read(const Member& member, size_t offset, MutableBytes bytes)
 {
     const std::scoped_lock lock(m_mutex);
-    const Result<void> done = seek(member, offset).and_then([&] { return readOn(member, bytes); });
+    Result<void> done = seek(member, offset).and_then([&] { return readOn(member, bytes); });
     TB_TRY(m_file->checkUnchanged());
     return done;
 }
