@@ -9,6 +9,8 @@
 #include <hdf5.h>
 #include <sys/resource.h>
 
+#include <algorithm>
+
 namespace tb {
 namespace {
 

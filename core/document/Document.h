@@ -76,7 +76,7 @@ private:
     Result<Notes> applyToTensor(const Edit& edit, Device& device, Progress& progress, bool keepsUndo);
     Result<void> editTensor(const Edit& edit, Change& change);
     void noteInLastStep(const Edit& edit);
-    bool endsWithReloadedTensor() const;
+    bool endsWithTensorStep(const std::string& name) const;
     Lineage lineageOfSlice() const;
     Result<void> exchange(Step& step, Device& device, Progress& progress);
     void push(Step step);

@@ -73,18 +73,17 @@ void Document::noteInLastStep(const Edit& edit)
     step.pageBytes = pages ? kTensorPageBytes * pages->size() : 0;
 }
 
-bool Document::endsWithReloadedTensor() const
+bool Document::endsWithTensorStep(const std::string& name) const
 {
-    const auto isReload = [](const Edit& edit) { return edit.replay() == Replay::FromNothing; };
-    return m_position > 0 && m_position == m_steps.size() && m_steps.back().whole && m_steps.back().whole->tensor &&
-           std::ranges::any_of(*m_steps.back().edits, isReload);
+    return m_position > 0 && m_position == m_steps.size() && m_steps.back().name == name && m_steps.back().whole &&
+           m_steps.back().whole->tensor;
 }
 
 Result<Notes> Document::applyToTensor(const Edit& edit, Device& device, Progress& progress, bool keepsUndo)
 {
     // A run of reloads is one step, or a file that keeps changing would fill the memory with its versions.
     const bool reloads = keepsUndo && edit.replay() == Replay::FromNothing;
-    const bool goesOn = reloads ? endsWithReloadedTensor()
+    const bool goesOn = reloads ? endsWithTensorStep(edit.name())
                                 : keepsUndo && edit.stroke() != 0 && edit.stroke() == std::exchange(m_openStroke, 0);
     Derivation derivation{
         .name = edit.name(), .whyNotRepeatable = "it began with a slice of a tensor", .startsAfresh = true};

@@ -155,7 +155,7 @@ class WholeTensors(TensorTest):
             self.cli("render", "long.npy", "-o", "view.png", "--force")
         self.refused("sample", self.save("row.npy", np.zeros(200_000, "f4")), "--at", "150000", status=2, saying="200000")
         self.cli("convert", "row.npy", "-o", "row.tif")
-        self.assertEqual(self.load("row.tif").size, 200_000)
+        self.assertEqual(np.asarray(Image.open(self.folder / "row.tif")).size, 200_000)
 
     def test_an_empty_axis_is_named(self):
         self.refused("render", self.save("none.npy", np.zeros((3, 0, 5), "f4")), "-o", "view.png", status=3, saying="(3, 0, 5)")

@@ -83,7 +83,25 @@ void Docks::addEntries(Session& session)
     auto* entries = new EntriesPanel(session);
     m_entries = add("entriesDock", tr("Entries"), Qt::LeftDockWidgetArea, entries);
     m_entries->hide();
-    connect(entries, &EntriesPanel::filled, this, [this] { show(m_entries); });
+    connect(entries, &EntriesPanel::filled, this, [this, entries] {
+        const int besideWidth = m_resources->width();
+        const bool wasHidden = m_entries->isHidden();
+        show(m_entries);
+        // Once the page between them has made room.
+        if (wasHidden)
+            QMetaObject::invokeMethod(
+                this,
+                [=, this] {
+                    m_window.resizeDocks({m_entries, m_resources}, {entries->sizeHint().width(), besideWidth},
+                                         Qt::Horizontal);
+                },
+                Qt::QueuedConnection);
+    });
+}
+
+bool Docks::showsEntries() const
+{
+    return !m_entries->isHidden() && m_entries->findChild<EntriesPanel*>()->hasFile();
 }
 
 void Docks::fitResources()

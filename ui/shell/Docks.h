@@ -25,6 +25,9 @@ public:
     void addCommands(QMenu* menu);
     /// A button for each drawer.
     QWidget* makeDrawerButtons();
+    /// True while a file's entries are there to choose from.
+    bool showsEntries() const;
+
     QByteArray layout() const;
     /// False, and nothing changes, if `saved` is not what layout() gave.
     bool restoreLayout(const QByteArray& saved);

@@ -27,6 +27,7 @@
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -52,6 +53,18 @@ QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
     for (QWidget* widget : widgets)
         layout->addWidget(widget, widget == stretched ? 1 : 0);
     return holder;
+}
+
+/// Pages that are out of sight then leave their width to the panels.
+void fitCurrentPageOnly(QStackedWidget* stack)
+{
+    const auto fit = [stack] {
+        for (int index = 0; index < stack->count(); ++index)
+            stack->widget(index)->setSizePolicy(
+                index == stack->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored, QSizePolicy::Preferred);
+    };
+    QObject::connect(stack, &QStackedWidget::currentChanged, stack, fit);
+    fit();
 }
 
 Theme savedTheme()
@@ -80,6 +93,12 @@ MainWindow::MainWindow(Session& session)
     statusBar()->addPermanentWidget(new DeviceBar(session));
     connect(&session, &Session::currentChanged, this, &MainWindow::showCurrent);
     connect(&session, &Session::loadingChanged, this, &MainWindow::showCurrent);
+    const auto showIdlePage = [this] {
+        if (m_session.current() == nullptr)
+            showCurrent();
+    };
+    connect(findChild<QDockWidget*>("entriesDock"), &QDockWidget::visibilityChanged, this, showIdlePage,
+            Qt::QueuedConnection);
     setWindowTitle(tr("Texelbench"));
     connect(&session, &Session::stateChanged, this, [this] {
         const OpenArray* array = m_session.current();
@@ -150,6 +169,13 @@ void MainWindow::buildPages()
     m_arrayPage->addWidget(buildWorkArea());
     m_arrayPage->addWidget(new LoadingPage(m_session));
 
+    QLabel* choose = plainLabel("chooseEntry");
+    choose->setText(tr("Choose a tensor in the Entries panel."));
+    choose->setAlignment(Qt::AlignCenter);
+    m_arrayPage->addWidget(choose);
+    fitCurrentPageOnly(m_arrayPage);
+    fitCurrentPageOnly(qobject_cast<QStackedWidget*>(m_arrayPage->parentWidget()));
+
     // In the tab bar's spare corner, where they cost the picture no height.
     auto* tools = new QToolBar;
     tools->setIconSize({16, 16});
@@ -187,7 +213,8 @@ void MainWindow::buildWindowMenu()
 void MainWindow::showCurrent()
 {
     const OpenArray* array = m_session.current();
-    const int emptyPage = m_session.loading() ? 2 : 0;
+    const int idlePage = m_docks->showsEntries() ? 3 : 0;
+    const int emptyPage = m_session.loading() ? 2 : idlePage;
     m_arrayPage->setCurrentIndex(array != nullptr ? 1 : emptyPage);
     if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr &&
         !findChild<QWidget*>("axisBar")->isAncestorOf(focusWidget()))

@@ -96,6 +96,12 @@ void explainOrOfferOptions(QWidget* window, Session& session, const std::vector<
 
 void offerEntries(QWidget* window, Session& session, const std::vector<Path>& inputs, const Error& error)
 {
+    // Such a file is no layer of an array.
+    if (inputs.size() > 1) {
+        for (const Path& input : inputs)
+            openInputs(window, session, {input});
+        return;
+    }
     session.engine().run({}, ListEntries{inputs.front()}, {}, window,
                          [=, &session](const Result<std::vector<EntryInfo>>& entries) {
                              if (entries && listEntries(window, inputs.front(), *entries))
@@ -130,7 +136,7 @@ void openInputs(QWidget* window, Session& session, const std::vector<Path>& inpu
                          [=, &session](const Result<ImportPlan>& plan) {
                              if (plan)
                                  openPlanned(window, session, inputs, *plan);
-                             else if (inputs.size() == 1 && plan.error().remedy.setting == Setting::Entry)
+                             else if (plan.error().remedy.setting == Setting::Entry)
                                  offerEntries(window, session, inputs, plan.error());
                              else
                                  explainOrOfferOptions(window, session, inputs, plan.error());

@@ -112,7 +112,7 @@ WelcomePage::WelcomePage(Session& session, const Commands& commands, const ShowP
     auto* column = new QVBoxLayout(middle);
     column->setSpacing(10);
     column->addStretch();
-    column->addWidget(welcomeText(tr("Drop images or a folder here"), 1.7, Qt::AlignCenter));
+    column->addWidget(welcomeText(tr("Drop images, tensors or a folder here"), 1.7, Qt::AlignCenter));
     column->addWidget(
         welcomeText(tr("One image, six faces, a cross, a panorama or a stack of slices"), 1, Qt::AlignCenter));
     column->addWidget(restore, 0, Qt::AlignCenter);

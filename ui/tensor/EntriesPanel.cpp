@@ -72,8 +72,9 @@ EntriesPanel::EntriesPanel(Session& session)
     m_tree->setModel(&m_matches);
     m_tree->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_tree->setUniformRowHeights(true);
-    m_tree->setIndentation(12);
-    m_tree->header()->resizeSection(0, sizeHint().width() * 9 / 20);
+    m_tree->setIndentation(10);
+    m_tree->setTextElideMode(Qt::ElideMiddle);
+    m_tree->header()->setStretchLastSection(false);
     addCopyAction(m_tree);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 4, 2, 6);
@@ -107,11 +108,13 @@ void EntriesPanel::showFile(const Path& file, const std::vector<EntryInfo>& entr
     m_entries.setRowCount(0);
     fillTree(*m_entries.invisibleRootItem(), entries);
     m_matches.setSourceModel(&m_entries);
-    m_tree->header()->resizeSection(0, sizeHint().width() * 9 / 20);
+    m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     const auto tensors = static_cast<size_t>(std::ranges::count(entries, "", &EntryInfo::skipped));
     m_summary->setText(tr("%1 has %2. Click one to see it; double-click to keep it open.")
                            .arg(fromPath(file.filename()), toQt(counted(tensors, "tensor"))));
     applyFilter();
+    m_tree->resizeColumnToContents(1);
+    m_tree->setColumnWidth(1, std::min(m_tree->columnWidth(1), sizeHint().width() / 2));
     Q_EMIT filled();
 }
 

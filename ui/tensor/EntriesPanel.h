@@ -21,7 +21,7 @@ public:
 
     void showFile(const Path& file, const std::vector<EntryInfo>& entries);
     bool hasFile() const { return !m_file.empty(); }
-    QSize sizeHint() const override { return {310, 400}; }
+    QSize sizeHint() const override { return {350, 400}; }
 
 Q_SIGNALS:
     void filled();
