@@ -47,8 +47,9 @@ void readSmallTensors(const TensorFile& file)
     Progress progress;
     size_t bytes = 0;
     for (const TensorEntry* entry : file.tensors()) {
-        if (entry->info.tensor.bytes() > kMiB || (bytes += entry->info.tensor.bytes() + kKiB) > 4 * kMiB)
-            continue;
+        bytes = checkedAdd(bytes, checkedAdd(entry->info.tensor.bytes(), kKiB));
+        if (bytes > 2 * kMiB)
+            return;
         if (const Result<Tensor> tensor = entry->open(progress))
             static_cast<void>(tensor->inMemory(progress));
     }
