@@ -167,15 +167,19 @@ Json describeDataset(hid_t dataset)
     return entry;
 }
 
-std::string describeLink(hid_t group, const char* name, const H5L_info_t& link)
+Json describeLink(hid_t group, const char* name, const H5L_info_t& link)
 {
     std::string value(std::min<size_t>(link.u.val_size, 64 * kKiB) + 1, '\0');
     const char* target = value.c_str();
     H5Lget_val(group, name, value.data(), value.size() - 1, H5P_DEFAULT);
     if (link.type == H5L_TYPE_EXTERNAL &&
         H5Lunpack_elink_val(value.data(), value.size() - 1, nullptr, &target, nullptr) >= 0)
-        return fmt::format("a link to the file {}", target);
-    return fmt::format("a link to {}", link.type == H5L_TYPE_SOFT ? target : "something else");
+        return {{"skipped", fmt::format("a link to the file {}", target)}};
+    if (link.type != H5L_TYPE_SOFT)
+        return {{"skipped", "a link to something else"}};
+    // A path without a leading slash starts at the link's group.
+    const std::string whole = (("/" / Path(name)).parent_path() / target).lexically_normal().relative_path();
+    return {{"skipped", fmt::format("a link to /{}", whole)}, {"target", whole}};
 }
 
 struct Listing {
@@ -192,7 +196,7 @@ herr_t listLink(hid_t group, const char* name, const H5L_info_t* link, void* sta
     }
     Json entry;
     if (link->type != H5L_TYPE_HARD) {
-        entry["skipped"] = describeLink(group, name, *link);
+        entry = describeLink(group, name, *link);
     } else if (const Handle object(H5Oopen(group, name, H5P_DEFAULT)); object < 0) {
         listing.outcome = libraryFailure();
         return 1;

@@ -21,6 +21,21 @@ std::string entryNames(const std::vector<const TensorEntry*>& entries)
     return joinAsSentence(names, kMostNamed);
 }
 
+/// The name with each link at its start replaced by that link's target. Links in a circle stay.
+std::string withoutLinks(const std::vector<TensorEntry>& entries, std::string name)
+{
+    const auto leadsName = [&](const TensorEntry& entry) {
+        return entry.linkTarget && (name == entry.info.name || name.starts_with(entry.info.name + '/'));
+    };
+    for (size_t depth = 0; depth < kDeepestNesting; ++depth) {
+        const auto link = std::ranges::find_if(entries, leadsName);
+        if (link == entries.end())
+            break;
+        name = (Path(*link->linkTarget + name.substr(link->info.name.size()))).lexically_normal().relative_path();
+    }
+    return name;
+}
+
 /// What becomes of 64-bit values as they are shown in 32.
 Narrowed countNarrowed(const SliceInfo& slice, Bytes elements)
 {
@@ -112,7 +127,8 @@ std::vector<EntryInfo> TensorFile::list() const
 Result<const TensorEntry*> TensorFile::find(std::string_view name) const
 {
     const std::vector<const TensorEntry*> all = tensors();
-    for (const std::string_view spelling : {name, name.substr(name.starts_with('/') ? 1 : 0)}) {
+    for (const std::string_view given : {name, name.substr(name.starts_with('/') ? 1 : 0)}) {
+        const std::string spelling = withoutLinks(entries, std::string(given));
         const auto found = std::ranges::find(
             entries, spelling, [](const TensorEntry& entry) -> std::string_view { return entry.info.name; });
         if (found != entries.end() && !found->info.skipped.empty())

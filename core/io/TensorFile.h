@@ -14,8 +14,9 @@ struct TensorEntry {
     EntryInfo info;
     /// Keeps the file open. The tensor reads it as it is needed, and fails once it has been written to.
     std::function<Result<Tensor>(Progress&)> open;
-    std::string axes;         ///< Their roles, where the file tells.
-    std::optional<Tags> tags; ///< Likewise. Its source has what the entry's reader leaves out.
+    std::string axes;                      ///< Their roles, where the file tells.
+    std::optional<Tags> tags;              ///< Likewise. Its source has what the entry's reader leaves out.
+    std::optional<std::string> linkTarget; ///< Where it is another name for an entry or a group of the same file.
 };
 
 struct TensorFile {
@@ -27,7 +28,7 @@ struct TensorFile {
     /// The entries that are not skipped.
     std::vector<const TensorEntry*> tensors() const;
     std::vector<EntryInfo> list() const;
-    /// By its name, with or without a leading slash. An empty name is for a file of one tensor.
+    /// By its name, with or without a leading slash, and through links. An empty name is for a file of one tensor.
     Result<const TensorEntry*> find(std::string_view name) const;
 };
 

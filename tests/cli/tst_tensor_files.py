@@ -58,12 +58,16 @@ class Archives(CliTest):
             file.create_dataset("lzf", data=scan // 9000 * (scan[..., :1] > 30000), compression="lzf")
             file["far"] = h5py.ExternalLink("other.h5", "/secret")
             file["exchange/loop"] = file["exchange"]
+            file.create_dataset("szip", data=scan, compression="szip")
+            for name, target in {"exchange/near": "scan", "group": "/exchange", "out": "/far", "circle": "/circle"}.items():
+                file[name] = h5py.SoftLink(target)
         skipped = {each["name"]: each["what"] for each in self.cli("info", "a.h5")["skipped"]}
         self.assertIn("other.h5", skipped["far"])
         self.assertIn("title", skipped)
-        for name, values in {"/exchange/scan": scan, "lzf": scan // 9000 * (scan[..., :1] > 30000), "waves": waves, "mask": scan[0, 0] > 9999}.items():
+        for name, values in {"/exchange/scan": scan, "/group/near": scan, "szip": scan, "lzf": scan // 9000 * (scan[..., :1] > 30000), "waves": waves, "mask": scan[0, 0] > 9999}.items():
             self.assertSame(self.load("a.h5", "--entry", name), values)
-        self.refused("stats", "a.h5", "--entry", "far", status=3, saying="other.h5")
+        for name, cause in {"far": "other.h5", "out": "other.h5", "circle": "a link to /circle"}.items():
+            self.refused("stats", "a.h5", "--entry", name, status=3, saying=cause)
 
 
 class Pictures(CliTest):

@@ -64,7 +64,10 @@ TensorEntry entryOfDataset(const std::shared_ptr<const InputFile>& file, const J
     Hdf5Dataset dataset{file, {field.at("name").get<std::string>()}};
     if (field.contains("skipped")) {
         const auto what = field.at("skipped").get<std::string>();
-        return skippedEntry(dataset.info.name, what, what.starts_with("a dataset"));
+        TensorEntry entry = skippedEntry(dataset.info.name, what, what.starts_with("a dataset"));
+        if (field.contains("target"))
+            entry.linkTarget = field.at("target").get<std::string>();
+        return entry;
     }
     TensorInfo& tensor = dataset.info.tensor;
     tensor.type =
