@@ -28,22 +28,14 @@ Json channelsJson(const Statistics& statistics)
     return channels;
 }
 
-void printHeading(Report& report, size_t width)
+/// The minimum for `which` 0, and the maximum for 1. A whole number keeps all its digits.
+std::string endText(const ChannelStatistics& s, size_t which)
 {
-    report.line("{:<{}} {:>14} {:>14} {:>14} {:>14} {:>10} {:>10}", "", width, "min", "max", "mean", "deviation", "NaN",
-                "infinite");
-}
-
-void printChannel(Report& report, const std::string& name, size_t width, const ChannelStatistics& s)
-{
-    const auto end = [&](size_t index, double value) {
-        const bool isWhole = value == std::round(value);
-        if (isWhole && std::abs(value) >= 1e10 && !s.exactEnds[index].empty())
-            return s.exactEnds[index];
-        return fmt::format("{:.{}g}", value, isWhole && std::abs(value) < 1e10 ? 10 : 8);
-    };
-    report.line("{:<{}} {:>14} {:>14} {:>14.8g} {:>14.8g} {:>10} {:>10}", name, width, end(0, s.lowest),
-                end(1, s.highest), s.mean, s.deviation, s.nans, s.infinities);
+    const double value = which == 0 ? s.lowest : s.highest;
+    const bool isWhole = value == std::round(value);
+    if (isWhole && std::abs(value) >= 1e10 && !s.exactEnds[which].empty())
+        return s.exactEnds[which];
+    return fmt::format("{:.{}g}", value, isWhole && std::abs(value) < 1e10 ? 10 : 8);
 }
 
 void reportHistogram(Report& report, const Statistics& statistics)
@@ -77,10 +69,9 @@ Result<void> measureEntries(Invocation& invocation, const TensorInput& input)
     Report& report = invocation.report();
     Progress& progress = invocation.progress();
     noteSkipped(report, input);
-    size_t width = 3;
-    for (const size_t index : input.chosen)
-        width = std::max(width, std::min<size_t>(input.file.entries[index].info.name.size(), 60));
-    printHeading(report, width);
+    Statistics table;
+    std::vector<std::string> names;
+    names.reserve(input.chosen.size() + 1);
     Moments all;
     ElementType type = ElementType::I64;
     for (const size_t index : input.chosen) {
@@ -90,13 +81,16 @@ Result<void> measureEntries(Invocation& invocation, const TensorInput& input)
         const Moments moments = TB_TRY(measureMoments({values}, progress)).front();
         const Statistics statistics{{statisticsOf(moments, values.info().type)}};
         reportEntryStatistics(report, entry.info, statistics, TB_TRY(findFirstNan(tensor, moments.nans, progress)));
-        printChannel(report, printable(entry.info.name), width, statistics.channels.front());
+        names.push_back(entry.info.name);
+        table.channels.push_back(statistics.channels.front());
         all.merge(moments);
         type = isFloating(tensor.info().type) ? ElementType::F64 : type;
     }
     const Statistics total{{statisticsOf(all, type)}};
     report.json()["channels"] = channelsJson(total);
-    printChannel(report, "all", width, total.channels.front());
+    names.emplace_back("all");
+    table.channels.push_back(total.channels.front());
+    printStatistics(report, table, names);
     return {};
 }
 
@@ -119,10 +113,18 @@ Result<TensorSlice> withinPart(TensorSlice slice, const ArrayPart& part, const A
 
 void printStatistics(Report& report, const Statistics& statistics, const std::vector<std::string>& names)
 {
-    const size_t width = std::ranges::max(names, {}, &std::string::size).size();
-    printHeading(report, width);
-    for (size_t c = 0; c < statistics.channels.size(); ++c)
-        printChannel(report, printable(names[c]), width, statistics.channels[c]);
+    constexpr size_t kWidestName = 60;
+    const size_t width = std::min(std::ranges::max(names, {}, &std::string::size).size(), kWidestName);
+    size_t endWidth = 14;
+    for (const ChannelStatistics& s : statistics.channels)
+        endWidth = std::max({endWidth, endText(s, 0).size(), endText(s, 1).size()});
+    report.line("{:<{}} {:>{}} {:>{}} {:>14} {:>14} {:>10} {:>10}", "", width, "min", endWidth, "max", endWidth, "mean",
+                "deviation", "NaN", "infinite");
+    for (size_t c = 0; c < statistics.channels.size(); ++c) {
+        const ChannelStatistics& s = statistics.channels[c];
+        report.line("{:<{}} {:>{}} {:>{}} {:>14.8g} {:>14.8g} {:>10} {:>10}", printable(names[c]), width, endText(s, 0),
+                    endWidth, endText(s, 1), endWidth, s.mean, s.deviation, s.nans, s.infinities);
+    }
 }
 
 void reportStatistics(Report& report, const Statistics& statistics, const std::vector<std::string>& names)
