@@ -3,6 +3,7 @@
 #include "io/TensorFile.h"
 #include "io/codecs/Exif.h"
 #include "io/codecs/Raw.h"
+#include "io/codecs/TiffSeries.h"
 #include "model/Profile.h"
 #include "support/Exercise.h"
 
@@ -59,6 +60,11 @@ void fuzz(std::string_view name, std::string_view input)
 {
     if (name == "raw")
         return fuzzRaw(input);
+    if (name == "series") {
+        for (const size_t pages : {1, 6, 24})
+            findTiffSeries(std::string(input), pages, 2 + input.size() % 2);
+        return;
+    }
     if (name == "metadata") {
         orientationFromExif(input);
         static_cast<void>(profileFromJson(input));
