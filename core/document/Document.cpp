@@ -48,7 +48,7 @@ DocumentState Document::state() const
         size_t bytes = step.pageBytes;
         for (const Patch& patch : step.whole ? step.whole->patches : step.patches)
             bytes += patch.bytes->size();
-        state.steps.push_back({step.name, bytes, step.device, step.edits, step.layerMoves});
+        state.steps.push_back({step.name, bytes, step.device, step.edits, step.layerMoves, step.slice});
     }
     return state;
 }

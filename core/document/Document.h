@@ -69,6 +69,7 @@ private:
         std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
         Derivation derivation; ///< Of the state after it, whether it is done or undone. A move has none.
         std::shared_ptr<const LayerMoves> layerMoves;
+        std::shared_ptr<const SliceInfo> slice;
         size_t pageBytes = 0; ///< Of a tensor, that the step has written.
     };
 

@@ -115,7 +115,8 @@ Result<Notes> Document::applyToTensor(const Edit& edit, Device& device, Progress
                   .version = m_version,
                   .whole = Snapshot{before.descriptor(), before.tags, {}, before.tensor},
                   .derivation = derivation,
-                  .layerMoves = change.m_layerMoves});
+                  .layerMoves = change.m_layerMoves,
+                  .slice = std::make_shared<const SliceInfo>(before.tensor->info())});
         noteInLastStep(edit);
         m_openStroke = edit.stroke();
     }

@@ -7,6 +7,8 @@
 
 namespace tb {
 
+struct SliceInfo;
+
 /// How an edit has rearranged the layers of an array, which are cubes in a cubemap and slices in a volume.
 struct LayerMoves {
     size_t layersBefore = 0;
@@ -23,6 +25,7 @@ struct HistoryStep {
     /// history is copied after each dab of a stroke.
     std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
     std::shared_ptr<const LayerMoves> layerMoves; ///< Null unless it inserts, deletes or moves layers.
+    std::shared_ptr<const SliceInfo> slice;       ///< The one that it edited. Null unless the array showed a tensor.
 };
 
 struct History {

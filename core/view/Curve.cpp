@@ -2,6 +2,7 @@
 
 #include "document/Texture.h"
 #include "measure/Readout.h"
+#include "tensor/Slice.h"
 #include "texel/Packing.h"
 #include "view/ShownTexels.h"
 
@@ -45,7 +46,8 @@ public:
         m_high = span.white + margin;
     }
 
-    void addAxes(int frameHeight) const
+    /// `firstIndex` is what the first texel is called.
+    void addAxes(int frameHeight, size_t firstIndex) const
     {
         constexpr texel::Pixel kGrid = 0x38808080;
         constexpr texel::Pixel kText = 0xffb0b4b8;
@@ -64,7 +66,7 @@ public:
                  Annotations::Label::Number,
                  kText});
         }
-        for (const auto& [across, text] : m_sampled ? coordinateTicks(*m_sampled) : texelTicks()) {
+        for (const auto& [across, text] : m_sampled ? coordinateTicks(*m_sampled) : texelTicks(firstIndex)) {
             m_annotations.lines.push_back({{{across, m_plot.top}, {across, m_plot.bottom}}, kGrid});
             m_annotations.labels.push_back({text,
                                             {across, (m_panel.area.bottom + frameHeight) / 2.0},
@@ -94,14 +96,15 @@ public:
 private:
     using Ticks = std::vector<std::pair<double, std::string>>;
 
-    Ticks texelTicks() const
+    Ticks texelTicks(size_t firstIndex) const
     {
         const Region visible = visiblePart(m_panel);
+        const auto low = static_cast<double>(firstIndex + visible.x);
+        const double high = low + static_cast<double>(visible.size.width - 1);
+        const double spacing = std::max(70.0, 9 * std::log10(high + 1) + 20) * m_unit;
         Ticks ticks;
-        for (const double x :
-             roundTicks(static_cast<double>(visible.x), static_cast<double>(visible.x + visible.size.width - 1),
-                        (m_panel.area.right - m_panel.area.left) / (70 * m_unit), 1))
-            ticks.emplace_back(acrossOf(static_cast<size_t>(x)), fmt::format("{:.0f}", x));
+        for (const double x : roundTicks(low, high, (m_panel.area.right - m_panel.area.left) / spacing, 1))
+            ticks.emplace_back(acrossOf(static_cast<size_t>(x) - firstIndex), fmt::format("{:.0f}", x));
         return ticks;
     }
 
@@ -188,6 +191,13 @@ Result<TexelPatch> fetchAcross(Array& array, const Composition& composition, con
     return row;
 }
 
+/// Not 0 where the array shows a part of a tensor's long axis.
+size_t firstIndexOf(const Texture& texture)
+{
+    const std::optional<size_t> axis = texture.tensor ? texture.tensor->slicing.axisOf(role::kX) : std::nullopt;
+    return axis ? texture.tensor->slicing.first[*axis] : 0;
+}
+
 } // namespace
 
 Result<void> plotCurve(std::span<const Texture> sources, const Composition& composition, Device& device,
@@ -200,7 +210,7 @@ Result<void> plotCurve(std::span<const Texture> sources, const Composition& comp
                              : readShownTexels(sources, layer, planeOf(layer.panels.front()), device));
     const Format plain = row.format;
     const CurvePlotter plotter(composition, std::move(row), annotations);
-    plotter.addAxes(composition.scene.height);
+    plotter.addAxes(composition.scene.height, firstIndexOf(sources[layer.source]));
     plotter.addCurves(tags.colorChannels(plain), channelLetters(plain, tags));
     return {};
 }

@@ -259,11 +259,12 @@ private Q_SLOTS:
     {
         Workbench bench;
         const QByteArray header = "{'descr': '|u1', 'fortran_order': False, 'shape': (3, 1, 5), }\n";
-        bench.drop({writeFile(bench, "t.npy",
-                              QByteArray("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header +
-                                  "aaaaabbbbbccccc")});
-        TB_VERIFY_CONTAINS(bench.text("message"), "is read as chw");
-        bench.click("messageAction");
+        const QString file = writeFile(bench, "t.npy",
+                                       QByteArray("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' +
+                                           header + "aaaaabbbbbccccc");
+        bench.trigger("import");
+        bench.chooseFile(file);
+        TB_VERIFY_CONTAINS(bench.text("feedback"), "is read as chw");
         bench.find<QTabWidget>("importTabs").setCurrentIndex(1);
         bench.choose("axes", "dhw");
         bench.type("step", "2");

@@ -1,4 +1,5 @@
 #include "Workbench.h"
+#include "edits/Steps.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
@@ -75,6 +76,17 @@ class TensorsTest : public QObject {
                                                           Qt::MatchExactly | Qt::MatchRecursive);
         QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualRect(found.value(0)).center());
         bench.settle();
+    }
+
+    static void runCopiedCommand(Workbench& bench)
+    {
+        bench.trigger("copyAsCommand");
+        QProcess shell;
+        shell.setWorkingDirectory(bench.path(""));
+        shell.start("bash", {"-c", "PATH=" + QCoreApplication::applicationDirPath() + "; " +
+                                       QGuiApplication::clipboard()->text()});
+        if (!shell.waitForFinished() || shell.exitCode() != 0)
+            throw std::runtime_error(shell.readAllStandardError().toStdString());
     }
 
 private Q_SLOTS:
@@ -226,6 +238,23 @@ private Q_SLOTS:
             QVERIFY2(read(bench.path("out.safetensors")).contains(kept), kept);
     }
 
+    void theTreeFollowsItsFile()
+    {
+        Workbench bench;
+        const auto writeWith = [&](const QByteArray& name) {
+            const QByteArray header = QByteArray(R"({"a": {"dtype": "U8", "shape": [1], "data_offsets": [0, 1]},
+                "NAME": {"dtype": "U8", "shape": [1], "data_offsets": [1, 2]}})")
+                                          .replace("NAME", name);
+            return write(bench.path("m.safetensors"), bytesOf(std::vector{qint64{header.size()}}) + header + "AB");
+        };
+        bench.drop({writeWith("b")});
+        clickEntry(bench, "a");
+        writeWith("later");
+        QTRY_COMPARE(bench.find<QTreeView>("entries").model()->index(1, 0).data(), "later");
+        clickEntry(bench, "later");
+        QCOMPARE(bench.values<char>().front(), 'B');
+    }
+
     void aRewrittenFileKeepsTheSlicingAndAHalfWrittenOneIsWaitedFor()
     {
         Workbench bench;
@@ -308,15 +337,51 @@ private Q_SLOTS:
         bench.type("axisChannelR1", "4");
         bench.trigger("nextIndex");
         bench.trigger("scale-log");
-        bench.trigger("copyAsCommand");
-        QProcess shell;
-        shell.setWorkingDirectory(bench.path(""));
-        shell.start("bash", {"-c", "PATH=" + QCoreApplication::applicationDirPath() + "; " +
-                                       QGuiApplication::clipboard()->text()});
-        QVERIFY2(shell.waitForFinished() && shell.exitCode() == 0, shell.readAllStandardError());
+        runCopiedCommand(bench);
         QCOMPARE(read(bench.path("batch-copy.npy")), read(bench.path("batch.npy")));
         QCOMPARE(QImage(bench.path("batch-view.png")).pixelColor(bench.positionOf(2, 3, 0, 0.12)),
                  bench.colorOf(2, 3, 0));
+    }
+
+    void theCopiedCommandEditsTheSliceThatWasEdited()
+    {
+        Workbench bench;
+        dropBatch(bench);
+        bench.trigger("nextIndex");
+        bench.submit("fill", {{"part", "The slice"}, {"value", "-1"}});
+        bench.trigger("nextIndex");
+        runCopiedCommand(bench);
+        std::vector<float> values = counting();
+        std::fill_n(values.begin() + 210, 210, -1);
+        QCOMPARE(read(bench.path("batch-copy.npy")), npy("f4", "(3, 6, 5, 7)", values));
+        QCOMPARE(QImage(bench.path("batch-view.png")).pixelColor(bench.positionOf(2, 3, 0, 0.12)),
+                 bench.colorOf(2, 3, 0));
+        bench.submit("fill", {{"part", "The slice"}, {"value", "-2"}});
+        bench.trigger("copyAsCommand");
+        TB_VERIFY_CONTAINS(bench.text("message"), "Several slices");
+    }
+
+    void theCopiedCommandResizesOneSlice()
+    {
+        Workbench bench;
+        dropBatch(bench);
+        bench.array().send(ApplyEdit{must(parseStep("resize 7x10"))});
+        bench.array().send(ApplyEdit{must(parseStep("flip x"))});
+        bench.settle();
+        runCopiedCommand(bench);
+        const std::vector<float> shown = bench.values<float>();
+        QCOMPARE(shown.size(), 420U);
+        bench.drop({bench.path(QString("batch-copy") + ui::extensionToKeep(bench.array().state()))});
+        QCOMPARE(bench.values<float>(), shown);
+        QVERIFY(!bench.array().slice() || bench.array().slice()->isWhole());
+    }
+
+    void aCurveOfALongAxisHasTheTensorsIndices()
+    {
+        Workbench bench;
+        bench.drop({write(bench.path("long.npy"), npy("f4", "(1000000,)", std::vector(1'000'000, 1.0F)))});
+        bench.type("axisIndex0", "800000");
+        QVERIFY2(bench.labels().contains("900000"), qPrintable(bench.labels().join(' ')));
     }
 };
 

@@ -44,17 +44,17 @@ bool isSliced(const ArrayState& array)
     return array.isResliced || (array.tensor && !array.tensor->isWhole());
 }
 
-/// The source, with the options that take the slice that the array shows.
-Result<Words> sliceArguments(const ArrayState& array)
+/// The source, with the options that take one slice of it.
+Result<Words> sliceArguments(const ArraySource& source, const std::optional<SliceInfo>& slice)
 {
-    const auto* files = std::get_if<ImportRequest>(&*array.source);
-    if (files == nullptr || !array.tensor)
-        return sourceArguments(*array.source);
-    const Slicing& slicing = array.tensor->slicing;
+    const auto* files = std::get_if<ImportRequest>(&source);
+    if (files == nullptr || !slice)
+        return sourceArguments(source);
+    const Slicing& slicing = slice->slicing;
     ImportRequest request = *files;
     SliceChoice& choice = request.reading.slice = {.axes = slicing.axes, .part = slicing.part};
     for (size_t axis = 0; axis < slicing.axes.size(); ++axis) {
-        const size_t length = array.tensor->tensor.shape[axis];
+        const size_t length = slice->tensor.shape[axis];
         if (slicing.axes[axis] == role::kSlider)
             choice.index.push_back(slicing.first[axis]);
         else if (slicing.axes[axis] == role::kChannel && length > 4)
@@ -64,6 +64,50 @@ Result<Words> sliceArguments(const ArrayState& array)
             return fail(ErrorKind::BadArgument, "The command line has no form for a part of a long axis.");
     }
     return sourceArguments(request);
+}
+
+bool isKeptAsTensor(const ArrayState& array)
+{
+    return extensionToKeep(array) != std::string_view(".ktx2") && array.tensor;
+}
+
+/// The slice that the edits since the source were made on. Empty where the source gives it without options. It takes a
+/// history that stepOptions() accepts.
+Result<std::optional<SliceInfo>> editedSlice(const ArrayState& array)
+{
+    std::vector<SliceInfo> slices;
+    for (size_t index = *array.sourcePosition; index < array.history.position; ++index) {
+        if (const auto& slice = array.history.steps[index].slice)
+            slices.push_back(*slice);
+    }
+    if (slices.empty() || (!array.isResliced && slices.front().isWhole()))
+        return std::nullopt;
+    // An array file cannot be sliced anew.
+    if (array.tensor && !isKeptAsTensor(array))
+        slices.push_back(*array.tensor);
+    // An edit of structure makes the slice a tensor of its own.
+    const Slicing alone = standingAlone(slices.front()).slicing;
+    const auto isSame = [&](const SliceInfo& slice) {
+        return slice == slices.front() ||
+               (slice.isWhole() && slice.slicing.axes == alone.axes && slice.slicing.part == alone.part);
+    };
+    if (!std::ranges::all_of(slices, isSame))
+        return fail(ErrorKind::BadArgument, "Several slices of {} were edited. Save it, and copy again.", array.name);
+    return slices.front();
+}
+
+/// The file that arrayCommand() writes, with the options that take the slice that the array shows.
+Result<Words> editedFileArguments(const ArrayState& array)
+{
+    if (!isKeptAsTensor(array) || !isSliced(array))
+        return Words{arrayFile(array)};
+    ImportRequest request{{arrayFile(array)}};
+    if (arrayFile(array).ends_with(".safetensors"))
+        request.reading.entry = array.tensor->entry;
+    Words words = TB_TRY(sliceArguments(request, array.tensor));
+    // It lies in the shell's folder, not in ours.
+    words.front() = arrayFile(array);
+    return words;
 }
 
 /// The --do options of the edits since the array equalled its source.
@@ -76,9 +120,6 @@ Result<Words> stepOptions(const ArrayState& array)
                     "The history of {} does not start from its source. Save it as KTX2, and copy again.", array.name);
     if (array.fingerprint && array.fingerprint != fingerprintOf(*array.source))
         return fail(ErrorKind::BadArgument, "The files of {} have changed since they were read.", array.name);
-    if (isSliced(array) && *array.sourcePosition < array.history.position)
-        return fail(ErrorKind::BadArgument,
-                    "The history of {} does not say which slices were edited. Save it, and copy again.", array.name);
     Words options;
     for (size_t index = *array.sourcePosition; index < array.history.position; ++index) {
         for (const Edit& edit : *array.history.steps[index].edits) {
@@ -117,12 +158,16 @@ std::string shellWord(std::string_view word)
 Result<std::string> arrayCommand(const ArrayState& array)
 {
     const Words steps = TB_TRY(stepOptions(array));
-    const Words input = TB_TRY(sourceArguments(*array.source));
+    const std::optional<SliceInfo> slice = TB_TRY(editedSlice(array));
+    const Words input = TB_TRY(sliceArguments(*array.source, slice));
     const Words output{"-o", arrayFile(array)};
     const auto* files = std::get_if<ImportRequest>(&*array.source);
     if (files != nullptr && steps.empty())
         return commandLine("convert", {input, output});
     // On the command line, keeping the values holds for the steps too. In the window it held for the loading alone.
+    if (files != nullptr && files->keepValues && slice)
+        return fail(ErrorKind::BadArgument,
+                    "The command line cannot keep the values for the loading of a slice alone.");
     if (files != nullptr && files->keepValues)
         return commandLine("convert", {input, output}) + " && " +
                commandLine("edit", {{output.back()}, steps, output, {"--force"}});
@@ -132,13 +177,13 @@ Result<std::string> arrayCommand(const ArrayState& array)
 Result<std::string> viewCommand(const ArrayState& array, const ViewSettings& view, const Viewport& viewport)
 {
     const Words steps = TB_TRY(stepOptions(array));
-    const Words source = TB_TRY(isSliced(array) ? sliceArguments(array) : sourceArguments(*array.source));
+    const Words source = TB_TRY(sliceArguments(*array.source, isSliced(array) ? array.tensor : std::nullopt));
     const Words options = TB_TRY(renderArguments(array.descriptor, array.tags, view, viewport));
     const bool isPlainSource =
         steps.empty() && (isSliced(array) ||
                           std::ranges::none_of(source, [](const std::string& word) { return word.starts_with('-'); }));
-    return commandLine(
-        "render", {isPlainSource ? source : Words{arrayFile(array)}, options, {"-o", outputName(array, "view.png")}});
+    const Words input = isPlainSource ? source : TB_TRY(editedFileArguments(array));
+    return commandLine("render", {input, options, {"-o", outputName(array, "view.png")}});
 }
 
 } // namespace tb::ui

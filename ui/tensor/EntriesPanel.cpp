@@ -1,5 +1,6 @@
 #include "ui/tensor/EntriesPanel.h"
 
+#include "engine/jobs/ImportJobs.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/TableText.h"
 
@@ -56,6 +57,13 @@ void fillTree(QStandardItem& root, const std::vector<EntryInfo>& entries)
     }
 }
 
+/// Null unless the array was loaded from that one file.
+const ImportRequest* requestForFile(const ArrayState& array, const Path& file)
+{
+    const auto* request = array.source ? std::get_if<ImportRequest>(&*array.source) : nullptr;
+    return request != nullptr && request->inputs == std::vector{file} ? request : nullptr;
+}
+
 } // namespace
 
 EntriesPanel::EntriesPanel(Session& session)
@@ -87,6 +95,7 @@ EntriesPanel::EntriesPanel(Session& session)
             arrayOf(entry.toByteArray().toStdString()) != m_session.current())
             m_tree->clearSelection();
     });
+    connect(&session.engine(), &Engine::arrayChanged, this, &EntriesPanel::followChange);
     connect(m_filter, &QLineEdit::textChanged, this, &EntriesPanel::applyFilter);
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         // A search moves the selection too, as its rows go.
@@ -99,11 +108,32 @@ EntriesPanel::EntriesPanel(Session& session)
 
 void EntriesPanel::showFile(const Path& file, const std::vector<EntryInfo>& entries)
 {
-    m_tree->clearSelection();
     m_file = file;
+    m_fileChanges.clear();
     m_wanted.reset();
     m_glanced.clear();
+    m_tree->clearSelection();
     m_filter->clear();
+    list(entries);
+    Q_EMIT filled();
+}
+
+void EntriesPanel::followChange(const ArrayState& array)
+{
+    if (requestForFile(array, m_file) == nullptr ||
+        std::exchange(m_fileChanges[array.id], array.fileChanges) == array.fileChanges)
+        return;
+    m_session.engine().run({}, ListEntries{m_file}, {}, this,
+                           [this, file = m_file](const Result<std::vector<EntryInfo>>& entries) {
+                               if (entries && file == m_file && *entries != m_listed)
+                                   list(*entries);
+                           });
+}
+
+void EntriesPanel::list(const std::vector<EntryInfo>& entries)
+{
+    m_listed = entries;
+    m_tree->clearSelection();
     m_matches.setSourceModel(nullptr);
     m_entries.setRowCount(0);
     fillTree(*m_entries.invisibleRootItem(), entries);
@@ -111,11 +141,10 @@ void EntriesPanel::showFile(const Path& file, const std::vector<EntryInfo>& entr
     m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     const auto tensors = static_cast<size_t>(std::ranges::count(entries, "", &EntryInfo::skipped));
     m_summary->setText(tr("%1 has %2. Click one to see it; double-click to keep it open.")
-                           .arg(fromPath(file.filename()), toQt(counted(tensors, "tensor"))));
+                           .arg(fromPath(m_file.filename()), toQt(counted(tensors, "tensor"))));
     applyFilter();
     m_tree->resizeColumnToContents(1);
     m_tree->setColumnWidth(1, std::min(m_tree->columnWidth(1), sizeHint().width() / 2));
-    Q_EMIT filled();
 }
 
 void EntriesPanel::applyFilter()
@@ -138,9 +167,8 @@ void EntriesPanel::choose(const QModelIndex& index, bool keeps)
 OpenArray* EntriesPanel::arrayOf(const std::string& entry) const
 {
     for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
-        const std::optional<ArraySource>& source = array->state().source;
-        const auto* request = source ? std::get_if<ImportRequest>(&*source) : nullptr;
-        if (request != nullptr && request->inputs == std::vector{m_file} && request->reading.entry == entry)
+        if (const ImportRequest* request = requestForFile(array->state(), m_file);
+            request != nullptr && request->reading.entry == entry)
             return array;
     }
     return nullptr;

@@ -27,6 +27,9 @@ Q_SIGNALS:
     void filled();
 
 private:
+    void list(const std::vector<EntryInfo>& entries);
+    /// Lists the entries again where the file of one that is open has been written.
+    void followChange(const ArrayState& array);
     void applyFilter();
     void choose(const QModelIndex& index, bool keeps);
     void loadWanted();
@@ -35,6 +38,8 @@ private:
 
     Session& m_session;
     Path m_file;
+    std::vector<EntryInfo> m_listed;
+    std::map<ArrayId, size_t> m_fileChanges; ///< That each array of the file had when it was last heard of.
     QStandardItemModel m_entries;
     QSortFilterProxyModel m_matches;
     QLabel* m_summary = plainLabel("entriesSummary");
