@@ -5,6 +5,7 @@
 #include "base/Stopwatch.h"
 #include "edits/Fill.h"
 
+#include <QSlider>
 #include <QTimer>
 #include <fstream>
 #include <numeric>
@@ -21,19 +22,32 @@ double usedOnDeviceMiB(Workbench& bench)
     return static_cast<double>(now.total - now.free) / kMiB;
 }
 
-/// 1 GiB of floats, in 256 slices.
-QString writeVolume(const Workbench& bench)
+/// Floats of three axes.
+QString writeVolume(const Workbench& bench, const Index& shape)
 {
-    std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (256, 1024, 1024), }";
+    std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': {}, }}", shapeText(shape));
     header.resize(117, ' ');
     std::ofstream file(bench.path("volume.npy").toStdString(), std::ios::binary);
     file << std::string_view("\x93NUMPY\1\0\x76\0", 10) << header << '\n';
-    std::vector<float> slice(kMiB);
+    std::vector<float> slice(shape[1] * shape[2]);
     std::iota(slice.begin(), slice.end(), 0.F);
-    for (int z = 0; z < 256; ++z)
+    for (size_t z = 0; z < shape[0]; ++z)
         file.write(reinterpret_cast<const char*>(slice.data()),
                    static_cast<std::streamsize>(slice.size() * sizeof(float)));
     return bench.path("volume.npy");
+}
+
+/// From a move of the slider until the window has painted the new slice, and has nothing more to do.
+double millisecondsOfStep(Workbench& bench, size_t axis)
+{
+    auto& slider = bench.find<QSlider>(QString("axisSlider%1").arg(axis));
+    const Stopwatch stopwatch;
+    slider.setValue(slider.value() + 1);
+    while (std::cmp_not_equal(bench.array().slice()->slicing.first[axis], slider.value()) ||
+           !bench.session().engine().isIdle() || !bench.canvas().isSettled())
+        QCoreApplication::processEvents();
+    QCoreApplication::processEvents();
+    return stopwatch.seconds() * 1000;
 }
 
 /// The longest time for which the event loop did not turn, in milliseconds.
@@ -72,7 +86,7 @@ private Q_SLOTS:
     void aGigabyteNeverStallsTheWindowAndItsEditsAreProtectedInTime()
     {
         Workbench bench;
-        const QString file = writeVolume(bench);
+        const QString file = writeVolume(bench, {256, 1024, 1024});
         const auto expectNoStall = [](const char* name, const std::function<void()>& work) {
             const double stall = longestStallDuring(work);
             qInfo("Longest stall while %s: %.0f ms", name, stall);
@@ -97,6 +111,29 @@ private Q_SLOTS:
         expectNoStall("verifying", [&] { bench.trigger("verify"); });
         expectNoStall("asking", [&] { bench.trigger("close"); });
         expectNoStall("closing", [&] { bench.click("agree"); });
+    }
+
+    void aSlidersStepIsPaintedInTime()
+    {
+        for (const std::string axes : {"ihw", "hiw", "hwi"}) {
+            Workbench bench;
+            bench.window().resize(1920, 1080);
+            const bool isEmulated = bench.session().device()->info.emulated;
+            const size_t axis = axes.find(role::kSlider);
+            Index shape{1080, 1920};
+            shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(axis), isEmulated ? 52 : 518);
+            ImportRequest request = ui::requestToOpen({writeVolume(bench, shape).toStdString()});
+            request.reading.slice.axes = axes;
+            bench.session().open("Tensor", request);
+            bench.settle();
+            const double first = millisecondsOfStep(bench, axis);
+            std::array<double, 31> times{};
+            std::ranges::generate(times, [&] { return millisecondsOfStep(bench, axis); });
+            std::ranges::sort(times);
+            qInfo("%s: first step %.0f ms, then a median of %.2f ms and at most %.2f", axes.c_str(), first, times[15],
+                  times.back());
+            QVERIFY(isEmulated || times[15] < 5);
+        }
     }
 
     void aThousandOpeningsLeaveMemoryFlat()
