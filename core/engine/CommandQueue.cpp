@@ -28,12 +28,21 @@ CommandQueue::~CommandQueue()
     m_owner.parts().jobs.release(*m_worker, std::move(m_document));
 }
 
+bool CommandQueue::isEditing() const
+{
+    return std::ranges::any_of(m_commands,
+                               [](const Queued& queued) { return !std::holds_alternative<Reslice>(queued.command); });
+}
+
 void CommandQueue::add(Command command, ReplyTo<Notes> reply)
 {
+    const bool wasEditing = isEditing();
     m_commands.push_back({std::move(command), std::move(reply)});
     if (m_commands.size() == 1) {
         m_owner.noteBusy();
         startNext();
+    } else if (!wasEditing) {
+        m_owner.noteBusy();
     }
 }
 

@@ -20,6 +20,8 @@ public:
     const DocumentState& state() const { return m_state; }
     DeviceWorker& worker() const { return *m_worker; }
     bool isIdle() const { return m_commands.empty(); }
+    /// True while a command that does more than show another slice is running or waiting.
+    bool isEditing() const;
     bool isReloading() const { return !isIdle() && std::holds_alternative<Reload>(m_commands.front().command); }
 
     void add(Command command, ReplyTo<Notes> reply);

@@ -124,6 +124,7 @@ ArrayState OpenDocument::state() const
             .fileChanges = m_fileChanges,
             .reloads = m_reloads,
             .isIdle = m_commands.isIdle(),
+            .isBeingEdited = m_commands.isEditing(),
             .isModified = isModified(),
             .filesHaveChanged = m_seenFingerprint != m_fingerprint};
 }

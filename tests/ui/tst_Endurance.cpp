@@ -30,10 +30,11 @@ QString writeVolume(const Workbench& bench, const Index& shape)
     std::ofstream file(bench.path("volume.npy").toStdString(), std::ios::binary);
     file << std::string_view("\x93NUMPY\1\0\x76\0", 10) << header << '\n';
     std::vector<float> slice(shape[1] * shape[2]);
-    std::iota(slice.begin(), slice.end(), 0.F);
-    for (size_t z = 0; z < shape[0]; ++z)
+    for (size_t z = 0; z < shape[0]; ++z) {
+        std::iota(slice.begin(), slice.end(), static_cast<float>(z));
         file.write(reinterpret_cast<const char*>(slice.data()),
                    static_cast<std::streamsize>(slice.size() * sizeof(float)));
+    }
     return bench.path("volume.npy");
 }
 
@@ -41,10 +42,12 @@ QString writeVolume(const Workbench& bench, const Index& shape)
 double millisecondsOfStep(Workbench& bench, size_t axis)
 {
     auto& slider = bench.find<QSlider>(QString("axisSlider%1").arg(axis));
+    const ui::OpenArray& array = bench.array();
+    const ui::Canvas& canvas = bench.canvas();
     const Stopwatch stopwatch;
     slider.setValue(slider.value() + 1);
-    while (std::cmp_not_equal(bench.array().slice()->slicing.first[axis], slider.value()) ||
-           !bench.session().engine().isIdle() || !bench.canvas().isSettled())
+    while (std::cmp_not_equal(array.slice()->slicing.first[axis], slider.value()) ||
+           !bench.session().engine().isIdle() || !canvas.isSettled())
         QCoreApplication::processEvents();
     QCoreApplication::processEvents();
     return stopwatch.seconds() * 1000;
@@ -115,6 +118,7 @@ private Q_SLOTS:
 
     void aSlidersStepIsPaintedInTime()
     {
+        double slowest = 0;
         for (const std::string axes : {"ihw", "hiw", "hwi"}) {
             Workbench bench;
             bench.window().resize(1920, 1080);
@@ -132,8 +136,9 @@ private Q_SLOTS:
             std::ranges::sort(times);
             qInfo("%s: first step %.0f ms, then a median of %.2f ms and at most %.2f", axes.c_str(), first, times[15],
                   times.back());
-            QVERIFY(isEmulated || times[15] < 5);
+            slowest = isEmulated ? 0 : std::max(slowest, times[15]);
         }
+        QVERIFY(slowest < 5);
     }
 
     void aThousandOpeningsLeaveMemoryFlat()

@@ -5,6 +5,7 @@
 #include <QClipboard>
 #include <QLineEdit>
 #include <QProcess>
+#include <QSignalSpy>
 #include <QSlider>
 #include <QTreeWidget>
 
@@ -163,6 +164,20 @@ private Q_SLOTS:
         QCOMPARE(bench.pane().view().range, (ValueRange{0, 1e9}));
         bench.trigger("rangePercentile1");
         QVERIFY(std::abs(bench.pane().view().range.value_or(ValueRange()).white - 623.7) < 2);
+    }
+
+    void aStepFlashesNeitherTheCommandsNorTheLastRange()
+    {
+        Workbench bench;
+        dropBatch(bench);
+        const QSignalSpy saveChanges(&bench.find<QAction>("save"), &QAction::changed);
+        const ui::Canvas& canvas = bench.canvas();
+        std::vector<std::optional<ValueRange>> shown;
+        const QObject listener;
+        connect(&canvas, &ui::Canvas::hoverChanged, &listener, [&] { shown.push_back(canvas.shown().view.range); });
+        bench.trigger("nextIndex");
+        QCOMPARE(shown, (std::vector{std::optional(ValueRange{210, 419})}));
+        QCOMPARE(saveChanges.count(), 0);
     }
 
     void anEditGoesIntoTheTensorAndTheRestKeepsItsBits()

@@ -29,9 +29,12 @@ Canvas::Canvas(Session& session)
     connect(&session, &Session::currentChanged, this, [this] {
         m_gesture.reset();
         m_frame.clear();
+        update();
     });
     connect(&session, &Session::shownChanged, this, &Canvas::requestFrames);
-    connect(&session, &Session::stateChanged, this, &Canvas::showState);
+    connect(&session, &Session::stateChanged, this, &Canvas::showCursor);
+    // Painting copies the whole frame, so other changes of the state do not cause it.
+    connect(&session, &Session::overlayChanged, this, qOverload<>(&QWidget::update));
     connect(&m_frame, &FrameSlot::arrived, this, [this] {
         update();
         Q_EMIT hoverChanged();
@@ -43,9 +46,9 @@ Canvas::~Canvas() = default;
 void Canvas::requestFrames()
 {
     const Pane* pane = m_session.pane();
-    if (pane == nullptr)
-        return;
     m_askedRatio = devicePixelRatioF();
+    if (pane == nullptr || pane->awaitsRange())
+        return;
     FrameContents contents{&pane->array(), pane->view(), pane->array().target()};
     const Comparer& comparer = m_session.comparer();
     if (const OpenArray* second = comparer.secondOf(contents.array)) {
@@ -66,7 +69,7 @@ void Canvas::requestFrames()
     m_frame.request(contents, size(), m_askedRatio);
 }
 
-void Canvas::showState()
+void Canvas::showCursor()
 {
     const Pane* pane = m_session.pane();
     const bool canPoint = pane != nullptr && !isVolumeRendering(pane->view().mode);
@@ -74,7 +77,6 @@ void Canvas::showState()
         setCursor(Qt::SplitHCursor);
     else
         setCursor(canPoint && m_session.tool() != Tool::Pan ? Qt::CrossCursor : Qt::ArrowCursor);
-    update();
 }
 
 bool Canvas::isWiping() const
@@ -184,8 +186,10 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     m_cursor = event->position();
     if (m_gesture)
         m_gesture->moveTo(event->position());
-    if (m_session.tool() == Tool::Brush || isWiping())
-        showState();
+    if (isWiping())
+        showCursor();
+    if (m_session.tool() == Tool::Brush)
+        update();
     Q_EMIT hoverChanged();
 }
 

@@ -59,7 +59,7 @@ protected:
 
 private:
     void requestFrames();
-    void showState();
+    void showCursor();
     bool isWiping() const;
     bool isOnWipe(QPointF position) const;
 

@@ -14,7 +14,8 @@ ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
       m_values(new ElidedLabel("readoutValues")), m_frame(new ElidedLabel("readoutFrame")),
       m_bits(new ElidedLabel("readoutBits"))
 {
-    auto* layout = new QGridLayout(this);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* layout = new QGridLayout(m_lines);
     layout->setContentsMargins(8, 3, 8, 3);
     layout->setVerticalSpacing(1);
     layout->addWidget(m_place, 0, 0);
@@ -61,8 +62,9 @@ void ReadoutBar::refresh()
     const QString hint = view.throughSampler ? tr("Click to make a fetch there. Z zooms to it.")
                                              : tr("Point at a texel to read it, click to pin it. Scroll to zoom.");
     m_place->setText(isVolumeRendering(view.mode) ? tr("Drag to turn the volume, scroll to zoom.") : hint);
-    m_values->clear();
-    m_bits->clear();
+    // Unlike clear(), this does nothing to a label that is empty.
+    m_values->setText({});
+    m_bits->setText({});
 }
 
 void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix)

@@ -15,12 +15,19 @@ class ReadoutBar : public QWidget {
 public:
     ReadoutBar(Session& session, Canvas& canvas);
 
+    QSize sizeHint() const override { return m_lines->sizeHint(); }
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { m_lines->resize(size()); }
+
 private:
     void refresh();
     void showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix);
 
     Session& m_session;
     Canvas& m_canvas;
+    /// In no layout, or each new text would have the whole window laid out again.
+    QWidget* m_lines = new QWidget(this);
     QLabel* m_place;
     QLabel* m_values;
     QLabel* m_frame;

@@ -166,7 +166,8 @@ void ViewBar::showSettings()
     m_density->setValue(view.density);
     m_level->setCurrentIndex(static_cast<int>(view.level));
     m_plane->setCurrentIndex(view.yuvPlane.value_or(-1) + 1);
-    m_exposure->setValue(view.exposure);
+    if (m_exposure->value() != view.exposure)
+        m_exposure->setValue(view.exposure);
     for (size_t c = 0; c < m_channels.size(); ++c) {
         m_channels[c]->setChecked((view.channels >> c & 1U) != 0);
         enableUnless(m_channels[c], view.yuvPlane ? tr("A plane has one channel.") : QString());

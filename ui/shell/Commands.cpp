@@ -28,7 +28,10 @@ QAction* Commands::add(QMenu* menu, const Command& command)
         refresh();
     });
     if (command.whyNot) {
-        m_refreshers.emplace_back([action, whyNot = command.whyNot] { enableUnless(action, whyNot()); });
+        m_refreshers.emplace_back([action, whyNot = command.whyNot, last = std::optional<QString>()]() mutable {
+            if (const QString reason = whyNot(); std::exchange(last, reason) != reason)
+                enableUnless(action, reason);
+        });
         m_refreshers.back()();
     }
     menu->addAction(action);
@@ -67,7 +70,7 @@ Commands::WhyNot Commands::needsArray(const std::function<bool(const Pane&)>& su
 Commands::WhyNot Commands::needsIdleArray(const WhyNot& more) const
 {
     const WhyNot idle =
-        needsArray([](const Pane& pane) { return pane.array().isIdle(); }, tr("An edit is still under way."));
+        needsArray([](const Pane& pane) { return !pane.array().isBeingEdited(); }, tr("An edit is still under way."));
     return [idle, more] {
         const QString reason = idle();
         return reason.isEmpty() && more ? more() : reason;

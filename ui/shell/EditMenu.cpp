@@ -13,9 +13,11 @@ namespace {
 void addHistoryCommands(QMenu* menu, const MenuContext& c)
 {
     // An edit that is still under way will be there to undo.
-    const auto canUndo = [](const Pane& pane) { return pane.array().history().position > 0 || !pane.array().isIdle(); };
+    const auto canUndo = [](const Pane& pane) {
+        return pane.array().history().position > 0 || pane.array().isBeingEdited();
+    };
     const auto canRedo = [](const Pane& pane) {
-        return pane.array().history().position < pane.array().history().steps.size() || !pane.array().isIdle();
+        return pane.array().history().position < pane.array().history().steps.size() || pane.array().isBeingEdited();
     };
     QAction* undo = c.commands.add(menu, {"undo", Commands::tr("&Undo"), QKeySequence::Undo,
                                           c.commands.needsArray(canUndo, Commands::tr("There is nothing to undo.")),

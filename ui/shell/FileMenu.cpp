@@ -108,7 +108,10 @@ void addRecoveryCommands(QMenu* menu, const MenuContext& c)
 void addCaptureCommands(QMenu* menu, const MenuContext& c)
 {
     CaptureDialog::forgetStoredArguments();
-    const auto panel = [c] { return c.window->findChild<CapturePanel*>(); };
+    // The panel is made after the menus, and asked at each change of state, when a search would take too long.
+    const auto panel = [c, found = std::make_shared<CapturePanel*>()] {
+        return *found = *found != nullptr ? *found : c.window->findChild<CapturePanel*>();
+    };
     const auto record = [c, panel](const CaptureRequest& request) {
         c.session.run({}, RecordCapture{request},
                       Commands::tr("Capturing %1").arg(fromPath(Path(request.command.front()).filename())), c.window,

@@ -198,16 +198,18 @@ void MainWindow::buildWindowMenu()
     menu->addSeparator();
     m_docks->addCommands(menu);
     menu->addSeparator();
+    const auto theme = std::make_shared<Theme>(savedTheme());
     m_commands->addToggle(menu,
                           {"lightTheme",
                            tr("Li&ght Theme"),
                            {},
                            {},
-                           [] {
-                               QSettings().setValue("theme", savedTheme() == Theme::Light ? "dark" : "light");
-                               applyTheme(savedTheme());
+                           [theme] {
+                               *theme = *theme == Theme::Light ? Theme::Dark : Theme::Light;
+                               QSettings().setValue("theme", *theme == Theme::Light ? "light" : "dark");
+                               applyTheme(*theme);
                            }},
-                          [] { return savedTheme() == Theme::Light; });
+                          [theme] { return *theme == Theme::Light; });
 }
 
 void MainWindow::showCurrent()

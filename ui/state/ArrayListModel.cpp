@@ -22,6 +22,10 @@ Pane& ArrayListModel::add(Session& session, const OpenedArray& opened)
     auto array = std::make_unique<OpenArray>(session, opened.state, opened.view);
     auto pane = std::make_unique<Pane>(session.engine(), *array, opened.view);
     connect(array.get(), &OpenArray::summaryChanged, this, [this, added = array.get()] { noteChange(*added); });
+    connect(array.get(), &OpenArray::thumbnailChanged, this, [this, added = array.get()] {
+        if (const QModelIndex row = index(rowOf(added)); row.isValid())
+            Q_EMIT dataChanged(row, row, {Qt::DecorationRole});
+    });
     beginInsertRows({}, rowCount(), rowCount());
     Pane& added = *m_rows.emplace_back(Row{std::move(array), std::move(pane), originOf(opened.state)}).pane;
     endInsertRows();
@@ -48,10 +52,11 @@ void ArrayListModel::noteChange(const OpenArray& array)
     Row& row = m_rows[changed.row()];
     if (const NameAndFolder origin = originOf(array.state()); std::exchange(row.origin, origin) != origin)
         tellApart();
-    Q_EMIT dataChanged(changed, changed);
     const QString text = changed.data().toString() + changed.data(kDetailRole).toString();
-    if (std::exchange(row.text, text) != text)
-        Q_EMIT textsChanged();
+    if (std::exchange(row.text, text) == text)
+        return;
+    Q_EMIT dataChanged(changed, changed);
+    Q_EMIT textsChanged();
 }
 
 void ArrayListModel::tellApart()

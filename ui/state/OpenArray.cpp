@@ -166,7 +166,7 @@ void OpenArray::refreshThumbnail()
     m_session.engine().peek(target(), DrawThumbnail{compose(descriptor(), tags(), view, {128, 96}).scene}, this,
                             [this](const Result<QImage>& drawn) {
                                 m_thumbnail = drawn.value_or(QImage());
-                                Q_EMIT summaryChanged();
+                                Q_EMIT thumbnailChanged();
                             });
 }
 

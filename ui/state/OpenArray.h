@@ -38,6 +38,7 @@ public:
     const DeviceState& device() const;
     const Limits& limits() const { return device().limits; }
     bool isIdle() const { return m_state.isIdle; }
+    bool isBeingEdited() const { return m_state.isBeingEdited; }
     bool isModified() const { return m_state.isModified; }
 
     /// The user is told of its notes or its error. `done` is called only if it succeeds.
@@ -70,8 +71,9 @@ Q_SIGNALS:
     void contentsChanged();
     /// The contents have changed, and no more edits are under way.
     void settled();
-    /// Its name, thumbnail or brush value, or whether it is modified or being edited.
+    /// Its name or brush value, or whether it is modified or being edited.
     void summaryChanged();
+    void thumbnailChanged();
 
 private:
     void sendWantedSlicing();

@@ -4,13 +4,25 @@
 #include "view/FetchPlace.h"
 
 namespace tb::ui {
+namespace {
+
+std::optional<Slicing> slicingOf(const OpenArray& array)
+{
+    return array.slice() ? std::optional(array.slice()->slicing) : std::nullopt;
+}
+
+} // namespace
 
 Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
-    : m_engine(engine), m_array(array), m_view(view), m_sampledLevel(view.throughSampler ? view.level : 0)
+    : m_engine(engine), m_array(array), m_view(view), m_sampledLevel(view.throughSampler ? view.level : 0),
+      m_slicing(slicingOf(array))
 {
     connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
-    connect(&array, &OpenArray::contentsChanged, this, [this] { m_seams.reset(); });
-    connect(&array, &OpenArray::settled, this, &Pane::refreshAutoRange);
+    connect(&array, &OpenArray::contentsChanged, this, &Pane::noteContentsChanged);
+    connect(&array, &OpenArray::settled, this, [this] {
+        if (!awaitsRange())
+            refreshAutoRange();
+    });
     connect(&array, &OpenArray::settled, this, &Pane::refreshImageRanges);
 }
 
@@ -143,7 +155,14 @@ void Pane::fitToArray(const Descriptor& old)
     }
 }
 
-void Pane::refreshAutoRange()
+void Pane::noteContentsChanged()
+{
+    m_seams.reset();
+    if (std::exchange(m_slicing, slicingOf(m_array)) != m_slicing && m_array.isIdle())
+        refreshAutoRange(true);
+}
+
+void Pane::refreshAutoRange(bool isAwaited)
 {
     const std::optional<SliceInfo>& slice = m_array.slice();
     const auto heldFor = m_view.rangeHolds && slice
@@ -151,14 +170,19 @@ void Pane::refreshAutoRange()
                              : std::nullopt;
     if (!m_view.autoRange || (heldFor && heldFor == m_heldFor))
         return;
-    m_engine.run(m_array.target(), FindAutoRange{m_view}, {}, this,
-                 [this, heldFor](const Result<std::optional<ValueRange>>& range) {
-                     if (!range || !m_view.autoRange)
-                         return;
-                     m_heldFor = heldFor;
-                     changeView([&](ViewSettings& view) { view.range = *range; });
-                     m_array.setThumbnailRange(*range);
-                 });
+    m_awaitedRanges += isAwaited ? 1 : 0;
+    const auto adopt = [this, heldFor, isAwaited](const Result<std::optional<ValueRange>>& range) {
+        m_awaitedRanges -= isAwaited ? 1 : 0;
+        const std::optional<ValueRange> before = m_view.range;
+        if (range && m_view.autoRange) {
+            m_heldFor = heldFor;
+            changeView([&](ViewSettings& view) { view.range = *range; });
+            m_array.setThumbnailRange(*range);
+        }
+        if (isAwaited && m_view.range == before)
+            Q_EMIT viewChanged();
+    };
+    m_engine.run(m_array.target(), FindAutoRange{m_view}, {}, this, adopt);
 }
 
 void Pane::refreshImageRanges()

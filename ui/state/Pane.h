@@ -22,6 +22,9 @@ public:
     /// Unless it moves the fetch too, the fetch follows to the image and the level that it chooses.
     void setView(const ViewSettings& view);
     void changeView(const std::function<void(ViewSettings&)>& change);
+    /// True while the automatic range of another slice is being found. A frame would flash in the last slice's range,
+    /// so none is drawn. viewChanged() tells of the end.
+    bool awaitsRange() const { return m_awaitedRanges > 0; }
     /// The image that the view has chosen.
     Region shownRegion() const;
 
@@ -49,7 +52,8 @@ private:
     void fitToArray(const Descriptor& old);
     void keepFetchInView(const ViewSettings& before);
     void keepMarkersInView(const ViewSettings& before);
-    void refreshAutoRange();
+    void noteContentsChanged();
+    void refreshAutoRange(bool isAwaited = false);
     void refreshImageRanges();
 
     Engine& m_engine;
@@ -60,6 +64,8 @@ private:
     std::optional<Index> m_pinnedElement;
     /// The count of edits, and the part of complex values, for which the whole tensor's range was found.
     std::optional<std::pair<size_t, ComplexPart>> m_heldFor;
+    std::optional<Slicing> m_slicing; ///< As of the last change of the contents.
+    int m_awaitedRanges = 0;
     std::optional<Region> m_selection;
     std::optional<SeamReport> m_seams;
     std::optional<FetchExplanation> m_fetch;

@@ -18,6 +18,7 @@ Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path reco
       m_clipboard(*this, std::move(store)), m_player(*this), m_recovery(*this)
 {
     connect(this, &Session::shownChanged, this, &Session::stateChanged);
+    connect(this, &Session::overlayChanged, this, &Session::stateChanged);
     connect(&m_comparer, &Comparer::changed, this, &Session::shownChanged);
     connect(&m_player, &Player::changed, this, &Session::stateChanged);
     connect(&m_engine, &Engine::devicesChanged, this, &Session::devicesChanged);
@@ -187,7 +188,7 @@ OpenArray* Session::add(const OpenedArray& opened)
     connect(array, &OpenArray::contentsChanged, this, ifShown(&Session::shownChanged));
     connect(array, &OpenArray::summaryChanged, this, ifShown(&Session::stateChanged));
     connect(pane, &Pane::viewChanged, this, ifShown(&Session::shownChanged));
-    connect(pane, &Pane::markersChanged, this, ifShown(&Session::stateChanged));
+    connect(pane, &Pane::markersChanged, this, ifShown(&Session::overlayChanged));
     setCurrent(array);
     return array;
 }
@@ -213,13 +214,13 @@ void Session::setLastEdit(const Edit& edit)
 void Session::setTool(Tool tool)
 {
     m_tool = tool;
-    Q_EMIT stateChanged();
+    Q_EMIT overlayChanged();
 }
 
 void Session::setBrushSize(int size)
 {
     m_brushSize = size;
-    Q_EMIT stateChanged();
+    Q_EMIT overlayChanged();
 }
 
 void Session::tell(const Notes& notes)

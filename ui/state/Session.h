@@ -105,6 +105,8 @@ Q_SIGNALS:
     void shownChanged();
     /// Anything else about the current array has changed, or the tool.
     void stateChanged();
+    /// The pin, the selection or another mark over the picture has changed, or the tool. stateChanged() follows.
+    void overlayChanged();
     void loadingChanged();
     void told(const tb::ui::Message& message);
     /// The history has no room for an edit, which `proceed` applies without one.

@@ -187,10 +187,13 @@ void AxisControls::showSlice(const SliceInfo& slice)
     const Slicing& slicing = slice.slicing;
     const size_t length = slice.tensor.shape[m_axis];
     const char own = slicing.axes[m_axis];
-    m_title->setText(QStringLiteral("%1: %2").arg(toQt(slice.axisName(m_axis))).arg(length));
-    const int usual = fontMetrics().horizontalAdvance(QStringLiteral("axis 0: 1000 "));
-    m_title->setFixedWidth(std::clamp(fontMetrics().horizontalAdvance(m_title->text() + ' '), usual, 2 * usual));
-    m_title->setToolTip(asPlainTooltip(m_title->text()));
+    if (const QString title = QStringLiteral("%1: %2").arg(toQt(slice.axisName(m_axis)), QString::number(length));
+        title != m_title->text()) {
+        const int usual = fontMetrics().horizontalAdvance(QStringLiteral("axis 0: 1000 "));
+        m_title->setText(title);
+        m_title->setFixedWidth(std::clamp(fontMetrics().horizontalAdvance(title + ' '), usual, 2 * usual));
+        m_title->setToolTip(asPlainTooltip(title));
+    }
     for (QAbstractButton* button : m_roles->buttons())
         button->setChecked(m_roles->id(button) == own);
 
