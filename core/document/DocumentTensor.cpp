@@ -57,8 +57,10 @@ Result<void> Document::editTensor(const Edit& edit, Change& change)
     TB_TRY(writeBack(m_texture, change.m_written, change));
     const bool hasRounded = hidesBits(m_texture) && isFloating(m_texture.tensor->tensor.info().type) && own &&
                             own->tensor.pagesChangedSince(m_texture.tensor->tensor) != std::vector<size_t>();
-    if (hasRounded && edit.stroke() == 0)
-        change.notes().emplace_back("The values that changed were computed in 32 bits.");
+    if (!hasRounded || edit.stroke() != 0)
+        return {};
+    TB_TRY(checkFloatsSuffice(*m_texture.tensor, progress));
+    change.notes().emplace_back("The values that changed were computed in 32 bits.");
     return {};
 }
 

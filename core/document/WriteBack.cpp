@@ -4,6 +4,7 @@
 #include "document/SliceTexture.h"
 #include "model/Validation.h"
 #include "model/ValueRules.h"
+#include "tensor/TensorStatistics.h"
 
 #include <atomic>
 
@@ -145,6 +146,25 @@ bool hidesBits(const Texture& texture)
 {
     return texture.tensor && isWide(texture.tensor->tensor.info().type) &&
            texture.tensor->slicing.part < ComplexPart::Magnitude;
+}
+
+Result<void> checkFloatsSuffice(const TensorSlice& slice, Progress& progress)
+{
+    const MeasuredValues values = valuesOf(TB_TRY(takeOut(slice)));
+    const std::vector<Moments> channels = TB_TRY(measureMoments(values, progress));
+    for (const Moments& channel : channels) {
+        const Number largest = channel.finite > 0 ? std::max(-channel.lowest, channel.highest) : 0;
+        const Number rounding = std::max(largest * 0x1p-24L, 0x1p-150L);
+        // Values that differ only by the rounding of doubles are one value.
+        const Number span =
+            channel.highest - channel.lowest > largest * 1e-12L ? channel.highest - channel.lowest : largest;
+        if (largest > std::numeric_limits<float>::max() || (largest > 0 && rounding > span / 1000))
+            return fail(ErrorKind::BadArgument, Remedy{Setting::Format, slice.info().descriptor().format.name()},
+                        "It computes in 32 bits, which cannot tell values from {} to {} apart. Scale or shift them "
+                        "first; that keeps 64 bits.",
+                        numberText(ElementType::F64, channel.lowest), numberText(ElementType::F64, channel.highest));
+    }
+    return {};
 }
 
 Result<void> moveElements(Change& change, const std::function<Result<void>(Change&)>& move)

@@ -15,6 +15,10 @@ Result<void> writeBack(const Texture& before, const Regions& written, Change& ch
 /// True where the texels hold less than the elements, so that an edit has to work on those.
 bool hidesBits(const Texture& texture);
 
+/// For a slice of doubles that an edit computes on as floats. Fails where floats cannot hold a channel's values, or
+/// would round them by more than a thousandth of their span.
+Result<void> checkFloatsSuffice(const TensorSlice& slice, Progress& progress);
+
 /// Runs an edit that only moves texels on an array of their numbers, and then moves the elements likewise.
 Result<void> moveElements(Change& change, const std::function<Result<void>(Change&)>& move);
 

@@ -117,6 +117,16 @@ class WholeTensors(TensorTest):
         self.assertSameBits(self.edited(self.save("a.npy", values), "--index", "2", "--do", "set 3,4 0.1 layer=1"), expected)
         self.assertSameBits(self.edited("a.npy", "--do", "flip x"), values[..., ::-1])
 
+    def test_an_edit_in_32_bits_refuses_doubles_that_those_cannot_tell_apart(self):
+        ramp = np.arange(25.0).reshape(5, 5) / 7
+        holed = np.where(ramp == ramp[2, 2], np.nan, ramp)
+        for values in holed * 1e300, holed * 1e-60, holed + 1e9:
+            for step in "replace-nan", "resize 9x9":
+                self.refused("edit", self.save("a.npy", values), "--do", step, "-o", "b.npy", status=2, saying="cannot tell")
+        shifted = self.edited("a.npy", "--do", "scale 1 -1e9", "--do", "replace-nan", "--do", "scale 1 1e9")
+        np.testing.assert_allclose(shifted, ramp + 1e9, rtol=0, atol=1e-5)
+        np.testing.assert_allclose(self.edited(self.save("a.npy", holed), "--do", "replace-nan"), ramp, rtol=1e-6)
+
     def test_types_that_numpy_lacks(self):
         codes = np.arange(256, dtype="u1").reshape(16, 16)
         exponent, mantissa = (codes >> 3 & 15).astype(int), codes & 7
