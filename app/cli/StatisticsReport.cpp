@@ -4,8 +4,6 @@
 #include "app/cli/TensorOptions.h"
 #include "measure/TensorMeasures.h"
 
-#include <numeric>
-
 namespace tb::cli {
 namespace {
 
@@ -102,10 +100,8 @@ Result<TensorSlice> withinPart(TensorSlice slice, const ArrayPart& part, const A
     TB_TRY(arguments.read("--rect", region, std::bind_front(withRectangle, descriptor, region)));
     if (region == wholeLevel(descriptor))
         return slice;
-    if (const std::optional<size_t> axis = slice.slicing.axisOf(role::kChannel)) {
-        slice.slicing.channels.resize(slice.tensor.info().shape[*axis]);
-        std::iota(slice.slicing.channels.begin(), slice.slicing.channels.end(), 0);
-    }
+    if (const std::optional<size_t> axis = slice.slicing.axisOf(role::kChannel))
+        slice.slicing.takeFirstChannels(slice.tensor.info().shape[*axis]);
     return takeOut(slice, region, true);
 }
 

@@ -15,7 +15,7 @@ struct ComparedEntry {
 };
 
 struct ComparedTensors {
-    std::vector<ComparedEntry> entries; ///< Those that both inputs have. There is at least one.
+    std::vector<ComparedEntry> entries; ///< At least one. One that an input lacks differs infinitely.
     std::vector<std::string> mismatches;
     std::vector<UncomparedValues> uncompared;
 };

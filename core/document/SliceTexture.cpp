@@ -153,7 +153,7 @@ Result<Texture> resliced(const Texture& texture, const Slicing& slicing, Device&
                                   slice.slicing.axisOf(role::kChannel) != before.slicing.axisOf(role::kChannel);
     if (hasOtherChannels && tags.content != Content::Labels)
         tags = withMeaningOf(guessedTags(slice.info()), tags);
-    tags.source.channels = slice.info().channels() == 3 ? 3 : 0;
+    tags.source.channels = slice.info().sourceChannels();
     return showSlice(slice, withSpacingOf(slice.info(), tags), device, progress, texture.array, resident);
 }
 

@@ -46,7 +46,7 @@ Result<HostBuffer> readBackTexels(Array& array, const Region& region, Device& de
 Tags withoutTheRest(Tags tags, const SliceInfo& slice, Change& change)
 {
     if (!slice.isWhole()) {
-        tags.source.omitted.push_back({Omission::Kind::Pages, "the rest of the tensor"});
+        tags.source.omitted.push_back(restOfTensor());
         change.notes().push_back(
             fmt::format("The slice {} now stands alone, without the rest of its tensor.", slice.text()));
     }

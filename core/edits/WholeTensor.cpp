@@ -87,7 +87,7 @@ Result<std::optional<TaggedSlice>> editTensor(const TaggedSlice& whole, const Sl
     if (choice.channels.empty())
         slicing = withoutManyChannels(sliced.slice.tensor.info(), slicing);
     TB_TRY(checkSlicing(sliced.slice.tensor.info(), slicing));
-    sliced.tags.source.channels = sliced.slice.info().channels() == 3 ? 3 : 0;
+    sliced.tags.source.channels = sliced.slice.info().sourceChannels();
     const Descriptor descriptor = sliced.slice.info().descriptor();
     const bool fits =
         checkCreatable(descriptor, device.limits()) && arrayBytes(descriptor) <= TB_TRY(device.memory()).free / 3;

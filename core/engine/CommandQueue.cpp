@@ -38,12 +38,11 @@ void CommandQueue::add(Command command, ReplyTo<Notes> reply)
 {
     const bool wasEditing = isEditing();
     m_commands.push_back({std::move(command), std::move(reply)});
-    if (m_commands.size() == 1) {
+    const bool isFirst = m_commands.size() == 1;
+    if (!wasEditing)
         m_owner.noteBusy();
+    if (isFirst)
         startNext();
-    } else if (!wasEditing) {
-        m_owner.noteBusy();
-    }
 }
 
 JobId CommandQueue::post(const std::string& title, DocumentJob job, std::function<void(const Result<void>&)> done)

@@ -58,11 +58,11 @@ struct ArrayState {
     std::optional<size_t> sourcePosition;
     size_t replacements = 0;    ///< Goes up when it gets another descriptor, other tags or another device.
     size_t writes = 0;          ///< Goes up whenever its texels may have changed.
-    bool isResliced = false;    ///< It has shown another slice than the one that it was opened with.
     size_t edits = 0;           ///< The same, but not for another slice of its tensor.
     size_t sourceSwitches = 0;  ///< Goes up when it gets another source, as by a save.
     size_t fileChanges = 0;     ///< Goes up when the files of its source are found to have changed.
     size_t reloads = 0;         ///< Goes up when it has been made again from files that had changed.
+    bool isResliced = false;    ///< It has shown another slice than the one that it was opened with.
     bool isIdle = true;         ///< No command is running or waiting.
     bool isBeingEdited = false; ///< One is that does more than show another slice.
     bool isModified = false;

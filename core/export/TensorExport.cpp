@@ -84,7 +84,7 @@ Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, cons
     const bool takesSlice = !slice->isWhole() && (request.takesSlice || !asTensor);
     Tags own = tags;
     if (takesSlice) {
-        own.source.omitted.push_back({Omission::Kind::Pages, "the rest of the tensor"});
+        own.source.omitted.push_back(restOfTensor());
         own.source.gridChanged = true;
     }
     ExportRequest asked = request;

@@ -201,16 +201,17 @@ Result<std::optional<LoadedArray>> loadAsMask(ImportPlan plan, Device& device, P
     return work.clamped() == 0 ? std::optional(std::move(made)) : std::nullopt;
 }
 
+Result<TensorSlice> openPlannedSlice(const ImportPlan& plan, Progress& progress)
+{
+    const std::optional<TensorFile> tensors = TB_TRY(listTensors(plan.parts.front().file.path));
+    return openSlice(tensors.value_or(TensorFile()), *plan.tensor, progress);
+}
+
 Result<LoadedArray> loadTensor(const ImportPlan& plan, PixelWork& work, const RegionLoaded& loaded)
 {
-    const SourceFile& file = plan.parts.front().file;
-    const auto open = [&]() -> Result<TensorSlice> {
-        const std::optional<TensorFile> tensors = TB_TRY(listTensors(file.path));
-        const TensorSlice slice = TB_TRY(openSlice(tensors.value_or(TensorFile()), *plan.tensor, work.progress()));
-        return fittedToDevice(slice, work.device(), work.progress());
-    };
-    const std::string attempt = fmt::format("read {}", file.path.string());
-    const TensorSlice slice = TB_TRY(attempting(attempt, open()));
+    const std::string attempt = fmt::format("read {}", plan.parts.front().file.path.string());
+    const TensorSlice opened = TB_TRY(attempting(attempt, openPlannedSlice(plan, work.progress())));
+    const TensorSlice slice = TB_TRY(attempting(attempt, fittedToDevice(opened, work.device(), work.progress())));
     if (plan.isDecoded() && slice.slicing == plan.tensor->slicing) {
         LoadedArray made = TB_TRY(loadFiles(plan, work, loaded));
         made.texture.tensor = std::make_shared<const TensorSlice>(slice);
@@ -226,8 +227,7 @@ Result<void> settleFormat(ImportPlan& plan, Progress& progress)
 {
     if (!plan.tensor || !isWide(plan.tensor->tensor.type) || isFloating(plan.tensor->tensor.type))
         return {};
-    const std::optional<TensorFile> tensors = TB_TRY(listTensors(plan.parts.front().file.path));
-    const TensorSlice slice = TB_TRY(openSlice(tensors.value_or(TensorFile()), *plan.tensor, progress));
+    const TensorSlice slice = TB_TRY(openPlannedSlice(plan, progress));
     plan.tensor->slicing.asFloats = TB_TRY(needsFloats(slice.tensor, progress));
     plan.descriptor.format = plan.tensor->descriptor().format;
     if (plan.tensor->slicing.asFloats)

@@ -3,8 +3,6 @@
 #include "import/ImportMeaning.h"
 #include "model/Geometry.h"
 
-#include <numeric>
-
 namespace tb {
 namespace {
 
@@ -13,7 +11,7 @@ Result<TaggedSlice> selected(TaggedSlice whole, const Selection& selection)
 {
     TensorSlice& slice = whole.slice;
     const Extent size = slice.info().descriptor().size();
-    const std::optional<size_t> deep = slice.slicing.axisOf(slice.slicing.axisOf(role::kZ) ? role::kZ : role::kLayer);
+    const std::optional<size_t> deep = slice.slicing.axisOf(slice.slicing.depthRole());
     const size_t depth = deep ? slice.slicing.count[*deep] : 1;
     const std::array<size_t, 3> step = TB_TRY(stepsOf(selection, depth));
     const Selection::Crop crop = selection.crop.value_or(Selection::Crop{0, 0, size.width, size.height});
@@ -94,15 +92,13 @@ Result<TaggedSlice> pickedPart(TaggedSlice whole, const SliceChoice& choice)
         return whole;
     Slicing& slicing = whole.slice.slicing;
     const std::optional<size_t> axis = slicing.axisOf(role::kChannel);
-    const Index shown = slicing.channels;
-    if (axis && choice.channels.empty()) {
-        slicing.channels.resize(whole.slice.tensor.info().shape[*axis]);
-        std::iota(slicing.channels.begin(), slicing.channels.end(), 0);
-    }
+    const size_t shown = std::min<size_t>(slicing.channels.size(), 4);
+    if (axis && choice.channels.empty())
+        slicing.takeFirstChannels(whole.slice.tensor.info().shape[*axis]);
     whole.slice = TB_TRY(takeOut(whole.slice, choice.index.empty()));
-    slicing.channels.resize(std::min<size_t>(shown.size(), 4));
+    slicing.channels.resize(shown);
     whole.tags.source.gridChanged = true;
-    whole.tags.source.omitted.push_back({Omission::Kind::Pages, "the rest of the tensor"});
+    whole.tags.source.omitted.push_back(restOfTensor());
     return whole;
 }
 

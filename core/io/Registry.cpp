@@ -59,16 +59,6 @@ Failure unrecognizedFile(const InputFile& file)
                 joinAsSentence(names, names.size()));
 }
 
-Result<std::optional<TensorFile>> listWith(const Reader& reader, const InputFile& file, const ReadOptions& options)
-{
-    if (reader.list == nullptr || (options.tiffPage && reader.open != nullptr))
-        return std::nullopt;
-    std::optional<TensorFile> tensors = TB_TRY(reader.list(file));
-    if (tensors && tensors->kind.empty())
-        tensors->kind = reader.name;
-    return tensors;
-}
-
 Result<void> checkOptionsSuit(std::string_view kind, bool hasTensors, const ReadOptions& options)
 {
     const SliceChoice& slice = options.slice;
@@ -84,6 +74,18 @@ Result<void> checkOptionsSuit(std::string_view kind, bool hasTensors, const Read
             return fail(ErrorKind::BadArgument, "Only {} have {} to choose, and this is {}.", who, what, kind);
     }
     return {};
+}
+
+/// Fails too where the options do not suit what the file turns out to be.
+Result<std::optional<TensorFile>> listWith(const Reader& reader, const InputFile& file, const ReadOptions& options)
+{
+    std::optional<TensorFile> tensors;
+    if (reader.list != nullptr && (!options.tiffPage || reader.open == nullptr))
+        tensors = TB_TRY(reader.list(file));
+    TB_TRY(checkOptionsSuit(reader.name, tensors.has_value(), options));
+    if (tensors && tensors->kind.empty())
+        tensors->kind = reader.name;
+    return tensors;
 }
 
 Result<Decoder> chooseAndOpen(const InputFile& file, const ReadOptions& options)
@@ -163,7 +165,6 @@ Result<SourceFile> openSourceFile(const Path& path, const ReadOptions& options)
 Result<Decoder> openWith(const Reader& reader, const InputFile& file, const ReadOptions& options)
 {
     const std::optional<TensorFile> tensors = TB_TRY(listWith(reader, file, options));
-    TB_TRY(checkOptionsSuit(reader.name, tensors.has_value(), options));
     if (tensors)
         return openTensorFile(*tensors, options, reader.list);
     Decoder decoder = TB_TRY(reader.open(file, options));
@@ -178,12 +179,7 @@ Result<std::optional<TensorFile>> listTensors(const Path& path, const ReadOption
     const Reader* reader = isPlain ? nullptr : readerByContents(file->head(kSignatureBytes).value_or(""));
     if (reader == nullptr)
         return std::nullopt;
-    const auto list = [&]() -> Result<std::optional<TensorFile>> {
-        std::optional<TensorFile> tensors = TB_TRY(listWith(*reader, *file, options));
-        TB_TRY(checkOptionsSuit(reader->name, tensors.has_value(), options));
-        return tensors;
-    };
-    return attempting(fmt::format("read {}", path.string()), list());
+    return attempting(fmt::format("read {}", path.string()), listWith(*reader, *file, options));
 }
 
 bool isUnrecognized(const Error& error)

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <numeric>
 
 namespace tb {
 namespace {
@@ -40,11 +39,8 @@ std::string withoutLinks(const std::vector<TensorEntry>& entries, std::string na
 Narrowed countNarrowed(const SliceInfo& slice, Bytes elements)
 {
     const ElementType scalar = scalarOf(slice.tensor.type);
-    const ElementType narrow = isFloating(scalar)           ? ElementType::F32
-                               : scalar == ElementType::I64 ? ElementType::I32
-                                                            : ElementType::U32;
-    const auto [least, most] = narrow == ElementType::F32   ? std::pair(-3.4028234663852886e38, 3.4028234663852886e38)
-                               : narrow == ElementType::I32 ? std::pair(-0x1p31, 0x1p31 - 1)
+    const auto [least, most] = isFloating(scalar)           ? std::pair(-3.4028234663852886e38, 3.4028234663852886e38)
+                               : scalar == ElementType::I64 ? std::pair(-0x1p31, 0x1p31 - 1)
                                                             : std::pair(0.0, 0x1p32 - 1);
     Narrowed narrowed;
     std::array<double, 1024> values{};
@@ -249,17 +245,16 @@ Result<Decoder> openTensorFile(const TensorFile& file, const ReadOptions& option
         const bool takesFirstChannels =
             options.firstChannels && options.slice.channels.empty() && slice.slicing.axisOf(role::kChannel);
         if (takesFirstChannels) {
-            slice.slicing.channels.resize(
+            slice.slicing.takeFirstChannels(
                 std::clamp<size_t>(*options.firstChannels, 1,
                                    std::min<size_t>(4, slice.tensor.shape[*slice.slicing.axisOf(role::kChannel)])));
-            std::iota(slice.slicing.channels.begin(), slice.slicing.channels.end(), 0);
         } else if (options.slice.channels.empty()) {
             slice.slicing = withoutManyChannels(slice.tensor, slice.slicing);
         }
-        decoder.tags.source.channels = slice.channels() == 3 ? 3 : 0;
+        decoder.tags.source.channels = slice.sourceChannels();
         slices = options.slice.index.empty() && !options.takesFirstSlice ? sliceCount(slice.tensor, slice.slicing) : 1;
         if (!slice.isWhole() && (options.slice.picksPart() || takesFirstChannels))
-            decoder.tags.source.omitted.push_back({Omission::Kind::Pages, "the rest of the tensor"});
+            decoder.tags.source.omitted.push_back(restOfTensor());
         if (slices > 1)
             decoder.notes.emplace_back(fmt::format("Its {} slices are taken one after another, as layers.", slices),
                                        Remedy{Setting::Index});

@@ -3,7 +3,6 @@
 #include "tensor/Slicing.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace tb {
 namespace {
@@ -93,9 +92,8 @@ Slicing fromRoles(const TensorInfo& info, const std::string& axes, ComplexPart p
         if (axes[axis] == role::kSlider)
             slicing.count[axis] = 1;
         if (axes[axis] == role::kChannel)
-            slicing.channels.resize(info.shape[axis] <= kMostChannels ? info.shape[axis] : 3);
+            slicing.takeFirstChannels(info.shape[axis] <= kMostChannels ? info.shape[axis] : 3);
     }
-    std::iota(slicing.channels.begin(), slicing.channels.end(), 0);
     return slicing;
 }
 

@@ -79,8 +79,7 @@ texel::Gather gatherOf(const SliceInfo& slice)
     const auto strideOf = [&](char role) { return slicing.axisOf(role) ? strides[*slicing.axisOf(role)] : 0; };
     const Format format = slice.descriptor().format;
     texel::Gather gather{.view = slice.view(),
-                         .strides = {strideOf(role::kX), strideOf(role::kY),
-                                     strideOf(slicing.axisOf(role::kZ) ? role::kZ : role::kLayer)},
+                         .strides = {strideOf(role::kX), strideOf(role::kY), strideOf(slicing.depthRole())},
                          .faceStride = strideOf(role::kFace),
                          .faces = slicing.axisOf(role::kFace) ? static_cast<int>(kFaces) : 1,
                          .channels = static_cast<int>(slice.channels()),

@@ -34,12 +34,6 @@ Shape shapeOfRoles(const Slicing& slicing)
     return hasLayers ? Shape::OneDLayered : Shape::OneD;
 }
 
-/// The role that counts a level's images, or their cubes.
-char depthRole(const Slicing& slicing)
-{
-    return slicing.axisOf(role::kZ) ? role::kZ : role::kLayer;
-}
-
 size_t countAlong(const Slicing& slicing, char role)
 {
     const std::optional<size_t> axis = slicing.axisOf(role);
@@ -54,6 +48,12 @@ std::optional<size_t> Slicing::axisOf(char role) const
     return axis < axes.size() ? std::optional(axis) : std::nullopt;
 }
 
+void Slicing::takeFirstChannels(size_t length)
+{
+    channels.resize(length);
+    std::iota(channels.begin(), channels.end(), 0);
+}
+
 size_t SliceInfo::channels() const
 {
     if (isComplex(tensor.type) && slicing.part == ComplexPart::Both)
@@ -64,7 +64,7 @@ size_t SliceInfo::channels() const
 Descriptor SliceInfo::descriptor() const
 {
     const Extent size{countAlong(slicing, role::kX), countAlong(slicing, role::kY),
-                      countAlong(slicing, depthRole(slicing))};
+                      countAlong(slicing, slicing.depthRole())};
     const Format format(shownEncoding(tensor.type, slicing.asFloats),
                         channels() > 2 ? 4 : static_cast<int>(channels()));
     return Descriptor::of(shapeOfRoles(slicing), size, size.depth, format);
@@ -87,7 +87,7 @@ Index SliceInfo::indexOf(size_t x, size_t y, size_t image, size_t channel) const
     Index index = slicing.first;
     for (const auto& [role, place] :
          {std::pair(role::kX, x), std::pair(role::kY, y), std::pair(role::kFace, image % faces),
-          std::pair(depthRole(slicing), image / faces)}) {
+          std::pair(slicing.depthRole(), image / faces)}) {
         if (const std::optional<size_t> axis = slicing.axisOf(role))
             index[*axis] += place;
     }
@@ -112,7 +112,7 @@ std::pair<Slicing, Region> SliceInfo::showing(const Index& index) const
         const std::optional<size_t> axis = moved.axisOf(role);
         return axis ? index[*axis] - moved.first[*axis] : 0;
     };
-    const size_t image = place(depthRole(moved)) * countAlong(moved, role::kFace) + place(role::kFace);
+    const size_t image = place(moved.depthRole()) * countAlong(moved, role::kFace) + place(role::kFace);
     return {moved, {0, place(role::kX), place(role::kY), image, {}}};
 }
 
@@ -153,8 +153,8 @@ Slicing fittedSlicing(SliceInfo slice, const Limits& limits, size_t mostBytes)
     const Descriptor nearest = validate(slice.descriptor(), limits).nearest;
     shorten(role::kX, nearest.width);
     shorten(role::kY, nearest.height);
-    shorten(depthRole(slicing), nearest.depth);
-    for (const char role : {depthRole(slicing), role::kY, role::kX}) {
+    shorten(slicing.depthRole(), nearest.depth);
+    for (const char role : {slicing.depthRole(), role::kY, role::kX}) {
         if (const size_t bytes = arrayBytes(slice.descriptor()); bytes > mostBytes)
             shorten(role, mostBytes / (bytes / countAlong(slicing, role)));
     }
@@ -215,7 +215,7 @@ Tags guessedTags(const SliceInfo& slice)
     const bool mayBeColor = axis && slice.tensor.shape[*axis] <= 4 && slice.tensor.type != ElementType::Bool &&
                             !isComplex(slice.tensor.type) && !slice.slicing.asFloats;
     Tags tags = mayBeColor ? plainDataTags(slice.descriptor().format) : Tags{};
-    tags.source.channels = slice.channels() == 3 ? 3 : 0;
+    tags.source.channels = slice.sourceChannels();
     return tags;
 }
 
@@ -223,7 +223,7 @@ Tags withSpacingOf(const SliceInfo& slice, Tags tags)
 {
     if (!tags.spacing || slice.tensor.steps.empty())
         return tags;
-    const std::array roles{role::kX, role::kY, depthRole(slice.slicing)};
+    const std::array roles{role::kX, role::kY, slice.slicing.depthRole()};
     for (size_t index = 0; index < roles.size(); ++index) {
         const std::optional<size_t> axis = slice.slicing.axisOf(roles[index]);
         tags.spacing->step[index] = axis ? slice.tensor.steps[*axis] : 1;
@@ -244,6 +244,11 @@ std::vector<std::string> channelTitles(const SliceInfo& slice, size_t count)
     return titles;
 }
 
+Omission restOfTensor()
+{
+    return {Omission::Kind::Pages, "the rest of the tensor"};
+}
+
 SliceInfo standingAlone(const SliceInfo& slice)
 {
     if (slice.isWhole() && !slice.slicing.axisOf(role::kSlider))
@@ -262,8 +267,7 @@ SliceInfo standingAlone(const SliceInfo& slice)
     }
     alone.slicing.first.resize(alone.tensor.shape.size());
     alone.slicing.count = alone.tensor.shape;
-    alone.slicing.channels.resize(own.channels.size());
-    std::iota(alone.slicing.channels.begin(), alone.slicing.channels.end(), 0);
+    alone.slicing.takeFirstChannels(own.channels.size());
     alone.slicing.asFloats = own.asFloats;
     return alone;
 }

@@ -32,6 +32,9 @@ struct Slicing {
     bool asFloats = false; ///< See texel::ElementView.
 
     std::optional<size_t> axisOf(char role) const;
+    /// The role that counts a level's images, or their cubes.
+    char depthRole() const { return axisOf(role::kZ) ? role::kZ : role::kLayer; }
+    void takeFirstChannels(size_t length);
 
     bool operator==(const Slicing&) const = default;
 };
@@ -56,6 +59,8 @@ struct SliceInfo {
     Descriptor descriptor() const;
     /// Those of the array that hold values: 3 where a fourth is added.
     size_t channels() const;
+    /// For Provenance::channels.
+    int sourceChannels() const { return channels() == 3 ? 3 : 0; }
     texel::ElementView view() const { return {tensor.type, slicing.part, slicing.asFloats}; }
     /// True where it has every value of the tensor.
     bool isWhole() const;
@@ -120,6 +125,9 @@ Tags withSpacingOf(const SliceInfo& slice, Tags tags);
 /// A name for each of `count` channels that are told apart in figures: the file's, the parts of a complex value,
 /// letters, or numbers.
 std::vector<std::string> channelTitles(const SliceInfo& slice, size_t count);
+
+/// What an array or a file lacks that has only a part of a tensor.
+Omission restOfTensor();
 
 /// The slice as a whole tensor of its own, without the sliders' axes.
 SliceInfo standingAlone(const SliceInfo& slice);

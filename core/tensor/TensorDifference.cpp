@@ -39,7 +39,6 @@ TensorDifference subtractChunks(std::array<ElementType, 2> types, std::array<Byt
             return areExact ? doubles[side][index] : loadNumber(scalars[side], &chunks[side][index * sizes[side]]);
         };
         const Number distance = distanceBetween(value(0), value(1));
-        difference.differing += distance > 0 ? 1 : 0;
         difference.squares += distance * distance;
         difference.largestFinite =
             std::isfinite(distance) ? std::max(distance, difference.largestFinite) : difference.largestFinite;
@@ -63,7 +62,6 @@ void TensorDifference::merge(const TensorDifference& other)
     largestFinite = std::max(largestFinite, other.largestFinite);
     squares += other.squares;
     values += other.values;
-    differing += other.differing;
     for (size_t side = 0; side < 2; ++side)
         largestMagnitudes[side] = std::max(largestMagnitudes[side], other.largestMagnitudes[side]);
 }

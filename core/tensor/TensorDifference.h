@@ -17,7 +17,6 @@ struct TensorDifference {
     Number largestFinite = 0; ///< Of the differences.
     Number squares = 0;
     size_t values = 0;
-    size_t differing = 0;
     std::array<Number, 2> largestMagnitudes{}; ///< Of each tensor's finite values.
     std::optional<Worst> worst;                ///< The first of the largest differences.
 

@@ -124,38 +124,35 @@ void addAutoRangeCommands(QMenu* menu, const MenuContext& c)
                        [c] { return c.pane().view().rangesEachImage; });
 }
 
+/// A toggle for each value of a setting, whose action is the prefix with that value's name.
+template <class Enum, size_t Count>
+void addChoicesOf(Enum ViewSettings::* setting, const char* prefix, const std::array<const char*, Count>& names,
+                  const std::array<QString, Count>& titles, QMenu* menu, const MenuContext& c)
+{
+    for (size_t index = 0; index < Count; ++index) {
+        const auto value = static_cast<Enum>(index);
+        c.commands.addToggle(menu,
+                             {qPrintable(QString(prefix) + names[index]),
+                              titles[index],
+                              {},
+                              c.commands.needsArray(),
+                              c.changingView([=](ViewSettings& view) { view.*setting = value; })},
+                             [=] { return c.pane().view().*setting == value; });
+    }
+}
+
 void addScaleCommands(QMenu* menu, const MenuContext& c)
 {
     const std::array titles{Commands::tr("&Linear"), Commands::tr("Lo&garithmic"),
                             Commands::tr("&Symmetric About Zero")};
-    static_assert(titles.size() == kScaleNames.size());
-    for (size_t index = 0; index < titles.size(); ++index) {
-        const auto scale = static_cast<Scale>(index);
-        c.commands.addToggle(menu,
-                             {qPrintable(QStringLiteral("scale-") + kScaleNames[index]),
-                              titles[index],
-                              {},
-                              c.commands.needsArray(),
-                              c.changingView([scale](ViewSettings& view) { view.scale = scale; })},
-                             [c, scale] { return c.pane().view().scale == scale; });
-    }
+    addChoicesOf(&ViewSettings::scale, "scale-", kScaleNames, titles, menu, c);
 }
 
 void addColorMapCommands(QMenu* menu, const MenuContext& c)
 {
     const std::array titles{Commands::tr("None"),  Commands::tr("Viridis"),      Commands::tr("Inferno"),
                             Commands::tr("Turbo"), Commands::tr("Cool to Warm"), Commands::tr("Diverging About Zero")};
-    static_assert(titles.size() == kColorMapNames.size());
-    for (size_t index = 0; index < titles.size(); ++index) {
-        const auto map = static_cast<ColorMap>(index);
-        c.commands.addToggle(menu,
-                             {qPrintable(QStringLiteral("map-") + kColorMapNames[index]),
-                              titles[index],
-                              {},
-                              c.commands.needsArray(),
-                              c.changingView([map](ViewSettings& view) { view.colorMap = map; })},
-                             [c, map] { return c.pane().view().colorMap == map; });
-    }
+    addChoicesOf(&ViewSettings::colorMap, "map-", kColorMapNames, titles, menu, c);
     menu->addSeparator();
     c.commands.add(menu, {"nextColorMap", Commands::tr("&Next Color Map"), Qt::Key_K, c.commands.needsArray(),
                           c.changingView([](ViewSettings& view) {

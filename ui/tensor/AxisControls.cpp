@@ -130,10 +130,9 @@ void AxisControls::giveRole(char role)
         if (slicing->axes[axis] == role::kSlider)
             slicing->first[axis] = place[axis];
     }
-    pane.array().reslice(*slicing, [pane = QPointer(&pane), place, axes = slicing->axes] {
-        if (const size_t deep = std::min(axes.find(role::kZ), axes.find(role::kLayer));
-            pane && deep != std::string::npos)
-            pane->changeView([&](ViewSettings& view) { view.layer = place[deep]; });
+    pane.array().reslice(*slicing, [pane = QPointer(&pane), place, deep = slicing->axisOf(slicing->depthRole())] {
+        if (pane && deep)
+            pane->changeView([&](ViewSettings& view) { view.layer = place[*deep]; });
     });
     showSlice(*pane.array().wantedSlice());
 }

@@ -47,10 +47,9 @@ Result<std::optional<TensorFile>> listNpy(const InputFile& input)
 
 Result<NpyHeader> readNpyHeader(const ReadAt& read, size_t size)
 {
-    const auto truncated = [size](size_t needed) { return truncatedFile(size, needed); };
     std::array<std::uint8_t, 12> start{};
     if (size < start.size())
-        return truncated(start.size());
+        return truncatedFile(size, start.size());
     TB_TRY(read(0, std::as_writable_bytes(std::span(start))));
     if (std::memcmp(start.data(), kNpyMagic.data(), kNpyMagic.size()) != 0)
         return fail(ErrorKind::UnsupportedFile, "It is no NumPy array.");
@@ -59,7 +58,7 @@ Result<NpyHeader> readNpyHeader(const ReadAt& read, size_t size)
     std::memcpy(&length, &start[8], lengthBytes);
     NpyHeader header{.dataOffset = 8 + lengthBytes + length};
     if (header.dataOffset > size)
-        return truncated(header.dataOffset);
+        return truncatedFile(size, header.dataOffset);
     std::string text(std::min(length, kMiB), '\0');
     TB_TRY(read(8 + lengthBytes, std::as_writable_bytes(std::span(text))));
 
@@ -77,7 +76,7 @@ Result<NpyHeader> readNpyHeader(const ReadAt& read, size_t size)
     }
     header.tensor.isFortran = npyField(text, "fortran_order").starts_with("True");
     if (const size_t needed = checkedAdd(header.dataOffset, header.tensor.bytes()); needed > size)
-        return truncated(needed);
+        return truncatedFile(size, needed);
     return header;
 }
 

@@ -30,10 +30,9 @@ Result<ElementType> npyTypeFor(ElementType type)
 std::string npyHeaderOf(const TensorInfo& info)
 {
     constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
-    std::string header =
-        fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': ({}{}), }}",
-                    elementBytes(info.type) == 1 ? '|' : '<', kNpyTypes[static_cast<size_t>(info.type)],
-                    info.isFortran ? "True" : "False", fmt::join(info.shape, ", "), info.shape.size() == 1 ? "," : "");
+    std::string header = fmt::format(
+        "{{'descr': '{}{}', 'fortran_order': {}, 'shape': {}, }}", elementBytes(info.type) == 1 ? '|' : '<',
+        kNpyTypes[static_cast<size_t>(info.type)], info.isFortran ? "True" : "False", shapeText(info.shape));
     // The data starts on a multiple of 64 bytes, after a newline.
     const size_t preamble = kMagicAndVersion.size() + sizeof(std::uint16_t);
     header.resize(roundUp(preamble + header.size() + 1, 64) - preamble, ' ');
