@@ -62,6 +62,9 @@ void fitCurrentPageOnly(QStackedWidget* stack)
         for (int index = 0; index < stack->count(); ++index)
             stack->widget(index)->setSizePolicy(
                 index == stack->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored, QSizePolicy::Preferred);
+        // Left to Qt, the window would hear of the new least width only several events later.
+        for (QWidget* widget = stack; widget != nullptr; widget = widget->parentWidget())
+            widget->updateGeometry();
     };
     QObject::connect(stack, &QStackedWidget::currentChanged, stack, fit);
     fit();
