@@ -17,3 +17,4 @@ pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 # Only the headers: the loader is looked for at run time.
 find_path(OPENCL_HEADER_DIR CL/cl.h REQUIRED)
+find_path(XXHASH_HEADER_DIR xxhash.h REQUIRED)

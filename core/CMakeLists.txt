@@ -19,13 +19,14 @@ add_subdirectory(codegen)
 add_subdirectory(userkernel)
 add_subdirectory(bench)
 add_subdirectory(capture)
+add_subdirectory(live)
 add_subdirectory(limits)
 add_subdirectory(recovery)
 add_subdirectory(engine)
 
 target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS})
 foreach(name tensor sampler device io document pixels measure import export edits view codegen userkernel bench capture
-        limits recovery engine)
+        live limits recovery engine)
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
 endforeach()
 # These do no work for each texel, and compile much faster this way.

@@ -4,7 +4,6 @@ if(NOT CUPTI_HEADER_DIR)
     message(STATUS "cupti.h was not found: building without Capture.")
     return()
 endif()
-find_path(XXHASH_HEADER_DIR xxhash.h REQUIRED)
 
 # The agent lives in other people's programs, which may have any version of fmt, oneTBB or the C++ runtime loaded. So it
 # compiles the few files of core that it needs itself, needs only the C library, and exports one function.

@@ -74,9 +74,9 @@ Result<Command> parseCommandLine(std::span<char*> words, const std::vector<Verb>
         names.push_back(verb.name);
     }
 
-    // What follows "capture --" is the program's, and CLI11 would read brackets and options in it.
-    const bool isCapture = words.size() > 1 && words[1] == std::string_view("capture");
-    const std::span passedOn(isCapture ? std::ranges::find(words, std::string_view("--")) : words.end(), words.end());
+    // What follows "--" is the program's, and CLI11 would read brackets and options in it.
+    const bool hasProgram = words.size() > 1 && runsProgram(words[1]);
+    const std::span passedOn(hasProgram ? std::ranges::find(words, std::string_view("--")) : words.end(), words.end());
     try {
         program.parse(shielded(words.first(words.size() - passedOn.size()).subspan(words.empty() ? 0 : 1)));
     } catch (const CLI::Success& request) {

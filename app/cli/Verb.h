@@ -25,8 +25,14 @@ inline Options operator+(Options first, const Options& second)
     return first;
 }
 
-/// Whether a verb that ran to its end has good news: exit code 0 or 1. `capture` gives its program's instead.
+/// Whether a verb that ran to its end has good news: exit code 0 or 1. See also runsProgram().
 enum class Answer : std::uint8_t { Yes, No };
+
+/// Such a verb leaves standard output to the user's program, and gives its status.
+inline bool runsProgram(std::string_view verb)
+{
+    return verb == "capture" || verb == "listen";
+}
 
 struct Verb {
     std::string name;
@@ -37,7 +43,7 @@ struct Verb {
 
     Options allOptions() const
     {
-        const char* stream = name == "capture" ? "error" : "output";
+        const char* stream = runsProgram(name) ? "error" : "output";
         return options + Options{{"--json", "", fmt::format("Print one JSON object on standard {}", stream)}};
     }
 };
@@ -82,6 +88,7 @@ Verb editVerb();
 Verb eventsVerb();
 Verb infoVerb();
 Verb limitsVerb();
+Verb listenVerb();
 Verb renderVerb();
 Verb sampleVerb();
 Verb statsVerb();
@@ -91,7 +98,7 @@ inline std::vector<Verb> allVerbs()
 {
     return {devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),    convertVerb(),
             statsVerb(),   diffVerb(),   editVerb(),   renderVerb(),  sampleVerb(),
-            codeVerb(),    benchVerb(),  bufferVerb(), captureVerb(), eventsVerb()};
+            codeVerb(),    benchVerb(),  bufferVerb(), captureVerb(), listenVerb(), eventsVerb()};
 }
 
 } // namespace tb::cli

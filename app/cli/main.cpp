@@ -79,12 +79,12 @@ int runProgram(std::span<char*> words)
 {
     // Looked for by hand, so that a command line that does not parse is answered in JSON too.
     const auto own = words.first(std::ranges::find(words, std::string_view("--")) - words.begin());
-    const bool isCapture = own.size() > 1 && own[1] == std::string_view("capture");
-    Report report(std::ranges::count(own, std::string_view("--json")) > 0, isCapture ? stderr : stdout);
+    const bool hasProgram = own.size() > 1 && runsProgram(own[1]);
+    Report report(std::ranges::count(own, std::string_view("--json")) > 0, hasProgram ? stderr : stdout);
     useBundledQtPlugins();
     Result<Answer> answer;
     try {
-        const Watchdog watchdog(jobProgress(), report, !isCapture);
+        const Watchdog watchdog(jobProgress(), report, !hasProgram);
         answer = runCommand(words, report);
     } catch (const std::bad_alloc&) {
         answer = fail(ErrorKind::OutOfMemory, "The machine ran out of host memory.");
@@ -94,7 +94,7 @@ int runProgram(std::span<char*> words)
     if (answer)
         return static_cast<int>(*answer);
     report.finishWith(answer.error());
-    return isCapture ? 125 : exitCodeFor(answer.error().kind);
+    return hasProgram ? 125 : exitCodeFor(answer.error().kind);
 }
 
 } // namespace

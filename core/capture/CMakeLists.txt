@@ -1,6 +1,8 @@
 texelbench_module(capture
-    SOURCES Capture.cpp CaptureReader.cpp Cupti.cpp FailedCopies.cpp Recording.cpp Records.cpp
+    SOURCES Capture.cpp CaptureFolder.cpp CaptureReader.cpp Cupti.cpp FailedCopies.cpp Recording.cpp Records.cpp
+            ShownRecords.cpp Timeline.cpp
     PUBLIC tb_io tb_device
     PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(tb_capture SYSTEM PRIVATE ${XXHASH_HEADER_DIR})
 # app/agent gives it the place of CUPTI.
 set_source_files_properties(Cupti.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

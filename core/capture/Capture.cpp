@@ -8,8 +8,7 @@ namespace tb {
 namespace {
 
 constexpr std::string_view kTensorAdvice =
-    "To watch a tensor, save it with np.save(\"t.npy\", t.detach().float().cpu().numpy()) and open t.npy: Texelbench "
-    "reloads it whenever it changes.";
+    "To watch a tensor, call tb.show(t, \"name\") from the Python package texelbench.";
 
 std::string failureSentence(const CaptureEvent& event)
 {
@@ -20,6 +19,46 @@ std::string failureSentence(const CaptureEvent& event)
 }
 
 } // namespace
+
+std::string figuresText(const Figures& figures)
+{
+    std::vector<std::string> parts;
+    if (figures.lowest == figures.highest)
+        parts.push_back(fmt::format("{:.6g}", figures.lowest));
+    else if (figures.lowest < figures.highest)
+        parts.push_back(fmt::format("from {:.4g} to {:.4g}, mean {:.4g}", figures.lowest, figures.highest, figures.mean));
+    if (figures.nans > 0)
+        parts.push_back(counted(figures.nans, "NaN"));
+    if (figures.infinities > 0)
+        parts.push_back(fmt::format("{} infinite", figures.infinities));
+    return join(parts, ", ");
+}
+
+CaptureEvent& Capture::addShown(const ShownPtr& shown, size_t resource, bool isPlotted)
+{
+    resources.resize(std::max(resources.size(), resource + 1));
+    resources[resource].name = shown->title;
+    std::vector<Figures>& figures = resources[resource].figures;
+    if (shown->beginsRun)
+        figures.clear();
+    const size_t nansBefore = figures.empty() ? 0 : figures.back().nans;
+    if (isPlotted)
+        figures.push_back(shown->figures);
+    return events.emplace_back(
+        CaptureEvent{.kind = CaptureEvent::Show,
+                     .time = shown->time,
+                     .process = shown->process,
+                     .title = shown->title,
+                     .details = fmt::format("step {}, {}", shown->figures.step, shown->summary),
+                     .resource = resource,
+                     .snapshots = {{resource, {}, shown->skipped, shown->figures.nans, nansBefore, shown}}});
+}
+
+size_t Capture::indexOf(size_t number) const
+{
+    const auto after = std::ranges::upper_bound(events, number, {}, &CaptureEvent::number);
+    return after == events.begin() ? 0 : after - events.begin() - 1;
+}
 
 const CapturedSnapshot* Capture::snapshotAmong(size_t count, size_t resource) const
 {
@@ -46,7 +85,8 @@ std::optional<std::pair<size_t, size_t>> Capture::firstNan() const
 {
     for (size_t index = 0; index < events.size(); ++index) {
         for (const CapturedSnapshot& snapshot : events[index].snapshots) {
-            if (events[index].kind == CaptureEvent::Launch && snapshot.nans > snapshot.nansBefore)
+            if (snapshot.shown ? snapshot.nans > 0
+                               : events[index].kind == CaptureEvent::Launch && snapshot.nans > snapshot.nansBefore)
                 return std::pair(index, snapshot.resource);
         }
     }
@@ -55,6 +95,8 @@ std::optional<std::pair<size_t, size_t>> Capture::firstNan() const
 
 std::string Capture::changesText(const CaptureEvent& event) const
 {
+    if (event.kind == CaptureEvent::Show)
+        return event.snapshots.front().hasContents() ? figuresText(event.snapshots.front().shown->figures) : "skipped";
     std::vector<std::string> parts;
     for (const CapturedSnapshot& snapshot : event.snapshots) {
         const bool isFirst = snapshotAmong(&event - events.data(), snapshot.resource) == nullptr;
@@ -75,7 +117,7 @@ Notes Capture::summary() const
     Notes remarks = notes;
     for (const CaptureEvent& event : events) {
         for (const CapturedSnapshot& snapshot : event.snapshots) {
-            if (snapshot.file.empty())
+            if (!snapshot.hasContents())
                 ++skipped[snapshot.skipped];
             else
                 files.insert(snapshot.file);
@@ -86,10 +128,12 @@ Notes Capture::summary() const
         if (event.kind == CaptureEvent::Unrecorded && std::ranges::count(remarks, event.details, &Note::text) == 0)
             remarks.push_back(event.details);
     }
-    Notes sentences{fmt::format("The program {}. The capture has {}, {} and {}.", outcome,
-                                counted(resources.size(), "array"), counted(events.size(), "event"),
+    Notes sentences{fmt::format("{}The capture has {}, {} and {}.", outcome.empty() ? "" : "The program " + outcome + ". ",
+                                counted(resources.size(), isShown ? "name" : "array"), counted(events.size(), "event"),
                                 counted(files.size(), "snapshot"))};
-    if (resources.empty() && failures.empty() && notes.empty())
+    if (resources.empty() && isShown && notes.empty())
+        sentences.emplace_back("Nothing was shown. A program shows a tensor with tb.show(t, \"name\").");
+    else if (resources.empty() && failures.empty() && notes.empty())
         sentences.push_back(fmt::format(
             "{} {}",
             usedCuda ? "It made no CUDA arrays or textures, as most PyTorch code does not: tensors are plain memory."
@@ -98,8 +142,11 @@ Notes Capture::summary() const
             kTensorAdvice));
     sentences.insert(sentences.end(), failures.begin(), failures.end());
     if (const auto nan = firstNan())
-        sentences.push_back(fmt::format("The first NaN is in {} after event {}, {}.", resources[nan->second].name,
-                                        nan->first + 1, events[nan->first].title));
+        sentences.push_back(
+            isShown ? fmt::format("The first NaN is in {} at step {}, which is event {}.", resources[nan->second].name,
+                                  events[nan->first].snapshots.front().shown->figures.step, events[nan->first].number)
+                    : fmt::format("The first NaN is in {} after event {}, {}.", resources[nan->second].name,
+                                  events[nan->first].number, events[nan->first].title));
     for (const auto& [reason, count] : skipped)
         sentences.push_back(fmt::format("Skipped {}, because {}.", counted(count, "snapshot"), reason));
     sentences.insert(sentences.end(), remarks.begin(), remarks.end());

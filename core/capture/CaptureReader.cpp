@@ -1,6 +1,7 @@
 #include "capture/Capture.h"
 
 #include "capture/Records.h"
+#include "capture/ShownRecords.h"
 #include "io/Folders.h"
 #include "model/DescriptorText.h"
 #include "model/Profile.h"
@@ -50,20 +51,42 @@ private:
             m_capture.notes.push_back("Nothing was recorded. " + record.at("text").get<std::string>());
         } else if (type == "timing") {
             m_capture.events[m_events.at(record.at("event"))].seconds = record.at("seconds").get<double>();
+        } else if (type == "note") {
+            m_capture.notes.push_back(printable(record.at("text").get<std::string>()));
+        } else if (type == "show" || type == "figures") {
+            takeShown(record);
         } else if (type == "snapshot") {
-            // Only the name, so that an index cannot point outside its folder.
-            const Path name = Path(record.value("file", "")).filename();
             std::vector<CapturedSnapshot>& snapshots = m_capture.events[m_events.at(record.at("event"))].snapshots;
             const size_t resource = m_resources.at(record.at("resource"));
             // With several threads, an event can get a second, newer snapshot of an array.
             std::erase_if(snapshots, [&](const CapturedSnapshot& older) { return older.resource == resource; });
-            snapshots.push_back({resource, name.empty() ? name : m_capture.folder / kCaptureArraysName / name,
-                                 record.value("skipped", ""), record.value("nans", size_t{0})});
+            snapshots.push_back({resource, fileOf(record), record.value("skipped", ""), record.value("nans", size_t{0})});
         } else if (const auto kind = parseEnum<CaptureEvent::Kind>(type, CaptureEvent::kKindNames)) {
             const size_t id = record.at("id");
             m_capture.events.push_back(eventOf(*kind, record));
             m_events[id] = m_capture.events.size() - 1;
         }
+    }
+
+    Path fileOf(const CaptureRecord& record) const
+    {
+        // Only the name, so that a log cannot point outside its folder.
+        const Path name = Path(record.value("file", "")).filename();
+        return name.empty() ? name : m_capture.folder / kCaptureArraysName / name;
+    }
+
+    void takeShown(const CaptureRecord& record)
+    {
+        const auto shown = std::make_shared<const Shown>(shownOfRecord(record));
+        const Path file = fileOf(record);
+        const bool isPlotted = record.value("plotted", true);
+        const auto [known, isNew] = m_resources.emplace(shown->resource, m_capture.resources.size());
+        if (isNew)
+            m_capture.resources.push_back({shown->title});
+        if (record["type"] == "show")
+            m_capture.addShown(shown, known->second, isPlotted).snapshots.front().file = file;
+        else
+            m_capture.resources[known->second].figures.push_back(shown->figures);
     }
 
     void addResource(const CaptureRecord& record)
@@ -81,7 +104,7 @@ private:
 
     void describeTexture(const CaptureRecord& record, CaptureEvent& event) const
     {
-        const Descriptor& descriptor = m_capture.resources[event.resource.value()].descriptor;
+        const Descriptor& descriptor = m_capture.resources[event.resource.value()].descriptor.value();
         event.title = "Texture object";
         if (const Result<Sampler> sampler = samplerOfRecord(record, descriptor)) {
             event.sampler = *sampler;
@@ -107,7 +130,7 @@ private:
             }
         }
         switch (kind) {
-        case CaptureEvent::Create: event.details += ": " + summary(m_capture.resources.back().descriptor); break;
+        case CaptureEvent::Create: event.details += ": " + summary(*m_capture.resources.back().descriptor); break;
         case CaptureEvent::Texture: describeTexture(record, event); break;
         case CaptureEvent::Surface: event.title = "Surface object"; break;
         case CaptureEvent::Copy:
@@ -180,7 +203,10 @@ try {
         return capture;
     }
     Capture capture{folder, index.at("command"), "is still running, or was killed with its capture"};
-    if (index.value("signal", 0) != 0)
+    capture.isShown = index.value("shown", false);
+    if (capture.isShown && capture.command.empty())
+        capture.outcome.clear();
+    else if (index.value("signal", 0) != 0)
         capture.outcome =
             fmt::format("was ended by signal {}{}", index["signal"].dump(),
                         index.contains("signal_name") ? " (" + index["signal_name"].get<std::string>() + ")" : "");
@@ -224,6 +250,8 @@ Result<Capture> readCapture(const Path& path)
     std::vector<size_t> nans(capture.resources.size());
     for (CaptureEvent& event : capture.events) {
         event.time -= start;
+        event.number = &event - capture.events.data() + 1;
+        capture.isShown = capture.isShown || event.kind == CaptureEvent::Show;
         for (CapturedSnapshot& snapshot : event.snapshots) {
             if (snapshot.file.empty())
                 continue;

@@ -22,7 +22,7 @@ std::optional<MemcpyEnd> endOfRecord(const CaptureRecord& side, const ResourceLo
     if (resource == nullptr)
         return std::nullopt;
     end.memory = MemcpyMemory::Array;
-    end.array = resource->descriptor;
+    end.array = resource->descriptor.value();
     end.level = side.at("level");
     end.plane = side.at("plane");
     return end;

@@ -1,14 +1,8 @@
 #include "capture/Recording.h"
 
 #include "base/Text.h"
-#include "io/CaptureFormat.h"
-#include "io/Folders.h"
-#include "io/OutputSet.h"
-#include "io/StagingFolder.h"
+#include "capture/CaptureFolder.h"
 
-#include <sys/stat.h>
-
-#include <cstring>
 #include <regex.h>
 
 namespace tb {
@@ -16,52 +10,6 @@ namespace {
 
 constexpr const char* kAgentName = "libtexelbench-agent.so";
 constexpr const char* kInjectionVariable = "CUDA_INJECTION64_PATH";
-
-/// A program's arguments and data may be secret. A folder that holds other things too keeps its access, and what the
-/// capture puts there is private by itself.
-Result<void> makePrivateFolder(const Path& folder, const std::vector<Path>& replaced)
-{
-    const Path arrays = folder / kCaptureArraysName;
-    if (std::error_code error; create_directories(arrays, error), error)
-        return fail(ErrorKind::WriteFailed, "The folder {} cannot be made: {}.", folder.string(), error.message());
-    const auto isOurs = [&](const Path& entry) { return entry == arrays || std::ranges::count(replaced, entry) > 0; };
-    for (const Path& place : {arrays, folder}) {
-        StagingFolder::removeAbandoned(place);
-        if (place == arrays || std::ranges::all_of(entriesMatching(place, "*"), isOurs))
-            chmod(place.c_str(), 0700);
-    }
-    return {};
-}
-
-Result<void> addPrivateFile(OutputSet& files, const Path& path, std::string_view text)
-{
-    return files.add(path, [text](OutputFile& file) {
-        file.makePrivate();
-        return file.write(text);
-    });
-}
-
-Result<void> addIndex(OutputSet& files, const Path& folder, const CaptureRecord& index)
-{
-    return addPrivateFile(files, folder / kCaptureIndexName,
-                          index.dump(2, ' ', false, CaptureRecord::error_handler_t::replace) + "\n");
-}
-
-/// Puts the index in the place of an old capture. Of two captures that start in one folder without leave, one fails.
-Result<void> beginCapture(const CaptureRequest& request, const CaptureRecord& index)
-{
-    const std::vector<Path> old = filesReplacedBy(request);
-    TB_TRY(makePrivateFolder(request.folder, old));
-    OutputSet files(replaceIf(request.replace));
-    TB_TRY(addIndex(files, request.folder, index));
-    if (request.keepsOutput)
-        TB_TRY(addPrivateFile(files, request.folder / kCaptureOutputName, {}));
-    for (const Path& file : old) {
-        if (file.filename() != kCaptureIndexName && file.filename() != kCaptureOutputName)
-            TB_TRY(files.addRemoval(file));
-    }
-    return files.commit();
-}
 
 } // namespace
 
@@ -112,23 +60,9 @@ Result<void> checkCaptureRequest(const CaptureRequest& request)
     return {};
 }
 
-std::vector<Path> filesReplacedBy(const CaptureRequest& request)
-{
-    constexpr size_t kHashDigits = 32;
-    std::vector<Path> files = entriesMatching(request.folder / kCaptureArraysName, kCaptureSnapshotPattern);
-    std::erase_if(files, [](const Path& file) { return file.filename().native().find('.') != kHashDigits; });
-    for (const char* pattern :
-         {kCaptureIndexName, kCaptureLogPattern, kCaptureUsageName, request.keepsOutput ? kCaptureOutputName : ""})
-        std::ranges::copy(entriesMatching(request.folder, pattern), std::back_inserter(files));
-    return files;
-}
-
 Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
 {
     TB_TRY(checkCaptureRequest(request));
-    if (!request.replace && !filesReplacedBy(request).empty())
-        return fail(ErrorKind::WriteFailed, Remedy{Setting::Replace},
-                    "{} holds a capture already. Choose another folder, or replace it.", request.folder.string());
     // Before an old capture goes.
     TB_TRY(checkProgramExists(request.command.front(), request.workingFolder));
     const Path folder = absolute(request.folder);
@@ -145,12 +79,7 @@ Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
                         .output = request.keepsOutput ? folder / kCaptureOutputName : Path(),
                         .isAskedToEnd = true};
     const Exit exit = TB_TRY(runChildProcess(launch, progress));
-    index.update({{"status", exit.status}, {"signal", exit.signal}});
-    if (exit.signal != 0)
-        index["signal_name"] = strsignal(exit.signal);
-    // With a full disk the first index stands, and the program's status matters more than this one.
-    OutputSet ended(IfExists::Replace);
-    std::ignore = addIndex(ended, folder, index).and_then([&] { return ended.commit(); });
+    endCapture(folder, index, exit);
     std::error_code ignored;
     std::filesystem::remove(folder / kCaptureUsageName, ignored);
     return exit;

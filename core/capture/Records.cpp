@@ -89,7 +89,7 @@ void explainObject(const CaptureRecord& failure, const Limits& limits, const Res
     Result<Descriptor> descriptor =
         fail(ErrorKind::BadArgument, "The resource is no array that the program has made and still has.");
     if (const CapturedResource* resource = lookUp(failure))
-        descriptor = resource->descriptor;
+        descriptor = resource->descriptor.value();
     else if (failure.contains("descriptor"))
         descriptor = descriptorOfRecord(failure["descriptor"]);
     else if (failure.contains("channel_desc"))
@@ -165,7 +165,7 @@ std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp)
         if (resource == nullptr)
             return side.at("kind") == "unified" ? std::string("memory") : side["kind"].get<std::string>();
         const bool isAtCorner = side.at("x_bytes") == 0 && side.at("y") == 0 && side.at("z") == 0;
-        return resource->name + (resource->descriptor.isMipmapped() ? " level " + side.at("level").dump() : "") +
+        return resource->name + (resource->descriptor.value().isMipmapped() ? " level " + side.at("level").dump() : "") +
                (isAtCorner ? ""
                            : fmt::format(" at {}, {}, {}", side["x_bytes"].dump(), side["y"].dump(), side["z"].dump()));
     };

@@ -9,6 +9,7 @@
 namespace tb {
 
 class Device;
+class SharedGpu;
 
 struct Enumeration {
     std::vector<DeviceInfo> devices;
@@ -16,12 +17,14 @@ struct Enumeration {
     bool driverInstalled = false; ///< The user has reason to expect a device, so its absence deserves a note.
 };
 
-/// One kind of device. Both functions may be called from any thread.
+/// One kind of device. Its functions may be called from any thread.
 struct Backend {
     std::string name;
     std::function<Enumeration()> enumerate;
     /// Takes an index into what enumerate() returned.
     std::function<Result<std::unique_ptr<Device>>(size_t)> open;
+    /// Takes the digits of a GPU's UUID. Null where programs cannot share the memory of such devices.
+    std::function<Result<std::unique_ptr<SharedGpu>>(std::string_view)> share;
 };
 
 using Backends = std::vector<Backend>;

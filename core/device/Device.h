@@ -27,6 +27,7 @@ struct Kernel;
 } // namespace texel
 
 class CopyEngine;
+class GpuBytes;
 class LiveArrays;
 
 /// Fills `bytes` from `offset` on in the packed bytes of a region. Several threads call it at once, in any order.
@@ -119,6 +120,12 @@ public:
     /// Fills an array with a slice of the tensor whose bytes `tensor` holds, in pitched memory without padding. Only
     /// for a device that does not compute on the host.
     virtual Result<void> gather(const texel::Gather& /*gather*/, Array& /*tensor*/, Array& /*target*/)
+    {
+        return fail(ErrorKind::BadArgument, "{} gathers on the host.", info().id);
+    }
+    /// The same from bytes that lie on this device. `isPacked` says that the slice's texels are one run of them.
+    virtual Result<void> gather(const texel::Gather& /*gather*/, const GpuBytes& /*tensor*/, bool /*isPacked*/,
+                                Array& /*target*/)
     {
         return fail(ErrorKind::BadArgument, "{} gathers on the host.", info().id);
     }

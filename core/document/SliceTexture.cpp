@@ -20,15 +20,6 @@ Descriptor residentDescriptor(const TensorInfo& info)
     return descriptor;
 }
 
-/// Within the device's limits, and within half of its free memory unless it fits with some to spare.
-Result<Slicing> slicingWithRoom(SliceInfo slice, Device& device)
-{
-    const size_t free = TB_TRY(device.memory()).free;
-    slice.slicing = fittedSlicing(slice, device.limits(), kOverflowedSize);
-    return arrayBytes(slice.descriptor()) <= free / 10 * 9 ? slice.slicing
-                                                           : fittedSlicing(slice, device.limits(), free / 4);
-}
-
 /// The spacing of the tags, which the user may have changed, belongs to the axes that the slice has.
 TensorInfo withStepsOf(const SliceInfo& slice, const Tags& tags)
 {
@@ -40,6 +31,11 @@ TensorInfo withStepsOf(const SliceInfo& slice, const Tags& tags)
             info.steps[axis] = tags.spacing->step[std::min<size_t>(along, 2)];
     }
     return info;
+}
+
+bool liesOn(const Device& device, const Tensor& tensor)
+{
+    return tensor.onGpu() != nullptr && tensor.onGpu()->device() == device.info().id;
 }
 
 } // namespace
@@ -110,8 +106,13 @@ Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& de
                           const ArrayPtr& reusable, ResidentTensor* resident)
 {
     const Descriptor descriptor = withSurfaceWhereLegal(slice.info().descriptor(), device.limits());
-    const bool isInPlace = reusable && reusable->descriptor() == descriptor && slice.tensor.unedited() != nullptr;
+    const bool isInPlace = reusable && reusable->descriptor() == descriptor &&
+                           (slice.tensor.unedited() != nullptr || slice.tensor.onGpu() != nullptr);
     const ArrayPtr array = isInPlace ? reusable : TB_TRY(device.create(descriptor));
+    if (liesOn(device, slice.tensor)) {
+        TB_TRY(device.gather(gatherOf(slice.info()), *slice.tensor.onGpu(), packedOffsetOf(slice.info()).has_value(), *array));
+        return Texture{array, tags, std::make_shared<const TensorSlice>(slice)};
+    }
     // An array of the whole tensor leaves nothing to step through.
     if (resident == nullptr || slice.info().isWhole() || !TB_TRY(resident->gather(slice, *array, device, progress))) {
         Progress unseen;
@@ -129,6 +130,14 @@ Result<bool> needsFloats(const Tensor& tensor, Progress& progress)
     return !fitsTexel(type, all.lowest) || !fitsTexel(type, all.highest);
 }
 
+Result<Slicing> slicingWithRoom(SliceInfo slice, Device& device)
+{
+    const size_t free = TB_TRY(device.memory()).free;
+    slice.slicing = fittedSlicing(slice, device.limits(), kOverflowedSize);
+    return arrayBytes(slice.descriptor()) <= free / 10 * 9 ? slice.slicing
+                                                           : fittedSlicing(slice, device.limits(), free / 4);
+}
+
 Result<TensorSlice> fittedToDevice(TensorSlice slice, Device& device, Progress& progress)
 {
     slice.slicing.asFloats = TB_TRY(needsFloats(slice.tensor, progress));
@@ -142,7 +151,9 @@ Result<Texture> resliced(const Texture& texture, const Slicing& slicing, Device&
     const SliceInfo before = texture.tensor->info();
     TB_TRY(checkSlicing(before.tensor, slicing));
     TensorSlice slice = *texture.tensor;
-    slice.tensor = TB_TRY(slice.tensor.inMemory(progress)).describedAs(withStepsOf(before, texture.tags));
+    if (!liesOn(device, slice.tensor))
+        slice.tensor = TB_TRY(slice.tensor.inMemory(progress));
+    slice.tensor = slice.tensor.describedAs(withStepsOf(before, texture.tags));
     slice.slicing = slicing;
     slice.slicing.asFloats = before.slicing.asFloats;
     if (slice.info().descriptor() != before.descriptor())

@@ -28,14 +28,16 @@ private:
 Result<void> uploadSlice(const TensorSlice& slice, const ArrayRegion& target, Device& device, Progress& progress,
                          CopyOptions options = {.logged = false});
 
-/// `reusable` is written in place where it has the slice's descriptor and the tensor is in memory. That cannot be
+/// `reusable` is written in place where it has the slice's descriptor and the tensor is in no file. That cannot be
 /// cancelled.
 Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& device, Progress& progress,
                           const ArrayPtr& reusable = nullptr, ResidentTensor* resident = nullptr);
 
 /// True for integers of 64 bits of which some do not fit 32.
 Result<bool> needsFloats(const Tensor& tensor, Progress& progress);
-/// Shows those as floats, and shortens a slice that the device has no room for.
+/// Within the device's limits, and within a quarter of its free memory unless it fits with some to spare.
+Result<Slicing> slicingWithRoom(SliceInfo slice, Device& device);
+/// Shows such integers as floats, and shortens a slice that the device has no room for.
 Result<TensorSlice> fittedToDevice(TensorSlice slice, Device& device, Progress& progress);
 
 /// Another slice of the texture's tensor, with the tags that follow from it.

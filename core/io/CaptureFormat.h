@@ -16,7 +16,7 @@ constexpr const char* kCaptureUsageName = "used-bytes";
 constexpr std::string_view kCaptureLogPrefix = "events-";
 /// The names of the logs and of the snapshots, for entriesMatching().
 constexpr const char* kCaptureLogPattern = "events-+([0-9])-+([0-9]).jsonl";
-constexpr const char* kCaptureSnapshotPattern = "+([0-9a-f]).@(ktx2|raw|raw.json)";
+constexpr const char* kCaptureSnapshotPattern = "+([0-9a-f]).@(ktx2|raw|raw.json|npy|safetensors)";
 /// Names the folder for the agent, which finds its settings in the index.
 constexpr const char* kCaptureVariable = "TEXELBENCH_CAPTURE";
 

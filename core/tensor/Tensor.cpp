@@ -18,6 +18,12 @@ Tensor::Tensor(TensorInfo info, HostBuffer elements) : Tensor(std::move(info), R
     m_memory = std::make_shared<const HostBuffer>(std::move(elements));
 }
 
+Tensor::Tensor(TensorInfo info, std::shared_ptr<const GpuBytes> elements)
+    : Tensor(std::move(info), std::bind_front(&GpuBytes::read, elements))
+{
+    m_onGpu = std::move(elements);
+}
+
 Tensor Tensor::describedAs(TensorInfo info) const
 {
     Tensor described = *this;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/Checked.h"
-#include "base/HostBuffer.h"
+#include "base/GpuBytes.h"
 #include "base/Progress.h"
 #include "tensor/TensorInfo.h"
 
@@ -15,7 +15,7 @@ constexpr size_t kTensorPageBytes = 64 * kKiB;
 /// Fills `bytes` from `offset` on. Both are whole elements. Several threads call it at once.
 using ReadElements = std::function<Result<void>(size_t offset, MutableBytes bytes)>;
 
-/// Elements in C order and the machine's byte order, in a file or in memory. A tensor never changes, so any thread may
+/// Elements in C order and the machine's byte order, in a file, in memory or on a GPU. A tensor never changes, so any thread may
 /// have a copy. An edit gives a new one, which shares all but the pages that it wrote.
 class Tensor {
 public:
@@ -23,6 +23,7 @@ public:
 
     Tensor(TensorInfo info, ReadElements read);
     Tensor(TensorInfo info, HostBuffer elements);
+    Tensor(TensorInfo info, std::shared_ptr<const GpuBytes> elements);
 
     const TensorInfo& info() const { return m_info; }
     /// The same bytes under another description of as many.
@@ -32,6 +33,8 @@ public:
 
     /// Null unless the elements are in memory. They are those from before any edit.
     const std::byte* unedited() const { return m_memory ? m_memory->data() : nullptr; }
+    /// Null unless the elements lie on a GPU, and none has been edited.
+    const GpuBytes* onGpu() const { return m_edited.empty() ? m_onGpu.get() : nullptr; }
     /// By their numbers.
     const std::map<size_t, std::shared_ptr<const Page>>& editedPages() const { return m_edited; }
 
@@ -49,6 +52,7 @@ private:
     TensorInfo m_info;
     std::shared_ptr<const ReadElements> m_read; ///< Also what tells the edits of one tensor from other tensors.
     std::shared_ptr<const HostBuffer> m_memory;
+    std::shared_ptr<const GpuBytes> m_onGpu;
     std::map<size_t, std::shared_ptr<const Page>> m_edited;
 };
 

@@ -1,6 +1,7 @@
 #include "capture/Capture.h"
+#include "app/Backends.h"
 #include "app/cli/ArrayOptions.h"
-#include "capture/Recording.h"
+#include "live/Listening.h"
 
 #include "base/Fields.h"
 #include "model/DescriptorText.h"
@@ -26,12 +27,18 @@ Json eventJson(const Capture& capture, const CaptureEvent& event)
         json["sampler"] = fieldsToJson(*event.sampler);
     for (const Problem& problem : event.problems)
         json["problems"].push_back({{"rule", problem.rule}, {"message", problem.message}, {"fix", problem.fix}});
-    for (const CapturedSnapshot& s : event.snapshots)
-        json["snapshots"].push_back({{"array", s.resource},
-                                     {"name", capture.resources[s.resource].name},
+    for (const CapturedSnapshot& s : event.snapshots) {
+        Json& snapshot = json["snapshots"].push_back({{"array", s.resource},
+                                     {"name", s.shown ? s.shown->name : capture.resources[s.resource].name},
                                      {"file", s.file.empty() ? Json() : Json(s.file.string())},
                                      {"skipped", s.skipped},
                                      {"nans", s.nans}});
+        if (!s.shown)
+            continue;
+        const Figures& figures = s.shown->figures;
+        snapshot.update({{"step", figures.step}, {"min", figures.lowest}, {"max", figures.highest},
+                         {"mean", figures.mean}, {"infinities", figures.infinities}, {"axes", s.shown->settings.axes}});
+    }
     return json;
 }
 
@@ -51,7 +58,7 @@ Result<Answer> runEvents(Invocation& invocation)
                           {"arrays", Json::array()},
                           {"events", Json::array()}});
     for (const CapturedResource& resource : capture.resources) {
-        report.json()["arrays"].push_back(descriptorJson(resource.descriptor))["name"] = resource.name;
+        report.json()["arrays"].push_back(resource.descriptor ? descriptorJson(*resource.descriptor) : Json::object())["name"] = resource.name;
     }
     for (const CaptureEvent& event : capture.events) {
         report.json()["events"].push_back(eventJson(capture, event));
@@ -60,13 +67,28 @@ Result<Answer> runEvents(Invocation& invocation)
         for (const Problem& problem : event.problems)
             report.line("      {} {}", problem.message, problem.fix);
         for (const CapturedSnapshot& s : event.snapshots)
-            report.line("      {}: {}{}", capture.resources[s.resource].name,
+            report.line("      {}: {}{}", s.shown ? capture.changesText(event) : capture.resources[s.resource].name,
                         s.file.empty() ? "skipped, because " + s.skipped
                                        : s.file.lexically_relative(capture.folder).string(),
-                        s.nans > 0 ? ", " + counted(s.nans, "NaN") : "");
+                        s.nans > 0 && !s.shown ? ", " + counted(s.nans, "NaN") : "");
     }
     report.line("{}", join(summary, "\n"));
     return Answer::Yes;
+}
+
+Result<Answer> record(Invocation& invocation, const CaptureRequest& request, std::string_view attempt,
+                      const std::function<Result<Exit>(const CaptureRequest&, Progress&)>& run)
+{
+    // The terminal is the program's, and sends it Ctrl+C itself. We stay, to tell what was recorded.
+    invocation.progress().setPause({});
+    if (!request.command.empty())
+        std::signal(SIGINT, [](int) {});
+    const Exit exit = TB_TRY(attempting(attempt, run(request, invocation.progress())));
+    const int status = exit.signal != 0 ? 128 + exit.signal : exit.status;
+    invocation.report().json().update({{"folder", request.folder.string()}, {"status", status}});
+    const Result<Capture> capture = readCapture(request.folder);
+    invocation.report().notes(capture ? capture->summary() : Notes{capture.error().message()});
+    return static_cast<Answer>(status);
 }
 
 Result<Answer> runCapture(Invocation& invocation)
@@ -83,15 +105,18 @@ Result<Answer> runCapture(Invocation& invocation)
     TB_TRY(arguments.read("--budget", settings.budget, parseByteCount));
     TB_TRY(arguments.read("--patience", settings.patience, parseFinite));
 
-    // The terminal is the program's, and sends it Ctrl+C itself. We stay, to tell what was recorded.
-    invocation.progress().setPause({});
-    std::signal(SIGINT, [](int) {});
-    const Exit exit = TB_TRY(attempting("capture the program", recordCapture(request, invocation.progress())));
-    const int status = exit.signal != 0 ? 128 + exit.signal : exit.status;
-    invocation.report().json().update({{"folder", request.folder.string()}, {"status", status}});
-    const Result<Capture> capture = readCapture(request.folder);
-    invocation.report().notes(capture ? capture->summary() : Notes{capture.error().message()});
-    return static_cast<Answer>(status);
+    return record(invocation, request, "capture the program", recordCapture);
+}
+
+Result<Answer> runListen(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    const CaptureRequest request{
+        .command = arguments.all("PROGRAM"), .folder = arguments.text("--output"), .replace = arguments.has("--force")};
+    const auto listen = [&](const CaptureRequest& asked, Progress& progress) {
+        return recordShown(asked, allBackends(), progress, [&](const Note& note) { invocation.report().notes({note}); });
+    };
+    return record(invocation, request, "record what is shown", listen);
 }
 
 } // namespace
@@ -109,6 +134,16 @@ Verb captureVerb()
                     {"--patience", "SECONDS", "How long a snapshot waits for the GPU; 5 by default"}} +
                 forceOption(),
             runCapture};
+}
+
+Verb listenVerb()
+{
+    return {"listen", "Record everything that programs show with tb.show, without a window",
+            "texelbench-cli listen -o run1 -- python3 train.py",
+            Options{{"PROGRAM", "PROGRAM ARG", "A program to run, after --. Without one, it records until Ctrl+C", true},
+                    {"-o,--output", "DIR", "The folder to record into"}} +
+                forceOption(),
+            runListen};
 }
 
 Verb eventsVerb()

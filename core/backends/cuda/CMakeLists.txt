@@ -7,8 +7,8 @@ endif()
 set(kernels Compress.cu Drawing.cu Gather.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu UsualFormats.cu)
 texelbench_module(cuda
     SOURCES Compatibility.cpp CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp
-            CudaDrawing.cpp CudaKernels.cpp Driver.cpp FormatCheck.cpp HostCopies.cpp KernelAccess.cpp LaunchCost.cpp
-            Scratch.cpp StagedCopier.cpp TextureObject.cpp ${kernels}
+            CudaDrawing.cpp CudaKernels.cpp CudaSharedGpu.cpp Driver.cpp FormatCheck.cpp HostCopies.cpp
+            KernelAccess.cpp LaunchCost.cpp Scratch.cpp StagedCopier.cpp TextureObject.cpp ${kernels}
     PUBLIC tb_device
     PRIVATE tb_cpu ${CMAKE_DL_LIBS})
 target_include_directories(tb_cuda SYSTEM PRIVATE ${CUDA_HEADER_DIR})

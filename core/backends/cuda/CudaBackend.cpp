@@ -2,6 +2,7 @@
 
 #include "cuda/Compatibility.h"
 #include "cuda/CudaDevice.h"
+#include "cuda/CudaSharedGpu.h"
 #include "model/DriverVersions.h"
 
 namespace tb::cuda {
@@ -91,7 +92,7 @@ namespace tb {
 
 Backend cudaBackend()
 {
-    return {"cuda", cuda::enumerateDevices, cuda::openCudaDevice};
+    return {"cuda", cuda::enumerateDevices, cuda::openCudaDevice, cuda::openSharedGpu};
 }
 
 } // namespace tb

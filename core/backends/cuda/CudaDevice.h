@@ -19,6 +19,7 @@ public:
     std::optional<size_t> footprint(const Descriptor& descriptor) override;
     Result<Descriptor> queryDescriptor(const Array& array) override;
     Result<void> gather(const texel::Gather& gather, Array& tensor, Array& target) override;
+    Result<void> gather(const texel::Gather& gather, const GpuBytes& tensor, bool isPacked, Array& target) override;
 
 protected:
     Result<ArrayPtr> doCreate(const Descriptor& descriptor) override;
@@ -58,6 +59,7 @@ private:
         ArrayRegion second;
         ArrayRegion target;
     };
+    Result<void> gatherFrom(const texel::Gather& gather, const std::byte* bytes, Array& target);
     Result<size_t> runAll(const texel::Kernel& kernel, std::span<const Operands> steps, const Progress& progress);
     /// False, with nothing written, where the GPU lacks the memory or one thread would take too long.
     Result<bool> launchInPieces(const texel::Kernel& kernel, const Operands& operands, KernelCall call,

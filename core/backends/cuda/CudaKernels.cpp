@@ -2,6 +2,7 @@
 
 #include "cuda/CudaDevice.h"
 
+#include "base/GpuBytes.h"
 #include "base/Checked.h"
 #include "cpu/HostRun.h"
 #include "cuda/LaunchCost.h"
@@ -159,8 +160,22 @@ Result<size_t> CudaDevice::doRunChain(const texel::Kernel& kernel, std::span<con
 
 Result<void> CudaDevice::gather(const texel::Gather& gather, Array& tensor, Array& target)
 {
+    return gatherFrom(gather, reinterpret_cast<const std::byte*>(asCudaArray(tensor).memoryAt({}).corner), target);
+}
+
+Result<void> CudaDevice::gather(const texel::Gather& gather, const GpuBytes& tensor, bool isPacked, Array& target)
+{
+    if (!isPacked)
+        return gatherFrom(gather, tensor.address(), target);
     m_context->enter();
-    const auto* bytes = reinterpret_cast<const std::byte*>(asCudaArray(tensor).memoryAt({}).corner);
+    TB_TRY(asCudaArray(target).copyWithDevice(wholeLevel(target.descriptor()), Direction::Upload,
+                                              const_cast<std::byte*>(tensor.address() + gather.starts[0])));
+    return TB_CU(cuStreamSynchronize, nullptr);
+}
+
+Result<void> CudaDevice::gatherFrom(const texel::Gather& gather, const std::byte* bytes, Array& target)
+{
+    m_context->enter();
     const auto launchAll = [&]() -> Result<void> {
         const size_t most = scratchPieceBytes(arrayBytes(target.descriptor()));
         for (const Slab& slab : splitIntoSlabs(target.format(), wholeLevel(target.descriptor()), most)) {

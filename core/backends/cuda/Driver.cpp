@@ -95,8 +95,15 @@ void Context::enter() const
     driver().cuCtxSetCurrent(m_context);
 }
 
+std::shared_mutex& restartMutex()
+{
+    static std::shared_mutex mutex;
+    return mutex;
+}
+
 Result<void> Context::restart()
 {
+    const std::scoped_lock lock(restartMutex());
     enter();
     if (const char* error = resetRuntime())
         return fail(ErrorKind::DeviceError, "cudaDeviceReset gave: {}.", error);

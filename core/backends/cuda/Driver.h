@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <memory>
+#include <shared_mutex>
 
 // cuda.h turns some of these names into versioned ones, such as cuMemAlloc_v2, for members and symbols alike.
 // All must be in CUDA 12.0, so that a build with any 12.x runs on driver 525. scripts/check-old-gpus.sh can tell.
@@ -27,6 +28,9 @@
     X(cuMipmappedArrayCreate) X(cuMipmappedArrayGetLevel) X(cuMipmappedArrayDestroy)                                   \
     X(cuTexObjectGetResourceDesc) X(cuMemHostGetDevicePointer) X(cuCtxSetLimit)   \
     X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)                            \
+    X(cuCtxGetCurrent) X(cuDeviceGetUuid_v2) X(cuMemGetAllocationGranularity) X(cuMemCreate) X(cuMemRelease)           \
+    X(cuMemImportFromShareableHandle) X(cuMemAddressReserve) X(cuMemAddressFree) X(cuMemMap) X(cuMemUnmap)             \
+    X(cuMemSetAccess)                                                                                                  \
     X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy)                                                        \
     X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleUnload) X(cuLaunchKernel)                \
     X(cuEventElapsedTime) X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) X(cuEventDestroy)
@@ -80,6 +84,9 @@ private:
 };
 
 using ContextPtr = std::shared_ptr<Context>;
+
+/// Context::restart() holds it alone. Threads other than the device's share it while they use the context.
+std::shared_mutex& restartMutex();
 
 /// Page-locked memory of our own rather than cuMemHostAlloc's: it gets huge pages, and outlives a restart of the
 /// context.

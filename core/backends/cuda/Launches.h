@@ -6,6 +6,7 @@
 #include "texel/Element.h"
 #include "texel/RawStatistics.h"
 #include "texel/Shape.h"
+#include "texel/Strided.h"
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
@@ -61,6 +62,11 @@ LaunchStatus launchGather(const texel::Gather& gather, const std::byte* tensor, 
 
 /// Fixed, so that the order of additions is the same on every GPU.
 constexpr int kStatisticsBlocks = 528;
+
+/// Copies elements into C order, and leaves the totals of each of kStatisticsBlocks shares of them. `packed` is aligned
+/// to 16 bytes.
+LaunchStatus launchPacking(const texel::Strided& layout, const std::byte* source, std::byte* packed,
+                           texel::ChannelSums* ofBlocks);
 
 /// A pass that counts fills `counts`, and one that totals `sums`.
 struct StatisticsResults {

@@ -123,7 +123,82 @@ __global__ void __launch_bounds__(kThreads, 4) countCodes(const TB_GRID_CONSTANT
     }
 }
 
+template <class Word>
+__device__ __forceinline__ double valueOfElement(texel::ElementType type, Word bits)
+{
+    using texel::ElementType;
+    if constexpr (sizeof(Word) == 8) {
+        if (type == ElementType::F64)
+            return texel::bitCast<double>(bits);
+    } else if constexpr (sizeof(Word) == 4) {
+        if (type == ElementType::F32)
+            return texel::bitCast<float>(bits);
+    } else if (type == ElementType::Bool || type >= ElementType::F8E4M3) {
+        const std::uint32_t shown = texel::ElementView{type}.shown(reinterpret_cast<const std::byte*>(&bits), 0);
+        if (type == ElementType::BF16)
+            return texel::bitCast<float>(shown);
+        return type == ElementType::Bool ? shown : texel::halfToFloat(shown);
+    }
+    return type >= ElementType::I8 ? static_cast<double>(static_cast<std::make_signed_t<Word>>(bits))
+                                   : static_cast<double>(bits);
+}
+
+/// One pass serves the copy and the totals, because each launch takes the GPU from the program that is being watched.
+template <class Word>
+__global__ void __launch_bounds__(kThreads) packElements(const TB_GRID_CONSTANT texel::Strided layout,
+                                                         const std::byte* source, Word* packed,
+                                                         texel::ChannelSums* ofBlocks)
+{
+    constexpr int kPerVector = sizeof(uint4) / sizeof(Word);
+    const size_t thread = blockIdx.x * kThreads + threadIdx.x;
+    const size_t threads = gridDim.x * kThreads;
+    const size_t vectors = layout.isPacked() && layout.offset % sizeof(uint4) == 0 ? layout.count / kPerVector : 0;
+    texel::ChannelSums sums;
+    for (size_t index = thread; index < vectors; index += threads) {
+        const uint4 vector = reinterpret_cast<const uint4*>(source + layout.offset)[index];
+        reinterpret_cast<uint4*>(packed)[index] = vector;
+        Word words[kPerVector];
+        memcpy(words, &vector, sizeof vector);
+#pragma unroll
+        for (const Word word : words)
+            sums.add(valueOfElement(layout.type, word));
+    }
+    for (size_t index = vectors * kPerVector + thread; index < layout.count; index += threads) {
+        const Word word = texel::loadElement<Word>(source + layout.offsetOf(index));
+        packed[index] = word;
+        sums.add(valueOfElement(layout.type, word));
+    }
+
+    __shared__ alignas(texel::ChannelSums) unsigned char memory[kWarps * sizeof sums];
+    auto* ofWarps = reinterpret_cast<texel::ChannelSums*>(memory);
+    for (int distance = kWarp / 2; distance > 0; distance /= 2)
+        sums.merge(fromLaneAbove(sums, distance));
+    if (threadIdx.x % kWarp == 0)
+        ofWarps[threadIdx.x / kWarp] = sums;
+    __syncthreads();
+    if (threadIdx.x != 0)
+        return;
+    for (int warp = 1; warp < kWarps; ++warp)
+        sums.merge(ofWarps[warp]);
+    ofBlocks[blockIdx.x] = sums;
+}
+
 } // namespace
+
+LaunchStatus launchPacking(const texel::Strided& layout, const std::byte* source, std::byte* packed,
+                           texel::ChannelSums* ofBlocks)
+{
+    const auto launch = [&](auto word) {
+        packElements<<<kStatisticsBlocks, kThreads>>>(layout, source, reinterpret_cast<decltype(word)*>(packed), ofBlocks);
+    };
+    switch (layout.elementBytes) {
+    case 1: launch(std::uint8_t()); break;
+    case 2: launch(std::uint16_t()); break;
+    case 4: launch(std::uint32_t()); break;
+    default: launch(std::uint64_t());
+    }
+    return lastLaunchError();
+}
 
 LaunchStatus launchStatistics(const DeviceRegion& source, const texel::StatisticsPass& pass, bool isFirst,
                               StatisticsResults* results)

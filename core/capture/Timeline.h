@@ -1,0 +1,48 @@
+#pragma once
+
+#include "capture/Capture.h"
+#include "capture/Recording.h"
+
+namespace tb {
+
+/// A capture that grows while programs show things, and holds their recent versions in memory.
+class Timeline {
+public:
+    static constexpr size_t kDefaultBudget = 2 * kGiB;
+    static constexpr size_t kMostEvents = 10000;
+    /// For the plots of all names together.
+    static constexpr size_t kMostFigures = 1000000;
+
+    const Capture& capture() const { return m_capture; }
+    /// Those of the versions that it holds.
+    size_t bytes() const { return m_bytes; }
+    size_t budget() const { return m_budget; }
+
+    /// Returns the event's number.
+    size_t add(const ShownPtr& shown);
+    /// Drops the oldest versions until the rest fit the budget. The latest of each name go last, and the very latest
+    /// and the kept ones stay even beyond it.
+    void trim();
+    void setBudget(size_t bytes) { m_budget = bytes; }
+    /// By the numbers of their events.
+    void keep(std::vector<size_t> events) { m_kept = std::move(events); }
+    /// While it is paused, the versions that come go before those that were there.
+    void setPaused(bool isPaused) { m_pausedAfter = isPaused ? m_lastNumber : 0; }
+
+private:
+    void thinOutFigures();
+
+    Capture m_capture{.isShown = true};
+    std::vector<size_t> m_latest; ///< For each resource, the number of its event.
+    std::vector<size_t> m_kept;
+    size_t m_budget = kDefaultBudget;
+    size_t m_bytes = 0;
+    size_t m_figures = 0;
+    size_t m_lastNumber = 0;
+    size_t m_pausedAfter = 0;
+};
+
+/// Writes a timeline's capture into the folder of the request. Its files land together.
+Result<void> saveRun(const Capture& capture, const CaptureRequest& request, Progress& progress);
+
+} // namespace tb

@@ -1,0 +1,249 @@
+#include "live/Connection.h"
+
+#include "base/Stopwatch.h"
+
+namespace tb::live {
+namespace {
+
+constexpr const char* kNonsense = "It sent a message that is not Texelbench's.";
+
+} // namespace
+
+Connection::Connection(Peer peer, size_t id, Reception& reception)
+    : m_socket(std::move(peer.socket)), m_reception(reception), m_program{id, peer.process}
+{
+}
+
+Result<void> Connection::readMessages()
+{
+    // One call can free every slot, and then make one.
+    constexpr size_t kMostForOneCall = 4 * kMostSlots;
+    if (const std::uint32_t calls = m_board.size() > 0 ? board().calls.load() : 0; std::exchange(m_calls, calls) != calls)
+        m_messages = 0;
+    for (size_t count = 0; m_isOpen && count < kMostForOneCall / 2; ++count) {
+        const std::optional<Message> message = receive(socket());
+        if (!message)
+            break;
+        m_isOpen = !message->text.empty();
+        if (++m_messages > kMostForOneCall)
+            return fail(ErrorKind::BadArgument, "It sent a flood of messages.");
+        if (m_isOpen)
+            TB_TRY(take(*message));
+    }
+    return {};
+}
+
+Result<void> Connection::take(const Message& message)
+{
+    const std::vector<std::string_view> words = wordsOf(message.text, 5);
+    const std::string_view verb = words.empty() ? "" : words[0];
+    if (m_board.size() == 0)
+        return greet(words, message.attached.get());
+    if (verb == "ring") {
+        ++board().heard;
+    } else if (verb == "slot" && words.size() == 5) {
+        return addSlot(words, message.attached.get());
+    } else if (verb == "free" && words.size() == 2) {
+        m_slots.erase(parseUnsigned(words[1]).value_or(kMostSlots));
+    } else if (verb == "probe" && words.size() == 3) {
+        if (Slot probe{.bytes = parseUnsigned(words[2]).value_or(0)}; import(words[1], message.attached.get(), probe))
+            sendWords(socket(), {"shares", words[1]});
+    } else {
+        return fail(ErrorKind::BadArgument, kNonsense);
+    }
+    return {};
+}
+
+Result<void> Connection::greet(const std::vector<std::string_view>& words, int descriptor)
+{
+    if (words.size() != 5 || words[0] != "texelbench")
+        return fail(ErrorKind::BadArgument, kNonsense);
+    m_program.command = printable(words[3]);
+    m_program.label = printable(words[4]);
+    if (parseUnsigned(words[1]) != kProtocolVersion)
+        return fail(ErrorKind::BadArgument,
+                    "The client has version {} and Texelbench has version {}, which do not work together. Install the "
+                    "same version of both.",
+                    printable(words[2]), TEXELBENCH_VERSION);
+    m_board = TB_TRY(mapSealed(descriptor, offsetof(Board, descriptions) + sizeof Board::descriptions));
+    sendWords(socket(), {"welcome", TEXELBENCH_VERSION});
+    m_reception.events.emplace_back(m_program);
+    return {};
+}
+
+Result<void> Connection::import(std::string_view uuid, int descriptor, Slot& slot)
+{
+    const auto attempt = [&]() -> Result<void> {
+        auto gpu = m_reception.gpus.find(uuid);
+        if (gpu == m_reception.gpus.end()) {
+            const auto backend =
+                std::ranges::find_if(m_reception.backends, [](const Backend& each) { return each.share != nullptr; });
+            if (backend == m_reception.backends.end())
+                return fail(ErrorKind::MissingDevice, "This Texelbench was built without CUDA.");
+            std::unique_ptr<SharedGpu> opened = TB_TRY(backend->share(uuid));
+            gpu = m_reception.gpus.emplace(uuid, std::move(opened)).first;
+        }
+        slot.gpu = gpu->second.get();
+        slot.onGpu = TB_TRY(slot.gpu->import(descriptor, slot.bytes));
+        return {};
+    };
+    Result<void> imported = attempt();
+    if (!imported)
+        sendWords(socket(), {"cannot", uuid, imported.error().cause});
+    return imported;
+}
+
+Result<void> Connection::addSlot(const std::vector<std::string_view>& words, int descriptor)
+{
+    const size_t index = parseUnsigned(words[1]).value_or(kMostSlots);
+    if (index >= kMostSlots)
+        return fail(ErrorKind::BadArgument, kNonsense);
+    Slot slot{parseUnsigned(words[2]).value_or(0), parseUnsigned(words[3]).value_or(0)};
+    if (words[4].empty())
+        slot.onHost = TB_TRY(mapSealed(descriptor, slot.bytes));
+    else
+        std::ignore = import(words[4], descriptor, slot);
+    m_slots[index] = std::move(slot);
+    return {};
+}
+
+void Connection::settle(size_t index, std::uint32_t call)
+{
+    board().frames[index].taken = call;
+    ++board().settled;
+}
+
+Result<void> Connection::takeFrames()
+{
+    if (m_board.size() == 0)
+        return {};
+    endAbandonedBreakpoints();
+    const std::uint32_t calls = board().calls;
+    // For each: how many calls after that count it came, its call, and its index.
+    std::vector<std::tuple<std::int32_t, std::uint32_t, size_t>> filled;
+    std::uint32_t pending = 0;
+    for (size_t index = 0; index < kMostFrames; ++index) {
+        const FrameState& state = board().frames[index];
+        const std::uint32_t call = state.claimed;
+        if (call == 0 || call == state.taken ||
+            std::ranges::any_of(m_breakpoints, [&](const auto& each) { return each.second.frame == index; }))
+            continue;
+        ++pending;
+        if (state.filled == call)
+            filled.emplace_back(static_cast<std::int32_t>(call - calls), call, index);
+    }
+    m_awaitsCopies = m_isOpen && pending > filled.size();
+    const auto dropped = static_cast<std::int32_t>(calls - m_received - (m_isOpen ? pending : filled.size()));
+    if (dropped > 0 && static_cast<size_t>(dropped) > m_program.droppedFrames) {
+        m_program.droppedFrames = dropped;
+        m_reception.events.emplace_back(m_program);
+    }
+
+    std::ranges::sort(filled);
+    constexpr double kSecondsOfTurn = 0.002;
+    const Stopwatch turn;
+    m_hasFramesLeft = false;
+    for (const auto& [order, call, index] : filled) {
+        m_hasFramesLeft = true;
+        const std::string text(board().descriptions[index].data(), kDescriptionBytes);
+        std::atomic_thread_fence(std::memory_order_acquire);
+        if (board().frames[index].claimed != call)
+            continue;
+        const FrameDescription frame = TB_TRY(parseDescription(text));
+        const auto slot = m_slots.find(frame.slot);
+        const bool isKnown = slot != m_slots.end() && slot->second.serial == frame.slotSerial;
+        if (board().started[frame.slot] != call || (!isKnown && !m_isOpen)) {
+            settle(index, call);
+        } else if (isKnown) {
+            TB_TRY(takeFrame(index, call, frame));
+        } else {
+            // The message that brings the slot is on its way. Later frames wait, to keep their order.
+            m_hasFramesLeft = false;
+            break;
+        }
+        if (turn.seconds() > kSecondsOfTurn)
+            break;
+    }
+    return {};
+}
+
+Result<void> Connection::takeFrame(size_t index, std::uint32_t call, const FrameDescription& frame)
+{
+    const Slot& slot = m_slots.at(frame.slot);
+    if (frame.endOffset > slot.bytes || (frame.isBreakpoint && slot.onHost.size() == 0))
+        return fail(ErrorKind::BadArgument, "The shape and strides of {} reach beyond the memory that came with it.",
+                    printable(frame.shown.name));
+    const auto shown = std::make_shared<Shown>(frame.shown);
+    const Result<void> taken = slot.onHost.size() == 0 && !slot.onGpu
+                                   ? fail(ErrorKind::DeviceError, "The GPU's memory could not be shared.")
+                                   : catchingBadAlloc([&] { return live::takeFrame(frame, slot, *shown); });
+    // The program does not wait for us. If it has begun to reuse the slot, the copy is a mixture of two frames.
+    std::atomic_thread_fence(std::memory_order_acquire);
+    if (board().started[frame.slot] != call || board().frames[index].claimed != call) {
+        settle(index, call);
+        return {};
+    }
+    if (!taken) {
+        shown->elements.reset();
+        shown->skipped = fmt::format("it could not be copied ({})", taken.error().cause);
+    }
+    m_reception.names.place(m_program, *shown);
+    m_names += shown->beginsRun ? 1 : 0;
+    board().received = ++m_received;
+    if (frame.isBreakpoint && shown->bytes() > 0) {
+        shown->breakpoint = BreakpointId{++m_reception.lastBreakpoint};
+        m_breakpoints[shown->breakpoint] = {index, call, frame};
+    } else {
+        settle(index, call);
+    }
+    m_reception.events.emplace_back(shown);
+    if (m_names > m_reception.mostNames)
+        return fail(ErrorKind::BadArgument, "It has shown more than {} different names. A name stands for one array, "
+                    "whose versions are told apart by their step.", m_reception.mostNames);
+    return {};
+}
+
+void Connection::endAbandonedBreakpoints()
+{
+    std::erase_if(m_breakpoints, [this](const auto& each) {
+        const bool hasEnded = board().frames[each.second.frame].claimed != each.second.call;
+        if (hasEnded)
+            m_reception.events.emplace_back(BreakpointEnded{each.first, m_program.text() + " was interrupted."});
+        return hasEnded;
+    });
+}
+
+void Connection::answer(BreakpointId id, const std::optional<Tensor>& edited)
+{
+    if (!m_isOpen || !m_breakpoints.contains(id))
+        return;
+    endAbandonedBreakpoints();
+    const auto waiting = m_breakpoints.extract(id);
+    if (!waiting)
+        return;
+    const auto& [index, call, frame] = waiting.mapped();
+    const auto slot = m_slots.find(frame.slot);
+    Result<void> written;
+    if (edited && (slot == m_slots.end() || slot->second.onHost.size() < frame.endOffset))
+        written = fail(ErrorKind::BadArgument, "The program has freed its memory.");
+    else if (edited)
+        written = writeBack(frame, *edited, slot->second);
+    if (edited && written)
+        board().frames[index].edited = call;
+    settle(index, call);
+    m_reception.events.emplace_back(BreakpointEnded{id, written ? "" : written.error().cause});
+}
+
+void Connection::end(const std::string& why)
+{
+    if (!why.empty())
+        sendWords(socket(), {"refused", why});
+    for (const auto& [id, waiting] : m_breakpoints)
+        m_reception.events.emplace_back(BreakpointEnded{id, m_program.text() + " has ended."});
+    m_program.isConnected = false;
+    m_program.whyRefused = why;
+    if (m_board.size() > 0 || !why.empty())
+        m_reception.events.emplace_back(m_program);
+}
+
+} // namespace tb::live
