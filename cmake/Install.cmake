@@ -36,6 +36,16 @@ install(FILES ${manuals}/_texelbench-cli DESTINATION ${CMAKE_INSTALL_DATADIR}/zs
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/texelbench)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/texelbench)
 
+# The clients. Python's is where Debian's own Python looks, and once more as a project that pip can install elsewhere.
+set(clients ${PROJECT_SOURCE_DIR}/app/clients)
+install(DIRECTORY ${clients}/python/texelbench DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ${clients}/python DESTINATION share/texelbench PATTERN __pycache__ EXCLUDE)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(TexelbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${clients}/cpp/texelbench.h DESTINATION include)
+install(FILES ${clients}/cpp/TexelbenchConfig.cmake ${PROJECT_BINARY_DIR}/TexelbenchConfigVersion.cmake
+        DESTINATION share/cmake/Texelbench)
+
 # Only the tarball asks for this component.
 configure_file(cmake/Bundle.cmake.in Bundle.cmake @ONLY)
 install(SCRIPT ${PROJECT_BINARY_DIR}/Bundle.cmake COMPONENT bundle EXCLUDE_FROM_ALL)

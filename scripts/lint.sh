@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks formatting, and runs clang-tidy, shellcheck and pyflakes. With --format it rewrites the formatting instead.
+# Checks formatting, and runs clang-tidy, shellcheck, pyflakes and mypy. With --format it rewrites the formatting instead.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -7,14 +7,18 @@ cd "$root"
 
 # LLVM 14, Debian 12's default, rejects libstdc++'s ranges.
 install_missing "${build_packages[@]}" "${test_packages[@]}" "clang-format-19: checks formatting" \
-    "clang-tidy-19: finds mistakes" "shellcheck: checks these scripts" "pyflakes3: checks the Python tests"
+    "clang-tidy-19: finds mistakes" "shellcheck: checks these scripts" "pyflakes3: checks Python" \
+    "black: checks the Python client's formatting" "mypy: checks its types"
 mapfile -t sources < <(find app core tests ui -name '*.cpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
 if [[ ${1:-} == --format ]]; then
+    black --quiet --config pyproject.toml app/clients/python
     exec clang-format-19 -i "${sources[@]}"
 fi
 clang-format-19 --dry-run --Werror "${sources[@]}"
 shellcheck --external-sources scripts/*.sh .ci/run
-pyflakes3 tests
+pyflakes3 app tests
+black --quiet --check --diff --config pyproject.toml app/clients/python
+mypy
 
 cmake --preset lint >/dev/null
 # The files that moc writes must exist before anything that includes them can be parsed.

@@ -33,7 +33,7 @@ build_packages=(
     "libzip-dev: NumPy archives and PyTorch files"
     "libhdf5-dev: HDF5 files"
     "opencl-c-headers: the OpenCL device"
-    "libxxhash-dev: tells whether a captured array has changed"
+    "libxxhash-dev: tells whether a recorded array has changed"
     "pkgconf: finds the libraries that have no CMake files"
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one
@@ -47,6 +47,8 @@ test_packages=(
     "python3-tifffile: writes TIFF files of every layout"
     "python3-h5py: writes HDF5 files"
     "openimageio-tools: another reader and writer of EXR, DDS and HDR files"
+    "python3-pip: installs the Python client"
+    "python3-hatchling: builds its package"
     "desktop-file-utils: checks the desktop entry"
 )
 

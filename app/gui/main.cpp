@@ -1,5 +1,6 @@
 #include "app/Backends.h"
 #include "app/StandardStreams.h"
+#include "engine/LiveRun.h"
 #include "io/Registry.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/widgets/QtText.h"
@@ -51,6 +52,7 @@ int main(int argc, char** argv)
     tb::ui::MainWindow window(session);
     window.show();
     session.selectDevice(parser.value("device").toStdString());
+    session.engine().live().listenAt(tb::LiveRun::defaultSocket());
     std::vector<tb::Path> paths;
     std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), tb::ui::toPath);
     window.openPaths(paths);

@@ -70,6 +70,15 @@ const CapturedSnapshot* Capture::snapshotAmong(size_t count, size_t resource) co
     return nullptr;
 }
 
+const CapturedSnapshot* Capture::snapshotBefore(size_t event, size_t resource) const
+{
+    if (event >= events.size())
+        return nullptr;
+    while (isShown && event > 0 && events[event].resource != resource)
+        --event;
+    return snapshotAmong(event, resource);
+}
+
 const Sampler* Capture::samplerAt(size_t event, size_t resource) const
 {
     const Sampler* found = nullptr;
@@ -96,7 +105,10 @@ std::optional<std::pair<size_t, size_t>> Capture::firstNan() const
 std::string Capture::changesText(const CaptureEvent& event) const
 {
     if (event.kind == CaptureEvent::Show)
-        return event.snapshots.front().hasContents() ? figuresText(event.snapshots.front().shown->figures) : "skipped";
+    {
+        const CapturedSnapshot& snapshot = event.snapshots.front();
+        return snapshot.shown->isEmpty ? "empty" : snapshot.hasContents() ? figuresText(snapshot.shown->figures) : "skipped";
+    }
     std::vector<std::string> parts;
     for (const CapturedSnapshot& snapshot : event.snapshots) {
         const bool isFirst = snapshotAmong(&event - events.data(), snapshot.resource) == nullptr;

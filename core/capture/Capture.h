@@ -62,6 +62,8 @@ struct Capture {
     size_t indexOf(size_t number) const;
     /// The latest snapshot of a resource among the first `count` events, or null.
     const CapturedSnapshot* snapshotAmong(size_t count, size_t resource) const;
+    /// The one that an event has replaced. For what is shown, the version before the one as of that event.
+    const CapturedSnapshot* snapshotBefore(size_t event, size_t resource) const;
     /// That of the latest texture over the resource up to this event, or else of the next. Null if it has none.
     const Sampler* samplerAt(size_t event, size_t resource) const;
     /// The first launch or showing after which a resource has more NaNs than before, and that resource.

@@ -42,6 +42,7 @@ struct Shown {
     int process = 0;
     double time = 0;     ///< In seconds of the system's monotonic clock.
     std::string summary; ///< "f32 (3, 64, 64)".
+    bool isEmpty = false; ///< An axis has the length 0.
     Figures figures;
     ShowSettings settings;
     /// Empty where it was skipped, or is in a file. For a CUDA array it has the packed bytes of all levels.

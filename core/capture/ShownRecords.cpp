@@ -55,6 +55,8 @@ CaptureRecord shownRecord(const Shown& shown, const std::string& file)
         if (!text->empty())
             record[key] = *text;
     }
+    if (shown.isEmpty)
+        record["empty"] = true;
     if (settings.range)
         record["range"] = {settings.range->black, settings.range->white};
     if (settings.exposure)
@@ -76,6 +78,7 @@ Shown shownOfRecord(const CaptureRecord& record)
     shown.time = record.at("time");
     shown.beginsRun = record.value("begins_run", false);
     shown.summary = record.at("summary");
+    shown.isEmpty = record.value("empty", false);
     shown.skipped = record.value("skipped", "");
     shown.settings = {record.value("axes", ""), record.value("content", ""), record.value("colormap", ""),
                       record.value("scale", "")};

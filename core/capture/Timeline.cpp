@@ -5,7 +5,7 @@
 
 namespace tb {
 
-size_t Timeline::add(const ShownPtr& shown)
+const CaptureEvent& Timeline::add(const ShownPtr& shown)
 {
     m_capture.addShown(shown, shown->resource).number = ++m_lastNumber;
     m_latest.resize(m_capture.resources.size());
@@ -13,7 +13,7 @@ size_t Timeline::add(const ShownPtr& shown)
     m_bytes += shown->bytes();
     if (++m_figures > kMostFigures)
         thinOutFigures();
-    return m_lastNumber;
+    return m_capture.events.back();
 }
 
 /// Drops the older half of the plots that have more than their share.
@@ -28,7 +28,7 @@ void Timeline::thinOutFigures()
     }
 }
 
-void Timeline::trim()
+void Timeline::trim(const std::vector<size_t>& kept)
 {
     std::vector<CaptureEvent>& events = m_capture.events;
     // A tenth at a time, so that a stream of small tensors does not move all events for each one.
@@ -40,7 +40,7 @@ void Timeline::trim()
         std::erase_if(events, [&](const CaptureEvent& event) {
             const Shown& shown = *event.snapshots.front().shown;
             if ((m_bytes <= m_budget && count <= mostEvents) || event.number == m_lastNumber ||
-                std::ranges::count(m_kept, event.number) > 0 || !mayGo(event.number, m_latest[shown.resource]))
+                std::ranges::count(kept, event.number) > 0 || !mayGo(event.number, m_latest[shown.resource]))
                 return false;
             m_bytes -= shown.bytes();
             --count;

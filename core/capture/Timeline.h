@@ -18,14 +18,11 @@ public:
     size_t bytes() const { return m_bytes; }
     size_t budget() const { return m_budget; }
 
-    /// Returns the event's number.
-    size_t add(const ShownPtr& shown);
+    const CaptureEvent& add(const ShownPtr& shown);
     /// Drops the oldest versions until the rest fit the budget. The latest of each name go last, and the very latest
-    /// and the kept ones stay even beyond it.
-    void trim();
+    /// and the events with the `kept` numbers stay even beyond it.
+    void trim(const std::vector<size_t>& kept);
     void setBudget(size_t bytes) { m_budget = bytes; }
-    /// By the numbers of their events.
-    void keep(std::vector<size_t> events) { m_kept = std::move(events); }
     /// While it is paused, the versions that come go before those that were there.
     void setPaused(bool isPaused) { m_pausedAfter = isPaused ? m_lastNumber : 0; }
 
@@ -34,7 +31,6 @@ private:
 
     Capture m_capture{.isShown = true};
     std::vector<size_t> m_latest; ///< For each resource, the number of its event.
-    std::vector<size_t> m_kept;
     size_t m_budget = kDefaultBudget;
     size_t m_bytes = 0;
     size_t m_figures = 0;

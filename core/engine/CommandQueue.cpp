@@ -31,7 +31,7 @@ CommandQueue::~CommandQueue()
 bool CommandQueue::isEditing() const
 {
     return std::ranges::any_of(m_commands,
-                               [](const Queued& queued) { return !std::holds_alternative<Reslice>(queued.command); });
+                               [](const Queued& queued) { return !std::holds_alternative<Reslice>(queued.command) && !std::holds_alternative<ShowVersion>(queued.command); });
 }
 
 void CommandQueue::add(Command command, ReplyTo<Notes> reply)
@@ -174,6 +174,23 @@ void CommandQueue::start(const Reload& reload)
         // A save that has ended meanwhile has given the array another source.
         if (source == m_owner.source())
             m_owner.noteReloaded(*fingerprint, m_state.version);
+    });
+}
+
+void CommandQueue::start(const ShowVersion& show)
+{
+    if ((!m_state.steps.empty() || m_owner.isModified()) && !show.dropsHistory)
+        return giveUp({ErrorKind::BadArgument, m_owner.name() + " has edits, and stays as it is."});
+    const KeptSource source = std::visit([](const auto& each) { return KeptSource(each); }, show.source);
+    const auto* before = std::get_if<ShownPtr>(m_owner.source().get());
+    const auto* after = std::get_if<ShownPtr>(&source);
+    const bool hasOtherAxes = before != nullptr && after != nullptr && (*before)->settings.axes != (*after)->settings.axes;
+    const auto work = [edit = ReloadEdit{source, !hasOtherAxes}](Document& document, Device& device, Progress& progress) {
+        return document.apply(edit, device, progress, UndoPolicy::Discard);
+    };
+    run(*m_worker, after != nullptr ? "" : "Loading " + m_owner.name(), work, [this, source] {
+        m_owner.parts().watcher.forget(m_owner.id());
+        m_owner.adoptSource(source, std::nullopt, m_state.version);
     });
 }
 

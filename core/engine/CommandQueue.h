@@ -20,7 +20,7 @@ public:
     const DocumentState& state() const { return m_state; }
     DeviceWorker& worker() const { return *m_worker; }
     bool isIdle() const { return m_commands.empty(); }
-    /// True while a command that does more than show another slice is running or waiting.
+    /// True while a command that does more than show another slice or version is running or waiting.
     bool isEditing() const;
     bool isReloading() const { return !isIdle() && std::holds_alternative<Reload>(m_commands.front().command); }
 
@@ -46,6 +46,7 @@ private:
     void start(const ApplyEdit& apply);
     void start(const RunKernel& kernel);
     void start(const Reload& reload);
+    void start(const ShowVersion& show);
     void start(const Reslice& reslice);
     void start(const GoToStep& goTo);
     void start(Undo);

@@ -2,6 +2,7 @@
 
 // The requests that make or change an array.
 
+#include "capture/Shown.h"
 #include "device/Scene.h"
 #include "document/Edit.h"
 #include "document/Snapshot.h"
@@ -56,7 +57,7 @@ struct ReferenceFit {
 };
 
 using ArrayOrigin =
-    std::variant<ArraySource, Snapshot, FoundJournal, BufferFromArray, SubBuffer, KernelResult, ReferenceFor>;
+    std::variant<ArraySource, Snapshot, FoundJournal, BufferFromArray, SubBuffer, KernelResult, ReferenceFor, ShownPtr>;
 
 struct OpenArrayRequest {
     std::string name;
@@ -99,6 +100,13 @@ struct Reload {
     UndoPolicy undo = UndoPolicy::Keep;
 };
 
+/// Gives the array another source, and makes it again from that, with the slicing that it has. That is no edit, and the
+/// source's files are not watched. Fails for an array with a history, unless it may drop that.
+struct ShowVersion {
+    std::variant<ArraySource, ShownPtr> source;
+    bool dropsHistory = false;
+};
+
 /// Shows another slice of the array's tensor. The history and the saved state stay as they are.
 struct Reslice {
     Slicing slicing;
@@ -116,6 +124,6 @@ struct MoveToDevice {
     std::string device;
 };
 
-using Command = std::variant<ApplyEdit, RunKernel, Reload, Reslice, GoToStep, Undo, Redo, MoveToDevice>;
+using Command = std::variant<ApplyEdit, RunKernel, Reload, ShowVersion, Reslice, GoToStep, Undo, Redo, MoveToDevice>;
 
 } // namespace tb

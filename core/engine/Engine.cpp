@@ -196,12 +196,15 @@ void Engine::verify(ArrayId array, const ReplyTo<Verification>& reply)
     m_parts->documents.at(array)->verify(reply);
 }
 
-void Engine::setSource(ArrayId array, const std::string& name, const ArraySource& source)
+LiveRun& Engine::live()
+{
+    return m_parts->live;
+}
+
+void Engine::setName(ArrayId array, const std::string& name)
 {
     OpenDocument& document = *m_parts->documents.at(array);
-    m_parts->watcher.forget(array);
     document.suggestName(name);
-    document.adoptSource(source, std::nullopt, document.version());
     document.publish();
 }
 

@@ -14,6 +14,7 @@ namespace tb {
 struct EngineParts;
 struct ExportPlan;
 struct JobContext;
+class LiveRun;
 struct Verification;
 
 /// Where a job runs: on the device of the arrays that it reads, or on an open device, or else on a thread that holds up
@@ -84,12 +85,15 @@ public:
     void save(ArrayId array, const ExportPlan& plan, const ReplyTo<Notes>& reply);
     /// Replays how an idle array came about on the CPU device, and compares the result with what its device returns.
     void verify(ArrayId array, const ReplyTo<Verification>& reply);
-    /// For an array that `source` gives as it is, or will give after a Reload. Its files are not watched.
-    void setSource(ArrayId array, const std::string& name, const ArraySource& source);
+    /// For a name that follows from what it shows. It gives way to the user's.
+    void setName(ArrayId array, const std::string& name);
     /// Gives it a name of the user's, which saving does not replace.
     void rename(ArrayId array, const std::string& name);
     /// Its unsaved changes and its journals are gone.
     void close(ArrayId array);
+
+    /// What running programs show.
+    LiveRun& live();
 
     /// Of the array that is worst off.
     Protection protection() const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/FileWatcher.h"
+#include "engine/LiveRun.h"
 #include "engine/OpenDocument.h"
 #include "engine/RecoveryStore.h"
 
@@ -28,6 +29,7 @@ struct EngineParts {
     RecoveryStore recovery;
     FileWatcher watcher;
     std::map<ArrayId, std::unique_ptr<OpenDocument>> documents;
+    LiveRun live{*this};
     std::shared_ptr<ReadAhead> readAhead;
     std::uint32_t lastArrayId = 0;
 };

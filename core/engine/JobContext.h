@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/Shown.h"
 #include "device/Backend.h"
 #include "device/Device.h"
 #include "document/Snapshot.h"
@@ -11,7 +12,7 @@
 namespace tb {
 
 /// What an array is made again from, to reload it. One that came from no file or sample has its first texels.
-using KeptSource = std::variant<std::monostate, ArraySource, Snapshot>;
+using KeptSource = std::variant<std::monostate, ArraySource, Snapshot, ShownPtr>;
 
 /// What a job is given on its device's thread.
 struct JobContext {

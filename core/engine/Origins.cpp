@@ -5,6 +5,7 @@
 #include "engine/ReferenceFitting.h"
 #include "import/Buffers.h"
 #include "import/InputStamps.h"
+#include "live/ShownTexture.h"
 
 namespace tb {
 namespace {
@@ -46,6 +47,12 @@ Result<CreatedArray> create(const Snapshot& snapshot, JobContext& context)
 {
     const Texture texture = TB_TRY(restoreSnapshot(snapshot, context.device));
     return CreatedArray{{texture}, snapshot};
+}
+
+Result<CreatedArray> create(const ShownPtr& shown, JobContext& context)
+{
+    const LoadedArray loaded = TB_TRY(loadShown(*shown, nullptr, context.device, context.progress));
+    return CreatedArray{loaded, shown};
 }
 
 Result<CreatedArray> create(const FoundJournal& journal, JobContext& context)
@@ -98,6 +105,11 @@ Result<LoadedArray> loadKept(const KeptSource& source, Device& device, Progress&
 
 Result<void> ReloadEdit::apply(Change& change) const
 {
+    if (const auto* shown = std::get_if<ShownPtr>(&source)) {
+        const Texture* before = keepsSlicing && change.texture().tensor ? &change.texture() : nullptr;
+        change.replace(TB_TRY(loadShown(**shown, before, change.device(), change.progress())).texture);
+        return {};
+    }
     const Texture loaded = TB_TRY(loadKept(source, change.device(), change.progress())).texture;
     change.replace(TB_TRY(slicedLike(loaded, change.texture(), change.device(), change.progress())));
     return {};

@@ -19,6 +19,7 @@ struct CreatedArray {
 /// Replaces the array with what a source gives.
 struct ReloadEdit {
     KeptSource source;
+    bool keepsSlicing = true;
 
     static constexpr Replay kReplay = Replay::FromNothing;
     std::string name() const { return "Reload"; }

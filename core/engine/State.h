@@ -64,7 +64,7 @@ struct ArrayState {
     size_t reloads = 0;         ///< Goes up when it has been made again from files that had changed.
     bool isResliced = false;    ///< It has shown another slice than the one that it was opened with.
     bool isIdle = true;         ///< No command is running or waiting.
-    bool isBeingEdited = false; ///< One is that does more than show another slice.
+    bool isBeingEdited = false; ///< One is that does more than show another slice or version.
     bool isModified = false;
     bool filesHaveChanged = false; ///< Since they were read or written, as far as is known.
 };

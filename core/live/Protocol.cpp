@@ -140,6 +140,7 @@ Result<FrameDescription> parseDescription(std::string_view text)
         frame.info.type = TB_TRY(parseEnum<ElementType>(type, kElementTypeNames));
     }
     shown.summary = shown.array ? summary(*shown.array) : summary(frame.info);
+    shown.isEmpty = frame.info.count() == 0;
     const size_t offset = TB_TRY(numberIn<size_t>(words[word::Offset]));
     TB_TRY(layOut(frame, offset, std::move(strides)));
     return frame;

@@ -79,7 +79,7 @@ class Running(CliTest):
     def test_arguments_output_and_status_pass_through(self):
         done = self.capture("--force", "--", "sh", "-c", 'cat; echo "$@"; exit 3', "sh", "[a,b]", "--json", "")
         self.assertEqual((done.returncode, done.stdout), (3, "in\n[a,b] --json \n"))
-        self.assertIn("np.save", done.stderr)
+        self.assertIn("tb.show", done.stderr)
         self.assertEqual(self.capture("--force", "--", "sh", "-c", "kill -9 $$").returncode, 128 + signal.SIGKILL)
 
     def test_a_capture_is_private(self):

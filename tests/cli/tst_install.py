@@ -2,11 +2,12 @@
 import re
 import shutil
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
 import numpy as np
-from harness import CLI, CliTest, main
+from harness import CLI, CliTest, main, optional_module
 
 BUILD = Path(CLI).parents[1]
 
@@ -35,6 +36,24 @@ class Installed(CliTest):
     def test_the_companions_come_along(self):
         built = {path.name for pattern in ["libtexelbench-*", "texelbench-kernel-*", "texelbench-hdf5"] for path in BUILD.glob(f"bin/{pattern}")}
         self.assertEqual({path.name for path in self.prefix.glob("lib/texelbench/*")}, built)
+
+    def test_the_python_client_installs_and_finds_its_program(self):
+        optional_module("hatchling")
+        find = "import sys; sys.path.insert(0, sys.argv[1]); import texelbench._window as w; print(w.find_program())"
+        self.assertEqual(self.output_of(sys.executable, "-Bc", find, self.prefix / "lib/python3/dist-packages"), f"{self.prefix}/bin/texelbench\n")
+        root = Path(__file__).resolve().parents[2]
+        for index, origin in enumerate([self.prefix / "share/texelbench/python", root, root / "app/clients/python"]):
+            self.output_of(sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-index", "--target", str(index), origin)
+            self.assertTrue((self.folder / f"{index}/texelbench/py.typed").exists())
+        self.assertEqual(self.output_of(sys.executable, "-Bc", find, "0"), f"{self.prefix}/bin/texelbench\n")
+
+    def test_cmake_finds_the_cpp_client(self):
+        self.write("main.cpp", b'#include <texelbench.h>\nint main() { puts(TEXELBENCH_PROGRAM); return tb::dropped(); }')
+        self.write("CMakeLists.txt", b"cmake_minimum_required(VERSION 3.16)\nproject(mine CXX)\nfind_package(Texelbench 0.1 REQUIRED)\n"
+                                     b"add_executable(mine main.cpp)\ntarget_link_libraries(mine Texelbench::Texelbench)")
+        self.output_of("cmake", "-GNinja", "-Bmine", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.output_of("cmake", "--build", "mine")
+        self.assertEqual(self.output_of(self.folder / "mine/mine"), f"{self.prefix}/bin/texelbench\n")
 
     def test_bash_completes_verbs_options_and_values(self):
         script = 'source "$0"; COMP_WORDS=(texelbench-cli "$@"); COMP_CWORD=$#; _texelbench_cli; echo "${COMPREPLY[@]}"'

@@ -1,7 +1,7 @@
 set(CMAKE_AUTOMOC ON)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
 
-add_executable(tst_ui Suite.cpp Workbench.cpp ${suites})
+add_executable(tst_ui ShowingProgram.cpp Suite.cpp Workbench.cpp ${suites})
 target_link_libraries(tst_ui PRIVATE tb_support tb_ui Qt6::Test)
 target_precompile_headers(tst_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QtTest> <QtWidgets> <gmock/gmock.h>)
 
@@ -18,5 +18,5 @@ list(TRANSFORM suites REPLACE "^tst_(.*)\\.cpp$" "\\1")
 list(REMOVE_ITEM suites Endurance)
 foreach(name IN LISTS suites)
     add_test(NAME ui.tst_${name} COMMAND tst_ui ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(ui.tst_${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    set_tests_properties(ui.tst_${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;TEXELBENCH_TEST_PYTHON=${TEST_PYTHON}")
 endforeach()

@@ -6,7 +6,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QDockWidget>
-#include <QTreeWidget>
+#include <QTreeView>
 
 using namespace tb;
 using namespace tb::test;
@@ -39,7 +39,7 @@ private Q_SLOTS:
         QCOMPARE(bench.values<float>()[100], 25);
         bench.click("captureNan");
         settleSteps(bench);
-        QCOMPARE(bench.find<QTreeWidget>("captureEvents").currentItem()->text(1), "spoil(unsigned long long, float)");
+        QCOMPARE(bench.find<QTreeView>("captureEvents").currentIndex().siblingAtColumn(1).data().toString(), "spoil(unsigned long long, float)");
         QVERIFY(std::isnan(bench.values<float>()[kSpoiled]));
         QCOMPARE(bench.values<float>()[100], 50);
         QCOMPARE(bench.pane().view().sampling.sampler.filter, Filter::Linear);
@@ -93,7 +93,7 @@ private Q_SLOTS:
         bench.submit("captureProgram",
                      {{"program", "echo"}, {"arguments", "\"two  words\""}, {"folder", bench.path("run")}});
         settleSteps(bench);
-        TB_VERIFY_CONTAINS(bench.text("message"), "np.save");
+        TB_VERIFY_CONTAINS(bench.text("message"), "tb.show");
         QCOMPARE(must(readTextFile(bench.path("run/output.txt").toStdString(), 100)), "two  words\n");
     }
 };

@@ -1,5 +1,6 @@
 // The window's speed and memory targets. CTest does not run them; see docs/performance.md.
-#include "Workbench.h"
+#include "ShowingProgram.h"
+#include "engine/LiveRun.h"
 #include "app/Backends.h"
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
@@ -139,6 +140,31 @@ private Q_SLOTS:
             slowest = isEmulated ? 0 : std::max(slowest, times[15]);
         }
         QVERIFY(slowest < 5);
+    }
+
+    void aShownTensorIsPaintedInTime()
+    {
+        Workbench bench;
+        bench.window().resize(1920, 1080);
+        ShowingProgram program(bench);
+        program.run("x = there(np.random.rand(2160, 3840, 4).astype('f4')); tb.show(x, 'x', wait=True)");
+        const std::vector<Figures>& steps = bench.session().engine().live().timeline().capture().resources[0].figures;
+        const ui::OpenArray& array = bench.array();
+        const ui::Canvas& canvas = bench.canvas();
+        std::array<double, 31> times{};
+        for (double& time : times) {
+            const size_t writes = array.state().writes;
+            program.begin("called = time.monotonic(); tb.show(x, 'x'); print(called, end='')");
+            while (array.state().writes == writes || !bench.session().engine().isIdle() || !canvas.isSettled())
+                QCoreApplication::processEvents();
+            QCoreApplication::processEvents();
+            const std::chrono::duration<double> painted = std::chrono::steady_clock::now().time_since_epoch();
+            time = (painted.count() - program.output().toDouble()) * 1000;
+        }
+        std::ranges::sort(times);
+        qInfo("From the call to the frame: a median of %.2f ms and at most %.2f", times[15], times.back());
+        QCOMPARE(steps.size(), times.size() + 1);
+        QVERIFY(bench.session().device()->info.emulated || times[15] < 20);
     }
 
     void aThousandOpeningsLeaveMemoryFlat()

@@ -155,7 +155,7 @@ private Q_SLOTS:
 
         bench.click("sampleCaptureButton");
         bench.click("captureNan");
-        TB_VERIFY_CONTAINS(bench.find<QTreeWidget>("captureEvents").currentItem()->text(1), "findSlopes");
+        TB_VERIFY_CONTAINS(bench.find<QTreeView>("captureEvents").currentIndex().siblingAtColumn(1).data().toString(), "findSlopes");
         bench.screenshot("sample-capture");
         bench.trigger("closeAll");
 

@@ -1,14 +1,18 @@
 #pragma once
 
 #include "ui/capture/CaptureStepper.h"
-#include "ui/widgets/Controls.h"
+#include "ui/capture/EventModel.h"
+#include "ui/capture/FiguresPlot.h"
+#include "ui/capture/LiveBar.h"
 
 #include <QPushButton>
-#include <QTreeWidget>
+#include <QScrollArea>
+#include <QSlider>
+#include <QTreeView>
 
 namespace tb::ui {
 
-/// The events of a capture, to step through.
+/// The events of a capture or of the running programs, to step through.
 class CapturePanel : public QWidget {
     Q_OBJECT
 
@@ -19,25 +23,59 @@ public:
     void open(const Path& folder);
     /// By one event, either way.
     void step(int direction);
-    bool hasEvents() const { return !m_stepper.capture().events.empty(); }
+    bool hasEvents() const { return !m_stepper->capture().events.empty(); }
+
+    CaptureStepper& liveStepper() { return m_liveStepper; }
+    /// Pauses the timeline of the running programs at its end, or resumes it.
+    void togglePause();
+    void saveRun() { m_liveBar->saveRun(); }
     QSize sizeHint() const override { return {600, 120}; }
 
 Q_SIGNALS:
+    /// A capture, or the first thing that a program has shown.
     void opened();
     void reachedNan();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
+    void layOutControls();
+    void connectControls();
+    void connectLiveRun();
+    bool isLive() const { return m_stepper == &m_liveStepper; }
     void adopt(Capture capture);
+    void turnTo(CaptureStepper& stepper);
+    void goToNextFailure();
+    void goToStep(double step);
+
     void showPlace();
+    void showResources();
+    void showVersions();
 
     Session& m_session;
-    CaptureStepper m_stepper;
-    QTreeWidget* m_events = named(new QTreeWidget, "captureEvents", tr("Events"));
+    LiveRun& m_live;
+    CaptureStepper m_folderStepper;
+    CaptureStepper m_liveStepper;
+    CaptureStepper* m_stepper = &m_folderStepper;
+    EventModel m_model;
+    QTimer m_refresh;               ///< A running program is faster than anyone reads.
+    std::vector<size_t> m_versions; ///< The numbers of the chosen name's events, for the slider.
+    bool m_isShowing = false;       ///< The controls change because the place has, and not by the user's hand.
+    bool m_hasShownLive = false;
+
+    QTreeView* m_events = named(new QTreeView, "captureEvents", tr("Events"));
+    QComboBox* m_source = named(new QComboBox, "captureSource", tr("The timeline to show"));
     QComboBox* m_resource = named(new QComboBox, "captureArray", tr("The array to show"));
+    QPushButton* m_pause = named(new QPushButton(tr("Pause")), "livePause");
+    QSlider* m_slider = named(new QSlider(Qt::Horizontal), "captureVersion", tr("Version"));
     QPushButton* m_changes = named(new QPushButton(tr("Show Changes")), "captureChanges");
     QPushButton* m_nan = named(new QPushButton(tr("First NaN")), "captureNan");
     QPushButton* m_failure = named(new QPushButton(tr("Next Failure")), "captureFailure");
     QLabel* m_details = plainLabel("captureDetails");
+    QScrollArea* m_side = named(new QScrollArea, "captureSide", tr("Details of the event"));
+    FiguresPlot* m_plot = named(new FiguresPlot, "capturePlot", tr("Figures by step"));
+    LiveBar* m_liveBar;
 };
 
 } // namespace tb::ui

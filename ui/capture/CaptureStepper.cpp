@@ -5,129 +5,308 @@
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
+namespace {
+
+/// Further names open when they are chosen, since each takes memory on the device.
+constexpr size_t kMostOpenedUnasked = 32;
+
+bool canOpen(const CapturedSnapshot* snapshot)
+{
+    return snapshot != nullptr && snapshot->hasContents() && !(snapshot->shown && snapshot->shown->isEmpty);
+}
+
+} // namespace
+
+CaptureStepper::CaptureStepper(Session& session, LiveRun* live)
+    : m_session(session), m_live(live), m_before(session), m_pace(session.engine())
+{
+    connect(&m_before, &SnapshotArray::loaded, this, &CaptureStepper::reconcile);
+    connect(&session, &Session::devicesChanged, this, &CaptureStepper::reconcile);
+    connect(&session, &Session::currentChanged, this, &CaptureStepper::followCurrentArray, Qt::QueuedConnection);
+    if (live == nullptr)
+        return;
+    connect(live, &LiveRun::changed, this, &CaptureStepper::followLiveRun);
+    connect(&m_pace, &UpdatePace::due, this, &CaptureStepper::beginRound);
+    m_othersTimer.setSingleShot(true);
+    m_othersTimer.setTimerType(Qt::PreciseTimer);
+    connect(&m_othersTimer, &QTimer::timeout, this, &CaptureStepper::followLiveRun);
+    connect(live, &LiveRun::pausedAtNan, this, [this] { goToNanAt(eventIndex(), *capture().events[eventIndex()].resource); },
+            Qt::QueuedConnection);
+    connect(live, &LiveRun::breakpointEnded, this, [this](const ShownPtr& breakpoint, bool isEdited) {
+        if (isEdited)
+            arrayFor(breakpoint->resource).noteEditsDelivered();
+    });
+}
 
 void CaptureStepper::setCapture(Capture capture)
 {
+    // The names of one capture say nothing about those of the next.
+    if (m_capture.isShown || capture.isShown)
+        m_arrays.clear();
     m_capture = std::move(capture);
     m_resource = 0;
-    m_hasMarkedNans = false;
     const std::vector<CaptureEvent>& events = m_capture.events;
     size_t start = 0;
     for (size_t index = 0; index < events.size(); ++index)
         start = events[index].snapshots.empty() ? start : index;
-    goTo(start);
+    goTo(start, m_capture.isShown && !events.empty() ? events.front().resource : std::nullopt);
+}
+
+size_t CaptureStepper::eventIndex() const
+{
+    return capture().indexOf(m_live != nullptr ? m_live->pausedAt().value_or(SIZE_MAX) : m_place);
+}
+
+size_t CaptureStepper::indexOnShow() const
+{
+    const auto array = m_arrays.find(m_resource);
+    const std::vector<CaptureEvent>& events = capture().events;
+    const auto found = std::ranges::find_if(events, [&](const CaptureEvent& event) {
+        return array != m_arrays.end() && !event.snapshots.empty() && array->second.isAt(event.snapshots.front());
+    });
+    return found != events.end() ? found - events.begin() : eventIndex();
+}
+
+OpenArray* CaptureStepper::arrayAt(const ShownPtr& breakpoint) const
+{
+    const auto found = m_arrays.find(breakpoint->resource);
+    const bool isThere = found != m_arrays.end() && !found->second.isLoading() && found->second.shown() == breakpoint;
+    return isThere ? found->second.array() : nullptr;
+}
+
+SnapshotArray& CaptureStepper::arrayFor(size_t resource)
+{
+    const auto [found, isNew] = m_arrays.try_emplace(capture().isShown ? resource : 0, m_session);
+    if (isNew) {
+        connect(&found->second, &SnapshotArray::loaded, this, [this] {
+            m_appliedSampler.reset();
+            reconcile();
+        });
+    }
+    return found->second;
+}
+
+ShownPtr CaptureStepper::breakpointOf(size_t resource) const
+{
+    if (m_live == nullptr)
+        return nullptr;
+    const auto found = std::ranges::find(m_live->breakpoints(), resource, &Shown::resource);
+    return found != m_live->breakpoints().end() ? *found : nullptr;
 }
 
 void CaptureStepper::goTo(size_t event, std::optional<size_t> resource)
 {
-    m_event = std::min(event, std::max<size_t>(m_capture.events.size(), 1) - 1);
-    if (!resource && !m_capture.events.empty()) {
-        const CaptureEvent& at = m_capture.events[m_event];
+    const std::vector<CaptureEvent>& events = capture().events;
+    if (!events.empty()) {
+        const CaptureEvent& at = events[std::min(event, events.size() - 1)];
         const bool keepsResource =
             at.snapshots.empty() || std::ranges::count(at.snapshots, m_resource, &CapturedSnapshot::resource) > 0;
-        resource = at.resource.value_or(keepsResource ? m_resource : at.snapshots.front().resource);
+        resource = resource.value_or(at.resource.value_or(keepsResource ? m_resource : at.snapshots.front().resource));
+        m_place = at.number;
+        if (m_live != nullptr)
+            m_live->pauseAt(at.number);
     }
-    m_resource = resource.value_or(0);
+    turnTo(resource.value_or(0));
+}
+
+void CaptureStepper::turnTo(size_t resource)
+{
+    m_resource = resource;
+    m_choosesArray = true;
     Q_EMIT moved();
-    reconcile();
+    beginRound();
+}
+
+std::optional<std::pair<size_t, size_t>> CaptureStepper::firstNan() const
+{
+    if (m_live == nullptr || !m_live->firstNan())
+        return m_live == nullptr ? m_capture.firstNan() : std::nullopt;
+    const size_t index = capture().indexOf(*m_live->firstNan());
+    return std::pair(index, *capture().events[index].resource);
 }
 
 void CaptureStepper::goToFirstNan()
 {
-    if (const auto nan = m_capture.firstNan()) {
-        m_seeksNan = true;
-        goTo(nan->first, nan->second);
-    }
+    if (const auto nan = firstNan())
+        goToNanAt(nan->first, nan->second);
+}
+
+void CaptureStepper::goToNanAt(size_t event, size_t resource)
+{
+    m_seeksNan = true;
+    goTo(event, resource);
 }
 
 void CaptureStepper::setShowsChanges(bool shows)
 {
     m_showsChanges = shows;
-    reconcile();
+    m_hasCompared = false;
+    turnTo(m_resource);
 }
 
 QString CaptureStepper::whyNotShown() const
 {
-    if (m_capture.resources.empty())
+    if (capture().resources.empty() || capture().events.empty())
         return {};
-    const QString name = toQt(m_capture.resources[m_resource].name);
-    const CapturedSnapshot* snapshot = m_capture.snapshotAmong(m_event + 1, m_resource);
+    const QString name = toQt(capture().resources[m_resource].name);
+    const CapturedSnapshot* snapshot = capture().snapshotAmong(eventIndex() + 1, m_resource);
     if (snapshot == nullptr)
         return tr("%1 has no snapshot up to this event.").arg(name);
-    return snapshot->file.empty() ? tr("The snapshot of %1 was skipped, because %2.").arg(name, toQt(snapshot->skipped))
-                                  : QString();
+    if (!snapshot->hasContents())
+        return tr("The snapshot of %1 was skipped, because %2.").arg(name, toQt(snapshot->skipped));
+    return canOpen(snapshot) ? QString() : tr("%1 is empty: %2.").arg(name, toQt(snapshot->shown->summary));
 }
 
-bool CaptureStepper::bringUpToDate(Slot& slot, const CapturedSnapshot* snapshot, const QString& name)
+void CaptureStepper::followLiveRun()
 {
-    if (slot.array && (slot.array->isModified() || !slot.array->history().steps.empty() || !slot.array->isIdle()))
-        slot = {};
-    if (snapshot == nullptr || snapshot->file.empty()) {
-        if (OpenArray* array = std::exchange(slot, {}).array)
-            m_session.close(*array);
-        return false;
-    }
-    const ArraySource source = ImportRequest{{snapshot->file}};
-    const bool isSameFile = std::exchange(slot.file, snapshot->file) == snapshot->file;
-    const bool isSameName = std::exchange(slot.name, name) == name;
-    if (isSameFile && slot.array)
-        m_session.engine().setSource(slot.array->id(), name.toStdString(), source);
-    // A file that did not open is tried again only at another step.
-    if (isSameFile && (slot.array || isSameName))
-        return false;
+    const ShownPtr breakpoint = m_live->breakpoints().empty() ? nullptr : m_live->breakpoints().front();
+    if (std::exchange(m_breakpoint, breakpoint) != breakpoint && breakpoint)
+        return turnTo(breakpoint->resource);
+    // A name that is new to the window, and the first that its run shows, is what the user is waiting for.
+    if (const std::optional<size_t> first = m_live->firstOfRun(); first && !m_arrays.contains(*first) && std::exchange(m_firstOfRun, first) != first)
+        return turnTo(*first);
+    if (!m_live->pausedAt())
+        m_pace.ask();
+}
 
-    m_isLoading = true;
-    const auto adopt = [stepper = QPointer(this), &slot](OpenArray* array) {
-        if (!stepper)
-            return;
-        slot.array = array;
-        stepper->m_isLoading = false;
-        stepper->m_appliedSampler.reset();
-        stepper->reconcile();
+void CaptureStepper::followCurrentArray()
+{
+    const auto isCurrent = [this](const auto& each) { return each.second.array() == m_session.current(); };
+    const auto found = std::ranges::find_if(m_arrays, isCurrent);
+    if (!capture().isShown || m_choosesArray || m_session.current() == nullptr || found == m_arrays.end() || found->first == m_resource)
+        return;
+    m_resource = found->first;
+    Q_EMIT moved();
+    beginRound();
+}
+
+void CaptureStepper::beginRound()
+{
+    const Capture& all = capture();
+    const size_t count = all.events.empty() ? 0 : eventIndex() + 1;
+    // A running program would never let a round end that went by its latest step.
+    m_steps.clear();
+    const auto add = [&](Role role, size_t resource, const CapturedSnapshot* snapshot) {
+        m_steps.push_back({role, resource, canOpen(snapshot) ? std::optional(*snapshot) : std::nullopt});
     };
-    if (!slot.array) {
-        m_session.open(name, source, {.opened = adopt, .isUsersFile = false});
-        return true;
+    const auto addNow = [&](Role role, size_t resource) {
+        const ShownPtr breakpoint = breakpointOf(resource);
+        const CapturedSnapshot waiting{.nans = breakpoint ? breakpoint->figures.nans : 0, .shown = breakpoint};
+        add(role, resource, breakpoint ? &waiting : all.snapshotAmong(count, resource));
+    };
+    if (m_resource < all.resources.size()) {
+        add(Role::Before, m_resource, m_showsChanges ? all.snapshotBefore(count - 1, m_resource) : nullptr);
+        addNow(Role::Chosen, m_resource);
     }
-    m_session.engine().setSource(slot.array->id(), name.toStdString(), source);
-    auto* waiting = new QObject(slot.array);
-    connect(waiting, &QObject::destroyed, this, [adopt, &slot] { adopt(slot.array); }, Qt::QueuedConnection);
-    connect(slot.array, &OpenArray::contentsChanged, waiting, &QObject::deleteLater);
-    slot.array->send(Reload());
-    return true;
+
+    // The others are only thumbnails, unless one is compared, so a running program updates them less often.
+    constexpr int kMillisecondsBetweenOthers = 500;
+    const bool isFollowing = m_live != nullptr && !m_live->pausedAt();
+    const bool areDue = !isFollowing || !m_sinceOthers.isValid() || m_sinceOthers.hasExpired(kMillisecondsBetweenOthers);
+    for (size_t resource = 0; all.isShown && resource < all.resources.size(); ++resource) {
+        const auto known = m_arrays.find(resource);
+        const bool isNew = known == m_arrays.end();
+        if (resource == m_resource || (isNew ? resource >= kMostOpenedUnasked : known->second.wasClosed()))
+            continue;
+        const Comparer& comparer = m_session.comparer();
+        const CapturedSnapshot* snapshot = all.snapshotAmong(count, resource);
+        if (!isNew && !breakpointOf(resource) && (!canOpen(snapshot) || known->second.isAt(*snapshot)))
+            continue;
+        if (isNew || areDue || (comparer.first() != nullptr && known->second.array() == comparer.second()))
+            addNow(Role::Other, resource);
+        else if (!m_othersTimer.isActive())
+            m_othersTimer.start(kMillisecondsBetweenOthers + 1);
+    }
+    if (areDue) {
+        m_sinceOthers.start();
+        m_othersTimer.stop();
+    }
+    reconcile();
+}
+
+bool CaptureStepper::take(const Step& step)
+{
+    const bool isShown = capture().isShown;
+    SnapshotArray& array = step.role == Role::Before ? m_before : arrayFor(step.resource);
+    if (!step.snapshot) {
+        // An array of a name keeps its view for the steps at which it has something to show.
+        if (step.role == Role::Before || !isShown)
+            array.close();
+        return false;
+    }
+    const bool isAsked = m_choosesArray && step.role != Role::Other;
+    const bool isHeld = breakpointOf(step.resource) && array.array() != nullptr;
+    if (array.isAt(*step.snapshot) && isShown && (isHeld || !isAsked))
+        return false;
+    const bool beginsRun = step.snapshot->shown && array.shown() && step.snapshot->shown->process != array.shown()->process;
+    if (array.wasClosed() && !isAsked && !beginsRun)
+        return false;
+    const QString name = toQt(capture().resources[step.resource].name);
+    if (isShown)
+        return array.show(*step.snapshot, step.role == Role::Before ? tr("%1 before").arg(name) : name);
+    const QString pattern = step.role == Role::Before ? tr("Before event %1: ") : tr("After event %1: ");
+    return array.show(*step.snapshot, pattern.arg(m_place) + name);
+}
+
+bool CaptureStepper::isLoading() const
+{
+    return m_before.isLoading() || std::ranges::any_of(m_arrays, [](const auto& each) { return each.second.isLoading(); });
+}
+
+bool CaptureStepper::isBehind() const
+{
+    return isLoading() || !m_steps.empty() || m_pace.isAsked() || m_othersTimer.isActive();
 }
 
 void CaptureStepper::reconcile()
 {
-    if (m_isLoading || m_capture.resources.empty() || m_session.device() == nullptr)
+    if (isLoading() || m_session.device() == nullptr)
         return;
-    const QString name = toQt(m_capture.resources[m_resource].name);
-    const CapturedSnapshot* now = m_capture.snapshotAmong(m_event + 1, m_resource);
-    const CapturedSnapshot* before = m_showsChanges ? m_capture.snapshotAmong(m_event, m_resource) : nullptr;
-    if (bringUpToDate(m_before, before, tr("Before event %2: %1").arg(name).arg(m_event + 1)) ||
-        bringUpToDate(m_now, now, tr("After event %2: %1").arg(name).arg(m_event + 1)))
-        return;
-    const bool seeksNan = std::exchange(m_seeksNan, false);
-    if (!m_now.array) {
-        if (m_session.current() != nullptr && !whyNotShown().isEmpty())
-            m_session.tell({Severity::Note, tr("%1 The canvas shows another array.").arg(whyNotShown())});
-        return;
+    while (!m_steps.empty()) {
+        const Step step = m_steps.front();
+        if (step.role == Role::Arrange) {
+            m_steps.pop_front();
+            arrange();
+            continue;
+        }
+        if (step.role == Role::Chosen)
+            m_steps.front().role = Role::Arrange;
+        else
+            m_steps.pop_front();
+        if (take(step))
+            return;
     }
+    m_pace.noteLoaded();
+}
 
-    m_session.setCurrent(m_now.array);
-    Pane& pane = *m_session.pane();
-    if (const Sampler* sampler = m_capture.samplerAt(m_event, m_resource);
+void CaptureStepper::arrange()
+{
+    const bool seeksNan = std::exchange(m_seeksNan, false);
+    const bool isAsked = std::exchange(m_choosesArray, false);
+    OpenArray* array = arrayFor(m_resource).array();
+    if (isAsked && m_session.current() != nullptr && !whyNotShown().isEmpty())
+        m_session.tell({Severity::Note, (array != nullptr ? tr("%1 The canvas shows another step.") : tr("%1 The canvas shows another array.")).arg(whyNotShown())});
+    if (array == nullptr)
+        return;
+    if (isAsked)
+        m_session.setCurrent(array);
+    Pane& pane = *m_session.arrays().paneOf(array);
+    if (const Sampler* sampler = capture().isShown ? nullptr : capture().samplerAt(eventIndex(), m_resource);
         sampler != nullptr && std::exchange(m_appliedSampler, *sampler) != *sampler)
         pane.setView(withSampling(pane.descriptor(), pane.view(),
                                   fittedTo(pane.descriptor(), Sampling{*sampler, pane.view().sampling.method})));
-    if (Comparer& comparer = m_session.comparer(); m_before.array && comparer.second() != m_before.array) {
-        comparer.start(*m_now.array, *m_before.array);
+    if (Comparer& comparer = m_session.comparer();
+        m_before.array() != nullptr && (comparer.first() != array || comparer.second() != m_before.array()) &&
+        (isAsked || comparer.second() == m_before.array() || !std::exchange(m_hasCompared, true))) {
+        m_hasCompared = true;
+        comparer.start(*array, *m_before.array());
         comparer.setMode(Comparer::Mode::HeatMap);
     }
-    if (const bool isFirstNan = now->nans > 0 && !std::exchange(m_hasMarkedNans, true); isFirstNan || seeksNan)
+    if (seeksNan) {
         pane.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });
-    if (seeksNan)
         Q_EMIT reachedNan();
+    }
+    Q_EMIT arrived();
 }
 
 } // namespace tb::ui

@@ -1,59 +1,96 @@
 #pragma once
 
-#include "capture/Capture.h"
-#include "ui/state/Session.h"
+#include "engine/LiveRun.h"
+#include "ui/capture/SnapshotArray.h"
+#include "ui/capture/UpdatePace.h"
+
+#include <deque>
 
 namespace tb::ui {
 
 /// A place in a capture: an event and one of the program's arrays. It keeps that array open as it then was, with the
-/// program's sampler, and on request its state before beside it. An array that the user has edited is left alone.
+/// program's sampler, and on request its state before beside it. What a program has shown gets an array for each name.
 class CaptureStepper : public QObject {
     Q_OBJECT
 
 public:
-    explicit CaptureStepper(Session& session, QObject* parent) : QObject(parent), m_session(session) {}
+    /// With `live`, it steps through that run's timeline, and follows its end unless that is paused.
+    CaptureStepper(Session& session, LiveRun* live);
 
     /// Starts where the arrays have their last contents.
     void setCapture(Capture capture);
-    const Capture& capture() const { return m_capture; }
-    size_t eventIndex() const { return m_event; }
+    const Capture& capture() const { return m_live != nullptr ? m_live->timeline().capture() : m_capture; }
+    size_t eventIndex() const;
+    /// The event whose version the chosen array has. While it follows a run, that may be short of the last.
+    size_t indexOnShow() const;
     size_t resource() const { return m_resource; }
+    /// The array that shows a breakpoint's version, once it does.
+    OpenArray* arrayAt(const ShownPtr& breakpoint) const;
 
-    /// Without a resource, it turns to one that the event is about.
+    /// Without a resource, it turns to one that the event is about. It pauses a live run.
     void goTo(size_t event, std::optional<size_t> resource = std::nullopt);
+    /// At the same place.
+    void turnTo(size_t resource);
+    /// The index of its event, and its resource.
+    std::optional<std::pair<size_t, size_t>> firstNan() const;
     void goToFirstNan();
+    bool showsChanges() const { return m_showsChanges; }
     void setShowsChanges(bool shows);
+    /// True while its arrays have yet to catch up with the place.
+    bool isBehind() const;
     /// Why the array is not shown as it was at this event, or nothing.
     QString whyNotShown() const;
 
 Q_SIGNALS:
+    /// To another place or resource. It does not come for each step of a run that it follows.
     void moved();
     /// The array that goToFirstNan() asked for is now the current one.
     void reachedNan();
+    /// The chosen array is as it was at the place.
+    void arrived();
 
 private:
-    struct Slot {
-        QPointer<OpenArray> array;
-        Path file;
-        QString name;
+    /// Arrange stands for what follows once the chosen array has loaded.
+    enum class Role : std::uint8_t { Before, Chosen, Arrange, Other };
+    struct Step {
+        Role role;
+        size_t resource;
+        std::optional<CapturedSnapshot> snapshot; ///< Empty where there is nothing to show.
     };
 
-    /// Takes one step toward showing the place, and comes back when that is done.
+    void goToNanAt(size_t event, size_t resource);
+    void followLiveRun();
+    void followCurrentArray();
+    SnapshotArray& arrayFor(size_t resource);
+    ShownPtr breakpointOf(size_t resource) const;
+
+    bool isLoading() const;
+    /// Lists the steps that bring the arrays to the present place, in the place of any that are left.
+    void beginRound();
+    /// Takes them until one has to load, and comes back when that is done.
     void reconcile();
-    /// False if there is nothing to wait for.
-    bool bringUpToDate(Slot& slot, const CapturedSnapshot* snapshot, const QString& name);
+    /// Returns whether it has begun to load.
+    bool take(const Step& step);
+    void arrange();
 
     Session& m_session;
+    LiveRun* m_live;
     Capture m_capture;
-    size_t m_event = 0;
+    size_t m_place = 0; ///< The number of an event of m_capture.
     size_t m_resource = 0;
     bool m_showsChanges = false;
-    bool m_isLoading = false;
+    bool m_hasCompared = false; ///< Since the changes were asked for. The user may have ended that comparison.
     bool m_seeksNan = false;
-    bool m_hasMarkedNans = false;
-    Slot m_now;
-    Slot m_before;
+    bool m_choosesArray = false; ///< The user has asked for this place, so its array becomes the current one.
+    ShownPtr m_breakpoint;       ///< The one that was last turned to.
+    std::optional<size_t> m_firstOfRun; ///< Likewise.
+    std::deque<Step> m_steps;
+    std::map<size_t, SnapshotArray> m_arrays; ///< By resource; or one for all, where the agent has recorded them.
+    SnapshotArray m_before;
     std::optional<Sampler> m_appliedSampler;
+    UpdatePace m_pace;
+    QElapsedTimer m_sinceOthers;
+    QTimer m_othersTimer;
 };
 
 } // namespace tb::ui

@@ -6,6 +6,8 @@
 #include "ui/canvas/CompareBar.h"
 #include "ui/canvas/ReadoutBar.h"
 #include "ui/canvas/ViewBar.h"
+#include "ui/capture/BreakpointBar.h"
+#include "ui/capture/CapturePanel.h"
 #include "ui/limits/LimitsPage.h"
 #include "ui/recovery/RecoveryWidgets.h"
 #include "ui/save/SaveDialog.h"
@@ -88,6 +90,7 @@ MainWindow::MainWindow(Session& session)
     buildMenus();
     buildPages();
     m_docks = new Docks(*this, session, *m_commands, m_canvas->navigator());
+    buildFloatingBars();
     buildWindowMenu();
     m_help->fillMenu(menuBar()->addMenu(tr("&Help")), *menuBar());
     statusBar()->addPermanentWidget(m_docks->makeDrawerButtons());
@@ -189,8 +192,14 @@ void MainWindow::buildPages()
     commands["verify"]->setIconText(tr("Verify"));
     m_pages->setCornerWidget(tools);
     setCentralWidget(m_pages);
+}
+
+void MainWindow::buildFloatingBars()
+{
+    auto* breakpoint = new BreakpointBar(m_session, findChild<CapturePanel*>()->liveStepper());
+    connect(breakpoint, &BreakpointBar::changed, m_commands, &Commands::refresh);
     new FloatingColumn(m_pages, {m_canvas, m_pages},
-                       {makeRecoveryBar(m_session, commands["recover"]), new MessageBar(m_session)});
+                       {makeRecoveryBar(m_session, (*m_commands)["recover"]), new MessageBar(m_session), breakpoint});
 }
 
 void MainWindow::buildWindowMenu()

@@ -35,6 +35,7 @@ private:
     void buildMenus();
     QWidget* buildWorkArea();
     void buildPages();
+    void buildFloatingBars();
     void buildWindowMenu();
     void showCurrent();
 

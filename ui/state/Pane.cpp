@@ -15,7 +15,7 @@ std::optional<Slicing> slicingOf(const OpenArray& array)
 
 Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
     : m_engine(engine), m_array(array), m_view(view), m_sampledLevel(view.throughSampler ? view.level : 0),
-      m_slicing(slicingOf(array))
+      m_slicing(slicingOf(array)), m_sourceSwitches(array.state().sourceSwitches)
 {
     connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
     connect(&array, &OpenArray::contentsChanged, this, &Pane::noteContentsChanged);
@@ -158,7 +158,8 @@ void Pane::fitToArray(const Descriptor& old)
 void Pane::noteContentsChanged()
 {
     m_seams.reset();
-    if (std::exchange(m_slicing, slicingOf(m_array)) != m_slicing && m_array.isIdle())
+    const bool isOtherVersion = std::exchange(m_sourceSwitches, m_array.state().sourceSwitches) != m_array.state().sourceSwitches;
+    if ((std::exchange(m_slicing, slicingOf(m_array)) != m_slicing || isOtherVersion) && m_array.isIdle())
         refreshAutoRange(true);
 }
 

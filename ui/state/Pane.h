@@ -22,7 +22,7 @@ public:
     /// Unless it moves the fetch too, the fetch follows to the image and the level that it chooses.
     void setView(const ViewSettings& view);
     void changeView(const std::function<void(ViewSettings&)>& change);
-    /// True while the automatic range of another slice is being found. A frame would flash in the last slice's range,
+    /// True while the automatic range of another slice or version is being found. A frame would flash in the last slice's range,
     /// so none is drawn. viewChanged() tells of the end.
     bool awaitsRange() const { return m_awaitedRanges > 0; }
     /// The image that the view has chosen.
@@ -65,6 +65,7 @@ private:
     /// The count of edits, and the part of complex values, for which the whole tensor's range was found.
     std::optional<std::pair<size_t, ComplexPart>> m_heldFor;
     std::optional<Slicing> m_slicing; ///< As of the last change of the contents.
+    size_t m_sourceSwitches;          ///< Likewise.
     int m_awaitedRanges = 0;
     std::optional<Region> m_selection;
     std::optional<SeamReport> m_seams;

@@ -125,7 +125,7 @@ void Session::open(const QString& name, const ArrayOrigin& origin, const OpenOpt
     if (m_device == nullptr)
         return tell({Severity::Error, tr("No device is ready. Choose one in the Device menu.")});
     const auto adopt = [=, this](const Result<OpenedArray>& opened) {
-        OpenArray* array = opened ? add(*opened) : nullptr;
+        OpenArray* array = opened ? add(*opened, options.isChosen) : nullptr;
         endLoading();
         if (const std::vector<Path> inputs = opened ? inputsOf(opened->state.source) : std::vector<Path>();
             options.isUsersFile && !inputs.empty())
@@ -174,7 +174,7 @@ Message Session::withRemedy(Message message, const Remedy& remedy, const QString
     return message;
 }
 
-OpenArray* Session::add(const OpenedArray& opened)
+OpenArray* Session::add(const OpenedArray& opened, bool isChosen)
 {
     const Pane* pane = &m_arrays.add(*this, opened);
     OpenArray* array = &pane->array();
@@ -189,7 +189,8 @@ OpenArray* Session::add(const OpenedArray& opened)
     connect(array, &OpenArray::summaryChanged, this, ifShown(&Session::stateChanged));
     connect(pane, &Pane::viewChanged, this, ifShown(&Session::shownChanged));
     connect(pane, &Pane::markersChanged, this, ifShown(&Session::overlayChanged));
-    setCurrent(array);
+    if (isChosen || current() == nullptr)
+        setCurrent(array);
     return array;
 }
 

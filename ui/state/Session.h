@@ -75,6 +75,7 @@ public:
         std::function<void(OpenArray*)> opened; ///< Gets null if the array could not be made.
         std::string device;                     ///< Empty for the current one.
         bool isUsersFile = true;                ///< Its source is watched, and listed as recent.
+        bool isChosen = true;                   ///< Otherwise it becomes current only where no array is.
     };
     /// Makes an array, and makes it current.
     void open(const QString& name, const ArrayOrigin& origin, const OpenOptions& options);
@@ -120,7 +121,7 @@ private:
     void showLoading(const PartlyLoaded& loading);
     /// If the loading array is still shown, goes back to the one that was current before.
     void endLoading();
-    OpenArray* add(const OpenedArray& opened);
+    OpenArray* add(const OpenedArray& opened, bool isChosen);
 
     Engine m_engine;
     const DeviceState* m_device = nullptr;

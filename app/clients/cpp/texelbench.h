@@ -1393,7 +1393,8 @@ private:
     {
         Client& client = *instance();
         const Lock lock(client.m_mutex);
-        while (client.currentLink() && client.m_link->isCopying())
+        // A stream that hangs must not keep the process for ever.
+        for (const double deadline = now() + 60; client.currentLink() && client.m_link->isCopying() && now() < deadline;)
             usleep(500);
     }
 

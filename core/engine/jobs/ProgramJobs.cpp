@@ -1,5 +1,6 @@
 #include "engine/jobs/ProgramJobs.h"
 
+#include "capture/Timeline.h"
 #include "engine/JobContext.h"
 
 namespace tb {
@@ -12,6 +13,11 @@ Result<KernelReport> CompileKernel::run(JobContext& context) const
 Result<Exit> RecordCapture::run(JobContext& context) const
 {
     return recordCapture(request, context.progress);
+}
+
+Result<void> SaveRun::run(JobContext& context) const
+{
+    return attempting("save the run", saveRun(capture, request, context.progress));
 }
 
 Result<Capture> ReadCapture::run(JobContext& /*context*/) const

@@ -21,6 +21,13 @@ struct RecordCapture {
     Result<Exit> run(JobContext& context) const;
 };
 
+/// Takes the capture of a timeline.
+struct SaveRun {
+    Capture capture;
+    CaptureRequest request;
+    Result<void> run(JobContext& context) const;
+};
+
 struct ReadCapture {
     Path folder;
     Result<Capture> run(JobContext& context) const;

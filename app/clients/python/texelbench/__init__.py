@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Optional
 
-from ._client import client as _client
+from ._client import client as _process
 from ._notes import note as _note
 from ._settings import ColorMap, Content, Scale
 from ._settings import Settings as _Settings
@@ -46,15 +46,13 @@ def show(
 
     Raises TypeError for what is no array, and ValueError for a wrong setting. Nothing that Texelbench does raises.
     """
-    if _client.is_off():
+    if _process.is_off():
         return
     settings = _Settings.checked(axes, content, colormap, scale, range, exposure)
     if isinstance(x, Mapping):
         _show_items(x, "" if name is None else f"{name}/", settings, step, wait, stream)
     else:
-        _client.show(
-            x, "tensor" if name is None else str(name), settings, step, wait, stream
-        )
+        _process.show(x, "tensor" if name is None else str(name), settings, step, wait, stream)
 
 
 def _show_items(
@@ -70,9 +68,7 @@ def _show_items(
             if isinstance(item, Mapping):
                 _show_items(item, f"{prefix}{key}/", settings, step, wait, stream)
             else:
-                _client.show(
-                    item, f"{prefix}{key}", settings, step, wait, stream, is_item=True
-                )
+                _process.show(item, f"{prefix}{key}", settings, step, wait, stream, is_item=True)
         except _UnsupportedType as error:
             _note(f"The item {key!r} is left out. {error}")
 
@@ -95,12 +91,12 @@ def edit(
     Returns whether `x` has changed. After Ctrl+C, or where the window closes or cannot open, it is as it was.
     Raises ValueError, before it waits, for an array that cannot be written. The rest is as for `show`.
     """
-    if _client.is_off():
+    if _process.is_off():
         return False
     settings = _Settings.checked(axes, content, colormap, scale, range, exposure)
-    return _client.edit(x, str(name), settings, step, stream)
+    return _process.edit(x, str(name), settings, step, stream)
 
 
 def dropped() -> int:
     """How many of this process's tensors have not reached Texelbench, and no longer will."""
-    return _client.dropped()
+    return _process.dropped()

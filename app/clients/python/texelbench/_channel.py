@@ -34,9 +34,7 @@ def _process_label() -> str:
         if rank in os.environ and os.environ.get(size) != "1":
             parts.append(f"rank {os.environ[rank][:16]}")
             break
-    worker = getattr(
-        sys.modules.get("torch.utils.data"), "get_worker_info", lambda: None
-    )()
+    worker = getattr(sys.modules.get("torch.utils.data"), "get_worker_info", lambda: None)()
     return ", ".join(parts if worker is None else [*parts, f"worker {worker.id}"])
 
 
@@ -60,21 +58,12 @@ class Channel:
     def connect() -> Optional[Channel]:
         """To a recorder, or else to a window. None where neither listens."""
         named = os.environ.get("TEXELBENCH_SOCKET")
-        for path in (
-            [named]
-            if named
-            else [
-                os.path.join(socket_folder(), name) for name in ("recorder", "window")
-            ]
-        ):
+        for path in [named] if named else [os.path.join(socket_folder(), name) for name in ("recorder", "window")]:
             connection = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
             connection.setblocking(False)
             try:
                 connection.connect(path)
-                _, user, _ = struct.unpack(
-                    "iII",
-                    connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12),
-                )
+                _, user, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
                 if user == os.geteuid():
                     connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
                     return Channel(connection, path)
@@ -87,25 +76,12 @@ class Channel:
     def greet(self, board: int) -> None:
         script = os.path.basename(sys.argv[0]) if sys.argv else ""
         command = "python" if script in ("", "-", "-c") else script[:100]
-        self.send(
-            "texelbench",
-            PROTOCOL_VERSION,
-            __version__,
-            command,
-            _process_label(),
-            descriptor=board,
-        )
+        self.send("texelbench", PROTOCOL_VERSION, __version__, command, _process_label(), descriptor=board)
 
     def send(self, *words: object, descriptor: Optional[int] = None) -> bool:
         """False where it was not sent."""
         text = "".join(f"{word}\0" for word in words).encode(errors="replace")
-        rights = (
-            []
-            if descriptor is None
-            else [
-                (socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", [descriptor]))
-            ]
-        )
+        rights = [] if descriptor is None else [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", [descriptor]))]
         try:
             self._socket.sendmsg([text], rights, socket.MSG_NOSIGNAL)
         except OSError:
@@ -115,9 +91,7 @@ class Channel:
     def read(self) -> None:
         while self.is_open and self._poll.poll(0):
             try:
-                verb, *words = (
-                    self._socket.recv(4096).decode(errors="replace").split("\0")
-                )
+                verb, *words = self._socket.recv(4096).decode(errors="replace").split("\0")
             except ConnectionResetError:
                 continue  # It comes once, ahead of the peer's last words.
             except OSError:

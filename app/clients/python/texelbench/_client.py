@@ -25,16 +25,14 @@ _LONGEST_NAME = 512
 _MOST_COUNTED_NAMES = 100_000
 _SECONDS_BETWEEN_ATTEMPTS = 0.25
 _SECONDS_OF_PAUSE = 0.0005
+_SECONDS_TO_FINISH = 60  # A stream that hangs must not keep the process for ever.
 _UNDER_CAPTURE = "Nothing is shown while a CUDA graph is being captured, because the stream does not run then."
 
 
 @contextlib.contextmanager
 def _interrupt_deferred() -> Iterator[None]:
     """So that Ctrl+C cannot leave an array half written."""
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is None
-    ):
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
         yield
         return
     received: list[int] = []
@@ -71,12 +69,7 @@ class Client:
 
     def is_off(self) -> bool:
         if self._is_off is None:
-            self._is_off = os.environ.get("TEXELBENCH_LIVE", "").strip().lower() in (
-                "off",
-                "0",
-                "false",
-                "no",
-            )
+            self._is_off = os.environ.get("TEXELBENCH_LIVE", "").strip().lower() in ("off", "0", "false", "no")
         return self._is_off
 
     def dropped(self) -> int:
@@ -97,16 +90,10 @@ class Client:
         try:
             with self._lock:
                 step = self._next_step(name, step)
-                if (
-                    self._has_tried_window
-                    and not wait
-                    and self._connected(may_start=False) is None
-                ):
+                if self._has_tried_window and not wait and self._connected(may_start=False) is None:
                     self._dropped += 1
                     return
-                request = self._request(
-                    x, name, settings, step, stream, is_item=is_item
-                )
+                request = self._request(x, name, settings, step, stream, is_item=is_item)
             request.is_kept = wait
             # A window that closes before it has the frame gets one successor.
             if not self._hand_over(request, wait) and wait:
@@ -117,25 +104,13 @@ class Client:
             self._count_drop()
             note(f"A tensor was not shown. {error}")
 
-    def edit(
-        self,
-        x: object,
-        name: str,
-        settings: Settings,
-        step: Optional[int],
-        stream: Optional[int],
-    ) -> bool:
+    def edit(self, x: object, name: str, settings: Settings, step: Optional[int], stream: Optional[int]) -> bool:
         try:
             with self._lock:
-                request = self._request(
-                    x, name, settings, self._next_step(name, step), stream, is_edit=True
-                )
+                request = self._request(x, name, settings, self._next_step(name, step), stream, is_edit=True)
             why = request.source.why_read_only
             if why or request.plan.may_overlap:
-                why = (
-                    why
-                    or "Several of its elements share their memory, as after expand or broadcast_to."
-                )
+                why = why or "Several of its elements share their memory, as after expand or broadcast_to."
                 raise ValueError(f"{name} cannot be written, and so not edited. {why}")
             sent = self._send(request, may_start=True)
         except UnderCapture:
@@ -149,9 +124,7 @@ class Client:
     def _await_edit(self, link: Link, frame: Frame, request: Request) -> bool:
         try:
             if link.channel.is_recorder:
-                note(
-                    "There is no window during a recording, so tb.edit records its array and goes on."
-                )
+                note("There is no window during a recording, so tb.edit records its array and goes on.")
             else:
                 note(f"Waiting for Continue in the window, at {request.name!r}.")
             if not self._await_taken(link, frame, seconds_of_pause=0.01):
@@ -170,10 +143,8 @@ class Client:
     def finish(self) -> None:
         """Lets the last copies end before the process does. Texelbench needs nothing more of it after that."""
         with self._lock, contextlib.suppress(DriverError):
-            link = self._current_link()
-            while (
-                link is not None and link.is_copying() and self._current_link() is link
-            ):
+            deadline = time.monotonic() + _SECONDS_TO_FINISH
+            while (link := self._current_link()) is not None and link.is_copying() and time.monotonic() < deadline:
                 time.sleep(_SECONDS_OF_PAUSE)
 
     def _next_step(self, name: str, step: Optional[int]) -> int:
@@ -202,18 +173,10 @@ class Client:
                     f"axes={settings.axes!r} does not have one letter for each axis of the shape {lent.shape}."
                 )
             settings = settings._replace(axes="")
-        plan = plan_for(
-            lent.type, lent.shape, lent.strides, source.gpu is not None, is_edit
-        )
-        text = (
-            name.replace("\0", "?")
-            .encode(errors="replace")[:_LONGEST_NAME]
-            .decode(errors="ignore")
-        )
+        plan = plan_for(lent.type, lent.shape, lent.strides, source.gpu is not None, is_edit)
+        text = name.replace("\0", "?").encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
         words = "\0".join((*settings, text, "")).encode()
-        return Request(
-            name, step, source, plan, words, is_kept=is_edit, is_edit=is_edit
-        )
+        return Request(name, step, source, plan, words, is_kept=is_edit, is_edit=is_edit)
 
     def _hand_over(self, request: Request, wait: bool) -> bool:
         """False where the connection ended before Texelbench had taken a frame that is waited for."""
@@ -270,16 +233,12 @@ class Client:
                 if link.channel.is_refused:
                     self._refused_by = link.channel.identity
                 else:
-                    note(
-                        "Texelbench has closed. Tensors are dropped until it is open again."
-                    )
+                    note("Texelbench has closed. Tensors are dropped until it is open again.")
         return self._link
 
     def _connected(self, may_start: bool) -> Optional[Link]:
         link = self._current_link()
-        if (link is not None and not self._retired) or (
-            not may_start and time.monotonic() < self._next_attempt
-        ):
+        if (link is not None and not self._retired) or (not may_start and time.monotonic() < self._next_attempt):
             return link
         self._next_attempt = time.monotonic() + _SECONDS_BETWEEN_ATTEMPTS
         for old in [each for each in self._retired if each.can_be_freed()]:
@@ -291,9 +250,7 @@ class Client:
         self._has_tried_window = True
         channel = Channel.connect()
         if channel is None and may_start:
-            from ._window import (
-                start_window,
-            )  # Its imports would double the time of ours.
+            from ._window import start_window  # Its imports would double the time of ours.
 
             channel = start_window()
         if channel is None:
@@ -301,14 +258,10 @@ class Client:
         if channel.identity == self._refused_by:
             channel.close()
             return None
-        self._link = Link(
-            channel, self._dropped, may_wait=may_start or channel.is_recorder
-        )
+        self._link = Link(channel, self._dropped, may_wait=may_start or channel.is_recorder)
         if not self._has_connected and "multiprocessing.util" in sys.modules:
             # Its children end without atexit.
-            sys.modules["multiprocessing.util"].Finalize(
-                None, self.finish, exitpriority=0
-            )
+            sys.modules["multiprocessing.util"].Finalize(None, self.finish, exitpriority=0)
         self._has_connected = True
         return self._current_link()
 

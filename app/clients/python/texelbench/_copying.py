@@ -28,9 +28,7 @@ class Plan(NamedTuple):
     width: int  # Of a run.
     rows: int  # The runs that one call copies.
     pitch: int  # Between those.
-    outer: tuple[
-        tuple[int, int], ...
-    ]  # The count and the stride of each axis that takes calls, slowest first.
+    outer: tuple[tuple[int, int], ...]  # The count and the stride of each axis that takes calls, slowest first.
     size: int  # In the slot, where the runs follow each other.
     may_overlap: bool
     words: str  # The offset, type, shape and strides of a frame's description.
@@ -46,17 +44,11 @@ def _joined(axes: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return joined
 
 
-def _with_runs_over(
-    inner: int, axes: list[tuple[int, int]], element: int, is_on_gpu: bool
-) -> tuple[float, Plan]:
+def _with_runs_over(inner: int, axes: list[tuple[int, int]], element: int, is_on_gpu: bool) -> tuple[float, Plan]:
     """`axes` has strides and counts, fastest first. Returns the cost too."""
     width = element + sum(stride * (count - 1) for stride, count in axes[:inner])
     outer = _joined(axes[inner:])
-    has_rows = (
-        bool(outer)
-        and width <= outer[0][0] <= _LARGEST_PITCH
-        and (is_on_gpu or width <= _NARROW)
-    )
+    has_rows = bool(outer) and width <= outer[0][0] <= _LARGEST_PITCH and (is_on_gpu or width <= _NARROW)
     pitch, rows = outer.pop(0) if has_rows else (width, 1)
     calls = math.prod(count for _, count in outer)
     per_call, per_row, per_byte = _GPU_COSTS if is_on_gpu else _HOST_COSTS
@@ -67,48 +59,25 @@ def _with_runs_over(
 
 @functools.lru_cache(maxsize=1024)
 def plan_for(
-    kind: str,
-    shape: tuple[int, ...],
-    given: Optional[tuple[int, ...]],
-    is_on_gpu: bool,
-    is_exact: bool,
+    kind: str, shape: tuple[int, ...], given: Optional[tuple[int, ...]], is_on_gpu: bool, is_exact: bool
 ) -> Plan:
     """An exact plan touches no byte between the elements, so that it can write them back."""
     element = ELEMENT_BYTES[kind.lstrip("~")]
-    strides = list(
-        given or (element * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-    )
-    strides = [
-        stride if count > 1 and 0 not in shape else 0
-        for stride, count in zip(strides, shape)
-    ]
-    order = sorted(
-        (axis for axis, stride in enumerate(strides) if stride != 0),
-        key=lambda axis: abs(strides[axis]),
-    )
+    strides = list(given or (element * math.prod(shape[axis + 1 :]) for axis in range(len(shape))))
+    strides = [stride if count > 1 and 0 not in shape else 0 for stride, count in zip(strides, shape)]
+    order = sorted((axis for axis, stride in enumerate(strides) if stride != 0), key=lambda axis: abs(strides[axis]))
     axes = [(abs(strides[axis]), shape[axis]) for axis in order]
-    spans = list(
-        itertools.accumulate(
-            (stride * (count - 1) for stride, count in axes), initial=element
-        )
-    )
-    dense = next(
-        (index for index, (stride, _) in enumerate(axes) if stride != spans[index]),
-        len(axes),
-    )
+    spans = list(itertools.accumulate((stride * (count - 1) for stride, count in axes), initial=element))
+    dense = next((index for index, (stride, _) in enumerate(axes) if stride != spans[index]), len(axes))
     choices = range(dense, dense + 1 if is_exact else len(axes) + 1)
-    _, plan, inner = min(
-        (*_with_runs_over(inner, axes, element, is_on_gpu), inner) for inner in choices
-    )
+    _, plan, inner = min((*_with_runs_over(inner, axes, element, is_on_gpu), inner) for inner in choices)
 
     in_slot, step = list(strides), plan.width
     for axis in order[inner:]:
         in_slot[axis], step = step if strides[axis] > 0 else -step, step * shape[axis]
     offset = -sum(min(stride, 0) * (count - 1) for stride, count in zip(in_slot, shape))
     return plan._replace(
-        start=sum(
-            min(stride, 0) * (count - 1) for stride, count in zip(strides, shape)
-        ),
+        start=sum(min(stride, 0) * (count - 1) for stride, count in zip(strides, shape)),
         size=0 if 0 in shape else plan.size,
         may_overlap=0 not in shape
         and (
@@ -119,52 +88,27 @@ def plan_for(
     )
 
 
-def _copy_on_host(
-    to: int, to_pitch: int, start: int, pitch: int, width: int, rows: int
-) -> None:
+def _copy_on_host(to: int, to_pitch: int, start: int, pitch: int, width: int, rows: int) -> None:
     if rows == 1:
         ctypes.memmove(to, start, width)
         return
     unit = math.gcd(8, width, pitch, to_pitch)
 
     def view(address: int, step: int) -> memoryview:
-        memory = memoryview(
-            (ctypes.c_char * (step * (rows - 1) + width)).from_address(address)
-        ).cast("B")
-        return memory.cast(
-            "Q" if unit == 8 else "I" if unit == 4 else "H" if unit == 2 else "B"
-        )
+        memory = memoryview((ctypes.c_char * (step * (rows - 1) + width)).from_address(address)).cast("B")
+        return memory.cast("Q" if unit == 8 else "I" if unit == 4 else "H" if unit == 2 else "B")
 
     target, source = view(to, to_pitch), view(start, pitch)
     for column in range(width // unit):
         target[column :: to_pitch // unit] = source[column :: pitch // unit]
 
 
-def _copy_on_stream(
-    stream: int, to: int, to_pitch: int, start: int, pitch: int, width: int, rows: int
-) -> None:
+def _copy_on_stream(stream: int, to: int, to_pitch: int, start: int, pitch: int, width: int, rows: int) -> None:
     if rows == 1:
         _driver.call("cuMemcpyAsync", to, start, width, stream)
         return
     kind = _driver.UNIFIED_MEMORY
-    copy = _driver.Copy2D(
-        0,
-        0,
-        kind,
-        None,
-        start,
-        None,
-        pitch,
-        0,
-        0,
-        kind,
-        None,
-        to,
-        None,
-        to_pitch,
-        width,
-        rows,
-    )
+    copy = _driver.Copy2D(0, 0, kind, None, start, None, pitch, 0, 0, kind, None, to, None, to_pitch, width, rows)
     _driver.call("cuMemcpy2DAsync_v2", ctypes.byref(copy), stream)
 
 
@@ -175,9 +119,7 @@ def copy(source: Source, plan: Plan, slot: int, is_back: bool = False) -> None:
     run: Callable[..., None] = _copy_on_host
     if source.gpu is not None:
         run = functools.partial(_copy_on_stream, source.stream)
-    for offsets in itertools.product(
-        *(range(0, count * stride, stride) for count, stride in plan.outer)
-    ):
+    for offsets in itertools.product(*(range(0, count * stride, stride) for count, stride in plan.outer)):
         address = source.lent.address + plan.start + sum(offsets)
         if is_back:
             run(address, plan.pitch, slot, plan.width, plan.width, plan.rows)

@@ -6,16 +6,7 @@ import contextlib
 import ctypes
 import os
 from collections.abc import Iterator
-from ctypes import (
-    Structure,
-    byref,
-    c_char_p,
-    c_int,
-    c_size_t,
-    c_uint,
-    c_uint64,
-    c_void_p,
-)
+from ctypes import Structure, byref, c_char_p, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any, Optional
 
 LEGACY_STREAM = 1
@@ -93,9 +84,7 @@ def _load() -> None:
         library = ctypes.CDLL("libcuda.so.1")
         found = {name: getattr(library, name) for name in _SIGNATURES}
     except (OSError, AttributeError) as error:
-        raise DriverError(
-            f"NVIDIA's driver is missing or older than 525: {error}."
-        ) from None
+        raise DriverError(f"NVIDIA's driver is missing or older than 525: {error}.") from None
     for name, function in found.items():
         function.argtypes = _SIGNATURES[name]
     if found["cuInit"](0) == _NOT_INITIALIZED:
@@ -160,15 +149,11 @@ class Gpu:
 
     @staticmethod
     def holding(address: int) -> Gpu:
-        return Gpu.numbered(
-            ask("cuPointerGetAttribute", _POINTER_DEVICE_ORDINAL, address)
-        )
+        return Gpu.numbered(ask("cuPointerGetAttribute", _POINTER_DEVICE_ORDINAL, address))
 
     def __enter__(self) -> None:
         current = ask("cuCtxGetCurrent")
-        is_other = current != self._primary and (
-            current == 0 or ask("cuCtxGetDevice") != self.ordinal
-        )
+        is_other = current != self._primary and (current == 0 or ask("cuCtxGetDevice") != self.ordinal)
         if is_other:
             call("cuCtxPushCurrent_v2", self._primary)
         self._pushed.append(is_other)
@@ -187,11 +172,7 @@ class Gpu:
     def is_capturing(self, stream: int) -> bool:
         status = c_int()
         with self:
-            return (
-                attempt("cuStreamIsCapturing", stream, byref(status))
-                == _CAPTURE_IMPLICIT
-                or status.value != 0
-            )
+            return attempt("cuStreamIsCapturing", stream, byref(status)) == _CAPTURE_IMPLICIT or status.value != 0
 
     def has_failed(self) -> bool:
         """True after a fault in a kernel, when no copy will finish any more."""

@@ -84,9 +84,7 @@ def _python_function(name: str, result: Any, *arguments: Any) -> Any:
 
 
 _capsule_name = _python_function("PyCapsule_GetName", c_char_p, py_object)
-_capsule_pointer = _python_function(
-    "PyCapsule_GetPointer", c_void_p, py_object, c_char_p
-)
+_capsule_pointer = _python_function("PyCapsule_GetPointer", c_void_p, py_object, c_char_p)
 _get_buffer = _python_function("PyObject_GetBuffer", c_int, py_object, c_void_p, c_int)
 _release_buffer = _python_function("PyBuffer_Release", None, c_void_p)
 
@@ -103,44 +101,23 @@ def by_dlpack(x: Any, stream: Optional[int]) -> Lent:
     if name == b"dltensor_versioned":
         managed = _DLManagedTensorVersioned.from_address(ctypes.addressof(tensor))
         if managed.major != 1:
-            raise BufferError(
-                f"The array has version {managed.major} of DLPack, and version 1 was asked for."
-            )
+            raise BufferError(f"The array has version {managed.major} of DLPack, and version 1 was asked for.")
         tensor, is_writable = managed.tensor, managed.flags & _READ_ONLY_OR_COPIED == 0
 
     size = tensor.bits // 8
-    kind = _DLPACK_KINDS.get(tensor.code, f"DLPack code {tensor.code}, ") + str(
-        tensor.bits
-    )
+    kind = _DLPACK_KINDS.get(tensor.code, f"DLPack code {tensor.code}, ") + str(tensor.bits)
     shape, strides = tuple(tensor.shape[: tensor.ndim]), None
     if tensor.strides:
         # CuPy's negative strides are right only modulo 2^64, once they are in bytes.
-        strides = tuple(
-            c_int64(stride * size * tensor.lanes).value
-            for stride in tensor.strides[: tensor.ndim]
-        )
+        strides = tuple(c_int64(stride * size * tensor.lanes).value for stride in tensor.strides[: tensor.ndim])
     if tensor.lanes > 1:
-        shape, strides = (*shape, tensor.lanes), None if strides is None else (
-            *strides,
-            size,
-        )
+        shape, strides = (*shape, tensor.lanes), None if strides is None else (*strides, size)
     address = (tensor.data or 0) + tensor.byte_offset
-    return Lent(
-        address,
-        _DLPACK_BYTES.get(tensor.code, kind),
-        shape,
-        strides,
-        is_writable,
-        capsule,
-    )
+    return Lent(address, _DLPACK_BYTES.get(tensor.code, kind), shape, strides, is_writable, capsule)
 
 
 def _order_mark(order: str, size: int) -> str:
-    return (
-        "~"
-        if size > 1 and order in (">!" if sys.byteorder == "little" else "<")
-        else ""
-    )
+    return "~" if size > 1 and order in (">!" if sys.byteorder == "little" else "<") else ""
 
 
 def by_buffer(x: Any) -> Lent:
@@ -149,36 +126,18 @@ def by_buffer(x: Any) -> Lent:
     _get_buffer(view, ctypes.byref(buffer), _WITH_STRIDES)
     _release_buffer(ctypes.byref(buffer))
     code = view.format.lstrip("@=<>!")
-    kinds = [
-        kind
-        for codes, kind in _BUFFER_KINDS.items()
-        if len(code) == 1 and code in codes
-    ]
-    kind = (
-        f"{kinds[0]}{8 * view.itemsize}"
-        if kinds
-        else {"?": "bool", "Zf": "c64", "Zd": "c128"}.get(code, repr(code))
-    )
+    kinds = [kind for codes, kind in _BUFFER_KINDS.items() if len(code) == 1 and code in codes]
+    kind = f"{kinds[0]}{8 * view.itemsize}" if kinds else {"?": "bool", "Zf": "c64", "Zd": "c128"}.get(code, repr(code))
     kind = _order_mark(view.format[0], view.itemsize) + kind
-    return Lent(
-        buffer.buf or 0, kind, view.shape or (), view.strides, not view.readonly, view
-    )
+    return Lent(buffer.buf or 0, kind, view.shape or (), view.strides, not view.readonly, view)
 
 
 def by_interface(x: Any, interface: dict[str, Any]) -> Lent:
     """For `__array_interface__` and `__cuda_array_interface__`."""
-    order, letter, digits = (
-        interface["typestr"][0],
-        interface["typestr"][1],
-        interface["typestr"][2:],
-    )
+    order, letter, digits = (interface["typestr"][0], interface["typestr"][1], interface["typestr"][2:])
     kind = repr(interface["typestr"])
     if letter in "biufc":
-        kind = (
-            "bool"
-            if letter == "b"
-            else f"{_order_mark(order, int(digits))}{letter}{8 * int(digits)}"
-        )
+        kind = "bool" if letter == "b" else f"{_order_mark(order, int(digits))}{letter}{8 * int(digits)}"
     data = interface.get("data")
     if isinstance(data, tuple):
         address, is_writable, owner = data[0] or 0, not data[1], (x, interface)
@@ -191,10 +150,5 @@ def by_interface(x: Any, interface: dict[str, Any]) -> Lent:
         )
     strides = interface.get("strides")
     return Lent(
-        address,
-        kind,
-        tuple(interface["shape"]),
-        None if strides is None else tuple(strides),
-        is_writable,
-        owner,
+        address, kind, tuple(interface["shape"]), None if strides is None else tuple(strides), is_writable, owner
     )

@@ -63,15 +63,11 @@ class Link:
         self.channel = channel
         self._may_wait = may_wait
         self._board = HostMemory(_DESCRIPTIONS_AT + _MOST_FRAMES * _DESCRIPTION_BYTES)
-        self._words = (ctypes.c_uint32 * (_DESCRIPTIONS_AT // 4)).from_address(
-            self._board.address
-        )
+        self._words = (ctypes.c_uint32 * (_DESCRIPTIONS_AT // 4)).from_address(self._board.address)
         self._words[_CALLS] = dropped
         self._slots = Slots(channel)
         self._frames: list[Frame] = []
-        self._holders: dict[
-            str, list[Frame]
-        ] = {}  # For each name, its frames that have a slot, oldest first.
+        self._holders: dict[str, list[Frame]] = {}  # For each name, its frames that have a slot, oldest first.
         self._free = list(range(_MOST_FRAMES))
         self._call = self._rings = self._settled = 0
         channel.greet(self._board.descriptor)
@@ -90,26 +86,17 @@ class Link:
         return bool(self._frames)
 
     def is_copying(self) -> bool:
-        return any(
-            not self._has(frame, _FILLED) and frame.gpu and not frame.gpu.has_failed()
-            for frame in self._frames
-        )
+        return any(not self._has(frame, _FILLED) and frame.gpu and not frame.gpu.has_failed() for frame in self._frames)
 
     def can_be_freed(self) -> bool:
         """False while a GPU may write to its memory, or an edit has yet to be written back."""
-        return not self.is_copying() and not any(
-            frame.is_edit for frame in self._frames
-        )
+        return not self.is_copying() and not any(frame.is_edit for frame in self._frames)
 
     def count_call(self) -> None:
         self._words[_CALLS] += 1
 
     def dropped(self) -> int:
-        waiting = (
-            sum(not self.is_taken(frame) for frame in self._frames)
-            if self.channel.is_open
-            else 0
-        )
+        waiting = sum(not self.is_taken(frame) for frame in self._frames) if self.channel.is_open else 0
         missing = (self._words[_CALLS] - self._words[_RECEIVED] - waiting) % _WORD_LIMIT
         return int(missing) if missing < _WORD_LIMIT // 2 else 0
 
@@ -117,25 +104,14 @@ class Link:
         """None where there is no slot for it now. Its GPU must be current."""
         self._reclaim()
         source = request.source
-        order = (
-            source.stream,
-            threading.get_ident() if source.stream == _driver.PER_THREAD_STREAM else 0,
-        )
+        order = (source.stream, threading.get_ident() if source.stream == _driver.PER_THREAD_STREAM else 0)
         slot, is_idle = self._slot_for(request, order)
         if slot is None:
             return None
         self._call = self._call % (_WORD_LIMIT - 1) + 1
         owner = source.lent.owner if source.is_held else None
         frame = Frame(
-            self._free.pop(),
-            self._call,
-            request.name,
-            slot,
-            source.gpu,
-            order,
-            owner,
-            request.is_kept,
-            request.is_edit,
+            self._free.pop(), self._call, request.name, slot, source.gpu, order, owner, request.is_kept, request.is_edit
         )
         self._frames.append(frame)
         self._holders.setdefault(frame.name, []).append(frame)
@@ -143,13 +119,7 @@ class Link:
             verb = "edit" if request.is_edit else "show"
             text = f"{verb}\0{slot.index}\0{slot.serial}\0{request.step}\0{time.monotonic_ns()}\0{request.plan.words}\0"
             words = (text.encode() + request.words)[:_DESCRIPTION_BYTES]
-            ctypes.memmove(
-                self._board.address
-                + _DESCRIPTIONS_AT
-                + frame.index * _DESCRIPTION_BYTES,
-                words,
-                len(words),
-            )
+            ctypes.memmove(self._board.address + _DESCRIPTIONS_AT + frame.index * _DESCRIPTION_BYTES, words, len(words))
             self._words[_FRAMES + 4 * frame.index + _CLAIMED] = frame.call
             self._fill(frame, slot, request, is_idle)
         except BaseException:
@@ -166,9 +136,7 @@ class Link:
     def end_edit(self, frame: Frame, request: Request) -> bool:
         """Writes the user's changes back, if there are any. The GPU must be current."""
         source, slot = request.source, frame.slot
-        is_edited = (
-            slot is not None and self._has(frame, _TAKEN) and self._has(frame, _EDITED)
-        )
+        is_edited = slot is not None and self._has(frame, _TAKEN) and self._has(frame, _EDITED)
         if slot is not None and is_edited:
             _copying.copy(source, request.plan, slot.memory.address, is_back=True)
             self._await_stream(source)
@@ -196,35 +164,20 @@ class Link:
 
     def _fill(self, frame: Frame, slot: Slot, request: Request, is_idle: bool) -> None:
         source = request.source
-        board = (
-            None
-            if source.gpu is None
-            else self._board.pinned(source.gpu, _DESCRIPTIONS_AT)
-        )
+        board = None if source.gpu is None else self._board.pinned(source.gpu, _DESCRIPTIONS_AT)
 
         def write(word: int, is_in_order: bool) -> None:
             if (
                 is_in_order
                 and board
-                and _driver.attempt(
-                    "cuStreamWriteValue32_v2",
-                    source.stream,
-                    board + 4 * word,
-                    frame.call,
-                    0,
-                )
-                == 0
+                and _driver.attempt("cuStreamWriteValue32_v2", source.stream, board + 4 * word, frame.call, 0) == 0
             ):
                 return
             if is_in_order:
                 self._await_stream(source)
             self._words[word] = frame.call
 
-        if (
-            source.gpu is not None
-            and isinstance(slot.memory, HostMemory)
-            and not request.is_edit
-        ):
+        if source.gpu is not None and isinstance(slot.memory, HostMemory) and not request.is_edit:
             slot.memory.pinned(source.gpu, slot.size)
         if source.needs_idle_gpu:
             _driver.call("cuCtxSynchronize")
@@ -234,30 +187,16 @@ class Link:
         if source.is_unordered or request.is_edit:
             self._await_stream(source)
 
-    def _slot_for(
-        self, request: Request, order: tuple[int, int]
-    ) -> tuple[Optional[Slot], bool]:
+    def _slot_for(self, request: Request, order: tuple[int, int]) -> tuple[Optional[Slot], bool]:
         """Also tells whether no copy into it is under way."""
         gpu, size = request.source.gpu, request.plan.size
-        places = (
-            [gpu, None]
-            if gpu
-            and not request.is_edit
-            and self._slots.is_shared(gpu, self._may_wait)
-            else [None]
-        )
+        places = [gpu, None] if gpu and not request.is_edit and self._slots.is_shared(gpu, self._may_wait) else [None]
         slot = self._slots.take_idle(places[0], size)
         holders = self._holders.get(request.name, [])
-        allowance = max(
-            2, min(_MOST_SLOTS_FOR_A_NAME, _BYTES_FOR_A_NAME // max(size, 1))
-        )
+        allowance = max(2, min(_MOST_SLOTS_FOR_A_NAME, _BYTES_FOR_A_NAME // max(size, 1)))
         if slot is None and (len(holders) < allowance or request.is_edit):
             slot = self._any_slot(places, size)
-        victims = (
-            []
-            if slot is not None or request.is_kept
-            else [frame for frame in holders if not frame.is_kept]
-        )
+        victims = [] if slot is not None or request.is_kept else [frame for frame in holders if not frame.is_kept]
         if not victims:
             return slot, True
 
@@ -268,11 +207,7 @@ class Link:
         # The GPU is behind. Each frame can still be taken until its slot's next copy starts, so the slots take turns.
         has_frames = len(self._free) > MOST_SLOTS
         for victim in victims if has_frames else victims[-1:]:
-            if (
-                victim.slot is not None
-                and victim.slot.size >= size
-                and (victim.gpu, victim.order) == (gpu, order)
-            ):
+            if victim.slot is not None and victim.slot.size >= size and (victim.gpu, victim.order) == (gpu, order):
                 slot, victim.slot = victim.slot, None
                 holders.remove(victim)
                 if not has_frames:

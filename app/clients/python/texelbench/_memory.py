@@ -40,16 +40,12 @@ class HostMemory:
     def __init__(self, size: int) -> None:
         self.size = size
         self._pinned_by: Optional[Gpu] = None
-        self.descriptor = _checked(
-            _libc.memfd_create(b"texelbench", _MFD_CLOEXEC_AND_SEALING)
-        )
+        self.descriptor = _checked(_libc.memfd_create(b"texelbench", _MFD_CLOEXEC_AND_SEALING))
         try:
             os.ftruncate(self.descriptor, size)
             fcntl.fcntl(self.descriptor, _F_ADD_SEALS, _F_SEAL_SHRINK)
             access = mmap.PROT_READ | mmap.PROT_WRITE
-            self.address = _checked(
-                _libc.mmap(None, size, access, mmap.MAP_SHARED, self.descriptor, 0)
-            )
+            self.address = _checked(_libc.mmap(None, size, access, mmap.MAP_SHARED, self.descriptor, 0))
         except OSError:
             os.close(self.descriptor)
             raise
@@ -58,24 +54,12 @@ class HostMemory:
         """The address at which the current GPU reaches the first `size` bytes, or None where the driver refuses."""
         address = c_uint64()
         # Asked each time, because a reset of the device unpins it.
-        if (
-            _driver.attempt(
-                "cuMemHostGetDevicePointer_v2", byref(address), self.address, 0
-            )
-            != 0
-        ):
+        if _driver.attempt("cuMemHostGetDevicePointer_v2", byref(address), self.address, 0) != 0:
             with _driver.beside_captures():
-                if (
-                    _driver.attempt(
-                        "cuMemHostRegister_v2", self.address, size, _PORTABLE_AND_MAPPED
-                    )
-                    != 0
-                ):
+                if _driver.attempt("cuMemHostRegister_v2", self.address, size, _PORTABLE_AND_MAPPED) != 0:
                     return None
             self._pinned_by = gpu
-            _driver.attempt(
-                "cuMemHostGetDevicePointer_v2", byref(address), self.address, 0
-            )
+            _driver.attempt("cuMemHostGetDevicePointer_v2", byref(address), self.address, 0)
         return address.value or None
 
     def free(self) -> None:
@@ -103,9 +87,7 @@ class GpuMemory:
             on_failure.callback(self.free)
             _driver.call("cuMemMap", self.address, self.size, 0, handle, 0)
             _driver.call("cuMemSetAccess", self.address, self.size, access, 1)
-            self.descriptor = _driver.ask(
-                "cuMemExportToShareableHandle", handle, _POSIX_DESCRIPTOR, 0
-            )
+            self.descriptor = _driver.ask("cuMemExportToShareableHandle", handle, _POSIX_DESCRIPTOR, 0)
             on_failure.pop_all()
 
     def free(self) -> None:

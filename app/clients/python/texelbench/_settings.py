@@ -16,9 +16,7 @@ def _choice(option: str, value: Optional[str], choices: object) -> str:
     if value is None:
         return ""
     if str(value).lower() not in get_args(choices):
-        raise ValueError(
-            f"{option}={value!r} is not one of {', '.join(get_args(choices))}."
-        )
+        raise ValueError(f"{option}={value!r} is not one of {', '.join(get_args(choices))}.")
     return str(value).lower()
 
 
@@ -43,26 +41,16 @@ class Settings(NamedTuple):
     ) -> Settings:
         letters = "" if axes is None else str(axes).lower()
         roles = letters.replace("i", "")
-        if letters and (
-            roles.strip("nfdhwc") or len(set(roles)) < len(roles) or "w" not in roles
-        ):
+        if letters and (roles.strip("nfdhwc") or len(set(roles)) < len(roles) or "w" not in roles):
             raise ValueError(
                 f"axes={axes!r} needs one letter for each axis, out of i (stepped through), n (layers), f (faces), d, h, "
                 "w and c, with w among them. Only i may repeat."
             )
         points = [] if ends is None else [float(end) for end in ends]
-        if ends is not None and (
-            len(points) != 2
-            or points[0] == points[1]
-            or not all(map(math.isfinite, points))
-        ):
-            raise ValueError(
-                f"range={ends!r} needs two different finite numbers: the black and the white point."
-            )
+        if ends is not None and (len(points) != 2 or points[0] == points[1] or not all(map(math.isfinite, points))):
+            raise ValueError(f"range={ends!r} needs two different finite numbers: the black and the white point.")
         if exposure is not None and not abs(float(exposure)) <= _MOST_STOPS:
-            raise ValueError(
-                f"exposure={exposure!r} is not between -{_MOST_STOPS} and {_MOST_STOPS} stops."
-            )
+            raise ValueError(f"exposure={exposure!r} is not between -{_MOST_STOPS} and {_MOST_STOPS} stops.")
         return Settings(
             letters,
             _choice("content", content, Content),

@@ -52,20 +52,14 @@ class Slots:
                 probe = GpuMemory(gpu, 1)
             except DriverError as error:
                 shares[gpu.uuid] = False
-                note(
-                    f"GPU tensors go through host memory, which is slower, because the GPU cannot be shared. {error}"
-                )
+                note(f"GPU tensors go through host memory, which is slower, because the GPU cannot be shared. {error}")
                 return False
-            if self._channel.send(
-                "probe", gpu.uuid, probe.size, descriptor=probe.descriptor
-            ):
+            if self._channel.send("probe", gpu.uuid, probe.size, descriptor=probe.descriptor):
                 shares[gpu.uuid] = None
             os.close(probe.descriptor)
             probe.free()
             if may_wait and self._channel.is_welcome:
-                self._channel.await_answer(
-                    lambda: shares.get(gpu.uuid) is not None, _SECONDS_FOR_PROBE
-                )
+                self._channel.await_answer(lambda: shares.get(gpu.uuid) is not None, _SECONDS_FOR_PROBE)
         return bool(shares.get(gpu.uuid))
 
     def take_idle(self, gpu: Optional[Gpu], size: int) -> Optional[Slot]:
@@ -86,21 +80,9 @@ class Slots:
         except DriverError:
             return None
         self._serial += 1
-        slot = Slot(
-            next(index for index in range(MOST_SLOTS) if index not in self._all),
-            self._serial,
-            size,
-            memory,
-        )
+        slot = Slot(next(index for index in range(MOST_SLOTS) if index not in self._all), self._serial, size, memory)
         uuid = "" if gpu is None else gpu.uuid
-        is_sent = self._channel.send(
-            "slot",
-            slot.index,
-            slot.serial,
-            memory.size,
-            uuid,
-            descriptor=memory.descriptor,
-        )
+        is_sent = self._channel.send("slot", slot.index, slot.serial, memory.size, uuid, descriptor=memory.descriptor)
         os.close(memory.descriptor)
         if not is_sent:
             memory.free()
@@ -138,14 +120,8 @@ class Slots:
     def _trim(self, most_bytes: int) -> None:
         self._trimmed = time.monotonic()
         kept = 0
-        for slot in sorted(
-            (slot for idle in self._idle.values() for slot in idle),
-            key=lambda slot: -slot.idle_since,
-        ):
+        for slot in sorted((slot for idle in self._idle.values() for slot in idle), key=lambda slot: -slot.idle_since):
             kept += slot.size
-            if (
-                kept > most_bytes
-                or self._trimmed - slot.idle_since > _MOST_IDLE_SECONDS
-            ):
+            if kept > most_bytes or self._trimmed - slot.idle_since > _MOST_IDLE_SECONDS:
                 self._idle[slot.memory.gpu, slot.size].remove(slot)
                 self.discard(slot)

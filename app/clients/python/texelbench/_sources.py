@@ -13,17 +13,7 @@ from ._exchange import Lent
 
 ELEMENT_BYTES = {
     **{f"{kind}{bits}": bits // 8 for kind in "iu" for bits in (8, 16, 32, 64)},
-    **{
-        "bool": 1,
-        "f8e4m3": 1,
-        "f8e5m2": 1,
-        "f16": 2,
-        "bf16": 2,
-        "f32": 4,
-        "f64": 8,
-        "c64": 8,
-        "c128": 16,
-    },
+    **{"bool": 1, "f8e4m3": 1, "f8e5m2": 1, "f16": 2, "bf16": 2, "f32": 4, "f64": 8, "c64": 8, "c128": 16},
 }
 _MOST_AXES = 64
 # As PyTorch and NumPy name them. The interfaces of arrays have no letters for the last three.
@@ -33,12 +23,7 @@ _TYPE_NAMES = {
         for word in ("int", "uint", "float", "complex")
         for bits in (8, 16, 32, 64, 128)
     },
-    **{
-        "bool": "bool",
-        "bfloat16": "bf16",
-        "float8_e4m3fn": "f8e4m3",
-        "float8_e5m2": "f8e5m2",
-    },
+    **{"bool": "bool", "bfloat16": "bf16", "float8_e4m3fn": "f8e4m3", "float8_e5m2": "f8e5m2"},
 }
 
 
@@ -94,56 +79,25 @@ def _of_torch(x: Any, stream: Optional[int]) -> Source:
         x = x if is_on_gpu else x.cpu()
     size, name = x.element_size(), str(x.dtype)[len("torch.") :]
     strides = tuple(stride * size for stride in x.stride())
-    lent = Lent(
-        x.data_ptr(),
-        _TYPE_NAMES.get(name, name),
-        tuple(x.shape),
-        strides,
-        True,
-        x.detach(),
-    )
+    lent = Lent(x.data_ptr(), _TYPE_NAMES.get(name, name), tuple(x.shape), strides, True, x.detach())
     source = Source(lent)
     if gpu is not None:
         # A temporary has been made on the current stream, whichever the caller names.
         is_named = stream is not None and x is given
-        source = _on_stream(
-            lent,
-            gpu,
-            stream or 0
-            if is_named
-            else torch.cuda.current_stream(gpu.ordinal).cuda_stream,
-        )
+        source = _on_stream(lent, gpu, stream or 0 if is_named else torch.cuda.current_stream(gpu.ordinal).cuda_stream)
     if x is not given and not why_read_only:
         source.commit = lambda: given.data.copy_(x)
-        if any(
-            stride == 0 and length > 1
-            for stride, length in zip(given.stride(), given.shape)
-        ):
-            why_read_only = (
-                "Several of its elements share their memory, as after expand."
-            )
+        if any(stride == 0 and length > 1 for stride, length in zip(given.stride(), given.shape)):
+            why_read_only = "Several of its elements share their memory, as after expand."
     source.why_read_only = why_read_only
     return source
 
 
 def _of_cupy(x: Any, stream: Optional[int]) -> Source:
     gpu = Gpu.numbered(x.device.id)
-    lent = Lent(
-        x.data.ptr,
-        _TYPE_NAMES.get(x.dtype.name, x.dtype.name),
-        x.shape,
-        x.strides,
-        True,
-        x,
-    )
+    lent = Lent(x.data.ptr, _TYPE_NAMES.get(x.dtype.name, x.dtype.name), x.shape, x.strides, True, x)
     with x.device:
-        return _on_stream(
-            lent,
-            gpu,
-            sys.modules["cupy"].cuda.get_current_stream().ptr
-            if stream is None
-            else stream,
-        )
+        return _on_stream(lent, gpu, sys.modules["cupy"].cuda.get_current_stream().ptr if stream is None else stream)
 
 
 def _of_jax(x: Any) -> Source:
@@ -161,15 +115,8 @@ def _of_jax(x: Any) -> Source:
         # The program may donate or delete its own array before our stream has read it.
         own = x.copy()
         gpu = Gpu.numbered(own.__dlpack_device__()[1])
-        source = Source(
-            _exchange.by_dlpack(own, gpu.own_stream()),
-            gpu,
-            gpu.own_stream(),
-            is_held=True,
-        )
-    source.why_read_only = (
-        "JAX arrays never change. Edit a copy, such as numpy.array(x)."
-    )
+        source = Source(_exchange.by_dlpack(own, gpu.own_stream()), gpu, gpu.own_stream(), is_held=True)
+    source.why_read_only = "JAX arrays never change. Edit a copy, such as numpy.array(x)."
     return source
 
 
@@ -189,23 +136,13 @@ def _of_host_array(x: Any) -> Source:
 def _refuse_known_captures() -> None:
     """For an array that names no stream. Even asking it for its memory would spoil a capture."""
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
-    if (
-        torch is not None
-        and torch.cuda.is_initialized()
-        and torch.cuda.is_current_stream_capturing()
-    ):
+    if torch is not None and torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing():
         raise UnderCapture
-    if (
-        cupy is not None
-        and cupy.cuda.get_current_stream().ptr != 0
-        and cupy.cuda.get_current_stream().is_capturing()
-    ):
+    if cupy is not None and cupy.cuda.get_current_stream().ptr != 0 and cupy.cuda.get_current_stream().is_capturing():
         raise UnderCapture
 
 
-def _of_cuda_interface(
-    x: Any, interface: dict[str, Any], stream: Optional[int]
-) -> Source:
+def _of_cuda_interface(x: Any, interface: dict[str, Any], stream: Optional[int]) -> Source:
     lent = _with_named_type(x, _exchange.by_interface(x, interface))
     if lent.address == 0:
         return Source(lent)
@@ -220,20 +157,12 @@ def _of_dlpack(x: Any, stream: Optional[int]) -> Source:
     if kind in (_exchange.DLPACK_CPU, _exchange.DLPACK_CUDA_HOST):
         return Source(_exchange.by_dlpack(x, None))
     if kind not in (_exchange.DLPACK_CUDA, _exchange.DLPACK_CUDA_MANAGED):
-        raise UnsupportedType(
-            f"The array lies on a device of DLPack's kind {int(kind)}. Copy it to the host first."
-        )
+        raise UnsupportedType(f"The array lies on a device of DLPack's kind {int(kind)}. Copy it to the host first.")
     gpu = Gpu.numbered(ordinal)
     chosen = gpu.own_stream() if stream is None else stream or LEGACY_STREAM
     if gpu.is_capturing(chosen):
         raise UnderCapture
-    return Source(
-        _exchange.by_dlpack(x, chosen),
-        gpu,
-        chosen,
-        is_unordered=stream is None,
-        is_held=True,
-    )
+    return Source(_exchange.by_dlpack(x, chosen), gpu, chosen, is_unordered=stream is None, is_held=True)
 
 
 def _of_number(x: complex) -> Source:
@@ -243,9 +172,7 @@ def _of_number(x: complex) -> Source:
     elif isinstance(x, int) and -(2**63) <= x < 2**63:
         values, kind = ctypes.c_int64(x), "i64"
     else:
-        values, kind = (ctypes.c_double * 2)(x.real, x.imag), "c128" if isinstance(
-            x, complex
-        ) else "f64"
+        values, kind = (ctypes.c_double * 2)(x.real, x.imag), "c128" if isinstance(x, complex) else "f64"
     return Source(Lent(ctypes.addressof(values), kind, (), (), False, values))
 
 
@@ -260,15 +187,10 @@ def _of_any(x: Any, stream: Optional[int]) -> Source:
         return _of_number(x)
     if not _is_instance(x, "numpy", "ndarray"):
         interface = getattr(x, "__cuda_array_interface__", None)
-        is_on_gpu = (
-            hasattr(x, "__dlpack__")
-            and x.__dlpack_device__()[0] != _exchange.DLPACK_CPU
-        )
+        is_on_gpu = hasattr(x, "__dlpack__") and x.__dlpack_device__()[0] != _exchange.DLPACK_CPU
         if interface is not None or is_on_gpu:
             _refuse_known_captures()
-        if interface is not None and (
-            interface.get("stream") is not None or not hasattr(x, "__dlpack__")
-        ):
+        if interface is not None and (interface.get("stream") is not None or not hasattr(x, "__dlpack__")):
             return _of_cuda_interface(x, interface, stream)
         if hasattr(x, "__dlpack__"):
             return _of_dlpack(x, stream)
@@ -287,17 +209,13 @@ def source_of(x: object, stream: Optional[int]) -> Source:
     source = _of_any(x, stream)
     lent = source.lent
     if lent.type.lstrip("~") not in ELEMENT_BYTES:
-        raise UnsupportedType(
-            f"Elements of the type {lent.type} cannot be shown. Convert them first."
-        )
+        raise UnsupportedType(f"Elements of the type {lent.type} cannot be shown. Convert them first.")
     if len(lent.shape) > _MOST_AXES:
         raise UnsupportedType(f"The array has more than {_MOST_AXES} axes.")
     if lent.address == 0 and 0 not in lent.shape:
         raise UnsupportedType("The array has no memory.")
     if not lent.is_writable and not source.why_read_only:
         source.why_read_only = (
-            "It is read-only."
-            if lent.is_writable is False
-            else "Its library does not say that it may be."
+            "It is read-only." if lent.is_writable is False else "Its library does not say that it may be."
         )
     return source

@@ -26,21 +26,14 @@ _BUILT = "build/release/bin/texelbench"
 
 def _places() -> Iterator[Optional[str]]:
     # The package was installed with the program, or lies in a checkout.
-    for folder in list(Path(__file__).resolve().parents)[3:5]:
+    for folder in list(Path(__file__).resolve().parents)[4:5]:
         yield from (str(folder / "bin/texelbench"), str(folder / _BUILT))
     yield shutil.which("texelbench")
     # pip remembers the folder that it installed from.
-    with contextlib.suppress(
-        importlib.metadata.PackageNotFoundError, ValueError, KeyError
-    ):
-        url = json.loads(
-            importlib.metadata.distribution("texelbench").read_text("direct_url.json")
-            or ""
-        )["url"]
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError, ValueError, KeyError):
+        url = json.loads(importlib.metadata.distribution("texelbench").read_text("direct_url.json") or "")["url"]
         origin = Path(urllib.parse.unquote(urllib.parse.urlparse(url).path))
-        for folder in (
-            [origin, *list(origin.parents)[2:3]] if url.startswith("file:") else []
-        ):
+        for folder in [origin, *list(origin.parents)[2:3]] if url.startswith("file:") else []:
             yield from (str(folder / "bin/texelbench"), str(folder / _BUILT))
 
 
@@ -55,9 +48,7 @@ def _is_trusted(path: Optional[str]) -> bool:
 
 
 def find_program() -> Optional[str]:
-    return os.environ.get("TEXELBENCH_PROGRAM") or next(
-        filter(_is_trusted, _places()), shutil.which("texelbench")
-    )
+    return os.environ.get("TEXELBENCH_PROGRAM") or next(filter(_is_trusted, _places()), shutil.which("texelbench"))
 
 
 def _environment() -> dict[str, str]:
@@ -65,8 +56,7 @@ def _environment() -> dict[str, str]:
     return {
         name: value
         for name, value in os.environ.items()
-        if name != "CUDA_INJECTION64_PATH"
-        and not (name.startswith("QT_") and "cv2" in value)
+        if name != "CUDA_INJECTION64_PATH" and not (name.startswith("QT_") and "cv2" in value)
     }
 
 
@@ -96,14 +86,9 @@ def _start(program: str, folder: str, deadline: float) -> Optional[Channel]:
 def start_window() -> Optional[Channel]:
     """Waits until it listens. Says why where it returns None."""
     if os.environ.get("TEXELBENCH_SOCKET"):
-        note(
-            f"Nothing is shown, because nobody listens at {os.environ['TEXELBENCH_SOCKET']}."
-        )
+        note(f"Nothing is shown, because nobody listens at {os.environ['TEXELBENCH_SOCKET']}.")
         return None
-    if not any(
-        os.environ.get(name)
-        for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    ):
+    if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
         note(
             "Nothing is shown, because there is no display. To record instead, run: texelbench-cli listen -o DIR -- PROGRAM"
         )
@@ -118,14 +103,8 @@ def start_window() -> Optional[Channel]:
     with contextlib.suppress(FileExistsError):
         os.mkdir(folder, 0o700)
     status = os.lstat(folder)
-    if (
-        not stat.S_ISDIR(status.st_mode)
-        or status.st_uid != os.geteuid()
-        or status.st_mode & 0o077
-    ):
-        note(
-            f"Nothing is shown, because {folder} is not a folder that only you can enter."
-        )
+    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.geteuid() or status.st_mode & 0o077:
+        note(f"Nothing is shown, because {folder} is not a folder that only you can enter.")
         return None
 
     # Of several processes that begin together, one starts the window.

@@ -1,0 +1,85 @@
+"""What tb.show costs a PyTorch program, beside t.cpu(). It starts a window of its own, off the screen.
+
+    python3 tests/benchmarks/live.py build/release/bin/texelbench
+"""
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import torch
+
+CLIENT = str(Path(__file__).resolve().parents[2] / "app/clients/python")
+sys.path.insert(0, CLIENT)
+
+
+def seconds_of(work, times, pause=0.0):
+    found = []
+    for _ in range(times):
+        torch.cuda.synchronize()
+        time.sleep(pause)
+        start = time.perf_counter()
+        work()
+        found.append(time.perf_counter() - start)
+    return found
+
+
+def report(name, seconds):
+    print(f"{name}: median {statistics.median(seconds) * 1e6:.1f} us, at most {max(seconds) * 1e6:.1f}", flush=True)
+    return statistics.median(seconds)
+
+
+def measure_steps(tb, image):
+    a = torch.randn(4096, 4096, device="cuda", dtype=torch.bfloat16)
+    b = torch.empty_like(a)
+
+    def mean_step(products, shows, waits, steps=200):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(steps):
+            for _ in range(products):
+                torch.mm(a, a, out=b)
+            if shows:
+                tb.show(image, "image")
+            if waits:
+                torch.cuda.synchronize()
+        torch.cuda.synchronize()
+        return (time.perf_counter() - start) / steps
+
+    products = round(0.015 / mean_step(50, False, True) * 50)
+    for waits in [True, False]:
+        before = tb.dropped()
+        plain, shown = (statistics.median(each) for each in zip(*([mean_step(products, shows, waits) for shows in [False, True]] for _ in range(3))))
+        print(f"A step that {'waits for' if waits else 'runs ahead of'} the GPU: {plain * 1e3:.2f} ms, and {shown * 1e3:.2f} with tb.show, "
+              f"{(shown / plain - 1) * 100:.1f}% more; {tb.dropped() - before} of 600 dropped", flush=True)
+
+
+def measure():
+    import texelbench as tb
+
+    print(torch.cuda.get_device_name())
+    image = torch.rand(2160, 3840, 4, device="cuda")
+    report("The first call", seconds_of(lambda: tb.show(image, "image"), 1))
+    time.sleep(2)
+    report("The call, 30 a second", seconds_of(lambda: tb.show(image, "image"), 100, 0.03))
+    report("The call, back to back", seconds_of(lambda: tb.show(image, "image"), 300))
+    copy = report("Until the copy has finished", seconds_of(lambda: (tb.show(image, "image"), torch.cuda.synchronize()), 100, 0.03))
+    print(f"That is {report('t.cpu()', seconds_of(image.cpu, 10)) / copy:.0f} times as fast")
+    measure_steps(tb, image)
+    subprocess.run([sys.executable, "-m", "timeit", "-s", "import texelbench as tb", "tb.show(1, 'x')"], check=True,
+                   env=os.environ | {"TEXELBENCH_LIVE": "off", "PYTHONPATH": CLIENT})
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update({f"XDG_{kind}": folder for kind in ["RUNTIME_DIR", "CONFIG_HOME", "STATE_HOME"]}, QT_QPA_PLATFORM="offscreen")
+        with subprocess.Popen([sys.argv[1]]) as window:
+            try:
+                while not Path(folder, "texelbench/window").exists():
+                    time.sleep(0.1)
+                measure()
+            finally:
+                window.kill()

@@ -1,0 +1,144 @@
+#include "ui/capture/SnapshotArray.h"
+
+#include "texel/view/Tone.h"
+#include "ui/widgets/QtText.h"
+
+namespace tb::ui {
+namespace {
+
+ArraySource sourceOf(const CapturedSnapshot& snapshot)
+{
+    if (!snapshot.shown)
+        return ImportRequest{{snapshot.file}};
+    ImportRequest request = requestToOpen({snapshot.file});
+    request.reading.slice.axes = snapshot.shown->settings.axes;
+    if (const Result<Content> content = parseContent(snapshot.shown->settings.content))
+        request.content = *content;
+    return request;
+}
+
+/// Only what the program has changed, so that the user's own choices hold while it says the same.
+void applyChanges(const ShowSettings& now, const ShowSettings& before, ViewSettings& view)
+{
+    if (now.colorMap != before.colorMap)
+        view.colorMap = parseEnum<ColorMap>(now.colorMap, kColorMapNames).value_or(view.colorMap);
+    if (now.scale != before.scale)
+        view.scale = parseEnum<Scale>(now.scale, kScaleNames).value_or(view.scale);
+    if (now.exposure != before.exposure && now.exposure && kExposureLimits.allow(*now.exposure))
+        view.exposure = *now.exposure;
+    if (now.range != before.range && now.range && now.range->black != now.range->white) {
+        view.range = now.range;
+        view.autoRange = false;
+    }
+}
+
+} // namespace
+
+bool SnapshotArray::isUsers() const
+{
+    if (!m_array)
+        return false;
+    const ArrayState& state = m_array->state();
+    const bool hasEdits = state.isModified || !state.history.steps.empty();
+    return (hasEdits && m_deliveredEdits != state.edits) || state.isBeingEdited || state.sourceSwitches != m_sourceSwitches;
+}
+
+bool SnapshotArray::isAt(const CapturedSnapshot& snapshot) const
+{
+    return snapshot.file == m_snapshot.file && snapshot.shown == m_snapshot.shown;
+}
+
+void SnapshotArray::noteEditsDelivered()
+{
+    if (m_array)
+        m_deliveredEdits = m_array->state().edits;
+}
+
+void SnapshotArray::leaveToUser()
+{
+    if (shown() && m_array->state().name == m_name.toStdString())
+        m_session.engine().setName(m_array->id(), fmt::format("{} at step {}", shown()->title, shown()->figures.step));
+    if (shown())
+        m_leftView = m_session.arrays().paneOf(m_array)->view();
+    m_array = nullptr;
+}
+
+void SnapshotArray::close()
+{
+    if (isUsers())
+        leaveToUser();
+    if (OpenArray* array = std::exchange(m_array, nullptr))
+        m_session.close(*array);
+    m_snapshot = {};
+    m_wasOpened = false;
+}
+
+bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
+{
+    if (isUsers())
+        leaveToUser();
+    const bool isSame = isAt(snapshot);
+    const bool isSameName = std::exchange(m_name, name) == name;
+    if (m_array && !isSameName)
+        m_session.engine().setName(m_array->id(), name.toStdString());
+    // One that did not open is tried again only at another step.
+    if (isSame && (m_array || (isSameName && !m_wasOpened)))
+        return false;
+    m_snapshot = snapshot;
+    m_isLoading = true;
+    if (!m_array) {
+        open(snapshot.file.empty() ? ArrayOrigin(snapshot.shown) : ArrayOrigin(sourceOf(snapshot)));
+        return true;
+    }
+    // It goes with the array, so the loading ends also where the user closes that meanwhile.
+    auto* waiting = new QObject(m_array);
+    connect(waiting, &QObject::destroyed, this, &SnapshotArray::endLoading, Qt::QueuedConnection);
+    const auto done = [this, waiting, self = QPointer(this)](const Result<Notes>& reply) {
+        if (self && m_array)
+            m_sourceSwitches = m_array->state().sourceSwitches;
+        if (self && !reply)
+            m_session.tell(reply.error());
+        delete waiting;
+    };
+    const bool dropsEdits = std::exchange(m_deliveredEdits, std::nullopt).has_value();
+    m_session.engine().send(m_array->id(),
+                            snapshot.file.empty() ? ShowVersion{snapshot.shown, dropsEdits} : ShowVersion{sourceOf(snapshot)},
+                            {waiting, done});
+    return true;
+}
+
+void SnapshotArray::open(const ArrayOrigin& origin)
+{
+    const auto adopt = [this, self = QPointer(this)](OpenArray* array) {
+        if (!self)
+            return;
+        m_array = array;
+        m_wasOpened = array != nullptr;
+        m_sourceSwitches = array != nullptr ? array->state().sourceSwitches : 0;
+        m_deliveredEdits.reset();
+        const std::optional<ViewSettings> view = std::exchange(m_leftView, std::nullopt);
+        if (array != nullptr && view && viewModeRow(view->mode).suits(array->descriptor()))
+            m_session.arrays().paneOf(array)->setView(*view);
+        else
+            std::tie(m_applied, m_hasMarkedNans) = std::pair(ShowSettings(), false);
+        endLoading();
+    };
+    m_session.open(m_name, origin, {.opened = adopt, .isUsersFile = false, .isChosen = false});
+}
+
+void SnapshotArray::endLoading()
+{
+    m_isLoading = false;
+    if (Pane* pane = m_session.arrays().paneOf(m_array)) {
+        ViewSettings view = pane->view();
+        if (shown())
+            applyChanges(shown()->settings, std::exchange(m_applied, shown()->settings), view);
+        if (m_snapshot.nans > 0 && !std::exchange(m_hasMarkedNans, true))
+            view.marks |= texel::mark::kNan;
+        if (view != pane->view())
+            pane->setView(view);
+    }
+    Q_EMIT loaded();
+}
+
+} // namespace tb::ui

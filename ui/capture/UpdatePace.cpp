@@ -1,0 +1,62 @@
+#include "ui/capture/UpdatePace.h"
+
+#include <QApplication>
+
+namespace tb::ui {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kRestsPerUpdate = 6;
+constexpr std::chrono::milliseconds kLongestRest = 500ms;
+/// A job that takes longer than this is the user's own, and not waited for.
+constexpr std::chrono::milliseconds kLongestSettling = 2s;
+
+} // namespace
+
+UpdatePace::UpdatePace(Engine& engine) : m_engine(engine)
+{
+    m_timer.setSingleShot(true);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    connect(&m_timer, &QTimer::timeout, this, [this] {
+        m_state = State::Idle;
+        if (m_isAsked)
+            ask();
+    });
+    connect(&engine, &Engine::jobsChanged, this, &UpdatePace::settle);
+}
+
+void UpdatePace::ask()
+{
+    m_isAsked = true;
+    if (m_state != State::Idle)
+        return;
+    // A dialog is about the version that was on show when it opened.
+    if (QApplication::activeModalWidget() != nullptr) {
+        m_state = State::Resting;
+        return m_timer.start(100ms);
+    }
+    m_isAsked = false;
+    m_state = State::Loading;
+    m_sinceDue.start();
+    Q_EMIT due();
+}
+
+void UpdatePace::noteLoaded()
+{
+    if (m_state != State::Loading)
+        return;
+    m_state = State::Settling;
+    m_timer.start(kLongestSettling);
+    settle();
+}
+
+void UpdatePace::settle()
+{
+    if (m_state != State::Settling || !m_engine.isIdle())
+        return;
+    m_state = State::Resting;
+    m_timer.start(std::min(std::chrono::milliseconds(m_sinceDue.nsecsElapsed() * kRestsPerUpdate / 1000000), kLongestRest));
+}
+
+} // namespace tb::ui
