@@ -96,9 +96,9 @@ Verb statsVerb();
 /// In the order of the help.
 inline std::vector<Verb> allVerbs()
 {
-    return {devicesVerb(), limitsVerb(), checkVerb(),  infoVerb(),    convertVerb(),
-            statsVerb(),   diffVerb(),   editVerb(),   renderVerb(),  sampleVerb(),
-            codeVerb(),    benchVerb(),  bufferVerb(), captureVerb(), listenVerb(), eventsVerb()};
+    return {devicesVerb(), limitsVerb(),  checkVerb(),  infoVerb(),   convertVerb(), statsVerb(),
+            diffVerb(),    editVerb(),    renderVerb(), sampleVerb(), codeVerb(),    benchVerb(),
+            bufferVerb(),  captureVerb(), listenVerb(), eventsVerb()};
 }
 
 } // namespace tb::cli

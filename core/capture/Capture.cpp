@@ -26,7 +26,8 @@ std::string figuresText(const Figures& figures)
     if (figures.lowest == figures.highest)
         parts.push_back(fmt::format("{:.6g}", figures.lowest));
     else if (figures.lowest < figures.highest)
-        parts.push_back(fmt::format("from {:.4g} to {:.4g}, mean {:.4g}", figures.lowest, figures.highest, figures.mean));
+        parts.push_back(
+            fmt::format("from {:.4g} to {:.4g}, mean {:.4g}", figures.lowest, figures.highest, figures.mean));
     if (figures.nans > 0)
         parts.push_back(counted(figures.nans, "NaN"));
     if (figures.infinities > 0)
@@ -104,10 +105,11 @@ std::optional<std::pair<size_t, size_t>> Capture::firstNan() const
 
 std::string Capture::changesText(const CaptureEvent& event) const
 {
-    if (event.kind == CaptureEvent::Show)
-    {
+    if (event.kind == CaptureEvent::Show) {
         const CapturedSnapshot& snapshot = event.snapshots.front();
-        return snapshot.shown->isEmpty ? "empty" : snapshot.hasContents() ? figuresText(snapshot.shown->figures) : "skipped";
+        return snapshot.shown->isEmpty  ? "empty"
+               : snapshot.hasContents() ? figuresText(snapshot.shown->figures)
+                                        : "skipped";
     }
     std::vector<std::string> parts;
     for (const CapturedSnapshot& snapshot : event.snapshots) {
@@ -140,7 +142,8 @@ Notes Capture::summary() const
         if (event.kind == CaptureEvent::Unrecorded && std::ranges::count(remarks, event.details, &Note::text) == 0)
             remarks.push_back(event.details);
     }
-    Notes sentences{fmt::format("{}The capture has {}, {} and {}.", outcome.empty() ? "" : "The program " + outcome + ". ",
+    Notes sentences{fmt::format("{}The capture has {}, {} and {}.",
+                                outcome.empty() ? "" : "The program " + outcome + ". ",
                                 counted(resources.size(), isShown ? "name" : "array"), counted(events.size(), "event"),
                                 counted(files.size(), "snapshot"))};
     if (resources.empty() && isShown && notes.empty())

@@ -27,9 +27,21 @@ struct CapturedSnapshot {
 };
 
 struct CaptureEvent {
-    enum Kind : std::uint8_t { Create, Texture, Surface, Copy, Launch, Release, Destroy, End, Failure, Unrecorded, Show };
-    static constexpr std::array kKindNames{"create",  "texture", "surface", "copy",    "launch",
-                                           "release", "destroy", "end",     "failure", "unrecorded", "show"};
+    enum Kind : std::uint8_t {
+        Create,
+        Texture,
+        Surface,
+        Copy,
+        Launch,
+        Release,
+        Destroy,
+        End,
+        Failure,
+        Unrecorded,
+        Show
+    };
+    static constexpr std::array kKindNames{"create",  "texture", "surface", "copy",       "launch", "release",
+                                           "destroy", "end",     "failure", "unrecorded", "show"};
 
     Kind kind = Create;
     double time = 0; ///< In seconds from the first event.

@@ -81,8 +81,9 @@ void endCapture(const Path& folder, CaptureRecord index, const Exit& exit)
     if (exit.signal != 0)
         index["signal_name"] = strsignal(exit.signal);
     OutputSet ended(IfExists::Replace);
-    std::ignore =
-        addPrivateFile(ended, folder / kCaptureIndexName, recordText(index, 2)).and_then([&] { return ended.commit(); });
+    std::ignore = addPrivateFile(ended, folder / kCaptureIndexName, recordText(index, 2)).and_then([&] {
+        return ended.commit();
+    });
 }
 
 } // namespace tb

@@ -60,7 +60,8 @@ private:
             const size_t resource = m_resources.at(record.at("resource"));
             // With several threads, an event can get a second, newer snapshot of an array.
             std::erase_if(snapshots, [&](const CapturedSnapshot& older) { return older.resource == resource; });
-            snapshots.push_back({resource, fileOf(record), record.value("skipped", ""), record.value("nans", size_t{0})});
+            snapshots.push_back(
+                {resource, fileOf(record), record.value("skipped", ""), record.value("nans", size_t{0})});
         } else if (const auto kind = parseEnum<CaptureEvent::Kind>(type, CaptureEvent::kKindNames)) {
             const size_t id = record.at("id");
             m_capture.events.push_back(eventOf(*kind, record));

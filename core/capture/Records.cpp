@@ -165,7 +165,8 @@ std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp)
         if (resource == nullptr)
             return side.at("kind") == "unified" ? std::string("memory") : side["kind"].get<std::string>();
         const bool isAtCorner = side.at("x_bytes") == 0 && side.at("y") == 0 && side.at("z") == 0;
-        return resource->name + (resource->descriptor.value().isMipmapped() ? " level " + side.at("level").dump() : "") +
+        return resource->name +
+               (resource->descriptor.value().isMipmapped() ? " level " + side.at("level").dump() : "") +
                (isAtCorner ? ""
                            : fmt::format(" at {}, {}, {}", side["x_bytes"].dump(), side["y"].dump(), side["z"].dump()));
     };

@@ -35,13 +35,13 @@ struct ShowSettings {
 enum class BreakpointId : std::uint64_t { None }; // NOLINT(performance-enum-size): it counts up
 
 struct Shown {
-    std::string name;    ///< As the program gave it.
-    std::string title;   ///< The name, with what tells it from the same name in another process.
-    size_t resource = 0; ///< One for each title, in the order in which they first came.
+    std::string name;       ///< As the program gave it.
+    std::string title;      ///< The name, with what tells it from the same name in another process.
+    size_t resource = 0;    ///< One for each title, in the order in which they first came.
     bool beginsRun = false; ///< It is the first under this name from its process.
     int process = 0;
-    double time = 0;     ///< In seconds of the system's monotonic clock.
-    std::string summary; ///< "f32 (3, 64, 64)".
+    double time = 0;      ///< In seconds of the system's monotonic clock.
+    std::string summary;  ///< "f32 (3, 64, 64)".
     bool isEmpty = false; ///< An axis has the length 0.
     Figures figures;
     ShowSettings settings;

@@ -31,9 +31,9 @@ Result<void> writeShownArray(const Tensor& levels, const Descriptor& descriptor,
 
 CaptureRecord figuresRecord(size_t resource, const std::string& title, const Figures& figures)
 {
-    return {{"type", "figures"},     {"resource", resource},  {"title", title},
-            {"step", figures.step},  {"min", figures.lowest}, {"max", figures.highest},
-            {"mean", figures.mean},  {"nans", figures.nans},  {"infinities", figures.infinities}};
+    return {{"type", "figures"},    {"resource", resource},  {"title", title},
+            {"step", figures.step}, {"min", figures.lowest}, {"max", figures.highest},
+            {"mean", figures.mean}, {"nans", figures.nans},  {"infinities", figures.infinities}};
 }
 
 CaptureRecord shownRecord(const Shown& shown, const std::string& file)
@@ -69,8 +69,9 @@ Shown shownOfRecord(const CaptureRecord& record)
     Shown shown;
     shown.title = printable(record.at("title").get<std::string>());
     shown.resource = record.at("resource");
-    shown.figures = {record.at("step"), numberOrNan(record.at("min")), numberOrNan(record.at("max")),
-                     numberOrNan(record.at("mean")), record.at("nans"), record.at("infinities")};
+    shown.figures = {
+        record.at("step"), numberOrNan(record.at("min")), numberOrNan(record.at("max")), numberOrNan(record.at("mean")),
+        record.at("nans"), record.at("infinities")};
     if (record.at("type") != "show")
         return shown;
     shown.name = record.at("name");

@@ -77,7 +77,8 @@ Result<void> saveRun(const Capture& capture, const CaptureRequest& request, Prog
             log += recordText(figuresRecord(resource, capture.resources[resource].name, figures));
     }
     TB_TRY(addPrivateFile(files, request.folder / ownLogName(), log));
-    const CaptureRecord index{{"texelbench_capture", kCaptureVersion}, {"command", CaptureRecord::array()}, {"shown", true}};
+    const CaptureRecord index{
+        {"texelbench_capture", kCaptureVersion}, {"command", CaptureRecord::array()}, {"shown", true}};
     TB_TRY(addPrivateFile(files, request.folder / kCaptureIndexName, recordText(index, 2)));
     for (const Path& file : old) {
         if (!written.contains(file))

@@ -12,7 +12,8 @@ class SharedGpu {
 public:
     struct Packed {
         std::shared_ptr<const GpuBytes> elements; ///< In C order.
-        texel::ChannelSums sums;
+        /// Waits for the copy, and gives the totals that it has found on the way. Call it before using the elements.
+        std::function<Result<texel::ChannelSums>()> finish;
     };
 
     virtual ~SharedGpu() = default;
@@ -20,7 +21,7 @@ public:
     /// Maps memory that a program has exported as a file descriptor, which stays the caller's. The program can still
     /// write to it. Fails where it has fewer bytes.
     virtual Result<std::shared_ptr<const GpuBytes>> import(int descriptor, size_t bytes) = 0;
-    /// Copies elements that are aligned to their size, and totals them on the way. Fails with ErrorKind::OutOfMemory
+    /// Begins to copy elements that are aligned to their size. Fails with ErrorKind::OutOfMemory
     /// where the copies would take more than a quarter of what the GPU has free without them.
     virtual Result<Packed> pack(const GpuBytes& source, const texel::Strided& layout) = 0;
     /// Frees the memory of copies that are no longer used, except for the latest `spares`.

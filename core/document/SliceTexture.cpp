@@ -110,7 +110,8 @@ Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& de
                            (slice.tensor.unedited() != nullptr || slice.tensor.onGpu() != nullptr);
     const ArrayPtr array = isInPlace ? reusable : TB_TRY(device.create(descriptor));
     if (liesOn(device, slice.tensor)) {
-        TB_TRY(device.gather(gatherOf(slice.info()), *slice.tensor.onGpu(), packedOffsetOf(slice.info()).has_value(), *array));
+        TB_TRY(device.gather(gatherOf(slice.info()), *slice.tensor.onGpu(), packedOffsetOf(slice.info()).has_value(),
+                             *array));
         return Texture{array, tags, std::make_shared<const TensorSlice>(slice)};
     }
     // An array of the whole tensor leaves nothing to step through.

@@ -30,8 +30,9 @@ CommandQueue::~CommandQueue()
 
 bool CommandQueue::isEditing() const
 {
-    return std::ranges::any_of(m_commands,
-                               [](const Queued& queued) { return !std::holds_alternative<Reslice>(queued.command) && !std::holds_alternative<ShowVersion>(queued.command); });
+    return std::ranges::any_of(m_commands, [](const Queued& queued) {
+        return !std::holds_alternative<Reslice>(queued.command) && !std::holds_alternative<ShowVersion>(queued.command);
+    });
 }
 
 void CommandQueue::add(Command command, ReplyTo<Notes> reply)
@@ -184,8 +185,10 @@ void CommandQueue::start(const ShowVersion& show)
     const KeptSource source = std::visit([](const auto& each) { return KeptSource(each); }, show.source);
     const auto* before = std::get_if<ShownPtr>(m_owner.source().get());
     const auto* after = std::get_if<ShownPtr>(&source);
-    const bool hasOtherAxes = before != nullptr && after != nullptr && (*before)->settings.axes != (*after)->settings.axes;
-    const auto work = [edit = ReloadEdit{source, !hasOtherAxes}](Document& document, Device& device, Progress& progress) {
+    const bool hasOtherAxes =
+        before != nullptr && after != nullptr && (*before)->settings.axes != (*after)->settings.axes;
+    const auto work = [edit = ReloadEdit{source, !hasOtherAxes}](Document& document, Device& device,
+                                                                 Progress& progress) {
         return document.apply(edit, device, progress, UndoPolicy::Discard);
     };
     run(*m_worker, after != nullptr ? "" : "Loading " + m_owner.name(), work, [this, source] {
@@ -198,7 +201,8 @@ void CommandQueue::start(const Reslice& reslice)
 {
     // Only the first has to read the tensor.
     const TensorSlicePtr& slice = m_state.texture.tensor;
-    const bool isQuick = slice && (slice->tensor.unedited() != nullptr || slice->tensor.onGpu() != nullptr || slice->tensor.info().bytes() < 64 * kMiB);
+    const bool isQuick = slice && (slice->tensor.unedited() != nullptr || slice->tensor.onGpu() != nullptr ||
+                                   slice->tensor.info().bytes() < 64 * kMiB);
     run(*m_worker, isQuick ? "" : "Slicing", [reslice](Document& document, Device& device, Progress& progress) {
         return withoutNotes(document.reslice(reslice.slicing, device, progress));
     });

@@ -181,7 +181,8 @@ void LiveRun::answer(BreakpointId breakpoint, ArrayId array, const ReplyTo<void>
     }
     const auto edited = std::make_shared<Shown>(**found);
     const auto read = [edited](JobContext& context) -> Result<void> {
-        *edited = TB_TRY(attempting("continue", editedShown(*edited, context.texture(), context.device, context.progress)));
+        *edited =
+            TB_TRY(attempting("continue", editedShown(*edited, context.texture(), context.device, context.progress)));
         return {};
     };
     const JobTarget target{{array}};

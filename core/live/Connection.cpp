@@ -1,11 +1,12 @@
 #include "live/Connection.h"
 
-#include "base/Stopwatch.h"
-
 namespace tb::live {
 namespace {
 
 constexpr const char* kNonsense = "It sent a message that is not Texelbench's.";
+constexpr size_t kMostInBatch = 64;
+/// As much as a client lets one name have waiting.
+constexpr size_t kMostBytesInBatch = 512 * kMiB;
 
 } // namespace
 
@@ -18,8 +19,11 @@ Result<void> Connection::readMessages()
 {
     // One call can free every slot, and then make one.
     constexpr size_t kMostForOneCall = 4 * kMostSlots;
-    if (const std::uint32_t calls = m_board.size() > 0 ? board().calls.load() : 0; std::exchange(m_calls, calls) != calls)
+    if (const std::uint32_t calls = m_board.size() > 0 ? board().calls.load() : 0;
+        std::exchange(m_calls, calls) != calls) {
         m_messages = 0;
+        m_sinceCall.emplace();
+    }
     for (size_t count = 0; m_isOpen && count < kMostForOneCall / 2; ++count) {
         const std::optional<Message> message = receive(socket());
         if (!message)
@@ -113,100 +117,162 @@ void Connection::settle(size_t index, std::uint32_t call)
     ++board().settled;
 }
 
+void Connection::noteCounts(std::uint32_t calls, size_t pending, size_t filled)
+{
+    using namespace std::chrono;
+    constexpr double kSecondsOfAttention = 2;
+    constexpr milliseconds kPromised(20);
+    const auto now = duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
+    const double idle = m_sinceCall ? m_sinceCall->seconds() : INFINITY;
+    if (m_isOpen && idle < kSecondsOfAttention)
+        board().attentiveUntil = static_cast<std::uint32_t>((now + kPromised).count());
+    m_isAttentive =
+        m_isOpen && (pending > filled || idle < kSecondsOfAttention + 2 * duration<double>(kPromised).count());
+
+    const auto dropped = static_cast<std::int32_t>(calls - m_received - (m_isOpen ? pending : filled));
+    if (dropped > 0 && static_cast<size_t>(dropped) > m_program.droppedFrames) {
+        m_program.droppedFrames = dropped;
+        m_reception.events.emplace_back(m_program);
+    }
+}
+
+std::vector<std::pair<std::uint32_t, size_t>> Connection::filledFrames()
+{
+    const std::uint32_t calls = board().calls;
+    std::vector<std::pair<std::uint32_t, size_t>> filled;
+    size_t pending = 0;
+    for (size_t index = 0; index < kMostFrames; ++index) {
+        const FrameState& state = board().frames[index];
+        const std::uint32_t call = state.claimed;
+        if (call == 0 || call == state.taken ||
+            std::ranges::any_of(m_breakpoints, [&](const auto& each) { return each.second.index == index; }))
+            continue;
+        ++pending;
+        if (state.filled == call)
+            filled.emplace_back(call, index);
+    }
+    noteCounts(calls, pending, filled.size());
+    // The numbers of calls wrap around.
+    std::ranges::sort(filled, {},
+                      [this](const auto& each) { return static_cast<std::int32_t>(each.first - m_lastCall); });
+    return filled;
+}
+
+Result<std::vector<Connection::Frame>> Connection::nextBatch()
+{
+    std::vector<Frame> batch;
+    size_t bytes = 0;
+    for (const auto& [call, index] : filledFrames()) {
+        if (batch.size() == kMostInBatch || bytes > kMostBytesInBatch)
+            break;
+        const std::string text(board().descriptions[index].data(), kDescriptionBytes);
+        std::atomic_thread_fence(std::memory_order_acquire);
+        if (board().frames[index].claimed != call)
+            continue;
+        FrameDescription frame = TB_TRY(parseDescription(text));
+        const auto slot = m_slots.find(frame.slot);
+        const bool isKnown = slot != m_slots.end() && slot->second.serial == frame.slotSerial;
+        if (board().started[frame.slot] != call || (!isKnown && !m_isOpen)) {
+            settle(index, call);
+            continue;
+        }
+        // The message that brings the slot is on its way. Later frames wait, to keep their order.
+        if (!isKnown)
+            break;
+        if (frame.endOffset > slot->second.bytes || (frame.isBreakpoint && slot->second.onHost.size() == 0))
+            return fail(ErrorKind::BadArgument,
+                        "The shape and strides of {} reach beyond the memory that came with it.",
+                        printable(frame.shown.name));
+        bytes = checkedAdd(bytes, frame.info.bytes());
+        batch.push_back({index, call, std::move(frame)});
+    }
+    return batch;
+}
+
+/// Each time that we take a busy GPU from the program costs it a quarter of a millisecond, however little we do. So
+/// frames are left to gather, while the program still has a slot to spare.
+bool Connection::mayWaitForMore(const std::vector<Frame>& batch) const
+{
+    constexpr double kLongestWait = 0.1;
+    size_t bytes = 0;
+    size_t largest = 0;
+    for (const Frame& frame : batch) {
+        if (frame.description.isAwaited)
+            return false;
+        const bool isCounted = takesKernel(frame.description, m_slots.at(frame.description.slot));
+        bytes += isCounted ? frame.description.info.bytes() : 0;
+        largest = std::max(largest, isCounted ? frame.description.info.bytes() : 0);
+    }
+    return m_isOpen && largest > 0 && bytes + 2 * largest <= kMostBytesInBatch && batch.size() < kMostInBatch / 2 &&
+           m_sinceBatch.seconds() < kLongestWait && m_gauge.isContended();
+}
+
 Result<void> Connection::takeFrames()
 {
     if (m_board.size() == 0)
         return {};
     endAbandonedBreakpoints();
-    const std::uint32_t calls = board().calls;
-    // For each: how many calls after that count it came, its call, and its index.
-    std::vector<std::tuple<std::int32_t, std::uint32_t, size_t>> filled;
-    std::uint32_t pending = 0;
-    for (size_t index = 0; index < kMostFrames; ++index) {
-        const FrameState& state = board().frames[index];
-        const std::uint32_t call = state.claimed;
-        if (call == 0 || call == state.taken ||
-            std::ranges::any_of(m_breakpoints, [&](const auto& each) { return each.second.frame == index; }))
+    std::vector<Frame> batch = TB_TRY(nextBatch());
+    m_hasFramesLeft = !batch.empty() && !mayWaitForMore(batch);
+    if (!m_hasFramesLeft)
+        return {};
+    const SharedGpu::Packed* first = nullptr;
+    for (Frame& frame : batch) {
+        const Slot& slot = m_slots.at(frame.description.slot);
+        if (!takesKernel(frame.description, slot))
             continue;
-        ++pending;
-        if (state.filled == call)
-            filled.emplace_back(static_cast<std::int32_t>(call - calls), call, index);
+        // Where that fails, the frame goes to the host.
+        if (Result<SharedGpu::Packed> begun = slot.gpu->pack(*slot.onGpu, frame.description.layout))
+            frame.begun = std::move(*begun);
+        first = first == nullptr && frame.begun ? &*frame.begun : first;
     }
-    m_awaitsCopies = m_isOpen && pending > filled.size();
-    const auto dropped = static_cast<std::int32_t>(calls - m_received - (m_isOpen ? pending : filled.size()));
-    if (dropped > 0 && static_cast<size_t>(dropped) > m_program.droppedFrames) {
-        m_program.droppedFrames = dropped;
-        m_reception.events.emplace_back(m_program);
-    }
-
-    std::ranges::sort(filled);
-    constexpr double kSecondsOfTurn = 0.002;
-    const Stopwatch turn;
-    m_hasFramesLeft = false;
-    for (const auto& [order, call, index] : filled) {
-        m_hasFramesLeft = true;
-        const std::string text(board().descriptions[index].data(), kDescriptionBytes);
-        std::atomic_thread_fence(std::memory_order_acquire);
-        if (board().frames[index].claimed != call)
-            continue;
-        const FrameDescription frame = TB_TRY(parseDescription(text));
-        const auto slot = m_slots.find(frame.slot);
-        const bool isKnown = slot != m_slots.end() && slot->second.serial == frame.slotSerial;
-        if (board().started[frame.slot] != call || (!isKnown && !m_isOpen)) {
-            settle(index, call);
-        } else if (isKnown) {
-            TB_TRY(takeFrame(index, call, frame));
-        } else {
-            // The message that brings the slot is on its way. Later frames wait, to keep their order.
-            m_hasFramesLeft = false;
-            break;
-        }
-        if (turn.seconds() > kSecondsOfTurn)
-            break;
-    }
+    m_sinceBatch = {};
+    if (first != nullptr && first->finish())
+        m_gauge.note(m_sinceBatch.seconds());
+    for (Frame& frame : batch)
+        takeFrame(frame);
+    if (m_names > m_reception.mostNames)
+        return fail(ErrorKind::BadArgument,
+                    "It has shown more than {} different names. A name stands for one array, "
+                    "whose versions are told apart by their step.",
+                    m_reception.mostNames);
     return {};
 }
 
-Result<void> Connection::takeFrame(size_t index, std::uint32_t call, const FrameDescription& frame)
+void Connection::takeFrame(Frame& frame)
 {
-    const Slot& slot = m_slots.at(frame.slot);
-    if (frame.endOffset > slot.bytes || (frame.isBreakpoint && slot.onHost.size() == 0))
-        return fail(ErrorKind::BadArgument, "The shape and strides of {} reach beyond the memory that came with it.",
-                    printable(frame.shown.name));
-    const auto shown = std::make_shared<Shown>(frame.shown);
-    const Result<void> taken = slot.onHost.size() == 0 && !slot.onGpu
-                                   ? fail(ErrorKind::DeviceError, "The GPU's memory could not be shared.")
-                                   : catchingBadAlloc([&] { return live::takeFrame(frame, slot, *shown); });
+    const FrameDescription& description = frame.description;
+    const auto shown = std::make_shared<Shown>(description.shown);
+    const Result<void> copied = catchingBadAlloc([&] {
+        return copyFrame(description, m_slots.at(description.slot), std::exchange(frame.begun, std::nullopt), *shown);
+    });
+    m_lastCall = frame.call;
     // The program does not wait for us. If it has begun to reuse the slot, the copy is a mixture of two frames.
     std::atomic_thread_fence(std::memory_order_acquire);
-    if (board().started[frame.slot] != call || board().frames[index].claimed != call) {
-        settle(index, call);
-        return {};
+    if (board().started[description.slot] != frame.call || board().frames[frame.index].claimed != frame.call) {
+        settle(frame.index, frame.call);
+        return;
     }
-    if (!taken) {
+    if (!copied) {
         shown->elements.reset();
-        shown->skipped = fmt::format("it could not be copied ({})", taken.error().cause);
+        shown->skipped = fmt::format("it could not be copied ({})", copied.error().cause);
     }
     m_reception.names.place(m_program, *shown);
     m_names += shown->beginsRun ? 1 : 0;
     board().received = ++m_received;
-    if (frame.isBreakpoint && shown->bytes() > 0) {
+    if (description.isBreakpoint && shown->bytes() > 0) {
         shown->breakpoint = BreakpointId{++m_reception.lastBreakpoint};
-        m_breakpoints[shown->breakpoint] = {index, call, frame};
+        m_breakpoints[shown->breakpoint] = frame;
     } else {
-        settle(index, call);
+        settle(frame.index, frame.call);
     }
     m_reception.events.emplace_back(shown);
-    if (m_names > m_reception.mostNames)
-        return fail(ErrorKind::BadArgument, "It has shown more than {} different names. A name stands for one array, "
-                    "whose versions are told apart by their step.", m_reception.mostNames);
-    return {};
 }
 
 void Connection::endAbandonedBreakpoints()
 {
     std::erase_if(m_breakpoints, [this](const auto& each) {
-        const bool hasEnded = board().frames[each.second.frame].claimed != each.second.call;
+        const bool hasEnded = board().frames[each.second.index].claimed != each.second.call;
         if (hasEnded)
             m_reception.events.emplace_back(BreakpointEnded{each.first, m_program.text() + " was interrupted."});
         return hasEnded;
@@ -221,7 +287,7 @@ void Connection::answer(BreakpointId id, const std::optional<Tensor>& edited)
     const auto waiting = m_breakpoints.extract(id);
     if (!waiting)
         return;
-    const auto& [index, call, frame] = waiting.mapped();
+    const auto& [index, call, frame, begun] = waiting.mapped();
     const auto slot = m_slots.find(frame.slot);
     Result<void> written;
     if (edited && (slot == m_slots.end() || slot->second.onHost.size() < frame.endOffset))

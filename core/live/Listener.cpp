@@ -27,16 +27,17 @@ struct Listener::Parts {
     void accept();
 };
 
-/// A GPU says that a copy is done by a word on the board, which wakes nobody. A ring can be missed, too.
 void Listener::Parts::wait(double seconds, bool takesFrames) const
 {
-    constexpr double kForCopies = 0.0005;
-    constexpr double kForRings = 0.05;
+    constexpr double kAttentively = 0.001;
+    constexpr double kForMissedRings = 0.05;
     std::vector<pollfd> watched{{alarm.get(), POLLIN, 0}, {socket ? socket->descriptor() : -1, POLLIN, 0}};
     for (const live::Connection& connection : connections) {
         watched.push_back({connection.isOpen() ? connection.socket() : -1, POLLIN, 0});
         if (takesFrames)
-            seconds = std::min(seconds, connection.hasFramesLeft() ? 0 : connection.awaitsCopies() ? kForCopies : kForRings);
+            seconds = std::min(seconds, connection.hasFramesLeft() ? 0
+                                        : connection.isAttentive() ? kAttentively
+                                                                   : kForMissedRings);
     }
     const timespec span{static_cast<time_t>(seconds), static_cast<long>(std::fmod(seconds, 1) * 1e9)};
     ppoll(watched.data(), watched.size(), &span, nullptr);

@@ -16,7 +16,8 @@ namespace {
 class ShownLog {
 public:
     explicit ShownLog(const Path& folder)
-        : m_folder(folder), m_log(open((folder / ownLogName()).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600))
+        : m_folder(folder),
+          m_log(open((folder / ownLogName()).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600))
     {
     }
 
@@ -31,7 +32,8 @@ public:
         if (program != nullptr && !program->whyRefused.empty())
             addNote(fmt::format("{} was refused. {}", program->text(), program->whyRefused));
         else if (program != nullptr && !program->isConnected && program->droppedFrames > 0)
-            addNote(fmt::format("{} ended before {} had been copied.", program->text(), counted(program->droppedFrames, "frame")));
+            addNote(fmt::format("{} ended before {} had been copied.", program->text(),
+                                counted(program->droppedFrames, "frame")));
     }
 
     Result<void> outcome() const
@@ -74,7 +76,8 @@ private:
     {
         const std::string line = recordText(record);
         errno = ENOSPC; // A short write names no cause.
-        return write(m_log.get(), line.data(), line.size()) == static_cast<ssize_t>(line.size()) ? Result<void>() : writeFailure();
+        return write(m_log.get(), line.data(), line.size()) == static_cast<ssize_t>(line.size()) ? Result<void>()
+                                                                                                 : writeFailure();
     }
 
     Path m_folder;
@@ -93,10 +96,12 @@ Result<Exit> recordShown(const CaptureRequest& request, const Backends& backends
     const bool hasProgram = !request.command.empty();
     if (hasProgram)
         TB_TRY(checkProgramExists(request.command.front(), request.workingFolder));
-    const Path socket = live::socketFolder() / (live::kRecorderSocketName + (hasProgram ? fmt::format("-{}", getpid()) : ""));
+    const Path socket =
+        live::socketFolder() / (live::kRecorderSocketName + (hasProgram ? fmt::format("-{}", getpid()) : ""));
     Listener listener(backends, kOverflowedSize);
     if (!TB_TRY(listener.listenAt(socket)))
-        return fail(ErrorKind::WriteFailed, "Another recording is listening already. End that one, or name a program to run.");
+        return fail(ErrorKind::WriteFailed,
+                    "Another recording is listening already. End that one, or name a program to run.");
     const Path folder = absolute(request.folder);
     const CaptureRecord index{{"texelbench_capture", kCaptureVersion}, {"command", request.command}, {"shown", true}};
     TB_TRY(beginCapture(request, index));
@@ -115,7 +120,9 @@ Result<Exit> recordShown(const CaptureRequest& request, const Backends& backends
     });
     Result<Exit> exit;
     if (hasProgram) {
-        exit = runChildProcess({.arguments = request.command, .environment = {{live::kSocketVariable, socket}}, .isAskedToEnd = true}, progress);
+        exit = runChildProcess(
+            {.arguments = request.command, .environment = {{live::kSocketVariable, socket}}, .isAskedToEnd = true},
+            progress);
     } else {
         tell("Listening. Ctrl+C ends the recording.");
         while (progress.check())

@@ -21,7 +21,8 @@ struct LiveProgram {
     /// "train.py (rank 1, process 4711)".
     std::string text() const
     {
-        return fmt::format("{} ({}{}process {})", command.empty() ? "A program" : command, label, label.empty() ? "" : ", ", process);
+        return fmt::format("{} ({}{}process {})", command.empty() ? "A program" : command, label,
+                           label.empty() ? "" : ", ", process);
     }
 };
 

@@ -13,7 +13,23 @@ namespace {
 /// The words of a description, in order.
 namespace word {
 enum : std::uint8_t {
-    Verb, Slot, Serial, Step, Time, Offset, Type, Shape, Strides, Axes, Content, ColorMap, Scale, Range, Exposure, Name, Count
+    Verb,
+    Slot,
+    Serial,
+    Step,
+    Time,
+    Offset,
+    Type,
+    Shape,
+    Strides,
+    Axes,
+    Content,
+    ColorMap,
+    Scale,
+    Range,
+    Exposure,
+    Name,
+    Count
 };
 } // namespace word
 
@@ -115,9 +131,10 @@ std::vector<std::string_view> wordsOf(std::string_view text, size_t most)
 Result<FrameDescription> parseDescription(std::string_view text)
 {
     const std::vector<std::string_view> words = wordsOf(text, word::Count);
-    if (words.size() != word::Count || (words[word::Verb] != "show" && words[word::Verb] != "edit"))
+    if (words.size() != word::Count ||
+        (words[word::Verb] != "show" && words[word::Verb] != "keep" && words[word::Verb] != "edit"))
         return fail(ErrorKind::BadArgument, "A frame has no description.");
-    FrameDescription frame{.isBreakpoint = words[word::Verb] == "edit"};
+    FrameDescription frame{.isBreakpoint = words[word::Verb] == "edit", .isAwaited = words[word::Verb] != "show"};
     frame.slot = TB_TRY(numberIn<size_t>(words[word::Slot]));
     if (frame.slot >= kMostSlots)
         return fail(ErrorKind::BadArgument, "There is no slot {}.", frame.slot);

@@ -31,6 +31,8 @@ struct Board {
     Word received; ///< The frames that it got whole.
     Word settled;  ///< Goes up with each frame that it marks as taken.
     Word calls;    ///< Those of the program, whether they got a frame or not.
+    /// A time on the monotonic clock, in milliseconds, until which the engine looks without being rung.
+    Word attentiveUntil;
     alignas(256) std::array<Word, kMostSlots> started; ///< For each slot, the call whose copy into it began last.
     alignas(4096) std::array<FrameState, kMostFrames> frames;
     alignas(65536) std::array<std::array<char, kDescriptionBytes>, kMostFrames> descriptions;
@@ -38,10 +40,11 @@ struct Board {
 
 struct FrameDescription {
     bool isBreakpoint = false;
+    bool isAwaited = false; ///< The program waits for it, or would rather wait than drop a frame.
     size_t slot = 0;
-    size_t slotSerial = 0; ///< Tells the slot from earlier ones with its index.
-    Shown shown;           ///< With its name, time, step, summary, settings and array.
-    TensorInfo info;       ///< For an array, its bytes.
+    size_t slotSerial = 0;  ///< Tells the slot from earlier ones with its index.
+    Shown shown;            ///< With its name, time, step, summary, settings and array.
+    TensorInfo info;        ///< For an array, its bytes.
     bool isSwapped = false; ///< The numbers have the other byte order.
     texel::Strided layout;
     size_t endOffset = 0; ///< Of the last byte that an element has in the slot.

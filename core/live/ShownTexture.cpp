@@ -82,8 +82,9 @@ Result<LoadedArray> loadShown(const Shown& shown, const Texture* before, Device&
     slice.slicing = TB_TRY(firstSlicing(info, shown.settings.axes, loaded.notes));
     if (before != nullptr && before->tensor)
         slice.slicing = keptSlicing(info, slice.slicing, before->tensor->info(), shown.settings.axes);
-    slice.slicing.asFloats = isWide(info.type) && !isFloating(info.type) &&
-                             !(fitsTexel(info.type, shown.figures.lowest) && fitsTexel(info.type, shown.figures.highest));
+    slice.slicing.asFloats =
+        isWide(info.type) && !isFloating(info.type) &&
+        !(fitsTexel(info.type, shown.figures.lowest) && fitsTexel(info.type, shown.figures.highest));
     if (before == nullptr || withSurfaceWhereLegal(slice.info().descriptor(), device.limits()) != before->descriptor())
         slice.slicing = TB_TRY(slicingWithRoom(slice.info(), device));
     // A slice of bytes on another GPU would take a call of the driver for each of its runs.

@@ -38,15 +38,15 @@ void forEachRun(const texel::Strided& layout, const Copy& copy)
 
 bool isAligned(const texel::Strided& layout)
 {
-    return layout.offset % layout.elementBytes == 0 &&
-           std::ranges::all_of(layout.strides, [&](std::ptrdiff_t stride) { return stride % layout.elementBytes == 0; });
+    return layout.offset % layout.elementBytes == 0 && std::ranges::all_of(layout.strides, [&](std::ptrdiff_t stride) {
+               return stride % layout.elementBytes == 0;
+           });
 }
 
-Result<void> takeOnGpu(const FrameDescription& frame, const Slot& slot, Shown& shown)
+Result<void> finishOnGpu(const FrameDescription& frame, const SharedGpu::Packed& begun, Shown& shown)
 {
-    const SharedGpu::Packed packed = TB_TRY(slot.gpu->pack(*slot.onGpu, frame.layout));
-    shown.elements.emplace(frame.info, packed.elements);
-    const texel::ChannelSums& sums = packed.sums;
+    const texel::ChannelSums sums = TB_TRY(begun.finish());
+    shown.elements.emplace(frame.info, begun.elements);
     // Doubles near their limit overflow the plain sum.
     if (!std::isfinite(sums.sum))
         return measure(shown);
@@ -71,7 +71,8 @@ Result<HostBuffer> mapSealed(int descriptor, size_t bytes)
         return fail(ErrorKind::BadArgument, "Its shared memory is shorter than it says, or could become so.");
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (memory == MAP_FAILED)
-        return fail(ErrorKind::OutOfMemory, "Its shared memory cannot be mapped: {}.", std::generic_category().message(errno));
+        return fail(ErrorKind::OutOfMemory, "Its shared memory cannot be mapped: {}.",
+                    std::generic_category().message(errno));
     return HostBuffer(static_cast<std::byte*>(memory), bytes, [bytes](std::byte* mapped) { munmap(mapped, bytes); });
 }
 
@@ -91,18 +92,27 @@ Result<void> measure(Shown& shown)
     Progress unseen;
     const Moments all = TB_TRY(measureMoments({values}, unseen)).front();
     const auto shownAs = [&](Number value) { return all.finite > 0 ? static_cast<double>(value) * unit : NAN; };
-    shown.figures = {shown.figures.step, shownAs(all.lowest), shownAs(all.highest), shownAs(all.mean), all.nans, all.infinities};
+    shown.figures = {shown.figures.step, shownAs(all.lowest), shownAs(all.highest), shownAs(all.mean),
+                     all.nans,           all.infinities};
     return {};
 }
 
-Result<void> takeFrame(const FrameDescription& frame, const Slot& slot, Shown& shown)
+bool takesKernel(const FrameDescription& frame, const Slot& slot)
 {
+    const size_t bytes = frame.info.bytes();
+    return slot.onGpu && bytes >= kStaysOnGpuFrom && bytes < kOverflowedSize / 2 && !frame.shown.array &&
+           !frame.isSwapped && isAligned(frame.layout);
+}
+
+Result<void> copyFrame(const FrameDescription& frame, const Slot& slot, const std::optional<SharedGpu::Packed>& begun,
+                       Shown& shown)
+{
+    if (begun)
+        return finishOnGpu(frame, *begun, shown);
+    if (slot.onHost.size() == 0 && !slot.onGpu)
+        return fail(ErrorKind::DeviceError, "The GPU's memory could not be shared.");
     const texel::Strided& layout = frame.layout;
     const size_t bytes = frame.info.bytes();
-    if (slot.onGpu && bytes >= kStaysOnGpuFrom && bytes < kOverflowedSize / 2 && !shown.array && !frame.isSwapped && isAligned(layout)) {
-        if (Result<void> taken = takeOnGpu(frame, slot, shown); taken || taken.error().kind != ErrorKind::OutOfMemory)
-            return taken;
-    }
     HostBuffer packed = TB_TRY(HostBuffer::allocate(bytes));
     if (bytes > 0 && slot.onGpu && layout.isPacked()) {
         TB_TRY(slot.onGpu->read(layout.offset, packed.bytes()));
@@ -111,7 +121,9 @@ Result<void> takeFrame(const FrameDescription& frame, const Slot& slot, Shown& s
         if (slot.onGpu)
             TB_TRY(slot.onGpu->read(0, staged.bytes()));
         const std::byte* source = slot.onGpu ? staged.data() : slot.onHost.data();
-        forEachRun(layout, [&](size_t from, size_t to, size_t length) { std::memcpy(packed.data() + to, source + from, length); });
+        forEachRun(layout, [&](size_t from, size_t to, size_t length) {
+            std::memcpy(packed.data() + to, source + from, length);
+        });
     }
     for (size_t at = 0; frame.isSwapped && at < bytes; at += layout.elementBytes)
         std::ranges::reverse(packed.bytes().subspan(at, layout.elementBytes));

@@ -17,9 +17,12 @@ struct Slot {
 /// Maps the first `bytes` of a memory file. Fails unless the program can no longer shorten it, which would crash us.
 Result<HostBuffer> mapSealed(int descriptor, size_t bytes);
 
-/// Copies a frame out of its slot, in C order, and measures it. The caller has checked that it lies within. A large
-/// tensor from a GPU stays there, where that has room.
-Result<void> takeFrame(const FrameDescription& frame, const Slot& slot, Shown& shown);
+/// True for a large tensor on a GPU, which a kernel copies, and which stays there. The caller has checked that the
+/// frame lies within the slot, here and below.
+bool takesKernel(const FrameDescription& frame, const Slot& slot);
+/// Copies a frame out of its slot, in C order, and measures it. `begun` is that kernel's copy, if it has had room.
+Result<void> copyFrame(const FrameDescription& frame, const Slot& slot, const std::optional<SharedGpu::Packed>& begun,
+                       Shown& shown);
 /// Finds the figures of elements that are not measured as they are copied.
 Result<void> measure(Shown& shown);
 /// Puts elements back where those of the frame lie in a slot on the host.

@@ -14,7 +14,8 @@ namespace {
 
 Failure socketFailure(const Path& path)
 {
-    return fail(ErrorKind::WriteFailed, "{} cannot be made: {}.", path.string(), std::generic_category().message(errno));
+    return fail(ErrorKind::WriteFailed, "{} cannot be made: {}.", path.string(),
+                std::generic_category().message(errno));
 }
 
 Result<void> makeSocketFolder(const Path& folder)
@@ -66,7 +67,8 @@ Result<std::unique_ptr<ListeningSocket>> ListeningSocket::open(const Path& path)
     if (std::error_code ignored; is_socket(path, ignored))
         unlink(path.c_str());
     OwnedDescriptor own(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    if (bind(own.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 || listen(own.get(), SOMAXCONN) != 0)
+    if (bind(own.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+        listen(own.get(), SOMAXCONN) != 0)
         return socketFailure(path);
     return std::make_unique<ListeningSocket>(path, std::move(lock), std::move(own));
 }

@@ -15,8 +15,8 @@ constexpr size_t kTensorPageBytes = 64 * kKiB;
 /// Fills `bytes` from `offset` on. Both are whole elements. Several threads call it at once.
 using ReadElements = std::function<Result<void>(size_t offset, MutableBytes bytes)>;
 
-/// Elements in C order and the machine's byte order, in a file, in memory or on a GPU. A tensor never changes, so any thread may
-/// have a copy. An edit gives a new one, which shares all but the pages that it wrote.
+/// Elements in C order and the machine's byte order, in a file, in memory or on a GPU. A tensor never changes, so any
+/// thread may have a copy. An edit gives a new one, which shares all but the pages that it wrote.
 class Tensor {
 public:
     using Page = std::array<std::byte, kTensorPageBytes>;

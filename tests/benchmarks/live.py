@@ -16,11 +16,21 @@ CLIENT = str(Path(__file__).resolve().parents[2] / "app/clients/python")
 sys.path.insert(0, CLIENT)
 
 
-def seconds_of(work, times, pause=0.0):
+def stay_busy():
+    end = time.perf_counter() + 0.015
+    while time.perf_counter() < end:
+        pass
+
+
+# What the program has done just before. After a sleep, any call finds the processor's caches cold.
+PAUSES = {"back to back": lambda: None, "after 15 ms of work": stay_busy, "after 15 ms of sleep": lambda: time.sleep(0.015)}
+
+
+def seconds_of(work, times, pause=lambda: None):
     found = []
     for _ in range(times):
         torch.cuda.synchronize()
-        time.sleep(pause)
+        pause()
         start = time.perf_counter()
         work()
         found.append(time.perf_counter() - start)
@@ -64,10 +74,13 @@ def measure():
     image = torch.rand(2160, 3840, 4, device="cuda")
     report("The first call", seconds_of(lambda: tb.show(image, "image"), 1))
     time.sleep(2)
-    report("The call, 30 a second", seconds_of(lambda: tb.show(image, "image"), 100, 0.03))
-    report("The call, back to back", seconds_of(lambda: tb.show(image, "image"), 300))
-    copy = report("Until the copy has finished", seconds_of(lambda: (tb.show(image, "image"), torch.cuda.synchronize()), 100, 0.03))
-    print(f"That is {report('t.cpu()', seconds_of(image.cpu, 10)) / copy:.0f} times as fast")
+    to_host = report("t.cpu()", seconds_of(image.cpu, 10))
+    other = torch.empty_like(image)
+    for name, pause in PAUSES.items():
+        report(f"The call, {name}", seconds_of(lambda: tb.show(image, "image"), 100, pause))
+        report("  PyTorch's own copy_", seconds_of(lambda: other.copy_(image), 30, pause))
+        copy = report("  Until the copy has finished", seconds_of(lambda: (tb.show(image, "image"), torch.cuda.synchronize()), 100, pause))
+        print(f"  That is {to_host / copy:.0f} times as fast as t.cpu()")
     measure_steps(tb, image)
     subprocess.run([sys.executable, "-m", "timeit", "-s", "import texelbench as tb", "tb.show(1, 'x')"], check=True,
                    env=os.environ | {"TEXELBENCH_LIVE": "off", "PYTHONPATH": CLIENT})

@@ -12,7 +12,7 @@
 #define CHECK(condition)                                                                                               \
     do {                                                                                                               \
         if (!(condition)) {                                                                                            \
-            std::fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorName(cudaGetLastError()));                    \
+            std::fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorName(cudaGetLastError()));                     \
             std::exit(1);                                                                                              \
         }                                                                                                              \
     } while (false)
@@ -21,7 +21,8 @@ using Bytes = std::vector<unsigned char>;
 
 __global__ void fillLate(float* values, float value, long long cycles)
 {
-    for (const long long start = clock64(); clock64() - start < cycles;) {}
+    for (const long long start = clock64(); clock64() - start < cycles;) {
+    }
     values[blockIdx.x * blockDim.x + threadIdx.x] = value;
 }
 
@@ -67,15 +68,18 @@ void fillArray(const char* name, cudaArray_t array, size_t bytes, size_t side = 
     copy.dstArray = array;
     copy.extent = {size.width, std::max<size_t>(size.height, 1), std::max<size_t>(size.depth, 1)};
     copy.kind = cudaMemcpyHostToDevice;
-    CHECK((side > 1 ? cudaMemcpy2DToArray(array, 0, 0, texels.data(), row, row, rows, copy.kind) : cudaMemcpy3D(&copy)) == cudaSuccess);
+    CHECK((side > 1 ? cudaMemcpy2DToArray(array, 0, 0, texels.data(), row, row, rows, copy.kind)
+                    : cudaMemcpy3D(&copy)) == cudaSuccess);
     expect(name, texels.data(), texels.size());
 }
 
-void showArray(const char* name, cudaChannelFormatDesc format, cudaExtent size, unsigned flags, unsigned levels, size_t bytes, size_t side = 1)
+void showArray(const char* name, cudaChannelFormatDesc format, cudaExtent size, unsigned flags, unsigned levels,
+               size_t bytes, size_t side = 1)
 {
     cudaArray_t array = nullptr;
     cudaMipmappedArray_t mipmapped = nullptr;
-    CHECK((levels > 0 ? cudaMallocMipmappedArray(&mipmapped, &format, size, levels, flags) : cudaMalloc3DArray(&array, &format, size, flags)) == cudaSuccess);
+    CHECK((levels > 0 ? cudaMallocMipmappedArray(&mipmapped, &format, size, levels, flags)
+                      : cudaMalloc3DArray(&array, &format, size, flags)) == cudaSuccess);
     for (unsigned level = 0; level < std::max(levels, 1U); ++level) {
         CHECK(levels == 0 || cudaGetMipmappedArrayLevel(&array, mipmapped, level) == cudaSuccess);
         fillArray(name, array, bytes, side);

@@ -74,8 +74,8 @@ def with_torch():
                 expect(f"{label}-{name}", np.ones((1024, 1024), np.float32))
 
     graph = torch.cuda.CUDAGraph()
-    x.zero_()
     torch.cuda.synchronize()
+    x.zero_()
     with torch.cuda.graph(graph):
         for each in [x, x, OnlyDlpack(x)]:
             x += 1

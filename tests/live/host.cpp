@@ -30,8 +30,9 @@ int showLayouts()
                           tb::show(colors.data(), {1, 2}, "colors") && tb::show(&wave, {}, "wave") &&
                           tb::show({one.data(), tb::Type::BF16}, {1}, "bf16");
     const bool areRefused = !tb::show(values.data(), tb::pitched({4, 5}, 5), "narrow") &&
-                            !tb::show(static_cast<float*>(nullptr), {4}, "null") && !tb::show(values.data(), {-1}, "negative") &&
-                            !tb::edit(colors.data(), {2}, "constant") && !tb::edit(values.data(), tb::strided({2, 3}, {0, 1}), "expanded");
+                            !tb::show(static_cast<float*>(nullptr), {4}, "null") &&
+                            !tb::show(values.data(), {-1}, "negative") && !tb::edit(colors.data(), {2}, "constant") &&
+                            !tb::edit(values.data(), tb::strided({2, 3}, {0, 1}), "expanded");
     if (fork() == 0)
         _exit(tb::show(values.data(), {2}, "child") ? 0 : 1);
     int status = 1;

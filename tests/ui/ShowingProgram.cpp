@@ -77,7 +77,8 @@ void ShowingProgram::begin(const QString& line)
 
 QString ShowingProgram::output()
 {
-    waitFor("The program does not answer", [this] { return m_process.canReadLine() || m_process.state() == QProcess::NotRunning; });
+    waitFor("The program does not answer",
+            [this] { return m_process.canReadLine() || m_process.state() == QProcess::NotRunning; });
     if (!m_process.canReadLine())
         throw std::runtime_error("The program has ended");
     settleLive(m_bench);

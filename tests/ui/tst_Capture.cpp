@@ -39,7 +39,8 @@ private Q_SLOTS:
         QCOMPARE(bench.values<float>()[100], 25);
         bench.click("captureNan");
         settleSteps(bench);
-        QCOMPARE(bench.find<QTreeView>("captureEvents").currentIndex().siblingAtColumn(1).data().toString(), "spoil(unsigned long long, float)");
+        QCOMPARE(bench.find<QTreeView>("captureEvents").currentIndex().siblingAtColumn(1).data().toString(),
+                 "spoil(unsigned long long, float)");
         QVERIFY(std::isnan(bench.values<float>()[kSpoiled]));
         QCOMPARE(bench.values<float>()[100], 50);
         QCOMPARE(bench.pane().view().sampling.sampler.filter, Filter::Linear);

@@ -1,10 +1,10 @@
 // The window's speed and memory targets. CTest does not run them; see docs/performance.md.
 #include "ShowingProgram.h"
-#include "engine/LiveRun.h"
 #include "app/Backends.h"
 #include "base/Checked.h"
 #include "base/Stopwatch.h"
 #include "edits/Fill.h"
+#include "engine/LiveRun.h"
 
 #include <QSlider>
 #include <QTimer>

@@ -155,7 +155,8 @@ private Q_SLOTS:
 
         bench.click("sampleCaptureButton");
         bench.click("captureNan");
-        TB_VERIFY_CONTAINS(bench.find<QTreeView>("captureEvents").currentIndex().siblingAtColumn(1).data().toString(), "findSlopes");
+        TB_VERIFY_CONTAINS(bench.find<QTreeView>("captureEvents").currentIndex().siblingAtColumn(1).data().toString(),
+                           "findSlopes");
         bench.screenshot("sample-capture");
         bench.trigger("closeAll");
 

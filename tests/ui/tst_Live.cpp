@@ -108,7 +108,8 @@ private Q_SLOTS:
         Workbench bench;
         const QAbstractItemModelTester tester(bench.find<QTreeView>("captureEvents").model());
         ShowingProgram program(bench);
-        program.run("show = lambda a, b: [tb.show(there(np.full((512, 512), s * s, 'f4')), 'x', wait=True) for s in range(a, b)]");
+        program.run("show = lambda a, b: [tb.show(there(np.full((512, 512), s * s, 'f4')), 'x', wait=True) for s in "
+                    "range(a, b)]");
         program.run("show(0, 2)");
         bench.find<QSpinBox>("liveBudget").setValue(4);
         program.run("show(2, 10)");
@@ -142,7 +143,8 @@ private Q_SLOTS:
         program.run("x = there(np.ones((512, 512), 'f4')); tb.show(x, 'x', wait=True)");
         bench.find<QSpinBox>("liveBudget").setValue(1);
         bench.click("livePauseAtNan");
-        program.run("for s in range(1, 30): x[:] = s; x[7, 100:100 + max(s - 11, 0)] = np.nan; tb.show(x, 'x', wait=True)");
+        program.run(
+            "for s in range(1, 30): x[:] = s; x[7, 100:100 + max(s - 11, 0)] = np.nan; tb.show(x, 'x', wait=True)");
         QCOMPARE(heldSteps(bench), (std::vector<std::int64_t>{11, 12, 29}));
         QCOMPARE(bench.values<float>()[0], 12);
         QVERIFY(bench.pane().pin()->place == texel::Int3({100, 7, 0}));
@@ -190,7 +192,8 @@ private Q_SLOTS:
         Workbench bench;
         ShowingProgram program(bench);
         program.run("for s in (1, 2): tb.show(there(np.full((600, 600), s, 'f4')), wait=True)");
-        bench.session().engine().run({.device = bench.array().state().device}, ResetDevice(), "Reset", this, [](const Result<void>& reset) { QVERIFY(reset); });
+        bench.session().engine().run({.device = bench.array().state().device}, ResetDevice(), "Reset", this,
+                                     [](const Result<void>& reset) { QVERIFY(reset); });
         bench.settle();
         program.run("tb.show(there(np.full((600, 600), 3, 'f4')), wait=True)");
         QCOMPARE(bench.values<float>()[0], 3);
@@ -206,7 +209,7 @@ private Q_SLOTS:
         program.run("x = there(np.arange(24.0).reshape(4, 6) + 1e-12); x[1, 1:3] = np.nan; y = x.copy()");
         program.begin("tb.edit(x[::-1, ::2].T, 'x')");
         awaitBreakpoint(bench);
-        TB_VERIFY_CONTAINS(bench.text("breakpointText"), "waits at x");
+        TB_VERIFY_CONTAINS(bench.text("breakpointText"), "“x”");
         bench.screenshot("live-breakpoint");
         bench.submit("replaceNan", {{"value", "-1"}});
         bench.trigger("continueProgram");
@@ -245,7 +248,9 @@ private Q_SLOTS:
         if (bench.session().device()->info.emulated)
             return;
 
-        QCOMPARE(QProcess::execute("nvcc", {"-std=c++17", "-arch=native", "-I" + testSource("../app/clients/cpp"), testSource("live/device.cu"), "-o", bench.path("device")}), 0);
+        QCOMPARE(QProcess::execute("nvcc", {"-std=c++17", "-arch=native", "-I" + testSource("../app/clients/cpp"),
+                                            testSource("live/device.cu"), "-o", bench.path("device")}),
+                 0);
         ShowingProgram onGpu(bench, {bench.path("device"), "edit"});
         for (int edit = 0; edit < 2; ++edit) {
             awaitBreakpoint(bench);
@@ -262,7 +267,8 @@ private Q_SLOTS:
         if (program.run("__import__('importlib.util').util.find_spec('torch') is None") == "True")
             QSKIP("PyTorch is not installed.");
         program.run("import torch; torch.set_default_device('cuda' if torch.cuda.is_available() else 'cpu')");
-        program.run("w = torch.ones(4, 6, dtype=torch.bfloat16, requires_grad=True); z = torch.ones(3, dtype=torch.complex64)");
+        program.run(
+            "w = torch.ones(4, 6, dtype=torch.bfloat16, requires_grad=True); z = torch.ones(3, dtype=torch.complex64)");
         for (const QString view : {"w.T[1:3]", "z.conj()"}) {
             program.begin("tb.edit(" + view + ")");
             awaitBreakpoint(bench);

@@ -43,13 +43,14 @@ void BreakpointBar::continueProgram(bool takesEdits)
     m_answered = breakpoint();
     m_session.tell(Message());
     const bool hasEdits = array != nullptr && takesEdits && (array->isModified() || array->history().position > 0);
-    m_session.engine().live().answer(m_answered->breakpoint, hasEdits ? array->id() : ArrayId::None, {this, [this](const Result<void>& outcome) {
-        if (!outcome) {
-            m_answered = nullptr;
-            m_session.tell(outcome.error());
-        }
-        refresh();
-    }});
+    m_session.engine().live().answer(m_answered->breakpoint, hasEdits ? array->id() : ArrayId::None,
+                                     {this, [this](const Result<void>& outcome) {
+                                          if (!outcome) {
+                                              m_answered = nullptr;
+                                              m_session.tell(outcome.error());
+                                          }
+                                          refresh();
+                                      }});
 }
 
 void BreakpointBar::refresh()
@@ -63,8 +64,9 @@ void BreakpointBar::refresh()
     if (waiting) {
         const OpenArray* array = m_stepper.arrayAt(waiting);
         const size_t others = m_session.engine().live().breakpoints().size() - 1;
-        m_text->setText(tr("The program waits at %1. Continue writes your edits into it.").arg(toQt(waiting->title)) +
-                        (others > 0 ? tr(" %1 more waiting.").arg(others) : QString()));
+        m_text->setText(
+            tr("The program is waiting. Continue writes your edits into its array “%1”.").arg(toQt(waiting->title)) +
+            (others > 0 ? tr(" %1 more waiting.").arg(others) : QString()));
         m_skip->setVisible(array != nullptr && (array->isModified() || array->history().position > 0));
     }
     Q_EMIT changed();

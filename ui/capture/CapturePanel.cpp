@@ -37,14 +37,15 @@ QString eventDetails(const Capture& capture, const CaptureEvent& event)
 } // namespace
 
 CapturePanel::CapturePanel(Session& session)
-    : m_session(session), m_live(session.engine().live()), m_folderStepper(session, nullptr), m_liveStepper(session, &m_live),
-      m_liveBar(new LiveBar(session))
+    : m_session(session), m_live(session.engine().live()), m_folderStepper(session, nullptr),
+      m_liveStepper(session, &m_live), m_liveBar(new LiveBar(session))
 {
     layOutControls();
     connectControls();
     connectLiveRun();
     for (CaptureStepper* stepper : {&m_folderStepper, &m_liveStepper}) {
-        connect(stepper, &CaptureStepper::moved, this, [this, stepper] { stepper == m_stepper ? showPlace() : turnTo(*stepper); });
+        connect(stepper, &CaptureStepper::moved, this,
+                [this, stepper] { stepper == m_stepper ? showPlace() : turnTo(*stepper); });
         connect(stepper, &CaptureStepper::reachedNan, this, &CapturePanel::reachedNan);
     }
     turnTo(m_folderStepper);
@@ -69,16 +70,18 @@ void CapturePanel::layOutControls()
     m_details->setMargin(4);
     m_side->setWidget(m_details);
     m_side->setWidgetResizable(true);
-    layOutBarOverSplit(this, row({m_source, m_resource, m_pause, m_slider, m_changes, m_nan, m_failure}), m_events, row({m_side, m_plot}));
+    layOutBarOverSplit(this, row({m_source, m_resource, m_pause, m_slider, m_changes, m_nan, m_failure}), m_events,
+                       row({m_side, m_plot}));
     layout()->addWidget(m_liveBar);
 }
 
 void CapturePanel::connectControls()
 {
-    connect(m_events->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
-        if (const std::optional<size_t> event = m_model.eventAt(index.row()); event && !m_isShowing)
-            m_stepper->goTo(*event);
-    });
+    connect(m_events->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                if (const std::optional<size_t> event = m_model.eventAt(index.row()); event && !m_isShowing)
+                    m_stepper->goTo(*event);
+            });
     connect(m_source, &QComboBox::activated, this, [this](int index) {
         CaptureStepper& chosen = index == 0 ? m_folderStepper : m_liveStepper;
         chosen.turnTo(chosen.resource());
@@ -107,7 +110,8 @@ void CapturePanel::connectLiveRun()
         if (isLive() && isVisible() && !m_refresh.isActive())
             m_refresh.start(std::chrono::milliseconds(100));
     });
-    connect(&m_live, &LiveRun::warned, this, [this](const std::string& sentences) { m_session.tell({Severity::Warning, toQt(sentences)}); });
+    connect(&m_live, &LiveRun::warned, this,
+            [this](const std::string& sentences) { m_session.tell({Severity::Warning, toQt(sentences)}); });
 }
 
 void CapturePanel::showEvent(QShowEvent* event)
@@ -159,9 +163,14 @@ void CapturePanel::turnTo(CaptureStepper& stepper)
     m_source->setCurrentIndex(isLive() ? 1 : 0);
     m_source->setVisible(m_hasShownLive && !m_folderStepper.capture().folder.empty());
     m_changes->setChecked(stepper.showsChanges());
-    m_changes->setProperty("usualToolTip", isShown ? tr("Compare the array with its previous step") : tr("Compare the array with what it was before the event"));
-    for (const auto& [widget, applies] : std::initializer_list<std::pair<QWidget*, bool>>{
-             {m_pause, isLive()}, {m_liveBar, isLive()}, {m_slider, isShown}, {m_plot, isShown}, {m_side, !isShown}, {m_failure, !isShown}})
+    m_changes->setProperty("usualToolTip", isShown ? tr("Compare the array with its previous step")
+                                                   : tr("Compare the array with what it was before the event"));
+    for (const auto& [widget, applies] : std::initializer_list<std::pair<QWidget*, bool>>{{m_pause, isLive()},
+                                                                                          {m_liveBar, isLive()},
+                                                                                          {m_slider, isShown},
+                                                                                          {m_plot, isShown},
+                                                                                          {m_side, !isShown},
+                                                                                          {m_failure, !isShown}})
         widget->setVisible(applies);
     showPlace();
 }
@@ -182,7 +191,8 @@ void CapturePanel::togglePause()
 void CapturePanel::goToNextFailure()
 {
     const std::vector<CaptureEvent>& events = m_folderStepper.capture().events;
-    const auto next = std::find_if(events.begin() + static_cast<std::ptrdiff_t>(m_folderStepper.eventIndex()) + 1, events.end(), isFailure);
+    const auto next = std::find_if(events.begin() + static_cast<std::ptrdiff_t>(m_folderStepper.eventIndex()) + 1,
+                                   events.end(), isFailure);
     m_folderStepper.goTo((next != events.end() ? next : std::ranges::find_if(events, isFailure)) - events.begin());
 }
 
@@ -197,7 +207,9 @@ void CapturePanel::goToStep(double step)
             continue;
         if (nearest && events[index].process != events[*nearest].process)
             break;
-        if (const double distance = std::abs(static_cast<double>(events[index].snapshots.front().shown->figures.step) - step); distance < least)
+        if (const double distance =
+                std::abs(static_cast<double>(events[index].snapshots.front().shown->figures.step) - step);
+            distance < least)
             std::tie(nearest, least) = std::pair(index, distance);
     }
     if (nearest)
@@ -229,7 +241,8 @@ void CapturePanel::showVersions()
         return m_plot->setFigures({}, {});
     const size_t resource = m_stepper->resource();
     const CapturedSnapshot* chosen = capture.snapshotAmong(m_stepper->eventIndex() + 1, resource);
-    m_plot->setFigures(capture.resources[resource].figures, chosen != nullptr && chosen->shown ? std::optional(chosen->shown->figures) : std::nullopt);
+    m_plot->setFigures(capture.resources[resource].figures,
+                       chosen != nullptr && chosen->shown ? std::optional(chosen->shown->figures) : std::nullopt);
     if (m_slider->isSliderDown())
         return;
     m_versions.clear();
@@ -238,7 +251,10 @@ void CapturePanel::showVersions()
             m_versions.push_back(event.number);
     }
     m_slider->setRange(0, std::max(static_cast<int>(m_versions.size()) - 1, 0));
-    m_slider->setValue(static_cast<int>(std::ranges::upper_bound(m_versions, capture.events[m_stepper->eventIndex()].number) - m_versions.begin()) - 1);
+    m_slider->setValue(
+        static_cast<int>(std::ranges::upper_bound(m_versions, capture.events[m_stepper->eventIndex()].number) -
+                         m_versions.begin()) -
+        1);
     enableUnless(m_slider, m_versions.size() > 1 ? QString() : tr("There is no other version."));
 }
 
@@ -247,8 +263,10 @@ void CapturePanel::showPlace()
     const Capture& capture = m_stepper->capture();
     m_isShowing = true;
     m_model.follow();
-    if (const QModelIndex index = m_model.indexOfEvent(m_stepper->eventIndex()); index.row() != m_events->currentIndex().row())
-        m_events->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    if (const QModelIndex index = m_model.indexOfEvent(m_stepper->eventIndex());
+        index.row() != m_events->currentIndex().row())
+        m_events->selectionModel()->setCurrentIndex(index,
+                                                    QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     showResources();
     showVersions();
     m_isShowing = false;
@@ -264,9 +282,10 @@ void CapturePanel::showPlace()
     enableUnless(m_failure, std::ranges::any_of(capture.events, isFailure) ? QString() : tr("No call failed."));
     QStringList parts{hasEvents() ? eventDetails(capture, capture.events[m_stepper->eventIndex()]) : QString(),
                       m_stepper->whyNotShown(),
-                      capture.folder.empty() ? tr("File > Capture Program records the arrays of your own CUDA program.\n\n"
-                                                  "What a running program shows with tb.show appears here too.")
-                                             : toQt(notesText(capture.summary(), "\n"))};
+                      capture.folder.empty()
+                          ? tr("File > Capture Program records the arrays of your own CUDA program.\n\n"
+                               "What a running program shows with tb.show appears here too.")
+                          : toQt(notesText(capture.summary(), "\n"))};
     parts.removeAll(QString());
     m_details->setText(parts.join("\n\n"));
 }

@@ -30,8 +30,9 @@ CaptureStepper::CaptureStepper(Session& session, LiveRun* live)
     m_othersTimer.setSingleShot(true);
     m_othersTimer.setTimerType(Qt::PreciseTimer);
     connect(&m_othersTimer, &QTimer::timeout, this, &CaptureStepper::followLiveRun);
-    connect(live, &LiveRun::pausedAtNan, this, [this] { goToNanAt(eventIndex(), *capture().events[eventIndex()].resource); },
-            Qt::QueuedConnection);
+    connect(
+        live, &LiveRun::pausedAtNan, this,
+        [this] { goToNanAt(eventIndex(), *capture().events[eventIndex()].resource); }, Qt::QueuedConnection);
     connect(live, &LiveRun::breakpointEnded, this, [this](const ShownPtr& breakpoint, bool isEdited) {
         if (isEdited)
             arrayFor(breakpoint->resource).noteEditsDelivered();
@@ -163,7 +164,8 @@ void CaptureStepper::followLiveRun()
     if (std::exchange(m_breakpoint, breakpoint) != breakpoint && breakpoint)
         return turnTo(breakpoint->resource);
     // A name that is new to the window, and the first that its run shows, is what the user is waiting for.
-    if (const std::optional<size_t> first = m_live->firstOfRun(); first && !m_arrays.contains(*first) && std::exchange(m_firstOfRun, first) != first)
+    if (const std::optional<size_t> first = m_live->firstOfRun();
+        first && !m_arrays.contains(*first) && std::exchange(m_firstOfRun, first) != first)
         return turnTo(*first);
     if (!m_live->pausedAt())
         m_pace.ask();
@@ -173,7 +175,8 @@ void CaptureStepper::followCurrentArray()
 {
     const auto isCurrent = [this](const auto& each) { return each.second.array() == m_session.current(); };
     const auto found = std::ranges::find_if(m_arrays, isCurrent);
-    if (!capture().isShown || m_choosesArray || m_session.current() == nullptr || found == m_arrays.end() || found->first == m_resource)
+    if (!capture().isShown || m_choosesArray || m_session.current() == nullptr || found == m_arrays.end() ||
+        found->first == m_resource)
         return;
     m_resource = found->first;
     Q_EMIT moved();
@@ -202,7 +205,8 @@ void CaptureStepper::beginRound()
     // The others are only thumbnails, unless one is compared, so a running program updates them less often.
     constexpr int kMillisecondsBetweenOthers = 500;
     const bool isFollowing = m_live != nullptr && !m_live->pausedAt();
-    const bool areDue = !isFollowing || !m_sinceOthers.isValid() || m_sinceOthers.hasExpired(kMillisecondsBetweenOthers);
+    const bool areDue =
+        !isFollowing || !m_sinceOthers.isValid() || m_sinceOthers.hasExpired(kMillisecondsBetweenOthers);
     for (size_t resource = 0; all.isShown && resource < all.resources.size(); ++resource) {
         const auto known = m_arrays.find(resource);
         const bool isNew = known == m_arrays.end();
@@ -238,7 +242,8 @@ bool CaptureStepper::take(const Step& step)
     const bool isHeld = breakpointOf(step.resource) && array.array() != nullptr;
     if (array.isAt(*step.snapshot) && isShown && (isHeld || !isAsked))
         return false;
-    const bool beginsRun = step.snapshot->shown && array.shown() && step.snapshot->shown->process != array.shown()->process;
+    const bool beginsRun =
+        step.snapshot->shown && array.shown() && step.snapshot->shown->process != array.shown()->process;
     if (array.wasClosed() && !isAsked && !beginsRun)
         return false;
     const QString name = toQt(capture().resources[step.resource].name);
@@ -250,7 +255,8 @@ bool CaptureStepper::take(const Step& step)
 
 bool CaptureStepper::isLoading() const
 {
-    return m_before.isLoading() || std::ranges::any_of(m_arrays, [](const auto& each) { return each.second.isLoading(); });
+    return m_before.isLoading() ||
+           std::ranges::any_of(m_arrays, [](const auto& each) { return each.second.isLoading(); });
 }
 
 bool CaptureStepper::isBehind() const
@@ -266,6 +272,8 @@ void CaptureStepper::reconcile()
         const Step step = m_steps.front();
         if (step.role == Role::Arrange) {
             m_steps.pop_front();
+            if (std::exchange(m_isLoadingChosen, false))
+                m_pace.noteShown();
             arrange();
             continue;
         }
@@ -273,8 +281,10 @@ void CaptureStepper::reconcile()
             m_steps.front().role = Role::Arrange;
         else
             m_steps.pop_front();
+        m_isLoadingChosen = step.role == Role::Chosen;
         if (take(step))
             return;
+        m_isLoadingChosen = false;
     }
     m_pace.noteLoaded();
 }
@@ -285,7 +295,9 @@ void CaptureStepper::arrange()
     const bool isAsked = std::exchange(m_choosesArray, false);
     OpenArray* array = arrayFor(m_resource).array();
     if (isAsked && m_session.current() != nullptr && !whyNotShown().isEmpty())
-        m_session.tell({Severity::Note, (array != nullptr ? tr("%1 The canvas shows another step.") : tr("%1 The canvas shows another array.")).arg(whyNotShown())});
+        m_session.tell({Severity::Note, (array != nullptr ? tr("%1 The canvas shows another step.")
+                                                          : tr("%1 The canvas shows another array."))
+                                            .arg(whyNotShown())});
     if (array == nullptr)
         return;
     if (isAsked)

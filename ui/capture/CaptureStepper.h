@@ -81,8 +81,9 @@ private:
     bool m_showsChanges = false;
     bool m_hasCompared = false; ///< Since the changes were asked for. The user may have ended that comparison.
     bool m_seeksNan = false;
-    bool m_choosesArray = false; ///< The user has asked for this place, so its array becomes the current one.
-    ShownPtr m_breakpoint;       ///< The one that was last turned to.
+    bool m_isLoadingChosen = false;
+    bool m_choosesArray = false;        ///< The user has asked for this place, so its array becomes the current one.
+    ShownPtr m_breakpoint;              ///< The one that was last turned to.
     std::optional<size_t> m_firstOfRun; ///< Likewise.
     std::deque<Step> m_steps;
     std::map<size_t, SnapshotArray> m_arrays; ///< By resource; or one for all, where the agent has recorded them.

@@ -63,7 +63,8 @@ QModelIndex EventModel::indexOfEvent(size_t event) const
 {
     if (event >= m_capture->events.size())
         return {};
-    return index(static_cast<int>(std::ranges::lower_bound(m_numbers, m_capture->events[event].number) - m_numbers.begin()), 0);
+    return index(
+        static_cast<int>(std::ranges::lower_bound(m_numbers, m_capture->events[event].number) - m_numbers.begin()), 0);
 }
 
 int EventModel::rowCount(const QModelIndex& parent) const
@@ -101,7 +102,7 @@ QVariant EventModel::headerData(int section, Qt::Orientation orientation, int ro
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
     const bool isShown = m_capture != nullptr && m_capture->isShown;
-    return (isShown ? QStringList{tr("#"), tr("Name"), tr("Values"), tr("Step")}
+    return (isShown ? QStringList{tr("#"), tr("Name"), tr("Values"), tr("Version")}
                     : QStringList{tr("#"), tr("Event"), tr("Changes"), tr("Arguments")})
         .value(section);
 }

@@ -4,13 +4,14 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QPainterPath>
 
 namespace tb::ui {
 namespace {
 
 struct PlottedCurve {
     const char* name;
-    double Figures::*value;
+    double Figures::* value;
     Severity color;
 };
 
@@ -44,7 +45,8 @@ void FiguresPlot::setFigures(const std::vector<Figures>& figures, const std::opt
     const double steps = std::max(static_cast<double>(m_lastStep) - static_cast<double>(m_firstStep), 1.0);
     std::vector<std::pair<Figures, double>> columns(static_cast<size_t>(kColumns) + 1, {{}, -1});
     for (const Figures& each : figures) {
-        auto& [merged, means] = columns[static_cast<size_t>((static_cast<double>(each.step) - static_cast<double>(m_firstStep)) / steps * kColumns)];
+        auto& [merged, means] = columns[static_cast<size_t>(
+            (static_cast<double>(each.step) - static_cast<double>(m_firstStep)) / steps * kColumns)];
         means = std::max(means, 0.0) + (std::isnan(each.mean) ? 0 : 1);
         const double mean = std::isnan(merged.mean) ? each.mean : merged.mean * (1 - 1 / means) + each.mean / means;
         merged = {each.step, std::fmin(merged.lowest, each.lowest), std::fmax(merged.highest, each.highest),
@@ -63,8 +65,10 @@ void FiguresPlot::setFigures(const std::vector<Figures>& figures, const std::opt
 QRectF FiguresPlot::plotArea() const
 {
     const QFontMetrics metrics = fontMetrics();
-    const int labels = std::max(metrics.horizontalAdvance(plotNumber(m_lowest)), metrics.horizontalAdvance(plotNumber(m_highest)));
-    return QRectF(rect()).adjusted(std::max(labels, metrics.horizontalAdvance("-0.0000")) + 8, metrics.height() + 6, -6, -metrics.height() - 2);
+    const int labels =
+        std::max(metrics.horizontalAdvance(plotNumber(m_lowest)), metrics.horizontalAdvance(plotNumber(m_highest)));
+    return QRectF(rect()).adjusted(std::max(labels, metrics.horizontalAdvance("-0.0000")) + 8, metrics.height() + 6, -6,
+                                   -metrics.height() - 2);
 }
 
 double FiguresPlot::xOf(std::int64_t step) const
@@ -99,7 +103,8 @@ void FiguresPlot::paintAxes(QPainter& painter) const
     painter.fillRect(area, palette().base());
     painter.setPen(palette().color(QPalette::Text));
     const QRectF beside(0, area.top(), area.left() - 4, area.height());
-    painter.drawText(beside, Qt::AlignRight | (m_highest > m_lowest ? Qt::AlignTop : Qt::AlignVCenter), plotNumber(m_highest));
+    painter.drawText(beside, Qt::AlignRight | (m_highest > m_lowest ? Qt::AlignTop : Qt::AlignVCenter),
+                     plotNumber(m_highest));
     if (m_highest > m_lowest)
         painter.drawText(beside, Qt::AlignRight | Qt::AlignBottom, plotNumber(m_lowest));
     const QRectF below(area.left(), area.bottom(), area.width(), height() - area.bottom());
@@ -117,11 +122,15 @@ void FiguresPlot::paintCurves(QPainter& painter) const
         return QPointF(area.left() + xOf(step) * area.width(), area.bottom() - share * area.height());
     };
     // The bars have a scale of their own, on which one NaN still shows.
-    painter.setPen(QPen(severityColor(Severity::Error), 2));
+    QPainterPath bars;
+    bars.setFillRule(Qt::WindingFill);
+    const double half = std::clamp(area.width() / static_cast<double>(m_points.size() + 1) / 2 + 0.5, 1.0, 3.0);
     for (const Figures& point : m_points) {
+        const double share = 0.1 + 0.4 * static_cast<double>(point.nans) / static_cast<double>(m_mostNans + 1);
         if (point.nans > 0)
-            painter.drawLine(at(point.step, 0), at(point.step, 0.1 + 0.4 * static_cast<double>(point.nans) / static_cast<double>(m_mostNans)));
+            bars.addRect({at(point.step, share) - QPointF(half, 0), at(point.step, 0) + QPointF(half, 0)});
     }
+    painter.fillPath(bars, severityTint(Severity::Error, 150));
     if (m_chosen && m_chosen->step >= m_firstStep && m_chosen->step <= m_lastStep) {
         painter.setPen(QPen(palette().color(QPalette::Text), 1, Qt::DotLine));
         painter.drawLine(at(m_chosen->step, 0), at(m_chosen->step, 1));

@@ -24,8 +24,10 @@ QString programsText(const std::vector<LiveProgram>& programs)
     for (const LiveProgram& program : programs)
         dropped += program.droppedFrames;
     const auto named = running > 0 ? std::ranges::find_if(programs, &LiveProgram::isConnected) : programs.end() - 1;
-    const QString who = running > 1 ? LiveBar::tr("%1 processes are running.").arg(running)
-                                    : (running > 0 ? LiveBar::tr("%1 is running.") : LiveBar::tr("%1 has ended.")).arg(toQt(named->text()));
+    const QString who =
+        running > 1
+            ? LiveBar::tr("%1 processes are running.").arg(running)
+            : (running > 0 ? LiveBar::tr("%1 is running.") : LiveBar::tr("%1 has ended.")).arg(toQt(named->text()));
     return dropped > 0 ? LiveBar::tr("%1 dropped. ").arg(toQt(counted(dropped, "frame"))) + who : who;
 }
 
@@ -71,7 +73,8 @@ void LiveBar::refresh()
 
 void LiveBar::saveRun()
 {
-    chooseFileToSave(this, tr("Save Run as a Folder"), fromPath(lastFolder() / "run"), {}, std::bind_front(&LiveBar::saveRunInto, this));
+    chooseFileToSave(this, tr("Save Run as a Folder"), fromPath(lastFolder() / "run"), {},
+                     std::bind_front(&LiveBar::saveRunInto, this));
 }
 
 void LiveBar::saveRunInto(const Path& chosen)
@@ -82,10 +85,13 @@ void LiveBar::saveRunInto(const Path& chosen)
     request.replace = !filesReplacedBy(request).empty();
     const auto save = [this, request] {
         const Capture& capture = m_live.timeline().capture();
-        const QString saved = tr("Saved %1 in ").arg(toQt(counted(capture.events.size(), "version"))) + fromPath(request.folder) + '.';
-        m_session.engine().run({}, SaveRun{capture, request}, tr("Saving the run").toStdString(), this, [this, saved](const Result<void>& outcome) {
-            outcome ? m_session.tell({Severity::Success, saved}) : m_session.tell(outcome.error());
-        });
+        const QString saved =
+            tr("Saved %1 in ").arg(toQt(counted(capture.events.size(), "version"))) + fromPath(request.folder) + '.';
+        m_session.engine().run({}, SaveRun{capture, request}, tr("Saving the run").toStdString(), this,
+                               [this, saved](const Result<void>& outcome) {
+                                   outcome ? m_session.tell({Severity::Success, saved})
+                                           : m_session.tell(outcome.error());
+                               });
     };
     if (!request.replace)
         return save();

@@ -40,7 +40,8 @@ bool SnapshotArray::isUsers() const
         return false;
     const ArrayState& state = m_array->state();
     const bool hasEdits = state.isModified || !state.history.steps.empty();
-    return (hasEdits && m_deliveredEdits != state.edits) || state.isBeingEdited || state.sourceSwitches != m_sourceSwitches;
+    return (hasEdits && m_deliveredEdits != state.edits) || state.isBeingEdited ||
+           state.sourceSwitches != m_sourceSwitches;
 }
 
 bool SnapshotArray::isAt(const CapturedSnapshot& snapshot) const
@@ -102,7 +103,8 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
     };
     const bool dropsEdits = std::exchange(m_deliveredEdits, std::nullopt).has_value();
     m_session.engine().send(m_array->id(),
-                            snapshot.file.empty() ? ShowVersion{snapshot.shown, dropsEdits} : ShowVersion{sourceOf(snapshot)},
+                            snapshot.file.empty() ? ShowVersion{snapshot.shown, dropsEdits}
+                                                  : ShowVersion{sourceOf(snapshot)},
                             {waiting, done});
     return true;
 }

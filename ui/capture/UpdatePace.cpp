@@ -8,6 +8,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kRestsPerUpdate = 6;
+/// Where the program competes for the device, each wait of ours also costs it a switch, which our times do not show.
+constexpr std::chrono::milliseconds kRestBesideProgram = 140ms;
 constexpr std::chrono::milliseconds kLongestRest = 500ms;
 /// A job that takes longer than this is the user's own, and not waited for.
 constexpr std::chrono::milliseconds kLongestSettling = 2s;
@@ -42,6 +44,12 @@ void UpdatePace::ask()
     Q_EMIT due();
 }
 
+void UpdatePace::noteShown()
+{
+    if (m_state == State::Loading)
+        m_gauge.note(static_cast<double>(m_sinceDue.nsecsElapsed()) * 1e-9);
+}
+
 void UpdatePace::noteLoaded()
 {
     if (m_state != State::Loading)
@@ -56,7 +64,8 @@ void UpdatePace::settle()
     if (m_state != State::Settling || !m_engine.isIdle())
         return;
     m_state = State::Resting;
-    m_timer.start(std::min(std::chrono::milliseconds(m_sinceDue.nsecsElapsed() * kRestsPerUpdate / 1000000), kLongestRest));
+    const std::chrono::milliseconds rest(m_sinceDue.nsecsElapsed() * kRestsPerUpdate / 1000000);
+    m_timer.start(std::min(rest + (m_gauge.isContended() ? kRestBesideProgram : 0ms), kLongestRest));
 }
 
 } // namespace tb::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/ContentionGauge.h"
 #include "engine/Engine.h"
 
 #include <QElapsedTimer>
@@ -18,7 +19,9 @@ public:
     /// due() follows, at once or later.
     void ask();
     bool isAsked() const { return m_isAsked; }
-    /// The update ends when the ranges, statistics and comparisons that it sets off have, too.
+    /// The array on the canvas has its new version.
+    void noteShown();
+    /// So have the others. The update ends when the ranges, statistics and comparisons that it sets off have, too.
     void noteLoaded();
 
 Q_SIGNALS:
@@ -33,6 +36,7 @@ private:
     State m_state = State::Idle;
     bool m_isAsked = false;
     QElapsedTimer m_sinceDue;
+    ContentionGauge m_gauge;
     QTimer m_timer;
 };
 

@@ -145,7 +145,8 @@ void Docks::addDrawers(Session& session, const Navigator& navigator)
                  add("captureDock", tr("Capture"), kArea, capture)};
     addAsTabs(m_drawers);
     std::ranges::for_each(m_drawers, &QWidget::hide);
-    connect(&session.engine().live(), &LiveRun::pausedAtNan, this, [this] { m_commands["captureDockShow"]->trigger(); });
+    connect(&session.engine().live(), &LiveRun::pausedAtNan, this,
+            [this] { m_commands["captureDockShow"]->trigger(); });
     connect(capture, &CapturePanel::reachedNan, m_commands["firstNotFinite"], &QAction::trigger);
     connect(capture, &CapturePanel::opened, this, [this] {
         m_commands["captureDockShow"]->trigger();

@@ -134,14 +134,18 @@ void addCaptureCommands(QMenu* menu, const MenuContext& c)
     c.commands.add(menu,
                    {"nextEvent", Commands::tr("Next Event"), Qt::Key_F8, whyNoSteps, [panel] { panel()->step(1); }});
 
-    QMenu* running = menu->addMenu(Commands::tr("R&unning Programs"));
+    QMenu* running = menu->addMenu(Commands::tr("Runnin&g Programs"));
     const LiveRun& live = c.session.engine().live();
     const auto whyNoRun = [&live] {
         return live.timeline().capture().events.empty() ? Commands::tr("No program has called tb.show.") : QString();
     };
-    const auto whyNoBreakpoint = [&live] { return live.breakpoints().empty() ? Commands::tr("No program waits at tb.edit.") : QString(); };
-    c.commands.addToggle(running, {"pauseRun", Commands::tr("&Pause the Timeline"), Qt::Key_F6, whyNoRun, [panel] { panel()->togglePause(); }},
-                         [&live] { return live.pausedAt().has_value(); });
+    const auto whyNoBreakpoint = [&live] {
+        return live.breakpoints().empty() ? Commands::tr("No program waits at tb.edit.") : QString();
+    };
+    c.commands.addToggle(
+        running,
+        {"pauseRun", Commands::tr("&Pause the Timeline"), Qt::Key_F6, whyNoRun, [panel] { panel()->togglePause(); }},
+        [&live] { return live.pausedAt().has_value(); });
     c.commands.add(running, {"saveRun", Commands::tr("&Save Run…"), {}, whyNoRun, [panel] { panel()->saveRun(); }});
     c.commands.add(running, {"continueProgram", Commands::tr("&Continue the Program"), Qt::Key_F9, whyNoBreakpoint,
                              [c] { c.window->findChild<BreakpointBar*>()->continueProgram(true); }});

@@ -118,6 +118,9 @@ MainWindow::MainWindow(Session& session)
     connect(&session.arrays(), &ArrayListModel::rowsInserted, this, [this] { m_pages->setCurrentIndex(0); });
     showCurrent();
 
+    // The least width that was found while the panels were being made no longer holds.
+    layout()->invalidate();
+    layout()->activate();
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, 30)));
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());

@@ -40,6 +40,8 @@ OpenArray::OpenArray(Session& session, ArrayState state, ViewSettings view)
     : m_session(session), m_state(std::move(state)), m_name(toQt(m_state.name)), m_thumbnailView(view),
       m_brushValue(whiteValueOf(descriptor().format))
 {
+    m_thumbnailDelay.setSingleShot(true);
+    connect(&m_thumbnailDelay, &QTimer::timeout, this, &OpenArray::refreshThumbnail);
     refreshThumbnail();
 }
 
@@ -68,6 +70,9 @@ void OpenArray::adopt(const ArrayState& state)
         Q_EMIT summaryChanged();
         return;
     }
+    // Versions may follow each other quickly, and each drawing takes the GPU from the program that sends them.
+    if (before.sourceSwitches != m_state.sourceSwitches && !m_thumbnailDelay.isActive())
+        m_thumbnailDelay.start(std::chrono::milliseconds(500));
     Q_EMIT contentsChanged();
     settle();
 }
@@ -158,6 +163,8 @@ void OpenArray::setThumbnailRange(std::optional<ValueRange> range)
 
 void OpenArray::refreshThumbnail()
 {
+    if (m_thumbnailDelay.isActive())
+        return;
     ViewSettings view = defaultView(descriptor());
     view.mode = viewModeRow(view.mode).isPlot ? ViewMode::Image : view.mode;
     view = withSpacing(descriptor(), tags(), view);

@@ -4,6 +4,7 @@
 #include "export/ExportPlan.h"
 
 #include <QImage>
+#include <QTimer>
 
 namespace tb::ui {
 
@@ -85,6 +86,7 @@ private:
     QString m_name;
     ViewSettings m_thumbnailView;
     QImage m_thumbnail;
+    QTimer m_thumbnailDelay;
     QString m_brushValue;
     std::optional<ExportRequest> m_lastSave;
     std::optional<Slicing> m_wanted;

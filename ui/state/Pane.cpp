@@ -158,7 +158,8 @@ void Pane::fitToArray(const Descriptor& old)
 void Pane::noteContentsChanged()
 {
     m_seams.reset();
-    const bool isOtherVersion = std::exchange(m_sourceSwitches, m_array.state().sourceSwitches) != m_array.state().sourceSwitches;
+    const bool isOtherVersion =
+        std::exchange(m_sourceSwitches, m_array.state().sourceSwitches) != m_array.state().sourceSwitches;
     if ((std::exchange(m_slicing, slicingOf(m_array)) != m_slicing || isOtherVersion) && m_array.isIdle())
         refreshAutoRange(true);
 }

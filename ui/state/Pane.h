@@ -22,8 +22,8 @@ public:
     /// Unless it moves the fetch too, the fetch follows to the image and the level that it chooses.
     void setView(const ViewSettings& view);
     void changeView(const std::function<void(ViewSettings&)>& change);
-    /// True while the automatic range of another slice or version is being found. A frame would flash in the last slice's range,
-    /// so none is drawn. viewChanged() tells of the end.
+    /// True while the automatic range of another slice or version is being found. A frame would flash in the last
+    /// slice's range, so none is drawn. viewChanged() tells of the end.
     bool awaitsRange() const { return m_awaitedRanges > 0; }
     /// The image that the view has chosen.
     Region shownRegion() const;

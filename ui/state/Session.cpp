@@ -134,8 +134,10 @@ void Session::open(const QString& name, const ArrayOrigin& origin, const OpenOpt
         if (options.opened)
             options.opened(array);
     };
+    // A title would dismiss the message, and what a program shows comes without the user's doing.
+    const QString title = std::holds_alternative<ShownPtr>(origin) ? QString() : tr("Opening %1").arg(name);
     m_engine.open({name.toStdString(), origin, options.device.empty() ? m_device->info.id : options.device,
-                   options.isUsersFile, tr("Opening %1").arg(name).toStdString()},
+                   options.isUsersFile, title.toStdString()},
                   {this, adopt});
 }
 

@@ -28,16 +28,21 @@ Json eventJson(const Capture& capture, const CaptureEvent& event)
     for (const Problem& problem : event.problems)
         json["problems"].push_back({{"rule", problem.rule}, {"message", problem.message}, {"fix", problem.fix}});
     for (const CapturedSnapshot& s : event.snapshots) {
-        Json& snapshot = json["snapshots"].push_back({{"array", s.resource},
-                                     {"name", s.shown ? s.shown->name : capture.resources[s.resource].name},
-                                     {"file", s.file.empty() ? Json() : Json(s.file.string())},
-                                     {"skipped", s.skipped},
-                                     {"nans", s.nans}});
+        Json& snapshot =
+            json["snapshots"].push_back({{"array", s.resource},
+                                         {"name", s.shown ? s.shown->name : capture.resources[s.resource].name},
+                                         {"file", s.file.empty() ? Json() : Json(s.file.string())},
+                                         {"skipped", s.skipped},
+                                         {"nans", s.nans}});
         if (!s.shown)
             continue;
         const Figures& figures = s.shown->figures;
-        snapshot.update({{"step", figures.step}, {"min", figures.lowest}, {"max", figures.highest},
-                         {"mean", figures.mean}, {"infinities", figures.infinities}, {"axes", s.shown->settings.axes}});
+        snapshot.update({{"step", figures.step},
+                         {"min", figures.lowest},
+                         {"max", figures.highest},
+                         {"mean", figures.mean},
+                         {"infinities", figures.infinities},
+                         {"axes", s.shown->settings.axes}});
     }
     return json;
 }
@@ -58,7 +63,8 @@ Result<Answer> runEvents(Invocation& invocation)
                           {"arrays", Json::array()},
                           {"events", Json::array()}});
     for (const CapturedResource& resource : capture.resources) {
-        report.json()["arrays"].push_back(resource.descriptor ? descriptorJson(*resource.descriptor) : Json::object())["name"] = resource.name;
+        report.json()["arrays"].push_back(resource.descriptor ? descriptorJson(*resource.descriptor)
+                                                              : Json::object())["name"] = resource.name;
     }
     for (const CaptureEvent& event : capture.events) {
         report.json()["events"].push_back(eventJson(capture, event));
@@ -114,7 +120,8 @@ Result<Answer> runListen(Invocation& invocation)
     const CaptureRequest request{
         .command = arguments.all("PROGRAM"), .folder = arguments.text("--output"), .replace = arguments.has("--force")};
     const auto listen = [&](const CaptureRequest& asked, Progress& progress) {
-        return recordShown(asked, allBackends(), progress, [&](const Note& note) { invocation.report().notes({note}); });
+        return recordShown(asked, allBackends(), progress,
+                           [&](const Note& note) { invocation.report().notes({note}); });
     };
     return record(invocation, request, "record what is shown", listen);
 }
@@ -138,12 +145,13 @@ Verb captureVerb()
 
 Verb listenVerb()
 {
-    return {"listen", "Record everything that programs show with tb.show, without a window",
-            "texelbench-cli listen -o run1 -- python3 train.py",
-            Options{{"PROGRAM", "PROGRAM ARG", "A program to run, after --. Without one, it records until Ctrl+C", true},
-                    {"-o,--output", "DIR", "The folder to record into"}} +
-                forceOption(),
-            runListen};
+    return {
+        "listen", "Record everything that programs show with tb.show, without a window",
+        "texelbench-cli listen -o run1 -- python3 train.py",
+        Options{{"PROGRAM", "PROGRAM ARG", "A program to run, after --. Without one, it records until Ctrl+C", true},
+                {"-o,--output", "DIR", "The folder to record into"}} +
+            forceOption(),
+        runListen};
 }
 
 Verb eventsVerb()

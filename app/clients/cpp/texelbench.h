@@ -1132,6 +1132,14 @@ public:
     }
     void countCall() const { ++word(kCalls); }
 
+    void readMessages()
+    {
+        if (!isAttended() || now() > m_nextRead) {
+            m_nextRead = now() + 1;
+            channel.read();
+        }
+    }
+
     std::uint32_t dropped() const
     {
         std::uint32_t missing = word(kCalls);
@@ -1155,8 +1163,9 @@ public:
         m_free.pop_back();
         m_frames.push_back(frame);
         const std::string text =
-            wordsText({request.isEdit ? "edit" : "show", std::to_string(slot->index), std::to_string(slot->serial),
-                       std::to_string(request.step), std::to_string(static_cast<std::uint64_t>(now() * 1e9))}) +
+            wordsText({request.isEdit ? "edit" : (request.isKept ? "keep" : "show"), std::to_string(slot->index),
+                       std::to_string(slot->serial), std::to_string(request.step),
+                       std::to_string(static_cast<std::uint64_t>(now() * 1e9))}) +
             request.layoutWords + request.settingWords;
         text.copy(m_board.host() + kDescriptionsAt + frame->index * kDescriptionBytes, kDescriptionBytes);
         wordOf(*frame, kClaimed) = frame->call;
@@ -1167,7 +1176,7 @@ public:
             return nullptr;
         }
         countCall();
-        if (word(kHeard) == m_rings && channel.send({"ring"}))
+        if (!isAttended() && word(kHeard) == m_rings && channel.send({"ring"}))
             ++m_rings;
         m_slots.trimNowAndThen();
         return frame;
@@ -1192,13 +1201,20 @@ private:
     static constexpr std::size_t kDescriptionsAt = 65536;
     static constexpr std::size_t kDescriptionBytes = 2048;
     // The board's words, and those of each frame.
-    static constexpr std::size_t kHeard = 0, kReceived = 1, kSettled = 2, kCalls = 3, kStarted = 64, kFrames = 1024;
+    static constexpr std::size_t kHeard = 0, kReceived = 1, kSettled = 2, kCalls = 3, kAttentiveUntil = 4,
+                                 kStarted = 64, kFrames = 1024;
     static constexpr std::size_t kClaimed = 0, kFilled = 1, kTaken = 2, kEdited = 3;
 
     using Word = std::atomic<std::uint32_t>;
     Word& word(std::size_t index) const { return static_cast<Word*>(static_cast<void*>(m_board.host()))[index]; }
     Word& wordOf(const Frame& frame, std::size_t which) const { return word(kFrames + 4 * frame.index + which); }
     bool has(const Frame& frame, std::size_t which) const { return wordOf(frame, which) == frame.call; }
+
+    /// True while Texelbench watches the board, so that no system call is needed to reach it or to know that it lives.
+    bool isAttended() const
+    {
+        return word(kAttentiveUntil) - static_cast<std::uint32_t>(static_cast<std::uint64_t>(now() * 1000)) < 100;
+    }
 
     static int awaitStream(const Request& request)
     {
@@ -1311,6 +1327,7 @@ private:
     std::uint32_t m_call = 0;
     std::uint32_t m_rings = 0;
     std::uint32_t m_settled = 0;
+    double m_nextRead = 0;
     bool m_mayWait;
 };
 
@@ -1394,7 +1411,8 @@ private:
         Client& client = *instance();
         const Lock lock(client.m_mutex);
         // A stream that hangs must not keep the process for ever.
-        for (const double deadline = now() + 60; client.currentLink() && client.m_link->isCopying() && now() < deadline;)
+        for (const double deadline = now() + 60;
+             client.currentLink() && client.m_link->isCopying() && now() < deadline;)
             usleep(500);
     }
 
@@ -1488,7 +1506,7 @@ private:
     bool currentLink()
     {
         if (m_link)
-            m_link->channel.read();
+            m_link->readMessages();
         if (m_link && !m_link->channel.isOpen()) {
             m_dropped = m_link->dropped();
             if (m_link->channel.isRefused)

@@ -2,8 +2,8 @@
 
 #include "cuda/CudaDevice.h"
 
-#include "base/GpuBytes.h"
 #include "base/Checked.h"
+#include "base/GpuBytes.h"
 #include "cpu/HostRun.h"
 #include "cuda/LaunchCost.h"
 #include "device/Pieces.h"

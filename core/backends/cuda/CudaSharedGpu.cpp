@@ -102,6 +102,17 @@ private:
     bool m_isPooled;
 };
 
+/// The read waits for the kernel that writes them.
+Result<texel::ChannelSums> readSums(const GpuBytes& bytes, size_t offset)
+{
+    std::vector<texel::ChannelSums> ofBlocks(kStatisticsBlocks);
+    TB_TRY(bytes.read(offset, std::as_writable_bytes(std::span(ofBlocks))));
+    texel::ChannelSums sums;
+    for (const texel::ChannelSums& each : ofBlocks)
+        sums.merge(each);
+    return sums;
+}
+
 class CudaSharedGpu final : public SharedGpu {
 public:
     CudaSharedGpu(std::string id, ContextPtr context) : m_id(std::move(id)) { m_pool->context = std::move(context); }
@@ -120,18 +131,13 @@ public:
     Result<Packed> pack(const GpuBytes& source, const texel::Strided& layout) override
     {
         return withinContext(device(), [&]() -> Result<Packed> {
-            std::vector<texel::ChannelSums> ofBlocks(kStatisticsBlocks);
             const size_t sumsAt = roundUp(layout.count * layout.elementBytes, alignof(texel::ChannelSums));
-            const MutableBytes sums = std::as_writable_bytes(std::span(ofBlocks));
-            std::unique_ptr<Mapping> mapping = TB_TRY(take(sumsAt + sums.size()));
+            std::unique_ptr<Mapping> mapping = TB_TRY(take(sumsAt + kStatisticsBlocks * sizeof(texel::ChannelSums)));
             std::byte* target = mapping->address();
-            Packed packed{std::make_shared<MappedBytes>(m_id, std::move(mapping), m_pool, true)};
-            TB_TRY(checkLaunch(
-                launchPacking(layout, source.address(), target, reinterpret_cast<texel::ChannelSums*>(target + sumsAt))));
-            TB_TRY(TB_CU(cuMemcpyDtoH, sums.data(), reinterpret_cast<CUdeviceptr>(target + sumsAt), sums.size()));
-            for (const texel::ChannelSums& each : ofBlocks)
-                packed.sums.merge(each);
-            return packed;
+            const auto bytes = std::make_shared<MappedBytes>(m_id, std::move(mapping), m_pool, true);
+            TB_TRY(checkLaunch(launchPacking(layout, source.address(), target,
+                                             reinterpret_cast<texel::ChannelSums*>(target + sumsAt))));
+            return Packed{bytes, [bytes, sumsAt] { return readSums(*bytes, sumsAt); }};
         });
     }
 
@@ -158,7 +164,8 @@ private:
         const size_t bytes = roundUp(least, granularity);
 
         const std::scoped_lock lock(m_pool->mutex);
-        if (const auto spare = std::ranges::find(m_pool->spares, bytes, &Mapping::bytes); spare != m_pool->spares.end()) {
+        if (const auto spare = std::ranges::find(m_pool->spares, bytes, &Mapping::bytes);
+            spare != m_pool->spares.end()) {
             std::unique_ptr<Mapping> taken = std::move(*spare);
             m_pool->spares.erase(spare);
             return taken;

@@ -145,23 +145,33 @@ __device__ __forceinline__ double valueOfElement(texel::ElementType type, Word b
 
 /// One pass serves the copy and the totals, because each launch takes the GPU from the program that is being watched.
 template <class Word>
-__global__ void __launch_bounds__(kThreads) packElements(const TB_GRID_CONSTANT texel::Strided layout,
-                                                         const std::byte* source, Word* packed,
-                                                         texel::ChannelSums* ofBlocks)
+__global__ void __launch_bounds__(kThreads, 4)
+    packElements(const TB_GRID_CONSTANT texel::Strided layout, const std::byte* source, Word* packed,
+                 texel::ChannelSums* ofBlocks)
 {
     constexpr int kPerVector = sizeof(uint4) / sizeof(Word);
     const size_t thread = blockIdx.x * kThreads + threadIdx.x;
     const size_t threads = gridDim.x * kThreads;
     const size_t vectors = layout.isPacked() && layout.offset % sizeof(uint4) == 0 ? layout.count / kPerVector : 0;
     texel::ChannelSums sums;
-    for (size_t index = thread; index < vectors; index += threads) {
-        const uint4 vector = reinterpret_cast<const uint4*>(source + layout.offset)[index];
-        reinterpret_cast<uint4*>(packed)[index] = vector;
-        Word words[kPerVector];
-        memcpy(words, &vector, sizeof vector);
+    // A thread loads several at once, which keeps the memory busy.
+    constexpr int kAtOnce = 4;
+    for (size_t first = thread; first < vectors; first += kAtOnce * threads) {
+        uint4 loaded[kAtOnce];
 #pragma unroll
-        for (const Word word : words)
-            sums.add(valueOfElement(layout.type, word));
+        for (int i = 0; i < kAtOnce; ++i)
+            loaded[i] = reinterpret_cast<const uint4*>(source + layout.offset)[min(first + i * threads, vectors - 1)];
+#pragma unroll
+        for (int i = 0; i < kAtOnce; ++i) {
+            if (first + i * threads >= vectors)
+                break;
+            reinterpret_cast<uint4*>(packed)[first + i * threads] = loaded[i];
+            Word words[kPerVector];
+            memcpy(words, &loaded[i], sizeof words);
+#pragma unroll
+            for (const Word word : words)
+                sums.add(valueOfElement(layout.type, word));
+        }
     }
     for (size_t index = vectors * kPerVector + thread; index < layout.count; index += threads) {
         const Word word = texel::loadElement<Word>(source + layout.offsetOf(index));
@@ -189,7 +199,8 @@ LaunchStatus launchPacking(const texel::Strided& layout, const std::byte* source
                            texel::ChannelSums* ofBlocks)
 {
     const auto launch = [&](auto word) {
-        packElements<<<kStatisticsBlocks, kThreads>>>(layout, source, reinterpret_cast<decltype(word)*>(packed), ofBlocks);
+        packElements<<<kStatisticsBlocks, kThreads>>>(layout, source, reinterpret_cast<decltype(word)*>(packed),
+                                                      ofBlocks);
     };
     switch (layout.elementBytes) {
     case 1: launch(std::uint8_t()); break;

@@ -170,7 +170,7 @@ class Client:
         if settings.axes and len(settings.axes) != len(lent.shape):
             if not is_item:
                 raise ValueError(
-                    f"axes={settings.axes!r} does not have one letter for each axis of the shape {lent.shape}."
+                    f"axes={settings.axes!r} does not have one letter for each axis of the shape {tuple(lent.shape)}."
                 )
             settings = settings._replace(axes="")
         plan = plan_for(lent.type, lent.shape, lent.strides, source.gpu is not None, is_edit)
@@ -225,7 +225,7 @@ class Client:
     def _current_link(self) -> Optional[Link]:
         link = self._link
         if link is not None:
-            link.channel.read()
+            link.read_messages()
             if not link.channel.is_open:
                 self._link, self._dropped = None, link.dropped()
                 link.channel.close()

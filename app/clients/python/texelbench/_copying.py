@@ -116,6 +116,8 @@ def copy(source: Source, plan: Plan, slot: int, is_back: bool = False) -> None:
     """`slot` is an address. For a source on a GPU, which must be current, it only queues the work."""
     if plan.size == 0:
         return
+    if plan.size == plan.width and source.gpu is not None and not is_back:
+        return _driver.call("cuMemcpyAsync", slot, source.lent.address + plan.start, plan.size, source.stream)
     run: Callable[..., None] = _copy_on_host
     if source.gpu is not None:
         run = functools.partial(_copy_on_stream, source.stream)

@@ -21,7 +21,7 @@ _MOST_FRAMES = 1024
 _DESCRIPTIONS_AT = 65536
 _DESCRIPTION_BYTES = 2048
 # The board's words, and those of each frame.
-_HEARD, _RECEIVED, _SETTLED, _CALLS, _STARTED, _FRAMES = 0, 1, 2, 3, 64, 1024
+_HEARD, _RECEIVED, _SETTLED, _CALLS, _ATTENTIVE_UNTIL, _STARTED, _FRAMES = 0, 1, 2, 3, 4, 64, 1024
 _CLAIMED, _FILLED, _TAKEN, _EDITED = 0, 1, 2, 3
 _WORD_LIMIT = 2**32
 
@@ -70,12 +70,22 @@ class Link:
         self._holders: dict[str, list[Frame]] = {}  # For each name, its frames that have a slot, oldest first.
         self._free = list(range(_MOST_FRAMES))
         self._call = self._rings = self._settled = 0
+        self._next_read = 0.0
         channel.greet(self._board.descriptor)
         os.close(self._board.descriptor)
         channel.await_answer(lambda: channel.is_welcome, 0.25 if may_wait else 0)
 
     def _has(self, frame: Frame, word: int) -> bool:
         return bool(self._words[_FRAMES + 4 * frame.index + word] == frame.call)
+
+    def _is_attended(self) -> bool:
+        """True while Texelbench watches the board, so that no system call is needed to reach it or to know that it lives."""
+        return bool((self._words[_ATTENTIVE_UNTIL] - time.monotonic_ns() // 1_000_000) % _WORD_LIMIT < 100)
+
+    def read_messages(self) -> None:
+        if not self._is_attended() or time.monotonic() > self._next_read:
+            self._next_read = time.monotonic() + 1
+            self.channel.read()
 
     def is_taken(self, frame: Frame) -> bool:
         return frame.is_settled or self._has(frame, _TAKEN)
@@ -116,7 +126,7 @@ class Link:
         self._frames.append(frame)
         self._holders.setdefault(frame.name, []).append(frame)
         try:
-            verb = "edit" if request.is_edit else "show"
+            verb = "edit" if request.is_edit else "keep" if request.is_kept else "show"
             text = f"{verb}\0{slot.index}\0{slot.serial}\0{request.step}\0{time.monotonic_ns()}\0{request.plan.words}\0"
             words = (text.encode() + request.words)[:_DESCRIPTION_BYTES]
             ctypes.memmove(self._board.address + _DESCRIPTIONS_AT + frame.index * _DESCRIPTION_BYTES, words, len(words))
@@ -128,7 +138,7 @@ class Link:
             self._withdraw(frame)
             raise
         self.count_call()
-        if self._words[_HEARD] == self._rings and self.channel.send("ring"):
+        if not self._is_attended() and self._words[_HEARD] == self._rings and self.channel.send("ring"):
             self._rings = (self._rings + 1) % _WORD_LIMIT
         self._slots.trim_now_and_then()
         return frame

@@ -39,6 +39,8 @@ class Settings(NamedTuple):
         ends: Optional[tuple[float, float]],
         exposure: Optional[float],
     ) -> Settings:
+        if axes is content is colormap is scale is ends is exposure is None:
+            return _UNSET
         letters = "" if axes is None else str(axes).lower()
         roles = letters.replace("i", "")
         if letters and (roles.strip("nfdhwc") or len(set(roles)) < len(roles) or "w" not in roles):
@@ -59,3 +61,6 @@ class Settings(NamedTuple):
             ",".join(map(repr, points)),
             "" if exposure is None else repr(float(exposure)),
         )
+
+
+_UNSET = Settings()

@@ -72,19 +72,19 @@ def _of_torch(x: Any, stream: Optional[int]) -> Source:
     if x.layout is not torch.strided or x.is_quantized:
         x = x.dequantize() if x.is_quantized else x.detach().to_dense()
         why_read_only = "It is sparse or quantized."
-    elif _is_instance(x, "torch.distributed.tensor", "DTensor"):
+    elif type(x) is not torch.Tensor and _is_instance(x, "torch.distributed.tensor", "DTensor"):
         given = x = x.detach().to_local()
     if x.is_conj() or x.is_neg() or not (is_on_gpu or x.is_cpu):
         x = x.detach().resolve_conj().resolve_neg()
         x = x if is_on_gpu else x.cpu()
     size, name = x.element_size(), str(x.dtype)[len("torch.") :]
-    strides = tuple(stride * size for stride in x.stride())
-    lent = Lent(x.data_ptr(), _TYPE_NAMES.get(name, name), tuple(x.shape), strides, True, x.detach())
-    source = Source(lent)
-    if gpu is not None:
-        # A temporary has been made on the current stream, whichever the caller names.
-        is_named = stream is not None and x is given
-        source = _on_stream(lent, gpu, stream or 0 if is_named else torch.cuda.current_stream(gpu.ordinal).cuda_stream)
+    strides = None if x.is_contiguous() else tuple(stride * size for stride in x.stride())
+    lent = Lent(x.data_ptr(), _TYPE_NAMES.get(name, name), x.shape, strides, True, x.detach() if x.requires_grad else x)
+    # A temporary has been made on the current stream, whichever the caller names.
+    if gpu is not None and (stream is None or x is not given):
+        # torch.cuda.current_stream would take a fifth of the whole call.
+        stream = torch._C._cuda_getCurrentRawStream(gpu.ordinal)
+    source = Source(lent) if gpu is None else _on_stream(lent, gpu, stream or 0)
     if x is not given and not why_read_only:
         source.commit = lambda: given.data.copy_(x)
         if any(stride == 0 and length > 1 for stride, length in zip(given.stride(), given.shape)):
