@@ -11,7 +11,7 @@ install_missing "${build_packages[@]}" "${test_packages[@]}" "clang-19: compiles
 cmake --preset fuzz >/dev/null
 cmake --build --preset fuzz
 cd build/fuzz
-(($# > 0)) || set -- cube dds flo hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors series tga y4m
+(($# > 0)) || set -- cube dds flo frame hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors series tga y4m
 # shellcheck disable=SC2016 # expanded by the inner shell
 printf '%s\n' "$@" | xargs -P "$(nproc)" -I{} bash -c '
     mkdir -p "corpus/$1"

@@ -23,15 +23,15 @@ std::string failureSentence(const CaptureEvent& event)
 std::string figuresText(const Figures& figures)
 {
     std::vector<std::string> parts;
+    if (figures.nans > 0)
+        parts.push_back(counted(figures.nans, "NaN"));
+    if (figures.infinities > 0)
+        parts.push_back(fmt::format("{} infinite", figures.infinities));
     if (figures.lowest == figures.highest)
         parts.push_back(fmt::format("{:.6g}", figures.lowest));
     else if (figures.lowest < figures.highest)
         parts.push_back(
             fmt::format("from {:.4g} to {:.4g}, mean {:.4g}", figures.lowest, figures.highest, figures.mean));
-    if (figures.nans > 0)
-        parts.push_back(counted(figures.nans, "NaN"));
-    if (figures.infinities > 0)
-        parts.push_back(fmt::format("{} infinite", figures.infinities));
     return join(parts, ", ");
 }
 
@@ -71,13 +71,28 @@ const CapturedSnapshot* Capture::snapshotAmong(size_t count, size_t resource) co
     return nullptr;
 }
 
-const CapturedSnapshot* Capture::snapshotBefore(size_t event, size_t resource) const
+const CapturedSnapshot* Capture::snapshotAt(size_t event, size_t resource) const
 {
     if (event >= events.size())
         return nullptr;
-    while (isShown && event > 0 && events[event].resource != resource)
-        --event;
-    return snapshotAmong(event, resource);
+    const CapturedSnapshot* latest = snapshotAmong(event + 1, resource);
+    const std::optional<std::int64_t> step = events[event].step();
+    if (!step || (latest != nullptr && latest->shown && latest->shown->figures.step == *step))
+        return latest;
+    for (size_t index = event + 1; index < events.size() && events[index].resource != events[event].resource; ++index) {
+        if (events[index].resource == resource)
+            return events[index].step() == step ? events[index].snapshots.data() : latest;
+    }
+    return latest;
+}
+
+const CapturedSnapshot* Capture::snapshotBefore(size_t event, size_t resource) const
+{
+    const CapturedSnapshot* now = snapshotAt(event, resource);
+    if (now == nullptr || !now->shown)
+        return now != nullptr ? snapshotAmong(event, resource) : nullptr;
+    const auto own = std::ranges::find(events, now, [](const CaptureEvent& each) { return each.snapshots.data(); });
+    return snapshotAmong(own - events.begin(), resource);
 }
 
 const Sampler* Capture::samplerAt(size_t event, size_t resource) const

@@ -55,6 +55,12 @@ struct CaptureEvent {
     std::vector<Problem> problems; ///< Why it failed; for a texture, the warnings.
     std::vector<CapturedSnapshot> snapshots;
     size_t number = 0; ///< From 1. It stays when a timeline drops the events before it.
+
+    /// Empty unless the program showed it.
+    std::optional<std::int64_t> step() const
+    {
+        return kind == Show ? std::optional(snapshots.front().shown->figures.step) : std::nullopt;
+    }
 };
 
 /// What a program did with its arrays, from all its processes, in the order of time.
@@ -74,7 +80,10 @@ struct Capture {
     size_t indexOf(size_t number) const;
     /// The latest snapshot of a resource among the first `count` events, or null.
     const CapturedSnapshot* snapshotAmong(size_t count, size_t resource) const;
-    /// The one that an event has replaced. For what is shown, the version before the one as of that event.
+    /// That as of an event. A program shows the names of one step one after another, so for what is shown, one of the
+    /// event's step counts even where it comes a little later.
+    const CapturedSnapshot* snapshotAt(size_t event, size_t resource) const;
+    /// The one that an event has replaced. For what is shown, the version before that of snapshotAt().
     const CapturedSnapshot* snapshotBefore(size_t event, size_t resource) const;
     /// That of the latest texture over the resource up to this event, or else of the next. Null if it has none.
     const Sampler* samplerAt(size_t event, size_t resource) const;

@@ -38,7 +38,8 @@ struct Shown {
     std::string name;       ///< As the program gave it.
     std::string title;      ///< The name, with what tells it from the same name in another process.
     size_t resource = 0;    ///< One for each title, in the order in which they first came.
-    bool beginsRun = false; ///< It is the first under this name from its process.
+    bool beginsRun = false; ///< It is the first under this name from its run.
+    size_t run = 0;         ///< The same for a program and the children that it starts. Not stored.
     int process = 0;
     double time = 0;      ///< In seconds of the system's monotonic clock.
     std::string summary;  ///< "f32 (3, 64, 64)".
@@ -56,7 +57,7 @@ struct Shown {
 
 using ShownPtr = std::shared_ptr<const Shown>;
 
-/// "from -1.5 to 2, mean 0.25, 3 NaNs".
+/// "3 NaNs, from -1.5 to 2, mean 0.25".
 std::string figuresText(const Figures& figures);
 
 } // namespace tb

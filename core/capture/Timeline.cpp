@@ -47,8 +47,15 @@ void Timeline::trim(const std::vector<size_t>& kept)
             return true;
         });
     };
-    dropWhere([this](size_t number, size_t latest) { return number != latest && number > m_pausedAfter; });
-    dropWhere([](size_t number, size_t latest) { return number != latest; });
+    const auto isBesideKept = [&](size_t number) {
+        return std::ranges::any_of(
+            kept, [&](size_t each) { return std::max(each, number) - std::min(each, number) < m_latest.size(); });
+    };
+    dropWhere([&](size_t number, size_t latest) {
+        return number != latest && number > m_pausedAfter && !isBesideKept(number);
+    });
+    dropWhere([&](size_t number, size_t latest) { return number != latest && !isBesideKept(number); });
+    dropWhere([&](size_t number, size_t) { return !isBesideKept(number); });
     dropWhere([](size_t, size_t) { return true; });
 }
 

@@ -19,8 +19,8 @@ public:
     size_t budget() const { return m_budget; }
 
     const CaptureEvent& add(const ShownPtr& shown);
-    /// Drops the oldest versions until the rest fit the budget. The latest of each name go last, and the very latest
-    /// and the events with the `kept` numbers stay even beyond it.
+    /// Drops the oldest versions until the rest fit the budget. The very latest and the events with the `kept` numbers
+    /// stay even beyond it. The other names of those steps go last, and before them the latest of each name.
     void trim(const std::vector<size_t>& kept);
     void setBudget(size_t bytes) { m_budget = bytes; }
     /// While it is paused, the versions that come go before those that were there.

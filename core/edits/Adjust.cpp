@@ -78,7 +78,9 @@ struct ReplaceNanEdit {
     {
         EditParameter given = textParameter("[VALUE]", "Value", value);
         given.unsetTitle = "From the neighbors";
-        return {given, switchParameter("inf=yes", "Infinities too", infinitiesToo), partParameter(part)};
+        EditParameter where = partParameter(part);
+        where.prefersTensor = true;
+        return {given, switchParameter("inf=yes", "Infinities too", infinitiesToo), where};
     }
 
     static std::string whyNot(const Descriptor& descriptor)

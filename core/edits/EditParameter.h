@@ -39,6 +39,7 @@ struct EditParameter {
     std::vector<Choice> choices;
     EditPart* part = nullptr;
     bool sparesHiddenChannels = true; ///< A dialog narrows the part to the channels that are shown.
+    bool prefersTensor = false;       ///< It starts with the whole of a tensor that a program has shown.
 
     /// "size" for a setting, and empty for a value.
     std::string_view setting() const;

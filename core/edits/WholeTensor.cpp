@@ -2,11 +2,14 @@
 
 #include "base/SystemMemory.h"
 #include "cpu/CpuBackend.h"
+#include "edits/EverySlice.h"
 #include "model/Profile.h"
 #include "model/Validation.h"
 
 namespace tb {
 namespace {
+
+constexpr size_t kMostNotes = 4;
 
 std::unique_ptr<Device> makeUnlimitedDevice()
 {
@@ -104,6 +107,34 @@ Result<std::optional<TaggedSlice>> editTensor(const TaggedSlice& whole, const Sl
         edited->slice.slicing = asBefore.value_or(edited->slice.slicing);
     }
     return edited;
+}
+
+Result<void> EverySliceEdit::apply(Change& change) const
+{
+    const Texture before = change.texture();
+    if (!before.tensor)
+        return edit.apply(change);
+    TensorSlice whole = *before.tensor;
+    whole.slicing = TB_TRY(carriedOver(whole.tensor.info(), whole.slicing));
+    if (const std::optional<size_t> channels = whole.slicing.axisOf(role::kChannel))
+        whole.slicing.takeFirstChannels(std::min<size_t>(whole.tensor.info().shape[*channels], 4));
+    const auto editSlice = [&](Document& document, Device& device) -> Result<void> {
+        for (const Note& note : TB_TRY(document.apply(edit, device, change.progress()))) {
+            if (change.notes().size() < kMostNotes && std::ranges::count(change.notes(), note) == 0)
+                change.notes().push_back(note);
+        }
+        return {};
+    };
+    const std::optional<TaggedSlice> edited =
+        TB_TRY(editTensor({whole, before.tags}, {}, editSlice, change.device(), change.progress()));
+    if (!edited || edited->slice.tensor.info().shape != whole.tensor.info().shape)
+        return fail(ErrorKind::BadArgument, "This edit changes the tensor's shape or type. Apply it to one slice.");
+    if (!change.notes().empty())
+        change.notes().insert(change.notes().begin(), "Slice by slice:");
+    TensorSlice shown{edited->slice.tensor, before.tensor->slicing, before.tensor->entry};
+    shown.slicing.asFloats = TB_TRY(needsFloats(shown.tensor, change.progress()));
+    change.replace(TB_TRY(showSlice(shown, before.tags, change.device(), change.progress())));
+    return {};
 }
 
 } // namespace tb

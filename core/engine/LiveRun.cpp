@@ -124,7 +124,8 @@ void LiveRun::takeEvents()
 void LiveRun::take(const ShownPtr& shown)
 {
     const CaptureEvent& event = m_timeline.add(shown);
-    m_firstOfRun = m_firstOfRun.value_or(shown->resource);
+    if (const bool isPicture = shown->bytes() > sizeof(double); !m_firstOfRun || (isPicture && !m_isFirstOfRunPicture))
+        std::tie(m_firstOfRun, m_isFirstOfRunPicture) = std::pair(shown->resource, isPicture);
     if (shown->breakpoint != BreakpointId::None) {
         m_breakpoints.push_back(shown);
         pauseAt(std::nullopt);
@@ -147,8 +148,9 @@ void LiveRun::take(const LiveProgram& program)
     if (known != m_programs.end()) {
         *known = program;
     } else if (program.isConnected) {
-        // A program that is run again starts afresh. One that joins others, as a data loader does, changes nothing.
-        if (std::ranges::none_of(m_programs, &LiveProgram::isConnected)) {
+        // A program that is run again starts afresh. One that joins others, or the next epoch's data loader, does not.
+        if (std::ranges::none_of(
+                m_programs, [&](const LiveProgram& each) { return each.isConnected || each.run == program.run; })) {
             m_firstNan.clear();
             m_firstOfRun.reset();
             pauseAt(std::nullopt);

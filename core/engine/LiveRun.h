@@ -24,7 +24,8 @@ public:
     /// Those that are connected, and the last one that was.
     const std::vector<LiveProgram>& programs() const { return m_programs; }
 
-    /// The resource that was shown first since a program began while no other was running.
+    /// The resource that was shown first since a program began while no other was running. A single number gives way
+    /// to the first that has more.
     std::optional<size_t> firstOfRun() const { return m_firstOfRun; }
 
     /// The number of the event at which it is paused. The programs go on, and so does the timeline.
@@ -68,6 +69,7 @@ private:
     std::map<BreakpointId, ShownPtr> m_answers; ///< The edited versions that are on their way.
     std::optional<size_t> m_pausedAt;
     std::optional<size_t> m_firstOfRun;
+    bool m_isFirstOfRunPicture = false;
     std::vector<size_t> m_firstNan; ///< The number of its event, and that of the version before it.
     bool m_pausesAtNan = false;
     std::unique_ptr<Thread> m_thread;

@@ -223,7 +223,12 @@ void OpenDocument::noteCommandEnded(const DocumentState& before, const Regions& 
     const DocumentState& document = m_commands.state();
     m_versions.resize(document.steps.size() + 1);
     m_versions[document.position] = document.version;
-    m_replacements += before.texture.array != texture().array || before.texture.tags != texture().tags ? 1 : 0;
+    const auto typeAndShape = [](const Texture& each) {
+        return each.tensor ? summary(each.tensor->tensor.info()) : "";
+    };
+    const bool isReplaced = before.texture.array != texture().array || before.texture.tags != texture().tags ||
+                            typeAndShape(before.texture) != typeAndShape(texture());
+    m_replacements += isReplaced ? 1 : 0;
     m_edits += before.version != document.version ? 1 : 0;
     m_isResliced = m_isResliced || (before.version == document.version && before.texture.tensor && texture().tensor &&
                                     before.texture.tensor->slicing != texture().tensor->slicing);

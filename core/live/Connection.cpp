@@ -39,7 +39,7 @@ Result<void> Connection::readMessages()
 
 Result<void> Connection::take(const Message& message)
 {
-    const std::vector<std::string_view> words = wordsOf(message.text, 5);
+    const std::vector<std::string_view> words = wordsOf(message.text, 6);
     const std::string_view verb = words.empty() ? "" : words[0];
     if (m_board.size() == 0)
         return greet(words, message.attached.get());
@@ -60,16 +60,17 @@ Result<void> Connection::take(const Message& message)
 
 Result<void> Connection::greet(const std::vector<std::string_view>& words, int descriptor)
 {
-    if (words.size() != 5 || words[0] != "texelbench")
+    if (words.size() != 6 || words[0] != "texelbench")
         return fail(ErrorKind::BadArgument, kNonsense);
     m_program.command = printable(words[3]);
     m_program.label = printable(words[4]);
+    m_program.run = parseUnsigned(words[5]).value_or(0);
     if (parseUnsigned(words[1]) != kProtocolVersion)
         return fail(ErrorKind::BadArgument,
                     "The client has version {} and Texelbench has version {}, which do not work together. Install the "
                     "same version of both.",
                     printable(words[2]), TEXELBENCH_VERSION);
-    m_board = TB_TRY(mapSealed(descriptor, offsetof(Board, descriptions) + sizeof Board::descriptions));
+    m_board = TB_TRY(mapSealed(descriptor, sizeof(Board)));
     sendWords(socket(), {"welcome", TEXELBENCH_VERSION});
     m_reception.events.emplace_back(m_program);
     return {};
@@ -257,8 +258,7 @@ void Connection::takeFrame(Frame& frame)
         shown->elements.reset();
         shown->skipped = fmt::format("it could not be copied ({})", copied.error().cause);
     }
-    m_reception.names.place(m_program, *shown);
-    m_names += shown->beginsRun ? 1 : 0;
+    m_names += m_reception.names.place(m_program, *shown) ? 1 : 0;
     board().received = ++m_received;
     if (description.isBreakpoint && shown->bytes() > 0) {
         shown->breakpoint = BreakpointId{++m_reception.lastBreakpoint};

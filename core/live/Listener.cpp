@@ -88,10 +88,9 @@ std::vector<LiveEvent> Listener::serve(double seconds, bool takesFrames)
 
     parts.hasMore = false;
     parts.connections.remove_if([&](live::Connection& connection) {
-        const bool wasOpen = connection.isOpen();
         Result<void> served = connection.readMessages();
         // Ahead of its last frames, so that a program that begins meanwhile counts as a later run.
-        if (wasOpen && (!served || !connection.isOpen()))
+        if (!connection.isOpen())
             reception.names.noteEnded(connection.id(), parts.lastProgram);
         for (const auto& [breakpoint, edited] : answers)
             connection.answer(breakpoint, edited);
@@ -100,6 +99,7 @@ std::vector<LiveEvent> Listener::serve(double seconds, bool takesFrames)
         parts.hasMore = parts.hasMore || (served && connection.hasFramesLeft());
         if (served && (connection.isOpen() || connection.hasFramesLeft() || !takesFrames))
             return false;
+        reception.names.noteEnded(connection.id(), parts.lastProgram);
         connection.end(served ? "" : served.error().cause);
         return true;
     });

@@ -14,6 +14,7 @@ struct LiveProgram {
     int process = 0;
     std::string command; ///< "train.py".
     std::string label;   ///< "rank 1". May be empty.
+    size_t run = 0;      ///< The same for a program and the children that it starts.
     size_t droppedFrames = 0;
     bool isConnected = true;
     std::string whyRefused; ///< Sentences, where the listener has ended the connection.

@@ -35,8 +35,10 @@ struct Board {
     Word attentiveUntil;
     alignas(256) std::array<Word, kMostSlots> started; ///< For each slot, the call whose copy into it began last.
     alignas(4096) std::array<FrameState, kMostFrames> frames;
-    alignas(65536) std::array<std::array<char, kDescriptionBytes>, kMostFrames> descriptions;
+    std::array<std::byte, 44 * kKiB> unused; ///< Clients pin the first 64 KiB.
+    std::array<std::array<char, kDescriptionBytes>, kMostFrames> descriptions;
 };
+static_assert(offsetof(Board, descriptions) == 64 * kKiB);
 
 struct FrameDescription {
     bool isBreakpoint = false;

@@ -4,18 +4,20 @@
 
 namespace tb::live {
 
-void ResourceNames::place(const LiveProgram& program, Shown& shown)
+bool ResourceNames::place(const LiveProgram& program, Shown& shown)
 {
     std::vector<Resource>& alike = m_resources[{shown.name, program.label}];
     auto resource = std::ranges::find(alike, program.id, &Resource::owner);
-    shown.beginsRun = resource == alike.end();
-    if (shown.beginsRun)
+    const bool isNew = resource == alike.end();
+    if (isNew)
         resource = std::ranges::find_if(alike, [&](const Resource& each) {
             return m_ends.contains(each.owner) && m_ends[each.owner] < program.id;
         });
     if (resource == alike.end())
         resource = alike.insert(resource, {m_count++});
     resource->owner = program.id;
+    shown.beginsRun = std::exchange(resource->run, program.run) != program.run;
+    shown.run = program.run;
 
     std::vector<std::string> marks;
     if (!program.label.empty())
@@ -25,6 +27,7 @@ void ResourceNames::place(const LiveProgram& program, Shown& shown)
     shown.resource = resource->number;
     shown.process = program.process;
     shown.title = printable(shown.name) + (marks.empty() ? "" : " (" + join(marks, ", ") + ")");
+    return isNew;
 }
 
 } // namespace tb::live

@@ -9,15 +9,15 @@ namespace tb::live {
 class ResourceNames {
 public:
     /// Programs have rising ids.
-    void noteEnded(size_t program, size_t lastProgram) { m_ends[program] = lastProgram; }
-    /// Sets the resource, the title, and whether it begins a run.
-    void place(const LiveProgram& program, Shown& shown);
-    size_t count() const { return m_count; }
+    void noteEnded(size_t program, size_t lastProgram) { m_ends.emplace(program, lastProgram); }
+    /// Sets the resource, the title, and whether it begins a run. Returns whether the name is new to the program.
+    bool place(const LiveProgram& program, Shown& shown);
 
 private:
     struct Resource {
         size_t number = 0;
         size_t owner = 0;
+        size_t run = 0;
     };
 
     /// By the name and the program's label.

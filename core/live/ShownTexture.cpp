@@ -106,7 +106,7 @@ Result<Shown> editedShown(Shown shown, const Texture& texture, Device& device, P
     shown.elements = TB_TRY(shown.array ? readShownArray(texture, device) : texture.tensor->tensor.inMemory(progress));
     shown.breakpoint = BreakpointId::None;
     shown.beginsRun = false;
-    shown.summary += ", edited";
+    shown.summary.insert(0, "edited, ");
     TB_TRY(live::measure(shown));
     return shown;
 }

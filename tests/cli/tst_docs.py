@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
@@ -48,7 +49,8 @@ class Docs(CliTest):
     def setUp(self):
         super().setUp()
         self.environment = {**os.environ, "PATH": f"{Path(CLI).parent}:{os.environ['PATH']}", "QT_QPA_PLATFORM": "offscreen",
-                            **{f"XDG_{kind}_HOME": str(self.folder / "home") for kind in ["CONFIG", "STATE", "CACHE"]}}
+                            **{f"XDG_{kind}_HOME": str(self.folder / "home") for kind in ["CONFIG", "STATE", "CACHE"]},
+                            "XDG_RUNTIME_DIR": str(self.folder), "PYTHONPATH": str(ROOT / "app/clients/python"), "PYTHONDONTWRITEBYTECODE": "1"}
         self.make_the_files_that_they_name()
         self.inputs = set(self.folder.iterdir())
 
@@ -73,6 +75,7 @@ class Docs(CliTest):
         batch[:, 17], batch[5, 40, 20, 31] = 0, np.nan
         np.save(self.folder / "batch.npy", batch)
         np.savez(self.folder / "model.npz", **{"conv.weight": np.ones((16, 3, 5, 5), np.float32), "conv.bias": np.ones(16, np.float32)})
+        self.write("train.py", b"import texelbench as tb; tb.show(0.5, 'loss')")
         self.write("head.raw", bytes(256 * 256 * 113 * 2))
         self.write("clip.yuv", bytes(2048 * 1620 * 2))
         self.write("directions.txt", b"1 0 0\n0.5 0.5 1\n")
@@ -96,6 +99,9 @@ class Docs(CliTest):
             return
         if DEVICE == "cpu" and NEEDS_GPU.search(command):
             self.skipTest("it needs a GPU")
+        if "training" in command:
+            optional_module("torch")
+        command = command.replace("python3 ", f"{sys.executable} ")
         if command.endswith(" run1") and not (self.folder / "run1").exists():
             shutil.copytree(ROOT / "tests/data/h100/capture", self.folder / "run1")
         if "./my-program" in command:

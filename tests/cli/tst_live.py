@@ -60,6 +60,9 @@ class Recording(LiveTest):
         x = torch.arange(6.0, requires_grad=True)
         show(x * 2, "grad", np.arange(0, 12, 2, "f4"))
         show((x * 1j).conj().expand(2, 6), "conj", np.tile(np.conj(np.arange(6) * 1j).astype("c8"), (2, 1)))
+        torch.func.grad(lambda y: (show(y * 3, "transformed", np.arange(0, 18, 3, "f4")), y.sum())[1])(x.detach())
+        torch.vmap(lambda y: (show(y, "mapped", np.arange(6, dtype="f4")), y)[1])(x.detach())
+        torch.jit.trace(lambda y: (tb.show(y), y + 1)[1], x, check_trace=False)
         """)))
 
     def test_a_dict_shows_each_item_and_steps_are_counted(self):

@@ -47,6 +47,11 @@ class OnGpu(LiveTest):
         self.assertEqual(self.said.count("through host memory"), 1)
         self.assertAsExpected(self.stop_recorder(recorder))
 
+    def test_a_driver_that_refuses_to_share_and_to_pin_still_shows(self):
+        optional_module("cupy")
+        self.assertAsExpected(self.listen(program("refusals")))
+        self.assertIn("CUDA_ERROR_NOT_SUPPORTED", self.said)
+
     def test_a_forked_child_says_why_not(self):
         optional_module("torch")
         self.assertAsExpected(self.listen(program("fork")))

@@ -4,6 +4,7 @@
 #include "io/codecs/Exif.h"
 #include "io/codecs/Raw.h"
 #include "io/codecs/TiffSeries.h"
+#include "live/Slot.h"
 #include "model/Profile.h"
 #include "support/Exercise.h"
 
@@ -43,6 +44,19 @@ void fuzzRaw(std::string_view input)
         static_cast<void>(exerciseDecoder(file, *decoder));
 }
 
+/// The description of a running program's frame, with line ends for its zero bytes. Its slot ends with its last
+/// element.
+void fuzzFrame(std::string text)
+{
+    std::ranges::replace(text, '\n', '\0');
+    const Result<live::FrameDescription> frame = live::parseDescription(text);
+    if (!frame || frame->endOffset > kMiB || frame->info.bytes() > kMiB)
+        return;
+    const live::Slot slot{.bytes = frame->endOffset, .onHost = HostBuffer::allocate(frame->endOffset).value()};
+    if (Shown shown = frame->shown; live::copyFrame(*frame, slot, {}, shown))
+        static_cast<void>(live::writeBack(*frame, *shown.elements, slot));
+}
+
 void readSmallTensors(const TensorFile& file)
 {
     Progress progress;
@@ -60,6 +74,8 @@ void fuzz(std::string_view name, std::string_view input)
 {
     if (name == "raw")
         return fuzzRaw(input);
+    if (name == "frame")
+        return fuzzFrame(std::string(input));
     if (name == "series") {
         for (const size_t pages : {1, 6, 24})
             findTiffSeries(std::string(input), pages, 2 + input.size() % 2);

@@ -156,6 +156,19 @@ def with_jax():
         print(error)
 
 
+def with_refusals():
+    """The driver neither exports nor pins memory."""
+    import cupy
+
+    tb._driver.attempt("cuInit", 0)
+    for name in ["cuMemExportToShareableHandle", "cuMemHostRegister_v2"]:
+        tb._driver._functions[name] = lambda *_: 801
+    x = cupy.random.rand(700, 700)
+    tb.show(x[::2].T, "x")
+    expect("x", x[::2].T.get())
+    x.fill(0)
+
+
 def with_fork():
     import torch
 

@@ -66,7 +66,7 @@ ShowingProgram::ShowingProgram(Workbench& bench, QStringList command) : m_bench(
     m_process.setProcessEnvironment(environment);
     m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     if (command.isEmpty())
-        command = {qEnvironmentVariable("TEXELBENCH_TEST_PYTHON", "python3"), "-Bc", kInterpreter};
+        command = {qEnvironmentVariable("TEXELBENCH_TEST_PYTHON", TEXELBENCH_TEST_PYTHON), "-Bc", kInterpreter};
     m_process.start(command.front(), command.mid(1));
 }
 

@@ -34,6 +34,14 @@ class LiveTest : public QObject {
         return steps;
     }
 
+    static QString descriptorText(Workbench& bench)
+    {
+        QString text;
+        for (const QLabel* label : bench.find<QWidget>("descriptorDock").findChildren<QLabel*>())
+            text += label->text();
+        return text;
+    }
+
     static void click(Workbench& bench, const QString& button)
     {
         bench.click(button);
@@ -99,6 +107,8 @@ private Q_SLOTS:
         program.run("tb.show(there(np.full((3, 700, 900), 1 << 40)), axes='ihw', wait=True)");
         QCOMPARE(bench.array().slice()->slicing.axes, "ihw");
         QCOMPARE(bench.values<float>()[0], 0x1p40F);
+        program.run("tb.show(there(np.ones((3, 700, 900))), axes='ihw', wait=True)");
+        TB_VERIFY_CONTAINS(descriptorText(bench), "f64 (3, 700, 900)");
         program.run("tb.show(np.ones((0, 2)), wait=True)");
         QCOMPARE(names(bench), QStringList{"tensor"});
     }
@@ -235,6 +245,60 @@ private Q_SLOTS:
         QCOMPARE(program.run("x.tobytes() == y.tobytes()"), "True");
         TB_VERIFY_CONTAINS(bench.text("message"), "stays as it was");
         QVERIFY(bench.array().isModified() && live(bench).breakpoints().empty());
+    }
+
+    void replaceNanReachesEverySliceAndChannel()
+    {
+        Workbench bench;
+        ShowingProgram program(bench);
+        program.run("x = there(np.arange(3 * 8 * 300 * 40, dtype='f4').reshape(3, 8, 300, 40)); y = x.copy()");
+        for (const QString axes : {"inhw", "nchw"}) {
+            program.run("x[0, 0, 3, 3] = x[2, 7, 9, 9] = np.nan; y[0, 0, 3, 3] = y[2, 7, 9, 9] = -1");
+            program.begin("tb.edit(x, axes='" + axes + "')");
+            awaitBreakpoint(bench);
+            bench.submit("replaceNan", {{"value", "-1"}});
+            bench.trigger("undo");
+            QVERIFY(std::isnan(bench.values<float>()[(3 * 40 + 3) * bench.array().descriptor().format.channels()]));
+            bench.trigger("redo");
+            bench.click("breakpointContinue");
+            QCOMPARE(program.output(), "True");
+            QCOMPARE(program.run("x.tobytes() == y.tobytes()"), "True");
+        }
+    }
+
+    void theNamesOfOneStepAreShownTogetherOrMarked()
+    {
+        Workbench bench;
+        ShowingProgram program(bench);
+        program.run("f = lambda s: np.float32([[s, np.nan if s == 5 else 0]] * 9999); tb.show(f(0), 'a', wait=True)");
+        bench.find<QSpinBox>("liveBudget").setValue(1);
+        program.run("for s in range(1, 40): tb.show({'a': f(s), 'b': f(s)}, step=s, wait=True)");
+        program.run("tb.show(f(77), 'late', step=77, wait=True)");
+        bench.session().comparer().start(bench.array(), *bench.session().arrays().at(1));
+        click(bench, "captureNan");
+        QCOMPARE(names(bench), (QStringList{"a", "b", "late at step 77"}));
+        bench.trigger("previousEvent");
+        settleLive(bench);
+        QCOMPARE(bench.values<float>()[0], 4);
+        QCOMPARE(must(bench.session().comparer().findings().value()).maxAbs, 0);
+        click(bench, "livePause");
+        QCOMPARE(names(bench), (QStringList{"a", "b", "late"}));
+    }
+
+    void theWorkersOfOneProgramAreOneRun()
+    {
+        Workbench bench;
+        ShowingProgram program(bench);
+        bench.click("livePauseAtNan");
+        program.run("import multiprocessing; Process = multiprocessing.get_context('fork').Process");
+        for (const QString value : {"np.nan", "1.0"})
+            program.run("worker = Process(target=lambda: tb.show(" + value +
+                        ", wait=True)); worker.start(); worker.join()");
+        QVERIFY(live(bench).pausedAt() && live(bench).firstNan());
+        QCOMPARE(live(bench).timeline().capture().resources.at(0).figures.size(), 2);
+        ShowingProgram again(bench);
+        again.run("tb.show(np.float32(2), wait=True)");
+        QVERIFY(!live(bench).pausedAt() && !live(bench).firstNan());
     }
 
     void cppProgramsAreEdited()

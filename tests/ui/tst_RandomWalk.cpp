@@ -1,6 +1,6 @@
 // A seeded walk through the window that seldom waits for the work it causes. scripts/sanitize.sh runs it under the
 // sanitizers. TEXELBENCH_WALK_STEPS and TEXELBENCH_WALK_SEED choose the walk.
-#include "Workbench.h"
+#include "ShowingProgram.h"
 #include "cpu/CpuBackend.h"
 #include "support/FailingDevice.h"
 #include "support/RandomEdits.h"
@@ -55,6 +55,8 @@ public:
             open();
         else if (choice < 12 || session().arrays().rowCount() > 5)
             m_bench.find<QAction>("close").trigger();
+        else if (choice < 17)
+            showFromProgram();
         else if (choice < 45)
             pick(m_commands)->trigger();
         else if (choice < 55)
@@ -76,7 +78,8 @@ public:
     {
         while (QDialog* dialog = m_bench.dialog())
             dialog->reject();
-        m_bench.settle();
+        m_program.reset();
+        settleLive(m_bench);
         while (ui::OpenArray* array = session().current())
             session().close(*array);
         m_bench.settle();
@@ -106,6 +109,17 @@ private:
         session().open(
             "Random",
             snapshotOf(descriptor, randomBytes(packedBytes(descriptor.format, descriptor.levelExtent(0)), m_random)));
+    }
+
+    void showFromProgram()
+    {
+        if (!m_program || below(15) == 0)
+            return static_cast<void>(m_program.emplace(m_bench));
+        const QString shape = pick(std::array{"()", "(0, 2)", "(9,)", "(6, 7)", "(6, 7, 3)", "(2, 5, 6, 7)"});
+        const QString values = QString("np.where(np.random.rand(*%1) < 0.01, np.nan, np.random.rand(*%1))").arg(shape);
+        m_program->begin(QString("tb.%1(%2.astype('%3'), '%4')")
+                             .arg(below(8) == 0 ? "edit" : "show", values,
+                                  pick(std::array{"f4", "f4", "f8", "c8", "f2"}), pick(std::array{"a", "b"})));
     }
 
     void act(ui::OpenArray& array, size_t choice)
@@ -199,6 +213,7 @@ private:
     std::shared_ptr<Faults> m_faults = std::make_shared<Faults>();
     std::mt19937 m_random;
     Workbench m_bench;
+    std::optional<ShowingProgram> m_program;
     QStringList m_files;
     QList<QAction*> m_commands;
     int m_checkedHistories = 0;

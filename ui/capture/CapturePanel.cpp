@@ -177,6 +177,10 @@ void CapturePanel::turnTo(CaptureStepper& stepper)
 
 void CapturePanel::step(int direction)
 {
+    if (m_stepper->capture().isShown) {
+        showPlace();
+        return m_slider->setValue(m_slider->value() + direction);
+    }
     m_stepper->goTo(direction < 0 ? std::max<size_t>(m_stepper->eventIndex(), 1) - 1 : m_stepper->eventIndex() + 1);
 }
 
@@ -184,6 +188,7 @@ void CapturePanel::togglePause()
 {
     if (!m_live.pausedAt())
         return m_liveStepper.goTo(m_liveStepper.indexOnShow(), m_liveStepper.resource());
+    m_session.tell(Message());
     m_live.pauseAt(std::nullopt);
     m_liveStepper.turnTo(m_liveStepper.resource());
 }
@@ -201,15 +206,16 @@ void CapturePanel::goToStep(double step)
     const std::vector<CaptureEvent>& events = m_stepper->capture().events;
     std::optional<size_t> nearest;
     double least = INFINITY;
+    bool hasPassedStart = false;
     // The plot is of the name's latest run.
     for (size_t index = events.size(); index-- > 0;) {
         if (events[index].resource != m_stepper->resource() || events[index].kind != CaptureEvent::Show)
             continue;
-        if (nearest && events[index].process != events[*nearest].process)
+        if (hasPassedStart ||
+            (nearest && events[index].snapshots.front().shown->run != events[*nearest].snapshots.front().shown->run))
             break;
-        if (const double distance =
-                std::abs(static_cast<double>(events[index].snapshots.front().shown->figures.step) - step);
-            distance < least)
+        hasPassedStart = events[index].snapshots.front().shown->beginsRun;
+        if (const double distance = std::abs(static_cast<double>(*events[index].step()) - step); distance < least)
             std::tie(nearest, least) = std::pair(index, distance);
     }
     if (nearest)
@@ -240,21 +246,20 @@ void CapturePanel::showVersions()
     if (!capture.isShown || capture.events.empty())
         return m_plot->setFigures({}, {});
     const size_t resource = m_stepper->resource();
-    const CapturedSnapshot* chosen = capture.snapshotAmong(m_stepper->eventIndex() + 1, resource);
+    const CapturedSnapshot* chosen = capture.snapshotAt(m_stepper->eventIndex(), resource);
     m_plot->setFigures(capture.resources[resource].figures,
                        chosen != nullptr && chosen->shown ? std::optional(chosen->shown->figures) : std::nullopt);
     if (m_slider->isSliderDown())
         return;
     m_versions.clear();
+    int shown = 0;
     for (const CaptureEvent& event : capture.events) {
+        shown = event.snapshots.data() == chosen ? static_cast<int>(m_versions.size()) : shown;
         if (event.resource == resource)
             m_versions.push_back(event.number);
     }
     m_slider->setRange(0, std::max(static_cast<int>(m_versions.size()) - 1, 0));
-    m_slider->setValue(
-        static_cast<int>(std::ranges::upper_bound(m_versions, capture.events[m_stepper->eventIndex()].number) -
-                         m_versions.begin()) -
-        1);
+    m_slider->setValue(shown);
     enableUnless(m_slider, m_versions.size() > 1 ? QString() : tr("There is no other version."));
 }
 

@@ -21,7 +21,7 @@ public:
 
     /// Reads it in the background, and then brings the panel into sight.
     void open(const Path& folder);
-    /// By one event, either way.
+    /// By one event, either way. For what is shown, by one version of the chosen name.
     void step(int direction);
     bool hasEvents() const { return !m_stepper->capture().events.empty(); }
 

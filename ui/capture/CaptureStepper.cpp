@@ -150,7 +150,7 @@ QString CaptureStepper::whyNotShown() const
     if (capture().resources.empty() || capture().events.empty())
         return {};
     const QString name = toQt(capture().resources[m_resource].name);
-    const CapturedSnapshot* snapshot = capture().snapshotAmong(eventIndex() + 1, m_resource);
+    const CapturedSnapshot* snapshot = capture().snapshotAt(eventIndex(), m_resource);
     if (snapshot == nullptr)
         return tr("%1 has no snapshot up to this event.").arg(name);
     if (!snapshot->hasContents())
@@ -183,10 +183,32 @@ void CaptureStepper::followCurrentArray()
     beginRound();
 }
 
+size_t CaptureStepper::indexToShow()
+{
+    const Capture& all = capture();
+    const size_t last = eventIndex();
+    const OpenArray* second = m_session.comparer().second();
+    const auto compared = std::ranges::find(m_arrays, second, [](const auto& each) { return each.second.array(); });
+    if (m_live == nullptr || m_live->pausedAt() || second == nullptr || compared == m_arrays.end() ||
+        std::exchange(m_lastSeen, all.events[last].number) == all.events[last].number)
+        return last;
+    // The program may be between two compared names of one step. Unless it stays there, the step before is shown.
+    const CapturedSnapshot* own = all.snapshotAt(last, m_resource);
+    const CapturedSnapshot* other = all.snapshotAt(last, compared->first);
+    if (own == nullptr || other == nullptr || own->shown->figures.step == other->shown->figures.step)
+        return last;
+    const size_t behind = own->shown->figures.step < other->shown->figures.step ? m_resource : compared->first;
+    size_t index = last;
+    while (all.events[index].resource != behind)
+        --index;
+    const CapturedSnapshot* partner = all.snapshotAt(index, behind == m_resource ? compared->first : m_resource);
+    return partner != nullptr && partner->shown->figures.step == all.events[index].step() ? index : last;
+}
+
 void CaptureStepper::beginRound()
 {
     const Capture& all = capture();
-    const size_t count = all.events.empty() ? 0 : eventIndex() + 1;
+    const size_t event = indexToShow();
     // A running program would never let a round end that went by its latest step.
     m_steps.clear();
     const auto add = [&](Role role, size_t resource, const CapturedSnapshot* snapshot) {
@@ -195,10 +217,10 @@ void CaptureStepper::beginRound()
     const auto addNow = [&](Role role, size_t resource) {
         const ShownPtr breakpoint = breakpointOf(resource);
         const CapturedSnapshot waiting{.nans = breakpoint ? breakpoint->figures.nans : 0, .shown = breakpoint};
-        add(role, resource, breakpoint ? &waiting : all.snapshotAmong(count, resource));
+        add(role, resource, breakpoint ? &waiting : all.snapshotAt(event, resource));
     };
     if (m_resource < all.resources.size()) {
-        add(Role::Before, m_resource, m_showsChanges ? all.snapshotBefore(count - 1, m_resource) : nullptr);
+        add(Role::Before, m_resource, m_showsChanges ? all.snapshotBefore(event, m_resource) : nullptr);
         addNow(Role::Chosen, m_resource);
     }
 
@@ -213,7 +235,7 @@ void CaptureStepper::beginRound()
         if (resource == m_resource || (isNew ? resource >= kMostOpenedUnasked : known->second.wasClosed()))
             continue;
         const Comparer& comparer = m_session.comparer();
-        const CapturedSnapshot* snapshot = all.snapshotAmong(count, resource);
+        const CapturedSnapshot* snapshot = all.snapshotAt(event, resource);
         if (!isNew && !breakpointOf(resource) && (!canOpen(snapshot) || known->second.isAt(*snapshot)))
             continue;
         if (isNew || areDue || (comparer.first() != nullptr && known->second.array() == comparer.second()))
@@ -225,6 +247,8 @@ void CaptureStepper::beginRound()
         m_sinceOthers.start();
         m_othersTimer.stop();
     }
+    if (event != eventIndex())
+        m_othersTimer.start(kMillisecondsBetweenOthers);
     reconcile();
 }
 
@@ -242,8 +266,7 @@ bool CaptureStepper::take(const Step& step)
     const bool isHeld = breakpointOf(step.resource) && array.array() != nullptr;
     if (array.isAt(*step.snapshot) && isShown && (isHeld || !isAsked))
         return false;
-    const bool beginsRun =
-        step.snapshot->shown && array.shown() && step.snapshot->shown->process != array.shown()->process;
+    const bool beginsRun = step.snapshot->shown && array.shown() && step.snapshot->shown->run != array.shown()->run;
     if (array.wasClosed() && !isAsked && !beginsRun)
         return false;
     const QString name = toQt(capture().resources[step.resource].name);
@@ -286,7 +309,17 @@ void CaptureStepper::reconcile()
             return;
         m_isLoadingChosen = false;
     }
+    markOtherSteps();
     m_pace.noteLoaded();
+}
+
+void CaptureStepper::markOtherSteps()
+{
+    const bool isFollowing = m_live != nullptr && !m_live->pausedAt();
+    const std::optional<std::int64_t> step =
+        isFollowing || capture().events.empty() ? std::nullopt : capture().events[eventIndex()].step();
+    for (auto& [resource, array] : m_arrays)
+        array.markUnlessAt(step);
 }
 
 void CaptureStepper::arrange()

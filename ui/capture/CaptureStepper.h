@@ -65,6 +65,8 @@ private:
     ShownPtr breakpointOf(size_t resource) const;
 
     bool isLoading() const;
+    /// Of the event that a round goes to.
+    size_t indexToShow();
     /// Lists the steps that bring the arrays to the present place, in the place of any that are left.
     void beginRound();
     /// Takes them until one has to load, and comes back when that is done.
@@ -72,12 +74,15 @@ private:
     /// Returns whether it has begun to load.
     bool take(const Step& step);
     void arrange();
+    /// At a place in the past, an array that has no version of that step must not seem to.
+    void markOtherSteps();
 
     Session& m_session;
     LiveRun* m_live;
     Capture m_capture;
     size_t m_place = 0; ///< The number of an event of m_capture.
     size_t m_resource = 0;
+    size_t m_lastSeen = 0; ///< The number of the run's last event at the round before.
     bool m_showsChanges = false;
     bool m_hasCompared = false; ///< Since the changes were asked for. The user may have ended that comparison.
     bool m_seeksNan = false;

@@ -135,6 +135,10 @@ void FiguresPlot::paintCurves(QPainter& painter) const
         painter.setPen(QPen(palette().color(QPalette::Text), 1, Qt::DotLine));
         painter.drawLine(at(m_chosen->step, 0), at(m_chosen->step, 1));
     }
+    if (m_lowest < 0 && m_highest > 0) {
+        painter.setPen(palette().color(QPalette::Disabled, QPalette::Text));
+        painter.drawLine(at(m_firstStep, yOf(0)), at(m_lastStep, yOf(0)));
+    }
     painter.setRenderHint(QPainter::Antialiasing);
     for (const PlottedCurve& curve : kPlottedCurves) {
         QList<QPointF> points;

@@ -15,20 +15,34 @@ namespace {
 constexpr const char* kBudgetKey = "live/budgetMiB";
 constexpr const char* kPauseAtNanKey = "live/pauseAtNan";
 
-QString programsText(const std::vector<LiveProgram>& programs)
+/// Where the timeline stands at its first NaN, and steps just before that are missing.
+QString gapBeforeNanText(const LiveRun& live)
 {
+    const Capture& capture = live.timeline().capture();
+    if (!live.pausedAt() || live.pausedAt() != live.firstNan())
+        return {};
+    const size_t index = capture.indexOf(*live.pausedAt());
+    const CapturedSnapshot* before = capture.snapshotBefore(index, *capture.events[index].resource);
+    if (before == nullptr || before->shown->figures.step >= *capture.events[index].step() - 1)
+        return {};
+    return LiveBar::tr("The NaN came at some step after %1. ").arg(before->shown->figures.step);
+}
+
+QString programsText(const LiveRun& live)
+{
+    const std::vector<LiveProgram>& programs = live.programs();
     if (programs.empty())
         return {};
     const auto running = std::ranges::count_if(programs, &LiveProgram::isConnected);
+    const auto named = running > 0 ? std::ranges::find_if(programs, &LiveProgram::isConnected) : programs.end() - 1;
+    const QString state = live.breakpoints().empty() ? LiveBar::tr("%1 is running.") : LiveBar::tr("%1 is waiting.");
+    const QString who = running > 1 ? LiveBar::tr("%1 processes are running.").arg(running)
+                                    : (running > 0 ? state : LiveBar::tr("%1 has ended.")).arg(toQt(named->text()));
     size_t dropped = 0;
     for (const LiveProgram& program : programs)
         dropped += program.droppedFrames;
-    const auto named = running > 0 ? std::ranges::find_if(programs, &LiveProgram::isConnected) : programs.end() - 1;
-    const QString who =
-        running > 1
-            ? LiveBar::tr("%1 processes are running.").arg(running)
-            : (running > 0 ? LiveBar::tr("%1 is running.") : LiveBar::tr("%1 has ended.")).arg(toQt(named->text()));
-    return dropped > 0 ? LiveBar::tr("%1 dropped. ").arg(toQt(counted(dropped, "frame"))) + who : who;
+    return gapBeforeNanText(live) +
+           (dropped > 0 ? LiveBar::tr("%1 dropped. ").arg(toQt(counted(dropped, "frame"))) : QString()) + who;
 }
 
 } // namespace
@@ -66,14 +80,18 @@ LiveBar::LiveBar(Session& session) : m_session(session), m_live(session.engine()
 
 void LiveBar::refresh()
 {
-    m_status->setText(programsText(m_live.programs()));
+    m_status->setText(programsText(m_live));
     m_status->setToolTip(asPlainTooltip(m_status->text()));
     m_held->setText(tr("%1 of").arg(toQt(formatBytes(m_live.timeline().bytes()))));
 }
 
 void LiveBar::saveRun()
 {
-    chooseFileToSave(this, tr("Save Run as a Folder"), fromPath(lastFolder() / "run"), {},
+    Path folder = lastFolder() / "run1";
+    std::error_code ignored;
+    for (int number = 2; exists(folder, ignored); ++number)
+        folder.replace_filename(fmt::format("run{}", number));
+    chooseFileToSave(this, tr("Save Run as a New Folder"), fromPath(folder), {},
                      std::bind_front(&LiveBar::saveRunInto, this));
 }
 

@@ -55,10 +55,24 @@ void SnapshotArray::noteEditsDelivered()
         m_deliveredEdits = m_array->state().edits;
 }
 
+std::string SnapshotArray::nameWithStep() const
+{
+    return fmt::format("{} at step {}", shown()->title, shown()->figures.step);
+}
+
+void SnapshotArray::markUnlessAt(std::optional<std::int64_t> step)
+{
+    if (!m_array || !shown() || isUsers())
+        return;
+    const std::string name = step && step != shown()->figures.step ? nameWithStep() : m_name.toStdString();
+    if (std::exchange(m_isMarked, name != m_name.toStdString()) || m_isMarked)
+        m_session.engine().setName(m_array->id(), name);
+}
+
 void SnapshotArray::leaveToUser()
 {
     if (shown() && m_array->state().name == m_name.toStdString())
-        m_session.engine().setName(m_array->id(), fmt::format("{} at step {}", shown()->title, shown()->figures.step));
+        m_session.engine().setName(m_array->id(), nameWithStep());
     if (shown())
         m_leftView = m_session.arrays().paneOf(m_array)->view();
     m_array = nullptr;

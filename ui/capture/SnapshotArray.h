@@ -25,6 +25,8 @@ public:
 
     /// Returns whether it has begun to load, after which loaded() follows. The snapshot has contents.
     bool show(const CapturedSnapshot& snapshot, const QString& name);
+    /// Adds its step to its name, unless that is the given one or none is given.
+    void markUnlessAt(std::optional<std::int64_t> step);
     /// Leaves an array to the user, and closes any other.
     void close();
     /// The edits so far have been written back to the program, so the next snapshot may replace them.
@@ -34,6 +36,7 @@ Q_SIGNALS:
     void loaded();
 
 private:
+    std::string nameWithStep() const;
     void leaveToUser();
     void open(const ArrayOrigin& origin);
     void endLoading();
@@ -47,6 +50,7 @@ private:
     std::optional<size_t> m_deliveredEdits;
     size_t m_sourceSwitches = 0;
     bool m_isLoading = false;
+    bool m_isMarked = false;
     bool m_wasOpened = false;
     bool m_hasMarkedNans = false;
 };

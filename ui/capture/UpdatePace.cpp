@@ -1,6 +1,8 @@
 #include "ui/capture/UpdatePace.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
+#include <QLineEdit>
 
 namespace tb::ui {
 namespace {
@@ -13,6 +15,15 @@ constexpr std::chrono::milliseconds kRestBesideProgram = 140ms;
 constexpr std::chrono::milliseconds kLongestRest = 500ms;
 /// A job that takes longer than this is the user's own, and not waited for.
 constexpr std::chrono::milliseconds kLongestSettling = 2s;
+
+/// A dialog, or the editor of a table's cell, is about the version that was on show when it opened.
+bool isUserTyping()
+{
+    const auto* editor = qobject_cast<QLineEdit*>(QApplication::focusWidget());
+    const QWidget* viewport = editor != nullptr ? editor->parentWidget() : nullptr;
+    return QApplication::activeModalWidget() != nullptr ||
+           (viewport != nullptr && qobject_cast<QAbstractItemView*>(viewport->parentWidget()) != nullptr);
+}
 
 } // namespace
 
@@ -33,8 +44,7 @@ void UpdatePace::ask()
     m_isAsked = true;
     if (m_state != State::Idle)
         return;
-    // A dialog is about the version that was on show when it opened.
-    if (QApplication::activeModalWidget() != nullptr) {
+    if (isUserTyping()) {
         m_state = State::Resting;
         return m_timer.start(100ms);
     }

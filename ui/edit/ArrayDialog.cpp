@@ -1,5 +1,6 @@
 #include "ui/edit/ArrayDialog.h"
 
+#include "edits/EverySlice.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "ui/widgets/QtText.h"
@@ -75,7 +76,7 @@ QSpinBox* ArrayDialog::addLayer(size_t count, size_t layer)
     return box;
 }
 
-std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
+std::function<EditPart()> ArrayDialog::addPart(bool prefersTensor)
 {
     const Descriptor& descriptor = m_array.descriptor();
     const Region shown = m_pane.shownRegion();
@@ -98,9 +99,13 @@ std::function<EditPart()> ArrayDialog::addPart(bool prefersImage)
               partOfImage(descriptor, shown.z), shown.level);
     if (hasLevels)
         offer(tr("Mip level %1").arg(shown.level), {}, shown.level);
-    const QComboBox* box =
-        addChoices("part", tr("&Part"), titles, prefersImage && !m_pane.selection() && descriptor.depth > 1 ? 1 : 0);
-    return [box, parts] { return parts[box->currentIndex()]; };
+    if (m_array.slice() && !m_array.slice()->isWhole()) {
+        m_tensorChoice = static_cast<int>(parts.size());
+        offer(tr("The whole tensor"), {});
+    }
+    m_part =
+        addChoices("part", tr("&Part"), titles, prefersTensor && !m_pane.selection() ? std::max(m_tensorChoice, 0) : 0);
+    return [box = m_part, parts] { return parts[box->currentIndex()]; };
 }
 
 Result<EditPreview> ArrayDialog::preview(const Edit& edit) const
@@ -119,7 +124,9 @@ Result<ArrayDialog::Proposal> ArrayDialog::editing(const Edit& edit, const QStri
     if (const auto& result = foreseen.descriptor)
         remarks.insert(1, tr("Becomes %1; %2.").arg(toQt(summary(*result)), toQt(formatBytes(arrayBytes(*result)))));
     remarks.removeAll(QString());
-    return Proposal{[&array = m_array, edit] { array.apply(edit); }, remarks.join(' ')};
+    return Proposal{
+        [&array = m_array, edit = coversTensor() ? Edit(EverySliceEdit{edit}) : edit] { array.apply(edit); },
+        remarks.join(' ')};
 }
 
 void ArrayDialog::run(std::function<Result<Proposal>()> propose)

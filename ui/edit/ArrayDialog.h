@@ -31,8 +31,10 @@ public:
     QComboBox* addFace(const char* name, const QString& label, size_t face);
     /// For a layer, cube or slice, of which there are `count`. Hidden where there is one.
     QSpinBox* addLayer(size_t count, size_t layer);
-    /// A choice among the selection, the chosen image, its level and the whole array.
-    std::function<EditPart()> addPart(bool prefersImage = false);
+    /// A choice among the selection, the chosen image, its level and the whole array, and the whole tensor.
+    std::function<EditPart()> addPart(bool prefersTensor);
+    /// True while the whole tensor is chosen.
+    bool coversTensor() const { return m_part != nullptr && m_part->currentIndex() == m_tensorChoice; }
     void setRowVisible(QWidget* field, bool visible) { form()->setRowVisible(field, visible); }
 
     /// What the edit would do to the array. Fails also where the device would not take the array that it makes.
@@ -50,6 +52,8 @@ private:
 
     const Pane& m_pane;
     OpenArray& m_array;
+    const QComboBox* m_part = nullptr;
+    int m_tensorChoice = -1;
     std::function<Result<Proposal>()> m_propose;
 };
 

@@ -15,16 +15,20 @@ struct ParameterField {
     std::function<Result<void>(const EditParameter&)> store;
 };
 
-ParameterField addPartField(ArrayDialog& dialog, const Pane& pane, bool sparesHiddenChannels)
+ParameterField addPartField(ArrayDialog& dialog, const Pane& pane, const EditParameter& from)
 {
+    // One of a file stays with its slice, for which Copy as Command has a form.
+    const bool prefersTensor = from.prefersTensor && !pane.array().state().source;
     const unsigned all = (1U << pane.descriptor().format.decoded().channels()) - 1;
     const unsigned shown = pane.view().channels & all;
-    const unsigned channels = sparesHiddenChannels && shown != all ? shown : kEveryChannel;
-    if (channels != kEveryChannel)
-        dialog.setWindowTitle(ArrayDialog::tr("%1 (Shown Channels Only)").arg(dialog.windowTitle()));
-    return {nullptr, [channels, chosen = dialog.addPart()](const EditParameter& parameter) {
+    const unsigned channels = from.sparesHiddenChannels && shown != all ? shown : kEveryChannel;
+    return {nullptr, [&dialog, channels, title = dialog.windowTitle(),
+                      chosen = dialog.addPart(prefersTensor)](const EditParameter& parameter) {
                 *parameter.part = chosen();
-                parameter.part->channels = channels;
+                parameter.part->channels = dialog.coversTensor() ? kEveryChannel : channels;
+                dialog.setWindowTitle(parameter.part->channels == kEveryChannel
+                                          ? title
+                                          : ArrayDialog::tr("%1 (Shown Channels Only)").arg(title));
                 return Result<void>();
             }};
 }
@@ -52,7 +56,7 @@ ParameterField addNumberField(ArrayDialog& dialog, const char* name, const QStri
 ParameterField addParameterField(ArrayDialog& dialog, const Pane& pane, const EditParameter& from, QString& mnemonics)
 {
     if (from.control == EditParameter::Control::Part)
-        return addPartField(dialog, pane, from.sparesHiddenChannels);
+        return addPartField(dialog, pane, from);
     const QByteArray name = toQt(from.label).toLower().remove(' ').toUtf8();
     const QString label = withMnemonic(toQt(from.label), mnemonics);
     const std::string word = from.words.empty() ? std::string() : from.words.front();

@@ -522,10 +522,12 @@ inline bool planTensor(const Pointer& data, Layout layout, const std::string& ax
     if (!resolve(data, axisNames, layout, request.name))
         return false;
     const bool isEmpty = std::count(layout.shape.begin(), layout.shape.end(), 0) > 0;
-    const std::optional<int> gpu = isEmpty ? -1 : data.address != nullptr ? gpuOf(data.address) : std::nullopt;
+    if (data.address == nullptr && !isEmpty)
+        return note(request.name + " is not shown: its pointer is null.");
+    const std::optional<int> gpu = isEmpty ? -1 : gpuOf(data.address);
     if (!gpu)
-        return note(request.name + " is not shown: its pointer is null or not valid here. A process that was forked "
-                                   "after CUDA had started cannot use CUDA.");
+        return note(request.name + " is not shown: its pointer is not valid here. A process that was forked after CUDA "
+                                   "had started cannot use CUDA.");
     request.gpu = *gpu;
 
     std::vector<Axis> axes;
@@ -1080,6 +1082,9 @@ private:
     double m_trimmed = now();
 };
 
+/// The same for a program and the children that it forks.
+inline const pid_t kRun = getpid();
+
 struct Frame {
     std::size_t index;
     std::uint32_t call;
@@ -1112,9 +1117,9 @@ public:
         if (!isValid())
             return;
         word(kCalls) = dropped;
-        channel.send(
-            {"texelbench", "1", kClientVersion, std::string(program_invocation_short_name).substr(0, 100), label},
-            m_board.descriptor());
+        channel.send({"texelbench", "1", kClientVersion, std::string(program_invocation_short_name).substr(0, 100),
+                      label, std::to_string(kRun)},
+                     m_board.descriptor());
         m_board.closeDescriptor();
         channel.awaitAnswer([this] { return channel.isWelcome; }, mayWait ? 0.25 : 0);
     }

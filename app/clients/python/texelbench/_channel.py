@@ -15,6 +15,7 @@ from ._notes import note
 from ._version import __version__
 
 PROTOCOL_VERSION = 1
+_IMPORTED_BY = os.getpid()
 
 
 def socket_folder() -> str:
@@ -22,6 +23,12 @@ def socket_folder() -> str:
     if os.path.isdir(runtime) and os.stat(runtime).st_uid == os.geteuid():
         return os.path.join(runtime, "texelbench")
     return f"/tmp/texelbench-{os.geteuid()}"
+
+
+def _run() -> int:
+    """The same number for a program and its children, whether they were forked or spawned."""
+    parent = getattr(sys.modules.get("multiprocessing"), "parent_process", lambda: None)()
+    return _IMPORTED_BY if parent is None else int(parent.pid)
 
 
 def _process_label() -> str:
@@ -76,7 +83,7 @@ class Channel:
     def greet(self, board: int) -> None:
         script = os.path.basename(sys.argv[0]) if sys.argv else ""
         command = "python" if script in ("", "-", "-c") else script[:100]
-        self.send("texelbench", PROTOCOL_VERSION, __version__, command, _process_label(), descriptor=board)
+        self.send("texelbench", PROTOCOL_VERSION, __version__, command, _process_label(), _run(), descriptor=board)
 
     def send(self, *words: object, descriptor: Optional[int] = None) -> bool:
         """False where it was not sent."""

@@ -19,14 +19,13 @@ from ._driver import DriverError
 from ._link import Frame, Link, Request
 from ._notes import note
 from ._settings import Settings
-from ._sources import UnderCapture, source_of
+from ._sources import NotRunning, source_of
 
 _LONGEST_NAME = 512
 _MOST_COUNTED_NAMES = 100_000
 _SECONDS_BETWEEN_ATTEMPTS = 0.25
 _SECONDS_OF_PAUSE = 0.0005
 _SECONDS_TO_FINISH = 60  # A stream that hangs must not keep the process for ever.
-_UNDER_CAPTURE = "Nothing is shown while a CUDA graph is being captured, because the stream does not run then."
 
 
 @contextlib.contextmanager
@@ -98,8 +97,8 @@ class Client:
             # A window that closes before it has the frame gets one successor.
             if not self._hand_over(request, wait) and wait:
                 self._hand_over(request, wait)
-        except UnderCapture:
-            note(_UNDER_CAPTURE)
+        except NotRunning as cause:
+            note(str(cause))
         except (DriverError, OSError) as error:
             self._count_drop()
             note(f"A tensor was not shown. {error}")
@@ -113,8 +112,8 @@ class Client:
                 why = why or "Several of its elements share their memory, as after expand or broadcast_to."
                 raise ValueError(f"{name} cannot be written, and so not edited. {why}")
             sent = self._send(request, may_start=True)
-        except UnderCapture:
-            note(_UNDER_CAPTURE)
+        except NotRunning as cause:
+            note(str(cause))
             return False
         except (DriverError, OSError) as error:
             note(f"A tensor was not shown. {error}")

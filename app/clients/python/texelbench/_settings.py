@@ -39,7 +39,7 @@ class Settings(NamedTuple):
         ends: Optional[tuple[float, float]],
         exposure: Optional[float],
     ) -> Settings:
-        if axes is content is colormap is scale is ends is exposure is None:
+        if axes is content is colormap is scale is None and ends is None and exposure is None:
             return _UNSET
         letters = "" if axes is None else str(axes).lower()
         roles = letters.replace("i", "")

@@ -16,6 +16,7 @@ ELEMENT_BYTES = {
     **{"bool": 1, "f8e4m3": 1, "f8e5m2": 1, "f16": 2, "bf16": 2, "f32": 4, "f64": 8, "c64": 8, "c128": 16},
 }
 _MOST_AXES = 64
+_UNDER_CAPTURE = "Nothing is shown while a CUDA graph is being captured, because the stream does not run then."
 # As PyTorch and NumPy name them. The interfaces of arrays have no letters for the last three.
 _TYPE_NAMES = {
     **{
@@ -31,8 +32,8 @@ class UnsupportedType(TypeError):
     """Something that cannot be shown."""
 
 
-class UnderCapture(Exception):
-    """The stream is being captured into a graph, so nothing on it runs now."""
+class NotRunning(Exception):
+    """The program's work is being recorded for later. The text is a sentence for the user."""
 
 
 @dataclass
@@ -58,12 +59,17 @@ def _is_instance(x: object, module: str, name: str) -> bool:
 
 def _on_stream(lent: Lent, gpu: Gpu, stream: int) -> Source:
     if gpu.is_capturing(stream):
-        raise UnderCapture
+        raise NotRunning(_UNDER_CAPTURE)
     return Source(lent, gpu, stream or LEGACY_STREAM, is_held=stream > LEGACY_STREAM)
 
 
 def _of_torch(x: Any, stream: Optional[int]) -> Source:
     torch = sys.modules["torch"]
+    if torch._C._get_tracing_state() is not None:
+        raise NotRunning("Nothing is shown while torch.jit traces the program.")
+    # Within vmap or grad, the tensor underneath has the values, of the whole batch.
+    while torch._C._functorch.is_functorch_wrapped_tensor(x):
+        x = torch._C._functorch.get_unwrapped(x)
     if x.is_meta or x.is_nested:
         raise UnsupportedType("A meta or nested tensor has no plain values to show.")
     given, why_read_only = x, ""
@@ -137,9 +143,9 @@ def _refuse_known_captures() -> None:
     """For an array that names no stream. Even asking it for its memory would spoil a capture."""
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     if torch is not None and torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing():
-        raise UnderCapture
+        raise NotRunning(_UNDER_CAPTURE)
     if cupy is not None and cupy.cuda.get_current_stream().ptr != 0 and cupy.cuda.get_current_stream().is_capturing():
-        raise UnderCapture
+        raise NotRunning(_UNDER_CAPTURE)
 
 
 def _of_cuda_interface(x: Any, interface: dict[str, Any], stream: Optional[int]) -> Source:
@@ -161,7 +167,7 @@ def _of_dlpack(x: Any, stream: Optional[int]) -> Source:
     gpu = Gpu.numbered(ordinal)
     chosen = gpu.own_stream() if stream is None else stream or LEGACY_STREAM
     if gpu.is_capturing(chosen):
-        raise UnderCapture
+        raise NotRunning(_UNDER_CAPTURE)
     return Source(_exchange.by_dlpack(x, chosen), gpu, chosen, is_unordered=stream is None, is_held=True)
 
 
@@ -205,7 +211,7 @@ def _of_any(x: Any, stream: Optional[int]) -> Source:
 
 
 def source_of(x: object, stream: Optional[int]) -> Source:
-    """Raises UnsupportedType, UnderCapture or DriverError."""
+    """Raises UnsupportedType, NotRunning or DriverError."""
     source = _of_any(x, stream)
     lent = source.lent
     if lent.type.lstrip("~") not in ELEMENT_BYTES:
