@@ -289,7 +289,7 @@ private Q_SLOTS:
     {
         Workbench bench;
         ShowingProgram program(bench);
-        bench.click("livePauseAtNan");
+        bench.find<QAbstractButton>("livePauseAtNan").setChecked(true);
         program.run("import multiprocessing; Process = multiprocessing.get_context('fork').Process");
         for (const QString value : {"np.nan", "1.0"})
             program.run("worker = Process(target=lambda: tb.show(" + value +

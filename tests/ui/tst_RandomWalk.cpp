@@ -124,7 +124,8 @@ private:
 
     void act(ui::OpenArray& array, size_t choice)
     {
-        if (const std::optional<SliceInfo>& slice = array.slice(); slice && choice % 3 == 0)
+        if (const std::optional<SliceInfo>& slice = array.slice();
+            slice && !slice->tensor.shape.empty() && choice % 3 == 0)
             return array.reslice(
                 withRole(slice->tensor, slice->slicing, below(slice->tensor.shape.size()), "whdcni"[below(6)])
                     .value_or(slice->slicing));

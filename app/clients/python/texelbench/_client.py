@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import functools
 import operator
 import os
 import signal
@@ -15,11 +16,11 @@ from typing import Optional
 
 from ._channel import Channel
 from ._copying import plan_for
-from ._driver import DriverError
+from ._driver import DriverError, NotRunning
 from ._link import Frame, Link, Request
 from ._notes import note
 from ._settings import Settings
-from ._sources import NotRunning, source_of
+from ._sources import source_of
 
 _LONGEST_NAME = 512
 _MOST_COUNTED_NAMES = 100_000
@@ -42,6 +43,12 @@ def _interrupt_deferred() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
         if received:
             signal.raise_signal(signal.SIGINT)
+
+
+@functools.lru_cache(maxsize=1024)
+def _last_words(settings: Settings, name: str) -> bytes:
+    text = name.replace("\0", "?").encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
+    return "\0".join((*settings, text, "")).encode()
 
 
 class Client:
@@ -89,14 +96,16 @@ class Client:
         try:
             with self._lock:
                 step = self._next_step(name, step)
-                if self._has_tried_window and not wait and self._connected(may_start=False) is None:
+                if self._link is None and self._has_tried_window and not wait and not self._connected(may_start=False):
                     self._dropped += 1
                     return
                 request = self._request(x, name, settings, step, stream, is_item=is_item)
             request.is_kept = wait
             # A window that closes before it has the frame gets one successor.
-            if not self._hand_over(request, wait) and wait:
-                self._hand_over(request, wait)
+            for _ in range(2):
+                sent = self._send(request, may_start=wait)
+                if sent is None or not wait or self._await_taken(*sent, _SECONDS_OF_PAUSE):
+                    return
         except NotRunning as cause:
             note(str(cause))
         except (DriverError, OSError) as error:
@@ -173,14 +182,7 @@ class Client:
                 )
             settings = settings._replace(axes="")
         plan = plan_for(lent.type, lent.shape, lent.strides, source.gpu is not None, is_edit)
-        text = name.replace("\0", "?").encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
-        words = "\0".join((*settings, text, "")).encode()
-        return Request(name, step, source, plan, words, is_kept=is_edit, is_edit=is_edit)
-
-    def _hand_over(self, request: Request, wait: bool) -> bool:
-        """False where the connection ended before Texelbench had taken a frame that is waited for."""
-        sent = self._send(request, may_start=wait)
-        return sent is None or not wait or self._await_taken(*sent, _SECONDS_OF_PAUSE)
+        return Request(name, step, source, plan, _last_words(settings, name), is_edit, is_edit)
 
     def _send(self, request: Request, may_start: bool) -> Optional[tuple[Link, Frame]]:
         """Waits for a slot where the frame must not be dropped."""

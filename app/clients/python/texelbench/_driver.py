@@ -12,6 +12,7 @@ from typing import Any, Optional
 LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
 UNIFIED_MEMORY = 4
+UNDER_CAPTURE = "Nothing is shown while a CUDA graph is being captured, because the stream does not run then."
 
 _NOT_INITIALIZED = 3
 _NOT_READY = 600
@@ -22,6 +23,10 @@ _POINTER_DEVICE_ORDINAL = 9
 
 class DriverError(Exception):
     """A call failed. The text is a sentence."""
+
+
+class NotRunning(Exception):
+    """The program's work is being recorded for later. The text is a sentence for the user."""
 
 
 class Copy2D(Structure):
@@ -129,6 +134,13 @@ def beside_captures() -> Iterator[None]:
         attempt("cuThreadExchangeStreamCaptureMode", byref(mode))
 
 
+def refuse_if_capturing(stream: int) -> None:
+    """Its GPU must be current."""
+    status = c_int()
+    if _functions["cuStreamIsCapturing"](stream, byref(status)) == _CAPTURE_IMPLICIT or status.value != 0:
+        raise NotRunning(UNDER_CAPTURE)
+
+
 class Gpu:
     """Within `with`, one of its contexts is current. Use it under the client's lock."""
 
@@ -138,6 +150,8 @@ class Gpu:
         self.ordinal = ordinal
         self.uuid = uuid.raw.hex()
         self._primary = ask("cuDevicePrimaryCtxRetain", ordinal)
+        self._current = c_uint64()
+        self._current_out = byref(self._current)
         self._pushed: list[bool] = []
         self._own_stream: Optional[int] = None
 
@@ -152,7 +166,8 @@ class Gpu:
         return Gpu.numbered(ask("cuPointerGetAttribute", _POINTER_DEVICE_ORDINAL, address))
 
     def __enter__(self) -> None:
-        current = ask("cuCtxGetCurrent")
+        _functions["cuCtxGetCurrent"](self._current_out)
+        current = self._current.value
         is_other = current != self._primary and (current == 0 or ask("cuCtxGetDevice") != self.ordinal)
         if is_other:
             call("cuCtxPushCurrent_v2", self._primary)
@@ -168,11 +183,6 @@ class Gpu:
             with self, beside_captures():
                 self._own_stream = ask("cuStreamCreate", 1)
         return self._own_stream
-
-    def is_capturing(self, stream: int) -> bool:
-        status = c_int()
-        with self:
-            return attempt("cuStreamIsCapturing", stream, byref(status)) == _CAPTURE_IMPLICIT or status.value != 0
 
     def has_failed(self) -> bool:
         """True after a fault in a kernel, when no copy will finish any more."""

@@ -112,8 +112,10 @@ class Link:
 
     def send(self, request: Request) -> Optional[Frame]:
         """None where there is no slot for it now. Its GPU must be current."""
-        self._reclaim()
         source = request.source
+        if source.gpu is not None:
+            _driver.refuse_if_capturing(source.stream)
+        self._reclaim()
         order = (source.stream, threading.get_ident() if source.stream == _driver.PER_THREAD_STREAM else 0)
         slot, is_idle = self._slot_for(request, order)
         if slot is None:
@@ -172,28 +174,25 @@ class Link:
             with _driver.beside_captures():
                 _driver.call("cuStreamSynchronize", source.stream)
 
+    def _write_in_order(self, word: int, call: int, source: Source, board: Optional[int]) -> None:
+        """`board` is the address at which the source's GPU reaches the board, if it does."""
+        if board is None or _driver.attempt("cuStreamWriteValue32_v2", source.stream, board + 4 * word, call, 0) != 0:
+            self._await_stream(source)
+            self._words[word] = call
+
     def _fill(self, frame: Frame, slot: Slot, request: Request, is_idle: bool) -> None:
         source = request.source
         board = None if source.gpu is None else self._board.pinned(source.gpu, _DESCRIPTIONS_AT)
-
-        def write(word: int, is_in_order: bool) -> None:
-            if (
-                is_in_order
-                and board
-                and _driver.attempt("cuStreamWriteValue32_v2", source.stream, board + 4 * word, frame.call, 0) == 0
-            ):
-                return
-            if is_in_order:
-                self._await_stream(source)
-            self._words[word] = frame.call
-
         if source.gpu is not None and isinstance(slot.memory, HostMemory) and not request.is_edit:
             slot.memory.pinned(source.gpu, slot.size)
         if source.needs_idle_gpu:
             _driver.call("cuCtxSynchronize")
-        write(_STARTED + slot.index, not is_idle)
+        if is_idle:
+            self._words[_STARTED + slot.index] = frame.call
+        else:
+            self._write_in_order(_STARTED + slot.index, frame.call, source, board)
         _copying.copy(source, request.plan, slot.memory.address)
-        write(_FRAMES + 4 * frame.index + _FILLED, True)
+        self._write_in_order(_FRAMES + 4 * frame.index + _FILLED, frame.call, source, board)
         if source.is_unordered or request.is_edit:
             self._await_stream(source)
 
@@ -202,9 +201,11 @@ class Link:
         gpu, size = request.source.gpu, request.plan.size
         places = [gpu, None] if gpu and not request.is_edit and self._slots.is_shared(gpu, self._may_wait) else [None]
         slot = self._slots.take_idle(places[0], size)
+        if slot is not None:
+            return slot, True
         holders = self._holders.get(request.name, [])
         allowance = max(2, min(_MOST_SLOTS_FOR_A_NAME, _BYTES_FOR_A_NAME // max(size, 1)))
-        if slot is None and (len(holders) < allowance or request.is_edit):
+        if len(holders) < allowance or request.is_edit:
             slot = self._any_slot(places, size)
         victims = [] if slot is not None or request.is_kept else [frame for frame in holders if not frame.is_kept]
         if not victims:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import time
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Slot:
     idle_since: float = 0
 
 
+@functools.lru_cache(maxsize=1024)
 def size_class(size: int, gpu: Optional[Gpu]) -> int:
     """Powers of two, with finer steps where waste would matter."""
     least = 1 << 16 if gpu is None else 1 << 21

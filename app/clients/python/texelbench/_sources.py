@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import sys
 from dataclasses import dataclass
 from typing import Any, Callable, Optional
 
 from . import _exchange
-from ._driver import LEGACY_STREAM, Gpu
+from ._driver import LEGACY_STREAM, UNDER_CAPTURE, Gpu, NotRunning, refuse_if_capturing
 from ._exchange import Lent
 
 ELEMENT_BYTES = {
@@ -16,7 +17,6 @@ ELEMENT_BYTES = {
     **{"bool": 1, "f8e4m3": 1, "f8e5m2": 1, "f16": 2, "bf16": 2, "f32": 4, "f64": 8, "c64": 8, "c128": 16},
 }
 _MOST_AXES = 64
-_UNDER_CAPTURE = "Nothing is shown while a CUDA graph is being captured, because the stream does not run then."
 # As PyTorch and NumPy name them. The interfaces of arrays have no letters for the last three.
 _TYPE_NAMES = {
     **{
@@ -30,10 +30,6 @@ _TYPE_NAMES = {
 
 class UnsupportedType(TypeError):
     """Something that cannot be shown."""
-
-
-class NotRunning(Exception):
-    """The program's work is being recorded for later. The text is a sentence for the user."""
 
 
 @dataclass
@@ -57,9 +53,13 @@ def _is_instance(x: object, module: str, name: str) -> bool:
     return isinstance(kind, type) and isinstance(x, kind)
 
 
+@functools.lru_cache(maxsize=64)
+def _type_named(dtype: object) -> str:
+    name = str(dtype).removeprefix("torch.")
+    return _TYPE_NAMES.get(name, name)
+
+
 def _on_stream(lent: Lent, gpu: Gpu, stream: int) -> Source:
-    if gpu.is_capturing(stream):
-        raise NotRunning(_UNDER_CAPTURE)
     return Source(lent, gpu, stream or LEGACY_STREAM, is_held=stream > LEGACY_STREAM)
 
 
@@ -83,9 +83,8 @@ def _of_torch(x: Any, stream: Optional[int]) -> Source:
     if x.is_conj() or x.is_neg() or not (is_on_gpu or x.is_cpu):
         x = x.detach().resolve_conj().resolve_neg()
         x = x if is_on_gpu else x.cpu()
-    size, name = x.element_size(), str(x.dtype)[len("torch.") :]
-    strides = None if x.is_contiguous() else tuple(stride * size for stride in x.stride())
-    lent = Lent(x.data_ptr(), _TYPE_NAMES.get(name, name), x.shape, strides, True, x.detach() if x.requires_grad else x)
+    strides = None if x.is_contiguous() else tuple(stride * x.element_size() for stride in x.stride())
+    lent = Lent(x.data_ptr(), _type_named(x.dtype), x.shape, strides, True, x.detach() if x.requires_grad else x)
     # A temporary has been made on the current stream, whichever the caller names.
     if gpu is not None and (stream is None or x is not given):
         # torch.cuda.current_stream would take a fifth of the whole call.
@@ -101,7 +100,7 @@ def _of_torch(x: Any, stream: Optional[int]) -> Source:
 
 def _of_cupy(x: Any, stream: Optional[int]) -> Source:
     gpu = Gpu.numbered(x.device.id)
-    lent = Lent(x.data.ptr, _TYPE_NAMES.get(x.dtype.name, x.dtype.name), x.shape, x.strides, True, x)
+    lent = Lent(x.data.ptr, _type_named(x.dtype), x.shape, x.strides, True, x)
     with x.device:
         return _on_stream(lent, gpu, sys.modules["cupy"].cuda.get_current_stream().ptr if stream is None else stream)
 
@@ -131,8 +130,7 @@ def _with_named_type(x: Any, lent: Lent) -> Lent:
     dtype = getattr(x, "dtype", None)
     if getattr(dtype, "isbuiltin", None) != 2:
         return lent
-    name = str(dtype)
-    return lent._replace(type=_TYPE_NAMES.get(name, name))
+    return lent._replace(type=_type_named(dtype))
 
 
 def _of_host_array(x: Any) -> Source:
@@ -143,9 +141,9 @@ def _refuse_known_captures() -> None:
     """For an array that names no stream. Even asking it for its memory would spoil a capture."""
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     if torch is not None and torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing():
-        raise NotRunning(_UNDER_CAPTURE)
+        raise NotRunning(UNDER_CAPTURE)
     if cupy is not None and cupy.cuda.get_current_stream().ptr != 0 and cupy.cuda.get_current_stream().is_capturing():
-        raise NotRunning(_UNDER_CAPTURE)
+        raise NotRunning(UNDER_CAPTURE)
 
 
 def _of_cuda_interface(x: Any, interface: dict[str, Any], stream: Optional[int]) -> Source:
@@ -166,8 +164,8 @@ def _of_dlpack(x: Any, stream: Optional[int]) -> Source:
         raise UnsupportedType(f"The array lies on a device of DLPack's kind {int(kind)}. Copy it to the host first.")
     gpu = Gpu.numbered(ordinal)
     chosen = gpu.own_stream() if stream is None else stream or LEGACY_STREAM
-    if gpu.is_capturing(chosen):
-        raise NotRunning(_UNDER_CAPTURE)
+    with gpu:
+        refuse_if_capturing(chosen)
     return Source(_exchange.by_dlpack(x, chosen), gpu, chosen, is_unordered=stream is None, is_held=True)
 
 
