@@ -14,6 +14,7 @@ import torch
 
 CLIENT = str(Path(__file__).resolve().parents[2] / "app/clients/python")
 sys.path.insert(0, CLIENT)
+misses = []
 
 
 def stay_busy():
@@ -65,6 +66,8 @@ def measure_steps(tb, image):
         plain, shown = (statistics.median(each) for each in zip(*([mean_step(products, shows, waits) for shows in [False, True]] for _ in range(3))))
         print(f"A step that {'waits for' if waits else 'runs ahead of'} the GPU: {plain * 1e3:.2f} ms, and {shown * 1e3:.2f} with tb.show, "
               f"{(shown / plain - 1) * 100:.1f}% more; {tb.dropped() - before} of 600 dropped", flush=True)
+        if shown > 1.04 * plain:
+            misses.append("a step")
 
 
 def measure():
@@ -77,13 +80,18 @@ def measure():
     to_host = report("t.cpu()", seconds_of(image.cpu, 10))
     other = torch.empty_like(image)
     for name, pause in PAUSES.items():
-        report(f"The call, {name}", seconds_of(lambda: tb.show(image, "image"), 100, pause))
+        call = report(f"The call, {name}", seconds_of(lambda: tb.show(image, "image"), 100, pause))
         report("  PyTorch's own copy_", seconds_of(lambda: other.copy_(image), 30, pause))
         copy = report("  Until the copy has finished", seconds_of(lambda: (tb.show(image, "image"), torch.cuda.synchronize()), 100, pause))
         print(f"  That is {to_host / copy:.0f} times as fast as t.cpu()")
+        if "sleep" not in name and (call > 100e-6 or to_host < 200 * copy):
+            misses.append(f"the call {name}")
     measure_steps(tb, image)
-    subprocess.run([sys.executable, "-m", "timeit", "-s", "import texelbench as tb", "tb.show(1, 'x')"], check=True,
-                   env=os.environ | {"TEXELBENCH_LIVE": "off", "PYTHONPATH": CLIENT})
+    script = "import timeit; print(timeit.timeit('tb.show(1)', 'import texelbench as tb'))"
+    off = float(subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"TEXELBENCH_LIVE": "off", "PYTHONPATH": CLIENT}))
+    print(f"A call that is turned off: {off:.2f} us")
+    if off > 1:
+        misses.append("a call that is turned off")
 
 
 if __name__ == "__main__":
@@ -96,3 +104,4 @@ if __name__ == "__main__":
                 measure()
             finally:
                 window.kill()
+    sys.exit(f"Missed: {', '.join(misses)}" if misses else 0)
