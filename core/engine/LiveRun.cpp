@@ -163,7 +163,7 @@ void LiveRun::take(const LiveProgram& program)
 void LiveRun::take(const BreakpointEnded& ended)
 {
     const auto found = std::ranges::find(m_breakpoints, ended.id, &Shown::breakpoint);
-    const ShownPtr breakpoint = *found;
+    const ShownPtr breakpoint = std::move(*found);
     m_breakpoints.erase(found);
     const auto answered = m_answers.extract(ended.id);
     const bool isEdited = answered && ended.whyUnanswered.empty();

@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <thread>
+
 namespace tb {
 namespace {
 
@@ -89,7 +91,7 @@ private:
 } // namespace
 
 Result<Exit> recordShown(const CaptureRequest& request, const Backends& backends, Progress& progress,
-                         const std::function<void(const Note&)>& tell)
+                         const std::function<void()>& began)
 {
     if (request.folder.empty())
         return fail(ErrorKind::BadArgument, "Name a folder for the capture.");
@@ -124,7 +126,7 @@ Result<Exit> recordShown(const CaptureRequest& request, const Backends& backends
             {.arguments = request.command, .environment = {{live::kSocketVariable, socket}}, .isAskedToEnd = true},
             progress);
     } else {
-        tell("Listening. Ctrl+C ends the recording.");
+        began();
         while (progress.check())
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }

@@ -26,7 +26,8 @@ bool ResourceNames::place(const LiveProgram& program, Shown& shown)
         marks.push_back(fmt::format("process {}", program.process));
     shown.resource = resource->number;
     shown.process = program.process;
-    shown.title = printable(shown.name) + (marks.empty() ? "" : " (" + join(marks, ", ") + ")");
+    shown.title = (shown.name.empty() ? "unnamed" : printable(shown.name)) +
+                  (marks.empty() ? "" : " (" + join(marks, ", ") + ")");
     return isNew;
 }
 

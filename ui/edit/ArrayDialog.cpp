@@ -76,7 +76,7 @@ QSpinBox* ArrayDialog::addLayer(size_t count, size_t layer)
     return box;
 }
 
-std::function<EditPart()> ArrayDialog::addPart(bool prefersTensor)
+std::function<EditPart()> ArrayDialog::addPart(Preferred preferred)
 {
     const Descriptor& descriptor = m_array.descriptor();
     const Region shown = m_pane.shownRegion();
@@ -103,8 +103,12 @@ std::function<EditPart()> ArrayDialog::addPart(bool prefersTensor)
         m_tensorChoice = static_cast<int>(parts.size());
         offer(tr("The whole tensor"), {});
     }
-    m_part =
-        addChoices("part", tr("&Part"), titles, prefersTensor && !m_pane.selection() ? std::max(m_tensorChoice, 0) : 0);
+    int first = 0;
+    if (!m_pane.selection() && preferred == Preferred::Tensor)
+        first = std::max(m_tensorChoice, 0);
+    else if (!m_pane.selection() && preferred == Preferred::Image && descriptor.depth > 1)
+        first = 1;
+    m_part = addChoices("part", tr("&Part"), titles, first);
     return [box = m_part, parts] { return parts[box->currentIndex()]; };
 }
 

@@ -22,6 +22,9 @@ public:
         QString remark;
     };
 
+    /// The part to start with, where nothing is selected.
+    enum class Preferred : std::uint8_t { Array, Image, Tensor };
+
     ArrayDialog(QWidget* parent, const Pane& pane, const QString& title, const QString& acceptText);
 
     QLineEdit* addText(const char* name, const QString& label, const QString& text);
@@ -32,7 +35,7 @@ public:
     /// For a layer, cube or slice, of which there are `count`. Hidden where there is one.
     QSpinBox* addLayer(size_t count, size_t layer);
     /// A choice among the selection, the chosen image, its level and the whole array, and the whole tensor.
-    std::function<EditPart()> addPart(bool prefersTensor);
+    std::function<EditPart()> addPart(Preferred preferred);
     /// True while the whole tensor is chosen.
     bool coversTensor() const { return m_part != nullptr && m_part->currentIndex() == m_tensorChoice; }
     void setRowVisible(QWidget* field, bool visible) { form()->setRowVisible(field, visible); }

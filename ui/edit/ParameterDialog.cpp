@@ -18,12 +18,13 @@ struct ParameterField {
 ParameterField addPartField(ArrayDialog& dialog, const Pane& pane, const EditParameter& from)
 {
     // One of a file stays with its slice, for which Copy as Command has a form.
-    const bool prefersTensor = from.prefersTensor && !pane.array().state().source;
+    using enum ArrayDialog::Preferred;
+    const auto preferred = from.prefersTensor && !pane.array().state().source ? Tensor : Array;
     const unsigned all = (1U << pane.descriptor().format.decoded().channels()) - 1;
     const unsigned shown = pane.view().channels & all;
     const unsigned channels = from.sparesHiddenChannels && shown != all ? shown : kEveryChannel;
     return {nullptr, [&dialog, channels, title = dialog.windowTitle(),
-                      chosen = dialog.addPart(prefersTensor)](const EditParameter& parameter) {
+                      chosen = dialog.addPart(preferred)](const EditParameter& parameter) {
                 *parameter.part = chosen();
                 parameter.part->channels = dialog.coversTensor() ? kEveryChannel : channels;
                 dialog.setWindowTitle(parameter.part->channels == kEveryChannel

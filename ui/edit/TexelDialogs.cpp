@@ -16,7 +16,8 @@ void askToOrient(QWidget* parent, Pane& pane)
                             ArrayDialog::tr("Rotate 90° counterclockwise")});
     const QString remark =
         pane.descriptor().depth > 1 ? ArrayDialog::tr("Each image is changed on its own.") : QString();
-    dialog->run([=, part = dialog->addPart(isCube(pane.descriptor().shape()))] {
+    using enum ArrayDialog::Preferred;
+    dialog->run([=, part = dialog->addPart(isCube(pane.descriptor().shape()) ? Image : Array)] {
         const auto index = static_cast<size_t>(way->currentIndex());
         return dialog->editing(index < 2 ? Edit(FlipEdit{index, part()}) : Edit(RotateEdit{index - 1, part()}), remark);
     });

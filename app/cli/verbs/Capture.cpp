@@ -121,7 +121,7 @@ Result<Answer> runListen(Invocation& invocation)
         .command = arguments.all("PROGRAM"), .folder = arguments.text("--output"), .replace = arguments.has("--force")};
     const auto listen = [&](const CaptureRequest& asked, Progress& progress) {
         return recordShown(asked, allBackends(), progress,
-                           [&](const Note& note) { invocation.report().notes({note}); });
+                           [&] { invocation.report().notes({"Listening. Ctrl+C ends the recording."}); });
     };
     return record(invocation, request, "record what is shown", listen);
 }
