@@ -48,7 +48,6 @@ test_packages=(
     "python3-h5py: writes HDF5 files"
     "openimageio-tools: another reader and writer of EXR, DDS and HDR files"
     "python3-pip: installs the Python client"
-    "python3-hatchling: builds its package"
     "desktop-file-utils: checks the desktop entry"
 )
 

@@ -38,12 +38,12 @@ class Installed(CliTest):
         self.assertEqual({path.name for path in self.prefix.glob("lib/texelbench/*")}, built)
 
     def test_the_python_client_installs_and_finds_its_program(self):
-        optional_module("hatchling")
+        optional_module("pip")
         find = "import sys; sys.path.insert(0, sys.argv[1]); import texelbench._window as w; print(w.find_program())"
         self.assertEqual(self.output_of(sys.executable, "-Bc", find, self.prefix / "lib/python3/dist-packages"), f"{self.prefix}/bin/texelbench\n")
         root = Path(__file__).resolve().parents[2]
         for index, origin in enumerate([self.prefix / "share/texelbench/python", root, root / "app/clients/python"]):
-            self.output_of(sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-index", "--target", str(index), origin)
+            self.output_of(sys.executable, "-m", "pip", "install", "--no-index", "--target", str(index), origin)
             self.assertTrue((self.folder / f"{index}/texelbench/py.typed").exists())
         self.assertEqual(self.output_of(sys.executable, "-Bc", find, "0"), f"{self.prefix}/bin/texelbench\n")
 
