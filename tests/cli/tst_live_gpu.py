@@ -73,6 +73,10 @@ class OnGpu(LiveTest):
                 self.assertTrue(actual == expected.read_bytes(), snapshot["name"])
                 expected.unlink()
 
+    def test_a_killed_window_does_not_make_the_program_wait(self):
+        optional_module("torch")
+        self.assertEqual(self.run_program(program("killed_window", self.start_window().pid)), "2\n")
+
     def test_either_side_can_be_killed(self):
         optional_module("torch")
         window = self.start_window()

@@ -728,6 +728,16 @@ public:
             close(std::exchange(m_descriptor, -1));
     }
 
+    /// For the end of its life. Pinned memory before that stays for good, because unpinning it would wait for the GPU.
+    void freeBeyond(std::size_t bytes)
+    {
+        if (std::exchange(m_pinnedBy, -1) < 0)
+            return;
+        m_host += bytes;
+        m_size -= bytes;
+        madvise(m_host, m_size, MADV_REMOVE);
+    }
+
     /// The address at which the current GPU reaches the first bytes of host memory, or 0 where the driver refuses.
     Address pinned(int gpu, std::size_t bytes)
     {
@@ -1125,7 +1135,11 @@ public:
     }
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
-    ~Link() { channel.hangUp(); }
+    ~Link()
+    {
+        channel.hangUp();
+        m_board.freeBeyond(kDescriptionsAt);
+    }
 
     bool isValid() const { return m_board.isValid(); }
     bool isTaken(const Frame& frame) const { return frame.isSettled || has(frame, kTaken); }

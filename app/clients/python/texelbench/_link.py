@@ -167,7 +167,7 @@ class Link:
         self._words = type(self._words).from_buffer_copy(self._words)
         self._frames.clear()
         self._slots.discard_all()
-        self._board.free()
+        self._board.free_beyond(_DESCRIPTIONS_AT)
 
     def _await_stream(self, source: Source) -> None:
         if source.gpu is not None:

@@ -17,9 +17,11 @@ from ._driver import Gpu
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.mmap.restype = c_long
 _libc.mmap.argtypes = (c_void_p, c_size_t, c_int, c_int, c_int, c_long)
+_libc.madvise.argtypes = (c_void_p, c_size_t, c_int)
 _libc.munmap.argtypes = (c_void_p, c_size_t)
 
 _MFD_CLOEXEC_AND_SEALING = 3
+_MADV_REMOVE = 9
 _F_ADD_SEALS = 1033
 _F_SEAL_SHRINK = 2
 _PORTABLE_AND_MAPPED = 3
@@ -61,6 +63,13 @@ class HostMemory:
             self._pinned_by = gpu
             _driver.attempt("cuMemHostGetDevicePointer_v2", byref(address), self.address, 0)
         return address.value or None
+
+    def free_beyond(self, size: int) -> None:
+        """Pinned memory before that stays for good, because unpinning it would wait for the GPU."""
+        if self._pinned_by is None:
+            return self.free()
+        _libc.madvise(self.address + size, self.size - size, _MADV_REMOVE)
+        _libc.munmap(self.address + size, self.size - size)
 
     def free(self) -> None:
         """No copy may be under way."""
