@@ -40,6 +40,30 @@ std::string withThreeDigits(double value, std::string_view unit)
 
 } // namespace
 
+Note::Note(Tally counted)
+    : text(counted.count > 1    ? fmt::format(fmt::runtime(counted.several), counted.count)
+           : counted.count == 1 ? counted.one
+                                : counted.none),
+      tally(std::move(counted))
+{
+}
+
+void addUp(Notes& total, const Notes& more)
+{
+    for (const Note& note : more) {
+        const auto known = std::ranges::find_if(total, [&](const Note& each) {
+            return each.tally && note.tally ? each.tally->several == note.tally->several : each == note;
+        });
+        if (known == total.end()) {
+            total.push_back(note);
+        } else if (known->tally && note.tally) {
+            Tally sum = *note.tally;
+            sum.count += known->tally->count;
+            *known = Note(std::move(sum));
+        }
+    }
+}
+
 std::string notesText(const Notes& notes, std::string_view separator)
 {
     std::string text;

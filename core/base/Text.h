@@ -10,11 +10,23 @@
 
 namespace tb {
 
+/// A count, with its sentence for one thing, for several and for none.
+struct Tally {
+    size_t count = 0;
+    std::string one;
+    std::string several; ///< With {} for the count.
+    std::string none;
+
+    bool operator==(const Tally&) const = default;
+};
+
 /// A remark that does not stop the work: a guess, clamped values, a skipped file.
 struct Note {
     std::string text; ///< Whole sentences. They name no option or menu.
     Remedy remedy;    ///< May be empty.
+    std::optional<Tally> tally;
 
+    explicit Note(Tally counted);
     Note(std::string sentences, Remedy wayOut = {}) : text(std::move(sentences)), remedy(std::move(wayOut)) {}
     Note(std::string_view sentences) : text(sentences) {}
     Note(const char* sentences) : text(sentences) {}
@@ -24,6 +36,8 @@ struct Note {
 
 using Notes = std::vector<Note>;
 
+/// For work that is done piece by piece. Tallies of the same thing are summed, and no note is said twice.
+void addUp(Notes& total, const Notes& more);
 std::string notesText(const Notes& notes, std::string_view separator = " ");
 std::string toLower(std::string_view text);
 std::string capitalized(std::string_view text);

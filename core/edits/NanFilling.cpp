@@ -94,12 +94,12 @@ public:
         return {};
     }
 
-    std::string note() const
+    Note note() const
     {
         const char* kinds = m_infinitiesToo ? "NaN or infinite" : "NaN";
-        return m_replaced == 0 ? fmt::format("No value is {}, so nothing was changed.", kinds)
-                               : fmt::format("Replaced {} from the neighbors.",
-                                             counted(m_replaced, fmt::format("{} value", kinds)));
+        return Note(Tally{m_replaced, fmt::format("Replaced 1 {} value from the neighbors.", kinds),
+                          fmt::format("Replaced {{}} {} values from the neighbors.", kinds),
+                          fmt::format("No value is {}, so nothing was changed.", kinds)});
     }
 
 private:

@@ -9,8 +9,6 @@
 namespace tb {
 namespace {
 
-constexpr size_t kMostNotes = 4;
-
 std::unique_ptr<Device> makeUnlimitedDevice()
 {
     Limits limits = h100Profile();
@@ -119,18 +117,13 @@ Result<void> EverySliceEdit::apply(Change& change) const
     if (const std::optional<size_t> channels = whole.slicing.axisOf(role::kChannel))
         whole.slicing.takeFirstChannels(std::min<size_t>(whole.tensor.info().shape[*channels], 4));
     const auto editSlice = [&](Document& document, Device& device) -> Result<void> {
-        for (const Note& note : TB_TRY(document.apply(edit, device, change.progress()))) {
-            if (change.notes().size() < kMostNotes && std::ranges::count(change.notes(), note) == 0)
-                change.notes().push_back(note);
-        }
+        addUp(change.notes(), TB_TRY(document.apply(edit, device, change.progress())));
         return {};
     };
     const std::optional<TaggedSlice> edited =
         TB_TRY(editTensor({whole, before.tags}, {}, editSlice, change.device(), change.progress()));
     if (!edited || edited->slice.tensor.info().shape != whole.tensor.info().shape)
         return fail(ErrorKind::BadArgument, "This edit changes the tensor's shape or type. Apply it to one slice.");
-    if (!change.notes().empty())
-        change.notes().insert(change.notes().begin(), "Slice by slice:");
     TensorSlice shown{edited->slice.tensor, before.tensor->slicing, before.tensor->entry};
     shown.slicing.asFloats = TB_TRY(needsFloats(shown.tensor, change.progress()));
     change.replace(TB_TRY(showSlice(shown, before.tags, change.device(), change.progress())));

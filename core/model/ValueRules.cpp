@@ -341,9 +341,10 @@ texel::Bits packValues(Format format, const texel::Double4& values, std::uint32_
     return makeConversion(Format(Encoding::F32, 4), format)(values, clamped);
 }
 
-std::string clampingNote(size_t count, std::string_view type)
+Note clampingNote(size_t count, std::string_view type)
 {
-    return fmt::format("{} did not fit {} and {} clamped.", counted(count, "value"), type, count == 1 ? "was" : "were");
+    return Note(Tally{count, fmt::format("1 value did not fit {} and was clamped.", type),
+                      fmt::format("{{}} values did not fit {} and were clamped.", type)});
 }
 
 } // namespace tb

@@ -3,6 +3,7 @@
 // The value rules of docs/arrays.md. Loading, pasting, filters, changes of format, comparing and saving all go through
 // makeConversion().
 
+#include "base/Text.h"
 #include "model/Tags.h"
 #include "texel/Conversion.h"
 #include "texel/Light.h"
@@ -70,6 +71,6 @@ Tags withSeparateAlpha(Tags tags);
 texel::Bits packValues(Format format, const texel::Double4& values, std::uint32_t& clamped);
 
 /// Says that this many values did not fit a format or type.
-std::string clampingNote(size_t count, std::string_view type);
+Note clampingNote(size_t count, std::string_view type);
 
 } // namespace tb

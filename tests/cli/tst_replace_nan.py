@@ -97,6 +97,17 @@ class ReplaceNanTest(CliTest):
         self.assertSame(self.edit(image, "replace-nan rect=6,8,4,3 channels=g", options=["--axes", "hwc"]), expected)
         self.assertIn("Replaced 12 NaN values", self.noted())
 
+    def test_the_counts_cover_every_slice_and_entry(self):
+        tensor = np.ones((7, 6, 6), np.float32)
+        tensor[1:, 2, 2] = np.nan
+        self.edit(tensor, "replace-nan", options=["--axes", "ihw"])
+        self.assertEqual(self.answer["notes"], ["Replaced 6 NaN values from the neighbors."])
+        np.savez(self.folder / "two.npz", a=tensor[1], b=tensor[2], c=tensor[0])
+        self.answer = self.cli("edit", "two.npz", "--do", "replace-nan", "-o", "out.npz")
+        self.assertIn("Replaced 2 NaN values", self.noted())
+        self.edit(np.full((7, 6, 6), 200, np.uint8), "scale 2", options=["--axes", "ihw"])
+        self.assertIn("252 values did not fit", self.noted())
+
     def test_labels_take_the_commonest(self):
         labels = np.float32([[9, 9, 9], [1, np.nan, 9], [1, 1, 4]])
         self.assertEqual(self.edit(labels, "content labels", "replace-nan", options=["--axes", "hw"])[1, 1], 9)

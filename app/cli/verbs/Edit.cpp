@@ -155,30 +155,32 @@ Result<Answer> runEdit(Invocation& invocation)
         return fail(ErrorKind::BadArgument,
                     "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
 
-    // The slices of a tensor mostly say the same.
-    constexpr size_t kMostNotes = 32;
-    Notes told;
-    const auto tell = [&](const Notes& notes) {
-        for (const Note& note : notes) {
-            if (told.size() < kMostNotes && std::ranges::count(told, note) == 0)
-                invocation.report().notes({told.emplace_back(note)});
-        }
-    };
+    // Of the kernel and of each step, over all slices and entries.
+    std::vector<Notes> notes(1 + edits.size());
     const EditSlice edit = [&](Document& document, Device& device) -> Result<void> {
         if (kernel)
-            TB_TRY(runKernel(invocation, *kernel, document, device).map(tell));
-        for (const Edit& step : edits)
-            TB_TRY(document.apply(step, device, invocation.progress()).map(tell));
+            addUp(notes[0], TB_TRY(runKernel(invocation, *kernel, document, device)));
+        for (size_t step = 0; step < edits.size(); ++step)
+            addUp(notes[1 + step], TB_TRY(document.apply(edits[step], device, invocation.progress())));
         return {};
     };
-    if (TB_TRY(editAsTensors(invocation, input, edit, output)))
+    const auto tell = [&] {
+        for (const Notes& each : notes)
+            invocation.report().notes(each);
+    };
+    if (TB_TRY(editAsTensors(invocation, input, edit, output))) {
+        tell();
         return Answer::Yes;
+    }
+    // The steps may have been tried on a slice.
+    std::ranges::fill(notes, Notes());
     Document document(
         TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
                         : createBlank(invocation, input)),
         nullptr);
     Device& device = *TB_TRY(invocation.device());
     TB_TRY(edit(document, device));
+    tell();
     TB_TRY(saveOutput(invocation, output, document.texture()));
     return Answer::Yes;
 }
