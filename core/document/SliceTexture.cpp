@@ -33,11 +33,6 @@ TensorInfo withStepsOf(const SliceInfo& slice, const Tags& tags)
     return info;
 }
 
-bool liesOn(const Device& device, const Tensor& tensor)
-{
-    return tensor.onGpu() != nullptr && tensor.onGpu()->device() == device.info().id;
-}
-
 } // namespace
 
 Result<void> ResidentTensor::upload(const Tensor& tensor, size_t firstPage, size_t pages, Device& device)
@@ -102,12 +97,16 @@ Result<void> uploadSlice(const TensorSlice& slice, const ArrayRegion& target, De
     return {};
 }
 
+bool liesOn(const Device& device, const Tensor& tensor)
+{
+    return tensor.onGpu() != nullptr && tensor.onGpu()->device() == device.info().id;
+}
+
 Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& device, Progress& progress,
                           const ArrayPtr& reusable, ResidentTensor* resident)
 {
     const Descriptor descriptor = withSurfaceWhereLegal(slice.info().descriptor(), device.limits());
-    const bool isInPlace = reusable && reusable->descriptor() == descriptor &&
-                           (slice.tensor.unedited() != nullptr || slice.tensor.onGpu() != nullptr);
+    const bool isInPlace = reusable && reusable->descriptor() == descriptor && slice.tensor.isHeld();
     const ArrayPtr array = isInPlace ? reusable : TB_TRY(device.create(descriptor));
     if (liesOn(device, slice.tensor)) {
         TB_TRY(device.gather(gatherOf(slice.info()), *slice.tensor.onGpu(), packedOffsetOf(slice.info()).has_value(),

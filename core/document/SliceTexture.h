@@ -28,6 +28,9 @@ private:
 Result<void> uploadSlice(const TensorSlice& slice, const ArrayRegion& target, Device& device, Progress& progress,
                          CopyOptions options = {.logged = false});
 
+/// True where the device can gather slices straight from the tensor's bytes.
+bool liesOn(const Device& device, const Tensor& tensor);
+
 /// `reusable` is written in place where it has the slice's descriptor and the tensor is in no file. That cannot be
 /// cancelled.
 Result<Texture> showSlice(const TensorSlice& slice, const Tags& tags, Device& device, Progress& progress,

@@ -201,8 +201,7 @@ void CommandQueue::start(const Reslice& reslice)
 {
     // Only the first has to read the tensor.
     const TensorSlicePtr& slice = m_state.texture.tensor;
-    const bool isQuick = slice && (slice->tensor.unedited() != nullptr || slice->tensor.onGpu() != nullptr ||
-                                   slice->tensor.info().bytes() < 64 * kMiB);
+    const bool isQuick = slice && (slice->tensor.isHeld() || slice->tensor.info().bytes() < 64 * kMiB);
     run(*m_worker, isQuick ? "" : "Slicing", [reslice](Document& document, Device& device, Progress& progress) {
         return withoutNotes(document.reslice(reslice.slicing, device, progress));
     });

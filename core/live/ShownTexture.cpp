@@ -88,7 +88,7 @@ Result<LoadedArray> loadShown(const Shown& shown, const Texture* before, Device&
     if (before == nullptr || withSurfaceWhereLegal(slice.info().descriptor(), device.limits()) != before->descriptor())
         slice.slicing = TB_TRY(slicingWithRoom(slice.info(), device));
     // A slice of bytes on another GPU would take a call of the driver for each of its runs.
-    if (const GpuBytes* bytes = slice.tensor.onGpu(); bytes != nullptr && bytes->device() != device.info().id)
+    if (slice.tensor.onGpu() != nullptr && !liesOn(device, slice.tensor))
         slice.tensor = TB_TRY(slice.tensor.inMemory(progress));
     const Tags tags = withContentOf(shown, guessedTags(slice.info()), slice.info().descriptor().format);
     loaded.texture = TB_TRY(showSlice(slice, tags, device, progress, before != nullptr ? before->array : nullptr));

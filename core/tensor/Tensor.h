@@ -35,6 +35,8 @@ public:
     const std::byte* unedited() const { return m_memory ? m_memory->data() : nullptr; }
     /// Null unless the elements lie on a GPU, and none has been edited.
     const GpuBytes* onGpu() const { return m_edited.empty() ? m_onGpu.get() : nullptr; }
+    /// True where reading it needs no file.
+    bool isHeld() const { return unedited() != nullptr || onGpu() != nullptr; }
     /// By their numbers.
     const std::map<size_t, std::shared_ptr<const Page>>& editedPages() const { return m_edited; }
 
