@@ -109,8 +109,47 @@ private Q_SLOTS:
         QCOMPARE(bench.values<float>()[0], 0x1p40F);
         program.run("tb.show(there(np.ones((3, 700, 900))), axes='ihw', wait=True)");
         TB_VERIFY_CONTAINS(descriptorText(bench), "f64 (3, 700, 900)");
-        program.run("tb.show(np.ones((0, 2)), wait=True)");
-        QCOMPARE(names(bench), QStringList{"tensor"});
+    }
+
+    void anArrayThatCannotFollowSaysWhichStepItShows()
+    {
+        Workbench bench;
+        ShowingProgram program(bench);
+        program.run("show = lambda rows: tb.show({name: np.ones((rows, 2)) for name in 'ab'}, wait=True)");
+        program.run("show(3)");
+        program.run("show(0)");
+        QCOMPARE(names(bench), (QStringList{"a at step 0", "b at step 0"}));
+        program.run("show(5)");
+        QCOMPARE(names(bench), (QStringList{"a", "b"}));
+    }
+
+    void aDialogEditsTheVersionThatItWasOpenedOn_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::newRow("a breakpoint") << "tb.edit(np.full((4, 4), 7, 'f4'), 'x')";
+        QTest::newRow("a pause at a NaN") << "tb.show(np.full((4, 4), np.nan, 'f4'), 'x')";
+    }
+
+    void aDialogEditsTheVersionThatItWasOpenedOn()
+    {
+        QFETCH(QString, line);
+        Workbench bench;
+        ShowingProgram program(bench);
+        program.run("tb.show(np.ones((4, 4), 'f4'), 'x', wait=True)");
+        bench.click("livePauseAtNan");
+        bench.trigger("fill");
+        bench.type("value", "9");
+        program.begin(line);
+        QTRY_COMPARE(heldSteps(bench).size(), 2);
+        QTest::qWait(300);
+        bench.click("accept");
+        QTRY_COMPARE(names(bench), (QStringList{"x at step 0", "x"}));
+        settleLive(bench);
+        QCOMPARE(bench.array().name(), "x");
+        bench.session().setCurrent(bench.session().arrays().at(0));
+        QCOMPARE(bench.values<float>()[0], 9);
+        bench.trigger("undo");
+        QCOMPARE(bench.values<float>()[0], 1);
     }
 
     void theTimelineKeepsToItsBudgetAndIsScrubbed()
@@ -264,6 +303,15 @@ private Q_SLOTS:
             QCOMPARE(program.output(), "True");
             QCOMPARE(program.run("x.tobytes() == y.tobytes()"), "True");
         }
+    }
+
+    void anEditOfTheWholeTensorCountsOverAllSlices()
+    {
+        Workbench bench;
+        ShowingProgram program(bench);
+        program.run("x = np.ones((7, 6, 6), 'f4'); x[1:, 2, 2] = np.nan; tb.show(x, axes='ihw', wait=True)");
+        bench.submit("replaceNan");
+        QCOMPARE(bench.text("message"), "Replaced 6 NaN values from the neighbors.");
     }
 
     void theNamesOfOneStepAreShownTogetherOrMarked()

@@ -5,23 +5,17 @@
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
-namespace {
-
-/// Further names open when they are chosen, since each takes memory on the device.
-constexpr size_t kMostOpenedUnasked = 32;
-
-bool canOpen(const CapturedSnapshot* snapshot)
-{
-    return snapshot != nullptr && snapshot->hasContents() && !(snapshot->shown && snapshot->shown->isEmpty);
-}
-
-} // namespace
 
 CaptureStepper::CaptureStepper(Session& session, LiveRun* live)
-    : m_session(session), m_live(live), m_before(session), m_pace(session.engine())
+    : m_session(session), m_live(live), m_arrays(session, capture(), live), m_pace(session.engine())
 {
-    connect(&m_before, &SnapshotArray::loaded, this, &CaptureStepper::reconcile);
-    connect(&session, &Session::devicesChanged, this, &CaptureStepper::reconcile);
+    connect(&m_arrays, &CaptureArrays::changed, this, [this] { m_appliedSampler.reset(); });
+    connect(&m_arrays, &CaptureArrays::chosenReady, this, [this](bool hasLoaded) {
+        if (hasLoaded)
+            m_pace.noteShown();
+        arrange();
+    });
+    connect(&m_arrays, &CaptureArrays::roundEnded, &m_pace, &UpdatePace::noteLoaded);
     connect(&session, &Session::currentChanged, this, &CaptureStepper::followCurrentArray, Qt::QueuedConnection);
     if (live == nullptr)
         return;
@@ -30,12 +24,16 @@ CaptureStepper::CaptureStepper(Session& session, LiveRun* live)
     m_othersTimer.setSingleShot(true);
     m_othersTimer.setTimerType(Qt::PreciseTimer);
     connect(&m_othersTimer, &QTimer::timeout, this, &CaptureStepper::followLiveRun);
+    const auto goToPause = [this] {
+        if (m_live->pausedAt())
+            goToNanAt(eventIndex(), *capture().events[eventIndex()].resource);
+    };
     connect(
-        live, &LiveRun::pausedAtNan, this,
-        [this] { goToNanAt(eventIndex(), *capture().events[eventIndex()].resource); }, Qt::QueuedConnection);
+        live, &LiveRun::pausedAtNan, this, [this, goToPause] { m_pace.whenUserIsDone(goToPause); },
+        Qt::QueuedConnection);
     connect(live, &LiveRun::breakpointEnded, this, [this](const ShownPtr& breakpoint, bool isEdited) {
         if (isEdited)
-            arrayFor(breakpoint->resource).noteEditsDelivered();
+            m_arrays.of(breakpoint->resource).noteEditsDelivered();
     });
 }
 
@@ -43,7 +41,7 @@ void CaptureStepper::setCapture(Capture capture)
 {
     // The names of one capture say nothing about those of the next.
     if (m_capture.isShown || capture.isShown)
-        m_arrays.clear();
+        m_arrays.forgetAll();
     m_capture = std::move(capture);
     m_resource = 0;
     const std::vector<CaptureEvent>& events = m_capture.events;
@@ -60,39 +58,18 @@ size_t CaptureStepper::eventIndex() const
 
 size_t CaptureStepper::indexOnShow() const
 {
-    const auto array = m_arrays.find(m_resource);
+    const SnapshotArray* array = m_arrays.find(m_resource);
     const std::vector<CaptureEvent>& events = capture().events;
     const auto found = std::ranges::find_if(events, [&](const CaptureEvent& event) {
-        return array != m_arrays.end() && !event.snapshots.empty() && array->second.isAt(event.snapshots.front());
+        return array != nullptr && !event.snapshots.empty() && array->isAt(event.snapshots.front());
     });
     return found != events.end() ? found - events.begin() : eventIndex();
 }
 
 OpenArray* CaptureStepper::arrayAt(const ShownPtr& breakpoint) const
 {
-    const auto found = m_arrays.find(breakpoint->resource);
-    const bool isThere = found != m_arrays.end() && !found->second.isLoading() && found->second.shown() == breakpoint;
-    return isThere ? found->second.array() : nullptr;
-}
-
-SnapshotArray& CaptureStepper::arrayFor(size_t resource)
-{
-    const auto [found, isNew] = m_arrays.try_emplace(capture().isShown ? resource : 0, m_session);
-    if (isNew) {
-        connect(&found->second, &SnapshotArray::loaded, this, [this] {
-            m_appliedSampler.reset();
-            reconcile();
-        });
-    }
-    return found->second;
-}
-
-ShownPtr CaptureStepper::breakpointOf(size_t resource) const
-{
-    if (m_live == nullptr)
-        return nullptr;
-    const auto found = std::ranges::find(m_live->breakpoints(), resource, &Shown::resource);
-    return found != m_live->breakpoints().end() ? *found : nullptr;
+    const SnapshotArray* found = m_arrays.find(breakpoint->resource);
+    return found != nullptr && !found->isLoading() && found->shown() == breakpoint ? found->array() : nullptr;
 }
 
 void CaptureStepper::goTo(size_t event, std::optional<size_t> resource)
@@ -155,30 +132,30 @@ QString CaptureStepper::whyNotShown() const
         return tr("%1 has no snapshot up to this event.").arg(name);
     if (!snapshot->hasContents())
         return tr("The snapshot of %1 was skipped, because %2.").arg(name, toQt(snapshot->skipped));
-    return canOpen(snapshot) ? QString() : tr("%1 is empty: %2.").arg(name, toQt(snapshot->shown->summary));
+    return CaptureArrays::canOpen(snapshot) ? QString()
+                                            : tr("%1 is empty: %2.").arg(name, toQt(snapshot->shown->summary));
 }
 
 void CaptureStepper::followLiveRun()
 {
+    const auto turnSoonTo = [this](size_t resource) { m_pace.whenUserIsDone([this, resource] { turnTo(resource); }); };
     const ShownPtr breakpoint = m_live->breakpoints().empty() ? nullptr : m_live->breakpoints().front();
     if (std::exchange(m_breakpoint, breakpoint) != breakpoint && breakpoint)
-        return turnTo(breakpoint->resource);
+        return turnSoonTo(breakpoint->resource);
     // A name that is new to the window, and the first that its run shows, is what the user is waiting for.
     if (const std::optional<size_t> first = m_live->firstOfRun();
-        first && !m_arrays.contains(*first) && std::exchange(m_firstOfRun, first) != first)
-        return turnTo(*first);
+        first && m_arrays.find(*first) == nullptr && std::exchange(m_firstOfRun, first) != first)
+        return turnSoonTo(*first);
     if (!m_live->pausedAt())
         m_pace.ask();
 }
 
 void CaptureStepper::followCurrentArray()
 {
-    const auto isCurrent = [this](const auto& each) { return each.second.array() == m_session.current(); };
-    const auto found = std::ranges::find_if(m_arrays, isCurrent);
-    if (!capture().isShown || m_choosesArray || m_session.current() == nullptr || found == m_arrays.end() ||
-        found->first == m_resource)
+    const std::optional<size_t> current = m_arrays.resourceOf(m_session.current());
+    if (m_choosesArray || !current || current == m_resource)
         return;
-    m_resource = found->first;
+    m_resource = *current;
     Q_EMIT moved();
     beginRound();
 }
@@ -187,146 +164,56 @@ size_t CaptureStepper::indexToShow()
 {
     const Capture& all = capture();
     const size_t last = eventIndex();
-    const OpenArray* second = m_session.comparer().second();
-    const auto compared = std::ranges::find(m_arrays, second, [](const auto& each) { return each.second.array(); });
-    if (m_live == nullptr || m_live->pausedAt() || second == nullptr || compared == m_arrays.end() ||
+    const std::optional<size_t> compared = m_arrays.resourceOf(m_session.comparer().second());
+    if (m_live == nullptr || m_live->pausedAt() || !compared ||
         std::exchange(m_lastSeen, all.events[last].number) == all.events[last].number)
         return last;
     // The program may be between two compared names of one step. Unless it stays there, the step before is shown.
     const CapturedSnapshot* own = all.snapshotAt(last, m_resource);
-    const CapturedSnapshot* other = all.snapshotAt(last, compared->first);
+    const CapturedSnapshot* other = all.snapshotAt(last, *compared);
     if (own == nullptr || other == nullptr || own->shown->figures.step == other->shown->figures.step)
         return last;
-    const size_t behind = own->shown->figures.step < other->shown->figures.step ? m_resource : compared->first;
+    const size_t behind = own->shown->figures.step < other->shown->figures.step ? m_resource : *compared;
     size_t index = last;
     while (all.events[index].resource != behind)
         --index;
-    const CapturedSnapshot* partner = all.snapshotAt(index, behind == m_resource ? compared->first : m_resource);
+    const CapturedSnapshot* partner = all.snapshotAt(index, behind == m_resource ? *compared : m_resource);
     return partner != nullptr && partner->shown->figures.step == all.events[index].step() ? index : last;
 }
 
 void CaptureStepper::beginRound()
 {
-    const Capture& all = capture();
-    const size_t event = indexToShow();
-    // A running program would never let a round end that went by its latest step.
-    m_steps.clear();
-    const auto add = [&](Role role, size_t resource, const CapturedSnapshot* snapshot) {
-        m_steps.push_back({role, resource, canOpen(snapshot) ? std::optional(*snapshot) : std::nullopt});
-    };
-    const auto addNow = [&](Role role, size_t resource) {
-        const ShownPtr breakpoint = breakpointOf(resource);
-        const CapturedSnapshot waiting{.nans = breakpoint ? breakpoint->figures.nans : 0, .shown = breakpoint};
-        add(role, resource, breakpoint ? &waiting : all.snapshotAt(event, resource));
-    };
-    if (m_resource < all.resources.size()) {
-        add(Role::Before, m_resource, m_showsChanges ? all.snapshotBefore(event, m_resource) : nullptr);
-        addNow(Role::Chosen, m_resource);
-    }
-
     // The others are only thumbnails, unless one is compared, so a running program updates them less often.
     constexpr int kMillisecondsBetweenOthers = 500;
     const bool isFollowing = m_live != nullptr && !m_live->pausedAt();
     const bool areDue =
         !isFollowing || !m_sinceOthers.isValid() || m_sinceOthers.hasExpired(kMillisecondsBetweenOthers);
-    for (size_t resource = 0; all.isShown && resource < all.resources.size(); ++resource) {
-        const auto known = m_arrays.find(resource);
-        const bool isNew = known == m_arrays.end();
-        if (resource == m_resource || (isNew ? resource >= kMostOpenedUnasked : known->second.wasClosed()))
-            continue;
-        const Comparer& comparer = m_session.comparer();
-        const CapturedSnapshot* snapshot = all.snapshotAt(event, resource);
-        if (!isNew && !breakpointOf(resource) && (!canOpen(snapshot) || known->second.isAt(*snapshot)))
-            continue;
-        if (isNew || areDue || (comparer.first() != nullptr && known->second.array() == comparer.second()))
-            addNow(Role::Other, resource);
-        else if (!m_othersTimer.isActive())
-            m_othersTimer.start(kMillisecondsBetweenOthers + 1);
-    }
+    const size_t event = indexToShow();
+    const bool isComplete = m_arrays.plan({.event = event,
+                                           .chosen = m_resource,
+                                           .isAsked = m_choosesArray,
+                                           .showsBefore = m_showsChanges,
+                                           .updatesAll = areDue});
     if (areDue) {
         m_sinceOthers.start();
         m_othersTimer.stop();
     }
-    if (event != eventIndex())
-        m_othersTimer.start(kMillisecondsBetweenOthers);
-    reconcile();
-}
-
-bool CaptureStepper::take(const Step& step)
-{
-    const bool isShown = capture().isShown;
-    SnapshotArray& array = step.role == Role::Before ? m_before : arrayFor(step.resource);
-    if (!step.snapshot) {
-        // An array of a name keeps its view for the steps at which it has something to show.
-        if (step.role == Role::Before || !isShown)
-            array.close();
-        return false;
-    }
-    const bool isAsked = m_choosesArray && step.role != Role::Other;
-    const bool isHeld = breakpointOf(step.resource) && array.array() != nullptr;
-    if (array.isAt(*step.snapshot) && isShown && (isHeld || !isAsked))
-        return false;
-    const bool beginsRun = step.snapshot->shown && array.shown() && step.snapshot->shown->run != array.shown()->run;
-    if (array.wasClosed() && !isAsked && !beginsRun)
-        return false;
-    const QString name = toQt(capture().resources[step.resource].name);
-    if (isShown)
-        return array.show(*step.snapshot, step.role == Role::Before ? tr("%1 before").arg(name) : name);
-    const QString pattern = step.role == Role::Before ? tr("Before event %1: ") : tr("After event %1: ");
-    return array.show(*step.snapshot, pattern.arg(m_place) + name);
-}
-
-bool CaptureStepper::isLoading() const
-{
-    return m_before.isLoading() ||
-           std::ranges::any_of(m_arrays, [](const auto& each) { return each.second.isLoading(); });
+    if (event != eventIndex() || (!isComplete && !m_othersTimer.isActive()))
+        m_othersTimer.start(kMillisecondsBetweenOthers + 1);
+    m_arrays.load();
 }
 
 bool CaptureStepper::isBehind() const
 {
-    return isLoading() || !m_steps.empty() || m_pace.isAsked() || m_othersTimer.isActive();
-}
-
-void CaptureStepper::reconcile()
-{
-    if (isLoading() || m_session.device() == nullptr)
-        return;
-    while (!m_steps.empty()) {
-        const Step step = m_steps.front();
-        if (step.role == Role::Arrange) {
-            m_steps.pop_front();
-            if (std::exchange(m_isLoadingChosen, false))
-                m_pace.noteShown();
-            arrange();
-            continue;
-        }
-        if (step.role == Role::Chosen)
-            m_steps.front().role = Role::Arrange;
-        else
-            m_steps.pop_front();
-        m_isLoadingChosen = step.role == Role::Chosen;
-        if (take(step))
-            return;
-        m_isLoadingChosen = false;
-    }
-    markOtherSteps();
-    m_pace.noteLoaded();
-}
-
-void CaptureStepper::markOtherSteps()
-{
-    const bool isFollowing = m_live != nullptr && !m_live->pausedAt();
-    const std::optional<std::int64_t> step =
-        isFollowing || capture().events.empty() ? std::nullopt : capture().events[eventIndex()].step();
-    for (auto& [resource, array] : m_arrays)
-        array.markUnlessAt(step);
+    return m_arrays.isLoading() || m_pace.isAsked() || m_othersTimer.isActive();
 }
 
 void CaptureStepper::arrange()
 {
     const bool seeksNan = std::exchange(m_seeksNan, false);
     const bool isAsked = std::exchange(m_choosesArray, false);
-    OpenArray* array = arrayFor(m_resource).array();
+    OpenArray* array = m_arrays.of(m_resource).array();
+    OpenArray* before = m_arrays.before();
     if (isAsked && m_session.current() != nullptr && !whyNotShown().isEmpty())
         m_session.tell({Severity::Note, (array != nullptr ? tr("%1 The canvas shows another step.")
                                                           : tr("%1 The canvas shows another array."))
@@ -341,10 +228,10 @@ void CaptureStepper::arrange()
         pane.setView(withSampling(pane.descriptor(), pane.view(),
                                   fittedTo(pane.descriptor(), Sampling{*sampler, pane.view().sampling.method})));
     if (Comparer& comparer = m_session.comparer();
-        m_before.array() != nullptr && (comparer.first() != array || comparer.second() != m_before.array()) &&
-        (isAsked || comparer.second() == m_before.array() || !std::exchange(m_hasCompared, true))) {
+        before != nullptr && (comparer.first() != array || comparer.second() != before) &&
+        (isAsked || comparer.second() == before || !std::exchange(m_hasCompared, true))) {
         m_hasCompared = true;
-        comparer.start(*array, *m_before.array());
+        comparer.start(*array, *before);
         comparer.setMode(Comparer::Mode::HeatMap);
     }
     if (seeksNan) {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "engine/LiveRun.h"
-#include "ui/capture/SnapshotArray.h"
+#include "ui/capture/CaptureArrays.h"
 #include "ui/capture/UpdatePace.h"
-
-#include <deque>
 
 namespace tb::ui {
 
-/// A place in a capture: an event and one of the program's arrays. It keeps that array open as it then was, with the
-/// program's sampler, and on request its state before beside it. What a program has shown gets an array for each name.
+/// A place in a capture: an event and one of the program's arrays. It puts that array on the canvas as it then was,
+/// with the program's sampler, and on request compares it with its state before.
 class CaptureStepper : public QObject {
     Q_OBJECT
 
@@ -50,32 +47,16 @@ Q_SIGNALS:
     void arrived();
 
 private:
-    /// Arrange stands for what follows once the chosen array has loaded.
-    enum class Role : std::uint8_t { Before, Chosen, Arrange, Other };
-    struct Step {
-        Role role;
-        size_t resource;
-        std::optional<CapturedSnapshot> snapshot; ///< Empty where there is nothing to show.
-    };
-
     void goToNanAt(size_t event, size_t resource);
     void followLiveRun();
     void followCurrentArray();
-    SnapshotArray& arrayFor(size_t resource);
-    ShownPtr breakpointOf(size_t resource) const;
 
-    bool isLoading() const;
     /// Of the event that a round goes to.
     size_t indexToShow();
-    /// Lists the steps that bring the arrays to the present place, in the place of any that are left.
+    /// Starts to bring the arrays to the present place.
     void beginRound();
-    /// Takes them until one has to load, and comes back when that is done.
-    void reconcile();
-    /// Returns whether it has begun to load.
-    bool take(const Step& step);
+    /// Follows once the chosen array has loaded.
     void arrange();
-    /// At a place in the past, an array that has no version of that step must not seem to.
-    void markOtherSteps();
 
     Session& m_session;
     LiveRun* m_live;
@@ -86,13 +67,10 @@ private:
     bool m_showsChanges = false;
     bool m_hasCompared = false; ///< Since the changes were asked for. The user may have ended that comparison.
     bool m_seeksNan = false;
-    bool m_isLoadingChosen = false;
     bool m_choosesArray = false;        ///< The user has asked for this place, so its array becomes the current one.
     ShownPtr m_breakpoint;              ///< The one that was last turned to.
     std::optional<size_t> m_firstOfRun; ///< Likewise.
-    std::deque<Step> m_steps;
-    std::map<size_t, SnapshotArray> m_arrays; ///< By resource; or one for all, where the agent has recorded them.
-    SnapshotArray m_before;
+    CaptureArrays m_arrays;
     std::optional<Sampler> m_appliedSampler;
     UpdatePace m_pace;
     QElapsedTimer m_sinceOthers;

@@ -60,13 +60,10 @@ std::string SnapshotArray::nameWithStep() const
     return fmt::format("{} at step {}", shown()->title, shown()->figures.step);
 }
 
-void SnapshotArray::markUnlessAt(std::optional<std::int64_t> step)
+void SnapshotArray::setNamesStep(bool namesStep)
 {
-    if (!m_array || !shown() || isUsers())
-        return;
-    const std::string name = step && step != shown()->figures.step ? nameWithStep() : m_name.toStdString();
-    if (std::exchange(m_isMarked, name != m_name.toStdString()) || m_isMarked)
-        m_session.engine().setName(m_array->id(), name);
+    if (m_array && shown() && !isUsers() && (std::exchange(m_namesStep, namesStep) || namesStep))
+        m_session.engine().setName(m_array->id(), namesStep ? nameWithStep() : m_name.toStdString());
 }
 
 void SnapshotArray::leaveToUser()

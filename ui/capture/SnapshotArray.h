@@ -25,8 +25,8 @@ public:
 
     /// Returns whether it has begun to load, after which loaded() follows. The snapshot has contents.
     bool show(const CapturedSnapshot& snapshot, const QString& name);
-    /// Adds its step to its name, unless that is the given one or none is given.
-    void markUnlessAt(std::optional<std::int64_t> step);
+    /// Whether its name has its step, as in "x at step 90".
+    void setNamesStep(bool namesStep);
     /// Leaves an array to the user, and closes any other.
     void close();
     /// The edits so far have been written back to the program, so the next snapshot may replace them.
@@ -50,7 +50,7 @@ private:
     std::optional<size_t> m_deliveredEdits;
     size_t m_sourceSwitches = 0;
     bool m_isLoading = false;
-    bool m_isMarked = false;
+    bool m_namesStep = false;
     bool m_wasOpened = false;
     bool m_hasMarkedNans = false;
 };

@@ -9,6 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr std::chrono::milliseconds kRestWhileTyping = 100ms;
 constexpr int kRestsPerUpdate = 6;
 /// Where the program competes for the device, each wait of ours also costs it a switch, which our times do not show.
 constexpr std::chrono::milliseconds kRestBesideProgram = 140ms;
@@ -46,12 +47,20 @@ void UpdatePace::ask()
         return;
     if (isUserTyping()) {
         m_state = State::Resting;
-        return m_timer.start(100ms);
+        return m_timer.start(kRestWhileTyping);
     }
     m_isAsked = false;
     m_state = State::Loading;
     m_sinceDue.start();
     Q_EMIT due();
+}
+
+void UpdatePace::whenUserIsDone(const std::function<void()>& update)
+{
+    if (isUserTyping())
+        QTimer::singleShot(kRestWhileTyping, this, [this, update] { whenUserIsDone(update); });
+    else
+        update();
 }
 
 void UpdatePace::noteShown()

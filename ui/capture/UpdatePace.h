@@ -19,6 +19,8 @@ public:
     /// due() follows, at once or later.
     void ask();
     bool isAsked() const { return m_isAsked; }
+    /// For an update that takes no rest. It runs at once, unless the user is typing.
+    void whenUserIsDone(const std::function<void()>& update);
     /// The array on the canvas has its new version.
     void noteShown();
     /// So have the others. The update ends when the ranges, statistics and comparisons that it sets off have, too.
