@@ -118,7 +118,6 @@ public:
             offset += returnedRoom(piece);
         }
         work.noteLosses(target.format(), notes);
-        notes.push_back(fmt::format("The kernel took {} on the GPU.", formatSeconds(m_reply.seconds)));
         return {};
     }
 

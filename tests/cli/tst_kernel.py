@@ -31,6 +31,14 @@ class Kernel(CliTest):
         self.assertGreater(self.answer["kernel_seconds"], 0)
 
     @on_gpu
+    def test_the_slices_of_a_tensor_share_one_time_and_one_warning(self):
+        tensor = self.random.random((3, 4, 5), np.float32)
+        np.save(self.folder / "a.npy", tensor)
+        body = "int unused; return 2 * tex2D<float>(tex0, at.coord.x, at.coord.y);"
+        self.assertSame(self.edited(body, "a.npy", "--axes", "ihw", returns="float"), 2 * tensor)
+        self.assertEqual((self.noted().count("The kernel took"), self.noted().count("k.cu:3")), (1, 1), self.noted())
+
+    @on_gpu
     def test_other_arrays_are_textures_and_integers_stay_exact(self):
         a, b = self.noise(2, 6, 7, dtype=np.uint32)
         np.save(self.folder / "a.npy", a)

@@ -59,18 +59,24 @@ Result<UserKernel> readKernel(Invocation& invocation)
     return kernel;
 }
 
-Result<Notes> runKernel(Invocation& invocation, UserKernel kernel, Document& document, Device& device)
+/// A kernel runs once for each slice of a tensor.
+struct KernelRuns {
+    Notes warnings; ///< Those that have been told.
+    double seconds = 0;
+};
+
+Result<Notes> runKernel(Invocation& invocation, UserKernel kernel, KernelRuns& runs, Document& document, Device& device)
 {
     kernel.sampler = TB_TRY(readSampling(invocation.arguments(), document.texture().descriptor())).sampling.sampler;
     const KernelEdit edit{std::move(kernel)};
     Result<Notes> notes = document.apply(edit, device, invocation.progress());
     fmt::print(stderr, "{}", edit.report->output);
     for (const CompilerMessage& message : edit.report->messages) {
-        if (!message.isError)
-            invocation.report().notes({fmt::format("{}:{}: {}", edit.kernel.name, message.line, message.text)});
+        const Note warning = fmt::format("{}:{}: {}", edit.kernel.name, message.line, message.text);
+        if (!message.isError && std::ranges::count(runs.warnings, warning) == 0)
+            invocation.report().notes({runs.warnings.emplace_back(warning)});
     }
-    if (edit.report->seconds)
-        invocation.report().json()["kernel_seconds"] = *edit.report->seconds;
+    runs.seconds += edit.report->seconds.value_or(0);
     return notes;
 }
 
@@ -157,9 +163,10 @@ Result<Answer> runEdit(Invocation& invocation)
 
     // Of the kernel and of each step, over all slices and entries.
     std::vector<Notes> notes(1 + edits.size());
+    KernelRuns runs;
     const EditSlice edit = [&](Document& document, Device& device) -> Result<void> {
         if (kernel)
-            addUp(notes[0], TB_TRY(runKernel(invocation, *kernel, document, device)));
+            addUp(notes[0], TB_TRY(runKernel(invocation, *kernel, runs, document, device)));
         for (size_t step = 0; step < edits.size(); ++step)
             addUp(notes[1 + step], TB_TRY(document.apply(edits[step], device, invocation.progress())));
         return {};
@@ -167,6 +174,10 @@ Result<Answer> runEdit(Invocation& invocation)
     const auto tell = [&] {
         for (const Notes& each : notes)
             invocation.report().notes(each);
+        if (kernel) {
+            invocation.report().notes({fmt::format("The kernel took {} on the GPU.", formatSeconds(runs.seconds))});
+            invocation.report().json()["kernel_seconds"] = runs.seconds;
+        }
     };
     if (TB_TRY(editAsTensors(invocation, input, edit, output))) {
         tell();
@@ -174,6 +185,7 @@ Result<Answer> runEdit(Invocation& invocation)
     }
     // The steps may have been tried on a slice.
     std::ranges::fill(notes, Notes());
+    runs.seconds = 0;
     Document document(
         TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
                         : createBlank(invocation, input)),
