@@ -124,7 +124,9 @@ void FiguresPlot::paintCurves(QPainter& painter) const
     // The bars have a scale of their own, on which one NaN still shows.
     QPainterPath bars;
     bars.setFillRule(Qt::WindingFill);
-    const double half = std::clamp(area.width() / static_cast<double>(m_points.size() + 1) / 2 + 0.5, 1.0, 3.0);
+    // They overlap or stand well apart, since a chance gap of one pixel would look like a step without NaNs.
+    const double spacing = area.width() / static_cast<double>(std::max<size_t>(m_points.size(), 1));
+    const double half = spacing > 9 ? 3 : std::max(spacing / 2 + 0.5, 1.0);
     for (const Figures& point : m_points) {
         const double share = 0.1 + 0.4 * static_cast<double>(point.nans) / static_cast<double>(m_mostNans + 1);
         if (point.nans > 0)
