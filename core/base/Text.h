@@ -16,22 +16,20 @@ struct Tally {
     std::string one;
     std::string several; ///< With {} for the count.
     std::string none;
-
-    bool operator==(const Tally&) const = default;
 };
 
 /// A remark that does not stop the work: a guess, clamped values, a skipped file.
 struct Note {
-    std::string text; ///< Whole sentences. They name no option or menu.
-    Remedy remedy;    ///< May be empty.
-    std::optional<Tally> tally;
+    std::string text;           ///< Whole sentences. They name no option or menu.
+    Remedy remedy;              ///< May be empty.
+    std::optional<Tally> tally; ///< What the text was made from, if it is a count.
 
     explicit Note(Tally counted);
     Note(std::string sentences, Remedy wayOut = {}) : text(std::move(sentences)), remedy(std::move(wayOut)) {}
     Note(std::string_view sentences) : text(sentences) {}
     Note(const char* sentences) : text(sentences) {}
 
-    bool operator==(const Note&) const = default;
+    bool operator==(const Note& other) const { return text == other.text && remedy == other.remedy; }
 };
 
 using Notes = std::vector<Note>;
