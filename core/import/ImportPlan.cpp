@@ -264,12 +264,8 @@ void collectFileNotes(ImportPlan& plan)
 {
     if (std::string omissions = omissionsText(plan.tags); !omissions.empty())
         plan.notes.push_back(std::move(omissions));
-    for (const ImportPart& part : plan.parts) {
-        for (const Note& note : part.file.decoder.notes) {
-            if (std::ranges::count(plan.notes, note) == 0)
-                plan.notes.push_back(note);
-        }
-    }
+    for (const ImportPart& part : plan.parts)
+        addUp(plan.notes, part.file.decoder.notes);
 }
 
 } // namespace
