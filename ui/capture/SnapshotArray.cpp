@@ -62,8 +62,11 @@ std::string SnapshotArray::nameWithStep() const
 
 void SnapshotArray::setNamesStep(bool namesStep)
 {
-    if (m_array && shown() && !isUsers() && (std::exchange(m_namesStep, namesStep) || namesStep))
-        m_session.engine().setName(m_array->id(), namesStep ? nameWithStep() : m_name.toStdString());
+    if (!m_array || !shown() || isUsers())
+        return;
+    const std::string name = namesStep ? nameWithStep() : m_name.toStdString();
+    if ((std::exchange(m_namesStep, namesStep) || namesStep) && name != m_array->state().name)
+        m_session.engine().setName(m_array->id(), name);
 }
 
 void SnapshotArray::leaveToUser()
