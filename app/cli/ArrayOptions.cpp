@@ -151,7 +151,7 @@ Options inputOptions()
     return Options{{"IN", "PATH", "A file, several files or a folder", true}} + descriptorOptions() +
            Options{
                {"--layout", "LAYOUT",
-                "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect"},
+                "How the input holds a cube: faces, h-cross, v-cross, h-strip, v-strip, 3x2, equirect, octahedral"},
                {"--face-file", "[CUBE:]FACE=FILE", "Assign a file to a face, as in +y=sky.png or 2:+y=sky.png", true},
                {"--face-from", "[CUBE:]FACE=SOURCE",
                 "Take a face from another, in each cube or in one, with transpose, flip-x or flip-y: +x=-x,flip-y",
@@ -392,6 +392,8 @@ void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
     if (const Format plain = descriptor.format.decoded();
         tags.isColor() && tags.colorChannels(plain) < plain.channels())
         report.line("{:<12} {}", "alpha", alphaName(tags.alpha));
+    if (tags.mips)
+        report.line("{:<12} {}", "mips", mipRecipeText(*tags.mips));
     if (tags.spacing)
         report.line("{:<12} {}", "spacing", spacingText(*tags.spacing, axes));
     if (tags.windows)

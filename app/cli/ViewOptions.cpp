@@ -108,6 +108,12 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
     TB_TRY(arguments.read("--scale", view.scale, [](auto text) { return parseEnum<Scale>(text, kScaleNames); }));
     TB_TRY(arguments.read("--exposure", view.exposure, within(kExposureLimits)));
     TB_TRY(arguments.read("--density", view.density, within(kDensityLimits)));
+    TB_TRY(arguments.read("--lamp", view.lamp, [&](std::string_view text) -> Result<std::array<double, 2>> {
+        const std::vector<double> place = TB_TRY(parseFinites(text, 2, 2));
+        if (!kLampLimits.allow(place[0]) || !kLampLimits.allow(place[1]))
+            return fail(ErrorKind::BadArgument, "The lamp's place runs from 0 to 1, across and down the picture.");
+        return std::array{place[0], place[1]};
+    }));
     TB_TRY(arguments.read("--show", view.channels, std::bind_front(parseShownChannels, channelLetters(format, tags))));
     TB_TRY(arguments.read("--mark", view.marks, parseMarks));
     TB_TRY(arguments.read("--colormap", view.colorMap,
@@ -260,6 +266,7 @@ Options viewOptions()
         {"--look", "YAW,PITCH", "The camera's direction in degrees: 0,0 is +Z and 90,0 is +X"},
         {"--fov", "DEGREES", "The field of view; below 75 it magnifies a volume"},
         {"--density", "X", "Of the opacity view; 30 by default"},
+        {"--lamp", "X,Y", "Where the light of the normals view is, from 0 to 1; 0.25,0.25 by default"},
         {"--range", "BLACK,WHITE", "Or auto, type, or percentile:1,99"},
         {"--range-of", "WHAT", "The values that give an automatic range: the slice, the tensor, or each image its own"},
         {"--scale", "SCALE", "linear, log, or symmetric about 0"},

@@ -35,6 +35,10 @@ Result<void> checkLayer(std::span<Array* const> sources, const Scene& scene, con
         return fail(ErrorKind::BadArgument, "A layer shows an array that was not given.");
     if (layer.difference && layer.sampled)
         return fail(ErrorKind::BadArgument, "A difference is not drawn through a sampler.");
+    if (layer.lighting &&
+        (layer.difference || layer.sampled ||
+         layer.lighting->spheres.lastLevel >= std::ssize(wholeArray(sources[layer.source]->descriptor()))))
+        return fail(ErrorKind::BadArgument, "A lit layer reads only the array's own texels.");
     if (layer.difference)
         TB_TRY(checkPanels(sources[second]->descriptor(), scene, layer));
     const Descriptor& stored = sources[layer.source]->descriptor();

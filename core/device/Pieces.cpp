@@ -26,6 +26,12 @@ void cutInto(std::vector<Region>& pieces, const Region& region, const std::funct
     cutInto(pieces, second, fits);
 }
 
+template <class... Kernels>
+bool isOneOf(const texel::KernelVariant& kernel)
+{
+    return (std::holds_alternative<Kernels>(kernel) || ...);
+}
+
 /// How a filter lays a target over its source. The regions may be parts of the wholes that are scaled.
 struct Scaling {
     texel::Int3 sourceWhole, targetWhole;
@@ -87,13 +93,16 @@ Region sourceOfPiece(const texel::Kernel& kernel, Extent source, Extent target, 
     Scaling scaling{forKernels(source), forKernels(target)};
     if (const auto* remap = std::get_if<Remap>(&any))
         return sourceOfPiece(remap->orientation, target, piece);
-    if (std::holds_alternative<PanoramaToCube>(any) || std::holds_alternative<CubeToPanorama>(any) ||
-        std::holds_alternative<ProjectNearest>(any))
+    if (isOneOf<PanoramaToCube, CubeToPanorama, ProjectNearest, Reproject, Prefilter>(any))
         return {piece.level, 0, 0, 0, source};
+    if (isOneOf<GatherLight, MergeLight, HeightToNormal>(any))
+        return {piece.level, 0, 0, piece.z, {source.width, source.height, piece.size.depth}};
     if (const auto* resample = std::get_if<Resample>(&any))
         scaling = {resample->sourceWhole, resample->targetWhole, resample->sourceCorner, resample->targetCorner};
     if (const auto* kaiser = std::get_if<KaiserMip>(&any)) {
         scaling.reach = kKaiserReach;
+        if (kaiser->wraps)
+            return {piece.level, 0, 0, 0, source};
         if (kaiser->isCube) {
             const size_t first = piece.z / kFaces * kFaces;
             return {piece.level,

@@ -2,6 +2,7 @@
 
 #include "base/HostBuffer.h"
 #include "sampler/Sampler.h"
+#include "texel/view/Lit.h"
 #include "texel/view/Sampled.h"
 #include "texel/view/Subtraction.h"
 
@@ -31,11 +32,13 @@ struct Layer {
     std::vector<texel::Panel> panels;
     texel::YuvDisplay yuv;
 
-    // At most one of these two is set.
+    // At most one of these three is set.
     /// Draws through a sampler. The panels describe the viewed resource, and none looks through a volume.
     std::optional<Sampled> sampled;
     /// Draws the distance to another source, as one channel of floats.
     std::optional<Difference> difference;
+    /// Draws what the source does to a lit surface. The panels are flat, or look around.
+    std::optional<texel::Lighting> lighting;
 
     /// The layer covers only the frame's columns from `left` up to, but without, `right`.
     int left = 0;

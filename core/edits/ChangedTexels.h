@@ -13,6 +13,7 @@ public:
 
     /// The region lies within the images.
     void add(const Region& region);
+    bool empty() const { return !m_bounds; }
 
     /// Makes the texels of the next level anew that lie under these, and returns them. In a block format the rest of
     /// their blocks goes with them. All others keep their bits.

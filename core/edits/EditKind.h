@@ -29,6 +29,7 @@ struct SliceInfo;
 
 struct EditInfo {
     enum class Group : std::uint8_t { Texels, Structure };
+    enum class Topic : std::uint8_t { General, Lighting, Material };
 
     const char* step;  ///< Its first word: "replace-nan".
     const char* title; ///< For the history and the menu: "Replace NaN".
@@ -36,7 +37,8 @@ struct EditInfo {
     /// The object name of the QAction that opens a dialog of its parameters. Null where it has a dialog of its own, or
     /// none.
     const char* action = nullptr;
-    Group group = Group::Texels; ///< Puts the action in the Edit menu, or else in the Array menu.
+    Group group = Group::Texels;  ///< Puts the action in the Edit menu, or else in the Array menu.
+    Topic topic = Topic::General; ///< Any other puts it in that submenu of the Array menu instead.
 };
 
 /// The array that an edit would meet. Borrows its members.

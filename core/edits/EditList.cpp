@@ -24,6 +24,10 @@ const std::vector<EditKind>& editKinds()
         add(redefineEdits());
         add(tagEdits());
         add(mipEdits());
+        add(lightingEdits());
+        add(packEdits());
+        add(normalEdits());
+        add(alphaEdits());
         return all;
     }();
     return kinds;

@@ -21,5 +21,9 @@ std::vector<EditKind> sizeEdits();
 std::vector<EditKind> redefineEdits();
 std::vector<EditKind> tagEdits();
 std::vector<EditKind> mipEdits();
+std::vector<EditKind> lightingEdits();
+std::vector<EditKind> packEdits();
+std::vector<EditKind> normalEdits();
+std::vector<EditKind> alphaEdits();
 
 } // namespace tb

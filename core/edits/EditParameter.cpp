@@ -5,6 +5,8 @@
 #include "import/ImportRequest.h"
 #include "model/DescriptorText.h"
 
+#include <cmath>
+
 namespace tb {
 namespace {
 
@@ -88,6 +90,35 @@ EditParameter countParameter(std::string_view form, std::string_view label, size
     result.least = least;
     result.most = most;
     return result;
+}
+
+Result<double> parseFiniteNumber(std::string_view text)
+{
+    const std::vector<std::string> words = TB_TRY(splitNumbers(text, 1));
+    const double number = words.size() == 1 ? parseReal(words.front()).value_or(NAN) : NAN;
+    if (!std::isfinite(number))
+        return fail(ErrorKind::BadArgument, "\"{}\" is not a number.", text);
+    return number;
+}
+
+EditParameter realParameter(std::string_view form, std::string_view label, double& field)
+{
+    return labelled(parameter(form, field, parseFiniteNumber, [](double value) { return fmt::to_string(value); }),
+                    label, Control::Text);
+}
+
+EditParameter mipLevelsParameter(std::optional<size_t>& field)
+{
+    EditParameter count = mipCountParameter("levels=N|full", field);
+    count.label = "Levels";
+    count.unsetTitle = "Automatic";
+    return count;
+}
+
+EditParameter edgesParameter(size_t& field)
+{
+    return choiceParameter("edges={}", "Edges", field,
+                           {{"clamp", "End at the border"}, {"wrap", "Wrap around, to tile"}});
 }
 
 EditParameter layerParameter(std::string_view form, std::string_view label, size_t& field)

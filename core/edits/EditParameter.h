@@ -12,6 +12,7 @@ struct EditParameter {
     /// How a dialog asks for it, and what the random tests give it.
     enum class Control : std::uint8_t {
         Text,
+        File,     ///< Text that starts with a path.
         Count,    ///< From `least` to `most`.
         Layer,    ///< One of the array's layers, cubes or slices.
         Position, ///< The same, or the place after the last.
@@ -88,6 +89,7 @@ EditParameter textParameter(std::string_view form, std::string_view label, std::
 EditParameter switchParameter(std::string_view form, std::string_view label, bool& field);
 EditParameter countParameter(std::string_view form, std::string_view label, size_t& field, size_t least = 0,
                              size_t most = SIZE_MAX);
+EditParameter realParameter(std::string_view form, std::string_view label, double& field);
 EditParameter layerParameter(std::string_view form, std::string_view label, size_t& field);
 EditParameter faceParameter(std::string_view form, std::string_view label, size_t& field);
 /// The field is the index of a choice. The form is made of their words, within `form`'s braces: "[{}]", "alpha={}".
@@ -106,7 +108,13 @@ EditParameter slicesParameter(std::optional<SliceRange>& field);
 EditParameter channelsParameter(unsigned& field);
 /// "N|full"; the latter is kFullMipChain.
 EditParameter mipCountParameter(std::string_view form, std::optional<size_t>& field);
+/// "levels=N|full", for withMipLevels().
+EditParameter mipLevelsParameter(std::optional<size_t>& field);
+/// "edges=clamp|wrap"; the latter is 1.
+EditParameter edgesParameter(size_t& field);
 
+/// One number, with either decimal mark.
+Result<double> parseFiniteNumber(std::string_view text);
 /// "X", "X,Y" or "X,Y,Z".
 Result<TexelPlace> parseTexelPlace(std::string_view text);
 std::string texelPlaceText(TexelPlace place);

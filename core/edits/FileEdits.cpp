@@ -4,6 +4,7 @@
 #include "edits/EditList.h"
 #include "edits/IncomingLayers.h"
 #include "edits/Layers.h"
+#include "edits/Rebuilding.h"
 #include "import/Import.h"
 #include "import/InputSet.h"
 #include "model/Validation.h"
@@ -40,16 +41,11 @@ Result<void> insertIncoming(Change& change, const IncomingLayers& incoming, cons
 {
     const size_t at = insertion.at.value_or(layerCount(slot.array));
     const size_t images = incoming.images.size.depth;
-    // Undo brings back the whole old array, so nothing of the new one is kept.
-    Change rebuilt(change.texture(), nullptr, change.device(), change.progress());
-    rebuilt.setKeepsValues(change.keepsValues());
-    TB_TRY(insertZeroLayers(rebuilt, at, images / slot.imagesPerLayer()));
-    const Region added = wholeImages(rebuilt.descriptor(), 0, at * slot.imagesPerLayer(), images);
-    TB_TRY(writeIncoming(rebuilt, incoming, {{added}}));
-    change.notes() = rebuilt.notes();
-    change.layerMoves() = rebuilt.layerMoves();
-    change.replace(rebuilt.texture());
-    return {};
+    return changeNewArray(change, [&](Change& rebuilt) -> Result<void> {
+        TB_TRY(insertZeroLayers(rebuilt, at, images / slot.imagesPerLayer()));
+        const Region added = wholeImages(rebuilt.descriptor(), 0, at * slot.imagesPerLayer(), images);
+        return writeIncoming(rebuilt, incoming, {{added}});
+    });
 }
 
 Result<void> loadLayers(Change& change, const LayerSource& source, const InputReading& reading, const LayerPlace& place)
@@ -74,26 +70,17 @@ struct PasteLayersEdit {
     Result<void> apply(Change& change) const { return loadLayers(change, clip, reading, place); }
 };
 
-Result<double> parseYawDegrees(std::string_view text)
-{
-    const std::optional<double> degrees = parseReal(text);
-    if (!degrees || !std::isfinite(*degrees))
-        return fail(ErrorKind::BadArgument, "\"{}\" is not a number of degrees.", text);
-    return *degrees;
-}
-
 EditParameters parametersOfInput(EditInput& input)
 {
     const auto parsePath = [](std::string_view text) { return Result<Path>(Path(text)); };
     InputReading& reading = input.reading;
-    return {
-        listParameter("INPUT ...", input.paths, parsePath, [](const Path& path) { return path.string(); }),
-        optionalParameter("from=N", reading.from),
-        switchParameter("scale=yes", {}, reading.scales),
-        parameter("layout=LAYOUT", reading.layout, parseLayout, layoutName),
-        parameter("grid=COLUMNSxROWS", reading.grid, parseSliceGrid, gridText),
-        parameter("yaw=DEGREES", reading.yawDegrees, parseYawDegrees, [](double yaw) { return fmt::to_string(yaw); }),
-        switchParameter("mirror=yes", {}, reading.mirror)};
+    return {listParameter("INPUT ...", input.paths, parsePath, [](const Path& path) { return path.string(); }),
+            optionalParameter("from=N", reading.from),
+            switchParameter("scale=yes", {}, reading.scales),
+            parameter("layout=LAYOUT", reading.layout, parseLayout, layoutName),
+            parameter("grid=COLUMNSxROWS", reading.grid, parseSliceGrid, gridText),
+            realParameter("yaw=DEGREES", {}, reading.yawDegrees),
+            switchParameter("mirror=yes", {}, reading.mirror)};
 }
 
 const EditInput* inputOfEdit(const Edit& edit)

@@ -25,7 +25,7 @@ Result<IncomingLayers> readIncomingFiles(const InputPlan& plan, const InputSlot&
     const size_t levels = plan.firstLevel + plan.levels;
     request.mipLevels = levels > 1 ? levels : 0;
     request.keepValues = keepsValues;
-    if (plan.needsScaling || plan.layout == CubeLayout::Equirect)
+    if (plan.needsScaling || isProjection(plan.layout))
         request.size = {slot.size.width, slot.size.height};
     // A stack may be far larger than the device, so only the picked image is read.
     if (from && plan.layers > 1 && levels == 1 && request.grid == kWholePicture && !isCube(plan.descriptor.shape())) {
@@ -66,9 +66,8 @@ Result<Texture> cubesFromLayout(const Texture& images, const InputPlan& plan, co
             image = wholeLevel(*upright);
         }
         const ArrayRegion faces = wholeImages(*cubes.array, 0, index * kFaces, kFaces);
-        TB_TRY(plan.layout == CubeLayout::Equirect
-                   ? work.panoramaToCube(image, faces, {images.tags}, equirectFor(reading.yawDegrees, reading.mirror))
-                   : gatherCube(image, faces, *plan.layout, {images.tags}, work));
+        TB_TRY(gatherCube(image, faces, *plan.layout, equirectFor(reading.yawDegrees, reading.mirror), {images.tags},
+                          work));
     }
     return cubes;
 }
@@ -104,7 +103,7 @@ Result<IncomingLayers> readIncoming(const LayerSource& source, const InputPlan& 
     TB_TRY(writePatches(*texture.array, held->patches, device));
     if (plan.layout.value_or(CubeLayout::Faces) != CubeLayout::Faces)
         texture = TB_TRY(cubesFromLayout(texture, plan, slot, reading, work));
-    if (reading.mirror && plan.layout != CubeLayout::Equirect)
+    if (reading.mirror && !isProjection(plan.layout))
         texture = TB_TRY(mirroredImages(texture, slot.takesCubes, work));
     return pickedLayers(std::move(texture), plan, slot, reading.from);
 }
@@ -115,7 +114,9 @@ Result<void> writeIncoming(Change& change, const IncomingLayers& incoming, const
     PixelWork work(change.device(), change.progress());
     Region from = incoming.images;
     Region to = target.regions.front();
-    for (size_t level = 0; level < incoming.levels; ++level) {
+    // The input's own levels would be of another kind than those that a recipe makes.
+    const size_t levels = target.mipsFollow && change.texture().tags.mips ? 1 : incoming.levels;
+    for (size_t level = 0; level < levels; ++level) {
         if (level > 0) {
             from = wholeImages(incoming.texture.descriptor(), from.level + 1, from.z, from.size.depth);
             to = wholeImages(change.descriptor(), to.level + 1, to.z, to.size.depth);

@@ -21,7 +21,7 @@ Result<InputPlan> fittedToSlot(InputPlan plan, size_t ownLevels, const InputSlot
 {
     if (reading.layout && !slot.takesCubes)
         return fail(ErrorKind::BadArgument, "A layout describes a whole cube, not one image.");
-    if (reading.yawDegrees != 0 && plan.layout != CubeLayout::Equirect)
+    if (reading.yawDegrees != 0 && !isProjection(plan.layout))
         return fail(ErrorKind::BadArgument, "Only a panorama can be turned.");
     if (plan.descriptor.shape() == Shape::ThreeD)
         ownLevels = 1;
@@ -31,7 +31,7 @@ Result<InputPlan> fittedToSlot(InputPlan plan, size_t ownLevels, const InputSlot
         plan.firstLevel = slot.level;
         plan.size = slot.size;
     }
-    plan.needsScaling = plan.layout != CubeLayout::Equirect && plan.size != slot.size;
+    plan.needsScaling = !isProjection(plan.layout) && plan.size != slot.size;
     plan.levels = plan.needsScaling ? 1 : std::min(slot.levels, ownLevels - plan.firstLevel);
     return plan;
 }
@@ -66,7 +66,7 @@ Result<InputPlan> planFilesAs(ImportRequest request, const InputSlot& slot, cons
                    .layers = import.descriptor.levelExtent(0).depth / slot.imagesPerLayer(),
                    .layout = slot.takesCubes ? import.layout : std::nullopt,
                    .request = std::move(request)};
-    if (haveOneSize && plan.layout != CubeLayout::Equirect)
+    if (haveOneSize && !isProjection(plan.layout))
         plan.size = imageSizeOf(import.descriptor);
     // Once they have a size to be scaled to, six crosses would be taken for six faces.
     if (plan.layers > 1)
@@ -127,7 +127,7 @@ Result<CubeLayout> layoutOfHeld(const Descriptor& held, std::optional<CubeLayout
         return fail(ErrorKind::BadArgument,
                     "A cube needs six square images, or one cross, strip or panorama. The input has {} of {}x{}.",
                     counted(size.depth, "image"), size.width, size.height);
-    if (layout == CubeLayout::Faces || layout == CubeLayout::Equirect)
+    if (layout == CubeLayout::Faces || isProjection(layout))
         return layout;
     const Extent grid = layoutSize(layout, 1);
     if (layoutSize(layout, size.width / grid.width) != imageSizeOf(held))
@@ -176,7 +176,7 @@ Result<InputPlan> planInput(const Descriptor& held, const InputSlot& slot, const
         plan.layout = TB_TRY(layoutOfHeld(held, reading.layout));
     if (plan.layout == CubeLayout::Faces) {
         plan.layers /= kFaces;
-    } else if (plan.layout == CubeLayout::Equirect) {
+    } else if (isProjection(plan.layout)) {
         plan.size.reset();
     } else if (plan.layout) {
         const size_t side = held.width / layoutSize(*plan.layout, 1).width;

@@ -1,6 +1,8 @@
 #include "edits/MipFollowing.h"
 
 #include "base/Checked.h"
+#include "model/RegionBounds.h"
+#include "pixels/ArrayPart.h"
 
 #include <algorithm>
 
@@ -57,6 +59,22 @@ Result<void> followRegion(Change& change, Region changed, const Dab* dab, PixelW
     return {};
 }
 
+/// For an array whose tags have a recipe: makes the levels anew in each layer, cube or volume that was written.
+Result<void> remakeWhereWritten(Change& change, const Regions& written, PixelWork& work)
+{
+    const Descriptor& descriptor = change.descriptor();
+    for (size_t group = 0; group < groupCount(descriptor); ++group) {
+        const Region finest = imagesOfGroup(descriptor, 0, group);
+        if (std::ranges::none_of(written, [&](const Region& each) { return overlap(each, finest); }))
+            continue;
+        // A stroke comes here once for each move of the mouse, and this keeps the old texels only once.
+        for (size_t level = 1; level < descriptor.levelCount(); ++level)
+            TB_TRY(change.willTouch(imagesOfGroup(descriptor, level, group)));
+        TB_TRY(work.remakeMips(change.array(), group, filterTags(change, change.texture().tags)));
+    }
+    return {};
+}
+
 } // namespace
 
 Tags filterTags(const Change& change, const Tags& tags)
@@ -66,6 +84,8 @@ Tags filterTags(const Change& change, const Tags& tags)
 
 Result<void> followInMips(Change& change, const Regions& written, PixelWork& work)
 {
+    if (change.texture().tags.mips)
+        return remakeWhereWritten(change, written, work);
     if (std::ranges::any_of(written, [](const Region& each) { return each.level > 0; }))
         return {};
     for (const Region& region : written)
@@ -75,7 +95,8 @@ Result<void> followInMips(Change& change, const Regions& written, PixelWork& wor
 
 Result<void> followBelow(Change& change, const Region& written, PixelWork& work)
 {
-    return followRegion(change, written, nullptr, work);
+    return change.texture().tags.mips ? remakeWhereWritten(change, {written}, work)
+                                      : followRegion(change, written, nullptr, work);
 }
 
 Result<void> followInMips(Change& change, const Dab& dab, const Region& reach, PixelWork& work)

@@ -1,6 +1,7 @@
 #include "edits/EditList.h"
-#include "edits/MipFollowing.h"
+#include "edits/Rebuilding.h"
 #include "import/ImportRequest.h"
+#include "pixels/AlphaCoverage.h"
 
 namespace tb {
 namespace {
@@ -9,6 +10,8 @@ struct GenerateMipsEdit {
     size_t filter = 0;            ///< A MipFilter.
     std::optional<size_t> levels; ///< Otherwise as many as there are, or a full chain where there are none.
     size_t alpha = 0;             ///< 0 weighs color by its alpha, and 1 does not.
+    std::string coverage;         ///< The alpha test's threshold. Empty for none.
+    size_t edges = 0;             ///< 1 wraps.
 
     static constexpr EditInfo kInfo{.step = "mips",
                                     .title = "Generate Mips",
@@ -18,15 +21,15 @@ struct GenerateMipsEdit {
 
     EditParameters parameters()
     {
-        EditParameter count = mipCountParameter("levels=N|full", levels);
-        count.label = "Levels";
-        count.unsetTitle = "Automatic";
+        EditParameter threshold = textParameter("coverage=T", "Keep coverage at", coverage);
+        threshold.unsetTitle = "An alpha test's threshold, such as 0.5";
         return {
             choiceParameter("[{}]", "Filter", filter,
                             {{"box", "Box: the mean of the area"}, {"kaiser", "Kaiser: sharper, with less aliasing"}}),
-            count,
+            mipLevelsParameter(levels),
             choiceParameter("alpha={}", "Alpha", alpha,
-                            {{"weighted", "Weighs the color"}, {"separate", "Is filtered on its own"}})};
+                            {{"weighted", "Weighs the color"}, {"separate", "Is filtered on its own"}}),
+            threshold, edgesParameter(edges)};
     }
 
     static std::string whyNot(const Descriptor& descriptor)
@@ -34,45 +37,52 @@ struct GenerateMipsEdit {
         return descriptor.format.isYuv() ? "YUV arrays have no mip levels." : "";
     }
 
-    Descriptor withLevels(Descriptor descriptor) const
+    Result<MipRecipe> recipe(Format format, const Tags& tags) const
     {
-        const size_t usual = descriptor.levelCount() > 1 ? descriptor.mipLevels : kFullMipChain;
-        descriptor.mipLevels = std::min(levels.value_or(usual), descriptor.fullMipCount());
-        return descriptor;
+        MipRecipe result{static_cast<MipFilter>(filter), edges == 1, alpha == 1};
+        if (coverage.empty())
+            return result;
+        result.coverage = static_cast<float>(TB_TRY(parseFiniteNumber(coverage)));
+        if (!result.isValid())
+            return fail(ErrorKind::BadArgument,
+                        "The coverage is an alpha test's threshold, from 0 to below 1 in every format; you gave {}.",
+                        coverage);
+        TB_TRY(checkHasCoverage(format, tags));
+        return result;
     }
 
     Result<EditPreview> preview(const EditSubject& subject) const
     {
         const Tags& tags = subject.tags;
-        EditPreview result{tags.isLinear() ? "" : "Color is filtered in linear light.", withLevels(subject.descriptor)};
+        const Format format = subject.descriptor.format;
+        TB_TRY(recipe(format, tags));
+        EditPreview result{tags.isLinear() ? "" : "Color is filtered in linear light.",
+                           withMipLevels(subject.descriptor, levels)};
         if (tags.content == Content::Normal)
             result.remark = "Normals get their length back.";
         if (tags.content == Content::Labels)
             result.remark = "Labels are never blended: each texel takes the nearest.";
-        if (lightOf(subject.descriptor.format.decoded(), tags).alphaChannel <= 0)
+        if (tags.isPrefiltered())
+            result.remark = "Ordinary mips take the place of the prefiltered ones.";
+        if (lightOf(format.decoded(), tags).alphaChannel <= 0)
             result.unused.emplace_back("Alpha");
+        if (!checkHasCoverage(format, tags))
+            result.unused.emplace_back("Keep coverage at");
+        // The box filter reads nothing beyond an edge, and a cube has no edges.
+        if (filter == 0 || isCube(subject.descriptor.shape()))
+            result.unused.emplace_back("Edges");
         return result;
     }
 
     Result<void> apply(Change& change) const
     {
-        const Descriptor wanted = withLevels(change.descriptor());
+        const Descriptor wanted = withMipLevels(change.descriptor(), levels);
         if (levels && levels != kFullMipChain && levels > wanted.mipLevels)
             change.notes().push_back(fmt::format("The array's size allows {}; you asked for {}.",
                                                  counted(wanted.mipLevels, "mip level"), *levels));
-        const Tags tags = change.texture().tags;
-        if (wanted == change.descriptor()) {
-            Regions rebuilt = wholeArray(wanted);
-            rebuilt.erase(rebuilt.begin());
-            TB_TRY(change.willWrite(rebuilt));
-        } else {
-            const ArrayPtr array = TB_TRY(change.device().create(wanted));
-            TB_TRY(change.device().copy(wholeLevel(change.array()), wholeLevel(*array), {.logged = false}));
-            change.replace({array, tags});
-        }
-        return PixelWork(change.device(), change.progress())
-            .generateMips(change.array(), alpha == 0 ? filterTags(change, tags) : withSeparateAlpha(tags), 1,
-                          static_cast<MipFilter>(filter));
+        if (change.texture().tags.isPrefiltered())
+            change.notes().emplace_back("Ordinary mips took the place of the prefiltered ones.");
+        return rebuildMips(change, wanted, TB_TRY(recipe(wanted.format, change.texture().tags)));
     }
 };
 

@@ -2,10 +2,12 @@
 
 #include "base/Parallel.h"
 #include "edits/ChangedTexels.h"
+#include "edits/MipFollowing.h"
 #include "measure/Readout.h"
 #include "measure/Statistics.h"
 #include "model/DescriptorText.h"
 #include "model/RegionBounds.h"
+#include "pixels/ArrayPart.h"
 #include "pixels/HoleFilling.h"
 
 #include <algorithm>
@@ -52,23 +54,6 @@ struct HostFloats {
     }
 };
 
-/// The images of a level whose texels are neighbours of each other: one layer, one cube, or all slices.
-Region imagesOfGroup(const Descriptor& descriptor, size_t level, size_t group)
-{
-    const size_t count = imagesPerLayer(descriptor.shape());
-    return descriptor.shape() == Shape::ThreeD ? wholeLevel(descriptor, level)
-                                               : wholeImages(descriptor, level, group * count, count);
-}
-
-/// The two overlap.
-Region partWithin(const Region& images, Region region)
-{
-    const size_t end = std::min(region.z + region.size.depth, images.z + images.size.depth);
-    region.z = std::max(region.z, images.z);
-    region.size.depth = end - region.z;
-    return region;
-}
-
 class NanFiller {
 public:
     NanFiller(Change& change, const EditTarget& target, bool infinitiesToo)
@@ -81,11 +66,14 @@ public:
     {
         const Descriptor& descriptor = m_change.descriptor();
         ChangedTexels changed(imagesOfGroup(descriptor, 0, group));
+        const bool remakesWhole = m_target.mipsFollow && m_change.texture().tags.mips;
         for (size_t level = 0; level < descriptor.levelCount(); ++level) {
             const Region images = imagesOfGroup(descriptor, level, group);
+            if (level == 1 && remakesWhole && !changed.empty())
+                return followBelow(m_change, imagesOfGroup(descriptor, 0, group), m_work);
             if (level > 0)
-                changed =
-                    TB_TRY(m_target.mipsFollow ? changed.followInNextLevel(m_change, m_work) : ChangedTexels(images));
+                changed = TB_TRY(m_target.mipsFollow && !remakesWhole ? changed.followInNextLevel(m_change, m_work)
+                                                                      : ChangedTexels(images));
             for (const Region& region : m_target.regions) {
                 if (overlap(region, images))
                     TB_TRY(fillPart(images, partWithin(images, region), changed));
@@ -279,8 +267,7 @@ Result<void> fillNanFromNeighbours(Change& change, const EditPart& part, bool in
     EditTarget target = TB_TRY(findTarget(descriptor, part));
     target.mipsFollow = target.mipsFollow || part.level == kEveryLevel;
     NanFiller filler(change, target, infinitiesToo);
-    const size_t groups = isLayered(descriptor.shape()) ? layerCount(descriptor) : 1;
-    for (size_t group = 0; group < groups; ++group)
+    for (size_t group = 0; group < groupCount(descriptor); ++group)
         TB_TRY(filler.fillGroup(group));
     change.notes().push_back(filler.note());
     return {};

@@ -47,9 +47,15 @@ Result<void> paintDabs(Change& change, const std::vector<Dab>& dabs, const std::
 {
     const texel::Bits bits = TB_TRY(parseTexel(change.array().format().decoded(), value));
     PixelWork work(change.device(), change.progress());
-    for (const Dab& dab : dabs)
-        TB_TRY(paintDab(change, dab, bits, target, work));
-    return {};
+    // A recipe makes whole levels, so it follows once, at the end.
+    const bool followsAtEnd = target.mipsFollow && change.texture().tags.mips;
+    Regions painted;
+    for (const Dab& dab : dabs) {
+        TB_TRY(paintDab(change, dab, bits, {{}, target.channels, target.mipsFollow && !followsAtEnd}, work));
+        if (const std::optional<Region> reach = reachOf(dab))
+            painted.push_back(*reach);
+    }
+    return followsAtEnd ? followInMips(change, painted, work) : Result<void>();
 }
 
 Result<float> parseDiameter(std::string_view text)

@@ -1,5 +1,7 @@
 #include "base/Checked.h"
 #include "edits/EditList.h"
+#include "edits/Rebuilding.h"
+#include "edits/Redefine.h"
 #include "edits/TexelWriting.h"
 
 #include <algorithm>
@@ -26,7 +28,8 @@ struct PatternEdit {
                                  {"coordinates", "Coordinates"},
                                  {"faces", "Labelled faces"},
                                  {"mips", "A color for each mip"},
-                                 {"noise", "Noise"}}),
+                                 {"noise", "Noise"},
+                                 {"brdf", "Split-sum BRDF table"}}),
                 countParameter("size=TEXELS", "Square size", cellSize, 1), countParameter("seed=N", "Seed", seed),
                 partParameter(part)};
     }
@@ -39,7 +42,8 @@ struct PatternEdit {
             "Each texel stores its own x, y and z; with one channel, its index in memory order.",
             "The name of each face over its directions as colors, without seams.",
             "Red, orange, yellow, green, cyan, blue, magenta and white, from level 0 on.",
-            "Uniform from black to white, and the same for the same seed."};
+            "Uniform from black to white, and the same for the same seed.",
+            "Red scales F0 and green is added. The cosine of the view rises with x, and the roughness with y."};
         EditPreview result{kRemarks[pattern]};
         if (kind() != texel::PatternKind::Checker)
             result.unused.emplace_back("Square size");
@@ -49,6 +53,21 @@ struct PatternEdit {
     }
 
     Result<void> apply(Change& change) const
+    {
+        const Format format = change.array().format();
+        const Tags& tags = change.texture().tags;
+        const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
+        if (kind() != texel::PatternKind::Brdf || !tags.isColor() || target.regions != wholeArray(change.descriptor()))
+            return draw(change);
+        // A table that was saved as color would be given a curve.
+        const Redefinition asData{.format =
+                                      format.row().srgb ? std::optional(Format(format.encoding(), 4)) : std::nullopt,
+                                  .tags = withContent(tags, Content::Data, format)};
+        return changeNewArray(change,
+                              [&](Change& table) { return asData.apply(table).and_then([&] { return draw(table); }); });
+    }
+
+    Result<void> draw(Change& change) const
     {
         const Descriptor& descriptor = change.descriptor();
         const EditTarget target = TB_TRY(findTarget(descriptor, part));

@@ -1,24 +1,68 @@
 #include "edits/Rebuilding.h"
 
 #include "edits/MipFollowing.h"
+#include "import/ImportRequest.h"
 #include "model/DescriptorText.h"
 #include "model/Geometry.h"
 
 namespace tb {
 
-Result<void> rebuildArray(Change& change, const Descriptor& descriptor, const Tags& tags, size_t levelsKept,
-                          PixelWork& work, const std::function<Result<void>(Array&, size_t)>& fill, MipFilter filter)
+Result<void> rebuildArray(Change& change, const Descriptor& descriptor, Tags tags, size_t levelsKept, PixelWork& work,
+                          const std::function<Result<void>(Array&, size_t)>& fill, MipFilter filter)
 {
     const ArrayPtr array = TB_TRY(change.device().create(descriptor));
     levelsKept = std::min(levelsKept, descriptor.levelCount());
+    if (descriptor.levelCount() == 1)
+        tags.mips.reset();
+    if (tags.isPrefiltered() && descriptor.levelCount() != change.descriptor().levelCount())
+        levelsKept = 1;
     work.measureCompression();
     if (levelsKept < std::min(change.descriptor().levelCount(), descriptor.levelCount()))
-        change.notes().emplace_back("The coarser mip levels are made anew.");
+        change.notes().emplace_back(tags.isPrefiltered() ? "The mip levels are prefiltered again."
+                                                         : "The coarser mip levels are made anew.");
     for (size_t level = 0; level < levelsKept; ++level)
         TB_TRY(fill(*array, level));
     work.noteLosses(descriptor.format, change.notes());
-    TB_TRY(work.generateMips(*array, filterTags(change, tags), levelsKept, filter));
+    TB_TRY(work.generateMips(*array, filterTags(change, tags), levelsKept, {filter}));
     change.replace({array, tags});
+    return {};
+}
+
+Result<void> rebuildMips(Change& change, const Descriptor& descriptor, const MipRecipe& recipe)
+{
+    Tags tags = change.texture().tags;
+    tags.mips = recipe.isGlobal() && descriptor.levelCount() > 1 ? std::optional(recipe) : std::nullopt;
+    // Undo brings back other tags only with another array.
+    if (descriptor == change.descriptor() && tags == change.texture().tags) {
+        Regions rebuilt = wholeArray(descriptor);
+        rebuilt.erase(rebuilt.begin());
+        TB_TRY(change.willWrite(rebuilt));
+    } else {
+        const ArrayPtr array = TB_TRY(change.device().create(descriptor));
+        TB_TRY(change.device().copy(wholeLevel(change.array()), wholeLevel(*array), {.logged = false}));
+        change.replace({array, tags});
+    }
+    return PixelWork(change.device(), change.progress())
+        .generateMips(change.array(), filterTags(change, tags), 1, recipe);
+}
+
+Descriptor withMipLevels(Descriptor descriptor, std::optional<size_t> levels)
+{
+    const size_t usual = descriptor.levelCount() > 1 ? descriptor.mipLevels : kFullMipChain;
+    descriptor.mipLevels = std::min(levels.value_or(usual), descriptor.fullMipCount());
+    return descriptor;
+}
+
+Result<void> changeNewArray(Change& change, const std::function<Result<void>(Change&)>& edit)
+{
+    Change inner(change.texture(), nullptr, change.device(), change.progress());
+    inner.setKeepsValues(change.keepsValues());
+    TB_TRY(edit(inner));
+    std::ranges::move(inner.notes(), std::back_inserter(change.notes()));
+    change.layerMoves() = inner.layerMoves();
+    if (inner.leavesTensor())
+        change.leaveTensor();
+    change.replace(inner.texture());
     return {};
 }
 

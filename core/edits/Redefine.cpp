@@ -22,7 +22,8 @@ struct Reshaping {
 
 Result<Reshaping> cubesFromImages(Extent size, std::optional<CubeLayout> named)
 {
-    const auto layout = layoutFromProportions(size.width, size.height);
+    const bool isMap = named == CubeLayout::Octahedral && size.width == size.height;
+    const auto layout = isMap ? named : layoutFromProportions(size.width, size.height);
     if (!layout || (named && named != layout)) {
         return fail(ErrorKind::BadArgument,
                     "A cube needs six square images, or one with the proportions of {}; the array has {} of {}x{}.",
@@ -42,7 +43,8 @@ Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::opt
         layout.reset();
     if (to == Shape::Linear && size.height * size.depth > 1) {
         plan = {Reshaping::InMemoryOrder, {checkedProduct(size.width, size.height, size.depth), 1, 1}};
-    } else if (isCube(to) && (size.width != size.height || size.depth % kFaces != 0)) {
+    } else if (isCube(to) && (size.width != size.height || size.depth % kFaces != 0 ||
+                              (!isCube(from) && layout == CubeLayout::Octahedral))) {
         plan = TB_TRY(cubesFromImages(size, layout));
     } else if (isCube(from) && !isCube(to) && (layout || to == Shape::TwoD || to == Shape::Pitch2D)) {
         plan = {Reshaping::CubesToImages, layoutSize(layout.value_or(CubeLayout::HCross), size.width),
@@ -64,6 +66,13 @@ Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::opt
     return plan;
 }
 
+/// True where each level of the cubes fits that level of their images.
+bool laysOutEveryLevel(const Reshaping& plan, const Descriptor& cubes)
+{
+    return plan.way == Reshaping::CubesToImages &&
+           (isProjection(plan.layout) || cubes.width % (size_t{1} << (cubes.levelCount() - 1)) == 0);
+}
+
 Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, const ArrayRegion& target,
                           const ValueHandling& values, PixelWork& work)
 {
@@ -80,18 +89,20 @@ Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, cons
         TB_TRY(work.copyInMemoryOrder(wholeLevel(*converted), wholeLevel(*turned)));
         return work.transform(wholeLevel(*turned), target, values);
     }
+    const size_t level = target.region.level;
     for (size_t cube = 0; cube < std::min(source.region.size.depth, target.region.size.depth); ++cube) {
         TB_TRY(plan.way == Reshaping::ImagesToCubes
-                   ? gatherCube(wholeImages(*source.array, 0, cube),
-                                wholeImages(*target.array, 0, cube * kFaces, kFaces), plan.layout, values, work)
-                   : layOutCube(wholeImages(*source.array, 0, cube * kFaces, kFaces),
-                                wholeImages(*target.array, 0, cube), plan.layout, {}, values, work));
+                   ? gatherCube(wholeImages(*source.array, level, cube),
+                                wholeImages(*target.array, level, cube * kFaces, kFaces), plan.layout, {}, values, work)
+                   : layOutCube(wholeImages(*source.array, level, cube * kFaces, kFaces),
+                                wholeImages(*target.array, level, cube), plan.layout, {}, values, work));
     }
     return {};
 }
 
 /// The descriptor may break the limits.
-Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& redefinition, const Limits& limits)
+Result<Descriptor> redefined(const Descriptor& descriptor, const Tags& tags, const Redefinition& redefinition,
+                             const Limits& limits)
 {
     const Shape shape = redefinition.shape.value_or(descriptor.shape());
     const Extent size = TB_TRY(planReshaping(descriptor, shape, redefinition.layout)).size;
@@ -106,7 +117,8 @@ Result<Descriptor> redefined(const Descriptor& descriptor, const Redefinition& r
         result.pitch = redefinition.pitch.value_or(rowBytes(result) == rowBytes(descriptor) ? descriptor.pitch : 0);
     else if (redefinition.pitch)
         return fail(ErrorKind::BadArgument, "Only the shape pitch2d has a pitch.");
-    if (result.mipLevels > 1 && descriptor.mipLevels == descriptor.fullMipCount())
+    // The number of prefiltered levels sets their roughness.
+    if (result.mipLevels > 1 && descriptor.mipLevels == descriptor.fullMipCount() && !tags.isPrefiltered())
         result.mipLevels = kFullMipChain;
     result.mipLevels = std::min(redefinition.mipLevels.value_or(result.mipLevels), result.fullMipCount());
     const bool wantsSurface =
@@ -153,7 +165,7 @@ std::string Redefinition::name() const
 
 Result<EditPreview> Redefinition::preview(const EditSubject& subject) const
 {
-    const Descriptor after = TB_TRY(redefined(subject.descriptor, *this, subject.limits));
+    const Descriptor after = TB_TRY(redefined(subject.descriptor, subject.tags, *this, subject.limits));
     const ValueHandling values =
         TB_TRY(redefinedValues(subject.descriptor.format, subject.tags, after.format, *this, false));
     const Tags& target = values.targetTags();
@@ -181,7 +193,7 @@ Result<void> Redefinition::apply(Change& change) const
     }
     const Descriptor before = change.descriptor();
     const Tags present = change.texture().tags;
-    const Descriptor after = TB_TRY(redefined(before, *this, change.device().limits()));
+    const Descriptor after = TB_TRY(redefined(before, present, *this, change.device().limits()));
     const Reshaping plan = TB_TRY(planReshaping(before, after.shape(), layout));
     ValueHandling values = TB_TRY(redefinedValues(before.format, present, after.format, *this, change.keepsValues()));
     PixelWork work(change.device(), change.progress());
@@ -191,8 +203,8 @@ Result<void> Redefinition::apply(Change& change) const
     // Levels that were filtered as something else are made again, unless they were made by hand.
     const std::optional<MipFilter> refilter =
         filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
-    const bool keepsLevels =
-        hasSameImages && !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
+    const bool keepsLevels = (hasSameImages || (present.isPrefiltered() && laysOutEveryLevel(plan, before))) &&
+                             !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
     // As from bc7 to bc7-srgb. Copies on the device need one format.
     const bool keepsBlocks =
         hasSameImages && before.format != after.format && !before.format.isPlain() &&

@@ -1,5 +1,4 @@
 #include "edits/EditList.h"
-#include "edits/MipFollowing.h"
 #include "edits/TexelWriting.h"
 
 namespace tb {
@@ -59,16 +58,7 @@ struct SwizzleEdit {
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
         const Format format = change.array().format().decoded();
         const texel::ChannelMap map = TB_TRY(parseSwizzle(format, letters));
-        const texel::Remap remap{makeConversion(format, format, {.channels = map}), {}};
-        TB_TRY(change.willWrite(target.regions));
-        PixelWork work(change.device(), change.progress());
-        const auto swizzle = [&](const ArrayRegion& texels) {
-            return work.runInPlace(texels, [&](const Region&) { return remap; });
-        };
-        for (const Region& region : target.regions)
-            TB_TRY(modifyChannels(change, region, target.channels, work, swizzle));
-        work.noteLosses(format, change.notes());
-        return target.mipsFollow ? followInMips(change, target.regions, work) : Result<void>();
+        return convertTarget(change, target, makeConversion(format, format, {.channels = map}));
     }
 };
 

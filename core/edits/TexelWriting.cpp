@@ -31,31 +31,48 @@ Result<void> runOnTarget(Change& change, const EditTarget& target, const KernelF
     return target.mipsFollow ? followInMips(change, target.regions, work) : Result<void>();
 }
 
+Result<void> writeChannels(const ArrayRegion& texels, unsigned channels, PixelWork& work,
+                           const PixelWork::PlainChange& write)
+{
+    if (channels == kEveryChannel)
+        return write(texels);
+    const Format format = texels.array->format();
+    HostBuffer before = TB_TRY(HostBuffer::allocate(packedBytes(format, texels.region.size)));
+    HostBuffer after = TB_TRY(HostBuffer::allocate(before.size()));
+    TB_TRY(work.device().readBack(texels, before.bytes(), {.logged = false}));
+    TB_TRY(write(texels));
+    TB_TRY(work.device().readBack(texels, after.bytes(), {.logged = false}));
+    const auto written = std::bit_cast<std::array<std::byte, sizeof(texel::Bits)>>(
+        texel::mergeChannels(format.encoding(), {}, {{~0U, ~0U, ~0U, ~0U}}, channels));
+    const size_t texelBytes = format.plane(0).bytes;
+    for (size_t start = 0; start < after.size(); start += texelBytes) {
+        for (size_t index = 0; index < texelBytes; ++index) {
+            std::byte& byte = after.data()[start + index];
+            byte = (byte & written[index]) | (before.data()[start + index] & ~written[index]);
+        }
+    }
+    TB_TRY(work.device().upload(texels, after.bytes(), {.logged = false}));
+    return {};
+}
+
 Result<void> modifyChannels(Change& change, const Region& region, unsigned channels, PixelWork& work,
                             const PixelWork::PlainChange& write)
 {
     return work.modify({&change.array(), region}, change.texture().tags,
-                       [&](const ArrayRegion& texels) -> Result<void> {
-                           if (channels == kEveryChannel)
-                               return write(texels);
-                           const Format format = texels.array->format();
-                           HostBuffer before = TB_TRY(HostBuffer::allocate(packedBytes(format, texels.region.size)));
-                           HostBuffer after = TB_TRY(HostBuffer::allocate(before.size()));
-                           TB_TRY(change.device().readBack(texels, before.bytes(), {.logged = false}));
-                           TB_TRY(write(texels));
-                           TB_TRY(change.device().readBack(texels, after.bytes(), {.logged = false}));
-                           const auto written = std::bit_cast<std::array<std::byte, sizeof(texel::Bits)>>(
-                               texel::mergeChannels(format.encoding(), {}, {{~0U, ~0U, ~0U, ~0U}}, channels));
-                           const size_t texelBytes = format.plane(0).bytes;
-                           for (size_t start = 0; start < after.size(); start += texelBytes) {
-                               for (size_t index = 0; index < texelBytes; ++index) {
-                                   std::byte& byte = after.data()[start + index];
-                                   byte = (byte & written[index]) | (before.data()[start + index] & ~written[index]);
-                               }
-                           }
-                           TB_TRY(change.device().upload(texels, after.bytes(), {.logged = false}));
-                           return {};
-                       });
+                       [&](const ArrayRegion& texels) { return writeChannels(texels, channels, work, write); });
+}
+
+Result<void> convertTarget(Change& change, const EditTarget& target, const texel::Conversion& conversion)
+{
+    TB_TRY(change.willWrite(target.regions));
+    PixelWork work(change.device(), change.progress());
+    const auto convert = [&](const ArrayRegion& texels) {
+        return work.runInPlace(texels, [&](const Region&) { return texel::Remap{conversion, {}}; });
+    };
+    for (const Region& region : target.regions)
+        TB_TRY(modifyChannels(change, region, target.channels, work, convert));
+    work.noteLosses(change.array().format().decoded(), change.notes());
+    return target.mipsFollow ? followInMips(change, target.regions, work) : Result<void>();
 }
 
 texel::Adjust neutralAdjust(Format format, unsigned channels)

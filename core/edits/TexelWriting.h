@@ -18,8 +18,14 @@ Result<void> runOnTarget(Change& change, const EditTarget& target, const KernelF
 /// Only runs the kernel.
 Result<void> runOnTexels(Change& change, const Region& region, const KernelForPiece& kernelFor, PixelWork& work);
 
-/// PixelWork::modify() for a `write` that takes all channels: those outside `channels` get their bits back, by way of
-/// the host.
+/// The same whole edit for a conversion of each texel within the decoded format.
+Result<void> convertTarget(Change& change, const EditTarget& target, const texel::Conversion& conversion);
+
+/// For a `write` of plain texels that takes all channels: those outside `channels` get their bits back, by way of the
+/// host.
+Result<void> writeChannels(const ArrayRegion& texels, unsigned channels, PixelWork& work,
+                           const PixelWork::PlainChange& write);
+/// The same within PixelWork::modify().
 Result<void> modifyChannels(Change& change, const Region& region, unsigned channels, PixelWork& work,
                             const PixelWork::PlainChange& write);
 

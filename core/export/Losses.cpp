@@ -53,8 +53,9 @@ private:
             add(LossKind::Texels, "Only the chosen part of the array is written.");
         else if (m_file.levelCount() < m_array.levelCount() && !m_plan.hasLevelFiles())
             addMipLoss();
-        if (m_plan.layout == CubeLayout::Equirect)
-            add(LossKind::Texels, "A panorama is resampled, so it does not give the same texels back.");
+        if (isProjection(m_plan.layout))
+            add(LossKind::Texels, "{} is resampled, so it does not give the same texels back.",
+                capitalized(std::string(layoutPhrase(m_plan.layout.value_or(CubeLayout::Equirect)))));
         if (!m_array.format.isPlain() && m_file.format.isPlain())
             add(LossKind::Texels, "The {} texels are decoded to {}.", m_array.format.name(), m_file.format.name());
         else if (!m_file.format.isPlain() && m_plan.changesBits)

@@ -94,8 +94,8 @@ Result<Arrangement> arrangeCoarserLevel(const ImportRequest& request, const Arra
 Extent Arrangement::imageSizeOf(const ImportPart& part) const
 {
     const Extent size = orientedSize(part.placements.front().from.size, part.placements.front().orientation);
-    const size_t side = std::max<size_t>(size.width / 4, 1);
-    return layout == CubeLayout::Equirect ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
+    const size_t side = std::max<size_t>(size.width / (layout == CubeLayout::Octahedral ? 2 : 4), 1);
+    return isProjection(layout) ? Extent{side, side, 1} : Extent{size.width, size.height, 1};
 }
 
 Result<Arrangement> arrangeInputs(ImportRequest request, Notes& notes)
@@ -162,7 +162,7 @@ std::vector<std::array<Path, kFaces>> filesOfCubes(ImportRequest request)
     cubes.resize(arrangement->images / kFaces);
     for (const ImportPart& part : arrangement->parts) {
         for (const ImagePlacement& placement : part.placements) {
-            const size_t images = arrangement->layout == CubeLayout::Equirect ? kFaces : placement.from.size.depth;
+            const size_t images = isProjection(arrangement->layout) ? kFaces : placement.from.size.depth;
             for (size_t image = placement.targetImage; image < placement.targetImage + images; ++image)
                 cubes[image / kFaces][image % kFaces] = part.file.path;
         }

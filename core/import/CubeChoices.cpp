@@ -78,9 +78,10 @@ FaceChoices mirroredChoices(FaceChoices choices)
 
 Result<void> applyCubeChoices(const ImportRequest& request, const FileNames& names, Arrangement& arrangement)
 {
-    if (arrangement.layout == CubeLayout::Equirect && !request.cubes.empty())
-        return fail(ErrorKind::BadArgument, "A panorama has no faces to choose or replace.");
-    if (arrangement.layout == CubeLayout::Equirect ||
+    if (isProjection(arrangement.layout) && !request.cubes.empty())
+        return fail(ErrorKind::BadArgument, "{} has no faces to choose or replace.",
+                    capitalized(std::string(layoutPhrase(arrangement.layout.value_or(CubeLayout::Equirect)))));
+    if (isProjection(arrangement.layout) ||
         (!request.mirror && request.faces == kFacesAsFound && request.cubes.empty()))
         return {};
     std::ranges::for_each(arrangement.parts, splitIntoFaces);

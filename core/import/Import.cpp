@@ -11,6 +11,8 @@
 
 #include <algorithm>
 
+#include "pixels/CubeImages.h"
+
 namespace tb {
 namespace {
 
@@ -57,7 +59,7 @@ public:
         // Levels that were filtered as something else are made again, unless they were made by hand.
         if (m_levels > 1 && !filtersAlike(part.fileTags, part.file.decoder.tags)) {
             if (const auto filter = TB_TRY(m_work.findMipFilter(*staged, part.fileTags)))
-                TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, *filter));
+                TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, {*filter}));
         }
         for (const ImagePlacement& placement : part.placements) {
             for (size_t level = 0; level < m_levels; ++level)
@@ -106,7 +108,7 @@ private:
         const Descriptor& stored = part.file.decoder.descriptor;
         const ImagePlacement& placement = part.placements.front();
         return part.placements.size() == 1 && placement.from == wholeLevel(stored) &&
-               placement.orientation == texel::Orientation{} && m_plan.layout != CubeLayout::Equirect &&
+               placement.orientation == texel::Orientation{} && !isProjection(m_plan.layout) &&
                placement.from.size == targetOf(part, placement, 0).region.size &&
                (m_levels == 1 || filtersAlike(part.fileTags, part.file.decoder.tags)) &&
                changesNoBit(stored.format, part.file.decoder.tags, m_target.format(), m_plan.tags,
@@ -120,7 +122,7 @@ private:
         if (level > 0)
             source = fillsVolume(part) ? wholeLevel(staged, level)
                                        : wholeImages(staged, level, placement.from.z, placement.from.size.depth);
-        if (m_plan.layout != CubeLayout::Equirect)
+        if (!isProjection(m_plan.layout))
             return m_work.transform(source, targetOf(part, placement, level), values, placement.orientation);
 
         ArrayPtr upright;
@@ -130,8 +132,8 @@ private:
             TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, placement.orientation));
             source = wholeLevel(*upright);
         }
-        return m_work.panoramaToCube(source, wholeImages(m_target, part.level, placement.targetImage, kFaces), values,
-                                     m_plan.equirect);
+        return gatherCube(source, wholeImages(m_target, part.level, placement.targetImage, kFaces),
+                          m_plan.layout.value_or(CubeLayout::Equirect), m_plan.equirect, values, m_work);
     }
 
     const ImportPlan& m_plan;

@@ -154,7 +154,30 @@ size_t mostMipLevels(const ImportPlan& plan)
     return std::min(levels, plan.descriptor.fullMipCount());
 }
 
-void chooseMips(const ImportRequest& request, ImportPlan& plan)
+/// The recipe that any of the files' levels were made by, and that the array's are then to follow.
+std::optional<MipRecipe> inheritedRecipe(const ImportPlan& plan)
+{
+    for (const ImportPart& part : plan.parts) {
+        const Decoder& decoder = part.file.decoder;
+        if (decoder.tags.mips && (decoder.descriptor.levelCount() > 1 || plan.levelFiles > 1))
+            return plan.descriptor.levelCount() > 1 ? decoder.tags.mips : std::nullopt;
+    }
+    return std::nullopt;
+}
+
+/// False where the files' levels are not what the recipe gives this array, in which their number sets their roughness.
+bool levelsSuitRecipe(const ImportPlan& plan, const MipRecipe& recipe)
+{
+    return std::ranges::all_of(plan.parts, [&](const ImportPart& part) {
+        const Decoder& decoder = part.file.decoder;
+        return decoder.tags.mips == recipe &&
+               (!recipe.isPrefiltered() ||
+                std::max(decoder.descriptor.levelCount(), plan.levelFiles) == plan.descriptor.levelCount());
+    });
+}
+
+/// Returns the recipe for the tags.
+std::optional<MipRecipe> chooseMips(const ImportRequest& request, ImportPlan& plan)
 {
     const size_t inherited = inheritedMipLevels(plan);
     const bool canHaveMips = plan.descriptor.memory == Memory::Array && !plan.descriptor.format.isYuv();
@@ -162,6 +185,9 @@ void chooseMips(const ImportRequest& request, ImportPlan& plan)
     Descriptor& descriptor = plan.descriptor;
     descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
     plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
+    const std::optional<MipRecipe> recipe = inheritedRecipe(plan);
+    if (recipe && !levelsSuitRecipe(plan, *recipe))
+        plan.levelsFromFiles = 1;
     std::erase_if(plan.parts, [&](const ImportPart& part) { return part.level >= plan.levelsFromFiles; });
     if (wanted > descriptor.mipLevels && wanted != kFullMipChain) {
         plan.notes.push_back(fmt::format("A size of {} has {}, so {} is clamped to that.", sizeText(descriptor),
@@ -169,9 +195,12 @@ void chooseMips(const ImportRequest& request, ImportPlan& plan)
     }
     if (!request.mipLevels && mostMipLevels(plan) > descriptor.levelCount())
         plan.notes.emplace_back("This array can have no mip levels, so the input's were left out.");
+    else if (recipe && recipe->isPrefiltered() && plan.levelsFromFiles < descriptor.levelCount())
+        plan.notes.emplace_back("The mip levels are prefiltered again.");
     else if (!request.mipLevels && plan.levelsFromFiles < descriptor.levelCount())
         plan.notes.push_back(fmt::format(
             "The input's mip levels do not fit this array, so those from {} on are made anew.", plan.levelsFromFiles));
+    return recipe;
 }
 
 /// True where every texel of the array is one of the files' own, in its place within its image.
@@ -189,7 +218,7 @@ bool onlyCopiesTexels(const ImportPlan& plan)
     };
     const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 &&
                              plan.parts[0].placements[0].from.size.depth != descriptor.depth;
-    return plan.layout != CubeLayout::Equirect && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() &&
+    return !isProjection(plan.layout) && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() &&
            std::ranges::all_of(plan.parts, copies);
 }
 
@@ -315,9 +344,10 @@ Result<ImportPlan> planImport(const ImportRequest& asked, const Limits& limits)
     plan.levelFiles = arrangement.levelFiles;
     plan.equirect = equirectFor(request.yawDegrees, request.mirror);
     TB_TRY(suitLinearMemory(request, plan));
-    chooseMips(request, plan);
+    const std::optional<MipRecipe> recipe = chooseMips(request, plan);
     avoidEncoding(request, plan);
     TB_TRY(chooseTags(request, plan));
+    plan.tags.mips = recipe;
     if (!request.flags)
         chooseDefaultFlags(limits, plan);
     collectFileNotes(plan);

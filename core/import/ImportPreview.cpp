@@ -34,7 +34,7 @@ Result<Texture> loadPreview(ImportRequest request, const ImportPlan& plan, size_
         request.layout = plan.layout;
     request.levelFiles = plan.levelFiles > 0;
     request.shape = isCube(images.shape()) ? Shape::CubemapLayered : Shape::TwoDLayered;
-    if (!isCube(images.shape()) || plan.layout == CubeLayout::Equirect)
+    if (!isCube(images.shape()) || isProjection(plan.layout))
         request.layers = 1;
     // Only one image of a stack is read, so that a stack too large for the device has a preview too.
     if (!isCube(images.shape()) && images.depth > 1) {

@@ -30,13 +30,16 @@ Result<void> cutCubesFromLayout(std::vector<SourceFile> files, CubeLayout layout
         const Extent size = orientedSize(file.decoder.descriptor.levelExtent(0), upright);
         const Extent grid = layoutSize(layout, 1);
         const size_t side = size.width / grid.width;
-        if (layout != CubeLayout::Equirect && layoutSize(layout, side) != Extent{size.width, size.height, 1}) {
+        if (layout == CubeLayout::Octahedral && size.width != size.height)
+            return fail(ErrorKind::BadArgument, "{} is {}x{}, and an octahedral map is square.", file.name(),
+                        size.width, size.height);
+        if (!isProjection(layout) && layoutSize(layout, side) != Extent{size.width, size.height, 1}) {
             return fail(ErrorKind::BadArgument, "{} is {}x{}, and {} is {} by {} square faces.", file.name(),
                         size.width, size.height, layoutPhrase(layout), grid.width, grid.height);
         }
         std::vector<ImagePlacement> placements;
         for (size_t image = 0; image < size.depth; ++image, arrangement.images += kFaces) {
-            if (layout == CubeLayout::Equirect) {
+            if (isProjection(layout)) {
                 placements.push_back({wholeImages(file.decoder.descriptor, 0, image), upright, arrangement.images});
                 continue;
             }

@@ -21,6 +21,7 @@ constexpr std::array<LayoutRow, kCubeLayouts.size()> kLayoutRows{{
     {"v-strip", "a vertical strip", 1, 6, {{{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}}},
     {"3x2", "a 3x2 grid", 3, 2, {{{0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}}}},
     {"equirect", "a panorama", 4, 2, {}},
+    {"octahedral", "an octahedral map", 2, 2, {}},
 }};
 
 const LayoutRow& layoutRow(CubeLayout layout)
@@ -60,8 +61,7 @@ Extent layoutSize(CubeLayout layout, size_t side)
 std::optional<CubeLayout> layoutFromProportions(size_t width, size_t height)
 {
     for (const CubeLayout layout : kCubeLayouts) {
-        if (layout != CubeLayout::Faces &&
-            layoutSize(layout, width / layoutRow(layout).columns) == Extent{width, height, 1})
+        if (width != height && layoutSize(layout, width / layoutRow(layout).columns) == Extent{width, height, 1})
             return layout;
     }
     if (width > height && width + 1 >= 2 * height && width <= 2 * height + 1)

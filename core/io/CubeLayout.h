@@ -8,11 +8,17 @@
 namespace tb {
 
 /// How the six faces of a cube are stored in images.
-enum class CubeLayout : std::uint8_t { Faces, HCross, VCross, HStrip, VStrip, Grid3x2, Equirect };
+enum class CubeLayout : std::uint8_t { Faces, HCross, VCross, HStrip, VStrip, Grid3x2, Equirect, Octahedral };
 
-inline constexpr std::array kCubeLayouts{CubeLayout::Faces,   CubeLayout::HCross, CubeLayout::VCross,
-                                         CubeLayout::HStrip,  CubeLayout::VStrip, CubeLayout::Grid3x2,
-                                         CubeLayout::Equirect};
+inline constexpr std::array kCubeLayouts{CubeLayout::Faces,    CubeLayout::HCross,    CubeLayout::VCross,
+                                         CubeLayout::HStrip,   CubeLayout::VStrip,    CubeLayout::Grid3x2,
+                                         CubeLayout::Equirect, CubeLayout::Octahedral};
+
+/// True for a layout that maps the whole sphere, and so is resampled, where the others hold the faces as they are.
+inline bool isProjection(std::optional<CubeLayout> layout)
+{
+    return layout == CubeLayout::Equirect || layout == CubeLayout::Octahedral;
+}
 
 /// "h-cross".
 std::string_view layoutName(CubeLayout layout);
@@ -23,7 +29,7 @@ std::string_view layoutPhrase(CubeLayout layout);
 /// The size of the layout's image for faces of `side` texels.
 Extent layoutSize(CubeLayout layout, size_t side);
 
-/// The layout, other than Faces, whose proportions an image has exactly; a panorama may be a texel off.
+/// The layout whose proportions an image has exactly; a panorama may be a texel off. A square tells nothing.
 std::optional<CubeLayout> layoutFromProportions(size_t width, size_t height);
 
 struct LayoutCell {
@@ -32,7 +38,7 @@ struct LayoutCell {
     texel::Orientation orientation; ///< Its own inverse, so it serves reading and writing.
 };
 
-/// Where a face lies, in units of its side. Not for Faces or Equirect.
+/// Where a face lies, in units of its side. Not for Faces or a projection.
 LayoutCell layoutCell(CubeLayout layout, size_t face);
 
 } // namespace tb

@@ -60,6 +60,17 @@ void listWindows(Fields& field, Windows& windows)
     windows = {origin[0], origin[1], windows.display};
 }
 
+void listMipRecipe(Fields field, MipRecipe& recipe)
+{
+    field.at("filter").asName(recipe.filter, kMipFilterNames);
+    field.writeIf(recipe.wraps, "wraps", recipe.wraps);
+    field.writeIf(recipe.separatesAlpha, "separate_alpha", recipe.separatesAlpha);
+    field.writeIf(recipe.coverage.has_value(), "coverage", recipe.coverage);
+    field.writeIf(recipe.isPrefiltered(), "samples", recipe.samples);
+    field.check(recipe.isValid(), "filter",
+                "These mips are prefiltered with 16 to 65536 samples, or keep a coverage from 0 to below 1.");
+}
+
 } // namespace
 
 void listTagFields(Fields& field, Tags& tags, Format format)
@@ -86,6 +97,10 @@ void listTagFields(Fields& field, Tags& tags, Format format)
         tags.windows = Windows{};
     if (tags.windows)
         listWindows(field, *tags.windows);
+    if (field.has("mip_recipe"))
+        tags.mips = MipRecipe{};
+    if (tags.mips)
+        listMipRecipe(field.at("mip_recipe"), *tags.mips);
 }
 
 } // namespace tb

@@ -206,12 +206,19 @@ Tags withTransfer(Tags tags, texel::Transfer transfer)
     return tags;
 }
 
+std::string mipRecipeText(const MipRecipe& recipe)
+{
+    return recipe.coverage ? fmt::format("alpha coverage kept above {}", *recipe.coverage)
+                           : "prefiltered, roughness 0 to 1";
+}
+
 Tags withMeaningOf(const Tags& tags, Tags rest)
 {
     Tags result = tags;
     result.orientation = std::move(rest.orientation);
     result.spacing = std::move(rest.spacing);
     result.windows = rest.windows;
+    result.mips = rest.mips;
     result.source = std::move(rest.source);
     return result;
 }

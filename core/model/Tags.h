@@ -2,6 +2,7 @@
 
 #include "base/Error.h"
 #include "model/Format.h"
+#include "model/MipRecipe.h"
 #include "model/Primaries.h"
 #include "model/Provenance.h"
 #include "texel/Orientation.h"
@@ -81,12 +82,14 @@ struct Tags {
     std::string orientation; ///< As a KTX file gave it. The array holds the rows as they were stored.
     std::optional<Spacing> spacing;
     std::optional<Windows> windows;
+    std::optional<MipRecipe> mips; ///< Only a global one, and only of an array with several levels.
     Provenance source;
 
     bool isColor() const { return content == Content::Color; }
     bool isSrgb() const { return transfer.space == ColorSpace::Srgb; }
     bool isLinear() const { return transfer.space == ColorSpace::Linear; }
     bool isPremultiplied() const { return alpha == Alpha::Premultiplied || alpha == Alpha::PremultipliedCodes; }
+    bool isPrefiltered() const { return mips && mips->isPrefiltered(); }
     texel::YuvColor yuvColor() const;
     /// The leading channels of a plain format that hold color rather than alpha.
     int colorChannels(Format format) const;
@@ -111,7 +114,7 @@ Tags plainDataTags(Format format);
 Tags withContent(Tags tags, Content content, Format format);
 /// Likewise. A curve other than linear makes them color.
 Tags withTransfer(Tags tags, texel::Transfer transfer);
-/// What `tags` say of the values, with the spacing, windows, orientation and source of `rest`.
+/// What `tags` say of the values, with the spacing, windows, orientation, mips and source of `rest`.
 Tags withMeaningOf(const Tags& tags, Tags rest);
 
 } // namespace tb

@@ -3,6 +3,8 @@
 #include "base/Text.h"
 #include "model/DescriptorText.h"
 
+#include <algorithm>
+
 namespace tb {
 
 Result<PickedImages> pickImages(const Descriptor& descriptor, const ArrayPart& part)
@@ -32,6 +34,26 @@ Result<PickedImages> pickImages(const Descriptor& descriptor, const ArrayPart& p
         picked = {wholeImages(descriptor, level, picked.region.z + *part.face), Shape::TwoD};
     }
     return picked;
+}
+
+size_t groupCount(const Descriptor& descriptor)
+{
+    return isLayered(descriptor.shape()) ? layerCount(descriptor) : 1;
+}
+
+Region imagesOfGroup(const Descriptor& descriptor, size_t level, size_t group)
+{
+    const size_t count = imagesPerLayer(descriptor.shape());
+    return descriptor.shape() == Shape::ThreeD ? wholeLevel(descriptor, level)
+                                               : wholeImages(descriptor, level, group * count, count);
+}
+
+Region partWithin(const Region& images, Region region)
+{
+    const size_t end = std::min(region.z + region.size.depth, images.z + images.size.depth);
+    region.z = std::max(region.z, images.z);
+    region.size.depth = end - region.z;
+    return region;
 }
 
 } // namespace tb

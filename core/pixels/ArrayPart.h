@@ -21,4 +21,10 @@ struct PickedImages {
 /// Fails for a part that the array lacks.
 Result<PickedImages> pickImages(const Descriptor& descriptor, const ArrayPart& part);
 
+/// A group is the images of a level whose texels are neighbours of each other: one layer, one cube, or all slices.
+size_t groupCount(const Descriptor& descriptor);
+Region imagesOfGroup(const Descriptor& descriptor, size_t level, size_t group);
+/// The part of a region that lies within these whole images. The two overlap.
+Region partWithin(const Region& images, Region region);
+
 } // namespace tb

@@ -1,4 +1,4 @@
 texelbench_module(pixels
-    SOURCES ArrayPart.cpp CubeImages.cpp HoleFilling.cpp PixelWork.cpp PixelWorkCodecs.cpp PixelWorkMips.cpp
-            PixelWorkScaling.cpp
+    SOURCES AlphaCoverage.cpp ArrayPart.cpp CubeImages.cpp HoleFilling.cpp PixelWork.cpp PixelWorkCodecs.cpp
+            PixelWorkHost.cpp PixelWorkLighting.cpp PixelWorkMips.cpp PixelWorkScaling.cpp Rotations.cpp
     PUBLIC tb_document tb_io)

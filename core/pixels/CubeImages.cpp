@@ -1,5 +1,7 @@
 #include "pixels/CubeImages.h"
 
+#include "pixels/Rotations.h"
+
 namespace tb {
 namespace {
 
@@ -26,6 +28,8 @@ Result<void> layOutCube(const ArrayRegion& faces, const ArrayRegion& image, Cube
 {
     if (layout == CubeLayout::Equirect)
         return work.cubeToPanorama(faces, image, values, equirect);
+    if (layout == CubeLayout::Octahedral)
+        return work.reproject(faces, image, values, inverseOf(rotationOf(equirect)));
     for (size_t index = 0; index < kFaces; ++index) {
         const auto [face, cell, orientation] = faceAndCell(faces, image, layout, index);
         TB_TRY(work.transform(face, cell, values, orientation));
@@ -33,11 +37,13 @@ Result<void> layOutCube(const ArrayRegion& faces, const ArrayRegion& image, Cube
     return {};
 }
 
-Result<void> gatherCube(const ArrayRegion& image, const ArrayRegion& faces, CubeLayout layout,
+Result<void> gatherCube(const ArrayRegion& image, const ArrayRegion& faces, CubeLayout layout, texel::Equirect equirect,
                         const ValueHandling& values, PixelWork& work)
 {
     if (layout == CubeLayout::Equirect)
-        return work.panoramaToCube(image, faces, values, {});
+        return work.panoramaToCube(image, faces, values, equirect);
+    if (layout == CubeLayout::Octahedral)
+        return work.reproject(image, faces, values, rotationOf(equirect));
     for (size_t index = 0; index < kFaces; ++index) {
         const auto [face, cell, orientation] = faceAndCell(faces, image, layout, index);
         TB_TRY(work.transform(cell, face, values, orientation));

@@ -2,11 +2,23 @@
 
 #include "base/Text.h"
 #include "device/Device.h"
-#include "pixels/MipFilter.h"
 #include "pixels/ValueHandling.h"
 #include "texel/kernels/Kernel.h"
 
 namespace tb {
+
+/// A region's texels in host memory and in memory order, each as four floats.
+struct HostTexels {
+    HostBuffer memory;
+
+    std::span<texel::Float4> values() const
+    {
+        return {reinterpret_cast<texel::Float4*>(memory.data()), memory.size() / sizeof(texel::Float4)};
+    }
+};
+
+/// Fails for a format whose codes HostTexels would round.
+Result<void> checkFitsFloats(Format format);
 
 /// Pixel operations on a device, for every format. Each splits into kernels, with temporary arrays where it needs
 /// them, and stops when the progress is cancelled. Borrows both for one job.
@@ -36,8 +48,16 @@ public:
                                 texel::Equirect equirect);
     Result<void> cubeToPanorama(const ArrayRegion& faces, const ArrayRegion& panorama, const ValueHandling& values,
                                 texel::Equirect equirect);
-    /// Builds the levels from `firstLevel` on, each from the one before.
-    Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1, MipFilter filter = MipFilter::Box);
+    /// Each side is six whole images, or one that is an octahedral map.
+    Result<void> reproject(const ArrayRegion& source, const ArrayRegion& target, const ValueHandling& values,
+                           const texel::Rotation& toSource);
+    /// The cosine-weighted mean of one cube's light, into six faces of its format. Fails for light that is not finite.
+    Result<void> irradiance(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags);
+    /// Builds the levels from `firstLevel` on, each from the one before. Where the tags have a recipe, it takes the
+    /// place of `recipe`, and makes every level but the finest.
+    Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1, const MipRecipe& recipe = {});
+    /// Makes every level but the finest of one layer, cube or volume by the recipe that the tags must have.
+    Result<void> remakeMips(Array& array, size_t group, const Tags& tags);
     /// Builds a part of a level with the box filter. `source` is all that it overlaps in the level before.
     Result<void> shrinkPart(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
                             const texel::Resample::Stroke& stroke);
@@ -60,6 +80,14 @@ public:
     /// A YUV region as unorm16x4 that holds Y, U, V and alpha, which unlike its colors lose nothing.
     Result<OwnedRegion> yuvSamples(const ArrayRegion& source);
 
+    /// The codes of any region's decoded format, or what `light` makes of them.
+    Result<HostTexels> readFloats(const ArrayRegion& source, const Tags& tags, const texel::Light& light = {});
+    /// Rounds codes into a plain region.
+    Result<void> writeFloats(const HostTexels& codes, const ArrayRegion& target);
+
+    /// For kernels that treat each image, or each group of them, on its own.
+    Result<void> runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
+                             size_t imagesTogether = 1);
     /// Runs a kernel that reads nothing, or only the texel that it writes, in pieces that can be cancelled.
     Result<void> runInPlace(const ArrayRegion& target,
                             const std::function<texel::Kernel(const Region& piece)>& kernelFor);
@@ -103,12 +131,22 @@ private:
     Result<void> filterPanorama(const ArrayRegion& panorama, const ArrayRegion& faces,
                                 const texel::Conversion& conversion, const texel::Light& light,
                                 texel::Equirect equirect);
-    Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags, MipFilter filter);
+    Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                             const MipRecipe& recipe);
     /// Builds the levels from `firstLevel` on, as far as each is exactly half of the one before. Returns the next.
     Result<size_t> halveLevels(Array& array, const Tags& tags, size_t firstLevel);
-    /// For kernels that treat each image, or each group of them, on its own.
-    Result<void> runByImages(const texel::Kernel& kernel, const ArrayRegion& source, const ArrayRegion& target,
-                             size_t imagesTogether = 1);
+    /// With the box or Kaiser filter.
+    Result<void> filterLevels(Array& array, const Tags& tags, size_t firstLevel, const MipRecipe& recipe);
+
+    /// See texel/kernels/LightTree.h.
+    struct LightTree {
+        ArrayPtr patches;
+        float meanBrightness;
+    };
+    Result<LightTree> buildLightTree(const ArrayRegion& faces, const Tags& tags);
+    Result<void> filterLight(const LightTree& tree, const ArrayRegion& faces, const Tags& tags, double roughness,
+                             size_t samples);
+    Result<void> prefilter(Array& array, size_t cube, const Tags& tags, size_t samples);
 
     struct CompressionError {
         double sumOfSquares = 0;

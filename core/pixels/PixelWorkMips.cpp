@@ -3,7 +3,10 @@
 #include "pixels/PixelWork.h"
 
 #include "base/Checked.h"
+#include "model/DescriptorText.h"
 #include "model/Validation.h"
+#include "pixels/AlphaCoverage.h"
+#include "pixels/ArrayPart.h"
 
 namespace tb {
 namespace {
@@ -16,7 +19,7 @@ bool isHalfOf(Extent coarser, Extent finer)
 } // namespace
 
 Result<void> PixelWork::shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
-                                    MipFilter filter)
+                                    const MipRecipe& recipe)
 {
     const Format format = source.array->format();
     const texel::Conversion same = makeConversion(format, format);
@@ -24,9 +27,9 @@ Result<void> PixelWork::shrinkToMip(const ArrayRegion& source, const ArrayRegion
     const Extent to = target.region.size;
     if (resampleMode(format, tags) != texel::Resample::Mode::Blend)
         return transform(source, target, {tags});
-    if (filter == MipFilter::Kaiser) {
+    if (recipe.filter == MipFilter::Kaiser) {
         const bool cube = isCube(source.array->descriptor().shape());
-        const texel::KaiserMip kaiser{same, lightOf(format, tags), cube};
+        const texel::KaiserMip kaiser{same, lightOf(format, tags), cube, recipe.wraps && !cube};
         return from.depth == to.depth ? runByImages(kaiser, source, target, cube ? kFaces : 1)
                                       : run(kaiser, source, target);
     }
@@ -53,24 +56,61 @@ Result<size_t> PixelWork::halveLevels(Array& array, const Tags& tags, size_t fir
     return level;
 }
 
-Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel, MipFilter filter)
+Result<void> PixelWork::generateMips(Array& array, const Tags& tags, size_t firstLevel, const MipRecipe& recipe)
+{
+    if (firstLevel >= array.descriptor().levelCount())
+        return {};
+    if (!tags.isPrefiltered())
+        return filterLevels(array, tags, tags.mips ? 1 : firstLevel, tags.mips.value_or(recipe));
+    for (size_t cube = 0; cube < groupCount(array.descriptor()); ++cube)
+        TB_TRY(remakeMips(array, cube, tags));
+    return {};
+}
+
+Result<void> PixelWork::remakeMips(Array& array, size_t group, const Tags& tags)
+{
+    const Descriptor& descriptor = array.descriptor();
+    const MipRecipe recipe = tags.mips.value_or(MipRecipe{});
+    if (recipe.isPrefiltered() && !isCube(descriptor.shape()))
+        return fail(ErrorKind::BadArgument,
+                    "The mip levels are prefiltered lighting, which cannot be made again in a {}. Change the cubemap "
+                    "instead, or generate ordinary mips first.",
+                    shapeNoun(descriptor.shape()));
+    if (recipe.isPrefiltered())
+        return prefilter(array, group, tags, recipe.samples);
+    if (groupCount(descriptor) == 1)
+        return filterLevels(array, tags, 1, recipe);
+    Descriptor single = descriptor;
+    single.depth = imagesPerLayer(descriptor.shape());
+    const ArrayPtr copy = TB_TRY(m_device.createTemporary(single));
+    TB_TRY(m_device.copy({&array, imagesOfGroup(descriptor, 0, group)}, wholeLevel(*copy), {.logged = false}));
+    TB_TRY(filterLevels(*copy, tags, 1, recipe));
+    for (size_t level = 1; level < descriptor.levelCount(); ++level)
+        TB_TRY(m_device.copy(wholeLevel(*copy, level), {&array, imagesOfGroup(descriptor, level, group)},
+                             {.logged = false}));
+    return {};
+}
+
+Result<void> PixelWork::filterLevels(Array& array, const Tags& tags, size_t firstLevel, const MipRecipe& recipe)
 {
     const size_t levels = array.descriptor().levelCount();
-    if (firstLevel >= levels)
-        return {};
     // Rounding can carry a mean a hair past the largest value, which is nothing to report.
     const size_t clampedBefore = m_clamped;
     if (array.format().isPlain()) {
-        for (size_t level = filter == MipFilter::Box ? TB_TRY(halveLevels(array, tags, firstLevel)) : firstLevel;
-             level < levels; ++level)
-            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(array, level), tags, filter));
+        const Tags weighed = recipe.separatesAlpha ? withSeparateAlpha(tags) : tags;
+        size_t level = recipe.filter == MipFilter::Box ? TB_TRY(halveLevels(array, weighed, firstLevel)) : firstLevel;
+        for (; level < levels; ++level)
+            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(array, level), weighed, recipe));
+        // An array that has lost its alpha since has no coverage to keep.
+        if (recipe.coverage && checkHasCoverage(array.format(), tags))
+            TB_TRY(keepCoverage(array, tags, *recipe.coverage, *this));
     } else {
         // The chain is made from plain texels, so that no level inherits the compression of the one before.
         Descriptor decoded = array.descriptor();
         decoded.format = decoded.format.decoded();
         const ArrayPtr chain = TB_TRY(m_device.createTemporary(withSurfaceWhereLegal(decoded, m_device.limits())));
         TB_TRY(transform(wholeLevel(array, firstLevel - 1), wholeLevel(*chain, firstLevel - 1), {tags}));
-        TB_TRY(generateMips(*chain, tags, firstLevel, filter));
+        TB_TRY(filterLevels(*chain, tags, firstLevel, recipe));
         for (size_t level = firstLevel; level < levels; ++level)
             TB_TRY(encode(wholeLevel(*chain, level), wholeLevel(array, level), tags, false));
     }
@@ -105,6 +145,8 @@ Result<std::optional<MipFilter>> PixelWork::findMipFilter(Array& array, const Ta
 {
     const Format format = array.format();
     const size_t levels = array.descriptor().levelCount();
+    if (tags.mips)
+        return tags.mips->filter;
     const size_t clampedBefore = m_clamped;
     for (const MipFilter filter : {MipFilter::Box, MipFilter::Kaiser}) {
         bool fits = format.isPlain() && levels > 1;
@@ -112,7 +154,7 @@ Result<std::optional<MipFilter>> PixelWork::findMipFilter(Array& array, const Ta
             const ArrayRegion stored = wholeLevel(array, level);
             const ArrayPtr made = TB_TRY(temporary(format, stored.region.size));
             const ArrayPtr differences = TB_TRY(temporary({Encoding::F32, 1}, stored.region.size));
-            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(*made), tags, filter));
+            TB_TRY(shrinkToMip(wholeLevel(array, level - 1), wholeLevel(*made), tags, {filter}));
             TB_TRY(run(texel::Difference{true, true}, stored, wholeLevel(*differences), wholeLevel(*made)));
             const texel::ChannelSums sums = TB_TRY(m_device.gatherStatistics(wholeLevel(*differences))).sums[0];
             fits = sums.highest == 0 && sums.infinities == 0;

@@ -54,6 +54,7 @@ static void listFields(Fields& field, ViewSettings& view)
     field("field_of_view", view.fieldOfViewDegrees);
     field("smooth", view.smooth);
     field("density", view.density);
+    field("lamp", view.lamp);
     field("range", view.range);
     field("auto_range", view.autoRange);
     field("percentiles", view.percentiles);

@@ -82,6 +82,9 @@ std::optional<PickedTexel> Composition::pick(int x, int y) const
     const texel::Panel* panel = panelAt(x, y);
     if (panel == nullptr || !showsStoredTexels)
         return std::nullopt;
+    if (const auto& lighting = layer().lighting;
+        lighting && panel->projection != texel::Projection::Flat && lighting->spheres.hitAt(x, y).coverage > 0)
+        return std::nullopt;
     if (layer().sampled && panel->projection == texel::Projection::Flat) {
         const texel::Float3 at = positionAt(*panel, {x + 0.5, plot ? panel->area.top + 0.5 : y + 0.5});
         if (at.x < 0 || at.y < 0 || at.x >= static_cast<float>(panel->size.x) ||
@@ -159,7 +162,14 @@ Composition composePanels(const Descriptor& descriptor, const Tags& tags, const 
                           const Viewport& viewport)
 {
     Composition composition = emptyComposition(view, viewport);
-    composition.layer().tone = toneFor(descriptor.format, tags, view, viewport.pixelRatio);
+    ViewSettings toned = view;
+    // A lit surface shows light, and not the values that these stand for.
+    if (viewModeRow(view.mode).unlit != nullptr) {
+        toned.colorMap = ColorMap::None;
+        toned.scale = Scale::Linear;
+        toned.marks = 0;
+    }
+    composition.layer().tone = toneFor(descriptor.format, tags, toned, viewport.pixelRatio);
     composition.layer().yuv = {tags.yuvColor(), view.yuvPlane.has_value()};
     viewModeRow(view.mode).compose(descriptor, viewport, composition);
     toneEachPanel(descriptor, tags, composition);

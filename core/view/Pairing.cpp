@@ -101,7 +101,9 @@ Composition composeDifference(const Descriptor& descriptor, const Tags& tags, co
 {
     Descriptor distances = descriptor;
     distances.format = differenceFormat();
-    Composition composition = composePanels(distances, {}, view, viewport);
+    ViewSettings unlit = view;
+    unlit.mode = unlitMode(view.mode);
+    Composition composition = composePanels(distances, {}, unlit, viewport);
     Layer& layer = composition.layer();
     layer.difference = {1, subtractionOf({&descriptor, &second.descriptor}, {&tags, &second.tags}, keepValues)};
 

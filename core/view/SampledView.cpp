@@ -66,6 +66,7 @@ Composition composeSampled(const Descriptor& descriptor, const Tags& tags, const
     returned.format = returnedFormat(descriptor, view.sampling);
     Tags shownTags = tags;
     ViewSettings shown = fittedTo(viewed, view);
+    shown.mode = unlitMode(shown.mode);
     suitToneToFetches(descriptor, returned, shownTags, shown);
     Composition composition = composePanels(returned, shownTags, shown, viewport);
 

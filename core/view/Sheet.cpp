@@ -12,7 +12,7 @@ namespace {
 bool reachesBeyond(const Descriptor& descriptor, const ViewSettings& view)
 {
     return view.throughSampler && !isCube(descriptor.shape()) &&
-           viewModeRow(view.mode).subject == ViewSubject::OneImage;
+           viewModeRow(view.mode).subject == ViewSubject::OneImage && viewModeRow(view.mode).imagesAcross <= 1;
 }
 
 /// The sheet takes `share` of the room along the tighter axis.

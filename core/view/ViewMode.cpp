@@ -7,13 +7,14 @@
 namespace tb {
 
 extern const ViewModeRow kImageMode, kCrossMode, kLookAroundMode, kPanoramaMode, kSlicesMode, kMaxIntensityMode,
-    kOpacityMode, kCurveMode, kAllImagesMode, kAllMipsMode;
+    kOpacityMode, kCurveMode, kAllImagesMode, kAllMipsMode, kTiledMode, kLitNormalsMode, kLitSpheresMode;
 
 namespace {
 
 /// ViewMode::Image is the first.
-constexpr std::array kViewModes{&kImageMode,        &kCrossMode,   &kLookAroundMode, &kPanoramaMode,  &kSlicesMode,
-                                &kMaxIntensityMode, &kOpacityMode, &kCurveMode,      &kAllImagesMode, &kAllMipsMode};
+constexpr std::array kViewModes{&kImageMode,        &kCrossMode,      &kLookAroundMode, &kPanoramaMode,  &kSlicesMode,
+                                &kMaxIntensityMode, &kOpacityMode,    &kCurveMode,      &kAllImagesMode, &kAllMipsMode,
+                                &kTiledMode,        &kLitNormalsMode, &kLitSpheresMode};
 
 } // namespace
 
@@ -40,6 +41,12 @@ std::vector<ViewMode> viewModesFor(const Descriptor& descriptor)
         }
     }
     return modes;
+}
+
+ViewMode unlitMode(ViewMode mode)
+{
+    const ViewModeRow* unlit = viewModeRow(mode).unlit;
+    return unlit != nullptr ? static_cast<ViewMode>(std::ranges::find(kViewModes, unlit) - kViewModes.begin()) : mode;
 }
 
 std::string_view viewModeName(ViewMode mode)

@@ -50,6 +50,9 @@ struct ViewModeRow {
     ViewDrag drag = ViewDrag::Pan;
     bool isPlot = false;     ///< Its annotations are the picture.
     bool hasDensity = false; ///< It uses ViewSettings::density.
+    bool hasLamp = false;    ///< It uses ViewSettings::lamp.
+    /// Set for a mode that lights a surface: the mode that stands in for it in a difference, and through a sampler.
+    const ViewModeRow* unlit = nullptr;
     /// The size of its sheet in images, or 0 where that varies. `render` then gives each texel one pixel by default,
     /// unless the picture would be very small or very large.
     size_t imagesAcross = 0;
@@ -68,6 +71,9 @@ const ViewModeRow& viewModeRow(ViewMode mode);
 std::vector<ViewMode> allViewModes();
 /// The modes that suit an array, with its default first.
 std::vector<ViewMode> viewModesFor(const Descriptor& descriptor);
+
+/// The mode itself, unless its row names another.
+ViewMode unlitMode(ViewMode mode);
 
 std::string_view viewModeName(ViewMode mode);
 /// In any letter case. The failure lists the names.

@@ -40,6 +40,7 @@ struct ViewSettings {
     double fieldOfViewDegrees = 75; ///< For a volume, smaller values magnify likewise.
     bool smooth = true;             ///< Blend texels when looking around and in a panorama.
     double density = 30;            ///< Of the opacity view: optical depth along the longest side, at the white point.
+    std::array<double, 2> lamp{0.25, 0.25}; ///< Over lit normals: across and down the frame, from 0 to 1.
 
     std::optional<ValueRange> range;       ///< Empty for the type's.
     bool autoRange = false;                ///< Keep `range` at the smallest and largest value of the array.
@@ -74,6 +75,7 @@ struct SettingLimits {
 
 inline constexpr SettingLimits kExposureLimits{-64, 64};
 inline constexpr SettingLimits kDensityLimits{0, 1e6};
+inline constexpr SettingLimits kLampLimits{0, 1};
 inline constexpr SettingLimits kFieldOfViewLimits{0.5, 170};
 inline constexpr SettingLimits kZoomLimits{1e-9, 1e9}; ///< In pixels for each texel of the shown level.
 inline constexpr SettingLimits kCenterLimits{-1e15, 1e15};

@@ -76,6 +76,9 @@ private:
             return word;
         static const std::map<std::string, std::string> words{
             {"FILE", ""},
+            {"FILE[:CHANNEL]", "0|1"},
+            {"AXIS", "x|y|1,2,3"},
+            {"T", "0|0.5"},
             {"INPUT ...", ""},
             {"VALUE", "0|1"},
             {"TEXELS", "1|2.5|6"},

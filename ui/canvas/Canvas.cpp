@@ -186,6 +186,12 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     m_cursor = event->position();
     if (m_gesture)
         m_gesture->moveTo(event->position());
+    if (Pane* pane = m_session.pane(); pane != nullptr && viewModeRow(pane->view().mode).hasLamp) {
+        const QPointF at = event->position();
+        pane->changeView([&](ViewSettings& view) {
+            view.lamp = {std::clamp(at.x() / width(), 0.0, 1.0), std::clamp(at.y() / height(), 0.0, 1.0)};
+        });
+    }
     if (isWiping())
         showCursor();
     if (m_session.tool() == Tool::Brush)

@@ -101,6 +101,8 @@ void addPlaceWords(const Descriptor& descriptor, const ViewSettings& view, Rende
     }
     if (mode.hasDensity && view.density != ViewSettings().density)
         words.addNumbers("--density", "a density", kDensityLimits, {view.density});
+    if (mode.hasLamp && view.lamp != ViewSettings().lamp)
+        words.addNumbers("--lamp", "a lamp", kLampLimits, {view.lamp[0], view.lamp[1]});
     if (view.hasSquareTexels)
         words.add("--square-texels");
     if (!view.smooth)

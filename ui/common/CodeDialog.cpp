@@ -18,12 +18,25 @@ namespace tb::ui {
 
 void showCode(QWidget* parent, const QString& fileStem, const std::function<Result<std::string>(CodeApi)>& write)
 {
+    showCode(parent, fileStem, "codeApi",
+             {{kCodeApiNames[0], QDialog::tr("&Runtime API"), QDialog::tr("CUDA"), "cu"},
+              {kCodeApiNames[1], QDialog::tr("&Driver API"), QDialog::tr("CUDA"), "cu"},
+              {kCodeApiNames[2], QDialog::tr("Cu&Py"), QDialog::tr("Python"), "py"}},
+             [write](size_t api) { return write(static_cast<CodeApi>(api)); });
+}
+
+void showCode(QWidget* parent, const QString& fileStem, const char* settingsKey, const std::vector<CodeTab>& tabs,
+              const std::function<Result<std::string>(size_t)>& write)
+{
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle(QDialog::tr("Copy as Code"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     auto* apis = named(new QTabBar, "codeApi", QDialog::tr("API"));
-    for (const QString& title : {QDialog::tr("&Runtime API"), QDialog::tr("&Driver API"), QDialog::tr("Cu&Py")})
-        apis->addTab(title);
+    for (const CodeTab& tab : tabs) {
+        const int index = apis->addTab(tab.title);
+        if (QSettings().value(settingsKey).toString() == tab.name)
+            apis->setCurrentIndex(index);
+    }
     apis->setExpanding(false);
     auto* editor = named(new CodeEditor, "code", QDialog::tr("Program"));
     editor->setReadOnly(true);
@@ -37,19 +50,17 @@ void showCode(QWidget* parent, const QString& fileStem, const std::function<Resu
         layout->addWidget(widget);
 
     const auto showProgram = [=] {
-        const auto api = static_cast<CodeApi>(apis->currentIndex());
-        const Result<std::string> program = write(api);
+        const CodeTab& tab = tabs[apis->currentIndex()];
+        const Result<std::string> program = write(apis->currentIndex());
         const QString whyNot = program ? QString() : toQt(program.error().message());
-        editor->setPython(api == CodeApi::CuPy);
+        editor->setPython(tab.extension == "py");
         editor->setPlainText(toQt(program.value_or("")));
         editor->setPlaceholderText(whyNot);
         status->hide();
         for (QPushButton* button : {copy, save})
             enableUnless(button, whyNot);
-        QSettings().setValue("codeApi", kCodeApiNames[static_cast<size_t>(api)]);
+        QSettings().setValue(settingsKey, tab.name);
     };
-    apis->setCurrentIndex(static_cast<int>(
-        parseChoice(QSettings().value("codeApi").toString().toStdString(), kCodeApiNames).value_or(0)));
     QObject::connect(apis, &QTabBar::currentChanged, dialog, showProgram);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(copy, &QPushButton::clicked, dialog, [=] {
@@ -57,10 +68,10 @@ void showCode(QWidget* parent, const QString& fileStem, const std::function<Resu
         showInColor(status, QDialog::tr("Copied."), Severity::Success);
     });
     QObject::connect(save, &QPushButton::clicked, dialog, [=] {
-        const bool isPython = static_cast<CodeApi>(apis->currentIndex()) == CodeApi::CuPy;
-        saveAs(dialog, QDialog::tr("Save Program"), fileStem + (isPython ? ".py" : ".cu"),
-               isPython ? QDialog::tr("Python (*.py)") : QDialog::tr("CUDA (*.cu)"),
-               editor->toPlainText().toStdString(), [=](const Result<Path>& saved) {
+        const CodeTab& tab = tabs[apis->currentIndex()];
+        saveAs(dialog, QDialog::tr("Save Program"), fileStem + '.' + tab.extension,
+               QStringLiteral("%1 (*.%2)").arg(tab.fileKind, tab.extension), editor->toPlainText().toStdString(),
+               [=](const Result<Path>& saved) {
                    showInColor(status,
                                saved ? QDialog::tr("Saved %1.").arg(fromPath(*saved)) : toQt(saved.error().message()),
                                saved ? Severity::Success : Severity::Error);

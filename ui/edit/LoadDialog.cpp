@@ -210,7 +210,7 @@ InputReading LoadDialog::reading() const
         result.from = countOf(m_from);
     if (isCube(m_target.descriptor().shape()) && m_place->action() != LoadAction::ReplaceImage) {
         result.layout = choiceOf<CubeLayout>(m_layout);
-        result.yawDegrees = result.layout.value_or(CubeLayout::Equirect) == CubeLayout::Equirect ? m_yaw->value() : 0;
+        result.yawDegrees = isProjection(result.layout.value_or(CubeLayout::Equirect)) ? m_yaw->value() : 0;
         result.mirror = m_mirror->isChecked();
     }
     return result;
@@ -247,7 +247,7 @@ void LoadDialog::showReadingRows(const InputSlot& slot)
     const InputPlan* plan = planned && *planned ? &**planned : nullptr;
     setRowVisible(m_layout, slot.takesCubes && hasInput);
     setRowVisible(m_mirror, slot.takesCubes && hasInput);
-    setRowVisible(m_yaw, plan != nullptr ? plan->layout == CubeLayout::Equirect : reading().yawDegrees != 0);
+    setRowVisible(m_yaw, plan != nullptr ? isProjection(plan->layout) : reading().yawDegrees != 0);
     setRowVisible(m_from, plan != nullptr && plan->layers > 1);
     setRowVisible(m_scale, plan != nullptr && plan->needsScaling);
     if (!m_cut->isChecked())

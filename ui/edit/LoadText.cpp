@@ -26,8 +26,10 @@ QString inputFilesTitle(const std::vector<Path>& paths)
 QString inputSizesText(const InputPlan& plan, const InputSlot& slot)
 {
     QString input = toQt(counted(plan.layers, slot.takesCubes ? "cube" : "image"));
-    if (plan.layout == CubeLayout::Equirect)
-        input = QObject::tr("%1, projected to any face size").arg(toQt(counted(plan.layers, "panorama")));
+    if (isProjection(plan.layout))
+        input =
+            QObject::tr("%1, projected to any face size")
+                .arg(toQt(counted(plan.layers, plan.layout == CubeLayout::Equirect ? "panorama" : "octahedral map")));
     else if (!plan.size)
         input = QObject::tr("%1 of several sizes").arg(input);
     else

@@ -1,10 +1,13 @@
 #include "ui/edit/ParameterDialog.h"
 
+#include "ui/common/FileChooser.h"
 #include "ui/edit/ArrayDialog.h"
 #include "ui/widgets/QtText.h"
 
+#include <QAction>
 #include <QCheckBox>
 #include <QLineEdit>
+#include <QStyle>
 
 namespace tb::ui {
 namespace {
@@ -54,6 +57,21 @@ ParameterField addNumberField(ArrayDialog& dialog, const char* name, const QStri
             }};
 }
 
+void addFileButton(QLineEdit* line)
+{
+    const QString title = ArrayDialog::tr("Choose a File");
+    QAction* choose =
+        line->addAction(line->style()->standardIcon(QStyle::SP_DialogOpenButton), QLineEdit::TrailingPosition);
+    choose->setText(title);
+    choose->setShortcut(QKeySequence::Open);
+    choose->setShortcutContext(Qt::WidgetShortcut);
+    line->setMinimumWidth(line->fontMetrics().averageCharWidth() * 56);
+    QObject::connect(choose, &QAction::triggered, line, [line, title] {
+        chooseFileToOpen(line->window(), title, imageFileFilter(),
+                         [line](const Path& path) { line->setText(fromPath(path)); });
+    });
+}
+
 ParameterField addParameterField(ArrayDialog& dialog, const Pane& pane, const EditParameter& from, QString& mnemonics)
 {
     if (from.control == EditParameter::Control::Part)
@@ -62,9 +80,12 @@ ParameterField addParameterField(ArrayDialog& dialog, const Pane& pane, const Ed
     const QString label = withMnemonic(toQt(from.label), mnemonics);
     const std::string word = from.words.empty() ? std::string() : from.words.front();
     switch (from.control) {
+    case EditParameter::Control::File:
     case EditParameter::Control::Text: {
         QLineEdit* line = dialog.addText(name, label, toQt(word));
         line->setPlaceholderText(toQt(from.unsetTitle));
+        if (from.control == EditParameter::Control::File)
+            addFileButton(line);
         return {line, [line](const EditParameter& parameter) { return parameter.read(line->text().toStdString()); }};
     }
     case EditParameter::Control::Switch: {

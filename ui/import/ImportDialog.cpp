@@ -138,7 +138,7 @@ Result<ImportRequest> ImportDialog::request() const
     if (mayBeCube)
         request.layout = choiceOf<CubeLayout>(m_layout);
     const FaceSlots& faces = m_previews->faces();
-    if (mayBeCube && request.layout != CubeLayout::Equirect &&
+    if (mayBeCube && !isProjection(request.layout) &&
         (!faces.offersFiles() || request.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces))
         faces.applyTo(request);
     if (!request.layout && (!request.shape || !mayBeCube))
@@ -229,8 +229,7 @@ void ImportDialog::showRowsFor(const ImportInspection& inspection, bool isCube)
 
     const bool mayBeCube = isCube || !choiceOf<Shape>(m_shape);
     enableUnless(m_layout, mayBeCube ? QString() : tr("Only cubemaps have a layout."));
-    enableUnless(m_yaw,
-                 plan && plan->layout == CubeLayout::Equirect ? QString() : tr("Only a panorama can be turned."));
+    enableUnless(m_yaw, plan && isProjection(plan->layout) ? QString() : tr("Only a panorama can be turned."));
     for (QSpinBox* box : {m_width, m_height})
         enableUnless(box, m_scale->isChecked() ? QString() : tr("Check Resize to scale the images."));
     m_height->setVisible(!isCube);
@@ -255,7 +254,7 @@ void ImportDialog::showInspection(const CubeInspection& inspection)
     if (showFaceSources(inspection, cube))
         return refresh();
     const bool hasSlots =
-        plan ? plan->layout != CubeLayout::Equirect : m_previews->faces().offersFiles() || !inspection.cubes.empty();
+        plan ? !isProjection(plan->layout) : m_previews->faces().offersFiles() || !inspection.cubes.empty();
     m_previews->showFaces(cube && hasSlots);
     showRowsFor(inspection.whole, cube);
     if (!plan) {

@@ -70,7 +70,7 @@ void ImportPreviews::load(const ImportRequest& request, const ImportPlan& plan)
 {
     cancel();
     const Descriptor& descriptor = plan.descriptor;
-    const size_t count = plan.grid || plan.layout == CubeLayout::Equirect ? layerCount(descriptor) : 1;
+    const size_t count = plan.grid || isProjection(plan.layout) ? layerCount(descriptor) : 1;
     m_shown->setMaximum(static_cast<int>(count) - 1);
     m_shown->setPrefix(toQt(capitalized(layerNoun(descriptor.shape()))) + ' ');
     m_shown->setSuffix(tr(" (0 to %1)").arg(count - 1));

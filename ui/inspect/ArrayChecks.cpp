@@ -1,7 +1,9 @@
 #include "ui/inspect/ArrayChecks.h"
 
+#include "codegen/HarmonicsCode.h"
 #include "edits/Faces.h"
 #include "measure/Verify.h"
+#include "ui/common/CodeDialog.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -33,6 +35,20 @@ void showSeams(Session& session, Pane& pane)
     };
     session.run(pane.array().target(), CheckSeams{pane.view().level, pane.view().layer},
                 Session::tr("Checking the seams"), &pane, show);
+}
+
+void showHarmonics(QWidget* parent, Session& session, Pane& pane)
+{
+    const auto show = [parent](const Harmonics& harmonics) {
+        showCode(
+            parent, "harmonics", "shaderLanguage",
+            {{"glsl", Session::tr("&GLSL"), Session::tr("GLSL"), "glsl"},
+             {"hlsl", Session::tr("&HLSL"), Session::tr("HLSL"), "hlsl"},
+             {"cuda", Session::tr("C&UDA"), Session::tr("CUDA"), "cuh"}},
+            [harmonics](size_t language) { return harmonicsCode(harmonics, static_cast<ShaderLanguage>(language)); });
+    };
+    session.run(pane.array().target(), MeasureHarmonics{pane.view().layer}, Session::tr("Measuring the light"), &pane,
+                show);
 }
 
 void verifyArray(Session& session, const OpenArray& array)

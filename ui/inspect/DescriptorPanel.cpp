@@ -140,7 +140,9 @@ void DescriptorPanel::refresh()
     m_size->setText(extentTitle(descriptor));
     m_format->setText(toQt(descriptor.format.name()));
     const bool isArray = descriptor.memory == Memory::Array;
-    const QString mips = descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped");
+    QString mips = descriptor.isMipmapped() ? QString::number(descriptor.mipLevels) : tr("not mipmapped");
+    if (const std::optional<MipRecipe>& recipe = array->tags().mips)
+        mips += ", " + toQt(mipRecipeText(*recipe));
     showRow(m_mips, isArray ? mips : QString());
     showRow(m_flags, isArray ? toQt(flagsText(descriptor.flags & ~flag::kShape)).replace(',', ", ") : QString());
     showRow(m_pitch, memoryLayoutText(descriptor, array->limits()));

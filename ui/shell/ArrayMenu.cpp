@@ -90,6 +90,20 @@ void addStructureCommands(QMenu* menu, const MenuContext& c)
     commands.add(menu, {"compress", Commands::tr("&Compress…"), Commands::tr("Ctrl+B"), idle, c.asking(askToCompress)});
 }
 
+void addTopicMenus(QMenu* menu, const MenuContext& c)
+{
+    QMenu* lighting = menu->addMenu(Commands::tr("Lighting"));
+    addDeclaredEdits(lighting, c, EditInfo::Topic::Lighting);
+    c.commands.add(lighting,
+                   {"harmonics", Commands::tr("Spherical Harmonics as Code…"), {}, needsCube(c.commands), [c] {
+                        showHarmonics(c.window, c.session, c.pane());
+                    }});
+    completeMnemonics(lighting);
+    QMenu* material = menu->addMenu(Commands::tr("Material"));
+    addDeclaredEdits(material, c, EditInfo::Topic::Material);
+    completeMnemonics(material);
+}
+
 } // namespace
 
 void fillArrayMenu(QMenu* menu, const MenuContext& c)
@@ -97,6 +111,7 @@ void fillArrayMenu(QMenu* menu, const MenuContext& c)
     addCheckCommands(menu, c);
     menu->addSeparator();
     addStructureCommands(menu, c);
+    addTopicMenus(menu, c);
     menu->addSeparator();
     const auto stepping = [c](int step) {
         return [c, step] {

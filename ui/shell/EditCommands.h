@@ -7,6 +7,7 @@ namespace tb::ui {
 
 /// Adds an entry for each edit of the group whose dialog comes from its declaration.
 void addDeclaredEdits(QMenu* menu, const MenuContext& c, EditInfo::Group group);
+void addDeclaredEdits(QMenu* menu, const MenuContext& c, EditInfo::Topic topic);
 /// Gives those entries the letters that the others have left. Call it when the menu is complete.
 void completeMnemonics(QMenu* menu);
 

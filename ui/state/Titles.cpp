@@ -39,7 +39,7 @@ QString layoutTitle(CubeLayout layout)
     const std::array titles{QObject::tr("Separate faces"), QObject::tr("Horizontal cross"),
                             QObject::tr("Vertical cross"), QObject::tr("Horizontal strip"),
                             QObject::tr("Vertical strip"), QObject::tr("3 × 2 grid"),
-                            QObject::tr("Panorama")};
+                            QObject::tr("Panorama"),       QObject::tr("Octahedral map")};
     return titles[static_cast<size_t>(layout)];
 }
 

@@ -27,8 +27,8 @@ Result<Answer> runConvert(Invocation& invocation)
         return convertTensors(invocation, *tensors, input, output).map([] { return Answer::Yes; });
     const ImportPlan loading = TB_TRY(planInput(invocation, input));
     // --yaw turns the panorama that is read or, where none is, the one that is written.
-    if (loading.layout != CubeLayout::Equirect && input.yawDegrees != 0) {
-        if (output.layout != CubeLayout::Equirect)
+    if (!isProjection(loading.layout) && input.yawDegrees != 0) {
+        if (!isProjection(output.layout))
             return fail(ErrorKind::BadArgument,
                         "--yaw turns a panorama, and none is read into a cube or written from one.");
         output.yawDegrees = input.yawDegrees;

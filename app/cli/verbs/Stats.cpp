@@ -1,6 +1,7 @@
 #include "app/cli/ArrayOptions.h"
 
 #include "app/cli/StatisticsReport.h"
+#include "measure/Harmonics.h"
 #include "measure/Readout.h"
 #include "measure/Seams.h"
 #include "measure/TensorMeasures.h"
@@ -29,6 +30,27 @@ void reportSeams(Report& report, const SeamReport& seams, bool isLayered)
     report.line("{}{}", isLayered ? fmt::format("Cube {}: ", seams.cube) : "", seams.describe());
     if (!bad.empty())
         report.line("  scores: {}{}", join(bad, ", "), seams.mend ? "\n  to mend them: edit --do mend-seams" : "");
+}
+
+/// Fails unless the region is one whole cube.
+Result<void> checkIsOneCube(const Descriptor& descriptor, const Region& region)
+{
+    if (region.size.depth > kFaces)
+        return fail(ErrorKind::BadArgument, "--sh describes one cube, and the input has {}. Pick one with --layer.",
+                    region.size.depth / kFaces);
+    if (!isCube(descriptor.shape()) || region != wholeImages(descriptor, region.level, region.z, kFaces))
+        return fail(ErrorKind::BadArgument, "--sh describes a whole cube, and not a face or a rectangle.");
+    return {};
+}
+
+void reportHarmonics(Report& report, const Harmonics& harmonics)
+{
+    report.json()["sh"] = harmonics;
+    report.line("Spherical harmonics of the radiance:");
+    for (size_t term = 0; term < harmonics.size(); ++term) {
+        const auto& [r, g, b] = harmonics[term];
+        report.line("  {:<8}{:14.6f}{:14.6f}{:14.6f}", kHarmonicNames[term], r, g, b);
+    }
 }
 
 /// True for a tensor that its array has exactly, if that is small, a picture or a cubemap. Others stream by on the
@@ -68,17 +90,24 @@ Result<void> measureExrLayers(Invocation& invocation, ImportRequest input, const
 Result<Answer> runStats(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
-    const ImportRequest input = TB_TRY(readInputOptions(arguments));
+    ImportRequest input = TB_TRY(readInputOptions(arguments));
+    const bool wantsHarmonics = arguments.has("--sh");
     ArrayPart part;
     TB_TRY(readPartOptions(arguments, part));
     if (const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
-        tensors && !TB_TRY(isMeasuredAsArray(*tensors, input)))
+        tensors && !wantsHarmonics && !TB_TRY(isMeasuredAsArray(*tensors, input)))
         return measureTensors(invocation, *tensors, input, part).map([] { return Answer::Yes; });
-    const ImportPlan plan = TB_TRY(planInput(invocation, input));
+    ImportPlan plan = TB_TRY(planInput(invocation, input));
+    if (wantsHarmonics && !isCube(plan.descriptor.shape())) {
+        input.shape = Shape::Cubemap;
+        plan = TB_TRY(attempting("read a cube for --sh", planInput(invocation, input)));
+    }
     TB_TRY(checkWhole(plan.tags));
     const PickedImages picked = TB_TRY(pickImages(plan.descriptor, part));
     Region region = picked.region;
     TB_TRY(arguments.read("--rect", region, std::bind_front(withRectangle, plan.descriptor, region)));
+    if (wantsHarmonics)
+        TB_TRY(checkIsOneCube(plan.descriptor, region));
 
     Report& report = invocation.report();
     Device& device = *TB_TRY(invocation.device());
@@ -99,6 +128,9 @@ Result<Answer> runStats(Invocation& invocation)
     for (size_t face = region.z; isCube(picked.shape) && face < region.z + region.size.depth; face += kFaces)
         reportSeams(report, TB_TRY(checkSeams(texture, region.level, face / kFaces, device, invocation.progress())),
                     isLayered(plan.descriptor.shape()));
+    if (wantsHarmonics)
+        reportHarmonics(report, TB_TRY(projectOnHarmonics(texture, region.level, region.z / kFaces, device,
+                                                          invocation.progress())));
     return Answer::Yes;
 }
 
@@ -110,7 +142,8 @@ Verb statsVerb()
             "texelbench-cli stats scan.tif --layer 40",
             inputOptions() + partOptions() +
                 Options{{"--rect", "X,Y,W,H", "This rectangle of each image only"},
-                        {"--histogram", "", "Count the color channels' values in 256 bins"}},
+                        {"--histogram", "", "Count the color channels' values in 256 bins"},
+                        {"--sh", "", "Give a cube's or panorama's light as nine spherical harmonics"}},
             runStats};
 }
 

@@ -111,17 +111,21 @@ private:
     std::optional<MarkSearch> m_marks;
 };
 
-LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+/// Null where the level is to be read as it is stored.
+const texel::LinearStorage* decodedLevel(const SceneSource& source, size_t level, const Layer& layer,
+                                         size_t framePixels)
 {
     // A thumbnail is not worth decoding a level for.
     constexpr size_t kFewPixels = 128 * 128;
-    const HostImage& image = *source.image;
-    const bool decodes = !image.descriptor().format.isPlain() && framePixels > kFewPixels;
+    const bool decodes = !source.image->descriptor().format.isPlain() && framePixels > kFewPixels;
+    return decodes ? source.cache->decoded(level).refreshed(*source.image, level, layer.yuv) : nullptr;
+}
+
+LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+{
     const auto painters = std::make_shared<std::deque<PanelPainter>>();
     for (const texel::Panel& panel : layer.panels)
-        painters->emplace_back(
-            source, decodes ? source.cache->decoded(panel.level).refreshed(image, panel.level, layer.yuv) : nullptr,
-            layer, panel);
+        painters->emplace_back(source, decodedLevel(source, panel.level, layer, framePixels), layer, panel);
     const ToneTable tones(layer.tone);
     // A blend of texels has no mark that they lack, except for the NaN between two unmarked infinities.
     const bool marksInfinities = (layer.tone.marks & texel::mark::kInfinite) != 0;
@@ -130,11 +134,29 @@ LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t 
             size_t panel, const PixelRun& run) { (*painters)[panel].paint(tones, beneathMarks, run); };
 }
 
+LayerPainter litPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+{
+    const HostImage& image = *source.image;
+    std::vector<Fetcher> levels;
+    for (size_t level = 0; level < image.descriptor().levelCount(); ++level) {
+        Fetcher& fetch = levels.emplace_back(image, level, layer.yuv);
+        if (const texel::LinearStorage* decoded = decodedLevel(source, level, layer, framePixels))
+            fetch.source = {*decoded, Format(Encoding::F16, 4).forKernels(), fetch.source.size};
+    }
+    return [levels, &layer, &lighting = layer.lighting.value()](size_t panel, const PixelRun& run) {
+        const auto fetch = [&](int level, texel::Int3 at) { return levels[level](at); };
+        for (int x = run.left; x < run.right; ++x)
+            run.row[x] = lighting.shade(layer.panels[panel], layer.tone, fetch, x, run.y);
+    };
+}
+
 LayerPainter painterOf(std::span<const SceneSource> sources, const Layer& layer, size_t framePixels)
 {
     const SceneSource& source = sources[layer.source];
     if (layer.difference)
         return differencePainter(source, sources[layer.difference->subtrahend], layer);
+    if (layer.lighting)
+        return litPainter(source, layer, framePixels);
     return layer.sampled ? sampledPainter(*source.image, layer) : pointPainter(source, layer, framePixels);
 }
 

@@ -139,7 +139,7 @@ private:
             grid = {std::max(grid.x, drawn.right - drawn.left), std::max(grid.y, drawn.bottom - drawn.top), grid.z};
             const Cost cost = costOf(m_layer, panel);
             seconds += cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
-            if (!m_layer.sampled && searchesTexels(panel, m_layer.tone))
+            if (!m_layer.sampled && !m_layer.lighting && searchesTexels(panel, m_layer.tone))
                 parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLongestSearch)));
         }
         if (grid.x == 0 || grid.y == 0)
@@ -211,6 +211,8 @@ private:
                 launchDifference({{m_textures[0], m_textures[1]}, m_layer.difference->subtraction}, panels, frame));
         if (isThroughVolume(first.projection))
             return checkLaunch(launchVolume(m_textures[0], first, frame));
+        if (m_layer.lighting)
+            return checkLaunch(launchLit(m_textures[0], *m_layer.lighting, panels, frame));
         if (!m_layer.sampled)
             return checkLaunch(launchPanels(m_textures[0], panels, frame));
         const texel::SampledDrawing& drawing = m_layer.sampled->drawing;

@@ -187,7 +187,16 @@ __global__ void drawVolume(const TB_GRID_CONSTANT DeviceTexture texture, const T
     });
 }
 
-// The next three stay out of line, because the drawing code calls them from many places.
+// The next four stay out of line, because the drawing code calls them from many places.
+
+/// The panel is flat, and then of this level, or looks around a cube whose finest level has `side` texels.
+__device__ __noinline__ Float4 fetchInLevel(const DeviceTexture& texture, const texel::Panel& panel, int side,
+                                            int level, texel::Int3 at)
+{
+    const int across = max(side >> level, 1);
+    const texel::Int3 size = level == panel.level ? panel.size : texel::Int3{across, across, panel.size.z};
+    return LevelFetcher(texture, texture.shape, level, size)(at);
+}
 
 __device__ __noinline__ texel::Bits loadOperand(const DevicePair& pair, int side, const texel::Panel& panel,
                                                 texel::Int3 at)
@@ -224,6 +233,19 @@ __global__ void __launch_bounds__(kTileSide* kTileSide)
     });
 }
 
+__global__ void __launch_bounds__(kTileSide* kTileSide)
+    drawLit(const TB_GRID_CONSTANT DeviceTexture texture, const TB_GRID_CONSTANT texel::Lighting lighting,
+            const TB_GRID_CONSTANT DevicePanels panels, const TB_GRID_CONSTANT DeviceFrame frame)
+{
+    const texel::Panel& panel = ownPanel(panels);
+    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {
+        const auto fetch = [&](int level, texel::Int3 at) {
+            return fetchInLevel(texture, panel, lighting.spheres.side, level, at);
+        };
+        return lighting.shade(panel, frame.tone, fetch, x, y);
+    });
+}
+
 } // namespace
 
 LaunchStatus launchFetch(const DeviceTexture& texture, int level, texel::Int3 size, const Float4* coordinates,
@@ -238,6 +260,13 @@ LaunchStatus launchFetch(const DeviceTexture& texture, int level, texel::Int3 si
 LaunchStatus launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame)
 {
     drawPanels<<<gridOver(panels), dim3(kTileSide, kTileSide)>>>(texture, panels, frame);
+    return lastLaunchError();
+}
+
+LaunchStatus launchLit(const DeviceTexture& texture, const texel::Lighting& lighting, const DevicePanels& panels,
+                       const DeviceFrame& frame)
+{
+    drawLit<<<gridOver(panels), dim3(kTileSide, kTileSide)>>>(texture, lighting, panels, frame);
     return lastLaunchError();
 }
 

@@ -56,6 +56,16 @@ Cost costOf(const texel::Kernel& kernel, Extent source, Extent target)
     }
     if (const auto* toPanorama = std::get_if<CubeToPanorama>(&any))
         return {(1 + 0.3 * reads) * kNanosecond, (4 + 2.5 * slownessOf(toPanorama->light)) * reads * kSerialRead};
+    if (const auto* prefilter = std::get_if<Prefilter>(&any))
+        return {0.02 * prefilter->samples * kNanosecond, 2 * prefilter->samples * kSerialRead};
+    if (std::holds_alternative<GatherLight>(any))
+        return {0.3 * LightPatch::kElements * reads * kNanosecond, 3 * LightPatch::kElements * reads * kSerialRead};
+    if (const auto* reproject = std::get_if<Reproject>(&any)) {
+        const double samples = (1.0 + reproject->cuts * reproject->cuts) * slownessOf(reproject->light);
+        return {0.1 * samples * kNanosecond, 4 * samples * kSerialRead};
+    }
+    if (const auto* pattern = std::get_if<Pattern>(&any); pattern != nullptr && pattern->kind == PatternKind::Brdf)
+        return {3 * kNanosecond};
     const auto* resize = std::get_if<Resize>(&any);
     const auto* resample = std::get_if<Resample>(&any);
     if (resize != nullptr || (resample != nullptr && resample->mode != Resample::Mode::Nearest)) {
@@ -76,10 +86,10 @@ Cost costOf(const Layer& layer, const texel::Panel& panel)
     // A difference converts two texels, in doubles, and they may have to be decoded first.
     // The threads of a search read far apart, and those of a volume side by side.
     const double perFetch = layer.difference ? 0.3 : (isThroughVolume(panel.projection) ? 0.012 : 0.025);
-    double fetches = 4;
+    double fetches = layer.lighting ? 16 : 4;
     if (isThroughVolume(panel.projection))
         fetches = texel::mostFetchesOnRay(panel);
-    else if (searchesTexels(panel, layer.tone))
+    else if (!layer.lighting && searchesTexels(panel, layer.tone))
         fetches += (panel.texelsPerPixelX + 2.0) * (panel.texelsPerPixelY + 2.0);
     return {(0.1 + perFetch * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 5 : 1)};
 }

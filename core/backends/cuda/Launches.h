@@ -8,6 +8,7 @@
 #include "texel/Shape.h"
 #include "texel/Strided.h"
 #include "texel/kernels/Kernel.h"
+#include "texel/view/Lit.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
 
@@ -112,6 +113,8 @@ struct DevicePair {
 };
 
 LaunchStatus launchPanels(const DeviceTexture& texture, const DevicePanels& panels, const DeviceFrame& frame);
+LaunchStatus launchLit(const DeviceTexture& texture, const texel::Lighting& lighting, const DevicePanels& panels,
+                       const DeviceFrame& frame);
 LaunchStatus launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
 /// The panels are of one level, and of any projection.
 LaunchStatus launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame);

@@ -3,6 +3,7 @@
 #include "engine/JobContext.h"
 #include "export/Export.h"
 #include "measure/TensorMeasures.h"
+#include "pixels/ArrayPart.h"
 
 namespace tb {
 
@@ -19,6 +20,12 @@ Result<ValueSpan> MeasureSpan::run(JobContext& context) const
 Result<SeamReport> CheckSeams::run(JobContext& context) const
 {
     return checkEveryCube(context.texture(), level, preferredCube, context.device, context.progress);
+}
+
+Result<Harmonics> MeasureHarmonics::run(JobContext& context) const
+{
+    TB_TRY(pickImages(context.texture().descriptor(), {.layer = cube, .face = 0}));
+    return projectOnHarmonics(context.texture(), 0, cube, context.device, context.progress);
 }
 
 Result<Comparison> CompareArrays::run(JobContext& context) const

@@ -6,6 +6,7 @@
 #include "document/Snapshot.h"
 #include "export/Losses.h"
 #include "measure/Compare.h"
+#include "measure/Harmonics.h"
 #include "measure/Seams.h"
 #include "measure/Statistics.h"
 
@@ -28,6 +29,11 @@ struct CheckSeams {
     size_t level = 0;
     size_t preferredCube = 0;
     Result<SeamReport> run(JobContext& context) const;
+};
+
+struct MeasureHarmonics {
+    size_t cube = 0;
+    Result<Harmonics> run(JobContext& context) const;
 };
 
 /// The target has both arrays.

@@ -33,7 +33,8 @@ struct Reserved {
     std::uint32_t mark, version;
     std::uint32_t colorSpace, gammaBits, content, alpha, yuvMatrix, yuvRange; ///< Enumerators, and a float.
     std::uint32_t switches;
-    std::array<std::uint32_t, 2> unused;
+    std::uint32_t mipFilter;    ///< An enumerator. With kMipRecipe only, as is the next.
+    std::uint32_t mipParameter; ///< The samples of GGX, and else the coverage as a float.
 };
 
 constexpr std::uint32_t kOurMark = fourCc("TXLB");
@@ -44,6 +45,9 @@ constexpr std::uint32_t kGuessed = 0x2;
 constexpr std::uint32_t kLayered = 0x4;         ///< Even with one layer.
 constexpr std::uint32_t kUnormTwin = 0x8;       ///< The array has the block format without "-srgb".
 constexpr std::uint32_t kMipmappedArray = 0x10; ///< Even with one level.
+constexpr std::uint32_t kMipRecipe = 0x20;
+constexpr std::uint32_t kMipsWrap = 0x40;
+constexpr std::uint32_t kMipsSeparateAlpha = 0x80;
 
 // Header::flags
 constexpr std::uint32_t kAlwaysRequired = 0x1007;

@@ -234,6 +234,16 @@ Result<void> adoptOurDdsWords(const dds::Reserved& words, Decoder& decoder)
             has(dds::kGuessed)};
     tags.yuvMatrix = static_cast<YuvMatrix>(words.yuvMatrix);
     tags.yuvRange = static_cast<YuvRange>(words.yuvRange);
+    if (has(dds::kMipRecipe)) {
+        MipRecipe mips{static_cast<MipFilter>(words.mipFilter), has(dds::kMipsWrap), has(dds::kMipsSeparateAlpha)};
+        if (mips.isPrefiltered())
+            mips.samples = words.mipParameter;
+        else
+            mips.coverage = std::bit_cast<float>(words.mipParameter);
+        if (!mips.isValid())
+            return fail(ErrorKind::DamagedFile, "What its header's reserved words say of the mips is damaged.");
+        tags.mips = mips;
+    }
     if (has(dds::kUnormTwin) && format.isBlockCompressed())
         descriptor.format = {format.encoding(), format.channels()};
     if (has(dds::kLayered) && descriptor.shape() != Shape::ThreeD) {

@@ -37,6 +37,7 @@ dds::Reserved ourDdsWords(const Descriptor& descriptor, const Tags& tags)
 {
     const auto word = [](auto enumerator) { return static_cast<std::uint32_t>(enumerator); };
     const Format format = descriptor.format;
+    const MipRecipe mips = tags.mips.value_or(MipRecipe{});
     return {dds::kOurMark,
             dds::kOurVersion,
             word(tags.transfer.space),
@@ -47,7 +48,10 @@ dds::Reserved ourDdsWords(const Descriptor& descriptor, const Tags& tags)
             word(tags.yuvRange),
             (tags.grayAlpha ? dds::kGrayAlpha : 0) | (tags.isGuessed ? dds::kGuessed : 0) |
                 (isLayered(descriptor.shape()) ? dds::kLayered : 0) | (format.row().srgb ? 0 : dds::kUnormTwin) |
-                (descriptor.isMipmapped() ? dds::kMipmappedArray : 0)};
+                (descriptor.isMipmapped() ? dds::kMipmappedArray : 0) | (tags.mips ? dds::kMipRecipe : 0) |
+                (mips.wraps ? dds::kMipsWrap : 0) | (mips.separatesAlpha ? dds::kMipsSeparateAlpha : 0),
+            word(mips.filter),
+            mips.isPrefiltered() ? word(mips.samples) : std::bit_cast<std::uint32_t>(mips.coverage.value_or(0))};
 }
 
 /// Every reader knows the header of Direct3D 9, but it has no layers, sRGB or premultiplied alpha for all formats.

@@ -154,7 +154,8 @@ struct KaiserSums {
 struct KaiserMip {
     Conversion conversion;
     Light light;
-    bool isCube; ///< The source is whole cubes, and the filter reads across their edges. Other edges repeat.
+    bool isCube;        ///< The source is whole cubes, and the filter reads across their edges. Other edges repeat.
+    bool wraps = false; ///< Unless they go on at the opposite edge.
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, OutputElement output, std::uint32_t& clamped) const
@@ -200,11 +201,17 @@ private:
         const int axis = border / 2;
         if (at.pick(axis) != (border % 2 == 0 ? 0 : size.pick(axis) - 1))
             return true;
+        if (wraps)
+            return size.pick(axis) > 1;
         return isCube && at.pick(1 - axis) >= kKaiserReach && at.pick(1 - axis) < size[0] - kKaiserReach;
     }
 
     TB_HD Int3 within(Int3 at, Int3 size) const
     {
+        if (wraps) {
+            const auto wrapped = [](int index, int length) { return (index % length + length) % length; };
+            return {wrapped(at.x, size.x), wrapped(at.y, size.y), wrapped(at.z, size.z)};
+        }
         const Int3 nearest{clampTo(at.x, 0, size.x - 1), clampTo(at.y, 0, size.y - 1), clampTo(at.z, 0, size.z - 1)};
         if (!isCube || (nearest.x == at.x) == (nearest.y == at.y))
             return nearest;

@@ -3,11 +3,14 @@
 #include "texel/kernels/CubeToPanorama.h"
 #include "texel/kernels/Difference.h"
 #include "texel/kernels/Fill.h"
+#include "texel/kernels/HeightToNormal.h"
 #include "texel/kernels/Kaiser.h"
 #include "texel/kernels/PanoramaToCube.h"
 #include "texel/kernels/Pattern.h"
+#include "texel/kernels/Prefilter.h"
 #include "texel/kernels/Recode.h"
 #include "texel/kernels/Remap.h"
+#include "texel/kernels/Reproject.h"
 #include "texel/kernels/Resample.h"
 #include "texel/kernels/Resize.h"
 #include "texel/kernels/Retouch.h"
@@ -23,10 +26,10 @@
 
 namespace tb::texel {
 
-using KernelVariant =
-    std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCube, CubeToPanorama, Decode, EncodeYuv,
-                 EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>, EncodeBlocks<BlockFamily::Bc7>,
-                 Paint, Adjust, Pattern, Difference, Resample, ProjectNearest>;
+using KernelVariant = std::variant<Fill, Remap, Resize, Halve, KaiserMip, PanoramaToCube, CubeToPanorama, Decode,
+                                   EncodeYuv, EncodeBlocks<BlockFamily::Bc1To5>, EncodeBlocks<BlockFamily::Bc6h>,
+                                   EncodeBlocks<BlockFamily::Bc7>, Paint, Adjust, Pattern, Difference, Resample,
+                                   ProjectNearest, GatherLight, MergeLight, Prefilter, Reproject, HeightToNormal>;
 
 /// A struct, so that headers can name it without including every kernel.
 struct Kernel : KernelVariant {

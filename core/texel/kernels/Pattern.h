@@ -4,11 +4,12 @@
 #include "texel/Conversion.h"
 #include "texel/Cube.h"
 #include "texel/FaceLabel.h"
+#include "texel/SplitSum.h"
 #include "texel/Storage.h"
 
 namespace tb::texel {
 
-enum class PatternKind : std::uint8_t { Checker, Gradient, Coordinates, Faces, MipColors, Noise };
+enum class PatternKind : std::uint8_t { Checker, Gradient, Coordinates, Faces, MipColors, Noise, Brdf };
 
 /// Test patterns. The source, which is the target region itself, is read only for channels that are kept.
 struct Pattern {
@@ -68,8 +69,17 @@ private:
         case PatternKind::Gradient: return {ramp(at.x, levelSize.x), ramp(at.y, levelSize.y), ramp(at.z, levelSize.z)};
         case PatternKind::Faces: return labelledFace(at);
         case PatternKind::MipColors: return hue(level);
+        case PatternKind::Brdf: return splitSumAt(at);
         default: return {noise(at, 0), noise(at, 1), noise(at, 2)};
         }
+    }
+
+    /// The cosine of the view rises with x and the roughness with y, each from 0 to 1 between the image's edges.
+    TB_HD Float3 splitSumAt(Int3 at) const
+    {
+        const SplitSum sum = splitSum((static_cast<float>(at.x) + 0.5F) / static_cast<float>(levelSize.x),
+                                      (static_cast<float>(at.y) + 0.5F) / static_cast<float>(levelSize.y));
+        return {sum.scale, sum.bias, 0};
     }
 
     /// Red, orange, yellow, green, cyan, blue, magenta, white, and then the same at half the brightness.

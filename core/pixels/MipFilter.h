@@ -1,9 +1,0 @@
-#pragma once
-
-#include <cstdint>
-
-namespace tb {
-
-enum class MipFilter : std::uint8_t { Box, Kaiser };
-
-} // namespace tb
