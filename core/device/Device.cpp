@@ -37,7 +37,7 @@ Result<void> checkLayer(std::span<Array* const> sources, const Scene& scene, con
         return fail(ErrorKind::BadArgument, "A difference is not drawn through a sampler.");
     if (layer.lighting &&
         (layer.difference || layer.sampled ||
-         layer.lighting->spheres.lastLevel >= std::ssize(wholeArray(sources[layer.source]->descriptor()))))
+         static_cast<size_t>(layer.lighting->spheres.lastLevel) >= sources[layer.source]->descriptor().levelCount()))
         return fail(ErrorKind::BadArgument, "A lit layer reads only the array's own texels.");
     if (layer.difference)
         TB_TRY(checkPanels(sources[second]->descriptor(), scene, layer));

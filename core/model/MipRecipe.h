@@ -25,7 +25,7 @@ struct MipRecipe {
     bool separatesAlpha = false;
     /// Every level keeps the share of texels whose alpha exceeds this. It is at least 0, and below 1.
     std::optional<float> coverage;
-    size_t samples = 512; ///< For each texel of a GGX level, roughly.
+    size_t samples = 256; ///< For each texel of a GGX level, roughly.
 
     bool isPrefiltered() const { return filter == MipFilter::Ggx; }
     /// True where a texel of a coarser level depends on all of its image or cube. Only such a recipe stays in the tags,

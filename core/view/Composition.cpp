@@ -172,6 +172,8 @@ Composition composePanels(const Descriptor& descriptor, const Tags& tags, const 
     composition.layer().tone = toneFor(descriptor.format, tags, toned, viewport.pixelRatio);
     composition.layer().yuv = {tags.yuvColor(), view.yuvPlane.has_value()};
     viewModeRow(view.mode).compose(descriptor, viewport, composition);
+    if (std::optional<texel::Lighting>& lighting = composition.layer().lighting)
+        lighting->normals.upright = tags.upright();
     toneEachPanel(descriptor, tags, composition);
     addLegend(descriptor.format, composition);
     return composition;

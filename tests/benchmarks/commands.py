@@ -11,6 +11,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "cli"))
 from harness import CLI, CliTest, main, public_file
+from spheres import rms_error
 
 
 class CommandSpeed(CliTest):
@@ -28,6 +29,25 @@ class CommandSpeed(CliTest):
         our_time, peer_time = map(statistics.median, zip(*((self.seconds(*ours), self.seconds(*peer)) for _ in range(7))))
         print(f"\nours {our_time:.2f} s, cmgen {peer_time:.2f} s: {peer_time / our_time:.2f} times ours")
         self.assertGreaterEqual(peer_time / our_time, 2)
+
+    def test_prefiltering_is_three_times_as_fast_as_cmgen_at_no_greater_error(self):
+        if not shutil.which("cmgen"):
+            self.skipTest("cmgen (libfilament-tools) is not installed")
+        sky = public_file("panorama/dresden_square_1k.hdr")
+        ours = CLI, "edit", sky, *"--shape cubemap --size 256 --do prefilter -o ours.ktx2 --force --device cpu".split()
+        peer = *"cmgen -q --format=exr --size=256 --ibl-ld=peer".split(), sky
+        our_time, peer_time = map(statistics.median, zip(*((self.seconds(*ours), self.seconds(*peer)) for _ in range(5))))
+        print(f"\nours {our_time:.2f} s, cmgen {peer_time:.2f} s: {peer_time / our_time:.2f} times ours")
+
+        # Each is held to the integral of its own finest level. cmgen writes five levels, and level k has the
+        # roughness r with r * (2 - r) = k / 4.
+        errors = []
+        for name, roughnesses in [("ours.ktx2", np.arange(1, 9) / 8), (f"peer/{sky.stem}", 1 - np.sqrt(1 - np.arange(1, 5) / 4))]:
+            finest = self.load(name, "--level", 0)
+            errors.append([rms_error(self.load(name, "--level", level), finest, roughness, 400, self.random) for level, roughness in enumerate(roughnesses, 1)])
+            print(name, " ".join(f"{error:.2%}" for error in errors[-1]))
+        self.assertGreaterEqual(peer_time / our_time, 3)
+        self.assertLess(max(errors[0]), min(errors[1]))
 
     def test_loading_grows_in_line_with_the_file(self):
         costs = {}

@@ -76,6 +76,28 @@ TEST_P(Agreement, EveryMeaningIsFilteredAndConvertedAlike)
     }
 }
 
+TEST_P(Agreement, LightingAndMaterialsGiveTheSameBits)
+{
+    const auto expectAlike = [&](const Descriptor& descriptor, std::initializer_list<const char*> steps) {
+        auto [onCpu, tested] = twins(descriptor, ColorSpace::Srgb);
+        for (const char* step : steps) {
+            must(onCpu.apply(must(parseStep(step)), m_cpu, m_progress));
+            must(tested.apply(must(parseStep(step)), device(), m_progress));
+            ASSERT_TRUE(contentsOf(tested.texture(), device()) == contentsOf(onCpu.texture(), m_cpu))
+                << summary(descriptor) << ": " << step;
+        }
+    };
+    for (const Format format : {Format(Encoding::F32, 4), Format(Encoding::Unorm8, 4)}) {
+        expectAlike(Descriptor::of(Shape::CubemapLayered, {22, 22, 1}, 2, format),
+                    {"set 3,4 200 layer=1 face=-y", "prefilter", "turn 1,2,3 40", "turn z 90",
+                     "shape 2d-layered layout=octahedral", "mips", "shape cubemap-layered layout=octahedral",
+                     "format bc6h", "prefilter levels=3", "irradiance size=8"});
+        expectAlike(Descriptor::of(Shape::TwoD, {46, 23, 1}, 1, format),
+                    {"fill 0 rect=3,3,9,9", "bleed", "mips kaiser edges=wrap coverage=0.7", "premultiply",
+                     "normals-from-height edges=wrap", "flip-normal-y", "rebuild-normal-z", "pattern brdf"});
+    }
+}
+
 TEST_P(Agreement, BlockEncodersGiveTheSameBits)
 {
     for (const Format format : legalFormats()) {

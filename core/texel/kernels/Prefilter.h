@@ -44,10 +44,15 @@ private:
     /// GGX's D is the inverse square of this. `versine` is 1 minus the cosine between the normal and the light.
     TB_HD float spreadAt(float versine) const { return alphaSquared + 0.5F * (1 - alphaSquared) * versine; }
 
-    TB_HD float weightAt(float versine) const
+    /// The mean weight of directions whose mean vector is `center`, to second order in how far they scatter about it.
+    TB_HD float weightOf(Float3 center, Float3 normal) const
     {
-        const float falloff = alphaSquared / spreadAt(greater(versine, 0.F));
-        return greater(1 - versine, 0.F) * falloff * falloff;
+        const float cosine = lesser(dot(normal, center), 1.F);
+        const float perSpread = 1 / spreadAt(1 - cosine);
+        const float steepness = 0.5F * (1 - alphaSquared) * perSpread;
+        const float variance = 0.5F * (1 - dot(center, center)) * (1 - cosine * cosine);
+        const float falloff = alphaSquared * perSpread;
+        return greater(cosine + variance * steepness * (2 + 3 * cosine * steepness), 0.F) * falloff * falloff;
     }
 
     /// Walks the face's patches depth first.
@@ -66,8 +71,7 @@ private:
             // No patch reaches further from its center than the root of its solid angle.
             if (cosine > 0 || cosine * cosine < place.solidAngle) {
                 const auto glow = bitCast<LightPatch::Glow>(element(1));
-                const float versine = 1 - cosine;
-                const float largest = coarseness * spreadAt(versine);
+                const float largest = coarseness * spreadAt(1 - cosine);
                 if (y < firstLeafRow &&
                     place.solidAngle * greater(place.solidAngle, glow.magnitude * perMeanBrightness) >
                         largest * largest) {
@@ -76,8 +80,8 @@ private:
                     continue;
                 }
                 const auto flux = bitCast<Float4>(element(2));
-                const float weight = weightAt(versine);
-                sum.ofLight = sum.ofLight + flux * weightAt(versine - dot(normal, glow.shift));
+                const float weight = weightOf(place.center, normal);
+                sum.ofLight = sum.ofLight + flux * weightOf(place.center + glow.shift, normal);
                 sum.ofArea = sum.ofArea + flux * weight;
                 sum.weight += place.solidAngle * weight;
             }

@@ -2,6 +2,7 @@
 
 // The views that show what a texture does to a lit surface. They read through fetch(level, Int3 texel).
 
+#include "texel/Orientation.h"
 #include "texel/SplitSum.h"
 #include "texel/view/Panel.h"
 
@@ -119,6 +120,7 @@ struct LitNormals {
     float scale, bias; ///< From a fetched value to a component.
     bool isDecodedSrgb;
     bool rebuildsZ;
+    Orientation upright{}; ///< The frame shows the rows as they are stored.
 
     template <class Fetch>
     TB_HD Pixel shade(const Panel& panel, const Fetch& fetch, int x, int y) const
@@ -130,7 +132,7 @@ struct LitNormals {
         Float3 normal{component(0), component(1), component(2)};
         if (rebuildsZ)
             normal.z = sqrtf(greater(1 - normal.x * normal.x - normal.y * normal.y, 0.F));
-        normal = unitVector(normal);
+        normal = unitVector({upright.flipX ? -normal.x : normal.x, upright.flipY ? -normal.y : normal.y, normal.z});
         const Float3 toLamp =
             unitVector({lamp.x - static_cast<float>(x) - 0.5F, static_cast<float>(y) + 0.5F - lamp.y, lamp.z});
         const float diffuse = clampTo(dot(normal, toLamp), 0.F, 1.F);
