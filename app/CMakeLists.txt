@@ -4,7 +4,7 @@ target_compile_definitions(tb_app PUBLIC TEXELBENCH_VERSION="${PROJECT_VERSION}"
 file(GLOB verb_sources CONFIGURE_DEPENDS cli/*.cpp cli/verbs/*.cpp)
 list(FILTER verb_sources EXCLUDE REGEX "/(main|CommandLine|Watchdog).cpp$")
 add_library(tb_verbs STATIC ${verb_sources})
-target_link_libraries(tb_verbs PUBLIC tb_app tb_bench tb_export tb_limits tb_live tb_userkernel)
+target_link_libraries(tb_verbs PUBLIC tb_app tb_batch tb_bench tb_export tb_limits tb_live tb_userkernel)
 target_precompile_headers(tb_verbs REUSE_FROM tb_model)
 # The verbs only read options and print, and compile much faster this way.
 target_compile_options(tb_verbs PRIVATE $<$<CONFIG:Release>:-O1>)

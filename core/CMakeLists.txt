@@ -14,6 +14,7 @@ add_subdirectory(measure)
 add_subdirectory(import)
 add_subdirectory(export)
 add_subdirectory(edits)
+add_subdirectory(batch)
 add_subdirectory(view)
 add_subdirectory(codegen)
 add_subdirectory(userkernel)
@@ -25,11 +26,11 @@ add_subdirectory(recovery)
 add_subdirectory(engine)
 
 target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS})
-foreach(name tensor sampler device io document pixels measure import export edits view codegen userkernel bench capture
-        live limits recovery engine)
+foreach(name tensor sampler device io document pixels measure import export edits batch view codegen userkernel bench
+        capture live limits recovery engine)
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
 endforeach()
 # These do no work for each texel, and compile much faster this way.
-foreach(name bench capture codegen edits engine limits recovery userkernel)
+foreach(name batch bench capture codegen edits engine limits recovery userkernel)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -315,16 +315,18 @@ Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, co
     Report& report = invocation.report();
     Device& device = *TB_TRY(invocation.device());
     const ExportPlan plan = TB_TRY(planExport(texture, request, device, invocation.progress()));
-    TB_TRY(settleLosses(report, plan));
+    TB_TRY(settleSave(invocation, plan));
     report.notes(TB_TRY(runExport(plan, texture, device, invocation.progress())));
     reportArray(report, texture.descriptor(), texture.tags);
     reportWritten(invocation, plan);
     return {};
 }
 
-Result<void> settleLosses(Report& report, const ExportPlan& plan)
+Result<void> settleSave(Invocation& invocation, const ExportPlan& plan)
 {
     TB_TRY(checkLosses(plan));
+    TB_TRY(invocation.claim(plan));
+    Report& report = invocation.report();
     report.notes(plan.notes);
     for (const Loss& loss : plan.losses)
         report.notes({loss.text});

@@ -49,7 +49,7 @@ Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan);
 Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, const Texture& texture);
 
 /// The first and the last step of that.
-Result<void> settleLosses(Report& report, const ExportPlan& plan);
+Result<void> settleSave(Invocation& invocation, const ExportPlan& plan);
 void reportWritten(Invocation& invocation, const ExportPlan& plan);
 
 Json descriptorJson(const Descriptor& descriptor);

@@ -2,6 +2,7 @@
 
 #include "app/Backends.h"
 #include "base/Checked.h"
+#include "batch/Conversion.h"
 #include "io/InputFile.h"
 #include "limits/Profiles.h"
 #include "model/Profile.h"
@@ -30,8 +31,15 @@ Invocation::Invocation(Arguments arguments, Report& report, Progress& progress)
 {
 }
 
+Invocation::Invocation(Arguments arguments, Report& report, const FileContext& ofBatch)
+    : m_arguments(std::move(arguments)), m_report(report), m_progress(ofBatch.progress), m_ofBatch(&ofBatch)
+{
+}
+
 Result<Device*> Invocation::deviceOr(const std::string& fallback)
 {
+    if (m_ofBatch != nullptr)
+        return &m_ofBatch->device;
     if (!m_device) {
         Notes notes;
         auto opened = openDevice(allBackends(), m_arguments.text("--device", fallback), notes);
@@ -53,6 +61,11 @@ Result<Limits> Invocation::limits()
     const std::string profile = m_arguments.text("--profile");
     m_report.json()["profile"] = profile;
     return readProfile(profile);
+}
+
+Result<void> Invocation::claim(const ExportPlan& plan) const
+{
+    return m_ofBatch != nullptr ? m_ofBatch->claim(plan) : Result<void>();
 }
 
 void Invocation::reportTransfers()

@@ -4,6 +4,11 @@
 #include "app/cli/Verb.h"
 #include "device/Device.h"
 
+namespace tb {
+struct ExportPlan;
+struct FileContext;
+} // namespace tb
+
 namespace tb::cli {
 
 Options deviceOption();
@@ -15,6 +20,8 @@ Options forceOption();
 class Invocation {
 public:
     Invocation(Arguments arguments, Report& report, Progress& progress);
+    /// For one file of a batch, whose device and progress it takes. Borrows the context.
+    Invocation(Arguments arguments, Report& report, const FileContext& ofBatch);
 
     const Arguments& arguments() const { return m_arguments; }
     Report& report() const { return m_report; }
@@ -28,6 +35,9 @@ public:
     /// Of --profile where it is given, else of the device.
     Result<Limits> limits();
 
+    /// Fails where the plan would write a file that another input of the batch needs.
+    Result<void> claim(const ExportPlan& plan) const;
+
     /// Adds the device's copies so far to the report.
     void reportTransfers();
 
@@ -35,6 +45,7 @@ private:
     Arguments m_arguments;
     Report& m_report;
     Progress& m_progress;
+    const FileContext* m_ofBatch = nullptr;
     std::unique_ptr<Device> m_device;
     std::vector<TransferRecord> m_transfers;
 };

@@ -17,6 +17,11 @@ Json jsonNumber(double value)
     return value;
 }
 
+Json errorJson(const Error& error)
+{
+    return {{"kind", errorKindName(error.kind)}, {"message", withRemedy(error.message(), error.remedy)}};
+}
+
 void printToStandardError(const std::string& text)
 {
     std::fputs(text.c_str(), stderr);
@@ -34,6 +39,7 @@ void Report::notes(const Notes& notes)
         if (!sharesStandardError())
             printToStandardError(fmt::format("note: {}\n", note));
         m_json["notes"].push_back(note);
+        m_notes.push_back(each);
     }
 }
 
@@ -70,10 +76,9 @@ Result<void> Report::finish()
 
 void Report::finishWith(const Error& error)
 {
-    const std::string message = withRemedy(error.message(), error.remedy);
     if (!sharesStandardError())
-        printToStandardError(fmt::format("error: {}\n", message));
-    m_json["error"] = {{"kind", errorKindName(error.kind)}, {"message", message}};
+        printToStandardError(fmt::format("error: {}\n", withRemedy(error.message(), error.remedy)));
+    m_json["error"] = errorJson(error);
     printJson();
 }
 

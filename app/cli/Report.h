@@ -8,6 +8,8 @@ namespace tb::cli {
 
 /// Non-finite numbers become "nan", "inf" and "-inf", which JSON has no other way to say.
 Json jsonNumber(double value);
+/// Its "kind" and "message".
+Json errorJson(const Error& error);
 
 /// Never fails: the work goes on where nobody can read its remarks.
 void printToStandardError(const std::string& text);
@@ -17,6 +19,8 @@ class Report {
 public:
     /// `stream` takes the JSON object.
     Report(bool asJson, std::FILE* stream);
+    /// One that only collects, as long as it is not finished.
+    static Report silent() { return {true, stderr}; }
 
     /// The one object that --json prints.
     Json& json() { return m_json; }
@@ -32,6 +36,8 @@ public:
     void notes(const Notes& notes);
     /// Adds a written file to the object's "files".
     void addFile(const std::string& name);
+    const Notes& toldNotes() const { return m_notes; }
+    const std::vector<std::string>& files() const { return m_files; }
     /// Both print what is left to print. finish() fails if standard output could not take it.
     Result<void> finish();
     void finishWith(const Error& error);
@@ -45,6 +51,7 @@ private:
     bool m_asJson;
     std::FILE* m_stream;
     Json m_json;
+    Notes m_notes;
     std::vector<std::string> m_files;
 };
 

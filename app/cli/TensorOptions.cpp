@@ -125,21 +125,6 @@ void noteSkipped(Report& report, const TensorInput& input, std::string_view whos
                                   input.file.entries.size() - input.file.tensors().size() == 1 ? "is" : "are")});
 }
 
-Result<bool> savesTensors(const TensorInput& input, const ImportRequest& request, const ExportRequest& output)
-{
-    if (input.hasSeveral()) {
-        const Result<const Encoder*> encoder = encoderFor(output.path);
-        // As an array, the input is then refused with the names of its entries.
-        return encoder && (*encoder)->tensors.holdsEntries && savesAsTensor({}, {}, output);
-    }
-    if (const Result<const Encoder*> encoder = encoderFor(output.path);
-        encoder && (*encoder)->keeps.rowsAsStored && input.file.entries[input.chosen.front()].info.tensor.count() == 0)
-        return savesAsTensor({}, {}, output);
-    Notes ignored;
-    const ChosenSlice chosen = TB_TRY(describeEntry(input, input.chosen.front(), request, ignored));
-    return savesAsTensor(chosen.slice, chosen.tags, output);
-}
-
 Result<TaggedSlice> openChosen(Invocation& invocation, const TensorInput& input, const ImportRequest& request)
 {
     Notes notes;
@@ -154,7 +139,7 @@ Result<void> saveTensor(Invocation& invocation, const ExportRequest& output, con
     const SliceInfo slice = tensor.slice.info();
     const Limits& limits = TB_TRY(invocation.hostDevice())->limits();
     const ExportPlan plan = TB_TRY(planTensorExport({{slice.entry, slice.tensor}}, tensor.tags, output));
-    TB_TRY(settleLosses(report, plan));
+    TB_TRY(settleSave(invocation, plan));
     report.notes(TB_TRY(runTensorExport(plan, fileOfSlice(tensor.slice), invocation.progress())));
     reportTensor(report, slice);
     const SliceInfo shown{slice.tensor, fittedSlicing(slice, limits, kOverflowedSize)};
@@ -173,7 +158,7 @@ Result<void> saveEntries(Invocation& invocation, const ExportRequest& output, co
     if (!entries.metadata.empty())
         tags.source.metadata = std::make_shared<const std::vector<MetadataEntry>>(entries.metadata);
     const ExportPlan plan = TB_TRY(planTensorExport(entries.list(), tags, output));
-    TB_TRY(settleLosses(report, plan));
+    TB_TRY(settleSave(invocation, plan));
     report.notes(TB_TRY(runTensorExport(plan, entries, invocation.progress())));
     for (const TensorEntry* entry : entries.tensors())
         report.json()["entries"].push_back(entryJson(entry->info));

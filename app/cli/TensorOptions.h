@@ -27,8 +27,6 @@ void reportEntries(Report& report, const std::vector<EntryInfo>& entries, bool w
 /// Says which entries are left out.
 void noteSkipped(Report& report, const TensorInput& input, std::string_view whose = "It");
 
-/// True where a save of the request's tensors keeps their shapes and types.
-Result<bool> savesTensors(const TensorInput& input, const ImportRequest& request, const ExportRequest& output);
 /// Opens the one entry, and reports the notes.
 Result<TaggedSlice> openChosen(Invocation& invocation, const TensorInput& input, const ImportRequest& request);
 /// As saveOutput() does.

@@ -75,6 +75,21 @@ bool savesAsTensor(const SliceInfo& slice, const Tags& tags, const ExportRequest
            !checkCreatable(saved.descriptor(), h100Profile()) || isComplex(saved.tensor.type);
 }
 
+Result<bool> savesTensors(const TensorInput& input, const ImportRequest& request, const ExportRequest& output)
+{
+    if (input.hasSeveral()) {
+        const Result<const Encoder*> encoder = encoderFor(output.path);
+        // As an array, the input is then refused with the names of its entries.
+        return encoder && (*encoder)->tensors.holdsEntries && savesAsTensor({}, {}, output);
+    }
+    if (const Result<const Encoder*> encoder = encoderFor(output.path);
+        encoder && (*encoder)->keeps.rowsAsStored && input.file.entries[input.chosen.front()].info.tensor.count() == 0)
+        return savesAsTensor({}, {}, output);
+    Notes ignored;
+    const ChosenSlice chosen = TB_TRY(describeEntry(input, input.chosen.front(), request, ignored));
+    return savesAsTensor(chosen.slice, chosen.tags, output);
+}
+
 Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, const std::optional<SliceInfo>& slice,
                             const ExportRequest& request, const std::optional<ValueSpan>& span)
 {

@@ -3,12 +3,15 @@
 // Saves that keep the shape and the type of tensors.
 
 #include "export/ExportPlan.h"
+#include "import/TensorInput.h"
 #include "io/TensorFile.h"
 
 namespace tb {
 
 /// True where the kind of file can hold the tensor as it is, and the request asks for no arrangement of images.
 bool savesAsTensor(const SliceInfo& slice, const Tags& tags, const ExportRequest& request);
+/// True where a save of the request's tensors keeps their shapes and types.
+Result<bool> savesTensors(const TensorInput& input, const ImportRequest& request, const ExportRequest& output);
 
 /// planExport() for an array that may show a slice. A kind of file that holds no tensors gets that array.
 Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, const std::optional<SliceInfo>& slice,

@@ -1,6 +1,8 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/Each.h"
 #include "app/cli/TensorOptions.h"
 #include "export/Export.h"
+#include "export/TensorExport.h"
 
 namespace tb::cli {
 namespace {
@@ -18,7 +20,7 @@ Result<void> convertTensors(Invocation& invocation, const TensorInput& tensors, 
     return saveTensor(invocation, output, TB_TRY(pickedPart(whole, input.reading.slice)));
 }
 
-Result<Answer> runConvert(Invocation& invocation)
+Result<Answer> convertOne(Invocation& invocation)
 {
     const ImportRequest input = TB_TRY(readInputOptions(invocation.arguments()));
     ExportRequest output = TB_TRY(readOutputOptions(invocation.arguments()));
@@ -42,13 +44,18 @@ Result<Answer> runConvert(Invocation& invocation)
     return Answer::Yes;
 }
 
+Result<Answer> runConvert(Invocation& invocation)
+{
+    return invocation.arguments().has("--each") ? runForEach(invocation, convertOne) : convertOne(invocation);
+}
+
 } // namespace
 
 Verb convertVerb()
 {
     return {"convert", "Load, upload, process on the device, read back and save",
             "texelbench-cli convert sky.hdr --shape cubemap --format f16x4 -o sky.exr --out-layout faces",
-            inputOptions() + outputOptions(), runConvert};
+            inputOptions() + outputOptions() + eachOption(), runConvert};
 }
 
 } // namespace tb::cli

@@ -1,4 +1,5 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/Each.h"
 #include "app/cli/SamplerOptions.h"
 #include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
@@ -6,6 +7,7 @@
 #include "edits/Steps.h"
 #include "edits/WholeTensor.h"
 #include "export/Export.h"
+#include "export/TensorExport.h"
 #include "import/ImportMeaning.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
@@ -141,7 +143,12 @@ Result<bool> editAsTensors(Invocation& invocation, const ImportRequest& input, c
     return saveTensor(invocation, output, *edited).map([] { return true; });
 }
 
-Result<Answer> runEdit(Invocation& invocation)
+bool namesInput(const Arguments& arguments)
+{
+    return arguments.has("IN") || arguments.has("--face-file");
+}
+
+Result<Answer> editOne(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     const ImportRequest input = TB_TRY(readInputOptions(arguments));
@@ -149,17 +156,11 @@ Result<Answer> runEdit(Invocation& invocation)
     std::optional<UserKernel> kernel;
     if (arguments.has("--kernel"))
         kernel = TB_TRY(readKernel(invocation));
-    else if (hasSamplerOptions(arguments) || arguments.has("--texture") || arguments.has("--time-limit"))
-        return fail(ErrorKind::BadArgument, "Textures, their settings and the time limit are for --kernel.");
     std::vector<Edit> edits;
     for (const std::string& text : arguments.all("--do")) {
         const Edit edit = TB_TRY(parseStep(text));
         edits.emplace_back(TypedStep{text, edit, input.keepValues});
     }
-    const bool hasInput = !input.inputs.empty() || arguments.has("--face-file");
-    if (edits.empty() && !kernel && (hasInput || input.size.empty()))
-        return fail(ErrorKind::BadArgument,
-                    "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
 
     // Of the kernel and of each step, over all slices and entries.
     std::vector<Notes> notes(1 + edits.size());
@@ -187,14 +188,28 @@ Result<Answer> runEdit(Invocation& invocation)
     std::ranges::fill(notes, Notes());
     runs.seconds = 0;
     Document document(
-        TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
-                        : createBlank(invocation, input)),
+        TB_TRY(namesInput(arguments)
+                   ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
+                   : createBlank(invocation, input)),
         nullptr);
     Device& device = *TB_TRY(invocation.device());
     TB_TRY(edit(document, device));
     tell();
     TB_TRY(saveOutput(invocation, output, document.texture()));
     return Answer::Yes;
+}
+
+Result<Answer> runEdit(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    if (!arguments.has("--kernel")) {
+        if (hasSamplerOptions(arguments) || arguments.has("--texture") || arguments.has("--time-limit"))
+            return fail(ErrorKind::BadArgument, "Textures, their settings and the time limit are for --kernel.");
+        if (!arguments.has("--do") && (namesInput(arguments) || !arguments.has("--size")))
+            return fail(ErrorKind::BadArgument,
+                        "No step was given. Name one with --do or --kernel; see texelbench-cli edit --help.");
+    }
+    return arguments.has("--each") ? runForEach(invocation, editOne) : editOne(invocation);
 }
 
 } // namespace
@@ -211,7 +226,7 @@ Verb editVerb()
                      "CUDA code that defines texel(Site at). It runs before the steps, with the array as tex0"},
                     {"--texture", "IN", "The next of the kernel's tex1, tex2, ...", true},
                     {"--time-limit", "SECONDS", "For the kernel; 10 by default"}} +
-            textureOptions() + outputOptions(),
+            textureOptions() + outputOptions() + eachOption(),
         runEdit};
 }
 

@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+texelbench_module(batch
+    SOURCES ${sources}
+    PUBLIC tb_edits tb_export)
