@@ -30,6 +30,7 @@ build_packages=(
     "libzstd-dev: compressed KTX2 files"
     "libisal-dev: reads and writes PNG, and writes EXR, quickly"
     "zlib1g-dev: compressed KTX2 files"
+    "libastcenc-dev: ASTC textures"
     "libzip-dev: NumPy archives and PyTorch files"
     "libhdf5-dev: HDF5 files"
     "opencl-c-headers: the OpenCL device"
@@ -47,6 +48,8 @@ test_packages=(
     "python3-tifffile: writes TIFF files of every layout"
     "python3-h5py: writes HDF5 files"
     "openimageio-tools: another reader and writer of EXR, DDS and HDR files"
+    "astcenc: writes ASTC files, and is their reference"
+    "libosmesa6: Mesa's decoders, the reference for ETC"
     "python3-pip: installs the Python client"
     "desktop-file-utils: checks the desktop entry"
 )

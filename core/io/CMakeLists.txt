@@ -2,6 +2,8 @@ texelbench_module(io
     SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp FileNames.cpp
             Folders.cpp InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp Selection.cpp Series.cpp
             SliceGrid.cpp StagingFolder.cpp StoredFormat.cpp TagsJson.cpp TensorFile.cpp
+            mobile/Astc.cpp mobile/BasisLz.cpp mobile/BlockCodec.cpp mobile/Etc.cpp mobile/Etc1sCodebooks.cpp
+            mobile/Etc1sSlice.cpp mobile/HuffmanTable.cpp mobile/MobileFormats.cpp mobile/Uastc.cpp codecs/AstcReader.cpp
             codecs/Apng.cpp codecs/CubeTable.cpp codecs/Flow.cpp codecs/Hdf5Reader.cpp codecs/Npz.cpp codecs/Pickle.cpp
             codecs/Safetensors.cpp codecs/TiffSeries.cpp codecs/TiffTensorReader.cpp codecs/TiffTensorWriter.cpp
             codecs/TorchEntries.cpp codecs/TorchReader.cpp codecs/Video.cpp codecs/Y4mReader.cpp
@@ -16,7 +18,7 @@ texelbench_module(io
             codecs/RadianceReader.cpp codecs/RadianceWriter.cpp codecs/Raw.cpp codecs/TgaReader.cpp
             codecs/TiffFile.cpp codecs/TiffMetadata.cpp codecs/TiffPage.cpp codecs/TiffReader.cpp codecs/TiffWriter.cpp
     PUBLIC tb_sampler tb_tensor
-    PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zip PkgConfig::Zstd PNG::PNG
+    PRIVATE astcenc::astcenc JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zip PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
 # Their loops over bytes are vectorized only at -O3.
 texelbench_compile_apart(codecs/ExrWriter.cpp codecs/PngFilters.cpp codecs/RadianceReader.cpp

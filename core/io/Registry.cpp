@@ -45,10 +45,9 @@ Failure unrecognizedFile(const InputFile& file)
     if (file.size() == 0)
         return fail(ErrorKind::DamagedFile, "The file is empty.");
     const std::string head = file.head(4).value_or("");
-    for (const auto& [signature, name] :
-         {std::pair("\x13\xab\xa1\x5c", "ASTC"), {"PKM ", "ETC"}, {"sB\x13", "Basis Universal"}}) {
+    for (const auto& [signature, name] : {std::pair("PKM ", "ETC"), {"sB\x13", "Basis Universal"}}) {
         if (head.starts_with(signature))
-            return refuseCompression(name);
+            return refuseOutsideKtx(name);
     }
     if (const Reader* named = codecByExtension(readers(), file.path()))
         return fail(ErrorKind::DamagedFile, "It is named as {0}, but does not begin as {0} does.", named->name);
@@ -120,10 +119,10 @@ const std::vector<Reader>& readers()
 {
     // TGA is last, because it has no signature.
     static const std::vector<Reader> all{
-        ddsReader(),        ktx1Reader(),     ktx2Reader(),      exrReader(),   tiffReader(), pngReader(),
-        jpegReader(),       radianceReader(), npyReader(),       torchReader(), npzReader(),  safetensorsReader(),
-        shardIndexReader(), hdf5Reader(),     y4mReader(),       flowReader(),  pfmReader(),  pnmReader(),
-        bmpReader(),        webpReader(),     cubeTableReader(), tgaReader()};
+        ddsReader(),         ktx1Reader(),       ktx2Reader(),     astcReader(),      exrReader(),   tiffReader(),
+        pngReader(),         jpegReader(),       radianceReader(), npyReader(),       torchReader(), npzReader(),
+        safetensorsReader(), shardIndexReader(), hdf5Reader(),     y4mReader(),       flowReader(),  pfmReader(),
+        pnmReader(),         bmpReader(),        webpReader(),     cubeTableReader(), tgaReader()};
     return all;
 }
 

@@ -124,9 +124,9 @@ class Ktx(CliTest):
         self.assertEqual(data[-300:], np.load(self.folder / "a.npy").tobytes())
         self.assertEqual(self.cli("info", "a.ktx2")["flags"], "none")
 
-    def test_payloads_that_cuda_lacks_are_named(self):
-        for contents, name in [(ktx2(157, 4, 4, bytes(16)), "ASTC"), (ktx2(147, 4, 4, bytes(8)), "ETC"), (ktx2(0, 4, 4, bytes(8), scheme=1), "Basis"),
-                               (ktx1(4, 4, [(8, bytes(8))], types=(0, 1, 0, 0x8D64)), "ETC")]:
+    def test_payloads_that_are_not_decoded_are_named(self):
+        for contents, name in [(ktx2(1000054000, 8, 8, bytes(32)), "PVRTC"), (ktx1(8, 8, [(32, bytes(32))], types=(0, 1, 0, 0x8C00)), "PVRTC"),
+                               (dds(4, 4, bytes(16), dxgi=134), "ASTC"), (b"PKM 10" + bytes(18), "ETC"), (b"sB\x13" + bytes(80), "Basis Universal")]:
             self.refused("info", self.write("a", contents), status=3, saying=name)
 
 

@@ -31,10 +31,7 @@ class PublicFiles(CliTest):
         self.assertGreater(len(rows), 0)
         for row in rows:
             with self.subTest(row["path"]):
-                if row["stored_format"].startswith("Basis"):
-                    self.refused("info", public_file(row["path"]), status=3, saying="ktx transcode")
-                else:
-                    self.check_row(row)
+                self.check_row(row)
 
     def check_row(self, row):
         name = row["path"]

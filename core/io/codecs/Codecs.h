@@ -6,6 +6,7 @@
 
 namespace tb {
 
+Reader astcReader();
 Reader bmpReader();
 Reader cubeTableReader();
 Reader ddsReader();

@@ -122,9 +122,9 @@ Result<StoredFormat> ddsStoredFormat(const dds::Header& header, const std::optio
         std::string letters(reinterpret_cast<const char*>(&header.code), 4);
         std::erase_if(letters, [](char c) { return c < ' ' || c > '~'; });
         if (dxgi >= 133 && dxgi <= 187)
-            return refuseCompression("ASTC");
+            return refuseOutsideKtx("ASTC");
         if (letters.starts_with("ETC") || letters.starts_with("AS"))
-            return refuseCompression(letters[0] == 'E' ? "ETC" : "ASTC");
+            return refuseOutsideKtx(letters[0] == 'E' ? "ETC" : "ASTC");
         return fail(ErrorKind::UnsupportedFile,
                     "Its format, {}, has no counterpart in CUDA. Convert it first, as with texconv.",
                     extension ? fmt::format("DXGI {}", dxgi) : fmt::format("\"{}\" ({:#x})", letters, header.code));

@@ -126,10 +126,17 @@ const GraphicsFormat* graphicsFormatFor(GraphicsApi api, Format format, bool srg
 
 Failure refuseCompression(std::string_view name)
 {
-    return fail(
-        ErrorKind::UnsupportedFile,
-        "It is compressed as {}, which CUDA arrays do not hold. Turn it into BC7 or RGBA8 first, as with {}.", name,
-        name.starts_with("Basis") ? "\"ktx transcode --target bc7\"" : "the tool that made it, or \"ktx extract\"");
+    return fail(ErrorKind::UnsupportedFile,
+                "It is compressed as {}, which CUDA arrays do not hold and Texelbench does not decode. Turn it into BC "
+                "or a plain format first, with the tool that made it.",
+                name);
+}
+
+Failure refuseOutsideKtx(std::string_view name)
+{
+    return fail(ErrorKind::UnsupportedFile,
+                "It is compressed as {}, which Texelbench does not read from this kind of file. Export it as KTX2.",
+                name);
 }
 
 } // namespace tb

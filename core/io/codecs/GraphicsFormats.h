@@ -20,7 +20,9 @@ const GraphicsFormat* findGraphicsFormat(GraphicsApi api, std::uint32_t number);
 /// The row that stores `format` as it is, in its sRGB variant if that is wanted and exists. Null if the API has none.
 const GraphicsFormat* graphicsFormatFor(GraphicsApi api, Format format, bool srgb);
 
-/// For a payload such as "ASTC" that no CUDA array holds.
+/// For a payload such as "PVRTC" that no CUDA array holds, and that we do not decode.
 Failure refuseCompression(std::string_view name);
+/// For a payload such as "ETC" that we decode, in a kind of file that we do not take it from.
+Failure refuseOutsideKtx(std::string_view name);
 
 } // namespace tb

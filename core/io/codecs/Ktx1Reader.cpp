@@ -1,6 +1,8 @@
 #include "io/codecs/Codecs.h"
+#include "io/codecs/Decompression.h"
 #include "io/codecs/GraphicsFormats.h"
 #include "io/codecs/KtxCommon.h"
+#include "io/mobile/MobileFormats.h"
 
 #include <algorithm>
 #include <bit>
@@ -15,6 +17,7 @@ struct Ktx1Header {
 };
 using Ktx1Words = std::array<std::uint32_t, sizeof(Ktx1Header) / 4>;
 
+constexpr size_t kKtx1HeaderEnd = ktx::kSignature1.size() + sizeof(Ktx1Header);
 constexpr std::uint32_t kKtx1Swapped = 0x01020304;
 constexpr std::uint32_t kGlLuminanceAlpha = 0x190a;
 
@@ -77,10 +80,6 @@ Result<StoredFormat> ktx1StoredFormat(const Ktx1Header& header, Tags& tags)
     const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::openGl, internal);
     tags = row != nullptr && row->srgb ? pictureTags() : Tags{};
     tags.grayAlpha = header.format == kGlLuminanceAlpha;
-    if (internal == 0x8d64 || (internal >= 0x9270 && internal <= 0x9279))
-        return refuseCompression("ETC");
-    if (internal >= 0x93b0 && internal <= 0x93e9)
-        return refuseCompression("ASTC");
     if (internal >= 0x8c00 && internal <= 0x8c03)
         return refuseCompression("PVRTC");
 
@@ -136,6 +135,43 @@ Result<std::vector<Ktx1Level>> findKtx1Levels(const InputFile& file, size_t offs
     return levels;
 }
 
+/// For ETC and ASTC. Their blocks need no padding, so the levels' own size words tell nothing.
+Result<Decoder> openMobileKtx1(const InputFile& file, const Ktx1Header& header, mobile::BlockCodec codec)
+{
+    const Descriptor shape = TB_TRY(ktx::descriptorFrom(header.counts, codec.format));
+    const auto footprint = mobile::linearAstcOfOpenGl(header.internalFormat);
+    std::vector<size_t> offsets;
+    bool isHdr = false;
+    for (size_t level = 0, end = kKtx1HeaderEnd + header.metadataBytes; level < shape.levelCount(); ++level) {
+        const size_t offset = offsets.emplace_back(end + sizeof(std::uint32_t));
+        const size_t bytes = codec.storedBytes(shape.levelExtent(level));
+        TB_TRY(file.require(offset, bytes));
+        if (footprint && !isHdr)
+            isHdr = TB_TRY(mobile::hasHdrBlocks(file, offset, bytes, *footprint));
+        end = offset + bytes;
+    }
+    if (isHdr)
+        codec = mobile::astcCodec(*footprint, mobile::AstcProfile::Hdr);
+
+    Decoder decoder;
+    decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, codec.format));
+    decoder.tags = codec.srgb || header.internalFormat == mobile::kGlEtc1 ? pictureTags() : guessedTags(codec.format);
+    const ktx::Metadata metadata =
+        TB_TRY(ktx::readMetadata(file, kKtx1HeaderEnd, header.metadataBytes, header.endianness == kKtx1Swapped));
+    TB_TRY(ktx::adoptMetadata(metadata, decoder));
+    decoder.notes.emplace_back(mobile::decodedNote(codec.name, codec.format));
+    decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input,
+                                                          const TexelSink& sink) -> Result<void> {
+        const mobile::DecodeBlocks decode = TB_TRY(codec.makeDecoder());
+        for (size_t level = 0; level < offsets.size(); ++level) {
+            TB_TRY(mobile::decodeBlockImages(readingPlain(input), offsets[level], sink, codec, decode,
+                                             wholeLevel(descriptor, level)));
+        }
+        return {};
+    };
+    return decoder;
+}
+
 Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
 {
     auto words = TB_TRY(file.readValue<Ktx1Words>(ktx::kSignature1.size()));
@@ -143,17 +179,19 @@ Result<Decoder> openKtx1(const InputFile& file, const ReadOptions& /*options*/)
     for (size_t index = 1; swapped && index < words.size(); ++index)
         words[index] = __builtin_bswap32(words[index]);
     const auto header = std::bit_cast<Ktx1Header>(words);
-    constexpr size_t kHeaderEnd = ktx::kSignature1.size() + sizeof header;
+    const auto codec = TB_TRY(mobile::codecOfOpenGl(header.internalFormat));
+    if (codec)
+        return openMobileKtx1(file, header, *codec);
 
     Decoder decoder;
     const StoredFormat stored = TB_TRY(ktx1StoredFormat(header, decoder.tags));
     decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, stored.format));
     if (!decoder.tags.isColor() && !decoder.tags.grayAlpha)
         decoder.tags = guessedTags(stored.format);
-    const ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, kHeaderEnd, header.metadataBytes, swapped));
+    const ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, kKtx1HeaderEnd, header.metadataBytes, swapped));
     TB_TRY(ktx::adoptMetadata(metadata, decoder));
     const auto levels =
-        TB_TRY(findKtx1Levels(file, kHeaderEnd + header.metadataBytes, swapped, stored, decoder.descriptor));
+        TB_TRY(findKtx1Levels(file, kKtx1HeaderEnd + header.metadataBytes, swapped, stored, decoder.descriptor));
 
     decoder.decode = [=, descriptor = decoder.descriptor](const InputFile& input,
                                                           const TexelSink& sink) -> Result<void> {

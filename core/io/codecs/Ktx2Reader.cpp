@@ -4,7 +4,14 @@
 #include "io/codecs/Embedded.h"
 #include "io/codecs/GraphicsFormats.h"
 #include "io/codecs/KtxCommon.h"
+#include "io/mobile/BasisLz.h"
+#include "io/mobile/MobileFormats.h"
+#include "io/mobile/Uastc.h"
 #include "model/ValueRules.h"
+
+#include <algorithm>
+#include <functional>
+#include <optional>
 
 namespace tb {
 namespace {
@@ -13,39 +20,99 @@ constexpr std::uint32_t kKtx2BasisLz = 1;
 constexpr std::uint32_t kKtx2Zstd = 2;
 constexpr std::uint32_t kKtx2Zlib = 3;
 
-/// The start of the data format descriptor.
-struct Ktx2Dfd {
-    std::uint32_t totalBytes, vendorAndType, versionAndBytes;
-    std::uint8_t colorModel, primaries, transfer, flags;
-};
+// The color models of Basis Universal. Those after the last are its newer forms.
+constexpr std::uint8_t kModelEtc1s = 163;
+constexpr std::uint8_t kModelUastc = 166;
+constexpr std::uint8_t kModelUastcHdr4x4 = 167;
 
-Result<const GraphicsFormat*> ktx2Format(const ktx::Header2& header, const Ktx2Dfd& dfd)
+/// The start of the data format descriptor. What a file lacks of it is 0.
+struct Ktx2Dfd {
+    struct Sample {
+        std::uint16_t bitOffset;
+        std::uint8_t bitLength, channelAndFlags;
+        std::array<std::uint32_t, 3> positionAndRange;
+    };
+    std::uint32_t totalBytes, vendorAndType;
+    std::uint16_t version, blockBytes;
+    std::uint8_t colorModel, primaries, transfer, flags;
+    std::array<std::uint8_t, 12> blockAndPlaneSizes;
+    std::array<Sample, 2> samples;
+
+    bool isSrgb() const { return transfer == 2; }
+    bool hasTwoSamples() const { return blockBytes >= sizeof(Ktx2Dfd) - sizeof totalBytes; }
+    unsigned channel(size_t sample) const { return samples[sample].channelAndFlags & 0xfU; }
+};
+static_assert(sizeof(Ktx2Dfd) == 60);
+
+/// ETC1S has a sample for each slice, and UASTC one that names all its channels.
+Result<mobile::BasisChannels> basisChannelsOf(const Ktx2Dfd& dfd)
 {
-    constexpr std::uint8_t kModelUastc = 166;
-    const std::uint32_t number = header.vulkanFormat;
-    if (header.supercompression == kKtx2BasisLz || (number == 0 && dfd.colorModel >= 163))
-        return refuseCompression(dfd.colorModel >= kModelUastc ? "Basis Universal (UASTC)" : "Basis Universal (ETC1S)");
-    if (number >= 147 && number <= 156)
-        return refuseCompression("ETC2");
-    if ((number >= 157 && number <= 184) || number / 1000 == 1000066 || number / 1000 == 1000288)
-        return refuseCompression("ASTC");
-    if (number / 1000 == 1000054)
-        return refuseCompression("PVRTC");
+    using enum mobile::BasisChannels;
+    constexpr unsigned kNone = 16;
+    struct Layout {
+        std::uint8_t model;
+        unsigned first, second;
+        mobile::BasisChannels channels;
+    };
+    constexpr std::array<Layout, 10> kLayouts{{{kModelEtc1s, 0, kNone, Rgb},
+                                               {kModelEtc1s, 0, 15, Rgba},
+                                               {kModelEtc1s, 3, kNone, Red},
+                                               {kModelEtc1s, 3, 4, RedAndAlpha},
+                                               {kModelEtc1s, 3, 15, Rgba},
+                                               {kModelUastc, 0, kNone, Rgb},
+                                               {kModelUastc, 3, kNone, Rgba},
+                                               {kModelUastc, 4, kNone, Red},
+                                               {kModelUastc, 5, kNone, RedAndAlpha},
+                                               {kModelUastc, 6, kNone, RedGreen}}};
+    const unsigned second = dfd.hasTwoSamples() ? dfd.channel(1) : kNone;
+    for (const Layout& layout : kLayouts) {
+        if (layout.model == dfd.colorModel && layout.first == dfd.channel(0) && layout.second == second)
+            return layout.channels;
+    }
+    return fail(ErrorKind::DamagedFile,
+                "Its data format descriptor gives channels that Basis Universal does not have.");
+}
+
+/// Nothing for a format that CUDA has, or that is only widened.
+Result<std::optional<mobile::BlockCodec>> ktx2BlockCodec(const ktx::Header2& header, const Ktx2Dfd& dfd)
+{
+    if (header.vulkanFormat == 0 && dfd.colorModel == kModelUastc) {
+        const mobile::BasisChannels channels = TB_TRY(basisChannelsOf(dfd));
+        return mobile::uastcCodec(channels, dfd.isSrgb());
+    }
+    // That form's blocks are plain ASTC.
+    return mobile::codecOfVulkan(dfd.colorModel == kModelUastcHdr4x4 ? mobile::kVulkanAstcHdr4x4 : header.vulkanFormat);
+}
+
+Result<void> checkKtx2Scheme(const ktx::Header2& header, const Ktx2Dfd& dfd)
+{
+    if (header.vulkanFormat == 0 && dfd.colorModel > kModelUastcHdr4x4)
+        return refuseCompression(dfd.colorModel == kModelUastcHdr4x4 + 1 ? "Basis Universal (UASTC HDR 6x6)"
+                                                                         : "a newer form of Basis Universal");
     if (header.supercompression > kKtx2Zlib)
         return fail(ErrorKind::UnsupportedFile,
-                    "Its supercompression scheme, {}, is neither zstd nor zlib. Export it without.",
+                    "Its supercompression scheme, {}, is not BasisLZ, zstd or zlib. Export it without.",
                     header.supercompression);
+    if ((header.supercompression == kKtx2BasisLz) != (header.vulkanFormat == 0 && dfd.colorModel == kModelEtc1s))
+        return fail(ErrorKind::DamagedFile, "Its header names only one of BasisLZ and ETC1S, which belong together.");
+    return {};
+}
+
+Result<const GraphicsFormat*> ktx2Format(std::uint32_t number)
+{
+    if (number / 1000 == 1000054)
+        return refuseCompression("PVRTC");
     if (const GraphicsFormat* row = findGraphicsFormat(&GraphicsFormat::vulkan, number))
         return row;
     return fail(ErrorKind::UnsupportedFile,
                 "Its Vulkan format, {}, has no counterpart in CUDA. Export it as RGBA or BC.", number);
 }
 
-Tags ktx2Tags(const GraphicsFormat& row, const Ktx2Dfd& dfd)
+Tags ktx2Tags(Format format, bool srgb, const Ktx2Dfd& dfd)
 {
-    Tags tags = row.srgb ? pictureTags() : guessedTags(row.stored.format);
+    Tags tags = srgb ? pictureTags() : guessedTags(format);
     for (const auto& [number, transfer] : ktx::kDfdTransfers) {
-        if (number == dfd.transfer && transfer.space != ColorSpace::Linear && !row.srgb)
+        if (number == dfd.transfer && transfer.space != ColorSpace::Linear && !srgb)
             tags = withTransfer(tags, transfer);
     }
     for (const NamedPrimaries& named : namedPrimaries()) {
@@ -80,8 +147,10 @@ Result<void> adoptKtx2Description(const std::string& json, Decoder& decoder)
     return {};
 }
 
+/// `neededBytes` gives what a level of some size holds, once it is decompressed.
 Result<std::vector<ktx::LevelEntry>> readKtx2Levels(const InputFile& file, const ktx::Header2& header,
-                                                    const StoredFormat& stored, const Descriptor& descriptor)
+                                                    const Descriptor& descriptor,
+                                                    const std::function<size_t(Extent)>& neededBytes)
 {
     // zstd can say 128 KiB of one byte in 4.
     constexpr size_t kBestZstdRatio = 33'000;
@@ -89,7 +158,7 @@ Result<std::vector<ktx::LevelEntry>> readKtx2Levels(const InputFile& file, const
     for (size_t level = 0; level < descriptor.levelCount(); ++level) {
         const auto entry = TB_TRY(file.readValue<ktx::LevelEntry>(sizeof header + level * sizeof(ktx::LevelEntry)));
         const Extent size = descriptor.levelExtent(level);
-        const size_t needed = checkedProduct(stored.imageBytes(size), size.depth);
+        const size_t needed = neededBytes(size);
         TB_TRY(file.require(entry.offset, entry.bytes));
         const size_t held = header.supercompression == 0 ? entry.bytes : entry.uncompressedBytes;
         if (held < needed)
@@ -101,35 +170,75 @@ Result<std::vector<ktx::LevelEntry>> readKtx2Levels(const InputFile& file, const
     return levels;
 }
 
-Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
+/// All of a decoder but its function.
+Result<Decoder> describeKtx2(const InputFile& file, const ktx::Header2& header, const Ktx2Dfd& dfd, Format format,
+                             bool srgb, const std::string& note)
 {
-    const auto header = TB_TRY(file.readValue<ktx::Header2>(0));
-    Ktx2Dfd dfd{};
-    if (header.descriptorBytes >= sizeof dfd)
-        dfd = TB_TRY(file.readValue<Ktx2Dfd>(header.descriptorOffset));
-    const GraphicsFormat& row = *TB_TRY(ktx2Format(header, dfd));
-    const StoredFormat stored = row.stored;
-
     Decoder decoder;
-    decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, stored.format));
-    const auto levels = TB_TRY(readKtx2Levels(file, header, stored, decoder.descriptor));
+    decoder.descriptor = TB_TRY(ktx::descriptorFrom(header.counts, format));
     ktx::Metadata metadata = TB_TRY(ktx::readMetadata(file, header.metadataOffset, header.metadataBytes, false));
-    decoder.tags = ktx2Tags(row, dfd);
+    decoder.tags = ktx2Tags(format, srgb, dfd);
     TB_TRY(ktx::adoptMetadata(metadata, decoder));
-    if (!stored.note.empty())
-        decoder.notes.push_back(stored.note);
+    if (!note.empty())
+        decoder.notes.emplace_back(note);
     if (metadata.contains(kEmbeddedDescriptionKey))
         TB_TRY(adoptKtx2Description(metadata[kEmbeddedDescriptionKey], decoder));
+    return decoder;
+}
+
+ReadAt readingKtx2Level(const InputFile& file, const ktx::LevelEntry& entry, std::uint32_t scheme)
+{
+    return readingCompressed(file, entry.offset, entry.bytes,
+                             scheme == kKtx2Zstd ? Compression::Zstd : Compression::Zlib);
+}
+
+Result<Decoder> openEtc1sKtx2(const InputFile& file, const ktx::Header2& header, const Ktx2Dfd& dfd)
+{
+    const mobile::BasisChannels channels = TB_TRY(basisChannelsOf(dfd));
+    const Format format = mobile::formatOf(channels);
+    Decoder decoder =
+        TB_TRY(describeKtx2(file, header, dfd, format, dfd.isSrgb(), mobile::decodedNote(mobile::kEtc1sName, format)));
+    // Its slices have no fixed size.
+    const auto levels = TB_TRY(readKtx2Levels(file, header, decoder.descriptor, [](Extent) { return size_t{0}; }));
+    decoder.decode = TB_TRY(mobile::openBasisLz(file, header, levels, decoder.descriptor, channels));
+    return decoder;
+}
+
+Result<Decoder> openMobileKtx2(const InputFile& file, const ktx::Header2& header, const Ktx2Dfd& dfd,
+                               const mobile::BlockCodec& codec)
+{
+    Decoder decoder = TB_TRY(
+        describeKtx2(file, header, dfd, codec.format, codec.srgb, mobile::decodedNote(codec.name, codec.format)));
+    const auto levels =
+        TB_TRY(readKtx2Levels(file, header, decoder.descriptor, [&](Extent size) { return codec.storedBytes(size); }));
+    decoder.decode = [=, scheme = header.supercompression,
+                      descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
+        const mobile::DecodeBlocks decode = TB_TRY(codec.makeDecoder());
+        for (size_t level = 0; level < levels.size(); ++level) {
+            const ReadAt read = scheme == 0 ? readingPlain(input) : readingKtx2Level(input, levels[level], scheme);
+            TB_TRY(mobile::decodeBlockImages(read, scheme == 0 ? levels[level].offset : 0, sink, codec, decode,
+                                             wholeLevel(descriptor, level)));
+        }
+        return {};
+    };
+    return decoder;
+}
+
+Result<Decoder> openStoredKtx2(const InputFile& file, const ktx::Header2& header, const Ktx2Dfd& dfd)
+{
+    const GraphicsFormat& row = *TB_TRY(ktx2Format(header.vulkanFormat));
+    const StoredFormat stored = row.stored;
+    Decoder decoder = TB_TRY(describeKtx2(file, header, dfd, stored.format, row.srgb, stored.note));
+    const auto neededBytes = [&](Extent size) { return checkedProduct(stored.imageBytes(size), size.depth); };
+    const auto levels = TB_TRY(readKtx2Levels(file, header, decoder.descriptor, neededBytes));
 
     decoder.decode = [=, scheme = header.supercompression,
                       descriptor = decoder.descriptor](const InputFile& input, const TexelSink& sink) -> Result<void> {
         for (size_t level = 0; level < levels.size(); ++level) {
-            const ktx::LevelEntry& entry = levels[level];
             const Region images = wholeLevel(descriptor, level);
-            const Compression compression = scheme == kKtx2Zstd ? Compression::Zstd : Compression::Zlib;
-            TB_TRY(scheme == 0 ? decodeStored(input, sink, stored, images, {entry.offset})
-                               : decodeStored(readingCompressed(input, entry.offset, entry.bytes, compression), sink,
-                                              stored, images, {}));
+            TB_TRY(scheme == 0
+                       ? decodeStored(input, sink, stored, images, {levels[level].offset})
+                       : decodeStored(readingKtx2Level(input, levels[level], scheme), sink, stored, images, {}));
         }
         return {};
     };
@@ -137,6 +246,21 @@ Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
     if (std::ranges::count(kVulkanBc1Rgb, header.vulkanFormat) > 0)
         TB_TRY(ktx::keepBc1Opaque(file, decoder));
     return decoder;
+}
+
+Result<Decoder> openKtx2(const InputFile& file, const ReadOptions& /*options*/)
+{
+    const auto header = TB_TRY(file.readValue<ktx::Header2>(0));
+    Ktx2Dfd dfd{};
+    const MutableBytes dfdBytes = std::as_writable_bytes(std::span(&dfd, 1));
+    if (header.descriptorBytes > 0)
+        TB_TRY(
+            file.read(header.descriptorOffset, dfdBytes.first(std::min<size_t>(header.descriptorBytes, sizeof dfd))));
+    TB_TRY(checkKtx2Scheme(header, dfd));
+    if (header.supercompression == kKtx2BasisLz)
+        return openEtc1sKtx2(file, header, dfd);
+    const auto codec = TB_TRY(ktx2BlockCodec(header, dfd));
+    return codec ? openMobileKtx2(file, header, dfd, *codec) : openStoredKtx2(file, header, dfd);
 }
 
 } // namespace
