@@ -34,7 +34,7 @@ function picture(width, height, index, { alpha, gray, flat }) {
 }
 
 function encode(width, height, { images = 1, type = 0, uastc = false, mips = false, srgb = true, ...look }) {
-    [width, height] = [width * scale, height * scale];
+    [width, height] = look.flat ? [width, height] : [width * scale, height * scale];
     const encoder = new encoding.BasisEncoder();
     encoder.setCreateKTX2File(true);
     encoder.setUASTC(uastc);
@@ -83,11 +83,11 @@ function everyUastcMode() {
     };
     const patternBit = { 0x1d: 20n, 0x03: 20n, 0x13: 20n, 0x07: 20n, 0x0f: 28n, 0x15: 29n };
     const blocks = [];
-    for (let low = 0; low < 128 * scale; ++low) {
+    for (let low = 0; low < 128; ++low) {
         const at = patternBit[low % 64] ?? patternBit[low % 32];
-        for (let pattern = 0n; pattern < (at && low % 128 < 32 ? 32n : 3n); ++pattern) {
+        for (let pattern = 0n; pattern < (at && low < 32 ? 32n : 3n); ++pattern) {
             const block = Buffer.from(Array.from({ length: 16 }, randomByte));
-            block[0] = (block[0] & 128) | low % 128;
+            block[0] = (block[0] & 128) | low;
             if (at)
                 block.writeBigUInt64LE((block.readBigUInt64LE() & ~(31n << at)) | (pattern << at));
             if (transcode(fileOf([block])))
@@ -104,7 +104,7 @@ const files = {
     "etc1s-alpha-layers": encode(13, 22, { alpha: true, images: 3, type: layered, mips: true }),
     "etc1s-cubes": encode(10, 10, { images: 12, type: cubes, mips: true }),
     "etc1s-video": encode(30, 34, { alpha: true, images: 4, type: video, mips: true }),
-    "etc1s-flat": encode(1500 / scale, 900 / scale, { flat: true }),
+    "etc1s-flat": encode(1500, 900, { flat: true }),
     "uastc-zstd-cube": encode(9, 9, { uastc: true, alpha: true, images: 6, type: cubes, mips: true }),
     "uastc-modes": everyUastcMode(),
 };
