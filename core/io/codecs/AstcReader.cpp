@@ -31,7 +31,7 @@ Result<Decoder> openAstc(const InputFile& file, const ReadOptions& /*options*/)
     if (std::min({size.width, size.height, size.depth}) == 0)
         return fail(ErrorKind::DamagedFile, "The header gives a size of 0.");
 
-    // The file names no profile. The linear one is what astcenc's users decode pictures with.
+    // The file names no profile. Linear and sRGB decoding differ by rounding alone, and linear keeps more bits.
     mobile::BlockCodec codec = mobile::astcCodec(footprint, mobile::AstcProfile::Linear);
     TB_TRY(file.require(sizeof header, codec.storedBytes(size)));
     const bool isHdr = TB_TRY(mobile::hasHdrBlocks(file, sizeof header, codec.storedBytes(size), footprint));
