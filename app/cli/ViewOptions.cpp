@@ -82,6 +82,14 @@ Result<ValueRange> parsePercentiles(std::string_view text)
     return ValueRange{ends[0], ends[1]};
 }
 
+Result<std::array<double, 2>> parseLamp(std::string_view text)
+{
+    const std::vector<double> place = TB_TRY(parseFinites(text, 2, 2));
+    if (!kLampLimits.allow(place[0]) || !kLampLimits.allow(place[1]))
+        return fail(ErrorKind::BadArgument, "The lamp's place runs from 0 to 1, across and down the picture.");
+    return std::array{place[0], place[1]};
+}
+
 Result<void> readTone(const Arguments& arguments, Format format, const Tags& tags, const AutoRange& autoRange,
                       ViewSettings& view)
 {
@@ -108,12 +116,7 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
     TB_TRY(arguments.read("--scale", view.scale, [](auto text) { return parseEnum<Scale>(text, kScaleNames); }));
     TB_TRY(arguments.read("--exposure", view.exposure, within(kExposureLimits)));
     TB_TRY(arguments.read("--density", view.density, within(kDensityLimits)));
-    TB_TRY(arguments.read("--lamp", view.lamp, [&](std::string_view text) -> Result<std::array<double, 2>> {
-        const std::vector<double> place = TB_TRY(parseFinites(text, 2, 2));
-        if (!kLampLimits.allow(place[0]) || !kLampLimits.allow(place[1]))
-            return fail(ErrorKind::BadArgument, "The lamp's place runs from 0 to 1, across and down the picture.");
-        return std::array{place[0], place[1]};
-    }));
+    TB_TRY(arguments.read("--lamp", view.lamp, parseLamp));
     TB_TRY(arguments.read("--show", view.channels, std::bind_front(parseShownChannels, channelLetters(format, tags))));
     TB_TRY(arguments.read("--mark", view.marks, parseMarks));
     TB_TRY(arguments.read("--colormap", view.colorMap,

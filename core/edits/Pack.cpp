@@ -149,7 +149,8 @@ private:
         tags.source.channelNames.clear();
         const Format before = m_change.array().format().decoded();
         const bool hadFourth = own.colorChannels(before) < before.channels() && own.source.channels != 3;
-        tags.source.channels = format.channels() == 4 && !m_sources[3] && !hadFourth ? 3 : 0;
+        const bool hasFourth = m_sources[3] ? m_edit.sources[3] != "1" : hadFourth;
+        tags.source.channels = format.channels() == 4 && !hasFourth ? 3 : 0;
         return tags;
     }
 
@@ -238,6 +239,16 @@ std::string PackEdit::firstFile() const
             return path;
     }
     return {};
+}
+
+PackEdit PackEdit::fromScratch() const
+{
+    PackEdit whole = *this;
+    for (size_t c = 0; c < sources.size(); ++c) {
+        if (sources[c].empty())
+            whole.sources[c] = c < 3 ? "0" : "1";
+    }
+    return whole;
 }
 
 std::vector<EditKind> packEdits()

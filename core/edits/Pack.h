@@ -24,6 +24,8 @@ struct PackEdit {
 
     /// Empty where only constants are named.
     std::string firstFile() const;
+    /// The same over opaque black, so that nothing of the array stays but its size and type.
+    PackEdit fromScratch() const;
 };
 
 } // namespace tb

@@ -68,7 +68,8 @@ TEST_P(KernelSpeed, PrefilterACubeOf512)
     const char* folder = std::getenv("TEXELBENCH_TEST_FILES");
     if (folder == nullptr)
         GTEST_SKIP() << "TEXELBENCH_TEST_FILES is not set";
-    const ImportRequest request{.inputs = {Path(folder) / "panorama/dresden_square_1k.hdr"}, .shape = Shape::Cubemap, .size = {512}};
+    const ImportRequest request{
+        .inputs = {Path(folder) / "panorama/dresden_square_1k.hdr"}, .shape = Shape::Cubemap, .size = {512}};
     const Texture sky = must(loadArray(request, device(), m_progress)).texture;
     const double time = medianMilliseconds("Prefiltering 6x512x512 f32x4, 10 levels", 11, [&] {
         must(Document(sky, nullptr).apply(must(parseStep("prefilter")), device(), m_progress));

@@ -82,7 +82,8 @@ protected:
 
 TEST_P(LongestLaunch, Lighting)
 {
-    expectOfSteps(noise(Shape::Cubemap, {4096, 4096, 1}, {Encoding::F16, 4}), {"prefilter", "irradiance", "turn 1,2,3 40"});
+    expectOfSteps(noise(Shape::Cubemap, {4096, 4096, 1}, {Encoding::F16, 4}),
+                  {"prefilter", "irradiance", "turn 1,2,3 40"});
     expectOfSteps(noise(Shape::Cubemap, {256, 256, 1}, {Encoding::F16, 4}), {"prefilter samples=16000"});
     expectOfSteps(noise(Shape::TwoD, {8192, 8192, 1}, {Encoding::F16, 2}), {"pattern brdf", "normals-from-height"});
 }

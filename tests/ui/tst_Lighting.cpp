@@ -53,7 +53,8 @@ private Q_SLOTS:
         bench.trigger("modeLitSpheres");
         QVERIFY(bench.labels().contains("Without prefiltered mips, every sphere is a mirror"));
         const texel::LitSpheres spheres = bench.canvas().shown().layer().lighting.value_or(texel::Lighting{}).spheres;
-        const QPoint besideHighlight(qRound(spheres.left + 3.7 * spheres.cell), qRound(spheres.top + 0.5 * spheres.cell));
+        const QPoint besideHighlight(qRound(spheres.left + 3.7 * spheres.cell),
+                                     qRound(spheres.top + 0.5 * spheres.cell));
         const int mirrored = bench.colorAt(besideHighlight).red();
         bench.submit("prefilter");
         QVERIFY(bench.labels().contains("Metal above, dielectric below"));
@@ -65,7 +66,8 @@ private Q_SLOTS:
     void harmonicsAreCopiedAsCode()
     {
         Workbench bench;
-        bench.open(Descriptor::of(Shape::Cubemap, {8, 8}, 1, {Encoding::F32, 1}), std::vector<float>(size_t{6} * 64, 1));
+        bench.open(Descriptor::of(Shape::Cubemap, {8, 8}, 1, {Encoding::F32, 1}),
+                   std::vector<float>(size_t{6} * 64, 1));
         bench.trigger("harmonics");
         bench.find<QTabBar>("codeApi").setCurrentIndex(1);
         bench.click("codeCopy");
@@ -111,7 +113,6 @@ private Q_SLOTS:
         QCOMPARE(bench.array().tags().alpha, Alpha::Premultiplied);
     }
 };
-
 
 TB_SUITE(LightingTest)
 #include "tst_Lighting.moc"

@@ -4,6 +4,7 @@
 #include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "edits/Pack.h"
 #include "edits/Steps.h"
 #include "edits/WholeTensor.h"
 #include "export/Export.h"
@@ -151,14 +152,22 @@ bool namesInput(const Arguments& arguments)
 Result<Answer> editOne(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
-    const ImportRequest input = TB_TRY(readInputOptions(arguments));
+    ImportRequest input = TB_TRY(readInputOptions(arguments));
     const ExportRequest output = TB_TRY(readOutputOptions(arguments));
     std::optional<UserKernel> kernel;
     if (arguments.has("--kernel"))
         kernel = TB_TRY(readKernel(invocation));
+    bool hasInput = namesInput(arguments);
     std::vector<Edit> edits;
     for (const std::string& text : arguments.all("--do")) {
-        const Edit edit = TB_TRY(parseStep(text));
+        Edit edit = TB_TRY(parseStep(text));
+        // Without an input, a first step that packs takes its size and type from its first file.
+        if (const auto* pack = edit.as<PackEdit>(); pack != nullptr && edits.empty() && !kernel && !hasInput) {
+            hasInput = !pack->firstFile().empty() && (input.size.empty() || !input.format);
+            if (hasInput)
+                input.inputs = {pack->firstFile()};
+            edit = pack->fromScratch();
+        }
         edits.emplace_back(TypedStep{text, edit, input.keepValues});
     }
 
@@ -188,9 +197,8 @@ Result<Answer> editOne(Invocation& invocation)
     std::ranges::fill(notes, Notes());
     runs.seconds = 0;
     Document document(
-        TB_TRY(namesInput(arguments)
-                   ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
-                   : createBlank(invocation, input)),
+        TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
+                        : createBlank(invocation, input)),
         nullptr);
     Device& device = *TB_TRY(invocation.device());
     TB_TRY(edit(document, device));
