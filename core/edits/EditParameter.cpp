@@ -94,8 +94,8 @@ EditParameter countParameter(std::string_view form, std::string_view label, size
 
 Result<double> parseFiniteNumber(std::string_view text)
 {
-    const std::vector<std::string> words = TB_TRY(splitNumbers(text, 1));
-    const double number = words.size() == 1 ? parseReal(words.front()).value_or(NAN) : NAN;
+    const std::string plain = TB_TRY(plainNumber(trimmed(plainAscii(text)), DecimalMark::Unknown));
+    const double number = parseReal(plain).value_or(NAN);
     if (!std::isfinite(number))
         return fail(ErrorKind::BadArgument, "\"{}\" is not a number.", text);
     return number;

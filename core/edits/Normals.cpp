@@ -186,7 +186,6 @@ struct NormalsFromHeightEdit {
         const Tags before = change.texture().tags;
         const Format plain = change.array().format().decoded();
         Tags tags = withContent(convertedTags(before, plain, after.format), Content::Normal, after.format);
-        tags.source.channels = 3;
         tags.mips.reset();
         // A normal leans away from the rise, and Y runs against the rows of an upright image.
         const auto perCode = static_cast<float>(height / texel::fullScaleCode(plain.encoding(), channelIn(plain)));

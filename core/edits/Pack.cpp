@@ -89,20 +89,20 @@ private:
         const Texture& file = *TB_TRY(load(source.path));
         const Format format = file.array->format().decoded();
         const int colors = file.tags.colorChannels(format);
-        const bool hasAlpha = colors < format.channels() && file.tags.source.channels != 3;
+        bool hasAlpha = colors < format.channels();
         int channel = source.channel.value_or(target);
         if (!source.channel && target == 3) {
             const auto found = TB_TRY(gatherStatistics(file, wholeLevel(file.descriptor()), {}, m_work));
             const auto isLikeFirst = [&](const texel::ChannelSums& sums) {
                 return sums.sum == found.sums[0].sum && sums.sumOfSquares == found.sums[0].sumOfSquares;
             };
-            const bool isGray = std::all_of(found.sums, found.sums + colors, isLikeFirst);
-            // A gray mask is often saved with an alpha that says nothing.
-            if (isGray && (!hasAlpha || found.sums[colors].lowest == found.sums[colors].highest))
+            // A file of three channels is loaded with a fourth that says nothing, and a mask is often saved so.
+            hasAlpha = hasAlpha && found.sums[colors].lowest < found.sums[colors].highest;
+            if (!hasAlpha && std::all_of(found.sums, found.sums + colors, isLikeFirst))
                 channel = 0;
         }
         if (channel == 3 ? !hasAlpha : channel >= colors && colors > 1)
-            return fail(ErrorKind::BadArgument, "{0} has no channel {1}. Name the one to take, as in {0}:r.",
+            return fail(ErrorKind::BadArgument, "{0} has nothing in channel {1}. Name the one to take, as in {0}:r.",
                         source.path, kPackLetters[channel]);
         source.channel = channel == 3 ? colors : std::min(channel, colors - 1);
         return source;
@@ -147,10 +147,7 @@ private:
             tags = withTransfer(tags, {ColorSpace::Srgb});
         tags.grayAlpha = false;
         tags.source.channelNames.clear();
-        const Format before = m_change.array().format().decoded();
-        const bool hadFourth = own.colorChannels(before) < before.channels() && own.source.channels != 3;
-        const bool hasFourth = m_sources[3] ? m_edit.sources[3] != "1" : hadFourth;
-        tags.source.channels = format.channels() == 4 && !hasFourth ? 3 : 0;
+        tags.source.channels = m_sources[3] ? 0 : tags.source.channels;
         return tags;
     }
 

@@ -36,6 +36,24 @@ TB_HD float solidAngleOfTexel(int x, int y, int side)
     return triangle(corner(0, 0), corner(1, 1), corner(1, 0)) + triangle(corner(0, 0), corner(1, 1), corner(0, 1));
 }
 
+/// Bilinear filtering at a position on a face, given in texels, from read(Int3{x, y, face}). As in a GPU's seamless
+/// filter, the texel that is missing at a corner is the mean of the three there, so even faces of one texel have no
+/// seam.
+template <class Read>
+TB_HD Float4 blendSeamlessly(int face, float x, float y, int side, const Read& read)
+{
+    return blendFour(x, y, [&](int column, int row) {
+        const int ownColumn = clampTo(column, 0, side - 1);
+        const int ownRow = clampTo(row, 0, side - 1);
+        const bool isCorner = column != ownColumn && row != ownRow;
+        Float4 sum{};
+        for (int i = 0; i < (isCorner ? 3 : 1); ++i)
+            sum =
+                sum + read(acrossCubeEdge(face, i == 0 ? column : ownColumn, isCorner && i != 1 ? ownRow : row, side));
+        return isCorner ? sum * (1.F / 3) : sum;
+    });
+}
+
 // An octahedral map has +Z in its center and -Z in its corners, with +X to the right and +Y up. s runs right and t
 // down, from -1 to 1.
 

@@ -68,7 +68,7 @@ class Prefilter(CubeTest):
 
     def test_srgb_is_filtered_as_light(self):
         codes = np.zeros((6, 16, 16, 4), np.uint8)
-        codes[:, ::2], codes[..., 3] = 255, 255
+        codes[:, ::2, ::2], codes[:, 1::2, 1::2], codes[..., 3] = 255, 255, 255
         np.testing.assert_allclose(self.levels(self.edit(self.cube(codes), "prefilter"))[-1][..., :3], 188, atol=2)
 
     def test_a_panorama_needs_no_option(self):
@@ -241,7 +241,7 @@ class LitSpheres(CubeTest):
             light, (scale, bias) = 0.1 + column / 10, split_sum(1, column / 5)
             metal, dielectric = (red[int(height / 2 + row * cell), int(width / 2 + (column - 2.5) * cell)] for row in [-0.5, 0.5])
             self.assertAlmostEqual(metal, light * (scale + bias), delta=0.01)
-            self.assertAlmostEqual(dielectric, light * 0.04 * scale + 0.6 * 0.5 * (1 - 0.04 * scale), delta=0.01)
+            self.assertAlmostEqual(dielectric, light * 0.04 * scale + 0.6 * 0.18 * (1 - 0.04 * scale), delta=0.01)
 
     def test_the_mirror_shows_what_is_behind_the_camera(self):
         self.cli("render", self.cube(rgba((1 + directions(32)) / 2)), "--view", "spheres", "--srgb", "off", "--look", "90,0", "-o", "view.png")

@@ -39,7 +39,7 @@ class Mips(MaterialTest):
             self.edit(self.foliage(), "mips coverage=0.5", name=saved)
             self.assertCovers(self.edit(saved, "fill 0 rect=0,0,64,128"), 0.5)
         self.assertCovers(self.edit("kept.ktx2", "crop 0,0,96,96"), 0.5, levels=4)
-        self.assertCovers(self.edit("kept.ktx2", "append leaves.png", "fill 255 rect=0,0,64,128 layer=1"), 0.5)
+        self.assertCovers(self.edit("kept.ktx2", "append leaves.png", "fill 1 rect=0,0,64,128 layer=1"), 0.5)
 
     def test_premultiplied_color_follows_its_alpha(self):
         level = self.load(self.edit(self.foliage(), "format f32x4", "color-space linear", "premultiply", "mips coverage=0.5"), "--level", 2)
@@ -58,7 +58,7 @@ class Mips(MaterialTest):
         self.assertGreater(abs(self.load(self.edit("tile.npy", "mips kaiser"), "--level", 1) - middle).max(), 0.01)
 
     def test_the_tiled_view_repeats_the_image(self):
-        tile = self.noise(100, 120, 3)
+        tile = self.noise(100, 180, 3)
         self.cli("render", self.png("tile.png", tile), "--view", "tiled", "-o", "view.png")
         self.assertSame(np.asarray(Image.open(self.folder / "view.png"))[..., :3], np.tile(tile, (3, 3, 1)))
 
@@ -71,7 +71,7 @@ class Normals(MaterialTest):
     def test_flipping_y_mirrors_green_and_nothing_else(self):
         codes = self.noise(8, 8, 3)
         self.edit(self.png("n.png", codes), "flip-normal-y", name="flipped.png")
-        self.assertSame(np.asarray(Image.open(self.folder / "flipped.png")), np.where([0, 1, 0], 255 - codes, codes))
+        self.assertSame(np.asarray(Image.open(self.folder / "flipped.png"))[..., :3], np.where([0, 1, 0], 255 - codes, codes))
         self.assertEqual(self.cli("info", "flipped.png")["content"], "normal")
         vectors = self.normals().astype(np.float32)
         np.save(self.folder / "n.npy", vectors)
@@ -140,7 +140,7 @@ class Packing(MaterialTest):
     def test_what_is_unclear_is_refused(self):
         self.png("rgb.png", self.color[..., :3])
         self.png("small.png", np.full((4, 6), 77, np.uint8))
-        for step, cause in [("pack a=rgb.png", "no channel a"), ("pack r=small.png", "scale=yes"), ("pack", "at least one channel")]:
+        for step, cause in [("pack a=rgb.png", "nothing in channel a"), ("pack r=small.png", "scale=yes"), ("pack", "at least one channel")]:
             self.refused("edit", "color.png", "--do", step, "-o", "x.png", status=2, saying=cause)
         self.assertSame(self.edited("color.png", "pack r=small.png scale=yes")[..., 0], np.full((8, 12), 77))
 

@@ -77,10 +77,10 @@ private:
     template <class Storage>
     TB_HD Float4 blendAt(const Source<Storage>& source, Point point) const
     {
-        return blendFour(point.x, point.y, [&](int x, int y) {
-            return lightOf(source, source.size.z == kCubeFaces ? acrossCubeEdge(point.image, x, y, source.size.x)
-                                                               : acrossOctahedralEdge(x, y, source.size));
-        });
+        const auto read = [&](Int3 at) { return lightOf(source, at); };
+        if (source.size.z == kCubeFaces)
+            return blendSeamlessly(point.image, point.x, point.y, source.size.x, read);
+        return blendFour(point.x, point.y, [&](int x, int y) { return read(acrossOctahedralEdge(x, y, source.size)); });
     }
 
     template <class Storage>

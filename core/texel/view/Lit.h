@@ -14,7 +14,7 @@ struct LitSpheres {
     static constexpr int kColumns = 6; ///< From mirror to rough.
     static constexpr int kViewAngles = 16;
     static constexpr float kDielectricReflectance = 0.04F;
-    static constexpr float kDielectricAlbedo = 0.5F;
+    static constexpr float kDielectricAlbedo = 0.18F;
 
     float left, top; ///< Of the grid of square cells, in pixels.
     float cell;
@@ -59,7 +59,11 @@ struct LitSpheres {
             const auto read = [&](Int3 at) {
                 return lightOf(tone, fetch(tap.level, {at.x, at.y, panel.image + at.z}));
             };
-            sum = sum + blendCube(tap.direction, greater(side >> tap.level, 1), read) * tap.weight;
+            const FacePoint point = directionToFace(tap.direction);
+            const int across = greater(side >> tap.level, 1);
+            const float half = 0.5F * static_cast<float>(across);
+            sum = sum +
+                  blendSeamlessly(point.face, (point.s + 1) * half, (point.t + 1) * half, across, read) * tap.weight;
         }
         const auto level = [&](float light) {
             return tone.encodeSrgb ? linearToSrgb(clampTo(light, 0.F, 1.F)) : light;
