@@ -45,6 +45,11 @@ class Mips(MaterialTest):
         level = self.load(self.edit(self.foliage(), "format f32x4", "color-space linear", "premultiply", "mips coverage=0.5"), "--level", 2)
         np.testing.assert_allclose(level[..., 1], level[..., 3] * 160 / 255, atol=1e-5)
 
+    def test_named_channels_are_the_only_ones_made_again(self):
+        self.assertCovers(self.edit(self.foliage(), "mips", "fill 1 level=2", "mips coverage=0.5 channels=a"), 0.5)
+        self.assertSame(self.load("out.ktx2", "--level", 2)[..., :3], np.full((32, 32, 3), 255))
+        self.refused("edit", "leaves.png", "--do", "mips channels=a", "-o", "x.ktx2", status=2, saying="other channels")
+
     def test_a_bad_coverage_is_refused(self):
         self.refused("edit", self.foliage(), "--do", "mips coverage=128", "-o", "x.ktx2", status=2, saying="from 0 to below 1")
         self.refused("edit", "--size", "8x8", "--format", "f32x2", "--do", "mips coverage=0.5", "-o", "x.ktx2", status=2, saying="neither channel")
