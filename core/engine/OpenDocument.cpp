@@ -97,6 +97,15 @@ std::optional<ArraySource> OpenDocument::storableSource() const
     return storable != nullptr ? std::optional(*storable) : std::nullopt;
 }
 
+std::optional<HistoryStart> OpenDocument::historyStart() const
+{
+    for (size_t position = std::min(m_commands.state().position + 1, m_versions.size()); position-- > 0;) {
+        if (const auto loaded = m_loadedFrom.find(m_versions[position]); loaded != m_loadedFrom.end())
+            return HistoryStart{loaded->second, position};
+    }
+    return std::nullopt;
+}
+
 ArrayState OpenDocument::state() const
 {
     const DocumentState& document = m_commands.state();
@@ -116,6 +125,7 @@ ArrayState OpenDocument::state() const
             .source = storableSource(),
             .fingerprint = m_fingerprint,
             .sourcePosition = sourcePosition,
+            .start = historyStart(),
             .replacements = m_replacements,
             .writes = m_writes,
             .edits = m_edits,
@@ -152,6 +162,8 @@ void OpenDocument::adoptSource(KeptSource source, std::optional<std::uint64_t> f
 {
     m_source = std::make_shared<KeptSource>(std::move(source));
     ++m_sourceSwitches;
+    if (!historyStart())
+        m_loadedFrom = {{version, storableSource()}};
     startFromSource(fingerprint, version);
 }
 
@@ -161,6 +173,8 @@ void OpenDocument::noteReloaded(std::optional<std::uint64_t> fingerprint, size_t
         m_reloads += fingerprint != m_fingerprint ? 1 : 0;
         noteFilesSeen(fingerprint);
     }
+    std::erase_if(m_loadedFrom, [this](const auto& each) { return std::ranges::count(m_versions, each.first) == 0; });
+    m_loadedFrom[version] = storableSource();
     startFromSource(fingerprint, version);
 }
 

@@ -58,6 +58,7 @@ public:
 
 private:
     void startFromSource(std::optional<std::uint64_t> fingerprint, size_t version);
+    std::optional<HistoryStart> historyStart() const;
     /// The source's files have this fingerprint now. Returns whether that is news.
     bool noteFilesSeen(std::optional<std::uint64_t> fingerprint);
     /// The buffer that holds the bytes of this document's array, and where they start in it.
@@ -85,7 +86,8 @@ private:
     bool m_sourceDiffers = false; ///< It gives other tags than the array had, or could not be loaded again.
     bool m_watchesSource = false;
     std::vector<Path> m_savedFiles;
-    std::vector<size_t> m_versions{0}; ///< At each position of the history.
+    std::vector<size_t> m_versions{0};                         ///< At each position of the history.
+    std::map<size_t, std::optional<ArraySource>> m_loadedFrom; ///< For the versions that were opened or reloaded.
     size_t m_savedVersion = 0;
     size_t m_sourceVersion = 0;
     size_t m_replacements = 0;

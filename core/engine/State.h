@@ -40,6 +40,12 @@ struct JobStatus {
     bool isCancelled = false;
 };
 
+/// Where an array was opened or last reloaded. Unlike its source, that stays when it is saved.
+struct HistoryStart {
+    std::optional<ArraySource> source;
+    size_t position = 0; ///< In the history.
+};
+
 /// An open array, as of the last command that has ended.
 struct ArrayState {
     ArrayId id = ArrayId::None;
@@ -56,15 +62,16 @@ struct ArrayState {
     /// How many of the steps were done when the source gave the array, with its tags. Empty where neither undo nor redo
     /// can get back to that.
     std::optional<size_t> sourcePosition;
-    size_t replacements = 0;    ///< Goes up when it gets another descriptor, other tags or another device.
-    size_t writes = 0;          ///< Goes up whenever its texels may have changed.
-    size_t edits = 0;           ///< The same, but not for another slice of its tensor.
-    size_t sourceSwitches = 0;  ///< Goes up when it gets another source, as by a save.
-    size_t fileChanges = 0;     ///< Goes up when the files of its source are found to have changed.
-    size_t reloads = 0;         ///< Goes up when it has been made again from files that had changed.
-    bool isResliced = false;    ///< It has shown another slice than the one that it was opened with.
-    bool isIdle = true;         ///< No command is running or waiting.
-    bool isBeingEdited = false; ///< One is that does more than show another slice or version.
+    std::optional<HistoryStart> start; ///< Empty where undo cannot get back there.
+    size_t replacements = 0;           ///< Goes up when it gets another descriptor, other tags or another device.
+    size_t writes = 0;                 ///< Goes up whenever its texels may have changed.
+    size_t edits = 0;                  ///< The same, but not for another slice of its tensor.
+    size_t sourceSwitches = 0;         ///< Goes up when it gets another source, as by a save.
+    size_t fileChanges = 0;            ///< Goes up when the files of its source are found to have changed.
+    size_t reloads = 0;                ///< Goes up when it has been made again from files that had changed.
+    bool isResliced = false;           ///< It has shown another slice than the one that it was opened with.
+    bool isIdle = true;                ///< No command is running or waiting.
+    bool isBeingEdited = false;        ///< One is that does more than show another slice or version.
     bool isModified = false;
     bool filesHaveChanged = false; ///< Since they were read or written, as far as is known.
 };

@@ -71,8 +71,8 @@ private Q_SLOTS:
             QVERIFY2(size.width() <= 1366 && size.height() <= 720, qPrintable(bench.dialog()->windowTitle()));
             bench.dialog()->reject();
         };
-        QStringList commands{"new",      "save",       "orient",         "crop", "resize", "redefine",
-                             "compress", "copyAsCode", "captureProgram", "keys", "palette"};
+        QStringList commands{"new",      "save",       "orient",         "crop", "resize",  "redefine",
+                             "compress", "copyAsCode", "captureProgram", "keys", "palette", "batch"};
         for (const EditKind& kind : editKinds()) {
             if (kind.info.action != nullptr)
                 commands << kind.info.action;

@@ -186,4 +186,17 @@ Result<std::string> viewCommand(const ArrayState& array, const ViewSettings& vie
     return commandLine("render", {input, options, {"-o", outputName(array, "view.png")}});
 }
 
+Result<std::string> batchCommand(const Conversion& pattern)
+{
+    if (pattern.input.keepValues && !pattern.steps.empty())
+        return fail(ErrorKind::BadArgument, "The command line cannot keep the values for the loading alone.");
+    Words steps;
+    for (const Edit& edit : pattern.steps) {
+        const std::string step = TB_TRY(stepText(edit));
+        steps.insert(steps.end(), {"--do", step});
+    }
+    const Words input = TB_TRY(sourceArguments(pattern.input));
+    return commandLine(steps.empty() ? "convert" : "edit", {input, {"--each"}, steps, {"-o", pattern.output.path}});
+}
+
 } // namespace tb::ui

@@ -2,6 +2,7 @@
 
 // Copy as Command: the shell lines that make an array and its view again, with the same bits.
 
+#include "batch/Conversion.h"
 #include "engine/State.h"
 #include "view/Composition.h"
 
@@ -16,5 +17,8 @@ Result<std::string> arrayCommand(const ArrayState& array);
 /// The line that draws a view into a new PNG file. It reads the source where that is all it needs, and else the file
 /// of arrayCommand().
 Result<std::string> viewCommand(const ArrayState& array, const ViewSettings& view, const Viewport& viewport);
+
+/// The line for a batch. It does not replace files.
+Result<std::string> batchCommand(const Conversion& pattern);
 
 } // namespace tb::ui

@@ -1,5 +1,6 @@
 #include "import/FileOrder.h"
 #include "import/Import.h"
+#include "ui/batch/BatchDialog.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/capture/BreakpointBar.h"
 #include "ui/capture/CaptureDialog.h"
@@ -18,6 +19,7 @@
 
 #include "engine/jobs/ProgramJobs.h"
 #include "ui/command/CommandLines.h"
+#include "ui/command/SourceArguments.h"
 #include "ui/state/Frames.h"
 #include <QClipboard>
 #include <QGuiApplication>
@@ -71,6 +73,15 @@ void copyAsCommand(const MenuContext& c)
         c.session.tell(
             {Severity::Warning, Commands::tr("Copied the line that makes the array, and none for the view. %1")
                                     .arg(toQt(view.error().message()))});
+}
+
+void openBatchDialog(const MenuContext& c)
+{
+    const Result<BatchRecipe> recipe = recipeOf(c.array().state());
+    if (!recipe)
+        return c.session.tell(recipe.error());
+    const std::string options = join(sourceArguments(recipe->pattern.input).value_or(std::vector<std::string>()), " ");
+    (new BatchDialog(c.window, c.session, c.array(), *recipe, {options, batchCommand}))->open();
 }
 
 void reloadArray(const MenuContext& c)
@@ -200,6 +211,7 @@ void fillFileMenu(QMenu* menu, const MenuContext& c)
                         [c] { exportView(c); }});
     commands.add(menu, {"copyAsCommand", Commands::tr("Cop&y as Command"), Commands::tr("Ctrl+Shift+L"),
                         commands.needsIdleArray(), [c] { copyAsCommand(c); }});
+    commands.add(menu, {"batch", Commands::tr("&Batch…"), {}, commands.needsIdleArray(), [c] { openBatchDialog(c); }});
     menu->addSeparator();
     addResourceCommands(menu, c);
     menu->addSeparator();

@@ -1,5 +1,6 @@
 #include "ui/shell/Help.h"
 
+#include "ui/batch/BatchDialog.h"
 #include "ui/bench/PlanDialog.h"
 #include "ui/capture/CaptureDialog.h"
 #include "ui/common/NewArrayDialog.h"
@@ -42,7 +43,8 @@ bool isDialogOfKind(const QDialog& dialog)
 
 QString pageForDialog(const QDialog& dialog)
 {
-    const std::array<std::pair<bool, const char*>, 9> pages{{
+    const std::array<std::pair<bool, const char*>, 10> pages{{
+        {isDialogOfKind<BatchDialog>(dialog), "batches.md"},
         {isDialogOfKind<ImportDialog>(dialog), "importing.md"},
         {isDialogOfKind<SaveDialog>(dialog), "saving.md"},
         {isDialogOfKind<NewArrayDialog>(dialog), "descriptors.md"},
