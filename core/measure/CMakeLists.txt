@@ -1,4 +1,5 @@
 texelbench_module(measure
-    SOURCES Compare.cpp ComparisonBasis.cpp Differences.cpp FetchExplanation.cpp Percentiles.cpp Readout.cpp Replay.cpp
+    SOURCES BlockReadout.cpp BlockSample.cpp Compare.cpp ComparisonBasis.cpp Differences.cpp FetchExplanation.cpp
+            Percentiles.cpp Readout.cpp Replay.cpp
             SeamScores.cpp Seams.cpp Statistics.cpp TensorMeasures.cpp Verify.cpp
     PUBLIC tb_pixels)

@@ -125,9 +125,12 @@ Result<FetchExplanation> explainFetch(Array& array, const Sampling& sampling, co
                                .lod = footprint.lod,
                                .probes = footprint.probes,
                                .caveat = whyApproximate(descriptor, sampling)};
-    for (const Tap& tap : mergedTaps(footprint, call))
-        explained.texels.push_back(
-            {tap, touchedPlaceText(descriptor, tap, unit.placeOf(tap), call), unit.valueOf(tap, read)});
+    for (const Tap& tap : mergedTaps(footprint, call)) {
+        const std::optional<StoredPlace> place = unit.placeOf(tap);
+        explained.texels.push_back({tap, touchedPlaceText(descriptor, tap, place, call), unit.valueOf(tap, read)});
+        if (place && call != FetchCall::Surface && explained.viewed.format.isBlockCompressed())
+            explained.texels.back().block = readBlock(explained.viewed.format, read(*place), tap.place.x, tap.place.y);
+    }
     if (call == FetchCall::Surface) {
         explained.viewed.format = returned;
         explained.exact = explained.texels.front().value = texel::unpack<double>(encoding, unit.fetch(point, read));

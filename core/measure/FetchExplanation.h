@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/BlockReadout.h"
 #include "sampler/TextureUnit.h"
 
 namespace tb {
@@ -11,6 +12,7 @@ struct TouchedTexel {
     Tap tap;           ///< With the weights of all the times that it is read.
     std::string place; ///< In the array: "3, 4", "3, 4 on +X, mip 2" or "border".
     texel::Double4 value{};
+    std::optional<BlockReadout> block; ///< Where it is fetched as block-compressed.
 };
 
 /// One fetch: what the device returned, and what the model of the texture unit says of how.

@@ -167,6 +167,8 @@ Result<TexelReadout> readTexel(const Texture& texture, size_t level, texel::Int3
         const texel::Float4 codes = texel::loadYuvCodes(source.storage, format.row().yuv, within.x, within.y, 0);
         readout.bits = fmt::format("Y {}  U {}  V {}", codes[0], codes[1], codes[2]);
     }
+    if (format.isBlockCompressed())
+        readout.block = readBlock(format, source.storage.load(0, 0, 0, 0), within.x, within.y);
     if (texture.tensor)
         TB_TRY(readFromTensor(*texture.tensor, one, readout));
     return readout;

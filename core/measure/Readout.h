@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/BlockReadout.h"
 #include "model/Layout.h"
 #include "model/Tags.h"
 
@@ -10,12 +11,13 @@ struct Texture;
 
 /// One texel as text.
 struct TexelReadout {
-    std::string place;               ///< "x 3, y 4, face +X, direction (0.7, 0.1, -0.7), mip 2".
-    std::string channels;            ///< A letter for each channel.
-    std::vector<std::string> values; ///< One for each channel.
-    std::string bits;                ///< As stored: of the texel, of its block, or its Y, U and V codes.
-    std::string exact;               ///< The values as parseTexel() takes them.
-    bool isComplex = false;          ///< The two values are the parts of one.
+    std::string place;                 ///< "x 3, y 4, face +X, direction (0.7, 0.1, -0.7), mip 2".
+    std::string channels;              ///< A letter for each channel.
+    std::vector<std::string> values;   ///< One for each channel.
+    std::string bits;                  ///< As stored: of the texel, of its block, or its Y, U and V codes.
+    std::string exact;                 ///< The values as parseTexel() takes them.
+    bool isComplex = false;            ///< The two values are the parts of one.
+    std::optional<BlockReadout> block; ///< Of a block-compressed texel.
 
     /// "R 1  G 0.5".
     std::string labelledValues() const;

@@ -12,7 +12,8 @@ namespace tb::ui {
 ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
     : m_session(session), m_canvas(canvas), m_place(new ElidedLabel("readoutPlace")),
       m_values(new ElidedLabel("readoutValues")), m_frame(new ElidedLabel("readoutFrame")),
-      m_bits(new ElidedLabel("readoutBits"))
+      m_bits(new ElidedLabel("readoutBits")), m_blockMode(new ElidedLabel("readoutBlockMode")),
+      m_endpoints(new ElidedLabel("readoutEndpoints"))
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* layout = new QGridLayout(m_lines);
@@ -30,8 +31,17 @@ ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
     }
     m_values->setFont(numberFont());
     m_bits->setFont(numberFont());
+    m_endpoints->setFont(numberFont());
+    m_blockMode->setParent(m_lines);
+    m_endpoints->setParent(m_lines);
     connect(&canvas, &Canvas::hoverChanged, this, &ReadoutBar::refresh);
     connect(&session, &Session::stateChanged, this, &ReadoutBar::refresh);
+}
+
+void ReadoutBar::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_lines->resize(size());
+    placeBlock();
 }
 
 void ReadoutBar::refresh()
@@ -65,6 +75,7 @@ void ReadoutBar::refresh()
     // Unlike clear(), this does nothing to a label that is empty.
     m_values->setText({});
     m_bits->setText({});
+    showBlock({});
 }
 
 void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix)
@@ -79,14 +90,53 @@ void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const 
     const OpenArray* second = m_session.comparer().secondOf(&array);
     const bool compares = second != nullptr && at.level < second->descriptor().levelCount() &&
                           !std::ranges::binary_search(m_session.comparer().absentImages(), at.region().z);
+    const bool showsSecondBlock = compares && !array.descriptor().format.isBlockCompressed();
     read(array, m_values, [=, this](const TexelReadout& readout) {
         m_place->setText(prefix + toQt(readout.place));
         m_values->setText(toQt(compares ? "A: " + readout.exact : readout.labelledValues()));
         if (!compares)
             m_bits->setText(toQt(readout.bits));
+        if (!showsSecondBlock)
+            showBlock(readout.block, compares ? "A: " : "");
     });
-    if (compares)
-        read(*second, m_bits, [this](const TexelReadout& readout) { m_bits->setText(toQt("B: " + readout.exact)); });
+    if (!compares)
+        return;
+    read(*second, m_bits, [=, this](const TexelReadout& readout) {
+        m_bits->setText(toQt("B: " + readout.exact));
+        if (showsSecondBlock)
+            showBlock(readout.block, "B: ");
+    });
+}
+
+void ReadoutBar::showBlock(const std::optional<BlockReadout>& block, const QString& prefix)
+{
+    if (!block && m_blockMode->text().isEmpty())
+        return;
+    m_blockMode->setText(block ? prefix + toQt(block->heading()) : QString());
+    m_endpoints->setText(block ? toQt(block->endpointsText()) : QString());
+    placeBlock();
+}
+
+/// A third line would move the picture between a texture and its original. Where a line is too short for all three of
+/// its texts, the one on the right gives way, and is a tooltip.
+void ReadoutBar::placeBlock()
+{
+    constexpr int kGap = 16;
+    const auto widthOf = [](const QLabel* label) { return label->fontMetrics().horizontalAdvance(label->text()) + 2; };
+    // Beyond the longest values of four codes, so that it stays put as the pointer moves.
+    const int usualStart = m_values->fontMetrics().horizontalAdvance(QString(60, '0')) + kGap;
+    const int end = width() - m_lines->layout()->contentsMargins().right();
+    for (const auto& [left, middle, right] :
+         {std::array{m_place, m_blockMode, m_frame}, std::array{m_values, m_endpoints, m_bits}}) {
+        const int earliest = left->x() + widthOf(left) + kGap;
+        const int latest = end - widthOf(middle);
+        const int besideRight = latest - widthOf(right) - kGap;
+        const bool hasRoom = middle->text().isEmpty() || earliest <= besideRight;
+        const int start = std::max(earliest, std::min(usualStart, hasRoom ? besideRight : latest));
+        middle->setGeometry(start, left->y(), std::min(widthOf(middle), end - start), left->height());
+        middle->setToolTip(hasRoom ? QString() : right->text());
+        right->setVisible(hasRoom);
+    }
 }
 
 } // namespace tb::ui

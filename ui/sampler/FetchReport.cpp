@@ -93,7 +93,7 @@ void FetchReport::showFetch(const FetchExplanation& fetch, bool emulated)
     m_texels->clear();
     m_texels->headerItem()->setText(0, gathers ? tr("Part") : tr("Weight"));
     const int channels = fetch.viewed.format.channels();
-    for (const auto& [tap, place, value] : fetch.texels) {
+    for (const auto& [tap, place, value, block] : fetch.texels) {
         const QString part = QStringLiteral(".%1").arg(QChar("xyzw"[m_texels->topLevelItemCount() % 4]));
         QTreeWidgetItem* item =
             addFetchRow(m_texels, {gathers ? part : toQt(weightText(tap.weight)),

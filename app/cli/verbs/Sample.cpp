@@ -59,6 +59,28 @@ Json numbersJson(const texel::Double4& values, bool integers)
     return list;
 }
 
+Json blockJson(const BlockReadout& block)
+{
+    Json json{{"mode", block.mode}};
+    if (!block.secondMode.empty())
+        json["second_mode"] = block.secondMode;
+    for (const auto& [key, value] :
+         {std::pair("partition", block.partition), std::pair("subset", block.subset),
+          std::pair("rotation", block.rotation), std::pair("index_selection", block.indexSelection)}) {
+        if (value)
+            json[key] = *value;
+    }
+    const bool areCodes = !texel::isFloat(block.format.decoded().encoding());
+    json["endpoints"] = Json::array();
+    for (const std::vector<double>& endpoint : block.endpoints) {
+        Json numbers = Json::array();
+        for (const double number : endpoint)
+            numbers.push_back(areCodes ? Json(static_cast<int>(number)) : jsonNumber(number));
+        json["endpoints"].push_back(numbers);
+    }
+    return json;
+}
+
 void reportExplanation(const FetchExplanation& fetch, Report& report)
 {
     const auto numbers = [&](const texel::Double4& values, int count) {
@@ -77,18 +99,23 @@ void reportExplanation(const FetchExplanation& fetch, Report& report)
                 numbers(fetch.exact, fetch.channels), "error", fetch.error());
     if (fetch.viewed.levelCount() > 1)
         report.line("  {:<8} {:.4g}", "lod", fetch.lod);
-    for (const auto& [tap, place, value] : fetch.texels) {
-        json["texels"].push_back({{"x", tap.place.x},
-                                  {"y", tap.place.y},
-                                  {"image", tap.place.z},
-                                  {"level", tap.level},
-                                  {"border", tap.isBorder},
-                                  {"weight", tap.weight / 256},
-                                  {"value", numbersJson(value, fetch.integers)}});
+    for (const auto& [tap, place, value, block] : fetch.texels) {
+        Json entry{{"x", tap.place.x},
+                   {"y", tap.place.y},
+                   {"image", tap.place.z},
+                   {"level", tap.level},
+                   {"border", tap.isBorder},
+                   {"weight", tap.weight / 256},
+                   {"value", numbersJson(value, fetch.integers)}};
+        if (block)
+            entry["block"] = blockJson(*block);
+        json["texels"].push_back(entry);
         const std::string part = {'.', "xyzw"[(json["texels"].size() - 1) % 4]};
         report.line("  {:<8} {:<22} {}",
                     fetch.sampling.method.call == FetchCall::Gather ? part : weightText(tap.weight), place,
                     numbers(value, fetch.viewed.format.channels()));
+        if (block)
+            report.line("  {:<8} {}", "", trimmed(block->heading() + " " + block->endpointsText()));
     }
     if (!fetch.caveat.empty())
         report.line("  {}", fetch.caveat);
