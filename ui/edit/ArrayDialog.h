@@ -34,6 +34,8 @@ public:
     QComboBox* addFace(const char* name, const QString& label, size_t face);
     /// For a layer, cube or slice, of which there are `count`. Hidden where there is one.
     QSpinBox* addLayer(size_t count, size_t layer);
+    /// Across the whole width, below the fields.
+    void addPanel(QWidget* panel) { qobject_cast<QBoxLayout*>(layout())->insertWidget(1, panel); }
     /// A choice among the selection, the chosen image, its level and the whole array, and the whole tensor.
     std::function<EditPart()> addPart(Preferred preferred);
     /// True while the whole tensor is chosen.

@@ -4,6 +4,8 @@
 #include "edits/Size.h"
 #include "model/Validation.h"
 #include "ui/edit/ArrayDialog.h"
+#include "ui/edit/BlockFormatPanel.h"
+#include "ui/edit/BlockFormats.h"
 #include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
@@ -29,31 +31,17 @@ size_t indexIn(const Values& values, const Value& value)
     return static_cast<size_t>(std::ranges::find(values, value) - values.begin());
 }
 
-Format suitedBlockFormat(Format plain, const Tags& tags)
+/// A row of the panel chooses its format in `box`, which lists `formats`.
+BlockFormatPanel* addBlockFormatPanel(ArrayDialog* dialog, const Pane& pane, QComboBox* box,
+                                      const std::vector<Format>& formats)
 {
-    const bool isSigned = texel::hasNegativeCodes(plain.encoding());
-    if (plain.channels() == 1)
-        return {isSigned ? Encoding::Bc4Snorm : Encoding::Bc4, 1};
-    if (tags.content == Content::Normal)
-        return {Encoding::Bc5Snorm, 2};
-    if (plain.channels() == 2 && !tags.grayAlpha)
-        return {isSigned ? Encoding::Bc5Snorm : Encoding::Bc5, 2};
-    return texel::isFloat(plain.encoding()) ? Format(Encoding::Bc6h, 3) : Format(Encoding::Bc7, 4, tags.isSrgb());
-}
-
-QString blockFormatPurpose(Format format)
-{
-    switch (format.encoding()) {
-    case Encoding::Bc1: return ArrayDialog::tr("Color with on-off alpha, at 4 bits a texel.");
-    case Encoding::Bc2: return ArrayDialog::tr("Color with 16 levels of alpha.");
-    case Encoding::Bc3: return ArrayDialog::tr("Color with smooth alpha.");
-    case Encoding::Bc7: return ArrayDialog::tr("The best for color, with or without alpha.");
-    case Encoding::Bc6h:
-    case Encoding::Bc6hSigned: return ArrayDialog::tr("High dynamic range color, without alpha.");
-    default:
-        return format.channels() == 1 ? ArrayDialog::tr("The first channel alone.")
-                                      : ArrayDialog::tr("The first two channels, as for normal maps.");
-    }
+    auto* panel = new BlockFormatPanel(
+        pane, [dialog](const Edit& edit) { return dialog->preview(edit); },
+        [box, formats](Format format) { box->setCurrentIndex(static_cast<int>(indexIn(formats, format))); });
+    dialog->addPanel(panel);
+    // A row of texels has no blocks.
+    panel->setHidden(isOneDimensional(pane.descriptor().shape()));
+    return panel;
 }
 
 } // namespace
@@ -126,8 +114,8 @@ void askToRedefine(QWidget* parent, Pane& pane)
     QStringList layouts;
     std::ranges::transform(kCubeLayouts, std::back_inserter(layouts), layoutTitle);
     layouts[0] = ArrayDialog::tr("As suits the images");
-    const QComboBox* format = dialog->addChoices("format", ArrayDialog::tr("&Format"), formatNames(legalFormats()),
-                                                 indexIn(legalFormats(), before.format));
+    QComboBox* format = dialog->addChoices("format", ArrayDialog::tr("&Format"), formatNames(legalFormats()),
+                                           indexIn(legalFormats(), before.format));
     const QCheckBox* normalize =
         dialog->addSwitch("normalize", ArrayDialog::tr("&Normalize integers: their maximum stands for 1"));
     const QComboBox* shape =
@@ -141,6 +129,7 @@ void askToRedefine(QWidget* parent, Pane& pane)
         before.has(flag::kSurface) || !before.format.isPlain() || before.memory != Memory::Array;
     QCheckBox* surface = dialog->addSwitch("surface", ArrayDialog::tr("S&urface flag"), startsWithSurface);
     QCheckBox* gather = dialog->addSwitch("gather", ArrayDialog::tr("&Gather flag"), before.has(flag::kGather));
+    BlockFormatPanel* panel = addBlockFormatPanel(dialog, pane, format, legalFormats());
     dialog->run([=] {
         const Format newFormat = legalFormats()[format->currentIndex()];
         const Shape newShape = kShapes[shape->currentIndex()];
@@ -174,6 +163,7 @@ void askToRedefine(QWidget* parent, Pane& pane)
             wanted.flags.reset();
         if (newShape == Shape::Pitch2D && (wanted.shape || wanted.format || countOf(pitch) != before.pitch))
             wanted.pitch = countOf(pitch);
+        panel->showFor(wanted);
         return dialog->editing(redefineEdit(wanted));
     });
 }
@@ -183,12 +173,14 @@ void askToCompress(QWidget* parent, Pane& pane)
     auto* dialog = new ArrayDialog(parent, pane, ArrayDialog::tr("Compress"), ArrayDialog::tr("Compress"));
     std::vector<Format> formats;
     std::ranges::copy_if(legalFormats(), std::back_inserter(formats), &Format::isBlockCompressed);
-    const Format suited = suitedBlockFormat(pane.descriptor().format.decoded(), pane.tags());
-    const QComboBox* format =
+    const Format suited = suitedBlockFormats(pane.descriptor().format, pane.tags()).front();
+    QComboBox* format =
         dialog->addChoices("format", ArrayDialog::tr("&Format"), formatNames(formats), indexIn(formats, suited));
+    BlockFormatPanel* panel = addBlockFormatPanel(dialog, pane, format, formats);
     dialog->run([=] {
-        const Format chosen = formats[format->currentIndex()];
-        return dialog->editing(redefineEdit({.format = chosen, .normalize = true}), blockFormatPurpose(chosen));
+        const Redefinition wanted{.format = formats[format->currentIndex()], .normalize = true};
+        panel->showFor(wanted);
+        return dialog->editing(redefineEdit(wanted), blockFormatPurpose(*wanted.format));
     });
 }
 

@@ -14,6 +14,7 @@ class Pane : public QObject {
 public:
     Pane(Engine& engine, OpenArray& array, const ViewSettings& view);
 
+    Engine& engine() const { return m_engine; }
     OpenArray& array() const { return m_array; }
     const Descriptor& descriptor() const { return m_array.descriptor(); }
     const Tags& tags() const { return m_array.tags(); }
