@@ -57,7 +57,9 @@ class Docs(CliTest):
     def make_the_files_that_they_name(self):
         ramp = np.dstack([np.tile(np.arange(64, dtype=np.uint8) * 3, (64, 1))] * 3)
         (self.folder / "skybox").mkdir()
-        for name in ["albedo", "wall", "mask", "input", *(f"skybox/{face}" for face in "px nx py ny pz nz".split())]:
+        (self.folder / "maps").mkdir()
+        maps = [f"maps/{base}_{kind}" for base in ["brick", "oak"] for kind in ["ao", "rough"]]
+        for name in ["albedo", "wall", "mask", "input", *maps, *(f"skybox/{face}" for face in "px nx py ny pz nz".split())]:
             Image.fromarray(ramp).save(self.folder / f"{name}.png")
         for sky in ["day", "storm"]:
             (self.folder / sky).mkdir()
@@ -116,7 +118,8 @@ class Docs(CliTest):
         if done.returncode != 0:
             return
         for output in re.findall(r"(?:-o|--csv|--png|--code|>) (\S+)", command):
-            self.assertTrue(list(self.folder.glob(f"{Path(output).stem}*{Path(output).suffix}")), output)
+            pattern = re.sub(r"\{\w+\}", "*", output.strip("'")) if "--each " in command else f"{Path(output).stem}*{Path(output).suffix}"
+            self.assertTrue(list(self.folder.glob(pattern)), output)
 
     def test_the_pages(self):
         found = [(str(page.relative_to(ROOT)), commands_of(*block)) for page in PAGES for block in blocks(page, "sh", "console")]
