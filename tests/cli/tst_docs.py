@@ -58,7 +58,7 @@ class Docs(CliTest):
         ramp = np.dstack([np.tile(np.arange(64, dtype=np.uint8) * 3, (64, 1))] * 3)
         (self.folder / "skybox").mkdir()
         (self.folder / "maps").mkdir()
-        maps = [f"maps/{base}_{kind}" for base in ["brick", "oak"] for kind in ["ao", "rough"]]
+        maps = [f"maps/{base}_{kind}" for base in ["brick", "oak"] for kind in ["ao", "rough", "metal", "color", "normal"]]
         for name in ["albedo", "wall", "mask", "input", *maps, *(f"skybox/{face}" for face in "px nx py ny pz nz".split())]:
             Image.fromarray(ramp).save(self.folder / f"{name}.png")
         for sky in ["day", "storm"]:

@@ -111,6 +111,9 @@ ParameterField addParameterField(ArrayDialog& dialog, const Pane& pane, const Ed
 void askForParameters(QWidget* parent, Pane& pane, const EditKind& kind)
 {
     auto* dialog = new ArrayDialog(parent, pane, toQt(kind.info.title), ArrayDialog::tr("Apply"));
+    // Help goes by these names.
+    if (kind.info.topic != EditInfo::Topic::General)
+        dialog->setObjectName(kind.info.topic == EditInfo::Topic::Lighting ? "lightingEdit" : "materialEdit");
     const EditCursor cursor{pane.view().layer, pane.view().face, pane.array().brushValue().toStdString()};
     const EditDraft suggested = kind.draft(kind.suggest(pane.descriptor(), cursor));
     QString mnemonics = kind.info.group == EditInfo::Group::Texels ? "p" : "";

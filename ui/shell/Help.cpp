@@ -53,6 +53,8 @@ QString pageForDialog(const QDialog& dialog)
         {isDialogOfKind<BufferDialog>(dialog), "opencl.md"},
         {dialog.findChild<QWidget*>("curve") != nullptr, "values.md"},
         {dialog.findChild<QWidget*>("codeApi") != nullptr, "code.md"},
+        {dialog.objectName() == "lightingEdit", "lighting.md"},
+        {dialog.objectName() == "materialEdit", "materials.md"},
         {isDialogOfKind<FormDialog>(dialog), "editing.md"},
     }};
     const auto found = std::ranges::find_if(pages, [](const auto& page) { return page.first; });
