@@ -6,6 +6,9 @@
 #include "base/Error.h"
 #include "model/Descriptor.h"
 
+#include <optional>
+#include <vector>
+
 namespace tb {
 
 struct JobContext;
