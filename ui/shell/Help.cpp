@@ -43,7 +43,7 @@ bool isDialogOfKind(const QDialog& dialog)
 
 QString pageForDialog(const QDialog& dialog)
 {
-    const std::array<std::pair<bool, const char*>, 10> pages{{
+    const std::array<std::pair<bool, const char*>, 12> pages{{
         {isDialogOfKind<BatchDialog>(dialog), "batches.md"},
         {isDialogOfKind<ImportDialog>(dialog), "importing.md"},
         {isDialogOfKind<SaveDialog>(dialog), "saving.md"},
