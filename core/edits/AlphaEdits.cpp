@@ -122,7 +122,13 @@ struct MultiplyAlpha {
             return fail(ErrorKind::BadArgument,
                         "The color is {0} already, going by its tags. If they are wrong, set its alpha to {1} first.",
                         kMultiplies ? "premultiplied" : "straight", kMultiplies ? "straight" : "premultiplied");
-        return {};
+        return converting(subject.tags).preview(subject);
+    }
+
+    static Redefinition converting(Tags tags)
+    {
+        tags.alpha = kMultiplies ? Alpha::Premultiplied : Alpha::Straight;
+        return {.tags = tags, .convertsValues = true};
     }
 
     static Result<void> apply(Change& change)
@@ -133,8 +139,7 @@ struct MultiplyAlpha {
         if (!tags.isPremultiplied())
             tags.alpha = kMultiplies ? Alpha::Straight : Alpha::Premultiplied;
         change.replace({change.texture().array, tags, change.texture().tensor});
-        tags.alpha = kMultiplies ? Alpha::Premultiplied : Alpha::Straight;
-        return Redefinition{.tags = tags, .convertsValues = true}.apply(change);
+        return converting(tags).apply(change);
     }
 };
 

@@ -38,28 +38,34 @@ Result<void> checkSpansNegative(Change& change)
     return {};
 }
 
-/// Runs an edit on the array as normals in `format`, which has its encoding.
-Result<void> applyToNormals(Change& change, Format format, const std::function<Result<void>(Change&)>& edit)
+/// The array as normals, in a format that decodes no curve and has at least that many channels.
+Redefinition asNormals(Format own, const Tags& tags, int channels)
 {
-    const Format own = change.array().format();
-    const Tags& tags = change.texture().tags;
-    if (const std::string why = whyNotNormals(change.descriptor()); !why.empty())
+    const Format format = own.decoded().channels() < channels ? Format(own.decoded().encoding(), 4)
+                                                              : Format(own.encoding(), own.channels());
+    return {.format = format != own ? std::optional(format) : std::nullopt,
+            .tags = withContent(tags, Content::Normal, own)};
+}
+
+Result<EditPreview> previewNormals(const EditSubject& subject, int channels)
+{
+    const Format own = subject.descriptor.format;
+    if (const std::string why = whyNotNormals(subject.descriptor); !why.empty())
         return fail(ErrorKind::BadArgument, "{} The array is {}.", why, own.name());
+    return EditPreview{{}, TB_TRY(asNormals(own, subject.tags, channels).preview(subject)).descriptor};
+}
+
+Result<void> applyToNormals(Change& change, int channels, const std::function<Result<void>(Change&)>& edit)
+{
+    const Tags& tags = change.texture().tags;
+    TB_TRY(previewNormals({change.descriptor(), tags, change.device().limits()}, channels));
     TB_TRY(checkSpansNegative(change));
-    if (tags.content == Content::Normal && format == own)
+    const Redefinition redefinition = asNormals(change.array().format(), tags, channels);
+    if (tags.content == Content::Normal && !redefinition.format)
         return edit(change);
     if (tags.content != Content::Normal)
         change.notes().emplace_back("The values are taken as normals.");
-    const Redefinition asNormals{.format = format != own ? std::optional(format) : std::nullopt,
-                                 .tags = withContent(tags, Content::Normal, own)};
-    return changeNewArray(change,
-                          [&](Change& inner) { return asNormals.apply(inner).and_then([&] { return edit(inner); }); });
-}
-
-/// Without the curve that an sRGB format decodes.
-Format uncurved(Format format)
-{
-    return {format.encoding(), format.channels()};
+    return redefineAndWrite(change, redefinition, edit);
 }
 
 struct FlipNormalsEdit {
@@ -74,10 +80,11 @@ struct FlipNormalsEdit {
 
     EditParameters parameters() { return {partParameter(part)}; }
     static std::string whyNot(const Descriptor& descriptor) { return whyNotNormals(descriptor); }
+    static Result<EditPreview> preview(const EditSubject& subject) { return previewNormals(subject, 2); }
 
     Result<void> apply(Change& change) const
     {
-        return applyToNormals(change, uncurved(change.array().format()), [this](Change& normals) -> Result<void> {
+        return applyToNormals(change, 2, [this](Change& normals) -> Result<void> {
             const EditTarget target = TB_TRY(findTarget(normals.descriptor(), part));
             const Format format = normals.array().format().decoded();
             texel::Adjust flip = neutralAdjust(format, target.channels);
@@ -99,14 +106,14 @@ struct RebuildZEdit {
 
     EditParameters parameters() { return {partParameter(part)}; }
     static std::string whyNot(const Descriptor& descriptor) { return whyNotNormals(descriptor); }
+    static Result<EditPreview> preview(const EditSubject& subject) { return previewNormals(subject, 3); }
 
     Result<void> apply(Change& change) const
     {
-        const Format own = change.array().format();
         // Going from two channels to four gives normals their Z.
-        if (own.decoded().channels() == 2)
-            return applyToNormals(change, {own.decoded().encoding(), 4}, [](Change&) { return Result<void>(); });
-        return applyToNormals(change, uncurved(own), [this](Change& normals) -> Result<void> {
+        if (change.array().format().decoded().channels() == 2)
+            return applyToNormals(change, 3, [](Change&) { return Result<void>(); });
+        return applyToNormals(change, 3, [this](Change& normals) -> Result<void> {
             EditTarget target = TB_TRY(findTarget(normals.descriptor(), part));
             target.channels &= 1U << 2;
             const Format format = normals.array().format().decoded();

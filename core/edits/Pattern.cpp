@@ -1,6 +1,5 @@
 #include "base/Checked.h"
 #include "edits/EditList.h"
-#include "edits/Rebuilding.h"
 #include "edits/Redefine.h"
 #include "edits/TexelWriting.h"
 
@@ -34,7 +33,7 @@ struct PatternEdit {
                 partParameter(part)};
     }
 
-    Result<EditPreview> preview(const EditSubject& /*subject*/) const
+    Result<EditPreview> preview(const EditSubject& subject) const
     {
         constexpr std::array kRemarks{
             "Black and white squares, which shift by one from image to image.",
@@ -49,22 +48,26 @@ struct PatternEdit {
             result.unused.emplace_back("Square size");
         if (kind() != texel::PatternKind::Noise)
             result.unused.emplace_back("Seed");
+        if (const std::optional<Redefinition> table = TB_TRY(asData(subject.descriptor, subject.tags)))
+            result.descriptor = TB_TRY(table->preview(subject)).descriptor;
         return result;
+    }
+
+    /// Set for a table that fills an array of color, which a save would give a curve.
+    Result<std::optional<Redefinition>> asData(const Descriptor& descriptor, const Tags& tags) const
+    {
+        const Format format = descriptor.format;
+        const EditTarget target = TB_TRY(findTarget(descriptor, part));
+        if (kind() != texel::PatternKind::Brdf || !tags.isColor() || target.regions != wholeArray(descriptor))
+            return std::nullopt;
+        return Redefinition{.format = format.row().srgb ? std::optional(Format(format.encoding(), 4)) : std::nullopt,
+                            .tags = withContent(tags, Content::Data, format)};
     }
 
     Result<void> apply(Change& change) const
     {
-        const Format format = change.array().format();
-        const Tags& tags = change.texture().tags;
-        const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
-        if (kind() != texel::PatternKind::Brdf || !tags.isColor() || target.regions != wholeArray(change.descriptor()))
-            return draw(change);
-        // A table that was saved as color would be given a curve.
-        const Redefinition asData{.format =
-                                      format.row().srgb ? std::optional(Format(format.encoding(), 4)) : std::nullopt,
-                                  .tags = withContent(tags, Content::Data, format)};
-        return changeNewArray(change,
-                              [&](Change& table) { return asData.apply(table).and_then([&] { return draw(table); }); });
+        const std::optional<Redefinition> table = TB_TRY(asData(change.descriptor(), change.texture().tags));
+        return table ? redefineAndWrite(change, *table, std::bind_front(&PatternEdit::draw, this)) : draw(change);
     }
 
     Result<void> draw(Change& change) const

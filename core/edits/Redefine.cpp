@@ -225,4 +225,13 @@ Result<void> Redefinition::apply(Change& change) const
                         refilter.value_or(MipFilter::Box));
 }
 
+Result<void> redefineAndWrite(Change& change, const Redefinition& redefinition,
+                              const std::function<Result<void>(Change&)>& write)
+{
+    return changeNewArray(change, [&](Change& inner) -> Result<void> {
+        TB_TRY(redefinition.apply(inner));
+        return write(inner);
+    });
+}
+
 } // namespace tb

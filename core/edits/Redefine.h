@@ -24,6 +24,10 @@ struct Redefinition {
     Result<void> apply(Change& change) const;
 };
 
+/// One edit that redefines the array, and then writes to the result.
+Result<void> redefineAndWrite(Change& change, const Redefinition& redefinition,
+                              const std::function<Result<void>(Change&)>& write);
+
 /// The edit whose step says this: shape, format or flags. One with tags has no step; TagsEdit has.
 Edit redefineEdit(const Redefinition& redefinition);
 

@@ -89,7 +89,7 @@ TEST_P(Agreement, LightingAndMaterialsGiveTheSameBits)
     };
     for (const Format format : {Format(Encoding::F32, 4), Format(Encoding::Unorm8, 4)}) {
         expectAlike(Descriptor::of(Shape::CubemapLayered, {22, 22, 1}, 2, format),
-                    {"set 3,4 200 layer=1 face=-y", "prefilter", "turn 1,2,3 40", "turn z 90",
+                    {"scale 0.001", "set 3,4 1 layer=1 face=-y", "prefilter", "turn 1,2,3 40", "turn z 90",
                      "shape 2d-layered layout=octahedral", "mips", "shape cubemap-layered layout=octahedral",
                      "format bc6h", "prefilter levels=3", "irradiance size=8"});
         expectAlike(Descriptor::of(Shape::TwoD, {46, 23, 1}, 1, format),

@@ -91,6 +91,8 @@ protected:
             view.mode = mode;
             const Viewport viewport = m_random() % 2 == 0 ? Viewport{53, 41} : Viewport{17, 11};
             const auto actual = pixelsOf(drawPair(first, second, HeatMap{largest, true}, viewport, view));
+            // A difference is not lit.
+            view.mode = unlitMode(mode);
             const auto wanted = pixelsOf(drawAlone(expected, viewport, asHeatMap(view, largest, true)));
             // The CPU draws one array through a table of colors, which may be a code off.
             const auto isNear = [](texel::Pixel a, texel::Pixel b) {

@@ -74,13 +74,18 @@ private Q_SLOTS:
         QStringList commands{"new",      "save",       "orient",         "crop", "resize",  "redefine",
                              "compress", "copyAsCode", "captureProgram", "keys", "palette", "batch"};
         for (const EditKind& kind : editKinds()) {
-            if (kind.info.action != nullptr)
+            if (kind.info.action != nullptr && kind.info.topic != EditInfo::Topic::Material)
                 commands << kind.info.action;
         }
-        for (const QString& command : commands) {
-            bench.trigger(command);
-            checkDialog();
-        }
+        const auto checkDialogsOf = [&](const QStringList& actions) {
+            for (const QString& action : actions) {
+                bench.trigger(action);
+                checkDialog();
+            }
+        };
+        checkDialogsOf(commands << "harmonics");
+        bench.open(Descriptor::of(Shape::TwoD, {1, 1}, 1, {Encoding::F32, 4}), std::vector<float>(4));
+        checkDialogsOf({"pack", "flipNormalY", "rebuildNormalZ", "normalsFromHeight", "bleed"});
         bench.drop({bench.writeImage("strip.png", {48, 8}, Qt::red)});
         checkDialog();
         bench.trigger("benchmarkPage");

@@ -242,7 +242,8 @@ private Q_SLOTS:
         Workbench bench;
         bench.open(floatArray(Shape::CubemapLayered, {2, 2}, 2), Floats(size_t{12} * 4));
         for (const EditKind& kind : editKinds()) {
-            if (kind.info.action == nullptr)
+            // The others are for particular arrays, and tst_Lighting has them.
+            if (kind.info.action == nullptr || kind.info.topic != EditInfo::Topic::General)
                 continue;
             // An edit that changes nothing leaves no step.
             if (kind.info.action == QLatin1String("replaceNan")) {

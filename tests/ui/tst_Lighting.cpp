@@ -50,6 +50,10 @@ private Q_SLOTS:
     {
         Workbench bench;
         openSunnySky(bench);
+        bench.pane().changeView([](ViewSettings& view) {
+            view.autoRange = false;
+            view.range = ValueRange{0, 2};
+        });
         bench.trigger("modeLitSpheres");
         QVERIFY(bench.labels().contains("Without prefiltered mips, every sphere is a mirror"));
         const texel::LitSpheres spheres = bench.canvas().shown().layer().lighting.value_or(texel::Lighting{}).spheres;
@@ -97,6 +101,19 @@ private Q_SLOTS:
         const int facing = bench.colorAt(canvas.center()).red();
         bench.hover({canvas.left() + 5, canvas.center().y()});
         QVERIFY(bench.colorAt(canvas.center()).red() < facing - 100);
+    }
+
+    void aHeightMapBecomesNormalsThatAreFlippedAndRebuilt()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::TwoD, {1, 2}, 1, {Encoding::F32, 1}), std::vector{0.F, 0.25F});
+        bench.submit("normalsFromHeight", {{"height", "3"}});
+        bench.submit("flipNormalY");
+        bench.submit("rebuildNormalZ");
+        // A rise of 3 in 4 down the rows.
+        const std::vector<float> normal = bench.values<float>();
+        QCOMPARE(normal[1], -0.6F);
+        QCOMPARE(normal[2], 0.8F);
     }
 
     void packingTakesAFileForEachChannel()
