@@ -1,6 +1,7 @@
 #include "edits/Faces.h"
 
 #include "edits/EditList.h"
+#include "edits/MipFollowing.h"
 #include "edits/Rebuilding.h"
 #include "measure/Seams.h"
 #include "model/DescriptorText.h"
@@ -34,6 +35,9 @@ Result<void> rearrangeFaces(Change& change, size_t cube, const FaceChoices& face
                                   faces[face].orientation));
         }
     }
+    // Prefiltered faces hold light from their neighbours.
+    if (change.texture().tags.isPrefiltered())
+        return followBelow(change, wholeImages(descriptor, 0, cube * kFaces, kFaces), work);
     return {};
 }
 

@@ -32,10 +32,15 @@ std::string whyNotCube(const Descriptor& descriptor)
 /// The cube that the array is, or becomes.
 Result<Descriptor> cubeOf(const EditSubject& subject)
 {
-    if (!whyNotCube(subject.descriptor).empty())
-        return fail(ErrorKind::BadArgument,
-                    "This takes a cubemap or a panorama, and the array is a {} of {}. Give it the shape cubemap first.",
-                    shapeNoun(subject.descriptor.shape()), sizeText(subject.descriptor));
+    const Descriptor& descriptor = subject.descriptor;
+    if (!whyNotCube(descriptor).empty())
+        return fail(
+            ErrorKind::BadArgument,
+            "This takes a cubemap or a panorama, and the array is a {} of {}. Give it the shape cubemap first{}.",
+            shapeNoun(descriptor.shape()), sizeText(descriptor),
+            descriptor.width == descriptor.height && descriptor.depth == 0
+                ? ", with the layout octahedral if it is such a map"
+                : "");
     if (isCube(subject.descriptor.shape()))
         return subject.descriptor;
     return TB_TRY(Redefinition{.shape = Shape::Cubemap}.preview(subject)).descriptor.value_or(subject.descriptor);
@@ -54,7 +59,7 @@ Result<void> applyToCube(Change& change, const std::function<Result<void>(Change
 {
     TB_TRY(cubeOf({change.descriptor(), change.texture().tags, change.device().limits()}));
     if (const std::optional<CubeLayout> layout = plainCubeLayout(change.descriptor())) {
-        TB_TRY(Redefinition{.shape = Shape::Cubemap, .mipLevels = 0}.apply(change));
+        TB_TRY(Redefinition{.shape = Shape::Cubemap}.apply(change));
         change.notes().push_back(fmt::format("The picture is taken as {}, and becomes a cubemap of {}.",
                                              layoutPhrase(*layout), sizeText(change.descriptor())));
     }

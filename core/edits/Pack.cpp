@@ -6,6 +6,7 @@
 #include "import/Import.h"
 #include "measure/Statistics.h"
 #include "model/DescriptorText.h"
+#include "model/ValueRange.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -34,11 +35,14 @@ PackSource parsePackSource(const std::string& text)
     return {text.substr(0, text.size() - 2), static_cast<int>(index % 4)};
 }
 
-/// Higher for an encoding that holds more of another's values.
-int precisionOf(Format format)
+/// Whether one plain encoding tells apart all values of another.
+bool holdsValuesOf(Encoding wide, Encoding narrow)
 {
-    return static_cast<int>(format.plane(0).bytes) / format.channels() * 2 +
-           (texel::isFloat(format.encoding()) ? 1 : 0);
+    if (wide == narrow)
+        return true;
+    if (texel::isFloat(wide))
+        return wide == Encoding::F32 || (!texel::isFloat(narrow) && texel::fullScaleCode(narrow, 0) <= 255);
+    return !texel::isFloat(narrow) && holdsCodesOf(wide, narrow);
 }
 
 class Packer {
@@ -97,7 +101,7 @@ private:
                 return sums.sum == found.sums[0].sum && sums.sumOfSquares == found.sums[0].sumOfSquares;
             };
             // A file of three channels is loaded with a fourth that says nothing, and a mask is often saved so.
-            hasAlpha = hasAlpha && found.sums[colors].lowest < found.sums[colors].highest;
+            hasAlpha = hasAlpha && found.sums[colors].lowest < typeRange(format).white;
             if (!hasAlpha && std::all_of(found.sums, found.sums + colors, isLikeFirst))
                 channel = 0;
         }
@@ -113,13 +117,14 @@ private:
     {
         const Format own = format;
         for (const auto& [path, file] : m_files) {
-            const Format plain = file.array->format().decoded();
-            if (!m_change.texture().tags.source.kind.empty() && precisionOf(plain) > precisionOf(format.decoded()))
-                format = {plain.encoding(), format.channels()};
+            const Encoding given = file.array->format().decoded().encoding();
+            const Encoding held = format.decoded().encoding();
+            if (!m_change.texture().tags.source.kind.empty() && !holdsValuesOf(held, given))
+                format = {holdsValuesOf(given, held) ? given : Encoding::F32, format.channels()};
         }
         if (format != own)
             m_change.notes().push_back(
-                fmt::format("The format becomes {}, to keep every input's values.", format.name()));
+                fmt::format("The format becomes {}, to have room for every input.", format.name()));
         return format;
     }
 
@@ -136,12 +141,34 @@ private:
         return &m_files.at(m_sources[0].value_or(PackSource{}).path);
     }
 
+    /// True where premultiplied color parts with its alpha, and so has to become straight to keep its look.
+    bool dividesByAlpha() const
+    {
+        const Texture* color = sourceOfColor();
+        return color != nullptr && color->tags.isPremultiplied() && !m_change.keepsValues() &&
+               (m_sources[3] || color != &m_change.texture());
+    }
+
+    /// A picture's values pass as their share of the type's range, whatever its curve. Others keep their numbers.
+    ValueHandling handlingOf(const Texture& source, bool isColor, std::optional<texel::ChannelMap> map) const
+    {
+        const Tags& tags = source.tags;
+        const bool spansType = tags.isColor() || (texel::isNormalized(source.array->format().decoded().encoding()) &&
+                                                  tags.content != Content::Labels);
+        if (!isColor || !dividesByAlpha())
+            return {{.grayAlpha = tags.grayAlpha, .yuvMatrix = tags.yuvMatrix, .yuvRange = tags.yuvRange},
+                    {.normalize = spansType && !m_change.keepsValues(), .keepValues = true, .channels = map}};
+        Tags straight = tags;
+        straight.alpha = Alpha::Straight;
+        return {tags, {.normalize = true, .channels = map}, straight};
+    }
+
     Tags packedTags(Format format) const
     {
         const Tags& own = m_change.texture().tags;
         const Texture* color = sourceOfColor();
         Tags tags = withMeaningOf(color != nullptr ? color->tags : Tags{}, own);
-        if (tags.isColor() && m_sources[3])
+        if (tags.isColor() && (m_sources[3] || dividesByAlpha()))
             tags.alpha = Alpha::Straight;
         if (format.row().srgb)
             tags = withTransfer(tags, {ColorSpace::Srgb});
@@ -153,13 +180,9 @@ private:
 
     Result<void> fill(const ArrayRegion& texels)
     {
-        // Values pass as their share of the type's range, whatever curve a file is taken to have.
-        const auto asStored = [](const Tags& tags, std::optional<texel::ChannelMap> map) {
-            return ValueHandling{{.grayAlpha = tags.grayAlpha, .yuvMatrix = tags.yuvMatrix, .yuvRange = tags.yuvRange},
-                                 {.normalize = tags.content != Content::Labels, .keepValues = true, .channels = map}};
-        };
         const Texture& own = m_change.texture();
-        TB_TRY(m_work.transform(wholeLevel(*own.array), texels, asStored(own.tags, std::nullopt)));
+        TB_TRY(
+            m_work.transform(wholeLevel(*own.array), texels, handlingOf(own, sourceOfColor() == &own, std::nullopt)));
         for (size_t c = 0; c < m_sources.size(); ++c) {
             const std::optional<PackSource>& source = m_sources[c];
             if (!source)
@@ -168,7 +191,8 @@ private:
             const int from = source->channel.value_or(0);
             const size_t clampedBefore = m_work.clamped();
             TB_TRY(writeChannels(texels, 1U << c, m_work, [&](const ArrayRegion& all) {
-                return m_work.transform(wholeLevel(*file.array), all, asStored(file.tags, {{{from, from, from, from}}}),
+                return m_work.transform(wholeLevel(*file.array), all,
+                                        handlingOf(file, c < 3, {{{from, from, from, from}}}),
                                         file.tags.upright().then(own.tags.upright()));
             }));
             if (m_work.clamped() > clampedBefore && !m_change.keepsValues())

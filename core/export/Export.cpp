@@ -24,12 +24,12 @@ public:
 
     Result<void> write(const ExportedFile& file, OutputFile& output)
     {
-        ArrayPtr arranged;
-        if (m_plan.layout)
-            arranged = TB_TRY(arrangeCubes(file, *m_plan.layout));
+        std::vector<ArrayPtr> arranged; // For each level.
+        for (size_t level = 0; m_plan.layout && level < file.descriptor.levelCount(); ++level)
+            arranged.push_back(TB_TRY(arrangeCubes(file, level, *m_plan.layout)));
         const auto read = [&](const Region& region, MutableBytes bytes) -> Result<void> {
-            if (arranged)
-                TB_TRY(readBack({arranged.get(), region}, bytes));
+            if (!arranged.empty())
+                TB_TRY(readBack({arranged[region.level].get(), {0, region.x, region.y, region.z, region.size}}, bytes));
             else
                 TB_TRY(file.grid ? readCells(file, region, bytes) : readConverted(file, region, bytes));
             m_doneBytes += bytes.size();
@@ -90,13 +90,14 @@ private:
     }
 
     /// The cells of a cross that hold no face stay zero, which is transparent.
-    Result<ArrayPtr> arrangeCubes(const ExportedFile& file, CubeLayout layout)
+    Result<ArrayPtr> arrangeCubes(const ExportedFile& file, size_t level, CubeLayout layout)
     {
-        const Extent size = file.descriptor.levelExtent(0);
+        const Extent size = file.descriptor.levelExtent(level);
         ArrayPtr arranged = TB_TRY(m_work.temporary(file.descriptor.format, size));
         for (size_t cube = 0; cube < size.depth; ++cube) {
-            TB_TRY(layOutCube(wholeImages(*m_texture.array, file.level, file.firstImage + cube * kFaces, kFaces),
-                              wholeImages(*arranged, 0, cube), layout, m_plan.equirect, m_values, m_work));
+            TB_TRY(
+                layOutCube(wholeImages(*m_texture.array, file.level + level, file.firstImage + cube * kFaces, kFaces),
+                           wholeImages(*arranged, 0, cube), layout, m_plan.equirect, m_values, m_work));
         }
         return arranged;
     }

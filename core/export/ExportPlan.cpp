@@ -111,7 +111,9 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& 
         size = layoutSize(*plan.layout, size.width);
         shape = isLayered(shape) ? Shape::TwoDLayered : Shape::TwoD;
     }
-    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && !plan.layout &&
+    // An octahedral map is a texture that renderers sample, and the other layouts are pictures of a cube.
+    const bool isTexture = !plan.layout || plan.layout == CubeLayout::Octahedral;
+    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && isTexture &&
                            (descriptor.shape() != Shape::ThreeD || (!request.part.layer && !request.series));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
         Descriptor written =

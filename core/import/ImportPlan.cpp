@@ -159,15 +159,19 @@ std::optional<MipRecipe> inheritedRecipe(const ImportPlan& plan)
 {
     for (const ImportPart& part : plan.parts) {
         const Decoder& decoder = part.file.decoder;
-        if (decoder.tags.mips && (decoder.descriptor.levelCount() > 1 || plan.levelFiles > 1))
+        if (decoder.tags.mips &&
+            std::max({decoder.descriptor.levelCount(), decoder.unusableMipLevels, plan.levelFiles}) > 1)
             return plan.descriptor.levelCount() > 1 ? decoder.tags.mips : std::nullopt;
     }
     return std::nullopt;
 }
 
 /// False where the files' levels are not what the recipe gives this array, in which their number sets their roughness.
-bool levelsSuitRecipe(const ImportPlan& plan, const MipRecipe& recipe)
+bool levelsSuitRecipe(const ImportRequest& request, const ImportPlan& plan, const MipRecipe& recipe)
 {
+    // Prefiltered faces hold light from their neighbours.
+    if (recipe.isPrefiltered() && (request.faces != kFacesAsFound || !request.cubes.empty()))
+        return false;
     return std::ranges::all_of(plan.parts, [&](const ImportPart& part) {
         const Decoder& decoder = part.file.decoder;
         return decoder.tags.mips == recipe &&
@@ -186,7 +190,7 @@ std::optional<MipRecipe> chooseMips(const ImportRequest& request, ImportPlan& pl
     descriptor.mipLevels = std::min(wanted, descriptor.fullMipCount());
     plan.levelsFromFiles = std::clamp<size_t>(inherited, 1, descriptor.levelCount());
     const std::optional<MipRecipe> recipe = inheritedRecipe(plan);
-    if (recipe && !levelsSuitRecipe(plan, *recipe))
+    if (recipe && !levelsSuitRecipe(request, plan, *recipe))
         plan.levelsFromFiles = 1;
     std::erase_if(plan.parts, [&](const ImportPart& part) { return part.level >= plan.levelsFromFiles; });
     if (wanted > descriptor.mipLevels && wanted != kFullMipChain) {

@@ -38,10 +38,14 @@ public:
           m_threshold(threshold * m_opaque), m_isPremultiplied(tags.isPremultiplied()),
           m_curve(tags.alpha == Alpha::Premultiplied ? lightOf(format, tags) : texel::Light{})
     {
-        // Far enough from the threshold that a half float stays on its side.
-        const bool isFloat = texel::isFloat(format.encoding());
-        m_highestFailing = isFloat ? m_threshold * 0.999F : std::floor(m_threshold);
-        m_lowestPassing = isFloat ? std::min(m_threshold * 1.001F + 1e-4F, 1.F) : m_highestFailing + 1;
+        // A block encoder moves alpha by about this much, and must not carry it across the threshold.
+        constexpr float kMargin = 0.08F;
+        m_highestFailing = std::max(threshold - kMargin, threshold / 2) * m_opaque;
+        m_lowestPassing = std::min(threshold + kMargin, (threshold + 1) / 2) * m_opaque;
+        if (!texel::isFloat(format.encoding())) {
+            m_highestFailing = std::floor(m_highestFailing);
+            m_lowestPassing = std::ceil(m_lowestPassing);
+        }
     }
 
     double shareOf(std::span<const texel::Float4> codes) const
@@ -52,8 +56,14 @@ public:
 
     void bend(std::span<texel::Float4> codes, double share) const
     {
-        if (std::abs(shareOf(codes) - share) * static_cast<double>(codes.size()) <= 0.5)
+        if (std::abs(shareOf(codes) - share) * static_cast<double>(codes.size()) <= 0.5) {
+            for (texel::Float4& each : codes) {
+                const float alpha = each[m_channel];
+                setAlpha(each,
+                         alpha > m_threshold ? std::max(alpha, m_lowestPassing) : std::min(alpha, m_highestFailing));
+            }
             return;
+        }
         std::vector<float> alphas(codes.size());
         std::ranges::transform(codes, alphas.begin(), std::bind_front(&CoverageKeeper::alphaOf, this));
         const Cut cut = findCut(std::move(alphas), share);
@@ -76,7 +86,7 @@ private:
 
     void setAlpha(texel::Float4& codes, float alpha) const
     {
-        if (m_isPremultiplied && codes[m_channel] > 0)
+        if (m_isPremultiplied && codes[m_channel] > 0 && alpha != codes[m_channel])
             codes = m_curve.toCodes(m_curve.fromCodes(codes) * (alpha / codes[m_channel]));
         codes[m_channel] = alpha;
     }

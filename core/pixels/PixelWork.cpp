@@ -252,8 +252,9 @@ void PixelWork::noteLosses(Format format, Notes& notes)
         notes.push_back(
             fmt::format("Compressed to {} without {}.", format.name(), count > 0 ? "further loss" : "loss of color"));
     else if (error.values > 0)
-        notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels.", format.name(),
-                                    10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares)));
+        notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels{}.", format.name(),
+                                    10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares),
+                                    error.leavesOutMips ? " of the finest level" : ""));
     if (error.alphaSumOfSquares > 0)
         notes.push_back(format.channels() < 4
                             ? "Alpha is dropped."

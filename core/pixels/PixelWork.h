@@ -153,6 +153,7 @@ private:
         double alphaSumOfSquares = 0;
         double values = 0;
         double peak = 1;
+        bool leavesOutMips = false;
     };
 
     Device& m_device;

@@ -104,6 +104,7 @@ Result<void> PixelWork::addCompressionError(const ArrayRegion& original, const A
     const texel::RawStatistics ofErrors = TB_TRY(m_device.gatherStatistics(wholeLevel(*errors)));
     const texel::RawStatistics ofValues =
         TB_TRY(texel::isFloat(format.encoding()) ? m_device.gatherStatistics(original) : texel::RawStatistics{});
+    m_compression->leavesOutMips = blocks.array->descriptor().levelCount() > 1;
     m_compression->alphaSumOfSquares += ofErrors.sums[3].sumOfSquares;
     for (int c = 0; c < std::min(format.channels(), 3); ++c) {
         m_compression->sumOfSquares += ofErrors.sums[c].sumOfSquares;

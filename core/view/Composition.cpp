@@ -83,7 +83,7 @@ std::optional<PickedTexel> Composition::pick(int x, int y) const
     if (panel == nullptr || !showsStoredTexels)
         return std::nullopt;
     if (const auto& lighting = layer().lighting;
-        lighting && panel->projection != texel::Projection::Flat && lighting->spheres.hitAt(x, y).coverage > 0)
+        lighting && texel::Lighting::liesOver(*panel) && lighting->spheres.hitAt(x, y).coverage > 0)
         return std::nullopt;
     if (layer().sampled && panel->projection == texel::Projection::Flat) {
         const texel::Float3 at = positionAt(*panel, {x + 0.5, plot ? panel->area.top + 0.5 : y + 0.5});

@@ -75,6 +75,7 @@ class Prefilter(CubeTest):
         np.save(self.folder / "sky.npy", np.ones((32, 64, 4), np.float32))
         self.edit("sky.npy", "prefilter")
         self.assertEqual((self.answer["shape"], self.answer["mip_levels"]), ("cubemap", 5))
+        self.assertEqual(self.cli("edit", "sky.npy", "--size", 8, "--do", "prefilter", "-o", "sized.ktx2")["mip_levels"], 4)
 
     def test_other_edits_keep_the_chain_prefiltered_through_a_file(self):
         other = self.edit(self.cube(sunny(16, (1, 9, 2))), "mips", name="other.ktx2")
@@ -82,11 +83,13 @@ class Prefilter(CubeTest):
             self.edit(self.cube(sunny(16)), "prefilter", name=saved)
             self.assertPrefiltered(self.edit(saved, "set 7,7 9000,0,0,1 face=-y"))
         for step in ["resize 8", "paint 500,0,9,1 2,2 9,9 face=+x", "clamp 0 100", "flip x face=+z", f"load {other}", f"append {other}",
-                     "turn 1,2,3 40", "turn x 90", "format f16x4", "format f32x4 mips=3", "crop 0,0,8,8", "color-space linear"]:
+                     "turn 1,2,3 40", "turn x 90", "format f16x4", "format f32x4 mips=3", "crop 0,0,8,8", "color-space linear",
+                     "swap-faces +z +y", "mend-seams faces=-x,+x,+y,-y,+z:tx,-z"]:
             with self.subTest(step):
                 self.assertPrefiltered(self.edit("pre.ktx2", step))
         self.assertPrefiltered(self.edit("pre.ktx2", "set 1,1 nan face=+x level=0", "replace-nan"))
-        for options in [["--size", 8], ["--mips", 3], ["--mirror"]]:
+        self.assertPrefiltered(self.edit("pre.ktx2", "shape 2d layout=equirect", "turn y 90"))
+        for options in [["--size", 8], ["--mips", 3], ["--mirror"], ["--crop", "0,0,8,8"], ["--step", 2], ["--face-from", "+x=+z"]]:
             with self.subTest(options):
                 self.cli("convert", "pre.ktx2", *options, "-o", "out.ktx2", "--force")
                 self.assertPrefiltered("out.ktx2")
@@ -223,6 +226,8 @@ class Octahedral(CubeTest):
     def test_prefiltered_levels_go_into_the_levels_of_the_map(self):
         self.edit(self.cube(rgba(1 + directions(32))), "prefilter levels=3", "shape 2d layout=octahedral")
         np.testing.assert_allclose(self.levels("out.ktx2")[2][0, ..., :3], 1 + octahedral_directions(16) * 2 / 3, atol=0.05)
+        self.cli("edit", "cube.ktx2", "--do", "prefilter levels=3", "--out-layout", "octahedral", "-o", "saved.ktx2")
+        self.assertSame(self.levels("saved.ktx2")[2], self.levels("out.ktx2")[2])
 
     def test_a_map_is_square(self):
         np.save(self.folder / "map.npy", np.ones((8, 12, 4), np.float32))

@@ -34,11 +34,19 @@ class Mips(MaterialTest):
         self.assertSame(np.unique(self.load("out.ktx2", "--level", 2)[..., :3].reshape(-1, 3), axis=0), [[40, 160, 30]])
         self.assertCovers(self.edit("leaves.png", "format f16x4", "mips coverage=0.7"), 0.7, opaque=1)
 
+    def test_coverage_survives_compression(self):
+        fence = np.full((64, 64, 4), [90, 90, 90, 0], np.uint8)
+        fence[::8, :, 3] = fence[:, ::4, 3] = 255
+        for format in ["bc3", "bc7"]:
+            self.assertCovers(self.edit(self.png("fence.png", fence), "mips coverage=0.5", f"format {format}"), 0.5, levels=4)
+
     def test_coverage_holds_through_later_edits_and_files_for_each_layer(self):
         for saved in ["kept.ktx2", "kept.dds"]:
             self.edit(self.foliage(), "mips coverage=0.5", name=saved)
             self.assertCovers(self.edit(saved, "fill 0 rect=0,0,64,128"), 0.5)
         self.assertCovers(self.edit("kept.ktx2", "crop 0,0,96,96"), 0.5, levels=4)
+        self.cli("convert", "kept.ktx2", "--crop", "0,0,96,96", "-o", "cropped.ktx2")
+        self.assertCovers("cropped.ktx2", 0.5, levels=4)
         self.assertCovers(self.edit("kept.ktx2", "append leaves.png", "fill 1 rect=0,0,64,128 layer=1"), 0.5)
 
     def test_premultiplied_color_follows_its_alpha(self):
@@ -141,6 +149,23 @@ class Packing(MaterialTest):
         heights = self.noise(8, 12, dtype=np.uint16)
         self.png("h.png", heights)
         self.assertSame(self.edited("color.png", "pack a=h.png"), np.dstack([self.color[..., :3].astype(np.uint16) * 257, heights]))
+
+    def test_unlike_types_meet_in_one_that_holds_both_and_data_keeps_its_numbers(self):
+        heights, counts, signed = self.noise(8, 12, dtype=np.uint16), self.noise(8, 12), -self.noise(8, 12).astype(np.int16)
+        self.png("h.png", heights)
+        for name, values in [("half", np.full((8, 12), 0.5, np.float16)), ("counts", counts), ("signed", signed)]:
+            np.save(self.folder / f"{name}.npy", values)
+        np.testing.assert_allclose(self.edited(None, "pack r=h.png g=half.npy")[..., 0], heights / 65535, atol=1e-7)
+        self.assertSame(self.edited(None, "pack r=counts.npy g=signed.npy")[..., :2], np.dstack([counts, signed]))
+        self.assertSame(self.edited(None, "pack r=counts.npy g=half.npy")[..., 0], counts)
+
+    def test_premultiplied_color_keeps_its_look_under_another_alpha(self):
+        np.save(self.folder / "p.npy", np.full((8, 12, 4), [0.2, 0.1, 0.05, 0.5], np.float32))
+        self.cli("convert", "p.npy", "--content", "color", "--alpha", "premultiplied", "-o", "p.exr")
+        self.png("half.png", np.full((8, 12, 4), [1, 2, 3, 51], np.uint8))
+        for source, step in [("p.exr", "pack a=half.png"), (None, "pack r=p.exr g=p.exr b=p.exr a=half.png")]:
+            np.testing.assert_allclose(self.edited(source, step)[0, 0], [0.4, 0.2, 0.1, 0.2], atol=1e-6)
+            self.assertEqual(self.cli("info", "out.ktx2")["alpha"], "straight")
 
     def test_what_is_unclear_is_refused(self):
         self.png("rgb.png", self.color[..., :3])

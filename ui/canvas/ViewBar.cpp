@@ -122,8 +122,12 @@ void ViewBar::rebuildChoices()
     m_level->clear();
     for (size_t level = 0; level < descriptor.levelCount(); ++level) {
         const Extent size = descriptor.levelExtent(level);
-        m_level->addItem(
-            tr("Mip %1: %2").arg(level).arg(toQt(sizeText(Descriptor::of(shape, size, 1, {}))).replace('x', u'×')));
+        QString title =
+            tr("Mip %1: %2").arg(level).arg(toQt(sizeText(Descriptor::of(shape, size, 1, {}))).replace('x', u'×'));
+        if (array->tags().isPrefiltered())
+            title += tr(", roughness %1")
+                         .arg(static_cast<double>(level) / static_cast<double>(descriptor.levelCount() - 1), 0, 'g', 2);
+        m_level->addItem(title);
     }
     m_level->setVisible(descriptor.isMipmapped());
     m_plane->setVisible(descriptor.format.isYuv());

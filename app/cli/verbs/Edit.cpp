@@ -4,6 +4,7 @@
 #include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
 #include "document/Document.h"
+#include "edits/EditKind.h"
 #include "edits/Pack.h"
 #include "edits/Steps.h"
 #include "edits/WholeTensor.h"
@@ -149,6 +150,23 @@ bool namesInput(const Arguments& arguments)
     return arguments.has("IN") || arguments.has("--face-file");
 }
 
+/// A first step may say what the input is. One that packs needs none, and takes its size and type from its first file.
+/// One that lights makes the size and the yaw those of a cube.
+Result<void> suitFirstStep(Invocation& invocation, Edit& step, ImportRequest& input)
+{
+    const bool hasInput = namesInput(invocation.arguments());
+    if (const auto* pack = step.as<PackEdit>(); pack != nullptr && !hasInput && !pack->firstFile().empty()) {
+        if (input.size.empty() || !input.format)
+            input.inputs = {pack->firstFile()};
+        step = pack->fromScratch();
+    } else if (findEditKind(step)->info.topic == EditInfo::Topic::Lighting && hasInput && !input.shape &&
+               (input.size.size() == 1 || input.yawDegrees != 0)) {
+        if (TB_TRY(planInput(invocation, input)).descriptor.shape() == Shape::TwoD)
+            input.shape = Shape::Cubemap;
+    }
+    return {};
+}
+
 Result<Answer> editOne(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
@@ -157,17 +175,11 @@ Result<Answer> editOne(Invocation& invocation)
     std::optional<UserKernel> kernel;
     if (arguments.has("--kernel"))
         kernel = TB_TRY(readKernel(invocation));
-    bool hasInput = namesInput(arguments);
     std::vector<Edit> edits;
     for (const std::string& text : arguments.all("--do")) {
         Edit edit = TB_TRY(parseStep(text));
-        // Without an input, a first step that packs takes its size and type from its first file.
-        if (const auto* pack = edit.as<PackEdit>(); pack != nullptr && edits.empty() && !kernel && !hasInput) {
-            hasInput = !pack->firstFile().empty() && (input.size.empty() || !input.format);
-            if (hasInput)
-                input.inputs = {pack->firstFile()};
-            edit = pack->fromScratch();
-        }
+        if (edits.empty() && !kernel)
+            TB_TRY(suitFirstStep(invocation, edit, input));
         edits.emplace_back(TypedStep{text, edit, input.keepValues});
     }
 
@@ -197,8 +209,9 @@ Result<Answer> editOne(Invocation& invocation)
     std::ranges::fill(notes, Notes());
     runs.seconds = 0;
     Document document(
-        TB_TRY(hasInput ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
-                        : createBlank(invocation, input)),
+        TB_TRY(namesInput(arguments) || !input.inputs.empty()
+                   ? planInput(invocation, input).and_then(std::bind_front(loadInput, std::ref(invocation)))
+                   : createBlank(invocation, input)),
         nullptr);
     Device& device = *TB_TRY(invocation.device());
     TB_TRY(edit(document, device));

@@ -134,7 +134,8 @@ LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t 
             size_t panel, const PixelRun& run) { (*painters)[panel].paint(tones, beneathMarks, run); };
 }
 
-LayerPainter litPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+LayerPainter litPainter(const SceneSource& source, const Layer& layer, const texel::Lighting& lighting,
+                        size_t framePixels)
 {
     const HostImage& image = *source.image;
     std::vector<Fetcher> levels;
@@ -143,10 +144,13 @@ LayerPainter litPainter(const SceneSource& source, const Layer& layer, size_t fr
         if (const texel::LinearStorage* decoded = decodedLevel(source, level, layer, framePixels))
             fetch.source = {*decoded, Format(Encoding::F16, 4).forKernels(), fetch.source.size};
     }
-    return [levels, &layer, &lighting = layer.lighting.value()](size_t panel, const PixelRun& run) {
+    return [levels, &layer, &lighting, unlit = pointPainter(source, layer, framePixels)](size_t panel,
+                                                                                         const PixelRun& run) {
+        if (texel::Lighting::liesOver(layer.panels[panel]))
+            unlit(panel, run);
         const auto fetch = [&](int level, texel::Int3 at) { return levels[level](at); };
         for (int x = run.left; x < run.right; ++x)
-            run.row[x] = lighting.shade(layer.panels[panel], layer.tone, fetch, x, run.y);
+            run.row[x] = lighting.shade(layer.panels[panel], layer.tone, fetch, x, run.y, run.row[x]);
     };
 }
 
@@ -156,7 +160,7 @@ LayerPainter painterOf(std::span<const SceneSource> sources, const Layer& layer,
     if (layer.difference)
         return differencePainter(source, sources[layer.difference->subtrahend], layer);
     if (layer.lighting)
-        return litPainter(source, layer, framePixels);
+        return litPainter(source, layer, *layer.lighting, framePixels);
     return layer.sampled ? sampledPainter(*source.image, layer) : pointPainter(source, layer, framePixels);
 }
 

@@ -211,6 +211,8 @@ private:
                 launchDifference({{m_textures[0], m_textures[1]}, m_layer.difference->subtraction}, panels, frame));
         if (isThroughVolume(first.projection))
             return checkLaunch(launchVolume(m_textures[0], first, frame));
+        if (m_layer.lighting && texel::Lighting::liesOver(first))
+            TB_TRY(checkLaunch(launchPanels(m_textures[0], panels, frame)));
         if (m_layer.lighting)
             return checkLaunch(launchLit(m_textures[0], *m_layer.lighting, panels, frame));
         if (!m_layer.sampled)

@@ -238,11 +238,11 @@ __global__ void __launch_bounds__(kTileSide* kTileSide)
             const TB_GRID_CONSTANT DevicePanels panels, const TB_GRID_CONSTANT DeviceFrame frame)
 {
     const texel::Panel& panel = ownPanel(panels);
-    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& /*below*/) {
+    drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
         const auto fetch = [&](int level, texel::Int3 at) {
             return fetchInLevel(texture, panel, lighting.spheres.side, level, at);
         };
-        return lighting.shade(panel, frame.tone, fetch, x, y);
+        return lighting.shade(panel, frame.tone, fetch, x, y, below);
     });
 }
 

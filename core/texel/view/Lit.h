@@ -45,30 +45,34 @@ struct LitSpheres {
     }
 
     template <class Fetch>
-    TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, int x, int y) const
+    TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, int x, int y, Pixel sky) const
     {
         const Hit hit = hitAt(x, y);
-        Tap taps[4]{{panel.directionAt(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F), panel.level,
-                     1 - hit.coverage}};
-        if (hit.coverage > 0)
-            findTaps(hit, taps + 1);
+        if (hit.coverage == 0)
+            return sky;
+        Tap taps[3];
+        findTaps(hit, taps);
+        // Values without a curve may be blended first, which saves most of the work.
+        const bool hasCurve = tone.stored.space != ColorSpace::Linear;
         Float4 sum{};
         for (const Tap& tap : taps) {
             if (tap.weight <= 0)
                 continue;
-            const auto read = [&](Int3 at) {
-                return lightOf(tone, fetch(tap.level, {at.x, at.y, panel.image + at.z}));
-            };
             const FacePoint point = directionToFace(tap.direction);
             const int across = greater(side >> tap.level, 1);
             const float half = 0.5F * static_cast<float>(across);
-            sum = sum +
-                  blendSeamlessly(point.face, (point.s + 1) * half, (point.t + 1) * half, across, read) * tap.weight;
+            const Float4 blend =
+                blendSeamlessly(point.face, (point.s + 1) * half, (point.t + 1) * half, across, [&](Int3 at) {
+                    const Float4 value = fetch(tap.level, {at.x, at.y, panel.image + at.z});
+                    return hasCurve ? lightOf(tone, value) : value;
+                });
+            sum = sum + (hasCurve ? blend : lightOf(tone, blend)) * tap.weight;
         }
-        const auto level = [&](float light) {
-            return tone.encodeSrgb ? linearToSrgb(clampTo(light, 0.F, 1.F)) : light;
+        const auto level = [&](int c) {
+            const float light = clampTo(sum[c], 0.F, 1.F);
+            return tone.encodeSrgb ? linearToSrgb(light) : light;
         };
-        return toPixel({level(sum[0]), level(sum[1]), level(sum[2])});
+        return toPixel(Float3{level(0), level(1), level(2)} * hit.coverage + fromPixel(sky) * (1 - hit.coverage));
     }
 
 private:
@@ -98,9 +102,9 @@ private:
         const float lod = roughnessOf(hit.column) * static_cast<float>(lastLevel);
         const int finer = static_cast<int>(lod);
         const float share = lod - static_cast<float>(finer);
-        taps[0] = {mirrored, finer, hit.coverage * specular * (1 - share)};
-        taps[1] = {mirrored, lesser(finer + 1, lastLevel), hit.coverage * specular * share};
-        taps[2] = {normal, lastLevel, isMetal ? 0 : hit.coverage * (1 - specular) * kDielectricAlbedo};
+        taps[0] = {mirrored, finer, specular * (1 - share)};
+        taps[1] = {mirrored, lesser(finer + 1, lastLevel), specular * share};
+        taps[2] = {normal, lastLevel, isMetal ? 0 : (1 - specular) * kDielectricAlbedo};
     }
 
     /// Linear light in which the tone's white is 1, and which is not clipped.
@@ -151,11 +155,13 @@ struct Lighting {
     LitSpheres spheres;
     LitNormals normals;
 
+    /// True where the panel is to be drawn as usual first.
+    TB_HD static bool liesOver(const Panel& panel) { return panel.projection != Projection::Flat; }
+
     template <class Fetch>
-    TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, int x, int y) const
+    TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, int x, int y, Pixel below) const
     {
-        return panel.projection == Projection::Flat ? normals.shade(panel, fetch, x, y)
-                                                    : spheres.shade(panel, tone, fetch, x, y);
+        return liesOver(panel) ? spheres.shade(panel, tone, fetch, x, y, below) : normals.shade(panel, fetch, x, y);
     }
 };
 
