@@ -142,19 +142,31 @@ public:
                 return;
             m_move.level = texel->level;
         }
-        std::vector<Dab> dabs = dabsOf(m_move, m_canvas.shown(), m_array->descriptor());
+        const std::vector<Dab> dabs = dabsOf(m_move, m_canvas.shown(), m_array->descriptor());
         if (std::ranges::none_of(dabs, [](const Dab& dab) { return reachOf(dab).has_value(); }))
             return;
-        m_array->send(
-            ApplyEdit{.edit = BrushEdit{std::move(dabs), m_array->brushValue().toStdString(), m_stroke, m_channels},
-                      .isQuiet = true});
+        m_unsent.insert(m_unsent.end(), dabs.begin(), dabs.end());
+        // Where each edit makes whole mip levels again, one for each move would fall ever further behind the mouse.
+        if (!m_array->tags().mips || !m_array->isBeingEdited())
+            sendDabs();
     }
 
+    void finish() override { sendDabs(); }
+
 private:
+    void sendDabs()
+    {
+        if (m_array && !m_unsent.empty())
+            m_array->send(ApplyEdit{.edit = BrushEdit{std::exchange(m_unsent, {}), m_array->brushValue().toStdString(),
+                                                      m_stroke, m_channels},
+                                    .isQuiet = true});
+    }
+
     QPointer<OpenArray> m_array;
     const Canvas& m_canvas;
     unsigned m_channels;
     BrushMove m_move;
+    std::vector<Dab> m_unsent;
     int m_stroke = 0;
 };
 

@@ -34,10 +34,13 @@ void labelSpheres(const LitSpheres& spheres, Composition& composition)
     std::vector<Label>& labels = composition.annotations.labels;
     std::erase_if(labels, [](const Label& label) { return label.style == Label::Tag; });
     const double unit = composition.pixelRatio;
-    if (spheres.cell < 60 * unit)
-        return;
     const double middle = composition.scene.width / 2.0;
     const double bottom = spheres.top + 2.0 * spheres.cell;
+    // So would the axes, in a low frame.
+    if (composition.scene.height - bottom < 126 * unit)
+        composition.annotations = {};
+    if (spheres.cell < 60 * unit)
+        return;
     for (int column = 0; column < LitSpheres::kColumns; ++column)
         labels.push_back(
             {fmt::format("{}{:.1f}", spheres.cell > 115 * unit ? "Roughness " : "", LitSpheres::roughnessOf(column)),
