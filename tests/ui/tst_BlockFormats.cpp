@@ -46,6 +46,12 @@ void openBlackWithAlpha(Workbench& bench, size_t side, const Alpha& alpha)
     bench.open(Descriptor::of(Shape::TwoD, {side, side}, 1, {Encoding::Unorm8, 4}), texels);
 }
 
+/// The side of a square array that is too large for the device to measure whole.
+size_t sampledSide(Workbench& bench)
+{
+    return bench.session().device()->info.computesOnHost() ? 2048 : 8192;
+}
+
 /// Every text of the readout is whole, and none lies over another.
 bool readoutIsLegible(Workbench& bench)
 {
@@ -170,9 +176,8 @@ private Q_SLOTS:
     void aLargeArrayIsEstimatedFromASpreadSample()
     {
         Workbench bench;
-        if (!bench.session().device()->info.computesOnHost())
-            QSKIP("A GPU measures all of an array of this size.");
-        openBlackWithAlpha(bench, 2048, [](size_t x, size_t y) { return y >= 1024 && x % 8 < 4 ? 251 : 255; });
+        const size_t side = sampledSide(bench);
+        openBlackWithAlpha(bench, side, [&](size_t x, size_t y) { return y >= side / 2 && x % 8 < 4 ? 251 : 255; });
         bench.trigger("compress");
         TB_VERIFY_CONTAINS(bench.text("blockRemark"), "sample");
         TB_VERIFY_CONTAINS(bench.text("blockErrorsCaption"), "spaced blocks");
@@ -184,14 +189,15 @@ private Q_SLOTS:
     void aSampleDoesNotMissTheSun()
     {
         Workbench bench;
-        constexpr size_t kSide = 2048;
-        std::vector<float> sky(kSide * kSide, 1);
-        sky[700 * kSide + 1234] = 50'001;
-        bench.open(Descriptor::of(Shape::TwoD, {kSide, kSide}, 1, {Encoding::F32, 1}), sky);
+        const size_t side = sampledSide(bench);
+        std::vector<float> sky(side * side, 1);
+        sky[700 * side + 1234] = 50'001;
+        bench.open(Descriptor::of(Shape::TwoD, {side, side}, 1, {Encoding::F32, 1}), sky);
         bench.trigger("compress");
         // BC4 clamps the sun to 1, and is exact elsewhere.
         QCOMPARE(blockColumn(bench, 0).front(), "bc4");
-        QVERIFY(std::abs(decibelsIn(blockColumn(bench, 2).front()) - 20 * std::log10(kSide / 50'000.0)) < 0.1);
+        const double expected = 20 * std::log10(static_cast<double>(side) / 50'000);
+        QVERIFY(std::abs(decibelsIn(blockColumn(bench, 2).front()) - expected) < 0.1);
         TB_VERIFY_CONTAINS(bench.text("blockRemark"), "clamped");
     }
 
