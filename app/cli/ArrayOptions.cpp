@@ -326,10 +326,7 @@ Result<void> settleSave(Invocation& invocation, const ExportPlan& plan)
 {
     TB_TRY(checkLosses(plan));
     TB_TRY(invocation.claim(plan));
-    Report& report = invocation.report();
-    report.notes(plan.notes);
-    for (const Loss& loss : plan.losses)
-        report.notes({loss.text});
+    invocation.report().notes(notesWithLosses(plan));
     return {};
 }
 

@@ -36,9 +36,7 @@ private:
     {
         TB_TRY(checkLosses(plan));
         TB_TRY(m_context.claim(plan));
-        addUp(m_done.notes, plan.notes);
-        for (const Loss& loss : plan.losses)
-            m_done.notes.emplace_back(loss.text);
+        addUp(m_done.notes, notesWithLosses(plan));
         m_done.files = writtenPaths(plan);
         return {};
     }

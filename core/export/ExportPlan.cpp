@@ -227,4 +227,12 @@ Result<void> checkLosses(const ExportPlan& plan)
                          fmt::format("write {}", plan.files.front().path.string()), unasked->remedy});
 }
 
+Notes notesWithLosses(const ExportPlan& plan)
+{
+    Notes notes = plan.notes;
+    for (const Loss& loss : plan.losses)
+        notes.emplace_back(loss.text);
+    return notes;
+}
+
 } // namespace tb

@@ -78,5 +78,7 @@ Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, co
 
 /// Fails for the first loss that nobody has asked for.
 Result<void> checkLosses(const ExportPlan& plan);
+/// The plan's notes, and then its losses.
+Notes notesWithLosses(const ExportPlan& plan);
 
 } // namespace tb

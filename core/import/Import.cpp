@@ -7,11 +7,10 @@
 #include "io/TensorFile.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
+#include "pixels/CubeImages.h"
 #include "pixels/PixelWork.h"
 
 #include <algorithm>
-
-#include "pixels/CubeImages.h"
 
 namespace tb {
 namespace {

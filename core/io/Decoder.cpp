@@ -4,6 +4,11 @@
 
 namespace tb {
 
+ReadAt readingPlain(const InputFile& file)
+{
+    return [&file](size_t offset, MutableBytes bytes) { return file.read(offset, bytes); };
+}
+
 bool TexelSink::wantsAnyOf(const Region& region) const
 {
     for (size_t image = 0; image < region.size.depth; ++image) {

@@ -35,6 +35,8 @@ struct Narrowed {
 };
 
 using ReadAt = std::function<Result<void>(size_t offset, MutableBytes)>;
+/// Reads a file as it is, and borrows it.
+ReadAt readingPlain(const InputFile& file);
 
 /// Receives the texels of a file piece by piece, in any order.
 struct TexelSink {

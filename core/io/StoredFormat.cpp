@@ -287,8 +287,7 @@ StoredFormat storedAsSharedExponent()
 Result<void> decodeStored(const InputFile& file, const TexelSink& sink, const StoredFormat& stored,
                           const Region& images, const StoredPlacement& placement)
 {
-    const ReadAt read = [&file](size_t offset, MutableBytes bytes) { return file.read(offset, bytes); };
-    return decodeStoredInParallel(read, sink, stored, images, placement);
+    return decodeStoredInParallel(readingPlain(file), sink, stored, images, placement);
 }
 
 Result<void> decodeStoredInParallel(const ReadAt& read, const TexelSink& sink, const StoredFormat& stored,

@@ -1,6 +1,7 @@
 #include "measure/BlockSample.h"
 
 #include "measure/Statistics.h"
+#include "model/RegionBounds.h"
 #include "pixels/PixelWork.h"
 
 #include <algorithm>
@@ -27,7 +28,6 @@ public:
         }
     }
 
-    static size_t countOf(const Region& tiles) { return tiles.size.width * tiles.size.height * tiles.size.depth; }
     const std::vector<Region>& levels() const { return m_levels; }
     size_t count() const { return tilesBefore(m_levels.size()); }
 
@@ -40,8 +40,8 @@ public:
     Region tileAt(size_t number) const
     {
         size_t level = 0;
-        while (number >= countOf(m_levels[level]))
-            number -= countOf(m_levels[level++]);
+        while (number >= texelsIn(m_levels[level]))
+            number -= texelsIn(m_levels[level++]);
         const Extent size = m_levels[level].size;
         return {level, number % size.width, number / size.width % size.height, number / size.width / size.height, {}};
     }
@@ -59,7 +59,7 @@ private:
     {
         size_t tiles = 0;
         for (size_t each = 0; each < level; ++each)
-            tiles += countOf(m_levels[each]);
+            tiles += texelsIn(m_levels[each]);
         return tiles;
     }
 
@@ -94,7 +94,7 @@ Result<std::set<size_t>> brightestTiles(const Texture& texture, const TileGrid& 
         const Region tiles = isMeasured ? measured.extract(measured.begin()).mapped() : unmeasured.back();
         if (!isMeasured)
             unmeasured.pop_back();
-        if (TileGrid::countOf(tiles) > (isMeasured ? 1 : cellTiles)) {
+        if (texelsIn(tiles) > (isMeasured ? 1 : cellTiles)) {
             std::ranges::copy(halvesOfTiles(tiles), std::back_inserter(unmeasured));
         } else if (isMeasured) {
             found.insert(grid.numberOf(tiles));

@@ -121,6 +121,11 @@ TB_HD float dot(Float3 a, Float3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+TB_HD Float3 unitVector(Float3 a)
+{
+    return a * (1 / sqrtf(dot(a, a)));
+}
+
 TB_HD Float3 operator-(Float3 a, Float3 b)
 {
     return {a.x - b.x, a.y - b.y, a.z - b.z};

@@ -6,11 +6,6 @@
 
 namespace tb::texel {
 
-TB_HD Float3 unitVector(Float3 a)
-{
-    return a * (1 / sqrtf(dot(a, a)));
-}
-
 /// The unit vector through the center of a cube's texel; z is the face.
 TB_HD Float3 centerDirection(Int3 texel, int side)
 {

@@ -17,13 +17,21 @@
 namespace tb::cpu {
 namespace {
 
+Format formatOfDecodedLevels()
+{
+    return {Encoding::F16, 4};
+}
+
 struct Fetcher {
     texel::Source<texel::LinearStorage> source;
     texel::YuvDisplay yuv;
 
-    Fetcher(const HostImage& image, size_t level, texel::YuvDisplay display)
+    /// `decoded` stands in for that level of a block or YUV array, unless it is null.
+    Fetcher(const HostImage& image, size_t level, const texel::LinearStorage* decoded, texel::YuvDisplay display)
         : source(sourceOfLevel(image, level)), yuv(display)
     {
+        if (decoded != nullptr)
+            source = {*decoded, formatOfDecodedLevels().forKernels(), source.size};
     }
 
     texel::Float4 operator()(texel::Int3 at) const { return texel::fetchDecoded(source, yuv, at); }
@@ -32,14 +40,11 @@ struct Fetcher {
 /// Draws the rows of one panel.
 class PanelPainter {
 public:
-    /// `decoded` stands in for the panel's level of a block or YUV array, unless it is null.
     PanelPainter(const SceneSource& source, const texel::LinearStorage* decoded, const Layer& layer,
                  const texel::Panel& panel)
-        : m_tone(layer.tone), m_panel(panel), m_fetch(*source.image, panel.level, layer.yuv)
+        : m_tone(layer.tone), m_panel(panel), m_fetch(*source.image, panel.level, decoded, layer.yuv)
     {
-        const Format format = decoded != nullptr ? Format(Encoding::F16, 4) : source.image->descriptor().format;
-        if (decoded != nullptr)
-            m_fetch.source = {*decoded, format.forKernels(), panel.size};
+        const Format format = decoded != nullptr ? formatOfDecodedLevels() : source.image->descriptor().format;
         if (format.isPlain() && m_tone.origin == 0 && !isThroughVolume(panel.projection))
             m_sampler.emplace(panel, m_fetch.source.storage.planes[0], format);
         if (texel::searchesTexels(panel, m_tone) && !panel.showsLargest && m_tone.origin == 0)
@@ -139,11 +144,9 @@ LayerPainter litPainter(const SceneSource& source, const Layer& layer, const tex
 {
     const HostImage& image = *source.image;
     std::vector<Fetcher> levels;
-    for (size_t level = 0; level < image.descriptor().levelCount(); ++level) {
-        Fetcher& fetch = levels.emplace_back(image, level, layer.yuv);
-        if (const texel::LinearStorage* decoded = decodedLevel(source, level, layer, framePixels))
-            fetch.source = {*decoded, Format(Encoding::F16, 4).forKernels(), fetch.source.size};
-    }
+    levels.reserve(image.descriptor().levelCount());
+    for (size_t level = 0; level < image.descriptor().levelCount(); ++level)
+        levels.emplace_back(image, level, decodedLevel(source, level, layer, framePixels), layer.yuv);
     return [levels, &layer, &lighting, unlit = pointPainter(source, layer, framePixels)](size_t panel,
                                                                                          const PixelRun& run) {
         if (texel::Lighting::liesOver(layer.panels[panel]))
@@ -169,7 +172,7 @@ LayerPainter painterOf(std::span<const SceneSource> sources, const Layer& layer,
 void fetchTexels(const HostImage& image, size_t level, std::span<const texel::Float4> coordinates,
                  std::span<texel::Float4> values)
 {
-    const Fetcher fetch(image, level, {{}, true});
+    const Fetcher fetch(image, level, nullptr, {{}, true});
     std::ranges::transform(coordinates, values.begin(), [&](const texel::Float4& at) {
         return fetch(texel::texelAtCoordinate(at, image.descriptor().shape(), fetch.source.size));
     });

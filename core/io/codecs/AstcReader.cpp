@@ -1,5 +1,4 @@
 #include "io/codecs/Codecs.h"
-#include "io/codecs/Decompression.h"
 #include "io/mobile/Astc.h"
 
 #include <algorithm>

@@ -91,9 +91,4 @@ ReadAt readingCompressed(const InputFile& file, size_t offset, size_t bytes, Com
     return std::bind_front(&Decompressor::read, std::make_shared<Decompressor>(file, offset, bytes, compression));
 }
 
-ReadAt readingPlain(const InputFile& file)
-{
-    return [&file](size_t offset, MutableBytes bytes) { return file.read(offset, bytes); };
-}
-
 } // namespace tb

@@ -8,7 +8,5 @@ enum class Compression : std::uint8_t { Zstd, Zlib };
 
 /// Reads the decompressed form of `bytes` at `offset` in a file, which it borrows. Offsets must not go backward.
 ReadAt readingCompressed(const InputFile& file, size_t offset, size_t bytes, Compression compression);
-/// Reads a file as it is, and borrows it.
-ReadAt readingPlain(const InputFile& file);
 
 } // namespace tb

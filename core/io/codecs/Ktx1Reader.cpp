@@ -1,5 +1,4 @@
 #include "io/codecs/Codecs.h"
-#include "io/codecs/Decompression.h"
 #include "io/codecs/GraphicsFormats.h"
 #include "io/codecs/KtxCommon.h"
 #include "io/mobile/MobileFormats.h"

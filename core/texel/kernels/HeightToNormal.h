@@ -1,7 +1,6 @@
 #pragma once
 
 #include "texel/Conversion.h"
-#include "texel/Sphere.h"
 #include "texel/Storage.h"
 
 namespace tb::texel {

@@ -29,7 +29,7 @@ struct SampledDrawing {
         }
         if (panel.projection != Projection::Flat) {
             const Float3 direction = panel.directionAt(x, y);
-            made.at = direction * (1 / sqrtf(dot(direction, direction)));
+            made.at = unitVector(direction);
             return made;
         }
         const float across = panel.offsetX + (x - static_cast<float>(panel.area.left)) * panel.texelsPerPixelX;
