@@ -19,6 +19,26 @@ static void listFields(Fields& field, Scale& value)
     field.asName(value, kScaleNames);
 }
 
+static void listFields(Fields& field, ToneMap& value)
+{
+    field.asName(value, kToneMapNames);
+}
+
+static void listFields(Fields& field, ErrorView& value)
+{
+    field.asName(value, kErrorViewNames);
+}
+
+static void listFields(Fields& field, PaneShows& value)
+{
+    field.asName(value, kPaneShowsNames);
+}
+
+static void listFields(Fields& field, OverlayStyle& value)
+{
+    field.asName(value, kOverlayStyleNames);
+}
+
 static void listFields(Fields& field, FetchCall& value)
 {
     field.asName(value, kFetchCallNames);
@@ -64,6 +84,7 @@ static void listFields(Fields& field, ViewSettings& view)
     field("square_texels", view.hasSquareTexels);
     field("channels", view.channels);
     field("exposure", view.exposure);
+    field("tone_map", view.toneMap);
     field("srgb", view.srgb);
     field("checkerboard", view.checkerboard);
     field("color_map", view.colorMap);
@@ -94,11 +115,36 @@ static void listFields(Fields& field, Workspace::Entry& entry)
     field.writeIf(entry.slicing.has_value(), "slicing", entry.slicing);
 }
 
+static void listFields(Fields& field, Workspace::Pane& pane)
+{
+    field.required("key", pane.key);
+    field.required("view", pane.view);
+    field("compared_with", pane.partnerKey);
+    field("shows", pane.shows);
+    field("error", pane.error);
+    field("overlay", pane.overlayKey);
+    field("overlay_style", pane.overlay.style);
+    field("opacity", pane.overlay.opacity);
+    if (field.isReading() && (pane.overlay.opacity < 0 || pane.overlay.opacity > 1))
+        field.source().refuse("It has an opacity beyond 0 to 1.");
+}
+
+static void listFields(Fields& field, PaneLinks& links)
+{
+    field("position", links.position);
+    field("slice", links.slice);
+    field("tone", links.tone);
+}
+
 static void listFields(Fields& field, Workspace& workspace)
 {
     field.version("texelbench_workspace", kWorkspaceVersion);
     field.required("arrays", workspace.arrays);
     field("current", workspace.currentKey);
+    field("panes", workspace.panes);
+    field("active_pane", workspace.activePane);
+    field("links", workspace.links);
+    field("reference", workspace.referenceKey);
 }
 
 Result<void> writeWorkspace(const Path& path, const Workspace& workspace)

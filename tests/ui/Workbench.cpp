@@ -107,7 +107,9 @@ void Workbench::settle()
 {
     const auto isQuiet = [this] {
         return !m_session.devices().isOpening && m_session.recovery().isReady() && m_session.engine().isIdle() &&
-               canvas().isSettled() && (m_session.current() == nullptr || m_session.current()->isIdle());
+               canvases().isSettled() && std::ranges::all_of(m_session.panes().all(), [](const ui::Pane* each) {
+                   return each->array().isIdle();
+               });
     };
     // An empty job comes back after the requests before it; a second round catches those that their answers cause.
     for (int round = 0; round < 2; ++round) {

@@ -2,7 +2,7 @@
 
 #include "Suite.h"
 #include "support/Must.h"
-#include "ui/canvas/Canvas.h"
+#include "ui/canvas/CanvasGrid.h"
 #include "ui/shell/MainWindow.h"
 
 #include "support/TestArrays.h"
@@ -26,7 +26,9 @@ public:
 
     ui::Session& session() { return m_session; }
     ui::MainWindow& window() { return m_window; }
-    ui::Canvas& canvas() { return find<ui::Canvas>("canvas"); }
+    ui::CanvasGrid& canvases() { return find<ui::CanvasGrid>("canvases"); }
+    /// That of the active pane.
+    ui::Canvas& canvas() { return canvases().active(); }
     ui::OpenArray& array();
     ui::Pane& pane() { return *m_session.arrays().paneOf(&array()); }
     /// In a folder that lives as long as the window.

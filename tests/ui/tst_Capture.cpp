@@ -47,7 +47,7 @@ private Q_SLOTS:
 
         bench.click("captureChanges");
         settleSteps(bench);
-        const Comparison comparison = must(bench.session().comparer().findings().value());
+        const Comparison comparison = must(bench.pane().comparer()->findings().value());
         QVERIFY(comparison.worst.value().place == texel::Int3({3, 5, 2}));
         bench.screenshot("capture");
         bench.click("captureChanges");

@@ -139,7 +139,7 @@ private Q_SLOTS:
             bench.open(floatArray(shape, {4, 4}), Floats(16 * images), "A");
             if (isCube(shape))
                 bench.trigger("modeLookAround");
-            bench.session().comparer().start(bench.array(), second);
+            bench.session().compare(bench.array(), &second);
             bench.press(Qt::Key_B);
             bench.type("brushSize", "15");
             bench.drag({bench.canvas().rect().center() + QPoint(40, 0)});
@@ -157,8 +157,8 @@ private Q_SLOTS:
         bench.open(floatArray(Shape::TwoD, {3, 1}), Floats{1, 2, 3}, "B");
         ui::OpenArray& second = bench.array();
         bench.open(floatArray(Shape::TwoD, {3, 1}), Floats{NAN, 2, 5}, "A");
-        bench.session().comparer().start(bench.array(), second);
-        bench.session().comparer().setMode(ui::Comparer::Mode::HeatMap);
+        bench.session().compare(bench.array(), &second);
+        bench.pane().show(PaneShows::Errors);
         bench.settle();
         QVERIFY2(!bench.labels().contains("inf"), qPrintable(bench.labels().join(' ')));
         QCOMPARE(bench.colorOf(0, 0, 0), QColor(Qt::magenta));

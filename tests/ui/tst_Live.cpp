@@ -169,7 +169,7 @@ private Q_SLOTS:
         bench.find<QSlider>("captureVersion").setValue(1);
         click(bench, "captureChanges");
         QVERIFY(bench.find<QAbstractButton>("livePause").isChecked());
-        QCOMPARE(must(bench.session().comparer().findings().value()).maxAbs, 49 - 36);
+        QCOMPARE(must(bench.pane().comparer()->findings().value()).maxAbs, 49 - 36);
         program.run("show(10, 20)");
         QCOMPARE(bench.values<float>()[0], 49);
         QCOMPARE(heldSteps(bench), (std::vector<std::int64_t>{6, 7, 9, 19}));
@@ -177,7 +177,7 @@ private Q_SLOTS:
         click(bench, "livePause");
         program.run("show(20, 21)");
         QCOMPARE(bench.values<float>()[0], 400);
-        QCOMPARE(must(bench.session().comparer().findings().value()).maxAbs, 400 - 361);
+        QCOMPARE(must(bench.pane().comparer()->findings().value()).maxAbs, 400 - 361);
         auto& plot = bench.find<QWidget>("capturePlot");
         QTest::mouseClick(&plot, Qt::LeftButton, {}, {plot.width() / 2, plot.height() / 2});
         settleLive(bench);
@@ -322,13 +322,13 @@ private Q_SLOTS:
         bench.find<QSpinBox>("liveBudget").setValue(1);
         program.run("for s in range(1, 40): tb.show({'a': f(s), 'b': f(s)}, step=s, wait=True)");
         program.run("tb.show(f(77), 'late', step=77, wait=True)");
-        bench.session().comparer().start(bench.array(), *bench.session().arrays().at(1));
+        bench.session().compare(bench.array(), bench.session().arrays().at(1));
         click(bench, "captureNan");
         QCOMPARE(names(bench), (QStringList{"a", "b", "late at step 77"}));
         bench.trigger("previousEvent");
         settleLive(bench);
         QCOMPARE(bench.values<float>()[0], 4);
-        QCOMPARE(must(bench.session().comparer().findings().value()).maxAbs, 0);
+        QCOMPARE(must(bench.pane().comparer()->findings().value()).maxAbs, 0);
         click(bench, "livePause");
         QCOMPARE(names(bench), (QStringList{"a", "b", "late"}));
     }

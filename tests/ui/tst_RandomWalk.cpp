@@ -140,17 +140,28 @@ private:
             array.send(MoveToDevice{device});
         else if (choice < 95)
             m_faults->callsLeft = 1 + intBelow(6);
-        else if (choice < 97)
-            session().comparer().start(array, *session().arrays().at(intBelow(session().arrays().rowCount())));
+        else if (choice < 99)
+            pair(array, *session().arrays().at(intBelow(session().arrays().rowCount())));
         else
             m_bench.find<QAbstractButton>("jobCancel").click();
+    }
+
+    void pair(ui::OpenArray& array, ui::OpenArray& other)
+    {
+        const size_t choice = below(3);
+        if (choice == 0)
+            session().compare(array, &other);
+        else if (choice == 1)
+            session().panes().place(below(7), other);
+        else
+            session().pane()->setOverlay(ui::PaneOverlay{&other, {static_cast<OverlayStyle>(below(3))}});
     }
 
     void useMouse()
     {
         QWidget& canvas = m_bench.canvas();
         const auto anywhere = [&] { return QPoint(intBelow(canvas.width()), intBelow(canvas.height())); };
-        m_bench.find<QAction>(pick(std::array{"pan", "select", "brush", "brush", "eyedropper"})).trigger();
+        m_bench.find<QAction>(pick(std::array{"pan", "select", "lineTool", "brush", "brush", "eyedropper"})).trigger();
         QTest::mousePress(&canvas, Qt::LeftButton, {}, anywhere());
         const QPoint end = anywhere();
         QMouseEvent move(QEvent::MouseMove, end, canvas.mapToGlobal(end), Qt::NoButton, Qt::LeftButton, {});

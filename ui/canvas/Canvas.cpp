@@ -3,6 +3,7 @@
 #include "ui/canvas/DropTarget.h"
 #include "ui/canvas/Gestures.h"
 #include "ui/canvas/Overlay.h"
+#include "ui/canvas/PaneDropTarget.h"
 #include "ui/canvas/TexelPrompt.h"
 #include "ui/widgets/Controls.h"
 
@@ -14,24 +15,18 @@
 
 namespace tb::ui {
 
-Canvas::Canvas(Session& session)
-    : m_session(session), m_navigator(session, *this), m_frame(session.engine()),
-      m_prompt(new TexelPrompt(session, this)), m_dropTarget(new DropTarget(session, *this))
+Canvas::Canvas(Session& session, size_t index, QWidget* parent)
+    : QWidget(parent), m_session(session), m_index(index), m_navigator(session, *this, [this] { return pane(); }),
+      m_frame(session.engine()), m_prompt(new TexelPrompt(session, this)), m_dropTarget(new DropTarget(session, *this)),
+      m_paneDropTarget(new PaneDropTarget(session, *this))
 {
-    setObjectName("canvas");
-    setAccessibleName(tr("Canvas"));
+    setObjectName(index == 0 ? QStringLiteral("canvas") : QStringLiteral("canvas%1").arg(index + 1));
+    setAccessibleName(index == 0 ? tr("Canvas") : tr("Canvas of pane %1").arg(index + 1));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    setMinimumSize(200, 120);
 
-    connect(&session, &Session::currentChanged, this, [this] {
-        m_gesture.reset();
-        m_frame.clear();
-        update();
-    });
-    connect(&session, &Session::shownChanged, this, &Canvas::requestFrames);
     connect(&session, &Session::stateChanged, this, &Canvas::showCursor);
     // Painting copies the whole frame, so other changes of the state do not cause it.
     connect(&session, &Session::overlayChanged, this, qOverload<>(&QWidget::update));
@@ -43,35 +38,57 @@ Canvas::Canvas(Session& session)
 
 Canvas::~Canvas() = default;
 
+void Canvas::setPane(Pane* pane)
+{
+    if (pane == m_pane && pane != nullptr)
+        return;
+    m_pane = pane;
+    m_paneConnections = std::make_unique<QObject>();
+    startAfresh();
+    if (pane == nullptr)
+        return;
+    connect(pane, &Pane::shownChanged, m_paneConnections.get(), [this] { requestFrames(); });
+    connect(&pane->array(), &OpenArray::redefined, m_paneConnections.get(), [this] { startAfresh(); });
+}
+
+void Canvas::startAfresh()
+{
+    m_gesture.reset();
+    m_echo.reset();
+    m_frame.clear();
+    requestFrames();
+    update();
+}
+
 void Canvas::requestFrames()
 {
-    const Pane* pane = m_session.pane();
     m_askedRatio = devicePixelRatioF();
-    if (pane == nullptr || pane->awaitsRange())
+    if (m_pane && !m_pane->awaitsRange())
+        m_frame.request(contentsOf(m_session, *m_pane), size(), m_askedRatio);
+}
+
+void Canvas::setEcho(const std::optional<PickedTexel>& texel)
+{
+    if (texel == m_echo)
         return;
-    FrameContents contents{&pane->array(), pane->view(), pane->array().target()};
-    const Comparer& comparer = m_session.comparer();
-    if (const OpenArray* second = comparer.secondOf(contents.array)) {
-        const std::optional<JobTarget> both = comparer.both();
-        const auto together = [&](const std::variant<Wipe, HeatMap>& shownAs) {
-            contents.sources = *both;
-            contents.second = {second->descriptor(), second->tags(), shownAs, comparer.absentImages()};
-        };
-        const auto& findings = comparer.findings();
-        if (comparer.mode() == Comparer::Mode::Second)
-            contents = {second, viewOfCompared(pane->view(), pane->descriptor(), second->descriptor()),
-                        second->target(), std::nullopt, comparer.absentImages()};
-        else if (comparer.mode() == Comparer::Mode::Wipe && both)
-            together(Wipe{comparer.wipe()});
-        else if (comparer.mode() == Comparer::Mode::HeatMap && both && findings && *findings)
-            together(heatMapFor(**findings));
-    }
-    m_frame.request(contents, size(), m_askedRatio);
+    update(echoArea());
+    m_echo = texel;
+    update(echoArea());
+}
+
+QRect Canvas::echoArea() const
+{
+    const std::optional<ScreenPoint> point = m_echo ? shown().locate(*m_echo) : std::nullopt;
+    if (!point)
+        return {};
+    constexpr int kReach = kCursorReach + 2;
+    return QRect((QPointF(point->x, point->y) / shown().pixelRatio).toPoint(), QSize(1, 1))
+        .adjusted(-kReach, -kReach, kReach, kReach);
 }
 
 void Canvas::showCursor()
 {
-    const Pane* pane = m_session.pane();
+    const Pane* pane = m_pane;
     const bool canPoint = pane != nullptr && !isVolumeRendering(pane->view().mode);
     if (m_cursor && isOnWipe(*m_cursor))
         setCursor(Qt::SplitHCursor);
@@ -81,31 +98,29 @@ void Canvas::showCursor()
 
 bool Canvas::isWiping() const
 {
-    return m_session.comparer().secondOf(m_session.current()) != nullptr &&
-           m_session.comparer().mode() == Comparer::Mode::Wipe;
+    return m_pane && m_pane->shows() == PaneShows::Wipe;
 }
 
 std::optional<int> Canvas::wipeEdge() const
 {
-    return isWiping() ? std::optional(qRound(m_session.comparer().wipe() * width())) : std::nullopt;
+    return isWiping() ? std::optional(qRound(m_pane->wipe() * width())) : std::nullopt;
 }
 
 bool Canvas::isOnWipe(QPointF position) const
 {
-    return isWiping() && std::abs(position.x() - m_session.comparer().wipe() * width()) < 6;
+    return isWiping() && std::abs(position.x() - m_pane->wipe() * width()) < 6;
 }
 
 std::optional<PickedTexel> Canvas::texelAt(QPointF position) const
 {
     const QPointF pixel = position * shown().pixelRatio;
     const std::optional<PickedTexel> texel = shown().pick(qFloor(pixel.x()), qFloor(pixel.y()));
-    const OpenArray* array = m_session.current();
-    return texel && array != nullptr && texel->level < array->descriptor().levelCount() ? texel : std::nullopt;
+    return texel && m_pane && texel->level < m_pane->descriptor().levelCount() ? texel : std::nullopt;
 }
 
 void Canvas::promptForValue()
 {
-    const Pane* pane = m_session.pane();
+    const Pane* pane = m_pane;
     if (pane == nullptr || !pane->pin())
         return;
     const std::optional<ScreenPoint> point = shown().locate(*pane->pin());
@@ -138,9 +153,11 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     m_frame.paint(painter, rect());
-    if (const Pane* pane = m_session.pane())
+    if (const Pane* pane = m_pane)
         paintMarkers(painter, shown(), *pane);
     paintBrush(painter);
+    if (const QRect area = echoArea(); !area.isNull())
+        paintCursor(painter, area.center());
     if (const std::optional<Layer::Sampled>& sampled = shown().layer().sampled) {
         const FetchCall call = sampled->drawing.method.call;
         const QString text = tr("Each pixel calls %1").arg(toQt(fetchFunction(sampled->drawing.shape, call))) +
@@ -152,6 +169,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
                          1);
     }
     m_dropTarget->paint(painter);
+    m_paneDropTarget->paint(painter);
     // The window has moved to a screen of another density.
     if (m_askedRatio != devicePixelRatioF())
         requestFrames();
@@ -170,15 +188,16 @@ void Canvas::changeEvent(QEvent* event)
 
 void Canvas::mousePressEvent(QMouseEvent* event)
 {
-    if (m_session.current() == nullptr || m_gesture || event->button() == Qt::RightButton)
+    m_session.panes().activate(m_index);
+    if (!m_pane || m_gesture || event->button() == Qt::RightButton)
         return;
     Tool tool = event->button() == Qt::LeftButton && !isVolumeRendering(shown().view.mode) && shown().showsStoredTexels
                     ? m_session.tool()
                     : Tool::Pan;
     if (tool == Tool::Brush && event->modifiers().testFlag(Qt::ControlModifier))
         tool = Tool::Eyedropper;
-    m_gesture = isOnWipe(event->position()) ? beginWipe(m_session, *this)
-                                            : beginGesture(tool, m_session, *this, event->position());
+    m_gesture =
+        isOnWipe(event->position()) ? beginWipe(*this) : beginGesture(tool, m_session, *this, event->position());
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event)
@@ -186,7 +205,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     m_cursor = event->position();
     if (m_gesture)
         m_gesture->moveTo(event->position());
-    if (Pane* pane = m_session.pane(); pane != nullptr && viewModeRow(pane->view().mode).hasLamp) {
+    if (Pane* pane = m_pane; pane != nullptr && viewModeRow(pane->view().mode).hasLamp) {
         const QPointF at = event->position();
         pane->changeView([&](ViewSettings& view) {
             view.lamp = {std::clamp(at.x() / width(), 0.0, 1.0), std::clamp(at.y() / height(), 0.0, 1.0)};
@@ -211,7 +230,7 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
     const std::optional<PickedTexel> texel = texelAt(event->position());
     if (!texel || m_session.tool() != Tool::Pan || event->button() != Qt::LeftButton)
         return mousePressEvent(event);
-    Pane& pane = *m_session.pane();
+    Pane& pane = *m_pane;
     pane.setPin(texel);
     const ViewMode mode = pane.view().mode;
     const bool showsTexels =
@@ -235,7 +254,7 @@ void Canvas::wheelEvent(QWheelEvent* event)
 
 void Canvas::keyPressEvent(QKeyEvent* event)
 {
-    Pane* pane = m_session.pane();
+    Pane* pane = m_pane;
     const int key = event->key();
     const QPoint step((key == Qt::Key_Right ? 1 : 0) - (key == Qt::Key_Left ? 1 : 0),
                       (key == Qt::Key_Down ? 1 : 0) - (key == Qt::Key_Up ? 1 : 0));
@@ -243,14 +262,24 @@ void Canvas::keyPressEvent(QKeyEvent* event)
         QWidget::keyPressEvent(event);
     } else if (key == Qt::Key_Escape) {
         pane->setSelection(std::nullopt);
+        pane->setLine(std::nullopt);
         pane->setPin(std::nullopt);
         pane->setSeams(std::nullopt);
     } else if (pane->pin() && !isVolumeRendering(pane->view().mode) &&
                !event->modifiers().testFlag(Qt::ShiftModifier)) {
         m_navigator.nudgePin(step.x(), step.y());
+    } else if (step.y() != 0 && event->modifiers() == Qt::NoModifier && m_session.panes().all().size() == 1 &&
+               m_session.arrays().rowCount() > 1) {
+        m_session.panes().step(step.y());
     } else {
         m_navigator.dragBy(step * -40);
     }
+}
+
+void Canvas::focusInEvent(QFocusEvent* event)
+{
+    if (event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason)
+        m_session.panes().activate(m_index);
 }
 
 void Canvas::leaveEvent(QEvent* /*event*/)

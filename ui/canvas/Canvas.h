@@ -9,25 +9,36 @@ namespace tb::ui {
 
 class DropTarget;
 class Gesture;
+class PaneDropTarget;
 class TexelPrompt;
 
-/// Shows the frames that the device draws of the current array, and hands the mouse to the tools.
+/// Shows the frames that the device draws of one pane, and hands the mouse to the tools.
 class Canvas : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Canvas(Session& session);
+    /// `index` is its place in the layout.
+    Canvas(Session& session, size_t index, QWidget* parent);
     ~Canvas() override;
+
+    size_t index() const { return m_index; }
+    /// May be null.
+    Pane* pane() const { return m_pane; }
+    void setPane(Pane* pane);
+    /// Marks the texel that is under the cursor in another pane.
+    void setEcho(const std::optional<PickedTexel>& texel);
+    const std::optional<PickedTexel>& echo() const { return m_echo; }
 
     const Navigator& navigator() const { return m_navigator; }
     const DropTarget& dropTarget() const { return *m_dropTarget; }
     /// What is on the screen, which trails the view by a frame.
     const Composition& shown() const { return m_frame.shown(); }
+    const JobTarget& shownSources() const { return m_frame.shownSources(); }
     double frameSeconds() const { return m_frame.seconds(); }
     /// True once the frame on the screen is the latest one asked for.
     bool isSettled() const { return m_frame.isSettled(); }
 
-    /// The texel at a position, or under the cursor. It is always one that the current array has.
+    /// The texel at a position, or under the cursor. It is always one that the pane's array has.
     std::optional<PickedTexel> texelAt(QPointF position) const;
     std::optional<PickedTexel> hovered() const { return m_cursor ? texelAt(*m_cursor) : std::nullopt; }
 
@@ -55,24 +66,33 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:
+    void startAfresh();
     void requestFrames();
     void showCursor();
     bool isWiping() const;
     bool isOnWipe(QPointF position) const;
 
+    /// Empty where the echo is not in sight.
+    QRect echoArea() const;
     void paintBrush(QPainter& painter) const;
 
     Session& m_session;
+    size_t m_index;
+    QPointer<Pane> m_pane;
+    std::unique_ptr<QObject> m_paneConnections;
     Navigator m_navigator;
     FrameSlot m_frame;
 
     double m_askedRatio = 1;
     TexelPrompt* m_prompt;
     DropTarget* m_dropTarget;
+    PaneDropTarget* m_paneDropTarget;
     std::optional<QPointF> m_cursor;
+    std::optional<PickedTexel> m_echo;
     std::unique_ptr<Gesture> m_gesture;
 };
 

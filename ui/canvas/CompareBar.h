@@ -11,7 +11,7 @@ class QToolButton;
 
 namespace tb::ui {
 
-/// Above the canvas while the current array is compared with another: how the two are shown, and how they differ.
+/// Above the canvas while an array on it is compared: how the active pane shows the two, and how they differ.
 class CompareBar : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(CompareBar)
 
@@ -21,14 +21,20 @@ public:
 private:
     QLayout* makeModeRow();
     QLayout* makeFindingsRow(const Navigator& navigator);
-    void showComparison();
+    /// The active pane's. May be null.
+    const Comparer* comparer() const;
+    void refresh();
+    void showChoice(const Pane& pane);
+    void showFindings(const Comparer& comparer);
     void showParts();
 
     Session& m_session;
-    Comparer& m_comparer;
     QButtonGroup* m_modes = nullptr;
+    QComboBox* m_errorView = nullptr;
     QLabel* m_notice = nullptr;
+    QComboBox* m_scope = nullptr;
     QLabel* m_findings = nullptr;
+    QLabel* m_similarity = nullptr;
     QComboBox* m_parts = nullptr;
     QStringList m_partNames; ///< As listed.
     QToolButton* m_worst = nullptr;

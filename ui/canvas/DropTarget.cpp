@@ -38,6 +38,7 @@ bool DropTarget::eventFilter(QObject* /*watched*/, QEvent* event)
     if (event->type() == QEvent::Drop) {
         const std::optional<Region> image = imageUnderPointer();
         pointAt(std::nullopt);
+        m_session.panes().activate(m_canvas.index());
         Q_EMIT dropped(inShellOrder(paths), image);
     }
     return true;
@@ -45,7 +46,7 @@ bool DropTarget::eventFilter(QObject* /*watched*/, QEvent* event)
 
 bool DropTarget::begin(const std::vector<Path>& paths)
 {
-    const OpenArray* array = m_session.current();
+    const OpenArray* array = m_canvas.pane() != nullptr ? &m_canvas.pane()->array() : nullptr;
     if (paths.empty() || array == nullptr || array->descriptor().depth == 0)
         return false;
     m_holdsCubes = false;
@@ -72,7 +73,7 @@ std::optional<Region> DropTarget::imageUnderPointer() const
     const std::optional<PickedTexel> texel = m_pointer ? m_canvas.texelAt(*m_pointer) : std::nullopt;
     if (!texel)
         return std::nullopt;
-    return wholeImages(m_session.current()->descriptor(), texel->level, static_cast<size_t>(texel->place.z));
+    return wholeImages(m_canvas.pane()->descriptor(), texel->level, static_cast<size_t>(texel->place.z));
 }
 
 std::optional<Region> DropTarget::marked() const
@@ -87,11 +88,11 @@ std::optional<Region> DropTarget::marked() const
 
 void DropTarget::paint(QPainter& painter) const
 {
-    if (!m_pointer)
+    if (!m_pointer || m_canvas.pane() == nullptr)
         return;
     QString text = tr("Open as a new array");
     if (const std::optional<Region> images = marked()) {
-        const Descriptor& descriptor = m_session.current()->descriptor();
+        const Descriptor& descriptor = m_canvas.pane()->descriptor();
         const QString cube = isLayered(descriptor.shape()) ? tr("cube %1").arg(images->z / kFaces) : tr("the cube");
         text = tr("Load into %1").arg(m_holdsCubes ? cube : toQt(imageName(descriptor, images->z)));
         QColor color = m_canvas.palette().color(QPalette::Highlight);

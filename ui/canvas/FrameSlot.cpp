@@ -1,30 +1,34 @@
 #include "ui/canvas/FrameSlot.h"
 
-#include "ui/canvas/Overlay.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/Theme.h"
 
 #include "base/Parallel.h"
 #include "engine/jobs/ViewJobs.h"
 #include "ui/state/Frames.h"
+#include "view/OverlayPainter.h"
 #include <QPainter>
 #include <QtMath>
 
 namespace tb::ui {
 
-void FrameSlot::request(const FrameContents& contents, QSize size, double pixelRatio)
+FrameSlot::FrameSlot(Engine& engine) : m_engine(engine)
 {
-    const OpenArray& array = *contents.array;
-    const auto composed = [&](double ratio) {
-        Composition composition =
-            compose(array.descriptor(), array.tags(), contents.view, canvasViewport(size, ratio), contents.second);
-        leaveOutAbsent(composition, contents.absentImages);
-        return composition;
-    };
-    if (!isVolumeRendering(contents.view.mode) || !array.device().info.computesOnHost())
-        return draw(contents.sources, {composed(pixelRatio)});
+    m_lingering.setSingleShot(true);
+    connect(&m_lingering, &QTimer::timeout, this, [this] {
+        m_image = {};
+        Q_EMIT arrived();
+    });
+}
+
+void FrameSlot::request(const ShownContents& shown, QSize size, double pixelRatio)
+{
+    const PaneContents& contents = shown.contents;
+    const auto composed = [&](double ratio) { return compose(contents, canvasViewport(size, ratio)); };
+    if (!isVolumeRendering(contents.view.mode) || !shown.isOnHost)
+        return draw(shown.sources, {composed(pixelRatio)});
     // The CPU device traces a coarse picture first, and a finer one if the view has stayed as it is.
-    const Extent level = array.descriptor().levelExtent(contents.view.level);
+    const Extent level = contents.descriptor.levelExtent(contents.view.level);
     const double stepsPerPixel =
         0.4 * static_cast<double>(std::clamp<size_t>(std::max({level.width, level.height, level.depth}), 16, 1024));
     const auto ratioFor = [&](double stepsPerCore) {
@@ -34,14 +38,15 @@ void FrameSlot::request(const FrameContents& contents, QSize size, double pixelR
     std::vector compositions{composed(ratioFor(2e6))};
     if (ratioFor(2e7) > ratioFor(2e6))
         compositions.push_back(composed(ratioFor(2e7)));
-    draw(contents.sources, compositions);
+    draw(shown.sources, compositions);
 }
 
 void FrameSlot::draw(const JobTarget& sources, const std::vector<Composition>& compositions)
 {
     const int serial = ++m_askedSerial;
     // Replies wait for this thread with their pixels, so a burst of requests is sent as its last one alone.
-    QMetaObject::invokeMethod(this, [=, this] { send(serial, sources, compositions); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this, [=, this] { send(serial, sources, compositions); }, Qt::QueuedConnection);
 }
 
 void FrameSlot::send(int serial, const JobTarget& sources, const std::vector<Composition>& compositions)
@@ -53,6 +58,8 @@ void FrameSlot::send(int serial, const JobTarget& sources, const std::vector<Com
         if (serial < m_shownSerial)
             return;
         m_shownSerial = serial;
+        m_lingering.stop();
+        m_sources = sources;
         m_shown = compositions.front();
         m_shown.annotations = drawn ? drawn->annotations : Annotations();
         m_image = drawn ? toImage(drawn->frame) : QImage();
@@ -67,8 +74,10 @@ void FrameSlot::send(int serial, const JobTarget& sources, const std::vector<Com
 void FrameSlot::clear()
 {
     m_shownSerial = ++m_askedSerial;
-    m_shown = {};
-    m_image = {};
+    m_shown = {.pixelRatio = m_shown.pixelRatio};
+    m_sources = {};
+    if (!m_image.isNull() && !m_lingering.isActive())
+        m_lingering.start(std::chrono::milliseconds(300));
     m_failure.clear();
 }
 

@@ -70,45 +70,69 @@ private:
     bool m_hasMoved = false;
 };
 
-/// A rectangle within the image in which it began.
-class Selecting final : public Gesture {
+/// A drag from one texel to another, within the image in which it began. A click pins a texel instead.
+class Spanning final : public Gesture {
 public:
-    Selecting(Pane& pane, const Canvas& canvas, const texel::Panel& panel, QPointF position)
-        : m_pane(pane), m_canvas(canvas), m_panel(panel), m_start(position)
+    /// Gets the two ends, or nothing at the start.
+    using Mark = void (*)(Pane&, const std::optional<PickedLine>&);
+
+    Spanning(Pane& pane, const Canvas& canvas, const texel::Panel& panel, QPointF position, Mark mark)
+        : m_pane(pane), m_canvas(canvas), m_panel(panel), m_start(position), m_mark(mark)
     {
-        m_pane.setSelection(std::nullopt);
+        m_mark(m_pane, std::nullopt);
     }
 
     void moveTo(QPointF position) override
     {
-        if (!m_pane.selection() && QLineF(m_start, position).length() < kClickDistance)
-            return;
-        const Region a = texelNear(m_start);
-        const Region b = texelNear(position);
-        const auto span = [](size_t p, size_t q) { return std::max(p, q) - std::min(p, q) + 1; };
-        m_pane.setSelection(Region{a.level,
-                                   std::min(a.x, b.x),
-                                   std::min(a.y, b.y),
-                                   std::min(a.z, b.z),
-                                   {span(a.x, b.x), span(a.y, b.y), span(a.z, b.z)}});
+        m_hasMoved = m_hasMoved || QLineF(m_start, position).length() >= kClickDistance;
+        if (m_hasMoved)
+            m_mark(m_pane, PickedLine{static_cast<size_t>(m_panel.level), m_from, texelNear(position)});
     }
 
-    void finish() override { m_pane.setPin(m_pane.selection() ? std::nullopt : m_canvas.texelAt(m_start)); }
+    void finish() override { m_pane.setPin(m_hasMoved ? std::nullopt : m_canvas.texelAt(m_start)); }
 
 private:
-    Region texelNear(QPointF position) const
+    /// The canvas may have changed its size since the press, as when a panel has opened.
+    texel::Int3 texelNear(QPointF position) const
     {
+        const std::vector<texel::Panel>& panels = m_canvas.shown().layer().panels;
+        const auto now = std::ranges::find_if(panels, [this](const texel::Panel& panel) {
+            return std::tie(panel.level, panel.image, panel.axes) ==
+                   std::tie(m_panel.level, m_panel.image, m_panel.axes);
+        });
+        const bool isAlone = std::ranges::count(panels, m_panel.image, &texel::Panel::image) == 1;
         const ScreenPoint point = inFrame(m_canvas, position);
-        return PickedTexel{static_cast<size_t>(m_panel.level),
-                           m_panel.texelAt(static_cast<float>(point.x), static_cast<float>(point.y))}
-            .region();
+        return (now != panels.end() && isAlone ? *now : m_panel)
+            .texelAt(static_cast<float>(point.x), static_cast<float>(point.y));
     }
 
     Pane& m_pane;
     const Canvas& m_canvas;
     texel::Panel m_panel;
     QPointF m_start;
+    texel::Int3 m_from = texelNear(m_start);
+    Mark m_mark;
+    bool m_hasMoved = false;
 };
+
+void markSelection(Pane& pane, const std::optional<PickedLine>& corners)
+{
+    if (!corners)
+        return pane.setSelection(std::nullopt);
+    const Region a = PickedTexel{corners->level, corners->from}.region();
+    const Region b = PickedTexel{corners->level, corners->to}.region();
+    const auto span = [](size_t p, size_t q) { return std::max(p, q) - std::min(p, q) + 1; };
+    pane.setSelection(Region{a.level,
+                             std::min(a.x, b.x),
+                             std::min(a.y, b.y),
+                             std::min(a.z, b.z),
+                             {span(a.x, b.x), span(a.y, b.y), span(a.z, b.z)}});
+}
+
+void markLine(Pane& pane, const std::optional<PickedLine>& line)
+{
+    pane.setLine(line);
+}
 
 /// One stroke of the brush. It changes only what is in sight: the shown channels, and the array's side of a wipe.
 class Painting final : public Gesture {
@@ -193,7 +217,7 @@ public:
 
     void moveTo(QPointF position) override
     {
-        OpenArray* array = m_session.current();
+        OpenArray* array = &m_canvas.pane()->array();
         if (const std::optional<PickedTexel> at = m_canvas.texelAt(position)) {
             m_session.engine().peek(array->target(), ReadTexel{*at}, &m_session,
                                     [array = QPointer(array)](const Result<TexelReadout>& readout) {
@@ -210,12 +234,11 @@ private:
 
 class Wiping final : public Gesture {
 public:
-    Wiping(Comparer& comparer, const Canvas& canvas) : m_comparer(comparer), m_canvas(canvas) {}
+    explicit Wiping(const Canvas& canvas) : m_canvas(canvas) {}
 
-    void moveTo(QPointF position) override { m_comparer.setWipe(position.x() / m_canvas.width()); }
+    void moveTo(QPointF position) override { m_canvas.pane()->setWipe(position.x() / m_canvas.width()); }
 
 private:
-    Comparer& m_comparer;
     const Canvas& m_canvas;
 };
 
@@ -235,14 +258,15 @@ std::unique_ptr<Gesture> beginGesture(Tool tool, Session& session, const Canvas&
     }
     const ScreenPoint point = inFrame(canvas, position);
     const texel::Panel* panel = canvas.shown().panelAt(qFloor(point.x), qFloor(point.y));
-    if (tool == Tool::Select && panel != nullptr && panel->projection == texel::Projection::Flat)
-        return std::make_unique<Selecting>(pane, canvas, *panel, position);
+    if (tool != Tool::Pan && panel != nullptr && panel->projection == texel::Projection::Flat)
+        return std::make_unique<Spanning>(pane, canvas, *panel, position,
+                                          tool == Tool::Select ? markSelection : markLine);
     return std::make_unique<Panning>(pane, canvas, position);
 }
 
-std::unique_ptr<Gesture> beginWipe(Session& session, const Canvas& canvas)
+std::unique_ptr<Gesture> beginWipe(const Canvas& canvas)
 {
-    return std::make_unique<Wiping>(session.comparer(), canvas);
+    return std::make_unique<Wiping>(canvas);
 }
 
 } // namespace tb::ui

@@ -8,7 +8,7 @@ namespace tb::ui {
 
 class Canvas;
 
-/// What the mouse does on the canvas from a press to its release. It ends before another array becomes current.
+/// What the mouse does on the canvas from a press to its release. It ends before the canvas gets another pane.
 class Gesture {
 public:
     Gesture() = default;
@@ -20,8 +20,8 @@ public:
     virtual void finish() {}
 };
 
-/// An array must be open. Null where the tool has nothing to work on.
+/// The canvas's pane must be the active one. Null where the tool has nothing to work on.
 std::unique_ptr<Gesture> beginGesture(Tool tool, Session& session, const Canvas& canvas, QPointF position);
-std::unique_ptr<Gesture> beginWipe(Session& session, const Canvas& canvas);
+std::unique_ptr<Gesture> beginWipe(const Canvas& canvas);
 
 } // namespace tb::ui

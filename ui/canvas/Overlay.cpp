@@ -7,6 +7,43 @@
 #include <QPainter>
 
 namespace tb::ui {
+namespace {
+
+void paintLine(QPainter& painter, const Composition& shown, const PickedLine& line)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const texel::Panel& panel : shown.layer().panels) {
+        const auto cutOf = [&](texel::Int3 place) { return alongAxes(panel.axes, place).z; };
+        if (!shown.showsStoredTexels || panel.projection != texel::Projection::Flat ||
+            static_cast<size_t>(panel.level) != line.level || cutOf(line.from) != panel.image ||
+            cutOf(line.to) != panel.image)
+            continue;
+        const auto pointOf = [&](texel::Int3 place) {
+            const ScreenPoint at =
+                pointAt(panel, {static_cast<float>(place.x) + 0.5F, static_cast<float>(place.y) + 0.5F,
+                                static_cast<float>(place.z) + 0.5F});
+            return QPointF(at.x, shown.plot ? (panel.area.top + panel.area.bottom) / 2.0 : at.y) / shown.pixelRatio;
+        };
+        paintContrasting(painter, Qt::SolidLine, [&] {
+            painter.drawLine(pointOf(line.from), pointOf(line.to));
+            // The profile starts at the ring.
+            painter.drawEllipse(pointOf(line.from), 3.5, 3.5);
+            painter.drawEllipse(pointOf(line.to), 1.0, 1.0);
+        });
+    }
+    painter.restore();
+}
+
+} // namespace
+
+void paintCursor(QPainter& painter, QPoint center)
+{
+    paintContrasting(painter, Qt::SolidLine, [&] {
+        for (const QPoint way : {QPoint(1, 0), QPoint(-1, 0), QPoint(0, 1), QPoint(0, -1)})
+            painter.drawLine(center + way * 3, center + way * kCursorReach);
+    });
+}
 
 void paintContrasting(QPainter& painter, Qt::PenStyle style, const std::function<void()>& draw)
 {
@@ -27,6 +64,8 @@ void paintMarkers(QPainter& painter, const Composition& shown, const Pane& pane)
         paintContrasting(painter, Qt::DashLine, [&] {
             painter.drawRect(toPainterUnits(area, shown.pixelRatio).toRect().adjusted(0, 0, -1, -1));
         });
+    if (pane.line())
+        paintLine(painter, shown, *pane.line());
     if (!pane.pin())
         return;
     std::vector<ScreenRect> places = shown.outline(pane.pin()->region());

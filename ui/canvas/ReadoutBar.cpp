@@ -2,6 +2,8 @@
 
 #include "engine/jobs/ViewJobs.h"
 #include "measure/Readout.h"
+#include "ui/canvas/PaneValues.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
 
@@ -9,11 +11,11 @@
 
 namespace tb::ui {
 
-ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
-    : m_session(session), m_canvas(canvas), m_place(new ElidedLabel("readoutPlace")),
-      m_values(new ElidedLabel("readoutValues")), m_frame(new ElidedLabel("readoutFrame")),
-      m_bits(new ElidedLabel("readoutBits")), m_blockMode(new ElidedLabel("readoutBlockMode")),
-      m_endpoints(new ElidedLabel("readoutEndpoints"))
+ReadoutBar::ReadoutBar(Session& session, CanvasGrid& canvases)
+    : m_session(session), m_canvases(canvases), m_paneValues(new PaneValues(session, canvases, this)),
+      m_place(new ElidedLabel("readoutPlace")), m_values(new ElidedLabel("readoutValues")),
+      m_frame(new ElidedLabel("readoutFrame")), m_bits(new ElidedLabel("readoutBits")),
+      m_blockMode(new ElidedLabel("readoutBlockMode")), m_endpoints(new ElidedLabel("readoutEndpoints"))
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* layout = new QGridLayout(m_lines);
@@ -34,22 +36,39 @@ ReadoutBar::ReadoutBar(Session& session, Canvas& canvas)
     m_endpoints->setFont(numberFont());
     m_blockMode->setParent(m_lines);
     m_endpoints->setParent(m_lines);
-    connect(&canvas, &Canvas::hoverChanged, this, &ReadoutBar::refresh);
+    connect(&canvases, &CanvasGrid::hoverChanged, this, &ReadoutBar::refresh);
+    connect(&session.panes(), &PaneLayout::changed, this, &ReadoutBar::arrange);
     connect(&session, &Session::stateChanged, this, &ReadoutBar::refresh);
+}
+
+QSize ReadoutBar::sizeHint() const
+{
+    return m_lines->sizeHint() + QSize(0, m_paneValues->reservedHeight());
 }
 
 void ReadoutBar::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_lines->resize(size());
+    arrange();
+}
+
+void ReadoutBar::arrange()
+{
+    const int top = m_paneValues->reservedHeight();
+    if (m_lines->y() != top)
+        updateGeometry();
+    m_paneValues->setGeometry(0, 0, width(), top);
+    m_paneValues->arrange();
+    m_lines->setGeometry(0, top, width(), m_lines->sizeHint().height());
     placeBlock();
 }
 
 void ReadoutBar::refresh()
 {
-    const Pane* pane = m_session.pane();
-    if (pane == nullptr)
+    const Canvas& canvas = m_canvases.pointed();
+    const Pane* pane = canvas.pane();
+    if (pane == nullptr || !m_session.panes().shows(&pane->array()))
         return;
-    const ViewSettings& view = m_canvas.shown().view;
+    const ViewSettings& view = canvas.shown().view;
     QString scale = tr("%1%").arg(view.zoom * std::exp2(view.level) * 100, 0, 'f', view.zoom < 0.1 ? 1 : 0);
     if (hasCamera(view.mode))
         scale = tr("yaw %1°, pitch %2°").arg(qRound(view.yawDegrees)).arg(qRound(view.pitchDegrees));
@@ -57,18 +76,20 @@ void ReadoutBar::refresh()
         scale = tr("%1 × %2 selected").arg(selection->size.width).arg(selection->size.height * selection->size.depth);
     m_frame->setText(
         tr("%1 · frame %2 on %3")
-            .arg(scale, toQt(formatSeconds(m_canvas.frameSeconds())), toQt(pane->array().device().info.id)));
+            .arg(scale, toQt(formatSeconds(m_canvases.frameSeconds())), toQt(pane->array().device().info.id)));
 
     // A pin that was moved with the keys wins over a mouse that merely rests on the canvas.
-    if (pane->pin() != m_lastPin || m_canvas.cursorPosition() != m_lastCursor)
+    if (pane->pin() != m_lastPin || canvas.cursorPosition() != m_lastCursor)
         m_prefersPin = pane->pin() != m_lastPin;
     m_lastPin = pane->pin();
-    m_lastCursor = m_canvas.cursorPosition();
-    const std::optional<PickedTexel> hovered = m_canvas.hovered();
+    m_lastCursor = canvas.cursorPosition();
+    const std::optional<PickedTexel> hovered = canvas.hovered();
     const std::optional<PickedTexel> at = m_lastPin && (m_prefersPin || !hovered) ? m_lastPin : hovered;
     m_showsTexel = at.has_value();
+    m_paneValues->showAt(canvas, at);
+    const QString number = m_session.panes().all().size() > 1 ? tr("Pane %1 · ").arg(canvas.index() + 1) : QString();
     if (at)
-        return showTexel(*m_session.current(), *at, at == m_lastPin ? tr("Pinned: ") : QString());
+        return showTexel(canvas, *at, number + (at == m_lastPin ? tr("Pinned: ") : QString()));
     const QString hint = view.throughSampler ? tr("Click to make a fetch there. Z zooms to it.")
                                              : tr("Point at a texel to read it, click to pin it. Scroll to zoom.");
     m_place->setText(isVolumeRendering(view.mode) ? tr("Drag to turn the volume, scroll to zoom.") : hint);
@@ -78,8 +99,19 @@ void ReadoutBar::refresh()
     showBlock({});
 }
 
-void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix)
+void ReadoutBar::showTexel(const Canvas& canvas, const PickedTexel& at, const QString& prefix)
 {
+    const Pane& pane = *canvas.pane();
+    const OpenArray& array = pane.array();
+    if (pane.shows() != PaneShows::Errors || pane.awaitsRange()) {
+        m_errorText.clear();
+    } else {
+        readShownValues(m_session, canvas, at, m_place, [this, error = pane.errorView()](const QStringList& values) {
+            m_errorText = values.size() == 1 ? QStringLiteral(" · %1 %2").arg(errorViewTitle(error), values[0]) : "";
+            if (m_showsTexel)
+                m_place->setText(m_placeText + m_errorText);
+        });
+    }
     // The label is the receiver, so that each side's read replaces only its own.
     const auto read = [&](const OpenArray& from, QLabel* label, const std::function<void(const TexelReadout&)>& show) {
         m_session.engine().peek(from.target(), ReadTexel{at}, label, [this, show](const Result<TexelReadout>& readout) {
@@ -87,12 +119,14 @@ void ReadoutBar::showTexel(const OpenArray& array, const PickedTexel& at, const 
                 show(readout ? *readout : TexelReadout{readout.error().message()});
         });
     };
-    const OpenArray* second = m_session.comparer().secondOf(&array);
+    const Comparer* comparer = pane.comparer();
+    const OpenArray* second = comparer != nullptr && comparer->isComparable() ? comparer->second() : nullptr;
     const bool compares = second != nullptr && at.level < second->descriptor().levelCount() &&
-                          !std::ranges::binary_search(m_session.comparer().absentImages(), at.region().z);
+                          !std::ranges::binary_search(comparer->absentImages(), at.region().z);
     const bool showsSecondBlock = compares && !array.descriptor().format.isBlockCompressed();
     read(array, m_values, [=, this](const TexelReadout& readout) {
-        m_place->setText(prefix + toQt(readout.place));
+        m_placeText = prefix + toQt(readout.place);
+        m_place->setText(m_placeText + m_errorText);
         m_values->setText(toQt(compares ? "A: " + readout.exact : readout.labelledValues()));
         if (!compares)
             m_bits->setText(toQt(readout.bits));

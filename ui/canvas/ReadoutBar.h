@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/BlockReadout.h"
-#include "ui/canvas/Canvas.h"
+#include "ui/canvas/CanvasGrid.h"
 
 #include <QCoreApplication>
 
@@ -9,27 +9,31 @@ class QLabel;
 
 namespace tb::ui {
 
+class PaneValues;
+
 /// Below the canvas: the exact texel under the cursor or else the pinned one, how its block encodes it, the zoom, and
-/// what the frame cost.
+/// what the frame cost. With several panes, the value of each comes first.
 class ReadoutBar : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ReadoutBar)
 
 public:
-    ReadoutBar(Session& session, Canvas& canvas);
+    ReadoutBar(Session& session, CanvasGrid& canvases);
 
-    QSize sizeHint() const override { return m_lines->sizeHint(); }
+    QSize sizeHint() const override;
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void arrange();
     void refresh();
-    void showTexel(const OpenArray& array, const PickedTexel& at, const QString& prefix);
+    void showTexel(const Canvas& canvas, const PickedTexel& at, const QString& prefix);
     void showBlock(const std::optional<BlockReadout>& block, const QString& prefix = {});
     void placeBlock();
 
     Session& m_session;
-    Canvas& m_canvas;
+    CanvasGrid& m_canvases;
+    PaneValues* m_paneValues;
     /// In no layout, or each new text would have the whole window laid out again.
     QWidget* m_lines = new QWidget(this);
     QLabel* m_place;
@@ -41,6 +45,8 @@ private:
     QLabel* m_endpoints;
     std::optional<PickedTexel> m_lastPin;
     std::optional<QPointF> m_lastCursor;
+    QString m_placeText; ///< These two are read apart, and share a label.
+    QString m_errorText;
     bool m_prefersPin = false;
     bool m_showsTexel = false;
 };

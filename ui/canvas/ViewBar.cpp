@@ -9,8 +9,39 @@
 #include <QSlider>
 
 namespace tb::ui {
+namespace {
 
-ViewBar::ViewBar(Session& session, QAction* play, QMenu* display)
+/// For the position, the slice and the tone. They appear with the second pane, and that of slices where there are any.
+QWidget* makeLinkButtons(Session& session, const std::array<QAction*, 3>& links)
+{
+    auto* title = new QLabel(ViewBar::tr("Link"));
+    title->setForegroundRole(QPalette::PlaceholderText);
+    QWidget* holder = named(row({title}), "linkButtons");
+    holder->layout()->setSpacing(3);
+    holder->layout()->setContentsMargins(0, 0, 8, 0);
+    const std::array texts{ViewBar::tr("Zoom"), ViewBar::tr("Slice"), ViewBar::tr("Range")};
+    std::array<QToolButton*, 3> buttons{};
+    for (size_t index = 0; index < links.size(); ++index) {
+        links[index]->setIconText(texts[index]);
+        buttons[index] = named(new QToolButton, qPrintable(links[index]->objectName() + "Button"));
+        buttons[index]->setDefaultAction(links[index]);
+        holder->layout()->addWidget(buttons[index]);
+    }
+    holder->hide();
+    QObject::connect(&session, &Session::shownChanged, holder, [&session, holder, slice = buttons[1]] {
+        const std::vector<Pane*>& panes = session.panes().all();
+        holder->setVisible(panes.size() > 1);
+        slice->setVisible(std::ranges::any_of(panes, [](const Pane* pane) {
+            return pane->descriptor().levelExtent(0).depth > 1 || pane->descriptor().isMipmapped() ||
+                   (pane->array().slice() && !pane->array().slice()->isWhole());
+        }));
+    });
+    return holder;
+}
+
+} // namespace
+
+ViewBar::ViewBar(Session& session, QAction* play, QMenu* display, const std::array<QAction*, 3>& links)
     : m_session(session), m_layerSlider(named(new QSlider(Qt::Horizontal), "viewLayerSlider", tr("Layer")))
 {
     auto* layout = new QHBoxLayout(this);
@@ -23,6 +54,7 @@ ViewBar::ViewBar(Session& session, QAction* play, QMenu* display)
         widget->hide();
     }
     layout->addStretch();
+    layout->addWidget(makeLinkButtons(session, links));
     for (size_t c = 0; c < m_channels.size(); ++c) {
         m_channels[c] = named(new QToolButton, qPrintable(QStringLiteral("channel%1").arg(c)), tr("Channel %1").arg(c));
         m_channels[c]->setCheckable(true);

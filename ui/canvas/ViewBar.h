@@ -16,7 +16,7 @@ class ViewBar : public QWidget {
 
 public:
     /// `display` holds the commands for color maps, marks and the like.
-    ViewBar(Session& session, QAction* play, QMenu* display);
+    ViewBar(Session& session, QAction* play, QMenu* display, const std::array<QAction*, 3>& links);
 
 private:
     void connectControls();

@@ -85,7 +85,6 @@ bool CaptureArrays::plan(const Round& round)
         addPresent(Role::Chosen, round.chosen, round.event);
     }
 
-    const Comparer& comparer = m_session.comparer();
     bool isComplete = true;
     for (size_t resource = 0; m_capture.isShown && resource < m_capture.resources.size(); ++resource) {
         const SnapshotArray* known = find(resource);
@@ -96,7 +95,7 @@ bool CaptureArrays::plan(const Round& round)
         if (isKept && canOpen(snapshot) && known->isAt(*snapshot))
             continue;
         if (known == nullptr || round.updatesAll || (isKept && !canOpen(snapshot)) ||
-            (comparer.first() != nullptr && known->array() == comparer.second()))
+            m_session.panes().shows(known->array()) || m_session.comparisons().involves(known->array()))
             addPresent(Role::Other, resource, round.event);
         else
             isComplete = false;

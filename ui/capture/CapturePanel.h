@@ -25,6 +25,8 @@ public:
     void step(int direction);
     bool hasEvents() const { return !m_stepper->capture().events.empty(); }
 
+    /// The one whose events are listed.
+    const CaptureStepper& stepper() const { return *m_stepper; }
     CaptureStepper& liveStepper() { return m_liveStepper; }
     /// Pauses the timeline of the running programs at its end, or resumes it.
     void togglePause();

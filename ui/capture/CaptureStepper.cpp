@@ -164,7 +164,8 @@ size_t CaptureStepper::indexToShow()
 {
     const Capture& all = capture();
     const size_t last = eventIndex();
-    const std::optional<size_t> compared = m_arrays.resourceOf(m_session.comparer().second());
+    const Comparer* comparer = m_session.comparisons().of(m_arrays.of(m_resource).array());
+    const std::optional<size_t> compared = m_arrays.resourceOf(comparer != nullptr ? comparer->second() : nullptr);
     if (m_live == nullptr || m_live->pausedAt() || !compared ||
         std::exchange(m_lastSeen, all.events[last].number) == all.events[last].number)
         return last;
@@ -227,12 +228,15 @@ void CaptureStepper::arrange()
         sampler != nullptr && std::exchange(m_appliedSampler, *sampler) != *sampler)
         pane.setView(withSampling(pane.descriptor(), pane.view(),
                                   fittedTo(pane.descriptor(), Sampling{*sampler, pane.view().sampling.method})));
-    if (Comparer& comparer = m_session.comparer();
-        before != nullptr && (comparer.first() != array || comparer.second() != before) &&
-        (isAsked || comparer.second() == before || !std::exchange(m_hasCompared, true))) {
+    Comparisons& comparisons = m_session.comparisons();
+    if (const Comparer* comparer = comparisons.of(array);
+        before != nullptr && (comparer == nullptr || comparer->second() != before) &&
+        (isAsked || comparisons.involves(before) || !std::exchange(m_hasCompared, true))) {
         m_hasCompared = true;
-        comparer.start(*array, *before);
-        comparer.setMode(Comparer::Mode::HeatMap);
+        // The array of the step before now belongs to this resource.
+        comparisons.forget(*before);
+        comparisons.start(*array, *before);
+        pane.show(PaneShows::Errors);
     }
     if (seeksNan) {
         pane.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });

@@ -21,6 +21,7 @@ public:
     /// The event whose version the chosen array has. While it follows a run, that may be short of the last.
     size_t indexOnShow() const;
     size_t resource() const { return m_resource; }
+    const CaptureArrays& arrays() const { return m_arrays; }
     /// The array that shows a breakpoint's version, once it does.
     OpenArray* arrayAt(const ShownPtr& breakpoint) const;
 

@@ -9,13 +9,13 @@ namespace tb::ui {
 
 Composition Navigator::composed(const ViewSettings& view) const
 {
-    const Pane& pane = *m_session.pane();
+    const Pane& pane = *m_pane();
     return compose(pane.descriptor(), pane.tags(), view, canvasViewport(m_widget.size(), m_widget.devicePixelRatioF()));
 }
 
 void Navigator::zoomBy(double factor, QPointF anchor) const
 {
-    Pane* pane = m_session.pane();
+    Pane* pane = m_pane();
     if (pane == nullptr)
         return;
     ViewSettings view = pane->view();
@@ -40,7 +40,7 @@ void Navigator::zoomBy(double factor, QPointF anchor) const
 
 void Navigator::zoomToActualSize() const
 {
-    const Pane* pane = m_session.pane();
+    const Pane* pane = m_pane();
     if (pane != nullptr && !hasCamera(pane->view().mode))
         zoomBy(std::exp2(-static_cast<double>(pane->view().level)) / composed(pane->view()).view.zoom,
                QRectF(m_widget.rect()).center());
@@ -48,7 +48,7 @@ void Navigator::zoomToActualSize() const
 
 void Navigator::dragBy(QPointF distance) const
 {
-    Pane* pane = m_session.pane();
+    Pane* pane = m_pane();
     if (pane == nullptr)
         return;
     ViewSettings view = composed(pane->view()).view;
@@ -69,7 +69,7 @@ void Navigator::dragBy(QPointF distance) const
 
 void Navigator::goTo(const PickedTexel& texel) const
 {
-    Pane* pane = m_session.pane();
+    Pane* pane = m_pane();
     if (pane == nullptr)
         return;
     ViewSettings view = centeredOn(pane->descriptor(), texel, composed(pane->view()).view);
@@ -83,12 +83,12 @@ void Navigator::goTo(const PickedTexel& texel) const
 
 void Navigator::goToElement(const Index& index) const
 {
-    Pane* pane = m_session.pane();
+    Pane* pane = m_pane();
     if (pane == nullptr || !pane->array().slice() || pane->array().slice()->tensor.shape.size() != index.size())
         return;
     m_session.player().setPlaying(false);
     pane->array().reslice(pane->array().slice()->showing(index).first, [this, pane, index] {
-        if (m_session.pane() != pane || !pane->array().slice())
+        if (m_pane() != pane || !pane->array().slice())
             return;
         const Region texel = pane->array().slice()->showing(index).second;
         goTo({0, forKernels({texel.x, texel.y, texel.z})});
@@ -96,9 +96,17 @@ void Navigator::goToElement(const Index& index) const
     });
 }
 
+void Navigator::goToWorst(const WorstValue& worst) const
+{
+    if (worst.index)
+        goToElement(*worst.index);
+    else
+        goTo({worst.level, worst.place});
+}
+
 void Navigator::reveal(const PickedTexel& texel) const
 {
-    Pane* pane = m_session.pane();
+    Pane* pane = m_pane();
     if (pane == nullptr)
         return;
     pane->setPin(texel);
@@ -108,7 +116,7 @@ void Navigator::reveal(const PickedTexel& texel) const
 
 void Navigator::nudgePin(int across, int down) const
 {
-    const Pane* pane = m_session.pane();
+    const Pane* pane = m_pane();
     if (pane == nullptr || !pane->pin())
         return;
     const auto [level, from] = *pane->pin();

@@ -7,10 +7,13 @@
 
 namespace tb::ui {
 
-/// Moves the current array's view within a widget, whose units all positions are in. Without an array it does nothing.
+/// Moves a pane's view within a widget, whose units all positions are in. Without a pane it does nothing.
 class Navigator {
 public:
-    Navigator(Session& session, const QWidget& widget) : m_session(session), m_widget(widget) {}
+    Navigator(Session& session, const QWidget& widget, std::function<Pane*()> pane)
+        : m_session(session), m_widget(widget), m_pane(std::move(pane))
+    {
+    }
 
     /// Keeps the picture still under `anchor`.
     void zoomBy(double factor, QPointF anchor) const;
@@ -21,6 +24,8 @@ public:
     void goTo(const PickedTexel& texel) const;
     /// The same for an element of the tensor, in the slice that has it.
     void goToElement(const Index& index) const;
+    /// Either of the two, for the largest difference of a comparison.
+    void goToWorst(const WorstValue& worst) const;
     /// Pins a texel, and moves the view only if it is out of sight.
     void reveal(const PickedTexel& texel) const;
     /// Moves the pin by one texel, on a cube across its edges too.
@@ -31,6 +36,7 @@ private:
 
     Session& m_session;
     const QWidget& m_widget;
+    std::function<Pane*()> m_pane;
 };
 
 } // namespace tb::ui

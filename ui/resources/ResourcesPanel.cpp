@@ -1,6 +1,7 @@
 #include "ui/resources/ResourcesPanel.h"
 
 #include "ui/resources/ArrayDelegate.h"
+#include "ui/resources/ResourceList.h"
 
 #include <QListView>
 #include <QVBoxLayout>
@@ -17,23 +18,12 @@ QString asSearched(QString text)
     return text.replace(QStringLiteral(" × "), "x").replace(u'×', 'x').toLower();
 }
 
-/// Qt makes the first row current when the focus arrives, which would bring back an array that is being closed.
-class ResourceList : public QListView {
-protected:
-    void focusInEvent(QFocusEvent* event) override
-    {
-        if (currentIndex().isValid())
-            QListView::focusInEvent(event);
-    }
-};
-
 } // namespace
 
 ResourcesPanel::ResourcesPanel(Session& session)
-    : m_session(session), m_list(named(new ResourceList, "arrayList", tr("Open arrays")))
+    : m_session(session), m_list(named(makeResourceList(session), "arrayList", tr("Open arrays")))
 {
     ArrayListModel* arrays = &session.arrays();
-    m_list->setModel(arrays);
     m_list->setItemDelegate(new ArrayDelegate(m_list));
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setEditTriggers(QAbstractItemView::DoubleClicked);
@@ -52,11 +42,6 @@ ResourcesPanel::ResourcesPanel(Session& session)
     layout->addWidget(m_filter);
     layout->addWidget(m_list);
 
-    connect(m_list->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
-        if (index.isValid())
-            m_session.choose(m_session.arrays().at(index.row()));
-    });
-    connect(&session, &Session::currentChanged, this, &ResourcesPanel::selectCurrent);
     connect(m_filter, &QLineEdit::textChanged, this, &ResourcesPanel::applyFilter);
     connect(m_filter, &QLineEdit::editingFinished, this, &ResourcesPanel::applyFilter, Qt::QueuedConnection);
     // What has just been opened must not be hidden.
@@ -75,13 +60,22 @@ void ResourcesPanel::addArrayActions(const QList<QAction*>& actions)
     m_list->addActions(actions);
 }
 
+std::vector<OpenArray*> ResourcesPanel::listedArrays() const
+{
+    std::vector<OpenArray*> listed;
+    for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
+        if (!m_list->isRowHidden(row))
+            listed.push_back(array);
+    }
+    return listed;
+}
+
 std::vector<OpenArray*> ResourcesPanel::chosenArrays() const
 {
-    std::vector<OpenArray*> chosen;
-    for (int row = 0; OpenArray* array = m_session.arrays().at(row); ++row) {
-        if (m_list->selectionModel()->isRowSelected(row) && !m_list->isRowHidden(row))
-            chosen.push_back(array);
-    }
+    std::vector<OpenArray*> chosen = listedArrays();
+    std::erase_if(chosen, [this](const OpenArray* array) {
+        return !m_list->selectionModel()->isRowSelected(m_session.arrays().rowOf(array));
+    });
     if (chosen.empty() && m_session.current() != nullptr)
         chosen.push_back(m_session.current());
     return chosen;
@@ -133,14 +127,6 @@ void ResourcesPanel::applyFilter()
     m_empty->setVisible(!isAnyShown);
     m_filter->setVisible(arrays.rowCount() > kRowsInSight || !m_filter->text().isEmpty() || m_filter->hasFocus());
     Q_EMIT sizeHintChanged();
-}
-
-void ResourcesPanel::selectCurrent()
-{
-    // Where the list has made it current, the selection is the user's.
-    const QModelIndex index = m_session.arrays().index(m_session.arrays().rowOf(m_session.current()));
-    if (index != m_list->currentIndex())
-        m_list->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
 }
 
 } // namespace tb::ui

@@ -10,7 +10,7 @@ class QListView;
 
 namespace tb::ui {
 
-/// The list of open arrays, which can be renamed, filtered and selected several at a time.
+/// The list of open arrays, which can be renamed, filtered, selected several at a time, and dragged to a pane.
 class ResourcesPanel : public QWidget {
     Q_OBJECT
 
@@ -21,6 +21,8 @@ public:
     void addArrayActions(const QList<QAction*>& actions);
     /// Those that are selected and pass the filter, or else the current one.
     std::vector<OpenArray*> chosenArrays() const;
+    /// Those that pass the filter.
+    std::vector<OpenArray*> listedArrays() const;
     void renameCurrent();
     void focusFilter();
 
@@ -32,7 +34,6 @@ Q_SIGNALS:
 
 private:
     void applyFilter();
-    void selectCurrent();
 
     Session& m_session;
     QListView* m_list;

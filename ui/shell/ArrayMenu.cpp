@@ -1,7 +1,7 @@
-#include "ui/canvas/CompareBar.h"
 #include "ui/edit/StructureDialogs.h"
 #include "ui/edit/TagsDialog.h"
 #include "ui/inspect/ArrayChecks.h"
+#include "ui/shell/CompareCommands.h"
 #include "ui/shell/EditCommands.h"
 #include "ui/shell/LoadCommands.h"
 #include "ui/widgets/Controls.h"
@@ -16,36 +16,6 @@ Commands::WhyNot needsCube(const Commands& commands)
         [](const Pane& pane) { return isCube(pane.descriptor().shape()); }, Commands::tr("This is for cubemaps.")));
 }
 
-void listComparable(QMenu* menu, const MenuContext& c)
-{
-    menu->clear();
-    for (int row = 0; OpenArray* other = c.session.arrays().at(row); ++row) {
-        if (other == c.session.current())
-            continue;
-        QAction* action = menu->addAction(asMenuText(other->name()), [c, other = QPointer(other)] {
-            if (other)
-                c.session.comparer().start(c.array(), *other);
-        });
-        const Result<void> comparable = checkComparable(c.array().descriptor(), other->descriptor());
-        enableUnless(action, comparable ? QString() : toQt(comparable.error().message()));
-    }
-    if (menu->isEmpty())
-        menu->addAction(Commands::tr("Open a Second Array First"))->setEnabled(false);
-}
-
-/// Stays enabled where nothing is saved, so that it can say so.
-void toggleComparisonWithSaved(const MenuContext& c)
-{
-    Comparer& comparer = c.session.comparer();
-    const QString whyNot = SavedReference::whyNoneFor(c.array());
-    if (comparer.isWithSaved() && comparer.first() == &c.array())
-        comparer.stop();
-    else if (whyNot.isEmpty())
-        comparer.startWithSaved(c.session, c.array());
-    else
-        c.session.tell({Severity::Note, whyNot, Commands::tr("Save…"), [c] { c.commands["save"]->trigger(); }});
-}
-
 void addCheckCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
@@ -53,26 +23,7 @@ void addCheckCommands(QMenu* menu, const MenuContext& c)
                         commands.needsIdleArray(), [c] { verifyArray(c.session, c.array()); }});
     commands.add(menu, {"seams", Commands::tr("Check Cube &Seams"), Commands::tr("Ctrl+K"), needsCube(commands),
                         [c] { showSeams(c.session, c.pane()); }});
-    commands.addToggle(
-        menu,
-        {"compareWithSaved", Commands::tr("Compare with S&aved"), Commands::tr("Ctrl+Shift+D"), commands.needsArray(),
-         [c] { toggleComparisonWithSaved(c); }},
-        [c] { return c.session.comparer().isWithSaved() && c.session.comparer().first() == c.session.current(); });
-    QMenu* others = named(menu->addMenu(Commands::tr("Compare &With")), "compareWith");
-    others->setToolTipsVisible(true);
-    QObject::connect(others, &QMenu::aboutToShow, others, [others, c] { listComparable(others, c); });
-    const auto isCompared = [c](const Pane& pane) { return c.session.comparer().secondOf(&pane.array()) != nullptr; };
-    commands.add(menu, {"compareFlip", Commands::tr("Flip Between A and B"), Qt::Key_X,
-                        commands.needsArray(isCompared, Commands::tr("Compare the array with another first.")),
-                        [&comparer = c.session.comparer()] {
-                            comparer.setMode(comparer.mode() == Comparer::Mode::Second ? Comparer::Mode::First
-                                                                                       : Comparer::Mode::Second);
-                        }});
-    const auto hasParts = [=](const Pane& pane) { return isCompared(pane) && !c.session.comparer().parts().empty(); };
-    commands.add(menu, {"compareNext", Commands::tr("Go to Next Difference"), Commands::tr("Shift+X"),
-                        commands.needsArray(
-                            hasParts, Commands::tr("No comparison has found a cube, face or layer that differs.")),
-                        [c] { showNextPart(c.pane(), c.session.comparer().parts()); }});
+    addCompareCommands(menu, c);
 }
 
 void addStructureCommands(QMenu* menu, const MenuContext& c)

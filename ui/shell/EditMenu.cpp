@@ -1,4 +1,3 @@
-#include "ui/canvas/Canvas.h"
 #include "ui/edit/TexelDialogs.h"
 #include "ui/shell/EditCommands.h"
 #include "ui/shell/LoadCommands.h"
@@ -67,7 +66,7 @@ void addClipboardCommands(QMenu* menu, const MenuContext& c)
         commands.add(menu, {"copy", Commands::tr("&Copy"), QKeySequence::Copy, commands.needsArray(),
                             [c] { c.session.clipboard().copy(c.pane()); }}),
         commands.add(menu, {"copyView", Commands::tr("Copy Vie&w"), Commands::tr("Ctrl+Shift+C"), commands.needsArray(),
-                            [c] { QGuiApplication::clipboard()->setImage(c.canvas.picture()); }}),
+                            [c] { QGuiApplication::clipboard()->setImage(c.canvases.picture()); }}),
         commands.add(menu, {"paste", Commands::tr("&Paste"), QKeySequence::Paste, commands.needsArray(),
                             [c] { pasteOrAsk(c); }})};
     addPasteAsLayerCommand(menu, c);
@@ -79,15 +78,16 @@ void addClipboardCommands(QMenu* menu, const MenuContext& c)
     // The tables have a Copy and a Select All of their own.
     for (QAction* action : {onCanvas.front(), selectAll})
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    c.canvas.addActions(onCanvas);
-    c.canvas.addAction(selectAll);
+    for (Canvas* canvas : c.canvases.all())
+        canvas->addActions(onCanvas + QList{selectAll});
 }
 
 void addToolCommands(QMenu* menu, const MenuContext& c)
 {
-    const std::array<std::tuple<Tool, const char*, QString, Qt::Key>, 4> tools{
+    const std::array<std::tuple<Tool, const char*, QString, Qt::Key>, 5> tools{
         {{Tool::Pan, "pan", Commands::tr("&Pan and Pin"), Qt::Key_H},
          {Tool::Select, "select", Commands::tr("&Select"), Qt::Key_S},
+         {Tool::Line, "lineTool", Commands::tr("&Line Profile"), Qt::Key_L},
          {Tool::Brush, "brush", Commands::tr("&Brush"), Qt::Key_B},
          {Tool::Eyedropper, "eyedropper", Commands::tr("&Eyedropper"), Qt::Key_I}}};
     for (const auto& [each, name, title, key] : tools) {
@@ -104,13 +104,14 @@ void addTexelCommands(QMenu* menu, const MenuContext& c)
     QAction* typeValue =
         commands.add(menu, {"typeValue", Commands::tr("Type &Value"), Qt::Key_Return,
                             commands.needsArray(isPinned, Commands::tr("Click a texel to pin it first.")),
-                            [c] { c.canvas.promptForValue(); }});
+                            [c] { c.canvas().promptForValue(); }});
     typeValue->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
     typeValue->setShortcutContext(Qt::WidgetShortcut);
 
     menu->addSeparator();
     addDeclaredEdits(menu, c, EditInfo::Group::Texels);
-    c.canvas.addActions({typeValue, commands["fill"]});
+    for (Canvas* canvas : c.canvases.all())
+        canvas->addActions({typeValue, commands["fill"]});
     const Commands::WhyNot idle = commands.needsIdleArray();
     addLoadCommand(menu, c);
     commands.add(menu,

@@ -36,9 +36,10 @@ void showKeyList(QWidget* parent, const QMenuBar& menus)
                             {Commands::tr("Pan or turn, with any tool"), Commands::tr("Middle button, Shift+Arrows")},
                             {Commands::tr("Pin a texel"), Commands::tr("Click")},
                             {Commands::tr("Move the pin"), Commands::tr("Arrows")},
+                            {Commands::tr("Step through the arrays, without a pin"), Commands::tr("Up, Down")},
                             {Commands::tr("Open an image, or type a value"), Commands::tr("Double-click")},
                             {Commands::tr("Take a value for the brush"), Commands::tr("Ctrl+Click")},
-                            {Commands::tr("Clear the pin and the selection"), Commands::tr("Esc")}})
+                            {Commands::tr("Clear the pin, selection and line"), Commands::tr("Esc")}})
         new QTreeWidgetItem(canvas, row);
     QSet<const QAction*> listed;
     for (const QAction* menu : menus.actions())

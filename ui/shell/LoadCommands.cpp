@@ -1,6 +1,5 @@
 #include "ui/shell/LoadCommands.h"
 
-#include "ui/canvas/Canvas.h"
 #include "ui/canvas/DropTarget.h"
 #include "ui/common/FileChooser.h"
 #include "ui/edit/LoadDialog.h"
@@ -29,9 +28,11 @@ void addLoadCommand(QMenu* menu, const MenuContext& c)
 {
     c.commands.add(menu, {"loadImage", Commands::tr("&Load into Face, Cube or Layer…"), Commands::tr("Ctrl+L"),
                           c.commands.needsIdleArray(), [c] { openLoadDialog(c, {}); }});
-    QObject::connect(
-        &c.canvas.dropTarget(), &DropTarget::dropped, c.window,
-        [c](const std::vector<Path>& paths, const std::optional<Region>& image) { takeCanvasDrop(c, paths, image); });
+    for (const Canvas* canvas : c.canvases.all())
+        QObject::connect(&canvas->dropTarget(), &DropTarget::dropped, c.window,
+                         [c](const std::vector<Path>& paths, const std::optional<Region>& image) {
+                             takeCanvasDrop(c, paths, image);
+                         });
 }
 
 void addInsertCommands(QMenu* menu, const MenuContext& c)

@@ -4,6 +4,7 @@
 #include "ui/bench/BenchmarkPage.h"
 #include "ui/canvas/BrushBar.h"
 #include "ui/canvas/CompareBar.h"
+#include "ui/canvas/OverlayBar.h"
 #include "ui/canvas/ReadoutBar.h"
 #include "ui/canvas/ViewBar.h"
 #include "ui/capture/BreakpointBar.h"
@@ -80,16 +81,16 @@ Theme savedTheme()
 } // namespace
 
 MainWindow::MainWindow(Session& session)
-    : m_session(session), m_commands(new Commands(this, session)), m_canvas(new Canvas(session)),
+    : m_session(session), m_commands(new Commands(this, session)), m_canvases(new CanvasGrid(session)),
       m_pages(named(new QTabWidget, "pages", tr("Pages"))), m_arrayPage(new QStackedWidget),
-      m_help(new Help({this, session, *m_commands, *m_canvas}))
+      m_help(new Help({this, session, *m_commands, *m_canvases}))
 {
     applyTheme(savedTheme());
     setWindowIcon(themedIcon("texelbench"));
     setAcceptDrops(true);
     buildMenus();
     buildPages();
-    m_docks = new Docks(*this, session, *m_commands, m_canvas->navigator());
+    m_docks = new Docks(*this, session, *m_commands, m_canvases->navigator());
     buildFloatingBars();
     buildWindowMenu();
     m_help->fillMenu(menuBar()->addMenu(tr("&Help")), *menuBar());
@@ -129,7 +130,7 @@ MainWindow::MainWindow(Session& session)
 
 void MainWindow::buildMenus()
 {
-    const MenuContext context{this, m_session, *m_commands, *m_canvas};
+    const MenuContext context{this, m_session, *m_commands, *m_canvases};
     fillFileMenu(menuBar()->addMenu(tr("&File")), context);
     fillEditMenu(menuBar()->addMenu(tr("&Edit")), context);
     fillArrayMenu(menuBar()->addMenu(tr("&Array")), context);
@@ -148,17 +149,19 @@ QWidget* MainWindow::buildWorkArea()
     tools->setOrientation(Qt::Vertical);
     tools->setIconSize({18, 18});
     tools->layout()->setContentsMargins(2, 0, 2, 0);
-    tools->addActions(
-        {commands["pan"], commands["select"], commands["brush"], commands["eyedropper"], commands["fill"]});
+    tools->addActions({commands["pan"], commands["select"], commands["lineTool"], commands["brush"],
+                       commands["eyedropper"], commands["fill"]});
     tools->addSeparator();
     tools->addActions({commands["undo"], commands["redo"]});
     tools->addSeparator();
     tools->addAction(commands["fit"]);
-    QWidget* picture = row({tools, m_canvas});
+    QWidget* picture = row({tools, m_canvases});
     picture->layout()->setSpacing(0);
-    return column({new ViewBar(m_session, commands["play"], m_displayMenu), new AxisBar(m_session),
-                   named(new CompareBar(m_session, m_canvas->navigator()), "compareBar"),
-                   named(new BrushBar(m_session), "brushBar"), picture, new ReadoutBar(m_session, *m_canvas)},
+    return column({new ViewBar(m_session, commands["play"], m_displayMenu,
+                               {commands["linkPosition"], commands["linkSlice"], commands["linkTone"]}),
+                   new AxisBar(m_session), named(new CompareBar(m_session, m_canvases->navigator()), "compareBar"),
+                   named(new OverlayBar(m_session), "overlayBar"), named(new BrushBar(m_session), "brushBar"), picture,
+                   new ReadoutBar(m_session, *m_canvases)},
                   picture);
 }
 
@@ -201,7 +204,7 @@ void MainWindow::buildFloatingBars()
 {
     auto* breakpoint = new BreakpointBar(m_session, findChild<CapturePanel*>()->liveStepper());
     connect(breakpoint, &BreakpointBar::changed, m_commands, &Commands::refresh);
-    new FloatingColumn(m_pages, {m_canvas, m_pages},
+    new FloatingColumn(m_pages, {m_canvases, m_pages},
                        {makeRecoveryBar(m_session, (*m_commands)["recover"]), new MessageBar(m_session), breakpoint});
 }
 
@@ -235,7 +238,7 @@ void MainWindow::showCurrent()
     m_arrayPage->setCurrentIndex(array != nullptr ? 1 : emptyPage);
     if (array != nullptr && qobject_cast<QAbstractItemView*>(focusWidget()) == nullptr &&
         !findChild<QWidget*>("axisBar")->isAncestorOf(focusWidget()))
-        m_canvas->setFocus();
+        m_canvases->active().setFocus();
 }
 
 void MainWindow::openPaths(const std::vector<Path>& paths)

@@ -11,7 +11,7 @@ class QTabWidget;
 
 namespace tb::ui {
 
-class Canvas;
+class CanvasGrid;
 class Commands;
 class Docks;
 class Help;
@@ -41,7 +41,7 @@ private:
 
     Session& m_session;
     Commands* m_commands;
-    Canvas* m_canvas;
+    CanvasGrid* m_canvases;
     QTabWidget* m_pages;
     QStackedWidget* m_arrayPage;
     Help* m_help;

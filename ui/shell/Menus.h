@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/canvas/CanvasGrid.h"
 #include "ui/shell/Commands.h"
 
 #include <QMenu>
@@ -8,15 +9,14 @@ class QMenuBar;
 
 namespace tb::ui {
 
-class Canvas;
-
 /// What the menus act on. All of it outlives them.
 struct MenuContext {
     QWidget* window;
     Session& session;
     Commands& commands;
-    Canvas& canvas;
+    CanvasGrid& canvases;
 
+    Canvas& canvas() const { return canvases.active(); }
     /// For commands that are enabled only with an array.
     OpenArray& array() const { return *session.current(); }
     Pane& pane() const { return *session.pane(); }

@@ -1,5 +1,4 @@
 #include "sampler/SamplerRules.h"
-#include "ui/canvas/Canvas.h"
 #include "ui/common/CodeDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/widgets/QtText.h"
@@ -36,11 +35,12 @@ void fillSamplerMenu(QMenu* menu, const MenuContext& c)
                         [c] { raiseDock(c, c.pane().view().throughSampler ? "descriptorDock" : "samplerDock"); }},
                        [c] { return c.pane().view().throughSampler; });
     const auto hasFetch = [](const Pane& pane) { return pane.view().throughSampler && pane.fetch(); };
-    commands.add(menu, {"zoomToFetch", Commands::tr("&Zoom to the Fetch"), Qt::Key_Z,
-                        commands.needsArray(hasFetch, Commands::tr("Make a fetch in the Sampler tab first.")), [c] {
-                            if (const std::optional<FetchExplanation>& fetch = c.pane().fetch())
-                                c.pane().setView(zoomedToFetch(*fetch, c.pane().view(), c.canvas.devicePixelRatioF()));
-                        }});
+    commands.add(menu,
+                 {"zoomToFetch", Commands::tr("&Zoom to the Fetch"), Qt::Key_Z,
+                  commands.needsArray(hasFetch, Commands::tr("Make a fetch in the Sampler tab first.")), [c] {
+                      if (const std::optional<FetchExplanation>& fetch = c.pane().fetch())
+                          c.pane().setView(zoomedToFetch(*fetch, c.pane().view(), c.canvas().devicePixelRatioF()));
+                  }});
     menu->addSeparator();
     commands.add(
         menu, {"copyAsCode", Commands::tr("Copy as &Code…"), Commands::tr("Ctrl+Shift+K"), commands.needsArray(), [c] {

@@ -1,7 +1,6 @@
 #include "ui/shell/SearchCommands.h"
 
 #include "engine/jobs/ViewJobs.h"
-#include "ui/canvas/Canvas.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -61,9 +60,9 @@ void goToMarked(const MenuContext& c, MarkedSearch search)
                     {Severity::Success, nothingFoundText(search, search.inHiddenChannels && pane.array().slice() &&
                                                                      !pane.array().slice()->isWhole())});
             if (found->index)
-                c.canvas.navigator().goToElement(*found->index);
+                c.canvases.navigator().goToElement(*found->index);
             else
-                c.canvas.navigator().goTo(found->texel);
+                c.canvases.navigator().goTo(found->texel);
             if (search.goal != Goal::First || found->index)
                 c.session.tell({Severity::Note, foundText(pane.descriptor(), search, *found)});
         });

@@ -1,6 +1,6 @@
-#include "ui/canvas/Canvas.h"
 #include "ui/edit/TexelDialogs.h"
-#include "ui/shell/Menus.h"
+#include "ui/shell/MeasureCommands.h"
+#include "ui/shell/PaneCommands.h"
 
 namespace tb::ui {
 namespace {
@@ -32,9 +32,9 @@ void addZoomCommands(QMenu* menu, const MenuContext& c)
     const auto isFlat = [](const Pane& pane) { return !hasCamera(pane.view().mode); };
     commands.add(menu, {"actualSize", Commands::tr("&Actual Size"), Qt::Key_0,
                         commands.needsArray(isFlat, Commands::tr("This view has no fixed scale.")),
-                        [c] { c.canvas.navigator().zoomToActualSize(); }});
+                        [c] { c.canvases.navigator().zoomToActualSize(); }});
     const auto zoom = [c](double factor) {
-        return [c, factor] { c.canvas.navigator().zoomBy(factor, QRectF(c.canvas.rect()).center()); };
+        return [c, factor] { c.canvases.navigator().zoomBy(factor, QRectF(c.canvas().rect()).center()); };
     };
     commands.add(menu, {"zoomIn", Commands::tr("Zoom &In"), Qt::Key_Plus, commands.needsArray(), zoom(M_SQRT2)})
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
@@ -47,7 +47,7 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
         std::array<const char*, 2> names;
         std::array<QString, 2> titles;
         std::array<Qt::Key, 2> keys;
-        size_t ViewSettings::* field;
+        size_t ViewSettings::*field;
         size_t (*count)(const Descriptor&);
     };
     const std::array<Stepper, 3> steppers{{
@@ -123,8 +123,11 @@ void fillViewMenu(QMenu* menu, const MenuContext& c)
     menu->addSeparator();
     addZoomCommands(menu, c);
     menu->addSeparator();
+    addPaneCommands(menu->addMenu(Commands::tr("Pa&nes")), c);
+    addMeasureCommands(menu, c);
+    menu->addSeparator();
     commands.add(menu, {"goToTexel", Commands::tr("Go to &Texel…"), Commands::tr("Ctrl+G"), commands.needsArray(),
-                        [c] { askForTexel(c.window, c.pane(), c.canvas.navigator()); }});
+                        [c] { askForTexel(c.window, c.pane(), c.canvases.navigator()); }});
     addStepCommands(menu->addMenu(Commands::tr("&Go To")), c);
     const auto hasLayers = [](const Pane& pane) { return layerCount(pane.descriptor()) > 1; };
     Player& player = c.session.player();

@@ -5,6 +5,9 @@
 #include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 
+#include <QCoreApplication>
+#include <QMimeData>
+
 namespace tb::ui {
 namespace {
 
@@ -20,20 +23,21 @@ NameAndFolder originOf(const ArrayState& state)
 Pane& ArrayListModel::add(Session& session, const OpenedArray& opened)
 {
     auto array = std::make_unique<OpenArray>(session, opened.state, opened.view);
-    auto pane = std::make_unique<Pane>(session.engine(), *array, opened.view);
+    std::vector<std::unique_ptr<Pane>> panes;
+    Pane& pane = *panes.emplace_back(std::make_unique<Pane>(m_engine, *array, opened.view));
     connect(array.get(), &OpenArray::summaryChanged, this, [this, added = array.get()] { noteChange(*added); });
     connect(array.get(), &OpenArray::thumbnailChanged, this, [this, added = array.get()] {
         if (const QModelIndex row = index(rowOf(added)); row.isValid())
             Q_EMIT dataChanged(row, row, {Qt::DecorationRole});
     });
     beginInsertRows({}, rowCount(), rowCount());
-    Pane& added = *m_rows.emplace_back(Row{std::move(array), std::move(pane), originOf(opened.state)}).pane;
+    m_rows.push_back({std::move(array), std::move(panes), originOf(opened.state)});
     endInsertRows();
     tellApart();
-    return added;
+    return pane;
 }
 
-void ArrayListModel::remove(const OpenArray& array)
+void ArrayListModel::remove(const OpenArray& array, const std::function<void()>& release)
 {
     const int row = rowOf(&array);
     beginRemoveRows({}, row, row);
@@ -41,6 +45,7 @@ void ArrayListModel::remove(const OpenArray& array)
     const Row removed = std::move(m_rows[row]);
     m_rows.erase(m_rows.begin() + row);
     endRemoveRows();
+    release();
     tellApart();
 }
 
@@ -77,7 +82,37 @@ OpenArray* ArrayListModel::find(ArrayId id) const
 Pane* ArrayListModel::paneOf(const OpenArray* array) const
 {
     const int row = rowOf(array);
-    return row >= 0 ? m_rows[row].pane.get() : nullptr;
+    return row >= 0 ? m_rows[row].panes.front().get() : nullptr;
+}
+
+void ArrayListModel::makeOwn(const Pane& pane)
+{
+    auto& panes = m_rows[rowOf(&pane.array())].panes;
+    std::swap(panes.front(), *std::ranges::find(panes, &pane, &std::unique_ptr<Pane>::get));
+}
+
+Pane& ArrayListModel::idlePaneOf(OpenArray& array, const std::vector<Pane*>& taken)
+{
+    auto& panes = m_rows[rowOf(&array)].panes;
+    const ViewSettings view = panes.front()->valueView();
+    const auto idle =
+        std::ranges::find_if(panes, [&](const auto& pane) { return std::ranges::count(taken, pane.get()) == 0; });
+    if (idle == panes.end())
+        return *panes.emplace_back(std::make_unique<Pane>(m_engine, array, view));
+    if (idle != panes.begin()) {
+        (*idle)->show(PaneShows::Values);
+        (*idle)->setOverlay(std::nullopt);
+        (*idle)->setView(view);
+    }
+    return **idle;
+}
+
+void ArrayListModel::forEachPane(const std::function<void(Pane&)>& visit) const
+{
+    for (const Row& row : m_rows) {
+        for (const std::unique_ptr<Pane>& pane : row.panes)
+            visit(*pane);
+    }
 }
 
 OpenArray* ArrayListModel::at(int row) const
@@ -123,7 +158,37 @@ QVariant ArrayListModel::data(const QModelIndex& index, int role) const
 
 Qt::ItemFlags ArrayListModel::flags(const QModelIndex& index) const
 {
-    return QAbstractListModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid());
+    return QAbstractListModel::flags(index)
+        .setFlag(Qt::ItemIsEditable, index.isValid())
+        .setFlag(Qt::ItemIsDragEnabled, index.isValid());
+}
+
+QStringList ArrayListModel::mimeTypes() const
+{
+    // Ids mean nothing to another window's process.
+    return {QStringLiteral("application/x-texelbench-arrays-%1").arg(QCoreApplication::applicationPid())};
+}
+
+QMimeData* ArrayListModel::mimeData(const QModelIndexList& indexes) const
+{
+    QModelIndexList sorted = indexes;
+    std::ranges::sort(sorted, {}, &QModelIndex::row);
+    QByteArrayList ids;
+    for (const QModelIndex& index : sorted)
+        ids << QByteArray::number(static_cast<std::uint32_t>(at(index.row())->id()));
+    auto* data = new QMimeData;
+    data->setData(mimeTypes().front(), ids.join(' '));
+    return data;
+}
+
+std::vector<OpenArray*> ArrayListModel::arraysIn(const QMimeData& data) const
+{
+    std::vector<OpenArray*> arrays;
+    for (const QByteArray& id : data.data(mimeTypes().front()).split(' ')) {
+        if (OpenArray* array = find(ArrayId{id.toUInt()}))
+            arrays.push_back(array);
+    }
+    return arrays;
 }
 
 bool ArrayListModel::setData(const QModelIndex& index, const QVariant& value, int role)

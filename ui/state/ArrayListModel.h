@@ -7,7 +7,7 @@
 
 namespace tb::ui {
 
-/// Owns the open arrays, each with the pane that shows it, and gives no two of them the same name.
+/// Owns the open arrays, each with the panes that show it, and gives no two of them the same name.
 class ArrayListModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -18,11 +18,16 @@ public:
     explicit ArrayListModel(Engine& engine) : m_engine(engine) {}
 
     Pane& add(Session& session, const OpenedArray& opened);
-    /// Nothing may refer to it or its pane any more.
-    void remove(const OpenArray& array);
+    /// Takes it off the list, calls `release`, and then destroys it with its panes.
+    void remove(const OpenArray& array, const std::function<void()>& release);
     /// Null for an array that is not in the list.
     OpenArray* find(ArrayId id) const;
+    /// The array's own pane, which keeps its view while it is out of sight.
     Pane* paneOf(const OpenArray* array) const;
+    void makeOwn(const Pane& pane);
+    /// The own pane unless that is among `taken`; else another, with a copy of its view. It lives as long as the array.
+    Pane& idlePaneOf(OpenArray& array, const std::vector<Pane*>& taken);
+    void forEachPane(const std::function<void(Pane&)>& visit) const;
     /// Null for a row that does not exist.
     OpenArray* at(int row) const;
     /// -1 for an array that is not in the list.
@@ -33,6 +38,10 @@ public:
     Qt::ItemFlags flags(const QModelIndex& index) const override;
     /// Renames the array, unless the name is empty.
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+    QStringList mimeTypes() const override;
+    QMimeData* mimeData(const QModelIndexList& indexes) const override;
+    /// The arrays that are being dragged from this list.
+    std::vector<OpenArray*> arraysIn(const QMimeData& data) const;
 
 Q_SIGNALS:
     /// The name or the details of some row. Unlike dataChanged(), it does not come with each new thumbnail.
@@ -41,9 +50,9 @@ Q_SIGNALS:
 private:
     struct Row {
         std::unique_ptr<OpenArray> array;
-        std::unique_ptr<Pane> pane;
-        NameAndFolder origin; ///< What its name was last made from.
-        QString text;         ///< Its name and details, as last told.
+        std::vector<std::unique_ptr<Pane>> panes; ///< Its own comes first.
+        NameAndFolder origin;                     ///< What its name was last made from.
+        QString text;                             ///< Its name and details, as last told.
     };
 
     void noteChange(const OpenArray& array);

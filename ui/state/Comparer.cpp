@@ -1,81 +1,89 @@
 #include "ui/state/Comparer.h"
 
+#include "ui/state/Session.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
 
-void Comparer::begin(OpenArray& first)
+Comparer::Comparer(Session& session, OpenArray& first, OpenArray* second, const std::optional<Region>& region)
+    : m_session(session), m_engine(session.engine()), m_first(first), m_second(second), m_copy(m_engine),
+      m_ssimMap(m_engine), m_region(region)
 {
-    forget();
-    m_saved.reset();
-    m_reloadTime.reset();
-    m_followed.reset();
-    m_first = &first;
-    m_connections = std::make_unique<QObject>();
     follow(first);
-    // Edits go to the first array, which must then be in sight.
-    connect(&first, &OpenArray::busy, m_connections.get(), [this] {
-        if (m_mode == Mode::Second)
-            setMode(Mode::First);
-    });
+    if (second != nullptr) {
+        follow(*second);
+        connect(second, &OpenArray::contentsChanged, this, [this, reloads = second->state().reloads]() mutable {
+            if (std::exchange(reloads, m_second->state().reloads) != m_second->state().reloads)
+                m_reloadTime = QTime::currentTime();
+            Q_EMIT changed();
+        });
+    } else {
+        followSaved();
+    }
+}
+
+Comparer::~Comparer()
+{
+    cancel();
 }
 
 void Comparer::follow(const OpenArray& array)
 {
-    connect(&array, &OpenArray::settled, m_connections.get(), [this] { refresh(); });
-    connect(&array, &OpenArray::redefined, m_connections.get(), [this] { forget(); });
+    connect(&array, &OpenArray::settled, this, &Comparer::refresh);
+    connect(&array, &OpenArray::redefined, this, [this] {
+        forget();
+        Q_EMIT changed();
+    });
+    // A command that writes nothing cancels the jobs too, and no settled() follows it.
+    connect(&array, &OpenArray::summaryChanged, this, [this] {
+        if (m_wasInterrupted && m_first.isIdle() && (!m_second || m_second->isIdle()))
+            refresh();
+    });
 }
 
-void Comparer::start(OpenArray& first, OpenArray& second)
+void Comparer::followSaved()
 {
-    begin(first);
-    m_second = &second;
-    follow(second);
-    connect(&second, &OpenArray::contentsChanged, m_connections.get(),
-            [this, reloads = second.state().reloads]() mutable {
-                if (std::exchange(reloads, m_second->state().reloads) != m_second->state().reloads)
-                    m_reloadTime = QTime::currentTime();
-            });
-    refresh();
-}
-
-void Comparer::startWithSaved(Session& session, OpenArray& first)
-{
-    begin(first);
-    m_second = nullptr;
-    m_saved = std::make_unique<SavedReference>(session, first);
+    m_saved = std::make_unique<SavedReference>(m_session, m_first);
     connect(m_saved.get(), &SavedReference::changed, this, [this] {
         forget();
         m_second = m_saved->array();
-        m_followed.reset();
+        m_aligned.reset();
         refresh();
     });
     connect(m_saved.get(), &SavedReference::reloaded, this, [this] { m_reloadTime = QTime::currentTime(); });
     connect(m_saved.get(), &SavedReference::superseded, this, [this] { m_reloadTime.reset(); });
-    refresh();
+}
+
+void Comparer::cancel()
+{
+    m_engine.cancel(m_compareJob);
+    m_engine.cancel(m_measureJob);
+    m_comparing.reset();
+    m_measuring.reset();
+    m_copy.cancel();
+    m_ssimMap.cancel();
+    m_isCurrent = m_wasInterrupted = false;
 }
 
 void Comparer::forget()
 {
-    m_engine.cancel(m_pending);
-    m_latestJob.reset();
+    cancel();
     m_findings.reset();
+    m_figures.reset();
     m_parts.clear();
-    dropCopy();
+    m_copy.drop();
+    m_ssimMap.drop();
+    m_wasInterrupted = true;
 }
 
-void Comparer::stop()
+bool Comparer::isComparable() const
 {
-    forget();
-    m_first = m_second = nullptr;
-    m_connections.reset();
-    m_saved.reset();
-    Q_EMIT changed();
+    return m_second && checkComparable(m_first.descriptor(), m_second->descriptor());
 }
 
 QString Comparer::firstName() const
 {
-    return m_saved ? tr("Current array") : m_first->name();
+    return m_saved ? tr("Current array") : m_first.name();
 }
 
 QString Comparer::secondName() const
@@ -93,106 +101,151 @@ QString Comparer::structureText() const
     if (m_saved && !m_saved->fit())
         return {};
     const ReferenceFit fit = m_saved ? *m_saved->fit() : ReferenceFit{m_second->descriptor(), m_second->tags()};
-    return toQt(structureDifferences(m_first->descriptor(), m_first->tags(), fit.descriptor, fit.tags) + ' ' +
+    return toQt(structureDifferences(m_first.descriptor(), m_first.tags(), fit.descriptor, fit.tags) + ' ' +
                 notesText(fit.notes))
         .trimmed();
 }
 
-OpenArray* Comparer::secondOf(const OpenArray* array) const
-{
-    return m_first && m_second && array == m_first && checkComparable(m_first->descriptor(), m_second->descriptor())
-               ? m_second
-               : nullptr;
-}
-
-void Comparer::setMode(Mode mode)
-{
-    m_mode = mode;
-    Q_EMIT changed();
-}
-
-void Comparer::setWipe(double share)
-{
-    m_wipe = std::clamp(share, 0.0, 1.0);
-    Q_EMIT changed();
-}
-
 std::optional<JobTarget> Comparer::both() const
 {
-    if (!m_first || !m_second)
+    if (!m_second)
         return std::nullopt;
-    if (m_first->state().device == m_second->state().device)
-        return JobTarget{{m_first->id(), m_second->id()}};
-    return m_copy ? std::optional(JobTarget{{m_first->id(), m_copy->id}}) : std::nullopt;
+    if (m_first.state().device == m_second->state().device)
+        return JobTarget{{m_first.id(), m_second->id()}};
+    return m_copy.state() ? std::optional(JobTarget{{m_first.id(), m_copy.state()->id}}) : std::nullopt;
 }
 
-void Comparer::dropCopy()
+bool Comparer::alignSlices()
 {
-    if (const std::optional<ArrayState> copy = std::exchange(m_copy, std::nullopt))
-        m_engine.close(copy->id);
+    const bool firstLeads = m_saved || m_session.current() == &m_first;
+    OpenArray& follower = firstLeads ? *m_second : m_first;
+    const std::optional<SliceInfo> led = (firstLeads ? m_first : *m_second).wantedSlice();
+    const std::optional<SliceInfo> own = follower.wantedSlice();
+    if (!led || !own || led->tensor.shape != own->tensor.shape)
+        return false;
+    Slicing slicing = led->slicing;
+    slicing.asFloats = own->slicing.asFloats;
+    if (slicing == own->slicing)
+        m_aligned.reset();
+    // Once only, since the follower may be unable to show it.
+    if (slicing == own->slicing || std::exchange(m_aligned, slicing) == slicing || !checkSlicing(own->tensor, slicing))
+        return false;
+    follower.reslice(slicing);
+    return true;
 }
 
 void Comparer::refresh()
 {
-    m_engine.cancel(m_pending);
-    m_latestJob = std::make_unique<QObject>();
+    cancel();
     if (m_saved && m_saved->error())
-        m_findings = Failure(*m_saved->error());
+        m_figures = m_findings = Failure(*m_saved->error());
     Q_EMIT changed();
     if (!m_second)
         return;
-    // The second follows the first from slice to slice. It settles in turn, which calls this again.
-    const std::optional<SliceInfo>& own = m_first->slice();
-    if (const std::optional<SliceInfo>& other = m_second->slice();
-        own && other && own->tensor.shape == other->tensor.shape && m_followed != own->slicing) {
-        m_followed = own->slicing;
-        Slicing slicing = own->slicing;
-        slicing.asFloats = other->slicing.asFloats;
-        if (slicing != other->slicing && checkSlicing(other->tensor, slicing))
-            return m_second->reslice(slicing);
+    if (alignSlices()) {
+        m_wasInterrupted = true;
+        return;
     }
-    if (m_first->state().device == m_second->state().device || (m_copy && m_copiedWrites == m_second->state().writes))
+    if (!isComparable())
+        return conclude(Failure(checkComparable(m_first.descriptor(), m_second->descriptor()).error()));
+    const size_t writes = m_second->state().writes;
+    if (m_first.state().device == m_second->state().device || (m_copy.state() && m_copiedWrites == writes))
         return compare();
-    const auto adopt = [this, writes = m_second->state().writes](const Result<OpenedArray>& copy) {
-        dropCopy();
-        if (!copy)
-            return conclude(Failure(copy.error()));
-        m_copy = copy->state;
+    m_copy.make(m_second->target(), TakeSnapshot(), m_first.state().device, [this, writes](const Result<void>& made) {
+        if (!made)
+            return conclude(Failure(made.error()));
         m_copiedWrites = writes;
         Q_EMIT changed();
         compare();
-    };
-    m_pending = m_engine.run(
-        m_second->target(), TakeSnapshot(), {}, m_latestJob.get(), [=, this](const Result<Snapshot>& snapshot) {
-            if (snapshot)
-                m_pending =
-                    m_engine.open({.origin = *snapshot, .device = m_first->state().device, .isVerifiable = false},
-                                  {m_latestJob.get(), adopt});
-            else
-                conclude(Failure(snapshot.error()));
-        });
+    });
 }
 
 void Comparer::compare()
 {
+    m_comparedEdits = {m_first.state().edits, m_second->state().edits};
     // Findings about whole tensors hold for every slice.
-    const std::pair edits(m_first->state().edits, m_second->state().edits);
-    if (m_findings && *m_findings && (*m_findings)->isOfTensors && edits == m_foundEdits)
-        return;
-    m_comparedEdits = edits;
-    if (const std::optional<JobTarget> arrays = both())
-        m_pending = m_engine.run(*arrays, CompareArrays{{absentImages()}}, {}, m_latestJob.get(),
-                                 std::bind_front(&Comparer::conclude, this));
+    if (m_findings && *m_findings && (*m_findings)->isOfTensors && m_comparedEdits == m_foundEdits)
+        return conclude(Result<Comparison>(*m_findings));
+    m_comparing = std::make_unique<QObject>();
+    m_compareJob = m_engine.run(*both(), CompareArrays{{absentImages()}}, {}, m_comparing.get(),
+                                std::bind_front(&Comparer::conclude, this));
+}
+
+bool Comparer::wasCancelled(const Error& error)
+{
+    m_wasInterrupted = m_wasInterrupted || error.kind == ErrorKind::Cancelled;
+    return error.kind == ErrorKind::Cancelled;
 }
 
 void Comparer::conclude(const Result<Comparison>& findings)
 {
-    if (findings || findings.error().kind != ErrorKind::Cancelled) {
-        m_findings = findings;
-        m_foundEdits = m_comparedEdits;
-        m_parts = findings ? differingParts(m_first->descriptor(), *findings) : std::vector<DifferingPart>();
-    }
+    if (!findings && wasCancelled(findings.error()))
+        return;
+    const bool figuresHold =
+        m_figures && !m_region && findings && findings->isOfTensors && m_comparedEdits == m_foundEdits;
+    m_findings = findings;
+    m_foundEdits = m_comparedEdits;
+    m_parts = findings ? differingParts(m_first.descriptor(), *findings) : std::vector<DifferingPart>();
+    m_isCurrent = findings.has_value();
+    if (!figuresHold)
+        m_figures = findings ? std::nullopt : m_findings;
     Q_EMIT changed();
+    // What the panes wait for goes ahead of the figures.
+    Q_EMIT compared();
+    mapSsim();
+    if (!figuresHold)
+        measure();
+}
+
+void Comparer::setRegion(const std::optional<Region>& region)
+{
+    if (std::exchange(m_region, region) == region || (m_findings && !*m_findings))
+        return;
+    m_figures.reset();
+    Q_EMIT figuresChanged();
+    measure();
+}
+
+void Comparer::measure()
+{
+    m_engine.cancel(m_measureJob);
+    m_measuring = std::make_unique<QObject>();
+    if (!m_isCurrent)
+        return;
+    m_measureJob = m_engine.run(*both(), MeasureComparison{m_region, absentImages()}, {}, m_measuring.get(),
+                                [this](const Result<Comparison>& figures) {
+                                    if (!figures && wasCancelled(figures.error()))
+                                        return;
+                                    m_figures = figures;
+                                    Q_EMIT figuresChanged();
+                                });
+}
+
+void Comparer::holdSsimMap()
+{
+    if (++m_ssimMapUsers == 1)
+        mapSsim();
+}
+
+void Comparer::releaseSsimMap()
+{
+    if (--m_ssimMapUsers == 0) {
+        m_ssimMap.drop();
+        m_whyNoSsimMap.reset();
+    }
+}
+
+void Comparer::mapSsim()
+{
+    if (m_ssimMapUsers == 0 || !m_isCurrent)
+        return;
+    m_ssimMap.make(*both(), MapSsim{(*m_findings)->keptValues}, m_first.state().device,
+                   [this](const Result<void>& made) {
+                       if (!made && wasCancelled(made.error()))
+                           return;
+                       m_whyNoSsimMap = made ? std::nullopt : std::optional(made.error());
+                       Q_EMIT changed();
+                   });
 }
 
 } // namespace tb::ui

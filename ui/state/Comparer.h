@@ -3,31 +3,30 @@
 #include "engine/jobs/MeasureJobs.h"
 #include "measure/Differences.h"
 #include "ui/state/SavedReference.h"
+#include "ui/state/UnlistedArray.h"
 
 #include <QTime>
 
 namespace tb::ui {
 
-/// A comparison of two open arrays, or of one with its saved file, kept up to date while either changes. It ends when
-/// one is closed.
+/// A comparison of an open array with a second one or with its saved file, kept up to date while either changes. The
+/// second is the reference. Both must outlive it.
 class Comparer : public QObject {
     Q_OBJECT
 
 public:
-    enum class Mode : std::uint8_t { First, Second, Wipe, HeatMap };
+    /// Without a second, it compares with the saved file. `region` is as for setRegion().
+    Comparer(Session& session, OpenArray& first, OpenArray* second, const std::optional<Region>& region);
+    ~Comparer() override;
 
-    explicit Comparer(Engine& engine) : m_engine(engine) {}
+    /// Compares the arrays as they are now. Call it once; their changes call it from then on.
+    void refresh();
 
-    void start(OpenArray& first, OpenArray& second);
-    /// For an array that SavedReference::whyNoneFor() has nothing against.
-    void startWithSaved(Session& session, OpenArray& first);
-    void stop();
-
-    OpenArray* first() const { return m_first; }
-    /// Null unless `array` is the first of two whose extents agree.
-    OpenArray* secondOf(const OpenArray* array) const;
+    OpenArray* first() const { return &m_first; }
     /// Null while a saved file is being read, and where it cannot be.
     OpenArray* second() const { return m_second; }
+    /// True where there is a second, and the extents agree.
+    bool isComparable() const;
     bool isWithSaved() const { return m_saved != nullptr; }
     QString firstName() const;
     QString secondName() const;
@@ -40,47 +39,67 @@ public:
     /// The first array and the second on one device, where the second may be a copy. Empty until that is there.
     std::optional<JobTarget> both() const;
 
-    Mode mode() const { return m_mode; }
-    void setMode(Mode mode);
-    /// The share of the canvas's width, from the left, that shows the first array.
-    double wipe() const { return m_wipe; }
-    void setWipe(double share);
-
-    /// Empty while they are being worked out.
+    /// About the whole arrays, and without the similarity. Empty while they are first being worked out.
     const std::optional<Result<Comparison>>& findings() const { return m_findings; }
     /// The cubes, faces, layers or slices in which the findings lie.
     const std::vector<DifferingPart>& parts() const { return m_parts; }
+    /// About the region, and with the similarity. They follow the findings, and are empty until then.
+    const std::optional<Result<Comparison>>& figures() const { return m_figures; }
+    /// Empty for the whole arrays.
+    void setRegion(const std::optional<Region>& region);
+
+    /// An array with the SSIM at each texel. It is made, and kept up to date, while a user holds it.
+    const std::optional<ArrayState>& ssimMap() const { return m_ssimMap.state(); }
+    const std::optional<Error>& whyNoSsimMap() const { return m_whyNoSsimMap; }
+    void holdSsimMap();
+    void releaseSsimMap();
 
 Q_SIGNALS:
+    /// Anything, the second array's texels included.
     void changed();
+    /// Only figures().
+    void figuresChanged();
+    /// The findings are those of the arrays as they are now.
+    void compared();
 
 private:
-    void begin(OpenArray& first);
     void follow(const OpenArray& array);
+    void followSaved();
     /// Drops the findings, and the work on them.
     void forget();
-    void refresh();
+    void cancel();
+    /// True where one of the arrays has been sent to the other's slice. It then settles, which refreshes again.
+    bool alignSlices();
     void compare();
     void conclude(const Result<Comparison>& findings);
-    void dropCopy();
+    void measure();
+    void mapSsim();
+    bool wasCancelled(const Error& error);
 
+    Session& m_session;
     Engine& m_engine;
-    QPointer<OpenArray> m_first;
+    OpenArray& m_first;
     QPointer<OpenArray> m_second;
     std::unique_ptr<SavedReference> m_saved; ///< Owns the second array, where that is a saved file.
     std::optional<QTime> m_reloadTime;
-    std::unique_ptr<QObject> m_connections;
-    std::unique_ptr<QObject> m_latestJob; ///< The receiver of its result.
-    JobId m_pending = JobId::None;
-    std::optional<ArrayState> m_copy; ///< Of the second array, on the device of the first.
+    std::unique_ptr<QObject> m_comparing; ///< These two receive the replies of the latest jobs.
+    std::unique_ptr<QObject> m_measuring;
+    JobId m_compareJob = JobId::None;
+    JobId m_measureJob = JobId::None;
+    bool m_isCurrent = false;      ///< The findings are of the arrays as they are now.
+    bool m_wasInterrupted = false; ///< A command has cancelled a job.
+    UnlistedArray m_copy;          ///< Of the second array, on the device of the first.
     size_t m_copiedWrites = 0;
-    std::optional<Slicing> m_followed;         ///< The first array's, when the second was last given it.
+    UnlistedArray m_ssimMap;
+    std::optional<Error> m_whyNoSsimMap;
+    int m_ssimMapUsers = 0;
+    std::optional<Slicing> m_aligned;          ///< The slicing that one was last sent to.
     std::pair<size_t, size_t> m_comparedEdits; ///< Each array's count, for the job under way.
     std::pair<size_t, size_t> m_foundEdits;    ///< The same for the findings.
-    Mode m_mode = Mode::Wipe;
-    double m_wipe = 0.5;
+    std::optional<Region> m_region;
     std::optional<Result<Comparison>> m_findings;
     std::vector<DifferingPart> m_parts;
+    std::optional<Result<Comparison>> m_figures;
 };
 
 } // namespace tb::ui

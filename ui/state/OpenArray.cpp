@@ -115,6 +115,24 @@ void OpenArray::reslice(const Slicing& slicing, const std::function<void()>& don
         sendWantedSlicing();
 }
 
+void OpenArray::followSliders(const OpenArray& leader)
+{
+    const std::optional<SliceInfo> led = leader.wantedSlice();
+    const std::optional<SliceInfo> own = wantedSlice();
+    if (!led || !own)
+        return;
+    Slicing slicing = own->slicing;
+    size_t from = led->slicing.axes.find(role::kSlider);
+    size_t to = slicing.axes.find(role::kSlider);
+    for (; from != std::string::npos && to != std::string::npos;
+         from = led->slicing.axes.find(role::kSlider, from + 1), to = slicing.axes.find(role::kSlider, to + 1)) {
+        if (led->tensor.shape[from] == own->tensor.shape[to])
+            slicing.first[to] = led->slicing.first[from];
+    }
+    if (slicing != own->slicing)
+        reslice(slicing);
+}
+
 void OpenArray::sendWantedSlicing()
 {
     const auto goOn = [this, sent = *m_wanted](const Result<Notes>& reply) {

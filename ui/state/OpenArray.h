@@ -47,6 +47,8 @@ public:
     void apply(const Edit& edit) { send(ApplyEdit{edit}); }
     /// Shows another slice, and then calls `done`. Of those that are asked for meanwhile, only the last follows.
     void reslice(const Slicing& slicing, const std::function<void()>& done = {});
+    /// Moves its sliders to those of another tensor, as far as both have them in the same lengths.
+    void followSliders(const OpenArray& leader);
     bool isReslicing() const { return m_wanted.has_value(); }
 
     const QImage& thumbnail() const { return m_thumbnail; }

@@ -1,6 +1,7 @@
 #include "ui/state/Pane.h"
 
-#include "engine/jobs/ViewJobs.h"
+#include "ui/state/Comparer.h"
+#include "ui/state/OverlaySource.h"
 #include "view/FetchPlace.h"
 
 namespace tb::ui {
@@ -15,15 +16,28 @@ std::optional<Slicing> slicingOf(const OpenArray& array)
 
 Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
     : m_engine(engine), m_array(array), m_view(view), m_sampledLevel(view.throughSampler ? view.level : 0),
-      m_slicing(slicingOf(array)), m_sourceSwitches(array.state().sourceSwitches)
+      m_slicing(slicingOf(array)), m_sourceSwitches(array.state().sourceSwitches),
+      m_ownRange(view.autoRange ? view.range : std::nullopt), m_rangeReceiver(std::make_unique<QObject>())
 {
+    connect(this, &Pane::viewChanged, this, &Pane::shownChanged);
+    // Edits go to the pane's own array, which must then be in sight.
+    connect(&array, &OpenArray::summaryChanged, this, [this] {
+        if (m_chosen == PaneShows::Reference && m_array.isBeingEdited())
+            show(PaneShows::Values);
+    });
     connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
     connect(&array, &OpenArray::contentsChanged, this, &Pane::noteContentsChanged);
     connect(&array, &OpenArray::settled, this, [this] {
-        if (!awaitsRange())
+        if (!m_tonedFor && !awaitsRange())
             refreshAutoRange();
     });
     connect(&array, &OpenArray::settled, this, &Pane::refreshImageRanges);
+}
+
+Pane::~Pane()
+{
+    if (m_ssimMapHolder)
+        m_ssimMapHolder->releaseSsimMap();
 }
 
 void Pane::keepFetchInView(const ViewSettings& before)
@@ -44,17 +58,10 @@ void Pane::setView(const ViewSettings& view)
 {
     const ViewSettings before = std::exchange(m_view, withSpacing(descriptor(), tags(), fittedTo(descriptor(), view)));
     keepFetchInView(before);
-    const bool hasOtherPercentiles = m_view.percentiles != before.percentiles;
-    if (m_view.autoRange != before.autoRange || m_view.rangeHolds != before.rangeHolds || hasOtherPercentiles) {
-        m_heldFor.reset();
-        refreshAutoRange();
-    }
-    if (m_view.rangesEachImage != before.rangesEachImage || hasOtherPercentiles) {
-        m_view.imageRanges = nullptr;
-        refreshImageRanges();
-    }
+    followRangeSettings(before);
     if (before != m_view) {
         keepMarkersInView(before);
+        Q_EMIT viewReplaced(before);
         Q_EMIT viewChanged();
     }
 }
@@ -76,13 +83,18 @@ void Pane::keepMarkersInView(const ViewSettings& before)
     const Region image = shownRegion();
     if (image.level == before.level && image.z == shownImage(descriptor(), before))
         return;
-    if (m_pin) {
-        const auto scaled = [&](int place, size_t length) {
-            return std::min((static_cast<size_t>(place) << m_pin->level) >> image.level, length - 1);
+    const auto inImage = [&](size_t level, texel::Int3 place) {
+        const auto scaled = [&](int at, size_t length) {
+            return std::min((static_cast<size_t>(at) << level) >> image.level, length - 1);
         };
-        m_pin = {image.level, forKernels({scaled(m_pin->place.x, image.size.width),
-                                          scaled(m_pin->place.y, image.size.height), image.z})};
-    }
+        return forKernels({scaled(place.x, image.size.width), scaled(place.y, image.size.height), image.z});
+    };
+    if (m_pin)
+        m_pin = {image.level, inImage(m_pin->level, m_pin->place)};
+    if (m_line && m_line->from.z == m_line->to.z)
+        m_line = {image.level, inImage(m_line->level, m_line->from), inImage(m_line->level, m_line->to)};
+    else if (m_line && m_line->level != image.level)
+        m_line.reset();
     if (m_selection && m_selection->level != image.level)
         m_selection.reset();
     else if (m_selection && m_selection->size.depth == 1)
@@ -110,6 +122,33 @@ void Pane::setSelection(const std::optional<Region>& selection)
         Q_EMIT markersChanged();
 }
 
+void Pane::setLine(const std::optional<PickedLine>& line)
+{
+    if (line && viewModeRow(m_view.mode).subject != ViewSubject::ThreeSlices)
+        changeView([&](ViewSettings& view) { chooseImageOf(descriptor(), {line->level, line->from}, view); });
+    if (std::exchange(m_line, line) != line)
+        Q_EMIT markersChanged();
+}
+
+void Pane::mirrorMarkers(const Pane& leader, const PaneLinks& links)
+{
+    const ViewedArray from = leader.viewed();
+    const ViewedArray own = viewed();
+    const auto before = std::tuple(m_pin, m_selection, m_line);
+    const auto same = [&](const PickedTexel& texel) { return sameTexel(from, texel, own, links.slice); };
+    m_pin = leader.m_pin ? std::optional(same(*leader.m_pin)) : std::nullopt;
+    if (const std::optional<PickedLine>& line = leader.m_line; links.position) {
+        m_selection = leader.m_selection ? sameRegion(from, *leader.m_selection, own, links.slice) : std::nullopt;
+        m_line = line ? std::optional(PickedLine{m_view.level, same({line->level, line->from}).place,
+                                                 same({line->level, line->to}).place})
+                      : std::nullopt;
+    }
+    if (std::get<0>(before) != m_pin)
+        m_pinnedElement.reset();
+    if (before != std::tie(m_pin, m_selection, m_line))
+        Q_EMIT markersChanged();
+}
+
 void Pane::setSeams(std::optional<SeamReport> seams)
 {
     m_seams = std::move(seams);
@@ -127,7 +166,10 @@ void Pane::fitToArray(const Descriptor& old)
     if (old.levelExtent(0) != descriptor().levelExtent(0) || old.levelCount() != descriptor().levelCount()) {
         m_pin.reset();
         m_selection.reset();
+        m_line.reset();
     }
+    // The comparison starts afresh, and brings the errors' tone back if it still can.
+    switchTone(std::nullopt);
     m_view.fit = m_view.fit || old.size() != descriptor().size();
     if (old.shape() != descriptor().shape())
         m_view.mode = defaultView(descriptor()).mode;
@@ -135,6 +177,7 @@ void Pane::fitToArray(const Descriptor& old)
         m_view.autoRange = m_view.autoRange || texel::isInteger(old.format.encoding()) ||
                            texel::isInteger(descriptor().format.encoding());
         m_view.range.reset();
+        m_ownRange.reset();
         m_array.setThumbnailRange({});
     }
     if (m_array.slice() && old.format.channels() != descriptor().format.channels())
@@ -160,41 +203,10 @@ void Pane::noteContentsChanged()
     m_seams.reset();
     const bool isOtherVersion =
         std::exchange(m_sourceSwitches, m_array.state().sourceSwitches) != m_array.state().sourceSwitches;
-    if ((std::exchange(m_slicing, slicingOf(m_array)) != m_slicing || isOtherVersion) && m_array.isIdle())
+    if ((std::exchange(m_slicing, slicingOf(m_array)) != m_slicing || isOtherVersion) && m_array.isIdle() &&
+        !m_tonedFor)
         refreshAutoRange(true);
-}
-
-void Pane::refreshAutoRange(bool isAwaited)
-{
-    const std::optional<SliceInfo>& slice = m_array.slice();
-    const auto heldFor = m_view.rangeHolds && slice
-                             ? std::optional(std::pair(m_array.state().edits, slice->slicing.part))
-                             : std::nullopt;
-    if (!m_view.autoRange || (heldFor && heldFor == m_heldFor))
-        return;
-    m_awaitedRanges += isAwaited ? 1 : 0;
-    const auto adopt = [this, heldFor, isAwaited](const Result<std::optional<ValueRange>>& range) {
-        m_awaitedRanges -= isAwaited ? 1 : 0;
-        const std::optional<ValueRange> before = m_view.range;
-        if (range && m_view.autoRange) {
-            m_heldFor = heldFor;
-            changeView([&](ViewSettings& view) { view.range = *range; });
-            m_array.setThumbnailRange(*range);
-        }
-        if (isAwaited && m_view.range == before)
-            Q_EMIT viewChanged();
-    };
-    m_engine.run(m_array.target(), FindAutoRange{m_view}, {}, this, adopt);
-}
-
-void Pane::refreshImageRanges()
-{
-    if (!m_view.rangesEachImage)
-        return;
-    m_engine.run(m_array.target(), FindImageRanges{m_view}, {}, this, [this](const auto& ranges) {
-        if (ranges && m_view.rangesEachImage && (*ranges)->size() == descriptor().levelExtent(0).depth)
-            changeView([&](ViewSettings& view) { view.imageRanges = *ranges; });
-    });
+    Q_EMIT shownChanged();
 }
 
 } // namespace tb::ui

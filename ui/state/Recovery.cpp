@@ -2,6 +2,7 @@
 
 #include "sampler/SamplerRules.h"
 #include "ui/state/Session.h"
+#include "ui/state/StoredLayout.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
@@ -11,6 +12,7 @@ Recovery::Recovery(Session& session) : m_session(session)
     m_saving.setSingleShot(true);
     connect(&m_saving, &QTimer::timeout, this, &Recovery::saveWorkspace);
     connect(&session, &Session::shownChanged, this, &Recovery::saveSoon);
+    connect(&session.comparisons(), &Comparisons::partnersChanged, this, &Recovery::saveSoon);
     connect(&session.arrays(), &ArrayListModel::rowsRemoved, this, &Recovery::saveSoon);
     connect(&session.engine(), &Engine::arrayChanged, this, &Recovery::saveSoon);
     connect(&session.engine(), &Engine::leftoversFound, this, [this](const Leftovers& left) {
@@ -32,11 +34,12 @@ void Recovery::saveWorkspace()
     Workspace workspace;
     for (int row = 0; const OpenArray* array = m_session.arrays().at(row); ++row) {
         const ArrayState& state = array->state();
-        workspace.arrays.push_back({state.name, state.key, state.source, m_session.arrays().paneOf(array)->view(),
+        workspace.arrays.push_back({state.name, state.key, state.source, m_session.arrays().paneOf(array)->valueView(),
                                     state.tensor ? std::optional(state.tensor->slicing) : std::nullopt});
         if (array == m_session.current())
             workspace.currentKey = state.key;
     }
+    storeLayout(m_session, workspace);
     m_session.engine().saveWorkspace(workspace);
 }
 
@@ -78,8 +81,8 @@ void Recovery::reopen(const std::string& name, const std::string& key, const Arr
             array->reslice(*entry->slicing, [this, array, key] { restoreView(*array, key); });
         else if (array != nullptr)
             restoreView(*array, key);
-        else
-            m_takenKeys.erase(key);
+        else if (m_takenKeys.erase(key) > 0)
+            restoreLayoutAtEnd();
         Q_EMIT offerChanged();
     };
     m_session.open(toQt(name), origin, {.opened = adopt});
@@ -100,6 +103,14 @@ void Recovery::restoreView(OpenArray& array, const std::string& key)
         m_lastCurrent = &array;
     if (m_lastCurrent)
         m_session.setCurrent(m_lastCurrent);
+    m_reopened[key] = &array;
+    restoreLayoutAtEnd();
+}
+
+void Recovery::restoreLayoutAtEnd()
+{
+    if (m_reopened.size() == m_takenKeys.size())
+        restoreLayout(m_session, m_left.last, m_reopened);
 }
 
 QStringList Recovery::lastSession() const

@@ -36,10 +36,12 @@ private:
     void saveWorkspace();
     void reopen(const std::string& name, const std::string& key, const ArrayOrigin& origin);
     void restoreView(OpenArray& array, const std::string& key);
+    void restoreLayoutAtEnd();
 
     Session& m_session;
     Leftovers m_left;
-    std::set<std::string> m_takenKeys; ///< Of the leftovers that are open again, or opening.
+    std::set<std::string> m_takenKeys;                     ///< Of the leftovers that are open again, or opening.
+    std::map<std::string, QPointer<OpenArray>> m_reopened; ///< By their keys, once their views are back.
     QPointer<OpenArray> m_lastCurrent;
     bool m_isReady = false;
     QTimer m_saving;

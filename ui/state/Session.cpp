@@ -14,12 +14,14 @@ ImportRequest requestToOpen(std::vector<Path> inputs)
 }
 
 Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path recoveryRoot)
-    : m_engine(std::move(backends), store, std::move(recoveryRoot)), m_arrays(m_engine), m_comparer(m_engine),
-      m_clipboard(*this, std::move(store)), m_player(*this), m_recovery(*this)
+    : m_engine(std::move(backends), store, std::move(recoveryRoot)), m_arrays(m_engine), m_panes(m_arrays),
+      m_comparisons(*this), m_clipboard(*this, std::move(store)), m_player(*this), m_recovery(*this)
 {
     connect(this, &Session::shownChanged, this, &Session::stateChanged);
     connect(this, &Session::overlayChanged, this, &Session::stateChanged);
-    connect(&m_comparer, &Comparer::changed, this, &Session::shownChanged);
+    connect(&m_panes, &PaneLayout::changed, this, &Session::followLayout);
+    connect(&m_comparisons, &Comparisons::partnersChanged, this, &Session::giveComparersToPanes);
+    connect(&m_comparisons, &Comparisons::changed, this, &Session::stateChanged);
     connect(&m_player, &Player::changed, this, &Session::stateChanged);
     connect(&m_engine, &Engine::devicesChanged, this, &Session::devicesChanged);
     m_transfers.follow(m_engine, m_arrays);
@@ -84,14 +86,48 @@ void Session::selectDevice(const std::string& id)
 
 void Session::setCurrent(OpenArray* array)
 {
-    if (Pane* pane = m_arrays.paneOf(array); std::exchange(m_pane, pane) == pane)
-        return;
+    if (m_arrays.rowOf(array) >= 0)
+        m_panes.bringUp(*array);
+    else
+        m_panes.clear();
+}
+
+void Session::followLayout()
+{
+    const bool isOther = std::exchange(m_pane, m_panes.active()) != m_panes.active();
+    m_paneConnections = std::make_unique<QObject>();
     if (m_pane != nullptr && std::exchange(m_loading, std::nullopt)) {
         m_hasLeftLoading = true;
         Q_EMIT loadingChanged();
     }
-    Q_EMIT currentChanged();
+    if (isOther)
+        Q_EMIT currentChanged();
+    giveComparersToPanes();
+    for (const Pane* pane : m_panes.all()) {
+        connect(pane, &Pane::shownChanged, m_paneConnections.get(), [this] { Q_EMIT shownChanged(); });
+        connect(pane, &Pane::markersChanged, m_paneConnections.get(), [this] { Q_EMIT overlayChanged(); });
+    }
     Q_EMIT shownChanged();
+}
+
+void Session::giveComparersToPanes()
+{
+    for (Pane* pane : m_panes.all())
+        pane->setComparer(m_comparisons.of(&pane->array()));
+    for (Pane* pane : m_panes.all()) {
+        if (pane->comparer() == nullptr && m_comparisons.reference() == nullptr)
+            pane->dropChoice();
+    }
+}
+
+void Session::compare(OpenArray& first, OpenArray* second)
+{
+    if (second != nullptr)
+        m_comparisons.start(first, *second);
+    else
+        m_comparisons.startWithSaved(first);
+    if (Pane& pane = *m_arrays.paneOf(&first); pane.chosen() == PaneShows::Values)
+        pane.show(PaneShows::Wipe);
 }
 
 void Session::choose(OpenArray* array)
@@ -103,7 +139,8 @@ void Session::choose(OpenArray* array)
 
 void Session::showLoading(const PartlyLoaded& loading)
 {
-    if (m_hasLeftLoading)
+    // Several panes stay on the canvas.
+    if (m_hasLeftLoading || m_panes.all().size() > 1)
         return;
     if (!std::exchange(m_loading, loading))
         m_beforeLoading = current();
@@ -178,19 +215,15 @@ Message Session::withRemedy(Message message, const Remedy& remedy, const QString
 
 OpenArray* Session::add(const OpenedArray& opened, bool isChosen)
 {
-    const Pane* pane = &m_arrays.add(*this, opened);
-    OpenArray* array = &pane->array();
-    const auto ifShown = [=, this](void (Session::*signal)()) {
-        return [=, this] {
-            if (pane == m_pane || (signal == &Session::shownChanged && array == m_comparer.second()))
-                Q_EMIT(this->*signal)();
-        };
-    };
-    connect(array, &OpenArray::redefined, this, ifShown(&Session::currentChanged));
-    connect(array, &OpenArray::contentsChanged, this, ifShown(&Session::shownChanged));
-    connect(array, &OpenArray::summaryChanged, this, ifShown(&Session::stateChanged));
-    connect(pane, &Pane::viewChanged, this, ifShown(&Session::shownChanged));
-    connect(pane, &Pane::markersChanged, this, ifShown(&Session::overlayChanged));
+    OpenArray* array = &m_arrays.add(*this, opened).array();
+    connect(array, &OpenArray::redefined, this, [this, array] {
+        if (array == current())
+            Q_EMIT currentChanged();
+    });
+    connect(array, &OpenArray::summaryChanged, this, [this, array] {
+        if (m_panes.shows(array))
+            Q_EMIT stateChanged();
+    });
     if (isChosen || current() == nullptr)
         setCurrent(array);
     return array;
@@ -199,12 +232,11 @@ OpenArray* Session::add(const OpenedArray& opened, bool isChosen)
 void Session::close(OpenArray& array)
 {
     const int row = m_arrays.rowOf(&array);
-    if (&array == m_comparer.first() || &array == m_comparer.second())
-        m_comparer.stop();
     if (&array == current())
-        choose(m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
+        tell(Message());
+    m_panes.forget(array, m_arrays.at(row + 1 < m_arrays.rowCount() ? row + 1 : row - 1));
     const ArrayId id = array.id();
-    m_arrays.remove(array);
+    m_arrays.remove(array, [&] { m_comparisons.forget(array); });
     m_engine.close(id);
 }
 

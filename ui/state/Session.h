@@ -1,8 +1,8 @@
 #pragma once
 
 #include "recovery/RecoveryFolder.h"
-#include "ui/state/ArrayListModel.h"
-#include "ui/state/Comparer.h"
+#include "ui/state/Comparisons.h"
+#include "ui/state/PaneLayout.h"
 #include "ui/state/Player.h"
 #include "ui/state/Profiles.h"
 #include "ui/state/Recovery.h"
@@ -23,9 +23,9 @@ struct Message {
 /// How the window opens files with no options: a tensor stays one.
 ImportRequest requestToOpen(std::vector<Path> inputs);
 
-enum class Tool : std::uint8_t { Pan, Select, Brush, Eyedropper };
+enum class Tool : std::uint8_t { Pan, Select, Line, Brush, Eyedropper };
 
-/// What one window knows: the engine's arrays, the pane that shows each, and what the user has chosen. Widgets show it
+/// What one window knows: the engine's arrays, the panes that show them, and what the user has chosen. Widgets show it
 /// and hold no state of their own.
 class Session : public QObject {
     Q_OBJECT
@@ -37,7 +37,8 @@ public:
     Engine& engine() { return m_engine; }
     ArrayListModel& arrays() { return m_arrays; }
     TransferModel& transfers() { return m_transfers; }
-    Comparer& comparer() { return m_comparer; }
+    PaneLayout& panes() { return m_panes; }
+    Comparisons& comparisons() { return m_comparisons; }
     TexelClipboard& clipboard() { return m_clipboard; }
     Profiles& profiles() { return m_profiles; }
     Player& player() { return m_player; }
@@ -59,12 +60,15 @@ public:
     const std::optional<Edit>& lastEdit() const { return m_lastEdit; }
     void setLastEdit(const Edit& edit);
 
-    /// The pane on the canvas, and its array. Both are null while nothing is open, and while loading() is shown.
+    /// The active pane, and its array. Both are null while nothing is open, and while loading() is shown.
     Pane* pane() const { return m_pane; }
     OpenArray* current() const { return m_pane != nullptr ? &m_pane->array() : nullptr; }
     void setCurrent(OpenArray* array);
     /// The same at the user's wish. It dismisses the message, which would seem to be about that array.
     void choose(OpenArray* array);
+
+    /// Compares an array with a second one, or without one with its saved file, and has its pane show a wipe.
+    void compare(OpenArray& first, OpenArray* second);
 
     /// The array that is shown while it loads. Meanwhile none is current; making one so ends the showing.
     const std::optional<PartlyLoaded>& loading() const { return m_loading; }
@@ -100,9 +104,9 @@ public:
 Q_SIGNALS:
     /// The list of devices, or the current one.
     void devicesChanged();
-    /// The current array is another one, or has another descriptor or device.
+    /// The active pane is another one, or its array has another descriptor or device.
     void currentChanged();
-    /// The current array is another one, or its view or contents have changed.
+    /// The panes are others, or something that one of them shows has changed.
     void shownChanged();
     /// Anything else about the current array has changed, or the tool.
     void stateChanged();
@@ -114,6 +118,8 @@ Q_SIGNALS:
     void askedToEditWithoutUndo(const QString& reason, const std::function<void()>& proceed);
 
 private:
+    void followLayout();
+    void giveComparersToPanes();
     void tellEngineEvents();
     void tellOfFailedReload(ArrayId id, const Error& error);
     void tellOfOpening(const Result<OpenedArray>& opened, const QString& name, const ArrayOrigin& origin,
@@ -127,12 +133,14 @@ private:
     const DeviceState* m_device = nullptr;
     TransferModel m_transfers;
     ArrayListModel m_arrays;
-    Pane* m_pane = nullptr;
+    PaneLayout m_panes;
+    Pane* m_pane = nullptr; ///< The active one, as last told.
+    std::unique_ptr<QObject> m_paneConnections;
     std::optional<PartlyLoaded> m_loading;
     QPointer<OpenArray> m_beforeLoading;
     bool m_hasLeftLoading = false;    ///< The user has turned to another array, and is not called back until the end.
     std::optional<ArrayId> m_awaited; ///< The last message says that this one waits for its file.
-    Comparer m_comparer;
+    Comparisons m_comparisons;
     TexelClipboard m_clipboard;
     Player m_player;
     Profiles m_profiles;

@@ -1,6 +1,7 @@
 #include "ui/state/Titles.h"
 
 #include "model/DescriptorText.h"
+#include "view/ViewSettings.h"
 
 #include <QCoreApplication>
 
@@ -105,6 +106,20 @@ QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits)
         .arg(toQt(pitchText(descriptor)))
         .arg(limits.attribute("TEXTURE_PITCH_ALIGNMENT"))
         .arg(start);
+}
+
+QString errorViewChoice(ErrorView error)
+{
+    constexpr std::array kTitles{QT_TRANSLATE_NOOP("Error", "Absolute Error"),
+                                 QT_TRANSLATE_NOOP("Error", "Signed Error"),
+                                 QT_TRANSLATE_NOOP("Error", "Squared Error"),
+                                 QT_TRANSLATE_NOOP("Error", "Relative Error"), QT_TRANSLATE_NOOP("Error", "SSIM")};
+    return QCoreApplication::translate("Error", kTitles.at(static_cast<size_t>(error)));
+}
+
+QString errorViewTitle(ErrorView error)
+{
+    return error == ErrorView::Ssim ? errorViewChoice(error) : errorViewChoice(error).toLower();
 }
 
 } // namespace tb::ui

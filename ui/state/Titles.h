@@ -8,6 +8,10 @@
 #include "model/Tags.h"
 #include "ui/widgets/QtText.h"
 
+namespace tb {
+enum class ErrorView : std::uint8_t;
+} // namespace tb
+
 namespace tb::ui {
 
 /// "cuda:0  H100 80GB HBM3", "CPU (emulation)".
@@ -28,5 +32,10 @@ QString orientationTitle(texel::Orientation flips);
 QString driverFieldsText(const Descriptor& descriptor);
 /// The pitch, padding and alignment of linear and pitched memory. Empty for an array, or where they are not known.
 QString memoryLayoutText(const Descriptor& descriptor, const Limits& limits);
+
+/// "absolute error".
+QString errorViewTitle(ErrorView error);
+/// The same for a menu: "Absolute Error".
+QString errorViewChoice(ErrorView error);
 
 } // namespace tb::ui

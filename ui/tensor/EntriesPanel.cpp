@@ -203,10 +203,9 @@ void EntriesPanel::replaceGlanced(OpenArray* array, bool isNew)
 {
     if (array == m_glanced)
         return;
-    const Comparer& comparer = m_session.comparer();
     if (OpenArray* last = std::exchange(m_glanced, isNew ? array : nullptr);
         last != nullptr && last->isIdle() && !last->isModified() && last->history().steps.empty() &&
-        last != comparer.first() && last != comparer.second())
+        !m_session.comparisons().involves(last) && !m_session.panes().shows(last))
         m_session.close(*last);
 }
 
