@@ -9,6 +9,7 @@
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 #include "view/Marks.h"
+#include "view/Tones.h"
 
 #include <algorithm>
 #include <cmath>
@@ -106,8 +107,9 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
         return ValueRange{points[0], points[1]};
     };
     size_t scope = 0;
-    TB_TRY(arguments.read("--range-of", scope,
-                          [](auto text) { return parseChoice(text, std::array{"slice", "tensor", "image"}); }));
+    TB_TRY(arguments.read("--range-of", scope, [](auto text) {
+        return parseChoice(text, std::array{"slice", "tensor", "image"});
+    }));
     view.rangeHolds = scope == 1;
     view.rangesEachImage = scope == 2;
     if (view.rangeHolds && !arguments.has("--range"))
@@ -115,6 +117,8 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
     TB_TRY(arguments.read("--range", view.range, parseRange));
     TB_TRY(arguments.read("--scale", view.scale, [](auto text) { return parseEnum<Scale>(text, kScaleNames); }));
     TB_TRY(arguments.read("--exposure", view.exposure, within(kExposureLimits)));
+    TB_TRY(
+        arguments.read("--tonemap", view.toneMap, [](auto text) { return parseEnum<ToneMap>(text, kToneMapNames); }));
     TB_TRY(arguments.read("--density", view.density, within(kDensityLimits)));
     TB_TRY(arguments.read("--lamp", view.lamp, parseLamp));
     TB_TRY(arguments.read("--show", view.channels, std::bind_front(parseShownChannels, channelLetters(format, tags))));
@@ -124,8 +128,9 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
     TB_TRY(arguments.read("--srgb", view.srgb, [](auto text) {
         return parseChoice(text, std::array{"off", "on"}).map([](size_t i) { return i == 1; });
     }));
-    TB_TRY(arguments.read("--plane", view.yuvPlane,
-                          [](auto text) { return parseChoice(text, std::array{"y", "u", "v"}); }));
+    TB_TRY(arguments.read("--plane", view.yuvPlane, [](auto text) {
+        return parseChoice(text, std::array{"y", "u", "v"});
+    }));
     if (view.yuvPlane && !format.isYuv())
         return fail(ErrorKind::BadArgument, "--plane is for YUV formats, and the array is {}.", format.name());
     view.checkerboard = !arguments.has("--no-checkerboard");
@@ -260,7 +265,7 @@ Options viewOptions()
         {"--view", "VIEW", join(namesOfModes(allViewModes()), ", ")},
         {"--frame", "WxH", "The picture's size"},
         {"--margin", "PIXELS", "Left free around a view that is fitted to the frame"},
-        {"--background", "RRGGBB", "The color around the array"},
+        {"--background", "COLOR", "Around the array: white, dark or RRGGBB"},
         {"--pixel-ratio", "X", "Enlarges labels, lines and the checkerboard, as a dense screen does"},
         {"--zoom", "PIXELS", "For each texel. From about 70 on, the texels show their numbers"},
         {"--at", "X,Y", "The texel in the middle, and where a volume's slices cut"},
@@ -275,6 +280,7 @@ Options viewOptions()
         {"--scale", "SCALE", "linear, log, or symmetric about 0"},
         {"--square-texels", "", "Ignore the spacing"},
         {"--exposure", "STOPS", "Brighter, or with a minus darker"},
+        {"--tonemap", "MAP", "For light beyond the white point: clip, reinhard, aces or agx"},
         {"--srgb", "on|off", "Encode the light for the screen"},
         {"--show", "LETTERS", "The channels to show, such as rgb or a, or none"},
         {"--plane", "y|u|v", "One plane of a YUV array"},
@@ -300,6 +306,8 @@ Result<Viewport> readView(const Arguments& arguments, const Descriptor& descript
                           const AutoRange& autoRange, ViewSettings& view, Report& report)
 {
     TB_TRY(readTone(arguments, descriptor.format, tags, autoRange, view));
+    if (view.toneMap != ToneMap::Clip && !takesToneMap(descriptor.format, tags, view))
+        report.notes({"--tonemap changes nothing here, because the colors stand for values and not for light."});
     view.hasSquareTexels = arguments.has("--square-texels");
     view = withSpacing(descriptor, tags, view);
     TB_TRY(readPlace(arguments, descriptor, view));

@@ -3,6 +3,7 @@
 #include "base/HostBuffer.h"
 #include "sampler/Sampler.h"
 #include "texel/view/Lit.h"
+#include "texel/view/Overlay.h"
 #include "texel/view/Sampled.h"
 #include "texel/view/Subtraction.h"
 
@@ -32,13 +33,15 @@ struct Layer {
     std::vector<texel::Panel> panels;
     texel::YuvDisplay yuv;
 
-    // At most one of these three is set.
+    // At most one of these four is set.
     /// Draws through a sampler. The panels describe the viewed resource, and none looks through a volume.
     std::optional<Sampled> sampled;
-    /// Draws the distance to another source, as one channel of floats.
+    /// Draws the error against another source, as one channel of floats.
     std::optional<Difference> difference;
     /// Draws what the source does to a lit surface. The panels are flat, or look around.
     std::optional<texel::Lighting> lighting;
+    /// Blends the source into the layers before it. No panel looks through a volume.
+    std::optional<texel::Overlay> overlay;
 
     /// The layer covers only the frame's columns from `left` up to, but without, `right`.
     int left = 0;

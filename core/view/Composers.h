@@ -1,6 +1,6 @@
 #pragma once
 
-#include "view/Composition.h"
+#include "view/PaneContents.h"
 
 namespace tb {
 
@@ -12,6 +12,12 @@ Composition composePanels(const Descriptor& descriptor, const Tags& tags, const 
 /// The same, drawn through the view's sampler. If that has a problem, drawing the scene fails with it.
 Composition composeSampled(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
                            const Viewport& viewport);
+
+/// A wipe or an error view.
+Composition composePair(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                        const Viewport& viewport, const SecondArray& second);
+/// Adds the layer of the contents' overlay, unless the mode cannot show it or checkOverlay() refuses it.
+void addOverlay(const PaneContents& contents, const Viewport& viewport, Composition& composition);
 
 /// The background, and one layer without panels.
 Composition emptyComposition(const ViewSettings& view, const Viewport& viewport);

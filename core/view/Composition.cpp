@@ -149,6 +149,17 @@ Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSe
     return composition;
 }
 
+Composition compose(const PaneContents& contents, const Viewport& viewport)
+{
+    Composition composition =
+        contents.second ? composePair(contents.descriptor, contents.tags, contents.view, viewport, *contents.second)
+                        : compose(contents.descriptor, contents.tags, contents.view, viewport);
+    leaveOutAbsent(composition, contents.absentImages);
+    if (contents.overlay)
+        addOverlay(contents, viewport, composition);
+    return composition;
+}
+
 Composition emptyComposition(const ViewSettings& view, const Viewport& viewport)
 {
     Composition composition{.view = view, .pixelRatio = viewport.pixelRatio};
@@ -175,7 +186,8 @@ Composition composePanels(const Descriptor& descriptor, const Tags& tags, const 
     if (std::optional<texel::Lighting>& lighting = composition.layer().lighting)
         lighting->normals.upright = tags.upright();
     toneEachPanel(descriptor, tags, composition);
-    addLegend(descriptor.format, composition);
+    if (viewport.hasLegend)
+        addLegend(descriptor.format, composition);
     return composition;
 }
 

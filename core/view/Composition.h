@@ -12,6 +12,7 @@ struct Viewport {
     double pixelRatio = 1;
     int margin = 0; ///< Left free around a sheet that is fitted.
     texel::Pixel background = 0xff202226;
+    bool hasLegend = true; ///< For the color map and the marks.
 };
 
 /// A view worked out for a viewport.
@@ -23,8 +24,8 @@ struct Composition {
     std::optional<ScreenRect> plot; ///< Of a curve, above the one panel.
     /// False where a sampler's view or plane gives the panels other texels than the array's, of which none is picked.
     bool showsStoredTexels = true;
-    /// For each layer after the first, its composition as if it were alone. The members above, apart from the scene,
-    /// and the functions below are about the first.
+    /// For each layer after the first, its composition as if it were alone: a wipe's right side, and then an overlay.
+    /// The members above, apart from the scene, and the functions below are about the first.
     std::vector<Composition> laterLayers;
 
     Layer& layer() { return scene.layers.front(); }

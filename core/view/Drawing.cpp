@@ -186,6 +186,10 @@ Result<DrawnView> drawView(std::span<const Texture> sources, const Composition& 
     drawn.frame = TB_TRY(device.draw(arrays, composition.scene, progress));
     drawn.annotations = TB_TRY(annotateLayer(sources, composition, drawn.frame, device));
     for (const Composition& later : composition.laterLayers) {
+        if (later.layer().overlay) {
+            drawn.annotations.append(later.annotations);
+            continue;
+        }
         const int edge = later.layer().left;
         const Annotations own = TB_TRY(annotateLayer(sources, later, drawn.frame, device));
         drawn.annotations = drawn.annotations.within(0, edge);

@@ -1,7 +1,6 @@
 #include "view/Pairing.h"
 
 #include "document/Texture.h"
-#include "measure/Compare.h"
 #include "measure/ComparisonBasis.h"
 #include "model/ValueRules.h"
 #include "view/Composers.h"
@@ -24,6 +23,7 @@ texel::Subtraction subtractionOf(std::array<const Descriptor*, 2> descriptors, s
     const int channels = std::max(plain[0].channels(), plain[1].channels());
 
     texel::Subtraction subtraction;
+    subtraction.channels = (1U << channels) - 1;
     for (size_t side = 0; side < 2; ++side) {
         const Tags& own = *tags[side];
         const bool isYuv = descriptors[side]->format.isYuv();
@@ -63,6 +63,38 @@ void labelAsAbsent(Composition& composition, const std::function<bool(const texe
     std::erase_if(composition.layer().panels, isAbsent);
 }
 
+Composition composeErrors(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                          const Viewport& viewport, const SecondArray& second)
+{
+    const auto& errors = std::get<Errors>(second.shownAs);
+    Descriptor ofErrors = descriptor;
+    ofErrors.format = differenceFormat();
+    ViewSettings shown = view;
+    shown.mode = unlitMode(view.mode);
+    shown.channels = ViewSettings().channels;
+    shown.showsLargest = true;
+    shown.yuvPlane.reset();
+    Composition composition = composePanels(ofErrors, {}, shown, viewport);
+    Layer& layer = composition.layer();
+    // After the legend is made, which names NaN only where the view expects it.
+    layer.tone.marks |= texel::mark::kNan;
+    for (texel::Panel& panel : layer.panels)
+        panel.byMagnitude = errors.measure == texel::ErrorMeasure::Signed;
+
+    texel::Subtraction subtraction =
+        subtractionOf({&descriptor, &second.descriptor}, {&tags, &second.tags}, errors.keepValues);
+    subtraction.measure = errors.measure;
+    subtraction.channels &= view.channels;
+    layer.difference = {1, subtraction};
+
+    // A level that only the first array has is left empty, because black would say that it is equal.
+    const size_t levels = second.descriptor.levelCount();
+    labelAsAbsent(composition, [&](const texel::Panel& panel) { return static_cast<size_t>(panel.level) >= levels; });
+    leaveOutAbsent(composition, second.absentImages);
+    restoreSettings(view, composition);
+    return composition;
+}
+
 } // namespace
 
 void leaveOutAbsent(Composition& composition, const std::vector<size_t>& absentImages, double left)
@@ -77,47 +109,16 @@ void leaveOutAbsent(Composition& composition, const std::vector<size_t>& absentI
         labelAsAbsent(composition, isAbsent, left);
 }
 
-Composition compose(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view, const Viewport& viewport,
-                    const std::optional<SecondArray>& second)
+Composition composePair(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
+                        const Viewport& viewport, const SecondArray& second)
 {
-    if (!second)
-        return compose(descriptor, tags, view, viewport);
-    if (const Wipe* wipe = std::get_if<Wipe>(&second->shownAs)) {
-        Composition right =
-            compose(second->descriptor, second->tags, viewOfCompared(view, descriptor, second->descriptor), viewport);
-        leaveOutAbsent(right, second->absentImages, wipe->share * right.scene.width);
-        return composeWipe(compose(descriptor, tags, view, viewport), std::move(right), wipe->share);
-    }
-    const auto& heatMap = std::get<HeatMap>(second->shownAs);
-    Composition composition =
-        composeDifference(descriptor, tags, asHeatMap(view, heatMap.largest, heatMap.hasNonFinite), viewport, *second,
-                          heatMap.keepValues);
-    restoreSettings(view, composition);
-    return composition;
-}
-
-Composition composeDifference(const Descriptor& descriptor, const Tags& tags, const ViewSettings& view,
-                              const Viewport& viewport, const SecondArray& second, bool keepValues)
-{
-    Descriptor distances = descriptor;
-    distances.format = differenceFormat();
-    ViewSettings unlit = view;
-    unlit.mode = unlitMode(view.mode);
-    Composition composition = composePanels(distances, {}, unlit, viewport);
-    Layer& layer = composition.layer();
-    layer.difference = {1, subtractionOf({&descriptor, &second.descriptor}, {&tags, &second.tags}, keepValues)};
-
-    // A level that only the first array has is left empty, because black would say that it is equal.
-    const size_t levels = second.descriptor.levelCount();
-    labelAsAbsent(composition, [&](const texel::Panel& panel) { return static_cast<size_t>(panel.level) >= levels; });
-    leaveOutAbsent(composition, second.absentImages);
-    return composition;
-}
-
-HeatMap heatMapFor(const Comparison& comparison)
-{
-    const bool hasNonFinite = !std::isfinite(comparison.maxAbs);
-    return {hasNonFinite ? comparison.largestFinite : comparison.maxAbs, hasNonFinite, comparison.keptValues};
+    const Wipe* wipe = std::get_if<Wipe>(&second.shownAs);
+    if (wipe == nullptr)
+        return composeErrors(descriptor, tags, view, viewport, second);
+    Composition right =
+        compose(second.descriptor, second.tags, viewOfCompared(view, descriptor, second.descriptor), viewport);
+    leaveOutAbsent(right, second.absentImages, wipe->share * right.scene.width);
+    return composeWipe(compose(descriptor, tags, view, viewport), std::move(right), wipe->share);
 }
 
 } // namespace tb

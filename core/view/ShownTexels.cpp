@@ -54,7 +54,7 @@ Result<TexelPatch> readShownTexels(std::span<const Texture> sources, const Layer
         for (size_t y = region.y; y < region.y + region.size.height; ++y) {
             for (size_t x = region.x; x < region.x + region.size.width; ++x)
                 patch.texels.push_back(
-                    {{texel::bitCast<std::uint32_t>(subtraction.distanceAt(forKernels({x, y, z}), size, load))}});
+                    {{texel::bitCast<std::uint32_t>(subtraction.errorAt(forKernels({x, y, z}), size, load))}});
         }
     }
     return patch;

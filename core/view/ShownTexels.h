@@ -10,7 +10,7 @@ namespace tb {
 
 struct TexelPatch;
 
-/// The texels that a layer shows in a region, on the host: its source's, or the distances of its difference. The
+/// The texels that a layer shows in a region, on the host: its source's, or the errors of its difference. The
 /// copies are not logged.
 Result<TexelPatch> readShownTexels(std::span<const Texture> sources, const Layer& layer, const Region& region,
                                    Device& device);

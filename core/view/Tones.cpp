@@ -149,7 +149,26 @@ texel::Tone toneFor(Format format, const Tags& tags, const ViewSettings& view, d
     if (tone.hasRamp)
         std::ranges::copy(kRamps[static_cast<size_t>(view.colorMap) - 1], tone.ramp);
     chooseMapping(format, tags, view, tone);
+    const bool showsColor = (tone.colorChannels & ((1U << tags.colorChannels(format.decoded())) - 1)) != 0;
+    if (view.toneMap != ToneMap::Clip && tone.mapping == texel::Mapping::Linear && !tone.hasRamp &&
+        !isSymmetric(view) && showsColor) {
+        tone.toneMap = static_cast<texel::ToneMap>(view.toneMap);
+        // Whoever asks for a tone map takes the values as light.
+        tone.encodeSrgb = view.srgb.value_or(true);
+    }
     return tone;
+}
+
+bool takesToneMap(Format format, const Tags& tags, const ViewSettings& view)
+{
+    ViewSettings mapped = view;
+    mapped.toneMap = ToneMap::Reinhard;
+    return toneFor(format, tags, mapped, 1).toneMap != texel::ToneMap::Clip;
+}
+
+bool encodesSrgb(Format format, const Tags& tags, const ViewSettings& view)
+{
+    return view.srgb.value_or(toneFor(format, tags, view, 1).encodeSrgb);
 }
 
 void toneEachPanel(const Descriptor& descriptor, const Tags& tags, Composition& composition)

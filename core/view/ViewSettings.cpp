@@ -127,16 +127,25 @@ ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const De
     return fittedTo(second, view);
 }
 
-ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite)
+ViewSettings withErrorTone(ViewSettings view, ErrorView error, bool hasNonFinite)
 {
-    view.range = {0, largest > 0 ? largest : 1};
-    view.channels = ViewSettings().channels;
+    const bool isSsim = error == ErrorView::Ssim;
+    const bool isSigned = error == ErrorView::Signed;
+    view.range = isSsim ? std::optional(ValueRange{0, 1}) : std::nullopt;
+    view.autoRange = !isSsim;
+    view.percentiles.reset();
+    view.rangeHolds = false;
     view.rangesEachImage = false;
-    view.scale = Scale::Linear;
-    view.srgb = false;
-    view.colorMap = ColorMap::Inferno;
+    view.imageRanges = nullptr;
+    view.scale = isSigned ? Scale::Symmetric : Scale::Linear;
+    view.channels = ViewSettings().channels;
+    view.exposure = 0;
+    view.toneMap = ToneMap::Clip;
+    view.srgb.reset();
+    view.colorMap = isSsim ? ColorMap::Viridis : (isSigned ? ColorMap::Diverging : ColorMap::Inferno);
     view.marks = hasNonFinite ? texel::mark::kNan | texel::mark::kInfinite : 0;
-    view.showsLargest = true;
+    // The largest similarity under a pixel would hide the worst.
+    view.showsLargest = !isSsim;
     view.throughSampler = false;
     view.yuvPlane.reset();
     return view;

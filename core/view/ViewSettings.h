@@ -17,6 +17,14 @@ inline constexpr std::array kColorMapNames{"none", "viridis", "inferno", "turbo"
 enum class Scale : std::uint8_t { Linear, Log, Symmetric };
 inline constexpr std::array kScaleNames{"linear", "log", "symmetric"};
 
+/// How light beyond the white point is brought into the screen's range.
+enum class ToneMap : std::uint8_t { Clip, Reinhard, Aces, Agx };
+inline constexpr std::array kToneMapNames{"clip", "reinhard", "aces", "agx"};
+
+/// What a comparison shows in the place of the values. The first four are those of texel::ErrorMeasure.
+enum class ErrorView : std::uint8_t { Absolute, Signed, Squared, Relative, Ssim };
+inline constexpr std::array kErrorViewNames{"absolute", "signed", "squared", "relative", "ssim"};
+
 /// Everything about how an array is looked at, as one value.
 struct ViewSettings {
     ViewMode mode = ViewMode::Image;
@@ -51,6 +59,7 @@ struct ViewSettings {
     Scale scale = Scale::Linear;                                ///< The diverging color map makes it symmetric.
     unsigned channels = 15;                                     ///< Bit c shows channel c.
     double exposure = 0;                                        ///< In stops.
+    ToneMap toneMap = ToneMap::Clip;
     std::optional<bool> srgb; ///< Encode the light for the screen. Empty: for color, and not for data.
     bool checkerboard = true; ///< Behind alpha. Else black.
     ColorMap colorMap = ColorMap::None;
@@ -96,8 +105,9 @@ ViewSettings withSampling(const Descriptor& descriptor, ViewSettings view, const
 ViewSettings withSamplingFor(const Descriptor& descriptor, const Descriptor& before, ViewSettings view);
 /// The same place and tone for an array that is compared with the one that the settings are for.
 ViewSettings viewOfCompared(ViewSettings view, const Descriptor& first, const Descriptor& second);
-/// The same place, with the tone for differences up to `largest`, and with marks for NaN and infinity if there are any.
-ViewSettings asHeatMap(ViewSettings view, double largest, bool hasNonFinite);
+/// The same place, with the tone that an error view starts with: its color map, an automatic range that is yet to be
+/// found, and marks for NaN and infinity if `hasNonFinite`.
+ViewSettings withErrorTone(ViewSettings view, ErrorView error, bool hasNonFinite);
 
 /// The image of the level that the settings choose.
 size_t shownImage(const Descriptor& descriptor, const ViewSettings& view);
@@ -108,6 +118,15 @@ struct PickedTexel {
 
     Region region() const;
     bool operator==(const PickedTexel&) const = default;
+};
+
+/// Between the centers of two texels of one level.
+struct PickedLine {
+    size_t level = 0;
+    texel::Int3 from{};
+    texel::Int3 to{};
+
+    bool operator==(const PickedLine&) const = default;
 };
 
 /// Chooses the level and the image, or the three slices, that hold a texel.

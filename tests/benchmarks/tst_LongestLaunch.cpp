@@ -7,7 +7,7 @@
 #include "model/DescriptorText.h"
 #include "pixels/PixelWork.h"
 #include "view/Drawing.h"
-#include "view/Pairing.h"
+#include "view/PaneContents.h"
 
 #include <cupti.h>
 #include <dlfcn.h>
@@ -134,7 +134,12 @@ TEST_P(LongestLaunch, Frames)
         expectShortLaunches(title, [&] { must(drawView(texture, compose(descriptor, {}, view, viewport), device())); });
         expectShortLaunches(title + ", difference", [&] {
             must(drawView(std::array{texture, texture},
-                          compose(descriptor, {}, view, viewport, SecondArray{descriptor, {}, HeatMap{}}), device()));
+                          compose({descriptor, {}, view, SecondArray{descriptor, {}, Errors{}}}, viewport), device()));
+        });
+        expectShortLaunches(title + ", outlines", [&] {
+            const OverlaidArray outlines{descriptor, {}, {OverlayStyle::Outline}, {}};
+            must(drawView(std::array{texture, texture}, compose({descriptor, {}, view, {}, outlines}, viewport),
+                          device()));
         });
     };
     // A thin fog, which stops no ray, and a camera so close that every ray meets it.

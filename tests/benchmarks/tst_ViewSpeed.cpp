@@ -3,8 +3,9 @@
 #include "Timing.h"
 #include "edits/Paint.h"
 #include "model/DescriptorText.h"
+#include "support/TestArrays.h"
 #include "view/Drawing.h"
-#include "view/Pairing.h"
+#include "view/PaneContents.h"
 
 namespace tb::test {
 namespace {
@@ -41,7 +42,8 @@ TEST_P(FrameSpeed, AnyViewOfAnyArrayKeepsUpWithTheScreen)
     expectFramesOf(noise(Shape::ThreeD, {side / 8, side / 8, side / 8}, {Encoding::U16, 1}), viewport, limit);
 }
 
-/// A wipe draws each pixel once. A heat map reads every texel in sight of both arrays, so that no difference is missed.
+/// A wipe draws each pixel once. An error view reads every texel in sight of both arrays, so that no difference is
+/// missed.
 TEST_P(FrameSpeed, TwoArraysAreDrawnInOneFrame)
 {
     const bool isCpu = device().info().computesOnHost();
@@ -49,14 +51,15 @@ TEST_P(FrameSpeed, TwoArraysAreDrawnInOneFrame)
     const Extent size = isCpu ? Extent{2048, 1024, 1} : Extent{8192, 4096, 1};
     for (const Format format : {Format(), Format(Encoding::F32, 4), Format(Encoding::Bc1, 4)}) {
         const std::array sources{noise(Shape::TwoD, size, {}), noise(Shape::TwoD, size, format)};
-        const auto timeOf = [&](std::string_view name, const std::variant<Wipe, HeatMap>& shownAs) {
+        const auto timeOf = [&](std::string_view name, const std::variant<Wipe, Errors>& shownAs,
+                                const ViewSettings& view) {
             const SecondArray second{sources[1].descriptor(), {}, shownAs};
             return medianMilliseconds(fmt::format("{}, {}", summary(second.descriptor), name), 15, [&] {
-                must(drawView(sources, compose(sources[0].descriptor(), {}, {}, viewport, second), device()));
+                must(drawView(sources, compose({sources[0].descriptor(), {}, view, second}, viewport), device()));
             });
         };
-        EXPECT_LT(timeOf("wipe", Wipe{}), isCpu ? 33 : 4);
-        EXPECT_LT(timeOf("heat map", HeatMap{}), isCpu ? 250 : 16);
+        EXPECT_LT(timeOf("wipe", Wipe{}, {}), isCpu ? 33 : 4);
+        EXPECT_LT(timeOf("errors", Errors{}, withErrorTone({}, ErrorView::Absolute, false)), isCpu ? 250 : 16);
     }
 }
 
@@ -86,6 +89,114 @@ TEST_P(FrameSpeed, AFrameFullOfTexelNumbers)
 }
 
 TB_ON_EVERY_BACKEND(FrameSpeed);
+
+/// Each pane is a frame of its own, which the window holds until it has the next.
+class PaneSpeed : public SpeedTest {
+protected:
+    struct TimedPane {
+        std::string name;
+        std::vector<Texture> sources;
+        PaneContents contents;
+        Frame held{};
+    };
+
+    Texture noiseWithSeed(size_t side, Format format, int seed)
+    {
+        Document document(noise(Shape::TwoD, {side, side, 1}, format), nullptr);
+        must(document.apply(must(parseStep(fmt::format("pattern noise seed={}", seed))), device(), m_progress));
+        return {document.texture().array, format == Format() ? pictureTags() : lightTags()};
+    }
+
+    /// Squares of 64 texels in 16 labels.
+    Texture labelSquares(size_t side)
+    {
+        std::vector<std::uint8_t> labels(side * side);
+        for (size_t i = 0; i < labels.size(); ++i)
+            labels[i] = (i % side / 64 * 7 + i / side / 64 * 3) % 16;
+        return {arrayOf(device(), Descriptor::of(Shape::TwoD, {side, side, 1}, 1, {Encoding::U8, 1}), labels), {}};
+    }
+
+    static TimedPane plain(const Texture& texture, ToneMap map = ToneMap::Clip)
+    {
+        return {kToneMapNames.at(static_cast<size_t>(map)),
+                {texture},
+                {texture.descriptor(), texture.tags, {.toneMap = map}}};
+    }
+
+    static TimedPane errors(const Texture& texture, const Texture& reference, ErrorView error)
+    {
+        const SecondArray second{reference.descriptor(), reference.tags,
+                                 Errors{static_cast<texel::ErrorMeasure>(error)}};
+        return {kErrorViewNames.at(static_cast<size_t>(error)),
+                {texture, reference},
+                {texture.descriptor(), texture.tags, withErrorTone({}, error, false), second}};
+    }
+
+    static TimedPane overlaid(const Texture& texture, const Texture& above, OverlayStyle style)
+    {
+        return {kOverlayStyleNames.at(static_cast<size_t>(style)),
+                {texture, above},
+                {texture.descriptor(), texture.tags, {}, {}, OverlaidArray{above.descriptor(), {}, {style}, {}}}};
+    }
+
+    /// Prints each pane's first frame and its later ones, and expects all of them together within the limit.
+    void expectPanes(const std::string& title, std::vector<TimedPane> panes, const Viewport& viewport, double limit)
+    {
+        const auto draw = [&](TimedPane& pane) {
+            pane.contents.view.centerX += 3;
+            pane.held = must(drawView(pane.sources, compose(pane.contents, viewport), device())).frame;
+        };
+        for (const bool fit : {true, false}) {
+            for (TimedPane& pane : panes) {
+                ViewSettings& view = pane.contents.view;
+                view.fit = fit;
+                view.centerX = view.centerY = 2000;
+                const Stopwatch first;
+                draw(pane);
+                medianMilliseconds(fmt::format("  {}, first in {:.1f} ms", pane.name, first.seconds() * 1000), 5,
+                                   [&] { draw(pane); });
+            }
+            const std::string name = title + (fit ? ", fitted" : ", at 100%");
+            EXPECT_LT(medianMilliseconds(name, 21, [&] { std::ranges::for_each(panes, draw); }), limit) << name;
+        }
+    }
+};
+
+TEST_P(PaneSpeed, AllPanesKeepUpWithTheScreen)
+{
+    using enum ErrorView;
+    using enum OverlayStyle;
+    const bool isCpu = device().info().computesOnHost();
+    const size_t side = isCpu ? 4096 : 8192;
+    const Texture labels = labelSquares(side);
+    const Texture attention = noise(Shape::TwoD, {14, 14, 1}, {Encoding::F32, 1});
+    for (const Format format : {Format(Encoding::F32, 4), Format()}) {
+        std::vector<Texture> a(isCpu ? 3 : 6);
+        for (size_t i = 0; i < a.size(); ++i)
+            a[i] = noiseWithSeed(side, format, static_cast<int>(i));
+        const std::string name = format.name();
+        if (isCpu) {
+            expectPanes(
+                name + ", four panes",
+                {plain(a[0]), plain(a[1], ToneMap::Agx), errors(a[1], a[0], Signed), overlaid(a[2], labels, Outline)},
+                {960, 540}, 33);
+            expectPanes(name + ", four other panes",
+                        {plain(a[0], ToneMap::Aces), errors(a[1], a[0], Relative), overlaid(a[1], labels, Fill),
+                         overlaid(a[2], attention, HeatMap)},
+                        {960, 540}, 33);
+            continue;
+        }
+        expectPanes(name + ", six panes",
+                    {plain(a[0]), plain(a[1]), plain(a[2]), plain(a[3]), plain(a[4]), errors(a[5], a[0], Absolute)},
+                    {1280, 1080}, 4);
+        expectPanes(name + ", six other panes",
+                    {plain(a[0], ToneMap::Agx), plain(a[1], ToneMap::Aces), overlaid(a[2], labels, Outline),
+                     overlaid(a[3], labels, Fill), overlaid(a[4], attention, HeatMap), errors(a[5], a[0], Relative)},
+                    {1280, 1080}, 4);
+    }
+}
+
+TB_ON_BACKENDS(PaneSpeed, "cpu", "cuda");
 
 /// The targets for two cores.
 class HostFrameSpeed : public SpeedTest {
@@ -154,9 +265,12 @@ TEST_P(HostFrameSpeed, DifferencesOnAShrunkenImage)
         Document second(noise(Shape::TwoD, kLarge, format), nullptr);
         must(second.apply(must(parseStep("pattern noise seed=2")), device(), m_progress));
         const std::vector sources{noise(Shape::TwoD, kLarge, format), second.texture()};
-        expectFluentFrames(format.name() + ", difference", sources, {}, [&](const ViewSettings& view) {
-            return compose(sources[0].descriptor(), {}, view, {1920, 1080}, {{sources[1].descriptor(), {}, HeatMap{}}});
-        });
+        expectFluentFrames(
+            format.name() + ", difference", sources, withErrorTone({}, ErrorView::Absolute, false),
+            [&](const ViewSettings& view) {
+                return compose({sources[0].descriptor(), {}, view, SecondArray{sources[1].descriptor(), {}, Errors{}}},
+                               {1920, 1080});
+            });
     }
 }
 

@@ -150,6 +150,28 @@ TEST_P(Agreement, EveryViewLooksTheSame)
     }
 }
 
+TEST_P(Agreement, EveryToneMapLooksTheSame)
+{
+    for (const Format format : {Format(), Format(Encoding::F16, 4), Format(Encoding::F32, 1)}) {
+        for (const Shape shape : {Shape::TwoD, Shape::Cubemap, Shape::ThreeD}) {
+            const Descriptor descriptor = oddDescriptor(shape, format);
+            const auto [onCpu, tested] = twins(descriptor, format == Format() ? ColorSpace::Srgb : ColorSpace::Linear);
+            for (const ViewMode mode : viewModesFor(descriptor)) {
+                ViewSettings view = defaultView(descriptor);
+                view.mode = mode;
+                view.exposure = 3;
+                view.toneMap = static_cast<ToneMap>(1 + m_random() % 3);
+                view.throughSampler = m_random() % 4 == 0;
+                const Composition composition = compose(descriptor, onCpu.texture().tags, view, {161, 123});
+                EXPECT_LE(shareThatDiffers(must(drawView(onCpu.texture(), composition, m_cpu)).frame,
+                                           must(drawView(tested.texture(), composition, device())).frame, 1),
+                          0.01)
+                    << summary(descriptor) << ", " << viewModeName(mode);
+            }
+        }
+    }
+}
+
 /// So many texels lie under each pixel that the search for the one marked value takes several launches.
 TEST_P(Agreement, ALoneNanShowsInATinyPicture)
 {

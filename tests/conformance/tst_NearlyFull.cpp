@@ -9,7 +9,7 @@
 #include "support/RandomEdits.h"
 #include "support/TestDevices.h"
 #include "view/Drawing.h"
-#include "view/Pairing.h"
+#include "view/PaneContents.h"
 
 namespace tb::test {
 namespace {
@@ -103,9 +103,9 @@ TEST_P(NearlyFull, StatisticsAndFrames)
                 view.mode = mode;
                 view.layer = 1;
                 for (const auto& shownAs :
-                     {SecondArray{descriptor, {}, Wipe{}}, SecondArray{descriptor, {.orientation = "ru"}, HeatMap{}}}) {
+                     {SecondArray{descriptor, {}, Wipe{}}, SecondArray{descriptor, {.orientation = "ru"}, Errors{}}}) {
                     const Frame frame =
-                        must(drawView(pair, compose(descriptor, {}, view, {2500, 2000}, shownAs), device())).frame;
+                        must(drawView(pair, compose({descriptor, {}, view, shownAs}, {2500, 2000}), device())).frame;
                     all.insert(all.end(), frame.pixels(), frame.pixels() + size_t{2500} * 2000);
                 }
             }

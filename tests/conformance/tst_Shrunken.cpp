@@ -11,7 +11,7 @@
 #include "support/TestDevices.h"
 #include "texel/view/Shade.h"
 #include "view/Drawing.h"
-#include "view/Pairing.h"
+#include "view/PaneContents.h"
 #include "view/ShownTexels.h"
 
 #include <algorithm>
@@ -41,13 +41,19 @@ protected:
         return {arrayOf(device(), descriptor, values), {}};
     }
 
-    static Composition composed(const std::vector<Texture>& sources, const ViewSettings& view, Viewport viewport)
+    Composition composed(const std::vector<Texture>& sources, const ViewSettings& view, Viewport viewport) const
     {
-        const Texture& first = sources.front();
-        if (sources.size() == 1)
-            return compose(first.descriptor(), first.tags, view, viewport);
-        return composeDifference(first.descriptor(), first.tags, view, viewport,
-                                 {sources[1].descriptor(), sources[1].tags, HeatMap{}}, false);
+        PaneContents contents{sources[0].descriptor(), sources[0].tags, view};
+        if (sources.size() > 1)
+            contents.second = {sources[1].descriptor(), sources[1].tags, Errors{m_measure}};
+        return compose(contents, viewport);
+    }
+
+    static ViewSettings errorsUpTo(double largest)
+    {
+        ViewSettings view = withErrorTone({}, ErrorView::Absolute, true);
+        view.range = {0, largest};
+        return view;
     }
 
     /// Of one array, or of the difference of two. The host's pixels are exact.
@@ -59,8 +65,7 @@ protected:
         const Frame frame = must(drawView(sources, composition, device())).frame;
         const auto levelAt = [&](float position) {
             constexpr float kTableSteps = 255 * 32;
-            return layer.tone.curve(layer.difference ? position
-                                                     : std::trunc(position * kTableSteps + 0.5F) / kTableSteps);
+            return layer.tone.curve(std::trunc(position * kTableSteps + 0.5F) / kTableSteps);
         };
         const float tolerance = device().info().computesOnHost() ? 0 : 2.5F / 255;
         for (const texel::Panel& panel : layer.panels) {
@@ -111,7 +116,8 @@ protected:
     std::mt19937 m_random{3};
     Progress m_progress;
     ViewSettings m_marked{.marks = mark::kAll};
-    ViewSettings m_heatMap = asHeatMap({}, 0.4, true);
+    ViewSettings m_errors = errorsUpTo(0.4);
+    texel::ErrorMeasure m_measure = texel::ErrorMeasure::Absolute;
 };
 
 TEST_P(Shrunken, MarksFollowTheView)
@@ -128,10 +134,10 @@ TEST_P(Shrunken, MarksFollowTheView)
 TEST_P(Shrunken, DifferencesFollowTheView)
 {
     const std::vector sources{speckled(flat({Encoding::F32, 2})), speckled(flat({Encoding::F32, 2}))};
-    ViewSettings view = m_heatMap;
-    for (int step = 0; step < 30; ++step, changeSomething(view)) {
-        view.channels = 15;
-        view.marks &= step < 15 ? ~mark::kClipped : mark::kAll;
+    ViewSettings view = m_errors;
+    for (int step = 0; step < 120; ++step, changeSomething(view)) {
+        m_measure = static_cast<texel::ErrorMeasure>(m_random() % 4);
+        view.scale = static_cast<Scale>(m_random() % kScaleNames.size());
         ASSERT_TRUE(drawsEveryTexel(sources, view)) << step;
     }
 }
@@ -150,7 +156,8 @@ TEST_P(Shrunken, EveryPlainFormatIsSearched)
         const double white = typeRange(format).white;
         EXPECT_TRUE(
             drawsEveryTexel({first}, {.range = ValueRange{-white, 0.99 * white}, .marks = mark::kAll}, {60, 5}));
-        EXPECT_TRUE(drawsEveryTexel({first, second}, asHeatMap({}, white, true), {60, 5}));
+        m_measure = static_cast<texel::ErrorMeasure>(m_random() % 4);
+        EXPECT_TRUE(drawsEveryTexel({first, second}, errorsUpTo(white), {60, 5}));
     }
 }
 
@@ -171,7 +178,7 @@ TEST_P(Shrunken, EveryKindOfWriteShowsAtOnce)
                          Document({must(device().create(descriptor)), {}}, SpillStore::forThisMachine())};
     const auto expectFresh = [&](std::string_view after) {
         EXPECT_TRUE(drawsEveryTexel({documents[0].texture()}, m_marked)) << after;
-        EXPECT_TRUE(drawsEveryTexel({documents[0].texture(), documents[1].texture()}, m_heatMap)) << after;
+        EXPECT_TRUE(drawsEveryTexel({documents[0].texture(), documents[1].texture()}, m_errors)) << after;
     };
     expectFresh("nothing");
     for (Document& document : documents) {
@@ -204,26 +211,25 @@ TEST_P(Shrunken, ADifferenceFollowsItsSecondArrayAndTheTags)
     const Texture first{randomArray(device(), descriptor, m_random), pictureTags()};
     // Each is freed before the next is made, which may get its address.
     for (int turn = 0; turn < 3; ++turn)
-        EXPECT_TRUE(drawsEveryTexel({first, {randomArray(device(), descriptor, m_random), first.tags}},
-                                    asHeatMap({}, 1, false)));
+        EXPECT_TRUE(drawsEveryTexel({first, {randomArray(device(), descriptor, m_random), first.tags}}, errorsUpTo(1)));
     Texture second{must(device().create(descriptor)), first.tags};
     must(device().copy(wholeLevel(*first.array), wholeLevel(*second.array)));
-    EXPECT_TRUE(drawsEveryTexel({first, second}, m_heatMap));
+    EXPECT_TRUE(drawsEveryTexel({first, second}, m_errors));
     second.tags = lightTags();
-    EXPECT_TRUE(drawsEveryTexel({first, second}, m_heatMap));
+    EXPECT_TRUE(drawsEveryTexel({first, second}, m_errors));
     second.tags = first.tags;
     second.tags.orientation = "ru";
-    EXPECT_TRUE(drawsEveryTexel({first, second}, asHeatMap({}, 1, false)));
+    EXPECT_TRUE(drawsEveryTexel({first, second}, errorsUpTo(1)));
     const Region top{0, 0, 0, 0, {kSize.width, 3, 1}};
     must(device().upload({second.array.get(), top}, ByteVector(packedBytes(descriptor.format, top.size))));
-    EXPECT_TRUE(drawsEveryTexel({first, second}, asHeatMap({}, 1, false)));
+    EXPECT_TRUE(drawsEveryTexel({first, second}, errorsUpTo(1)));
 }
 
 TEST_P(Shrunken, EachSliceAndLevelFollowsItsOwnWrites)
 {
     const Descriptor descriptor = Descriptor::of(Shape::ThreeD, {30, 22, 26}, 1, {Encoding::F32, 1}, 0, 2);
     const std::vector sources{speckled(descriptor), speckled(descriptor)};
-    for (ViewSettings view : {m_marked, m_heatMap}) {
+    for (ViewSettings view : {m_marked, m_errors}) {
         view.column = 9, view.row = 12, view.layer = 15;
         for (int step = 0; step < 24; ++step) {
             view.mode = must(parseViewMode(step < 16 ? "slices" : "mips"));

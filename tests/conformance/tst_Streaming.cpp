@@ -1,5 +1,6 @@
 // Texels that are read straight to the device, and files that are decoded before it is there.
 
+#include "document/Texture.h"
 #include "export/Export.h"
 #include "import/Import.h"
 #include "import/ReadAhead.h"

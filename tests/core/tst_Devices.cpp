@@ -17,7 +17,11 @@ using testing::HasSubstr;
 
 Backends withBrokenCuda(bool driverInstalled)
 {
-    return {{"cuda", [=] { return Enumeration{{}, "The driver is too old.", driverInstalled}; }, nullptr},
+    return {{"cuda",
+             [=] {
+                 return Enumeration{{}, "The driver is too old.", driverInstalled};
+             },
+             nullptr},
             cpuBackend()};
 }
 
@@ -90,10 +94,26 @@ TEST(ArrayCache, FreesTheKeysOfAnArrayThatIsNoLongerDrawn)
     const auto leftKeys = draw(left);
     const auto shownKeys = draw(shown);
     EXPECT_FALSE(leftKeys.expired());
-    for (int frame = 0; frame < 200; ++frame)
+    for (int frame = 0; frame < 1000; ++frame)
         draw(shown);
     EXPECT_TRUE(leftKeys.expired());
     EXPECT_FALSE(shownKeys.expired());
+}
+
+TEST(CpuDevice, SixPanesDrawIntoTheSameMemoryAgain)
+{
+    const auto device = makeCpuDevice(h100Profile(), 6 * kMiB);
+    const ArrayPtr array = must(device->create(Descriptor::of(Shape::TwoD, {1, 1, 1}, 1, {})));
+    // A buffer is as large as the largest frame that it was made for, so small frames show which ones are new.
+    const auto sixFrames = [&](int side) {
+        std::vector<Frame> frames(6);
+        for (Frame& frame : frames)
+            frame = must(device->draw(*array, {side, side, 0, {Layer()}}));
+        return frames;
+    };
+    const size_t large = sixFrames(1024).front().memory->size();
+    for (const Frame& frame : sixFrames(1))
+        EXPECT_EQ(frame.memory->size(), large);
 }
 
 } // namespace

@@ -91,6 +91,7 @@ class RenderCommandTest : public QObject {
         view.colorMap = static_cast<ColorMap>(coin() ? 0 : m_random() % kColorMapNames.size());
         view.marks = coin() ? 0 : m_random() % 16;
         view.showsLargest = coin();
+        view.toneMap = static_cast<ToneMap>(coin() ? 0 : m_random() % kToneMapNames.size());
         return fittedTo(descriptor, view);
     }
 

@@ -6,6 +6,7 @@
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
 #include "view/Marks.h"
+#include "view/Tones.h"
 
 #include <algorithm>
 #include <cmath>
@@ -133,6 +134,8 @@ void addToneWords(Format format, const Tags& tags, const ViewSettings& view, Ren
         words.add("--scale", kScaleNames.at(static_cast<size_t>(view.scale)));
     if (view.exposure != 0)
         words.addNumbers("--exposure", "an exposure", kExposureLimits, {view.exposure});
+    if (view.toneMap != ToneMap::Clip && takesToneMap(format, tags, view))
+        words.add("--tonemap", kToneMapNames.at(static_cast<size_t>(view.toneMap)));
     if (view.srgb)
         words.add("--srgb", *view.srgb ? "on" : "off");
     if (view.yuvPlane && format.isYuv())

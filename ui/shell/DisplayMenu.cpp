@@ -35,7 +35,7 @@ void addChannelCommands(QMenu* menu, const MenuContext& c)
                             const unsigned next = std::has_single_bit(view.channels) ? view.channels << 1U : 1U;
                             view.channels = next < 1U << channelsOf(c.pane()) ? next : ViewSettings().channels;
                         })});
-    const auto isYuv = [](const Pane& pane) { return pane.descriptor().format.isYuv(); };
+    const auto isYuv = [](const Pane& pane) { return pane.shownFormat().isYuv(); };
     commands.add(menu, {"nextPlane", Commands::tr("Next YUV &Plane"), Qt::Key_Y,
                         commands.needsArray(isYuv, Commands::tr("The format is not YUV.")),
                         c.changingView([](ViewSettings& view) {
@@ -62,25 +62,13 @@ void addRangeCommands(QMenu* menu, const MenuContext& c)
     commands.add(menu, {"brighter", Commands::tr("&Brighter"), Qt::Key_E, commands.needsArray(), expose(0.5)});
     commands.add(menu,
                  {"darker", Commands::tr("&Darker"), Commands::tr("Shift+E"), commands.needsArray(), expose(-0.5)});
-    const auto isEncoded = [c] {
-        return c.pane().view().srgb.value_or(isShownAsLight(c.array().descriptor().format, c.array().tags()));
-    };
+    const auto isEncoded = [c] { return encodesSrgb(c.pane().shownFormat(), c.pane().shownTags(), c.pane().view()); };
     commands.addToggle(menu,
                        {"srgb", Commands::tr("s&RGB Encoding"), Qt::Key_G, commands.needsArray(),
                         c.changingView([isEncoded](ViewSettings& view) { view.srgb = !isEncoded(); })},
                        isEncoded);
     commands.add(menu, {"resetTone", Commands::tr("R&eset Display"), Qt::Key_R, commands.needsArray(),
-                        c.changingView([](ViewSettings& view) {
-                            view.exposure = 0;
-                            view.autoRange = false;
-                            view.range.reset();
-                            view.percentiles.reset();
-                            view.rangesEachImage = false;
-                            view.scale = Scale::Linear;
-                            view.srgb.reset();
-                            view.colorMap = ColorMap::None;
-                            view.channels = ViewSettings().channels;
-                        })});
+                        [c] { c.pane().resetTone(); }});
 }
 
 /// Each turns the automatic range on, since it says how that is found.
@@ -126,8 +114,9 @@ void addAutoRangeCommands(QMenu* menu, const MenuContext& c)
 
 /// A toggle for each value of a setting, whose action is the prefix with that value's name.
 template <class Enum, size_t Count>
-void addChoicesOf(Enum ViewSettings::* setting, const char* prefix, const std::array<const char*, Count>& names,
-                  const std::array<QString, Count>& titles, QMenu* menu, const MenuContext& c)
+void addChoicesOf(Enum ViewSettings::*setting, const char* prefix, const std::array<const char*, Count>& names,
+                  const std::array<QString, Count>& titles, const Commands::WhyNot& needs, QMenu* menu,
+                  const MenuContext& c)
 {
     for (size_t index = 0; index < Count; ++index) {
         const auto value = static_cast<Enum>(index);
@@ -135,7 +124,7 @@ void addChoicesOf(Enum ViewSettings::* setting, const char* prefix, const std::a
                              {qPrintable(QString(prefix) + names[index]),
                               titles[index],
                               {},
-                              c.commands.needsArray(),
+                              needs,
                               c.changingView([=](ViewSettings& view) { view.*setting = value; })},
                              [=] { return c.pane().view().*setting == value; });
     }
@@ -145,14 +134,26 @@ void addScaleCommands(QMenu* menu, const MenuContext& c)
 {
     const std::array titles{Commands::tr("&Linear"), Commands::tr("Lo&garithmic"),
                             Commands::tr("&Symmetric About Zero")};
-    addChoicesOf(&ViewSettings::scale, "scale-", kScaleNames, titles, menu, c);
+    addChoicesOf(&ViewSettings::scale, "scale-", kScaleNames, titles, c.commands.needsArray(), menu, c);
+}
+
+void addToneMapCommands(QMenu* menu, const MenuContext& c)
+{
+    const std::array titles{Commands::tr("&Clip"), Commands::tr("&Reinhard"), Commands::tr("&ACES"),
+                            Commands::tr("Ag&X")};
+    const auto showsLight = [](const Pane& pane) {
+        return takesToneMap(pane.shownFormat(), pane.shownTags(), pane.view());
+    };
+    addChoicesOf(&ViewSettings::toneMap, "toneMap-", kToneMapNames, titles,
+                 c.commands.needsArray(showsLight, Commands::tr("The colors stand for values, and not for light.")),
+                 menu, c);
 }
 
 void addColorMapCommands(QMenu* menu, const MenuContext& c)
 {
     const std::array titles{Commands::tr("None"),  Commands::tr("Viridis"),      Commands::tr("Inferno"),
                             Commands::tr("Turbo"), Commands::tr("Cool to Warm"), Commands::tr("Diverging About Zero")};
-    addChoicesOf(&ViewSettings::colorMap, "map-", kColorMapNames, titles, menu, c);
+    addChoicesOf(&ViewSettings::colorMap, "map-", kColorMapNames, titles, c.commands.needsArray(), menu, c);
     menu->addSeparator();
     c.commands.add(menu, {"nextColorMap", Commands::tr("&Next Color Map"), Qt::Key_K, c.commands.needsArray(),
                           c.changingView([](ViewSettings& view) {
@@ -191,6 +192,7 @@ void fillDisplayMenu(QMenu* menu, const MenuContext& c)
     menu->addSeparator();
     addAutoRangeCommands(menu->addMenu(Commands::tr("Ran&ge")), c);
     addScaleCommands(menu->addMenu(Commands::tr("Sca&le")), c);
+    addToneMapCommands(menu->addMenu(Commands::tr("&Tone Mapping")), c);
     addChannelCommands(menu->addMenu(Commands::tr("&Channels")), c);
     addColorMapCommands(menu->addMenu(Commands::tr("Color Ma&p")), c);
     c.commands.addToggle(menu,

@@ -5,7 +5,9 @@
 namespace tb::cpu {
 namespace {
 
-constexpr size_t kManyFrames = 100;
+/// Each pane of a window is a frame of its own.
+constexpr size_t kMostPanes = 6;
+constexpr size_t kManyFrames = 100 * kMostPanes;
 
 } // namespace
 
@@ -67,7 +69,7 @@ std::shared_ptr<KeyPlane> ArrayCache::keysFor(const texel::Panel& panel, std::an
     for (const auto& entry : *m_entries)
         bytes += entry.second.keys->bytes();
     if (bytes > kManyBytes)
-        dropUnusedFor(2);
+        dropUnusedFor(kMostPanes + 1);
 
     std::shared_ptr<KeyPlane> keys = KeyPlane::allocate(panel);
     if (keys == nullptr)

@@ -1,8 +1,9 @@
-// Paints the layers that show the distance between two arrays.
+// Paints the layers that show the error of one array against another.
 
 #include "cpu/ArrayCache.h"
 #include "cpu/CpuDrawing.h"
 #include "cpu/PlainReader.h"
+#include "cpu/ToneTable.h"
 #include "texel/view/Shade.h"
 #include "texel/view/Volume.h"
 
@@ -13,55 +14,70 @@
 #include <memory>
 #include <optional>
 #include <tuple>
+#include <vector>
 
 namespace tb::cpu {
 namespace {
 
-/// The distances within one level.
-class LevelDistances {
+/// texel::errorOf() in each lane, or NaN.
+[[gnu::always_inline]] inline Lanes errorsOf(texel::ErrorMeasure measure, Lanes values, Lanes references)
+{
+    const Lanes apart = values - references;
+    switch (measure) {
+    case texel::ErrorMeasure::Signed: return apart;
+    case texel::ErrorMeasure::Squared: return apart * apart;
+    case texel::ErrorMeasure::Relative: return magnitudes(apart) / (magnitudes(references) + 0.01F);
+    default: return magnitudes(apart);
+    }
+}
+
+/// The errors within one level.
+class LevelErrors {
 public:
-    LevelDistances(const HostImage& first, const HostImage& second, size_t level, const texel::Subtraction& subtraction)
-        : m_sources{sourceOfLevel(first, level), sourceOfLevel(second, level)},
-          m_formats{first.descriptor().format, second.descriptor().format}, m_subtraction(subtraction)
+    LevelErrors(const HostImage& first, const HostImage& second, size_t level, const texel::Subtraction& subtraction)
+        : m_sources{sourceOfLevel(first, level), sourceOfLevel(second, level)}, m_formats{first.descriptor().format,
+                                                                                          second.descriptor().format},
+          m_subtraction(subtraction), m_isDirect(subtraction.isDirect())
     {
-        for (const texel::Subtraction::Operand& operand : subtraction.operands) {
-            m_isDirect = m_isDirect && operand.remap.conversion.keepsBits && !operand.yuvAsFloats &&
-                         operand.remap.orientation == texel::Orientation{} && operand.decoded != Encoding::U32 &&
-                         operand.decoded != Encoding::I32;
-        }
     }
 
     [[gnu::noinline]] texel::Float4 operator()(texel::Int3 at) const
     {
-        return {{m_isDirect ? largestDistance(storedValues(0, at), storedValues(1, at)) : converted(at)}};
+        return {{m_isDirect ? m_subtraction.errorBetween(storedValues(0, at), storedValues(1, at)) : converted(at)}};
     }
 
     /// Of up to a segment of texels along a flat panel's row, from `start` on, which is (across, down, through). It may
-    /// fill `distances` up to a multiple of 4.
-    void measure(texel::PlaneAxes axes, texel::Int3 start, int count, float* distances) const
+    /// fill `errors` up to a multiple of 4.
+    void measure(texel::PlaneAxes axes, texel::Int3 start, int count, float* errors) const
     {
         if (!m_isDirect || !m_formats[0].isPlain() || !m_formats[1].isPlain()) {
             for (int i = 0; i < count; ++i)
-                distances[i] = (*this)(alongAxes(axes, texel::Int3{start.x + i, start.y, start.z}))[0];
+                errors[i] = (*this)(alongAxes(axes, texel::Int3{start.x + i, start.y, start.z}))[0];
             return;
         }
         Lanes values[2][KeyPlane::kSegment + 3];
         for (int side = 0; side < 2; ++side)
             readStored(side, axes, start, count, values[side]);
+        const IntLanes isCounted = (IntLanes{1, 2, 4, 8} & static_cast<int>(m_subtraction.channels)) != 0;
+        const texel::ErrorMeasure measure = m_subtraction.measure;
         for (int i = 0; i < count; i += 4) {
-            std::array<Lanes, 4> apart{};
+            std::array<Lanes, 4> each{};
             IntLanes isNan{};
             TB_UNROLL
             for (int k = 0; k < 4; ++k) {
-                apart[k] = magnitudes(values[0][i + k] - values[1][i + k]);
-                isNan |= areNan(apart[k]);
+                each[k] = isCounted ? errorsOf(measure, values[0][i + k], values[1][i + k]) : Lanes{};
+                isNan |= areNan(each[k]);
             }
-            apart = transposed(apart.data());
-            const Lanes largest = greaterOfEach(greaterOfEach(apart[0], apart[1]), greaterOfEach(apart[2], apart[3]));
-            std::memcpy(distances + i, &largest, sizeof largest);
+            each = transposed(each.data());
+            Lanes worst = greaterOfEach(greaterOfEach(each[0], each[1]), greaterOfEach(each[2], each[3]));
+            if (measure == texel::ErrorMeasure::Signed) {
+                const Lanes least = texel::lesser(texel::lesser(each[0], each[1]), texel::lesser(each[2], each[3]));
+                worst = -least > worst ? least : magnitudes(worst);
+            }
+            std::memcpy(errors + i, &worst, sizeof worst);
             for (int k = i; isAnySet(isNan) && k < i + 4; ++k)
-                distances[k] = largestDistance(texel::bitCast<texel::Float4>(values[0][k]),
-                                               texel::bitCast<texel::Float4>(values[1][k]));
+                errors[k] = m_subtraction.errorBetween(texel::bitCast<texel::Float4>(values[0][k]),
+                                                       texel::bitCast<texel::Float4>(values[1][k]));
         }
     }
 
@@ -73,8 +89,8 @@ private:
 
     [[gnu::noinline]] float converted(texel::Int3 at) const
     {
-        return m_subtraction.distanceAt(at, m_sources[0].size,
-                                        [this](int side, texel::Int3 place) { return load(side, place); });
+        return m_subtraction.errorAt(at, m_sources[0].size,
+                                     [this](int side, texel::Int3 place) { return load(side, place); });
     }
 
     [[gnu::always_inline]] texel::Float4 storedValues(int side, texel::Int3 at) const
@@ -107,8 +123,7 @@ private:
     texel::Source<texel::LinearStorage> m_sources[2];
     Format m_formats[2];
     const texel::Subtraction& m_subtraction;
-    /// Nothing is converted or flipped, and floats hold every value, so they give the distance that doubles give.
-    bool m_isDirect = true;
+    bool m_isDirect;
 };
 
 /// The members of an operand, for comparing. The bindings stop compiling when one is added.
@@ -128,31 +143,25 @@ auto membersOf(const texel::Subtraction::Operand& operand)
                       std::array{std::to_array(matrix[0]), std::to_array(matrix[1]), std::to_array(matrix[2])});
 }
 
-struct DistanceRecipe {
+struct ErrorRecipe {
     texel::Subtraction subtraction;
 
-    bool operator==(const DistanceRecipe& other) const
+    bool operator==(const ErrorRecipe& other) const
     {
-        return subtraction.byCodes == other.subtraction.byCodes &&
+        return subtraction.byCodes == other.subtraction.byCodes && subtraction.measure == other.subtraction.measure &&
+               subtraction.channels == other.subtraction.channels &&
                std::ranges::equal(subtraction.operands, other.subtraction.operands, {}, membersOf, membersOf);
     }
 };
 
-[[gnu::noinline]] float levelOnCurve(const texel::Tone& tone, float position)
+/// True where the worst error under a pixel has the first of all the marks under it.
+bool worstHasTheMarks(const texel::Tone& tone, bool isSigned)
 {
-    return tone.curve(position);
-}
-
-/// The float below a distance, which leaves infinity to stand for NaN, so that keys are compared as plain floats.
-float keyOfDistance(float distance)
-{
-    const auto bits = texel::bitCast<std::int32_t>(distance);
-    return texel::bitCast<float>(bits > 0 ? std::min(bits - 1, 0x7f800000) : texel::bitCast<std::int32_t>(-1.F));
-}
-
-Lanes distancesOf(Lanes keys)
-{
-    return texel::bitCast<Lanes>(greaterOfEach(texel::bitCast<IntLanes>(keys) + 1, IntLanes{}));
+    const bool marksClipped = (tone.marks & texel::mark::kClipped) != 0;
+    if (!isSigned)
+        return !marksClipped || tone.lowestUnclipped <= 0;
+    return (tone.marks & texel::mark::kNegative) == 0 &&
+           (!marksClipped || tone.lowestUnclipped == -tone.highestUnclipped);
 }
 
 /// Draws the rows of one panel.
@@ -160,111 +169,95 @@ class DifferencePanel {
 public:
     DifferencePanel(const SceneSource& first, const SceneSource& second, const Layer& layer, const texel::Panel& panel)
         : m_tone(layer.tone), m_panel(panel),
-          m_distances(*first.image, *second.image, panel.level, layer.difference->subtraction)
+          m_errors(*first.image, *second.image, panel.level, layer.difference->subtraction)
     {
-        const bool searches = texel::searchesTexels(panel, m_tone);
-        const bool marksSmall = (m_tone.marks & texel::mark::kClipped) != 0 && m_tone.lowestUnclipped > 0;
-        if (panel.projection != texel::Projection::Flat ||
-            (searches ? !panel.showsLargest || marksSmall : panel.smooth))
-            return;
         const texel::Subtraction& subtraction = layer.difference->subtraction;
-        m_keys = first.cache->keysFor(panel, DistanceRecipe{subtraction}, second.cache);
+        const bool searches = texel::searchesTexels(panel, m_tone);
+        if (!texel::showsWorstError(panel, m_tone, subtraction.measure))
+            return;
+        m_searchesMarks = searches && !worstHasTheMarks(m_tone, panel.byMagnitude);
+        m_keys = m_searchesMarks ? nullptr : first.cache->keysFor(panel, ErrorRecipe{subtraction}, second.cache);
         if (m_keys == nullptr)
             return;
         m_keys->isRearranged =
             std::ranges::any_of(subtraction.operands, [](const texel::Subtraction::Operand& operand) {
                 return operand.remap.orientation != texel::Orientation{};
             });
-        m_keys->refresh<float>(m_windows.emplace(panel, searches), 0,
-                               [this](int column, int row, int count) { return makeSegment(column, row, count); });
+        m_keys->refresh<std::int32_t>(m_windows.emplace(panel, searches), 0, [this](int column, int row, int count) {
+            return makeSegment(column, row, count);
+        });
     }
 
-    void paint(const PixelRun& run) const
+    void paint(const ToneTable& tones, const PixelRun& run) const
     {
         if (m_keys != nullptr)
-            return paintFromKeys(run);
+            return paintFromKeys(tones, run);
+        if (m_searchesMarks)
+            return paintFromRows(tones, run);
         for (int x = run.left; x < run.right; ++x)
             run.row[x] = isThroughVolume(m_panel.projection)
-                             ? texel::traceVolume(m_panel, m_tone, m_distances, curve(), x, run.y, run.row[x])
-                             : shade(x, run.y);
+                             ? texel::traceVolume(m_panel, m_tone, m_errors, tones, x, run.y, run.row[x])
+                             : texel::shadePixel(m_panel, m_tone, m_errors, tones, x, run.y);
     }
 
 private:
-    struct Curve {
-        const texel::Tone& tone;
-        float operator()(float position) const { return levelOnCurve(tone, position); }
-    };
-
-    Curve curve() const { return {m_tone}; }
-
-    [[gnu::noinline]] texel::Pixel shade(int x, int y) const
-    {
-        return texel::shadePixel(m_panel, m_tone, m_distances, curve(), x, y);
-    }
-
     KeyPlane::Peaks makeSegment(int column, int row, int count) const
     {
-        float distances[KeyPlane::kSegment];
-        m_distances.measure(m_panel.axes, {column, row, m_panel.image}, count, distances);
-        // The bits of distances are in their order, with NaN last.
-        std::int32_t peak = 0;
+        float errors[KeyPlane::kSegment];
+        m_errors.measure(m_panel.axes, {column, row, m_panel.image}, count, errors);
+        std::uint32_t magnitudeBits = 0;
         for (int i = 0; i < count; ++i)
-            peak = texel::greater(peak, texel::bitCast<std::int32_t>(distances[i]));
-        if (peak > 0)
-            std::transform(distances, distances + count, m_keys->keysOf<float>(0, row) + column, keyOfDistance);
-        return {texel::bitCast<float>(peak)};
+            magnitudeBits |= texel::bitCast<std::uint32_t>(errors[i]) << 1;
+        if (magnitudeBits == 0)
+            return {};
+        std::transform(errors, errors + count, m_keys->keysOf<std::int32_t>(0, row) + column,
+                       [](float error) { return keyOfRank(texel::rankOfError(error)); });
+        return {1};
     }
 
-    [[gnu::noinline]] texel::Pixel colorOf(float largest, int x, int y) const
+    void paintFromKeys(const ToneTable& tones, const PixelRun& run) const
     {
-        // An unmarked NaN hides the largest of the other distances.
-        const bool isHidden = std::isnan(largest) && (m_tone.marks & texel::mark::kNan) == 0;
-        return isHidden ? shade(x, y) : m_tone({{largest}}, x, y, curve());
+        const std::vector<std::int32_t> keys =
+            m_keys->largestUnder(*m_windows, run.y, run.left, run.right, 0, 0, keyOfRank(texel::rankOfError(0)));
+        std::vector<float> worst(run.right - run.left + 3);
+        std::ranges::transform(keys, worst.begin(),
+                               [](std::int32_t key) { return texel::errorOfRank(rankOfKey(key)); });
+        for (int x = run.left; x < run.right && m_panel.range.scale != 0; ++x)
+            run.row[x] = m_tone({{worst[x - run.left]}}, x, run.y, tones, m_panel.range);
+        if (m_panel.range.scale == 0)
+            tones.shadeSingles(worst.data(), run.right - run.left, run.left, run.y, run.row + run.left);
     }
 
-    void paintFromKeys(const PixelRun& run) const
+    /// Measures every texel under the run anew.
+    void paintFromRows(const ToneTable& tones, const PixelRun& run) const
     {
-        std::vector<float> keys = m_keys->largestUnder(*m_windows, run.y, run.left, run.right, 0, 0, keyOfDistance(0));
-        keys.resize(run.right - run.left + 3, keyOfDistance(0));
+        const texel::PixelRect first = texel::texelsUnder(m_panel, run.left, run.y);
+        const int width = texel::texelsUnder(m_panel, run.right - 1, run.y).right - first.left;
         const texel::Tone tone = m_tone;
-        const bool isHeatMap = tone.hasRamp && tone.mapping == texel::Mapping::Linear && tone.colorChannels == 1 &&
-                               tone.alphaChannel < 0 && !tone.encodeSrgb &&
-                               tone.stored.space == texel::ColorSpace::Linear &&
-                               (tone.marks & texel::mark::kClipped) == 0;
-        std::array<Lanes, texel::kRampStops> stops{};
-        for (size_t stop = 0; stop < stops.size(); ++stop) {
-            const texel::Float3 color = texel::fromPixel(tone.ramp[stop]);
-            stops[stop] = Lanes{color.x, color.y, color.z, 0};
-        }
-        // Tone::position(), rampAt() and toPixel(), for four pixels at once.
-        for (int x = run.left; x < run.right; x += 4) {
-            Lanes largest;
-            std::memcpy(&largest, &keys[x - run.left], sizeof largest);
-            largest = distancesOf(largest);
-            Lanes along = greaterOfEach(Lanes{}, (largest - tone.black) * tone.scale);
-            along = (along < 1 ? along : Lanes{} + 1) * (texel::kRampStops - 1);
-            IntLanes stop = __builtin_convertvector(along, IntLanes);
-            stop += stop > texel::kRampStops - 2;
-            const Lanes share = along - __builtin_convertvector(stop, Lanes);
-            std::array<Lanes, 4> colors{};
-            TB_UNROLL
-            for (int i = 0; i < 4; ++i)
-                colors[i] = stops[stop[i]] * (1 - share[i]) + stops[stop[i] + 1] * share[i];
-            colors = transposed(colors.data());
-            const auto bytes = [&](int c) { return (__builtin_convertvector(colors[c] * 510, IntLanes) + 1) >> 1; };
-            const IntLanes pixels = ~0xffffff | bytes(0) << 16 | bytes(1) << 8 | bytes(2);
-            if (isHeatMap && x + 4 <= run.right && !isAnySet(~(largest < INFINITY))) {
-                std::memcpy(run.row + x, &pixels, sizeof pixels);
-                continue;
+        std::vector<texel::SearchResult> ofColumns(width, texel::SearchResult::nothingIn(m_panel));
+        float errors[KeyPlane::kSegment];
+        for (int row = first.top; row < first.bottom; ++row) {
+            for (int start = 0; start < width; start += KeyPlane::kSegment) {
+                const int count = std::min(KeyPlane::kSegment, width - start);
+                m_errors.measure(m_panel.axes, {first.left + start, row, m_panel.image}, count, errors);
+                for (int i = 0; i < count; ++i)
+                    ofColumns[start + i].add(m_panel, tone.marksOf({{errors[i]}}), errors[i]);
             }
-            for (int i = 0; i < std::min(4, run.right - x); ++i)
-                run.row[x + i] = colorOf(largest[i], x + i, run.y);
+        }
+        for (int x = run.left; x < run.right; ++x) {
+            const texel::PixelRect texels = texel::texelsUnder(m_panel, x, run.y);
+            texel::SearchResult found = texel::SearchResult::nothingIn(m_panel);
+            for (int column = texels.left - first.left; column < texels.right - first.left; ++column)
+                found.add(m_panel, ofColumns[column].marks, ofColumns[column].largest);
+            run.row[x] = found.marks != 0 ? texel::mark::color(found.marks)
+                                          : tone({{found.largest}}, x, run.y, tones, m_panel.range);
         }
     }
 
     const texel::Tone& m_tone;
     const texel::Panel& m_panel;
-    LevelDistances m_distances;
+    LevelErrors m_errors;
+    bool m_searchesMarks = false;
     std::shared_ptr<KeyPlane> m_keys;
     std::optional<PixelWindows> m_windows;
 };
@@ -277,7 +270,9 @@ LayerPainter differencePainter(const SceneSource& first, const SceneSource& seco
     panels.reserve(layer.panels.size());
     for (const texel::Panel& panel : layer.panels)
         panels.emplace_back(first, second, layer, panel);
-    return [panels = std::move(panels)](size_t panel, const PixelRun& run) { panels[panel].paint(run); };
+    return [panels = std::move(panels), tones = ToneTable(layer.tone)](size_t panel, const PixelRun& run) {
+        panels[panel].paint(tones, run);
+    };
 }
 
 } // namespace tb::cpu

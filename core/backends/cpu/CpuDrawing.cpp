@@ -162,6 +162,8 @@ LayerPainter painterOf(std::span<const SceneSource> sources, const Layer& layer,
     const SceneSource& source = sources[layer.source];
     if (layer.difference)
         return differencePainter(source, sources[layer.difference->subtrahend], layer);
+    if (layer.overlay)
+        return overlayPainter(source, layer, *layer.overlay);
     if (layer.lighting)
         return litPainter(source, layer, *layer.lighting, framePixels);
     return layer.sampled ? sampledPainter(*source.image, layer) : pointPainter(source, layer, framePixels);

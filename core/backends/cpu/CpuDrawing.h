@@ -34,6 +34,7 @@ using LayerPainter = std::function<void(size_t panel, const PixelRun& run)>;
 
 LayerPainter sampledPainter(const HostImage& image, const Layer& layer);
 LayerPainter differencePainter(const SceneSource& first, const SceneSource& second, const Layer& layer);
+LayerPainter overlayPainter(const SceneSource& source, const Layer& layer, const texel::Overlay& overlay);
 
 inline texel::Source<texel::LinearStorage> sourceOfLevel(const HostImage& image, size_t level)
 {

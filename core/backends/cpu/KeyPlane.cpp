@@ -172,9 +172,10 @@ std::vector<Key> KeyPlane::largestUnder(const PixelWindows& windows, int y, int 
 }
 
 template void KeyPlane::refresh<std::int16_t>(const PixelWindows&, float, const MakeSegment&);
-template void KeyPlane::refresh<float>(const PixelWindows&, float, const MakeSegment&);
+template void KeyPlane::refresh<std::int32_t>(const PixelWindows&, float, const MakeSegment&);
 template std::vector<std::int16_t> KeyPlane::largestUnder(const PixelWindows&, int, int, int, int, float,
                                                           std::int16_t) const;
-template std::vector<float> KeyPlane::largestUnder(const PixelWindows&, int, int, int, int, float, float) const;
+template std::vector<std::int32_t> KeyPlane::largestUnder(const PixelWindows&, int, int, int, int, float,
+                                                          std::int32_t) const;
 
 } // namespace tb::cpu

@@ -43,9 +43,20 @@ private:
     int m_leastWidth = INT_MAX;
 };
 
-/// The keys of the plane that a flat panel shows, as one part of floats or as two parts of std::int16_t. They are made
-/// as they come into sight, in segments of rows. The larger keys of each pair of rows are kept too, which nearly halves
-/// the memory that a frame reads.
+/// Keys in the order of unsigned numbers, which processors compare more slowly.
+inline std::int32_t keyOfRank(std::uint32_t rank)
+{
+    return static_cast<std::int32_t>(rank ^ 1U << 31);
+}
+
+inline std::uint32_t rankOfKey(std::int32_t key)
+{
+    return static_cast<std::uint32_t>(key) ^ 1U << 31;
+}
+
+/// The keys of the plane that a flat panel shows, as one part of std::int32_t or as two parts of std::int16_t. They are
+/// made as they come into sight, in segments of rows. The larger keys of each pair of rows are kept too, which nearly
+/// halves the memory that a frame reads.
 class KeyPlane {
 public:
     static constexpr int kSegment = 512;

@@ -14,13 +14,7 @@ namespace tb::cpu {
 /// A Tone with its curve as a table.
 class ToneTable {
 public:
-    explicit ToneTable(const texel::Tone& tone) : m_tone(tone), m_levels(kSteps + 1), m_pixels(kSteps + 1)
-    {
-        for (int step = 0; step <= kSteps; ++step) {
-            const float level = m_levels[step] = tone.curve(static_cast<float>(step) / kSteps);
-            m_pixels[step] = texel::toPixel(tone.hasRamp ? tone.rampAt(level) : texel::Float3{level, level, level});
-        }
-    }
+    explicit ToneTable(const texel::Tone& tone);
 
     ToneTable withMarks(unsigned marks) const
     {
@@ -35,6 +29,8 @@ public:
     /// except that `opaqueFrom`, as a share of the opaque alpha, may forgive the rounding of a blend.
     void shade(const Lanes* values, int count, int x, int y, texel::Pixel* pixels, float opaqueFrom = 1) const
     {
+        if (m_tone.toneMap != texel::ToneMap::Clip)
+            return shadeMapped(values, count, x, y, pixels, opaqueFrom);
         const texel::Tone tone = m_tone;
         const texel::Pixel* table = m_pixels.data();
         const unsigned shown = tone.colorChannels;
@@ -70,7 +66,14 @@ public:
         }
     }
 
+    /// The same for a tone of one channel. It reads `values` up to a multiple of 4.
+    void shadeSingles(const float* values, int count, int x, int y, texel::Pixel* pixels) const;
+
 private:
+    void shadeMapped(const Lanes* values, int count, int x, int y, texel::Pixel* pixels, float opaqueFrom) const;
+    Lanes lightsOf(Lanes values) const;
+    static IntLanes stepsAt(Lanes positions);
+
     /// Values within it have no mark.
     std::pair<Lanes, Lanes> unmarkedRange() const
     {
@@ -85,8 +88,10 @@ private:
     static constexpr int kSteps = 255 * 32;
 
     texel::Tone m_tone;
+    /// Over the positions, or with a tone map over what that gives.
     std::vector<float> m_levels;
     std::vector<texel::Pixel> m_pixels;
+    std::vector<float> m_lights; ///< Over the positions, for a tone map of values that have a curve.
 };
 
 } // namespace tb::cpu

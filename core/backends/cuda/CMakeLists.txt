@@ -4,7 +4,8 @@ if(NOT TEXELBENCH_HAS_CUDA)
     return()
 endif()
 
-set(kernels Compress.cu Drawing.cu Gather.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu UsualFormats.cu)
+set(kernels Comparing.cu Compress.cu Drawing.cu Gather.cu Kernels.cu Panorama.cu Sampling.cu Statistics.cu
+    Layers.cu UsualFormats.cu)
 texelbench_module(cuda
     SOURCES Compatibility.cpp CudaArray.cpp CudaBackend.cpp CudaCopyEngine.cpp CudaDevice.cpp CudaDeviceControl.cpp
             CudaDrawing.cpp CudaKernels.cpp CudaSharedGpu.cpp Driver.cpp FormatCheck.cpp HostCopies.cpp

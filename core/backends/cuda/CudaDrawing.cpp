@@ -61,8 +61,8 @@ public:
     /// `panelMemory` is device memory with room for the layer's panels.
     LayerDrawer(CudaDevice& device, std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
                 std::byte* panelMemory, const Progress& progress)
-        : m_device(device),
-          m_arrays{sources[layer.source], layer.difference ? sources[layer.difference->subtrahend] : nullptr},
+        : m_device(device), m_arrays{sources[layer.source],
+                                     layer.difference ? sources[layer.difference->subtrahend] : nullptr},
           m_layer(layer), m_frame(frame), m_panels(reinterpret_cast<texel::Panel*>(panelMemory)), m_progress(progress)
     {
     }
@@ -139,7 +139,7 @@ private:
             grid = {std::max(grid.x, drawn.right - drawn.left), std::max(grid.y, drawn.bottom - drawn.top), grid.z};
             const Cost cost = costOf(m_layer, panel);
             seconds += cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
-            if (!m_layer.sampled && !m_layer.lighting && searchesTexels(panel, m_layer.tone))
+            if (!m_layer.sampled && !m_layer.lighting && !m_layer.overlay && searchesTexels(panel, m_layer.tone))
                 parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLongestSearch)));
         }
         if (grid.x == 0 || grid.y == 0)
@@ -195,20 +195,36 @@ private:
             for (; search.first < parts; search.first += search.count) {
                 search.count = std::clamp(static_cast<int>(fitting), 1, parts - search.first);
                 TB_TRY(m_device.beforeLaunch(seconds * search.count / parts, m_progress));
-                TB_TRY(launch(panels.front(), own, frame));
+                TB_TRY(launch(panels, own, frame));
             }
             search.count = 1;
         } else {
             TB_TRY(m_device.beforeLaunch(seconds, m_progress));
         }
-        return launch(panels.front(), own, frame);
+        return launch(panels, own, frame);
     }
 
-    Result<void> launch(const texel::Panel& first, const DevicePanels& panels, const DeviceFrame& frame) const
+    Result<void> launchErrors(const texel::Subtraction& subtraction, Panels shown, const DevicePanels& panels,
+                              const DeviceFrame& frame) const
     {
+        const DevicePair pair{{m_textures[0], m_textures[1]}, subtraction};
+        const auto showsWorst = [&](const texel::Panel& panel) {
+            return showsWorstError(panel, m_layer.tone, subtraction.measure);
+        };
+        if (!subtraction.isDirect() || m_textures[0].object == 0 || m_textures[1].object == 0 ||
+            panels.search.parts > 1 || !std::ranges::all_of(shown, showsWorst))
+            return checkLaunch(launchDifference(pair, panels, frame));
+        return checkLaunch(launchDirectDifference(pair, searchesTexels(shown.front(), m_layer.tone), panels, frame));
+    }
+
+    /// `panels` are those that are `shown`, in device memory.
+    Result<void> launch(Panels shown, const DevicePanels& panels, const DeviceFrame& frame) const
+    {
+        const texel::Panel& first = shown.front();
         if (m_layer.difference)
-            return checkLaunch(
-                launchDifference({{m_textures[0], m_textures[1]}, m_layer.difference->subtraction}, panels, frame));
+            return launchErrors(m_layer.difference->subtraction, shown, panels, frame);
+        if (m_layer.overlay)
+            return checkLaunch(launchOverlay(m_textures[0], *m_layer.overlay, panels, frame));
         if (isThroughVolume(first.projection))
             return checkLaunch(launchVolume(m_textures[0], first, frame));
         if (m_layer.lighting && texel::Lighting::liesOver(first))

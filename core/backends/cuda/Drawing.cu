@@ -1,7 +1,5 @@
-#include "cuda/DeviceStorage.cuh"
-
+#include "cuda/LevelFetcher.cuh"
 #include "cuda/PixelTiles.cuh"
-#include "texel/Coordinates.h"
 #include "texel/view/Shade.h"
 #include "texel/view/Volume.h"
 
@@ -11,109 +9,18 @@ namespace {
 using texel::Float4;
 using texel::Shape;
 
-__device__ __noinline__ Float4 fetchYuv(const DeviceTexture& texture, texel::Int3 size, Float4 at)
+/// A search's largest values as words that are in the same order, and the way back.
+__device__ unsigned orderedWord(const texel::Panel& panel, float value)
 {
-    const texel::Source<const texel::LinearStorage&> source{texture.linear, texture.format, size};
-    return texel::fetchDecoded(source, texture.yuv, texel::texelAtCoordinate(at, texture.shape, size));
-}
-
-/// Point-filtered fetches from one level.
-struct LevelFetcher {
-    const DeviceTexture& texture;
-    Shape shape; ///< The texture's, as a constant where the kernel knows it.
-    texel::Int3 size;
-    float level;
-    texel::Float3 scale{1, 1, 1}; ///< From texels to the texture's coordinates.
-    const texel::Tone* tone;      ///< Where drawing.
-
-    __device__ LevelFetcher(const DeviceTexture& whole, Shape knownShape, int index, texel::Int3 levelSize,
-                            const texel::Tone* drawnWith = nullptr)
-        : texture(whole), shape(knownShape), size(levelSize), level(static_cast<float>(index)), tone(drawnWith)
-    {
-        if (texture.normalizedCoordinates)
-            scale = {1.F / static_cast<float>(size.x), 1.F / static_cast<float>(size.y),
-                     1.F / static_cast<float>(size.z)};
-    }
-
-    __device__ Float4 operator()(texel::Int3 at) const
-    {
-        // A float does not hold every index of linear memory.
-        if (shape == Shape::Linear)
-            return valueOf(tex1Dfetch<uint4>(texture.object, at.x));
-        return valueAt(texel::centerOf(at, shape, size));
-    }
-
-    /// The stored bits of a texel of a plain format, recovered from what a fetch returns.
-    __device__ texel::Bits bitsAt(texel::Int3 at) const
-    {
-        const texel::Encoding encoding = texture.format.encoding;
-        auto fields = texel::bitCast<texel::Bits>(shape == Shape::Linear ? tex1Dfetch<uint4>(texture.object, at.x)
-                                                                         : wordsAt(texel::centerOf(at, shape, size)));
-        TB_UNROLL
-        for (int c = 0; c < 4; ++c) {
-            const auto value = texel::bitCast<float>(fields[c]);
-            if (c >= texture.format.channels)
-                fields[c] = 0;
-            else if (encoding == texel::Encoding::F16)
-                fields[c] = texel::floatToHalf(value);
-            else if (texel::isNormalized(encoding))
-                fields[c] = static_cast<std::uint32_t>(
-                    __float2int_rn(value * static_cast<float>(texel::fullScaleCode(encoding, c))));
-        }
-        return texel::packFields(encoding, fields);
-    }
-
-    __device__ Float4 valueAt(const Float4& at) const
-    {
-        const texel::Encoding encoding = texture.format.encoding;
-        if (shape != Shape::ThreeD && encoding == texel::Encoding::Yuv)
-            return fetchYuv(texture, size, at);
-        return valueOf(wordsAt(at));
-    }
-
-    __device__ Float4 valueOf(uint4 fetched) const
-    {
-        const texel::Encoding encoding = texture.format.encoding;
-        const auto words = texel::bitCast<texel::Bits>(fetched);
-        if (!texel::isInteger(encoding))
-            return texel::bitCast<Float4>(words);
-        if (tone != nullptr && tone->origin != 0)
-            return tone->fromIntegers(words, texel::isSignedInteger(encoding));
-        return texel::unpack<float>(texel::isSignedInteger(encoding) ? texel::Encoding::I32 : texel::Encoding::U32,
-                                    words);
-    }
-
-    /// The texture's descriptor, not the template argument, decides whether the four words are integers or floats.
-    __device__ uint4 wordsAt(const Float4& at) const
-    {
-        const int layer = static_cast<int>(at[3]);
-        const float x = at[0] * scale.x;
-        const float y = at[1] * scale.y;
-        const cudaTextureObject_t object = texture.object;
-        switch (shape) {
-        case Shape::OneD: return tex1DLod<uint4>(object, x, level);
-        case Shape::Linear: return tex1Dfetch<uint4>(object, static_cast<int>(at[0]));
-        case Shape::Pitch2D:
-        case Shape::TwoD: return tex2DLod<uint4>(object, x, y, level);
-        case Shape::ThreeD: return tex3DLod<uint4>(object, x, y, at[2] * scale.z, level);
-        case Shape::OneDLayered: return tex1DLayeredLod<uint4>(object, x, layer, level);
-        case Shape::TwoDLayered: return tex2DLayeredLod<uint4>(object, x, y, layer, level);
-        case Shape::Cubemap: return texCubemapLod<uint4>(object, at[0], at[1], at[2], level);
-        default: return texCubemapLayeredLod<uint4>(object, at[0], at[1], at[2], layer, level);
-        }
-    }
-};
-
-/// Floats as words that are in the same order, and the way back.
-__device__ unsigned orderedWord(float value)
-{
+    if (panel.byMagnitude)
+        return texel::rankOfError(value);
     const unsigned bits = __float_as_uint(value);
     return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
 }
 
-__device__ float fromOrderedWord(unsigned word)
+__device__ float fromOrderedWord(const texel::Panel& panel, unsigned word)
 {
-    return __uint_as_float(word >> 31 != 0 ? word & ~(1U << 31) : ~word);
+    return panel.byMagnitude ? texel::errorOfRank(word) : __uint_as_float(word >> 31 != 0 ? word & ~(1U << 31) : ~word);
 }
 
 /// The grid's layers run through the panels for each part of the search.
@@ -136,7 +43,7 @@ __device__ __forceinline__ texel::Pixel shadeOwnPixel(const DevicePanels& panels
     return texel::shadePixel(panel, frame.tone, fetch, levelAt, x, y, [&](texel::PixelRect texels) {
         const size_t word = 2 * (static_cast<size_t>(y) * frame.width + x);
         if (search.first == search.parts)
-            return texel::SearchResult{search.found[word], fromOrderedWord(search.found[word + 1])};
+            return texel::SearchResult{search.found[word], fromOrderedWord(panel, search.found[word + 1])};
         const auto keepOwnPart = [&](int& start, int& end) {
             const int length = (end - start + search.parts - 1) / search.parts;
             start += (search.first + static_cast<int>(blockIdx.z) / panels.grid.z) * length;
@@ -149,7 +56,7 @@ __device__ __forceinline__ texel::Pixel shadeOwnPixel(const DevicePanels& panels
         const texel::SearchResult own = texel::searchTexels(panel, frame.tone, fetch, texels);
         if (search.parts > 1) {
             atomicOr(&search.found[word], own.marks);
-            atomicMax(&search.found[word + 1], orderedWord(own.largest));
+            atomicMax(&search.found[word + 1], orderedWord(panel, own.largest));
         }
         return own;
     });
@@ -208,10 +115,10 @@ __device__ __noinline__ texel::Bits loadOperand(const DevicePair& pair, int side
     return pair.subtraction.operands[side].load(copy, at);
 }
 
-__device__ __noinline__ float distanceAt(const DevicePair& pair, const texel::Panel& panel, texel::Int3 at)
+__device__ __noinline__ float errorAt(const DevicePair& pair, const texel::Panel& panel, texel::Int3 at)
 {
-    return pair.subtraction.distanceAt(
-        at, panel.size, [&](int side, texel::Int3 place) { return loadOperand(pair, side, panel, place); });
+    return pair.subtraction.errorAt(at, panel.size,
+                                    [&](int side, texel::Int3 place) { return loadOperand(pair, side, panel, place); });
 }
 
 __device__ __noinline__ float levelOnCurve(const texel::Tone& tone, float position)
@@ -225,7 +132,7 @@ __global__ void __launch_bounds__(kTileSide* kTileSide)
 {
     const texel::Panel& panel = ownPanel(panels);
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
-        const auto fetch = [&](texel::Int3 at) { return Float4{{distanceAt(pair, panel, at)}}; };
+        const auto fetch = [&](texel::Int3 at) { return Float4{{errorAt(pair, panel, at)}}; };
         const auto levelAt = [&](float at) { return levelOnCurve(frame.tone, at); };
         return texel::isThroughVolume(panel.projection)
                    ? texel::traceVolume(panel, frame.tone, fetch, levelAt, x, y, below)

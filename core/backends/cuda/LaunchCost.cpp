@@ -89,6 +89,8 @@ Cost costOf(const Layer& layer, const texel::Panel& panel)
     double fetches = layer.lighting ? 16 : 4;
     if (isThroughVolume(panel.projection))
         fetches = texel::mostFetchesOnRay(panel);
+    else if (layer.overlay && layer.overlay->searches(panel))
+        fetches += 3 * (panel.texelsPerPixelX + 2.0) * (panel.texelsPerPixelY + 2.0);
     else if (!layer.lighting && searchesTexels(panel, layer.tone))
         fetches += (panel.texelsPerPixelX + 2.0) * (panel.texelsPerPixelY + 2.0);
     return {(0.1 + perFetch * fetches) * kNanosecond, fetches * kSerialRead * (layer.difference ? 5 : 1)};

@@ -9,6 +9,7 @@
 #include "texel/Strided.h"
 #include "texel/kernels/Kernel.h"
 #include "texel/view/Lit.h"
+#include "texel/view/Overlay.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Sampled.h"
 
@@ -118,6 +119,12 @@ LaunchStatus launchLit(const DeviceTexture& texture, const texel::Lighting& ligh
 LaunchStatus launchVolume(const DeviceTexture& texture, const texel::Panel& panel, const DeviceFrame& frame);
 /// The panels are of one level, and of any projection.
 LaunchStatus launchDifference(const DevicePair& pair, const DevicePanels& panels, const DeviceFrame& frame);
+/// The same, many times as fast, where the subtraction is direct, both textures have an object, the panels show the
+/// worst error, and no search is shared. `searches` says that their pixels have several texels each.
+LaunchStatus launchDirectDifference(const DevicePair& pair, bool searches, const DevicePanels& panels,
+                                    const DeviceFrame& frame);
+LaunchStatus launchOverlay(const DeviceTexture& texture, const texel::Overlay& overlay, const DevicePanels& panels,
+                           const DeviceFrame& frame);
 
 /// The user's texture object, or a surface object for each level.
 struct SampledObject {

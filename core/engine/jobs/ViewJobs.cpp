@@ -4,6 +4,7 @@
 #include "engine/JobContext.h"
 #include "pixels/PixelWork.h"
 #include "view/AutoRange.h"
+#include "view/ShownTexels.h"
 #include "view/Tones.h"
 
 namespace tb {
@@ -61,6 +62,12 @@ Result<QImage> DrawThumbnail::run(JobContext& context) const
 Result<TexelReadout> ReadTexel::run(JobContext& context) const
 {
     return readTexel(context.texture(), texel.level, texel.place, context.device);
+}
+
+Result<float> ReadError::run(JobContext& context) const
+{
+    const TexelPatch patch = TB_TRY(readShownTexels(context.arrays, layer, texel.region(), context.device));
+    return texel::bitCast<float>(patch.texels.front()[0]);
 }
 
 Result<TexelPatch> ReadTexels::run(JobContext& context) const

@@ -31,6 +31,13 @@ struct ReadTexel {
     Result<TexelReadout> run(JobContext& context) const;
 };
 
+/// The error that a difference layer shows at a texel. The target has the layer's sources.
+struct ReadError {
+    Layer layer;
+    PickedTexel texel;
+    Result<float> run(JobContext& context) const;
+};
+
 struct ReadTexels {
     Region region;
     Result<TexelPatch> run(JobContext& context) const;

@@ -13,18 +13,28 @@ TB_HD Float3 hueAt(float sixths)
     return {share(fabsf(sixths - 3) - 1), share(2 - fabsf(sixths - 2)), share(2 - fabsf(sixths - 4))};
 }
 
-/// 0 is black. Steps of the golden angle keep the hues of near labels far apart.
-TB_HD Float3 labelColor(float value)
+/// The label that a value stands for. NaN has 0.
+TB_HD std::uint32_t labelNear(float value)
 {
-    const bool isSmall = fabsf(value) < 0x1p22F;
-    const std::uint32_t label =
-        isSmall ? static_cast<std::uint32_t>(floorToInt(value + 0.5F)) : bitCast<std::uint32_t>(value);
-    if (label == 0 || value != value)
+    if (fabsf(value) < 0x1p22F)
+        return static_cast<std::uint32_t>(floorToInt(value + 0.5F));
+    return value != value ? 0 : bitCast<std::uint32_t>(value);
+}
+
+/// 0 is black. Steps of the golden angle keep the hues of near labels far apart.
+TB_HD Float3 colorOfLabel(std::uint32_t label)
+{
+    if (label == 0)
         return {};
     const float hue = static_cast<float>(label * 0x9e3779b9U >> 8) * (6 * 0x1p-24F);
     const float white = label % 3 == 2 ? 0.5F : 0.12F;
     const float brightness = label % 3 == 0 ? 0.68F : 1;
     return (hueAt(hue) * (1 - white) + Float3{white, white, white}) * brightness;
+}
+
+TB_HD Float3 labelColor(float value)
+{
+    return colorOfLabel(labelNear(value));
 }
 
 /// The wheel of Baker and others, "A Database and Evaluation Methodology for Optical Flow": the hue is the direction,

@@ -69,10 +69,13 @@ struct LitSpheres {
             sum = sum + (hasCurve ? blend : lightOf(tone, blend)) * tap.weight;
         }
         const auto level = [&](int c) {
-            const float light = clampTo(sum[c], 0.F, 1.F);
-            return tone.encodeSrgb ? linearToSrgb(light) : light;
+            const float clipped = clampTo(sum[c], 0.F, 1.F);
+            return tone.encodeSrgb ? linearToSrgb(clipped) : clipped;
         };
-        return toPixel(Float3{level(0), level(1), level(2)} * hit.coverage + fromPixel(sky) * (1 - hit.coverage));
+        const auto light = [&](int c) { return clampTo(sum[c], 0.F, kBrightestLight); };
+        const Float3 color = tone.toneMap == ToneMap::Clip ? Float3{level(0), level(1), level(2)}
+                                                           : tone.colorOfLight({light(0), light(1), light(2)});
+        return toPixel(color * hit.coverage + fromPixel(sky) * (1 - hit.coverage));
     }
 
 private:

@@ -66,6 +66,7 @@ struct Panel {
     float density = 1;         ///< Opacity: the share of light that one texel at the white point takes.
     bool smooth = false;       ///< Blend neighbouring texels rather than show each as a square.
     bool showsLargest = false; ///< A shrunken flat panel shows the largest first channel under each pixel.
+    bool byMagnitude = false;  ///< There and through a volume, a negative error counts as much as a positive one.
     OwnRange range;
 
     /// The column and row at a position in the frame, given in pixels.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "texel/ErrorMeasure.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Tone.h"
 
@@ -10,6 +11,13 @@ TB_HD bool searchesTexels(const Panel& panel, const Tone& tone)
 {
     return panel.projection == Projection::Flat && (tone.marks != 0 || panel.showsLargest) &&
            greater(panel.texelsPerPixelX, panel.texelsPerPixelY) > 1;
+}
+
+/// True where a pixel of an error view shows the error of the highest rank among its texels, unless that has a mark.
+TB_HD bool showsWorstError(const Panel& panel, const Tone& tone, ErrorMeasure measure)
+{
+    return panel.projection == Projection::Flat && panel.showsLargest && (tone.marks & mark::kNan) != 0 &&
+           panel.byMagnitude == (measure == ErrorMeasure::Signed) && (!panel.smooth || searchesTexels(panel, tone));
 }
 
 TB_HD PixelRect texelsUnder(const Panel& panel, int x, int y)
@@ -25,17 +33,24 @@ TB_HD PixelRect texelsUnder(const Panel& panel, int x, int y)
 struct SearchResult {
     unsigned marks = 0;
     float largest = -INFINITY;
+
+    TB_HD static SearchResult nothingIn(const Panel& panel) { return {0, panel.byMagnitude ? 0 : -INFINITY}; }
+
+    TB_HD void add(const Panel& panel, unsigned moreMarks, float value)
+    {
+        marks |= moreMarks;
+        largest = panel.byMagnitude && value == value ? worseError(largest, value) : greater(largest, value);
+    }
 };
 
 template <class Fetcher>
 TB_HD SearchResult searchTexels(const Panel& panel, const Tone& tone, const Fetcher& fetch, PixelRect texels)
 {
-    SearchResult found;
+    SearchResult found = SearchResult::nothingIn(panel);
     for (int row = texels.top; row < texels.bottom; ++row) {
         for (int column = texels.left; column < texels.right; ++column) {
             const Float4 under = fetch(alongAxes(panel.axes, Int3{column, row, panel.image}));
-            found.marks |= tone.marks != 0 ? tone.marksOf(under) : 0;
-            found.largest = greater(found.largest, under[0]);
+            found.add(panel, tone.marks != 0 ? tone.marksOf(under) : 0, under[0]);
         }
     }
     return found;
@@ -50,7 +65,8 @@ TB_HD Pixel shadePixel(const Panel& panel, const Tone& tone, const Fetcher& fetc
     if (!searchesTexels(panel, tone))
         return tone(value, x, y, levelAt, panel.range);
     const SearchResult found = search(texelsUnder(panel, x, y));
-    value[0] = panel.showsLargest ? greater(value[0], found.largest) : value[0];
+    if (panel.showsLargest)
+        value[0] = panel.byMagnitude ? found.largest : greater(value[0], found.largest);
     return found.marks != 0 ? mark::color(found.marks) : tone(value, x, y, levelAt, panel.range);
 }
 

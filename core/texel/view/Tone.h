@@ -2,6 +2,7 @@
 
 #include "texel/Transfer.h"
 #include "texel/view/Coloring.h"
+#include "texel/view/ToneMapping.h"
 
 namespace tb::texel {
 
@@ -75,6 +76,8 @@ struct Tone {
     /// not tell large neighbours apart. Every color value here, `black` included, is counted from it.
     float origin = 0;
     Mapping mapping = Mapping::Linear;
+    /// Any other takes the place of the curve. It needs the linear mapping, and no ramp.
+    ToneMap toneMap = ToneMap::Clip;
 
     bool operator==(const Tone&) const = default;
 
@@ -108,6 +111,40 @@ struct Tone {
         return encodeSrgb ? linearToSrgb(light) : light;
     }
 
+    /// The light, in which the white point is 1, at a position that may lie beyond that.
+    TB_HD float lightAt(float at) const
+    {
+        at = clampTo(at, 0.F, kBrightestLight);
+        return stored.space != ColorSpace::Linear ? lesser(stored.toLight(at) * gain, kBrightestLight) : at;
+    }
+
+    /// The screen level for one channel of what toneMapped() gives.
+    TB_HD float levelOfMapped(float mapped) const
+    {
+        if (toneMap != ToneMap::Agx)
+            return encodeSrgb ? linearToSrgb(mapped) : mapped;
+        return encodeSrgb || mapped < 0x1p-20F ? mapped : exactPow(mapped, kAgxGamma);
+    }
+
+    /// Through the tone map.
+    TB_HD_OUTLINE Float3 colorOfLight(Rgb<float> light) const
+    {
+        const Rgb<float> mapped = toneMapped(toneMap, light, [](float value) { return exactLog2(value); });
+        if (isGray())
+            return Float3{1, 1, 1} * levelOfMapped(mapped.g);
+        return {levelOfMapped(mapped.r), levelOfMapped(mapped.g), levelOfMapped(mapped.b)};
+    }
+
+    TB_HD_OUTLINE Float3 mappedColor(Float4 value, OwnRange own) const
+    {
+        const OwnRange range = own.scale != 0 ? own : OwnRange{black, scale};
+        const auto light = [&](int c) {
+            const bool isShown = isGray() ? colorChannels != 0 : (colorChannels >> c & 1U) != 0;
+            return isShown ? lightAt(((isGray() ? meanOfColors(value) : value[c]) - range.black) * range.scale) : 0;
+        };
+        return colorOfLight({light(0), light(1), light(2)});
+    }
+
     TB_HD bool isGray() const { return (colorChannels & (colorChannels - 1)) == 0; }
 
     TB_HD float meanOfColors(const Float4& value) const
@@ -137,6 +174,8 @@ struct Tone {
         if (mapping >= Mapping::Labels)
             return mapping == Mapping::Labels ? labelColor(value[0] * scale)
                                               : flowColor(value[0], value[1], own.scale != 0 ? own.scale : scale);
+        if (toneMap != ToneMap::Clip)
+            return mappedColor(value, own);
         if (hasRamp || isGray()) {
             const float level = colorChannels != 0 ? levelAt(position(meanOfColors(value), own)) : 0;
             return hasRamp ? rampAt(level) : Float3{level, level, level};
@@ -174,7 +213,12 @@ struct Tone {
     {
         if (const unsigned found = marks != 0 ? marksOf(value) : 0)
             return mark::color(found);
-        const Float3 own = color(value, levelAt, range);
+        return overBackdrop(color(value, levelAt, range), value, x, y);
+    }
+
+    /// `own` is the color of `value`, whose alpha may let the backdrop through.
+    TB_HD Pixel overBackdrop(Float3 own, const Float4& value, int x, int y) const
+    {
         const float covered = coverage(value);
         if (covered == 1)
             return toPixel(own);

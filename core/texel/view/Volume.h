@@ -1,5 +1,6 @@
 #pragma once
 
+#include "texel/ErrorMeasure.h"
 #include "texel/view/Panel.h"
 #include "texel/view/Tone.h"
 
@@ -64,9 +65,11 @@ struct VolumeRay {
 
 /// The largest value of each channel along the ray. Marked values show through everything.
 template <class Fetcher, class Curve>
-TB_HD Pixel traceBrightest(const VolumeRay& ray, const Tone& tone, const Fetcher& fetch, const Curve& levelAt)
+TB_HD Pixel traceBrightest(const VolumeRay& ray, const Panel& panel, const Tone& tone, const Fetcher& fetch,
+                           const Curve& levelAt)
 {
     Float4 brightest{{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    float least = 0;
     unsigned marks = 0;
     for (int index = 0; index < ray.steps; ++index) {
         const Float4 value = fetch(ray.texelNear(ray.positionAt(index)));
@@ -74,7 +77,10 @@ TB_HD Pixel traceBrightest(const VolumeRay& ray, const Tone& tone, const Fetcher
         TB_UNROLL
         for (int c = 0; c < 4; ++c)
             brightest[c] = greater(brightest[c], value[c]);
+        least = lesser(least, value[0]);
     }
+    if (panel.byMagnitude)
+        brightest[0] = worseError(greater(0.F, brightest[0]), least);
     return marks != 0 ? mark::color(marks) : toPixel(tone.color(brightest, levelAt));
 }
 
@@ -84,7 +90,8 @@ TB_HD Pixel traceOpacity(const VolumeRay& ray, const Panel& panel, const Tone& t
                          const Curve& levelAt)
 {
     const auto thickness = [&](const Float4& value) {
-        return tone.position(tone.meanOfColors(value)) * tone.coverage(value);
+        const float at = tone.position(tone.meanOfColors(value));
+        return (panel.byMagnitude ? fabsf(2 * at - 1) : at) * tone.coverage(value);
     };
     Float3 light{};
     float clear = 1;
@@ -125,7 +132,7 @@ TB_HD Pixel traceVolume(const Panel& panel, const Tone& tone, const Fetcher& fet
     const VolumeRay ray(panel, x, y);
     if (ray.steps == 0)
         return background;
-    return panel.projection == Projection::Brightest ? traceBrightest(ray, tone, fetch, levelAt)
+    return panel.projection == Projection::Brightest ? traceBrightest(ray, panel, tone, fetch, levelAt)
                                                      : traceOpacity(ray, panel, tone, fetch, levelAt);
 }
 
