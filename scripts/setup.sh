@@ -45,6 +45,7 @@ test_packages=(
     "pocl-opencl-icd: an OpenCL driver for the processor"
     "python3-numpy: checks the command line's output"
     "python3-pil: writes and reads pictures for the tests"
+    "python3-skimage: the reference for SSIM"
     "python3-tifffile: writes TIFF files of every layout"
     "python3-h5py: writes HDF5 files"
     "openimageio-tools: another reader and writer of EXR, DDS and HDR files"

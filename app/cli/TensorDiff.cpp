@@ -2,7 +2,7 @@
 
 #include "app/cli/TensorOptions.h"
 #include "measure/ComparisonBasis.h"
-#include "measure/TensorMeasures.h"
+#include "measure/TensorComparison.h"
 #include "model/Validation.h"
 
 namespace tb::cli {
@@ -45,28 +45,27 @@ Result<bool> areBetterAsArrays(Invocation& invocation, const BothInputs& inputs,
              checkComparable(a.slice.descriptor(), b.slice.descriptor())));
 }
 
-Result<ComparedEntry> compareEntries(Invocation& invocation, const BothInputs& inputs, std::array<size_t, 2> entries,
-                                     const ImportRequest& request, bool peakIsRange)
+/// An entry's figures, and the values that its SSIM would need.
+struct OpenComparison {
+    ComparedEntry entry;
+    std::optional<TensorPair> tensors;
+};
+
+Result<OpenComparison> compareEntries(Invocation& invocation, const BothInputs& inputs, std::array<size_t, 2> entries,
+                                      const ImportRequest& request, const DiffOptions& options)
 {
     Progress& progress = invocation.progress();
     const EntryInfo& a = inputs[0].file.entries[entries[0]].info;
     const EntryInfo& b = inputs[1].file.entries[entries[1]].info;
     const auto unlike = [&](const TensorInfo& first, const TensorInfo& second) {
         const std::string where = a.name.empty() ? "" : fmt::format(" in \"{}\"", printable(a.name));
-        return ComparedEntry{
-            a.name,
-            {0,
-             INFINITY,
-             INFINITY,
-             INFINITY,
-             INFINITY,
-             1,
-             {},
-             {},
-             {fmt::format("The tensors differ{}: {} against {}.", where, summary(first), summary(second))}}};
+        Comparison apart = infinitelyApart();
+        apart.mismatches = {
+            fmt::format("The tensors differ{}: {} against {}.", where, summary(first), summary(second))};
+        return OpenComparison{{a.name, apart}};
     };
     if (a.tensor.count() == 0 || b.tensor.count() == 0)
-        return a.tensor.shape == b.tensor.shape ? ComparedEntry{a.name, {1}} : unlike(a.tensor, b.tensor);
+        return a.tensor.shape == b.tensor.shape ? OpenComparison{{a.name, {1}}} : unlike(a.tensor, b.tensor);
     std::vector<TaggedSlice> sides;
     for (size_t side = 0; side < inputs.size(); ++side) {
         Notes notes;
@@ -78,14 +77,14 @@ Result<ComparedEntry> compareEntries(Invocation& invocation, const BothInputs& i
     const TensorSlice& first = sides[0].slice;
     if (!areComparable(first.tensor.info(), sides[1].slice.tensor.info()))
         return unlike(first.tensor.info(), sides[1].slice.tensor.info());
-    Comparison comparison = TB_TRY(compareTensors(first, sides[1].slice.tensor, progress));
+    const Descriptor descriptor = first.info().descriptor();
+    TensorPair tensors(first, sides[1].slice.tensor);
+    const std::string attempt = a.name.empty() ? "compare that part" : fmt::format("compare \"{}\"", printable(a.name));
+    if (const std::optional<Region> region = TB_TRY(attempting(attempt, options.regionOf(descriptor))))
+        tensors = TB_TRY(tensors.within(*region, true));
+    Comparison comparison = TB_TRY(tensors.compare(options.request, progress));
     comparison.mismatches = geometryMismatches(sides[0].tags, sides[1].tags);
-    if (peakIsRange) {
-        const ValueRange range =
-            TB_TRY(computeStatistics({valuesOf(first).tensor}, false, progress)).range.value_or(ValueRange());
-        comparison.peak = range.white > range.black ? range.white - range.black : 1;
-    }
-    return ComparedEntry{a.name, comparison, first.info().descriptor()};
+    return OpenComparison{{a.name, comparison, descriptor}, tensors};
 }
 
 /// Of the entries that are skipped, only those that may hold tensors keep the files from being called identical.
@@ -109,7 +108,7 @@ void accountForSkipped(Invocation& invocation, const BothInputs& inputs, Compare
 } // namespace
 
 Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocation, const ImportRequest& both,
-                                                           bool peakIsRange)
+                                                           const DiffOptions& options)
 {
     std::optional<TensorInput> a = TB_TRY(listSide(both, 0));
     std::optional<TensorInput> b = TB_TRY(listSide(both, 1));
@@ -119,7 +118,7 @@ Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocatio
     if (TB_TRY(areBetterAsArrays(invocation, inputs, both)))
         return std::nullopt;
 
-    TB_TRY(invocation.hostDevice());
+    Device& host = *TB_TRY(invocation.hostDevice());
     ComparedTensors compared;
     if (both.reading.entry.empty())
         accountForSkipped(invocation, inputs, compared);
@@ -131,14 +130,22 @@ Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocatio
     for (const size_t entry : inputs[1].chosen)
         others[nameOf(1, entry)] = entry;
     std::array<std::vector<std::string>, 2> unpaired;
+    std::optional<TensorPair> ofWorst;
+    const auto add = [&](OpenComparison found) {
+        if (compared.entries.empty() ||
+            options.rankOf(found.entry.comparison) > options.rankOf(compared.entries[compared.worst].comparison)) {
+            compared.worst = compared.entries.size();
+            ofWorst = std::move(found.tensors);
+        }
+        compared.entries.push_back(std::move(found.entry));
+    };
     const auto addUnpaired = [&](size_t side, const std::string& name) {
         unpaired[side].push_back(fmt::format("\"{}\"", printable(name)));
-        compared.entries.push_back({name, {0, INFINITY, INFINITY, INFINITY, INFINITY}});
+        add({{name, infinitelyApart()}});
     };
     for (const size_t entry : inputs[0].chosen) {
         if (const auto other = others.extract(nameOf(0, entry)))
-            compared.entries.push_back(
-                TB_TRY(compareEntries(invocation, inputs, {entry, other.mapped()}, both, peakIsRange)));
+            add(TB_TRY(compareEntries(invocation, inputs, {entry, other.mapped()}, both, options)));
         else
             addUnpaired(0, nameOf(0, entry));
     }
@@ -149,6 +156,8 @@ Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocatio
             compared.mismatches.push_back(
                 fmt::format("Only {} has {}.", side == 0 ? "A" : "B", joinAsSentence(unpaired[side])));
     }
+    if (ofWorst)
+        TB_TRY(ofWorst->addSsim(compared.entries[compared.worst].comparison, host, invocation.progress()));
     return compared;
 }
 

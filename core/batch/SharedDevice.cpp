@@ -1,5 +1,8 @@
 #include "batch/SharedDevice.h"
 
+#include "texel/ErrorSums.h"
+#include "texel/Ssim.h"
+
 #include <chrono>
 #include <span>
 #include <utility>
@@ -96,6 +99,16 @@ protected:
                                                     const texel::StatisticsPass& pass) override
     {
         return call(&BackEndCalls::doGatherStatistics, source, pass);
+    }
+    Result<texel::ErrorSums> doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                            const texel::ErrorPass& pass) override
+    {
+        return call(&Device::gatherErrors, values, reference, pass);
+    }
+    Result<texel::SsimSums> doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                         const texel::SsimPass& pass, const ArrayRegion& map) override
+    {
+        return call(&Device::gatherSsim, first, second, pass, map);
     }
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override

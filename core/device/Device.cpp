@@ -8,6 +8,8 @@
 
 #include "device/LiveArrays.h"
 #include "sampler/SamplerRules.h"
+#include "texel/ErrorSums.h"
+#include "texel/Ssim.h"
 #include "texel/kernels/Kernel.h"
 #include <algorithm>
 
@@ -176,6 +178,17 @@ Result<void> Device::checkPart(const ArrayRegion& part) const
     return checkRegion(part.array->descriptor(), part.region);
 }
 
+Result<void> Device::checkPair(const ArrayRegion& first, const ArrayRegion& second) const
+{
+    TB_TRY(checkPart(first));
+    TB_TRY(checkPart(second));
+    const Format a = first.array->format();
+    const Format b = second.array->format();
+    if (!a.isPlain() || !b.isPlain() || a.channels() != b.channels() || first.region.size != second.region.size)
+        return fail(ErrorKind::BadArgument, "Two regions must be plain, of one size and of as many channels.");
+    return {};
+}
+
 Result<void> Device::checkCopy(const ArrayRegion& source, const ArrayRegion& target) const
 {
     TB_TRY(checkPart(source));
@@ -322,6 +335,30 @@ Result<texel::RawStatistics> Device::gatherStatistics(const ArrayRegion& source,
     return statistics;
 }
 
+Result<texel::ErrorSums> Device::gatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                              const texel::ErrorPass& pass)
+{
+    TB_TRY(checkPair(values, reference));
+    return attempting("compare the arrays", doGatherErrors(values, reference, pass));
+}
+
+Result<texel::SsimSums> Device::gatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                           const texel::SsimPass& pass, const ArrayRegion& map)
+{
+    TB_TRY(checkPair(first, second));
+    const texel::Int3 size = forKernels(first.region.size);
+    if (pass.channels < 1 || pass.channels > first.array->format().channels() || pass.left < 0 || pass.top < 0 ||
+        pass.width < 1 || pass.height < 1 || pass.width > size.x - pass.left || pass.height > size.y - pass.top)
+        return fail(ErrorKind::BadArgument, "The windows of an SSIM lie outside their region.");
+    if (map.array != nullptr) {
+        TB_TRY(checkPart(map));
+        if (map.array->format() != Format(Encoding::F32, 1) ||
+            forKernels(map.region.size) != texel::Int3{pass.width, pass.height, size.z})
+            return fail(ErrorKind::BadArgument, "The map of an SSIM needs one float for each window.");
+    }
+    return attempting("compare the arrays", doGatherSsim(first, second, pass, map));
+}
+
 Result<std::vector<texel::Float4>> Device::fetch(Array& array, size_t level, std::span<const texel::Float4> coordinates)
 {
     TB_TRY(checkPart(wholeLevel(array, level)));
@@ -360,7 +397,7 @@ Result<std::shared_ptr<HostBuffer>> Device::idleFrameMemory(size_t bytes)
         const std::unique_ptr<HostBuffer> owned(returned);
         const std::scoped_lock lock(pool->mutex);
         // A burst of frames, as when many arrays open at once, must not keep its memory for good.
-        constexpr size_t kMostIdleFrames = 4;
+        constexpr size_t kMostIdleFrames = 8; // Six panes may give theirs back at once.
         if (pool->idle.size() < kMostIdleFrames)
             pool->idle.push_back(std::move(*owned));
     });

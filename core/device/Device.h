@@ -21,9 +21,13 @@
 namespace tb {
 
 namespace texel {
+struct ErrorPass;
+struct ErrorSums;
 struct Fill;
 struct Gather;
 struct Kernel;
+struct SsimPass;
+struct SsimSums;
 } // namespace texel
 
 class CopyEngine;
@@ -132,6 +136,13 @@ public:
 
     /// Totals or, with a binning, histograms of the values in a region of a plain format.
     Result<texel::RawStatistics> gatherStatistics(const ArrayRegion& source, texel::Binning binning = {});
+    // The regions of these two are plain, and have one size and as many channels. Each call is one launch, so cut
+    // large arrays as ArrayPair does.
+    Result<texel::ErrorSums> gatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                          const texel::ErrorPass& pass);
+    /// `map` is null, or f32x1 with a texel for each of the pass's windows.
+    Result<texel::SsimSums> gatherSsim(const ArrayRegion& first, const ArrayRegion& second, const texel::SsimPass& pass,
+                                       const ArrayRegion& map = {});
 
     /// Point-filtered texture fetches from one level. A coordinate is (x, y, z) in texels, or a direction for a
     /// cubemap, followed by the layer or cube. Integers come back converted to float, and YUV, which no texture unit
@@ -168,6 +179,10 @@ protected:
     /// Of the stored codes.
     virtual Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
                                                             const texel::StatisticsPass& pass) = 0;
+    virtual Result<texel::ErrorSums> doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                                    const texel::ErrorPass& pass) = 0;
+    virtual Result<texel::SsimSums> doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                                 const texel::SsimPass& pass, const ArrayRegion& map) = 0;
     virtual Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                                  std::span<texel::Float4> values) = 0;
     virtual Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,
@@ -178,6 +193,7 @@ protected:
 private:
     Result<Descriptor> checkNew(const Descriptor& descriptor) const;
     Result<void> checkPart(const ArrayRegion& part) const;
+    Result<void> checkPair(const ArrayRegion& first, const ArrayRegion& second) const;
     Result<void> checkCopy(const ArrayRegion& source, const ArrayRegion& target) const;
     Result<void> checkHostCopy(const ArrayRegion& part, size_t hostBytes, CopyPath path) const;
     TransferRecord record(Direction direction, CopyPath path, const ArrayRegion& part, double seconds, bool logged);

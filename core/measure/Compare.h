@@ -1,9 +1,10 @@
 #pragma once
 
 #include "base/Text.h"
-#include "model/Descriptor.h"
+#include "model/Layout.h"
 #include "model/Provenance.h"
 #include "tensor/TensorInfo.h"
+#include "texel/ErrorMeasure.h"
 
 #include <map>
 
@@ -31,6 +32,19 @@ struct UncomparedValues {
     Remedy remedy;
 };
 
+/// The figures that treat one array as the reference. They leave out an alpha that has one value throughout both.
+struct Similarity {
+    /// The mean over the whole 11x11 windows of the finest level compared that hold only finite values. Empty where
+    /// there are none.
+    std::optional<double> ssim;
+    double relativeMse = 0; ///< The mean of the squared error over the squared reference plus 0.01. NaN without pairs.
+    size_t nonFinite = 0;   ///< The pairs of values with a NaN or an infinity, which both figures leave out.
+    size_t pairs = 0;       ///< Those that `relativeMse` is the mean of.
+
+    /// Counts the pairs of another comparison too. The SSIM stays.
+    void addPairsOf(const Similarity& other);
+};
+
 /// Of decoded values, over the mip levels that both arrays have. NaN equals NaN, and is infinitely far from all else.
 struct Comparison {
     size_t levels = 0;
@@ -51,7 +65,8 @@ struct Comparison {
     /// Where images were asked for, and the arrays have several: those that differ, each with the finest level in which
     /// it does. A volume's are the slices of level 0.
     std::map<size_t, size_t> differingImages;
-    std::vector<size_t> absentImages; ///< As in ImageListing.
+    std::vector<size_t> absentImages;     ///< As in ImageListing.
+    std::optional<Similarity> similarity; ///< Only from measureComparison().
 
     bool isIdentical() const { return maxAbs == 0 && mismatches.empty() && uncompared.empty(); }
     double psnr() const;
@@ -64,6 +79,16 @@ struct ImageListing {
     std::vector<size_t> absentImages;
 };
 
+/// What measureComparison() is asked.
+struct ComparisonRequest {
+    size_t reference = 1;         ///< 0 for the first array, and 1 for the second.
+    std::optional<Region> region; ///< In the first array's texels. Every figure is of it alone, the peak too.
+    bool keepValues = false;
+    std::optional<double> peak;
+    bool peakIsRange = false; ///< The peak is from the reference's least color value to its greatest, or else 1.
+    std::optional<ImageListing> listing;
+};
+
 /// Fails, with the sizes, unless the arrays have the same extent in every level that both have.
 Result<void> checkComparable(const Descriptor& first, const Descriptor& second);
 
@@ -73,13 +98,22 @@ Result<void> checkComparable(const Descriptor& first, const Descriptor& second);
 Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
                                  bool keepValues = false, const std::optional<ImageListing>& listing = std::nullopt);
 
-/// From the least to the greatest color value of the first array, as it is compared with the second; 1 where they are
-/// equal.
-Result<double> comparedRange(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                             bool keepValues);
+/// The same with the similarity, and for a part.
+Result<Comparison> measureComparison(const Texture& first, const Texture& second, const ComparisonRequest& request,
+                                     Device& device, Progress& progress);
 
-/// An f32x1 array of the first one's shape, with the largest difference among the channels of each texel.
+// These two give an f32x1 array of data, with the first one's shape, spacing and orientation, and the levels that both
+// have.
+
+/// The first array's error against the second: for each texel, that of the largest magnitude among `channels`, where
+/// bit c stands for channel c. It is NaN where only one array has NaN.
 Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                bool keepValues = false);
+                                bool keepValues = false, texel::ErrorMeasure measure = texel::ErrorMeasure::Absolute,
+                                unsigned channels = 15);
+
+/// The SSIM of the window around each texel, as a mean over the channels. Each image is mirrored at its edges, and a
+/// window with a value that is not finite gives NaN.
+Result<Texture> ssimMap(const Texture& first, const Texture& second, Device& device, Progress& progress,
+                        bool keepValues = false);
 
 } // namespace tb

@@ -17,16 +17,6 @@ LabelCounts labelsAsText(const std::map<Number, size_t>& counts, ElementType typ
     return labels;
 }
 
-double peakOfTensors(const TensorDifference& difference, ElementType first, ElementType second)
-{
-    if (isFloating(first) || isFloating(second))
-        return static_cast<double>(std::max<Number>(std::ranges::min(difference.largestMagnitudes), 1));
-    std::array<std::byte, 8> largest{};
-    const ElementType wider = elementBytes(first) >= elementBytes(second) ? first : second;
-    storeNumber(wider, INFINITY, largest.data());
-    return static_cast<double>(loadNumber(wider, largest.data()));
-}
-
 } // namespace
 
 ChannelStatistics statisticsOf(const Moments& moments, ElementType type)
@@ -110,31 +100,6 @@ Result<Statistics> measureExactly(const Texture& texture, const std::optional<Re
     if (labels || labels.error().kind != ErrorKind::BadArgument)
         statistics.labels = TB_TRY(std::move(labels));
     return statistics;
-}
-
-Result<Comparison> compareTensors(const TensorSlice& first, const Tensor& second, Progress& progress)
-{
-    progress.beginStage("Comparing");
-    const TensorDifference difference = TB_TRY(subtractTensors(first.tensor, second, progress));
-    Comparison comparison{1,
-                          static_cast<double>(difference.maxAbs),
-                          static_cast<double>(difference.largestFinite),
-                          difference.rmse(),
-                          difference.rmse(),
-                          peakOfTensors(difference, first.tensor.info().type, second.info().type)};
-    comparison.keptValues = true;
-    if (const auto& worst = difference.worst) {
-        const Index index = first.tensor.info().indexOf(worst->position);
-        const Region texel = first.info().showing(index).second;
-        const std::optional<size_t> channels = first.slicing.axisOf(role::kChannel);
-        comparison.worst = {0,
-                            forKernels({texel.x, texel.y, texel.z}),
-                            channels ? static_cast<int>(index[*channels]) : 0,
-                            worst->first,
-                            worst->second,
-                            index};
-    }
-    return comparison;
 }
 
 } // namespace tb

@@ -1,10 +1,8 @@
 #pragma once
 
-// Statistics and comparisons of tensors' own values, in the forms that those of arrays have.
+// Statistics of tensors' own values, in the forms that those of arrays have.
 
-#include "measure/Compare.h"
 #include "measure/Statistics.h"
-#include "tensor/TensorDifference.h"
 #include "tensor/TensorStatistics.h"
 
 namespace tb {
@@ -21,8 +19,5 @@ Result<std::vector<std::pair<std::string, size_t>>> countLabels(const MeasuredVa
 /// where there is no region.
 Result<Statistics> measureExactly(const Texture& texture, const std::optional<Region>& region, Device& device,
                                   Progress& progress);
-
-/// Over all of two tensors, which areComparable().
-Result<Comparison> compareTensors(const TensorSlice& first, const Tensor& second, Progress& progress);
 
 } // namespace tb

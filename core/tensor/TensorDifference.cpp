@@ -33,6 +33,8 @@ TensorDifference subtractChunks(std::array<ElementType, 2> types, std::array<Byt
         std::ranges::max(difference.largestMagnitudes) < 0x1p53 || (isFloating(types[0]) && isFloating(types[1]));
     size_t worst = 0;
     for (size_t index = 0; index < difference.values; ++index) {
+        const bool areFinite = std::isfinite(doubles[0][index]) && std::isfinite(doubles[1][index]);
+        difference.nonFinite += areFinite ? 0 : 1;
         if (areExact && doubles[0][index] == doubles[1][index])
             continue;
         const auto value = [&](size_t side) {
@@ -40,6 +42,10 @@ TensorDifference subtractChunks(std::array<ElementType, 2> types, std::array<Byt
         };
         const Number distance = distanceBetween(value(0), value(1));
         difference.squares += distance * distance;
+        for (size_t side = 0; side < 2 && areFinite; ++side) {
+            const Number own = doubles[side][index];
+            difference.relativeSquares[side] += distance * distance / (own * own + 0.01L);
+        }
         difference.largestFinite =
             std::isfinite(distance) ? std::max(distance, difference.largestFinite) : difference.largestFinite;
         worst = distance > difference.maxAbs ? index : worst;
@@ -62,8 +68,11 @@ void TensorDifference::merge(const TensorDifference& other)
     largestFinite = std::max(largestFinite, other.largestFinite);
     squares += other.squares;
     values += other.values;
-    for (size_t side = 0; side < 2; ++side)
+    nonFinite += other.nonFinite;
+    for (size_t side = 0; side < 2; ++side) {
         largestMagnitudes[side] = std::max(largestMagnitudes[side], other.largestMagnitudes[side]);
+        relativeSquares[side] += other.relativeSquares[side];
+    }
 }
 
 double TensorDifference::rmse() const

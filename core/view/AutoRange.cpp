@@ -1,10 +1,14 @@
 #include "view/AutoRange.h"
 
 #include "document/Texture.h"
+#include "measure/ArrayPair.h"
+#include "measure/Compare.h"
 #include "measure/Percentiles.h"
 #include "measure/TensorMeasures.h"
+#include "view/Pairing.h"
 #include "view/Tones.h"
 
+#include <cfloat>
 #include <numeric>
 
 namespace tb {
@@ -74,6 +78,25 @@ Result<std::optional<ValueRange>> rangeOfRegion(const Texture& texture, const Re
     return rangeOf(statistics, binsOf(texture, region, device, progress), texture, view);
 }
 
+/// The errors of the finest level are computed anew for each pass, so that no array has to hold them all.
+CountBins binsOfErrors(const ArrayPair& pair, const texel::Difference& kernel)
+{
+    return [&pair, kernel](texel::Binning binning) -> Result<Bins> {
+        Bins bins{};
+        const std::array finest{wholeLevel(pair.texture(0).descriptor())};
+        const auto countSlab = [&](const Region& slab) -> Result<void> {
+            const ArrayPtr errors = TB_TRY(pair.work().temporary(differenceFormat(), slab.size));
+            TB_TRY(pair.subtract(kernel, slab, wholeLevel(*errors)));
+            const texel::RawStatistics counted =
+                TB_TRY(pair.work().device().gatherStatistics(wholeLevel(*errors), binning));
+            std::ranges::transform(bins, counted.counts[0], bins.begin(), std::plus());
+            return {};
+        };
+        TB_TRY(pair.forEachSlab(finest, countSlab));
+        return bins;
+    };
+}
+
 } // namespace
 
 Result<std::optional<ValueRange>> findAutoRange(const Texture& texture, const ViewSettings& view, Device& device,
@@ -96,6 +119,38 @@ Result<std::shared_ptr<const std::vector<ValueRange>>> findImageRanges(const Tex
             TB_TRY(rangeOfRegion(texture, region, view, device, progress)).value_or(typeRange(texture.array->format()));
     }
     return ranges;
+}
+
+Result<std::optional<ValueRange>> findErrorRange(const Texture& first, const Texture& second, const Errors& errors,
+                                                 const ViewSettings& view, Device& device, Progress& progress)
+{
+    using enum texel::ErrorMeasure;
+    TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
+    PixelWork work(device, progress);
+    const ArrayPair pair(first, second, work, errors.keepValues);
+    texel::ChannelErrors found;
+    const auto addSlab = [&](const Region& slab) -> Result<void> {
+        found.merge(TB_TRY(pair.errors(slab, 1, errors.measure == Relative)).over(view.channels));
+        return {};
+    };
+    TB_TRY(pair.forEachSlab(pair.parts(), addSlab));
+    const auto measured = [&](double error) {
+        return std::clamp<double>(errors.measure == Squared ? error * error : error, FLT_MIN, FLT_MAX);
+    };
+    const double largest = found.largestFinite() > 0 ? measured(found.largestFinite()) : 1;
+    ValueRange range{errors.measure == Signed ? -largest : 0, largest};
+    if (view.percentiles && found.largestFinite() > 0) {
+        const texel::Difference kernel{.givesError = true, .measure = errors.measure, .channels = view.channels};
+        const ValueRange ranked = TB_TRY(findPercentiles(range, *view.percentiles, binsOfErrors(pair, kernel)));
+        const double reach = std::max(std::abs(ranked.black), std::abs(ranked.white));
+        // Where nearly all errors are equal, the others are what there is to see.
+        if (ranked.white - ranked.black > 1e-4 * reach && reach >= FLT_MIN)
+            range = errors.measure == Signed ? ValueRange{-reach, reach} : ranked;
+    }
+    // From one to six decades.
+    if (view.scale == Scale::Log && errors.measure != Signed && range.black <= 0)
+        range.black = std::clamp(measured(found.least()), range.white * 1e-6, range.white / 10);
+    return range;
 }
 
 Result<ViewSettings> openingView(const Texture& texture, Device& device, Progress& progress)

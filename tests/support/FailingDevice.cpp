@@ -6,6 +6,8 @@
 #include "cpu/CpuKernels.h"
 #include "device/CopyEngine.h"
 #include "model/Profile.h"
+#include "texel/ErrorSums.h"
+#include "texel/Ssim.h"
 
 #include <algorithm>
 
@@ -114,6 +116,18 @@ protected:
                                            {cpu::imageOf(*source.array).storage(source.region),
                                             source.array->format().forKernels(), forKernels(source.region.size)},
                                            pass)));
+    }
+
+    Result<texel::ErrorSums> doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                            const texel::ErrorPass& pass) override
+    {
+        return unlessFaulty(*m_faults, m_real->gatherErrors(values, reference, pass));
+    }
+
+    Result<texel::SsimSums> doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                         const texel::SsimPass& pass, const ArrayRegion& map) override
+    {
+        return unlessFaulty(*m_faults, m_real->gatherSsim(first, second, pass, map));
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,

@@ -6,6 +6,8 @@
 #include "ui/inspect/StatisticsPanel.h"
 #include "ui/inspect/TexelTable.h"
 #include "ui/kernel/KernelPanel.h"
+#include "ui/plots/PlotPanel.h"
+#include "ui/ranking/RankingPanel.h"
 #include "ui/resources/ResourcesPanel.h"
 #include "ui/sampler/SamplerPanel.h"
 #include "ui/shell/Commands.h"
@@ -71,7 +73,8 @@ void Docks::addAsTabs(const QList<QDockWidget*>& docks)
 void Docks::addResources(Session& session)
 {
     auto* resources = new ResourcesPanel(session);
-    for (const char* name : {"save", "rename", "copy", "reload", "verify", "close", "closeOthers", "closeAll"})
+    for (const char* name :
+         {"layOut", "useAsReference", "save", "rename", "copy", "reload", "verify", "close", "closeOthers", "closeAll"})
         resources->addArrayActions({m_commands[name]});
     m_resources = add("resourcesDock", tr("Resources"), Qt::RightDockWidgetArea, resources);
     connect(resources, &ResourcesPanel::sizeHintChanged, this, &Docks::fitResources, Qt::QueuedConnection);
@@ -139,10 +142,15 @@ void Docks::addDrawers(Session& session, const Navigator& navigator)
 {
     constexpr Qt::DockWidgetArea kArea = Qt::BottomDockWidgetArea;
     auto* capture = new CapturePanel(session);
+    auto* plot = new PlotPanel(session, navigator);
+    QDockWidget* plotDock = add("plotDock", tr("Plot"), kArea, plot);
+    connect(plotDock, &QDockWidget::visibilityChanged, plot, &PlotPanel::setActive);
+    connect(plot, &PlotPanel::lineDrawn, this, [this, plotDock] { open(plotDock); });
     m_drawers = {add("transfersDock", tr("Transfers"), kArea, new TransfersPanel(session.transfers())),
-                 add("texelsDock", tr("Texels"), kArea, new TexelTable(session, navigator)),
+                 add("texelsDock", tr("Texels"), kArea, new TexelTable(session, navigator)), plotDock,
                  add("kernelDock", tr("Kernel"), kArea, new KernelPanel(session)),
                  add("captureDock", tr("Capture"), kArea, capture)};
+    m_drawers << addRanking(session, navigator);
     addAsTabs(m_drawers);
     std::ranges::for_each(m_drawers, &QWidget::hide);
     connect(&session.engine().live(), &LiveRun::pausedAtNan, this,
@@ -152,6 +160,28 @@ void Docks::addDrawers(Session& session, const Navigator& navigator)
         m_commands["captureDockShow"]->trigger();
         m_commands.refresh();
     });
+}
+
+QDockWidget* Docks::addRanking(Session& session, const Navigator& navigator)
+{
+    auto* ranking = new RankingPanel(session, navigator);
+    QDockWidget* dock = add("rankingDock", tr("Ranking"), Qt::BottomDockWidgetArea, ranking);
+    connect(dock, &QDockWidget::visibilityChanged, ranking, &RankingPanel::setActive);
+    connect(ranking, &RankingPanel::referenceChanged, this, [this, dock](bool hasReference, bool isWanted) {
+        if (!hasReference)
+            dock->hide();
+        if (!isWanted)
+            return;
+        const bool wasHidden = dock->isHidden();
+        open(dock);
+        // The picture keeps the room that the rows do not need.
+        const auto fitRows = [this, dock] {
+            m_window.resizeDocks({dock}, {dock->widget()->y() + dock->widget()->sizeHint().height()}, Qt::Vertical);
+        };
+        if (wasHidden)
+            QMetaObject::invokeMethod(this, fitRows, Qt::QueuedConnection);
+    });
+    return dock;
 }
 
 QWidget* Docks::makeDrawerButtons()
@@ -165,6 +195,10 @@ QWidget* Docks::makeDrawerButtons()
         button->setCheckable(true);
         button->setAutoRaise(true);
         buttons->layout()->addWidget(button);
+        if (const auto* ranking = qobject_cast<RankingPanel*>(dock->widget())) {
+            button->hide();
+            connect(ranking, &RankingPanel::referenceChanged, button, &QWidget::setVisible);
+        }
         connect(dock, &QDockWidget::visibilityChanged, button, &QToolButton::setChecked);
         connect(button, &QToolButton::clicked, this, [this, dock](bool wanted) {
             if (wanted)
@@ -186,10 +220,15 @@ void Docks::hideDrawersTabbedWith(QDockWidget* drawer)
 
 void Docks::show(QDockWidget* dock)
 {
+    open(dock);
+    focusFirstControlOf(*dock->widget());
+}
+
+void Docks::open(QDockWidget* dock)
+{
     const bool wasHidden = dock->isHidden();
     dock->show();
     dock->raise();
-    focusFirstControlOf(*dock->widget());
     if (!m_drawers.contains(dock))
         return;
     hideDrawersTabbedWith(dock);

@@ -39,7 +39,10 @@ private:
     void addEntries(Session& session);
     void addInspectors(Session& session);
     void addDrawers(Session& session, const Navigator& navigator);
+    QDockWidget* addRanking(Session& session, const Navigator& navigator);
     void show(QDockWidget* dock);
+    /// The same, but the focus stays where it is.
+    void open(QDockWidget* dock);
     void hideDrawersTabbedWith(QDockWidget* drawer);
     /// Gives the list of arrays the height of its rows, where it shares a column.
     void fitResources();

@@ -19,7 +19,7 @@ namespace tb::ui {
 namespace {
 
 /// By the names of widgets. Of those that are in sight, the first counts.
-constexpr std::array<std::pair<const char*, const char*>, 13> kPagesOfWidgets{{
+constexpr std::array<std::pair<const char*, const char*>, 15> kPagesOfWidgets{{
     {"copyCheck", "copies.md"},
     {"limitsView", "limits.md"},
     {"benchmarkRun", "benchmark.md"},
@@ -27,7 +27,9 @@ constexpr std::array<std::pair<const char*, const char*>, 13> kPagesOfWidgets{{
     {"captureDock", "capture.md"},
     {"kernelDock", "code.md#run-my-kernel"},
     {"samplerDock", "sampling.md"},
+    {"rankingDock", "diff.md#the-ranking-table"},
     {"compareBar", "comparing.md"},
+    {"plotDock", "measuring.md"},
     {"statisticsDock", "viewing.md#statistics"},
     {"historyDock", "editing.md#history"},
     {"texelsDock", "viewing.md#texels"},

@@ -11,12 +11,30 @@
 namespace tb::cli {
 namespace {
 
+Json pairsJson(const std::optional<Similarity>& similarity)
+{
+    return {{"rel_mse", similarity && similarity->pairs > 0 ? jsonNumber(similarity->relativeMse) : Json()},
+            {"nonfinite", similarity ? Json(similarity->nonFinite) : Json()}};
+}
+
+void printSimilarity(Report& report, const Similarity& similarity)
+{
+    if (similarity.ssim)
+        report.line("{:<10} {:.6f}", "SSIM", *similarity.ssim);
+    if (similarity.pairs > 0)
+        report.line("{:<10} {:.8g}", "rel. MSE", similarity.relativeMse);
+    if (similarity.nonFinite > 0)
+        report.line("{:<10} {} of values, which SSIM and relative MSE leave out", "not finite",
+                    counted(similarity.nonFinite, "pair"));
+}
+
 void reportComparison(Report& report, const Comparison& comparison, const Descriptor& descriptor)
 {
     report.notes(comparison.notes);
     report.notes(Notes(comparison.mismatches.begin(), comparison.mismatches.end()));
     for (const UncomparedValues& omission : comparison.uncompared)
         report.notes({omission.what + ", which the comparison leaves out."});
+    const std::optional<Similarity>& similarity = comparison.similarity;
     report.json().update({{"identical", comparison.isIdentical()},
                           {"max_abs", jsonNumber(comparison.maxAbs)},
                           {"rmse", jsonNumber(comparison.rmse)},
@@ -24,7 +42,9 @@ void reportComparison(Report& report, const Comparison& comparison, const Descri
                           {"color_psnr", jsonNumber(comparison.colorPsnr())},
                           {"peak", comparison.peak},
                           {"mip_levels", comparison.levels},
+                          {"ssim", similarity && similarity->ssim ? Json(*similarity->ssim) : Json()},
                           {"worst", nullptr}});
+    report.json().update(pairsJson(similarity));
     if (!comparison.worst) {
         if (comparison.isIdentical() && comparison.coversEveryLevel)
             report.line("The arrays are identical.");
@@ -58,53 +78,8 @@ void reportComparison(Report& report, const Comparison& comparison, const Descri
     report.line("{:<10} {:.8g}", "RMSE", comparison.rmse);
     report.line("{:<10} {:.2f} dB, or {:.2f} without alpha, against a peak of {:g}", "PSNR", comparison.psnr(),
                 comparison.colorPsnr(), comparison.peak);
-}
-
-/// What the options allow, and how they want the PSNR.
-struct Tolerance {
-    std::optional<double> maxAbs;
-    std::optional<double> minPsnr;
-    std::optional<double> peak;
-    bool peakIsRange = false;
-
-    bool allows(const Comparison& comparison) const
-    {
-        const bool isWithin = (maxAbs || minPsnr) && comparison.maxAbs <= maxAbs.value_or(INFINITY) &&
-                              comparison.psnr() >= minPsnr.value_or(-INFINITY);
-        return comparison.mismatches.empty() && (comparison.maxAbs == 0 || isWithin);
-    }
-
-    /// The worst of several comparisons ranks highest.
-    std::pair<bool, double> rankOf(const Comparison& comparison) const
-    {
-        return {!allows(comparison), comparison.maxAbs};
-    }
-
-    /// A tolerance passes over the other layers of an EXR beside a plain picture, and over bits far below it.
-    bool overlooks(const UncomparedValues& omission, const Comparison& comparison) const
-    {
-        constexpr double kFloatPsnr = 130;
-        const bool isCoarse =
-            maxAbs.value_or(INFINITY) >= comparison.peak * 0x1p-23 && minPsnr.value_or(0) <= kFloatPsnr;
-        using enum Omission::Kind;
-        return (maxAbs || minPsnr) &&
-               (omission.kind == Layers || omission.kind == DeepData || (omission.kind == Precision && isCoarse));
-    }
-};
-
-Result<Tolerance> readTolerance(const Arguments& arguments)
-{
-    Tolerance tolerance;
-    TB_TRY(arguments.read("--max-abs", tolerance.maxAbs, parseFinite));
-    TB_TRY(arguments.read("--min-psnr", tolerance.minPsnr, parseFinite));
-    tolerance.peakIsRange = toLower(arguments.text("--peak")) == "range";
-    if (!tolerance.peakIsRange)
-        TB_TRY(arguments.read("--peak", tolerance.peak, parseFinite));
-    if (tolerance.peak.value_or(1) <= 0)
-        return fail(ErrorKind::BadArgument, "--peak must be more than 0.");
-    if (tolerance.maxAbs.value_or(0) < 0)
-        return fail(ErrorKind::BadArgument, "--max-abs cannot be negative.");
-    return tolerance;
+    if (similarity)
+        printSimilarity(report, *similarity);
 }
 
 struct Compared {
@@ -114,7 +89,7 @@ struct Compared {
     std::string layer;
 };
 
-Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both, const Tolerance& tolerance)
+Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both, const DiffOptions& options)
 {
     std::vector<ImportRequest> requests(2, both);
     for (size_t side = 0; side < requests.size(); ++side)
@@ -129,26 +104,50 @@ Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both
     }
     compared.descriptor = plans[0].descriptor;
     if (const auto comparable = checkComparable(plans[0].descriptor, plans[1].descriptor); !comparable) {
-        compared.comparison = {0, INFINITY, INFINITY, INFINITY, 1, {}, {}, {comparable.error().cause}};
+        compared.comparison = infinitelyApart();
+        compared.comparison.notes = {comparable.error().cause};
         return compared;
     }
+    ComparisonRequest request = options.request;
+    request.keepValues = both.keepValues;
+    request.region = TB_TRY(options.regionOf(plans[0].descriptor));
+    TB_TRY(attempting("compare with B", pickImages(plans[1].descriptor, {.level = options.part.level})));
     const Texture first = TB_TRY(loadInput(invocation, plans[0]));
     const Texture second = TB_TRY(loadInput(invocation, plans[1]));
-    Comparison& comparison = compared.comparison;
-    comparison = TB_TRY(compareArrays(first, second, device, invocation.progress(), both.keepValues));
-    if (tolerance.peakIsRange)
-        comparison.peak = TB_TRY(comparedRange(first, second, device, invocation.progress(), comparison.keptValues));
-    comparison.peak = tolerance.peak.value_or(comparison.peak);
+    compared.comparison = TB_TRY(measureComparison(first, second, request, device, invocation.progress()));
     return compared;
 }
 
+/// The pairs of several comparisons together.
+struct AllPairs {
+    std::optional<Similarity> total;
+
+    void add(const Comparison& comparison)
+    {
+        if (total && comparison.similarity)
+            total->addPairsOf(*comparison.similarity);
+        else if (!total)
+            total = comparison.similarity;
+    }
+
+    /// With the SSIM of the one whose other figures are shown.
+    void putInto(Comparison& shown)
+    {
+        if (total)
+            total->ssim = shown.similarity ? shown.similarity->ssim : std::nullopt;
+        shown.similarity = total;
+    }
+};
+
 /// Goes through the other layers of two EXR files, and puts the worst one's figures in the place of the main one's.
-Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, const Tolerance& tolerance, Compared& worst)
+Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, const DiffOptions& options, Compared& worst)
 {
     auto [first, second] = worst.exrLayers;
     std::vector<std::string> mismatches = worst.comparison.mismatches;
     std::vector<UncomparedValues> uncompared = worst.comparison.uncompared;
     std::erase_if(uncompared, [](const UncomparedValues& each) { return each.kind == Omission::Kind::Layers; });
+    AllPairs pairs;
+    pairs.add(worst.comparison);
     first.erase(first.begin());
     second.erase(second.begin());
     for (const std::string& name : first) {
@@ -157,37 +156,42 @@ Result<void> compareOtherLayers(Invocation& invocation, ImportRequest both, cons
             continue;
         }
         both.reading.entry = name;
-        Compared other = TB_TRY(compareInputs(invocation, both, tolerance));
-        if (tolerance.rankOf(other.comparison) > tolerance.rankOf(worst.comparison))
+        Compared other = TB_TRY(compareInputs(invocation, both, options));
+        pairs.add(other.comparison);
+        if (options.rankOf(other.comparison) > options.rankOf(worst.comparison))
             worst = std::move(other);
     }
     for (const std::string& name : second)
         mismatches.push_back(fmt::format("Only B has the layer \"{}\".", name));
     std::ranges::move(mismatches, std::back_inserter(worst.comparison.mismatches));
     worst.comparison.uncompared = std::move(uncompared);
+    pairs.putInto(worst.comparison);
     return {};
 }
 
 /// The figures are those of the worst entry. Of several, those that differ are listed first.
-Compared worstOfEntries(Report& report, ComparedTensors tensors, const Tolerance& tolerance)
+Compared worstOfEntries(Report& report, ComparedTensors tensors)
 {
-    for (ComparedEntry& entry : tensors.entries) {
-        Comparison& own = entry.comparison;
-        own.peak = tolerance.peak.value_or(own.peak);
+    AllPairs pairs;
+    for (const ComparedEntry& entry : tensors.entries) {
+        const Comparison& own = entry.comparison;
+        pairs.add(own);
         tensors.mismatches.insert(tensors.mismatches.end(), own.mismatches.begin(), own.mismatches.end());
         if (tensors.entries.size() == 1 || own.maxAbs == 0)
             continue;
-        report.json()["entries"].push_back({{"name", entry.name},
-                                            {"max_abs", jsonNumber(own.maxAbs)},
-                                            {"rmse", jsonNumber(own.rmse)},
-                                            {"psnr", jsonNumber(own.psnr())}});
+        Json figures = pairsJson(own.similarity);
+        figures.update({{"name", entry.name},
+                        {"max_abs", jsonNumber(own.maxAbs)},
+                        {"rmse", jsonNumber(own.rmse)},
+                        {"psnr", jsonNumber(own.psnr())}});
+        report.json()["entries"].push_back(figures);
         report.line("{:<10} {} by up to {:.8g}", "differs", printable(entry.name), own.maxAbs);
     }
-    const ComparedEntry& worst = *std::ranges::max_element(
-        tensors.entries, {}, [&](const ComparedEntry& each) { return tolerance.rankOf(each.comparison); });
+    const ComparedEntry& worst = tensors.entries[tensors.worst];
     Compared compared{worst.comparison, worst.descriptor, {}, worst.comparison.maxAbs > 0 ? worst.name : ""};
     compared.comparison.mismatches = tensors.mismatches;
     compared.comparison.uncompared = tensors.uncompared;
+    pairs.putInto(compared.comparison);
     return compared;
 }
 
@@ -197,19 +201,18 @@ Result<Answer> runDiff(Invocation& invocation)
     if (request.inputs.size() != 2)
         return fail(ErrorKind::BadArgument, "diff takes two inputs, each a file or a folder; you gave {}.",
                     request.inputs.size());
-    const Tolerance tolerance = TB_TRY(readTolerance(invocation.arguments()));
-    const std::optional<ComparedTensors> tensors =
-        TB_TRY(compareTensorInputs(invocation, request, tolerance.peakIsRange));
-    Compared compared = tensors ? worstOfEntries(invocation.report(), *tensors, tolerance)
-                                : TB_TRY(compareInputs(invocation, request, tolerance));
+    const DiffOptions options = TB_TRY(readDiffOptions(invocation.arguments()));
+    const std::optional<ComparedTensors> tensors = TB_TRY(compareTensorInputs(invocation, request, options));
+    Compared compared =
+        tensors ? worstOfEntries(invocation.report(), *tensors) : TB_TRY(compareInputs(invocation, request, options));
     const Comparison& comparison = compared.comparison;
     if (!comparison.uncompared.empty() && !compared.exrLayers[0].empty() && !compared.exrLayers[1].empty())
-        TB_TRY(compareOtherLayers(invocation, request, tolerance, compared));
+        TB_TRY(compareOtherLayers(invocation, request, options, compared));
 
     std::vector<UncomparedValues> open = comparison.uncompared;
-    std::erase_if(open, [&](const UncomparedValues& each) { return tolerance.overlooks(each, comparison); });
+    std::erase_if(open, [&](const UncomparedValues& each) { return options.overlooks(each, comparison); });
     // What only one side has is a difference. What both have may or may not be.
-    if (tolerance.allows(comparison) && !open.empty() && open.front().isOfFirst && !open.back().isOfFirst) {
+    if (options.allows(comparison) && !open.empty() && open.front().isOfFirst && !open.back().isOfFirst) {
         return fail(ErrorKind::UnsupportedFile, open.front().remedy,
                     "What can be loaded of them agrees, but {}, and {}.", open.front().what, open.back().what);
     }
@@ -218,21 +221,15 @@ Result<Answer> runDiff(Invocation& invocation)
         invocation.report().line("{:<10} {}", tensors ? "entry" : "layer", printable(compared.layer));
     }
     reportComparison(invocation.report(), comparison, compared.descriptor);
-    return tolerance.allows(comparison) && open.empty() ? Answer::Yes : Answer::No;
+    return options.allows(comparison) && open.empty() ? Answer::Yes : Answer::No;
 }
 
 } // namespace
 
 Verb diffVerb()
 {
-    return {"diff", "Compare the decoded values of two inputs; the input options apply to both",
-            "texelbench-cli diff albedo.png albedo.dds --min-psnr 40",
-            inputOptions() +
-                Options{{"--max-abs", "X", "Pass if no value differs by more"},
-                        {"--min-psnr", "DB", "Pass if the PSNR is at least this"},
-                        {"--peak", "X|range",
-                         "For the PSNR; range is that of A. By default an integer type's maximum, or at least 1"}},
-            runDiff};
+    return {"diff", "Compare the decoded values of a reference and another input; the input options apply to both",
+            "texelbench-cli diff albedo.png albedo.dds --min-psnr 40", inputOptions() + diffOptions(), runDiff};
 }
 
 } // namespace tb::cli

@@ -4,6 +4,7 @@
 #include "base/Parallel.h"
 #include "base/SystemMemory.h"
 #include "cpu/CpuArray.h"
+#include "cpu/CpuComparing.h"
 #include "cpu/CpuCopyEngine.h"
 #include "cpu/CpuDrawing.h"
 #include "cpu/CpuKernels.h"
@@ -147,6 +148,20 @@ protected:
                                                     const texel::StatisticsPass& pass) override
     {
         return cpu::gatherStatistics(sourceOf(source), pass);
+    }
+
+    Result<texel::ErrorSums> doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                            const texel::ErrorPass& pass) override
+    {
+        return cpu::gatherErrors(sourceOf(values), sourceOf(reference), pass);
+    }
+
+    Result<texel::SsimSums> doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                         const texel::SsimPass& pass, const ArrayRegion& map) override
+    {
+        if (map.array != nullptr)
+            noteWritten(map);
+        return cpu::gatherSsim(sourceOf(first), sourceOf(second), pass, sourceOf(map).storage.planes[0]);
     }
 
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,

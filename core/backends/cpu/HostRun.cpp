@@ -1,5 +1,6 @@
 #include "cpu/HostRun.h"
 
+#include "cpu/CpuComparing.h"
 #include "cpu/CpuKernels.h"
 
 namespace tb::cpu {
@@ -45,6 +46,26 @@ Result<size_t> runOnHost(Device& device, const texel::Kernel& kernel, const Arra
 Result<texel::RawStatistics> gatherOnHost(Device& device, const ArrayRegion& source, const texel::StatisticsPass& pass)
 {
     return gatherStatistics(TB_TRY(onHost(device, source, true)).source, pass);
+}
+
+Result<texel::ErrorSums> gatherOnHost(Device& device, const ArrayRegion& values, const ArrayRegion& reference,
+                                      const texel::ErrorPass& pass)
+{
+    const HostRegion a = TB_TRY(onHost(device, values, true));
+    const HostRegion b = TB_TRY(onHost(device, reference, true));
+    return gatherErrors(a.source, b.source, pass);
+}
+
+Result<texel::SsimSums> gatherOnHost(Device& device, const ArrayRegion& first, const ArrayRegion& second,
+                                     const texel::SsimPass& pass, const ArrayRegion& map)
+{
+    const HostRegion a = TB_TRY(onHost(device, first, true));
+    const HostRegion b = TB_TRY(onHost(device, second, true));
+    const HostRegion written = TB_TRY(onHost(device, map, false));
+    const texel::SsimSums sums = gatherSsim(a.source, b.source, pass, written.source.storage.planes[0]);
+    if (map.array != nullptr)
+        TB_TRY(device.upload(map, written.bytes.bytes(), {.logged = false}));
+    return sums;
 }
 
 } // namespace tb::cpu

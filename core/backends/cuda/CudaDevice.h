@@ -37,6 +37,10 @@ protected:
                               const Progress& progress) override;
     Result<texel::RawStatistics> doGatherStatistics(const ArrayRegion& source,
                                                     const texel::StatisticsPass& pass) override;
+    Result<texel::ErrorSums> doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                            const texel::ErrorPass& pass) override;
+    Result<texel::SsimSums> doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                         const texel::SsimPass& pass, const ArrayRegion& map) override;
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override;
     Result<void> doSample(Array& array, const Sampling& sampling, std::span<const FetchPoint> points,

@@ -5,6 +5,7 @@
 #include "base/Checked.h"
 #include "base/GpuBytes.h"
 #include "cpu/HostRun.h"
+#include "cuda/ComparingLaunches.h"
 #include "cuda/LaunchCost.h"
 #include "device/Pieces.h"
 
@@ -24,6 +25,18 @@ double secondsFor(const Cost& cost, const Region& piece)
 Region allOf(const ArrayRegion& part)
 {
     return {.size = part.region.size};
+}
+
+/// Adds up what the blocks of a launch have left in device memory, in an order that is the same on every GPU.
+template <class Sums>
+Result<Sums> totalOfBlocks(const Sums* ofBlocks, int blocks)
+{
+    std::vector<Sums> parts(blocks);
+    TB_TRY(TB_CU(cuMemcpyDtoH, parts.data(), addressOf(ofBlocks), parts.size() * sizeof(Sums)));
+    Sums total;
+    for (const Sums& part : parts)
+        total.merge(part);
+    return total;
 }
 
 } // namespace
@@ -216,6 +229,53 @@ Result<texel::RawStatistics> CudaDevice::doGatherStatistics(const ArrayRegion& s
         return cpu::gatherOnHost(*this, source, pass);
     TB_TRY(gathered);
     return statistics;
+}
+
+Result<texel::ErrorSums> CudaDevice::doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                                    const texel::ErrorPass& pass)
+{
+    m_context->enter();
+    texel::ErrorSums sums;
+    const auto gather = [&]() -> Result<void> {
+        const int blocks = comparingBlocks(forKernels(values.region.size));
+        auto* ofBlocks = reinterpret_cast<texel::ErrorSums*>(TB_TRY(m_results.reserve(blocks * sizeof sums)));
+        const DeviceRegion a = TB_TRY(accessForReading(values, allOf(values), m_sourceScratch));
+        const DeviceRegion b = TB_TRY(accessForReading(reference, allOf(reference), m_secondScratch));
+        TB_TRY(checkLaunch(launchErrors(a, b, pass, blocks, ofBlocks)));
+        sums = TB_TRY(totalOfBlocks(ofBlocks, blocks));
+        return {};
+    };
+    const Result<void> gathered = finishLaunches(gather());
+    if (!gathered && gathered.error().kind == ErrorKind::OutOfMemory)
+        return cpu::gatherOnHost(*this, values, reference, pass);
+    TB_TRY(gathered);
+    return sums;
+}
+
+Result<texel::SsimSums> CudaDevice::doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                                 const texel::SsimPass& pass, const ArrayRegion& map)
+{
+    m_context->enter();
+    texel::SsimSums sums;
+    const auto gather = [&]() -> Result<void> {
+        const int blocks = comparingBlocks({pass.width, pass.height, static_cast<int>(first.region.size.depth)});
+        auto* ofBlocks = reinterpret_cast<texel::SsimSums*>(TB_TRY(m_results.reserve(blocks * sizeof sums)));
+        const DeviceRegion a = TB_TRY(accessForReading(first, allOf(first), m_sourceScratch));
+        const DeviceRegion b = TB_TRY(accessForReading(second, allOf(second), m_secondScratch));
+        DeviceRegion target;
+        if (map.array != nullptr)
+            target = TB_TRY(accessForWriting(map, allOf(map), m_targetScratch));
+        TB_TRY(checkLaunch(launchSsim(a, b, pass, target, blocks, ofBlocks)));
+        if (map.array != nullptr)
+            TB_TRY(finishWriting(map, allOf(map), target));
+        sums = TB_TRY(totalOfBlocks(ofBlocks, blocks));
+        return {};
+    };
+    const Result<void> gathered = finishLaunches(gather());
+    if (!gathered && gathered.error().kind == ErrorKind::OutOfMemory)
+        return cpu::gatherOnHost(*this, first, second, pass, map);
+    TB_TRY(gathered);
+    return sums;
 }
 
 } // namespace tb::cuda

@@ -121,6 +121,18 @@ protected:
         return cpu::gatherOnHost(*this, source, pass);
     }
 
+    Result<texel::ErrorSums> doGatherErrors(const ArrayRegion& values, const ArrayRegion& reference,
+                                            const texel::ErrorPass& pass) override
+    {
+        return cpu::gatherOnHost(*this, values, reference, pass);
+    }
+
+    Result<texel::SsimSums> doGatherSsim(const ArrayRegion& first, const ArrayRegion& second,
+                                         const texel::SsimPass& pass, const ArrayRegion& map) override
+    {
+        return cpu::gatherOnHost(*this, first, second, pass, map);
+    }
+
     Result<void> doFetch(Array& array, size_t level, std::span<const texel::Float4> coordinates,
                          std::span<texel::Float4> values) override
     {

@@ -2,10 +2,39 @@
 
 #include "engine/JobContext.h"
 #include "export/Export.h"
+#include "measure/TensorComparison.h"
 #include "measure/TensorMeasures.h"
 #include "pixels/ArrayPart.h"
+#include "view/AutoRange.h"
 
 namespace tb {
+namespace {
+
+bool hasMoreThanItsArray(const Texture& texture)
+{
+    return texture.tensor && !texture.tensor->info().isSameAsArray();
+}
+
+/// Empty where the arrays have every value, or the tensors do not go together.
+std::optional<TensorPair> tensorsToCompare(const Texture& first, const Texture& second)
+{
+    if (!first.tensor || !second.tensor || (!hasMoreThanItsArray(first) && !hasMoreThanItsArray(second)) ||
+        !areComparable(first.tensor->tensor.info(), second.tensor->tensor.info()))
+        return std::nullopt;
+    return TensorPair(*first.tensor, second.tensor->tensor);
+}
+
+Comparison withRestOfTensors(Comparison ofArrays, const Texture& first, const Texture& second)
+{
+    const bool isOfFirst = hasMoreThanItsArray(first);
+    if (isOfFirst || hasMoreThanItsArray(second))
+        ofArrays.uncompared.push_back(
+            {isOfFirst, Omission::Kind::Pages,
+             fmt::format("{} has more in its tensor than its array shows", isOfFirst ? "A" : "B")});
+    return ofArrays;
+}
+
+} // namespace
 
 Result<Statistics> MeasureStatistics::run(JobContext& context) const
 {
@@ -32,19 +61,42 @@ Result<Comparison> CompareArrays::run(JobContext& context) const
 {
     const Texture& first = context.texture();
     const Texture& second = context.arrays[1];
-    const auto hasMore = [](const Texture& each) { return each.tensor && !each.tensor->info().isSameAsArray(); };
-    if (!hasMore(first) && !hasMore(second))
-        return compareArrays(first, second, context.device, context.progress, false, listing);
-    if (first.tensor && second.tensor && areComparable(first.tensor->tensor.info(), second.tensor->tensor.info()))
-        return compareTensors(*first.tensor, second.tensor->tensor, context.progress).map([](Comparison found) {
-            found.isOfTensors = true;
-            return found;
-        });
-    Comparison comparison = TB_TRY(compareArrays(first, second, context.device, context.progress, false, listing));
-    comparison.uncompared.push_back(
-        {hasMore(first), Omission::Kind::Pages,
-         fmt::format("{} has more in its tensor than its array shows", hasMore(first) ? "A" : "B")});
-    return comparison;
+    if (const std::optional<TensorPair> tensors = tensorsToCompare(first, second)) {
+        Comparison comparison = TB_TRY(tensors->compare({}, context.progress));
+        comparison.isOfTensors = true;
+        comparison.similarity.reset();
+        return comparison;
+    }
+    return withRestOfTensors(TB_TRY(compareArrays(first, second, context.device, context.progress, false, listing)),
+                             first, second);
+}
+
+Result<Comparison> MeasureComparison::run(JobContext& context) const
+{
+    const Texture& first = context.texture();
+    const Texture& second = context.arrays[1];
+    if (const std::optional<TensorPair> tensors = tensorsToCompare(first, second)) {
+        const TensorPair part = region ? TB_TRY(tensors->within(*region, false)) : *tensors;
+        Comparison comparison = TB_TRY(part.compare({}, context.progress));
+        TB_TRY(part.addSsim(comparison, context.device, context.progress));
+        comparison.isOfTensors = true;
+        return comparison;
+    }
+    const ComparisonRequest request{.region = region, .listing = ImageListing{absentImages}};
+    return withRestOfTensors(TB_TRY(measureComparison(first, second, request, context.device, context.progress)), first,
+                             second);
+}
+
+Result<Snapshot> MapSsim::run(JobContext& context) const
+{
+    const Texture map =
+        TB_TRY(ssimMap(context.texture(), context.arrays[1], context.device, context.progress, keepValues));
+    return takeSnapshot(map, context.store, context.device, context.progress);
+}
+
+Result<std::optional<ValueRange>> FindErrorRange::run(JobContext& context) const
+{
+    return findErrorRange(context.texture(), context.arrays[1], errors, view, context.device, context.progress);
 }
 
 Result<Snapshot> TakeSnapshot::run(JobContext& context)

@@ -9,6 +9,7 @@
 #include "measure/Harmonics.h"
 #include "measure/Seams.h"
 #include "measure/Statistics.h"
+#include "view/Pairing.h"
 
 namespace tb {
 
@@ -40,6 +41,28 @@ struct MeasureHarmonics {
 struct CompareArrays {
     ImageListing listing;
     Result<Comparison> run(JobContext& context) const;
+};
+
+// The target of these three has both arrays, and the second is the reference.
+
+/// Every figure, with the similarity.
+struct MeasureComparison {
+    std::optional<Region> region;     ///< Without one, all of both arrays, or of their tensors.
+    std::vector<size_t> absentImages; ///< As in ImageListing.
+    Result<Comparison> run(JobContext& context) const;
+};
+
+/// See ssimMap().
+struct MapSsim {
+    bool keepValues = false;
+    Result<Snapshot> run(JobContext& context) const;
+};
+
+/// See findErrorRange().
+struct FindErrorRange {
+    ViewSettings view;
+    Errors errors;
+    Result<std::optional<ValueRange>> run(JobContext& context) const;
 };
 
 /// For opening a copy on another device.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "texel/ErrorMeasure.h"
 #include "texel/Storage.h"
 
 namespace tb::texel {
@@ -23,8 +24,12 @@ TB_HD double distanceBetween(double a, double b)
 /// From two plain sources with as many channels to their absolute differences as f32.
 struct Difference {
     bool byCodes;
-    bool largestOnly;      ///< The target has one channel, which gets the largest of them.
-    bool keepsNan = false; ///< Gives NaN, not infinity, where only one value is NaN.
+    bool largestOnly; ///< The target has one channel, which gets the largest of them.
+    /// That channel gets the first source's error instead: of `channels`, the one of the largest magnitude. It is NaN
+    /// where only one value is.
+    bool givesError = false;
+    ErrorMeasure measure = ErrorMeasure::Absolute;
+    unsigned channels = 15;
 
     template <class Storage>
     TB_HD Bits operator()(const Source<Storage>& source, const Source<Storage>& second, OutputElement output,
@@ -34,18 +39,30 @@ struct Difference {
             comparedValues(source.format.encoding, source.storage.load(0, output.x, output.y, output.z), byCodes);
         const Double4 b =
             comparedValues(second.format.encoding, second.storage.load(0, output.x, output.y, output.z), byCodes);
+        if (givesError)
+            return {{errorBits(a, b)}};
         Float4 distances;
         TB_UNROLL
         for (int c = 0; c < 4; ++c)
             distances[c] = static_cast<float>(distanceBetween(a[c], b[c]));
         if (largestOnly)
             distances[0] = greater(greater(distances[0], distances[1]), greater(distances[2], distances[3]));
+        return bitCast<Bits>(distances);
+    }
+
+    TB_HD std::uint32_t errorBits(const Double4& values, const Double4& references) const
+    {
+        float largest = 0;
+        bool hasNan = false;
         TB_UNROLL
         for (int c = 0; c < 4; ++c) {
-            if (keepsNan && (a[c] != a[c]) != (b[c] != b[c]))
-                distances[largestOnly ? 0 : c] = bitCast<float>(0x7fc00000U);
+            if ((channels >> c & 1U) == 0 || distanceBetween(values[c], references[c]) == 0)
+                continue;
+            const auto error = static_cast<float>(errorOf(measure, values[c], references[c]));
+            hasNan = hasNan || error != error;
+            largest = worseError(largest, error);
         }
-        return bitCast<Bits>(distances);
+        return hasNan ? 0x7fc00000U : bitCast<std::uint32_t>(largest);
     }
 };
 
