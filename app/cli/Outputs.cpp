@@ -11,7 +11,7 @@ namespace {
 std::vector<Path> filesReadBy(const Arguments& arguments)
 {
     std::vector<Path> files;
-    for (const char* option : {"IN", "--against", "--overlay", "--profile"}) {
+    for (const char* option : {"IN", "--against", "--beside", "--overlay", "--profile"}) {
         for (const std::string& file : arguments.all(option))
             files.insert(files.end(), {file, rawDescriptionPath(file)});
     }
@@ -50,6 +50,19 @@ OutputNames outputNamesOf(const Arguments& arguments)
         names.mayBeNumbered = !arguments.has("--layer") && (isSplit || (*encoder)->holds == Encoder::Holds::OneImage);
     }
     return names;
+}
+
+Result<void> checkSeriesFiles(const Arguments& arguments, const std::vector<Path>& files)
+{
+    const std::vector<Path> inputs = filesReadBy(arguments);
+    for (const Path& file : files) {
+        TB_TRY(checkDestination(file, ifExistsOf(arguments)));
+        std::error_code ignored;
+        if (exists(file, ignored) && std::ranges::any_of(inputs, std::bind_front(isSameFile, file)))
+            return fail(ErrorKind::BadArgument,
+                        "The series would replace {}, which this command reads. Choose another name.", file.string());
+    }
+    return {};
 }
 
 Result<void> checkReportFiles(const Arguments& arguments, const std::vector<std::string>& options)

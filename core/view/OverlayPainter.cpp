@@ -199,24 +199,34 @@ void paintAnnotations(QPainter& painter, const Annotations& annotations, double 
     painter.restore();
 }
 
+Result<std::shared_ptr<void>> startText()
+{
+    std::shared_ptr<void> ownGui;
+    if (qobject_cast<QGuiApplication*>(QCoreApplication::instance()) == nullptr)
+        ownGui = TB_TRY(startOffscreenGui());
+    TB_TRY(loadFonts());
+    return ownGui;
+}
+
+QFont offscreenFont(int pixels)
+{
+    QFont font(kOffscreenFamily);
+    font.setPixelSize(pixels > 0 ? pixels : kSmallFontPixels);
+    return font;
+}
+
 Result<void> paintOffscreen(const Annotations& annotations, std::span<texel::Pixel> pixels, int width,
                             double pixelRatio)
 {
-    std::unique_ptr<QGuiApplication> ownGui;
-    if (!annotations.labels.empty()) {
-        if (qobject_cast<QGuiApplication*>(QCoreApplication::instance()) == nullptr)
-            ownGui = TB_TRY(attempting("draw the labels", startOffscreenGui()));
-        TB_TRY(attempting("draw the labels", loadFonts()));
-    }
+    std::shared_ptr<void> text;
+    if (!annotations.labels.empty())
+        text = TB_TRY(attempting("draw the labels", startText()));
     QImage image(reinterpret_cast<uchar*>(pixels.data()), width, static_cast<int>(pixels.size()) / width,
                  QImage::Format_RGB32);
     QPainter painter(&image);
     painter.scale(pixelRatio, pixelRatio);
-    if (!annotations.labels.empty()) {
-        QFont font(kOffscreenFamily);
-        font.setPixelSize(kSmallFontPixels);
-        painter.setFont(font);
-    }
+    if (!annotations.labels.empty())
+        painter.setFont(offscreenFont());
     paintAnnotations(painter, annotations, pixelRatio);
     return {};
 }

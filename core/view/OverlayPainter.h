@@ -3,8 +3,10 @@
 #include "base/Error.h"
 #include "view/Annotations.h"
 
+#include <memory>
 #include <span>
 
+class QFont;
 class QPainter;
 class QRectF;
 
@@ -16,9 +18,13 @@ void paintAnnotations(QPainter& painter, const Annotations& annotations, double 
 /// A rectangle of the frame in the painter's units, cut to a size that Qt can paint.
 QRectF toPainterUnits(const ScreenRect& area, double pixelRatio);
 
-/// Paints over rows of `width` pixels, with no display. Call it on the main thread: for labels, and only for them, it
-/// runs Qt's GUI on the offscreen platform unless a GUI is running. It fails where that plugin or every font is
-/// missing.
+/// Text can be painted with no display while the result lives. Unless a GUI is running, call it on the main thread: it
+/// then runs Qt's on the offscreen platform. It fails where that plugin or every font is missing.
+Result<std::shared_ptr<void>> startText();
+/// The same on every machine that has it. Without a size, it has that of labels.
+QFont offscreenFont(int pixels = 0);
+
+/// Paints over rows of `width` pixels, with no display. For labels, and only for them, it calls startText().
 Result<void> paintOffscreen(const Annotations& annotations, std::span<texel::Pixel> pixels, int width,
                             double pixelRatio);
 

@@ -11,9 +11,7 @@
 #include <QBuffer>
 
 namespace tb::ui {
-namespace {
 
-/// Calls `proceed` at once where no file is at stake.
 void askToReplace(QWidget* parent, std::vector<Path> written, const std::vector<Path>& removed,
                   const std::function<void(IfExists)>& proceed)
 {
@@ -30,8 +28,6 @@ void askToReplace(QWidget* parent, std::vector<Path> written, const std::vector<
         question << FormDialog::tr("This removes %1, which an earlier save wrote.").arg(toQt(fileNames(removed)));
     confirm(parent, question.join(' '), FormDialog::tr("Replace"), [proceed] { proceed(IfExists::Replace); });
 }
-
-} // namespace
 
 void saveAs(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
             const std::string& contents, const std::function<void(const Result<Path>&)>& done)

@@ -10,6 +10,10 @@ class QWidget;
 
 namespace tb::ui {
 
+/// Calls `proceed` at once where no file is at stake.
+void askToReplace(QWidget* parent, std::vector<Path> written, const std::vector<Path>& removed,
+                  const std::function<void(IfExists)>& proceed);
+
 /// Has the user choose a file, and writes `contents` to it. `done` gets its path, or why it was not written.
 void saveAs(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
             const std::string& contents, const std::function<void(const Result<Path>&)>& done);

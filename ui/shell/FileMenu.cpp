@@ -1,26 +1,24 @@
 #include "import/FileOrder.h"
 #include "import/Import.h"
 #include "ui/batch/BatchDialog.h"
-#include "ui/canvas/Canvas.h"
 #include "ui/capture/BreakpointBar.h"
 #include "ui/capture/CaptureDialog.h"
 #include "ui/capture/CapturePanel.h"
 #include "ui/common/FileChooser.h"
 #include "ui/common/NewArrayDialog.h"
-#include "ui/common/Saving.h"
 #include "ui/import/ImportDialog.h"
 #include "ui/save/SaveDialog.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/Opener.h"
 #include "ui/shell/ResourceCommands.h"
 #include "ui/shell/SampleCommands.h"
+#include "ui/shell/ViewExport.h"
 #include "ui/state/RecentInputs.h"
 #include "ui/widgets/QtText.h"
 
 #include "engine/jobs/ProgramJobs.h"
 #include "ui/command/CommandLines.h"
 #include "ui/command/SourceArguments.h"
-#include "ui/state/Frames.h"
 #include <QClipboard>
 #include <QGuiApplication>
 
@@ -43,28 +41,13 @@ void listRecentInputs(QMenu* menu, const MenuContext& c)
         ->setEnabled(!isEmpty);
 }
 
-void exportView(const MenuContext& c)
-{
-    saveAs(c.window, Commands::tr("Export View"), fromPath(fileNameFor(c.array()).stem()) + "-view.png",
-           Commands::tr("PNG (*.png)"), asPng(c.canvas.picture()), [c](const Result<Path>& saved) {
-               c.session.tell(
-                   saved ? Message{Severity::Success, Commands::tr("Saved the view as %1.").arg(fromPath(*saved))}
-                         : Message{Severity::Error, toQt(saved.error().message())});
-           });
-}
-
 void copyAsCommand(const MenuContext& c)
 {
     const Result<std::string> array = arrayCommand(c.array().state());
     if (!array)
         return c.session.tell(
             {Severity::Error, Commands::tr("Nothing was copied. %1").arg(toQt(array.error().message()))});
-    const Comparer& comparer = c.session.comparer();
-    const Result<std::string> view =
-        comparer.secondOf(&c.array()) != nullptr && comparer.mode() != Comparer::Mode::First
-            ? failWith(ErrorKind::BadArgument, Commands::tr("A comparison has no render command."))
-            : viewCommand(c.array().state(), c.pane().view(),
-                          canvasViewport(c.canvas.size(), c.canvas.devicePixelRatioF()));
+    const Result<std::string> view = commandForPane(c);
     QGuiApplication::clipboard()->setText(toQt(view ? *array + " &&\n" + *view : *array));
     if (view)
         c.session.tell({Severity::Success,

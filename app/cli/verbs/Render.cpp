@@ -1,81 +1,42 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/FigureOptions.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
+#include "app/cli/RenderPanes.h"
 #include "app/cli/SamplerOptions.h"
 #include "app/cli/TensorOptions.h"
 #include "app/cli/ViewOptions.h"
 #include "base/Checked.h"
-#include "document/Texture.h"
-#include "measure/Compare.h"
 #include "measure/FetchExplanation.h"
 #include "measure/Seams.h"
-#include "view/AutoRange.h"
-#include "view/Drawing.h"
 #include "view/FetchMarks.h"
+#include "view/FigurePainter.h"
 #include "view/OverlayPainter.h"
-#include "view/Pairing.h"
 #include "view/SeamMarks.h"
-#include "view/Tones.h"
 
 #include <algorithm>
 
 namespace tb::cli {
 namespace {
 
-/// The input, and the one of --against if that is given.
-Result<std::vector<Texture>> loadRendered(Invocation& invocation, ImportRequest request)
-{
-    const auto load = [&] {
-        return planInput(invocation, request).and_then(std::bind_front(loadInput, std::ref(invocation)));
-    };
-    std::vector<Texture> sources;
-    sources.push_back(TB_TRY(load()));
-    if (invocation.arguments().has("--against")) {
-        request.inputs = {invocation.arguments().text("--against")};
-        sources.push_back(TB_TRY(load()));
-        TB_TRY(checkComparable(sources[0].descriptor(), sources[1].descriptor()));
+/// What one picture is drawn from.
+struct RenderedPanes {
+    std::vector<FigurePane> panes;
+    std::vector<std::vector<Texture>> sources;
+};
+
+struct RenderedPicture {
+    std::vector<texel::Pixel> pixels;
+    int width = 0;
+    int height = 0;
+    Json fields = Json::object();
+
+    explicit RenderedPicture(const Frame& frame)
+        : pixels(frame.pixels(), frame.pixels() + checkedProduct(frame.width, frame.height)), width(frame.width),
+          height(frame.height)
+    {
     }
-    return sources;
-}
-
-/// The first source, with the second beyond the wipe.
-Result<Composition> composeValues(Invocation& invocation, std::span<const Texture> sources)
-{
-    const Texture& first = sources.front();
-    Device& device = *TB_TRY(invocation.device());
-    ViewSettings view = TB_TRY(openingView(first, device, invocation.progress()));
-    const auto autoRange = [&] { return findAutoRange(first, view, device, invocation.progress()); };
-    const Viewport viewport =
-        TB_TRY(readView(invocation.arguments(), first.descriptor(), first.tags, autoRange, view, invocation.report()));
-    if (view.rangesEachImage)
-        view.imageRanges = TB_TRY(findImageRanges(first, view, device, invocation.progress()));
-    std::optional<SecondArray> second;
-    if (Wipe wipe; sources.size() > 1) {
-        TB_TRY(invocation.arguments().read("--wipe", wipe.share, std::bind_front(parseWithin, SettingLimits{0, 1})));
-        second = {sources[1].descriptor(), sources[1].tags, wipe};
-    }
-    return compose(first.descriptor(), first.tags, view, viewport, second);
-}
-
-Result<Composition> composeHeatMap(Invocation& invocation, const Texture& first, const Texture& second, bool keepValues)
-{
-    const Arguments& arguments = invocation.arguments();
-    if (hasSamplerOptions(arguments) || arguments.has("--fetch") || arguments.has("--through-sampler") ||
-        arguments.has("--seams"))
-        return fail(ErrorKind::BadArgument,
-                    "A heat map has no sampler and no seams. Leave those options out, or add --wipe.");
-    Device& device = *TB_TRY(invocation.device());
-    const Comparison comparison = TB_TRY(compareArrays(first, second, device, invocation.progress(), keepValues));
-    const HeatMap heatMap = heatMapFor(comparison);
-
-    Descriptor distances = first.descriptor();
-    distances.format = differenceFormat();
-    ViewSettings view = asHeatMap(defaultView(distances), heatMap.largest, heatMap.hasNonFinite);
-    const auto autoRange = [range = view.range] { return range; };
-    const Viewport viewport = TB_TRY(readView(arguments, distances, {}, autoRange, view, invocation.report()));
-    return composeDifference(first.descriptor(), first.tags, view, viewport,
-                             {second.descriptor(), second.tags, heatMap}, heatMap.keepValues);
-}
+};
 
 Result<void> addSeams(Invocation& invocation, const Texture& texture, const Composition& shown,
                       Annotations& annotations)
@@ -111,39 +72,127 @@ Result<void> addAskedMarks(Invocation& invocation, const Texture& texture, const
     return {};
 }
 
+/// The marks of --fetch and --seams are for the first pane.
+Result<DrawnView> drawRenderedPane(Invocation& invocation, const RenderedPanes& shown, size_t index,
+                                   const Composition& composition)
+{
+    Device& device = *TB_TRY(invocation.device());
+    DrawnView drawn = TB_TRY(drawView(shown.sources[index], composition, device, invocation.progress()));
+    if (invocation.arguments().has("--no-labels"))
+        drawn.annotations = withoutLabels(drawn.annotations, composition);
+    if (index == 0)
+        TB_TRY(addAskedMarks(invocation, shown.sources[0][0], composition, drawn.annotations));
+    return drawn;
+}
+
+Result<RenderedPicture> renderPicture(Invocation& invocation, const RenderedPanes& shown,
+                                      const std::optional<FigureStyle>& style)
+{
+    if (!style) {
+        const Composition composition = compose(shown.panes[0].contents, shown.panes[0].seenIn);
+        const DrawnView drawn = TB_TRY(drawRenderedPane(invocation, shown, 0, composition));
+        RenderedPicture picture(drawn.frame);
+        TB_TRY(paintOffscreen(drawn.annotations, picture.pixels, picture.width, composition.pixelRatio));
+        return picture;
+    }
+    const Figure figure = TB_TRY(layOutFigure(shown.panes, *style));
+    std::vector<DrawnView> drawn;
+    for (size_t index = 0; index < figure.cells.size(); ++index)
+        drawn.push_back(TB_TRY(drawRenderedPane(invocation, shown, index, figure.cells[index].composition)));
+    RenderedPicture picture(TB_TRY(paintFigure(figure, drawn)));
+    picture.fields = figureJson(shown.panes, figure);
+    return picture;
+}
+
+void reportPicture(Report& report, const FigurePane& first, const RenderedPicture& picture)
+{
+    report.json()["view"] = viewModeName(first.contents.view.mode);
+    report.json().update(rangeJson(first));
+    report.json().update({{"width", picture.width}, {"height", picture.height}});
+    report.json().update(picture.fields);
+}
+
+Result<void> holdRangesOfSeries(Invocation& invocation, const std::vector<LoadedPane>& loaded, const Series& series,
+                                std::vector<FigurePane>& panes)
+{
+    Device& device = *TB_TRY(invocation.device());
+    std::vector<SeriesRanges> found(panes.size());
+    for (size_t pane = 0; pane < panes.size(); ++pane) {
+        for (size_t index = 0; needsRanges(panes[pane], series) && index < series.count; ++index) {
+            const std::vector<Texture> sources =
+                TB_TRY(sourcesInSeries(panes[pane], loaded[pane].inputs, series, index, device, invocation.progress()));
+            found[pane].widen(TB_TRY(findRanges(panes[pane], series, sources, device, invocation.progress())));
+        }
+    }
+    holdRanges(panes, found);
+    return {};
+}
+
+Result<void> writeSeries(Invocation& invocation, const std::vector<LoadedPane>& loaded, RenderedPanes shown,
+                         const std::optional<FigureStyle>& style, const Series& series)
+{
+    const Path name = invocation.arguments().text("--output");
+    const std::vector<Path> paths = seriesFiles(name, series.count);
+    TB_TRY(checkSeriesFiles(invocation.arguments(), paths));
+    TB_TRY(holdRangesOfSeries(invocation, loaded, series, shown.panes));
+    // Starting it once spares each picture that. One that needs it and cannot have it says so.
+    const Result<std::shared_ptr<void>> text = startText();
+    Device& device = *TB_TRY(invocation.device());
+    const std::vector<FigurePane> held = shown.panes;
+    OutputSet files(ifExistsOf(invocation.arguments()));
+    Report& report = invocation.report();
+    for (size_t index = 0; index < series.count; ++index) {
+        TB_TRY(invocation.progress().check());
+        for (size_t pane = 0; pane < held.size(); ++pane) {
+            shown.panes[pane] = paneInSeries(held[pane], series, index);
+            if (series.changesValues())
+                shown.sources[pane] = TB_TRY(
+                    sourcesInSeries(held[pane], loaded[pane].inputs, series, index, device, invocation.progress()));
+        }
+        RenderedPicture picture = TB_TRY(renderPicture(invocation, shown, style));
+        if (index == 0)
+            reportPicture(report, held[0], picture);
+        TB_TRY(addPng(files, std::move(picture.pixels), picture.width, paths[index]));
+    }
+    TB_TRY(files.commit());
+    for (const Path& path : paths)
+        report.json()["files"].push_back(path.string());
+    // Loading has said that the array is the first slice.
+    if (series.kind == Series::Slider)
+        report.notes({fmt::format("The series has every slice along axis {}.", series.axis)});
+    report.notes(noteRestOfLongerSeries(name, series.count));
+    report.line("wrote {} to {} ({} pictures)", paths.front().string(), paths.back().string(), paths.size());
+    return {};
+}
+
 Result<Answer> runRender(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
-    TB_TRY(readOutputOptions(arguments));
-    TB_TRY(checkReportFiles(arguments, {"--output"}));
+    const Path output = TB_TRY(readOutputOptions(arguments)).path;
+    if (!arguments.has("--series-of"))
+        TB_TRY(checkReportFiles(arguments, {"--output"}));
+    else if (toLower(output.extension().string()) != ".png")
+        return fail(ErrorKind::BadArgument, "A series is written as PNG files. Give -o a name that ends in .png.");
     input.output.mayBeNumbered = false;
-    if (arguments.has("--wipe") && !arguments.has("--against"))
-        return fail(ErrorKind::BadArgument, "--wipe needs a second input. Name it with --against.");
-    const std::vector<Texture> sources = TB_TRY(loadRendered(invocation, input));
-    const bool isHeatMap = sources.size() > 1 && !arguments.has("--wipe");
-    const Composition shown = TB_TRY(isHeatMap ? composeHeatMap(invocation, sources[0], sources[1], input.keepValues)
-                                               : composeValues(invocation, sources));
-    Device& device = *TB_TRY(invocation.device());
-    DrawnView drawn = TB_TRY(drawView(sources, shown, device, invocation.progress()));
-    if (arguments.has("--no-labels") && shown.plot)
-        drawn.annotations.labels.clear();
-    else if (arguments.has("--no-labels"))
-        drawn.annotations = {};
-    TB_TRY(addAskedMarks(invocation, sources[0], shown, drawn.annotations));
-
-    const Frame& frame = drawn.frame;
-    std::vector<texel::Pixel> pixels(frame.pixels(), frame.pixels() + checkedProduct(frame.width, frame.height));
-    TB_TRY(paintOffscreen(drawn.annotations, pixels, frame.width, shown.pixelRatio));
-    const Path file = TB_TRY(savePicture(invocation, std::move(pixels), frame.width, arguments.text("--output")));
-    const ValueRange range = scaledRange(isHeatMap ? differenceFormat() : sources[0].array->format(), shown.view);
-    invocation.report().json().update({{"view", viewModeName(shown.view.mode)},
-                                       {"black", range.black},
-                                       {"white", range.white},
-                                       {"width", frame.width},
-                                       {"height", frame.height},
-                                       {"files", {file.string()}}});
-    invocation.report().line("wrote {} ({}x{})", file.string(), frame.width, frame.height);
+    const std::optional<FigureStyle> style = TB_TRY(readFigureStyle(arguments));
+    const Arguments viewArguments = TB_TRY(argumentsForView(arguments, style));
+    const std::vector<LoadedPane> loaded = TB_TRY(loadPanes(invocation, input, viewArguments));
+    RenderedPanes shown;
+    for (const LoadedPane& each : loaded) {
+        shown.panes.push_back(each.pane);
+        shown.sources.push_back(each.sources);
+    }
+    TB_TRY(readTitles(arguments, shown.panes));
+    if (const std::optional<Series> series = TB_TRY(readSeries(arguments, shown.panes[0]))) {
+        TB_TRY(writeSeries(invocation, loaded, shown, style, *series));
+        return Answer::Yes;
+    }
+    RenderedPicture picture = TB_TRY(renderPicture(invocation, shown, style));
+    const Path file = TB_TRY(savePicture(invocation, std::move(picture.pixels), picture.width, output));
+    reportPicture(invocation.report(), shown.panes[0], picture);
+    invocation.report().json()["files"].push_back(file.string());
+    invocation.report().line("wrote {} ({}x{})", file.string(), picture.width, picture.height);
     return Answer::Yes;
 }
 
@@ -153,12 +202,11 @@ Verb renderVerb()
 {
     const Options output{{"-o,--output", "PNG", "The picture to write"}};
     const Options extras{{"--seams", "", "Score a cube's edges, and mark the bad ones"},
-                         {"--against", "IN", "Show the difference to this input as a heat map"},
-                         {"--wipe", "SHARE", "Instead, show that input from this share of the width on"},
                          {"--no-labels", "", "Leave out names, legends, grids and axes"}};
-    return {"render", "Draw one of the window's views into a picture",
+    return {"render", "Draw one of the window's views into a picture or a figure",
             "texelbench-cli render scan.tif -o scan.png --view max --colormap inferno",
-            inputOptions() + output + viewOptions() + extras + samplerOptions() + partOptions() + forceOption(),
+            inputOptions() + output + viewOptions() + extras + paneOptions() + figureOptions() + samplerOptions() +
+                partOptions() + forceOption(),
             runRender};
 }
 
