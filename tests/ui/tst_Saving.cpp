@@ -66,6 +66,8 @@ private Q_SLOTS:
         bench.drop({bench.writeImage("x.png", {4, 4}, Qt::blue)});
         const QSize shown = bench.canvas().picture().size();
         bench.trigger("exportView");
+        bench.choose("figureKind", "As on the screen");
+        bench.click("accept");
         bench.chooseFile(file);
         QCOMPARE(question(bench), "Replace old.png?");
         QCOMPARE(QImage(file).size(), QSize(4, 4));
