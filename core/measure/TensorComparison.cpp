@@ -160,8 +160,8 @@ Result<Comparison> TensorPair::compare(const ComparisonRequest& request, Progres
     }
     comparison.peak = request.peak.value_or(comparison.peak);
     const size_t pairs = difference.values - difference.nonFinite;
-    const Number mean = pairs > 0 ? difference.relativeSquares[request.reference] / static_cast<Number>(pairs) : NAN;
-    comparison.similarity = {{}, static_cast<double>(mean), difference.nonFinite, pairs};
+    const double mean = pairs > 0 ? difference.relativeSquares[request.reference] / static_cast<double>(pairs) : NAN;
+    comparison.similarity = {{}, mean, difference.nonFinite, pairs};
     return comparison;
 }
 

@@ -12,6 +12,15 @@ Number distanceBetween(Number a, Number b)
     return a == b ? 0 : std::abs(a - b);
 }
 
+/// In doubles, which are much faster, wherever their squares do not overflow.
+double relativeSquare(Number distance, double reference)
+{
+    const auto apart = static_cast<double>(distance);
+    if (std::max(apart, std::abs(reference)) < 1e150)
+        return apart * apart / (reference * reference + 0.01);
+    return static_cast<double>(distance * distance / (Number{reference} * reference + 0.01));
+}
+
 /// `start` is the position of the first elements.
 TensorDifference subtractChunks(std::array<ElementType, 2> types, std::array<Bytes, 2> chunks, size_t start)
 {
@@ -42,10 +51,8 @@ TensorDifference subtractChunks(std::array<ElementType, 2> types, std::array<Byt
         };
         const Number distance = distanceBetween(value(0), value(1));
         difference.squares += distance * distance;
-        for (size_t side = 0; side < 2 && areFinite; ++side) {
-            const Number own = doubles[side][index];
-            difference.relativeSquares[side] += distance * distance / (own * own + 0.01L);
-        }
+        for (size_t side = 0; side < 2 && areFinite; ++side)
+            difference.relativeSquares[side] += relativeSquare(distance, doubles[side][index]);
         difference.largestFinite =
             std::isfinite(distance) ? std::max(distance, difference.largestFinite) : difference.largestFinite;
         worst = distance > difference.maxAbs ? index : worst;

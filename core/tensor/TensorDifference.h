@@ -19,7 +19,7 @@ struct TensorDifference {
     size_t values = 0;
     size_t nonFinite = 0; ///< The pairs with a NaN or an infinity.
     /// Over the other pairs: the squared difference over the square of each tensor's value plus 0.01.
-    std::array<Number, 2> relativeSquares{};
+    std::array<double, 2> relativeSquares{};
     std::array<Number, 2> largestMagnitudes{}; ///< Of each tensor's finite values.
     std::optional<Worst> worst;                ///< The first of the largest differences.
 

@@ -1,5 +1,6 @@
 // The figures and maps of a comparison, against the textbook formulas in plain loops.
 
+#include "base/Checked.h"
 #include "document/Texture.h"
 #include "measure/Compare.h"
 #include "model/DescriptorText.h"
@@ -257,6 +258,24 @@ TEST_P(Similarities, CanBeCancelledDuringTheSsim)
 }
 
 TB_ON_EVERY_BACKEND(Similarities);
+
+using CrampedSimilarities = Similarities;
+
+TEST_P(CrampedSimilarities, GiveTheFiguresOfARoomyDevice)
+{
+    const Extent size{4096, 2048, 1};
+    const Texture blocks{randomArray(device(), Descriptor::of(Shape::TwoD, size, 1, {Encoding::Bc1, 4}), m_random)};
+    const Texture plain{randomArray(device(), Descriptor::of(Shape::TwoD, size, 1, {Encoding::F16, 4}), m_random)};
+    const Similarity roomy = measured(plain, blocks).similarity.value();
+    must(device().reset(m_progress));
+    const std::vector<ArrayPtr> taken = takeAllBut(device(), 44 * kMiB);
+    const Similarity cramped = measured(plain, blocks).similarity.value();
+    EXPECT_EQ(cramped.nonFinite, roomy.nonFinite);
+    EXPECT_NEAR(cramped.relativeMse / roomy.relativeMse, 1, 1e-12);
+    EXPECT_NEAR(cramped.ssim.value(), roomy.ssim.value(), 1e-12);
+}
+
+TB_ON_BACKENDS(CrampedSimilarities, "cuda");
 
 } // namespace
 } // namespace tb::test

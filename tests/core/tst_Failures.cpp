@@ -147,6 +147,8 @@ TEST_F(Failures, LookingAndMeasuringEndInAnError)
             survive([&] { return computeStatistics(texture(), wholeLevel(descriptor), true, *device, progress); }), 0);
         EXPECT_GT(survive([&] { return compareArrays(texture(), other, *device, progress); }), 0);
         EXPECT_GT(survive([&] { return differenceArray(texture(), other, *device, progress); }), 0);
+        EXPECT_GT(survive([&] { return ssimMap(texture(), other, *device, progress); }), 0);
+        EXPECT_GT(survive([&] { return measureComparison(texture(), other, {}, *device, progress); }), 0);
         EXPECT_GT(survive([&] { return checkSeams(texture(), 0, 0, *device, progress); }), 0);
         EXPECT_GT(survive([&] { return explainFetch(*texture().array, view.sampling, view.point, *device); }), 0);
         EXPECT_GT(survive([&] { return copyRegion(texture(), {0, 1, 1, 0, {2, 2, 1}}, *store, *device, progress); }),

@@ -217,6 +217,7 @@ private Q_SLOTS:
         waitForFigures(bench);
         bench.screenshot("ranking-remarks");
         QCOMPARE(column(bench, Column::Rmse), QStringList({"0", "∞", ""}));
+        TB_VERIFY_CONTAINS(column(bench, Column::MaxError).back(), "The extents differ");
         const QStringList lines = copiedLines(bench);
         QCOMPARE(lines, QStringList({"array,reference,max_abs,rmse,psnr,ssim,rel_mse,nonfinite,worst,remark",
                                      "\"'=1+1, <b>\"\"same\"\"\",Truth,0,0,inf,,0,0,,Identical.",

@@ -4,7 +4,7 @@
 #include "measure/Readout.h"
 #include "ui/widgets/QtText.h"
 
-#include <QCollator>
+#include <QFont>
 
 #include <algorithm>
 #include <cmath>
@@ -126,6 +126,11 @@ int RankingModel::rowOf(const OpenArray* array) const
     return found != m_rows.end() ? static_cast<int>(found - m_rows.begin()) : -1;
 }
 
+bool RankingModel::hasFigures(int row) const
+{
+    return m_rows[row].numbers[MaxError].has_value();
+}
+
 std::optional<WorstValue> RankingModel::worstAt(int row) const
 {
     return row >= 0 && row < rowCount() ? m_rows[row].worst : std::nullopt;
@@ -166,7 +171,7 @@ QString RankingModel::textOf(const Row& row, int column)
         return row.name;
     if (column == Worst)
         return row.worstPlace;
-    if (column == Remark)
+    if (column == (row.numbers[MaxError] ? Remark : MaxError))
         return row.isPending ? tr("Comparing…") : row.remark;
     const std::optional<double>& number = row.numbers[column];
     if (!number)
@@ -207,7 +212,8 @@ QVariant RankingModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole: return textOf(row, column);
     case Qt::TextAlignmentRole:
-        return (Qt::AlignVCenter | (isRankedFigure(column) ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+        return (Qt::AlignVCenter | (isRankedFigure(column) && row.numbers[MaxError] ? Qt::AlignRight : Qt::AlignLeft))
+            .toInt();
     case Qt::FontRole: {
         QFont font;
         font.setBold(isBest(row, column));
@@ -257,13 +263,11 @@ void RankingModel::sort(int column, Qt::SortOrder order)
 
 void RankingModel::reorder()
 {
-    QCollator collator;
-    collator.setNumericMode(true);
-    collator.setCaseSensitivity(Qt::CaseInsensitive);
     const bool rises = m_sortOrder == Qt::AscendingOrder;
     const auto comesFirst = [&](const Row& a, const Row& b) {
         if (!isRankedFigure(m_sortColumn))
-            return collator.compare(textOf(rises ? a : b, m_sortColumn), textOf(rises ? b : a, m_sortColumn)) < 0;
+            return naturalLess(textOf(rises ? a : b, m_sortColumn).toStdString(),
+                               textOf(rises ? b : a, m_sortColumn).toStdString());
         const double x = a.numbers[m_sortColumn].value_or(NAN);
         const double y = b.numbers[m_sortColumn].value_or(NAN);
         if (std::isnan(x) || std::isnan(y))

@@ -23,6 +23,8 @@ public:
     OpenArray* arrayAt(int row) const;
     /// -1 for one that is not listed.
     int rowOf(const OpenArray* array) const;
+    /// A row without them says why in the place of the first.
+    bool hasFigures(int row) const;
     std::optional<WorstValue> worstAt(int row) const;
     /// In the order shown, with every digit.
     std::string asCsv() const;

@@ -101,6 +101,7 @@ void RankingPanel::setUpTable()
         if (!m_isUpdating && !now.isEmpty())
             showArray(now.front().top());
     });
+    connect(m_model, &RankingModel::layoutChanged, this, &RankingPanel::spanReasons);
     connect(m_table, &QTableView::clicked, this, [this](const QModelIndex& index) {
         if (index.column() == RankingModel::Worst)
             goToWorst(index.row());
@@ -144,6 +145,7 @@ void RankingPanel::refresh()
     const Comparisons& comparisons = m_session.comparisons();
     m_model->refresh();
     fillReferences();
+    spanReasons();
     fitColumns();
     selectCurrentArray();
     selectChoice(m_scopes, comparisons.scope());
@@ -190,11 +192,20 @@ void RankingPanel::fillReferences()
 void RankingPanel::fitColumns()
 {
     const int digit = fontMetrics().horizontalAdvance('0');
-    const QAbstractItemView& view = *m_table;
-    for (int column = 0; column < RankingModel::Remark; ++column) {
-        const int needed = std::min(view.sizeHintForColumn(column) + digit, 32 * digit);
-        if (needed > m_table->columnWidth(column))
-            m_table->setColumnWidth(column, needed);
+    for (int line = 0; line < m_model->rowCount(); ++line) {
+        for (int column = 0; column < (m_model->hasFigures(line) ? RankingModel::Remark : 1); ++column) {
+            const int needed = std::min(m_table->sizeHintForIndex(m_model->index(line, column)).width(), 32 * digit);
+            m_table->setColumnWidth(column, std::max(m_table->columnWidth(column), needed + digit));
+        }
+    }
+}
+
+void RankingPanel::spanReasons()
+{
+    m_table->clearSpans();
+    for (int line = 0; line < m_model->rowCount(); ++line) {
+        if (!m_model->hasFigures(line))
+            m_table->setSpan(line, RankingModel::MaxError, 1, RankingModel::ColumnCount - RankingModel::MaxError);
     }
 }
 

@@ -37,6 +37,8 @@ private:
     void refresh();
     void fillReferences();
     void fitColumns();
+    /// Gives the reason of a row without figures the room of all its columns.
+    void spanReasons();
     void selectCurrentArray();
     void showArray(int row);
     void goToWorst(int row);
