@@ -88,6 +88,7 @@ Verb editVerb();
 Verb eventsVerb();
 Verb infoVerb();
 Verb limitsVerb();
+Verb lineVerb();
 Verb listenVerb();
 Verb renderVerb();
 Verb sampleVerb();
@@ -96,9 +97,9 @@ Verb statsVerb();
 /// In the order of the help.
 inline std::vector<Verb> allVerbs()
 {
-    return {devicesVerb(), limitsVerb(),  checkVerb(),  infoVerb(),   convertVerb(), statsVerb(),
-            diffVerb(),    editVerb(),    renderVerb(), sampleVerb(), codeVerb(),    benchVerb(),
-            bufferVerb(),  captureVerb(), listenVerb(), eventsVerb()};
+    return {devicesVerb(), limitsVerb(), checkVerb(),   infoVerb(),   convertVerb(), statsVerb(),
+            diffVerb(),    lineVerb(),   editVerb(),    renderVerb(), sampleVerb(),  codeVerb(),
+            benchVerb(),   bufferVerb(), captureVerb(), listenVerb(), eventsVerb()};
 }
 
 } // namespace tb::cli

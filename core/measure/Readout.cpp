@@ -116,6 +116,20 @@ Result<TexelPatch> readTexels(const Texture& texture, const Region& region, Devi
     return patch;
 }
 
+Result<std::vector<texel::Bits>> readTexelsAt(const Texture& texture, const Region& region,
+                                              std::span<const texel::Int3> places, Device& device)
+{
+    HostBlocks blocks = TB_TRY(readBlocks(texture, region, device));
+    const auto source = blocks.source(texture.array->format());
+    const texel::Int3 corner = forKernels({blocks.region.x, blocks.region.y, blocks.region.z});
+    std::vector<texel::Bits> texels;
+    texels.reserve(places.size());
+    for (const texel::Int3 place : places)
+        texels.push_back(texel::loadDecoded(source, texture.tags.yuvColor(),
+                                            {place.x - corner.x, place.y - corner.y, place.z - corner.z}));
+    return texels;
+}
+
 Result<void> addExactTexts(const Texture& texture, TexelPatch& patch)
 {
     if (!texture.tensor || !texture.tensor->info().hasOwnType())

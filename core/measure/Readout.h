@@ -42,6 +42,10 @@ struct TexelPatch {
 /// For a few thousand texels. The copy is not logged.
 Result<TexelPatch> readTexels(const Texture& texture, const Region& region, Device& device);
 
+/// The same for some places within a region. All of that is copied, but only those are decoded.
+Result<std::vector<texel::Bits>> readTexelsAt(const Texture& texture, const Region& region,
+                                              std::span<const texel::Int3> places, Device& device);
+
 /// Adds the values of a tensor whose type is not the array's.
 Result<void> addExactTexts(const Texture& texture, TexelPatch& patch);
 

@@ -1,5 +1,6 @@
 #include "view/Curve.h"
 
+#include "base/Ticks.h"
 #include "document/Texture.h"
 #include "measure/Readout.h"
 #include "tensor/Slice.h"
@@ -13,15 +14,9 @@ namespace tb {
 namespace {
 
 /// Round numbers from `low` to `high`, about `count` of them.
-std::vector<double> roundTicks(double low, double high, double count, double leastStep)
+std::vector<double> curveTicks(double low, double high, double count, double leastStep)
 {
-    const double rough = std::max((high - low) / std::max(count, 1.0), leastStep);
-    const double decade = std::pow(10, std::floor(std::log10(rough)));
-    const double step = decade * (rough <= decade ? 1 : (rough <= 2 * decade ? 2 : (rough <= 5 * decade ? 5 : 10)));
-    std::vector<double> ticks;
-    for (double index = std::ceil(low / step); index * step <= high && ticks.size() < 100; ++index)
-        ticks.push_back(index * step + 0.0);
-    return ticks;
+    return ticksEvery(roundStep(std::max((high - low) / std::max(count, 1.0), leastStep)), low, high);
 }
 
 /// Plots the row of a 1D array. The value axis spans the whole row, so that it stays still while the view moves.
@@ -52,7 +47,7 @@ public:
         constexpr texel::Pixel kGrid = 0x38808080;
         constexpr texel::Pixel kText = 0xffb0b4b8;
         m_annotations.swatches.insert(m_annotations.swatches.begin(), {m_plot, 0xff16181b});
-        for (const double value : roundTicks(m_low, m_high, (m_plot.bottom - m_plot.top) / (44 * m_unit), 0)) {
+        for (const double value : curveTicks(m_low, m_high, (m_plot.bottom - m_plot.top) / (44 * m_unit), 0)) {
             m_annotations.lines.push_back({{{m_plot.left, heightOf(value)}, {m_plot.right, heightOf(value)}}, kGrid});
             // Large values that lie close together differ only in their last digits.
             const bool needsAllDigits =
@@ -103,7 +98,7 @@ private:
         const double high = low + static_cast<double>(visible.size.width - 1);
         const double spacing = std::max(70.0, 9 * std::log10(high + 1) + 20) * m_unit;
         Ticks ticks;
-        for (const double x : roundTicks(low, high, (m_panel.area.right - m_panel.area.left) / spacing, 1))
+        for (const double x : curveTicks(low, high, (m_panel.area.right - m_panel.area.left) / spacing, 1))
             ticks.emplace_back(acrossOf(static_cast<size_t>(x) - firstIndex), fmt::format("{:.0f}", x));
         return ticks;
     }
@@ -115,7 +110,7 @@ private:
         const double low = positionAt(m_panel, {m_plot.left, 0}).x * perTexel;
         const double high = positionAt(m_panel, {m_plot.right, 0}).x * perTexel;
         Ticks ticks;
-        for (const double x : roundTicks(low, high, (m_plot.right - m_plot.left) / (90 * m_unit), 1e-9))
+        for (const double x : curveTicks(low, high, (m_plot.right - m_plot.left) / (90 * m_unit), 1e-9))
             ticks.emplace_back(std::lerp(m_plot.left, m_plot.right, (x - low) / (high - low)),
                                fmt::format("{:.8g}", x));
         return ticks;

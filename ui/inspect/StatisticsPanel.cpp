@@ -1,10 +1,13 @@
 #include "ui/inspect/StatisticsPanel.h"
 
 #include "measure/Readout.h"
+#include "model/RegionBounds.h"
+#include "ui/common/PlotExport.h"
 #include "ui/inspect/Histogram.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/TableText.h"
 
+#include <QCheckBox>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTreeWidget>
@@ -27,11 +30,27 @@ QToolButton* searchButton(const char* name, QAction* action)
     return button;
 }
 
+/// Short enough for four to a row. `digits` are those of a value from 1 to 100.
+QString figureText(double value, int digits)
+{
+    const double size = std::abs(value);
+    return QString::number(value, 'g', size >= 1 && size < 1e6 ? (size < 100 ? digits : 6) : 3);
+}
+
+/// Between neighbouring values. 0 for floats.
+double codeStepOf(Format format)
+{
+    const Encoding encoding = format.decoded().encoding();
+    return texel::isNormalized(encoding) ? 1.0 / texel::fullScaleCode(encoding, 0)
+                                         : (texel::isInteger(encoding) ? 1 : 0);
+}
+
 } // namespace
 
 StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* firstNotFinite, QAction* previousNan,
                                  QAction* nextNan)
     : m_session(session), m_histogram(named(new Histogram, "histogram", tr("Histogram"))),
+      m_export(plotExportButton("histogramExport", tr("histogram"), session, [this] { return exportedHistogram(); })),
       m_black(named(new QLineEdit, "blackPoint", tr("Black point"))),
       m_white(named(new QLineEdit, "whitePoint", tr("White point"))),
       m_table(named(new QTreeWidget, "statistics", tr("Statistics"))),
@@ -43,17 +62,24 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* 
     m_white->setToolTip(tr("The value shown as white"));
     auto* automatic = new QToolButton;
     automatic->setDefaultAction(autoRange);
-    m_table->setHeaderLabels({QString(), tr("Min"), tr("Max"), tr("Mean")});
+    m_table->setHeaderLabels({QString(), tr("Min"), tr("Max"), tr("Mean"), tr("SD")});
+    m_table->headerItem()->setToolTip(4, tr("Standard deviation"));
     m_table->setRootIsDecorated(false);
-    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_table->header()->setResizeContentsPrecision(64);
     m_table->header()->setMinimumSectionSize(16);
     m_table->header()->setSectionResizeMode(0, QHeaderView::Fixed);
     addCopyAction(m_table);
+    auto* logarithmic = named(new QCheckBox(tr("Log")), "histogramLog", tr("Logarithmic count"));
+    logarithmic->setToolTip(tr("Draw the counts on a logarithmic scale, on which rare values still show"));
+    connect(logarithmic, &QCheckBox::toggled, m_histogram, &Histogram::setLogarithmic);
+    logarithmic->setChecked(true);
+    QWidget* caption = row({m_count, logarithmic, m_export});
+    static_cast<QBoxLayout*>(caption->layout())->setStretch(0, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 6, 6);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_scope, m_histogram, row({m_black, automatic, m_white}),
-                                                           m_table, m_firstNotFinite, m_nanSteps})
+    for (QWidget* widget : std::initializer_list<QWidget*>{
+             m_scope, caption, m_histogram, row({m_black, automatic, m_white}), m_table, m_firstNotFinite, m_nanSteps})
         layout->addWidget(widget);
 
     for (QLineEdit* field : {m_black, m_white}) {
@@ -114,8 +140,26 @@ void StatisticsPanel::refresh()
     m_measured = subject;
     m_session.engine().cancel(m_pending);
     showStatistics({}, {});
+    m_count->setText(pane != nullptr ? countText(*pane) : QString());
+    m_count->setToolTip(m_count->text());
     if (pane != nullptr)
         measure(*pane);
+}
+
+QString StatisticsPanel::countText(const Pane& pane) const
+{
+    if (!m_measured.region)
+        return tr("%L1 values").arg(pane.array().slice()->tensor.count());
+    const size_t count = texelsIn(*m_measured.region);
+    return count == 1 ? tr("1 texel") : tr("%L1 texels").arg(count);
+}
+
+PlotData StatisticsPanel::exportedHistogram() const
+{
+    PlotData plot = m_histogram->plotted();
+    if (m_measured.array)
+        plot.title = tr("%1: %2, %3").arg(m_measured.array->name(), m_scope->currentText().toLower(), m_count->text());
+    return plot;
 }
 
 void StatisticsPanel::offerScopes(const Pane& pane)
@@ -187,7 +231,9 @@ void StatisticsPanel::measure(const Pane& pane)
 
 void StatisticsPanel::showStatistics(const Statistics& statistics, const std::vector<std::string>& titles)
 {
-    m_histogram->setStatistics(statistics);
+    m_histogram->setStatistics(statistics, titles,
+                               m_measured.array ? codeStepOf(m_measured.array->descriptor().format) : 0);
+    enableUnless(m_export, m_histogram->plotted().groups.empty() ? tr("No finite value has been counted.") : QString());
     m_table->clear();
     m_firstNotFinite->setVisible(
         std::ranges::any_of(statistics.channels, [](const ChannelStatistics& c) { return c.nans + c.infinities > 0; }));
@@ -203,15 +249,14 @@ void StatisticsPanel::showStatistics(const Statistics& statistics, const std::ve
         item->setToolTip(0, asPlainTooltip(item->text(0)));
         titleWidth = std::max(titleWidth, fontMetrics().horizontalAdvance(item->text(0)));
         int column = 1;
-        for (const double value : {channel.lowest, channel.highest, channel.mean}) {
-            item->setText(column, QString::number(value, 'g', std::abs(value) >= 1 && std::abs(value) < 1e6 ? 6 : 3));
+        for (const double value : {channel.lowest, channel.highest, channel.mean, channel.deviation}) {
+            item->setText(column, figureText(value, column <= 2 ? 6 : 4));
             item->setToolTip(column++, QString::number(value, 'g', 10));
         }
         for (const int end : {0, 1}) {
             if (!channel.exactEnds[end].empty())
                 item->setToolTip(end + 1, toQt(channel.exactEnds[end]));
         }
-        item->setToolTip(3, tr("%1\nStandard deviation: %2").arg(item->toolTip(3)).arg(channel.deviation));
         if (channel.nans + channel.infinities > 0)
             addLine(tr("%1 has %2 NaN and %3 infinite")
                         .arg(item->text(0), QString::number(channel.nans), QString::number(channel.infinities)))

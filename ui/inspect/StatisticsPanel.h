@@ -12,6 +12,7 @@ class QTreeWidget;
 namespace tb::ui {
 
 class Histogram;
+struct PlotData;
 
 /// The current array's statistics and its black and white points. It measures only while it is on the screen.
 class StatisticsPanel : public QWidget {
@@ -40,6 +41,8 @@ private:
     void measure(const Pane& pane);
     void showStatistics(const Statistics& statistics, const std::vector<std::string>& titles);
     void setPoints(ValueRange points);
+    QString countText(const Pane& pane) const;
+    PlotData exportedHistogram() const;
 
     Session& m_session;
     bool m_active = false;
@@ -48,6 +51,8 @@ private:
     JobId m_pending = JobId::None;
     QComboBox* m_scope = named(new QComboBox, "statisticsScope", tr("What to measure"));
     Histogram* m_histogram;
+    ElidedLabel* m_count = new ElidedLabel("statisticsCount");
+    QToolButton* m_export;
     QLineEdit* m_black;
     QLineEdit* m_white;
     QTreeWidget* m_table;
