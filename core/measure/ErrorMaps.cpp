@@ -36,7 +36,7 @@ Result<Texture> differenceArray(const Texture& first, const Texture& second, Dev
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     PixelWork work(device, progress);
     const ArrayPair pair(first, second, work, keepValues);
-    const Texture map = TB_TRY(createMap(pair));
+    Texture map = TB_TRY(createMap(pair));
     const texel::Difference kernel{.givesError = true, .measure = measure, .channels = channels};
     TB_TRY(pair.forEachSlab(pair.parts(),
                             [&](const Region& slab) { return pair.subtract(kernel, slab, {map.array.get(), slab}); }));
@@ -50,7 +50,7 @@ Result<Texture> ssimMap(const Texture& first, const Texture& second, Device& dev
     progress.beginStage("Comparing");
     PixelWork work(device, progress);
     const ArrayPair pair(first, second, work, keepValues);
-    const Texture map = TB_TRY(createMap(pair));
+    Texture map = TB_TRY(createMap(pair));
     const std::vector<Region> levels = pair.parts();
     texel::ErrorSums finest;
     const auto addSlab = [&](const Region& slab) -> Result<void> {

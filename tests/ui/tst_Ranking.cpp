@@ -122,7 +122,7 @@ class RankingTest : public QObject {
         QFile file(bench.path(name));
         QVERIFY(file.open(QFile::WriteOnly));
         file.write(QByteArray("\x93NUMPY\x01\x00\x76\x00", 10) + header);
-        file.write(reinterpret_cast<const char*>(values.data()), static_cast<qint64>(values.size() * sizeof(double)));
+        file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 8);
         file.close();
         bench.drop({bench.path(name)});
     }
