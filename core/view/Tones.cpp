@@ -1,8 +1,5 @@
 #include "view/Tones.h"
 
-#include "view/Marks.h"
-
-#include <bit>
 #include <cmath>
 
 namespace tb {
@@ -186,66 +183,6 @@ void toneEachPanel(const Descriptor& descriptor, const Tags& tags, Composition& 
         view.range = (*view.imageRanges)[panel.image];
         const texel::Tone own = toneFor(descriptor.format, tags, view, 1);
         panel.range = {own.black + (own.origin - shared.origin), own.scale};
-    }
-}
-
-void addLegend(Format format, Composition& composition)
-{
-    using Label = Annotations::Label;
-    texel::Tone tone = composition.layer().tone;
-    // No one key fits images that have their own ranges.
-    tone.hasRamp = tone.hasRamp && std::ranges::none_of(composition.layer().panels, [](const texel::Panel& panel) {
-                       return panel.range.scale != 0;
-                   });
-    const double unit = composition.pixelRatio;
-    const double width = (tone.hasRamp ? 240 : 96) * unit;
-    const double height = (8 + (tone.hasRamp ? 34 : 0) + 16 * std::popcount(tone.marks)) * unit;
-    const ScreenPoint corner{composition.scene.width - 8 * unit,
-                             composition.plot.value_or(ScreenRect{0, 0, 0, 1.0 * composition.scene.height}).bottom -
-                                 8 * unit};
-    if ((!tone.hasRamp && tone.marks == 0) || corner.x < width || corner.y < height)
-        return;
-    Annotations& annotations = composition.annotations;
-    annotations.swatches.push_back({{corner.x - width, corner.y - height, corner.x, corner.y}, 0xc0000000});
-    const double left = corner.x - width + 8 * unit;
-    double top = corner.y - height + 4 * unit;
-    for (const MarkName& mark : kMarkNames) {
-        if ((tone.marks & mark.bit) == 0)
-            continue;
-        annotations.swatches.push_back(
-            {{left, top + 3 * unit, left + 10 * unit, top + 13 * unit}, texel::mark::color(mark.bit)});
-        annotations.labels.push_back(
-            {std::string(mark.title), {left + 16 * unit, top + 8 * unit}, Label::Left, Label::Number});
-        top += 16 * unit;
-    }
-    if (!tone.hasRamp)
-        return;
-    constexpr int kSteps = 112;
-    const double step = (width - 16 * unit) / kSteps;
-    const auto asStored = [&](float value) { return format.row().srgb ? texel::linearToSrgb(value) : value; };
-    const double low = asStored(tone.scale > 0 ? tone.lowestUnclipped : tone.highestUnclipped);
-    const double high = asStored(tone.scale > 0 ? tone.highestUnclipped : tone.lowestUnclipped);
-    // The ends have a margin, which may reach below 0.
-    const auto valueAt = [&](double share) {
-        return tone.mapping == texel::Mapping::Logarithmic ? std::exp2(tone.black + share / tone.scale)
-                                                           : std::lerp(low, high, share);
-    };
-    for (int i = 0; i < kSteps; ++i) {
-        const auto stored = static_cast<float>(valueAt((i + 0.5) / kSteps));
-        const float level = tone.curve(tone.position(format.row().srgb ? texel::srgbToLinear(stored) : stored));
-        annotations.swatches.push_back({{left + i * step, top + 4 * unit, left + (i + 1) * step, top + 16 * unit},
-                                        texel::toPixel(tone.rampAt(level))});
-    }
-    for (const auto& [share, anchor] :
-         {std::pair(0.0, Label::Left), std::pair(0.5, Label::Center), std::pair(1.0, Label::Right)}) {
-        const double value = valueAt(share) + tone.origin;
-        const std::string text = tone.origin != 0 || (std::abs(value) >= 1000 && std::abs(value) < 1e6)
-                                     ? fmt::format("{:.0f}", value)
-                                     : fmt::format("{:.3g}", tone.mapping == texel::Mapping::Linear &&
-                                                                     std::abs(value) < 1e-5 * std::abs(high - low)
-                                                                 ? 0
-                                                                 : value);
-        annotations.labels.push_back({text, {left + share * kSteps * step, top + 26 * unit}, anchor, Label::Number});
     }
 }
 

@@ -6,6 +6,7 @@
 #include <QListView>
 #include <QMimeData>
 #include <QSlider>
+#include <QTreeWidget>
 
 using namespace tb;
 using namespace tb::test;
@@ -273,6 +274,12 @@ private Q_SLOTS:
         TB_VERIFY_CONTAINS(bench.text("readoutPlace"), "SSIM 0.9");
         TB_VERIFY_CONTAINS(bench.text("compareSimilarity"), "SSIM 0.9");
 
+        bench.choose("compareErrorView", "Signed");
+        bench.trigger("statisticsDockShow");
+        QCOMPARE(bench.find<QTreeWidget>("statistics").topLevelItem(0)->text(3), "0.5");
+        bench.type("whitePoint", "4\r");
+        QCOMPARE(paneAt(bench, 1).view().range->white, 4);
+
         // The range controls are the errors' own, and the values get theirs back.
         bench.choose("compareErrorView", "Absolute");
         const QColor before = colorIn(canvasAt(bench, 0), 4, 9);
@@ -344,6 +351,8 @@ private Q_SLOTS:
         bench.chooseFromMenu("overlayWith", "mask");
         QCOMPARE(bench.text("overlayName"), "mask over picture.png");
         QCOMPARE(colorIn(bench.canvas(), 5, 7), gray);
+        bench.hover(placeIn(bench.canvas(), 5, 11));
+        QCOMPARE(bench.text("readoutPlace"), "x 5, y 11 · overlay 1");
         const QColor half = colorIn(bench.canvas(), 5, 11);
         bench.find<QSlider>("overlayOpacity").setValue(100);
         bench.settle();

@@ -213,7 +213,7 @@ private Q_SLOTS:
         bench.click("compareHeatMap");
         QVERIFY(color(1).lightness() < 10 && color(3).lightness() > 180);
         bench.click("compareWorst");
-        QCOMPARE(bench.text("readoutPlace"), "Pinned: x 3, y 0");
+        QCOMPARE(bench.text("readoutPlace"), "Pinned: x 3, y 0 · absolute error 50");
         bench.submit("fill", {{"value", "90"}});
         TB_VERIFY_CONTAINS(bench.text("compareFindings"), "Max 78");
     }
@@ -242,6 +242,8 @@ private Q_SLOTS:
         bench.trigger("copyView");
         QCOMPARE(QApplication::clipboard()->image().pixelColor(point), color);
         bench.trigger("exportView");
+        bench.choose("figureKind", "As on the screen");
+        bench.click("accept");
         bench.chooseFile(bench.path("view.png"));
         QCOMPARE(QImage(bench.path("view.png")).pixelColor(point), color);
         bench.press(Qt::Key_F1, Qt::ShiftModifier);

@@ -28,10 +28,10 @@ int bestColumns(QSize room, int count, double aspect, int titleHeight)
 {
     int best = 1;
     double largest = 0;
-    for (int columns = 1; columns <= std::min(count, 4); ++columns) {
+    for (int columns = 1; columns <= count; ++columns) {
         const QSize cell = cellSize(room, count, columns);
-        const double size =
-            std::min(cell.width() / aspect, 1.0 * cell.height() - titleHeight) * (count % columns == 0 ? 1 : 0.85);
+        const int empty = (columns - count % columns) % columns;
+        const double size = std::min(cell.width() / aspect, 1.0 * cell.height() - titleHeight) * (1 - 0.1 * empty);
         if (size >= largest)
             std::tie(best, largest) = std::pair(columns, size);
     }

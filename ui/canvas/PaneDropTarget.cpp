@@ -80,9 +80,9 @@ void PaneDropTarget::paint(QPainter& painter) const
         color.setAlpha(area.zone == m_zone ? 110 : 25);
         painter.setBrush(color);
         painter.drawRect(area.rect.adjusted(2, 2, -3, -3));
-        const QPointF middle = QRectF(area.rect).center();
-        paintAnnotations(
-            painter, {.labels = {{area.text.toStdString(), {middle.x(), middle.y()}, Annotations::Label::Center}}}, 1);
+        // In a corner, since the dragged row hides the middle.
+        const ScreenPoint corner{area.rect.left() + 8.0, area.rect.top() + 8.0};
+        paintAnnotations(painter, {.labels = {{area.text.toStdString(), corner}}}, 1);
     }
 }
 

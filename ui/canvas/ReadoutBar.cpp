@@ -3,6 +3,7 @@
 #include "engine/jobs/ViewJobs.h"
 #include "measure/Readout.h"
 #include "ui/canvas/PaneValues.h"
+#include "ui/state/OverlaySource.h"
 #include "ui/state/Titles.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/QtText.h"
@@ -103,15 +104,7 @@ void ReadoutBar::showTexel(const Canvas& canvas, const PickedTexel& at, const QS
 {
     const Pane& pane = *canvas.pane();
     const OpenArray& array = pane.array();
-    if (pane.shows() != PaneShows::Errors || pane.awaitsRange()) {
-        m_errorText.clear();
-    } else {
-        readShownValues(m_session, canvas, at, m_place, [this, error = pane.errorView()](const QStringList& values) {
-            m_errorText = values.size() == 1 ? QStringLiteral(" · %1 %2").arg(errorViewTitle(error), values[0]) : "";
-            if (m_showsTexel)
-                m_place->setText(m_placeText + m_errorText);
-        });
-    }
+    showErrorAndOverlay(canvas, at);
     // The label is the receiver, so that each side's read replaces only its own.
     const auto read = [&](const OpenArray& from, QLabel* label, const std::function<void(const TexelReadout&)>& show) {
         m_session.engine().peek(from.target(), ReadTexel{at}, label, [this, show](const Result<TexelReadout>& readout) {
@@ -125,8 +118,7 @@ void ReadoutBar::showTexel(const Canvas& canvas, const PickedTexel& at, const QS
                           !std::ranges::binary_search(comparer->absentImages(), at.region().z);
     const bool showsSecondBlock = compares && !array.descriptor().format.isBlockCompressed();
     read(array, m_values, [=, this](const TexelReadout& readout) {
-        m_placeText = prefix + toQt(readout.place);
-        m_place->setText(m_placeText + m_errorText);
+        setPlacePart(0, prefix + toQt(readout.place));
         m_values->setText(toQt(compares ? "A: " + readout.exact : readout.labelledValues()));
         if (!compares)
             m_bits->setText(toQt(readout.bits));
@@ -139,6 +131,32 @@ void ReadoutBar::showTexel(const Canvas& canvas, const PickedTexel& at, const QS
         m_bits->setText(toQt("B: " + readout.exact));
         if (showsSecondBlock)
             showBlock(readout.block, "B: ");
+    });
+}
+
+void ReadoutBar::setPlacePart(size_t part, const QString& text)
+{
+    m_placeParts[part] = text.isEmpty() || part == 0 ? text : " · " + text;
+    if (m_showsTexel)
+        m_place->setText(m_placeParts[0] + m_placeParts[1] + m_placeParts[2]);
+}
+
+void ReadoutBar::showErrorAndOverlay(const Canvas& canvas, const PickedTexel& at)
+{
+    const Pane& pane = *canvas.pane();
+    if (pane.shows() != PaneShows::Errors || pane.awaitsRange()) {
+        m_placeParts[1].clear();
+    } else {
+        readShownValues(m_session, canvas, at, m_place, [this, error = pane.errorView()](const QStringList& values) {
+            setPlacePart(1, values.size() == 1 ? errorViewTitle(error) + ' ' + values[0] : QString());
+        });
+    }
+    if (!pane.overlay() || !pane.overlaySource()->id())
+        return m_placeParts[2].clear();
+    const OpenArray& above = *pane.overlay()->array;
+    const PickedTexel under = sameTexel(pane.viewed(), at, {above.descriptor(), above.tags()}, true);
+    m_session.engine().peek(above.target(), ReadTexel{under}, m_frame, [this](const Result<TexelReadout>& readout) {
+        setPlacePart(2, readout ? tr("overlay %1").arg(toQt(readout->exact)) : QString());
     });
 }
 

@@ -28,6 +28,8 @@ private:
     void arrange();
     void refresh();
     void showTexel(const Canvas& canvas, const PickedTexel& at, const QString& prefix);
+    void showErrorAndOverlay(const Canvas& canvas, const PickedTexel& at);
+    void setPlacePart(size_t part, const QString& text);
     void showBlock(const std::optional<BlockReadout>& block, const QString& prefix = {});
     void placeBlock();
 
@@ -45,8 +47,8 @@ private:
     QLabel* m_endpoints;
     std::optional<PickedTexel> m_lastPin;
     std::optional<QPointF> m_lastCursor;
-    QString m_placeText; ///< These two are read apart, and share a label.
-    QString m_errorText;
+    /// The place, the error and the overlay's value are read apart, and share a label.
+    std::array<QString, 3> m_placeParts;
     bool m_prefersPin = false;
     bool m_showsTexel = false;
 };

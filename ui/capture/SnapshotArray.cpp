@@ -74,7 +74,7 @@ void SnapshotArray::leaveToUser()
     if (shown() && m_array->state().name == m_name.toStdString())
         m_session.engine().setName(m_array->id(), nameWithStep());
     if (shown())
-        m_leftView = m_session.arrays().paneOf(m_array)->view();
+        m_leftView = m_session.arrays().paneOf(m_array)->valueView();
     m_array = nullptr;
 }
 
@@ -134,7 +134,7 @@ void SnapshotArray::open(const ArrayOrigin& origin)
         m_deliveredEdits.reset();
         const std::optional<ViewSettings> view = std::exchange(m_leftView, std::nullopt);
         if (array != nullptr && view && viewModeRow(view->mode).suits(array->descriptor()))
-            m_session.arrays().paneOf(array)->setView(*view);
+            m_session.arrays().paneOf(array)->setValueView(*view);
         else
             std::tie(m_applied, m_hasMarkedNans) = std::pair(ShowSettings(), false);
         endLoading();
@@ -146,13 +146,13 @@ void SnapshotArray::endLoading()
 {
     m_isLoading = false;
     if (Pane* pane = m_session.arrays().paneOf(m_array)) {
-        ViewSettings view = pane->view();
+        ViewSettings view = pane->valueView();
         if (shown())
             applyChanges(shown()->settings, std::exchange(m_applied, shown()->settings), view);
         if (m_snapshot.nans > 0 && !std::exchange(m_hasMarkedNans, true))
             view.marks |= texel::mark::kNan;
-        if (view != pane->view())
-            pane->setView(view);
+        if (view != pane->valueView())
+            pane->setValueView(view);
     }
     Q_EMIT loaded();
 }

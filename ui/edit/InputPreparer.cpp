@@ -5,7 +5,7 @@
 namespace tb::ui {
 
 InputPreparer::InputPreparer(Session& session, const Pane& pane)
-    : m_session(session), m_device(pane.array().state().device), m_tags(pane.tags()), m_view(pane.view())
+    : m_session(session), m_device(pane.array().state().device), m_tags(pane.tags()), m_view(pane.valueView())
 {
 }
 

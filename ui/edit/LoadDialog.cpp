@@ -27,7 +27,7 @@ constexpr QSize kInputPictureSize(440, 330);
 /// A volume's other two slices stay where they are.
 void showLoadedImage(Pane& pane, const PickedTexel& texel)
 {
-    ViewSettings view = pane.view();
+    ViewSettings view = pane.valueView();
     chooseImageOf(pane.descriptor(), texel, view);
     view.column = pane.view().column;
     view.row = pane.view().row;

@@ -4,6 +4,7 @@
 #include "model/RegionBounds.h"
 #include "ui/common/PlotExport.h"
 #include "ui/inspect/Histogram.h"
+#include "ui/state/Titles.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/TableText.h"
 
@@ -124,9 +125,8 @@ void StatisticsPanel::refresh()
     m_nanSteps->setVisible(pane != nullptr && texel::isFloat(pane->descriptor().format.decoded().encoding()));
     Subject subject;
     if (pane != nullptr) {
-        const Descriptor& descriptor = pane->descriptor();
         const ViewSettings& view = pane->view();
-        const ValueRange points = view.range.value_or(typeRange(descriptor.format));
+        const ValueRange points = view.range.value_or(typeRange(pane->shownFormat()));
         m_histogram->setPoints(points);
         for (const auto& [field, value] : {std::pair(m_black, points.black), std::pair(m_white, points.white)}) {
             if (!field->hasFocus() || !field->isModified())
@@ -142,7 +142,9 @@ void StatisticsPanel::refresh()
     showStatistics({}, {});
     m_count->setText(pane != nullptr ? countText(*pane) : QString());
     m_count->setToolTip(m_count->text());
-    if (pane != nullptr)
+    if (m_measured.errors)
+        measureErrors(*pane);
+    else if (pane != nullptr)
         measure(*pane);
 }
 
@@ -151,6 +153,8 @@ QString StatisticsPanel::countText(const Pane& pane) const
     if (!m_measured.region)
         return tr("%L1 values").arg(pane.array().slice()->tensor.count());
     const size_t count = texelsIn(*m_measured.region);
+    if (m_measured.errors)
+        return errorViewChoice(m_measured.errors->view);
     return count == 1 ? tr("1 texel") : tr("%L1 texels").arg(count);
 }
 
@@ -165,7 +169,7 @@ PlotData StatisticsPanel::exportedHistogram() const
 void StatisticsPanel::offerScopes(const Pane& pane)
 {
     const QSignalBlocker blocker(m_scope);
-    const bool hasMore = pane.array().slice() && !pane.array().slice()->isWhole();
+    const bool hasMore = pane.array().slice() && !pane.array().slice()->isWhole() && pane.shows() != PaneShows::Errors;
     if (hasMore != (m_scope->count() > kTensorScope)) {
         const bool wasWhole = m_scope->currentIndex() == (hasMore ? kLevelScope : kTensorScope);
         m_scope->setItemText(kLevelScope, hasMore ? tr("The slice that is shown") : tr("Every image of the mip level"));
@@ -189,12 +193,41 @@ StatisticsPanel::Subject StatisticsPanel::subjectIn(const Pane& pane) const
 {
     const OpenArray& array = pane.array();
     const int scope = m_scope->currentIndex();
-    if (scope == kTensorScope)
+    const bool showsErrors = pane.shows() == PaneShows::Errors;
+    if (scope == kTensorScope && !showsErrors)
         return {&array, array.state().edits, std::nullopt,
                 std::pair(array.slice()->slicing.axisOf(role::kChannel), array.slice()->slicing.part)};
-    const Region shown = scope == kLevelScope ? wholeLevel(pane.descriptor(), pane.view().level) : pane.shownRegion();
-    return {&array, static_cast<size_t>(array.revision()),
-            scope == kSelectionScope ? pane.selection().value_or(shown) : shown};
+    const Region shown = scope == kLevelScope || scope == kTensorScope
+                             ? wholeLevel(pane.descriptor(), pane.view().level)
+                             : pane.shownRegion();
+    Subject subject{&array, static_cast<size_t>(array.revision()),
+                    scope == kSelectionScope ? pane.selection().value_or(shown) : shown};
+    if (showsErrors) {
+        const Comparer& comparer = *pane.comparer();
+        subject.errors = {pane.errorView(), {}, pane.view().channels, comparer.second()->revision()};
+        if (!pane.awaitsRange() && shown.level < comparer.second()->descriptor().levelCount())
+            subject.errors->sources =
+                pane.errorView() == ErrorView::Ssim ? std::vector{comparer.ssimMap()->id} : comparer.both()->arrays;
+    }
+    return subject;
+}
+
+void StatisticsPanel::measureErrors(const Pane& pane)
+{
+    const ShownErrors& shown = *m_measured.errors;
+    if (shown.sources.empty())
+        return;
+    const auto show = [this, subject = m_measured](const Result<Statistics>& statistics) {
+        if (subject == m_measured && statistics)
+            showStatistics(*statistics, {subject.errors->view == ErrorView::Ssim ? "SSIM" : "Error"});
+        else if (subject == m_measured && statistics.error().kind != ErrorKind::Cancelled)
+            m_session.tell(statistics.error());
+    };
+    Engine& engine = m_session.engine();
+    m_pending = shown.view == ErrorView::Ssim
+                    ? engine.run({shown.sources}, MeasureStatistics{m_measured.region}, {}, this, show)
+                    : engine.run({shown.sources}, MeasureErrors{*m_measured.region, pane.errors(), shown.channels}, {},
+                                 this, show);
 }
 
 void StatisticsPanel::measure(const Pane& pane)
@@ -231,11 +264,13 @@ void StatisticsPanel::measure(const Pane& pane)
 
 void StatisticsPanel::showStatistics(const Statistics& statistics, const std::vector<std::string>& titles)
 {
-    m_histogram->setStatistics(statistics, titles,
-                               m_measured.array ? codeStepOf(m_measured.array->descriptor().format) : 0);
+    m_histogram->setStatistics(
+        statistics, titles,
+        m_measured.array && !m_measured.errors ? codeStepOf(m_measured.array->descriptor().format) : 0);
     enableUnless(m_export, m_histogram->plotted().groups.empty() ? tr("No finite value has been counted.") : QString());
     m_table->clear();
     m_firstNotFinite->setVisible(
+        !m_measured.errors &&
         std::ranges::any_of(statistics.channels, [](const ChannelStatistics& c) { return c.nans + c.infinities > 0; }));
     const auto addLine = [this](const QString& text) {
         auto* line = new QTreeWidgetItem(m_table, {text});

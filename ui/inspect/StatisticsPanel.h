@@ -14,7 +14,8 @@ namespace tb::ui {
 class Histogram;
 struct PlotData;
 
-/// The current array's statistics and its black and white points. It measures only while it is on the screen.
+/// The statistics of the current array, or of the errors that its pane shows, and the black and white points. It
+/// measures only while it is on the screen.
 class StatisticsPanel : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(StatisticsPanel)
 
@@ -26,11 +27,20 @@ public:
     QSize sizeHint() const override { return {272, 300}; }
 
 private:
+    struct ShownErrors {
+        ErrorView view;
+        std::vector<ArrayId> sources; ///< Empty while they are not ready.
+        unsigned channels = 0;
+        int secondRevision = 0;
+
+        bool operator==(const ShownErrors&) const = default;
+    };
     struct Subject {
         QPointer<const OpenArray> array;
         size_t revision = 0;
         std::optional<Region> region;                                          ///< Empty for the whole tensor.
         std::optional<std::pair<std::optional<size_t>, ComplexPart>> channels; ///< Its channel axis and part.
+        std::optional<ShownErrors> errors;
 
         bool operator==(const Subject&) const = default;
     };
@@ -39,6 +49,7 @@ private:
     void offerScopes(const Pane& pane);
     Subject subjectIn(const Pane& pane) const;
     void measure(const Pane& pane);
+    void measureErrors(const Pane& pane);
     void showStatistics(const Statistics& statistics, const std::vector<std::string>& titles);
     void setPoints(ValueRange points);
     QString countText(const Pane& pane) const;

@@ -124,7 +124,7 @@ void SaveDialog::repeatChoices(const ExportRequest& last)
 void SaveDialog::listParts()
 {
     const Descriptor& descriptor = m_array.descriptor();
-    const ViewSettings& view = m_pane.view();
+    const ViewSettings view = m_pane.valueView();
     const std::optional<SliceInfo>& slice = m_array.slice();
     if (slice && std::ranges::count(m_array.tags().source.omitted, Omission::Kind::Entries, &Omission::kind) > 0) {
         addChoice(m_part, tr("The whole tensor, with the other entries of its file"), Part::Whole);
@@ -169,7 +169,7 @@ void SaveDialog::listLayouts()
 ExportRequest SaveDialog::request() const
 {
     const Descriptor& descriptor = m_array.descriptor();
-    const ViewSettings& view = m_pane.view();
+    const ViewSettings view = m_pane.valueView();
     const Part part = choiceOf<Part>(m_part).value_or(Part::Whole);
     const bool cube = isCube(descriptor.shape());
     ExportRequest request{lastFolder() / toPath(m_path->text())};

@@ -50,7 +50,7 @@ void goToMarked(const MenuContext& c, MarkedSearch search)
     search.from = pane.pin();
     search.fromIndex = pane.pinnedElement();
     c.session.run(
-        pane.array().target(), FindMarked{pane.view(), search}, Commands::tr("Searching"), &pane,
+        pane.array().target(), FindMarked{pane.valueView(), search}, Commands::tr("Searching"), &pane,
         [c, search, &pane, searched = pane.array().state().replacements](const std::optional<FoundMark>& found) {
             if (c.session.pane() != &pane || pane.array().state().replacements != searched)
                 return;
@@ -79,7 +79,7 @@ void addSearchCommands(QMenu* menu, const MenuContext& c)
     commands.add(menu,
                  {"firstMarked", Commands::tr("&Jump to First Marked"), Qt::Key_J, needsMarks, toMarked(Goal::First)});
     commands.add(
-        menu, {"nextMarked", Commands::tr("Nex&t Marked"), Commands::tr("Ctrl+J"), needsMarks, toMarked(Goal::Next)});
+        menu, {"nextMarked", Commands::tr("Next Mar&ked"), Commands::tr("Ctrl+J"), needsMarks, toMarked(Goal::Next)});
     commands.add(menu, {"previousMarked", Commands::tr("Prev&ious Marked"), Commands::tr("Ctrl+Shift+J"), needsMarks,
                         toMarked(Goal::Previous)});
     menu->addSeparator();

@@ -5,6 +5,7 @@
 #include "ui/state/OpenArray.h"
 #include "view/Linking.h"
 #include "view/Overlaying.h"
+#include "view/Pairing.h"
 
 namespace tb::ui {
 
@@ -34,6 +35,7 @@ public:
     const ViewSettings& view() const { return m_view; }
     /// With the tone of the values, whatever is shown.
     ViewSettings valueView() const;
+    void setValueView(ViewSettings view);
     /// What the view's tone is for: the array, or its errors.
     Format shownFormat() const;
     Tags shownTags() const;
@@ -79,6 +81,8 @@ public:
     PaneShows chosen() const { return m_chosen; }
     PaneShows shows() const;
     ErrorView errorView() const { return m_errorView; }
+    /// For an error view other than SSIM.
+    Errors errors() const;
     void show(PaneShows shows) { show(shows, m_errorView); }
     void show(PaneShows shows, ErrorView error);
     /// What another pane has chosen to show, with its wipe and the tone of its errors.

@@ -3,7 +3,6 @@
 #include "ui/state/Comparer.h"
 #include "ui/state/OverlaySource.h"
 #include "ui/state/Pane.h"
-#include "view/Pairing.h"
 
 #include <cmath>
 
@@ -39,6 +38,12 @@ PaneShows Pane::shows() const
     const bool hasFailed = (m_comparer->findings() && !*m_comparer->findings()) ||
                            (m_errorView == ErrorView::Ssim && m_comparer->whyNoSsimMap());
     return m_chosen == PaneShows::Errors && hasFailed ? PaneShows::Values : m_chosen;
+}
+
+Errors Pane::errors() const
+{
+    const bool hasFindings = m_comparer && m_comparer->findings() && *m_comparer->findings();
+    return {static_cast<texel::ErrorMeasure>(m_errorView), hasFindings && (*m_comparer->findings())->keptValues};
 }
 
 void Pane::show(PaneShows shows, ErrorView error)
@@ -130,6 +135,15 @@ ViewSettings Pane::valueView() const
     if (m_tonedFor)
         copyTone(m_valueTone, view);
     return view;
+}
+
+void Pane::setValueView(ViewSettings view)
+{
+    if (m_tonedFor) {
+        m_valueTone = view;
+        copyTone(m_view, view);
+    }
+    setView(view);
 }
 
 Format Pane::shownFormat() const

@@ -90,9 +90,8 @@ void Pane::refreshErrorRange()
             adoptRange(range.value_or(std::nullopt));
     };
     if (m_tonedFor != ErrorView::Ssim) {
-        const Errors errors{static_cast<texel::ErrorMeasure>(*m_tonedFor), (*m_comparer->findings())->keptValues};
         m_errorRangeJob =
-            m_engine.run(*m_comparer->both(), FindErrorRange{m_view, errors}, {}, m_rangeReceiver.get(), adopt);
+            m_engine.run(*m_comparer->both(), FindErrorRange{m_view, errors()}, {}, m_rangeReceiver.get(), adopt);
     } else if (const std::optional<ArrayState>& map = m_comparer->ssimMap()) {
         m_errorRangeJob = m_engine.run({{map->id}}, FindAutoRange{m_view}, {}, m_rangeReceiver.get(), adopt);
     }

@@ -96,8 +96,8 @@ void Recovery::restoreView(OpenArray& array, const std::string& key)
         view.sampling = fittedTo(array.descriptor(), view.sampling);
         // Twice, because a change of level moves the fetch.
         Pane& pane = *m_session.arrays().paneOf(&array);
-        pane.setView(view);
-        pane.setView(view);
+        pane.setValueView(view);
+        pane.setValueView(view);
     }
     if (key == m_left.last.currentKey)
         m_lastCurrent = &array;

@@ -52,8 +52,7 @@ void addComparison(const Pane& pane, ShownContents& shown)
         contents.absentImages = comparer.absentImages();
         shown.sources = {{comparer.ssimMap()->id}};
     } else if (pane.shows() == PaneShows::Errors && pane.errorView() != ErrorView::Ssim && both) {
-        const auto& findings = comparer.findings();
-        together(Errors{static_cast<texel::ErrorMeasure>(pane.errorView()), findings && (*findings)->keptValues});
+        together(pane.errors());
     }
 }
 

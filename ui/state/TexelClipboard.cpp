@@ -50,9 +50,9 @@ void TexelClipboard::copy(const Pane& pane)
     if (showsWholeCube(pane))
         region = wholeImages(pane.descriptor(), region.level, region.z - region.z % kFaces, kFaces);
     if (isWholeLayer)
-        m_session.run(pane.array().target(), CopyLayer{region, pane.view()}, tr("Copying"), &m_session, keep);
+        m_session.run(pane.array().target(), CopyLayer{region, pane.valueView()}, tr("Copying"), &m_session, keep);
     else
-        m_session.run(pane.array().target(), CopyTexels{region, pane.view()}, tr("Copying"), &m_session, keep);
+        m_session.run(pane.array().target(), CopyTexels{region, pane.valueView()}, tr("Copying"), &m_session, keep);
 }
 
 bool TexelClipboard::holdsOurTexels() const

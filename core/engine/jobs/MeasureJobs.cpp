@@ -87,6 +87,13 @@ Result<Comparison> MeasureComparison::run(JobContext& context) const
                              second);
 }
 
+Result<Statistics> MeasureErrors::run(JobContext& context) const
+{
+    const Texture distances = TB_TRY(differenceArray(context.texture(), context.arrays[1], context.device,
+                                                     context.progress, errors.keepValues, errors.measure, channels));
+    return computeStatistics(distances, region, true, context.device, context.progress);
+}
+
 Result<Snapshot> MapSsim::run(JobContext& context) const
 {
     const Texture map =

@@ -43,13 +43,21 @@ struct CompareArrays {
     Result<Comparison> run(JobContext& context) const;
 };
 
-// The target of these three has both arrays, and the second is the reference.
+// The target of these four has both arrays, and the second is the reference.
 
 /// Every figure, with the similarity.
 struct MeasureComparison {
     std::optional<Region> region;     ///< Without one, all of both arrays, or of their tensors.
     std::vector<size_t> absentImages; ///< As in ImageListing.
     Result<Comparison> run(JobContext& context) const;
+};
+
+/// Of what an error view shows.
+struct MeasureErrors {
+    Region region;
+    Errors errors;
+    unsigned channels = 15;
+    Result<Statistics> run(JobContext& context) const;
 };
 
 /// See ssimMap().
