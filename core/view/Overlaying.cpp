@@ -101,7 +101,7 @@ texel::Overlay blendingOf(const OverlaidArray& above, const Tags& below, double 
     return overlay;
 }
 
-/// The heat map's legend stands on top of the picture's own.
+/// The heat map's legend stands on top of the picture's own, and is then named.
 void addLegendAbove(Format format, const Composition& below, Composition& own)
 {
     double top = below.plot ? below.plot->bottom : below.scene.height;
@@ -112,6 +112,12 @@ void addLegendAbove(Format format, const Composition& below, Composition& own)
     own.scene.height = static_cast<int>(top);
     addLegend(format, own);
     own.scene.height = below.scene.height;
+    if (!own.annotations.swatches.empty() && !below.annotations.swatches.empty()) {
+        const ScreenRect plate = own.annotations.swatches.front().area;
+        own.annotations.labels.push_back({"Overlay",
+                                          {plate.left - 4 * below.pixelRatio, (plate.top + plate.bottom) / 2},
+                                          Annotations::Label::Right});
+    }
 }
 
 } // namespace

@@ -184,6 +184,10 @@ TEST_P(PaneSpeed, AllPanesKeepUpWithTheScreen)
                         {plain(a[0], ToneMap::Aces), errors(a[1], a[0], Relative), overlaid(a[1], labels, Fill),
                          overlaid(a[2], attention, HeatMap)},
                         {960, 540}, 33);
+            expectPanes(name + ", four error views",
+                        {errors(a[1], a[0], Absolute), errors(a[1], a[0], Squared), errors(a[2], a[0], Absolute),
+                         errors(a[1], a[2], Signed)},
+                        {960, 540}, 33);
             continue;
         }
         expectPanes(name + ", six panes",

@@ -1,6 +1,7 @@
 // The `render` options of a view, run by the real command line, give the pixels that the view has.
 
 #include "Suite.h"
+#include "Workbench.h"
 #include "cpu/CpuBackend.h"
 #include "document/Texture.h"
 #include "export/Export.h"
@@ -12,6 +13,7 @@
 #include "view/Drawing.h"
 #include "view/OverlayPainter.h"
 
+#include <QAction>
 #include <QColorSpace>
 #include <QImage>
 #include <QProcess>
@@ -151,6 +153,25 @@ private Q_SLOTS:
                 }
             }
         }
+    }
+
+    void theMenuTonesTheViewAndNotTheArray()
+    {
+        Workbench bench;
+        const std::vector<float> values{1, 3, 1, 3};
+        bench.open(Descriptor::of(Shape::TwoD, {2, 2, 1}, 1, {Encoding::F32, 1}), values);
+        bench.trigger("resetTone");
+        QCOMPARE(bench.colorOf(1, 0, 0), QColor(255, 255, 255));
+        bench.trigger("toneMap-reinhard");
+        // 1/2 and 3/4 in sRGB.
+        QCOMPARE(bench.colorOf(0, 0, 0), QColor(188, 188, 188));
+        QCOMPARE(bench.colorOf(1, 0, 0), QColor(225, 225, 225));
+        QVERIFY(bench.find<QAction>("srgb").isChecked());
+        QCOMPARE(bench.values<float>(), values);
+        bench.trigger("map-viridis");
+        QVERIFY(!bench.find<QAction>("toneMap-agx").isEnabled());
+        bench.trigger("resetTone");
+        QVERIFY(bench.find<QAction>("toneMap-clip").isChecked());
     }
 
     void numbersHaveTheirShortestExactForm()

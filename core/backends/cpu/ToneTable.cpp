@@ -71,8 +71,10 @@ void ToneTable::shadeSingles(const float* values, int count, int x, int y, texel
     if (m_lights.empty())
         return lights;
     const IntLanes steps = stepsAt(clampEach(lights, 0, 1));
+    if (!isAnySet(lights > 1.00001F))
+        return Lanes{m_lights[steps[0]], m_lights[steps[1]], m_lights[steps[2]], m_lights[steps[3]]};
     for (int k = 0; k < 4; ++k)
-        lights[k] = lights[k] < 1.00001F ? m_lights[steps[k]] : m_tone.lightAt(lights[k]);
+        lights[k] = m_tone.lightAt(lights[k]);
     return lights;
 }
 

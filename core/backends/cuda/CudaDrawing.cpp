@@ -134,11 +134,13 @@ private:
         texel::Int3 grid{0, 0, static_cast<int>(panels.size())};
         double seconds = 0;
         int parts = 1;
+        // Each texel of a copy of blocks is decoded anew.
+        const double slowness = isCopied(0) || isCopied(1) ? 3 : 1;
         for (const texel::Panel& panel : panels) {
             const PixelRect drawn = overlapOf(panel.area, clip);
             grid = {std::max(grid.x, drawn.right - drawn.left), std::max(grid.y, drawn.bottom - drawn.top), grid.z};
             const Cost cost = costOf(m_layer, panel);
-            seconds += cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
+            seconds += slowness * cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
             if (!m_layer.sampled && !m_layer.lighting && !m_layer.overlay && searchesTexels(panel, m_layer.tone))
                 parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLongestSearch)));
         }

@@ -10,19 +10,97 @@ namespace {
 using texel::Float4;
 using texel::Shape;
 
-/// The values that a direct subtraction takes, from the words of a fetch.
-__device__ __forceinline__ Float4 operandOf(uint4 words, texel::Encoding encoding, bool byCodes)
+bool isTwoD(const DeviceTexture& texture)
 {
-    if (texel::isFloat(encoding))
-        return texel::bitCast<Float4>(words);
-    if (texel::isInteger(encoding))
-        return texel::unpack<float>(texel::Encoding::I32, texel::bitCast<texel::Bits>(words));
-    auto codes = texel::bitCast<Float4>(words);
-    TB_UNROLL
-    for (int c = 0; c < 4; ++c)
-        codes[c] = rintf(codes[c] * static_cast<float>(texel::fullScaleCode(encoding, c)));
-    return byCodes ? codes : texel::codesToValues(encoding, codes);
+    return texture.object != 0 && (texture.shape == Shape::TwoD || texture.shape == Shape::Pitch2D);
 }
+
+/// Gives the values that a direct subtraction takes, from the words of a fetch.
+class OperandReader {
+public:
+    __device__ __forceinline__ OperandReader(texel::Encoding encoding, bool byCodes)
+        : m_isInteger(texel::isInteger(encoding)), m_isNormalized(texel::isNormalized(encoding)), m_byCodes(byCodes)
+    {
+        for (int alpha = 0; alpha < 2; ++alpha) {
+            m_fullScale[alpha] = m_isNormalized ? static_cast<float>(texel::fullScaleCode(encoding, 3 * alpha)) : 1;
+            m_reciprocal[alpha] = 1 / m_fullScale[alpha];
+        }
+    }
+
+    __device__ __forceinline__ Float4 operator()(uint4 words) const
+    {
+        if (m_isInteger)
+            return texel::unpack<float>(texel::Encoding::I32, texel::bitCast<texel::Bits>(words));
+        auto values = texel::bitCast<Float4>(words);
+        if (!m_isNormalized)
+            return values;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const float code = rintf(values[c] * m_fullScale[c / 3]);
+            // One step of Newton's method gives the correctly rounded quotient.
+            const float estimate = code * m_reciprocal[c / 3];
+            values[c] =
+                m_byCodes ? code : fmaf(fmaf(-estimate, m_fullScale[c / 3], code), m_reciprocal[c / 3], estimate);
+        }
+        return values;
+    }
+
+private:
+    bool m_isInteger, m_isNormalized, m_byCodes;
+    float m_fullScale[2]; ///< Of a color, and of alpha.
+    float m_reciprocal[2];
+};
+
+/// The worst of Subtraction::errorBetween() over many texels, in a fraction of its steps. Every measure but the
+/// relative one grows with the difference, so it is taken of the extremes alone.
+class WorstError {
+public:
+    __device__ __forceinline__ void add(bool isRelative, const Float4& value, const Float4& reference)
+    {
+        Float4 apart;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c)
+            apart[c] = value[c] - reference[c];
+        if (std::isnan((apart[0] + apart[1]) + (apart[2] + apart[3]))) {
+            TB_UNROLL
+            for (int c = 0; c < 4; ++c)
+                m_loneNans |= std::isnan(value[c]) != std::isnan(reference[c]) ? 1U << c : 0;
+        }
+        if (isRelative) {
+            // Dividing 0 is slow, and equal channels are common.
+            TB_UNROLL
+            for (int c = 0; c < 4; ++c) {
+                if (apart[c] != 0)
+                    apart[c] = texel::errorOfDifference(texel::ErrorMeasure::Relative, apart[c], reference[c]);
+            }
+        }
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            m_highest[c] = fmaxf(m_highest[c], apart[c]);
+            m_lowest[c] = fminf(m_lowest[c], apart[c]);
+        }
+    }
+
+    __device__ __forceinline__ float of(const texel::Subtraction& subtraction) const
+    {
+        float worst = 0;
+        TB_UNROLL
+        for (int c = 0; c < 4; ++c) {
+            if ((subtraction.channels >> c & 1U) != 0)
+                worst = texel::worseError(worst, texel::worseError(m_highest[c], m_lowest[c]));
+        }
+        if ((m_loneNans & subtraction.channels) != 0)
+            return NAN;
+        return subtraction.measure == texel::ErrorMeasure::Relative
+                   ? worst
+                   : texel::errorOfDifference(subtraction.measure, worst, 0.F);
+    }
+
+private:
+    Float4 m_highest{};
+    Float4 m_lowest{};
+    unsigned m_loneNans = 0;
+};
 
 __device__ __noinline__ texel::Pixel colorOfError(const texel::Tone& tone, const texel::Panel& panel, float error)
 {
@@ -34,7 +112,7 @@ __device__ __noinline__ texel::Pixel colorOfError(const texel::Tone& tone, const
 constexpr int kSearchers = 4;
 
 /// What shadePixel() gives in a panel that shows the largest.
-template <bool AreTwoDFloats>
+template <bool AreTwoD>
 __global__ void __launch_bounds__(kTileSide* kTileSide)
     drawDirectDifference(const TB_GRID_CONSTANT DevicePair pair, const TB_GRID_CONSTANT DevicePanels panels,
                          const TB_GRID_CONSTANT DeviceFrame frame, int searchers)
@@ -59,32 +137,31 @@ __global__ void __launch_bounds__(kTileSide* kTileSide)
         texels = {column, row, column + 1, row + 1};
     }
     const auto fetcherOf = [&](const DeviceTexture& texture) {
-        return LevelFetcher(texture, AreTwoDFloats ? Shape::TwoD : texture.shape, panel.level, panel.size);
+        return LevelFetcher(texture, AreTwoD ? Shape::TwoD : texture.shape, panel.level, panel.size);
     };
     const LevelFetcher first = fetcherOf(pair.textures[0]);
     const LevelFetcher second = fetcherOf(pair.textures[1]);
-    const auto valuesOf = [&](uint4 words, const DeviceTexture& texture) {
-        return operandOf(words, AreTwoDFloats ? texel::Encoding::F32 : texture.format.encoding,
-                         pair.subtraction.byCodes);
-    };
-    const texel::PlaneAxes axes = AreTwoDFloats ? texel::PlaneAxes::XY : panel.axes;
+    const OperandReader valuesOf(first.texture.format.encoding, pair.subtraction.byCodes);
+    const OperandReader referencesOf(second.texture.format.encoding, pair.subtraction.byCodes);
+    const texel::PlaneAxes axes = AreTwoD ? texel::PlaneAxes::XY : panel.axes;
     const int image = panel.image;
     // NaN has the highest rank, and infinity the next, so the worst error has their marks.
     const bool marksEach = (tone.marks & ~(texel::mark::kNan | texel::mark::kInfinite)) != 0;
-    std::uint32_t worst = texel::rankOfError(0);
+    const bool isRelative = pair.subtraction.measure == texel::ErrorMeasure::Relative;
+    WorstError found;
     unsigned marks = 0;
     for (int row = texels.top + own / 2; row < texels.bottom; row += side) {
         for (int column = texels.left + own % 2; column < texels.right; column += side) {
             const texel::Int3 at = alongAxes(axes, texel::Int3{column, row, image});
-            const uint4 value = first.wordsOf(at);
-            const uint4 reference = second.wordsOf(at);
-            const float error =
-                pair.subtraction.errorBetween(valuesOf(value, first.texture), valuesOf(reference, second.texture));
-            worst = max(worst, texel::rankOfError(error));
+            const uint4 words[2] = {first.wordsOf(at), second.wordsOf(at)};
+            const Float4 value = valuesOf(words[0]);
+            const Float4 reference = referencesOf(words[1]);
+            found.add(isRelative, value, reference);
             if (marksEach)
-                marks |= tone.marksOf({{error}});
+                marks |= tone.marksOf({{pair.subtraction.errorBetween(value, reference)}});
         }
     }
+    std::uint32_t worst = texel::rankOfError(found.of(pair.subtraction));
     for (int other = 1; other < searchers; other *= 2) {
         worst = max(worst, __shfl_xor_sync(~0U, worst, other));
         marks |= __shfl_xor_sync(~0U, marks, other);
@@ -101,14 +178,17 @@ __device__ __noinline__ Float4 fetchOverlaid(const DeviceTexture& texture, const
 }
 
 /// A block first finds the labels of its tile, and of the pixels around it that outlines look at.
+template <bool IsTwoD>
 __global__ void __launch_bounds__(kTileSide* kTileSide)
     drawOverlay(const TB_GRID_CONSTANT DeviceTexture texture, const TB_GRID_CONSTANT texel::Overlay overlay,
                 const TB_GRID_CONSTANT DevicePanels panels, const TB_GRID_CONSTANT DeviceFrame frame)
 {
     const texel::Panel& panel = panels.panels[blockIdx.z];
     const texel::Tone& tone = frame.tone;
-    const auto fetch = [&](texel::Int3 at) {
-        return fetchOverlaid(texture, panel, tone, overlay.flips.sourceOf(at, panel.size));
+    const LevelFetcher ofTwoD(texture, Shape::TwoD, panel.level, panel.size, &tone);
+    const auto fetch = [&](texel::Int3 place) {
+        const texel::Int3 at = overlay.flips.sourceOf(place, ofTwoD.size);
+        return IsTwoD ? ofTwoD.valueOf(ofTwoD.wordsOf(at)) : fetchOverlaid(texture, panel, tone, at);
     };
     if (tone.mapping != texel::Mapping::Labels) {
         drawOwnPixel(panel.area, frame, [&](int x, int y, texel::Pixel below) {
@@ -146,13 +226,9 @@ __global__ void __launch_bounds__(kTileSide* kTileSide)
 LaunchStatus launchDirectDifference(const DevicePair& pair, bool searches, const DevicePanels& panels,
                                     const DeviceFrame& frame)
 {
-    const auto isTwoDFloats = [](const DeviceTexture& texture) {
-        return (texture.shape == Shape::TwoD || texture.shape == Shape::Pitch2D) &&
-               texel::isFloat(texture.format.encoding);
-    };
     const int searchers = searches ? kSearchers : 1;
-    const auto kernel = isTwoDFloats(pair.textures[0]) && isTwoDFloats(pair.textures[1]) ? drawDirectDifference<true>
-                                                                                         : drawDirectDifference<false>;
+    const auto kernel =
+        isTwoD(pair.textures[0]) && isTwoD(pair.textures[1]) ? drawDirectDifference<true> : drawDirectDifference<false>;
     kernel<<<tilesOver({panels.grid.x, panels.grid.y * searchers, panels.grid.z}), dim3(kTileSide, kTileSide)>>>(
         pair, panels, frame, searchers);
     return lastLaunchError();
@@ -161,7 +237,8 @@ LaunchStatus launchDirectDifference(const DevicePair& pair, bool searches, const
 LaunchStatus launchOverlay(const DeviceTexture& texture, const texel::Overlay& overlay, const DevicePanels& panels,
                            const DeviceFrame& frame)
 {
-    drawOverlay<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(texture, overlay, panels, frame);
+    const auto kernel = isTwoD(texture) ? drawOverlay<true> : drawOverlay<false>;
+    kernel<<<tilesOver(panels.grid), dim3(kTileSide, kTileSide)>>>(texture, overlay, panels, frame);
     return lastLaunchError();
 }
 
