@@ -224,7 +224,7 @@ TEST_P(Layers, TheLegendOfASignedViewIsSymmetric)
     const Texture zeros{must(device().create(square)), pictureTags()};
     ViewSettings view = upTo(0.5, false, ErrorView::Signed);
     view.exposure = 1;
-    EXPECT_THAT(textsOf(drawPair(zeros, zeros, Errors{texel::ErrorMeasure::Signed}, {300, 200}, view)),
+    EXPECT_THAT(textsOf(drawPair(zeros, zeros, Errors{texel::ErrorMeasure::Signed}, {900, 600}, view)),
                 ElementsAre("-0.25", "0", "0.25"));
 }
 

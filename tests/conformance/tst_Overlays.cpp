@@ -116,7 +116,7 @@ TEST_P(Overlays, AHeatMapIsStretchedAndHasALegend)
 
     contents.view.colorMap = ColorMap::Viridis;
     const std::vector<Annotations::Label> labels =
-        must(drawView(std::array{below, above}, compose(contents, {300, 200}), device())).annotations.labels;
+        must(drawView(std::array{below, above}, compose(contents, {900, 600}), device())).annotations.labels;
     const auto heightOf = [&](std::string_view text) {
         const auto found = std::ranges::find(labels, text, &Annotations::Label::text);
         return found != labels.end() ? found->at.y : NAN;
