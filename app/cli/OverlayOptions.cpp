@@ -58,7 +58,7 @@ Options overlayOptions()
 {
     return {{"--overlay", "IN", "Lay this mask, these labels or this heat map over the picture"},
             {"--overlay-style", "STYLE", "fill, outline or heat; by default heat for floats, and else fill"},
-            {"--opacity", "SHARE", "Of the overlay, from 0 to 1; 0.5 by default"},
+            {"--opacity", "SHARE", "Of the overlay, from 0 to 1; 0.5 by default, and 1 for outlines"},
             {"--overlay-range", "LOW,HIGH", "Of an overlaid heat map"},
             {"--overlay-colormap", "MAP", "Likewise; inferno by default"}};
 }
@@ -84,6 +84,7 @@ Result<std::optional<LoadedOverlay>> loadOverlay(Invocation& invocation, const I
                           [](auto text) { return parseEnum<OverlayStyle>(text, kOverlayStyleNames); }));
     if (hasHeatOptions && overlay.look.style != OverlayStyle::HeatMap)
         return fail(ErrorKind::BadArgument, "--overlay-range and --overlay-colormap are for the style heat.");
+    overlay.look.opacity = usualOpacity(overlay.look.style);
     TB_TRY(arguments.read("--opacity", overlay.look.opacity, std::bind_front(parseWithin, SettingLimits{0, 1})));
     TB_TRY(arguments.read("--overlay-range", overlay.view.range, parseOverlayRange));
     TB_TRY(arguments.read("--overlay-colormap", overlay.view.colorMap,

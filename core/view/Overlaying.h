@@ -18,6 +18,12 @@ struct OverlayLook {
     bool operator==(const OverlayLook&) const = default;
 };
 
+/// Outlines are too thin to be seen through.
+constexpr double usualOpacity(OverlayStyle style)
+{
+    return style == OverlayStyle::Outline ? 1 : 0.5;
+}
+
 /// An array that lies over another, stretched to its size.
 struct OverlaidArray {
     Descriptor descriptor;

@@ -364,9 +364,10 @@ private Q_SLOTS:
         QCOMPARE(colorIn(bench.canvas(), 5, 11), gray);
 
         bench.choose("overlayStyle", "Fills");
+        QCOMPARE(bench.text("overlayPercent"), "Opacity 50%");
         bench.session().arrays().at(0)->apply(SetTexelEdit{{2, 1, 0}, "1"});
         bench.settle();
-        QCOMPARE(colorIn(bench.canvas(), 5, 3), full);
+        QCOMPARE(colorIn(bench.canvas(), 5, 3), half);
         bench.click("overlayClose");
         QCOMPARE(colorIn(bench.canvas(), 5, 11), gray);
     }

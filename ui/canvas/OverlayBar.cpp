@@ -28,8 +28,11 @@ OverlayBar::OverlayBar(Session& session)
     layout->addWidget(m_name, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_style, m_percent, m_opacity, closer})
         layout->addWidget(widget);
-    connect(m_style, &QComboBox::activated, this,
-            [this] { changeLook([this](OverlayLook& look) { look.style = *choiceOf<OverlayStyle>(m_style); }); });
+    connect(m_style, &QComboBox::activated, this, [this] {
+        changeLook([style = *choiceOf<OverlayStyle>(m_style)](OverlayLook& look) {
+            look = {style, look.opacity == usualOpacity(look.style) ? usualOpacity(style) : look.opacity};
+        });
+    });
     connect(m_opacity, &QSlider::valueChanged, this,
             [this](int percent) { changeLook([percent](OverlayLook& look) { look.opacity = percent / 100.0; }); });
     connect(closer, &QToolButton::clicked, this, [this] { pane()->setOverlay(std::nullopt); });

@@ -69,6 +69,7 @@ StatisticsPanel::StatisticsPanel(Session& session, QAction* autoRange, QAction* 
     m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->header()->setResizeContentsPrecision(64);
     m_table->header()->setMinimumSectionSize(16);
+    m_table->header()->setDefaultSectionSize(16);
     m_table->header()->setSectionResizeMode(0, QHeaderView::Fixed);
     addCopyAction(m_table);
     auto* logarithmic = named(new QCheckBox(tr("Log")), "histogramLog", tr("Logarithmic count"));
