@@ -295,6 +295,16 @@ QString Workbench::writeImage(const QString& name, QSize size, QColor color)
     return path(name);
 }
 
+QString writeNpy(const QString& path, const char* type, const QString& shape, Bytes values)
+{
+    const QString header = QStringLiteral("{'descr': '%1', 'fortran_order': False, 'shape': %2}").arg(type, shape);
+    QFile file(path);
+    require(file.open(QIODevice::WriteOnly), "Could not write " + path);
+    file.write(QByteArray("\x93NUMPY\1\0\x76\0", 10) + header.toUtf8().leftJustified(117) + '\n');
+    file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values));
+    return path;
+}
+
 double residentMiB()
 {
     double pages = 0;

@@ -106,6 +106,9 @@ private:
     ui::MainWindow m_window;
 };
 
+/// `type` is NumPy's, such as "<f4", and `shape` as in "(3, 4)". Returns the path.
+QString writeNpy(const QString& path, const char* type, const QString& shape, Bytes values);
+
 double residentMiB();
 
 /// The path of a public test file, or empty where TEXELBENCH_TEST_FILES is not set.

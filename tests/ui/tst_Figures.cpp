@@ -24,17 +24,8 @@ class FiguresTest : public QObject {
             values.push_back(0);
             values.insert(values.end(), size.width() * size.height() - 1, level);
         }
-        const QByteArray header = QStringLiteral("{'descr': '<f4', 'fortran_order': False, 'shape': (%1%2, %3), }")
-                                      .arg(leading)
-                                      .arg(size.height())
-                                      .arg(size.width())
-                                      .toUtf8();
-        QFile file(path);
-        if (!file.open(QIODevice::WriteOnly))
-            throw std::runtime_error("Cannot write " + path.toStdString());
-        file.write(QByteArray("\x93NUMPY\1\0\x76\0", 10) + header.leftJustified(117) + '\n');
-        file.write(reinterpret_cast<const char*>(values.data()), static_cast<qint64>(values.size() * sizeof(float)));
-        return path;
+        const QString shape = QStringLiteral("(%1%2, %3)").arg(leading).arg(size.height()).arg(size.width());
+        return writeNpy(path, "<f4", shape, std::as_bytes(std::span(values)));
     }
 
     static QImage load(const QString& path)

@@ -1,5 +1,6 @@
 #include "Workbench.h"
 #include "edits/Fill.h"
+#include "edits/Size.h"
 #include "ui/canvas/PaneTitle.h"
 
 #include <QAction>
@@ -7,6 +8,7 @@
 #include <QMimeData>
 #include <QSlider>
 #include <QTreeWidget>
+#include <numeric>
 
 using namespace tb;
 using namespace tb::test;
@@ -340,6 +342,59 @@ private Q_SLOTS:
         QCOMPARE(bench.pane().view().range, (ValueRange{0, 1}));
     }
 
+    void theValuesKeepTheirToneWhateverEndsTheErrors()
+    {
+        Workbench bench;
+        openRamp(bench, "one", 16, 1, 3);
+        openRamp(bench, "two", 16, 2, 3);
+        openRamp(bench, "truth", 16, 0, 3);
+        bench.trigger("layOut");
+        bench.trigger("useAsReference");
+        bench.trigger("nextPane");
+        bench.trigger("previousLayer");
+        bench.trigger("statisticsDockShow");
+        bench.trigger("error-ssim");
+        bench.array().apply(CropEdit{.rect = TexelRect{0, 0, 8, 8}});
+        bench.settle();
+        QCOMPARE(paneTitles(bench).mid(0, 1), QStringList{"one"});
+        bench.trigger("undo");
+        QCOMPARE(bench.pane().shows(), PaneShows::Errors);
+        bench.click("compareClose");
+        for (const ui::Pane* pane : bench.session().panes().all()) {
+            QCOMPARE(pane->view().colorMap, ColorMap::None);
+            QCOMPARE(pane->view().range, (ValueRange{0, 217}));
+        }
+    }
+
+    void tensorsMoveTheirSlidersTogether()
+    {
+        Workbench bench;
+        std::vector<float> values(size_t{3} * 6 * 8 * 8);
+        std::iota(values.begin(), values.end(), 0.F);
+        for (const char* name : {"a.npy", "b.npy", "c.npy"})
+            bench.drop({writeNpy(bench.path(name), "<f4", "(3, 6, 8, 8)", std::as_bytes(std::span(values)))});
+        const ui::ArrayListModel& arrays = bench.session().arrays();
+        const auto sliderOf = [&](int row) {
+            const Slicing& slicing = arrays.at(row)->slice()->slicing;
+            return slicing.first[*slicing.axisOf(role::kSlider)];
+        };
+        bench.session().compare(*arrays.at(0), arrays.at(1));
+        dropRow(bench, 0, bench.canvas(), {0.9, 0.5});
+        bench.trigger("nextPane");
+        bench.trigger("nextIndex");
+        QTRY_COMPARE((std::array{sliderOf(0), sliderOf(1), sliderOf(2)}), (std::array<size_t, 3>{1, 1, 1}));
+
+        // The saved file follows there and back.
+        bench.trigger("onePane");
+        bench.trigger("compareWithSaved");
+        bench.trigger("compareErrors");
+        for (const char* step : {"previousIndex", "nextIndex", "previousIndex"}) {
+            bench.trigger(step);
+            bench.hover(bench.canvas().rect().center());
+            QTRY_VERIFY(bench.text("readoutPlace").endsWith("absolute error 0"));
+        }
+    }
+
     void aMaskLiesOverItsPicture()
     {
         Workbench bench;
@@ -368,7 +423,17 @@ private Q_SLOTS:
         bench.session().arrays().at(0)->apply(SetTexelEdit{{2, 1, 0}, "1"});
         bench.settle();
         QCOMPARE(colorIn(bench.canvas(), 5, 3), half);
+
+        // A heat map follows its array's own view, and an overlay goes along with a step.
+        bench.choose("overlayStyle", "Heat Map");
+        const QColor inferno = colorIn(bench.canvas(), 5, 11);
+        ui::Pane& own = *bench.session().arrays().paneOf(bench.session().arrays().at(0));
+        own.changeView([](ViewSettings& view) { view.colorMap = ColorMap::Turbo; });
+        bench.settle();
+        QVERIFY(colorIn(bench.canvas(), 5, 11) != inferno);
+        bench.trigger("stepUp");
         bench.click("overlayClose");
+        bench.trigger("stepDown");
         QCOMPARE(colorIn(bench.canvas(), 5, 11), gray);
     }
 

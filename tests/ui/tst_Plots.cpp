@@ -273,14 +273,9 @@ private Q_SLOTS:
     {
         Workbench bench;
         constexpr std::int64_t kFirst = (std::int64_t{1} << 60) + 1;
-        QByteArray contents =
-            QByteArray("\x93NUMPY\1\0\x76\0", 10) +
-            QByteArray("{'descr': '<i8', 'fortran_order': False, 'shape': (3, 6, 5, 7), }").leftJustified(117) + '\n';
-        for (std::int64_t value = kFirst; value < kFirst + 630; ++value)
-            contents.append(reinterpret_cast<const char*>(&value), sizeof value);
-        QFile file(bench.path("batch.npy"));
-        QVERIFY(file.open(QIODevice::WriteOnly) && file.write(contents) > 0 && file.flush());
-        bench.drop({file.fileName()});
+        std::vector<std::int64_t> values(630);
+        std::iota(values.begin(), values.end(), kFirst);
+        bench.drop({writeNpy(bench.path("batch.npy"), "<i8", "(3, 6, 5, 7)", std::as_bytes(std::span(values)))});
         clickTexel(bench, 4, 2, 0);
         bench.trigger("plotPin");
         QCOMPARE(bench.find<QComboBox>("plotAxis").count(), 4);
@@ -377,3 +372,4 @@ private Q_SLOTS:
 
 TB_SUITE(PlotsTest)
 #include "tst_Plots.moc"
+#include <numeric>

@@ -113,18 +113,11 @@ class RankingTest : public QObject {
     /// A NumPy file of doubles with the shape (3, 2, 20, 24).
     static void openTensor(Workbench& bench, const QString& name, double grain)
     {
-        const QByteArray header =
-            QByteArray("{'descr': '<f8', 'fortran_order': False, 'shape': (3, 2, 20, 24)}").leftJustified(117) + '\n';
         std::vector<double> values(size_t{3} * 2 * 20 * 24);
         for (size_t index = 0; index < values.size(); ++index)
             values[index] = std::sin(static_cast<double>(index) / 5) + grain * static_cast<double>(index * index % 7);
         values[((2 * 2 + 1) * 20 + 6) * 24 + 9] += 50 * grain;
-        QFile file(bench.path(name));
-        QVERIFY(file.open(QFile::WriteOnly));
-        file.write(QByteArray("\x93NUMPY\x01\x00\x76\x00", 10) + header);
-        file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 8);
-        file.close();
-        bench.drop({bench.path(name)});
+        bench.drop({writeNpy(bench.path(name), "<f8", "(3, 2, 20, 24)", std::as_bytes(std::span(values)))});
     }
 
 private Q_SLOTS:

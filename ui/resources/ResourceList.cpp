@@ -12,7 +12,13 @@ class ResourceList : public QListView {
 public:
     explicit ResourceList(Session& session) : m_session(session)
     {
+        // Before the view hears of it, and makes a neighbor current.
+        connect(&session.arrays(), &ArrayListModel::rowsAboutToBeRemoved, this, [this] { m_cause = Cause::Removal; });
         setModel(&session.arrays());
+        connect(&session.arrays(), &ArrayListModel::rowsRemoved, this, [this] {
+            m_cause = Cause::Other;
+            selectCurrent();
+        });
         setDragDropMode(QAbstractItemView::DragOnly);
         connect(&session, &Session::currentChanged, this, [this] { selectCurrent(); });
     }
@@ -29,7 +35,8 @@ protected:
     {
         QListView::currentChanged(current, previous);
         OpenArray* array = m_session.arrays().at(current.row());
-        if (array == nullptr || m_cause == Cause::Press || (m_cause == Cause::Gathering && hasPanes()))
+        if (array == nullptr || m_cause == Cause::Press || m_cause == Cause::Removal ||
+            (m_cause == Cause::Gathering && hasPanes()))
             return;
         if (m_cause != Cause::Step)
             return m_session.choose(array);
@@ -67,7 +74,7 @@ protected:
     }
 
 private:
-    enum class Cause : std::uint8_t { Other, Press, Step, Gathering };
+    enum class Cause : std::uint8_t { Other, Press, Step, Gathering, Removal };
 
     static bool isGathering(const QInputEvent& event)
     {

@@ -24,7 +24,7 @@ Pane& ArrayListModel::add(Session& session, const OpenedArray& opened)
 {
     auto array = std::make_unique<OpenArray>(session, opened.state, opened.view);
     std::vector<std::unique_ptr<Pane>> panes;
-    Pane& pane = *panes.emplace_back(std::make_unique<Pane>(m_engine, *array, opened.view));
+    Pane& pane = *panes.emplace_back(makePane(*array, opened.view));
     connect(array.get(), &OpenArray::summaryChanged, this, [this, added = array.get()] { noteChange(*added); });
     connect(array.get(), &OpenArray::thumbnailChanged, this, [this, added = array.get()] {
         if (const QModelIndex row = index(rowOf(added)); row.isValid())
@@ -94,17 +94,34 @@ void ArrayListModel::makeOwn(const Pane& pane)
 Pane& ArrayListModel::idlePaneOf(OpenArray& array, const std::vector<Pane*>& taken)
 {
     auto& panes = m_rows[rowOf(&array)].panes;
-    const ViewSettings view = panes.front()->valueView();
-    const auto idle =
+    auto idle =
         std::ranges::find_if(panes, [&](const auto& pane) { return std::ranges::count(taken, pane.get()) == 0; });
     if (idle == panes.end())
-        return *panes.emplace_back(std::make_unique<Pane>(m_engine, array, view));
+        idle = panes.insert(idle, makePane(array, defaultView(array.descriptor())));
     if (idle != panes.begin()) {
-        (*idle)->show(PaneShows::Values);
-        (*idle)->setOverlay(std::nullopt);
-        (*idle)->setView(view);
+        putAside(**idle);
+        // Twice, because a change of level moves the fetch.
+        (*idle)->setView(panes.front()->valueView());
+        (*idle)->setView(panes.front()->valueView());
     }
     return **idle;
+}
+
+void ArrayListModel::putAside(Pane& pane) const
+{
+    if (&pane == paneOf(&pane.array()))
+        return;
+    pane.dropChoice();
+    pane.setOverlay(std::nullopt);
+    pane.changeView([](ViewSettings& view) { view.autoRange = view.rangesEachImage = false; });
+}
+
+std::unique_ptr<Pane> ArrayListModel::makePane(OpenArray& array, const ViewSettings& view)
+{
+    auto pane = std::make_unique<Pane>(m_engine, array, view);
+    connect(pane.get(), &Pane::viewChanged, this,
+            [this, &array] { forEachPane([&](Pane& each) { each.noteViewOf(array); }); });
+    return pane;
 }
 
 void ArrayListModel::forEachPane(const std::function<void(Pane&)>& visit) const

@@ -27,6 +27,8 @@ public:
     void makeOwn(const Pane& pane);
     /// The own pane unless that is among `taken`; else another, with a copy of its view. It lives as long as the array.
     Pane& idlePaneOf(OpenArray& array, const std::vector<Pane*>& taken);
+    /// Unless it is its array's own, it stops all its work until idlePaneOf() gives it out again.
+    void putAside(Pane& pane) const;
     void forEachPane(const std::function<void(Pane&)>& visit) const;
     /// Null for a row that does not exist.
     OpenArray* at(int row) const;
@@ -55,6 +57,7 @@ private:
         QString text;                             ///< Its name and details, as last told.
     };
 
+    std::unique_ptr<Pane> makePane(OpenArray& array, const ViewSettings& view);
     void noteChange(const OpenArray& array);
     void tellApart();
 

@@ -4,6 +4,19 @@
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
+namespace {
+
+/// The follower's slicing for the leader's elements. Empty unless both are tensors of one shape.
+std::optional<Slicing> slicingLike(const std::optional<SliceInfo>& leader, const std::optional<SliceInfo>& follower)
+{
+    if (!leader || !follower || leader->tensor.shape != follower->tensor.shape)
+        return std::nullopt;
+    Slicing slicing = leader->slicing;
+    slicing.asFloats = follower->slicing.asFloats;
+    return slicing;
+}
+
+} // namespace
 
 Comparer::Comparer(Session& session, OpenArray& first, OpenArray* second, const std::optional<Region>& region)
     : m_session(session), m_engine(session.engine()), m_first(first), m_second(second), m_copy(m_engine),
@@ -38,6 +51,8 @@ void Comparer::follow(const OpenArray& array)
     connect(&array, &OpenArray::summaryChanged, this, [this] {
         if (m_wasInterrupted && m_first.isIdle() && (!m_second || m_second->isIdle()))
             refresh();
+        else if (std::exchange(m_wasAligning, isAligning()) && !m_wasAligning)
+            Q_EMIT changed();
     });
 }
 
@@ -47,6 +62,8 @@ void Comparer::followSaved()
     connect(m_saved.get(), &SavedReference::changed, this, [this] {
         forget();
         m_second = m_saved->array();
+        if (m_second)
+            follow(*m_second);
         m_aligned.reset();
         refresh();
     });
@@ -115,22 +132,34 @@ std::optional<JobTarget> Comparer::both() const
     return m_copy.state() ? std::optional(JobTarget{{m_first.id(), m_copy.state()->id}}) : std::nullopt;
 }
 
+bool Comparer::isAligning() const
+{
+    if (!m_second || (!m_first.isReslicing() && !m_second->isReslicing()))
+        return false;
+    const std::optional<Slicing> slicing = slicingLike(m_first.slice(), m_second->slice());
+    return slicing && slicing != m_second->slice()->slicing;
+}
+
 bool Comparer::alignSlices()
 {
-    const bool firstLeads = m_saved || m_session.current() == &m_first;
-    OpenArray& follower = firstLeads ? *m_second : m_first;
-    const std::optional<SliceInfo> led = (firstLeads ? m_first : *m_second).wantedSlice();
-    const std::optional<SliceInfo> own = follower.wantedSlice();
-    if (!led || !own || led->tensor.shape != own->tensor.shape)
-        return false;
-    Slicing slicing = led->slicing;
-    slicing.asFloats = own->slicing.asFloats;
-    if (slicing == own->slicing)
+    const std::optional<SliceInfo> ofFirst = m_first.wantedSlice();
+    const std::optional<SliceInfo> ofSecond = m_second->wantedSlice();
+    const bool hasMoved =
+        ofFirst && std::exchange(m_firstSlicing, ofFirst->slicing).value_or(ofFirst->slicing) != ofFirst->slicing;
+    // The user's slider leads, and else the one that has moved, as by a link.
+    const bool firstLeads = m_saved || m_session.current() == &m_first || (hasMoved && m_session.current() != m_second);
+    const std::optional<SliceInfo>& own = firstLeads ? ofSecond : ofFirst;
+    const std::optional<Slicing> slicing = slicingLike(firstLeads ? ofFirst : ofSecond, own);
+    if (!slicing || slicing == own->slicing) {
         m_aligned.reset();
-    // Once only, since the follower may be unable to show it.
-    if (slicing == own->slicing || std::exchange(m_aligned, slicing) == slicing || !checkSlicing(own->tensor, slicing))
         return false;
-    follower.reslice(slicing);
+    }
+    // Once only, since the follower may be unable to show it.
+    if (std::exchange(m_aligned, slicing) == slicing || !checkSlicing(own->tensor, *slicing))
+        return false;
+    if (!firstLeads)
+        m_firstSlicing = slicing;
+    (firstLeads ? *m_second : m_first).reslice(*slicing);
     return true;
 }
 

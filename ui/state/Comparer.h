@@ -27,6 +27,8 @@ public:
     OpenArray* second() const { return m_second; }
     /// True where there is a second, and the extents agree.
     bool isComparable() const;
+    /// True while two tensors are on their way to one slice.
+    bool isAligning() const;
     bool isWithSaved() const { return m_saved != nullptr; }
     QString firstName() const;
     QString secondName() const;
@@ -88,11 +90,13 @@ private:
     JobId m_measureJob = JobId::None;
     bool m_isCurrent = false;      ///< The findings are of the arrays as they are now.
     bool m_wasInterrupted = false; ///< A command has cancelled a job.
-    UnlistedArray m_copy;          ///< Of the second array, on the device of the first.
+    bool m_wasAligning = false;
+    UnlistedArray m_copy; ///< Of the second array, on the device of the first.
     size_t m_copiedWrites = 0;
     UnlistedArray m_ssimMap;
     std::optional<Error> m_whyNoSsimMap;
     int m_ssimMapUsers = 0;
+    std::optional<Slicing> m_firstSlicing;     ///< As last seen or given.
     std::optional<Slicing> m_aligned;          ///< The slicing that one was last sent to.
     std::pair<size_t, size_t> m_comparedEdits; ///< Each array's count, for the job under way.
     std::pair<size_t, size_t> m_foundEdits;    ///< The same for the findings.

@@ -85,6 +85,15 @@ bool Comparisons::involves(const OpenArray* array) const
                                 }));
 }
 
+bool Comparisons::isSingledOut(const OpenArray* array) const
+{
+    const auto own = m_comparers.find(array);
+    const bool hasPartner =
+        own != m_comparers.end() && (own->second->isWithSaved() || own->second->second() != m_reference);
+    return array == m_reference || hasPartner ||
+           std::ranges::any_of(m_comparers, [array](const auto& each) { return each.second->second() == array; });
+}
+
 void Comparisons::setScope(CompareScope scope)
 {
     m_scope = scope;

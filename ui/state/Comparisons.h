@@ -32,6 +32,8 @@ public:
     /// lasts until partnersChanged().
     Comparer* of(OpenArray* array);
     bool involves(const OpenArray* array) const;
+    /// The same, except for an array that is merely one of all those compared with the reference.
+    bool isSingledOut(const OpenArray* array) const;
 
     CompareScope scope() const { return m_scope; }
     void setScope(CompareScope scope);

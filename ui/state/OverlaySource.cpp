@@ -11,7 +11,6 @@ OverlaySource::OverlaySource(Engine& engine, OpenArray& below, OpenArray& above)
 {
     for (const OpenArray* array : {&below, &above})
         connect(array, &OpenArray::summaryChanged, this, &OverlaySource::refresh);
-    connect(&below, &OpenArray::contentsChanged, this, [this] { m_above.followSliders(m_below); });
     connect(&above, &OpenArray::contentsChanged, this, &OverlaySource::changed);
     connect(&above, &OpenArray::redefined, this, &OverlaySource::changed);
     above.followSliders(below);

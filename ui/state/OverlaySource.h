@@ -5,7 +5,7 @@
 
 namespace tb::ui {
 
-/// Keeps an array ready to be drawn over another: on the same device, and at the same sliders. Both must outlive it.
+/// Keeps an array ready to be drawn over another, on the same device. Both must outlive it.
 class OverlaySource : public QObject {
     Q_OBJECT
 

@@ -168,8 +168,13 @@ void Pane::fitToArray(const Descriptor& old)
         m_selection.reset();
         m_line.reset();
     }
-    // The comparison starts afresh, and brings the errors' tone back if it still can.
-    switchTone(std::nullopt);
+    // The comparison starts afresh, and brings the errors' tone back if it still can. Nobody may see the view before
+    // it fits.
+    const bool wasToned = m_tonedFor.has_value();
+    {
+        const QSignalBlocker blocker(this);
+        switchTone(std::nullopt);
+    }
     m_view.fit = m_view.fit || old.size() != descriptor().size();
     if (old.shape() != descriptor().shape())
         m_view.mode = defaultView(descriptor()).mode;
@@ -196,6 +201,8 @@ void Pane::fitToArray(const Descriptor& old)
         m_sampledLevel = 0;
         keepFetchInView(m_view);
     }
+    if (wasToned)
+        Q_EMIT toneSwitched();
 }
 
 void Pane::noteContentsChanged()

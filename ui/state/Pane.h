@@ -36,6 +36,8 @@ public:
     /// With the tone of the values, whatever is shown.
     ViewSettings valueView() const;
     void setValueView(ViewSettings view);
+    /// The errors whose tone the view has. For a moment after a comparison changes, it trails shows().
+    const std::optional<ErrorView>& tonedFor() const { return m_tonedFor; }
     /// What the view's tone is for: the array, or its errors.
     Format shownFormat() const;
     Tags shownTags() const;
@@ -47,8 +49,8 @@ public:
     /// The image that the view has chosen.
     Region shownRegion() const;
 
-    /// True while the automatic range of another slice or version is being found, or the errors are. A frame would
-    /// flash in a wrong range, so none is drawn. shownChanged() tells of the end.
+    /// True while the automatic range of another slice or version is being found, or a comparison is not ready. A frame
+    /// would flash in a wrong range or against a wrong slice, so none is drawn. shownChanged() tells of the end.
     bool awaitsRange() const;
     /// The automatic range of this pane alone. Empty until it has been found.
     const std::optional<ValueRange>& ownRange() const { return m_ownRange; }
@@ -98,6 +100,8 @@ public:
     const OverlaySource* overlaySource() const { return m_overlaySource.get(); }
     /// Take it away before its array is closed.
     void setOverlay(const std::optional<PaneOverlay>& overlay);
+    /// Another array has got another view, which gives a heat map of it its tone.
+    void noteViewOf(const OpenArray& array);
 
 Q_SIGNALS:
     /// setView() has changed the view. It comes before viewChanged().
@@ -125,6 +129,7 @@ private:
     void adoptRange(const std::optional<ValueRange>& range);
     void refreshImageRanges();
 
+    std::optional<ErrorView> shownErrors() const;
     void followComparer();
     void switchTone(std::optional<ErrorView> error);
 
@@ -154,8 +159,8 @@ private:
     PaneShows m_chosen = PaneShows::Values;
     ErrorView m_errorView = ErrorView::Absolute;
     double m_wipe = 0.5;
-    std::optional<ErrorView> m_tonedFor; ///< The errors whose tone the view has.
-    ViewSettings m_valueTone;            ///< Meanwhile, that of the values.
+    std::optional<ErrorView> m_tonedFor;
+    ViewSettings m_valueTone; ///< While the view has that of errors.
     /// The errors' tone as it was left, while they are not shown.
     std::optional<std::pair<ErrorView, ViewSettings>> m_leftErrorTone;
     bool m_marksNonFinite = false;

@@ -15,17 +15,18 @@ void PaneLayout::adopt(std::vector<Pane*> panes, size_t active)
 {
     const std::vector<Pane*> before = std::exchange(m_panes, std::move(panes));
     m_active = m_panes.empty() ? 0 : std::min(active, m_panes.size() - 1);
-    m_linker.setPanes(m_panes, this->active());
-    for (Pane* pane : before) {
-        if (std::ranges::count(m_panes, pane) == 0) {
-            pane->setComparer(nullptr);
-            pane->setSharedRange(std::nullopt);
-        }
-    }
     for (Pane* pane : m_panes)
         m_arrays.makeOwn(*pane);
     if (!m_panes.empty())
         m_arrays.makeOwn(*this->active());
+    m_linker.setPanes(m_panes, this->active());
+    for (Pane* pane : before) {
+        if (std::ranges::count(m_panes, pane) > 0)
+            continue;
+        pane->setComparer(nullptr);
+        pane->setSharedRange(std::nullopt);
+        m_arrays.putAside(*pane);
+    }
     Q_EMIT changed();
 }
 
@@ -71,7 +72,7 @@ void PaneLayout::place(size_t index, OpenArray& array)
 
 void PaneLayout::stepTo(OpenArray& array)
 {
-    const Pane* last = active();
+    Pane* last = active();
     if (last == nullptr || (m_panes.size() > 1 && std::ranges::count(m_panes, m_arrays.paneOf(&array)) > 0))
         return bringUp(array);
     if (&last->array() == &array)

@@ -8,10 +8,7 @@ namespace {
 /// Values are toned with values, and errors with errors of their kind.
 bool shareTone(const Pane& one, const Pane& other)
 {
-    const auto errorsOf = [](const Pane& pane) {
-        return pane.shows() == PaneShows::Errors ? std::optional(pane.errorView()) : std::nullopt;
-    };
-    return errorsOf(one) == errorsOf(other) && canShareTone(one.viewed(), other.viewed());
+    return one.tonedFor() == other.tonedFor() && canShareTone(one.viewed(), other.viewed());
 }
 
 /// An array is in two panes for the sake of what differs between them, which may be the level.
@@ -41,14 +38,14 @@ void PaneLinker::bringInLine(const Pane& model, Pane& pane, const PaneLinks& lin
     const bool isToned = shareTone(model, pane);
     const ViewedArray leader =
         isToned ? model.viewed() : ViewedArray{model.descriptor(), model.tags(), model.valueView()};
-    const bool sharesTone = isToned || (pane.shows() != PaneShows::Errors && canShareTone(leader, pane.viewed()));
+    const bool sharesTone = isToned || (!pane.tonedFor() && canShareTone(leader, pane.viewed()));
     takeParts(leader, pane, {links.position, links.slice, links.tone && sharesTone}, shareLevel(model, pane));
     if (links.slice)
         pane.array().followSliders(model.array());
     pane.mirrorMarkers(model, links);
 }
 
-void PaneLinker::handOver(const Pane& model, Pane& pane)
+void PaneLinker::handOver(Pane& model, Pane& pane)
 {
     const bool isAlike = haveLikeValues({model.descriptor(), model.tags()}, {pane.descriptor(), pane.tags()});
     pane.changeView([&](ViewSettings& view) {
@@ -61,9 +58,10 @@ void PaneLinker::handOver(const Pane& model, Pane& pane)
     });
     bringInLine(model, pane, {.tone = isAlike});
     pane.takeChoiceOf(model);
-    const std::optional<PaneOverlay>& overlay = model.overlay();
-    if (overlay && overlay->array != &pane.array() && checkOverlay(pane.descriptor(), overlay->array->descriptor()))
-        pane.setOverlay(overlay);
+    if (!pane.overlay()) {
+        pane.setOverlay(model.overlay());
+        model.setOverlay(std::nullopt);
+    }
 }
 
 void PaneLinker::setPanes(const std::vector<Pane*>& panes, Pane* active)
@@ -73,6 +71,7 @@ void PaneLinker::setPanes(const std::vector<Pane*>& panes, Pane* active)
     m_connections = std::make_unique<QObject>();
     for (Pane* pane : m_panes)
         follow(*pane);
+    alignOverlays();
     shareRanges();
 }
 
@@ -98,6 +97,7 @@ void PaneLinker::follow(Pane& pane)
     QObject::connect(&pane.array(), &OpenArray::contentsChanged, context, [this, &pane] {
         if (&pane == m_active && m_links.slice)
             forOthers(pane, [&](Pane& other) { other.array().followSliders(pane.array()); });
+        alignOverlays();
     });
 }
 
@@ -154,6 +154,19 @@ void PaneLinker::spreadMarkers()
 {
     if (m_active != nullptr)
         forOthers(*m_active, [this](Pane& pane) { pane.mirrorMarkers(*m_active, m_links); });
+}
+
+void PaneLinker::alignOverlays()
+{
+    for (const Pane* pane : m_panes) {
+        if (!pane->overlay())
+            continue;
+        // The slider that the user may be moving is never pulled back.
+        if (OpenArray& above = *pane->overlay()->array; &above == &m_active->array())
+            pane->array().followSliders(above);
+        else
+            above.followSliders(pane->array());
+    }
 }
 
 void PaneLinker::joinTone(Pane& pane)

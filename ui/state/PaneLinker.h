@@ -15,8 +15,9 @@ public:
 
     /// Gives a pane that is not linked yet the model's settings and markers.
     static void bringInLine(const Pane& model, Pane& pane, const PaneLinks& links);
-    /// The same for a pane that takes the model's place. It also gets its mode, and shows what that showed.
-    static void handOver(const Pane& model, Pane& pane);
+    /// The same for a pane that takes the model's place. It also gets its mode, and shows what that showed. The
+    /// overlay moves along, unless the pane has its own.
+    static void handOver(Pane& model, Pane& pane);
 
 private:
     void follow(Pane& pane);
@@ -25,6 +26,7 @@ private:
     void spreadView(const Pane& leader, const PaneLinks& parts, bool withLevel);
     void spreadChoice(const Pane& leader, PaneShows before);
     void spreadMarkers();
+    void alignOverlays();
     void joinTone(Pane& pane);
     void shareRanges();
 

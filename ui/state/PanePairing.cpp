@@ -40,6 +40,11 @@ PaneShows Pane::shows() const
     return m_chosen == PaneShows::Errors && hasFailed ? PaneShows::Values : m_chosen;
 }
 
+std::optional<ErrorView> Pane::shownErrors() const
+{
+    return shows() == PaneShows::Errors ? std::optional(m_errorView) : std::nullopt;
+}
+
 Errors Pane::errors() const
 {
     const bool hasFindings = m_comparer && m_comparer->findings() && *m_comparer->findings();
@@ -87,10 +92,10 @@ void Pane::followComparer()
         if (holder != nullptr)
             holder->holdSsimMap();
     }
-    switchTone(shows() == PaneShows::Errors ? std::optional(m_errorView) : std::nullopt);
+    switchTone(shownErrors());
     if (m_tonedFor == ErrorView::Ssim)
         refreshErrorRange();
-    if (m_tonedFor && m_comparer->findings()) {
+    if (m_tonedFor && m_comparer && m_comparer->findings() && *m_comparer->findings()) {
         const bool hasNonFinite = !std::isfinite((*m_comparer->findings())->maxAbs);
         if (std::exchange(m_marksNonFinite, hasNonFinite) != hasNonFinite)
             m_view.marks = withErrorTone(m_view, *m_tonedFor, hasNonFinite).marks;
@@ -193,6 +198,12 @@ void Pane::setOverlay(const std::optional<PaneOverlay>& overlay)
         connect(m_overlaySource.get(), &OverlaySource::changed, this, &Pane::shownChanged);
     }
     Q_EMIT shownChanged();
+}
+
+void Pane::noteViewOf(const OpenArray& array)
+{
+    if (m_overlay && m_overlay->array == &array && m_overlay->look.style == OverlayStyle::HeatMap)
+        Q_EMIT shownChanged();
 }
 
 } // namespace tb::ui

@@ -8,7 +8,9 @@ namespace tb::ui {
 
 bool Pane::awaitsRange() const
 {
-    if (!m_tonedFor || !m_comparer)
+    if (shownErrors() != m_tonedFor || (shows() != PaneShows::Values && m_comparer->isAligning()))
+        return true;
+    if (!m_tonedFor)
         return m_awaitedRanges > 0;
     return !m_comparer->both() || !m_comparer->findings() ||
            (m_tonedFor == ErrorView::Ssim && !m_comparer->ssimMap()) ||

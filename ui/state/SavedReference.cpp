@@ -39,6 +39,11 @@ SavedReference::SavedReference(Session& session, OpenArray& edited)
             !checkComparable(m_edited.descriptor(), m_array->descriptor()))
             drop();
     });
+    // The session tells only the arrays of its list.
+    connect(&session.engine(), &Engine::arrayChanged, this, [this](const ArrayState& state) {
+        if (m_array && state.id == m_array->id())
+            m_array->adopt(state);
+    });
     follow();
 }
 

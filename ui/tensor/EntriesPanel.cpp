@@ -205,7 +205,7 @@ void EntriesPanel::replaceGlanced(OpenArray* array, bool isNew)
         return;
     if (OpenArray* last = std::exchange(m_glanced, isNew ? array : nullptr);
         last != nullptr && last->isIdle() && !last->isModified() && last->history().steps.empty() &&
-        !m_session.comparisons().involves(last) && !m_session.panes().shows(last))
+        !m_session.comparisons().isSingledOut(last) && !m_session.panes().shows(last))
         m_session.close(*last);
 }
 

@@ -142,7 +142,7 @@ private:
             const Cost cost = costOf(m_layer, panel);
             seconds += slowness * cost.perElement * (drawn.right - drawn.left) * (drawn.bottom - drawn.top);
             if (!m_layer.sampled && !m_layer.lighting && !m_layer.overlay && searchesTexels(panel, m_layer.tone))
-                parts = std::max(parts, static_cast<int>(std::ceil(cost.ofOneThread / kLongestSearch)));
+                parts = std::max(parts, static_cast<int>(std::ceil(slowness * cost.ofOneThread / kLongestSearch)));
         }
         if (grid.x == 0 || grid.y == 0)
             return {};
