@@ -59,6 +59,9 @@ public:
                                 [](auto text) { return parseEnum<ErrorView>(text, kErrorViewNames); }));
         const Texture first = TB_TRY(loadWith(m_input));
         m_device = TB_TRY(m_invocation.device());
+        if (m_arguments.has("--figure") && m_input.inputs.size() > 1 && !m_arguments.has("--series-of") &&
+            first.descriptor().shape() == Shape::TwoDLayered)
+            m_invocation.report().notes({"The inputs are the layers of one array. --beside gives each its own pane."});
         if (m_arguments.has("--against"))
             m_reference = TB_TRY(loadLikeInput(m_arguments.text("--against")));
         m_overlay = TB_TRY(loadOverlay(m_invocation, m_input));

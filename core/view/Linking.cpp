@@ -24,11 +24,12 @@ size_t samePlace(size_t place, size_t from, size_t to)
     return std::min(static_cast<size_t>(middle * static_cast<double>(to)), to - 1);
 }
 
-/// The first and the count of the places among `to` that a run among `from` touches.
+/// The first and the count of the places among `to` that are nearest to a run among `from`. There is at least one.
 std::pair<size_t, size_t> sameRun(size_t first, size_t count, size_t from, size_t to)
 {
-    const size_t begin = first * to / from;
-    return {begin, std::min(((first + count) * to + from - 1) / from, to) - begin};
+    const auto edge = [&](size_t place) { return (place * to + from / 2) / from; };
+    const size_t begin = std::min(edge(first), to - 1);
+    return {begin, std::clamp(edge(first + count), begin + 1, to) - begin};
 }
 
 } // namespace
@@ -123,7 +124,11 @@ bool haveLikeValues(const ViewedArray& one, const ViewedArray& other)
 {
     const Format a = one.descriptor.format;
     const Format b = other.descriptor.format;
-    return canShareTone(one, other) && typeRange(a) == typeRange(b) && a.decoded().channels() == b.decoded().channels();
+    const int channels = a.decoded().channels();
+    // Floats of four channels are most likely a picture from 0 to 1, and others may be anything.
+    const bool areOneKind =
+        texel::isFloat(a.decoded().encoding()) == texel::isFloat(b.decoded().encoding()) || channels == 4;
+    return canShareTone(one, other) && typeRange(a) == typeRange(b) && channels == b.decoded().channels() && areOneKind;
 }
 
 ValueRange rangeFor(const ViewedArray& leader, ValueRange range, const ViewedArray& follower)

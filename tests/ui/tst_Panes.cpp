@@ -201,6 +201,9 @@ private Q_SLOTS:
         bench.trigger("layOut");
         QVERIFY(!bench.find<QAction>("linkTone").isChecked());
         QCOMPARE(colorIn(canvasAt(bench, 2), 3, 3), QColor(Qt::red));
+        bench.open(Descriptor::of(Shape::TwoD, {8, 8}, 1, {Encoding::Unorm8, 1}), std::vector<std::uint8_t>(64, 1));
+        bench.session().panes().layOut({bench.session().arrays().at(0), &bench.array()});
+        QVERIFY(!bench.session().panes().links().tone);
     }
 
     void oneArrayIsInTwoPanesAtOtherLayers()
@@ -300,6 +303,26 @@ private Q_SLOTS:
         QVERIFY(!bench.find<QWidget>("compareBar").isVisible());
     }
 
+    void theReadoutIsOfThePaneUnderTheCursor()
+    {
+        Workbench bench;
+        openRamp(bench, "guess", 16, 2);
+        openRamp(bench, "truth", 16);
+        bench.trigger("useAsReference");
+        bench.trigger("layOut");
+        bench.trigger("nextPane");
+        bench.trigger("compareErrors");
+        bench.drag({placeIn(bench.canvas(), 1, 1)});
+        TB_VERIFY_CONTAINS(bench.text("readoutPlace"), "absolute error 2");
+        QEvent leave(QEvent::Leave);
+        QCoreApplication::sendEvent(&bench.canvas(), &leave);
+        const QPoint at = placeIn(canvasAt(bench, 1), 7, 8);
+        QMouseEvent move(QEvent::MouseMove, at, at, Qt::NoButton, Qt::NoButton, {});
+        QCoreApplication::sendEvent(&canvasAt(bench, 1), &move);
+        bench.settle();
+        QCOMPARE(bench.text("readoutPlace"), "Pane 2 · x 7, y 8");
+    }
+
     void aLoneNanIsMarkedAndTheFiguresFollowTheSelection()
     {
         Workbench bench;
@@ -339,6 +362,8 @@ private Q_SLOTS:
             QCOMPARE(bench.pane().shows(), shows);
             QCOMPARE(bench.canvases().size(), area.size());
         }
+        QCOMPARE(bench.pane().view().range, (ValueRange{0, 3}));
+        bench.trigger("autoRange");
         QCOMPARE(bench.pane().view().range, (ValueRange{0, 1}));
     }
 
@@ -384,8 +409,14 @@ private Q_SLOTS:
         bench.trigger("nextIndex");
         QTRY_COMPARE((std::array{sliderOf(0), sliderOf(1), sliderOf(2)}), (std::array<size_t, 3>{1, 1, 1}));
 
-        // The saved file follows there and back.
+        // So does a heat map, in the range of its new slice.
         bench.trigger("onePane");
+        bench.chooseFromMenu("overlayWith", "b.npy");
+        bench.trigger("nextIndex");
+        QTRY_VERIFY(bench.labels().contains("768"));
+        bench.click("overlayClose");
+
+        // The saved file follows there and back.
         bench.trigger("compareWithSaved");
         bench.trigger("compareErrors");
         for (const char* step : {"previousIndex", "nextIndex", "previousIndex"}) {

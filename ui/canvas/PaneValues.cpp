@@ -7,13 +7,15 @@
 namespace tb::ui {
 namespace {
 
-/// Rounds fractions until the line fits, since a channel that is cut off tells nothing.
+/// Drops the codes in brackets, and rounds fractions, until the line fits, since a channel that is cut off tells
+/// nothing.
 QString fittedValues(const QLabel& label, const QString& prefix, const QStringList& values)
 {
     QString text = prefix + values.join(", ");
     for (int digits = 6; digits >= 3 && label.fontMetrics().horizontalAdvance(text) > label.width(); --digits) {
         QStringList rounded = values;
         for (QString& value : rounded) {
+            value = value.section(" (", 0, 0);
             bool isNumber = false;
             if (const double number = value.toDouble(&isNumber); isNumber && value.contains('.'))
                 value = QString::number(number, 'g', digits);
@@ -38,7 +40,11 @@ void readShownValues(Session& session, const Canvas& canvas, const PickedTexel& 
     }
     session.engine().peek({{sources.arrays.front()}}, ReadTexel{texel}, receiver,
                           [done](const Result<TexelReadout>& readout) {
-                              done(readout ? toQt(readout->exact).remove(' ').split(',') : QStringList());
+                              QStringList texts;
+                              if (readout)
+                                  std::ranges::transform(readout->values, std::back_inserter(texts),
+                                                         [](const std::string& value) { return toQt(value); });
+                              done(texts);
                           });
 }
 

@@ -136,27 +136,35 @@ void ReadoutBar::showTexel(const Canvas& canvas, const PickedTexel& at, const QS
 
 void ReadoutBar::setPlacePart(size_t part, const QString& text)
 {
-    m_placeParts[part] = text.isEmpty() || part == 0 ? text : " · " + text;
+    m_placeParts[part] = text;
+    // A reply may still come for the pane that the cursor has left.
+    QStringList parts;
+    for (size_t index = 0; index < m_placeParts.size(); ++index) {
+        if (!m_hasPlacePart[index])
+            m_placeParts[index].clear();
+        else if (!m_placeParts[index].isEmpty())
+            parts << m_placeParts[index];
+    }
     if (m_showsTexel)
-        m_place->setText(m_placeParts[0] + m_placeParts[1] + m_placeParts[2]);
+        m_place->setText(parts.join(" · "));
 }
 
 void ReadoutBar::showErrorAndOverlay(const Canvas& canvas, const PickedTexel& at)
 {
     const Pane& pane = *canvas.pane();
-    if (pane.shows() != PaneShows::Errors || pane.awaitsRange()) {
-        m_placeParts[1].clear();
-    } else {
+    m_hasPlacePart = {true, pane.shows() == PaneShows::Errors && !pane.awaitsRange(),
+                      pane.overlay() && pane.overlaySource()->id()};
+    if (m_hasPlacePart[1]) {
         readShownValues(m_session, canvas, at, m_place, [this, error = pane.errorView()](const QStringList& values) {
             setPlacePart(1, values.size() == 1 ? errorViewTitle(error) + ' ' + values[0] : QString());
         });
     }
-    if (!pane.overlay() || !pane.overlaySource()->id())
-        return m_placeParts[2].clear();
+    if (!m_hasPlacePart[2])
+        return;
     const OpenArray& above = *pane.overlay()->array;
     const PickedTexel under = sameTexel(pane.viewed(), at, {above.descriptor(), above.tags()}, true);
     m_session.engine().peek(above.target(), ReadTexel{under}, m_frame, [this](const Result<TexelReadout>& readout) {
-        setPlacePart(2, readout ? tr("overlay %1").arg(toQt(readout->exact)) : QString());
+        setPlacePart(2, readout ? tr("overlay %1").arg(toQt(join(readout->values, ", "))) : QString());
     });
 }
 

@@ -49,6 +49,7 @@ private:
     std::optional<QPointF> m_lastCursor;
     /// The place, the error and the overlay's value are read apart, and share a label.
     std::array<QString, 3> m_placeParts;
+    std::array<bool, 3> m_hasPlacePart{};
     bool m_prefersPin = false;
     bool m_showsTexel = false;
 };

@@ -43,7 +43,7 @@ QToolButton* plotExportButton(const char* objectName, const QString& kind, Sessi
         [save](const PlotData& data) { save(".csv", Session::tr("CSV files (*.csv)"), plotAsCsv(data)); });
     add(Session::tr("Save as P&NG…"),
         [save](const PlotData& data) { save(".png", Session::tr("PNG (*.png)"), asPng(plotAsPicture(data))); });
-    button->setText(Session::tr("Export"));
+    button->setText(Session::tr("Export") + "  "); // The style draws its arrow over the last letter.
     button->setToolTip(Session::tr("Copy or save the %1, as CSV or as a picture").arg(kind));
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);

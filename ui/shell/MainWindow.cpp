@@ -126,6 +126,9 @@ MainWindow::MainWindow(Session& session)
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
     m_docks->restoreLayout(settings.value("docks").toByteArray());
+    // They open by themselves, and would only squeeze the welcome page.
+    for (const char* name : {"plotDock", "rankingDock"})
+        findChild<QDockWidget*>(name)->hide();
 }
 
 void MainWindow::buildMenus()

@@ -28,7 +28,9 @@ Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
     connect(&array, &OpenArray::redefined, this, &Pane::fitToArray);
     connect(&array, &OpenArray::contentsChanged, this, &Pane::noteContentsChanged);
     connect(&array, &OpenArray::settled, this, [this] {
-        if (!m_tonedFor && !awaitsRange())
+        if (m_tonedFor)
+            refreshHiddenValueRange();
+        else if (m_awaitedRanges == 0)
             refreshAutoRange();
     });
     connect(&array, &OpenArray::settled, this, &Pane::refreshImageRanges);

@@ -54,6 +54,8 @@ public:
     bool awaitsRange() const;
     /// The automatic range of this pane alone. Empty until it has been found.
     const std::optional<ValueRange>& ownRange() const { return m_ownRange; }
+    /// Turns the automatic range of the errors into a fixed one, and that of the values too if asked.
+    void fixRanges(bool ofValues);
     /// Stands in for that while the range is automatic.
     void setSharedRange(const std::optional<ValueRange>& range);
 
@@ -125,6 +127,7 @@ private:
 
     void followRangeSettings(const ViewSettings& before);
     void refreshAutoRange(bool isAwaited = false);
+    void refreshHiddenValueRange();
     void refreshErrorRange();
     void adoptRange(const std::optional<ValueRange>& range);
     void refreshImageRanges();

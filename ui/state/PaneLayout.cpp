@@ -79,6 +79,10 @@ void PaneLayout::stepTo(OpenArray& array)
         return;
     std::vector<Pane*> panes = m_panes;
     Pane& next = m_arrays.idlePaneOf(array, panes);
+    // With a range of its own for each, a smaller error would look as large as the last.
+    if (panes.size() == 1)
+        last->fixRanges(last->descriptor().size() == array.descriptor().size() &&
+                        haveLikeValues({last->descriptor(), last->tags()}, {array.descriptor(), array.tags()}));
     PaneLinker::handOver(*last, next);
     panes[m_active] = &next;
     adopt(std::move(panes), m_active);

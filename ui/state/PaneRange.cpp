@@ -42,6 +42,15 @@ void Pane::setSharedRange(const std::optional<ValueRange>& range)
     Q_EMIT viewChanged();
 }
 
+void Pane::fixRanges(bool ofValues)
+{
+    const auto fix = [](ViewSettings& view) { view.autoRange = view.autoRange && !view.range; };
+    if (m_tonedFor && ofValues)
+        fix(m_valueTone);
+    if (m_tonedFor || ofValues)
+        changeView(fix);
+}
+
 void Pane::adoptRange(const std::optional<ValueRange>& range)
 {
     const bool wasAwaited = awaitsRange();
@@ -76,6 +85,19 @@ void Pane::refreshAutoRange(bool isAwaited)
             Q_EMIT viewChanged();
     };
     m_engine.run(m_array.target(), FindAutoRange{m_view}, {}, m_rangeReceiver.get(), adopt);
+}
+
+/// While errors are shown, the thumbnail and valueView() still need it.
+void Pane::refreshHiddenValueRange()
+{
+    if (!m_valueTone.autoRange || m_valueTone.rangeHolds)
+        return;
+    m_engine.run(m_array.target(), FindAutoRange{m_valueTone}, {}, this, [this](const auto& range) {
+        if (range && m_tonedFor && m_valueTone.autoRange) {
+            m_valueTone.range = *range;
+            m_array.setThumbnailRange(*range);
+        }
+    });
 }
 
 void Pane::refreshErrorRange()

@@ -9,7 +9,7 @@
 namespace tb::ui {
 namespace {
 
-/// The level and the image, as far as they set the pane apart from the others.
+/// The image, the level and the mode, as far as they set the pane apart from the others.
 QString placeTitle(const PaneLayout& layout, const Pane& pane)
 {
     const ViewSettings& view = pane.view();
@@ -22,6 +22,13 @@ QString placeTitle(const PaneLayout& layout, const Pane& pane)
         title += ", " + toQt(imageName(pane.descriptor(), pane.shownRegion().z));
     if (pane.descriptor().isMipmapped() && differs([](const Pane& each) { return each.view().level; }))
         title += Pane::tr(", mip %1").arg(view.level);
+    if (std::ranges::any_of(layout.all(), [&](const Pane* other) {
+            return &other->array() == &pane.array() && other->view().mode != view.mode;
+        })) {
+        const ViewModeRow& row = viewModeRow(view.mode);
+        title +=
+            ", " + Pane::tr(row.titleFor != nullptr ? row.titleFor(pane.descriptor().shape()) : row.title).toLower();
+    }
     return title;
 }
 
