@@ -83,8 +83,10 @@ __global__ void __launch_bounds__(kTileSide* kTileSide, 3)
     });
 }
 
-__global__ void drawVolume(const TB_GRID_CONSTANT DeviceTexture texture, const TB_GRID_CONSTANT texel::Panel panel,
-                           const TB_GRID_CONSTANT DeviceFrame frame)
+/// Likewise.
+__global__ void __launch_bounds__(kTileSide* kTileSide, 3)
+    drawVolume(const TB_GRID_CONSTANT DeviceTexture texture, const TB_GRID_CONSTANT texel::Panel panel,
+               const TB_GRID_CONSTANT DeviceFrame frame)
 {
     drawOwnPixel(panel.area, frame, [&](int x, int y, const texel::Pixel& below) {
         const auto levelAt = [&](float at) { return frame.tone.curve(at); };
