@@ -107,9 +107,8 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
         return ValueRange{points[0], points[1]};
     };
     size_t scope = 0;
-    TB_TRY(arguments.read("--range-of", scope, [](auto text) {
-        return parseChoice(text, std::array{"slice", "tensor", "image"});
-    }));
+    TB_TRY(arguments.read("--range-of", scope,
+                          [](auto text) { return parseChoice(text, std::array{"slice", "tensor", "image"}); }));
     view.rangeHolds = scope == 1;
     view.rangesEachImage = scope == 2;
     if (view.rangeHolds && !arguments.has("--range"))
@@ -128,9 +127,8 @@ Result<void> readTone(const Arguments& arguments, Format format, const Tags& tag
     TB_TRY(arguments.read("--srgb", view.srgb, [](auto text) {
         return parseChoice(text, std::array{"off", "on"}).map([](size_t i) { return i == 1; });
     }));
-    TB_TRY(arguments.read("--plane", view.yuvPlane, [](auto text) {
-        return parseChoice(text, std::array{"y", "u", "v"});
-    }));
+    TB_TRY(arguments.read("--plane", view.yuvPlane,
+                          [](auto text) { return parseChoice(text, std::array{"y", "u", "v"}); }));
     if (view.yuvPlane && !format.isYuv())
         return fail(ErrorKind::BadArgument, "--plane is for YUV formats, and the array is {}.", format.name());
     view.checkerboard = !arguments.has("--no-checkerboard");

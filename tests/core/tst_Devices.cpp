@@ -17,11 +17,7 @@ using testing::HasSubstr;
 
 Backends withBrokenCuda(bool driverInstalled)
 {
-    return {{"cuda",
-             [=] {
-                 return Enumeration{{}, "The driver is too old.", driverInstalled};
-             },
-             nullptr},
+    return {{"cuda", [=] { return Enumeration{{}, "The driver is too old.", driverInstalled}; }, nullptr},
             cpuBackend()};
 }
 

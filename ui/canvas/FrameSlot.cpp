@@ -45,8 +45,7 @@ void FrameSlot::draw(const JobTarget& sources, const std::vector<Composition>& c
 {
     const int serial = ++m_askedSerial;
     // Replies wait for this thread with their pixels, so a burst of requests is sent as its last one alone.
-    QMetaObject::invokeMethod(
-        this, [=, this] { send(serial, sources, compositions); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, [=, this] { send(serial, sources, compositions); }, Qt::QueuedConnection);
 }
 
 void FrameSlot::send(int serial, const JobTarget& sources, const std::vector<Composition>& compositions)

@@ -114,7 +114,7 @@ void addAutoRangeCommands(QMenu* menu, const MenuContext& c)
 
 /// A toggle for each value of a setting, whose action is the prefix with that value's name.
 template <class Enum, size_t Count>
-void addChoicesOf(Enum ViewSettings::*setting, const char* prefix, const std::array<const char*, Count>& names,
+void addChoicesOf(Enum ViewSettings::* setting, const char* prefix, const std::array<const char*, Count>& names,
                   const std::array<QString, Count>& titles, const Commands::WhyNot& needs, QMenu* menu,
                   const MenuContext& c)
 {

@@ -35,7 +35,7 @@ void layOutChosen(const MenuContext& c)
 void addLinkCommands(QMenu* menu, const MenuContext& c)
 {
     PaneLayout& layout = c.session.panes();
-    const auto add = [&](const char* name, const QString& title, bool PaneLinks::*link) {
+    const auto add = [&](const char* name, const QString& title, bool PaneLinks::* link) {
         const auto toggle = [&layout, link] {
             PaneLinks links = layout.links();
             links.*link = !(links.*link);

@@ -47,7 +47,7 @@ void addStepCommands(QMenu* menu, const MenuContext& c)
         std::array<const char*, 2> names;
         std::array<QString, 2> titles;
         std::array<Qt::Key, 2> keys;
-        size_t ViewSettings::*field;
+        size_t ViewSettings::* field;
         size_t (*count)(const Descriptor&);
     };
     const std::array<Stepper, 3> steppers{{

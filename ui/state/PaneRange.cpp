@@ -108,8 +108,7 @@ void Pane::refreshErrorRange()
     m_rangeReceiver = std::make_unique<QObject>();
     const auto adopt = [this](const Result<std::optional<ValueRange>>& range) {
         if (!range && range.error().kind == ErrorKind::Cancelled)
-            QMetaObject::invokeMethod(
-                this, [this] { refreshAutoRange(); }, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(this, [this] { refreshAutoRange(); }, Qt::QueuedConnection);
         else if (m_view.autoRange)
             adoptRange(range.value_or(std::nullopt));
     };

@@ -35,9 +35,9 @@ namespace {
 class LevelErrors {
 public:
     LevelErrors(const HostImage& first, const HostImage& second, size_t level, const texel::Subtraction& subtraction)
-        : m_sources{sourceOfLevel(first, level), sourceOfLevel(second, level)}, m_formats{first.descriptor().format,
-                                                                                          second.descriptor().format},
-          m_subtraction(subtraction), m_isDirect(subtraction.isDirect())
+        : m_sources{sourceOfLevel(first, level), sourceOfLevel(second, level)},
+          m_formats{first.descriptor().format, second.descriptor().format}, m_subtraction(subtraction),
+          m_isDirect(subtraction.isDirect())
     {
     }
 

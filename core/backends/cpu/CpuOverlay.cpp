@@ -148,8 +148,8 @@ private:
                                    rankOfKey);
         } else if (m_overlay.searches(m_panel)) {
             for (int x = left; x < right; ++x)
-                labels[x - left] = m_overlay.labelAt(
-                    m_panel, m_tone, [this](texel::Int3 at) { return fetch(at); }, x, y);
+                labels[x - left] =
+                    m_overlay.labelAt(m_panel, m_tone, [this](texel::Int3 at) { return fetch(at); }, x, y);
         } else {
             Lanes values[kRun];
             for (int x = left; x < right; x += kRun) {

@@ -61,8 +61,8 @@ public:
     /// `panelMemory` is device memory with room for the layer's panels.
     LayerDrawer(CudaDevice& device, std::span<Array* const> sources, const Layer& layer, const DeviceFrame& frame,
                 std::byte* panelMemory, const Progress& progress)
-        : m_device(device), m_arrays{sources[layer.source],
-                                     layer.difference ? sources[layer.difference->subtrahend] : nullptr},
+        : m_device(device),
+          m_arrays{sources[layer.source], layer.difference ? sources[layer.difference->subtrahend] : nullptr},
           m_layer(layer), m_frame(frame), m_panels(reinterpret_cast<texel::Panel*>(panelMemory)), m_progress(progress)
     {
     }

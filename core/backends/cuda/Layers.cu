@@ -104,8 +104,7 @@ private:
 
 __device__ __noinline__ texel::Pixel colorOfError(const texel::Tone& tone, const texel::Panel& panel, float error)
 {
-    return tone(
-        {{error}}, 0, 0, [&](float at) { return tone.curve(at); }, panel.range);
+    return tone({{error}}, 0, 0, [&](float at) { return tone.curve(at); }, panel.range);
 }
 
 /// Four threads search a pixel's texels in squares of two by two, which is how the texture unit reads fastest.
