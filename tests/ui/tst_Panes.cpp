@@ -18,9 +18,11 @@ namespace {
 /// One channel of floats: `offset`, plus 100 for each layer, plus the column.
 void openRamp(Workbench& bench, const QString& name, size_t side, float offset = 0, size_t layers = 1)
 {
-    std::vector<float> values;
-    for (size_t index = 0; index < side * side * layers; ++index)
-        values.push_back(offset + static_cast<float>(index / (side * side) * 100 + index % side));
+    std::vector<float> values(side * side * layers);
+    for (size_t index = 0; index < values.size(); ++index) {
+        const size_t layer = index / (side * side);
+        values[index] = offset + static_cast<float>(layer * 100 + index % side);
+    }
     bench.open(Descriptor::of(layers > 1 ? Shape::TwoDLayered : Shape::TwoD, {side, side}, layers, {Encoding::F32, 1}),
                values, name);
 }

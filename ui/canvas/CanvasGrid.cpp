@@ -11,9 +11,9 @@ constexpr int kPaneGap = 2;
 
 std::vector<Canvas*> makeCanvases(Session& session, QWidget* parent)
 {
-    std::vector<Canvas*> canvases;
+    std::vector<Canvas*> canvases(PaneLayout::kMostPanes);
     for (size_t index = 0; index < PaneLayout::kMostPanes; ++index)
-        canvases.push_back(new Canvas(session, index, parent));
+        canvases[index] = new Canvas(session, index, parent);
     return canvases;
 }
 

@@ -201,7 +201,7 @@ std::vector<PaneToDraw> FigureDialog::panes() const
 
 QString FigureDialog::summary(const Figure& figure) const
 {
-    const QString size = tr("%1 × %2 pixels").arg(figure.width).arg(figure.height);
+    QString size = tr("%1 × %2 pixels").arg(figure.width).arg(figure.height);
     const std::optional<Series> chosen = series();
     if (!chosen)
         return size;

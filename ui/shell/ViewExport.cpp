@@ -124,7 +124,7 @@ Result<std::string> comparisonOptions(const Pane& pane)
 Result<std::string> overlayOptions(const OpenArray& array, const OverlaidArray& overlay)
 {
     const std::string file = TB_TRY(plainFileOf(array.state()));
-    const std::string options =
+    std::string options =
         fmt::format(" --overlay {} --overlay-style {} --opacity {}", file,
                     kOverlayStyleNames[static_cast<size_t>(overlay.look.style)], overlay.look.opacity);
     if (overlay.look.style != OverlayStyle::HeatMap)
