@@ -97,6 +97,7 @@ Result<RenderedPicture> renderPicture(Invocation& invocation, const RenderedPane
     }
     const Figure figure = TB_TRY(layOutFigure(shown.panes, *style));
     std::vector<DrawnView> drawn;
+    drawn.reserve(figure.cells.size());
     for (size_t index = 0; index < figure.cells.size(); ++index)
         drawn.push_back(TB_TRY(drawRenderedPane(invocation, shown, index, figure.cells[index].composition)));
     RenderedPicture picture(TB_TRY(paintFigure(figure, drawn)));
