@@ -213,12 +213,18 @@ private:
         m_bench.settle();
         if (session().current() == nullptr || m_bench.dialog() != nullptr)
             return;
+        // The program may show another array or version at any moment.
+        const auto shown = [this] { return std::pair(m_bench.array().id(), m_bench.array().state().sourceSwitches); };
+        const auto checked = shown();
         const std::vector<std::byte> before = m_bench.bytes();
         const size_t position = m_bench.array().history().position;
         m_bench.array().send(GoToStep{0});
         m_bench.array().send(GoToStep{position});
         m_bench.settle();
-        QVERIFY(m_bench.bytes() == before);
+        const std::vector<std::byte> after = m_bench.bytes();
+        if (shown() != checked)
+            return;
+        QVERIFY(after == before);
         m_checkedHistories += position > 0 ? 1 : 0;
     }
 
