@@ -8,6 +8,7 @@
 #include "ui/shell/Commands.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
@@ -76,9 +77,13 @@ public:
 
     void finish()
     {
+        m_program.reset();
+        // A program's versions wait while a dialog or a name's editor is open, and a job may still open a dialog.
+        m_bench.settle();
         while (QDialog* dialog = m_bench.dialog())
             dialog->reject();
-        m_program.reset();
+        if (QWidget* focused = QApplication::focusWidget())
+            focused->clearFocus();
         settleLive(m_bench);
         while (ui::OpenArray* array = session().current())
             session().close(*array);
