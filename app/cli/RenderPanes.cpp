@@ -8,6 +8,7 @@
 #include "measure/Compare.h"
 #include "tensor/Slice.h"
 #include "view/AutoRange.h"
+#include "view/FigureBars.h"
 #include "view/FigureSeries.h"
 #include "view/Linking.h"
 
@@ -108,10 +109,8 @@ private:
     {
         const std::string& entry = m_input.reading.entry;
         const std::string name = nameOf(path) + (entry.empty() ? "" : ", " + entry);
-        if (pane.error == ErrorView::Ssim)
-            return name + ": SSIM";
         if (pane.error)
-            return fmt::format("{}: {} error", name, kErrorViewNames[static_cast<size_t>(*pane.error)]);
+            return name + ": " + errorCaption(*pane.error);
         if (pane.contents.second)
             return fmt::format("{} | {}", name, nameOf(m_arguments.text("--against")));
         return m_overlay ? fmt::format("{} with {}", name, nameOf(m_arguments.text("--overlay"))) : name;
@@ -254,7 +253,6 @@ private:
         contents.second.reset();
         contents.descriptor = map.descriptor();
         contents.tags = map.tags;
-        contents.tags.spacing = loaded.inputs[0].tags.spacing;
         contents.view.mode = unlitMode(contents.view.mode);
         contents.view = fittedTo(map.descriptor(), contents.view);
         if (contents.view.autoRange)

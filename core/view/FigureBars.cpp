@@ -26,11 +26,6 @@ std::string powerOfTenText(int exponent)
     return text;
 }
 
-std::string errorCaption(ErrorView error)
-{
-    return error == ErrorView::Ssim ? "SSIM" : fmt::format("{} error", kErrorViewNames[static_cast<size_t>(error)]);
-}
-
 bool standsForNumbers(const FigurePane& pane, const Composition& composition)
 {
     const Layer& layer = composition.layer();
@@ -61,6 +56,11 @@ bool keepsProportions(const PaneContents& contents)
 }
 
 } // namespace
+
+std::string errorCaption(ErrorView error)
+{
+    return error == ErrorView::Ssim ? "SSIM" : fmt::format("{} error", kErrorViewNames[static_cast<size_t>(error)]);
+}
 
 ColorScale::ColorScale(const texel::Tone& tone, bool isSrgb, std::string caption)
     : m_tone(tone), m_isSrgb(isSrgb), m_caption(std::move(caption))

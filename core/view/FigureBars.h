@@ -6,6 +6,9 @@
 
 namespace tb {
 
+/// "absolute error", or "SSIM".
+std::string errorCaption(ErrorView error);
+
 /// The colors of stored values from `low` to `high`. A share runs from 0 at the one to 1 at the other.
 class ColorScale {
 public:

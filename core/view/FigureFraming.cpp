@@ -8,16 +8,6 @@
 namespace tb {
 namespace {
 
-ScreenRect boundsOfSheet(const Descriptor& descriptor, const ViewSettings& view)
-{
-    ScreenRect bounds;
-    for (const SheetCell& cell : viewModeRow(view.mode).layOut(descriptor, view)) {
-        bounds.right = std::max(bounds.right, cell.x + cell.width);
-        bounds.bottom = std::max(bounds.bottom, cell.y + cell.height);
-    }
-    return bounds;
-}
-
 ScreenRect partInSight(const ViewSettings& view, const Viewport& viewport)
 {
     const double across = viewport.width / view.zoom / 2;
@@ -45,7 +35,8 @@ Framing::Framing(const FigurePane& pane)
     if (mode.layOut == nullptr || mode.isPlot)
         return;
 
-    const ScreenRect sheet = boundsOfSheet(m_contents.descriptor, view);
+    const ScreenPoint size = sizeOfSheet(mode.layOut(m_contents.descriptor, view));
+    const ScreenRect sheet{0, 0, size.x, size.y};
     m_seenZoom = view.fit ? 0 : view.zoom;
     // A sampler also shows what lies beyond the array.
     if (view.throughSampler) {

@@ -6,6 +6,7 @@
 #include "model/DescriptorText.h"
 #include "view/AutoRange.h"
 #include "view/FetchPlace.h"
+#include "view/Linking.h"
 
 #include <algorithm>
 #include <cmath>
@@ -133,13 +134,6 @@ Result<std::vector<Texture>> sourcesInSeries(const FigurePane& pane, std::vector
         inputs.erase(inputs.begin() + 1);
     }
     return inputs;
-}
-
-std::optional<ValueRange> widerRange(const std::optional<ValueRange>& one, const std::optional<ValueRange>& other)
-{
-    if (one && other)
-        return ValueRange{std::min(one->black, other->black), std::max(one->white, other->white)};
-    return one ? one : other;
 }
 
 void SeriesRanges::widen(const SeriesRanges& other)

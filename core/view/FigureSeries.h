@@ -37,9 +37,6 @@ FigurePane paneInSeries(FigurePane pane, const Series& series, size_t index);
 Result<std::vector<Texture>> sourcesInSeries(const FigurePane& pane, std::vector<Texture> inputs, const Series& series,
                                              size_t index, Device& device, Progress& progress);
 
-/// The one that covers both.
-std::optional<ValueRange> widerRange(const std::optional<ValueRange>& one, const std::optional<ValueRange>& other);
-
 /// What the automatic ranges of a pane come to.
 struct SeriesRanges {
     std::optional<ValueRange> own;

@@ -9,14 +9,6 @@
 namespace tb {
 namespace {
 
-ScreenPoint sheetSizeOf(const ViewedArray& array)
-{
-    ScreenPoint size;
-    for (const SheetCell& cell : viewModeRow(array.view.mode).layOut(array.descriptor, array.view))
-        size = {std::max(size.x, cell.x + cell.width), std::max(size.y, cell.y + cell.height)};
-    return size;
-}
-
 /// The one of `to` places that holds the middle of a place among `from`.
 size_t samePlace(size_t place, size_t from, size_t to)
 {
@@ -63,8 +55,8 @@ void takePosition(const ViewedArray& leader, ViewedArray& follower)
     }
     if (from.mode != to.mode || viewModeRow(from.mode).layOut == nullptr)
         return;
-    const ScreenPoint own = sheetSizeOf(follower);
-    const ScreenPoint other = sheetSizeOf(leader);
+    const ScreenPoint own = sizeOfSheet(viewModeRow(to.mode).layOut(follower.descriptor, to));
+    const ScreenPoint other = sizeOfSheet(viewModeRow(from.mode).layOut(leader.descriptor, from));
     to.fit = from.fit;
     to.zoom = from.zoom * (std::max(other.x, other.y) / std::max(own.x, own.y));
     to.centerX = from.centerX * (own.x / other.x);
@@ -129,6 +121,13 @@ bool haveLikeValues(const ViewedArray& one, const ViewedArray& other)
     const bool areOneKind =
         texel::isFloat(a.decoded().encoding()) == texel::isFloat(b.decoded().encoding()) || channels == 4;
     return canShareTone(one, other) && typeRange(a) == typeRange(b) && channels == b.decoded().channels() && areOneKind;
+}
+
+std::optional<ValueRange> widerRange(const std::optional<ValueRange>& one, const std::optional<ValueRange>& other)
+{
+    if (one && other)
+        return ValueRange{std::min(one->black, other->black), std::max(one->white, other->white)};
+    return one ? one : other;
 }
 
 ValueRange rangeFor(const ViewedArray& leader, ValueRange range, const ViewedArray& follower)

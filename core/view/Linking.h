@@ -40,6 +40,8 @@ void copyTone(const ViewSettings& from, ViewSettings& to);
 bool canShareTone(const ViewedArray& one, const ViewedArray& other);
 /// True where one range is likely to suit both, so that they are linked without being asked.
 bool haveLikeValues(const ViewedArray& one, const ViewedArray& other);
+/// The one that covers both.
+std::optional<ValueRange> widerRange(const std::optional<ValueRange>& one, const std::optional<ValueRange>& other);
 /// A range of the leader's values in the follower's. Between an integer and a normalized format, the codes are alike.
 ValueRange rangeFor(const ViewedArray& leader, ValueRange range, const ViewedArray& follower);
 

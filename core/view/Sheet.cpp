@@ -18,12 +18,7 @@ bool reachesBeyond(const Descriptor& descriptor, const ViewSettings& view)
 /// The sheet takes `share` of the room along the tighter axis.
 void fitSheet(const SheetCells& cells, const Viewport& viewport, double share, Composition& composition)
 {
-    double width = 0;
-    double height = 0;
-    for (const SheetCell& cell : cells) {
-        width = std::max(width, cell.x + cell.width);
-        height = std::max(height, cell.y + cell.height);
-    }
+    const auto [width, height] = sizeOfSheet(cells);
     ViewSettings& view = composition.view;
     view.zoom = share * std::min(std::max(viewport.width - 2 * viewport.margin, 1) / width,
                                  std::max(viewport.height - 2 * viewport.margin, 1) / height);
@@ -96,6 +91,14 @@ std::optional<texel::Panel> panelOf(const SheetCell& cell, const Descriptor& des
 }
 
 } // namespace
+
+ScreenPoint sizeOfSheet(const SheetCells& cells)
+{
+    ScreenPoint size;
+    for (const SheetCell& cell : cells)
+        size = {std::max(size.x, cell.x + cell.width), std::max(size.y, cell.y + cell.height)};
+    return size;
+}
 
 SheetCell cellOfImage(const Descriptor& descriptor, const ViewSettings& view, size_t image, std::string label)
 {

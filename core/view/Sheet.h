@@ -18,6 +18,9 @@ struct SheetCell {
 
 using SheetCells = std::vector<SheetCell>;
 
+/// The far corner of the sheet that holds them.
+ScreenPoint sizeOfSheet(const SheetCells& cells);
+
 /// A cell at the sheet's corner. It is of the view's level, and has the size of level 0.
 SheetCell cellOfImage(const Descriptor& descriptor, const ViewSettings& view, size_t image, std::string label);
 /// Places cells of one size in rows of a multiple of `together`, with about the proportions of a screen.

@@ -120,15 +120,6 @@ struct PickedTexel {
     bool operator==(const PickedTexel&) const = default;
 };
 
-/// Between the centers of two texels of one level.
-struct PickedLine {
-    size_t level = 0;
-    texel::Int3 from{};
-    texel::Int3 to{};
-
-    bool operator==(const PickedLine&) const = default;
-};
-
 /// Chooses the level and the image, or the three slices, that hold a texel.
 void chooseImageOf(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings& view);
 

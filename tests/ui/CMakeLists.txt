@@ -2,7 +2,7 @@ set(CMAKE_AUTOMOC ON)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
 add_compile_definitions(TEXELBENCH_TEST_PYTHON="${TEST_PYTHON}")
 
-add_executable(tst_ui ShowingProgram.cpp Suite.cpp Workbench.cpp ${suites})
+add_executable(tst_ui PaneDriving.cpp ShowingProgram.cpp Suite.cpp Workbench.cpp ${suites})
 target_link_libraries(tst_ui PRIVATE tb_support tb_ui Qt6::Test)
 target_precompile_headers(tst_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QtTest> <QtWidgets> <gmock/gmock.h>)
 

@@ -190,10 +190,8 @@ void BenchmarkPage::exportAs(const QString& suffix, const QString& filter)
     const std::string contents =
         suffix == "png" ? asPng((m_views->currentWidget() == m_table ? m_table->picture() : m_plot->grab()).toImage())
                         : text;
-    saveAs(this, tr("Export"), "copies." + suffix, filter, contents, [this](const Result<Path>& saved) {
-        m_session.tell(saved ? Message{Severity::Success, tr("Saved %1.").arg(fromPath(*saved))}
-                             : Message{Severity::Error, toQt(saved.error().message())});
-    });
+    saveAs(this, tr("Export"), "copies." + suffix, filter, contents,
+           std::bind_front(&Session::tellOfSaving, &m_session));
 }
 
 void BenchmarkPage::chooseOverlay()

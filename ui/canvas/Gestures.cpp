@@ -74,7 +74,7 @@ private:
 class Spanning final : public Gesture {
 public:
     /// Gets the two ends, or nothing at the start.
-    using Mark = void (*)(Pane&, const std::optional<PickedLine>&);
+    using Mark = void (*)(Pane&, const std::optional<ProfileLine>&);
 
     Spanning(Pane& pane, const Canvas& canvas, const texel::Panel& panel, QPointF position, Mark mark)
         : m_pane(pane), m_canvas(canvas), m_panel(panel), m_start(position), m_mark(mark)
@@ -86,7 +86,7 @@ public:
     {
         m_hasMoved = m_hasMoved || QLineF(m_start, position).length() >= kClickDistance;
         if (m_hasMoved)
-            m_mark(m_pane, PickedLine{static_cast<size_t>(m_panel.level), m_from, texelNear(position)});
+            m_mark(m_pane, ProfileLine{static_cast<size_t>(m_panel.level), m_from, texelNear(position)});
     }
 
     void finish() override { m_pane.setPin(m_hasMoved ? std::nullopt : m_canvas.texelAt(m_start)); }
@@ -115,7 +115,7 @@ private:
     bool m_hasMoved = false;
 };
 
-void markSelection(Pane& pane, const std::optional<PickedLine>& corners)
+void markSelection(Pane& pane, const std::optional<ProfileLine>& corners)
 {
     if (!corners)
         return pane.setSelection(std::nullopt);
@@ -129,7 +129,7 @@ void markSelection(Pane& pane, const std::optional<PickedLine>& corners)
                              {span(a.x, b.x), span(a.y, b.y), span(a.z, b.z)}});
 }
 
-void markLine(Pane& pane, const std::optional<PickedLine>& line)
+void markLine(Pane& pane, const std::optional<ProfileLine>& line)
 {
     pane.setLine(line);
 }

@@ -9,7 +9,7 @@
 namespace tb::ui {
 namespace {
 
-void paintLine(QPainter& painter, const Composition& shown, const PickedLine& line)
+void paintLine(QPainter& painter, const Composition& shown, const ProfileLine& line)
 {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);

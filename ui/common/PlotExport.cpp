@@ -19,12 +19,7 @@ QToolButton* plotExportButton(const char* objectName, const QString& kind, Sessi
     const auto save = [=, &session](const QString& ending, const QString& filter, const std::string& contents) {
         const QString array = session.current() != nullptr ? fromPath(fileNameFor(*session.current()).stem()) : "";
         saveAs(button->window(), button->accessibleName(), array + '-' + kind + ending, filter, contents,
-               [&session](const Result<Path>& saved) {
-                   if (saved)
-                       session.tell({Severity::Success, Session::tr("Saved %1.").arg(fromPath(*saved))});
-                   else
-                       session.tell(saved.error());
-               });
+               std::bind_front(&Session::tellOfSaving, &session));
     };
     auto* menu = named(new QMenu(button), qPrintable(button->objectName() + "Menu"));
     const auto add = [&](const QString& text, const std::function<void(const PlotData&)>& use) {

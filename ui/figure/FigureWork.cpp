@@ -23,8 +23,7 @@ PaneToDraw paneToDraw(Session& session, const Pane& pane, const Viewport& seenIn
     const bool showsMap = showsErrors && pane.errorView() == ErrorView::Ssim && comparer->ssimMap() && comparer->both();
     if (showsMap) {
         drawn.inputs = *comparer->both();
-        drawn.pane.keepValues = comparer->findings() && *comparer->findings() && (*comparer->findings())->keptValues;
-        drawn.pane.contents.tags.spacing = pane.tags().spacing;
+        drawn.pane.keepValues = pane.errors().keepValues;
     }
     if (showsMap || shown.contents.second) {
         drawn.arrays.push_back(comparer->second()->id());

@@ -15,7 +15,7 @@ namespace tb::ui {
 namespace {
 
 /// A line that follows to another image keeps this.
-std::array<int, 3> reachOf(const PickedLine& line)
+std::array<int, 3> reachOf(const ProfileLine& line)
 {
     return {line.to.x - line.from.x, line.to.y - line.from.y, line.to.z - line.from.z};
 }
@@ -25,7 +25,7 @@ const PlotSource* sourceAlongLine(const PlotPlan& plan, const Pane& pane)
 {
     if (!pane.line())
         return nullptr;
-    const ReadProfile request{ProfileLine{pane.line()->level, pane.line()->from, pane.line()->to}};
+    const ReadProfile request{*pane.line()};
     const auto found = std::ranges::find_if(plan.sources, [&](const PlotSource& source) {
         return source.array == pane.array().id() && source.request == request;
     });
@@ -59,9 +59,7 @@ PlotPanel::PlotPanel(Session& session, const Navigator& navigator)
     connect(m_view, &PlotView::picked, this, &PlotPanel::goTo);
     connect(&session, &Session::currentChanged, this, &PlotPanel::watchLine);
     connect(&session, &Session::overlayChanged, this, &PlotPanel::watchLine);
-    for (const auto changed : {&Session::stateChanged, &Session::shownChanged})
-        connect(&session, changed, this, &PlotPanel::refreshSoon);
-    connect(&session.panes(), &PaneLayout::changed, this, &PlotPanel::refreshSoon);
+    connect(&session, &Session::stateChanged, this, &PlotPanel::refreshSoon);
     m_axis->hide();
     showReading();
 }
@@ -80,8 +78,8 @@ void PlotPanel::setSubject(Subject subject)
 void PlotPanel::watchLine()
 {
     const Pane* pane = m_session.pane();
-    const std::optional<PickedLine> line = pane != nullptr ? pane->line() : std::nullopt;
-    const std::optional<PickedLine> before = std::exchange(m_watchedLine, line);
+    const std::optional<ProfileLine> line = pane != nullptr ? pane->line() : std::nullopt;
+    const std::optional<ProfileLine> before = std::exchange(m_watchedLine, line);
     if (std::exchange(m_watchedPane, pane) != pane || !line || m_session.tool() != Tool::Line ||
         (before && (before->level != line->level || reachOf(*before) == reachOf(*line))))
         return;

@@ -55,7 +55,7 @@ private:
     bool m_active = false;
     bool m_isRefreshDue = false;
     QPointer<const Pane> m_watchedPane;
-    std::optional<PickedLine> m_watchedLine;
+    std::optional<ProfileLine> m_watchedLine;
     std::vector<PlotAxis> m_axes;
     std::optional<PlotAxis> m_chosenAxis; ///< By the user. It counts for every array that has it.
     Reading m_reading;

@@ -77,11 +77,6 @@ void tellSourcesApart(std::vector<PlotSource>& sources, const std::vector<const 
     }
 }
 
-ProfileLine lineOf(const Pane& pane)
-{
-    return {pane.line()->level, pane.line()->from, pane.line()->to};
-}
-
 /// A long axis gives the part around the pin.
 PlotSource sourceAlong(const Pane& pane, const PlotAxis& axis)
 {
@@ -231,7 +226,7 @@ PlotPlan planLinePlot(const PaneLayout& panes)
     if (lined.empty())
         return {};
     const Pane& leader = panes.active()->line() ? *panes.active() : *lined.front();
-    const auto lengthIn = [](const Pane& pane) { return lengthOf(pane.descriptor(), pane.tags(), lineOf(pane)); };
+    const auto lengthIn = [](const Pane& pane) { return lengthOf(pane.descriptor(), pane.tags(), *pane.line()); };
     const LineLength length = lengthIn(leader);
     // Linked panes have the same line. Others have their own, which only texels can measure where the units differ.
     const bool isShared = panes.links().position;
@@ -241,14 +236,14 @@ PlotPlan planLinePlot(const PaneLayout& panes)
     PlotPlan plan;
     std::vector<const Pane*> owners;
     for (const Pane* pane : lined) {
-        PlotSource source = sourceOf(*pane, {lineOf(*pane)});
+        PlotSource source = sourceOf(*pane, {*pane->line()});
         source.last = isShared ? length.value
-                               : lengthOf(pane->descriptor(), hasOneUnit ? pane->tags() : Tags(), lineOf(*pane)).value;
+                               : lengthOf(pane->descriptor(), hasOneUnit ? pane->tags() : Tags(), *pane->line()).value;
         addSource(plan.sources, owners, *pane, std::move(source));
     }
     tellSourcesApart(plan.sources, owners);
-    plan.xTitle = toQt((hasOneUnit ? length : lengthOf(leader.descriptor(), {}, lineOf(leader))).axisTitle());
-    const ProfileLine line = lineOf(leader);
+    plan.xTitle = toQt((hasOneUnit ? length : lengthOf(leader.descriptor(), {}, *leader.line())).axisTitle());
+    const ProfileLine line = *leader.line();
     const auto endText = [&](texel::Int3 end) {
         return line.from.z == line.to.z ? QStringLiteral("(%1, %2)").arg(end.x).arg(end.y)
                                         : QStringLiteral("(%1, %2, %3)").arg(end.x).arg(end.y).arg(end.z);

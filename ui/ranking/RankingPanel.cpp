@@ -236,12 +236,7 @@ void RankingPanel::goToWorst(int row)
 void RankingPanel::saveCsv()
 {
     saveAs(window(), tr("Save the Ranking"), "ranking.csv", tr("CSV files (*.csv)"), m_model->asCsv(),
-           [&session = m_session](const Result<Path>& saved) {
-               if (saved)
-                   session.tell({Severity::Success, tr("Saved %1.").arg(fromPath(*saved))});
-               else
-                   session.tell(saved.error());
-           });
+           std::bind_front(&Session::tellOfSaving, &m_session));
 }
 
 } // namespace tb::ui

@@ -124,7 +124,7 @@ void Pane::setSelection(const std::optional<Region>& selection)
         Q_EMIT markersChanged();
 }
 
-void Pane::setLine(const std::optional<PickedLine>& line)
+void Pane::setLine(const std::optional<ProfileLine>& line)
 {
     if (line && viewModeRow(m_view.mode).subject != ViewSubject::ThreeSlices)
         changeView([&](ViewSettings& view) { chooseImageOf(descriptor(), {line->level, line->from}, view); });
@@ -139,10 +139,10 @@ void Pane::mirrorMarkers(const Pane& leader, const PaneLinks& links)
     const auto before = std::tuple(m_pin, m_selection, m_line);
     const auto same = [&](const PickedTexel& texel) { return sameTexel(from, texel, own, links.slice); };
     m_pin = leader.m_pin ? std::optional(same(*leader.m_pin)) : std::nullopt;
-    if (const std::optional<PickedLine>& line = leader.m_line; links.position) {
+    if (const std::optional<ProfileLine>& line = leader.m_line; links.position) {
         m_selection = leader.m_selection ? sameRegion(from, *leader.m_selection, own, links.slice) : std::nullopt;
-        m_line = line ? std::optional(PickedLine{m_view.level, same({line->level, line->from}).place,
-                                                 same({line->level, line->to}).place})
+        m_line = line ? std::optional(ProfileLine{m_view.level, same({line->level, line->from}).place,
+                                                  same({line->level, line->to}).place})
                       : std::nullopt;
     }
     if (std::get<0>(before) != m_pin)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "measure/FetchExplanation.h"
+#include "measure/Profile.h"
 #include "measure/Seams.h"
 #include "ui/state/OpenArray.h"
 #include "view/Linking.h"
@@ -67,8 +68,8 @@ public:
     void setPinnedElement(const Index& index) { m_pinnedElement = index; }
     const std::optional<Region>& selection() const { return m_selection; }
     void setSelection(const std::optional<Region>& selection);
-    const std::optional<PickedLine>& line() const { return m_line; }
-    void setLine(const std::optional<PickedLine>& line);
+    const std::optional<ProfileLine>& line() const { return m_line; }
+    void setLine(const std::optional<ProfileLine>& line);
     /// Takes another pane's pin, and its selection and line if the position is linked. The view stays as it is.
     void mirrorMarkers(const Pane& leader, const PaneLinks& links);
     /// The latest seam check, until the array changes.
@@ -85,7 +86,7 @@ public:
     PaneShows chosen() const { return m_chosen; }
     PaneShows shows() const;
     ErrorView errorView() const { return m_errorView; }
-    /// For an error view other than SSIM.
+    /// Its measure means nothing for SSIM.
     Errors errors() const;
     void show(PaneShows shows) { show(shows, m_errorView); }
     void show(PaneShows shows, ErrorView error);
@@ -143,7 +144,7 @@ private:
     std::optional<PickedTexel> m_pin;
     std::optional<Index> m_pinnedElement;
     std::optional<Region> m_selection;
-    std::optional<PickedLine> m_line;
+    std::optional<ProfileLine> m_line;
     std::optional<SeamReport> m_seams;
     std::optional<FetchExplanation> m_fetch;
 

@@ -188,9 +188,7 @@ void PaneLinker::shareRanges()
             if (!m_links.tone || m_panes.size() < 2 || !other->view().autoRange || !other->ownRange() ||
                 !shareTone(*pane, *other))
                 continue;
-            const ValueRange range = rangeFor(other->viewed(), *other->ownRange(), pane->viewed());
-            shared = {std::min(range.black, shared.value_or(range).black),
-                      std::max(range.white, shared.value_or(range).white)};
+            shared = widerRange(shared, rangeFor(other->viewed(), *other->ownRange(), pane->viewed()));
         }
         pane->setSharedRange(shared);
     }

@@ -264,6 +264,14 @@ void Session::tell(const Notes& notes)
         tell({Severity::Note, toQt(notesText(notes))});
 }
 
+void Session::tellOfSaving(const Result<Path>& saved)
+{
+    if (saved)
+        tell({Severity::Success, tr("Saved %1.").arg(fromPath(*saved))});
+    else
+        tell(saved.error());
+}
+
 void Session::tell(const Error& error)
 {
     if (error.kind == ErrorKind::Cancelled)

@@ -100,6 +100,8 @@ public:
     void tell(const Message& message) { Q_EMIT told(message); }
     void tell(const Notes& notes);
     void tell(const Error& error);
+    /// That a file was saved, or why it was not.
+    void tellOfSaving(const Result<Path>& saved);
 
 Q_SIGNALS:
     /// The list of devices, or the current one.
