@@ -1,14 +1,24 @@
 #pragma once
 
-#include "app/agent/Recorder.h"
+#include "app/agent/LaunchRecorder.h"
 
 #include <cupti.h>
 
 namespace tb::agent {
 
-/// One API call of the program, as it begins or ends.
+/// What becomes of the agent's lock while the driver runs a call.
+enum class During : std::uint8_t {
+    Nothing,
+    Unwatched, ///< The call may add work to a stream, and runs without the lock.
+    Locked,    ///< No other thread gets to add work until the call's handler has run again.
+};
+
+/// One API call of the program, as it begins or ends. Its handler runs under the agent's one lock, as does everything
+/// that it reaches.
 struct Call {
     Recorder& recorder;
+    LaunchRecorder& launches;
+    During& during; ///< A handler may set it as the call begins.
     const CUpti_CallbackData& data;
     std::string_view name; ///< Without _v2, _ptsz and the like, which do not change the parameters.
     bool isPerThread;      ///< The null stream is the thread's own.
@@ -35,13 +45,19 @@ struct Call {
 
 using Handlers = std::map<std::string, void (*)(const Call&), std::less<>>;
 
-/// Launches are followed only if they are snapshotted, because even a callback that does nothing slows them.
-Handlers driverHandlers(const CaptureSettings& settings);
+Handlers arrayHandlers();
+Handlers memoryHandlers();
+Handlers copyHandlers();
+Handlers streamHandlers();
+/// Even a callback that does nothing slows a launch, so these are only for settings that follow launches.
+Handlers launchHandlers();
 /// For the calls that the runtime refuses before they reach the driver.
 Handlers runtimeHandlers();
 
 /// Logs a failed driver call or, within a runtime call, leaves its fields for that to log under its own name.
 void reportDriverFailure(const Call& call, std::string_view subject, CaptureRecord fields);
+/// The depth that this thread's cudaMalloc3D asks for, which the driver is not told. It is 1 outside that call.
+size_t depthBeingAllocated();
 CaptureRecord textureRecord(const CUDA_TEXTURE_DESC& texture, const CUDA_RESOURCE_VIEW_DESC* view);
 
 } // namespace tb::agent

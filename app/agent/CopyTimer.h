@@ -5,7 +5,7 @@
 
 namespace tb::agent {
 
-/// Logs how long asynchronous copies took, once they have ended. It never waits for one. One thread at a time.
+/// Logs how long asynchronous copies took, once they have ended. It never waits for one.
 class CopyTimer {
 public:
     explicit CopyTimer(EventLog& log) : m_log(log) {}

@@ -2,6 +2,7 @@
 
 #include "base/Stopwatch.h"
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <thread>
 
@@ -22,6 +23,10 @@ const Driver& driver()
 #undef TB_SYMBOL
         resolve(loaded.elapsedTime, "cuEventElapsedTime");
         resolve(loaded.recordContextEvent, "cuCtxRecordEvent");
+        resolve(loaded.getParameter[0], "cuFuncGetParamInfo");
+        resolve(loaded.getParameter[1], "cuKernelGetParamInfo");
+        resolve(loaded.getName[0], "cuFuncGetName");
+        resolve(loaded.getName[1], "cuKernelGetName");
         return loaded;
     }();
     return api;
@@ -34,10 +39,19 @@ std::string errorName(CUresult result)
                                                                   : fmt::format("error {}", static_cast<int>(result));
 }
 
+bool isFault(int status)
+{
+    constexpr std::array kFaults{CUDA_ERROR_ILLEGAL_ADDRESS,      CUDA_ERROR_LAUNCH_TIMEOUT,      CUDA_ERROR_ASSERT,
+                                 CUDA_ERROR_HARDWARE_STACK_ERROR, CUDA_ERROR_ILLEGAL_INSTRUCTION, CUDA_ERROR_INVALID_PC,
+                                 CUDA_ERROR_MISALIGNED_ADDRESS,   CUDA_ERROR_LAUNCH_FAILED, CUDA_ERROR_INVALID_ADDRESS_SPACE};
+    return std::ranges::count(kFaults, status) > 0;
+}
+
 Result<void> checked(CUresult result)
 {
     if (result != CUDA_SUCCESS)
-        return fail(ErrorKind::DeviceError, "the driver reports {}", errorName(result));
+        return fail(isFault(result) ? ErrorKind::KernelFailed : ErrorKind::DeviceError, "the driver reports {}",
+                    errorName(result));
     return {};
 }
 
@@ -46,6 +60,20 @@ CUcontext currentContext()
     CUcontext context = nullptr;
     driver().cuCtxGetCurrent(&context);
     return context;
+}
+
+Result<void> poll(const std::function<CUresult()>& ask, double seconds)
+{
+    const Stopwatch stopwatch;
+    CUresult state = ask();
+    for (; state == CUDA_ERROR_NOT_READY; state = ask()) {
+        if (stopwatch.seconds() >= seconds)
+            return fail(ErrorKind::Cancelled, "the GPU's work did not end in time");
+        // Sleeping adds a few hundred microseconds, which only a long wait hides.
+        if (stopwatch.seconds() > 0.01)
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    return checked(state);
 }
 
 ScopedContext::ScopedContext(CUcontext context)
@@ -74,16 +102,8 @@ Result<void> Marks::add(CUstream stream)
 Result<void> Marks::await(double seconds) const
 {
     const Stopwatch stopwatch;
-    for (const auto& event : m_events) {
-        CUresult state = driver().cuEventQuery(event.get());
-        for (; state == CUDA_ERROR_NOT_READY; state = driver().cuEventQuery(event.get())) {
-            if (stopwatch.seconds() >= seconds)
-                return fail(ErrorKind::Cancelled, "the GPU's work did not end in time");
-            if (stopwatch.seconds() > 1e-3)
-                std::this_thread::sleep_for(std::chrono::microseconds(200));
-        }
-        TB_TRY(checked(state));
-    }
+    for (const auto& event : m_events)
+        TB_TRY(poll([&] { return driver().cuEventQuery(event.get()); }, seconds - stopwatch.seconds()));
     return {};
 }
 

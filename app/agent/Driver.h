@@ -4,6 +4,8 @@
 
 #include <cuda.h>
 
+#include <array>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -11,9 +13,13 @@
 #define TB_AGENT_FUNCTIONS(X)                                                                                          \
     X(cuGetErrorName) X(cuDriverGetVersion) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)             \
     X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuMemGetAddressRange)                \
-    X(cuMipmappedArrayGetLevel) X(cuArrayGetPlane) X(cuMemcpy3DAsync) X(cuMemcpyDtoHAsync)                             \
+    X(cuMipmappedArrayGetLevel) X(cuArrayGetPlane) X(cuMemcpy3DAsync)                                                  \
     X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamDestroy) X(cuStreamIsCapturing) X(cuStreamWaitEvent)            \
-    X(cuThreadExchangeStreamCaptureMode) X(cuEventCreate) X(cuEventRecord) X(cuEventQuery) X(cuEventDestroy)
+    X(cuThreadExchangeStreamCaptureMode) X(cuEventCreate) X(cuEventRecord) X(cuEventQuery) X(cuEventDestroy)       \
+    X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemGetInfo) X(cuPointerGetAttributes)            \
+    X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuModuleLoadData) X(cuModuleGetFunction) X(cuLaunchKernel)                   \
+    X(cuStreamWriteValue32) X(cuGraphGetNodes) X(cuGraphNodeGetType) X(cuGraphKernelNodeGetParams)                     \
+    X(cuGraphMemcpyNodeGetParams) X(cuGraphMemsetNodeGetParams) X(cuGraphChildGraphNodeGetGraph)
 // clang-format on
 
 #define TB_AGENT_CALL(function, ...) ::tb::agent::checked(::tb::agent::driver().function(__VA_ARGS__))
@@ -28,13 +34,27 @@ struct Driver {
     void* library = nullptr;
     CUresult (*elapsedTime)(float*, CUevent, CUevent) = nullptr;
     CUresult (*recordContextEvent)(CUcontext, CUevent) = nullptr; ///< Null before CUDA 12.5.
+    // A handle is either a CUfunction or a CUkernel, and so there are two of each. They are null before CUDA 12.4.
+    std::array<CUresult (*)(void*, size_t, size_t*, size_t*), 2> getParameter{};
+    std::array<CUresult (*)(const char**, void*), 2> getName{};
 };
 
 const Driver& driver();
 std::string errorName(CUresult result);
+/// True for the errors with which a kernel ends its context.
+bool isFault(int status);
+/// A fault is of the kind KernelFailed.
 Result<void> checked(CUresult result);
 /// Null if there is none.
 CUcontext currentContext();
+/// Asks until the answer is not CUDA_ERROR_NOT_READY. After `seconds` it fails with ErrorKind::Cancelled.
+Result<void> poll(const std::function<CUresult()>& ask, double seconds);
+
+template <class T>
+T* pointerTo(CUdeviceptr address)
+{
+    return reinterpret_cast<T*>(address); // NOLINT(performance-no-int-to-ptr): the driver has addresses as integers
+}
 
 /// While it lives, the agent's calls go to this context, and cannot invalidate a stream capture of the program.
 class ScopedContext {

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <fstream>
+#include <mutex>
 #include <pthread.h>
 
 namespace tb::agent {
@@ -18,23 +19,34 @@ struct Subscription {
 /// Never destroyed, since the program's threads and exit handlers may call CUDA to the very end.
 struct Agent {
     Recorder recorder;
+    LaunchRecorder launches{recorder};
     std::map<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>, Subscription> subscriptions;
+    /// Whoever holds it waits for the GPU only as long as the patience lasts, so a kernel that waits for another of the
+    /// program's threads is held up and no more.
+    std::recursive_mutex mutex;
 };
 
 Agent* agent = nullptr;
-std::atomic<bool> isForkedChild = false;
+std::atomic<bool> isRecording = true;
 thread_local bool isInside = false;
+/// Of the driver call that this thread is in.
+thread_local During runningCall = During::Nothing;
 
-/// Keeps the agent's own calls, its exceptions and its errno from the program.
+/// Runs under the lock, and keeps the agent's own calls, its exceptions and its errno from the program.
 template <class Work>
 void shielded(const Work& work)
 {
-    if (isForkedChild || isInside)
+    if (!isRecording || isInside)
+        return;
+    const std::scoped_lock lock(agent->mutex);
+    if (!isRecording)
         return;
     isInside = true;
     const int programsErrno = errno;
     try {
         work();
+        if (agent->recorder.log().hasEnded() && isRecording.exchange(false))
+            agent->recorder.stop();
     } catch (const std::exception& error) {
         agent->recorder.log().admit(
             fmt::format("A call was not recorded, because the agent failed: {}.", error.what()));
@@ -43,14 +55,59 @@ void shielded(const Work& work)
     isInside = false;
 }
 
+void handle(const Subscription& subscription, const CUpti_CallbackData& data, bool isOfDriver)
+{
+    During during = During::Nothing;
+    const Call call{agent->recorder, agent->launches, during, data, subscription.name, subscription.isPerThread};
+    subscription.handler(call);
+    if (isOfDriver && call.hasFailed())
+        agent->launches.noticeFault(call.status());
+    if (!call.isBeginning())
+        return;
+    runningCall = during;
+    if (during == During::Locked)
+        agent->mutex.lock();
+    else if (during == During::Unwatched)
+        agent->recorder.watcher().waiter().beginUnwatchedCall();
+}
+
 void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data)
 {
+    if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+        return shielded([context = static_cast<const CUpti_ResourceData*>(data)->context] {
+            agent->launches.forget(context);
+            agent->recorder.forget(context);
+        });
+    }
+    const auto found = isInside ? agent->subscriptions.end() : agent->subscriptions.find({domain, id});
+    if (found == agent->subscriptions.end())
+        return;
+    // Before the lock, whose holder may be waiting for this.
+    const During ended = std::exchange(runningCall, During::Nothing);
+    if (ended == During::Unwatched)
+        agent->recorder.watcher().waiter().endUnwatchedCall();
     shielded([&] {
-        if (domain == CUPTI_CB_DOMAIN_RESOURCE)
-            return agent->recorder.forget(static_cast<const CUpti_ResourceData*>(data)->context);
-        if (const auto found = agent->subscriptions.find({domain, id}); found != agent->subscriptions.end())
-            found->second.handler({agent->recorder, *static_cast<const CUpti_CallbackData*>(data), found->second.name,
-                                   found->second.isPerThread});
+        handle(found->second, *static_cast<const CUpti_CallbackData*>(data), domain == CUPTI_CB_DOMAIN_DRIVER_API);
+    });
+    if (ended == During::Locked)
+        agent->mutex.unlock();
+}
+
+Handlers driverHandlers(const CaptureSettings& settings)
+{
+    Handlers all = settings.followsLaunches() ? launchHandlers() : Handlers();
+    for (Handlers more : {arrayHandlers(), memoryHandlers(), copyHandlers(), streamHandlers()})
+        all.merge(more);
+    return all;
+}
+
+void onExit()
+{
+    shielded([] {
+        agent->launches.lookForFault();
+        agent->recorder.ending("exit");
+        agent->launches.lookForFault();
+        isRecording = false;
     });
 }
 
@@ -109,8 +166,8 @@ void start(const std::filesystem::path& folder)
         agent->recorder.log().add("refusal", {{"text", subscribed.error().cause}});
         return;
     }
-    pthread_atfork(nullptr, nullptr, [] { isForkedChild = true; });
-    std::atexit([] { shielded([] { agent->recorder.ending("exit", true); }); });
+    pthread_atfork(nullptr, nullptr, [] { isRecording = false; });
+    std::atexit(onExit);
 }
 
 } // namespace

@@ -1,46 +1,48 @@
 #include "app/agent/LaunchFilter.h"
 
-#include <cxxabi.h>
-
 namespace tb::agent {
-namespace {
 
-std::string demangled(const char* symbol)
+LaunchFilter::LaunchFilter(const CaptureSettings& settings, EventLog& log) : m_settings(settings), m_log(log), m_pattern(KernelPattern::compile(settings.kernels).value())
 {
-    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                      std::free);
-    return name && std::string_view(symbol).starts_with("_Z") ? name.get() : symbol;
 }
 
-} // namespace
-
-LaunchFilter::LaunchFilter(const CaptureSettings& settings, EventLog& log) : m_settings(settings), m_log(log)
+bool LaunchFilter::choosesNext() const
 {
-    regcomp(&m_pattern, settings.kernels.c_str(), REG_EXTENDED | REG_NOSUB);
+    const auto isInRange = [this](size_t number) {
+        return number >= m_settings.firstLaunch && number < m_settings.endLaunch;
+    };
+    return isInRange(m_all) || (m_hasArrays && isInRange(m_withArrays));
 }
 
-std::optional<LaunchFilter::Chosen> LaunchFilter::choose(const char* symbol)
+bool LaunchFilter::isPast() const
 {
-    auto known = m_names.find(std::string_view(symbol));
-    if (known == m_names.end()) {
-        const std::string name = demangled(symbol);
-        const bool matches = regexec(&m_pattern, name.c_str(), 0, nullptr, 0) == 0;
-        known = m_names.emplace(symbol, matches ? std::optional(name) : std::nullopt).first;
+    return (m_hasArrays ? m_withArrays : m_all) >= m_settings.endLaunch;
+}
+
+LaunchFilter::Counted LaunchFilter::count(bool matches)
+{
+    if (!matches) {
+        if (!std::exchange(m_hasToldOfPattern, true))
+            m_log.admit(
+                "Kernels that do not match the pattern are left out. What they change shows at the next snapshot.");
+        return {};
     }
-    const std::optional<std::string>& name = known->second;
-    if (!name) {
-        m_log.admit("Kernels that do not match the pattern are left out. What they change shows at the next snapshot.");
-        return std::nullopt;
-    }
-    const size_t number = m_count++;
-    if (number == 0 && m_settings.firstLaunch > 0)
+    if (m_all == 0 && m_settings.firstLaunch > 0)
         m_log.admit(fmt::format("The launches before number {} are left out.", m_settings.firstLaunch));
-    if (number == m_settings.endLaunch)
-        m_log.admit(
-            fmt::format("The launches from number {} on are left out. Choose another range to see them.", number));
-    if (number < m_settings.firstLaunch || number >= m_settings.endLaunch)
-        return std::nullopt;
-    return Chosen{*name, number};
+    if (isPast() && !std::exchange(m_hasToldOfEnd, true))
+        m_log.admit(fmt::format("The launches from number {} on are left out. Choose another range to see them.", m_all));
+    const Counted launch{m_all, choosesNext()};
+    ++m_all;
+    m_withArrays += m_hasArrays ? 1 : 0;
+    return launch;
+}
+
+void LaunchFilter::uncount(const Counted& launch)
+{
+    if (launch.number != m_all - 1)
+        return;
+    --m_all;
+    m_withArrays -= m_hasArrays && m_withArrays > 0 ? 1 : 0;
 }
 
 } // namespace tb::agent

@@ -1,32 +1,44 @@
 #pragma once
 
 #include "app/agent/EventLog.h"
-
-#include <map>
-#include <regex.h>
+#include "capture/KernelPattern.h"
 
 namespace tb::agent {
 
-/// Chooses the launches that the settings ask for, and admits in the log that others are left out. One thread at a
-/// time.
+/// Chooses the launches that the settings ask for, and admits in the log that others are left out.
+///
+/// The launches that a process makes while it has an array are also counted by themselves, and the range holds for
+/// either count. So work on buffers that comes first does not use up the range of the arrays.
 class LaunchFilter {
 public:
-    struct Chosen {
-        std::string_view name; ///< Demangled. It lives as long as the filter.
-        size_t number;
+    struct Counted {
+        std::optional<size_t> number; ///< Empty for a kernel that does not match.
+        bool isChosen = false;
     };
 
     LaunchFilter(const CaptureSettings& settings, EventLog& log);
 
-    std::optional<Chosen> choose(const char* symbol);
+    bool matches(const std::string& name) const { return m_pattern.matches(name); }
+    Counted count(bool matches);
+    /// For one that the driver has refused.
+    void uncount(const Counted& launch);
+    void setHasArrays(bool hasArrays) { m_hasArrays = hasArrays; }
+
+    /// True where the next launch that matches would be chosen, and before the first.
+    bool isAtRange() const { return m_all == 0 || choosesNext(); }
+    bool isPast() const;
 
 private:
+    bool choosesNext() const;
+
     const CaptureSettings& m_settings;
     EventLog& m_log;
-    regex_t m_pattern{};
-    /// By symbol. Empty for those that do not match.
-    std::map<std::string, std::optional<std::string>, std::less<>> m_names;
-    size_t m_count = 0;
+    KernelPattern m_pattern;
+    size_t m_all = 0;
+    size_t m_withArrays = 0;
+    bool m_hasArrays = false;
+    bool m_hasToldOfEnd = false;
+    bool m_hasToldOfPattern = false;
 };
 
 } // namespace tb::agent

@@ -4,13 +4,11 @@ namespace tb::agent {
 
 void ProgramStreams::created(CUstream stream)
 {
-    const std::scoped_lock lock(m_mutex);
     m_nonBlocking[stream] = currentContext();
 }
 
 void ProgramStreams::destroying(CUstream stream)
 {
-    const std::scoped_lock lock(m_mutex);
     const auto known = m_nonBlocking.extract(stream);
     if (!known)
         return;
@@ -32,20 +30,17 @@ void ProgramStreams::destroying(CUstream stream)
 
 void ProgramStreams::forget(CUcontext context)
 {
-    const std::scoped_lock lock(m_mutex);
     std::erase_if(m_nonBlocking, [context](const auto& each) { return each.second == context; });
     m_heirs.erase(context);
 }
 
 void ProgramStreams::countCaptures(int change)
 {
-    const std::scoped_lock lock(m_mutex);
     m_captures += change;
 }
 
 Result<std::optional<Marks>> ProgramStreams::markContext()
 {
-    const std::scoped_lock lock(m_mutex);
     if (isAnyCapturing())
         return std::nullopt;
     Marks marks;

@@ -2,14 +2,12 @@
 
 #include "app/agent/Driver.h"
 
-#include <atomic>
 #include <map>
-#include <mutex>
 #include <optional>
 
 namespace tb::agent {
 
-/// What the agent must know of the program's streams to wait for all of a context's work. Any thread may call it.
+/// What the agent must know of the program's streams to wait for all of a context's work.
 ///
 /// Drivers from 555 on record one event for a whole context. On older ones, an event on the null stream stands for the
 /// blocking streams, and each non-blocking stream needs one of its own. Only there are those streams reported here.
@@ -29,9 +27,7 @@ public:
     Result<std::optional<Marks>> markContext();
 
 private:
-    /// Held while events are recorded, so that no stream ends or begins a capture meanwhile. Never while waiting.
-    std::mutex m_mutex;
-    std::atomic<int> m_captures = 0;
+    int m_captures = 0;
     std::map<CUstream, CUcontext> m_nonBlocking;
     /// A stream's work goes on after it is destroyed. These streams of the agent wait for it in its place.
     std::map<CUcontext, CUstream> m_heirs;

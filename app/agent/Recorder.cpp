@@ -12,8 +12,8 @@ constexpr size_t kPiecewiseFrom = 16 * kMiB;
 } // namespace
 
 Recorder::Recorder(const std::filesystem::path& folder, CaptureSettings settings)
-    : m_settings(std::move(settings)), m_log(folder), m_store(folder, m_settings.budget), m_launches(m_settings, m_log),
-      m_timer(m_log)
+    : m_settings(std::move(settings)), m_log(folder), m_watcher(folder, m_settings, m_log), m_launchFilter(m_settings, m_log),
+      m_buffers(m_settings, m_log, m_watcher, m_launchFilter), m_timer(m_log)
 {
 }
 
@@ -36,13 +36,14 @@ Resource* Recorder::follow(std::string_view call, const CaptureRecord& descripto
     known->offset = 0;
     logDevice();
     m_log.add("create", {{"call", call}, {"resource", m_resourceCount}, {"descriptor", descriptor}});
-    return &m_resources.emplace_back(Resource{m_resourceCount++, *known, currentContext()});
+    m_launchFilter.setHasArrays(true);
+    const size_t now = m_watcher.epoch();
+    return &m_resources.emplace_back(Resource{{m_resourceCount++, currentContext(), {}, now, now}, *known});
 }
 
 void Recorder::created(std::string_view call, const CaptureRecord& descriptor, CUarray array,
                        CUmipmappedArray mipmapped)
 {
-    const std::scoped_lock lock(m_mutex);
     if (Resource* resource = follow(call, descriptor)) {
         resource->array = array;
         resource->mipmapped = mipmapped;
@@ -52,103 +53,81 @@ void Recorder::created(std::string_view call, const CaptureRecord& descriptor, C
 
 void Recorder::derived(CUarray handle, const void* from, size_t level, size_t plane)
 {
-    const std::scoped_lock lock(m_mutex);
     if (const auto whole = m_parts.find(from); whole != m_parts.end() && handle != from)
         m_parts[handle] = {whole->second.resource, level, plane};
 }
 
-void Recorder::snapshot(size_t event, Resource& resource, const Result<void>& readiness)
+Resource* Recorder::arrayNamed(CUarray handle)
 {
-    const ScopedContext scope(resource.context);
-    const Result<CaptureRecord> taken = readiness.and_then([&] { return m_store.take(resource); });
-    resource.owedTo.reset();
-    const std::string file = taken ? taken->at("file").get<std::string>() : "";
-    if (std::exchange(resource.file, file) == file && taken)
-        return;
-    // A thread that waited long for its own event must not list new texels ahead of older ones.
-    if (taken)
-        resource.event = std::max(resource.event, event);
-    CaptureRecord fields{{"event", taken ? resource.event : event}, {"resource", resource.id}};
-    fields.update(taken ? *taken : CaptureRecord{{"skipped", taken.error().cause}});
-    m_log.add("snapshot", fields);
+    return partAt({CU_MEMORYTYPE_ARRAY, handle}).resource;
 }
 
-Result<void> Recorder::awaitWork(CUstream stream, double seconds)
+std::pair<Resource*, bool> Recorder::objectNamed(unsigned long long handle)
 {
-    if (Marks marks; stream != nullptr)
-        return marks.add(stream).and_then([&] { return marks.await(seconds); });
-    if (const std::optional<Marks> marks = TB_TRY(m_streams.markContext()))
-        return marks->await(seconds);
-    return fail(ErrorKind::DeviceError, "Texelbench could not wait for the GPU while a CUDA graph was being captured");
+    for (const bool isSurface : {true, false}) {
+        const auto object = m_objects.find({isSurface, handle});
+        const auto under =
+            object != m_objects.end() ? std::ranges::find(m_resources, object->second, &Resource::id) : m_resources.end();
+        if (under != m_resources.end())
+            return {&*under, isSurface};
+    }
+    return {};
 }
 
 void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChosen)
 {
-    std::unique_lock lock(m_mutex);
-    std::map<CUcontext, Result<void>> readiness;
-    for (const Resource& resource : m_resources) {
-        if (isChosen(resource))
-            readiness.emplace(resource.context, Result<void>());
-    }
-    const double patience = m_stalled.contains(stream) ? 0.01 : m_settings.patience;
-    lock.unlock();
-    for (auto& [context, ready] : readiness) {
-        const ScopedContext scope(stream != nullptr ? nullptr : context);
-        ready = awaitWork(stream, patience);
-    }
-    lock.lock();
+    Waiter& waiter = m_watcher.waiter();
     for (Resource& resource : m_resources) {
-        const auto ready = readiness.find(resource.context);
-        if (ready == readiness.end() || !isChosen(resource))
+        if (!m_settings.takesSnapshots() || !isChosen(resource))
             continue;
-        if (!ready->second && ready->second.error().kind == ErrorKind::Cancelled)
-            m_stalled.insert(stream);
-        else
-            m_stalled.erase(stream);
-        snapshot(event, resource, ready->second);
+        Result<void> ready = stream != nullptr ? waiter.awaitStream(stream) : Result<void>();
+        const ScopedContext scope(resource.context);
+        if (stream == nullptr)
+            ready = waiter.awaitContextAfresh();
+        ready ? m_watcher.storeArray(event, resource) : m_watcher.skip(event, spanOf(resource), ready.error());
     }
     logFinishedTimings();
 }
 
+bool Recorder::needsLastSnapshot(const Resource& resource) const
+{
+    const bool isKnown = m_settings.afterKernels && resource.address == 0 &&
+                         (!resource.hasSurface || resource.checkedAt == m_watcher.epoch());
+    return m_settings.beforeDestruction && !(isKnown && (resource.contents.isStored || !resource.contents.hasWrites));
+}
+
 void Recorder::payOwedSnapshots()
 {
-    std::vector<size_t> events;
-    {
-        const std::scoped_lock lock(m_mutex);
-        for (const Resource& resource : m_resources) {
-            if (resource.owedTo)
-                events.push_back(*resource.owedTo);
-        }
+    for (const Resource& resource : m_resources) {
+        if (resource.contents.owedTo && m_settings.afterUploads)
+            snapshotAfter(*resource.contents.owedTo, nullptr, [&](const Resource& each) { return &each == &resource; });
     }
-    for (const size_t event : events)
-        snapshotAfter(event, nullptr, [event](const Resource& resource) { return resource.owedTo == event; });
+}
+
+void Recorder::beforeLaunch()
+{
+    payOwedSnapshots();
+    m_buffers.beforeLaunch();
 }
 
 void Recorder::remove(const Choice& isChosen)
 {
-    const std::scoped_lock lock(m_mutex);
     std::erase_if(m_parts, [&](const auto& part) { return isChosen(*part.second.resource); });
     m_resources.remove_if(isChosen);
+    m_launchFilter.setHasArrays(!m_resources.empty());
 }
 
 void Recorder::drop(std::string_view call, const Choice& isChosen)
 {
-    std::vector<size_t> ids;
-    {
-        const std::scoped_lock lock(m_mutex);
-        for (const Resource& resource : m_resources) {
-            if (isChosen(resource))
-                ids.push_back(resource.id);
-        }
-    }
-    for (const size_t id : ids) {
+    for (const Resource& resource : m_resources) {
+        if (!isChosen(resource))
+            continue;
         payOwedSnapshots();
-        const auto isIt = [id](const Resource& resource) { return resource.id == id; };
-        const size_t event = m_log.add("destroy", {{"call", call}, {"resource", id}});
-        if (m_settings.beforeDestruction)
-            snapshotAfter(event, nullptr, isIt);
-        remove(isIt);
+        const size_t event = m_log.add("destroy", {{"call", call}, {"resource", resource.id}});
+        if (needsLastSnapshot(resource))
+            snapshotAfter(event, nullptr, [&](const Resource& each) { return &each == &resource; });
     }
+    remove(isChosen);
 }
 
 void Recorder::destroying(std::string_view call, const void* handle)
@@ -158,20 +137,65 @@ void Recorder::destroying(std::string_view call, const void* handle)
     });
 }
 
-void Recorder::freeing(std::string_view call, CUdeviceptr allocation)
+void Recorder::freeing(std::string_view call, CUdeviceptr address, size_t bytes)
 {
-    drop(call, [allocation](const Resource& resource) {
-        CUdeviceptr base = 0;
-        return resource.address != 0 &&
-               driver().cuMemGetAddressRange(&base, nullptr, resource.address) == CUDA_SUCCESS && base == allocation;
-    });
+    const Buffer* buffer = m_buffers.table().holding(address);
+    // The driver refuses to free a part of an allocation.
+    if (buffer == nullptr || (buffer->kind != Buffer::Mapped && buffer->address != address))
+        return;
+    const size_t length = buffer->kind == Buffer::Mapped ? bytes : buffer->bytes;
+    drop(call, [=](const Resource& resource) { return resource.address != 0 && resource.address - address < length; });
+    m_buffers.freeing(call, address, length);
+}
+
+std::vector<Watched*> Recorder::allWatched()
+{
+    const std::vector<Buffer*> buffers = m_buffers.table().all();
+    std::vector<Watched*> all(buffers.begin(), buffers.end());
+    for (Resource& resource : m_resources)
+        all.push_back(&resource);
+    return all;
+}
+
+void Recorder::makeRoom(size_t bytes)
+{
+    Checker* checker = m_watcher.checkerOf(currentContext());
+    if (checker == nullptr || checker->scratch().bytesOnDevice() == 0)
+        return;
+    const ScopedContext scope(nullptr);
+    if (Scratch::hasRoomFor(bytes) || !m_watcher.waiter().awaitContextAfresh())
+        return;
+    for (Watched* each : allWatched()) {
+        if (each->context == currentContext() && each->shadow.isOnDevice() && !each->shadow.moveToHost(*checker))
+            each->shadow.release();
+    }
+    // They are made again when they are needed.
+    for (Resource& resource : m_resources)
+        resource.packed = resource.context == currentContext() ? nullptr : resource.packed;
+    checker->scratch().trim(0);
+}
+
+void Recorder::stop()
+{
+    m_log.end();
+    std::set<CUcontext> contexts;
+    for (Watched* each : allWatched()) {
+        each->shadow.release();
+        contexts.insert(each->context);
+    }
+    for (Resource& resource : m_resources)
+        resource.packed = nullptr;
+    for (CUcontext context : contexts) {
+        const ScopedContext scope(context);
+        if (Checker* checker = m_watcher.checkerOf(context))
+            checker->scratch().trim(0);
+    }
 }
 
 CaptureRecord Recorder::describe(const CUDA_RESOURCE_DESC& resource)
 {
     if (isMemory(resource))
         return {{"descriptor", memoryRecord(resource)}};
-    const std::scoped_lock lock(m_mutex);
     const auto part = m_parts.find(resource.res.array.hArray);
     if (part == m_parts.end())
         return CaptureRecord::object();
@@ -185,7 +209,6 @@ void Recorder::objectCreated(bool isSurface, unsigned long long object, const CU
                              CaptureRecord fields)
 {
     payOwedSnapshots();
-    std::unique_lock lock(m_mutex);
     Resource* under = nullptr;
     if (isMemory(resource)) {
         Descriptor wanted = descriptorOfRecord(memoryRecord(resource)).value_or(Descriptor());
@@ -202,28 +225,32 @@ void Recorder::objectCreated(bool isSurface, unsigned long long object, const CU
             "A texture or surface is over an array from a graphics API or external memory, which is not followed.");
     under->address = isMemory(resource) ? resource.res.linear.devPtr : 0;
     ++under->objects;
-    under->hasSurface = under->hasSurface || isSurface;
+    if (isSurface && !std::exchange(under->hasSurface, true))
+        under->createdAt = under->checkedAt = m_watcher.epoch();
+    if (Buffer* buffer = m_buffers.table().holding(under->address); under->address != 0) {
+        if (buffer != nullptr)
+            fields.update({{"buffer", m_buffers.listed(*buffer)}, {"offset", under->address - buffer->address}});
+        if (buffer == nullptr || !m_watcher.isFresh(spanOf(*buffer)) || buffer->contents[0].hasWrites) {
+            under->shadow.noteAllWritten();
+            under->contents.hasWrites = true;
+        }
+    }
     const size_t id = m_objects[{isSurface, object}] = under->id;
     fields["resource"] = id;
     const size_t event = m_log.add(isSurface ? "surface" : "texture", fields);
-    // What kernels can write needs a first state, or the first of them would be blamed for all that it holds.
-    const bool needsFirstState =
-        under->file.empty() && (isMemory(resource) ? m_settings.afterUploads || m_settings.afterKernels
-                                                   : isSurface && m_settings.afterKernels);
-    lock.unlock();
-    if (needsFirstState)
+    // What kernels can write needs a first state, to compare theirs with.
+    if (under->contents.latest.is_null() && under->contents.hasWrites &&
+        (isMemory(resource) ? m_settings.afterUploads || m_settings.afterKernels : isSurface && m_settings.afterKernels))
         snapshotAfter(event, nullptr, [id](const Resource& each) { return each.id == id; });
 }
 
 void Recorder::objectDestroying(std::string_view call, bool isSurface, unsigned long long object)
 {
-    std::unique_lock lock(m_mutex);
     const auto node = m_objects.extract({isSurface, object});
     const auto under = node ? std::ranges::find(m_resources, node.mapped(), &Resource::id) : m_resources.end();
     if (under == m_resources.end())
         return;
     const bool endsMemory = --under->objects == 0 && under->address != 0;
-    lock.unlock();
     if (endsMemory)
         drop(call, [&](const Resource& each) { return each.id == node.mapped(); });
     else
@@ -235,26 +262,24 @@ Recorder::Part Recorder::partAt(const CopySide& side)
     if (side.type == CU_MEMORYTYPE_ARRAY)
         return m_parts.contains(side.array) ? m_parts[side.array] : Part();
     const auto holder = std::ranges::find_if(
-        m_resources, [&](const Resource& each) { return side.type != CU_MEMORYTYPE_HOST && each.holds(side.address); });
+        m_resources, [&](const Resource& each) { return side.isDeviceMemory() && each.address != 0 && side.corner() - each.address < allocatedBytes(each.descriptor); });
     return {holder != m_resources.end() ? &*holder : nullptr};
 }
 
-bool Recorder::concerns(const CopyCall& copy)
+bool Recorder::lists(const CopyCall& copy)
 {
-    const std::scoped_lock lock(m_mutex);
-    return partAt(copy.source).resource != nullptr || partAt(copy.target).resource != nullptr;
+    return partAt(copy.source).resource != nullptr || partAt(copy.target).resource != nullptr ||
+           ((m_buffers.at(copy.source) != nullptr || m_buffers.at(copy.target) != nullptr) && m_buffers.isListing());
 }
 
 size_t Recorder::elementBytes(CUarray array)
 {
-    const std::scoped_lock lock(m_mutex);
     const Part part = partAt({CU_MEMORYTYPE_ARRAY, array});
     return part.resource != nullptr ? part.resource->descriptor.format.plane(part.plane).bytes : 0;
 }
 
 CaptureRecord Recorder::describe(const CopyCall& copy)
 {
-    const std::scoped_lock lock(m_mutex);
     const auto sideRecord = [this](const CopySide& side) {
         constexpr std::array kKinds{"memset", "host", "device", "array", "unified"};
         CaptureRecord record{{"kind", static_cast<size_t>(side.type) < kKinds.size() ? kKinds[side.type] : "invalid"},
@@ -265,6 +290,8 @@ CaptureRecord Recorder::describe(const CopyCall& copy)
                              {"rows", side.rows}};
         if (const Part part = partAt(side); part.resource != nullptr)
             record.update({{"resource", part.resource->id}, {"level", part.level}, {"plane", part.plane}});
+        if (Buffer* buffer = m_buffers.at(side))
+            record.update({{"buffer", m_buffers.listed(*buffer)}, {"offset", side.corner() - buffer->address}});
         return record;
     };
     return {{"source", sideRecord(copy.source)},
@@ -276,95 +303,110 @@ CaptureRecord Recorder::describe(const CopyCall& copy)
 
 void Recorder::logFinishedTimings()
 {
-    const std::scoped_lock lock(m_mutex);
     m_timer.logFinished();
+}
+
+void Recorder::noteAllWritten(CUarray handle)
+{
+    for (Resource& resource : m_resources) {
+        if (handle != nullptr && &resource != arrayNamed(handle))
+            continue;
+        resource.shadow.noteAllWritten();
+        resource.contents.hasWrites = resource.isStale = true;
+        resource.contents.isStored = false;
+    }
+    if (handle == nullptr)
+        m_watcher.noteLaunch(false);
+}
+
+void Recorder::noteUpload(const Part& part, const CopyCall& copy)
+{
+    Resource& resource = *part.resource;
+    const Descriptor& descriptor = resource.descriptor;
+    resource.contents.hasWrites = resource.isStale = true;
+    resource.contents.isStored = false;
+    if (resource.address != 0 || !descriptor.format.isPlain() || copy.bytes() == arrayBytes(descriptor))
+        return resource.shadow.noteAllWritten();
+    CopySide packed = copy.target;
+    const PlaneLayout plane = packedLayout(descriptor.format, descriptor.levelExtent(part.level)).planes[0];
+    std::tie(packed.address, packed.pitch, packed.rows) = std::tuple(0, plane.rowBytes, plane.rows);
+    for (size_t level = 0; level < part.level; ++level)
+        packed.address += packedBytes(descriptor.format, descriptor.levelExtent(level));
+    if (copy.bytes() > 0)
+        resource.shadow.noteWritten(packed.boxIn(0, copy.size));
 }
 
 void Recorder::copied(std::string_view call, const CopyCall& copy, CUstream stream, CUevent start, double seconds)
 {
+    if (!lists(copy)) {
+        if (start != nullptr)
+            driver().cuEventDestroy(start);
+        return m_buffers.copied(copy, std::nullopt);
+    }
     CUevent end = nullptr;
     if (start != nullptr && driver().cuEventCreate(&end, CU_EVENT_DEFAULT) == CUDA_SUCCESS)
         driver().cuEventRecord(end, stream);
-    std::unique_lock lock(m_mutex);
     CaptureRecord fields = describe(copy);
     fields.update({{"call", call}, {"seconds", start == nullptr ? CaptureRecord(seconds) : CaptureRecord()}});
-    const size_t event = m_log.add("copy", fields);
+    const size_t event = m_log.add("copy", std::move(fields));
     logFinishedTimings();
     if (end != nullptr)
         m_timer.add(event, start, end);
+    m_buffers.copied(copy, event);
 
-    Resource* written = partAt(copy.target).resource;
-    if (written == nullptr || !m_settings.afterUploads)
+    const Part part = partAt(copy.target);
+    if (part.resource == nullptr)
         return;
-    const size_t whole = arrayBytes(written->descriptor);
-    if (whole >= kPiecewiseFrom && copy.size.width * copy.size.height * copy.size.depth < whole) {
-        written->owedTo = event;
-        return;
-    }
-    const size_t id = written->id;
-    lock.unlock();
-    snapshotAfter(event, stream, [id](const Resource& each) { return each.id == id; });
+    noteUpload(part, copy);
+    part.resource->contents.owedTo = event;
+    const size_t whole = arrayBytes(part.resource->descriptor);
+    if (m_settings.afterUploads && (whole < kPiecewiseFrom || copy.bytes() >= whole))
+        snapshotAfter(event, stream, [&](const Resource& each) { return &each == part.resource; });
 }
 
 bool Recorder::isCapturing(CUstream stream)
 {
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (!m_streams.isAnyCapturing() ||
+    if (!m_watcher.waiter().streams().isAnyCapturing() ||
         (driver().cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status == CU_STREAM_CAPTURE_STATUS_NONE))
         return false;
     m_log.admit(
-        "The kernels and copies within a CUDA graph are not listed one by one: each launch of the graph is one step.");
+        "Each launch of a CUDA graph is one step: there are no snapshots between its nodes.");
     return true;
-}
-
-void Recorder::launched(const char* symbol, CaptureRecord fields, CUstream stream, bool isGraph)
-{
-    std::unique_lock lock(m_mutex);
-    if (m_resources.empty() || isCapturing(stream))
-        return;
-    const std::optional<LaunchFilter::Chosen> launch = m_launches.choose(symbol);
-    if (!launch)
-        return;
-    fields.update({{"name", launch->name}, {"number", launch->number}});
-    const size_t event = m_log.add("launch", fields);
-    lock.unlock();
-    snapshotAfter(event, stream, [isGraph, context = currentContext()](const Resource& each) {
-        return each.context == context && (isGraph || each.hasSurface || each.address != 0);
-    });
 }
 
 void Recorder::failed(std::string_view call, const std::string& error, const CaptureRecord& fields)
 {
-    const std::scoped_lock lock(m_mutex);
     logDevice();
     CaptureRecord record{{"call", call}, {"error", error}};
     record.update(fields);
     m_log.add("failure", record);
 }
 
-void Recorder::ending(std::string_view call, bool isExit)
+void Recorder::ending(std::string_view call)
 {
     payOwedSnapshots();
-    std::unique_lock lock(m_mutex);
+    m_buffers.payOwed();
     logFinishedTimings();
-    if (m_resources.empty() || !m_settings.beforeDestruction)
-        return;
-    lock.unlock();
-    snapshotAfter(m_log.add("end", {{"call", call}}), nullptr, [](const Resource&) { return true; });
-    if (isExit)
-        remove([](const Resource&) { return true; });
+    if (m_settings.takesSnapshots() && m_settings.beforeDestruction && m_endedAt != std::pair(m_log.lines(), m_watcher.epoch()) &&
+        (!m_resources.empty() || m_buffers.hasListed())) {
+        const size_t event = m_log.add("end", {{"call", call}});
+        snapshotAfter(event, nullptr, [this](const Resource& each) { return needsLastSnapshot(each); });
+        m_buffers.storeAll(event);
+        m_endedAt = {m_log.lines(), m_watcher.epoch()};
+    }
 }
 
 void Recorder::forget(CUcontext context)
 {
-    m_streams.forget(context);
-    const std::scoped_lock lock(m_mutex);
     m_timer.forget(context);
     for (const Resource& resource : m_resources) {
         if (resource.context == context)
             m_log.add("destroy", {{"call", "the end of its context"}, {"resource", resource.id}});
     }
     remove([context](const Resource& resource) { return resource.context == context; });
+    m_buffers.forget(context);
+    m_watcher.forget(context);
 }
 
 } // namespace tb::agent

@@ -1,46 +1,37 @@
 #pragma once
 
+#include "app/agent/BufferRecorder.h"
 #include "app/agent/CopyTimer.h"
-#include "app/agent/LaunchFilter.h"
-#include "app/agent/ProgramStreams.h"
-#include "app/agent/Snapshots.h"
 
-#include <functional>
 #include <list>
-#include <map>
 
 namespace tb::agent {
 
-/// One end of a copy, in the driver's units.
-struct CopySide {
-    CUmemorytype type = CU_MEMORYTYPE_HOST;
-    CUarray array = nullptr;
-    CUdeviceptr address = 0;
-    size_t xBytes = 0, y = 0, z = 0;
-    size_t pitch = 0;
-    size_t rows = 0; ///< Of one image in linear memory.
-};
-
-struct CopyCall {
-    CopySide source, target;
-    Extent size; ///< The width is in bytes.
-};
-
-/// Follows the program's resources, and decides when to take snapshots. Any thread may call it. It holds no lock while
-/// it waits for the GPU, since another thread of the program may have to act first.
+/// Follows the program's arrays, its textures and its copies, and owns what the recording of buffers and launches
+/// shares with that.
 class Recorder {
 public:
     Recorder(const std::filesystem::path& folder, CaptureSettings settings);
 
     const CaptureSettings& settings() const { return m_settings; }
     EventLog& log() { return m_log; }
-    ProgramStreams& streams() { return m_streams; }
+    Watcher& watcher() { return m_watcher; }
+    BufferRecorder& buffers() { return m_buffers; }
+    LaunchFilter& launchFilter() { return m_launchFilter; }
+    std::list<Resource>& arrays() { return m_resources; }
+    /// Null for one that is not followed.
+    Resource* arrayNamed(CUarray handle);
+    /// What is under a texture or surface object, or null, and whether that is a surface.
+    std::pair<Resource*, bool> objectNamed(unsigned long long handle);
 
     void created(std::string_view call, const CaptureRecord& descriptor, CUarray array, CUmipmappedArray mipmapped);
     /// The program got the handle of a level or a plane.
     void derived(CUarray handle, const void* from, size_t level, size_t plane);
     void destroying(std::string_view call, const void* handle);
-    void freeing(std::string_view call, CUdeviceptr allocation);
+    /// `bytes` is 1 for a whole allocation.
+    void freeing(std::string_view call, CUdeviceptr address, size_t bytes);
+    /// Before the program allocates. Where the GPU's memory is short, the shadows move to the host.
+    void makeRoom(size_t bytes);
 
     /// The fields that name the resource of a texture or surface, or that describe it if it is memory.
     CaptureRecord describe(const CUDA_RESOURCE_DESC& resource);
@@ -49,7 +40,7 @@ public:
     void objectDestroying(std::string_view call, bool isSurface, unsigned long long object);
 
     CaptureRecord describe(const CopyCall& copy);
-    bool concerns(const CopyCall& copy);
+    bool lists(const CopyCall& copy);
     /// 0 for an array that is not followed.
     size_t elementBytes(CUarray array);
     /// `start` was recorded on `stream` before an asynchronous copy. A blocking one has `seconds` instead.
@@ -57,15 +48,18 @@ public:
 
     void logFinishedTimings();
 
-    void launching() { payOwedSnapshots(); }
-    void launched(const char* symbol, CaptureRecord fields, CUstream stream, bool isGraph);
+    void beforeLaunch();
+    /// For writes whose places are not known: to an array or, without one, to any array or buffer.
+    void noteAllWritten(CUarray handle);
     void failed(std::string_view call, const std::string& error, const CaptureRecord& fields);
 
     /// True, and admitted, if the stream's work goes into a graph instead of running.
     bool isCapturing(CUstream stream);
     /// Before the program ends or calls something that may destroy a context.
-    void ending(std::string_view call, bool isExit);
+    void ending(std::string_view call);
     void forget(CUcontext context);
+    /// Ends the recording, and frees the shadows.
+    void stop();
 
 private:
     struct Part {
@@ -78,11 +72,11 @@ private:
 
     Resource* follow(std::string_view call, const CaptureRecord& descriptor);
     Part partAt(const CopySide& side);
-    /// For the work that a stream has now or, without one, that the current context has.
-    Result<void> awaitWork(CUstream stream, double seconds);
+    void noteUpload(const Part& part, const CopyCall& copy);
     /// Waits for the stream or else for each context, and takes the snapshots that belong to the event.
     void snapshotAfter(size_t event, CUstream stream, const Choice& isChosen);
-    void snapshot(size_t event, Resource& resource, const Result<void>& readiness);
+    bool needsLastSnapshot(const Resource& resource) const;
+    std::vector<Watched*> allWatched();
     void payOwedSnapshots();
     void drop(std::string_view call, const Choice& isChosen);
     void remove(const Choice& isChosen);
@@ -90,19 +84,18 @@ private:
 
     const CaptureSettings m_settings;
     EventLog m_log;
-    SnapshotStore m_store;
-    ProgramStreams m_streams;
+    Watcher m_watcher; ///< It has the memory of the shadows, and so outlives them.
+    LaunchFilter m_launchFilter;
+    BufferRecorder m_buffers;
 
-    std::recursive_mutex m_mutex;
     std::list<Resource> m_resources;
     std::map<const void*, Part> m_parts; ///< By the handles of arrays, levels and planes.
     std::map<std::pair<bool, unsigned long long>, size_t> m_objects;
-    LaunchFilter m_launches;
     CopyTimer m_timer;
     std::set<CUdevice> m_loggedDevices;
-    /// Streams that have outlasted our patience, and are not waited for until they catch up.
-    std::set<CUstream> m_stalled;
     size_t m_resourceCount = 0;
+    /// The count of lines and the epoch after the latest end. Each library releases the context once more.
+    std::pair<size_t, size_t> m_endedAt;
 };
 
 } // namespace tb::agent

@@ -8,6 +8,8 @@ namespace {
 /// Set while this thread is in one of the runtime calls below. It holds the fields of a driver call that failed there.
 thread_local std::optional<CaptureRecord> withinRuntime;
 
+thread_local size_t allocatedDepth = 1;
+
 std::string runtimeErrorName(int status)
 {
 #define TB_ERROR(name) {name, #name}
@@ -132,6 +134,11 @@ void reportDriverFailure(const Call& call, std::string_view subject, CaptureReco
         call.recorder.failed(call.name, errorName(static_cast<CUresult>(call.status())), fields);
 }
 
+size_t depthBeingAllocated()
+{
+    return allocatedDepth;
+}
+
 Handlers runtimeHandlers()
 {
     // The asynchronous calls have the same parameters, and then a stream.
@@ -170,6 +177,10 @@ Handlers runtimeHandlers()
                  onRuntimeCall(call, "surface", [&] {
                      return runtimeResourceRecord(call, call.as<cudaCreateSurfaceObject_v5000_params>().pResDesc);
                  });
+             }},
+            {"cudaMalloc3D",
+             [](const Call& call) {
+                 allocatedDepth = call.isBeginning() ? call.as<cudaMalloc3D_v3020_params>().extent.depth : 1;
              }},
             {"cudaMemcpy3D", on3dCopy},
             {"cudaMemcpy3DAsync", on3dCopy},

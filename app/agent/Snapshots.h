@@ -1,44 +1,39 @@
 #pragma once
 
-#include "app/agent/Driver.h"
-#include "io/CaptureFormat.h"
+#include "model/HostImage.h"
 
 #include <filesystem>
 
+namespace tb {
+class OutputFile;
+}
+
 namespace tb::agent {
 
-/// An array of the program, or the memory under one of its textures.
-struct Resource {
-    size_t id = 0;
-    Descriptor descriptor;
-    CUcontext context = nullptr;
-    CUarray array = nullptr;
-    CUmipmappedArray mipmapped = nullptr;
-    CUdeviceptr address = 0;
-
-    size_t objects = 0;           ///< Its texture objects, if it is memory.
-    bool hasSurface = false;      ///< Without one, no kernel can change an array.
-    std::string file;             ///< Of the latest snapshot. Empty if that was skipped.
-    size_t event = 0;             ///< That the latest snapshot is listed under.
-    std::optional<size_t> owedTo; ///< The upload whose snapshot has been put off.
-
-    bool holds(CUdeviceptr place) const;
-};
-
-/// The capture's texture files, named by their contents so that each is stored once.
+/// The capture's snapshot files, named by their contents so that each is stored once. The errors complete "because".
 class SnapshotStore {
 public:
     SnapshotStore(std::filesystem::path folder, size_t budget) : m_folder(std::move(folder)), m_budget(budget) {}
 
-    /// Reads the resource as it is now, in its context. Returns the fields "file" and "nans", or why it was skipped.
-    Result<CaptureRecord> take(const Resource& resource) const;
+    size_t budget() const { return m_budget; }
+    bool isDiskFull() const { return m_isDiskFull; }
+    /// Fails where that many bytes are already known not to fit, so that they need not be read.
+    Result<void> checkRoom(size_t bytes) const;
+
+    // Both return the file's name.
+    Result<std::string> addArray(const HostImage& image);
+    Result<std::string> addBytes(Bytes bytes);
 
 private:
-    /// Of the budget that all processes share.
-    Result<void> claim(size_t bytes) const;
+    /// Of the budget that all processes share, and of the disk.
+    Result<void> claim(size_t bytes);
+    Result<std::string> add(const std::string& name, size_t bytes,
+                            const std::function<Result<void>(OutputFile&)>& write);
 
     std::filesystem::path m_folder;
     size_t m_budget;
+    size_t m_used = 0;
+    bool m_isDiskFull = false;
 };
 
 } // namespace tb::agent

@@ -22,6 +22,7 @@ public:
     /// One that only collects, as long as it is not finished.
     static Report silent() { return {true, stderr}; }
 
+    bool isJson() const { return m_asJson; }
     /// The one object that --json prints.
     Json& json() { return m_json; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/Text.h"
+#include "capture/CapturedBuffer.h"
 #include "capture/Shown.h"
 #include "io/InputFile.h"
 #include "model/Validation.h"
@@ -9,9 +10,10 @@
 namespace tb {
 
 struct CapturedResource {
-    std::string name;                     ///< "Array 2", "Memory 3", or the title of what a program shows.
-    std::optional<Descriptor> descriptor; ///< Empty for what a program shows, which may change from step to step.
-    std::vector<Figures> figures;         ///< Of that, for each step of its latest run.
+    std::string name;                     ///< "Array 2", "Memory 3", "Buffer 1", or the title of what a program shows.
+    std::optional<Descriptor> descriptor; ///< Of an array, or of the memory under a texture.
+    std::vector<Figures> figures;         ///< Of what a program shows, for each step of its latest run.
+    std::optional<CapturedBuffer> buffer;
 };
 
 /// A resource's contents, where they differ from its snapshot before.
@@ -22,8 +24,51 @@ struct CapturedSnapshot {
     size_t nans = 0;
     size_t nansBefore = 0;
     ShownPtr shown; ///< Null unless the program showed it.
+    std::optional<BufferBytes> bytes; ///< Of a buffer, whose `file` is a view of them.
+    bool isFirst = false;             ///< Of its resource.
 
+    /// What nothing has been seen to write, within the buffer's bytes or the array's packed ones.
+    std::vector<ByteRuns> unwritten;
+    Path unwrittenFile; ///< A mask of that. Empty where no element is unwritten.
+    // Counts of elements, which are known only where one of the last two is not 0.
+    size_t elements = 0;
+    size_t unwrittenElements = 0;
+    size_t zerosAtEnd = 0;
+
+    /// "4 NaNs, 200 of 800 never written". May be empty.
+    std::string remarks() const;
     bool hasContents() const { return !file.empty() || (shown && shown->elements); }
+};
+
+/// One of a kernel, or one kernel of a graph.
+struct CapturedArgument {
+    struct Target {
+        size_t resource;
+        size_t offset = 0; ///< In bytes.
+    };
+
+    std::string type;            ///< Empty where the kernel's name does not tell.
+    std::string value;           ///< "640", "Buffer 2 + 4096", "texture of Array 1".
+    std::vector<Target> targets; ///< A structure may have several.
+};
+
+std::string argumentsText(const std::vector<CapturedArgument>& arguments);
+
+/// A range that the program has marked with NVTX.
+struct CapturedRange {
+    std::string name;
+    std::optional<size_t> parent;
+    size_t depth = 0;
+};
+
+/// What a search for the first NaN or infinity has found.
+struct MadeNan {
+    size_t event = 0; ///< The launch's index.
+    size_t resource = 0;
+    bool isNan = true;
+    size_t byte = 0; ///< Where the first one lies.
+    size_t count = 0;
+    double time = 0; ///< Of the launch, in its log.
 };
 
 struct CaptureEvent {
@@ -38,10 +83,13 @@ struct CaptureEvent {
         End,
         Failure,
         Unrecorded,
-        Show
+        Show,
+        Allocate,
+        Free,
+        Change, ///< Changes were found that no listed event has made.
     };
     static constexpr std::array kKindNames{"create",  "texture", "surface", "copy",       "launch", "release",
-                                           "destroy", "end",     "failure", "unrecorded", "show"};
+                                           "destroy", "end",     "failure", "unrecorded", "show", "allocate", "free", "change"};
 
     Kind kind = Create;
     double time = 0; ///< In seconds from the first event.
@@ -55,6 +103,12 @@ struct CaptureEvent {
     std::vector<Problem> problems; ///< Why it failed; for a texture, the warnings.
     std::vector<CapturedSnapshot> snapshots;
     size_t number = 0; ///< From 1. It stays when a timeline drops the events before it.
+    std::optional<size_t> range;
+
+    std::optional<size_t> launch; ///< From 0 in each process, among those that match the settings' pattern.
+    std::vector<CapturedArgument> arguments;
+    std::vector<size_t> reached; ///< The resources among the arguments of a launch or a copy, in their order.
+    bool isLeftOut = false;      ///< A launch that is listed only because of a fault.
 
     /// Empty unless the program showed it.
     std::optional<std::int64_t> step() const
@@ -63,16 +117,21 @@ struct CaptureEvent {
     }
 };
 
-/// What a program did with its arrays, from all its processes, in the order of time.
+/// What a program did with its arrays and buffers, from all its processes, in the order of time.
 struct Capture {
     Path folder;
     std::vector<std::string> command;
     std::string outcome; ///< "ended with status 0". Empty where Texelbench did not start the program.
-    std::vector<CapturedResource> resources;
+    std::string programId;
+    std::vector<CapturedResource> resources; ///< The buffers come last.
+    std::vector<CapturedRange> ranges;
     std::vector<CaptureEvent> events;
     Notes notes; ///< Where the agent could not work, or the index is cut.
     bool usedCuda = false;
     bool isShown = false; ///< The programs showed these themselves, and ran without the agent.
+    bool endsEarly = false; ///< The program went on after the recording had to end.
+    bool isUntilNan = false;
+    std::optional<MadeNan> madeNan;
 
     /// Adds the event, without its number, and the resource if that is new.
     CaptureEvent& addShown(const ShownPtr& shown, size_t resource, bool isPlotted = true);
@@ -87,8 +146,11 @@ struct Capture {
     const CapturedSnapshot* snapshotBefore(size_t event, size_t resource) const;
     /// That of the latest texture over the resource up to this event, or else of the next. Null if it has none.
     const Sampler* samplerAt(size_t event, size_t resource) const;
-    /// The first launch or showing after which a resource has more NaNs than before, and that resource.
+    /// The launch of madeNan, or else the first launch or showing after which a resource has more NaNs than before; and
+    /// that resource.
     std::optional<std::pair<size_t, size_t>> firstNan() const;
+    /// Of madeNan, which must be there. Empty where the layout leaves that byte out.
+    std::optional<Index> indexOfMadeNan() const;
     /// "Array 2 changed, 4 NaNs".
     std::string changesText(const CaptureEvent& event) const;
     /// The first sentence has the counts. The rest are the failures, the first NaN, and what was not recorded.
@@ -96,7 +158,8 @@ struct Capture {
 };
 
 bool isCaptureFolder(const Path& path);
-/// Takes the folder or its index. What a crash has cut short is read as far as it goes.
+/// Takes the folder or its index. What a crash has cut short is read as far as it goes. It writes the
+/// views of buffers that the folder lacks.
 Result<Capture> readCapture(const Path& path);
 
 } // namespace tb

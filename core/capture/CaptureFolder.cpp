@@ -1,5 +1,6 @@
 #include "capture/CaptureFolder.h"
 
+#include "capture/Capture.h"
 #include "capture/Recording.h"
 #include "io/Folders.h"
 #include "io/StagingFolder.h"
@@ -35,8 +36,11 @@ std::vector<Path> filesReplacedBy(const CaptureRequest& request)
     std::vector<Path> files = entriesMatching(request.folder / kCaptureArraysName, kCaptureSnapshotPattern);
     std::erase_if(files, [](const Path& file) { return file.filename().native().find('.') != kHashDigits; });
     for (const char* pattern :
-         {kCaptureIndexName, kCaptureLogPattern, kCaptureUsageName, request.keepsOutput ? kCaptureOutputName : ""})
+         {kCaptureIndexName, kCaptureLogPattern, kCaptureUsageName, kCaptureLayoutsName, request.keepsOutput ? kCaptureOutputName : ""})
         std::ranges::copy(entriesMatching(request.folder, pattern), std::back_inserter(files));
+    // Without a capture beside it, a file of that name is someone else's.
+    if (!isCaptureFolder(request.folder))
+        std::erase(files, request.folder / kCaptureLayoutsName);
     return files;
 }
 

@@ -1,15 +1,16 @@
 #include "capture/Recording.h"
 
 #include "base/Text.h"
+#include "capture/BufferViews.h"
 #include "capture/CaptureFolder.h"
-
-#include <regex.h>
+#include "capture/KernelPattern.h"
 
 namespace tb {
 namespace {
 
 constexpr const char* kAgentName = "libtexelbench-agent.so";
 constexpr const char* kInjectionVariable = "CUDA_INJECTION64_PATH";
+constexpr const char* kNvtxVariable = "NVTX_INJECTION64_PATH";
 
 } // namespace
 
@@ -43,13 +44,7 @@ Result<void> checkCaptureRequest(const CaptureRequest& request)
         return fail(ErrorKind::BadArgument, "Name the program to run.");
     if (request.folder.empty())
         return fail(ErrorKind::BadArgument, "Name a folder for the capture.");
-    regex_t pattern{};
-    if (const int code = regcomp(&pattern, request.settings.kernels.c_str(), REG_EXTENDED | REG_NOSUB); code != 0) {
-        std::array<char, 128> reason{};
-        regerror(code, &pattern, reason.data(), reason.size());
-        return fail(ErrorKind::BadArgument, "The kernel pattern is no regular expression: {}.", reason.data());
-    }
-    regfree(&pattern);
+    TB_TRY(KernelPattern::compile(request.settings.kernels));
     if (const char* other = std::getenv(kInjectionVariable); other != nullptr && *other != '\0')
         return fail(ErrorKind::DeviceError,
                     "Another profiler is injected already: {} names {}. CUPTI serves one tool at a time.",
@@ -67,17 +62,22 @@ Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
     TB_TRY(checkProgramExists(request.command.front(), request.workingFolder));
     const Path folder = absolute(request.folder);
     const std::string cupti = TB_TRY(findCupti());
+    const std::string programId = programIdOf(request.command, request.workingFolder);
     CaptureRecord index{{"texelbench_capture", kCaptureVersion},
                         {"command", request.command},
                         {"settings", settingsRecord(request.settings)},
-                        {"cupti", cupti}};
+                        {"cupti", cupti},
+{"program_id", programId}};
     TB_TRY(beginCapture(request, index));
+    inheritLayouts(programId, folder);
 
-    const Launch launch{.arguments = request.command,
+    Launch launch{.arguments = request.command,
                         .environment = {{kInjectionVariable, findCompanion(kAgentName)}, {kCaptureVariable, folder}},
                         .folder = request.workingFolder,
                         .output = request.keepsOutput ? folder / kCaptureOutputName : Path(),
                         .isAskedToEnd = true};
+    if (std::getenv(kNvtxVariable) == nullptr)
+        launch.environment.emplace(kNvtxVariable, findCompanion(kAgentName));
     const Exit exit = TB_TRY(runChildProcess(launch, progress));
     endCapture(folder, index, exit);
     std::error_code ignored;

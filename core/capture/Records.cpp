@@ -158,10 +158,12 @@ std::string samplerText(const Sampler& sampler)
                        sampler.view ? ", viewed as " + sampler.view->format.name() : "");
 }
 
-std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp)
+std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp, const std::array<std::string, 2>& buffers)
 {
-    const auto endText = [&](const CaptureRecord& side) {
+    const auto endText = [&](const CaptureRecord& side, const std::string& buffer) {
         const CapturedResource* resource = lookUp(side);
+        if (resource == nullptr && !buffer.empty())
+            return buffer;
         if (resource == nullptr)
             return side.at("kind") == "unified" ? std::string("memory") : side["kind"].get<std::string>();
         const bool isAtCorner = side.at("x_bytes") == 0 && side.at("y") == 0 && side.at("z") == 0;
@@ -170,8 +172,10 @@ std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp)
                (isAtCorner ? ""
                            : fmt::format(" at {}, {}, {}", side["x_bytes"].dump(), side["y"].dump(), side["z"].dump()));
     };
-    return fmt::format("{} to {}: {} bytes x {} x {}", endText(copy.at("source")), endText(copy.at("target")),
-                       copy.at("width_bytes").dump(), copy.at("height").dump(), copy.at("depth").dump());
+    const bool isRun = copy.at("height") == 1 && copy.at("depth") == 1 && buffers != std::array<std::string, 2>();
+    return fmt::format("{} to {}: {} bytes{}", endText(copy.at("source"), buffers[0]),
+                       endText(copy.at("target"), buffers[1]), copy.at("width_bytes").dump(),
+                       isRun ? "" : fmt::format(" x {} x {}", copy["height"].dump(), copy.at("depth").dump()));
 }
 
 void explainFailure(const CaptureRecord& failure, const Limits& limits, const ResourceLookup& lookUp,

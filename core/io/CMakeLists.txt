@@ -1,12 +1,12 @@
 texelbench_module(io
-    SOURCES ArrayDescription.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp FileNames.cpp
+    SOURCES ArrayDescription.cpp BufferLayout.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp FileNames.cpp
             Folders.cpp InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp Selection.cpp Series.cpp
             SliceGrid.cpp StagingFolder.cpp StoredFormat.cpp TagsJson.cpp TensorFile.cpp
             mobile/Astc.cpp mobile/BasisLz.cpp mobile/BlockCodec.cpp mobile/Etc.cpp mobile/Etc1sCodebooks.cpp
             mobile/Etc1sSlice.cpp mobile/HuffmanTable.cpp mobile/MobileFormats.cpp mobile/Uastc.cpp codecs/AstcReader.cpp
             codecs/Apng.cpp codecs/CubeTable.cpp codecs/Flow.cpp codecs/Hdf5Reader.cpp codecs/Npz.cpp codecs/Pickle.cpp
             codecs/Safetensors.cpp codecs/TiffSeries.cpp codecs/TiffTensorReader.cpp codecs/TiffTensorWriter.cpp
-            codecs/TorchEntries.cpp codecs/TorchReader.cpp codecs/Video.cpp codecs/Y4mReader.cpp
+            codecs/BufferViewReader.cpp codecs/TorchEntries.cpp codecs/TorchReader.cpp codecs/Video.cpp codecs/Y4mReader.cpp
             codecs/ZipReader.cpp codecs/ZipWriter.cpp
             codecs/DdsReader.cpp codecs/DdsWriter.cpp codecs/Decompression.cpp codecs/GraphicsFormats.cpp
             codecs/Ktx1Reader.cpp codecs/Ktx2Reader.cpp codecs/Ktx2Writer.cpp codecs/KtxCommon.cpp

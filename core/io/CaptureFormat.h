@@ -12,11 +12,12 @@ namespace tb {
 constexpr int kCaptureVersion = 1;
 constexpr const char* kCaptureIndexName = "capture.json";
 constexpr const char* kCaptureArraysName = "arrays";
+constexpr const char* kCaptureLayoutsName = "layouts.json";
 constexpr const char* kCaptureUsageName = "used-bytes";
 constexpr std::string_view kCaptureLogPrefix = "events-";
 /// The names of the logs and of the snapshots, for entriesMatching().
 constexpr const char* kCaptureLogPattern = "events-+([0-9])-+([0-9]).jsonl";
-constexpr const char* kCaptureSnapshotPattern = "+([0-9a-f]).@(ktx2|raw|raw.json|npy|safetensors)";
+constexpr const char* kCaptureSnapshotPattern = "+([0-9a-f]).@(ktx2|raw|raw.json|npy|safetensors|buffer)";
 /// Names the folder for the agent, which finds its settings in the index.
 constexpr const char* kCaptureVariable = "TEXELBENCH_CAPTURE";
 
@@ -26,14 +27,14 @@ inline CaptureRecord settingsRecord(const CaptureSettings& s)
 {
     return {{"uploads", s.afterUploads}, {"kernels", s.afterKernels},     {"destruction", s.beforeDestruction},
             {"pattern", s.kernels},      {"first_launch", s.firstLaunch}, {"end_launch", s.endLaunch},
-            {"budget", s.budget},        {"patience", s.patience}};
+            {"budget", s.budget},        {"patience", s.patience}, {"until_nan", s.untilNan}};
 }
 
 /// Throws where a field is missing.
 inline CaptureSettings settingsOfRecord(const CaptureRecord& r)
 {
     return {r.at("uploads"),      r.at("kernels"),    r.at("destruction"), r.at("pattern"),
-            r.at("first_launch"), r.at("end_launch"), r.at("budget"),      r.at("patience")};
+            r.at("first_launch"), r.at("end_launch"), r.at("budget"),      r.at("patience"), r.at("until_nan")};
 }
 
 /// With the driver's numbers, so that it holds any mistake that a program makes.

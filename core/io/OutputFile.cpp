@@ -67,7 +67,7 @@ OutputFile::OutputFile(Path destination, IfExists ifExists, std::shared_ptr<Stag
 OutputFile::OutputFile(OutputFile&& other) noexcept
     : m_destination(std::move(other.m_destination)), m_ifExists(other.m_ifExists),
       m_staging(std::move(other.m_staging)), m_staged(std::move(other.m_staged)),
-      m_stream(std::exchange(other.m_stream, nullptr)), m_isPrivate(other.m_isPrivate)
+      m_stream(std::exchange(other.m_stream, nullptr)), m_isPrivate(other.m_isPrivate), m_skipsSync(other.m_skipsSync)
 {
 }
 
@@ -108,7 +108,7 @@ Result<void> OutputFile::flush()
 
 Result<void> OutputFile::sync()
 {
-    if (std::fflush(m_stream) != 0 || std::ferror(m_stream) != 0 || fdatasync(fileno(m_stream)) != 0)
+    if (std::fflush(m_stream) != 0 || std::ferror(m_stream) != 0 || (!m_skipsSync && fdatasync(fileno(m_stream)) != 0))
         return writeFailure();
     return {};
 }

@@ -42,6 +42,8 @@ public:
 
     /// Only the user gets access, whatever the file before it allowed.
     void makePrivate() { m_isPrivate = true; }
+    /// commit() then does not wait for the disk. The file outlives a crash of the process, but maybe not of the machine.
+    void skipSync() { m_skipsSync = true; }
     /// Lets the disk start on what has been written, so that commit() has less to wait for.
     Result<void> flush();
     /// Waits for the disk to have what has been written.
@@ -63,6 +65,7 @@ private:
     Path m_staged; ///< Empty while the file has no name.
     std::FILE* m_stream = nullptr;
     bool m_isPrivate = false;
+    bool m_skipsSync = false;
 };
 
 /// Fails for what would keep a file from being written there, as far as that can be known beforehand.

@@ -122,7 +122,7 @@ const std::vector<Reader>& readers()
         ddsReader(),         ktx1Reader(),       ktx2Reader(),     astcReader(),      exrReader(),   tiffReader(),
         pngReader(),         jpegReader(),       radianceReader(), npyReader(),       torchReader(), npzReader(),
         safetensorsReader(), shardIndexReader(), hdf5Reader(),     y4mReader(),       flowReader(),  pfmReader(),
-        pnmReader(),         bmpReader(),        webpReader(),     cubeTableReader(), tgaReader()};
+        pnmReader(),         bmpReader(),        webpReader(),     cubeTableReader(), bufferViewReader(), tgaReader()};
     return all;
 }
 

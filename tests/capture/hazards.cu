@@ -96,9 +96,10 @@ void runBesideGraph()
     cudaResourceDesc resource{cudaResourceTypeArray};
     const cudaChannelFormatDesc channels{32, 0, 0, 0, cudaChannelFormatKindFloat};
     CHECK(cudaMallocArray(&resource.res.array.array, &channels, 8, 1, cudaArraySurfaceLoadStore));
-    other.raise(5);
+    CHECK(cudaMemcpy2DToArray(resource.res.array.array, 0, 0, counting(8).data(), 32, 32, 1, cudaMemcpyHostToDevice));
     CHECK(cudaStreamBeginCapture(image.stream, cudaStreamCaptureModeRelaxed));
     image.raise(5);
+    other.raise(5);
     cudaSurfaceObject_t surface = 0;
     CHECK(cudaCreateSurfaceObject(&surface, &resource));
     CHECK(cudaStreamDestroy(other.stream));

@@ -20,9 +20,10 @@ inline std::vector<float> counting(size_t count, float first = 0)
 }
 
 /// Writes what the program has read back, for comparing with the capture.
-inline void keep(const std::string& name, const std::vector<float>& values)
+template <class T>
+void keep(const std::string& name, const std::vector<T>& values, const char* ending = ".f32")
 {
-    std::FILE* file = std::fopen((name + ".f32").c_str(), "wb");
-    std::fwrite(values.data(), sizeof(float), values.size(), file);
+    std::FILE* file = std::fopen((name + ending).c_str(), "wb");
+    std::fwrite(values.data(), sizeof(T), values.size(), file);
     std::fclose(file);
 }

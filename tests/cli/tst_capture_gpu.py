@@ -4,39 +4,22 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
 import standin
-from harness import CLI, DEVICE, CliTest, main
+from capturing import SOURCES, CaptureTest
+from harness import CLI, main
 
-SOURCES = Path(__file__).resolve().parents[1] / "capture"
 
+class Captures(CaptureTest):
+    builds = [f"-o runtime {SOURCES}/runtime.cu", f"-cudart shared -o shared {SOURCES}/runtime.cu", f"-cudart none -o driver {SOURCES}/driver.cpp -lcuda",
+              f"-ptx {SOURCES}/kernels.cu", f"-std=c++20 -o hazards {SOURCES}/hazards.cu -lcuda"]
 
-@unittest.skipIf(DEVICE == "cpu", "it needs a GPU")
-class Captures(CliTest):
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.built = Path(folder.name)
-        builds = [f"-o runtime {SOURCES}/runtime.cu", f"-cudart shared -o shared {SOURCES}/runtime.cu", f"-cudart none -o driver {SOURCES}/driver.cpp -lcuda",
-                  f"-ptx {SOURCES}/kernels.cu", f"-std=c++20 -o hazards {SOURCES}/hazards.cu -lcuda"]
-        running = [subprocess.Popen(f"nvcc -arch=native {each}", shell=True, cwd=cls.built) for each in builds]
-        assert not any([build.wait() for build in running])
-
-    def capture(self, command, *options, status=0, env=None):
+    def setUp(self):
+        super().setUp()
         shutil.copy(self.built / "kernels.ptx", self.folder)
-        self.done = subprocess.run([CLI, "capture", "-o", "run", "--force", *options, "--", *command], cwd=self.folder, env=env, capture_output=True, text=True, timeout=60, check=False)
-        self.assertEqual(self.done.returncode, status, self.done.stdout + self.done.stderr)
-        self.events = self.cli("events", "run", device=None)
-        return self.events
-
-    def last_texels(self, array, *options):
-        files = [s["file"] for event in self.events["events"] for s in event["snapshots"] if s["array"] == array]
-        return self.load(files[-1], "--device", "cpu", *options).ravel()
 
     def check_style(self, *command, levels=2):
         plain = None
@@ -45,7 +28,7 @@ class Captures(CliTest):
             if plain is None:
                 plain = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
             self.assertEqual((plain.returncode, plain.stdout), (7, self.done.stdout))
-            self.assertEqual([array["shape"] for array in events["arrays"]], ["cubemap", "2d-layered", "pitch2d"])
+            self.assertEqual([array["shape"] for array in events["arrays"] if "buffer" not in array], ["cubemap", "2d-layered", "pitch2d"])
             for name, array, *options in [("cube", 0), ("pitched", 2)] + [(f"level{level}", 1, "--level", level) for level in range(levels)]:
                 self.assertSame(self.last_texels(array, *options).view(np.uint32), np.fromfile(self.folder / f"{name}.f32", np.uint32))
             self.assertEqual(events["events"][events["first_nan"]["event"]]["title"], "spoil(unsigned long long, float)")
@@ -87,7 +70,7 @@ class Captures(CliTest):
 
     def test_a_graph_outlives_a_snapshot_during_its_capture(self):
         for env in [None, self.before_driver_555()]:
-            self.capture([self.built / "hazards", "beside"], env=env)
+            self.capture([self.built / "hazards", "beside"], "--snapshots", "kernels,end", "--launches", "5:", env=env)
             self.assertIn("could not wait", self.done.stderr)
             self.assertTrue(any("could not wait" in s["skipped"] for event in self.events["events"] for s in event["snapshots"]))
             self.assertEqual([self.last_texels(array)[0] for array in range(2)], [5, 105])
@@ -114,10 +97,11 @@ class Captures(CliTest):
     def test_the_agents_own_copies_are_not_listed(self):
         self.assertEqual([event["kind"] for event in self.capture([self.built / "hazards", "child"])["events"]].count("copy"), 1)
 
-    def test_pytorch_is_told_about_tensors(self):
+    def test_pytorch_is_told_about_its_pool(self):
         self.capture([sys.executable, "-c", "import torch; print((torch.ones(9, device='cuda') * 2).sum().item())"])
         self.assertEqual(self.done.stdout, "18.0\n")
-        self.assertIn("tensors are plain memory", self.done.stderr)
+        self.assertIn("tb.show", self.done.stderr)
+        self.assertEqual(self.last_texels(1)[:9].tolist(), [2] * 9)
 
     def test_another_profiler_is_named(self):
         cupti = next(Path(shutil.which("nvcc")).resolve().parents[1].rglob("libcupti.so.*"))
@@ -129,7 +113,8 @@ class Captures(CliTest):
 
     def test_a_fault_is_named(self):
         self.capture([self.built / "hazards", "fault"], status=3)
-        self.assertIn("CUDA_ERROR_ILLEGAL_ADDRESS", self.done.stderr)
+        self.assertIn("fault(int*) faulted with CUDA_ERROR_ILLEGAL_ADDRESS", self.done.stderr)
+        self.assertIn("arguments were null", self.done.stderr)
 
     @unittest.skipUnless(os.environ.get("TEXELBENCH_TIMING"), "it needs the GPU to itself")
     def test_launches_slow_by_under_a_tenth_without_snapshots(self):

@@ -46,6 +46,8 @@ extern "C" {
 TB_HIDEABLE(RecordEvent, "cuCtxRecordEvent")
 TB_HIDEABLE(ElapsedTime, "cuEventElapsedTime_v2")
 TB_HIDEABLE(GetPlane, "cuArrayGetPlane")
+TB_HIDEABLE(FunctionParameter, "cuFuncGetParamInfo")
+TB_HIDEABLE(KernelParameter, "cuKernelGetParamInfo")
 
 CUresult cuDriverGetVersion(int* driverVersion)
 {

@@ -11,10 +11,17 @@ constexpr size_t kMostOpenedUnasked = 32;
 } // namespace
 
 CaptureArrays::CaptureArrays(Session& session, const Capture& capture, const LiveRun* live)
-    : m_session(session), m_capture(capture), m_live(live), m_before(session)
+    : m_session(session), m_capture(&capture), m_live(live), m_before(session), m_unwritten(session)
 {
     connect(&m_before, &SnapshotArray::loaded, this, &CaptureArrays::load);
+    connect(&m_unwritten, &SnapshotArray::loaded, this, &CaptureArrays::load);
     connect(&session, &Session::devicesChanged, this, &CaptureArrays::load);
+}
+
+void CaptureArrays::setCapture(const Capture& capture)
+{
+    m_capture = &capture;
+    m_loads.clear();
 }
 
 bool CaptureArrays::canOpen(const CapturedSnapshot* snapshot)
@@ -30,7 +37,7 @@ const SnapshotArray* CaptureArrays::find(size_t resource) const
 
 SnapshotArray& CaptureArrays::of(size_t resource)
 {
-    const auto [found, isNew] = m_arrays.try_emplace(m_capture.isShown ? resource : 0, m_session);
+    const auto [found, isNew] = m_arrays.try_emplace(m_capture->isShown ? resource : 0, m_session);
     if (isNew) {
         connect(&found->second, &SnapshotArray::loaded, this, [this] {
             Q_EMIT changed();
@@ -43,7 +50,7 @@ SnapshotArray& CaptureArrays::of(size_t resource)
 std::optional<size_t> CaptureArrays::resourceOf(const OpenArray* array) const
 {
     const auto found = std::ranges::find(m_arrays, array, [](const auto& each) { return each.second.array(); });
-    return m_capture.isShown && array != nullptr && found != m_arrays.end() ? std::optional(found->first)
+    return m_capture->isShown && array != nullptr && found != m_arrays.end() ? std::optional(found->first)
                                                                             : std::nullopt;
 }
 
@@ -64,7 +71,7 @@ void CaptureArrays::addPresent(Role role, size_t resource, size_t event)
 {
     const ShownPtr breakpoint = breakpointOf(resource);
     const CapturedSnapshot waiting{.nans = breakpoint ? breakpoint->figures.nans : 0, .shown = breakpoint};
-    add(role, resource, breakpoint ? &waiting : m_capture.snapshotAt(event, resource));
+    add(role, resource, breakpoint ? &waiting : m_capture->snapshotAt(event, resource));
     if (!m_loads.back().snapshot)
         m_withoutContents.insert(resource);
 }
@@ -75,22 +82,25 @@ bool CaptureArrays::plan(const Round& round)
     m_loads.clear();
     m_withoutContents.clear();
     m_isAsked = round.isAsked;
+    m_otherRun = round.otherRun;
     const bool isFollowing = m_live != nullptr && !m_live->pausedAt();
-    const CaptureEvent* event = m_capture.events.empty() ? nullptr : &m_capture.events[round.event];
+    const CaptureEvent* event = m_capture->events.empty() ? nullptr : &m_capture->events[round.event];
     m_eventNumber = event != nullptr ? event->number : 0;
     m_step = event != nullptr && !isFollowing ? event->step() : std::nullopt;
-    if (round.chosen < m_capture.resources.size()) {
-        add(Role::Before, round.chosen,
-            round.showsBefore ? m_capture.snapshotBefore(round.event, round.chosen) : nullptr);
+    if (round.chosen < m_capture->resources.size()) {
+        const CapturedSnapshot* own = m_capture->isShown ? nullptr : m_capture->snapshotAt(round.event, round.chosen);
+        const CapturedSnapshot mask{.file = own != nullptr ? own->unwrittenFile : Path()};
+        add(Role::Before, round.chosen, round.before);
+        add(Role::Unwritten, round.chosen, &mask);
         addPresent(Role::Chosen, round.chosen, round.event);
     }
 
     bool isComplete = true;
-    for (size_t resource = 0; m_capture.isShown && resource < m_capture.resources.size(); ++resource) {
+    for (size_t resource = 0; m_capture->isShown && resource < m_capture->resources.size(); ++resource) {
         const SnapshotArray* known = find(resource);
         if (resource == round.chosen || (known == nullptr ? resource >= kMostOpenedUnasked : known->wasClosed()))
             continue;
-        const CapturedSnapshot* snapshot = m_capture.snapshotAt(round.event, resource);
+        const CapturedSnapshot* snapshot = m_capture->snapshotAt(round.event, resource);
         const bool isKept = known != nullptr && !breakpointOf(resource);
         if (isKept && canOpen(snapshot) && known->isAt(*snapshot))
             continue;
@@ -105,11 +115,11 @@ bool CaptureArrays::plan(const Round& round)
 
 bool CaptureArrays::begin(const Load& load)
 {
-    const bool isShown = m_capture.isShown;
-    SnapshotArray& array = load.role == Role::Before ? m_before : of(load.resource);
+    const bool isShown = m_capture->isShown;
+    SnapshotArray& array = load.role == Role::Before ? m_before : load.role == Role::Unwritten ? m_unwritten : of(load.resource);
     if (!load.snapshot) {
         // An array of a name keeps its view for the steps at which it has something to show.
-        if (load.role == Role::Before || !isShown)
+        if (load.role == Role::Before || load.role == Role::Unwritten || !isShown)
             array.close();
         return false;
     }
@@ -120,7 +130,11 @@ bool CaptureArrays::begin(const Load& load)
     const bool beginsRun = load.snapshot->shown && array.shown() && load.snapshot->shown->run != array.shown()->run;
     if (array.wasClosed() && !isAsked && !beginsRun)
         return false;
-    const QString name = toQt(m_capture.resources[load.resource].name);
+    const QString name = toQt(m_capture->resources[load.resource].name);
+    if (load.role == Role::Unwritten)
+        return array.show(*load.snapshot, tr("Never written: %1").arg(name));
+    if (load.role == Role::Before && !m_otherRun.isEmpty())
+        return array.show(*load.snapshot, tr("In %1: %2").arg(m_otherRun, name));
     if (isShown)
         return array.show(*load.snapshot, load.role == Role::Before ? tr("%1 before").arg(name) : name);
     const QString pattern = load.role == Role::Before ? tr("Before event %1: ") : tr("After event %1: ");
@@ -129,7 +143,7 @@ bool CaptureArrays::begin(const Load& load)
 
 bool CaptureArrays::isWaiting() const
 {
-    return m_before.isLoading() ||
+    return m_before.isLoading() || m_unwritten.isLoading() ||
            std::ranges::any_of(m_arrays, [](const auto& each) { return each.second.isLoading(); });
 }
 

@@ -18,12 +18,16 @@ public:
         size_t event = 0;         ///< Its index.
         size_t chosen = 0;        ///< The resource that loads first.
         bool isAsked = false;     ///< By the user, so that the chosen one opens even if they have closed it.
-        bool showsBefore = false; ///< The chosen one's earlier state too.
+        /// What the chosen one is compared with, or null: its earlier state, or that of the run named next.
+        const CapturedSnapshot* before = nullptr;
+        QString otherRun;
         bool updatesAll = true;   ///< Otherwise only what is chosen, new or compared.
     };
 
-    /// The capture outlives this. `live` is the run that it belongs to, or null.
+    /// `live` is the run that the capture belongs to, or null.
     CaptureArrays(Session& session, const Capture& capture, const LiveRun* live);
+    /// Borrows it, as the constructor does.
+    void setCapture(const Capture& capture);
 
     /// False where it was skipped or is empty.
     static bool canOpen(const CapturedSnapshot* snapshot);
@@ -40,6 +44,8 @@ public:
     /// Of a name's array.
     std::optional<size_t> resourceOf(const OpenArray* array) const;
     OpenArray* before() const { return m_before.array(); }
+    /// The mask of what the chosen one has not had written, or null.
+    OpenArray* unwritten() const { return m_unwritten.array(); }
     /// Leaves them open, as ordinary arrays.
     void forgetAll() { m_arrays.clear(); }
 
@@ -52,7 +58,7 @@ Q_SIGNALS:
 
 private:
     /// Announce stands for chosenReady().
-    enum class Role : std::uint8_t { Before, Chosen, Announce, Other };
+    enum class Role : std::uint8_t { Before, Unwritten, Chosen, Announce, Other };
     struct Load {
         Role role;
         size_t resource;
@@ -69,14 +75,16 @@ private:
     void markOtherSteps();
 
     Session& m_session;
-    const Capture& m_capture;
+    const Capture* m_capture;
     const LiveRun* m_live;
     std::map<size_t, SnapshotArray> m_arrays;
     SnapshotArray m_before;
+    SnapshotArray m_unwritten;
 
     // Of the round. A running program may have dropped its event before the round ends.
     std::deque<Load> m_loads;
     size_t m_eventNumber = 0;
+    QString m_otherRun;
     std::optional<std::int64_t> m_step; ///< Empty while following a run, whose names go at their own pace.
     std::set<size_t> m_withoutContents; ///< The names whose version cannot be opened.
     bool m_isAsked = false;

@@ -2,12 +2,12 @@
 
 #include "capture/Capture.h"
 #include "import/InputSet.h"
+#include "ui/capture/PathField.h"
 #include "ui/common/FileChooser.h"
 #include "ui/widgets/QtText.h"
 
 #include <QProcess>
 #include <QSettings>
-#include <QToolButton>
 
 namespace tb::ui {
 namespace {
@@ -35,6 +35,7 @@ CaptureDialog::CaptureDialog(QWidget* parent, std::function<void(const CaptureRe
     form()->addRow(tr("Working folder"), withBrowseButton(m_workingFolder, true));
     form()->addRow(tr("Record into"), withBrowseButton(m_folder, true));
     form()->addRow(tr("Snapshots"), row({m_afterUploads, m_afterKernels, m_atEnd}));
+    form()->addRow(QString(), m_untilNan);
     form()->addRow(tr("&Kernels"), m_kernels);
     form()->addRow(tr("&Launches"), m_launches);
     form()->addRow(tr("Size &budget"), m_budget);
@@ -46,20 +47,11 @@ CaptureDialog::CaptureDialog(QWidget* parent, std::function<void(const CaptureRe
     m_arguments->setText(parent->property(kArgumentsKey).toString());
     for (QCheckBox* box : {m_afterUploads, m_afterKernels, m_atEnd})
         box->setChecked(true);
-    watch({m_afterKernels});
+    // The range is kept from time to time, and the usual one would cut a search short unnoticed.
+    if (m_launches->text() == "0:1000")
+        m_launches->clear();
+    watch({m_afterKernels, m_untilNan});
     refresh();
-}
-
-QWidget* CaptureDialog::withBrowseButton(QLineEdit* field, bool isFolder)
-{
-    QToolButton* button =
-        iconButton("browse", isFolder ? "folder" : "open", tr("Choose: %1").arg(field->accessibleName()));
-    connect(button, &QToolButton::clicked, this, [=, this] {
-        const auto take = [field](const Path& path) { field->setText(fromPath(path)); };
-        isFolder ? chooseFolder(this, field->accessibleName(), take)
-                 : chooseFileToOpen(this, field->accessibleName(), {}, take);
-    });
-    return row({field, button});
 }
 
 Result<CaptureRequest> CaptureDialog::request() const
@@ -73,7 +65,10 @@ Result<CaptureRequest> CaptureDialog::request() const
         .keepsOutput = true};
     for (const QString& word : QProcess::splitCommand(m_arguments->text()))
         made.command.push_back(toPath(word));
-    TB_TRY(parseLaunchRange(m_launches->text().toStdString(), made.settings));
+    if (m_untilNan->isChecked())
+        made.settings.searchForNan();
+    if (!m_launches->text().trimmed().isEmpty())
+        TB_TRY(parseLaunchRange(m_launches->text().toStdString(), made.settings));
     made.settings.budget = TB_TRY(parseByteCount(m_budget->text().trimmed().toStdString()));
     TB_TRY(checkCaptureRequest(made));
     TB_TRY(checkProgramExists(made.command.front(), made.workingFolder));
@@ -82,8 +77,12 @@ Result<CaptureRequest> CaptureDialog::request() const
 
 void CaptureDialog::refresh()
 {
+    const bool searches = m_untilNan->isChecked();
+    m_launches->setPlaceholderText(searches ? tr("All; or a range such as 5000:") : tr("The first 1000; or a range such as 5000:5100"));
+    for (QCheckBox* box : {m_afterUploads, m_afterKernels, m_atEnd})
+        enableUnless(box, searches ? tr("The search for a NaN chooses its own snapshots.") : QString());
     for (QLineEdit* field : {m_kernels, m_launches})
-        enableUnless(field, m_afterKernels->isChecked() ? QString() : tr("There are no snapshots after kernels."));
+        enableUnless(field, m_afterKernels->isChecked() || searches ? QString() : tr("There are no snapshots after kernels."));
     if (const Result<CaptureRequest> made = request())
         showFine(tr("What the program prints goes to %1 in the capture's folder.").arg(kCaptureOutputName));
     else

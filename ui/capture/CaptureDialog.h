@@ -22,7 +22,6 @@ public:
     void accept() override;
 
 private:
-    QWidget* withBrowseButton(QLineEdit* field, bool isFolder);
     void refresh() override;
     Result<CaptureRequest> request() const;
 
@@ -32,8 +31,9 @@ private:
     QLineEdit* m_workingFolder = named(new QLineEdit, "workingFolder", tr("Working folder"));
     QLineEdit* m_folder = named(new QLineEdit, "folder", tr("Folder for the capture"));
     QLineEdit* m_kernels = named(new QLineEdit, "kernels");
-    QLineEdit* m_launches = named(new QLineEdit("0:1000"), "launches");
+    QLineEdit* m_launches = named(new QLineEdit, "launches");
     QLineEdit* m_budget = named(new QLineEdit("2G"), "budget");
+    QCheckBox* m_untilNan = named(new QCheckBox(tr("Only around the first kernel that makes a &NaN")), "untilNan");
     QCheckBox* m_afterUploads = named(new QCheckBox(tr("After uploads")), "afterUploads");
     QCheckBox* m_afterKernels = named(new QCheckBox(tr("After kernels")), "afterKernels");
     QCheckBox* m_atEnd = named(new QCheckBox(tr("Before destruction")), "atEnd");

@@ -1,12 +1,15 @@
 #include "ui/capture/CapturePanel.h"
 
-#include "engine/jobs/ProgramJobs.h"
-#include "model/DescriptorText.h"
+#include "ui/capture/CompareRunsDialog.h"
+#include "ui/capture/EventDetails.h"
+#include "ui/capture/LayoutDialog.h"
 #include "ui/common/FileChooser.h"
 #include "ui/widgets/QtText.h"
 #include "ui/widgets/TableText.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
+#include <QShortcut>
 #include <QSplitter>
 #include <QVBoxLayout>
 
@@ -18,27 +21,11 @@ bool isFailure(const CaptureEvent& event)
     return event.kind == CaptureEvent::Failure;
 }
 
-QString eventDetails(const Capture& capture, const CaptureEvent& event)
-{
-    QStringList lines{toQt(event.title), toQt(event.details)};
-    if (event.seconds)
-        lines << CapturePanel::tr("%1 in %2, %3 GB/s")
-                     .arg(toQt(formatBytes(event.bytes)), toQt(formatSeconds(*event.seconds)))
-                     .arg(gigabytesPerSecond(event.bytes, *event.seconds), 0, 'f', 2);
-    for (const Problem& problem : event.problems)
-        lines << toQt(problem.message + " " + problem.fix);
-    lines << toQt(capture.changesText(event));
-    if (event.kind == CaptureEvent::Launch && event.snapshots.empty())
-        lines << CapturePanel::tr("It changed no array.");
-    lines.removeAll(QString());
-    return lines.join('\n');
-}
-
 } // namespace
 
 CapturePanel::CapturePanel(Session& session)
     : m_session(session), m_live(session.engine().live()), m_folderStepper(session, nullptr),
-      m_liveStepper(session, &m_live), m_liveBar(new LiveBar(session))
+      m_liveStepper(session, &m_live), m_liveBar(new LiveBar(session)), m_history(new HistoryOfPin(session, m_folderStepper))
 {
     layOutControls();
     connectControls();
@@ -47,6 +34,7 @@ CapturePanel::CapturePanel(Session& session)
         connect(stepper, &CaptureStepper::moved, this,
                 [this, stepper] { stepper == m_stepper ? showPlace() : turnTo(*stepper); });
         connect(stepper, &CaptureStepper::reachedNan, this, &CapturePanel::reachedNan);
+        connect(stepper, &CaptureStepper::reachedElement, this, &CapturePanel::reachedElement);
     }
     turnTo(m_folderStepper);
 }
@@ -66,12 +54,16 @@ void CapturePanel::layOutControls()
     m_pause->setCheckable(true);
     m_pause->setToolTip(tr("Stay at this step while the program goes on (F6)"));
     m_changes->setCheckable(true);
+    m_runs->setCheckable(true);
+    m_runs->setToolTip(tr("Go to the first launch whose results differ from those in another capture"));
+    m_layout->setToolTip(tr("Choose the buffer's type and shape"));
     m_details->setAlignment(Qt::AlignTop);
     m_details->setMargin(4);
     m_side->setWidget(m_details);
     m_side->setWidgetResizable(true);
-    layOutBarOverSplit(this, row({m_source, m_resource, m_pause, m_slider, m_changes, m_nan, m_failure}), m_events,
+    layOutBarOverSplit(this, row({m_source, m_resource, m_layout, m_filter, m_pause, m_slider, m_changes, m_runs, m_nan, m_failure}), m_events,
                        row({m_side, m_plot}));
+    findChild<QSplitter*>()->addWidget(m_history);
     layout()->addWidget(m_liveBar);
 }
 
@@ -80,8 +72,19 @@ void CapturePanel::connectControls()
     connect(m_events->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
                 if (const std::optional<size_t> event = m_model.eventAt(index.row()); event && !m_isShowing)
-                    m_stepper->goTo(*event);
+                    m_stepper->goTo(*event, m_filter->filter().resource);
             });
+    connect(m_events, &QTreeView::clicked, this, [this](const QModelIndex& index) {
+        if (const std::optional<size_t> range = m_model.rangeAt(index.row()))
+            toggleRange(*range);
+    });
+    // Space, since Enter would come as a second click where one click activates.
+    auto* toggle = new QShortcut(Qt::Key_Space, m_events, nullptr, nullptr, Qt::WidgetShortcut);
+    connect(toggle, &QShortcut::activated, this, [this] { Q_EMIT m_events->clicked(m_events->currentIndex()); });
+    connect(m_filter, &FilterButton::filterChanged, this, &CapturePanel::listEvents);
+    connect(m_layout, &QPushButton::clicked, this, &CapturePanel::chooseLayout);
+    connect(m_runs, &QPushButton::clicked, this,
+            [this](bool compares) { compares ? compareRuns() : m_folderStepper.compareWith(nullptr); });
     connect(m_source, &QComboBox::activated, this, [this](int index) {
         CaptureStepper& chosen = index == 0 ? m_folderStepper : m_liveStepper;
         chosen.turnTo(chosen.resource());
@@ -123,28 +126,107 @@ void CapturePanel::showEvent(QShowEvent* event)
 void CapturePanel::open(const Path& folder)
 {
     m_session.run({}, ReadCapture{folder}, tr("Reading the capture"), this,
-                  [this](const Capture& capture) { adopt(capture); });
+                  [this](const OpenedCapture& opened) { adopt(opened); });
 }
 
-void CapturePanel::adopt(Capture capture)
+void CapturePanel::adopt(const OpenedCapture& opened)
 {
+    const Capture& capture = *opened.capture;
     rememberFolderOf(capture.folder);
     m_session.setTool(Tool::Pan);
     m_source->setItemText(0, fromPath((capture.folder / "").parent_path().filename()));
-    const Notes sentences = capture.summary();
-    const bool hasFailures = std::ranges::any_of(capture.events, isFailure);
-    const size_t told = hasFailures ? 1 : std::min<size_t>(sentences.size(), 3);
-    const QString text = toQt(notesText({sentences.begin(), sentences.begin() + static_cast<int>(told)})) +
-                         (hasFailures ? tr(" Some of its calls failed.") : QString());
+    const size_t told = opened.hasFailures ? 1 : std::min<size_t>(opened.summary.size(), capture.isShown ? 3 : 2);
+    const QString text = toQt(notesText({opened.summary.begin(), opened.summary.begin() + static_cast<int>(told)}));
     {
-        const QSignalBlocker blocker(m_folderStepper);
-        m_folderStepper.setCapture(std::move(capture));
+        const QSignalBlocker stepperBlocker(m_folderStepper);
+        const QSignalBlocker filterBlocker(m_filter);
+        // The list borrows the capture that is about to go.
+        m_model.setCapture(&capture, {});
+        m_folderStepper.setCapture(opened);
+        m_filter->setKernels(opened.kernels);
     }
+    m_collapsed.clear();
     turnTo(m_folderStepper);
-    m_session.tell(hasFailures ? Message{Severity::Warning, text, tr("Show Why"), [this] { goToNextFailure(); }}
-                               : Message{Severity::Note, text});
-    Q_EMIT opened();
+    m_session.tell(opened.hasFailures ? Message{Severity::Warning, text + tr(" Some of its calls failed."), tr("Show Why"), [this] { goToNextFailure(); }}
+                                      : Message{Severity::Note, text});
+    Q_EMIT this->opened();
     m_events->scrollTo(m_events->currentIndex());
+}
+
+void CapturePanel::listEvents()
+{
+    EventFilter filter = m_filter->filter();
+    filter.collapsed = m_collapsed;
+    const bool wasShowing = std::exchange(m_isShowing, true);
+    m_model.setCapture(&m_stepper->capture(), std::move(filter));
+    m_events->setCurrentIndex(m_model.indexOfEvent(m_stepper->eventIndex()));
+    m_isShowing = wasShowing;
+}
+
+void CapturePanel::toggleRange(size_t range)
+{
+    const int row = m_events->currentIndex().row();
+    const int scrolled = m_events->verticalScrollBar()->value();
+    if (m_collapsed.erase(range) == 0)
+        m_collapsed.insert(range);
+    listEvents();
+    if (m_model.rangeAt(row) == range)
+        m_events->setCurrentIndex(m_model.index(row, 0));
+    m_events->verticalScrollBar()->setValue(scrolled);
+}
+
+QString CapturePanel::whyNoLayout() const
+{
+    const std::vector<CapturedResource>& resources = m_stepper->capture().resources;
+    return !resources.empty() && resources[m_stepper->resource()].buffer ? QString()
+                                                                         : tr("Choose a buffer of a capture first.");
+}
+
+QString CapturePanel::whyNoSecondRun() const
+{
+    return isLive() || !hasEvents()           ? tr("Open a capture first.")
+           : m_stepper->capture().isUntilNan ? tr("This capture kept only its first NaN.")
+                                              : QString();
+}
+
+void CapturePanel::chooseLayout()
+{
+    const CapturePtr capture = m_folderStepper.opened().capture;
+    const size_t resource = m_folderStepper.resource();
+    const CapturedSnapshot* snapshot = capture->snapshotAt(m_folderStepper.eventIndex(), resource);
+    if (snapshot == nullptr || !snapshot->bytes)
+        snapshot = capture->snapshotAmong(capture->events.size(), resource);
+    const auto use = [=, this](const OpenedCapture& opened) {
+        if (capture != m_folderStepper.opened().capture)
+            return;
+        {
+            const QSignalBlocker blocker(m_folderStepper);
+            m_model.setCapture(opened.capture.get(), {});
+            m_folderStepper.updateCapture(opened);
+        }
+        turnTo(m_folderStepper);
+    };
+    const auto store = [=, this](const std::optional<BufferLayout>& layout) {
+        m_session.run({}, ChooseLayout{capture, resource, layout}, tr("Reading the capture"), this, use);
+    };
+    (new LayoutDialog(window(), m_session, capture->resources[resource], snapshot != nullptr ? snapshot->bytes : std::nullopt, store))->open();
+}
+
+void CapturePanel::compareRuns()
+{
+    m_runs->setChecked(m_folderStepper.comparesRuns());
+    const CapturePtr capture = m_folderStepper.opened().capture;
+    const auto show = [=, this](const std::shared_ptr<const ComparedRun>& run) {
+        if (capture != m_folderStepper.opened().capture)
+            return;
+        m_folderStepper.compareWith(run);
+        const RunComparison& found = run->comparison;
+        m_session.tell({found.isComplete ? Severity::Note : Severity::Warning,
+                        toQt(std::string(trimmed(found.text() + " " + notesText(found.notes))))});
+    };
+    (new CompareRunsDialog(window(), capture->folder, [=, this](const Path& folder, double tolerance) {
+        m_session.run({}, CompareWithRun{capture, folder, tolerance}, tr("Comparing the runs"), this, show);
+    }))->open();
 }
 
 void CapturePanel::turnTo(CaptureStepper& stepper)
@@ -152,17 +234,16 @@ void CapturePanel::turnTo(CaptureStepper& stepper)
     m_stepper = &stepper;
     const bool isShown = stepper.capture().isShown;
     m_isShowing = true;
-    m_model.setCapture(&stepper.capture());
+    listEvents();
     m_resource->clear();
     // What is shown has its step before its values.
     QHeaderView& header = *m_events->header();
     header.moveSection(header.visualIndex(3), isShown ? 2 : 3);
-    for (const auto& [column, ems] : {std::pair(0, 4), {1, isShown ? 8 : 14}, {2, 17}, {3, 15}})
+    for (const auto& [column, ems] : {std::pair(0, 4), {1, isShown ? 8 : 12}, {2, isShown ? 17 : 15}, {3, 15}})
         header.resizeSection(column, ems * fontMetrics().horizontalAdvance('m'));
-    findChild<QSplitter*>()->setSizes({isShown ? 1400 : 2000, 1000});
+    findChild<QSplitter*>()->setSizes({isShown ? 1400 : 2000, 1000, 700});
     m_source->setCurrentIndex(isLive() ? 1 : 0);
     m_source->setVisible(m_hasShownLive && !m_folderStepper.capture().folder.empty());
-    m_changes->setChecked(stepper.showsChanges());
     m_changes->setProperty("usualToolTip", isShown ? tr("Compare the array with its previous step")
                                                    : tr("Compare the array with what it was before the event"));
     for (const auto& [widget, applies] : std::initializer_list<std::pair<QWidget*, bool>>{{m_pause, isLive()},
@@ -170,7 +251,9 @@ void CapturePanel::turnTo(CaptureStepper& stepper)
                                                                                           {m_slider, isShown},
                                                                                           {m_plot, isShown},
                                                                                           {m_side, !isShown},
-                                                                                          {m_failure, !isShown}})
+                                                                                          {m_filter, !isShown && hasEvents()},
+{m_runs, !isLive() && hasEvents() && !stepper.capture().isUntilNan},
+{m_failure, stepper.opened().hasFailures}})
         widget->setVisible(applies);
     showPlace();
 }
@@ -181,7 +264,8 @@ void CapturePanel::step(int direction)
         showPlace();
         return m_slider->setValue(m_slider->value() + direction);
     }
-    m_stepper->goTo(direction < 0 ? std::max<size_t>(m_stepper->eventIndex(), 1) - 1 : m_stepper->eventIndex() + 1);
+    if (const std::optional<size_t> event = m_model.eventBeside(m_stepper->eventIndex(), direction))
+        m_stepper->goTo(*event, m_filter->filter().resource);
 }
 
 void CapturePanel::togglePause()
@@ -225,10 +309,7 @@ void CapturePanel::goToStep(double step)
 void CapturePanel::showResources()
 {
     const std::vector<CapturedResource>& resources = m_stepper->capture().resources;
-    const auto textOf = [&](size_t index) {
-        const CapturedResource& resource = resources[index];
-        return toQt(resource.name + (resource.descriptor ? ": " + summary(*resource.descriptor) : ""));
-    };
+    const auto textOf = [&](size_t index) { return resourceTitle(resources[index]); };
     for (auto index = static_cast<size_t>(m_resource->count()); index < resources.size(); ++index)
         m_resource->addItem(textOf(index));
     // Nothing is set without need, since that would move an open list under the user's hand.
@@ -238,6 +319,8 @@ void CapturePanel::showResources()
     }
     if (const auto chosen = static_cast<int>(m_stepper->resource()); chosen != m_resource->currentIndex())
         m_resource->setCurrentIndex(chosen);
+    if (!resources.empty() && !m_stepper->capture().isShown)
+        m_filter->setResource(m_stepper->resource(), resources[m_stepper->resource()].name);
 }
 
 void CapturePanel::showVersions()
@@ -275,24 +358,34 @@ void CapturePanel::showPlace()
     showResources();
     showVersions();
     m_isShowing = false;
+    showControls();
+    if (capture.isShown)
+        return;
+    QStringList parts{hasEvents() ? eventDetails(capture, capture.events[m_stepper->eventIndex()]) : QString(),
+                      m_stepper->whyNotShown(),
+                      capture.resources.empty() ? QString() : layoutOrigin(capture.resources[m_stepper->resource()]),
+                      capture.folder.empty()
+                          ? tr("File > Capture Program records the buffers and arrays of your own CUDA program.\n\n"
+                               "What a running program shows with tb.show appears here too.")
+                          : toQt(notesText(m_stepper->opened().summary, "\n"))};
+    parts.removeAll(QString());
+    m_details->setText(parts.join("\n\n"));
+}
+
+void CapturePanel::showControls()
+{
+    const Capture& capture = m_stepper->capture();
     m_pause->setChecked(m_live.pausedAt().has_value());
+    m_changes->setChecked(m_stepper->showsChanges());
+    m_runs->setChecked(m_stepper->comparesRuns());
+    m_layout->setVisible(!capture.resources.empty() && capture.resources.back().buffer);
+    enableUnless(m_layout, whyNoLayout());
     m_liveBar->refresh();
     const QString noArrays = capture.resources.empty() ? tr("There is no captured array.") : QString();
     enableUnless(m_resource, noArrays);
     enableUnless(m_changes, noArrays);
     const QString noNan = capture.isShown ? tr("Nothing that was shown has a NaN.") : tr("No kernel left a new NaN.");
     enableUnless(m_nan, m_stepper->firstNan() ? QString() : noNan);
-    if (capture.isShown)
-        return;
-    enableUnless(m_failure, std::ranges::any_of(capture.events, isFailure) ? QString() : tr("No call failed."));
-    QStringList parts{hasEvents() ? eventDetails(capture, capture.events[m_stepper->eventIndex()]) : QString(),
-                      m_stepper->whyNotShown(),
-                      capture.folder.empty()
-                          ? tr("File > Capture Program records the arrays of your own CUDA program.\n\n"
-                               "What a running program shows with tb.show appears here too.")
-                          : toQt(notesText(capture.summary(), "\n"))};
-    parts.removeAll(QString());
-    m_details->setText(parts.join("\n\n"));
 }
 
 } // namespace tb::ui

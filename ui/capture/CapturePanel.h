@@ -3,6 +3,8 @@
 #include "ui/capture/CaptureStepper.h"
 #include "ui/capture/EventModel.h"
 #include "ui/capture/FiguresPlot.h"
+#include "ui/capture/FilterButton.h"
+#include "ui/capture/HistoryOfPin.h"
 #include "ui/capture/LiveBar.h"
 
 #include <QPushButton>
@@ -31,12 +33,19 @@ public:
     /// Pauses the timeline of the running programs at its end, or resumes it.
     void togglePause();
     void saveRun() { m_liveBar->saveRun(); }
+    /// Why not, or nothing.
+    QString whyNoLayout() const;
+    QString whyNoSecondRun() const;
+    /// Both open a dialog.
+    void chooseLayout();
+    void compareRuns();
     QSize sizeHint() const override { return {600, 120}; }
 
 Q_SIGNALS:
     /// A capture, or the first thing that a program has shown.
     void opened();
     void reachedNan();
+    void reachedElement(const tb::Index& index);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -46,7 +55,9 @@ private:
     void connectControls();
     void connectLiveRun();
     bool isLive() const { return m_stepper == &m_liveStepper; }
-    void adopt(Capture capture);
+    void adopt(const OpenedCapture& opened);
+    void listEvents();
+    void toggleRange(size_t range);
     void turnTo(CaptureStepper& stepper);
     void goToNextFailure();
     void goToStep(double step);
@@ -54,6 +65,7 @@ private:
     void showPlace();
     void showResources();
     void showVersions();
+    void showControls();
 
     Session& m_session;
     LiveRun& m_live;
@@ -61,6 +73,7 @@ private:
     CaptureStepper m_liveStepper;
     CaptureStepper* m_stepper = &m_folderStepper;
     EventModel m_model;
+    std::set<size_t> m_collapsed; ///< Ranges.
     QTimer m_refresh;               ///< A running program is faster than anyone reads.
     std::vector<size_t> m_versions; ///< The numbers of the chosen name's events, for the slider.
     bool m_isShowing = false;       ///< The controls change because the place has, and not by the user's hand.
@@ -69,15 +82,19 @@ private:
     QTreeView* m_events = named(new QTreeView, "captureEvents", tr("Events"));
     QComboBox* m_source = named(new QComboBox, "captureSource", tr("The timeline to show"));
     QComboBox* m_resource = named(new QComboBox, "captureArray", tr("The array to show"));
+    QPushButton* m_layout = named(new QPushButton(tr("Layout…")), "captureLayout");
+    FilterButton* m_filter = new FilterButton;
     QPushButton* m_pause = named(new QPushButton(tr("Pause")), "livePause");
     QSlider* m_slider = named(new QSlider(Qt::Horizontal), "captureVersion", tr("Version"));
     QPushButton* m_changes = named(new QPushButton(tr("Show Changes")), "captureChanges");
+    QPushButton* m_runs = named(new QPushButton(tr("Compare Runs…")), "captureRuns");
     QPushButton* m_nan = named(new QPushButton(tr("First NaN")), "captureNan");
     QPushButton* m_failure = named(new QPushButton(tr("Next Failure")), "captureFailure");
     QLabel* m_details = plainLabel("captureDetails");
     QScrollArea* m_side = named(new QScrollArea, "captureSide", tr("Details of the event"));
     FiguresPlot* m_plot = named(new FiguresPlot, "capturePlot", tr("Figures by step"));
     LiveBar* m_liveBar;
+    HistoryOfPin* m_history;
 };
 
 } // namespace tb::ui

@@ -37,18 +37,31 @@ CaptureStepper::CaptureStepper(Session& session, LiveRun* live)
     });
 }
 
-void CaptureStepper::setCapture(Capture capture)
+void CaptureStepper::updateCapture(OpenedCapture opened)
+{
+    m_opened = std::move(opened);
+    m_arrays.setCapture(capture());
+    // The other run's buffers have their layouts from before.
+    m_otherRun.reset();
+    goTo(eventIndex(), std::min(m_resource, std::max<size_t>(capture().resources.size(), 1) - 1));
+}
+
+void CaptureStepper::setCapture(OpenedCapture opened)
 {
     // The names of one capture say nothing about those of the next.
-    if (m_capture.isShown || capture.isShown)
+    if (capture().isShown || opened.capture->isShown)
         m_arrays.forgetAll();
-    m_capture = std::move(capture);
+    m_opened = std::move(opened);
+    m_arrays.setCapture(capture());
+    m_otherRun.reset();
     m_resource = 0;
-    const std::vector<CaptureEvent>& events = m_capture.events;
+    const std::vector<CaptureEvent>& events = capture().events;
+    if (capture().madeNan)
+        return goToFirstNan();
     size_t start = 0;
     for (size_t index = 0; index < events.size(); ++index)
         start = events[index].snapshots.empty() ? start : index;
-    goTo(start, m_capture.isShown && !events.empty() ? events.front().resource : std::nullopt);
+    goTo(start, capture().isShown && !events.empty() ? events.front().resource : std::nullopt);
 }
 
 size_t CaptureStepper::eventIndex() const
@@ -98,15 +111,20 @@ void CaptureStepper::turnTo(size_t resource)
 std::optional<std::pair<size_t, size_t>> CaptureStepper::firstNan() const
 {
     if (m_live == nullptr || !m_live->firstNan())
-        return m_live == nullptr ? m_capture.firstNan() : std::nullopt;
+        return m_live == nullptr ? m_opened.firstNan : std::nullopt;
     const size_t index = capture().indexOf(*m_live->firstNan());
     return std::pair(index, *capture().events[index].resource);
 }
 
 void CaptureStepper::goToFirstNan()
 {
-    if (const auto nan = firstNan())
-        goToNanAt(nan->first, nan->second);
+    const auto nan = firstNan();
+    if (!nan)
+        return;
+    // Its inputs' NaNs or leftovers may come before it.
+    if (capture().madeNan && capture().resources[nan->second].buffer)
+        m_soughtElement = capture().indexOfMadeNan();
+    goToNanAt(nan->first, nan->second);
 }
 
 void CaptureStepper::goToNanAt(size_t event, size_t resource)
@@ -119,7 +137,27 @@ void CaptureStepper::setShowsChanges(bool shows)
 {
     m_showsChanges = shows;
     m_hasCompared = false;
+    m_otherRun.reset();
     turnTo(m_resource);
+}
+
+void CaptureStepper::compareWith(std::shared_ptr<const ComparedRun> run)
+{
+    m_otherRun = std::move(run);
+    m_showsChanges = m_hasCompared = false;
+    if (!m_otherRun || !m_otherRun->comparison.first)
+        return turnTo(m_resource);
+    const RunDifference& first = *m_otherRun->comparison.first;
+    if (first.resource && capture().resources[*first.resource].buffer)
+        m_soughtElement = first.index;
+    goTo(first.event, first.resource);
+}
+
+const CapturedSnapshot* CaptureStepper::comparedAt(size_t event, size_t resource) const
+{
+    if (m_otherRun)
+        return m_otherRun->comparison.alignment.counterpart(capture(), *m_otherRun->second, event, resource);
+    return m_showsChanges ? capture().snapshotBefore(event, resource) : nullptr;
 }
 
 QString CaptureStepper::whyNotShown() const
@@ -128,8 +166,10 @@ QString CaptureStepper::whyNotShown() const
         return {};
     const QString name = toQt(capture().resources[m_resource].name);
     const CapturedSnapshot* snapshot = capture().snapshotAt(eventIndex(), m_resource);
+    if (snapshot == nullptr && capture().isUntilNan)
+        return tr("%1 has no snapshot here: only the launch that makes a NaN has any.").arg(name);
     if (snapshot == nullptr)
-        return tr("%1 has no snapshot up to this event.").arg(name);
+        return tr("%1 has no snapshot up to this event: nothing has been seen to write it.").arg(name);
     if (!snapshot->hasContents())
         return tr("The snapshot of %1 was skipped, because %2.").arg(name, toQt(snapshot->skipped));
     return CaptureArrays::canOpen(snapshot) ? QString()
@@ -193,7 +233,8 @@ void CaptureStepper::beginRound()
     const bool isComplete = m_arrays.plan({.event = event,
                                            .chosen = m_resource,
                                            .isAsked = m_choosesArray,
-                                           .showsBefore = m_showsChanges,
+                                           .before = comparedAt(event, m_resource),
+                                           .otherRun = m_otherRun ? fromPath((m_otherRun->second->folder / "").parent_path().filename()) : QString(),
                                            .updatesAll = areDue});
     if (areDue) {
         m_sinceOthers.start();
@@ -209,9 +250,18 @@ bool CaptureStepper::isBehind() const
     return m_arrays.isLoading() || m_pace.isAsked() || m_othersTimer.isActive();
 }
 
+void CaptureStepper::markUnwritten(Pane& pane)
+{
+    // An overlay of the user's own stays.
+    if (OpenArray* mask = m_arrays.unwritten();
+        mask != nullptr && !pane.overlay() && checkOverlay(pane.descriptor(), mask->descriptor()))
+        pane.setOverlay(PaneOverlay{mask, {OverlayStyle::Fill, 0.7}});
+}
+
 void CaptureStepper::arrange()
 {
     const bool seeksNan = std::exchange(m_seeksNan, false);
+    const std::optional<Index> element = std::exchange(m_soughtElement, std::nullopt);
     const bool isAsked = std::exchange(m_choosesArray, false);
     OpenArray* array = m_arrays.of(m_resource).array();
     OpenArray* before = m_arrays.before();
@@ -224,7 +274,7 @@ void CaptureStepper::arrange()
     if (isAsked)
         m_session.setCurrent(array);
     Pane& pane = *m_session.arrays().paneOf(array);
-    if (const Sampler* sampler = capture().isShown ? nullptr : capture().samplerAt(eventIndex(), m_resource);
+    if (const Sampler* sampler = !capture().resources[m_resource].descriptor ? nullptr : capture().samplerAt(eventIndex(), m_resource);
         sampler != nullptr && std::exchange(m_appliedSampler, *sampler) != *sampler)
         pane.setView(withSampling(pane.descriptor(), pane.view(),
                                   fittedTo(pane.descriptor(), Sampling{*sampler, pane.view().sampling.method})));
@@ -238,10 +288,13 @@ void CaptureStepper::arrange()
         comparisons.start(*array, *before);
         pane.show(PaneShows::Errors);
     }
-    if (seeksNan) {
+    markUnwritten(pane);
+    if (seeksNan)
         pane.changeView([](ViewSettings& view) { view.marks |= texel::mark::kNan; });
+    if (element && array->slice())
+        Q_EMIT reachedElement(*element);
+    else if (seeksNan)
         Q_EMIT reachedNan();
-    }
     Q_EMIT arrived();
 }
 

@@ -6,15 +6,11 @@
 namespace tb::ui {
 namespace {
 
-ArraySource sourceOf(const CapturedSnapshot& snapshot)
+/// What a tensor's slicing and view are good for. It is the same for all arrays.
+std::pair<Index, std::string> shapeOfBuffer(const CapturedSnapshot& snapshot)
 {
-    if (!snapshot.shown)
-        return ImportRequest{{snapshot.file}};
-    ImportRequest request = requestToOpen({snapshot.file});
-    request.reading.slice.axes = snapshot.shown->settings.axes;
-    if (const Result<Content> content = parseContent(snapshot.shown->settings.content))
-        request.content = *content;
-    return request;
+    return snapshot.bytes ? std::pair(snapshot.bytes->layout.shape, snapshot.bytes->layout.axes)
+                          : std::pair<Index, std::string>();
 }
 
 /// Only what the program has changed, so that the user's own choices hold while it says the same.
@@ -33,6 +29,18 @@ void applyChanges(const ShowSettings& now, const ShowSettings& before, ViewSetti
 }
 
 } // namespace
+
+ImportRequest requestForSnapshot(const CapturedSnapshot& snapshot)
+{
+    if (!snapshot.shown && !snapshot.bytes)
+        return {{snapshot.file}};
+    ImportRequest request = requestToOpen({snapshot.file});
+    const ShowSettings settings = snapshot.shown ? snapshot.shown->settings : ShowSettings();
+    request.reading.slice.axes = settings.axes;
+    if (const Result<Content> content = parseContent(settings.content))
+        request.content = *content;
+    return request;
+}
 
 bool SnapshotArray::isUsers() const
 {
@@ -92,6 +100,8 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
 {
     if (isUsers())
         leaveToUser();
+    if (m_array && shapeOfBuffer(snapshot) != shapeOfBuffer(m_snapshot))
+        close();
     const bool isSame = isAt(snapshot);
     const bool isSameName = std::exchange(m_name, name) == name;
     if (m_array && !isSameName)
@@ -102,7 +112,7 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
     m_snapshot = snapshot;
     m_isLoading = true;
     if (!m_array) {
-        open(snapshot.file.empty() ? ArrayOrigin(snapshot.shown) : ArrayOrigin(sourceOf(snapshot)));
+        open(snapshot.file.empty() ? ArrayOrigin(snapshot.shown) : ArrayOrigin(ArraySource(requestForSnapshot(snapshot))));
         return true;
     }
     // It goes with the array, so the loading ends also where the user closes that meanwhile.
@@ -118,7 +128,7 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
     const bool dropsEdits = std::exchange(m_deliveredEdits, std::nullopt).has_value();
     m_session.engine().send(m_array->id(),
                             snapshot.file.empty() ? ShowVersion{snapshot.shown, dropsEdits}
-                                                  : ShowVersion{sourceOf(snapshot)},
+                                                  : ShowVersion{ArraySource(requestForSnapshot(snapshot))},
                             {waiting, done});
     return true;
 }

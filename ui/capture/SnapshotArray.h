@@ -5,6 +5,9 @@
 
 namespace tb::ui {
 
+/// For a snapshot that has a file.
+ImportRequest requestForSnapshot(const CapturedSnapshot& snapshot);
+
 /// One open array that shows snapshot after snapshot, and so keeps its view. Once the user has edited or saved it, it
 /// is theirs, and the next snapshot opens another.
 class SnapshotArray : public QObject {

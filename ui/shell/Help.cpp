@@ -3,6 +3,8 @@
 #include "ui/batch/BatchDialog.h"
 #include "ui/bench/PlanDialog.h"
 #include "ui/capture/CaptureDialog.h"
+#include "ui/capture/CompareRunsDialog.h"
+#include "ui/capture/LayoutDialog.h"
 #include "ui/common/NewArrayDialog.h"
 #include "ui/help/Manual.h"
 #include "ui/help/ManualWindow.h"
@@ -45,12 +47,13 @@ bool isDialogOfKind(const QDialog& dialog)
 
 QString pageForDialog(const QDialog& dialog)
 {
-    const std::array<std::pair<bool, const char*>, 12> pages{{
+    const std::array<std::pair<bool, const char*>, 13> pages{{
         {isDialogOfKind<BatchDialog>(dialog), "batches.md"},
         {isDialogOfKind<ImportDialog>(dialog), "importing.md"},
         {isDialogOfKind<SaveDialog>(dialog), "saving.md"},
         {isDialogOfKind<NewArrayDialog>(dialog), "descriptors.md"},
         {isDialogOfKind<CaptureDialog>(dialog), "capture.md"},
+        {isDialogOfKind<LayoutDialog>(dialog) || isDialogOfKind<CompareRunsDialog>(dialog), "captured-buffers.md"},
         {isDialogOfKind<PlanDialog>(dialog), "benchmark.md"},
         {isDialogOfKind<BufferDialog>(dialog), "opencl.md"},
         {dialog.findChild<QWidget*>("curve") != nullptr, "values.md"},

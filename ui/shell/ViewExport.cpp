@@ -23,16 +23,14 @@ Viewport viewportOfPanes(const MenuContext& c)
 
 ArrayVersion versionOf(const CapturedSnapshot& snapshot)
 {
-    if (snapshot.file.empty())
-        return snapshot.shown;
-    return snapshot.shown ? requestToOpen({snapshot.file}) : ImportRequest{{snapshot.file}};
+    return snapshot.file.empty() ? ArrayVersion(snapshot.shown) : requestForSnapshot(snapshot);
 }
 
 /// An array on the canvas that a capture moves from step to step.
 struct SteppedArray {
     ArrayId id;
     size_t resource;
-    bool isBefore; ///< It has the version before the step's.
+    bool isBefore; ///< It has the version before the step's, or the other run's.
 };
 
 std::vector<SteppedArray> steppedArrays(const MenuContext& c, const CaptureStepper& stepper)
@@ -67,7 +65,7 @@ RecordedSteps recordedSteps(const MenuContext& c)
     for (size_t index = 0; !stepped.empty() && index < capture.events.size(); ++index) {
         const CaptureEvent& event = capture.events[index];
         const auto snapshotOf = [&](const SteppedArray& array) {
-            return array.isBefore ? capture.snapshotBefore(index, array.resource)
+            return array.isBefore ? panel->stepper().comparedAt(index, array.resource)
                                   : capture.snapshotAt(index, array.resource);
         };
         if (std::ranges::count(event.snapshots, stepped.front().resource, &CapturedSnapshot::resource) == 0 ||
@@ -77,7 +75,7 @@ RecordedSteps recordedSteps(const MenuContext& c)
                                            : fmt::format("event {}", event.number));
         for (const SteppedArray& array : stepped) {
             RecordedSteps::Track& track = steps.tracks[array.id];
-            track.name = capture.resources[array.resource].name + (array.isBefore ? " before" : "");
+            track.name = capture.resources[array.resource].name + (!array.isBefore ? "" : panel->stepper().comparesRuns() ? " in the other run" : " before");
             track.versions.push_back(versionOf(*snapshotOf(array)));
         }
     }

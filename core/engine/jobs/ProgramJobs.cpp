@@ -20,9 +20,4 @@ Result<void> SaveRun::run(JobContext& context) const
     return attempting("save the run", saveRun(capture, request, context.progress));
 }
 
-Result<Capture> ReadCapture::run(JobContext& /*context*/) const
-{
-    return readCapture(folder);
-}
-
 } // namespace tb

@@ -28,9 +28,4 @@ struct SaveRun {
     Result<void> run(JobContext& context) const;
 };
 
-struct ReadCapture {
-    Path folder;
-    Result<Capture> run(JobContext& context) const;
-};
-
 } // namespace tb

@@ -8,6 +8,7 @@ namespace tb {
 
 Reader astcReader();
 Reader bmpReader();
+Reader bufferViewReader();
 Reader cubeTableReader();
 Reader ddsReader();
 Reader exrReader();

@@ -1,0 +1,36 @@
+#include "app/agent/Watched.h"
+
+#include "model/Layout.h"
+
+namespace tb::agent {
+
+CaptureRecord Span::record() const
+{
+    return buffer != nullptr ? CaptureRecord{{"buffer", buffer->id}, {"offset", begin}}
+                             : CaptureRecord{{"resource", array->id}};
+}
+
+Span spanOf(Buffer& buffer, size_t offset)
+{
+    // JAX takes most of the GPU in one allocation.
+    constexpr size_t kLongestInPool = 512 * kMiB;
+    if (!buffer.isPool)
+        return {.buffer = &buffer, .end = buffer.bytes, .type = buffer.declaredType};
+    const bool isOneTensor = offset == 0 && buffer.bytes <= 4 * kLongestInPool;
+    return {.buffer = &buffer,
+            .begin = offset,
+            .end = isOneTensor ? buffer.bytes : std::min(buffer.bytes, offset + kLongestInPool)};
+}
+
+Span spanOf(Resource& array)
+{
+    using enum texel::ElementType;
+    const Encoding encoding = array.descriptor.format.encoding();
+    return {.array = &array,
+            .end = arrayBytes(array.descriptor),
+            .type = encoding == Encoding::F32   ? F32
+                    : encoding == Encoding::F16 ? F16
+                                                : U8};
+}
+
+} // namespace tb::agent
