@@ -14,7 +14,7 @@ cd build/fuzz
 # Random bytes would hardly ever get past the codebooks of Basis Universal.
 mkdir -p corpus/ktx2
 cp "$root"/tests/data/basis/*.ktx2 corpus/ktx2
-(($# > 0)) || set -- astc cube dds flo frame hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors series tga y4m
+(($# > 0)) || set -- astc buffer cube dds flo frame hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors series tga y4m
 # shellcheck disable=SC2016 # expanded by the inner shell
 printf '%s\n' "$@" | xargs -P "$(nproc)" -I{} bash -c '
     mkdir -p "corpus/$1"

@@ -63,6 +63,9 @@ Result<void> checkReadable(const Descriptor& descriptor)
 
 Result<void> enqueueRead(const Resource& resource, const Block& to, CUstream stream)
 {
+    // Another API may have taken it back, and the driver would then read the address as the host's.
+    if (resource.address != 0 && driver().cuMemGetAddressRange(nullptr, nullptr, resource.address) != CUDA_SUCCESS)
+        return fail(ErrorKind::BadArgument, "the memory under the texture was gone");
     CUdeviceptr address = to.address;
     for (size_t level = 0; level < resource.descriptor.levelCount(); ++level) {
         TB_TRY(readLevel(resource, level, {address, to.isOnHost}, stream));
@@ -75,8 +78,8 @@ Result<void> readArray(const Resource& resource, const HostImage& image)
 {
     CUstream stream = nullptr;
     TB_TRY(TB_AGENT_CALL(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
-    const Result<void> outcome =
-        enqueueRead(resource, {.address = reinterpret_cast<CUdeviceptr>(image.level(0).data()), .isOnHost = true}, stream);
+    const Result<void> outcome = enqueueRead(
+        resource, {.address = reinterpret_cast<CUdeviceptr>(image.level(0).data()), .isOnHost = true}, stream);
     const Result<void> arrived = TB_AGENT_CALL(cuStreamSynchronize, stream);
     driver().cuStreamDestroy(stream);
     return outcome ? arrived : outcome;

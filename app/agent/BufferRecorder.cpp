@@ -25,8 +25,9 @@ size_t BufferRecorder::listed(Buffer& buffer)
     if (std::exchange(buffer.isListed, true))
         return buffer.id;
     ++m_listings;
-    CaptureRecord fields{{"call", buffer.call},       {"buffer", buffer.id},   {"kind", Buffer::kKindNames[buffer.kind]},
-                         {"address", buffer.address}, {"bytes", buffer.bytes}, {"pool", buffer.isPool}};
+    CaptureRecord fields{
+        {"call", buffer.call},       {"buffer", buffer.id},   {"kind", Buffer::kKindNames[buffer.kind]},
+        {"address", buffer.address}, {"bytes", buffer.bytes}, {"pool", buffer.isPool}};
     if (const std::optional<ByteBox>& rows = buffer.rows)
         fields.update(
             {{"width_bytes", rows->width}, {"height", rows->height}, {"depth", rows->depth}, {"pitch", rows->pitch}});
@@ -105,6 +106,10 @@ void BufferRecorder::freeing(std::string_view call, CUdeviceptr address, size_t 
             ++m_listings;
             storeLast(m_log.add("free", {{"call", call}, {"buffer", buffer->id}}), *buffer);
         }
+        // Our kernels may still be reading it, and only a plain free waits for them.
+        if (const ScopedContext scope(buffer->context);
+            buffer->kind != Buffer::Plain && buffer->shadow.coveredBytes() > 0)
+            m_watcher.waiter().awaitTrailingWork();
         const auto [kind, start, end, device] =
             std::tuple(buffer->kind, buffer->address, buffer->address + buffer->bytes, buffer->device);
         m_new.erase(start);
@@ -140,9 +145,13 @@ void BufferRecorder::copying(const CopyCall& copy)
     if (!bindToCurrentContext(*source) || !check(span))
         return;
     listed(*source);
-    span.contents().hasWrites = true;
-    span.contents().end = std::max(span.contents().end, box.end());
-    m_watcher.storeEarlierChanges({&span, 1});
+    Contents& contents = span.contents();
+    contents.end = std::max(contents.end, box.end());
+    if (std::exchange(contents.hasWrites, true))
+        return m_watcher.storeEarlierChanges({&span, 1});
+    // No change has been seen, but a kernel may have written the values that were there.
+    contents.hasKernelChanges = source->createdAt != m_watcher.epoch();
+    m_watcher.store(m_log.add("change", {{"before", "read"}}), span);
 }
 
 void BufferRecorder::copied(const CopyCall& copy, std::optional<size_t> event)

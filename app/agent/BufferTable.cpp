@@ -78,7 +78,8 @@ bool hasPoolingFramework()
     static Search search;
     search.isFirst = true;
     const auto look = [](dl_phdr_info* library, size_t /*size*/, void* /*data*/) {
-        if (std::exchange(search.isFirst, false) && std::exchange(search.loads, library->dlpi_adds) == library->dlpi_adds)
+        if (std::exchange(search.isFirst, false) &&
+            std::exchange(search.loads, library->dlpi_adds) == library->dlpi_adds)
             return 1;
         for (const char* part : {"/libc10_cuda.so", "/cupy/cuda/memory.", "/xla_cuda_plugin.so", "/libtensorflow",
                                  "/librmm.so", "/libonnxruntime_providers_cuda.so"})

@@ -49,7 +49,8 @@ Handlers arrayHandlers();
 Handlers memoryHandlers();
 Handlers copyHandlers();
 Handlers streamHandlers();
-/// Even a callback that does nothing slows a launch, so these are only for settings that follow launches.
+/// Even a callback that does nothing slows a launch, so these are only for settings that follow launches, or that put
+/// snapshots off until one.
 Handlers launchHandlers();
 /// For the calls that the runtime refuses before they reach the driver.
 Handlers runtimeHandlers();

@@ -7,7 +7,8 @@
 
 namespace tb::agent {
 
-/// The kernels take memory in pieces of this size. Each has a byte in a mask, with a bit for each word that was written.
+/// The kernels take memory in pieces of this size. Each has a byte in a mask, with a bit for each word that was
+/// written.
 constexpr size_t kGranuleBytes = 16;
 constexpr unsigned kAllWordsWritten = 0xf;
 constexpr unsigned kCheckThreads = 256;

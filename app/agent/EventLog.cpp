@@ -55,8 +55,10 @@ size_t EventLog::write(std::string_view type, CaptureRecord fields)
 {
     const double time = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
     const std::string rest = fields.dump(-1, ' ', false, CaptureRecord::error_handler_t::replace);
-    const std::string line = fmt::format(R"({{"type":"{}","id":{},"time":{:.9f}{}{})" "\n", type, m_lines, time,
-                                         fields.empty() ? "" : ",", std::string_view(rest).substr(1));
+    const std::string line =
+        fmt::format(R"({{"type":"{}","id":{},"time":{:.9f}{}{})"
+                    "\n",
+                    type, m_lines, time, fields.empty() ? "" : ",", std::string_view(rest).substr(1));
     constexpr size_t kLastLineBytes = 256;
     constexpr size_t kBytesBetweenLooks = 32 * kKiB;
     if (m_bytes + line.size() + kLastLineBytes > m_mostBytes)

@@ -95,7 +95,7 @@ void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_Call
 
 Handlers driverHandlers(const CaptureSettings& settings)
 {
-    Handlers all = settings.followsLaunches() ? launchHandlers() : Handlers();
+    Handlers all = settings.followsLaunches() || settings.afterUploads ? launchHandlers() : Handlers();
     for (Handlers more : {arrayHandlers(), memoryHandlers(), copyHandlers(), streamHandlers()})
         all.merge(more);
     return all;

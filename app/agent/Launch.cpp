@@ -1,5 +1,7 @@
 #include "app/agent/Launch.h"
 
+#include "app/agent/CopyCall.h"
+
 #include <cstring>
 #include <cxxabi.h>
 
@@ -58,16 +60,20 @@ std::vector<std::byte> readArguments(const Kernel& kernel, void** pointers, void
 
 Kernel& LaunchReader::kernelOf(void* function, const char* symbol)
 {
+    if (const auto known = m_kernels.find(function); known != m_kernels.end())
+        return known->second;
     for (const auto ask : driver().getName) {
         if (const char* name = nullptr; symbol == nullptr && ask != nullptr && ask(&name, function) == CUDA_SUCCESS)
             symbol = name;
     }
-    symbol = symbol != nullptr ? symbol : "unnamed kernel";
-    auto& bySymbol = m_kernels[function];
-    if (const auto known = bySymbol.find(std::string_view(symbol)); known != bySymbol.end())
-        return known->second;
-    const std::string name = demangled(symbol);
-    return bySymbol[symbol] = {symbol, name, askParameters(function, name)};
+    const std::string name = symbol != nullptr ? demangled(symbol) : "unnamed kernel";
+    return m_kernels[function] = {name, askParameters(function, name)};
+}
+
+void LaunchReader::forgetKernels()
+{
+    if (!m_kernels.empty())
+        m_forgotten.push_back(std::exchange(m_kernels, {}));
 }
 
 LaunchPtr LaunchReader::ofKernel(void* function, const char* symbol, KernelCall call, void** pointers, void** extra)
@@ -113,11 +119,13 @@ bool LaunchReader::addNode(CUgraphNode node, Launch& launch)
         if (copy.dstMemoryType == CU_MEMORYTYPE_ARRAY)
             launch.writtenArrays.push_back(copy.dstArray);
         else if (copy.dstMemoryType != CU_MEMORYTYPE_HOST)
-            launch.writtenMemory.push_back(copy.dstDevice);
+            launch.writtenMemory.push_back(CopySide{copy.dstMemoryType, nullptr, copy.dstDevice, copy.dstXInBytes,
+                                                    copy.dstY, copy.dstZ, copy.dstPitch, copy.dstHeight}
+                                               .boxIn(0, {copy.WidthInBytes, copy.Height, copy.Depth}));
     } else if (CUDA_MEMSET_NODE_PARAMS memset{}; type == CU_GRAPH_NODE_TYPE_MEMSET) {
         if (driver().cuGraphMemsetNodeGetParams(node, &memset) != CUDA_SUCCESS)
             return false;
-        launch.writtenMemory.push_back(memset.dst);
+        launch.writtenMemory.push_back({memset.dst, memset.width * memset.elementSize, memset.height, 1, memset.pitch});
     } else if (CUgraph child = nullptr; type == CU_GRAPH_NODE_TYPE_GRAPH) {
         if (driver().cuGraphChildGraphNodeGetGraph(node, &child) != CUDA_SUCCESS)
             return false;

@@ -2,9 +2,11 @@
 
 // A launch as the program has asked for it.
 
+#include "app/agent/CheckJob.h"
 #include "app/agent/Driver.h"
 #include "capture/KernelSignature.h"
 
+#include <list>
 #include <map>
 
 namespace tb::agent {
@@ -15,11 +17,11 @@ struct Kernel {
         size_t bytes = 0;
     };
 
-    std::string symbol;
     std::string name; ///< Demangled.
     std::vector<Parameter> parameters;
     std::optional<bool> isMatched; ///< By the settings' pattern, once that has been tried.
     bool hasBeenListed = false;
+    int stalls = 0; ///< So many of its latest launches have outlasted our patience.
     /// Of what the pointers without a declared type lead to, by their places among the arguments' bytes.
     std::map<size_t, std::optional<ElementType>> guessedTypes;
 };
@@ -38,10 +40,11 @@ struct Launch {
     std::vector<KernelCall> calls;
     bool isGraph = false;
     // What a graph's copies and memsets write.
-    std::vector<CUdeviceptr> writtenMemory;
+    std::vector<ByteBox> writtenMemory; ///< Their offsets are addresses.
     std::vector<CUarray> writtenArrays;
     bool mayWriteAnything = false; ///< Some of its arguments are not known.
-    std::optional<size_t> event;   ///< Where the log has a graph's calls.
+    bool hasRun = false;
+    std::optional<size_t> event; ///< Where the log has a graph's calls.
 };
 using LaunchPtr = std::shared_ptr<Launch>;
 
@@ -59,6 +62,8 @@ public:
     /// Without parameters, the node has been changed in a way that we do not follow.
     void changeNode(CUgraphExec graph, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* parameters);
     void forget(CUgraphExec graph) { m_graphs.erase(graph); }
+    /// For when a module ends, since its handles are used again. Launches and graphs keep the kernels that they have.
+    void forgetKernels();
 
 private:
     Kernel& kernelOf(void* function, const char* symbol);
@@ -66,8 +71,8 @@ private:
     void addNodes(CUgraph graph, Launch& launch);
     bool addNode(CUgraphNode node, Launch& launch);
 
-    /// By symbol too, since a handle is used again once its module is unloaded.
-    std::map<void*, std::map<std::string, Kernel, std::less<>>> m_kernels;
+    std::map<void*, Kernel> m_kernels; ///< By their handles.
+    std::list<std::map<void*, Kernel>> m_forgotten;
     Kernel m_graphKernel{.name = "CUDA graph"};
     std::map<CUgraphExec, LaunchPtr> m_graphs;
 };

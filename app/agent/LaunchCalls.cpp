@@ -7,8 +7,12 @@ void onLaunch(const Call& call, CUstream given, const std::function<LaunchPtr()>
 {
     if (!call.isBeginning())
         return call.launches.launched(call.status());
-    if (CUstream stream = call.streamFor(given); !call.recorder.isCapturing(stream))
-        call.during = call.launches.launching(read(), stream) ? During::Locked : During::Unwatched;
+    CUstream stream = call.streamFor(given);
+    if (call.recorder.isCapturing(stream))
+        return;
+    if (!call.recorder.settings().followsLaunches())
+        return call.recorder.beforeLaunch();
+    call.during = call.launches.launching(read(), stream) ? During::Locked : During::Unwatched;
 }
 
 template <class Sizes>
@@ -32,8 +36,8 @@ Handlers graphHandlers()
         onLaunch(call, p.hStream, [&] { return call.launches.reader().ofGraph(p.hGraph); });
     };
     // The calls of each group begin with the same parameters.
-    all["cuGraphInstantiate"] = all["cuGraphInstantiateWithFlags"] = all["cuGraphInstantiateWithParams"] =
-        [](const Call& call) {
+    all["cuGraphInstantiate"] = all["cuGraphInstantiateWithFlags"] =
+        all["cuGraphInstantiateWithParams"] = [](const Call& call) {
             if (const auto& p = call.as<cuGraphInstantiateWithFlags_params>(); call.hasSucceeded())
                 call.launches.reader().learn(*p.phGraphExec, p.hGraph);
         };
@@ -62,6 +66,7 @@ Handlers graphHandlers()
 Handlers launchHandlers()
 {
     Handlers all = graphHandlers();
+    all["cuModuleUnload"] = all["cuLibraryUnload"] = [](const Call& call) { call.launches.reader().forgetKernels(); };
     all["cuLaunchKernel"] = [](const Call& call) {
         const auto& p = call.as<cuLaunchKernel_params>();
         onKernelLaunch(call, &p, p.f, p.kernelParams, p.extra);

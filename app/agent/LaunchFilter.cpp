@@ -2,7 +2,8 @@
 
 namespace tb::agent {
 
-LaunchFilter::LaunchFilter(const CaptureSettings& settings, EventLog& log) : m_settings(settings), m_log(log), m_pattern(KernelPattern::compile(settings.kernels).value())
+LaunchFilter::LaunchFilter(const CaptureSettings& settings, EventLog& log)
+    : m_settings(settings), m_log(log), m_pattern(KernelPattern::compile(settings.kernels).value())
 {
 }
 
@@ -30,7 +31,8 @@ LaunchFilter::Counted LaunchFilter::count(bool matches)
     if (m_all == 0 && m_settings.firstLaunch > 0)
         m_log.admit(fmt::format("The launches before number {} are left out.", m_settings.firstLaunch));
     if (isPast() && !std::exchange(m_hasToldOfEnd, true))
-        m_log.admit(fmt::format("The launches from number {} on are left out. Choose another range to see them.", m_all));
+        m_log.admit(
+            fmt::format("The launches from number {} on are left out. Choose another range to see them.", m_all));
     const Counted launch{m_all, choosesNext()};
     ++m_all;
     m_withArrays += m_hasArrays ? 1 : 0;

@@ -58,6 +58,22 @@ Result<void> LaunchRecorder::prepare(Pending& pending)
     return {};
 }
 
+/// They count as writes even where they change no value. Once is enough, since a graph writes the same places each
+/// time.
+void LaunchRecorder::noteCopiesOf(Launch& launch)
+{
+    for (CUarray handle : launch.writtenArrays)
+        m_recorder.noteAllWritten(handle);
+    if (std::exchange(launch.hasRun, true))
+        return;
+    for (ByteBox box : launch.writtenMemory) {
+        if (Buffer* buffer = m_recorder.buffers().table().holding(box.offset); buffer != nullptr && box.bytes() > 0) {
+            box.offset -= buffer->address;
+            buffer->shadow.noteWritten(box);
+        }
+    }
+}
+
 void LaunchRecorder::launched(int status)
 {
     auto pending = m_pending.extract(std::this_thread::get_id());
@@ -67,8 +83,10 @@ void LaunchRecorder::launched(int status)
     // With CUDA_LAUNCH_BLOCKING, a launch reports its own fault.
     if (status != CUDA_SUCCESS && !isFault(status)) {
         m_recorder.launchFilter().uncount(pending.mapped().counted);
-        m_recorder.watcher().waiter().noteWork();
-    } else if (pending.mapped().reach) {
+        return m_recorder.watcher().waiter().noteWork();
+    }
+    noteCopiesOf(*pending.mapped().launch);
+    if (pending.mapped().reach) {
         recordAwaited(pending.mapped());
     } else {
         recordUnawaited(pending.mapped());
@@ -88,7 +106,7 @@ Result<void> LaunchRecorder::storeChanges(const Pending& pending, std::optional<
     TB_TRY(watcher.waiter().mark(pending.stream));
     // While the GPU works.
     event = pending.reach->log(pending.counted.number);
-    TB_TRY(watcher.waiter().awaitMark());
+    TB_TRY(watcher.waiter().awaitMark(pending.launch->kernel->stalls));
 
     const std::vector<Finding> findings = TB_TRY(checker.takeFindings());
     for (size_t index = 0; index < spans.size(); ++index) {
@@ -109,7 +127,8 @@ Result<void> LaunchRecorder::searchForNans(const Pending& pending, std::optional
 {
     for (const auto& [span, why] : pending.unchecked)
         admitUnchecked(why);
-    if (const std::optional<NanSearch::Culprit> culprit = TB_TRY(m_search.afterLaunch(*pending.reach, pending.stream))) {
+    if (const std::optional<NanSearch::Culprit> culprit =
+            TB_TRY(m_search.afterLaunch(*pending.reach, pending.stream))) {
         m_search.report(*pending.reach, *culprit, pending.counted.number);
         m_recorder.stop();
     } else if (!pending.launch->kernel->hasBeenListed) {
@@ -158,17 +177,14 @@ void LaunchRecorder::recordUnawaited(const Pending& pending)
         for (const Span& span : reach.spans())
             m_recorder.watcher().skip(*event, span, *pending.whyNotAwaited);
     }
-    for (CUarray handle : pending.launch->writtenArrays)
-        m_recorder.noteAllWritten(handle);
     m_unwatched.add({pending.launch, pending.counted.number, event, pending.stream});
 }
 
 void LaunchRecorder::logFault(const std::string& error, std::optional<size_t> event, size_t others)
 {
     m_faulted.insert(currentContext());
-    m_recorder.log().add("fault", {{"error", error},
-                                   {"event", event ? CaptureRecord(*event) : CaptureRecord()},
-                                   {"others", others}});
+    m_recorder.log().add(
+        "fault", {{"error", error}, {"event", event ? CaptureRecord(*event) : CaptureRecord()}, {"others", others}});
 }
 
 void LaunchRecorder::noticeFault(int status)
@@ -178,8 +194,9 @@ void LaunchRecorder::noticeFault(int status)
     const std::vector<UnwatchedLaunches::Entry> suspects = m_unwatched.unfinished();
     std::optional<size_t> first;
     for (const UnwatchedLaunches::Entry& suspect : suspects) {
-        const size_t event = suspect.event ? *suspect.event
-                                           : Reach(m_recorder, suspect.launch).log(suspect.number, {{"left_out", true}});
+        const size_t event = suspect.event
+                                 ? *suspect.event
+                                 : Reach(m_recorder, suspect.launch).log(suspect.number, {{"left_out", true}});
         first = first.value_or(event);
     }
     logFault(errorName(static_cast<CUresult>(status)), first, std::max<size_t>(suspects.size(), 1) - 1);
@@ -195,6 +212,7 @@ void LaunchRecorder::lookForFault()
 
 void LaunchRecorder::forget(CUcontext context)
 {
+    m_reader.forgetKernels();
     m_unwatched.forget(context);
     m_faulted.erase(context);
 }

@@ -35,6 +35,7 @@ private:
     };
 
     Result<void> prepare(Pending& pending);
+    void noteCopiesOf(Launch& launch);
     Result<void> storeChanges(const Pending& pending, std::optional<size_t>& event);
     Result<void> searchForNans(const Pending& pending, std::optional<size_t>& event);
     void recordAwaited(Pending& pending);

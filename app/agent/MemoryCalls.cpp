@@ -42,11 +42,11 @@ void onSetAccess(const Call& call)
     for (const CUmemAccessDesc& access : std::span(p.desc, p.desc != nullptr ? p.count : 0)) {
         if (access.location.type != CU_MEM_LOCATION_TYPE_DEVICE)
             continue;
-        const Buffer* known = call.recorder.buffers().table().holding(p.ptr);
+        const std::vector<Buffer*> known = call.recorder.buffers().table().overlapping(p.ptr, p.size);
         if (access.flags != CU_MEM_ACCESS_FLAGS_PROT_NONE && call.hasSucceeded())
             call.recorder.buffers().mapped("cuMemMap", p.ptr, p.size, access.location.id);
-        else if (access.flags == CU_MEM_ACCESS_FLAGS_PROT_NONE && call.isBeginning() && known != nullptr &&
-                 known->device == access.location.id)
+        else if (access.flags == CU_MEM_ACCESS_FLAGS_PROT_NONE && call.isBeginning() &&
+                 std::ranges::count(known, access.location.id, &Buffer::device) > 0)
             call.recorder.freeing(call.name, p.ptr, p.size);
     }
 }
@@ -54,7 +54,7 @@ void onSetAccess(const Call& call)
 void onFree(const Call& call)
 {
     if (call.isBeginning())
-        call.recorder.freeing(call.name, call.as<CUdeviceptr>(), 1);
+        call.recorder.freeing(call.name, call.as<CUdeviceptr>(), std::nullopt);
 }
 
 } // namespace

@@ -27,7 +27,7 @@ Result<std::optional<ValueType>> guessType(const Span& span, const Checker& chec
 {
     constexpr size_t kSampleBytes = 8 * kKiB;
     const size_t size = std::min(kSampleBytes, span.end - span.begin);
-    const size_t middle = span.isInPool() ? span.begin : (span.end - size) / 2 / 256 * 256;
+    const size_t middle = span.isInPool() ? span.begin : span.begin + (span.end - span.begin - size) / 2 / 256 * 256;
     std::vector<std::byte> changed;
     std::vector<std::byte> all;
     for (const size_t start : std::set{span.begin, middle}) {
@@ -72,7 +72,8 @@ void findNonFiniteArguments(const KernelCall& call, const std::function<void(boo
             std::memcpy(&word, &call.arguments[parameter.offset + at], std::min<size_t>(4, parameter.bytes - at));
             const std::uint32_t magnitude = word & (parameter.bytes == 2 ? 0x7fff : 0x7fffffff);
             const bool isHalf = parameter.bytes == 2;
-            if (isHalf ? magnitude == 0x7c00 || magnitude == 0x7f80 : magnitude == 0x7f800000 || magnitude == 0x7ff00000)
+            if (isHalf ? magnitude == 0x7c00 || magnitude == 0x7f80
+                       : magnitude == 0x7f800000 || magnitude == 0x7ff00000)
                 note(false);
             if (isHalf ? magnitude == 0x7e00 || magnitude == 0x7fc0 || magnitude == 0x7fff
                        : magnitude == 0x7fc00000 || magnitude == 0x7ff80000 || (isNumber && word == 0x7fffffff))
@@ -94,36 +95,36 @@ Result<void> NanSearch::beforeLaunch(const Reach& reach, CUstream stream)
     return m_watcher.checkerOf(currentContext())->enqueue(Checker::Keep, jobs, stream);
 }
 
-Result<std::vector<ElementType>> NanSearch::typesOf(const Reach& reach, CUstream stream)
+Result<std::vector<Span>> NanSearch::typedPartsOf(const Reach& reach, CUstream stream)
 {
-    std::vector<ElementType> types;
+    std::vector<Span> parts = reach.typedParts();
     bool hasWaited = false;
-    for (const Span& span : reach.spans()) {
-        std::optional<ElementType> type = span.type || span.guessedType == nullptr ? span.type : *span.guessedType;
-        if (!type) {
-            if (!std::exchange(hasWaited, true))
-                TB_TRY(m_watcher.waiter().mark(stream).and_then([this] { return m_watcher.waiter().awaitMark(); }));
-            if (const std::optional<ValueType> guess = TB_TRY(guessType(span, *m_watcher.checkerOf(currentContext()))))
-                type = guess->element;
-            if (span.guessedType != nullptr)
-                *span.guessedType = type;
+    for (Span& part : parts) {
+        part.type = part.type || part.guessedType == nullptr ? part.type : *part.guessedType;
+        if (part.type)
+            continue;
+        if (!std::exchange(hasWaited, true)) {
+            TB_TRY(m_watcher.waiter().mark(stream));
+            TB_TRY(m_watcher.waiter().awaitMark(reach.launch().kernel->stalls));
         }
-        types.push_back(type.value_or(ElementType::F32));
+        const std::optional<ValueType> guess = TB_TRY(guessType(part, *m_watcher.checkerOf(currentContext())));
+        part.type = guess ? guess->element : ElementType::F32;
+        if (guess && part.guessedType != nullptr)
+            *part.guessedType = part.type;
     }
-    return types;
+    return parts;
 }
 
 Result<std::optional<NanSearch::Culprit>> NanSearch::afterLaunch(const Reach& reach, CUstream stream)
 {
     Checker& checker = *m_watcher.checkerOf(currentContext());
     Waiter& waiter = m_watcher.waiter();
-    const std::vector<ElementType> types = TB_TRY(typesOf(reach, stream));
+    const std::vector<Span> parts = TB_TRY(typedPartsOf(reach, stream));
     std::vector<CheckJob> searches;
     std::vector<CheckJob> updates;
-    for (size_t index = 0; index < types.size(); ++index) {
-        const Span& span = reach.spans()[index];
+    for (const Span& span : parts) {
         const bool canChange = span.array == nullptr || span.array->kernelsCanWrite() || reach.launch().isGraph;
-        CheckJob job = canChange ? TB_TRY(m_watcher.enqueueJob(span, stream, floatKindOf(types[index]))) : span.job();
+        CheckJob job = canChange ? TB_TRY(m_watcher.enqueueJob(span, stream, floatKindOf(*span.type))) : span.job();
         // Memory that the host writes must be left alone once the program goes on.
         if (canChange && (span.buffer == nullptr || !(span.buffer->isPool || span.buffer->hostCanWrite())))
             updates.push_back(job);
@@ -135,10 +136,10 @@ Result<std::optional<NanSearch::Culprit>> NanSearch::afterLaunch(const Reach& re
     // The shadows follow while the program gets to its next launch.
     TB_TRY(checker.enqueue(Checker::Keep, updates, stream));
     waiter.noteTrailingWork(stream);
-    TB_TRY(waiter.awaitMark());
+    TB_TRY(waiter.awaitMark(reach.launch().kernel->stalls));
     if (checker.hasFindings()) {
-        TB_TRY(waiter.mark(stream).and_then([&] { return waiter.awaitMark(); }));
-        if (const std::optional<Culprit> culprit = TB_TRY(judge(reach, types)))
+        TB_TRY(waiter.mark(stream).and_then([&] { return waiter.awaitMark(reach.launch().kernel->stalls); }));
+        if (const std::optional<Culprit> culprit = TB_TRY(judge(reach, parts)))
             return culprit;
         TB_TRY(checker.run(Checker::Keep, updates));
     }
@@ -159,18 +160,18 @@ Result<void> NanSearch::follow(const Reach& reach)
     return inPools.empty() ? Result<void>() : m_watcher.refresh(inPools);
 }
 
-Result<NanSearch::Kinds> NanSearch::kindsAmongInputs(const Reach& reach, const std::vector<ElementType>& types,
+Result<NanSearch::Kinds> NanSearch::kindsAmongInputs(const Reach& reach, const std::vector<Span>& parts,
                                                      const std::vector<Finding>& made)
 {
     Kinds kinds;
     for (const KernelCall& call : reach.launch().calls)
         findNonFiniteArguments(call, [&](bool isNan) { (isNan ? kinds.nans : kinds.infinities) = true; });
     std::vector<CheckJob> jobs;
-    for (size_t index = 0; index < types.size(); ++index) {
-        const Span& span = reach.spans()[index];
-        if (floatKindOf(types[index]) != FloatKind::None &&
+    for (size_t index = 0; index < parts.size(); ++index) {
+        const Span& span = parts[index];
+        if (floatKindOf(*span.type) != FloatKind::None &&
             (span.isArgument || made[index].nans + made[index].infinities > 0))
-            jobs.push_back(inputPartOf(span).job(floatKindOf(types[index])));
+            jobs.push_back(inputPartOf(span).job(floatKindOf(*span.type)));
     }
     Checker& checker = *m_watcher.checkerOf(currentContext());
     const std::vector<Finding> before = TB_TRY(checker.run(Checker::CountKept, jobs));
@@ -187,23 +188,25 @@ Result<NanSearch::Kinds> NanSearch::kindsAmongInputs(const Reach& reach, const s
     return kinds;
 }
 
-Result<std::optional<NanSearch::Culprit>> NanSearch::judge(const Reach& reach, const std::vector<ElementType>& types)
+Result<std::optional<NanSearch::Culprit>> NanSearch::judge(const Reach& reach, const std::vector<Span>& parts)
 {
     const std::vector<Finding> made = TB_TRY(m_watcher.checkerOf(currentContext())->takeFindings());
-    const Kinds inputs = TB_TRY(kindsAmongInputs(reach, types, made));
+    const Kinds inputs = TB_TRY(kindsAmongInputs(reach, parts, made));
     for (const bool isNan : {true, false}) {
         for (size_t index = 0; index < made.size() && !(isNan ? inputs.nans : inputs.infinities); ++index) {
             const Finding& found = made[index];
             if (const size_t count = isNan ? found.nans : found.infinities; count > 0)
-                return Culprit{reach.spans()[index], types[index], isNan, ~(isNan ? found.firstNan : found.firstInfinity),
-                               count};
+                return Culprit{parts[index].isInPool() || parts[index].array != nullptr ? parts[index]
+                                                                                        : spanOf(*parts[index].buffer),
+                               *parts[index].type, isNan, ~(isNan ? found.firstNan : found.firstInfinity), count};
         }
     }
     if (!std::exchange(m_hasToldOfInputs, true))
-        m_recorder.log().add("note", {{"text", fmt::format("Some launches wrote {} that their inputs already had, and so did not end "
-                                           "the search. The first was {}.",
-                                           inputs.nans ? "NaNs" : "infinities",
-                                           shortKernelName(reach.launch().kernel->name))}});
+        m_recorder.log().add(
+            "note",
+            {{"text", fmt::format("Some launches wrote {} that their inputs already had, and so did not end "
+                                  "the search. The first was {}.",
+                                  inputs.nans ? "NaNs" : "infinities", shortKernelName(reach.launch().kernel->name))}});
     return std::nullopt;
 }
 
@@ -211,7 +214,7 @@ void NanSearch::report(const Reach& reach, const Culprit& culprit, std::optional
 {
     EventLog& log = m_recorder.log();
     reach.listBuffers();
-    const size_t before = log.add("change", {{"is_before_nan", true}});
+    const size_t before = log.add("change", {{"before", "nan"}});
     const size_t event = reach.log(number);
     CaptureRecord fields{{"event", event},
                          {"element", kElementTypeNames[static_cast<size_t>(culprit.type)]},
@@ -223,7 +226,8 @@ void NanSearch::report(const Reach& reach, const Culprit& culprit, std::optional
 
     // The culprit comes first, in case the budget does not hold them all.
     std::vector<Span> spans = reach.spans();
-    std::ranges::stable_partition(spans, [&](const Span& span) { return &span.contents() == &culprit.span.contents(); });
+    std::ranges::stable_partition(spans,
+                                  [&](const Span& span) { return &span.contents() == &culprit.span.contents(); });
     // In a pool, how far the launch has written is not known until its state before is stored.
     Contents& spoiled = culprit.span.contents();
     spoiled.end = culprit.span.end;

@@ -31,10 +31,11 @@ private:
         bool infinities = false;
     };
 
-    Result<std::vector<ElementType>> typesOf(const Reach& reach, CUstream stream);
-    Result<Kinds> kindsAmongInputs(const Reach& reach, const std::vector<ElementType>& types,
+    /// Each has a type, which is guessed from what the launch has written where need be.
+    Result<std::vector<Span>> typedPartsOf(const Reach& reach, CUstream stream);
+    Result<Kinds> kindsAmongInputs(const Reach& reach, const std::vector<Span>& parts,
                                    const std::vector<Finding>& made);
-    Result<std::optional<Culprit>> judge(const Reach& reach, const std::vector<ElementType>& types);
+    Result<std::optional<Culprit>> judge(const Reach& reach, const std::vector<Span>& parts);
     Result<void> follow(const Reach& reach);
 
     Recorder& m_recorder;

@@ -68,12 +68,20 @@ std::string nameOf(const nvtxEventAttributes_t* attributes)
                                                : "";
 }
 
+RangePtr rangeWithin(const RangePtr& parent, std::string name)
+{
+    // Ranges that are never ended would otherwise make a chain without end.
+    constexpr int kDeepest = 32;
+    const RangePtr& outer = parent && parent->depth == kDeepest ? parent->parent : parent;
+    return std::make_shared<NvtxRange>(NvtxRange{std::move(name), outer, outer ? outer->depth + 1 : 0});
+}
+
 template <class Name>
 int pushIn(const void* domain, const Name* name)
 {
     OpenRanges& ranges = openRanges();
     const std::scoped_lock lock(ranges.mutex);
-    const auto range = std::make_shared<NvtxRange>(NvtxRange{nameOf(name), ranges.current()});
+    const RangePtr range = rangeWithin(ranges.current(), nameOf(name));
     ranges.pushed[std::this_thread::get_id()].emplace_back(domain, range);
     return NVTX_NO_PUSH_POP_TRACKING;
 }
@@ -83,7 +91,8 @@ int popIn(const void* domain)
     OpenRanges& ranges = openRanges();
     const std::scoped_lock lock(ranges.mutex);
     auto& stack = ranges.pushed[std::this_thread::get_id()];
-    const auto last = std::find_if(stack.rbegin(), stack.rend(), [&](const auto& each) { return each.first == domain; });
+    const auto last =
+        std::find_if(stack.rbegin(), stack.rend(), [&](const auto& each) { return each.first == domain; });
     if (last != stack.rend())
         stack.erase(std::next(last).base());
     if (stack.empty())
@@ -96,7 +105,9 @@ nvtxRangeId_t startIn(const void* /*domain*/, const Name* name)
 {
     OpenRanges& ranges = openRanges();
     const std::scoped_lock lock(ranges.mutex);
-    const auto range = std::make_shared<NvtxRange>(NvtxRange{nameOf(name), ranges.current()});
+    // Such ranges may overlap, and so are not taken to lie within each other.
+    const bool hasPushed = ranges.pushed.contains(std::this_thread::get_id());
+    const RangePtr range = rangeWithin(hasPushed ? ranges.current() : nullptr, nameOf(name));
     ranges.started[++ranges.lastId] = range;
     return ranges.lastId;
 }

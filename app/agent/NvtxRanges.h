@@ -9,6 +9,7 @@ namespace tb::agent {
 struct NvtxRange {
     std::string name;
     std::shared_ptr<NvtxRange> parent;
+    int depth = 0;
     std::optional<size_t> id; ///< Of its line, once the log has one.
 };
 

@@ -9,7 +9,8 @@ std::string hexadecimal(std::span<const std::byte> bytes)
 {
     std::string text;
     for (const std::byte each : bytes)
-        text += {"0123456789abcdef"[std::to_integer<int>(each) >> 4], "0123456789abcdef"[std::to_integer<int>(each) & 15]};
+        text +=
+            {"0123456789abcdef"[std::to_integer<int>(each) >> 4], "0123456789abcdef"[std::to_integer<int>(each) & 15]};
     return text;
 }
 
@@ -55,9 +56,17 @@ void Reach::addPointer(const Reference& reference)
     Kernel& kernel = *m_launch->calls[reference.call].kernel;
     const Kernel::Parameter& declared = kernel.parameters[reference.parameter];
     Span span = spanOf(*reference.buffer, reference.offset);
-    if (declared.value && (declared.isPointer || declared.type.empty()) && reference.at == 0)
-        span.type = reference.buffer->declaredType = declared.value->element;
+    const bool isDeclared = declared.value && (declared.isPointer || declared.type.empty()) && reference.at == 0;
+    if (isDeclared || reference.offset != 0)
+        span.type = isDeclared ? std::optional(declared.value->element) : std::nullopt;
+    if (isDeclared && reference.offset == 0 && span.type != ElementType::U8)
+        reference.buffer->declaredType = span.type;
     span.guessedType = &kernel.guessedTypes[declared.offset + reference.at];
+    if (!span.isInPool()) {
+        Span& part = m_pointedAt.try_emplace({span.buffer, reference.offset / kGranuleBytes * kGranuleBytes}, span)
+                         .first->second;
+        part.type = isDeclared ? span.type : part.type;
+    }
     add(span);
 }
 
@@ -85,9 +94,9 @@ void Reach::addUnnamed()
         span.isArgument = false;
         add(span);
     };
-    for (const CUdeviceptr address : m_launch->writtenMemory) {
-        if (Buffer* buffer = table.holding(address); buffer != nullptr && buffer->kind != Buffer::Found)
-            addUnnamedSpan(spanOf(*buffer, address - buffer->address));
+    for (const ByteBox& box : m_launch->writtenMemory) {
+        if (Buffer* buffer = table.holding(box.offset); buffer != nullptr && buffer->kind != Buffer::Found)
+            addUnnamedSpan(spanOf(*buffer, box.offset - buffer->address));
     }
     for (Buffer* buffer : m_launch->mayWriteAnything ? table.all() : std::vector<Buffer*>()) {
         if (!buffer->isPool && buffer->kind != Buffer::Found)
@@ -131,6 +140,24 @@ void Reach::partSpans()
         parted.push_back(span);
     }
     m_spans = std::move(parted);
+}
+
+std::vector<Span> Reach::typedParts() const
+{
+    std::vector<Span> parts;
+    for (const Span& span : m_spans) {
+        const size_t first = parts.size();
+        for (auto next = m_pointedAt.lower_bound({span.buffer, 0});
+             next != m_pointedAt.end() && next->first.first == span.buffer; ++next) {
+            Span part = next->second;
+            if (parts.size() > first)
+                part.begin = parts.back().end = next->first.second;
+            parts.push_back(part);
+        }
+        if (parts.size() == first)
+            parts.push_back(span);
+    }
+    return parts;
 }
 
 std::vector<std::pair<Span, Error>> Reach::keepIf(const std::function<Result<void>(const Span&)>& check)

@@ -13,6 +13,8 @@ public:
     Launch& launch() const { return *m_launch; }
     /// What has to be checked in the current context. No two overlap.
     const std::vector<Span>& spans() const { return m_spans; }
+    /// The same, with a buffer parted at each pointer into it, since those may lead to values of different types.
+    std::vector<Span> typedParts() const;
     /// Leaves out those for which `check` fails, and returns them with the reasons.
     std::vector<std::pair<Span, Error>> keepIf(const std::function<Result<void>(const Span&)>& check);
     /// Tells the log of the buffers.
@@ -42,6 +44,7 @@ private:
     LaunchPtr m_launch;
     std::vector<Reference> m_references;
     std::vector<Span> m_spans;
+    std::map<std::pair<const Buffer*, size_t>, Span> m_pointedAt; ///< By the pointer, for buffers that are no pool.
 };
 
 } // namespace tb::agent

@@ -9,11 +9,19 @@ namespace {
 /// A larger array that is uploaded piece by piece gets one snapshot, when the program turns to something else.
 constexpr size_t kPiecewiseFrom = 16 * kMiB;
 
+/// True where a copy writes some of the memory under a texture.
+bool overlaps(const Resource& resource, const CopyCall& copy)
+{
+    return resource.address != 0 && copy.target.isDeviceMemory() && copy.bytes() > 0 &&
+           copy.target.corner() < resource.address + allocatedBytes(resource.descriptor) &&
+           copy.target.boxIn(0, copy.size).end() > resource.address;
+}
+
 } // namespace
 
 Recorder::Recorder(const std::filesystem::path& folder, CaptureSettings settings)
-    : m_settings(std::move(settings)), m_log(folder), m_watcher(folder, m_settings, m_log), m_launchFilter(m_settings, m_log),
-      m_buffers(m_settings, m_log, m_watcher, m_launchFilter), m_timer(m_log)
+    : m_settings(std::move(settings)), m_log(folder), m_watcher(folder, m_settings, m_log),
+      m_launchFilter(m_settings, m_log), m_buffers(m_settings, m_log, m_watcher, m_launchFilter), m_timer(m_log)
 {
 }
 
@@ -37,6 +45,7 @@ Resource* Recorder::follow(std::string_view call, const CaptureRecord& descripto
     logDevice();
     m_log.add("create", {{"call", call}, {"resource", m_resourceCount}, {"descriptor", descriptor}});
     m_launchFilter.setHasArrays(true);
+    m_watcher.snapshots().keepRoomForArrays();
     const size_t now = m_watcher.epoch();
     return &m_resources.emplace_back(Resource{{m_resourceCount++, currentContext(), {}, now, now}, *known});
 }
@@ -66,8 +75,8 @@ std::pair<Resource*, bool> Recorder::objectNamed(unsigned long long handle)
 {
     for (const bool isSurface : {true, false}) {
         const auto object = m_objects.find({isSurface, handle});
-        const auto under =
-            object != m_objects.end() ? std::ranges::find(m_resources, object->second, &Resource::id) : m_resources.end();
+        const auto under = object != m_objects.end() ? std::ranges::find(m_resources, object->second, &Resource::id)
+                                                     : m_resources.end();
         if (under != m_resources.end())
             return {&*under, isSurface};
     }
@@ -137,13 +146,13 @@ void Recorder::destroying(std::string_view call, const void* handle)
     });
 }
 
-void Recorder::freeing(std::string_view call, CUdeviceptr address, size_t bytes)
+void Recorder::freeing(std::string_view call, CUdeviceptr address, std::optional<size_t> bytes)
 {
     const Buffer* buffer = m_buffers.table().holding(address);
     // The driver refuses to free a part of an allocation.
-    if (buffer == nullptr || (buffer->kind != Buffer::Mapped && buffer->address != address))
+    if (!bytes && (buffer == nullptr || buffer->address != address))
         return;
-    const size_t length = buffer->kind == Buffer::Mapped ? bytes : buffer->bytes;
+    const size_t length = bytes ? *bytes : buffer->bytes;
     drop(call, [=](const Resource& resource) { return resource.address != 0 && resource.address - address < length; });
     m_buffers.freeing(call, address, length);
 }
@@ -240,7 +249,8 @@ void Recorder::objectCreated(bool isSurface, unsigned long long object, const CU
     const size_t event = m_log.add(isSurface ? "surface" : "texture", fields);
     // What kernels can write needs a first state, to compare theirs with.
     if (under->contents.latest.is_null() && under->contents.hasWrites &&
-        (isMemory(resource) ? m_settings.afterUploads || m_settings.afterKernels : isSurface && m_settings.afterKernels))
+        (isMemory(resource) ? m_settings.afterUploads || m_settings.afterKernels
+                            : isSurface && m_settings.afterKernels))
         snapshotAfter(event, nullptr, [id](const Resource& each) { return each.id == id; });
 }
 
@@ -261,14 +271,17 @@ Recorder::Part Recorder::partAt(const CopySide& side)
 {
     if (side.type == CU_MEMORYTYPE_ARRAY)
         return m_parts.contains(side.array) ? m_parts[side.array] : Part();
-    const auto holder = std::ranges::find_if(
-        m_resources, [&](const Resource& each) { return side.isDeviceMemory() && each.address != 0 && side.corner() - each.address < allocatedBytes(each.descriptor); });
+    const auto holder = std::ranges::find_if(m_resources, [&](const Resource& each) {
+        return side.isDeviceMemory() && each.address != 0 &&
+               side.corner() - each.address < allocatedBytes(each.descriptor);
+    });
     return {holder != m_resources.end() ? &*holder : nullptr};
 }
 
 bool Recorder::lists(const CopyCall& copy)
 {
     return partAt(copy.source).resource != nullptr || partAt(copy.target).resource != nullptr ||
+           std::ranges::any_of(m_resources, [&](const Resource& each) { return overlaps(each, copy); }) ||
            ((m_buffers.at(copy.source) != nullptr || m_buffers.at(copy.target) != nullptr) && m_buffers.isListing());
 }
 
@@ -354,14 +367,16 @@ void Recorder::copied(std::string_view call, const CopyCall& copy, CUstream stre
         m_timer.add(event, start, end);
     m_buffers.copied(copy, event);
 
-    const Part part = partAt(copy.target);
-    if (part.resource == nullptr)
-        return;
-    noteUpload(part, copy);
-    part.resource->contents.owedTo = event;
-    const size_t whole = arrayBytes(part.resource->descriptor);
-    if (m_settings.afterUploads && (whole < kPiecewiseFrom || copy.bytes() >= whole))
-        snapshotAfter(event, stream, [&](const Resource& each) { return &each == part.resource; });
+    const Part first = partAt(copy.target);
+    for (Resource& resource : m_resources) {
+        if (&resource != first.resource && !overlaps(resource, copy))
+            continue;
+        noteUpload(&resource == first.resource ? first : Part{&resource}, copy);
+        resource.contents.owedTo = event;
+        const size_t whole = arrayBytes(resource.descriptor);
+        if (m_settings.afterUploads && (whole < kPiecewiseFrom || copy.bytes() >= whole))
+            snapshotAfter(event, stream, [&](const Resource& each) { return &each == &resource; });
+    }
 }
 
 bool Recorder::isCapturing(CUstream stream)
@@ -370,8 +385,7 @@ bool Recorder::isCapturing(CUstream stream)
     if (!m_watcher.waiter().streams().isAnyCapturing() ||
         (driver().cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status == CU_STREAM_CAPTURE_STATUS_NONE))
         return false;
-    m_log.admit(
-        "Each launch of a CUDA graph is one step: there are no snapshots between its nodes.");
+    m_log.admit("Each launch of a CUDA graph is one step: there are no snapshots between its nodes.");
     return true;
 }
 
@@ -388,8 +402,8 @@ void Recorder::ending(std::string_view call)
     payOwedSnapshots();
     m_buffers.payOwed();
     logFinishedTimings();
-    if (m_settings.takesSnapshots() && m_settings.beforeDestruction && m_endedAt != std::pair(m_log.lines(), m_watcher.epoch()) &&
-        (!m_resources.empty() || m_buffers.hasListed())) {
+    if (m_settings.takesSnapshots() && m_settings.beforeDestruction &&
+        m_endedAt != std::pair(m_log.lines(), m_watcher.epoch()) && (!m_resources.empty() || m_buffers.hasListed())) {
         const size_t event = m_log.add("end", {{"call", call}});
         snapshotAfter(event, nullptr, [this](const Resource& each) { return needsLastSnapshot(each); });
         m_buffers.storeAll(event);

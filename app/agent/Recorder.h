@@ -28,8 +28,8 @@ public:
     /// The program got the handle of a level or a plane.
     void derived(CUarray handle, const void* from, size_t level, size_t plane);
     void destroying(std::string_view call, const void* handle);
-    /// `bytes` is 1 for a whole allocation.
-    void freeing(std::string_view call, CUdeviceptr address, size_t bytes);
+    /// Without `bytes`, the whole allocation that begins there.
+    void freeing(std::string_view call, CUdeviceptr address, std::optional<size_t> bytes);
     /// Before the program allocates. Where the GPU's memory is short, the shadows move to the host.
     void makeRoom(size_t bytes);
 

@@ -16,9 +16,8 @@ bool Scratch::hasRoomFor(size_t bytes)
 Result<BlockPtr> Scratch::allocate(size_t bytes, Place place)
 {
     Block block{0, bytes};
-    const auto spare = std::ranges::find_if(m_spare, [&](const Block& each) {
-        return each.bytes == bytes && each.isOnHost == (place == Place::Host);
-    });
+    const auto spare = std::ranges::find_if(
+        m_spare, [&](const Block& each) { return each.bytes == bytes && each.isOnHost == (place == Place::Host); });
     if (spare != m_spare.end()) {
         block = *spare;
         m_spareBytes -= bytes;
@@ -26,9 +25,10 @@ Result<BlockPtr> Scratch::allocate(size_t bytes, Place place)
     } else if (place == Place::Anywhere && hasRoomFor(bytes) &&
                driver().cuMemAlloc(&block.address, bytes) == CUDA_SUCCESS) {
         m_bytesOnDevice += bytes;
-    } else if (void* pinned = nullptr; bytes <= availableHostMemory() / 2 &&
+    } else if (void* pinned = nullptr; m_bytesOnHost + 2 * bytes <= availableHostMemory() &&
                                        driver().cuMemHostAlloc(&pinned, bytes, CU_MEMHOSTALLOC_DEVICEMAP) == 0) {
         block = {reinterpret_cast<CUdeviceptr>(pinned), bytes, true};
+        m_bytesOnHost += bytes;
     } else {
         return fail(ErrorKind::OutOfMemory, "neither the GPU nor the host had room for a copy to compare with");
     }
@@ -46,7 +46,7 @@ void Scratch::trim(size_t allowed)
         !m_waiter.awaitContextAfresh())
         return;
     for (const Block& block : std::exchange(m_spare, {})) {
-        m_bytesOnDevice -= block.isOnHost ? 0 : block.bytes;
+        (block.isOnHost ? m_bytesOnHost : m_bytesOnDevice) -= block.bytes;
         block.isOnHost ? driver().cuMemFreeHost(pointerTo<void>(block.address)) : driver().cuMemFree(block.address);
     }
     m_spareBytes = 0;

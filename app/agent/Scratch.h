@@ -37,6 +37,7 @@ private:
     std::vector<Block> m_spare;
     size_t m_spareBytes = 0;
     size_t m_bytesOnDevice = 0;
+    size_t m_bytesOnHost = 0; ///< It stays below what the host has left.
 };
 
 } // namespace tb::agent

@@ -38,11 +38,11 @@ std::string bytesHeader(size_t count)
 
 } // namespace
 
-Result<void> SnapshotStore::checkRoom(size_t bytes) const
+Result<void> SnapshotStore::checkRoom(size_t bytes, size_t budget) const
 {
     if (m_isDiskFull)
         return fail(ErrorKind::WriteFailed, "the disk was nearly full");
-    if (checkedAdd(m_used, bytes) > m_budget)
+    if (checkedAdd(m_used, bytes) > budget)
         return fail(ErrorKind::WriteFailed, "the size budget was used up");
     if (checkedAdd(bytes, kHeaderAllowance) > largestFileAllowed())
         return fail(ErrorKind::WriteFailed, "the program may not write so large a file (ulimit -f)");
@@ -52,11 +52,11 @@ Result<void> SnapshotStore::checkRoom(size_t bytes) const
 Result<void> SnapshotStore::claim(size_t bytes)
 {
     m_isDiskFull = m_isDiskFull || !hasDiskRoom(m_folder, bytes);
-    TB_TRY(checkRoom(bytes));
+    TB_TRY(checkRoom(bytes, m_budget));
     const int file = open((m_folder / kCaptureUsageName).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     flock(file, LOCK_EX);
     std::ignore = pread(file, &m_used, sizeof m_used, 0);
-    Result<void> fits = checkRoom(bytes);
+    Result<void> fits = checkRoom(bytes, m_budget);
     if (fits) {
         m_used += bytes;
         std::ignore = pwrite(file, &m_used, sizeof m_used, 0);

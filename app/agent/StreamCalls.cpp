@@ -20,8 +20,7 @@ Handlers streamHandlers()
             if (call.recorder.settings().followsLaunches() && !call.recorder.launchFilter().isPast())
                 std::ignore = call.recorder.watcher().begin();
         }
-        streamsOf(call).countCaptures(static_cast<int>(call.isBeginning()) -
-                                              static_cast<int>(call.hasFailed()));
+        streamsOf(call).countCaptures(static_cast<int>(call.isBeginning()) - static_cast<int>(call.hasFailed()));
     };
     all["cuStreamEndCapture"] = [](const Call& call) {
         // These two failures end the capture too.

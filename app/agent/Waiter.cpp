@@ -1,5 +1,7 @@
 #include "app/agent/Waiter.h"
 
+#include <cmath>
+
 namespace tb::agent {
 
 void Waiter::beginUnwatchedCall()
@@ -24,7 +26,8 @@ Result<void> Waiter::noteOutcome(const void* waited, Result<void> outcome)
 
 Result<void> Waiter::awaitContext(CUstream next)
 {
-    if (m_idle.contains(currentContext()) && (!m_trailing || m_trailing == std::pair(next, std::this_thread::get_id())))
+    if (m_isToldOfLaunches && m_idle.contains(currentContext()) &&
+        (!m_trailing || m_trailing == std::pair(next, std::this_thread::get_id())))
         return {};
     return awaitContextAfresh();
 }
@@ -32,12 +35,12 @@ Result<void> Waiter::awaitContext(CUstream next)
 Result<void> Waiter::awaitContextAfresh()
 {
     CUcontext context = currentContext();
-    const bool wasIdle = m_idle.erase(context) > 0;
+    const bool wasIdle = m_idle.erase(context) > 0 && m_isToldOfLaunches;
     if (std::exchange(m_trailing, std::nullopt))
         noteWork();
     const double patience = patienceFor(context);
-    TB_TRY(noteOutcome(
-        context, poll([this] { return m_unwatchedCalls == 0 ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY; }, patience)));
+    TB_TRY(noteOutcome(context,
+                       poll([this] { return m_unwatchedCalls == 0 ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY; }, patience)));
     if (const std::optional<Marks> marks = TB_TRY(m_streams.markContext()))
         TB_TRY(noteOutcome(context, marks->await(patience)));
     else if (!wasIdle)
@@ -45,6 +48,12 @@ Result<void> Waiter::awaitContextAfresh()
                     "Texelbench could not wait for the GPU while a CUDA graph was being captured");
     m_idle.insert(context);
     return {};
+}
+
+void Waiter::awaitTrailingWork()
+{
+    if (m_trailing)
+        std::ignore = awaitContextAfresh();
 }
 
 Result<void> Waiter::awaitStream(CUstream stream)
@@ -65,10 +74,12 @@ Result<void> Waiter::mark(CUstream stream)
     return TB_AGENT_CALL(cuEventRecord, event, stream);
 }
 
-Result<void> Waiter::awaitMark()
+Result<void> Waiter::awaitMark(int& stalls)
 {
     CUcontext context = currentContext();
-    TB_TRY(noteOutcome(context, poll([event = m_marks[context]] { return driver().cuEventQuery(event); }, m_patience)));
+    const double patience = std::max(m_patience / std::pow(8.0, stalls++), std::min(m_patience, 0.01));
+    TB_TRY(noteOutcome(context, poll([event = m_marks[context]] { return driver().cuEventQuery(event); }, patience)));
+    stalls = 0;
     m_idle.insert(context);
     return {};
 }

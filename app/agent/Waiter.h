@@ -14,7 +14,8 @@ namespace tb::agent {
 /// Every wait ends after the patience, since the work may be waiting for the very thread that we hold up.
 class Waiter {
 public:
-    explicit Waiter(double patience) : m_patience(patience) {}
+    /// Unless it is told of every launch, it never takes a context as still idle.
+    Waiter(double patience, bool isToldOfLaunches) : m_patience(patience), m_isToldOfLaunches(isToldOfLaunches) {}
 
     ProgramStreams& streams() { return m_streams; }
 
@@ -29,11 +30,13 @@ public:
     Result<void> awaitContext(CUstream next = nullptr);
     /// Asks the driver even where no work is known. A stream may be waiting for something that we do not follow.
     Result<void> awaitContextAfresh();
+    void awaitTrailingWork();
     Result<void> awaitStream(CUstream stream);
 
     /// The same in two steps, for a stream that has all the work of the current context.
     Result<void> mark(CUstream stream);
-    Result<void> awaitMark();
+    /// A kernel that waits for a later one stalls at every launch, so each of its `stalls` in a row cuts the patience.
+    Result<void> awaitMark(int& stalls);
 
     void forget(CUcontext context);
 
@@ -42,6 +45,7 @@ private:
     Result<void> noteOutcome(const void* waited, Result<void> outcome);
 
     double m_patience;
+    bool m_isToldOfLaunches;
     ProgramStreams m_streams;
     std::atomic<int> m_unwatchedCalls = 0;
     std::set<CUcontext> m_idle;

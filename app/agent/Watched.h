@@ -64,8 +64,9 @@ struct Buffer : Watched {
     std::optional<ByteBox> rows; ///< As a pitched allocation asked for them.
     bool isPool = false;         ///< A framework parts it into tensors.
     bool isListed = false;
-    std::optional<texel::ElementType> declaredType; ///< By the latest kernel that declared one.
-    std::map<size_t, Contents> contents;            ///< By their offsets. Only a pool has any but 0.
+    std::optional<texel::ElementType>
+        declaredType;                    ///< By the latest kernel that was given its start, unless that said bytes.
+    std::map<size_t, Contents> contents; ///< By their offsets. Only a pool has any but 0.
 
     bool hostCanWrite() const { return kind == Managed || kind == Found; }
 };
@@ -82,7 +83,10 @@ struct Span {
     std::optional<texel::ElementType>* guessedType = nullptr;
 
     Watched& watched() const { return buffer != nullptr ? static_cast<Watched&>(*buffer) : *array; }
-    Contents& contents() const { return buffer != nullptr ? buffer->contents[begin] : array->contents; }
+    Contents& contents() const
+    {
+        return buffer != nullptr ? buffer->contents[buffer->isPool ? begin : 0] : array->contents;
+    }
     bool isInPool() const { return buffer != nullptr && buffer->isPool; }
     /// Of the bytes that kernels compare with the shadow.
     CUdeviceptr source() const { return buffer != nullptr ? buffer->address : array->packed->address; }

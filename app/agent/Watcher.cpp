@@ -54,7 +54,8 @@ Span storedPartOf(const Span& span)
 } // namespace
 
 Watcher::Watcher(const std::filesystem::path& folder, const CaptureSettings& settings, EventLog& log)
-    : m_settings(settings), m_log(log), m_store(folder, settings.budget), m_waiter(settings.patience)
+    : m_settings(settings), m_log(log), m_store(folder, settings.budget),
+      m_waiter(settings.patience, settings.followsLaunches())
 {
 }
 
@@ -193,7 +194,7 @@ Result<CaptureRecord> Watcher::takeBuffer(const Span& whole)
 {
     const Span span = storedPartOf(whole);
     const size_t size = span.end - span.begin;
-    TB_TRY(m_store.checkRoom(size));
+    TB_TRY(m_store.checkRoomForBuffer(size));
     if (m_bytes.size() < size) {
         m_bytes = {};
         m_bytes = HostBuffer::allocate(size).value_or(HostBuffer());

@@ -12,6 +12,7 @@ public:
     Watcher(const std::filesystem::path& folder, const CaptureSettings& settings, EventLog& log);
 
     Waiter& waiter() { return m_waiter; }
+    SnapshotStore& snapshots() { return m_store; }
 
     /// Counts the launches, and whatever else may have changed any buffer.
     size_t epoch() const { return m_epoch; }

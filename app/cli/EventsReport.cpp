@@ -76,7 +76,8 @@ Json resourceJson(const CapturedResource& resource)
 {
     const std::optional<CapturedBuffer>& buffer = resource.buffer;
     // A buffer has the fields of an array too, as linear memory of bytes.
-    Json json = buffer                ? descriptorJson(Descriptor::of(Shape::Linear, {buffer->bytes, 1, 1}, 1, Format(Encoding::U8, 1)))
+    Json json = buffer
+                    ? descriptorJson(Descriptor::of(Shape::Linear, {buffer->bytes, 1, 1}, 1, Format(Encoding::U8, 1)))
                 : resource.descriptor ? descriptorJson(*resource.descriptor)
                                       : Json::object();
     json["name"] = resource.name;
@@ -84,27 +85,28 @@ Json resourceJson(const CapturedResource& resource)
         return json;
     Json guesses = Json::array();
     for (const LayoutGuess& guess : buffer->guesses)
-        guesses.push_back({{"layout", layoutText(guess.layout)}, {"type_from", guess.typeFrom}, {"shape_from", guess.shapeFrom}});
+        guesses.push_back(
+            {{"layout", layoutText(guess.layout)}, {"type_from", guess.typeFrom}, {"shape_from", guess.shapeFrom}});
     json["tensor"] = fieldsToJson(buffer->layout());
-    json["buffer"] = {{"kind", buffer->kind},          {"address", buffer->address},
-                      {"bytes", buffer->bytes},        {"in_pool", buffer->isInPool},
-                      {"is_guess", !buffer->chosen}, {"guesses", guesses}};
+    json["buffer"] = {{"kind", buffer->kind},        {"address", buffer->address},  {"bytes", buffer->bytes},
+                      {"in_pool", buffer->isInPool}, {"is_guess", !buffer->chosen}, {"guesses", guesses}};
     return json;
 }
 
 void printEvent(Report& report, const Capture& capture, const CaptureEvent& event, const std::string& indent)
 {
-    report.line("{:>4}  {}{}{}{}{}", event.number, indent, event.title, event.details.empty() ? "" : "  ", event.details,
-                event.seconds ? " in " + formatSeconds(*event.seconds) : "");
+    report.line("{:>4}  {}{}{}{}{}", event.number, indent, event.title, event.details.empty() ? "" : "  ",
+                event.details, event.seconds ? " in " + formatSeconds(*event.seconds) : "");
     if (event.kind == CaptureEvent::Launch && !event.arguments.empty())
         report.line("      {}({})", indent, argumentsText(event.arguments));
     for (const Problem& problem : event.problems)
         report.line("      {}{}", indent, trimmed(problem.message + " " + problem.fix));
     for (const CapturedSnapshot& s : event.snapshots) {
         const std::string remarks = s.shown ? "" : s.remarks();
-        report.line("      {}{}: {}{}{}", indent, s.shown ? capture.changesText(event) : capture.resources[s.resource].name,
-                    s.file.empty() ? "skipped, because " + s.skipped : s.file.lexically_relative(capture.folder).string(),
-                    remarks.empty() ? "" : ", ", remarks);
+        report.line(
+            "      {}{}: {}{}{}", indent, s.shown ? capture.changesText(event) : capture.resources[s.resource].name,
+            s.file.empty() ? "skipped, because " + s.skipped : s.file.lexically_relative(capture.folder).string(),
+            remarks.empty() ? "" : ", ", remarks);
     }
 }
 

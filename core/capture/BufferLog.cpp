@@ -35,9 +35,9 @@ size_t BufferLog::addBuffer(CapturedBuffer buffer)
 void BufferLog::describeAllocation(const CaptureRecord& record, CaptureEvent& event)
 {
     const bool isPitched = record.contains("pitch");
-    const CapturedBuffer whole{!isPitched                 ? printable(record.at("kind").get<std::string>())
+    const CapturedBuffer whole{!isPitched                ? printable(record.at("kind").get<std::string>())
                                : record.at("depth") == 1 ? "pitched"
-                                                          : "3d",
+                                                         : "3d",
                                record.at("address"), record.at("bytes"), record.at("pool")};
     if (whole.bytes == 0 || whole.bytes >= kFirstBuffer * kKiB)
         throw std::range_error("no driver makes this buffer");
@@ -59,7 +59,8 @@ void BufferLog::describeAllocation(const CaptureRecord& record, CaptureEvent& ev
                                     checkedProduct(record["pitch"], record["height"].get<size_t>()),
                                     whole.kind == "3d" ? "its 3D allocation" : "its pitched allocation"};
     addRows(*event.resource, rows);
-    event.details += fmt::format(", {} bytes x {} x {} at a pitch of {}", rows.width, rows.height, rows.depth, rows.pitch);
+    event.details +=
+        fmt::format(", {} bytes x {} x {} at a pitch of {}", rows.width, rows.height, rows.depth, rows.pitch);
 }
 
 void BufferLog::describeFree(const CaptureRecord& record, CaptureEvent& event)
@@ -136,7 +137,8 @@ void BufferLog::noteType(size_t resource, ValueType type, const std::string& fro
 {
     // Bytes are often only the unit of a pitch.
     if (BufferEvidence& known = evidenceOf(resource); !known.type || known.type == ValueType{ElementType::U8})
-        std::tie(known.type, known.typeFrom) = known.type == type ? std::pair(type, known.typeFrom) : std::pair(type, from);
+        std::tie(known.type, known.typeFrom) =
+            known.type == type ? std::pair(type, known.typeFrom) : std::pair(type, from);
 }
 
 BufferLog::Pointer BufferLog::noteCopy(const CaptureRecord& copy, const CaptureRecord& side, const Descriptor* array)
@@ -152,8 +154,9 @@ BufferLog::Pointer BufferLog::noteCopy(const CaptureRecord& copy, const CaptureR
     if (isRun && roundUp(width, 16) >= evidenceOf(start.resource).writtenBytes)
         noteRun(start, width);
     else if (!isRun)
-        addRows(start.resource, {start.offset, width, height, depth, pitch,
-                                 checkedProduct(pitch, side.at("rows").get<size_t>()), depth > 1 ? "a 3D copy" : "a 2D copy"});
+        addRows(start.resource,
+                {start.offset, width, height, depth, pitch, checkedProduct(pitch, side.at("rows").get<size_t>()),
+                 depth > 1 ? "a 3D copy" : "a 2D copy"});
     if (const std::optional<ValueType> type = array != nullptr ? valueTypeOf(array->format) : std::nullopt)
         noteType(start.resource, *type, "the array of a copy");
     return start;
@@ -166,7 +169,8 @@ BufferLog::Pointer BufferLog::noteTexture(const CaptureRecord& texture, const De
     if (type)
         noteType(start.resource, *type, "a texture over it");
     if (memory.memory == Memory::Pitched)
-        addRows(start.resource, {start.offset, rowBytes(memory), memory.height, 1, memory.pitch, 0, "a texture over it"});
+        addRows(start.resource,
+                {start.offset, rowBytes(memory), memory.height, 1, memory.pitch, 0, "a texture over it"});
     return start;
 }
 
@@ -196,10 +200,11 @@ CapturedSnapshot BufferLog::snapshotOf(const CaptureRecord& record, const Path& 
         return snapshot;
     const CaptureRecord& nans = record.at("nans");
     const auto nansAs = [&](const char* type) { return nans.value(type, size_t{0}); };
-    snapshot.bytes = {file,
-                      std::clamp<size_t>(record.at("bytes"), 1, m_resources[snapshot.resource - kFirstBuffer].buffer->bytes),
-                      {nansAs("f16"), nansAs("bf16"), nansAs("f32"), nansAs("f64")},
-                      record.value("zeros_at_end", size_t{0})};
+    snapshot.bytes = {
+        file,
+        std::clamp<size_t>(record.at("bytes"), 1, m_resources[snapshot.resource - kFirstBuffer].buffer->bytes),
+        {nansAs("f16"), nansAs("bf16"), nansAs("f32"), nansAs("f64")},
+        record.value("zeros_at_end", size_t{0})};
     return snapshot;
 }
 

@@ -92,8 +92,9 @@ size_t countNansAgain(const CapturedSnapshot& snapshot)
     if (!tensor || !elements || !tensor->read(0, elements->bytes()))
         return 0;
     const size_t size = elementBytes(layout.type);
-    forElementsWithin(layout, snapshot.unwritten,
-                      [&](size_t first, size_t count) { std::memset(elements->data() + first * size, 0, count * size); });
+    forElementsWithin(layout, snapshot.unwritten, [&](size_t first, size_t count) {
+        std::memset(elements->data() + first * size, 0, count * size);
+    });
     size_t nans = 0;
     std::array<double, 1024> values{};
     for (size_t at = 0; at < elements->size(); at += values.size() * elementBytes(scalar)) {
@@ -130,7 +131,8 @@ void takeChoices(Capture& capture)
         return capture.notes.push_back(stored.error().message() + " The buffers' layouts are guessed.");
     for (CapturedResource& resource : capture.resources) {
         for (const choices::Choice& choice : stored->all) {
-            if (resource.buffer && choice.buffer == resource.buffer->key && checkLayout(choice.layout, resource.buffer->bytes))
+            if (resource.buffer && choice.buffer == resource.buffer->key &&
+                checkLayout(choice.layout, resource.buffer->bytes))
                 resource.buffer->chosen = choice.layout;
         }
     }
@@ -206,7 +208,8 @@ void inheritLayouts(const std::string& programId, const Path& folder)
     // Without them the layouts are guessed, which is no reason not to record.
     if (const Result<std::string> text = readTextFile(rememberedChoicesOf(programId), 16 * kMiB)) {
         OutputSet files(IfExists::Refuse);
-        std::ignore = addPrivateFile(files, folder / kCaptureLayoutsName, *text).and_then([&] { return files.commit(); });
+        std::ignore =
+            addPrivateFile(files, folder / kCaptureLayoutsName, *text).and_then([&] { return files.commit(); });
     }
 }
 

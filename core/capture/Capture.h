@@ -23,7 +23,7 @@ struct CapturedSnapshot {
     std::string skipped; ///< Completes "because".
     size_t nans = 0;
     size_t nansBefore = 0;
-    ShownPtr shown; ///< Null unless the program showed it.
+    ShownPtr shown;                   ///< Null unless the program showed it.
     std::optional<BufferBytes> bytes; ///< Of a buffer, whose `file` is a view of them.
     bool isFirst = false;             ///< Of its resource.
 
@@ -88,8 +88,8 @@ struct CaptureEvent {
         Free,
         Change, ///< Changes were found that no listed event has made.
     };
-    static constexpr std::array kKindNames{"create",  "texture", "surface", "copy",       "launch", "release",
-                                           "destroy", "end",     "failure", "unrecorded", "show", "allocate", "free", "change"};
+    static constexpr std::array kKindNames{"create", "texture", "surface",    "copy", "launch",   "release", "destroy",
+                                           "end",    "failure", "unrecorded", "show", "allocate", "free",    "change"};
 
     Kind kind = Create;
     double time = 0; ///< In seconds from the first event.
@@ -108,6 +108,7 @@ struct CaptureEvent {
     std::optional<size_t> launch; ///< From 0 in each process, among those that match the settings' pattern.
     std::vector<CapturedArgument> arguments;
     std::vector<size_t> reached; ///< The resources among the arguments of a launch or a copy, in their order.
+    bool isFault = false;        ///< A failure of a kernel, which has the arguments of its launch.
     bool isLeftOut = false;      ///< A launch that is listed only because of a fault.
 
     /// Empty unless the program showed it.
@@ -128,7 +129,7 @@ struct Capture {
     std::vector<CaptureEvent> events;
     Notes notes; ///< Where the agent could not work, or the index is cut.
     bool usedCuda = false;
-    bool isShown = false; ///< The programs showed these themselves, and ran without the agent.
+    bool isShown = false;   ///< The programs showed these themselves, and ran without the agent.
     bool endsEarly = false; ///< The program went on after the recording had to end.
     bool isUntilNan = false;
     std::optional<MadeNan> madeNan;

@@ -35,8 +35,8 @@ std::vector<Path> filesReplacedBy(const CaptureRequest& request)
     constexpr size_t kHashDigits = 32;
     std::vector<Path> files = entriesMatching(request.folder / kCaptureArraysName, kCaptureSnapshotPattern);
     std::erase_if(files, [](const Path& file) { return file.filename().native().find('.') != kHashDigits; });
-    for (const char* pattern :
-         {kCaptureIndexName, kCaptureLogPattern, kCaptureUsageName, kCaptureLayoutsName, request.keepsOutput ? kCaptureOutputName : ""})
+    for (const char* pattern : {kCaptureIndexName, kCaptureLogPattern, kCaptureUsageName, kCaptureLayoutsName,
+                                request.keepsOutput ? kCaptureOutputName : ""})
         std::ranges::copy(entriesMatching(request.folder, pattern), std::back_inserter(files));
     // Without a capture beside it, a file of that name is someone else's.
     if (!isCaptureFolder(request.folder))

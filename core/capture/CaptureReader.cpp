@@ -82,7 +82,8 @@ void orderEvents(Capture& capture)
             const size_t size = file.empty() ? 0 : file_size(file, error);
             if (error || (snapshot.bytes && size < kBufferHeaderBytes + snapshot.bytes->count))
                 snapshot = {.resource = snapshot.resource,
-                            .skipped = fmt::format("{} is {}", file.filename().string(), error ? "missing from the capture" : "cut short"),
+                            .skipped = fmt::format("{} is {}", file.filename().string(),
+                                                   error ? "missing from the capture" : "cut short"),
                             .nans = snapshot.nans,
                             .shown = snapshot.shown};
         }

@@ -46,12 +46,15 @@ std::string whyEmpty(const Capture& capture)
         const std::string name = Path(word).filename();
         for (const char* tool : {"ncu", "nsys", "nvprof", "compute-sanitizer", "cuda-memcheck"}) {
             if (name == tool)
-                return fmt::format("Nothing was recorded, because {} takes the place of Texelbench's agent: CUPTI serves "
-                                   "one tool at a time. Run the program without it.", name);
+                return fmt::format(
+                    "Nothing was recorded, because {} takes the place of Texelbench's agent: CUPTI serves "
+                    "one tool at a time. Run the program without it.",
+                    name);
         }
     }
     return fmt::format("The agent was not loaded. Either a tool such as Nsight or compute-sanitizer took its place, or "
-                       "the program made no call to CUDA. {}", kTensorAdvice);
+                       "the program made no call to CUDA. {}",
+                       kTensorAdvice);
 }
 
 std::string madeNanSentence(const Capture& capture, const MadeNan& nan)
@@ -77,8 +80,10 @@ Notes nanSentences(const Capture& capture)
         return {};
     const CaptureEvent& event = capture.events[nan->first];
     const std::string& name = capture.resources[nan->second].name;
-    return {capture.isShown ? fmt::format("The first NaN is in {} at step {}, which is event {}.", name, *event.step(), event.number)
-                            : fmt::format("The first NaN is in {} after event {}, {}.", name, event.number, event.title)};
+    return {
+        capture.isShown
+            ? fmt::format("The first NaN is in {} at step {}, which is event {}.", name, *event.step(), event.number)
+            : fmt::format("The first NaN is in {} after event {}, {}.", name, event.number, event.title)};
 }
 
 /// The limits of following buffers, where this capture has met them.
@@ -107,11 +112,14 @@ Notes bufferSentences(const Capture& capture)
     if (capture.isUntilNan && !capture.madeNan && !unreached.empty())
         sentences.push_back(fmt::format("{}.", kLimit));
     else if (!capture.isUntilNan && hasLaunches && !unreached.empty())
-        sentences.push_back(fmt::format("No listed launch has {} among its arguments. {}: what changes in it shows at its next snapshot.",
-                                        joinAsSentence(unreached, 4), kLimit));
+        sentences.push_back(fmt::format(
+            "No listed launch has {} among its arguments. {}: what changes in it shows at its next snapshot.",
+            joinAsSentence(unreached, 4), kLimit));
     if (hasPool)
-        sentences.push_back(fmt::format("A framework keeps its tensors in a pool, which does not say where one ends. So each "
-                                        "such buffer is the range from a pointer on. {}", kTensorAdvice));
+        sentences.push_back(
+            fmt::format("A framework keeps its tensors in a pool, which does not say where one ends. So each "
+                        "such buffer is the range from a pointer on. {}",
+                        kTensorAdvice));
     return sentences;
 }
 
@@ -131,8 +139,9 @@ std::string CapturedSnapshot::remarks() const
     if (nans > 0)
         parts.push_back(counted(nans, "NaN"));
     if (unwrittenElements > 0)
-        parts.push_back(unwrittenElements == elements ? "never written"
-                                                      : fmt::format("{} of {} never written", unwrittenElements, elements));
+        parts.push_back(unwrittenElements == elements
+                            ? "never written, or only with what it held"
+                            : fmt::format("{} of {} never written", unwrittenElements, elements));
     if (zerosAtEnd > 0)
         parts.push_back(fmt::format("the last {} of {} never written, or only with zeros", zerosAtEnd, elements));
     return join(parts, ", ");
@@ -155,9 +164,9 @@ std::string Capture::changesText(const CaptureEvent& event) const
     }
     std::vector<std::string> parts;
     for (const CapturedSnapshot& snapshot : event.snapshots) {
-        const char* stored = !snapshot.isFirst                     ? "changed"
+        const char* stored = !snapshot.isFirst                    ? "changed"
                              : event.kind == CaptureEvent::Launch ? "written"
-                                                                   : "first seen";
+                                                                  : "first seen";
         const std::string remarks = snapshot.remarks();
         parts.push_back(fmt::format("{} {}{}{}", resources[snapshot.resource].name,
                                     snapshot.file.empty() ? "skipped" : stored, remarks.empty() ? "" : ", ", remarks));

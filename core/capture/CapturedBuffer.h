@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/BufferLayout.h"
+#include "io/InputFile.h"
 
 namespace tb {
 
@@ -28,7 +29,7 @@ struct CapturedBuffer {
 
 /// What a snapshot of a buffer has besides its view.
 struct BufferBytes {
-    std::filesystem::path file; ///< A NumPy file of one axis of bytes.
+    Path file; ///< A NumPy file of one axis of bytes.
     size_t count = 0;
     std::array<size_t, 4> nans{}; ///< Among the written elements, if they are f16, bf16, f32 or f64.
     size_t zerosAtEnd = 0;        ///< The bytes there that a kernel has left alone, or has written with zeros again.

@@ -9,7 +9,8 @@ bool passes(const CaptureEvent& event, const EventFilter& filter)
 {
     if (!filter.kernels.empty() && (event.kind != CaptureEvent::Launch || !filter.kernels.contains(event.title)))
         return false;
-    return !filter.resource || event.resource == filter.resource || std::ranges::count(event.reached, *filter.resource) > 0 ||
+    return !filter.resource || event.resource == filter.resource ||
+           std::ranges::count(event.reached, *filter.resource) > 0 ||
            std::ranges::count(event.snapshots, *filter.resource, &CapturedSnapshot::resource) > 0;
 }
 

@@ -8,9 +8,10 @@ namespace tb {
 
 /// Which events of a capture to list.
 struct EventFilter {
-    std::set<std::string, std::less<>> kernels; ///< Only the launches of these, by their whole names. Empty for all events.
-    std::optional<size_t> resource;             ///< Only the events that touch it.
-    std::set<size_t> collapsed;                 ///< The ranges whose events are hidden.
+    std::set<std::string, std::less<>>
+        kernels;                    ///< Only the launches of these, by their whole names. Empty for all events.
+    std::optional<size_t> resource; ///< Only the events that touch it.
+    std::set<size_t> collapsed;     ///< The ranges whose events are hidden.
 };
 
 /// An event, or the heading of an NVTX range.

@@ -101,7 +101,8 @@ void LaunchRecords::resolvePointers(const CaptureRecord& call, const std::string
             hint.bytes = TensorInfo{ElementType::U8, passed->shape}.count() * passed->elementBytes;
         const BufferLog::Pointer pointer = argument.pointers[at] = m_buffers.pointer(found.at(2), found.at(3), hint);
         if (hint.type)
-            m_buffers.noteType(pointer.resource, *hint.type, (declared.isPointer ? "a parameter of " : "the name of ") + kernel);
+            m_buffers.noteType(pointer.resource, *hint.type,
+                               (declared.isPointer ? "a parameter of " : "the name of ") + kernel);
         if (pointer.offset > 0)
             m_buffers.noteRun(pointer, std::nullopt);
         if (BufferEvidence& evidence = m_buffers.evidenceOf(pointer.resource); passed && pointer.offset == 0) {

@@ -12,7 +12,9 @@ class LaunchRecords {
 public:
     /// `arrayNamed` gives the capture's number and the name for a log's number of an array.
     using ArrayLookup = std::function<std::pair<size_t, std::string>(size_t)>;
-    LaunchRecords(BufferLog& buffers, ArrayLookup arrayNamed) : m_buffers(buffers), m_arrayNamed(std::move(arrayNamed)) {}
+    LaunchRecords(BufferLog& buffers, ArrayLookup arrayNamed) : m_buffers(buffers), m_arrayNamed(std::move(arrayNamed))
+    {
+    }
 
     /// For a line "launch".
     void describe(const CaptureRecord& record, CaptureEvent& event);

@@ -39,7 +39,8 @@ std::pair<ValueType, std::string> typeOf(const BufferEvidence& evidence, const s
         std::vector<std::byte> some;
         for (size_t at = 0; at < sample.size(); at += std::max<size_t>(sample.size() / 256 / 8 * 8, 64))
             some.insert(some.end(), sample.data() + at, sample.data() + std::min(at + 64, sample.size()));
-        if (const std::optional<ValueType> type = guessTypeOf(some); type && (size == 0 || elementBytes(type->element) == size))
+        if (const std::optional<ValueType> type = guessTypeOf(some);
+            type && (size == 0 || elementBytes(type->element) == size))
             return {*type, "the look of its values"};
     }
     return {{size == 1   ? ElementType::U8

@@ -15,9 +15,10 @@ constexpr size_t kDeepestRange = 16;
 
 void describeChange(const CaptureRecord& record, CaptureEvent& event)
 {
-    const bool isBeforeNan = record.value("is_before_nan", false);
-    event.title = isBeforeNan ? "Before the launch" : "Changed earlier";
-    event.details = isBeforeNan ? "" : "by the host, by work that is left out, or through a pointer that is not followed";
+    const std::string moment = record.value("before", "");
+    event.title = moment == "nan" ? "Before the launch" : moment == "read" ? "Before the copy" : "Changed earlier";
+    if (moment.empty())
+        event.details = "by the host, by work that is left out, or through a pointer that is not followed";
 }
 
 } // namespace
@@ -98,7 +99,8 @@ void LogReader::take(const CaptureRecord& record)
         if (depth < kDeepestRange)
             m_capture.ranges.push_back({printable(record.at("name").get<std::string>()), parent, depth});
         m_ranges[record.at("id")] = depth < kDeepestRange ? m_capture.ranges.size() - 1 : *parent;
-    } else if (const auto kind = parseEnum<CaptureEvent::Kind>(type == "fault" ? "failure" : type, CaptureEvent::kKindNames)) {
+    } else if (const auto kind =
+                   parseEnum<CaptureEvent::Kind>(type == "fault" ? "failure" : type, CaptureEvent::kKindNames)) {
         const size_t id = record.at("id");
         m_capture.events.push_back(eventOf(*kind, record));
         m_events[id] = m_capture.events.size() - 1;
@@ -126,7 +128,8 @@ void LogReader::takeSnapshot(const CaptureRecord& record)
                                     ? m_buffers.snapshotOf(record, fileOf(record))
                                     : CapturedSnapshot{m_resources.at(record.at("resource")), fileOf(record),
                                                        record.value("skipped", ""), record.value("nans", size_t{0})};
-    const std::optional<Descriptor> array = snapshot.bytes || snapshot.file.empty() ? std::nullopt : resourceOf(record)->descriptor;
+    const std::optional<Descriptor> array =
+        snapshot.bytes || snapshot.file.empty() ? std::nullopt : resourceOf(record)->descriptor;
     const size_t bytes = snapshot.bytes ? snapshot.bytes->count : array ? arrayBytes(*array) : 0;
     for (const CaptureRecord& each : record.value("unwritten", CaptureRecord::array())) {
         const ByteRuns runs{each.at(0), each.at(1), each.at(2), each.at(3)};
@@ -141,8 +144,9 @@ void LogReader::takeSnapshot(const CaptureRecord& record)
 void LogReader::takeNan(const CaptureRecord& record)
 {
     CaptureEvent& event = eventNamedBy(record);
-    const size_t resource = record.contains("buffer") ? m_buffers.pointer(record["buffer"], record.at("offset"), {}).resource
-                                                      : m_resources.at(record.at("resource"));
+    const size_t resource = record.contains("buffer")
+                                ? m_buffers.pointer(record["buffer"], record.at("offset"), {}).resource
+                                : m_resources.at(record.at("resource"));
     const MadeNan nan{0, resource, record.at("is_nan"), record.at("at"), record.at("count"), event.time};
     if (const std::optional<ValueType> type = valueTypeNamed(record.at("element").get<std::string>());
         type && record.contains("buffer"))
@@ -209,25 +213,33 @@ void LogReader::describeCopy(const CaptureRecord& record, CaptureEvent& event) c
 void LogReader::describeFault(const CaptureRecord& record, CaptureEvent& event) const
 {
     const std::string error = record.at("error");
+    event.isFault = true;
     if (record.at("event").is_null()) {
         event.title = "The GPU faulted with " + error;
-        event.problems = {{"fault", "The work that caused it was not followed.", "Record with snapshots after kernels to have it named."}};
+        event.problems = {{"fault", "The work that caused it was not followed.",
+                           "Record with snapshots after kernels to have it named."}};
         return;
     }
     const CaptureEvent& launch = eventNamedBy(record);
     const size_t others = record.at("others");
-    event.title = fmt::format("{} {} with {}", launch.title, others == 0 ? "faulted" : "may have faulted", error);
+    event.title = fmt::format("{} {} with {}", shortKernelName(launch.title),
+                              others == 0 ? "faulted" : "may have faulted", error);
     event.details = launch.details;
     event.arguments = launch.arguments;
     event.reached = launch.reached;
-    std::string message = launch.arguments.empty() ? "" : fmt::format("Its arguments were {}.", argumentsText(launch.arguments));
+    std::string message =
+        launch.arguments.empty() ? "" : fmt::format("Its arguments were {}.", argumentsText(launch.arguments));
     if (others > 0)
         message += fmt::format(" Launches on {} were running too.", counted(others, "other stream"));
     const bool hasState = !launch.isLeftOut && !m_capture.isUntilNan;
-    event.problems = {{"fault", std::string(trimmed(message)),
-                       hasState ? "The snapshots up to it have the state before it."
-                       : launch.launch ? fmt::format("The GPU's memory went with the fault. For the state before it, record launch {} with snapshots.", *launch.launch)
-                                       : "The GPU's memory went with the fault. For the state before it, record this kernel too."}};
+    event.problems = {
+        {"fault", std::string(trimmed(message)),
+         hasState ? "The snapshots up to it have the state before it."
+         : launch.launch
+             ? fmt::format(
+                   "The GPU's memory went with the fault. For the state before it, record launch {} with snapshots.",
+                   *launch.launch)
+             : "The GPU's memory went with the fault. For the state before it, record this kernel too."}};
 }
 
 CaptureEvent LogReader::eventOf(CaptureEvent::Kind kind, const CaptureRecord& record)

@@ -67,15 +67,15 @@ Result<Exit> recordCapture(const CaptureRequest& request, Progress& progress)
                         {"command", request.command},
                         {"settings", settingsRecord(request.settings)},
                         {"cupti", cupti},
-{"program_id", programId}};
+                        {"program_id", programId}};
     TB_TRY(beginCapture(request, index));
     inheritLayouts(programId, folder);
 
     Launch launch{.arguments = request.command,
-                        .environment = {{kInjectionVariable, findCompanion(kAgentName)}, {kCaptureVariable, folder}},
-                        .folder = request.workingFolder,
-                        .output = request.keepsOutput ? folder / kCaptureOutputName : Path(),
-                        .isAskedToEnd = true};
+                  .environment = {{kInjectionVariable, findCompanion(kAgentName)}, {kCaptureVariable, folder}},
+                  .folder = request.workingFolder,
+                  .output = request.keepsOutput ? folder / kCaptureOutputName : Path(),
+                  .isAskedToEnd = true};
     if (std::getenv(kNvtxVariable) == nullptr)
         launch.environment.emplace(kNvtxVariable, findCompanion(kAgentName));
     const Exit exit = TB_TRY(runChildProcess(launch, progress));

@@ -15,7 +15,8 @@ using ResourceLookup = std::function<const CapturedResource*(const CaptureRecord
 Result<Sampler> samplerOfRecord(const CaptureRecord& texture, const Descriptor& descriptor);
 std::string samplerText(const Sampler& sampler);
 /// "host to Array 1, level 2: 64 bytes x 16 x 1". `buffers` names the source and the target where they lie in one.
-std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp, const std::array<std::string, 2>& buffers = {});
+std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp,
+                     const std::array<std::string, 2>& buffers = {});
 /// Fills in the details and the problems.
 void explainFailure(const CaptureRecord& failure, const Limits& limits, const ResourceLookup& lookUp,
                     CaptureEvent& event);

@@ -68,11 +68,15 @@ private:
         const std::string& name = m_first.capture.resources[own].name;
         const auto* skipped = a != nullptr && a->file.empty() ? a : b != nullptr && b->file.empty() ? b : nullptr;
         if (skipped != nullptr && std::exchange(m_result.isComplete, false))
-            m_result.notes.push_back(fmt::format("{} could not always be compared: a snapshot was skipped, because {}.", name, skipped->skipped));
+            m_result.notes.push_back(fmt::format("{} could not always be compared: a snapshot was skipped, because {}.",
+                                                 name, skipped->skipped));
         if (skipped != nullptr || (a == nullptr && b == nullptr))
             return std::nullopt;
         if (a == nullptr || b == nullptr)
-            return SnapshotDifference{std::nullopt, {}, fmt::format("has been written only in the {} run", a != nullptr ? "first" : "second")};
+            return SnapshotDifference{
+                std::nullopt,
+                {},
+                fmt::format("has been written only in the {} run", a != nullptr ? "first" : "second")};
         const SnapshotDifference difference = TB_TRY(subtractSnapshots({&m_first.capture, &m_second.capture}, *a, *b));
         if (!difference.maxAbs || *difference.maxAbs > m_tolerance)
             return difference;
@@ -88,7 +92,8 @@ private:
         for (size_t index = 0; own.reached.size() == other.reached.size() && index < own.reached.size(); ++index)
             pairs.emplace_back(own.reached[index], other.reached[index]);
         const auto isNew = [&](const std::pair<size_t, size_t>& pair) {
-            return std::ranges::none_of(pairs, [&](const auto& each) { return each.first == pair.first || each.second == pair.second; });
+            return std::ranges::none_of(
+                pairs, [&](const auto& each) { return each.first == pair.first || each.second == pair.second; });
         };
         const auto& resources = m_result.alignment.resources;
         for (const CapturedSnapshot& snapshot : own.snapshots) {
@@ -98,7 +103,8 @@ private:
         for (const CapturedSnapshot& snapshot : other.snapshots) {
             if (std::ranges::count(pairs, snapshot.resource, &std::pair<size_t, size_t>::second) > 0)
                 continue;
-            const auto found = std::ranges::find(resources, snapshot.resource, [](const auto& each) { return each.second; });
+            const auto found =
+                std::ranges::find(resources, snapshot.resource, [](const auto& each) { return each.second; });
             if (found != resources.end() && isNew(*found))
                 pairs.emplace_back(*found);
         }
@@ -127,8 +133,15 @@ private:
                 continue;
             const std::string& name = m_first.capture.resources[a].name;
             m_result.alignment.resources[a] = b;
-            m_result.first = {ownIndex, a, own.launch, own.title, name, difference->maxAbs, difference->index,
-                              fmt::format("The runs first differ at {}: {} {}.", stepText(own), name, difference->text)};
+            m_result.first = {
+                ownIndex,
+                a,
+                own.launch,
+                own.title,
+                name,
+                difference->maxAbs,
+                difference->index,
+                fmt::format("The runs first differ at {}: {} {}.", stepText(own), name, difference->text)};
             TB_TRY(explain(own, other, pairs, before));
         }
         return {};
@@ -141,17 +154,22 @@ private:
     {
         if (own.title != other.title)
             m_result.notes.push_back(fmt::format("The second run has {} in that place.", other.title));
-        for (size_t index = 0; own.title == other.title && index < std::min(own.arguments.size(), other.arguments.size()); ++index) {
+        for (size_t index = 0;
+             own.title == other.title && index < std::min(own.arguments.size(), other.arguments.size()); ++index) {
             if (own.arguments[index].targets.empty() && own.arguments[index].value != other.arguments[index].value)
-                m_result.notes.push_back(fmt::format("Its argument {} is {} in the first run, and {} in the second.", index + 1,
-                                                     own.arguments[index].value, other.arguments[index].value));
+                m_result.notes.push_back(fmt::format("Its argument {} is {} in the first run, and {} in the second.",
+                                                     index + 1, own.arguments[index].value,
+                                                     other.arguments[index].value));
         }
         for (size_t index = 0; own.kind == CaptureEvent::Launch && index < pairs.size(); ++index) {
             const auto [a, b] = before[index];
             if (a == nullptr || b == nullptr || a->file.empty() || b->file.empty())
                 continue;
-            if (const SnapshotDifference difference = TB_TRY(subtractSnapshots({&m_first.capture, &m_second.capture}, *a, *b)); difference.maxAbs != 0)
-                addUp(m_result.notes, {fmt::format("Already before it, {} {}.", m_first.capture.resources[a->resource].name, difference.text)});
+            if (const SnapshotDifference difference =
+                    TB_TRY(subtractSnapshots({&m_first.capture, &m_second.capture}, *a, *b));
+                difference.maxAbs != 0)
+                addUp(m_result.notes, {fmt::format("Already before it, {} {}.",
+                                                   m_first.capture.resources[a->resource].name, difference.text)});
         }
         return {};
     }
@@ -163,9 +181,15 @@ private:
             return;
         const size_t resource = event.snapshots.front().resource;
         const std::string& name = (own ? m_first : m_second).capture.resources[resource].name;
-        m_unpaired = {own.value_or(std::max<size_t>(m_first.count, 1) - 1), own ? std::optional(resource) : std::nullopt,
-                      event.launch, event.title, name, std::nullopt, std::nullopt,
-                      fmt::format("Only the {} run has {}, which changes {}.", own ? "first" : "second", stepText(event), name)};
+        m_unpaired = {
+            own.value_or(std::max<size_t>(m_first.count, 1) - 1),
+            own ? std::optional(resource) : std::nullopt,
+            event.launch,
+            event.title,
+            name,
+            std::nullopt,
+            std::nullopt,
+            fmt::format("Only the {} run has {}, which changes {}.", own ? "first" : "second", stepText(event), name)};
     }
 
     /// For what no recorded launch has changed: uploads, and the work of launches that were left out.
@@ -178,8 +202,15 @@ private:
             if (m_result.first)
                 continue;
             if (const std::optional<SnapshotDifference> difference = TB_TRY(compare(own, other)))
-                m_result.first = {m_first.count - 1, own, std::nullopt, "", resource.name, difference->maxAbs, difference->index,
-                                  fmt::format("No recorded launch gives other results, but at the end {} {}.", resource.name, difference->text)};
+                m_result.first = {m_first.count - 1,
+                                  own,
+                                  std::nullopt,
+                                  "",
+                                  resource.name,
+                                  difference->maxAbs,
+                                  difference->index,
+                                  fmt::format("No recorded launch gives other results, but at the end {} {}.",
+                                              resource.name, difference->text)};
         }
         return {};
     }
@@ -200,14 +231,16 @@ std::string RunComparison::text() const
     const std::string scope = launches == 1 ? "1 step" : fmt::format("{} steps", launches);
     if (!isComplete)
         return fmt::format("What was recorded of {} does not differ, but that is not all.", scope);
-    return isIdentical ? fmt::format("The runs have the same results, over {}.", scope)
-                       : fmt::format("The runs differ by at most {:.6g}, over {}.", static_cast<double>(largest), scope);
+    return isIdentical
+               ? fmt::format("The runs have the same results, over {}.", scope)
+               : fmt::format("The runs differ by at most {:.6g}, over {}.", static_cast<double>(largest), scope);
 }
 
 Result<RunComparison> compareRuns(const Capture& first, const Capture& second, double tolerance, Progress& progress)
 {
     for (const Capture* capture : {&first, &second}) {
-        if (capture->isUntilNan || std::ranges::all_of(capture->events, [](const auto& each) { return each.snapshots.empty(); }))
+        if (capture->isUntilNan ||
+            std::ranges::all_of(capture->events, [](const auto& each) { return each.snapshots.empty(); }))
             return fail(ErrorKind::BadArgument, "{} {}, so there is nothing to compare. Record it with all snapshots.",
                         capture->folder.string(), capture->isUntilNan ? "kept only its first NaN" : "has no snapshots");
     }

@@ -15,7 +15,8 @@ struct RunAlignment {
     std::map<size_t, size_t> resources;
 
     /// What the second run had of a resource of the first, as of an event of the first. May be null.
-    const CapturedSnapshot* counterpart(const Capture& first, const Capture& second, size_t event, size_t resource) const;
+    const CapturedSnapshot* counterpart(const Capture& first, const Capture& second, size_t event,
+                                        size_t resource) const;
 };
 
 /// Launches pair up by their kernels' names, or else by their places. Buffers pair up by the arguments that they are.
@@ -36,8 +37,8 @@ struct RunComparison {
     RunAlignment alignment;
     std::optional<RunDifference> first; ///< Beyond the tolerance.
     bool isIdentical = true;
-    size_t launches = 0; ///< The pairs that were compared.
-    Number largest = 0;  ///< Of their differences.
+    size_t launches = 0;    ///< The pairs that were compared.
+    Number largest = 0;     ///< Of their differences.
     bool isComplete = true; ///< False where a snapshot was skipped, so that a difference may have gone unseen.
     Notes notes;
 

@@ -25,9 +25,8 @@ std::string argumentsText(const BufferEvidence::Launch& launch, const Index& val
 
 BufferLayout layoutOfSize(const Index& size, size_t offset)
 {
-    return {.shape = {size.rbegin(), size.rend()},
-            .axes = std::string("dhw").substr(3 - size.size()),
-            .offset = offset};
+    return {
+        .shape = {size.rbegin(), size.rend()}, .axes = std::string("dhw").substr(3 - size.size()), .offset = offset};
 }
 
 size_t productOf(const Index& size)
@@ -45,8 +44,7 @@ std::vector<BufferEvidence::Run> runsOf(const BufferEvidence& evidence, const Ca
         runs.insert(runs.begin(), {0, buffer.bytes});
         return runs;
     }
-    if (runs.empty() && evidence.writtenBytes > 0)
-    {
+    if (runs.empty() && evidence.writtenBytes > 0) {
         // The agent finds changes in pieces of 16 bytes.
         const size_t bytes = std::min(roundUp(evidence.writtenBytes, kPoolUnit), buffer.bytes);
         runs.push_back({0, bytes, bytes - std::min(evidence.writtenBytes, bytes) + 15});
@@ -110,19 +108,22 @@ void ShapeGuess::addSize(const Index& size, const std::string& from, int score, 
     const size_t once = checkedProduct(productOf(size), m_texelBytes);
     for (const Run& run : m_runs) {
         const size_t times = once <= run.bytes && run.bytes - once <= run.slack ? 1 : run.bytes / once;
-        if (times == 0 || run.bytes - times * once > run.slack || (times > 1 && (size.size() == 1 || run.slack >= once)))
+        if (times == 0 || run.bytes - times * once > run.slack ||
+            (times > 1 && (size.size() == 1 || run.slack >= once)))
             continue;
         BufferLayout layout = layoutOfSize(size, run.offset);
+        // Many sizes fit several times by chance, as does a coarse level of a pyramid.
+        const int most = times == 1 ? INT_MAX - 1 : times <= 4 && size.size() == 2 ? kIntegers + 4 : kGridAlone;
         if (times <= 4 && times > 1 && m_type.channels == 1 && !isComplex(m_type.element)) {
             const int interleaved = score - (m_type.element == ElementType::U8 ? 4 : 8);
-            add(layout, times, from, interleaved + supportFor(size, size[0] * times, launch));
+            add(layout, times, from, std::min(interleaved + supportFor(size, size[0] * times, launch), most + 1));
         }
         if (times > 1) {
             layout.shape.insert(layout.shape.begin(), times);
             layout.axes.insert(0, 1, size.size() == 2 ? role::kLayer : role::kSlider);
         }
         const int penalty = times == 1 ? 0 : times <= 4 ? 9 : 24;
-        add(layout, m_type.channels, from, score - penalty + supportFor(size, size[0], launch));
+        add(layout, m_type.channels, from, std::min(score - penalty + supportFor(size, size[0], launch), most));
     }
 }
 
@@ -141,7 +142,8 @@ void ShapeGuess::addRows(const BufferEvidence::Rows& rows)
     if (rows.pitch == 0)
         return;
     const size_t width = rows.width / m_texelBytes;
-    const size_t reach = checkedProduct(rows.depth > 1 ? rows.imagePitch : rows.pitch, rows.depth > 1 ? rows.depth : rows.height);
+    const size_t reach =
+        checkedProduct(rows.depth > 1 ? rows.imagePitch : rows.pitch, rows.depth > 1 ? rows.depth : rows.height);
     const bool isWhole = reach > m_runs.front().bytes / 2 && (2 * rows.width > rows.pitch || rows.pitch <= kKiB);
     BufferLayout layout =
         layoutOfSize(rows.depth > 1 ? Index{width, rows.height, rows.depth} : Index{width, rows.height}, rows.offset);
@@ -150,8 +152,8 @@ void ShapeGuess::addRows(const BufferEvidence::Rows& rows)
     if (isWhole && rows.width % m_texelBytes == 0) {
         // Kernels are told the width in texels.
         const auto isArgument = [&](size_t value) {
-            return std::ranges::any_of(m_evidence.launches,
-                                       [&](const Launch& each) { return std::ranges::count(each.integers, value) > 0; });
+            return std::ranges::any_of(
+                m_evidence.launches, [&](const Launch& each) { return std::ranges::count(each.integers, value) > 0; });
         };
         const int score = kStated + (rows.depth > 1 ? 2 : 0);
         add(layout, m_type.channels, rows.from, score);
@@ -169,17 +171,23 @@ void ShapeGuess::addRows(const BufferEvidence::Rows& rows)
 void ShapeGuess::addIntegers(const Launch& launch)
 {
     const std::vector<size_t>& all = launch.integers;
-    // Widths mostly come before heights, and the two stand side by side. A stencil's buffers may have a halo.
+    const bool isFlat = launch.grid[1] == 1 && launch.block[1] == 1;
+    const bool isToldCount = isFlat && std::ranges::count(all, m_runs.front().bytes / m_texelBytes) > 0;
+    // A width mostly stands just before its height. Under a grid of one axis, rows come first as often, but are the
+    // fewer. A stencil's buffers may have a halo.
     const auto offer = [&](const Index& places) {
         Index size;
         for (const size_t place : places)
             size.push_back(all[place]);
         const auto [first, last] = std::ranges::minmax(places);
-        const int order = (std::ranges::is_sorted(places) ? 3 : 0) + (last - first < places.size() ? 2 : 0);
+        const int order = ((isFlat && size.size() == 2 ? size[0] >= size[1] : std::ranges::is_sorted(places)) ? 3 : 0) +
+                          (last - first < places.size() ? 2 : 0) - (isToldCount ? 18 : 0);
         const std::string from = argumentsText(launch, first == last ? Index{all[first]} : size);
-        const int score = kIntegers + order + (size.size() == 3 ? 2 : 0) - (first == last ? 7 : 0);
+        const int score = kIntegers + order + (size.size() == 3 ? 2 : 0) - (first == last ? 7 : 0) -
+                          (std::ranges::count_if(size, [](size_t length) { return length <= 4; }) > 1 ? 40 : 0);
         addSize(size, from, score, &launch);
-        for (size_t halo = 1; halo <= 8 && last - first < places.size(); ++halo) {
+        const size_t widestHalo = std::min<size_t>(std::ranges::min(size) / 8, 8);
+        for (size_t halo = 1; halo <= widestHalo && last - first < places.size(); ++halo) {
             std::ranges::for_each(size, [](size_t& length) { length += 2; });
             if (std::ranges::count(m_runs, checkedProduct(productOf(size), m_texelBytes), &Run::bytes) > 0)
                 addSize(size, fmt::format("{}, and a border of {}", from, halo), score - 12);
@@ -210,12 +218,17 @@ void ShapeGuess::addPaddedRows(const Launch& launch)
             const Index size{all[at + w], all[at + h]};
             for (const size_t pitch : {all[at + s], all[at + s] * m_texelBytes}) {
                 const size_t row = size[0] * m_texelBytes;
-                if (pitch <= row || pitch - row >= 512 || pitch % 32 != 0 || pitch * size[1] != m_runs.front().bytes)
+                if (pitch <= row || pitch - row >= 512 || pitch % 32 != 0)
+                    continue;
+                // A buffer may be larger than what one launch uses of it.
+                const int support = supportFor(size, pitch / m_texelBytes, &launch);
+                const bool isWhole = checkedProduct(pitch, size[1]) == m_runs.front().bytes;
+                if (!isWhole && support < 12)
                     continue;
                 BufferLayout layout = layoutOfSize(size, 0);
                 layout.pitch = pitch;
                 add(layout, m_type.channels, argumentsText(launch, {size[0], size[1], all[at + s]}),
-                    kIntegers + 7 + supportFor(size, pitch / m_texelBytes, &launch));
+                    isWhole ? kIntegers + 7 + support : kGridAlone + 1);
             }
         }
     }
@@ -268,7 +281,8 @@ std::vector<LayoutGuess> ShapeGuess::ranked() const
     std::vector<LayoutGuess> all = m_guesses;
     std::ranges::stable_sort(all, std::greater(), &LayoutGuess::score);
     // Pixels are often packed into an unsigned int.
-    if (LayoutGuess packed = all.front(); m_type == ValueType{ElementType::U32} && packed.layout.type == m_type.element &&
+    if (LayoutGuess packed = all.front(); m_type == ValueType{ElementType::U32} &&
+                                          packed.layout.type == m_type.element &&
                                           packed.layout.axes.ends_with(role::kX)) {
         packed.layout.type = ElementType::U8;
         packed.layout.shape.push_back(4);

@@ -26,12 +26,14 @@ Result<std::array<Tensor, 2>> withoutLeftovers(const std::array<Tensor, 2>& tens
     for (size_t position = 0; position < isUnwritten[0].size(); ++position) {
         const auto bytesOf = [&](size_t side) { return elements[side].bytes().subspan(position * size, size); };
         const auto isLeftover = [&](size_t side) {
-            return isUnwritten[side][position] || std::ranges::count(bytesOf(side), std::byte{0}) == std::ssize(bytesOf(side));
+            return isUnwritten[side][position] ||
+                   std::ranges::count(bytesOf(side), std::byte{0}) == std::ssize(bytesOf(side));
         };
         if ((isUnwritten[0][position] || isUnwritten[1][position]) && isLeftover(0) && isLeftover(1))
             std::ranges::copy(bytesOf(0), bytesOf(1).begin());
     }
-    return std::array{Tensor(tensors[0].info(), std::move(elements[0])), Tensor(tensors[1].info(), std::move(elements[1]))};
+    return std::array{Tensor(tensors[0].info(), std::move(elements[0])),
+                      Tensor(tensors[1].info(), std::move(elements[1]))};
 }
 
 /// Tells the addresses within a run's buffers from other values.
@@ -64,7 +66,8 @@ Result<std::optional<Tensor>> withFirstAddresses(const std::array<Tensor, 2>& te
     for (size_t side = 0; side < 2; ++side) {
         std::array<std::uint64_t, 2> pair{};
         const size_t start = worst / sizeof pair * sizeof pair;
-        TB_TRY(tensors[side].read(start, std::as_writable_bytes(std::span(pair)).first(std::min(sizeof pair, bytes - start))));
+        TB_TRY(tensors[side].read(start,
+                                  std::as_writable_bytes(std::span(pair)).first(std::min(sizeof pair, bytes - start))));
         if (!addresses[side].holds(pair[(worst - start) / 8]))
             return std::nullopt;
     }
@@ -76,25 +79,33 @@ Result<std::optional<Tensor>> withFirstAddresses(const std::array<Tensor, 2>& te
     const auto* first = reinterpret_cast<const std::uint64_t*>(elements[0].data());
     auto* second = reinterpret_cast<std::uint64_t*>(elements[1].data());
     for (size_t index = 0; index < bytes / 8; ++index)
-        second[index] = addresses[0].holds(first[index]) && addresses[1].holds(second[index]) ? first[index] : second[index];
+        second[index] =
+            addresses[0].holds(first[index]) && addresses[1].holds(second[index]) ? first[index] : second[index];
     return Tensor(tensors[1].info(), std::move(elements[1]));
 }
 
 } // namespace
 
-Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>& captures, const CapturedSnapshot& own, const CapturedSnapshot& other)
+Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>& captures, const CapturedSnapshot& own,
+                                             const CapturedSnapshot& other)
 {
     const Capture& capture = *captures[0];
-    if ((own.bytes ? own.bytes->file : own.file).filename() == (other.bytes ? other.bytes->file : other.file).filename())
+    if ((own.bytes ? own.bytes->file : own.file).filename() ==
+        (other.bytes ? other.bytes->file : other.file).filename())
         return SnapshotDifference();
     Progress unseen;
     // Both are read in the first run's layout, since a guess may depend on the values.
-    const bool sharesLayout = own.bytes && other.bytes && own.bytes->layout.end() <= other.bytes->count &&
-                              (own.bytes->count == other.bytes->count || capture.resources[own.resource].buffer->isInPool);
+    const bool sharesLayout =
+        own.bytes && other.bytes && own.bytes->layout.end() <= other.bytes->count &&
+        (own.bytes->count == other.bytes->count || capture.resources[own.resource].buffer->isInPool);
     const Tensor first = TB_TRY(openSnapshot(own, unseen));
-    const Tensor second = TB_TRY(sharesLayout ? openBuffer(*other.bytes, own.bytes->layout) : openSnapshot(other, unseen));
+    const Tensor second =
+        TB_TRY(sharesLayout ? openBuffer(*other.bytes, own.bytes->layout) : openSnapshot(other, unseen));
     if (first.info().type != second.info().type || first.info().shape != second.info().shape)
-        return SnapshotDifference{std::nullopt, {}, fmt::format("is {} in one run and {} in the other", summary(first.info()), summary(second.info()))};
+        return SnapshotDifference{
+            std::nullopt,
+            {},
+            fmt::format("is {} in one run and {} in the other", summary(first.info()), summary(second.info()))};
 
     std::array tensors{first, second};
     const BufferLayout flat{first.info().type, {first.info().count()}, "w"};

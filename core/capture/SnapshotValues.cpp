@@ -70,7 +70,8 @@ Result<ElementHistory::Entry> readEntry(const CapturedSnapshot& snapshot, const 
         return ElementHistory::Entry{.text = "not recorded"};
     if (countElementsWithin(texel, snapshot.unwritten) == texel.shape.front())
         return ElementHistory::Entry{.text = "never written"};
-    const Tensor tensor = TB_TRY(snapshot.bytes ? openBuffer(*snapshot.bytes, texel) : openSnapshot(snapshot, progress));
+    const Tensor tensor =
+        TB_TRY(snapshot.bytes ? openBuffer(*snapshot.bytes, texel) : openSnapshot(snapshot, progress));
     const size_t offset = snapshot.bytes ? 0 : texel.offset;
     std::vector<std::byte> bytes(texel.info().bytes());
     if (offset + bytes.size() > tensor.info().bytes())

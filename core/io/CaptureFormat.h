@@ -27,14 +27,14 @@ inline CaptureRecord settingsRecord(const CaptureSettings& s)
 {
     return {{"uploads", s.afterUploads}, {"kernels", s.afterKernels},     {"destruction", s.beforeDestruction},
             {"pattern", s.kernels},      {"first_launch", s.firstLaunch}, {"end_launch", s.endLaunch},
-            {"budget", s.budget},        {"patience", s.patience}, {"until_nan", s.untilNan}};
+            {"budget", s.budget},        {"patience", s.patience},        {"until_nan", s.untilNan}};
 }
 
 /// Throws where a field is missing.
 inline CaptureSettings settingsOfRecord(const CaptureRecord& r)
 {
-    return {r.at("uploads"),      r.at("kernels"),    r.at("destruction"), r.at("pattern"),
-            r.at("first_launch"), r.at("end_launch"), r.at("budget"),      r.at("patience"), r.at("until_nan")};
+    return {r.at("uploads"),    r.at("kernels"), r.at("destruction"), r.at("pattern"),  r.at("first_launch"),
+            r.at("end_launch"), r.at("budget"),  r.at("patience"),    r.at("until_nan")};
 }
 
 /// With the driver's numbers, so that it holds any mistake that a program makes.

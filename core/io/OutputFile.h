@@ -42,7 +42,8 @@ public:
 
     /// Only the user gets access, whatever the file before it allowed.
     void makePrivate() { m_isPrivate = true; }
-    /// commit() then does not wait for the disk. The file outlives a crash of the process, but maybe not of the machine.
+    /// commit() then does not wait for the disk. The file outlives a crash of the process, but maybe not of the
+    /// machine.
     void skipSync() { m_skipsSync = true; }
     /// Lets the disk start on what has been written, so that commit() has less to wait for.
     Result<void> flush();

@@ -119,9 +119,9 @@ const std::vector<Reader>& readers()
 {
     // TGA is last, because it has no signature.
     static const std::vector<Reader> all{
-        ddsReader(),         ktx1Reader(),       ktx2Reader(),     astcReader(),      exrReader(),   tiffReader(),
-        pngReader(),         jpegReader(),       radianceReader(), npyReader(),       torchReader(), npzReader(),
-        safetensorsReader(), shardIndexReader(), hdf5Reader(),     y4mReader(),       flowReader(),  pfmReader(),
+        ddsReader(),         ktx1Reader(),       ktx2Reader(),     astcReader(),      exrReader(),        tiffReader(),
+        pngReader(),         jpegReader(),       radianceReader(), npyReader(),       torchReader(),      npzReader(),
+        safetensorsReader(), shardIndexReader(), hdf5Reader(),     y4mReader(),       flowReader(),       pfmReader(),
         pnmReader(),         bmpReader(),        webpReader(),     cubeTableReader(), bufferViewReader(), tgaReader()};
     return all;
 }

@@ -1,4 +1,4 @@
-// Blurs a picture, sharpens it, and encodes it with a gamma. It has a bug: see ../tasks/capture.md.
+// Blurs a picture, sharpens it, and encodes it with a gamma. It has a bug: see ../tasks/kernels.md.
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>

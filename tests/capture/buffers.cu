@@ -43,6 +43,21 @@ __global__ void addFar(float* target, long long distance)
     target[threadX() + distance] += 1;
 }
 
+__global__ void sortOut(int* marks, float* values, float by)
+{
+    marks[threadX()] = -1;
+    values[threadX()] = threadX() == 9 ? by / by : 2;
+}
+
+/// Spins until a later launch has set the flag.
+__global__ void meet(volatile int* flag, bool sets)
+{
+    if (sets)
+        *flag = 1;
+    while (*flag == 0) {
+    }
+}
+
 __global__ void sweep(float4* target, const float4* source, float amount)
 {
     float4 value = source[threadX()];
@@ -184,6 +199,38 @@ void runArrayLater()
     CHECK(cudaMemcpy2DToArray(array, 0, 0, values, 32, 32, 1, cudaMemcpyDefault));
 }
 
+/// Integers and floats share an allocation.
+void runShared()
+{
+    int* marks = allocate<int>(512);
+    for (const float by : {1.f, 0.f})
+        sortOut<<<1, 256>>>(marks, reinterpret_cast<float*>(marks + 256), by);
+}
+
+/// A buffer is freed while a kernel is about to change it, after a small upload.
+void runUnfinished()
+{
+    float* values = upload(counting(32));
+    CHECK(cudaMemcpy(values, counting(4, 50).data(), 16, cudaMemcpyHostToDevice));
+    addLate<<<1, 32>>>(values, 5);
+    CHECK(cudaFree(values));
+}
+
+void runMeeting()
+{
+    int* flag = allocate<int>(1);
+    cudaStream_t streams[2]{};
+    for (cudaStream_t& stream : streams)
+        CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    for (int turn = 0; turn < 100; ++turn) {
+        CHECK(cudaMemset(flag, 0, 4));
+        CHECK(cudaDeviceSynchronize());
+        for (const bool sets : {false, true})
+            meet<<<1, 1, 0, streams[sets]>>>(flag, sets);
+        CHECK(cudaDeviceSynchronize());
+    }
+}
+
 /// Uploads a buffer row by row.
 void runRows()
 {
@@ -233,8 +280,8 @@ void runSpeed(const std::function<void(float4*, float4*, int)>& launch)
     for (int turn = 0; turn < kLaunches; ++turn)
         launch(buffers[turn % 2], buffers[1 - turn % 2], (2 << 20) / 256);
     CHECK(cudaDeviceSynchronize());
-    std::printf("%f\n",
-                std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / kLaunches);
+    std::printf("%f\n", std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() /
+                            kLaunches);
 }
 
 int main(int count, char** words)
@@ -250,6 +297,9 @@ int main(int count, char** words)
         {"leftovers", runLeftovers},
         {"inputs", runInputs},
         {"array-later", runArrayLater},
+        {"shared", runShared},
+        {"unfinished", runUnfinished},
+        {"meeting", runMeeting},
         {"rows", runRows},
         {"many", runMany},
         {"fault", runFault},

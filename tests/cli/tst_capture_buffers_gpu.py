@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import unittest
 from pathlib import Path
 
@@ -129,11 +130,26 @@ class Buffers(CaptureTest):
     def test_nans_that_were_given_do_not_end_the_search(self):
         self.assertEqual(self.run_case("inputs", "--until-nan")["first_nan"]["launch"], 4)
 
+    def test_each_pointer_into_an_allocation_has_its_own_type(self):
+        found = self.run_case("shared", "--until-nan")["first_nan"]
+        self.assertEqual((found["launch"], found["index"], found["count"]), (1, [265], 1))
+
+    def test_kernels_that_wait_for_each_other_cost_the_patience_once(self):
+        start = time.monotonic()
+        self.run_case("meeting", "--patience", "1")
+        self.assertLess(time.monotonic() - start, 15)
+        self.assertIn("did not end in time", self.done.stderr)
+
+    def test_without_following_launches_snapshots_are_still_in_order(self):
+        events = self.run_case("unfinished", "--snapshots", "uploads,end")
+        firsts = [self.load(s["file"], "--device", "cpu")[0] for event in events["events"] for s in event["snapshots"]]
+        self.assertEqual((firsts, [kind for kind, _ in self.changes()]), ([0, 50, 55], ["copy", "copy", "free"]))
+
     def test_a_fault_is_named_wherever_it_comes(self):
         for launch, options in [(2, []), (1500, []), (1500, ["--until-nan"])]:
             self.run_case(f"fault {launch}", *options, status=3)
             fault, = [event for event in self.events["events"] if event["kind"] == "failure"]
-            self.assertIn("addFar(float*, long long) faulted with CUDA_ERROR_ILLEGAL_ADDRESS", fault["title"])
+            self.assertIn("addFar faulted with CUDA_ERROR_ILLEGAL_ADDRESS", fault["title"])
             self.assertEqual((fault["details"].split(",")[0], fault["arguments"][1]["value"]), (f"launch {launch}", str(2 ** 40)))
             if launch == 2:
                 self.assertSame(self.last_texels(0), np.arange(32) + 2)

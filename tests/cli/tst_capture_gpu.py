@@ -90,9 +90,9 @@ class Captures(CaptureTest):
     def check_hazards(self, env):
         for case, firsts, saying in [("threads", [0, 100, 200, 300], "4 arrays"), ("graph", [0, 100], "CUDA graph"), ("gated", [0], "did not end in time"), ("parent", [0, 0], "2 arrays")]:
             with self.subTest(case):
-                events = self.capture([self.built / "hazards", case], "--patience", "1", env=env)
+                self.capture([self.built / "hazards", case], "--patience", "1", env=env)
                 self.assertIn(saying, self.done.stderr)
-                self.assertEqual(sorted(self.last_texels(array)[0] for array in range(len(events["arrays"]))), [first + 5 for first in firsts])
+                self.assertEqual(sorted(self.last_texels(array)[0] for array in range(len(firsts))), [first + 5 for first in firsts])
 
     def test_the_agents_own_copies_are_not_listed(self):
         self.assertEqual([event["kind"] for event in self.capture([self.built / "hazards", "child"])["events"]].count("copy"), 1)
@@ -113,7 +113,7 @@ class Captures(CaptureTest):
 
     def test_a_fault_is_named(self):
         self.capture([self.built / "hazards", "fault"], status=3)
-        self.assertIn("fault(int*) faulted with CUDA_ERROR_ILLEGAL_ADDRESS", self.done.stderr)
+        self.assertIn("fault faulted with CUDA_ERROR_ILLEGAL_ADDRESS", self.done.stderr)
         self.assertIn("arguments were null", self.done.stderr)
 
     @unittest.skipUnless(os.environ.get("TEXELBENCH_TIMING"), "it needs the GPU to itself")

@@ -13,10 +13,10 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-NEEDS_GPU = re.compile(r"^nvcc |\./slopes|--kernel | capture ")
+NEEDS_GPU = re.compile(r"^nvcc |\./slopes|--kernel | capture | --at 35| good --diff")
 ANSWERS_NO = re.compile(r" check .*--layers 400")
 # A command that is shown to print one of these must exit with its status.
-STATUS_OF_OUTPUT = {"Refused": 1, "error:": 2}
+STATUS_OF_OUTPUT = {"Refused": 1, "error:": 2, "The runs first differ": 1}
 # These build the tree or take minutes. What runs them instead:
 RUN_ELSEWHERE = {
     "scripts/test.sh": ".ci/run",
@@ -101,6 +101,8 @@ class Docs(CliTest):
             return
         if DEVICE == "cpu" and NEEDS_GPU.search(command):
             self.skipTest("it needs a GPU")
+        if DEVICE == "cpu" and shown and command.endswith(" run1"):
+            self.skipTest("what it prints comes from a GPU")
         if "training" in command:
             optional_module("torch")
         command = command.replace("python3 ", f"{sys.executable} ")

@@ -5,7 +5,7 @@ target_include_directories(tb_fuzz PRIVATE ..)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
     add_custom_target(fuzzers)
-    foreach(name astc cube dds flo frame hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors series tga y4m)
+    foreach(name astc buffer cube dds flo frame hdr ktx ktx2 metadata npy npz png pnm pt raw safetensors series tga y4m)
         add_executable(fuzz-${name})
         target_link_libraries(fuzz-${name} PRIVATE tb_fuzz)
         target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -1,5 +1,8 @@
 // The libFuzzer entry for every parser of ours. The program's name, fuzz-NAME, chooses the parser.
 
+#include "base/Fields.h"
+#include "capture/CapturedBuffer.h"
+#include "capture/TypeGuess.h"
 #include "io/TensorFile.h"
 #include "io/codecs/Exif.h"
 #include "io/codecs/Raw.h"
@@ -57,6 +60,22 @@ void fuzzFrame(std::string text)
         static_cast<void>(live::writeBack(*frame, *shown.elements, slot));
 }
 
+/// The input is taken as a typed layout, a kernel's name, a buffer's values and a view in turn.
+void fuzzBuffer(std::string_view input)
+{
+    if (const Result<BufferLayout> layout = parseLayout(input, kMiB);
+        layout && parseLayout(layoutText(*layout), kMiB) != layout.value())
+        std::abort();
+    parametersOf(input, input.size() % 5);
+    shortKernelName(input);
+    guessTypeOf(std::as_bytes(std::span(input)));
+    if (const Result<BufferView> view = fieldsFromJson<BufferView>(input); view && checkLayout(view->layout, 64 * kKiB))
+        forElementsWithin(view->layout, view->unwritten, [&](size_t first, size_t count) {
+            if (first + count > view->layout.info().count())
+                std::abort();
+        });
+}
+
 void readSmallTensors(const TensorFile& file)
 {
     Progress progress;
@@ -76,6 +95,8 @@ void fuzz(std::string_view name, std::string_view input)
         return fuzzRaw(input);
     if (name == "frame")
         return fuzzFrame(std::string(input));
+    if (name == "buffer")
+        return fuzzBuffer(input);
     if (name == "series") {
         for (const size_t pages : {1, 6, 24})
             findTiffSeries(std::string(input), pages, 2 + input.size() % 2);

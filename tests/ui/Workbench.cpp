@@ -286,6 +286,13 @@ void Workbench::screenshot(const QString& name)
     m_window.grab().save(qEnvironmentVariable("TEXELBENCH_SCREENSHOTS") + '/' + name + ".png");
 }
 
+QString Workbench::copyOfCapture(const QString& name) const
+{
+    std::filesystem::copy(("tests/data/h100/buffers/" + name).toStdString(), path(name).toStdString(),
+                          std::filesystem::copy_options::recursive);
+    return path(name);
+}
+
 QString Workbench::writeImage(const QString& name, QSize size, QColor color)
 {
     QImage image(size, QImage::Format_RGB888);

@@ -97,6 +97,8 @@ public:
     /// Saves a picture of the window into the folder that TEXELBENCH_SCREENSHOTS names, if it is set.
     void screenshot(const QString& name);
 
+    /// Of one in tests/data/h100/buffers, since opening it writes into it. Returns the copy's path.
+    QString copyOfCapture(const QString& name) const;
     /// Writes a PNG of one color, with a white texel at its top left.
     QString writeImage(const QString& name, QSize size, QColor color);
 

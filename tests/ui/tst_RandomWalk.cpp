@@ -15,6 +15,7 @@
 #include <QDirIterator>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QStandardPaths>
 #include <QTabBar>
 
 using namespace tb;
@@ -26,6 +27,8 @@ class Walker {
 public:
     explicit Walker(unsigned seed) : m_random(seed), m_bench({cpuBackend(), failingBackend(m_faults)}, "cpu")
     {
+        // A layout that it chooses is remembered there.
+        QStandardPaths::setTestModeEnabled(true);
         m_bench.window().resize(900, 600);
         // Copies, since the walk may save over them.
         for (const QString name : {"hyperstack.tif", "ids-a.npy", "bands-a.tif"})
@@ -36,7 +39,9 @@ public:
                    m_bench.path("in"),
                    m_bench.path("hyperstack.tif"),
                    m_bench.path("ids-a.npy"),
-                   m_bench.path("bands-a.tif")};
+                   m_bench.path("bands-a.tif"),
+                   m_bench.copyOfCapture("leftovers"),
+                   m_bench.copyOfCapture("structure")};
         ui::rememberFolderOf(m_files[2].toStdString());
         m_commands = m_bench.window().findChild<ui::Commands*>()->findChildren<QAction*>();
         // These end the walk, wait for an answer, run a program, or take seconds.

@@ -51,7 +51,7 @@ std::optional<size_t> CaptureArrays::resourceOf(const OpenArray* array) const
 {
     const auto found = std::ranges::find(m_arrays, array, [](const auto& each) { return each.second.array(); });
     return m_capture->isShown && array != nullptr && found != m_arrays.end() ? std::optional(found->first)
-                                                                            : std::nullopt;
+                                                                             : std::nullopt;
 }
 
 ShownPtr CaptureArrays::breakpointOf(size_t resource) const
@@ -116,7 +116,9 @@ bool CaptureArrays::plan(const Round& round)
 bool CaptureArrays::begin(const Load& load)
 {
     const bool isShown = m_capture->isShown;
-    SnapshotArray& array = load.role == Role::Before ? m_before : load.role == Role::Unwritten ? m_unwritten : of(load.resource);
+    SnapshotArray& array = load.role == Role::Before      ? m_before
+                           : load.role == Role::Unwritten ? m_unwritten
+                                                          : of(load.resource);
     if (!load.snapshot) {
         // An array of a name keeps its view for the steps at which it has something to show.
         if (load.role == Role::Before || load.role == Role::Unwritten || !isShown)

@@ -15,13 +15,13 @@ class CaptureArrays : public QObject {
 
 public:
     struct Round {
-        size_t event = 0;         ///< Its index.
-        size_t chosen = 0;        ///< The resource that loads first.
-        bool isAsked = false;     ///< By the user, so that the chosen one opens even if they have closed it.
+        size_t event = 0;     ///< Its index.
+        size_t chosen = 0;    ///< The resource that loads first.
+        bool isAsked = false; ///< By the user, so that the chosen one opens even if they have closed it.
         /// What the chosen one is compared with, or null: its earlier state, or that of the run named next.
         const CapturedSnapshot* before = nullptr;
         QString otherRun;
-        bool updatesAll = true;   ///< Otherwise only what is chosen, new or compared.
+        bool updatesAll = true; ///< Otherwise only what is chosen, new or compared.
     };
 
     /// `live` is the run that the capture belongs to, or null.

@@ -78,11 +78,13 @@ Result<CaptureRequest> CaptureDialog::request() const
 void CaptureDialog::refresh()
 {
     const bool searches = m_untilNan->isChecked();
-    m_launches->setPlaceholderText(searches ? tr("All; or a range such as 5000:") : tr("The first 1000; or a range such as 5000:5100"));
+    m_launches->setPlaceholderText(searches ? tr("All; or a range such as 5000:")
+                                            : tr("The first 1000; or a range such as 5000:5100"));
     for (QCheckBox* box : {m_afterUploads, m_afterKernels, m_atEnd})
         enableUnless(box, searches ? tr("The search for a NaN chooses its own snapshots.") : QString());
     for (QLineEdit* field : {m_kernels, m_launches})
-        enableUnless(field, m_afterKernels->isChecked() || searches ? QString() : tr("There are no snapshots after kernels."));
+        enableUnless(field,
+                     m_afterKernels->isChecked() || searches ? QString() : tr("There are no snapshots after kernels."));
     if (const Result<CaptureRequest> made = request())
         showFine(tr("What the program prints goes to %1 in the capture's folder.").arg(kCaptureOutputName));
     else

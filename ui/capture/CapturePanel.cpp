@@ -25,7 +25,8 @@ bool isFailure(const CaptureEvent& event)
 
 CapturePanel::CapturePanel(Session& session)
     : m_session(session), m_live(session.engine().live()), m_folderStepper(session, nullptr),
-      m_liveStepper(session, &m_live), m_liveBar(new LiveBar(session)), m_history(new HistoryOfPin(session, m_folderStepper))
+      m_liveStepper(session, &m_live), m_liveBar(new LiveBar(session)),
+      m_history(new HistoryOfPin(session, m_folderStepper))
 {
     layOutControls();
     connectControls();
@@ -61,8 +62,9 @@ void CapturePanel::layOutControls()
     m_details->setMargin(4);
     m_side->setWidget(m_details);
     m_side->setWidgetResizable(true);
-    layOutBarOverSplit(this, row({m_source, m_resource, m_layout, m_filter, m_pause, m_slider, m_changes, m_runs, m_nan, m_failure}), m_events,
-                       row({m_side, m_plot}));
+    layOutBarOverSplit(
+        this, row({m_source, m_resource, m_layout, m_filter, m_pause, m_slider, m_changes, m_runs, m_nan, m_failure}),
+        m_events, row({m_side, m_plot}));
     findChild<QSplitter*>()->addWidget(m_history);
     layout()->addWidget(m_liveBar);
 }
@@ -135,6 +137,8 @@ void CapturePanel::adopt(const OpenedCapture& opened)
     rememberFolderOf(capture.folder);
     m_session.setTool(Tool::Pan);
     m_source->setItemText(0, fromPath((capture.folder / "").parent_path().filename()));
+    // A fault opens at its launch. The reasons for other failures are too long to tell at once.
+    const auto fault = std::ranges::find_if(capture.events, &CaptureEvent::isFault);
     const size_t told = opened.hasFailures ? 1 : std::min<size_t>(opened.summary.size(), capture.isShown ? 3 : 2);
     const QString text = toQt(notesText({opened.summary.begin(), opened.summary.begin() + static_cast<int>(told)}));
     {
@@ -147,10 +151,27 @@ void CapturePanel::adopt(const OpenedCapture& opened)
     }
     m_collapsed.clear();
     turnTo(m_folderStepper);
-    m_session.tell(opened.hasFailures ? Message{Severity::Warning, text + tr(" Some of its calls failed."), tr("Show Why"), [this] { goToNextFailure(); }}
-                                      : Message{Severity::Note, text});
+    tellOnArrival(fault != capture.events.end() ? Message{Severity::Warning, text + toQt(" " + fault->title + ".")}
+                  : opened.hasFailures          ? Message{Severity::Warning, text + tr(" Some of its calls failed."),
+                                                 tr("Show Why"), [this] { goToNextFailure(); }}
+                                                : Message{Severity::Note, text});
     Q_EMIT this->opened();
     m_events->scrollTo(m_events->currentIndex());
+}
+
+/// Each array that opens meanwhile dismisses the message.
+void CapturePanel::tellOnArrival(const Message& message)
+{
+    m_session.tell(message);
+    disconnect(m_arrival);
+    if (m_folderStepper.isBehind())
+        m_arrival = connect(
+            &m_folderStepper, &CaptureStepper::arrived, this,
+            [this, message, place = m_folderStepper.eventIndex()] {
+                if (m_folderStepper.eventIndex() == place)
+                    m_session.tell(message);
+            },
+            Qt::SingleShotConnection);
 }
 
 void CapturePanel::listEvents()
@@ -184,9 +205,9 @@ QString CapturePanel::whyNoLayout() const
 
 QString CapturePanel::whyNoSecondRun() const
 {
-    return isLive() || !hasEvents()           ? tr("Open a capture first.")
+    return isLive() || !hasEvents()          ? tr("Open a capture first.")
            : m_stepper->capture().isUntilNan ? tr("This capture kept only its first NaN.")
-                                              : QString();
+                                             : QString();
 }
 
 void CapturePanel::chooseLayout()
@@ -209,7 +230,9 @@ void CapturePanel::chooseLayout()
     const auto store = [=, this](const std::optional<BufferLayout>& layout) {
         m_session.run({}, ChooseLayout{capture, resource, layout}, tr("Reading the capture"), this, use);
     };
-    (new LayoutDialog(window(), m_session, capture->resources[resource], snapshot != nullptr ? snapshot->bytes : std::nullopt, store))->open();
+    (new LayoutDialog(window(), m_session, capture->resources[resource],
+                      snapshot != nullptr ? snapshot->bytes : std::nullopt, store))
+        ->open();
 }
 
 void CapturePanel::compareRuns()
@@ -221,8 +244,8 @@ void CapturePanel::compareRuns()
             return;
         m_folderStepper.compareWith(run);
         const RunComparison& found = run->comparison;
-        m_session.tell({found.isComplete ? Severity::Note : Severity::Warning,
-                        toQt(std::string(trimmed(found.text() + " " + notesText(found.notes))))});
+        tellOnArrival({found.isComplete ? Severity::Note : Severity::Warning,
+                       toQt(std::string(trimmed(found.text() + " " + notesText(found.notes))))});
     };
     (new CompareRunsDialog(window(), capture->folder, [=, this](const Path& folder, double tolerance) {
         m_session.run({}, CompareWithRun{capture, folder, tolerance}, tr("Comparing the runs"), this, show);
@@ -239,21 +262,27 @@ void CapturePanel::turnTo(CaptureStepper& stepper)
     // What is shown has its step before its values.
     QHeaderView& header = *m_events->header();
     header.moveSection(header.visualIndex(3), isShown ? 2 : 3);
-    for (const auto& [column, ems] : {std::pair(0, 4), {1, isShown ? 8 : 12}, {2, isShown ? 17 : 15}, {3, 15}})
+    for (const auto& [column, ems] : {std::pair(0, 4),
+                                      {1, isShown                            ? 8
+                                          : stepper.capture().ranges.empty() ? 12
+                                                                             : 15},
+                                      {2, isShown ? 17 : 15},
+                                      {3, 15}})
         header.resizeSection(column, ems * fontMetrics().horizontalAdvance('m'));
-    findChild<QSplitter*>()->setSizes({isShown ? 1400 : 2000, 1000, 700});
+    findChild<QSplitter*>()->setSizes({isShown ? 1400 : 2000, 1000, 850});
     m_source->setCurrentIndex(isLive() ? 1 : 0);
     m_source->setVisible(m_hasShownLive && !m_folderStepper.capture().folder.empty());
     m_changes->setProperty("usualToolTip", isShown ? tr("Compare the array with its previous step")
                                                    : tr("Compare the array with what it was before the event"));
-    for (const auto& [widget, applies] : std::initializer_list<std::pair<QWidget*, bool>>{{m_pause, isLive()},
-                                                                                          {m_liveBar, isLive()},
-                                                                                          {m_slider, isShown},
-                                                                                          {m_plot, isShown},
-                                                                                          {m_side, !isShown},
-                                                                                          {m_filter, !isShown && hasEvents()},
-{m_runs, !isLive() && hasEvents() && !stepper.capture().isUntilNan},
-{m_failure, stepper.opened().hasFailures}})
+    for (const auto& [widget, applies] : std::initializer_list<std::pair<QWidget*, bool>>{
+             {m_pause, isLive()},
+             {m_liveBar, isLive()},
+             {m_slider, isShown},
+             {m_plot, isShown},
+             {m_side, !isShown},
+             {m_filter, !isShown && hasEvents()},
+             {m_runs, !isLive() && hasEvents() && !stepper.capture().isUntilNan},
+             {m_failure, stepper.opened().hasFailures}})
         widget->setVisible(applies);
     showPlace();
 }

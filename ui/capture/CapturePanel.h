@@ -56,6 +56,7 @@ private:
     void connectLiveRun();
     bool isLive() const { return m_stepper == &m_liveStepper; }
     void adopt(const OpenedCapture& opened);
+    void tellOnArrival(const Message& message);
     void listEvents();
     void toggleRange(size_t range);
     void turnTo(CaptureStepper& stepper);
@@ -74,6 +75,7 @@ private:
     CaptureStepper* m_stepper = &m_folderStepper;
     EventModel m_model;
     std::set<size_t> m_collapsed; ///< Ranges.
+    QMetaObject::Connection m_arrival;
     QTimer m_refresh;               ///< A running program is faster than anyone reads.
     std::vector<size_t> m_versions; ///< The numbers of the chosen name's events, for the slider.
     bool m_isShowing = false;       ///< The controls change because the place has, and not by the user's hand.

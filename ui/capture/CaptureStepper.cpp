@@ -58,6 +58,8 @@ void CaptureStepper::setCapture(OpenedCapture opened)
     const std::vector<CaptureEvent>& events = capture().events;
     if (capture().madeNan)
         return goToFirstNan();
+    if (const auto fault = std::ranges::find_if(events, &CaptureEvent::isFault); fault != events.end())
+        return goTo(fault - events.begin());
     size_t start = 0;
     for (size_t index = 0; index < events.size(); ++index)
         start = events[index].snapshots.empty() ? start : index;
@@ -85,14 +87,27 @@ OpenArray* CaptureStepper::arrayAt(const ShownPtr& breakpoint) const
     return found != nullptr && !found->isLoading() && found->shown() == breakpoint ? found->array() : nullptr;
 }
 
+size_t CaptureStepper::resourceToShowAt(size_t event) const
+{
+    const CaptureEvent& at = capture().events[event];
+    if (at.resource)
+        return *at.resource;
+    if (!at.snapshots.empty())
+        return std::ranges::count(at.snapshots, m_resource, &CapturedSnapshot::resource) > 0
+                   ? m_resource
+                   : at.snapshots.front().resource;
+    // What a kernel was given when it faulted.
+    const auto given = std::ranges::find_if(
+        at.reached, [&](size_t each) { return at.isFault && capture().snapshotAt(event, each) != nullptr; });
+    return given != at.reached.end() ? *given : m_resource;
+}
+
 void CaptureStepper::goTo(size_t event, std::optional<size_t> resource)
 {
     const std::vector<CaptureEvent>& events = capture().events;
     if (!events.empty()) {
         const CaptureEvent& at = events[std::min(event, events.size() - 1)];
-        const bool keepsResource =
-            at.snapshots.empty() || std::ranges::count(at.snapshots, m_resource, &CapturedSnapshot::resource) > 0;
-        resource = resource.value_or(at.resource.value_or(keepsResource ? m_resource : at.snapshots.front().resource));
+        resource = resource ? resource : resourceToShowAt(&at - events.data());
         m_place = at.number;
         if (m_live != nullptr)
             m_live->pauseAt(at.number);
@@ -230,12 +245,13 @@ void CaptureStepper::beginRound()
     const bool areDue =
         !isFollowing || !m_sinceOthers.isValid() || m_sinceOthers.hasExpired(kMillisecondsBetweenOthers);
     const size_t event = indexToShow();
-    const bool isComplete = m_arrays.plan({.event = event,
-                                           .chosen = m_resource,
-                                           .isAsked = m_choosesArray,
-                                           .before = comparedAt(event, m_resource),
-                                           .otherRun = m_otherRun ? fromPath((m_otherRun->second->folder / "").parent_path().filename()) : QString(),
-                                           .updatesAll = areDue});
+    const bool isComplete = m_arrays.plan(
+        {.event = event,
+         .chosen = m_resource,
+         .isAsked = m_choosesArray,
+         .before = comparedAt(event, m_resource),
+         .otherRun = m_otherRun ? fromPath((m_otherRun->second->folder / "").parent_path().filename()) : QString(),
+         .updatesAll = areDue});
     if (areDue) {
         m_sinceOthers.start();
         m_othersTimer.stop();
@@ -274,7 +290,8 @@ void CaptureStepper::arrange()
     if (isAsked)
         m_session.setCurrent(array);
     Pane& pane = *m_session.arrays().paneOf(array);
-    if (const Sampler* sampler = !capture().resources[m_resource].descriptor ? nullptr : capture().samplerAt(eventIndex(), m_resource);
+    if (const Sampler* sampler =
+            !capture().resources[m_resource].descriptor ? nullptr : capture().samplerAt(eventIndex(), m_resource);
         sampler != nullptr && std::exchange(m_appliedSampler, *sampler) != *sampler)
         pane.setView(withSampling(pane.descriptor(), pane.view(),
                                   fittedTo(pane.descriptor(), Sampling{*sampler, pane.view().sampling.method})));

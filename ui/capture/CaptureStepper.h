@@ -60,6 +60,7 @@ Q_SIGNALS:
     void arrived();
 
 private:
+    size_t resourceToShowAt(size_t event) const;
     void goToNanAt(size_t event, size_t resource);
     void followLiveRun();
     void followCurrentArray();

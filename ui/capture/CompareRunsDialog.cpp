@@ -7,7 +7,8 @@
 
 namespace tb::ui {
 
-CompareRunsDialog::CompareRunsDialog(QWidget* parent, const Path& first, std::function<void(const Path&, double)> chosen)
+CompareRunsDialog::CompareRunsDialog(QWidget* parent, const Path& first,
+                                     std::function<void(const Path&, double)> chosen)
     : FormDialog(parent, tr("Compare Runs"), tr("Compare")), m_parent((first / "").parent_path().parent_path()),
       m_chosen(std::move(chosen))
 {
@@ -17,6 +18,7 @@ CompareRunsDialog::CompareRunsDialog(QWidget* parent, const Path& first, std::fu
     form()->addRow(tr("&Tolerance"), m_tolerance);
     watch({m_folder, m_tolerance});
     refresh();
+    m_folder->setFocus();
 }
 
 Result<std::pair<Path, double>> CompareRunsDialog::request() const

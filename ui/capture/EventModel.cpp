@@ -128,16 +128,17 @@ QVariant EventModel::data(const QModelIndex& index, int role) const
     if (role == Qt::ForegroundRole)
         return colorOfEvent(event, index.column());
     if (role == Qt::ToolTipRole && index.column() != NumberColumn)
-        return asPlainTooltip(index.column() == TitleColumn ? toQt(event.title) : data(index, Qt::DisplayRole).toString());
+        return asPlainTooltip(index.column() == TitleColumn ? toQt(event.title)
+                                                            : data(index, Qt::DisplayRole).toString());
     if (role != Qt::DisplayRole)
         return {};
-    const bool isLaunch = event.kind == CaptureEvent::Launch;
+    const bool isLaunch = event.kind == CaptureEvent::Launch && !event.arguments.empty();
     switch (index.column()) {
     case NumberColumn: return QString::number(event.number);
     case TitleColumn:
-        return indented(toQt(isLaunch && !event.arguments.empty() ? shortKernelName(event.title) : event.title), m_rows[index.row()].depth);
+        return indented(toQt(isLaunch ? shortKernelName(event.title) : event.title), m_rows[index.row()].depth);
     case ChangesColumn: return toQt(m_capture->changesText(event));
-    default: return toQt(isLaunch && !event.arguments.empty() ? argumentsText(event.arguments) : event.details);
+    default: return toQt(isLaunch ? argumentsText(event.arguments) : event.details);
     }
 }
 

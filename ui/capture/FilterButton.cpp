@@ -20,7 +20,8 @@ FilterButton::FilterButton()
     m_onlyResource->setCheckable(true);
     menu()->addSeparator();
     menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
-    connect(menu(), &QMenu::triggered, this, [this](const QAction* action) { action == m_all ? clear() : noteChange(); });
+    connect(menu(), &QMenu::triggered, this,
+            [this](const QAction* action) { action == m_all ? clear() : noteChange(); });
     clear();
 }
 
@@ -29,7 +30,8 @@ void FilterButton::setKernels(const std::vector<std::string>& names)
     for (const auto& [name, action] : std::exchange(m_kernels, {}))
         delete action;
     for (const std::string& name : names) {
-        const QString text = fontMetrics().elidedText(toQt(name), Qt::ElideRight, 50 * fontMetrics().horizontalAdvance('m'));
+        const QString text =
+            fontMetrics().elidedText(toQt(name), Qt::ElideRight, 50 * fontMetrics().horizontalAdvance('m'));
         m_kernels.emplace_back(name, menu()->addAction(asMenuText(text))).second->setCheckable(true);
     }
     clear();
@@ -71,7 +73,9 @@ void FilterButton::noteChange()
         parts << m_resourceName;
     m_all->setEnabled(!parts.isEmpty());
     const int widest = 12 * fontMetrics().horizontalAdvance('m');
-    setText(parts.isEmpty() ? tr("Filter") : asMenuText(fontMetrics().elidedText(tr("Only %1").arg(parts.join(", ")), Qt::ElideMiddle, widest)));
+    setText(parts.isEmpty()
+                ? tr("Filter")
+                : asMenuText(fontMetrics().elidedText(tr("Only %1").arg(parts.join(", ")), Qt::ElideMiddle, widest)));
     Q_EMIT filterChanged();
 }
 

@@ -35,6 +35,8 @@ HistoryOfPin::HistoryOfPin(Session& session, CaptureStepper& stepper) : m_sessio
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     addCopyAction(this);
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(2, QHeaderView::Stretch);
     hide();
     connect(&session, &Session::overlayChanged, this, &HistoryOfPin::followPin);
     connect(&session, &Session::shownChanged, this, &HistoryOfPin::followPin);
@@ -83,7 +85,7 @@ void HistoryOfPin::followPin()
     setVisible(request.has_value());
     if (!request)
         return;
-    setHeaderLabels({tr("#"), toQt(indexText(request->index)), tr("After")});
+    setHeaderLabels({tr("#"), toQt(indexText(request->index)), tr("Event")});
     m_job = m_session.engine().run({}, *request, "", m_receiver.get(), [this](const Result<ElementHistory>& history) {
         history ? list(*history) : m_session.tell(history.error());
     });
@@ -98,7 +100,8 @@ void HistoryOfPin::list(const ElementHistory& history)
     for (const ElementHistory::Entry& entry : history.entries) {
         const CaptureEvent& event = m_listed->capture->events[entry.event];
         m_events.push_back(entry.event);
-        items << new QTreeWidgetItem({QString::number(event.number), toQt(entry.text), toQt(shortKernelName(event.title))});
+        items << new QTreeWidgetItem(
+            {QString::number(event.number), toQt(entry.text), toQt(shortKernelName(event.title))});
     }
     addTopLevelItems(items);
     resizeColumnToContents(0);

@@ -67,15 +67,15 @@ void LayoutDialog::refresh()
     if (!m_bytes)
         return m_preview->setText(tr("There is no snapshot to show."));
     const double ratio = devicePixelRatioF();
-    m_previewJob = m_session.engine().run(
-        {}, PreviewLayout{*m_bytes, *layout, static_cast<int>(kLayoutPreviewSide * ratio)}, "", m_previewReceiver.get(),
-        [this, ratio](const Result<QImage>& image) {
-            if (!image)
-                return m_preview->setText(toQt(image.error().cause));
-            QPixmap picture = QPixmap::fromImage(*image);
-            picture.setDevicePixelRatio(ratio);
-            m_preview->setPixmap(picture);
-        });
+    m_previewJob =
+        m_session.engine().run({}, PreviewLayout{*m_bytes, *layout, static_cast<int>(kLayoutPreviewSide * ratio)}, "",
+                               m_previewReceiver.get(), [this, ratio](const Result<QImage>& image) {
+                                   if (!image)
+                                       return m_preview->setText(toQt(image.error().cause));
+                                   QPixmap picture = QPixmap::fromImage(*image);
+                                   picture.setDevicePixelRatio(ratio);
+                                   m_preview->setPixmap(picture);
+                               });
 }
 
 void LayoutDialog::accept()

@@ -112,7 +112,8 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
     m_snapshot = snapshot;
     m_isLoading = true;
     if (!m_array) {
-        open(snapshot.file.empty() ? ArrayOrigin(snapshot.shown) : ArrayOrigin(ArraySource(requestForSnapshot(snapshot))));
+        open(snapshot.file.empty() ? ArrayOrigin(snapshot.shown)
+                                   : ArrayOrigin(ArraySource(requestForSnapshot(snapshot))));
         return true;
     }
     // It goes with the array, so the loading ends also where the user closes that meanwhile.
@@ -149,7 +150,9 @@ void SnapshotArray::open(const ArrayOrigin& origin)
             std::tie(m_applied, m_hasMarkedNans) = std::pair(ShowSettings(), false);
         endLoading();
     };
-    m_session.open(m_name, origin, {.opened = adopt, .isUsersFile = false, .isChosen = false});
+    // The Capture tab tells what there is to say of a buffer.
+    m_session.open(m_name, origin,
+                   {.opened = adopt, .isUsersFile = false, .isChosen = false, .tellsNotes = !m_snapshot.bytes});
 }
 
 void SnapshotArray::endLoading()

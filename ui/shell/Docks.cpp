@@ -156,7 +156,8 @@ void Docks::addDrawers(Session& session, const Navigator& navigator)
     connect(&session.engine().live(), &LiveRun::pausedAtNan, this,
             [this] { m_commands["captureDockShow"]->trigger(); });
     connect(capture, &CapturePanel::reachedNan, m_commands["firstNotFinite"], &QAction::trigger);
-    connect(capture, &CapturePanel::reachedElement, this, [&navigator](const Index& index) { navigator.goToElement(index); });
+    connect(capture, &CapturePanel::reachedElement, this,
+            [&navigator](const Index& index) { navigator.goToElement(index); });
     connect(capture, &CapturePanel::opened, this, [this] {
         m_commands["captureDockShow"]->trigger();
         m_commands.refresh();

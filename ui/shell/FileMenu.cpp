@@ -128,10 +128,14 @@ void addCaptureCommands(QMenu* menu, const MenuContext& c)
     c.commands.add(menu,
                    {"nextEvent", Commands::tr("Next Event"), Qt::Key_F8, whyNoSteps, [panel] { panel()->step(1); }});
     QMenu* captured = menu->addMenu(Commands::tr("This Capture"));
-    c.commands.add(captured, {"bufferLayout", Commands::tr("Buffer &Layout…"), {},
+    c.commands.add(captured, {"bufferLayout",
+                              Commands::tr("Buffer &Layout…"),
+                              {},
                               [panel] { return panel() != nullptr ? panel()->whyNoLayout() : QString(); },
                               [panel] { panel()->chooseLayout(); }});
-    c.commands.add(captured, {"compareRuns", Commands::tr("Compare &Runs…"), {},
+    c.commands.add(captured, {"compareRuns",
+                              Commands::tr("Compare &Runs…"),
+                              {},
                               [panel] { return panel() != nullptr ? panel()->whyNoSecondRun() : QString(); },
                               [panel] { panel()->compareRuns(); }});
 

@@ -75,7 +75,10 @@ RecordedSteps recordedSteps(const MenuContext& c)
                                            : fmt::format("event {}", event.number));
         for (const SteppedArray& array : stepped) {
             RecordedSteps::Track& track = steps.tracks[array.id];
-            track.name = capture.resources[array.resource].name + (!array.isBefore ? "" : panel->stepper().comparesRuns() ? " in the other run" : " before");
+            track.name =
+                capture.resources[array.resource].name + (!array.isBefore                   ? ""
+                                                          : panel->stepper().comparesRuns() ? " in the other run"
+                                                                                            : " before");
             track.versions.push_back(versionOf(*snapshotOf(array)));
         }
     }

@@ -36,7 +36,8 @@ std::array<WelcomeTask, 4> welcomeTasks()
               "sampleRun"},
              {"capture",
               WelcomePage::tr("Look inside an unmodified program"),
-              WelcomePage::tr("Record its buffers and arrays after each upload and kernel, and find where a NaN comes from."),
+              WelcomePage::tr(
+                  "Record its buffers and arrays after each upload and kernel, and find where a NaN comes from."),
               {"captureProgram"},
               "sampleCapture"}}};
 }

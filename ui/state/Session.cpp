@@ -167,7 +167,8 @@ void Session::open(const QString& name, const ArrayOrigin& origin, const OpenOpt
         if (const std::vector<Path> inputs = opened ? inputsOf(opened->state.source) : std::vector<Path>();
             options.isUsersFile && !inputs.empty())
             addRecentInputs(inputs);
-        tellOfOpening(opened, name, origin, options.suggestion);
+        if (!opened || options.tellsNotes)
+            tellOfOpening(opened, name, origin, options.suggestion);
         if (options.opened)
             options.opened(array);
     };

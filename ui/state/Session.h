@@ -80,6 +80,7 @@ public:
         std::string device;                     ///< Empty for the current one.
         bool isUsersFile = true;                ///< Its source is watched, and listed as recent.
         bool isChosen = true;                   ///< Otherwise it becomes current only where no array is.
+        bool tellsNotes = true;                 ///< Those of an array that has opened.
     };
     /// Makes an array, and makes it current.
     void open(const QString& name, const ArrayOrigin& origin, const OpenOptions& options);

@@ -70,7 +70,8 @@ Verb captureVerb()
                     {"--until-nan", "", "Keep only the first launch that makes a NaN or infinity, before and after"},
                     {"--snapshots", "POINTS", "off, or any of uploads,kernels,end; all three by default"},
                     {"--kernels", "REGEX", "Snapshot only after kernels whose demangled name has a match"},
-                    {"--launches", "FIRST:END", "Which of the matching launches, counted from 0; 0:1000 by default, or all with --until-nan"},
+                    {"--launches", "FIRST:END",
+                     "Which of the matching launches, counted from 0; 0:1000 by default, or all with --until-nan"},
                     {"--budget", "BYTES", "The most that snapshots may take; 2G by default"},
                     {"--patience", "SECONDS", "How long a snapshot waits for the GPU; 5 by default"}} +
                 forceOption(),

@@ -43,8 +43,7 @@ Result<EventFilter> filterOf(const Arguments& arguments, const Capture& capture)
         if (event.kind == CaptureEvent::Launch)
             filter.kernels.insert(event.title);
     }
-    std::erase_if(filter.kernels,
-                  [&](const std::string& name) { return !pattern.matches(name); });
+    std::erase_if(filter.kernels, [&](const std::string& name) { return !pattern.matches(name); });
     if (filter.kernels.empty())
         return fail(ErrorKind::BadArgument, "No kernel of the capture matches \"{}\".", arguments.text("--kernels"));
     return filter;
@@ -57,7 +56,8 @@ Result<void> storeLayout(const Arguments& arguments, const Capture& capture)
     const size_t index = TB_TRY(findResource(capture, arguments.text("--name")));
     const CapturedResource& resource = capture.resources[index];
     if (!resource.buffer)
-        return fail(ErrorKind::BadArgument, "{} is no buffer, and so has the shape that the program gave it.", resource.name);
+        return fail(ErrorKind::BadArgument, "{} is no buffer, and so has the shape that the program gave it.",
+                    resource.name);
     const std::string text = arguments.text("--layout");
     if (toLower(trimmed(text)) == "guess")
         return chooseLayout(capture, index, std::nullopt);
@@ -73,20 +73,25 @@ Result<Answer> reportHistory(Invocation& invocation, const Capture& capture, con
     Index index;
     for (const std::string& word : split(plainAscii(arguments.text("--at")), " ,;()[]")) {
         if (!word.empty() && !parseUnsigned(word))
-            return fail(ErrorKind::BadArgument, "--at takes an index such as 40,100, and \"{}\" is no whole number.", word);
+            return fail(ErrorKind::BadArgument, "--at takes an index such as 40,100, and \"{}\" is no whole number.",
+                        word);
         if (!word.empty())
             index.push_back(*parseUnsigned(word));
     }
     const ElementHistory history = TB_TRY(findHistory(capture, *filter.resource, index, 0, invocation.progress()));
     Report& report = invocation.report();
-    report.json().update({{"name", capture.resources[*filter.resource].name}, {"index", index}, {"history", Json::array()}});
+    report.json().update(
+        {{"name", capture.resources[*filter.resource].name}, {"index", index}, {"history", Json::array()}});
     for (const ElementHistory::Entry& entry : history.entries) {
         const CaptureEvent& event = capture.events[entry.event];
         Json values = Json::array();
         for (const Number number : entry.numbers)
             values.push_back(jsonNumber(static_cast<double>(number)));
-        report.json()["history"].push_back(
-            {{"event", entry.event}, {"launch", event.launch}, {"title", event.title}, {"values", values}, {"text", entry.text}});
+        report.json()["history"].push_back({{"event", entry.event},
+                                            {"launch", event.launch},
+                                            {"title", event.title},
+                                            {"values", values},
+                                            {"text", entry.text}});
         report.line("{:>4}  {:<14}  {}", event.number, entry.text, event.title);
     }
     if (history.entries.empty())
@@ -104,7 +109,8 @@ Result<Answer> reportDifference(Invocation& invocation, const Capture& capture)
     const RunComparison comparison =
         TB_TRY(attempting("compare the runs", compareRuns(capture, other, tolerance, invocation.progress())));
     Report& report = invocation.report();
-    report.json().update({{"identical", comparison.isIdentical}, {"launches", comparison.launches}, {"first", nullptr}});
+    report.json().update(
+        {{"identical", comparison.isIdentical}, {"launches", comparison.launches}, {"first", nullptr}});
     report.line("{}", comparison.text());
     if (const std::optional<RunDifference>& first = comparison.first) {
         report.json()["first"] = {{"launch", first->launch},
@@ -116,7 +122,8 @@ Result<Answer> reportDifference(Invocation& invocation, const Capture& capture)
                                   {"files", Json::array()}};
         const std::array snapshots{
             first->resource ? capture.snapshotAt(first->event, *first->resource) : nullptr,
-            first->resource ? comparison.alignment.counterpart(capture, other, first->event, *first->resource) : nullptr};
+            first->resource ? comparison.alignment.counterpart(capture, other, first->event, *first->resource)
+                            : nullptr};
         for (const CapturedSnapshot* snapshot : snapshots) {
             if (snapshots[0] == nullptr || snapshots[1] == nullptr)
                 break;
@@ -166,12 +173,14 @@ Result<Answer> runEvents(Invocation& invocation)
 Verb eventsVerb()
 {
     return {"events", "List the events of a capture with their snapshots, or find where two runs begin to differ",
-            "texelbench-cli events run1 --diff run2",
+            "texelbench-cli events run1",
             Options{{"DIR", "PATH", "The capture's folder"},
                     {"--kernels", "REGEX", "List only the launches whose kernel's name has a match"},
                     {"--name", "NAME", "List only the events that touch this buffer or array, such as \"Buffer 2\""},
-                    {"--at", "INDEX", "With --name: one element's value after each event that changed it; slowest axis first"},
-                    {"--layout", "LAYOUT", "With --name: the buffer's type and shape from now on, such as \"f32 (480, 640)\", or guess"},
+                    {"--at", "INDEX",
+                     "With --name: one element's value after each event that changed it; slowest axis first"},
+                    {"--layout", "LAYOUT",
+                     "With --name: the buffer's type and shape from now on, such as \"f32 (480, 640)\", or guess"},
                     {"--diff", "DIR", "A second capture, to compare with launch by launch"},
                     {"--max-abs", "T", "With --diff: the largest difference that is allowed; 0 by default"}},
             runEvents};
