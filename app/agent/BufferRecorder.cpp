@@ -35,6 +35,14 @@ size_t BufferRecorder::listed(Buffer& buffer)
     return buffer.id;
 }
 
+CaptureRecord BufferRecorder::placeOf(Buffer& buffer, CUdeviceptr address)
+{
+    CaptureRecord fields{{"buffer", listed(buffer)}, {"offset", address - buffer.address}};
+    if (buffer.isPool)
+        fields["start"] = spanOf(buffer, address - buffer.address).begin;
+    return fields;
+}
+
 void BufferRecorder::allocated(Buffer buffer)
 {
     buffer.createdAt = buffer.checkedAt = m_watcher.epoch();
@@ -82,9 +90,11 @@ Result<void> BufferRecorder::check(const Span& span)
 
 void BufferRecorder::storeLast(size_t event, Buffer& buffer)
 {
-    if (!m_settings.takesSnapshots() || !m_settings.beforeDestruction || buffer.isPool || buffer.kind == Buffer::Found)
+    if (!m_settings.takesSnapshots() || !m_settings.beforeDestruction || buffer.isPool)
         return;
     const ScopedContext scope(buffer.context);
+    if (buffer.kind == Buffer::Found && !isStillThere(buffer))
+        return;
     const Span span = spanOf(buffer);
     const bool isUntouched = m_watcher.isFresh(span) && (!span.contents().hasWrites || span.contents().isStored);
     if (isUntouched || !bindToCurrentContext(buffer))
@@ -166,7 +176,7 @@ void BufferRecorder::copied(const CopyCall& copy, std::optional<size_t> event)
     // Even equal values change what counts as written.
     contents.isStored = contents.isStored && buffer->shadow.isAllWritten() && buffer->shadow.coveredBytes() > 0;
     contents.hasWrites = buffer->isStale = true;
-    contents.end = contents.latestEnd = box.end();
+    contents.end = contents.latestEnd = box.offset == span.begin ? box.end() : std::max(contents.end, box.end());
     box.bytes() == buffer->bytes && buffer->kind != Buffer::Mapped ? buffer->shadow.noteAllWritten()
                                                                    : buffer->shadow.noteWritten(box);
     if (!event || !m_settings.takesSnapshots() || !m_launches.isAtRange())

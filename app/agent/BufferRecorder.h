@@ -23,6 +23,8 @@ public:
 
     /// Its number in the log, which is first told of it if need be.
     size_t listed(Buffer& buffer);
+    /// The fields that name an address within it.
+    CaptureRecord placeOf(Buffer& buffer, CUdeviceptr address);
     Buffer* at(const CopySide& side);
     /// Whether allocations and copies are listed now. Where they get no snapshots, only the first ones are.
     bool isListing();

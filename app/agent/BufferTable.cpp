@@ -60,6 +60,14 @@ Buffer* BufferTable::continuedAt(CUdeviceptr address)
                : nullptr;
 }
 
+bool isStillThere(const Buffer& buffer)
+{
+    CUdeviceptr base = 0;
+    size_t bytes = 0;
+    return driver().cuMemGetAddressRange(&base, &bytes, buffer.address) == CUDA_SUCCESS && base == buffer.address &&
+           bytes == buffer.bytes;
+}
+
 bool bindToCurrentContext(Buffer& buffer)
 {
     if (CUdevice device = 0;

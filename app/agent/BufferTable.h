@@ -31,6 +31,8 @@ private:
     size_t m_count = 0;
 };
 
+/// For a buffer whose end goes unseen.
+bool isStillThere(const Buffer& buffer);
 /// Whether our kernels can read the buffer in the current context. One that belongs to none is given to this one.
 bool bindToCurrentContext(Buffer& buffer);
 /// True in a process that has loaded a framework which allocates large blocks, and parts them into tensors itself.

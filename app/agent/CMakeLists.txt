@@ -57,9 +57,9 @@ if(TEXELBENCH_WERROR)
     list(APPEND checks_targets -Werror=all-warnings)
 endif()
 separate_arguments(checks_flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
-add_custom_command(OUTPUT ${checks} DEPENDS Checks.cu CheckJob.h VERBATIM
+add_custom_command(OUTPUT ${checks} DEPENDS Checks.cu CheckJob.h ${PROJECT_SOURCE_DIR}/core/capture/UsualNan.h VERBATIM
     COMMAND ${CMAKE_CUDA_COMPILER} -fatbin -std=c++20 -Wno-deprecated-gpu-targets ${checks_flags} ${checks_targets}
-            -o ${checks} ${CMAKE_CURRENT_SOURCE_DIR}/Checks.cu)
+            --expt-relaxed-constexpr -I${PROJECT_SOURCE_DIR}/core/capture -o ${checks} ${CMAKE_CURRENT_SOURCE_DIR}/Checks.cu)
 set_source_files_properties(CheckKernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON OBJECT_DEPENDS ${checks}
     COMPILE_DEFINITIONS TEXELBENCH_CHECKS_FATBIN="${checks}")
 

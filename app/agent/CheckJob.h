@@ -23,6 +23,7 @@ struct CheckJob {
     size_t bytes;          ///< Of the whole that both begin with.
     size_t firstGranule, endGranule;
     FloatKind kind;
+    bool isKindGuessed = false;
 };
 
 /// All zero where a pass has found nothing.

@@ -1,5 +1,6 @@
 // The agent's kernels. They only read the program's memory. blockIdx.y chooses the job.
 #include "CheckJob.h"
+#include "UsualNan.h"
 
 using namespace tb::agent;
 
@@ -135,6 +136,8 @@ __device__ void tally(const CheckJob& job, size_t granule, const Granule& value,
         const Count magnitude = bits & all >> 1;
         if (magnitude < infinity || bits == elementAt(before, at, bytes) ||
             (written >> at / 4 & (bytes == 8 ? 3 : 1)) == 0)
+            continue;
+        if (magnitude > infinity && job.isKindGuessed && !tb::isUsualNan(bits, infinity, all >> 1))
             continue;
         const Count place = ~Count{granule * kGranuleBytes + at};
         if (magnitude > infinity) {

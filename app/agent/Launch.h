@@ -21,6 +21,7 @@ struct Kernel {
     std::vector<Parameter> parameters;
     std::optional<bool> isMatched; ///< By the settings' pattern, once that has been tried.
     bool hasBeenListed = false;
+    bool hasBeenRefused = false;
     int stalls = 0; ///< So many of its latest launches have outlasted our patience.
     /// Of what the pointers without a declared type lead to, by their places among the arguments' bytes.
     std::map<size_t, std::optional<ElementType>> guessedTypes;

@@ -3,6 +3,12 @@
 namespace tb::agent {
 namespace {
 
+bool beginsTiming(const Launch& launch)
+{
+    return launch.kernel->name.starts_with("stream_executor::") &&
+           shortKernelName(launch.kernel->name) == "DelayKernel";
+}
+
 /// What the driver says of the current context now.
 CUresult contextStatus()
 {
@@ -23,11 +29,19 @@ bool LaunchRecorder::launching(const LaunchPtr& launch, CUstream stream)
     LaunchFilter& filter = m_recorder.launchFilter();
     if (!launch->kernel->isMatched)
         launch->kernel->isMatched = filter.matches(launch->kernel->name);
+    // XLA chooses among kernels that round differently by timing them, so any check there would change its results.
+    if (m_recorder.watcher().waiter().isTiming()) {
+        m_recorder.watcher().noteLaunch(false);
+        return false;
+    }
     m_recorder.beforeLaunch();
     const std::thread::id thread = std::this_thread::get_id();
     m_pending.erase(thread);
-    Pending& pending =
-        m_pending.emplace(thread, Pending{launch, stream, filter.count(*launch->kernel->isMatched)}).first->second;
+    Pending& pending = m_pending
+                           .emplace(thread, Pending{launch, stream,
+                                                    beginsTiming(*launch) ? LaunchFilter::Counted()
+                                                                          : filter.count(*launch->kernel->isMatched)})
+                           .first->second;
     if (const Result<void> prepared = pending.counted.isChosen ? prepare(pending) : Result<void>(); !prepared) {
         pending.reach.reset();
         pending.whyNotAwaited = prepared.error();
@@ -83,7 +97,12 @@ void LaunchRecorder::launched(int status)
     // With CUDA_LAUNCH_BLOCKING, a launch reports its own fault.
     if (status != CUDA_SUCCESS && !isFault(status)) {
         m_recorder.launchFilter().uncount(pending.mapped().counted);
+        logRefusal(*pending.mapped().launch, status);
         return m_recorder.watcher().waiter().noteWork();
+    }
+    if (beginsTiming(*pending.mapped().launch)) {
+        m_recorder.log().admit("The launches that XLA times in order to choose its kernels are left out.");
+        return m_recorder.watcher().waiter().noteTiming(pending.mapped().stream);
     }
     noteCopiesOf(*pending.mapped().launch);
     if (pending.mapped().reach) {
@@ -100,6 +119,7 @@ Result<void> LaunchRecorder::storeChanges(const Pending& pending, std::optional<
     Checker& checker = *watcher.checkerOf(currentContext());
     const std::vector<Span>& spans = pending.reach->spans();
     std::vector<CheckJob> jobs;
+    jobs.reserve(spans.size());
     for (const Span& span : spans)
         jobs.push_back(TB_TRY(watcher.enqueueJob(span, pending.stream)));
     TB_TRY(checker.enqueue(Checker::Refresh, jobs, pending.stream));
@@ -178,6 +198,15 @@ void LaunchRecorder::recordUnawaited(const Pending& pending)
             m_recorder.watcher().skip(*event, span, *pending.whyNotAwaited);
     }
     m_unwatched.add({pending.launch, pending.counted.number, event, pending.stream});
+}
+
+/// Once for each kernel, since a program that does not check will try again and again.
+void LaunchRecorder::logRefusal(const Launch& launch, int status)
+{
+    if (!launch.isGraph && !std::exchange(launch.kernel->hasBeenRefused, true))
+        m_recorder.failed(
+            launch.kernel->name, errorName(static_cast<CUresult>(status)),
+            {{"subject", "launch"}, {"grid", launch.calls.front().grid}, {"block", launch.calls.front().block}});
 }
 
 void LaunchRecorder::logFault(const std::string& error, std::optional<size_t> event, size_t others)

@@ -41,6 +41,7 @@ private:
     void recordAwaited(Pending& pending);
     void recordUnawaited(const Pending& pending);
     void admitUnchecked(const Error& why);
+    void logRefusal(const Launch& launch, int status);
     void logFault(const std::string& error, std::optional<size_t> event, size_t others);
 
     Recorder& m_recorder;

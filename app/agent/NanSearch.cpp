@@ -100,6 +100,7 @@ Result<std::vector<Span>> NanSearch::typedPartsOf(const Reach& reach, CUstream s
     std::vector<Span> parts = reach.typedParts();
     bool hasWaited = false;
     for (Span& part : parts) {
+        part.isTypeGuessed = !part.type;
         part.type = part.type || part.guessedType == nullptr ? part.type : *part.guessedType;
         if (part.type)
             continue;

@@ -52,10 +52,14 @@ void Reach::findIn(size_t call, size_t parameter)
 
 void Reach::addPointer(const Reference& reference)
 {
-    m_references.push_back(reference);
     Kernel& kernel = *m_launch->calls[reference.call].kernel;
     const Kernel::Parameter& declared = kernel.parameters[reference.parameter];
-    Span span = spanOf(*reference.buffer, reference.offset);
+    const std::optional<CupyArray> passed =
+        reference.buffer->isPool && reference.at == 0
+            ? cupyArrayIn(std::span(m_launch->calls[reference.call].arguments).subspan(declared.offset, declared.bytes))
+            : std::nullopt;
+    Span span = spanOf(*reference.buffer, reference.offset, passed && passed->elementBytes == 0);
+    m_references.emplace_back(reference).start = span.begin;
     const bool isDeclared = declared.value && (declared.isPointer || declared.type.empty()) && reference.at == 0;
     if (isDeclared || reference.offset != 0)
         span.type = isDeclared ? std::optional(declared.value->element) : std::nullopt;
@@ -190,7 +194,8 @@ CaptureRecord Reach::recordOf(size_t call) const
     CaptureRecord objects = CaptureRecord::array();
     for (const Reference& each : std::ranges::equal_range(m_references, call, {}, &Reference::call)) {
         if (each.buffer != nullptr)
-            pointers.push_back({each.parameter, each.at, m_recorder.buffers().listed(*each.buffer), each.offset});
+            pointers.push_back(
+                {each.parameter, each.at, m_recorder.buffers().listed(*each.buffer), each.offset, each.start});
         else
             objects.push_back({each.parameter, each.array->id, each.isSurface});
     }

@@ -30,6 +30,7 @@ private:
         size_t offset = 0;
         Resource* array = nullptr;
         bool isSurface = false;
+        size_t start = 0; ///< In a pool, of the tensor that the pointer lies in.
     };
 
     void findIn(size_t call, size_t parameter);

@@ -10,6 +10,22 @@ void Waiter::beginUnwatchedCall()
     noteWork();
 }
 
+void Waiter::noteTiming(CUstream stream)
+{
+    std::ignore = m_timings[currentContext()].add(stream);
+}
+
+bool Waiter::isTiming()
+{
+    const auto timing = m_timings.empty() ? m_timings.end() : m_timings.find(currentContext());
+    if (timing == m_timings.end())
+        return false;
+    if (const Result<void> ended = timing->second.await(0); !ended && ended.error().kind == ErrorKind::Cancelled)
+        return true;
+    m_timings.erase(timing);
+    return false;
+}
+
 double Waiter::patienceFor(const void* waited) const
 {
     return m_stalled.contains(waited) ? 0.002 : m_patience;
@@ -34,6 +50,8 @@ Result<void> Waiter::awaitContext(CUstream next)
 
 Result<void> Waiter::awaitContextAfresh()
 {
+    if (isTiming())
+        return fail(ErrorKind::Cancelled, "the program was timing its kernels");
     CUcontext context = currentContext();
     const bool wasIdle = m_idle.erase(context) > 0 && m_isToldOfLaunches;
     if (std::exchange(m_trailing, std::nullopt))
@@ -89,6 +107,7 @@ void Waiter::forget(CUcontext context)
     m_streams.forget(context);
     m_idle.erase(context);
     m_marks.erase(context);
+    m_timings.erase(context);
     m_stalled.erase(context);
 }
 

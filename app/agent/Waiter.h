@@ -26,6 +26,11 @@ public:
     /// The agent's own kernels are still on this stream, and the context is otherwise idle.
     void noteTrailingWork(CUstream stream) { m_trailing = {stream, std::this_thread::get_id()}; }
 
+    /// The stream now has a kernel that waits for the host, while the program queues work behind it in order to time
+    /// that. Until it ends, nothing is waited for.
+    void noteTiming(CUstream stream);
+    bool isTiming();
+
     /// Until the current context is idle. Trailing work on `next` may remain, since what follows there waits for it.
     Result<void> awaitContext(CUstream next = nullptr);
     /// Asks the driver even where no work is known. A stream may be waiting for something that we do not follow.
@@ -51,6 +56,7 @@ private:
     std::set<CUcontext> m_idle;
     std::optional<std::pair<CUstream, std::thread::id>> m_trailing;
     std::map<CUcontext, CUevent> m_marks;
+    std::map<CUcontext, Marks> m_timings;
     /// Streams and contexts that have outlasted our patience, and are hardly waited for until they catch up.
     std::set<const void*> m_stalled;
 };

@@ -3,6 +3,22 @@
 #include "model/Layout.h"
 
 namespace tb::agent {
+namespace {
+
+size_t startOfTensorAt(const Buffer& pool, size_t offset, bool isView)
+{
+    // No framework places a tensor more finely.
+    constexpr size_t kAlignment = 256;
+    const bool mayBeginTensor = offset % kAlignment == 0 && !isView;
+    for (auto before = std::make_reverse_iterator(pool.contents.upper_bound(offset));
+         !mayBeginTensor && before != pool.contents.rend(); ++before) {
+        if (before->second.end > offset)
+            return before->first;
+    }
+    return offset;
+}
+
+} // namespace
 
 CaptureRecord Span::record() const
 {
@@ -10,12 +26,13 @@ CaptureRecord Span::record() const
                              : CaptureRecord{{"resource", array->id}};
 }
 
-Span spanOf(Buffer& buffer, size_t offset)
+Span spanOf(Buffer& buffer, size_t offset, bool isView)
 {
     // JAX takes most of the GPU in one allocation.
     constexpr size_t kLongestInPool = 512 * kMiB;
     if (!buffer.isPool)
         return {.buffer = &buffer, .end = buffer.bytes, .type = buffer.declaredType};
+    offset = startOfTensorAt(buffer, offset, isView);
     const bool isOneTensor = offset == 0 && buffer.bytes <= 4 * kLongestInPool;
     return {.buffer = &buffer,
             .begin = offset,

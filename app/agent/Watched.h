@@ -82,6 +82,8 @@ struct Span {
     /// Where a type that had to be guessed is kept for the next launch of that kernel. May be null.
     std::optional<texel::ElementType>* guessedType = nullptr;
 
+    bool isTypeGuessed = false;
+
     Watched& watched() const { return buffer != nullptr ? static_cast<Watched&>(*buffer) : *array; }
     Contents& contents() const
     {
@@ -90,13 +92,19 @@ struct Span {
     bool isInPool() const { return buffer != nullptr && buffer->isPool; }
     /// Of the bytes that kernels compare with the shadow.
     CUdeviceptr source() const { return buffer != nullptr ? buffer->address : array->packed->address; }
-    CheckJob job(FloatKind kind = FloatKind::None) const { return watched().shadow.job(source(), begin, end, kind); }
+    CheckJob job(FloatKind kind = FloatKind::None) const
+    {
+        CheckJob made = watched().shadow.job(source(), begin, end, kind);
+        made.isKindGuessed = isTypeGuessed;
+        return made;
+    }
     /// The fields that name it in the log.
     CaptureRecord record() const;
 };
 
-/// For a pointer at this offset.
-Span spanOf(Buffer& buffer, size_t offset = 0);
+/// For a pointer at this offset. In a pool, the span of a slice begins with its tensor. `isView` says that it is one
+/// even if it is aligned as a tensor is.
+Span spanOf(Buffer& buffer, size_t offset = 0, bool isView = false);
 Span spanOf(Resource& array);
 
 } // namespace tb::agent

@@ -23,17 +23,19 @@ size_t countNans(Encoding encoding, Bytes bytes)
     return encoding == Encoding::F32 ? countNansAmong<std::uint32_t>(bytes, 0x7f800000) : 0;
 }
 
-/// By the type that the bytes may be read as, where that has any.
-Result<CaptureRecord> countNansByType(const Span& span, Checker& checker)
+/// The fields "nans" and "infinities", each by the type that the bytes may be read as, where that has any.
+Result<CaptureRecord> countByType(const Span& span, Checker& checker)
 {
     constexpr std::array kNames{"f16", "bf16", "f32", "f64"};
     const std::array jobs{span.job(FloatKind::F16), span.job(FloatKind::BF16), span.job(FloatKind::F32),
                           span.job(FloatKind::F64)};
     const std::vector<Finding> findings = TB_TRY(checker.run(Checker::CountKept, jobs));
-    CaptureRecord counts = CaptureRecord::object();
+    CaptureRecord counts{{"nans", CaptureRecord::object()}, {"infinities", CaptureRecord::object()}};
     for (size_t index = 0; index < jobs.size(); ++index) {
         if (findings[index].nans > 0)
-            counts[kNames[index]] = findings[index].nans;
+            counts["nans"][kNames[index]] = findings[index].nans;
+        if (findings[index].infinities > 0)
+            counts["infinities"][kNames[index]] = findings[index].infinities;
     }
     return counts;
 }
@@ -162,9 +164,11 @@ void Watcher::noteFinding(const Span& span, const Finding& finding, bool isByKer
     contents.isStored = false;
     if (!span.isInPool())
         return;
-    // Other pointers may lead to the same values, as those of a tensor and of its slice do.
-    for (auto& [offset, other] : span.buffer->contents)
-        other.isStored = other.isStored && (offset >= finding.changedEnd || other.latestEnd <= span.begin);
+    // What began within the changed bytes was an earlier tensor, or a slice of this one. This may be a slice too.
+    std::map<size_t, Contents>& all = span.buffer->contents;
+    all.erase(all.upper_bound(span.begin), all.lower_bound(std::max(contents.latestEnd, span.begin + 1)));
+    for (auto& [offset, other] : std::ranges::subrange(all.begin(), all.find(span.begin)))
+        other.isStored = other.isStored && other.latestEnd <= span.begin;
 }
 
 Result<void> Watcher::refresh(std::span<const Span> spans)
@@ -207,8 +211,8 @@ Result<CaptureRecord> Watcher::takeBuffer(const Span& whole)
     TB_TRY(checker.read(shadow.address() + span.begin, bytes));
 
     const std::string file = TB_TRY(m_store.addBytes(bytes));
-    const CaptureRecord nans = TB_TRY(countNansByType(span, checker));
-    CaptureRecord fields{{"file", file}, {"bytes", size}, {"nans", nans}};
+    CaptureRecord fields{{"file", file}, {"bytes", size}};
+    fields.update(TB_TRY(countByType(span, checker)));
     const Contents& contents = span.contents();
     if (span.isInPool() && contents.latestEnd > span.begin)
         fields["written_bytes"] = contents.latestEnd - span.begin;

@@ -46,7 +46,7 @@ public:
 
 private:
     Shadow::Start startOf(const Span& span) const;
-    Result<CaptureRecord> takeBuffer(const Span& span);
+    Result<CaptureRecord> takeBuffer(const Span& whole);
     Result<CaptureRecord> takeArray(Resource& array, bool readsShadow);
     void log(size_t event, const Span& span, const Result<CaptureRecord>& taken);
 

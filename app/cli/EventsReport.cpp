@@ -2,6 +2,7 @@
 
 #include "app/cli/ArrayOptions.h"
 #include "base/Fields.h"
+#include "capture/KernelSignature.h"
 #include "model/DescriptorText.h"
 
 namespace tb::cli {
@@ -15,7 +16,8 @@ Json snapshotJson(const Capture& capture, const CapturedSnapshot& s)
               {"skipped", s.skipped},
               {"nans", s.nans}};
     if (s.bytes)
-        json.update({{"bytes_file", s.bytes->file.string()}, {"zeros_at_end", s.zerosAtEnd}});
+        json.update(
+            {{"bytes_file", s.bytes->file.string()}, {"infinities", s.infinities}, {"zeros_at_end", s.zerosAtEnd}});
     if (!s.shown) {
         json["unwritten"] = s.unwrittenElements;
         return json;
@@ -95,8 +97,10 @@ Json resourceJson(const CapturedResource& resource)
 
 void printEvent(Report& report, const Capture& capture, const CaptureEvent& event, const std::string& indent)
 {
-    report.line("{:>4}  {}{}{}{}{}", event.number, indent, event.title, event.details.empty() ? "" : "  ",
-                event.details, event.seconds ? " in " + formatSeconds(*event.seconds) : "");
+    report.line("{:>4}  {}{}{}{}{}", event.number, indent,
+                event.kind == CaptureEvent::Launch ? readableKernelName(event.title) : event.title,
+                event.details.empty() ? "" : "  ", event.details,
+                event.seconds ? " in " + formatSeconds(*event.seconds) : "");
     if (event.kind == CaptureEvent::Launch && !event.arguments.empty())
         report.line("      {}({})", indent, argumentsText(event.arguments));
     for (const Problem& problem : event.problems)

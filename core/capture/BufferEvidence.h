@@ -5,6 +5,8 @@
 
 namespace tb {
 
+constexpr const char* kLookOfValues = "the look of its values";
+
 /// What a program has done with a buffer that says something about its type or its shape.
 struct BufferEvidence {
     /// In bytes, from a pitched allocation, a copy or a texture.

@@ -94,24 +94,31 @@ bool BufferLog::contradicts(size_t resource, const Hint& hint)
            (known.writtenBytes > 2 * roundUp(length, 16) || (hint.bytes == 0 && length > 2 * known.writtenBytes));
 }
 
-BufferLog::Pointer BufferLog::pointer(size_t allocation, size_t offset, const Hint& hint)
+BufferLog::Pointer BufferLog::pointer(size_t allocation, size_t offset, size_t start, const Hint& hint)
 {
     Allocation& known = m_allocations.at(allocation);
     if (!known.whole.isInPool)
         return {known.resources.at(0), offset};
-    if (offset >= known.whole.bytes)
+    if (offset >= known.whole.bytes || start > offset)
         throw std::range_error("the pointer is outside its allocation");
-    if (!known.resources.contains(offset) || contradicts(known.resources[offset], hint)) {
+    // A slice says nothing about the length of its tensor.
+    const Hint whole = start == offset ? hint : Hint();
+    if (!known.resources.contains(start) || contradicts(known.resources[start], whole)) {
         CapturedBuffer rest = known.whole;
-        rest.address += offset;
-        rest.bytes -= offset;
-        known.resources[offset] = addBuffer(rest);
+        rest.address += start;
+        rest.bytes -= start;
+        known.resources[start] = addBuffer(rest);
     }
-    const Pointer start{known.resources[offset], 0};
-    evidenceOf(start.resource).writtenBytes = std::max(evidenceOf(start.resource).writtenBytes, hint.writtenBytes);
-    if (hint.bytes != 0)
-        noteRun(start, hint.bytes);
-    return start;
+    const Pointer found{known.resources[start], offset - start};
+    evidenceOf(found.resource).writtenBytes = std::max(evidenceOf(found.resource).writtenBytes, whole.writtenBytes);
+    if (whole.bytes != 0)
+        noteRun(found, whole.bytes);
+    return found;
+}
+
+BufferLog::Pointer BufferLog::pointerOf(const CaptureRecord& record, const Hint& hint)
+{
+    return pointer(record.at("buffer"), record.at("offset"), record.value("start", record.at("offset")), hint);
 }
 
 std::string BufferLog::nameOf(Pointer pointer) const
@@ -128,8 +135,9 @@ void BufferLog::addRows(size_t resource, BufferEvidence::Rows rows)
 
 void BufferLog::noteRun(Pointer start, std::optional<size_t> bytes)
 {
-    const size_t all = m_resources.at(start.resource - kFirstBuffer).buffer->bytes;
-    if (start.offset < all && bytes != 0U)
+    const CapturedBuffer& buffer = *m_resources.at(start.resource - kFirstBuffer).buffer;
+    const size_t all = buffer.bytes;
+    if (start.offset < (buffer.isInPool ? 1 : all) && bytes != 0U)
         addIfNew(evidenceOf(start.resource).runs, {start.offset, std::min(bytes.value_or(all), all - start.offset)});
 }
 
@@ -149,7 +157,7 @@ BufferLog::Pointer BufferLog::noteCopy(const CaptureRecord& copy, const CaptureR
     const bool isRun = height == 1 && depth == 1;
     // Reading a few values says nothing about a tensor, as for one that is printed.
     const bool isRead = &side == &copy.at("source");
-    const Pointer start = pointer(side.at("buffer"), side.at("offset"), {.bytes = isRun && !isRead ? width : 0});
+    const Pointer start = pointerOf(side, {.bytes = isRun && !isRead ? width : 0});
     const size_t pitch = side.at("pitch");
     if (isRun && roundUp(width, 16) >= evidenceOf(start.resource).writtenBytes)
         noteRun(start, width);
@@ -165,7 +173,7 @@ BufferLog::Pointer BufferLog::noteCopy(const CaptureRecord& copy, const CaptureR
 BufferLog::Pointer BufferLog::noteTexture(const CaptureRecord& texture, const Descriptor& memory)
 {
     const std::optional<ValueType> type = valueTypeOf(memory.format);
-    const Pointer start = pointer(texture.at("buffer"), texture.at("offset"), {type});
+    const Pointer start = pointerOf(texture, {type});
     if (type)
         noteType(start.resource, *type, "a texture over it");
     if (memory.memory == Memory::Pitched)
@@ -191,20 +199,40 @@ void BufferLog::noteCompanions(const std::vector<size_t>& resources)
     }
 }
 
-CapturedSnapshot BufferLog::snapshotOf(const CaptureRecord& record, const Path& file)
+/// Only what a launch has changed showed that its pointer leads to a new tensor.
+void BufferLog::retarget(CaptureEvent& event, size_t from, size_t to)
 {
-    const Hint hint{.writtenBytes = record.value("written_bytes", size_t{0})};
-    CapturedSnapshot snapshot{.resource = pointer(record.at("buffer"), record.at("offset"), hint).resource,
-                              .skipped = record.value("skipped", "")};
+    std::ranges::replace(event.reached, from, to);
+    const std::string name = nameOf({from, 0});
+    for (CapturedArgument& argument : event.arguments) {
+        for (CapturedArgument::Target& target : argument.targets)
+            target.resource = target.resource == from ? to : target.resource;
+        for (size_t at = 0; (at = argument.value.find(name, at)) != std::string::npos; ++at) {
+            if (std::isdigit(static_cast<unsigned char>(argument.value[at + name.size()])) == 0)
+                argument.value.replace(at, name.size(), nameOf({to, 0}));
+        }
+    }
+    if (std::vector<BufferEvidence::Launch>& launches = evidenceOf(from).launches; event.launch && !launches.empty())
+        evidenceOf(to).launches = {launches.back()};
+}
+
+CapturedSnapshot BufferLog::snapshotOf(const CaptureRecord& record, const Path& file, CaptureEvent& event)
+{
+    const size_t known = pointerOf(record, {}).resource;
+    CapturedSnapshot snapshot{
+        .resource = pointerOf(record, {.writtenBytes = record.value("written_bytes", size_t{0})}).resource,
+        .skipped = record.value("skipped", "")};
+    if (snapshot.resource != known)
+        retarget(event, known, snapshot.resource);
     if (file.empty())
         return snapshot;
-    const CaptureRecord& nans = record.at("nans");
-    const auto nansAs = [&](const char* type) { return nans.value(type, size_t{0}); };
+    const auto byType = [&](const char* field) {
+        const auto as = [&](const char* type) { return record.at(field).value(type, size_t{0}); };
+        return std::array{as("f16"), as("bf16"), as("f32"), as("f64")};
+    };
     snapshot.bytes = {
-        file,
-        std::clamp<size_t>(record.at("bytes"), 1, m_resources[snapshot.resource - kFirstBuffer].buffer->bytes),
-        {nansAs("f16"), nansAs("bf16"), nansAs("f32"), nansAs("f64")},
-        record.value("zeros_at_end", size_t{0})};
+        file, std::clamp<size_t>(record.at("bytes"), 1, m_resources[snapshot.resource - kFirstBuffer].buffer->bytes),
+        byType("nans"), byType("infinities"), record.value("zeros_at_end", size_t{0})};
     return snapshot;
 }
 
@@ -229,6 +257,7 @@ void BufferLog::moveInto(Capture& capture)
     std::map<std::string, size_t> counts;
     for (size_t index = 0; index < m_resources.size(); ++index) {
         CapturedBuffer& buffer = *m_resources[index].buffer;
+        buffer.hasDeclaredType = m_evidence[index].type && m_evidence[index].typeFrom != kLookOfValues;
         const std::vector<BufferEvidence::Run>& runs = m_evidence[index].runs;
         const size_t bytes = !buffer.isInPool ? buffer.bytes : runs.empty() ? 0 : runs.front().bytes;
         buffer.key = fmt::format("{}, {} bytes", buffer.key.empty() ? "no kernel's" : buffer.key, bytes);

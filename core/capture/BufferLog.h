@@ -34,7 +34,10 @@ public:
     void describeFree(const CaptureRecord& record, CaptureEvent& event);
     void grow(const CaptureRecord& record);
 
-    Pointer pointer(size_t allocation, size_t offset, const Hint& hint);
+    /// In a pool, `start` is the offset of the tensor that the pointer lies in.
+    Pointer pointer(size_t allocation, size_t offset, size_t start, const Hint& hint);
+    /// The same for the fields "buffer", "offset" and "start" of a record.
+    Pointer pointerOf(const CaptureRecord& record, const Hint& hint);
     /// "Buffer 2", or "Buffer 2 + 4096".
     std::string nameOf(Pointer pointer) const;
     BufferEvidence& evidenceOf(size_t resource) { return m_evidence.at(resource - kFirstBuffer); }
@@ -47,8 +50,8 @@ public:
     /// The parameter names the buffer for later runs, if it is the first to be given it.
     void noteLaunch(size_t resource, const BufferEvidence::Launch& launch, size_t parameter);
     void noteCompanions(const std::vector<size_t>& resources);
-    /// For a line "contents".
-    CapturedSnapshot snapshotOf(const CaptureRecord& record, const Path& file);
+    /// For a line "contents" of this event.
+    CapturedSnapshot snapshotOf(const CaptureRecord& record, const Path& file, CaptureEvent& event);
 
     /// Puts the buffers after the capture's arrays, renumbers all that names them, and guesses their layouts.
     void moveInto(Capture& capture);
@@ -61,6 +64,7 @@ private:
 
     size_t addBuffer(CapturedBuffer buffer);
     bool contradicts(size_t resource, const Hint& hint);
+    void retarget(CaptureEvent& event, size_t from, size_t to);
     void addRows(size_t resource, BufferEvidence::Rows rows);
 
     std::map<size_t, Allocation> m_allocations;

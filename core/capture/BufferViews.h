@@ -6,8 +6,10 @@
 
 namespace tb {
 
-/// Reads the choices in the capture's folder, and gives each snapshot of a buffer its layout, its counts and its file.
-/// It writes the views that are missing. Where it cannot, a snapshot's file is that of its bytes, and a note says so.
+/// Gives the buffers the layouts that are stored in the capture's folder.
+void takeChoices(Capture& capture);
+/// Gives each snapshot of a buffer its layout, its counts and its file. It writes the views that are missing. Where it
+/// cannot, a snapshot's file is that of its bytes, and a note says so.
 void applyLayouts(Capture& capture);
 
 /// Stores a layout for a buffer, or without one goes back to the guess. It holds for this capture once that is read

@@ -25,6 +25,7 @@ struct CapturedSnapshot {
     size_t nansBefore = 0;
     ShownPtr shown;                   ///< Null unless the program showed it.
     std::optional<BufferBytes> bytes; ///< Of a buffer, whose `file` is a view of them.
+    size_t infinities = 0;            ///< Counted only for a buffer.
     bool isFirst = false;             ///< Of its resource.
 
     /// What nothing has been seen to write, within the buffer's bytes or the array's packed ones.

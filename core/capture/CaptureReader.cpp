@@ -118,7 +118,7 @@ Result<Capture> readCapture(const Path& path)
         return Failure(
             Error{ErrorKind::UnreadableFile, fmt::format("It is no folder with a {}.", kCaptureIndexName), attempt});
     std::error_code error;
-    const Path folder = captureFolderOf(absolute(path, error));
+    const Path folder = (captureFolderOf(absolute(path, error)) / "").parent_path();
     std::vector<Path> logs = entriesMatching(folder, kCaptureLogPattern);
     std::erase_if(logs, [&](const Path& log) { return !is_regular_file(log, error); });
     std::ranges::sort(logs, naturalLess, [](const Path& log) -> std::string_view { return log.native(); });
@@ -128,6 +128,7 @@ Result<Capture> readCapture(const Path& path)
         LogReader(capture, buffers).read(log);
     orderEvents(capture);
     buffers.moveInto(capture);
+    takeChoices(capture);
     applyLayouts(capture);
     linkSnapshots(capture);
     return capture;

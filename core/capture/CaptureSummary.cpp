@@ -60,12 +60,17 @@ std::string whyEmpty(const Capture& capture)
 std::string madeNanSentence(const Capture& capture, const MadeNan& nan)
 {
     const CaptureEvent& event = capture.events[nan.event];
+    const CapturedResource& resource = capture.resources[nan.resource];
     const std::optional<Index> index = capture.indexOfMadeNan();
     return fmt::format("Launch {}, {}({}), made {} that its inputs did not have, in {}. {} at {}. That is event {}.",
                        event.launch.value_or(0), shortKernelName(event.title), argumentsText(event.arguments),
                        nan.count == 1 ? (nan.isNan ? "a NaN" : "an infinity")
                                       : fmt::format("{} {}", nan.count, nan.isNan ? "NaNs" : "infinities"),
-                       capture.resources[nan.resource].name, nan.count == 1 ? "It is" : "The first is",
+                       resource.name +
+                           (resource.buffer && !resource.buffer->hasDeclaredType
+                                ? fmt::format(", which is guessed to hold {}", typeName(resource.buffer->layout().type))
+                                : ""),
+                       nan.count == 1 ? "It is" : "The first is",
                        index ? indexText(*index) : fmt::format("byte {}", nan.byte), event.number);
 }
 
@@ -80,10 +85,10 @@ Notes nanSentences(const Capture& capture)
         return {};
     const CaptureEvent& event = capture.events[nan->first];
     const std::string& name = capture.resources[nan->second].name;
-    return {
-        capture.isShown
-            ? fmt::format("The first NaN is in {} at step {}, which is event {}.", name, *event.step(), event.number)
-            : fmt::format("The first NaN is in {} after event {}, {}.", name, event.number, event.title)};
+    return {capture.isShown ? fmt::format("The first NaN is in {} at step {}, which is event {}.", name, *event.step(),
+                                          event.number)
+                            : fmt::format("The first NaN is in {} after event {}, {}.", name, event.number,
+                                          readableKernelName(event.title))};
 }
 
 /// The limits of following buffers, where this capture has met them.
@@ -109,8 +114,8 @@ Notes bufferSentences(const Capture& capture)
     }
     Notes sentences;
     constexpr std::string_view kLimit = "A buffer that a kernel reaches only through another pointer is not followed";
-    if (capture.isUntilNan && !capture.madeNan && !unreached.empty())
-        sentences.push_back(fmt::format("{}.", kLimit));
+    if (capture.isUntilNan && hasLaunches)
+        sentences.push_back(fmt::format("{}, and nor is a __device__ variable that it uses by name.", kLimit));
     else if (!capture.isUntilNan && hasLaunches && !unreached.empty())
         sentences.push_back(fmt::format(
             "No listed launch has {} among its arguments. {}: what changes in it shows at its next snapshot.",
@@ -138,12 +143,15 @@ std::string CapturedSnapshot::remarks() const
     std::vector<std::string> parts;
     if (nans > 0)
         parts.push_back(counted(nans, "NaN"));
+    if (infinities > 0)
+        parts.push_back(fmt::format("{} infinite", infinities));
     if (unwrittenElements > 0)
         parts.push_back(unwrittenElements == elements
                             ? "never written, or only with what it held"
                             : fmt::format("{} of {} never written", unwrittenElements, elements));
     if (zerosAtEnd > 0)
-        parts.push_back(fmt::format("the last {} of {} never written, or only with zeros", zerosAtEnd, elements));
+        parts.push_back((zerosAtEnd < elements ? fmt::format("the last {} of {} ", zerosAtEnd, elements) : "") +
+                        "never written, or only with zeros");
     return join(parts, ", ");
 }
 

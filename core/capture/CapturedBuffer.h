@@ -18,6 +18,7 @@ struct CapturedBuffer {
     std::uint64_t address = 0;
     size_t bytes = 0;
     bool isInPool = false;
+    bool hasDeclaredType = false;     ///< By a kernel or a texture.
     std::string key;                  ///< What tells the same buffer in another run of the program.
     std::vector<LayoutGuess> guesses; ///< The likeliest first. There is at least one.
     std::optional<BufferLayout> chosen;
@@ -32,8 +33,9 @@ struct BufferBytes {
     Path file; ///< A NumPy file of one axis of bytes.
     size_t count = 0;
     std::array<size_t, 4> nans{}; ///< Among the written elements, if they are f16, bf16, f32 or f64.
-    size_t zerosAtEnd = 0;        ///< The bytes there that a kernel has left alone, or has written with zeros again.
-    BufferLayout layout;          ///< The buffer's, or one axis of its type where these bytes are too few for that.
+    std::array<size_t, 4> infinities{};
+    size_t zerosAtEnd = 0; ///< The bytes there that a kernel has left alone, or has written with zeros again.
+    BufferLayout layout;   ///< The buffer's, or one axis of its type where these bytes are too few for that.
 };
 
 /// "f32 (480, 640)", and then whatever else parseLayout() needs to give it back.

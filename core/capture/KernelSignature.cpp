@@ -1,8 +1,11 @@
 #include "capture/KernelSignature.h"
 
+#include "base/Checked.h"
 #include "base/Text.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace tb {
 namespace {
@@ -112,6 +115,30 @@ std::vector<KernelParameter> parametersOf(std::string_view kernel, size_t count)
         }
     }
     return parameters;
+}
+
+std::optional<CupyArray> cupyArrayIn(std::span<const std::byte> argument)
+{
+    if (argument.size() % 16 != 0 || argument.size() < 32)
+        return std::nullopt;
+    std::vector<size_t> words(argument.size() / 8);
+    std::memcpy(words.data(), argument.data(), argument.size());
+    const size_t rank = words.size() / 2 - 1;
+    CupyArray array{{&words[2], &words[2 + rank]}, words.back()};
+    bool isDense = std::has_single_bit(array.elementBytes) && array.elementBytes <= 16;
+    size_t count = 1;
+    for (size_t axis = rank; axis-- > 0;) {
+        isDense = isDense && (array.shape[axis] == 1 || words[2 + rank + axis] == checkedProduct(count, words.back()));
+        count = checkedProduct(count, array.shape[axis]);
+    }
+    array.elementBytes = isDense ? array.elementBytes : 0;
+    return count == words[1] && count != 0 && count >> 48 == 0 ? std::optional(array) : std::nullopt;
+}
+
+std::string_view readableKernelName(std::string_view kernel)
+{
+    constexpr size_t kLongest = 120;
+    return kernel.size() <= kLongest ? kernel : shortKernelName(kernel);
 }
 
 std::string_view shortKernelName(std::string_view kernel)

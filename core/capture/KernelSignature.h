@@ -4,6 +4,7 @@
 
 #include "tensor/Element.h"
 
+#include <span>
 #include <vector>
 
 namespace tb {
@@ -30,6 +31,16 @@ std::optional<ValueType> valueTypeNamed(std::string_view name);
 /// that is extern "C".
 std::vector<KernelParameter> parametersOf(std::string_view kernel, size_t count);
 
+/// CuPy passes an array as its pointer, its count, its shape and its strides.
+struct CupyArray {
+    std::vector<size_t> shape;
+    size_t elementBytes = 0; ///< 0 unless it is dense and in C order. Otherwise it is a view of another array.
+};
+/// Empty unless the bytes of an argument are one.
+std::optional<CupyArray> cupyArrayIn(std::span<const std::byte> argument);
+
+/// The whole name where that is short enough to read, and else shortKernelName().
+std::string_view readableKernelName(std::string_view kernel);
 /// Without its result, its namespaces, its template's arguments and its parameters, or the types that CuPy appends.
 std::string_view shortKernelName(std::string_view kernel);
 

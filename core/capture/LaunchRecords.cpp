@@ -42,8 +42,9 @@ std::string wordText(Bytes bytes, size_t at, std::vector<size_t>& integers)
     const auto whole = valueAt<std::int32_t>(bytes, at);
     const auto real = valueAt<float>(bytes, at);
     if (std::abs(std::int64_t{whole}) >= kLargestCount)
-        return std::abs(real) < 1e12F || std::isinf(real) ? numberText(ElementType::F32, real)
-                                                          : fmt::format("{:#x}", valueAt<std::uint32_t>(bytes, at));
+        return std::abs(real) < 1e12F || numberText(ElementType::F32, real).size() < 9
+                   ? numberText(ElementType::F32, real)
+                   : fmt::format("{:#x}", valueAt<std::uint32_t>(bytes, at));
     noteInteger(whole, integers);
     return std::to_string(whole);
 }
@@ -61,30 +62,6 @@ std::string longText(Bytes bytes, std::vector<size_t>& integers)
                                        : fmt::format("{:#x}", valueAt<std::uint64_t>(bytes, 0));
 }
 
-struct PassedArray {
-    Index shape;
-    size_t elementBytes = 0;
-};
-
-/// CuPy passes an array as its pointer, its count, its shape and its strides. Empty unless this is one, in C order.
-std::optional<PassedArray> cupyArrayIn(Bytes bytes)
-{
-    const size_t rank = bytes.size() / 16 - 1;
-    if (bytes.size() % 16 != 0 || bytes.size() < 32 || rank > kMostAxes)
-        return std::nullopt;
-    PassedArray array{Index(rank), valueAt<size_t>(bytes, bytes.size() - 8)};
-    size_t stride = array.elementBytes;
-    for (size_t axis = rank; axis-- > 0;) {
-        array.shape[axis] = valueAt<size_t>(bytes, 16 + 8 * axis);
-        if (array.shape[axis] != 1 && valueAt<size_t>(bytes, 16 + 8 * (rank + axis)) != stride)
-            return std::nullopt;
-        stride = checkedProduct(stride, array.shape[axis]);
-    }
-    const bool isOne = std::has_single_bit(array.elementBytes) && array.elementBytes <= 16 && stride != 0 &&
-                       stride == checkedProduct(valueAt<size_t>(bytes, 8), array.elementBytes);
-    return isOne ? std::optional(array) : std::nullopt;
-}
-
 } // namespace
 
 void LaunchRecords::resolvePointers(const CaptureRecord& call, const std::string& kernel,
@@ -94,12 +71,17 @@ void LaunchRecords::resolvePointers(const CaptureRecord& call, const std::string
         Argument& argument = arguments.at(found.at(0));
         const size_t at = found.at(1);
         const KernelParameter& declared = argument.parameter;
-        const std::optional<PassedArray> passed = at == 0 ? cupyArrayIn(argument.bytes) : std::nullopt;
+        std::optional<CupyArray> passed = at == 0 ? cupyArrayIn(argument.bytes) : std::nullopt;
+        // Every other element of a row looks like a dense row of a wider type.
+        if (passed && (passed->elementBytes == 0 ||
+                       (declared.value && elementBytes(declared.value->element) != passed->elementBytes)))
+            passed.reset();
         const bool isTyped = at == 0 && (declared.isPointer || declared.type.empty());
         BufferLog::Hint hint{isTyped ? declared.value : std::nullopt};
         if (passed)
             hint.bytes = TensorInfo{ElementType::U8, passed->shape}.count() * passed->elementBytes;
-        const BufferLog::Pointer pointer = argument.pointers[at] = m_buffers.pointer(found.at(2), found.at(3), hint);
+        const BufferLog::Pointer pointer = argument.pointers[at] =
+            m_buffers.pointer(found.at(2), found.at(3), found.at(4), hint);
         if (hint.type)
             m_buffers.noteType(pointer.resource, *hint.type,
                                (declared.isPointer ? "a parameter of " : "the name of ") + kernel);
@@ -159,6 +141,7 @@ std::vector<CapturedArgument> LaunchRecords::readCall(const CaptureRecord& call,
     if (signature.size() != recorded.size())
         signature = parametersOf(name, recorded.size());
     std::vector<Argument> arguments;
+    arguments.reserve(recorded.size());
     for (size_t index = 0; index < recorded.size(); ++index)
         arguments.push_back({signature[index], bytesOfHex(recorded.at(index).get_ref<const std::string&>())});
     BufferEvidence::Launch launch{printable(shortKernelName(name)), {}, call.at("grid"), call.at("block")};

@@ -5,6 +5,9 @@
 #include "capture/TypeGuess.h"
 #include "io/CaptureSettings.h"
 
+#include <climits>
+#include <map>
+
 namespace tb {
 namespace {
 
@@ -41,7 +44,7 @@ std::pair<ValueType, std::string> typeOf(const BufferEvidence& evidence, const s
             some.insert(some.end(), sample.data() + at, sample.data() + std::min(at + 64, sample.size()));
         if (const std::optional<ValueType> type = guessTypeOf(some);
             type && (size == 0 || elementBytes(type->element) == size))
-            return {*type, "the look of its values"};
+            return {*type, kLookOfValues};
     }
     return {{size == 1   ? ElementType::U8
              : size == 2 ? ElementType::F16
@@ -81,6 +84,22 @@ Index shapeWithoutChannels(const BufferLayout& layout)
     return {layout.shape.begin(), layout.shape.end() - (layout.axes.ends_with('c') ? 1 : 0)};
 }
 
+/// A shape that the program has stated for one buffer is likely for the others of its size.
+void offerStatedShapes(std::span<CapturedResource> buffers, std::vector<ShapeGuess>& shapes)
+{
+    std::map<size_t, const CapturedResource*> statedBySize;
+    for (const CapturedResource& each : buffers) {
+        if (each.buffer->guesses.front().score > 90 && !each.buffer->isInPool)
+            statedBySize.emplace(each.buffer->bytes, &each);
+    }
+    for (size_t index = 0; index < buffers.size(); ++index) {
+        const auto stated = statedBySize.find(buffers[index].buffer->bytes);
+        if (stated != statedBySize.end() && stated->second != &buffers[index])
+            shapes[index].addLike(shapeWithoutChannels(stated->second->buffer->layout()),
+                                  stated->second->name + ", which has the same size", 66);
+    }
+}
+
 } // namespace
 
 void guessLayouts(Capture& capture, const std::vector<BufferEvidence>& evidence)
@@ -104,6 +123,7 @@ void guessLayouts(Capture& capture, const std::vector<BufferEvidence>& evidence)
         shapes.back().forgetData();
         buffer.guesses = shapes.back().ranked();
     }
+    offerStatedShapes(std::span(capture.resources).subspan(first), shapes);
     // A shape passes from one buffer to the next, down a pipeline and then up it.
     for (size_t turn = 0; turn < 2 * evidence.size(); ++turn) {
         const size_t index = turn < evidence.size() ? turn : 2 * evidence.size() - 1 - turn;
@@ -112,7 +132,7 @@ void guessLayouts(Capture& capture, const std::vector<BufferEvidence>& evidence)
             const std::optional<BufferLayout> layout = other.buffer ? other.buffer->layout() : layoutOfArray(other);
             const int score = std::min(other.buffer ? other.buffer->guesses.front().score - 1 : INT_MAX, 70);
             if (layout && score > 50)
-                shapes[index].addLike(shapeWithoutChannels(*layout), other.name, score);
+                shapes[index].addLike(shapeWithoutChannels(*layout), other.name + ", which is used with it", score);
         }
         capture.resources[first + index].buffer->guesses = shapes[index].ranked();
     }

@@ -18,7 +18,27 @@ void describeChange(const CaptureRecord& record, CaptureEvent& event)
     const std::string moment = record.value("before", "");
     event.title = moment == "nan" ? "Before the launch" : moment == "read" ? "Before the copy" : "Changed earlier";
     if (moment.empty())
-        event.details = "by the host, by work that is left out, or through a pointer that is not followed";
+        event.details = "by the host, by work that is left out, through a pointer that is not followed, or by a write "
+                        "out of bounds";
+}
+
+void describeRefusedLaunch(const CaptureRecord& record, CaptureEvent& event)
+{
+    // No GPU has allowed more.
+    constexpr size_t kMostThreads = 1024;
+    const auto grid = record.at("grid").get<std::array<size_t, 3>>();
+    const auto block = record.at("block").get<std::array<size_t, 3>>();
+    const size_t threads = checkedProduct(block[0], block[1], block[2]);
+    event.title = fmt::format("The launch of {} failed with {}", printable(shortKernelName(event.title)),
+                              record.at("error").get<std::string>());
+    event.details = fmt::format("grid {}, block {}", record["grid"].dump(), record["block"].dump());
+    event.problems = {{"launch",
+                       threads > kMostThreads
+                           ? fmt::format("A block has {} threads, and may have {}.", threads, kMostThreads)
+                       : checkedProduct(threads, grid[0], grid[1], grid[2]) == 0
+                           ? "It has no threads."
+                           : "Its sizes, its registers or its shared memory may be more than the GPU allows.",
+                       "The kernel did not run."}};
 }
 
 } // namespace
@@ -56,7 +76,8 @@ Path LogReader::fileOf(const CaptureRecord& record) const
 {
     // Only the name, so that a log cannot point outside its folder.
     const Path name = Path(record.value("file", "")).filename();
-    return name.empty() ? name : m_capture.folder / kCaptureArraysName / name;
+    return name.empty() ? name
+                        : Path(fmt::format("{}/{}/{}", m_capture.folder.native(), kCaptureArraysName, name.native()));
 }
 
 std::optional<size_t> LogReader::rangeOf(const CaptureRecord& record) const
@@ -125,7 +146,7 @@ void LogReader::takeSnapshot(const CaptureRecord& record)
 {
     std::vector<CapturedSnapshot>& snapshots = eventNamedBy(record).snapshots;
     CapturedSnapshot snapshot = record.contains("buffer")
-                                    ? m_buffers.snapshotOf(record, fileOf(record))
+                                    ? m_buffers.snapshotOf(record, fileOf(record), eventNamedBy(record))
                                     : CapturedSnapshot{m_resources.at(record.at("resource")), fileOf(record),
                                                        record.value("skipped", ""), record.value("nans", size_t{0})};
     const std::optional<Descriptor> array =
@@ -144,13 +165,12 @@ void LogReader::takeSnapshot(const CaptureRecord& record)
 void LogReader::takeNan(const CaptureRecord& record)
 {
     CaptureEvent& event = eventNamedBy(record);
-    const size_t resource = record.contains("buffer")
-                                ? m_buffers.pointer(record["buffer"], record.at("offset"), {}).resource
-                                : m_resources.at(record.at("resource"));
+    const size_t resource =
+        record.contains("buffer") ? m_buffers.pointerOf(record, {}).resource : m_resources.at(record.at("resource"));
     const MadeNan nan{0, resource, record.at("is_nan"), record.at("at"), record.at("count"), event.time};
     if (const std::optional<ValueType> type = valueTypeNamed(record.at("element").get<std::string>());
         type && record.contains("buffer"))
-        m_buffers.noteType(resource, *type, "the look of its values");
+        m_buffers.noteType(resource, *type, kLookOfValues);
     if (!m_capture.madeNan || nan.time < m_capture.madeNan->time)
         m_capture.madeNan = nan;
 }
@@ -225,6 +245,7 @@ void LogReader::describeFault(const CaptureRecord& record, CaptureEvent& event) 
     event.title = fmt::format("{} {} with {}", shortKernelName(launch.title),
                               others == 0 ? "faulted" : "may have faulted", error);
     event.details = launch.details;
+    event.launch = launch.launch;
     event.arguments = launch.arguments;
     event.reached = launch.reached;
     std::string message =
@@ -266,6 +287,8 @@ CaptureEvent LogReader::eventOf(CaptureEvent::Kind kind, const CaptureRecord& re
     case CaptureEvent::Failure:
         if (record["type"] == "fault") {
             describeFault(record, event);
+        } else if (record.at("subject") == "launch") {
+            describeRefusedLaunch(record, event);
         } else {
             event.title += " failed with " + record.at("error").get<std::string>();
             explainFailure(record, m_limits, [this](const CaptureRecord& fields) { return resourceOf(fields); }, event);

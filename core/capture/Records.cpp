@@ -173,8 +173,8 @@ std::string copyText(const CaptureRecord& copy, const ResourceLookup& lookUp, co
                            : fmt::format(" at {}, {}, {}", side["x_bytes"].dump(), side["y"].dump(), side["z"].dump()));
     };
     const bool isRun = copy.at("height") == 1 && copy.at("depth") == 1 && buffers != std::array<std::string, 2>();
-    return fmt::format("{} to {}: {} bytes{}", endText(copy.at("source"), buffers[0]),
-                       endText(copy.at("target"), buffers[1]), copy.at("width_bytes").dump(),
+    return fmt::format("{} to {}: {}{}", endText(copy.at("source"), buffers[0]), endText(copy.at("target"), buffers[1]),
+                       counted(copy.at("width_bytes"), "byte"),
                        isRun ? "" : fmt::format(" x {} x {}", copy["height"].dump(), copy.at("depth").dump()));
 }
 

@@ -1,5 +1,7 @@
 #include "capture/RunComparison.h"
 
+#include "capture/BufferViews.h"
+
 #include <set>
 
 namespace tb {
@@ -89,6 +91,25 @@ RunAlignment alignRuns(const Capture& first, const Capture& second)
     }
     pairResources(first, second, alignment);
     return alignment;
+}
+
+Result<Capture> readSecondRun(const Path& folder, const Capture& first)
+{
+    Capture second = TB_TRY(readCapture(folder));
+    bool hasOtherLayouts = false;
+    const RunAlignment alignment = alignRuns(first, second);
+    for (const auto& [own, other] : alignment.resources) {
+        const std::optional<CapturedBuffer>& model = first.resources[own].buffer;
+        std::optional<CapturedBuffer>& buffer = second.resources[other].buffer;
+        if (model && model->layout() != buffer->layout() && (model->bytes == buffer->bytes || model->isInPool) &&
+            checkLayout(model->layout(), buffer->bytes)) {
+            buffer->chosen = model->layout();
+            hasOtherLayouts = true;
+        }
+    }
+    if (hasOtherLayouts)
+        applyLayouts(second);
+    return second;
 }
 
 const CapturedSnapshot* RunAlignment::counterpart(const Capture& first, const Capture& second, size_t event,

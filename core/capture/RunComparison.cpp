@@ -6,11 +6,23 @@
 namespace tb {
 namespace {
 
+const CaptureEvent* firstFaultOf(const Capture& capture)
+{
+    const auto found = std::ranges::find_if(capture.events, &CaptureEvent::isFault);
+    return found != capture.events.end() ? &*found : nullptr;
+}
+
 /// One run, with the latest snapshot of each resource as far as it has been gone through.
 struct WalkedRun {
     const Capture& capture;
     std::vector<const CapturedSnapshot*> latest{capture.resources.size()};
     size_t count = 0;
+    const CaptureEvent* fault = firstFaultOf(capture);
+
+    bool faultsAt(const CaptureEvent& launch) const
+    {
+        return fault != nullptr && fault->launch && fault->launch == launch.launch && fault->process == launch.process;
+    }
 
     void walkTo(size_t events)
     {
@@ -45,6 +57,8 @@ public:
             else
                 noteUnpaired(steps[index].first, steps[index].second);
         }
+        if (!m_result.first && (m_first.fault == nullptr) != (m_second.fault == nullptr))
+            noteFault(m_first.fault != nullptr, "");
         // What only the other run has recorded is then no difference.
         if (m_first.capture.endsEarly || m_second.capture.endsEarly) {
             m_result.isComplete = false;
@@ -77,7 +91,7 @@ private:
                 std::nullopt,
                 {},
                 fmt::format("has been written only in the {} run", a != nullptr ? "first" : "second")};
-        const SnapshotDifference difference = TB_TRY(subtractSnapshots({&m_first.capture, &m_second.capture}, *a, *b));
+        SnapshotDifference difference = TB_TRY(subtractSnapshots({&m_first.capture, &m_second.capture}, *a, *b));
         if (!difference.maxAbs || *difference.maxAbs > m_tolerance)
             return difference;
         m_result.isIdentical = m_result.isIdentical && *difference.maxAbs == 0;
@@ -119,11 +133,16 @@ private:
         m_first.walkTo(ownIndex);
         m_second.walkTo(otherIndex);
         std::vector<std::pair<const CapturedSnapshot*, const CapturedSnapshot*>> before;
+        before.reserve(pairs.size());
         for (const auto& [a, b] : pairs)
             before.emplace_back(m_first.latest[a], m_second.latest[b]);
         m_first.walkTo(ownIndex + 1);
         m_second.walkTo(otherIndex + 1);
         ++m_result.launches;
+        if (m_first.faultsAt(own) != m_second.faultsAt(other)) {
+            noteFault(m_first.faultsAt(own), own.title);
+            return explain(own, other, pairs, before);
+        }
         for (size_t index = 0; index < pairs.size() && !m_result.first; ++index) {
             const auto [a, b] = pairs[index];
             if (before[index] == std::pair(m_first.latest[a], m_second.latest[b]))
@@ -165,6 +184,10 @@ private:
             const auto [a, b] = before[index];
             if (a == nullptr || b == nullptr || a->file.empty() || b->file.empty())
                 continue;
+            // What a pool's block held before it became the output is no cause.
+            if (const auto& buffer = m_first.capture.resources[a->resource].buffer;
+                buffer && buffer->isInPool && m_first.latest[a->resource] != a)
+                continue;
             if (const SnapshotDifference difference =
                     TB_TRY(subtractSnapshots({&m_first.capture, &m_second.capture}, *a, *b));
                 difference.maxAbs != 0)
@@ -172,6 +195,17 @@ private:
                                                    m_first.capture.resources[a->resource].name, difference.text)});
         }
         return {};
+    }
+
+    void noteFault(bool isInFirst, const std::string& kernel)
+    {
+        const CaptureEvent& fault = *(isInFirst ? m_first : m_second).fault;
+        m_result.first = {.event = std::max<size_t>(m_first.count, 1) - 1,
+                          .launch = fault.launch,
+                          .kernel = kernel,
+                          .sentence = fmt::format("The runs first differ{}: only in the {} run, {}.",
+                                                  fault.launch ? fmt::format(" at launch {}", *fault.launch) : "",
+                                                  isInFirst ? "first" : "second", fault.title)};
     }
 
     void noteUnpaired(std::optional<size_t> own, std::optional<size_t> other)

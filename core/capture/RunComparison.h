@@ -22,11 +22,14 @@ struct RunAlignment {
 /// Launches pair up by their kernels' names, or else by their places. Buffers pair up by the arguments that they are.
 RunAlignment alignRuns(const Capture& first, const Capture& second);
 
+/// Reads a second run, and gives its buffers the layouts of their partners in the first, where those fit.
+Result<Capture> readSecondRun(const Path& folder, const Capture& first);
+
 struct RunDifference {
     size_t event = 0; ///< Of the first run. Where that lacks the launch, it is the one before.
     std::optional<size_t> resource;
     std::optional<size_t> launch;
-    std::string kernel; ///< Empty where the runs differ only in how they end.
+    std::string kernel; ///< Empty where no recorded launch is the cause.
     std::string name;
     std::optional<Number> maxAbs; ///< Empty where the two cannot be subtracted.
     std::optional<Index> index;

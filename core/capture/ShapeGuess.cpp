@@ -7,11 +7,11 @@ namespace {
 
 // The scores of the kinds of evidence. The grid and the data add to those that come from integers.
 constexpr int kStated = 95;
-constexpr int kPitchAlone = 62;
 constexpr int kIntegers = 60;
 constexpr int kDataAlone = 55;
 constexpr int kGridAlone = 50;
 constexpr int kCountAlone = 48;
+constexpr int kPitchAlone = 45;
 constexpr int kFlat = 30;
 constexpr int kOneInteger = 22;
 
@@ -60,7 +60,7 @@ ShapeGuess::ShapeGuess(const BufferEvidence& evidence, const CapturedBuffer& buf
                        std::string typeFrom, RowLikeness likeness)
     : m_evidence(evidence), m_bytes(buffer.bytes), m_type(type), m_typeFrom(std::move(typeFrom)),
       m_texelBytes(elementBytes(type.element) * type.channels), m_likeness(std::move(likeness)),
-      m_runs(runsOf(evidence, buffer))
+      m_runs(runsOf(evidence, buffer)), m_rowLength(m_likeness.findRowLength(m_runs.front().bytes / m_texelBytes))
 {
     for (const BufferEvidence::Rows& rows : evidence.rows)
         addRows(rows);
@@ -89,9 +89,14 @@ void ShapeGuess::add(BufferLayout layout, size_t channels, std::string from, int
         m_guesses.push_back({layout.simplified(), m_typeFrom, std::move(from), score});
 }
 
+bool ShapeGuess::isTransposed(const Index& size) const
+{
+    return size.size() == 2 && size[0] != size[1] && m_rowLength == size[1];
+}
+
 int ShapeGuess::supportFor(const Index& size, size_t rowTexels, const Launch* launch) const
 {
-    int support = size.size() > 1 && m_likeness.isRowLength(rowTexels) ? 15 : 0;
+    int support = size.size() > 1 && m_likeness.isRowLength(rowTexels) ? 15 : isTransposed(size) ? -10 : 0;
     // A grid of one axis fits only as a block for each row.
     if (launch != nullptr && launch->grid[1] == 1 && launch->block[1] == 1)
         return support + (size.size() == 2 && launch->grid[0] == size[1] ? 6 : 0);
@@ -127,11 +132,13 @@ void ShapeGuess::addSize(const Index& size, const std::string& from, int score, 
     }
 }
 
-void ShapeGuess::addLike(const Index& shape, const std::string& name, int score)
+void ShapeGuess::addLike(const Index& shape, const std::string& from, int score)
 {
     const size_t before = m_guesses.size();
-    if (shape.size() == 2 || shape.size() == 3)
-        addSize({shape.rbegin(), shape.rend()}, name + ", which is used with it", score);
+    const Index size(shape.rbegin(), shape.rend());
+    if (size.size() == 2 || size.size() == 3)
+        addSize(isTransposed(size) ? shape : size, isTransposed(size) ? from + ", and the likeness of its rows" : from,
+                score);
     // The data has had its say in the other's score.
     for (LayoutGuess& guess : std::span(m_guesses).subspan(before))
         guess.score = std::min(guess.score, score);
@@ -149,13 +156,13 @@ void ShapeGuess::addRows(const BufferEvidence::Rows& rows)
         layoutOfSize(rows.depth > 1 ? Index{width, rows.height, rows.depth} : Index{width, rows.height}, rows.offset);
     layout.pitch = rows.pitch;
     layout.imagePitch = rows.depth > 1 ? rows.imagePitch : 0;
-    if (isWhole && rows.width % m_texelBytes == 0) {
+    if (rows.width % m_texelBytes == 0) {
         // Kernels are told the width in texels.
         const auto isArgument = [&](size_t value) {
             return std::ranges::any_of(
                 m_evidence.launches, [&](const Launch& each) { return std::ranges::count(each.integers, value) > 0; });
         };
-        const int score = kStated + (rows.depth > 1 ? 2 : 0);
+        const int score = isWhole ? kStated + (rows.depth > 1 ? 2 : 0) : kPitchAlone - 2;
         add(layout, m_type.channels, rows.from, score);
         for (size_t channels = 2; channels <= 4 && m_type.channels == 1 && !isArgument(width); ++channels) {
             layout.shape.back() = width / channels;
@@ -204,8 +211,15 @@ void ShapeGuess::addIntegers(const Launch& launch)
                 break;
         }
         const size_t texels = m_runs.front().bytes / m_texelBytes;
-        if (all[first] < texels && texels % all[first] == 0)
-            addSize({all[first], texels / all[first]}, argumentsText(launch, {all[first]}), kOneInteger, &launch);
+        if (all[first] >= texels || texels % all[first] != 0)
+            continue;
+        const size_t each = texels / all[first];
+        addSize({all[first], each}, argumentsText(launch, {all[first]}), kOneInteger, &launch);
+        // So many structures, with a thread for each.
+        if (isFlat && m_typeFrom == kLookOfValues && each <= 64 &&
+            launch.grid[0] == divideRoundingUp(all[first], std::max<size_t>(launch.block[0], 1)))
+            add(layoutOfSize({each, all[first]}, 0), m_type.channels, argumentsText(launch, {all[first]}),
+                kDataAlone + 1);
     }
 }
 
@@ -228,7 +242,7 @@ void ShapeGuess::addPaddedRows(const Launch& launch)
                 BufferLayout layout = layoutOfSize(size, 0);
                 layout.pitch = pitch;
                 add(layout, m_type.channels, argumentsText(launch, {size[0], size[1], all[at + s]}),
-                    isWhole ? kIntegers + 7 + support : kGridAlone + 1);
+                    isWhole ? kIntegers + 7 + support : kFlat - 2);
             }
         }
     }
@@ -255,15 +269,17 @@ void ShapeGuess::addFromData()
 {
     const Run& run = m_runs.front();
     const size_t texels = run.bytes / m_texelBytes;
-    const std::optional<size_t> width = m_likeness.findRowLength(texels);
+    const std::optional<size_t> width = m_rowLength;
     if (!width)
         return;
+    // A few short rows are alike in any wave.
+    const int score = std::min(*width, texels / *width) < 16 ? kFlat - 1 : kDataAlone;
     const std::string from = "the likeness of its rows";
-    add(layoutOfSize({*width, texels / *width}, run.offset), m_type.channels, from, kDataAlone);
+    add(layoutOfSize({*width, texels / *width}, run.offset), m_type.channels, from, score);
     // A picture that repeats itself looks the same, so a volume comes first only if it is a cube.
     if (const std::optional<size_t> image = m_likeness.findRowLength(texels, *width))
         add(layoutOfSize({*width, *image / *width, texels / *image}, run.offset), m_type.channels, from,
-            kDataAlone + (*image == *width * *width ? 1 : -1));
+            score + (*image == *width * *width ? 1 : -1));
 }
 
 void ShapeGuess::addFlat()

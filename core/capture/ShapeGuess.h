@@ -13,7 +13,7 @@ public:
                RowLikeness likeness);
 
     /// Offers the shape of another resource, slowest axis first and without channels, if it has as many texels.
-    void addLike(const Index& shape, const std::string& name, int score);
+    void addLike(const Index& shape, const std::string& from, int score);
     /// Frees the values, which only the constructor needs.
     void forgetData() { m_likeness = {}; }
     /// The likeliest first, each once. There is at least one.
@@ -26,6 +26,8 @@ private:
     void add(BufferLayout layout, size_t channels, std::string from, int score);
     /// Adds each way in which the size, width first, fills one of the runs: by itself, with channels, or many times.
     void addSize(const Index& size, const std::string& from, int score, const Launch* launch = nullptr);
+    /// True where the data says that the two lengths are the other way round.
+    bool isTransposed(const Index& size) const;
     int supportFor(const Index& size, size_t rowTexels, const Launch* launch) const;
 
     void addRows(const BufferEvidence::Rows& rows);
@@ -41,7 +43,8 @@ private:
     std::string m_typeFrom;
     size_t m_texelBytes;
     RowLikeness m_likeness;
-    std::vector<Run> m_runs; ///< The likeliest first.
+    std::vector<Run> m_runs;           ///< The likeliest first.
+    std::optional<size_t> m_rowLength; ///< As the data has it.
     std::vector<LayoutGuess> m_guesses;
 };
 

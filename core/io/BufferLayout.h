@@ -56,6 +56,8 @@ struct BufferView {
     BufferLayout layout;
     std::vector<ByteRuns> unwritten;
     bool isMask = false; ///< Its values are 1 for the texels that were never written, and 0 for the rest.
+
+    bool operator==(const BufferView&) const = default;
 };
 
 void listFields(Fields& field, BufferView& view);

@@ -49,6 +49,17 @@ __global__ void sortOut(int* marks, float* values, float by)
     values[threadX()] = threadX() == 9 ? by / by : 2;
 }
 
+struct Particle {
+    float x, y, z;
+    int id;
+};
+
+__global__ void move(Particle* particles, int count, float by)
+{
+    if (threadX() < count)
+        particles[threadX()] = {1.5f * threadX(), 0.3f, threadX() == 9 ? by / by : 7, threadX() % 5 - 3};
+}
+
 /// Spins until a later launch has set the flag.
 __global__ void meet(volatile int* flag, bool sets)
 {
@@ -207,6 +218,16 @@ void runShared()
         sortOut<<<1, 256>>>(marks, reinterpret_cast<float*>(marks + 256), by);
 }
 
+/// Negative integers among floats have the bits of NaNs. One launch has too many threads.
+void runParticles()
+{
+    Particle* particles = allocate<Particle>(500);
+    move<<<1, 2048>>>(particles, 500, 1);
+    cudaGetLastError();
+    for (const float by : {1.f, 0.f})
+        move<<<2, 256>>>(particles, 500, by);
+}
+
 /// A buffer is freed while a kernel is about to change it, after a small upload.
 void runUnfinished()
 {
@@ -300,6 +321,7 @@ int main(int count, char** words)
         {"shared", runShared},
         {"unfinished", runUnfinished},
         {"meeting", runMeeting},
+        {"particles", runParticles},
         {"rows", runRows},
         {"many", runMany},
         {"fault", runFault},

@@ -2,7 +2,13 @@
 // With a second argument, the convolution's columns are wrong at one place.
 #include "Memory.cuh"
 
+// Some toolkits come without it, and this file is also compiled only to check them.
+#if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
+#else
+#define nvtxRangePushA(name)
+#define nvtxRangePop()
+#endif
 
 __constant__ float weights[5];
 

@@ -37,6 +37,25 @@ class Samples(CaptureTest):
         found = self.capture([sys.executable, SOURCES / "cupy_buffers.py", "log"], "--until-nan")["first_nan"]
         self.assertEqual((found["kernel"], found["index"]), ("cupy_log__float32_float32", [40, 100]))
 
+    def test_a_write_to_a_slice_is_a_change_of_its_array(self):
+        script = ("import cupy, numpy as np; y, x = np.mgrid[:60, :128]; u = cupy.asarray((2 + np.sin(x * 0.1) * np.cos(y * 0.1)).astype('f4'))\n"
+                  "for rows in [slice(1, -1), slice(10, 20)]: u[rows, 1:-1] += 1; u[rows, :50] *= 2\n"
+                  "np.save('u.npy', u.get()); u[:, 40] = cupy.log(u[:, 40] - 99)")
+        events = self.capture([sys.executable, "-c", script])
+        self.assertNotIn("change", [event["kind"] for event in events["events"]])
+        self.assertEqual([[s["array"] for s in event["snapshots"]] for event in self.launches() if event["title"].startswith(("cupy_add", "cupy_multiply"))], [[0]] * 4)
+        files = [s["file"] for event in events["events"] for s in event["snapshots"] if s["array"] == 0]
+        self.assertSame(self.load(files[-2], "--device", "cpu"), np.load(self.folder / "u.npy"))
+        self.assertEqual(np.argwhere(np.isnan(self.last_values(0)))[:, 1].tolist(), [40] * 60)
+
+    def test_jax_chooses_the_kernels_that_it_would(self):
+        script = ("import jax.numpy as jnp, numpy as np; y, x = np.mgrid[:60, :90]; a = jnp.asarray((np.sin(x * 0.1) * np.cos(y * 0.1)).astype('f4'))\n"
+                  "print(np.asarray((a * 2 + 1).sum(axis=0)).tobytes().hex())")
+        plain = subprocess.check_output([sys.executable, "-c", script], text=True)
+        self.capture([sys.executable, "-c", script])
+        self.assertEqual(self.done.stdout, plain)
+        self.assertNotIn("Delay kernel timed out", self.done.stderr)
+
     def test_pytorch_is_searched_for_nans(self):
         script = ("import torch; x = torch.arange(5000., device='cuda'); m = torch.full((70,), -torch.inf, device='cuda'); m[0] = 1\n"
                   "p = m.softmax(0); y = (x.bfloat16() * 2).float(); z = (4000 - x).sqrt(); print(z.isnan().sum().item())")
@@ -133,6 +152,12 @@ class Buffers(CaptureTest):
     def test_each_pointer_into_an_allocation_has_its_own_type(self):
         found = self.run_case("shared", "--until-nan")["first_nan"]
         self.assertEqual((found["launch"], found["index"], found["count"]), (1, [265], 1))
+
+    def test_integers_in_a_structure_are_no_nans(self):
+        self.assertEqual(self.run_case("particles")["events"][self.events["first_nan"]["event"]]["launch"], 1)
+        self.assertIn("A block has 2048 threads", self.done.stderr)
+        found = self.run_case("particles", "--until-nan")["first_nan"]
+        self.assertEqual((found["launch"], found["index"], found["count"]), (1, [9, 2], 1))
 
     def test_kernels_that_wait_for_each_other_cost_the_patience_once(self):
         start = time.monotonic()

@@ -239,6 +239,17 @@ class Differences(Recorded):
         self.assertIn("missing", answer["notes"][0])
         self.assertIn("only its first NaN", self.diff("convolution", "until-nan", status=2)["error"]["message"])
 
+    def test_a_fault_in_one_run_is_a_difference(self):
+        sound = self.edited("fault", "sound", lambda records: [record for record in records if record["type"] != "fault"])
+        for first, second in [("fault", sound), (sound, "fault")]:
+            self.assertEqual(self.diff(first, second, status=1)["first"]["launch"], 2)
+        self.assertTrue(self.diff("fault", "fault", status=0)["identical"])
+
+    def test_both_runs_are_read_in_the_layout_of_the_first(self):
+        self.events("convolution", "--name", "1", "--layout", "f32 (32, 256)")
+        first = self.diff("convolution", "convolution-spoiled", status=1)["first"]
+        self.assertEqual((first["index"], [self.load(file).shape for file in first["files"]]), ([15, 70], [(32, 256)] * 2))
+
     def test_leftovers_that_differ_are_no_difference(self):
         for snapshot in self.snapshots(self.events(self.copy("leftovers", "other")), 2):
             values = np.load(snapshot["bytes_file"])

@@ -111,7 +111,8 @@ TEST(BufferLayout, FindsTheElementsWithinRunsOfBytes)
         }
         std::vector<size_t> found;
         forElementsWithin(layout, {runs}, [&](size_t first, size_t count) {
-            std::ranges::copy(std::views::iota(first, first + count), std::back_inserter(found));
+            for (size_t position = first; position < first + count; ++position)
+                found.push_back(position);
         });
         ASSERT_EQ(found, expected);
     }

@@ -204,7 +204,7 @@ private Q_SLOTS:
         for (int turn = 0; turn < 100000; ++turn)
             log << fmt::format(
                 R"x({{"type":"launch","id":{0},"time":{0},"name":"k{1}(float*)","number":{0},"grid":[1,1,1],)x"
-                R"x("block":[1,1,1],"arguments":["0000000000000000"],"pointers":[[0,0,0,0]],"objects":[]}})x"
+                R"x("block":[1,1,1],"arguments":["0000000000000000"],"pointers":[[0,0,0,0,0]],"objects":[]}})x"
                 "\n",
                 1000000 + turn, turn % 2);
         log.close();

@@ -5,11 +5,7 @@
 #include "ui/capture/LayoutDialog.h"
 #include "ui/common/FileChooser.h"
 #include "ui/widgets/QtText.h"
-#include "ui/widgets/TableText.h"
 
-#include <QHeaderView>
-#include <QScrollBar>
-#include <QShortcut>
 #include <QSplitter>
 #include <QVBoxLayout>
 
@@ -42,10 +38,6 @@ CapturePanel::CapturePanel(Session& session)
 
 void CapturePanel::layOutControls()
 {
-    m_events->setModel(&m_model);
-    m_events->setRootIsDecorated(false);
-    m_events->setUniformRowHeights(true);
-    addCopyAction(m_events);
     m_source->addItems({QString(), tr("Running programs")});
     for (QComboBox* box : {m_source, m_resource}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -62,6 +54,7 @@ void CapturePanel::layOutControls()
     m_details->setMargin(4);
     m_side->setWidget(m_details);
     m_side->setWidgetResizable(true);
+    m_side->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     layOutBarOverSplit(
         this, row({m_source, m_resource, m_layout, m_filter, m_pause, m_slider, m_changes, m_runs, m_nan, m_failure}),
         m_events, row({m_side, m_plot}));
@@ -71,19 +64,9 @@ void CapturePanel::layOutControls()
 
 void CapturePanel::connectControls()
 {
-    connect(m_events->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            [this](const QModelIndex& index) {
-                if (const std::optional<size_t> event = m_model.eventAt(index.row()); event && !m_isShowing)
-                    m_stepper->goTo(*event, m_filter->filter().resource);
-            });
-    connect(m_events, &QTreeView::clicked, this, [this](const QModelIndex& index) {
-        if (const std::optional<size_t> range = m_model.rangeAt(index.row()))
-            toggleRange(*range);
-    });
-    // Space, since Enter would come as a second click where one click activates.
-    auto* toggle = new QShortcut(Qt::Key_Space, m_events, nullptr, nullptr, Qt::WidgetShortcut);
-    connect(toggle, &QShortcut::activated, this, [this] { Q_EMIT m_events->clicked(m_events->currentIndex()); });
-    connect(m_filter, &FilterButton::filterChanged, this, &CapturePanel::listEvents);
+    connect(m_events, &EventList::eventChosen, this,
+            [this](size_t event) { m_stepper->goTo(event, m_filter->filter().resource); });
+    connect(m_filter, &FilterButton::filterChanged, this, [this] { m_events->setFilter(m_filter->filter()); });
     connect(m_layout, &QPushButton::clicked, this, &CapturePanel::chooseLayout);
     connect(m_runs, &QPushButton::clicked, this,
             [this](bool compares) { compares ? compareRuns() : m_folderStepper.compareWith(nullptr); });
@@ -145,11 +128,10 @@ void CapturePanel::adopt(const OpenedCapture& opened)
         const QSignalBlocker stepperBlocker(m_folderStepper);
         const QSignalBlocker filterBlocker(m_filter);
         // The list borrows the capture that is about to go.
-        m_model.setCapture(&capture, {});
+        m_events->setCapture(capture, false);
         m_folderStepper.setCapture(opened);
         m_filter->setKernels(opened.kernels);
     }
-    m_collapsed.clear();
     turnTo(m_folderStepper);
     tellOnArrival(fault != capture.events.end() ? Message{Severity::Warning, text + toQt(" " + fault->title + ".")}
                   : opened.hasFailures          ? Message{Severity::Warning, text + tr(" Some of its calls failed."),
@@ -172,28 +154,6 @@ void CapturePanel::tellOnArrival(const Message& message)
                     m_session.tell(message);
             },
             Qt::SingleShotConnection);
-}
-
-void CapturePanel::listEvents()
-{
-    EventFilter filter = m_filter->filter();
-    filter.collapsed = m_collapsed;
-    const bool wasShowing = std::exchange(m_isShowing, true);
-    m_model.setCapture(&m_stepper->capture(), std::move(filter));
-    m_events->setCurrentIndex(m_model.indexOfEvent(m_stepper->eventIndex()));
-    m_isShowing = wasShowing;
-}
-
-void CapturePanel::toggleRange(size_t range)
-{
-    const int row = m_events->currentIndex().row();
-    const int scrolled = m_events->verticalScrollBar()->value();
-    if (m_collapsed.erase(range) == 0)
-        m_collapsed.insert(range);
-    listEvents();
-    if (m_model.rangeAt(row) == range)
-        m_events->setCurrentIndex(m_model.index(row, 0));
-    m_events->verticalScrollBar()->setValue(scrolled);
 }
 
 QString CapturePanel::whyNoLayout() const
@@ -222,7 +182,7 @@ void CapturePanel::chooseLayout()
             return;
         {
             const QSignalBlocker blocker(m_folderStepper);
-            m_model.setCapture(opened.capture.get(), {});
+            m_events->setCapture(*opened.capture, true);
             m_folderStepper.updateCapture(opened);
         }
         turnTo(m_folderStepper);
@@ -257,18 +217,8 @@ void CapturePanel::turnTo(CaptureStepper& stepper)
     m_stepper = &stepper;
     const bool isShown = stepper.capture().isShown;
     m_isShowing = true;
-    listEvents();
+    m_events->setCapture(stepper.capture(), true);
     m_resource->clear();
-    // What is shown has its step before its values.
-    QHeaderView& header = *m_events->header();
-    header.moveSection(header.visualIndex(3), isShown ? 2 : 3);
-    for (const auto& [column, ems] : {std::pair(0, 4),
-                                      {1, isShown                            ? 8
-                                          : stepper.capture().ranges.empty() ? 12
-                                                                             : 15},
-                                      {2, isShown ? 17 : 15},
-                                      {3, 15}})
-        header.resizeSection(column, ems * fontMetrics().horizontalAdvance('m'));
     findChild<QSplitter*>()->setSizes({isShown ? 1400 : 2000, 1000, 850});
     m_source->setCurrentIndex(isLive() ? 1 : 0);
     m_source->setVisible(m_hasShownLive && !m_folderStepper.capture().folder.empty());
@@ -293,7 +243,7 @@ void CapturePanel::step(int direction)
         showPlace();
         return m_slider->setValue(m_slider->value() + direction);
     }
-    if (const std::optional<size_t> event = m_model.eventBeside(m_stepper->eventIndex(), direction))
+    if (const std::optional<size_t> event = m_events->events().eventBeside(m_stepper->eventIndex(), direction))
         m_stepper->goTo(*event, m_filter->filter().resource);
 }
 
@@ -379,11 +329,7 @@ void CapturePanel::showPlace()
 {
     const Capture& capture = m_stepper->capture();
     m_isShowing = true;
-    m_model.follow();
-    if (const QModelIndex index = m_model.indexOfEvent(m_stepper->eventIndex());
-        index.row() != m_events->currentIndex().row())
-        m_events->selectionModel()->setCurrentIndex(index,
-                                                    QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    m_events->showEventAt(m_stepper->eventIndex());
     showResources();
     showVersions();
     m_isShowing = false;

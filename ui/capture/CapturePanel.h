@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/capture/CaptureStepper.h"
-#include "ui/capture/EventModel.h"
+#include "ui/capture/EventList.h"
 #include "ui/capture/FiguresPlot.h"
 #include "ui/capture/FilterButton.h"
 #include "ui/capture/HistoryOfPin.h"
@@ -10,7 +10,6 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSlider>
-#include <QTreeView>
 
 namespace tb::ui {
 
@@ -57,8 +56,6 @@ private:
     bool isLive() const { return m_stepper == &m_liveStepper; }
     void adopt(const OpenedCapture& opened);
     void tellOnArrival(const Message& message);
-    void listEvents();
-    void toggleRange(size_t range);
     void turnTo(CaptureStepper& stepper);
     void goToNextFailure();
     void goToStep(double step);
@@ -73,15 +70,13 @@ private:
     CaptureStepper m_folderStepper;
     CaptureStepper m_liveStepper;
     CaptureStepper* m_stepper = &m_folderStepper;
-    EventModel m_model;
-    std::set<size_t> m_collapsed; ///< Ranges.
     QMetaObject::Connection m_arrival;
     QTimer m_refresh;               ///< A running program is faster than anyone reads.
     std::vector<size_t> m_versions; ///< The numbers of the chosen name's events, for the slider.
     bool m_isShowing = false;       ///< The controls change because the place has, and not by the user's hand.
     bool m_hasShownLive = false;
 
-    QTreeView* m_events = named(new QTreeView, "captureEvents", tr("Events"));
+    EventList* m_events = new EventList;
     QComboBox* m_source = named(new QComboBox, "captureSource", tr("The timeline to show"));
     QComboBox* m_resource = named(new QComboBox, "captureArray", tr("The array to show"));
     QPushButton* m_layout = named(new QPushButton(tr("Layout…")), "captureLayout");

@@ -1,5 +1,6 @@
 #include "ui/capture/EventDetails.h"
 
+#include "capture/KernelSignature.h"
 #include "model/DescriptorText.h"
 #include "ui/widgets/QtText.h"
 
@@ -16,10 +17,7 @@ struct DetailsText {
 
 QString eventDetails(const Capture& capture, const CaptureEvent& event)
 {
-    // The names of a framework's templates fill pages.
-    constexpr qsizetype kLongestTitle = 300;
-    const QString title = toQt(event.title);
-    QStringList lines{title.size() > kLongestTitle ? title.first(kLongestTitle) + "…" : title};
+    QStringList lines{toQt(event.kind == CaptureEvent::Launch ? readableKernelName(event.title) : event.title)};
     if (event.kind == CaptureEvent::Launch && !event.arguments.empty())
         lines << "(" + toQt(argumentsText(event.arguments)) + ")";
     lines << toQt(event.details);

@@ -4,6 +4,7 @@
 #include "base/NumberText.h"
 #include "capture/BufferViews.h"
 #include "capture/KernelPattern.h"
+#include "capture/KernelSignature.h"
 #include "capture/RunComparison.h"
 #include "capture/SnapshotValues.h"
 
@@ -19,6 +20,7 @@ Result<size_t> findResource(const Capture& capture, std::string_view name)
         return letters;
     };
     std::vector<std::string> names;
+    names.reserve(capture.resources.size());
     for (const CapturedResource& resource : capture.resources)
         names.push_back(resource.name);
     for (const std::string& wanted : {std::string(name), "Buffer " + std::string(name)}) {
@@ -92,7 +94,7 @@ Result<Answer> reportHistory(Invocation& invocation, const Capture& capture, con
                                             {"title", event.title},
                                             {"values", values},
                                             {"text", entry.text}});
-        report.line("{:>4}  {:<14}  {}", event.number, entry.text, event.title);
+        report.line("{:>4}  {:<14}  {}", event.number, entry.text, readableKernelName(event.title));
     }
     if (history.entries.empty())
         report.line("{} has no snapshot.", capture.resources[*filter.resource].name);
@@ -105,7 +107,7 @@ Result<Answer> reportDifference(Invocation& invocation, const Capture& capture)
     TB_TRY(invocation.arguments().read("--max-abs", tolerance, parseFinite));
     if (tolerance < 0)
         return fail(ErrorKind::BadArgument, "--max-abs must not be negative.");
-    const Capture other = TB_TRY(readCapture(invocation.arguments().text("--diff")));
+    const Capture other = TB_TRY(readSecondRun(invocation.arguments().text("--diff"), capture));
     const RunComparison comparison =
         TB_TRY(attempting("compare the runs", compareRuns(capture, other, tolerance, invocation.progress())));
     Report& report = invocation.report();

@@ -90,7 +90,7 @@ Result<ElementHistory> FindElementHistory::run(JobContext& context) const
 
 Result<std::shared_ptr<const ComparedRun>> CompareWithRun::run(JobContext& context) const
 {
-    const CapturePtr second = std::make_shared<const Capture>(TB_TRY(readCapture(secondFolder)));
+    const CapturePtr second = std::make_shared<const Capture>(TB_TRY(readSecondRun(secondFolder, *first)));
     RunComparison comparison =
         TB_TRY(attempting("compare the runs", compareRuns(*first, *second, tolerance, context.progress)));
     return std::make_shared<const ComparedRun>(ComparedRun{second, std::move(comparison)});
