@@ -27,6 +27,12 @@ Result<Path> unpackSamples()
             return fail(ErrorKind::WriteFailed, "Cannot unpack the sample {}. {}.", path.string(), error.message());
         TB_TRY(files.addText(path, file.readAll().toStdString()));
     }
+    // The log of another version's capture would be read as a second process.
+    for (QDirIterator each(fromPath(folder), {"events-*.jsonl"}, QDir::Files, QDirIterator::Subdirectories);
+         each.hasNext();) {
+        if (const QString path = each.next(); !packed.exists(QDir(fromPath(folder)).relativeFilePath(path)))
+            TB_TRY(files.addRemoval(toPath(path)));
+    }
     TB_TRY(files.commit());
     return folder;
 }
