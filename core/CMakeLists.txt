@@ -25,12 +25,17 @@ add_subdirectory(limits)
 add_subdirectory(recovery)
 add_subdirectory(engine)
 
-target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS})
+target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS} base/Progress.h base/Text.h model/Layout.h
+    model/Tags.h model/Validation.h)
 foreach(name tensor sampler device io document pixels measure import export edits batch view codegen userkernel bench
         capture live limits recovery engine)
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
 endforeach()
-# These do no work for each texel, and compile much faster this way.
-foreach(name batch bench capture codegen edits engine limits recovery userkernel)
+# These do little or no work for each texel, and compile much faster this way.
+foreach(name capture edits export import live opencl view)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+# And these only pass work on.
+foreach(name batch bench codegen engine limits recovery userkernel)
+    target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
 endforeach()

@@ -7,7 +7,8 @@ texelbench_module(ui
 # Widgets do no heavy work, and compile much faster this way.
 target_compile_options(tb_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(tb_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QAction> <QApplication> <QBoxLayout> <QCheckBox>
-    <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QSpinBox> <QTableView>)
+    <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QSpinBox> <QTableView>
+    state/Session.h)
 
 # Device.h, Array.h and Document.h refuse to be included under this name.
 target_compile_definitions(tb_ui PRIVATE TEXELBENCH_WINDOW)

@@ -8,8 +8,8 @@ struct PlaneTarget {
     bool isOnHost;
 };
 
-Result<void> readPlane(const Resource& resource, CUarray array, const PlaneLayout& plane, size_t image, size_t images,
-                       PlaneTarget to, CUstream stream)
+Result<void> readPlane(const TrackedArray& resource, CUarray array, const PlaneLayout& plane, size_t image,
+                       size_t images, PlaneTarget to, CUstream stream)
 {
     if (resource.descriptor.memory == Memory::Linear)
         return TB_AGENT_CALL(cuMemcpyAsync, to.address, resource.address, plane.rowBytes, stream);
@@ -28,7 +28,7 @@ Result<void> readPlane(const Resource& resource, CUarray array, const PlaneLayou
     return TB_AGENT_CALL(cuMemcpy3DAsync, &copy, stream);
 }
 
-Result<void> readLevel(const Resource& resource, size_t level, PlaneTarget to, CUstream stream)
+Result<void> readLevel(const TrackedArray& resource, size_t level, PlaneTarget to, CUstream stream)
 {
     CUarray array = resource.array;
     if (resource.mipmapped != nullptr)
@@ -61,7 +61,7 @@ Result<void> checkReadable(const Descriptor& descriptor)
     return {};
 }
 
-Result<void> enqueueRead(const Resource& resource, const Block& to, CUstream stream)
+Result<void> enqueueRead(const TrackedArray& resource, const Block& to, CUstream stream)
 {
     // Another API may have taken it back, and the driver would then read the address as the host's.
     if (resource.address != 0 && driver().cuMemGetAddressRange(nullptr, nullptr, resource.address) != CUDA_SUCCESS)
@@ -74,7 +74,7 @@ Result<void> enqueueRead(const Resource& resource, const Block& to, CUstream str
     return {};
 }
 
-Result<void> readArray(const Resource& resource, const HostImage& image)
+Result<void> readArray(const TrackedArray& resource, const HostImage& image)
 {
     CUstream stream = nullptr;
     TB_TRY(TB_AGENT_CALL(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));

@@ -14,13 +14,14 @@ bool BufferRecorder::isListing()
     if (m_settings.takesSnapshots())
         return !m_launches.isPast();
     if (m_listings == kMostWithoutSnapshots) {
-        m_log.admit(fmt::format("Only the first {} allocations, copies and frees of buffers are listed.", m_listings));
+        m_log.noteUnrecorded(
+            fmt::format("Only the first {} allocations, copies and frees of buffers are listed.", m_listings));
         ++m_listings;
     }
     return m_listings < kMostWithoutSnapshots;
 }
 
-size_t BufferRecorder::listed(Buffer& buffer)
+size_t BufferRecorder::logOnce(Buffer& buffer)
 {
     if (std::exchange(buffer.isListed, true))
         return buffer.id;
@@ -37,7 +38,7 @@ size_t BufferRecorder::listed(Buffer& buffer)
 
 CaptureRecord BufferRecorder::placeOf(Buffer& buffer, CUdeviceptr address)
 {
-    CaptureRecord fields{{"buffer", listed(buffer)}, {"offset", address - buffer.address}};
+    CaptureRecord fields{{"buffer", logOnce(buffer)}, {"offset", address - buffer.address}};
     if (buffer.isPool)
         fields["start"] = spanOf(buffer, address - buffer.address).begin;
     return fields;
@@ -58,7 +59,7 @@ void BufferRecorder::allocated(Buffer buffer)
     }
     Buffer& added = m_table.add(std::move(buffer));
     if (isListing())
-        listed(added);
+        logOnce(added);
     if (m_settings.followsLaunches() && !added.isPool && added.kind != Buffer::Managed && !m_launches.isPast())
         m_new.insert(added.address);
 }
@@ -110,7 +111,7 @@ void BufferRecorder::storeLast(size_t event, Buffer& buffer)
 
 void BufferRecorder::freeing(std::string_view call, CUdeviceptr address, size_t bytes)
 {
-    payOwed();
+    takeDeferredSnapshots();
     for (Buffer* buffer : m_table.overlapping(address, bytes)) {
         if (buffer->isListed && (m_settings.takesSnapshots() || isListing())) {
             ++m_listings;
@@ -154,7 +155,7 @@ void BufferRecorder::copying(const CopyCall& copy)
     const Span span = spanOf(*source, box.offset);
     if (!bindToCurrentContext(*source) || !check(span))
         return;
-    listed(*source);
+    logOnce(*source);
     Contents& contents = span.contents();
     contents.end = std::max(contents.end, box.end());
     if (std::exchange(contents.hasWrites, true))
@@ -181,16 +182,16 @@ void BufferRecorder::copied(const CopyCall& copy, std::optional<size_t> event)
                                                                    : buffer->shadow.noteWritten(box);
     if (!event || !m_settings.takesSnapshots() || !m_launches.isAtRange())
         return;
-    contents.owedTo = event;
+    contents.deferredEvent = event;
     if (!m_settings.afterUploads)
         return;
     m_owed.insert(buffer->address + span.begin);
     // A buffer that is uploaded piece by piece gets one snapshot, when the program turns to something else.
     if (buffer->isPool || 2 * box.bytes() > (buffer->rows ? buffer->rows->bytes() : buffer->bytes))
-        payOwed();
+        takeDeferredSnapshots();
 }
 
-void BufferRecorder::payOwed()
+void BufferRecorder::takeDeferredSnapshots()
 {
     for (const CUdeviceptr address : std::exchange(m_owed, {})) {
         Buffer* buffer = m_table.holding(address);
@@ -198,19 +199,19 @@ void BufferRecorder::payOwed()
         if (buffer == nullptr || !bindToCurrentContext(*buffer))
             continue;
         const Span span = spanOf(*buffer, address - buffer->address);
-        const std::optional<size_t> event = span.contents().owedTo;
+        const std::optional<size_t> event = span.contents().deferredEvent;
         const Result<void> checked = event ? check(span) : Result<void>();
         if (!checked)
             m_watcher.skip(*event, span, checked.error());
         else if (event && !span.contents().isStored)
             m_watcher.store(*event, span);
-        span.contents().owedTo.reset();
+        span.contents().deferredEvent.reset();
     }
 }
 
 void BufferRecorder::beforeLaunch()
 {
-    payOwed();
+    takeDeferredSnapshots();
     for (const CUdeviceptr address : std::exchange(m_new, {})) {
         Buffer* buffer = m_table.holding(address);
         const ScopedContext scope(buffer != nullptr ? buffer->context : nullptr);

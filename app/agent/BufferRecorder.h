@@ -22,7 +22,7 @@ public:
     void freeing(std::string_view call, CUdeviceptr address, size_t bytes);
 
     /// Its number in the log, which is first told of it if need be.
-    size_t listed(Buffer& buffer);
+    size_t logOnce(Buffer& buffer);
     /// The fields that name an address within it.
     CaptureRecord placeOf(Buffer& buffer, CUdeviceptr address);
     Buffer* at(const CopySide& side);
@@ -35,7 +35,7 @@ public:
 
     /// Takes the snapshots that were put off, and gives new buffers the shadows that tell what is written from now on.
     void beforeLaunch();
-    void payOwed();
+    void takeDeferredSnapshots();
     bool hasListed();
     void storeAll(size_t event);
     void forget(CUcontext context);

@@ -94,7 +94,8 @@ void onMemset(const Call& call)
 Handlers copyHandlers()
 {
     const auto admitBatch = [](const Call& call) {
-        call.recorder.log().admit("Batched copies are not listed. What they change shows at the next snapshot.");
+        call.recorder.log().noteUnrecorded(
+            "Batched copies are not listed. What they change shows at the next snapshot.");
         call.recorder.noteAllWritten(nullptr);
         call.during = During::Unwatched;
     };

@@ -84,7 +84,7 @@ void EventLog::endEarly(std::string_view cause)
     end();
 }
 
-void EventLog::admit(const std::string& sentence)
+void EventLog::noteUnrecorded(const std::string& sentence)
 {
     if (m_admitted.insert(sentence).second)
         add("unrecorded", {{"text", sentence}});

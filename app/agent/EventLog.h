@@ -22,7 +22,7 @@ public:
     /// Returns the number by which later lines refer to it. The line names the NVTX range that the thread is in.
     size_t add(std::string_view type, CaptureRecord fields = CaptureRecord::object());
     /// Tells, once, of something that is not recorded.
-    void admit(const std::string& sentence);
+    void noteUnrecorded(const std::string& sentence);
 
     size_t lines() const { return m_lines; }
     /// Nothing is recorded from then on.

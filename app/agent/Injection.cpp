@@ -48,7 +48,7 @@ void shielded(const Work& work)
         if (agent->recorder.log().hasEnded() && isRecording.exchange(false))
             agent->recorder.stop();
     } catch (const std::exception& error) {
-        agent->recorder.log().admit(
+        agent->recorder.log().noteUnrecorded(
             fmt::format("A call was not recorded, because the agent failed: {}.", error.what()));
     }
     errno = programsErrno;

@@ -24,14 +24,14 @@ LaunchFilter::Counted LaunchFilter::count(bool matches)
 {
     if (!matches) {
         if (!std::exchange(m_hasToldOfPattern, true))
-            m_log.admit(
+            m_log.noteUnrecorded(
                 "Kernels that do not match the pattern are left out. What they change shows at the next snapshot.");
         return {};
     }
     if (m_all == 0 && m_settings.firstLaunch > 0)
-        m_log.admit(fmt::format("The launches before number {} are left out.", m_settings.firstLaunch));
+        m_log.noteUnrecorded(fmt::format("The launches before number {} are left out.", m_settings.firstLaunch));
     if (isPast() && !std::exchange(m_hasToldOfEnd, true))
-        m_log.admit(
+        m_log.noteUnrecorded(
             fmt::format("The launches from number {} on are left out. Choose another range to see them.", m_all));
     const Counted launch{m_all, choosesNext()};
     ++m_all;

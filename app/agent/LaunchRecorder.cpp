@@ -59,8 +59,9 @@ Result<void> LaunchRecorder::prepare(Pending& pending)
     const bool searches = m_recorder.settings().untilNan;
     TB_TRY(watcher.begin(searches ? pending.stream : nullptr));
     if (pending.launch->mayWriteAnything && !pending.launch->isGraph)
-        m_recorder.log().admit("Drivers before 550 do not tell a kernel's parameters. So the arguments are not listed, "
-                               "and every buffer is checked after each launch.");
+        m_recorder.log().noteUnrecorded(
+            "Drivers before 550 do not tell a kernel's parameters. So the arguments are not listed, "
+            "and every buffer is checked after each launch.");
     Reach& reach = pending.reach.emplace(m_recorder, pending.launch);
     if (!searches)
         reach.listBuffers();
@@ -101,7 +102,7 @@ void LaunchRecorder::launched(int status)
         return m_recorder.watcher().waiter().noteWork();
     }
     if (beginsTiming(*pending.mapped().launch)) {
-        m_recorder.log().admit("The launches that XLA times in order to choose its kernels are left out.");
+        m_recorder.log().noteUnrecorded("The launches that XLA times in order to choose its kernels are left out.");
         return m_recorder.watcher().waiter().noteTiming(pending.mapped().stream);
     }
     noteCopiesOf(*pending.mapped().launch);
@@ -116,7 +117,7 @@ void LaunchRecorder::launched(int status)
 Result<void> LaunchRecorder::storeChanges(const Pending& pending, std::optional<size_t>& event)
 {
     Watcher& watcher = m_recorder.watcher();
-    Checker& checker = *watcher.checkerOf(currentContext());
+    Checker& checker = watcher.currentChecker();
     const std::vector<Span>& spans = pending.reach->spans();
     std::vector<CheckJob> jobs;
     jobs.reserve(spans.size());
@@ -160,7 +161,7 @@ Result<void> LaunchRecorder::searchForNans(const Pending& pending, std::optional
 
 void LaunchRecorder::admitUnchecked(const Error& why)
 {
-    m_recorder.log().admit(fmt::format("Not everything was checked for NaNs, because {}.", why.cause));
+    m_recorder.log().noteUnrecorded(fmt::format("Not everything was checked for NaNs, because {}.", why.cause));
 }
 
 void LaunchRecorder::recordAwaited(Pending& pending)
@@ -220,9 +221,9 @@ void LaunchRecorder::noticeFault(int status)
 {
     if (!isFault(status) || m_faulted.contains(currentContext()))
         return;
-    const std::vector<UnwatchedLaunches::Entry> suspects = m_unwatched.unfinished();
+    const std::vector<UnawaitedLaunches::Entry> suspects = m_unwatched.unfinished();
     std::optional<size_t> first;
-    for (const UnwatchedLaunches::Entry& suspect : suspects) {
+    for (const UnawaitedLaunches::Entry& suspect : suspects) {
         const size_t event = suspect.event
                                  ? *suspect.event
                                  : Reach(m_recorder, suspect.launch).log(suspect.number, {{"left_out", true}});

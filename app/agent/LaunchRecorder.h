@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/agent/NanSearch.h"
-#include "app/agent/UnwatchedLaunches.h"
+#include "app/agent/UnawaitedLaunches.h"
 
 namespace tb::agent {
 
@@ -47,7 +47,7 @@ private:
     Recorder& m_recorder;
     LaunchReader m_reader;
     NanSearch m_search;
-    UnwatchedLaunches m_unwatched;
+    UnawaitedLaunches m_unwatched;
     std::map<std::thread::id, Pending> m_pending;
     std::set<CUcontext> m_faulted;
 };

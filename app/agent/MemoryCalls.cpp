@@ -20,7 +20,7 @@ void onPlainAllocate(const Call& call)
     if constexpr (requires { p.hStream; }) {
         // Such memory exists only while its graph runs.
         if (call.recorder.isCapturing(call.streamFor(p.hStream)))
-            return call.recorder.log().admit("Memory that a CUDA graph allocates is not followed.");
+            return call.recorder.log().noteUnrecorded("Memory that a CUDA graph allocates is not followed.");
     }
     onAllocate(call, Kind, p.dptr, p.bytesize);
 }

@@ -48,15 +48,8 @@ Result<std::optional<ValueType>> guessType(const Span& span, const Checker& chec
 /// The part of a pool's span that belongs to the tensor at its start, as far as that is known.
 Span inputPartOf(Span span)
 {
-    if (!span.isInPool())
-        return span;
-    const auto& all = span.buffer->contents;
-    for (auto before = std::make_reverse_iterator(all.upper_bound(span.begin)); before != all.rend(); ++before) {
-        if (before->second.end > span.begin) {
-            span.end = std::min(span.end, roundUp(before->second.end, kGranuleBytes));
-            break;
-        }
-    }
+    if (const auto around = span.isInPool() ? span.buffer->tensorAround(span.begin) : std::nullopt)
+        span.end = std::min(span.end, roundUp(around->second, kGranuleBytes));
     return span;
 }
 
@@ -92,7 +85,7 @@ Result<void> NanSearch::beforeLaunch(const Reach& reach, CUstream stream)
         if (!m_watcher.isFresh(span) && !isUnwritable)
             jobs.push_back(TB_TRY(m_watcher.enqueueJob(span, stream)));
     }
-    return m_watcher.checkerOf(currentContext())->enqueue(Checker::Keep, jobs, stream);
+    return m_watcher.currentChecker().enqueue(Checker::Keep, jobs, stream);
 }
 
 Result<std::vector<Span>> NanSearch::typedPartsOf(const Reach& reach, CUstream stream)
@@ -108,7 +101,7 @@ Result<std::vector<Span>> NanSearch::typedPartsOf(const Reach& reach, CUstream s
             TB_TRY(m_watcher.waiter().mark(stream));
             TB_TRY(m_watcher.waiter().awaitMark(reach.launch().kernel->stalls));
         }
-        const std::optional<ValueType> guess = TB_TRY(guessType(part, *m_watcher.checkerOf(currentContext())));
+        const std::optional<ValueType> guess = TB_TRY(guessType(part, m_watcher.currentChecker()));
         part.type = guess ? guess->element : ElementType::F32;
         if (guess && part.guessedType != nullptr)
             *part.guessedType = part.type;
@@ -118,7 +111,7 @@ Result<std::vector<Span>> NanSearch::typedPartsOf(const Reach& reach, CUstream s
 
 Result<std::optional<NanSearch::Culprit>> NanSearch::afterLaunch(const Reach& reach, CUstream stream)
 {
-    Checker& checker = *m_watcher.checkerOf(currentContext());
+    Checker& checker = m_watcher.currentChecker();
     Waiter& waiter = m_watcher.waiter();
     const std::vector<Span> parts = TB_TRY(typedPartsOf(reach, stream));
     std::vector<CheckJob> searches;
@@ -174,7 +167,7 @@ Result<NanSearch::Kinds> NanSearch::kindsAmongInputs(const Reach& reach, const s
             (span.isArgument || made[index].nans + made[index].infinities > 0))
             jobs.push_back(inputPartOf(span).job(floatKindOf(*span.type)));
     }
-    Checker& checker = *m_watcher.checkerOf(currentContext());
+    Checker& checker = m_watcher.currentChecker();
     const std::vector<Finding> before = TB_TRY(checker.run(Checker::CountKept, jobs));
     for (size_t index = 0; index < jobs.size(); ++index) {
         kinds.infinities = kinds.infinities || before[index].infinities > 0;
@@ -191,7 +184,7 @@ Result<NanSearch::Kinds> NanSearch::kindsAmongInputs(const Reach& reach, const s
 
 Result<std::optional<NanSearch::Culprit>> NanSearch::judge(const Reach& reach, const std::vector<Span>& parts)
 {
-    const std::vector<Finding> made = TB_TRY(m_watcher.checkerOf(currentContext())->takeFindings());
+    const std::vector<Finding> made = TB_TRY(m_watcher.currentChecker().takeFindings());
     const Kinds inputs = TB_TRY(kindsAmongInputs(reach, parts, made));
     for (const bool isNan : {true, false}) {
         for (size_t index = 0; index < made.size() && !(isNan ? inputs.nans : inputs.infinities); ++index) {

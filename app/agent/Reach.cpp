@@ -107,10 +107,10 @@ void Reach::addUnnamed()
             add(spanOf(*buffer));
     }
     for (CUarray handle : m_launch->writtenArrays) {
-        if (Resource* array = m_recorder.arrayNamed(handle))
+        if (TrackedArray* array = m_recorder.arrayNamed(handle))
             addUnnamedSpan(spanOf(*array));
     }
-    for (Resource& array : m_recorder.arrays()) {
+    for (TrackedArray& array : m_recorder.arrays()) {
         // The search for NaNs looks at the buffer under a texture, and not at the same bytes again.
         if (array.hasSurface || (array.address != 0 && !m_recorder.settings().untilNan) ||
             (m_launch->isGraph && m_launch->mayWriteAnything))
@@ -123,8 +123,9 @@ void Reach::add(const Span& span)
     if (span.buffer != nullptr ? bindToCurrentContext(*span.buffer) : span.array->context == currentContext())
         m_spans.push_back(span);
     else if (span.isArgument && !m_launch->mayWriteAnything)
-        m_recorder.log().admit("A kernel was given the memory of another GPU or context. What it changes there shows "
-                               "at that buffer's next snapshot.");
+        m_recorder.log().noteUnrecorded(
+            "A kernel was given the memory of another GPU or context. What it changes there shows "
+            "at that buffer's next snapshot.");
 }
 
 void Reach::partSpans()
@@ -180,7 +181,7 @@ void Reach::listBuffers() const
 {
     for (const Span& span : m_spans) {
         if (span.buffer != nullptr)
-            m_recorder.buffers().listed(*span.buffer);
+            m_recorder.buffers().logOnce(*span.buffer);
     }
 }
 
@@ -195,7 +196,7 @@ CaptureRecord Reach::recordOf(size_t call) const
     for (const Reference& each : std::ranges::equal_range(m_references, call, {}, &Reference::call)) {
         if (each.buffer != nullptr)
             pointers.push_back(
-                {each.parameter, each.at, m_recorder.buffers().listed(*each.buffer), each.offset, each.start});
+                {each.parameter, each.at, m_recorder.buffers().logOnce(*each.buffer), each.offset, each.start});
         else
             objects.push_back({each.parameter, each.array->id, each.isSurface});
     }

@@ -28,7 +28,7 @@ private:
         size_t at; ///< In bytes from the start of the argument.
         Buffer* buffer = nullptr;
         size_t offset = 0;
-        Resource* array = nullptr;
+        TrackedArray* array = nullptr;
         bool isSurface = false;
         size_t start = 0; ///< In a pool, of the tensor that the pointer lies in.
     };

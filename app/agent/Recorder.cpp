@@ -19,11 +19,11 @@ void Recorder::logDevice()
         m_log.add("device", {{"profile", deviceRecord(device)}});
 }
 
-Resource* Recorder::follow(std::string_view call, const CaptureRecord& descriptor)
+TrackedArray* Recorder::follow(std::string_view call, const CaptureRecord& descriptor)
 {
     Result<Descriptor> known = descriptorOfRecord(descriptor);
     if (!known) {
-        m_log.admit("An array is of a format that Texelbench does not know: " + known.error().cause);
+        m_log.noteUnrecorded("An array is of a format that Texelbench does not know: " + known.error().cause);
         return nullptr;
     }
     known->mipLevels = std::min(known->mipLevels, known->fullMipCount());
@@ -33,13 +33,13 @@ Resource* Recorder::follow(std::string_view call, const CaptureRecord& descripto
     m_launchFilter.setHasArrays(true);
     m_watcher.snapshots().keepRoomForArrays();
     const size_t now = m_watcher.epoch();
-    return &m_resources.emplace_back(Resource{{m_resourceCount++, currentContext(), {}, now, now}, *known});
+    return &m_resources.emplace_back(TrackedArray{{m_resourceCount++, currentContext(), {}, now, now}, *known});
 }
 
 void Recorder::created(std::string_view call, const CaptureRecord& descriptor, CUarray array,
                        CUmipmappedArray mipmapped)
 {
-    if (Resource* resource = follow(call, descriptor)) {
+    if (TrackedArray* resource = follow(call, descriptor)) {
         resource->array = array;
         resource->mipmapped = mipmapped;
         m_parts[array != nullptr ? static_cast<const void*>(array) : mipmapped] = {resource};
@@ -52,16 +52,16 @@ void Recorder::derived(CUarray handle, const void* from, size_t level, size_t pl
         m_parts[handle] = {whole->second.resource, level, plane};
 }
 
-Resource* Recorder::arrayNamed(CUarray handle)
+TrackedArray* Recorder::arrayNamed(CUarray handle)
 {
     return partAt({CU_MEMORYTYPE_ARRAY, handle}).resource;
 }
 
-std::pair<Resource*, bool> Recorder::objectNamed(unsigned long long handle)
+std::pair<TrackedArray*, bool> Recorder::objectNamed(unsigned long long handle)
 {
     for (const bool isSurface : {true, false}) {
         const auto object = m_objects.find({isSurface, handle});
-        const auto under = object != m_objects.end() ? std::ranges::find(m_resources, object->second, &Resource::id)
+        const auto under = object != m_objects.end() ? std::ranges::find(m_resources, object->second, &TrackedArray::id)
                                                      : m_resources.end();
         if (under != m_resources.end())
             return {&*under, isSurface};
@@ -72,7 +72,7 @@ std::pair<Resource*, bool> Recorder::objectNamed(unsigned long long handle)
 void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChosen)
 {
     Waiter& waiter = m_watcher.waiter();
-    for (Resource& resource : m_resources) {
+    for (TrackedArray& resource : m_resources) {
         if (!m_settings.takesSnapshots() || !isChosen(resource))
             continue;
         Result<void> ready = stream != nullptr ? waiter.awaitStream(stream) : Result<void>();
@@ -84,7 +84,7 @@ void Recorder::snapshotAfter(size_t event, CUstream stream, const Choice& isChos
     logFinishedTimings();
 }
 
-bool Recorder::needsLastSnapshot(const Resource& resource) const
+bool Recorder::needsLastSnapshot(const TrackedArray& resource) const
 {
     const bool isKnown = m_settings.afterKernels && resource.address == 0 &&
                          (!resource.hasSurface || resource.checkedAt == m_watcher.epoch());
@@ -93,9 +93,10 @@ bool Recorder::needsLastSnapshot(const Resource& resource) const
 
 void Recorder::payOwedSnapshots()
 {
-    for (const Resource& resource : m_resources) {
-        if (resource.contents.owedTo && m_settings.afterUploads)
-            snapshotAfter(*resource.contents.owedTo, nullptr, [&](const Resource& each) { return &each == &resource; });
+    for (const TrackedArray& resource : m_resources) {
+        if (resource.contents.deferredEvent && m_settings.afterUploads)
+            snapshotAfter(*resource.contents.deferredEvent, nullptr,
+                          [&](const TrackedArray& each) { return &each == &resource; });
     }
 }
 
@@ -114,20 +115,20 @@ void Recorder::remove(const Choice& isChosen)
 
 void Recorder::drop(std::string_view call, const Choice& isChosen)
 {
-    for (const Resource& resource : m_resources) {
+    for (const TrackedArray& resource : m_resources) {
         if (!isChosen(resource))
             continue;
         payOwedSnapshots();
         const size_t event = m_log.add("destroy", {{"call", call}, {"resource", resource.id}});
         if (needsLastSnapshot(resource))
-            snapshotAfter(event, nullptr, [&](const Resource& each) { return &each == &resource; });
+            snapshotAfter(event, nullptr, [&](const TrackedArray& each) { return &each == &resource; });
     }
     remove(isChosen);
 }
 
 void Recorder::destroying(std::string_view call, const void* handle)
 {
-    drop(call, [handle](const Resource& resource) {
+    drop(call, [handle](const TrackedArray& resource) {
         return handle != nullptr && (resource.array == handle || resource.mipmapped == handle);
     });
 }
@@ -139,7 +140,8 @@ void Recorder::freeing(std::string_view call, CUdeviceptr address, std::optional
     if (!bytes && (buffer == nullptr || buffer->address != address))
         return;
     const size_t length = bytes ? *bytes : buffer->bytes;
-    drop(call, [=](const Resource& resource) { return resource.address != 0 && resource.address - address < length; });
+    drop(call,
+         [=](const TrackedArray& resource) { return resource.address != 0 && resource.address - address < length; });
     m_buffers.freeing(call, address, length);
 }
 
@@ -147,7 +149,7 @@ std::vector<Watched*> Recorder::allWatched()
 {
     const std::vector<Buffer*> buffers = m_buffers.table().all();
     std::vector<Watched*> all(buffers.begin(), buffers.end());
-    for (Resource& resource : m_resources)
+    for (TrackedArray& resource : m_resources)
         all.push_back(&resource);
     return all;
 }
@@ -165,7 +167,7 @@ void Recorder::makeRoom(size_t bytes)
             each->shadow.release();
     }
     // They are made again when they are needed.
-    for (Resource& resource : m_resources)
+    for (TrackedArray& resource : m_resources)
         resource.packed = resource.context == currentContext() ? nullptr : resource.packed;
     checker->scratch().trim(0);
 }
@@ -178,7 +180,7 @@ void Recorder::stop()
         each->shadow.release();
         contexts.insert(each->context);
     }
-    for (Resource& resource : m_resources)
+    for (TrackedArray& resource : m_resources)
         resource.packed = nullptr;
     for (CUcontext context : contexts) {
         const ScopedContext scope(context);
@@ -204,11 +206,11 @@ void Recorder::objectCreated(bool isSurface, unsigned long long object, const CU
                              CaptureRecord fields)
 {
     payOwedSnapshots();
-    Resource* under = nullptr;
+    TrackedArray* under = nullptr;
     if (isMemory(resource)) {
         Descriptor wanted = descriptorOfRecord(memoryRecord(resource)).value_or(Descriptor());
         wanted.offset = 0;
-        const auto same = std::ranges::find_if(m_resources, [&](const Resource& each) {
+        const auto same = std::ranges::find_if(m_resources, [&](const TrackedArray& each) {
             return each.address == resource.res.linear.devPtr && each.descriptor == wanted;
         });
         under = same != m_resources.end() ? &*same : follow("cuTexObjectCreate", memoryRecord(resource));
@@ -216,7 +218,7 @@ void Recorder::objectCreated(bool isSurface, unsigned long long object, const CU
         under = part->second.resource;
     }
     if (under == nullptr)
-        return m_log.admit(
+        return m_log.noteUnrecorded(
             "A texture or surface is over an array from a graphics API or external memory, which is not followed.");
     under->address = isMemory(resource) ? resource.res.linear.devPtr : 0;
     ++under->objects;
@@ -237,18 +239,18 @@ void Recorder::objectCreated(bool isSurface, unsigned long long object, const CU
     if (under->contents.latest.is_null() && under->contents.hasWrites &&
         (isMemory(resource) ? m_settings.afterUploads || m_settings.afterKernels
                             : isSurface && m_settings.afterKernels))
-        snapshotAfter(event, nullptr, [id](const Resource& each) { return each.id == id; });
+        snapshotAfter(event, nullptr, [id](const TrackedArray& each) { return each.id == id; });
 }
 
 void Recorder::objectDestroying(std::string_view call, bool isSurface, unsigned long long object)
 {
     const auto node = m_objects.extract({isSurface, object});
-    const auto under = node ? std::ranges::find(m_resources, node.mapped(), &Resource::id) : m_resources.end();
+    const auto under = node ? std::ranges::find(m_resources, node.mapped(), &TrackedArray::id) : m_resources.end();
     if (under == m_resources.end())
         return;
     const bool endsMemory = --under->objects == 0 && under->address != 0;
     if (endsMemory)
-        drop(call, [&](const Resource& each) { return each.id == node.mapped(); });
+        drop(call, [&](const TrackedArray& each) { return each.id == node.mapped(); });
     else
         m_log.add("release", {{"call", call}, {"resource", node.mapped()}});
 }
@@ -259,7 +261,7 @@ bool Recorder::isCapturing(CUstream stream)
     if (!m_watcher.waiter().streams().isAnyCapturing() ||
         (driver().cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status == CU_STREAM_CAPTURE_STATUS_NONE))
         return false;
-    m_log.admit("Each launch of a CUDA graph is one step: there are no snapshots between its nodes.");
+    m_log.noteUnrecorded("Each launch of a CUDA graph is one step: there are no snapshots between its nodes.");
     return true;
 }
 
@@ -274,12 +276,12 @@ void Recorder::failed(std::string_view call, const std::string& error, const Cap
 void Recorder::ending(std::string_view call)
 {
     payOwedSnapshots();
-    m_buffers.payOwed();
+    m_buffers.takeDeferredSnapshots();
     logFinishedTimings();
     if (m_settings.takesSnapshots() && m_settings.beforeDestruction &&
         m_endedAt != std::pair(m_log.lines(), m_watcher.epoch()) && (!m_resources.empty() || m_buffers.hasListed())) {
         const size_t event = m_log.add("end", {{"call", call}});
-        snapshotAfter(event, nullptr, [this](const Resource& each) { return needsLastSnapshot(each); });
+        snapshotAfter(event, nullptr, [this](const TrackedArray& each) { return needsLastSnapshot(each); });
         m_buffers.storeAll(event);
         m_endedAt = {m_log.lines(), m_watcher.epoch()};
     }
@@ -288,11 +290,11 @@ void Recorder::ending(std::string_view call)
 void Recorder::forget(CUcontext context)
 {
     m_timer.forget(context);
-    for (const Resource& resource : m_resources) {
+    for (const TrackedArray& resource : m_resources) {
         if (resource.context == context)
             m_log.add("destroy", {{"call", "the end of its context"}, {"resource", resource.id}});
     }
-    remove([context](const Resource& resource) { return resource.context == context; });
+    remove([context](const TrackedArray& resource) { return resource.context == context; });
     m_buffers.forget(context);
     m_watcher.forget(context);
 }

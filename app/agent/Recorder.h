@@ -18,11 +18,11 @@ public:
     Watcher& watcher() { return m_watcher; }
     BufferRecorder& buffers() { return m_buffers; }
     LaunchFilter& launchFilter() { return m_launchFilter; }
-    std::list<Resource>& arrays() { return m_resources; }
+    std::list<TrackedArray>& arrays() { return m_resources; }
     /// Null for one that is not followed.
-    Resource* arrayNamed(CUarray handle);
+    TrackedArray* arrayNamed(CUarray handle);
     /// What is under a texture or surface object, or null, and whether that is a surface.
-    std::pair<Resource*, bool> objectNamed(unsigned long long handle);
+    std::pair<TrackedArray*, bool> objectNamed(unsigned long long handle);
 
     void created(std::string_view call, const CaptureRecord& descriptor, CUarray array, CUmipmappedArray mipmapped);
     /// The program got the handle of a level or a plane.
@@ -63,19 +63,19 @@ public:
 
 private:
     struct Part {
-        Resource* resource = nullptr;
+        TrackedArray* resource = nullptr;
         size_t level = 0;
         size_t plane = 0;
     };
 
-    using Choice = std::function<bool(const Resource&)>;
+    using Choice = std::function<bool(const TrackedArray&)>;
 
-    Resource* follow(std::string_view call, const CaptureRecord& descriptor);
+    TrackedArray* follow(std::string_view call, const CaptureRecord& descriptor);
     Part partAt(const CopySide& side);
     void noteUpload(const Part& part, const CopyCall& copy);
     /// Waits for the stream or else for each context, and takes the snapshots that belong to the event.
     void snapshotAfter(size_t event, CUstream stream, const Choice& isChosen);
-    bool needsLastSnapshot(const Resource& resource) const;
+    bool needsLastSnapshot(const TrackedArray& resource) const;
     std::vector<Watched*> allWatched();
     void payOwedSnapshots();
     void drop(std::string_view call, const Choice& isChosen);
@@ -88,7 +88,7 @@ private:
     LaunchFilter m_launchFilter;
     BufferRecorder m_buffers;
 
-    std::list<Resource> m_resources;
+    std::list<TrackedArray> m_resources;
     std::map<const void*, Part> m_parts; ///< By the handles of arrays, levels and planes.
     std::map<std::pair<bool, unsigned long long>, size_t> m_objects;
     CopyTimer m_timer;

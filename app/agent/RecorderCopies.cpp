@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kPiecewiseFrom = 16 * kMiB;
 
 /// True where a copy writes some of the memory under a texture.
-bool overlaps(const Resource& resource, const CopyCall& copy)
+bool overlaps(const TrackedArray& resource, const CopyCall& copy)
 {
     return resource.address != 0 && copy.target.isDeviceMemory() && copy.bytes() > 0 &&
            copy.target.corner() < resource.address + allocatedBytes(resource.descriptor) &&
@@ -24,7 +24,7 @@ Recorder::Part Recorder::partAt(const CopySide& side)
 {
     if (side.type == CU_MEMORYTYPE_ARRAY)
         return m_parts.contains(side.array) ? m_parts[side.array] : Part();
-    const auto holder = std::ranges::find_if(m_resources, [&](const Resource& each) {
+    const auto holder = std::ranges::find_if(m_resources, [&](const TrackedArray& each) {
         return side.isDeviceMemory() && each.address != 0 &&
                side.corner() - each.address < allocatedBytes(each.descriptor);
     });
@@ -34,7 +34,7 @@ Recorder::Part Recorder::partAt(const CopySide& side)
 bool Recorder::lists(const CopyCall& copy)
 {
     return partAt(copy.source).resource != nullptr || partAt(copy.target).resource != nullptr ||
-           std::ranges::any_of(m_resources, [&](const Resource& each) { return overlaps(each, copy); }) ||
+           std::ranges::any_of(m_resources, [&](const TrackedArray& each) { return overlaps(each, copy); }) ||
            ((m_buffers.at(copy.source) != nullptr || m_buffers.at(copy.target) != nullptr) && m_buffers.isListing());
 }
 
@@ -74,7 +74,7 @@ void Recorder::logFinishedTimings()
 
 void Recorder::noteAllWritten(CUarray handle)
 {
-    for (Resource& resource : m_resources) {
+    for (TrackedArray& resource : m_resources) {
         if (handle != nullptr && &resource != arrayNamed(handle))
             continue;
         resource.shadow.noteAllWritten();
@@ -87,7 +87,7 @@ void Recorder::noteAllWritten(CUarray handle)
 
 void Recorder::noteUpload(const Part& part, const CopyCall& copy)
 {
-    Resource& resource = *part.resource;
+    TrackedArray& resource = *part.resource;
     const Descriptor& descriptor = resource.descriptor;
     resource.contents.hasWrites = resource.isStale = true;
     resource.contents.isStored = false;
@@ -121,14 +121,14 @@ void Recorder::copied(std::string_view call, const CopyCall& copy, CUstream stre
     m_buffers.copied(copy, event);
 
     const Part first = partAt(copy.target);
-    for (Resource& resource : m_resources) {
+    for (TrackedArray& resource : m_resources) {
         if (&resource != first.resource && !overlaps(resource, copy))
             continue;
         noteUpload(&resource == first.resource ? first : Part{&resource}, copy);
-        resource.contents.owedTo = event;
+        resource.contents.deferredEvent = event;
         const size_t whole = arrayBytes(resource.descriptor);
         if (m_settings.afterUploads && (whole < kPiecewiseFrom || copy.bytes() >= whole))
-            snapshotAfter(event, stream, [&](const Resource& each) { return &each == &resource; });
+            snapshotAfter(event, stream, [&](const TrackedArray& each) { return &each == &resource; });
     }
 }
 

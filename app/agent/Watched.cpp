@@ -10,15 +10,20 @@ size_t startOfTensorAt(const Buffer& pool, size_t offset, bool isView)
     // No framework places a tensor more finely.
     constexpr size_t kAlignment = 256;
     const bool mayBeginTensor = offset % kAlignment == 0 && !isView;
-    for (auto before = std::make_reverse_iterator(pool.contents.upper_bound(offset));
-         !mayBeginTensor && before != pool.contents.rend(); ++before) {
-        if (before->second.end > offset)
-            return before->first;
-    }
-    return offset;
+    const auto around = mayBeginTensor ? std::nullopt : pool.tensorAround(offset);
+    return around ? around->first : offset;
 }
 
 } // namespace
+
+std::optional<std::pair<size_t, size_t>> Buffer::tensorAround(size_t offset) const
+{
+    for (auto before = std::make_reverse_iterator(contents.upper_bound(offset)); before != contents.rend(); ++before) {
+        if (before->second.end > offset)
+            return std::pair(before->first, before->second.end);
+    }
+    return std::nullopt;
+}
 
 CaptureRecord Span::record() const
 {
@@ -39,7 +44,7 @@ Span spanOf(Buffer& buffer, size_t offset, bool isView)
             .end = isOneTensor ? buffer.bytes : std::min(buffer.bytes, offset + kLongestInPool)};
 }
 
-Span spanOf(Resource& array)
+Span spanOf(TrackedArray& array)
 {
     using enum texel::ElementType;
     const Encoding encoding = array.descriptor.format.encoding();

@@ -12,10 +12,10 @@ namespace tb::agent {
 struct Contents {
     bool hasWrites = false;
     bool hasKernelChanges = false;
-    bool isStored = false;        ///< The latest snapshot is up to date.
-    CaptureRecord latest;         ///< Its fields. Null if it was skipped.
-    std::optional<size_t> owedTo; ///< The upload whose snapshot has been put off.
-    size_t end = 0;               ///< In a pool: how far it has been seen to be written.
+    bool isStored = false;               ///< The latest snapshot is up to date.
+    CaptureRecord latest;                ///< Its fields. Null if it was skipped.
+    std::optional<size_t> deferredEvent; ///< The upload whose snapshot has been put off.
+    size_t end = 0;                      ///< In a pool: how far it has been seen to be written.
     size_t latestEnd = 0; ///< The same for the latest write alone, which may be that of a new and shorter tensor.
 };
 
@@ -30,7 +30,7 @@ struct Watched {
 };
 
 /// An array of the program, or the memory under one of its textures.
-struct Resource : Watched {
+struct TrackedArray : Watched {
     Descriptor descriptor;
     CUarray array = nullptr;
     CUmipmappedArray mipmapped = nullptr;
@@ -69,12 +69,14 @@ struct Buffer : Watched {
     std::map<size_t, Contents> contents; ///< By their offsets. Only a pool has any but 0.
 
     bool hostCanWrite() const { return kind == Managed || kind == Found; }
+    /// The offset and the end of the last known tensor of a pool that this offset lies in.
+    std::optional<std::pair<size_t, size_t>> tensorAround(size_t offset) const;
 };
 
 /// What one check covers: an array, a buffer, or a pool from one pointer up to the launch's next.
 struct Span {
     Buffer* buffer = nullptr;
-    Resource* array = nullptr;
+    TrackedArray* array = nullptr;
     size_t begin = 0;
     size_t end = 0;
     bool isArgument = true; ///< Otherwise it is checked only because any kernel could change it.
@@ -105,6 +107,6 @@ struct Span {
 /// For a pointer at this offset. In a pool, the span of a slice begins with its tensor. `isView` says that it is one
 /// even if it is aligned as a tensor is.
 Span spanOf(Buffer& buffer, size_t offset = 0, bool isView = false);
-Span spanOf(Resource& array);
+Span spanOf(TrackedArray& array);
 
 } // namespace tb::agent

@@ -122,9 +122,9 @@ Result<void> Watcher::prepare(const Span& span)
         return fail(ErrorKind::WriteFailed, "the {} is larger than the size budget",
                     span.array != nullptr ? "array" : "buffer");
     TB_TRY(m_waiter.awaitContext());
-    Checker& checker = *checkerOf(currentContext());
+    Checker& checker = currentChecker();
     const bool grows = span.end > shadow.coveredBytes();
-    if (Resource* array = span.array; needsPacking) {
+    if (TrackedArray* array = span.array; needsPacking) {
         TB_TRY(checkReadable(array->descriptor));
         // The driver misplaces the bytes of YUV that it copies within the device.
         const auto place = array->descriptor.format.isYuv() ? Scratch::Place::Host : Scratch::Place::Anywhere;
@@ -159,7 +159,7 @@ void Watcher::noteFinding(const Span& span, const Finding& finding, bool isByKer
     Contents& contents = span.contents();
     contents.hasWrites = true;
     contents.hasKernelChanges = contents.hasKernelChanges || isByKernel;
-    contents.latestEnd = contents.owedTo ? contents.end : std::min<size_t>(finding.changedEnd, span.end);
+    contents.latestEnd = contents.deferredEvent ? contents.end : std::min<size_t>(finding.changedEnd, span.end);
     contents.end = std::max(contents.end, contents.latestEnd);
     contents.isStored = false;
     if (!span.isInPool())
@@ -173,7 +173,7 @@ void Watcher::noteFinding(const Span& span, const Finding& finding, bool isByKer
 
 Result<void> Watcher::refresh(std::span<const Span> spans)
 {
-    Checker& checker = *checkerOf(currentContext());
+    Checker& checker = currentChecker();
     std::vector<const Span*> stale;
     std::vector<CheckJob> jobs;
     for (const Span& span : spans) {
@@ -205,7 +205,7 @@ Result<CaptureRecord> Watcher::takeBuffer(const Span& whole)
     }
     if (m_bytes.size() < size)
         return fail(ErrorKind::OutOfMemory, "the host had too little memory");
-    Checker& checker = *checkerOf(currentContext());
+    Checker& checker = currentChecker();
     Shadow& shadow = span.buffer->shadow;
     const MutableBytes bytes = m_bytes.bytes().first(size);
     TB_TRY(checker.read(shadow.address() + span.begin, bytes));
@@ -221,7 +221,7 @@ Result<CaptureRecord> Watcher::takeBuffer(const Span& whole)
     return fields;
 }
 
-Result<CaptureRecord> Watcher::takeArray(Resource& array, bool readsShadow)
+Result<CaptureRecord> Watcher::takeArray(TrackedArray& array, bool readsShadow)
 {
     const Descriptor& descriptor = array.descriptor;
     TB_TRY(checkReadable(descriptor));
@@ -251,7 +251,7 @@ Result<CaptureRecord> Watcher::takeArray(Resource& array, bool readsShadow)
 void Watcher::log(size_t event, const Span& span, const Result<CaptureRecord>& taken)
 {
     Contents& contents = span.contents();
-    contents.owedTo.reset();
+    contents.deferredEvent.reset();
     contents.isStored = true;
     if (taken && *taken == contents.latest)
         return;
@@ -272,7 +272,7 @@ void Watcher::store(size_t event, const Span& span)
     log(event, span, span.array != nullptr ? takeArray(*span.array, true) : takeBuffer(span));
 }
 
-void Watcher::storeArray(size_t event, Resource& array)
+void Watcher::storeArray(size_t event, TrackedArray& array)
 {
     log(event, spanOf(array), takeArray(array, false));
 }
@@ -292,12 +292,12 @@ void Watcher::storeEarlierChanges(std::span<const Span> spans)
     std::optional<size_t> unknownCause;
     for (const Span& span : spans) {
         const Contents& contents = span.contents();
-        if (contents.isStored || !contents.hasWrites || (contents.owedTo && !m_settings.afterUploads))
+        if (contents.isStored || !contents.hasWrites || (contents.deferredEvent && !m_settings.afterUploads))
             continue;
         const Result<CaptureRecord> taken = span.array != nullptr ? takeArray(*span.array, true) : takeBuffer(span);
-        if (!contents.owedTo && !unknownCause && !(taken && *taken == contents.latest))
+        if (!contents.deferredEvent && !unknownCause && !(taken && *taken == contents.latest))
             unknownCause = m_log.add("change");
-        log(contents.owedTo.value_or(unknownCause.value_or(0)), span, taken);
+        log(contents.deferredEvent.value_or(unknownCause.value_or(0)), span, taken);
     }
 }
 

@@ -34,20 +34,22 @@ public:
     /// Logs the shadow as the span's snapshot, unless the latest one is the same.
     void store(size_t event, const Span& span);
     /// The same with the texels that an array has now.
-    void storeArray(size_t event, Resource& array);
+    void storeArray(size_t event, TrackedArray& array);
     void skip(size_t event, const Span& span, const Error& why);
     /// Stores those that are not stored, each under its upload, or else under a new event for changes of unknown cause.
     void storeEarlierChanges(std::span<const Span> spans);
 
     /// Null until begin() has succeeded in that context.
     Checker* checkerOf(CUcontext context);
+    /// Only after begin() has succeeded.
+    Checker& currentChecker() { return *checkerOf(currentContext()); }
     /// For a context that has ended. Nothing of it may be left that has a shadow.
     void forget(CUcontext context);
 
 private:
     Shadow::Start startOf(const Span& span) const;
     Result<CaptureRecord> takeBuffer(const Span& whole);
-    Result<CaptureRecord> takeArray(Resource& array, bool readsShadow);
+    Result<CaptureRecord> takeArray(TrackedArray& array, bool readsShadow);
     void log(size_t event, const Span& span, const Result<CaptureRecord>& taken);
 
     const CaptureSettings& m_settings;

@@ -3,13 +3,8 @@
 #include "app/cli/FaceOptions.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/TensorOptions.h"
-#include "base/Fields.h"
 #include "base/NumberText.h"
 #include "edits/EditParameter.h"
-#include "export/Export.h"
-#include "import/Import.h"
-#include "import/ReadAhead.h"
-#include "io/TagsJson.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
 #include "model/Validation.h"
@@ -204,6 +199,11 @@ Result<ImportRequest> readInputOptions(const Arguments& arguments)
     return request;
 }
 
+bool namesInput(const Arguments& arguments)
+{
+    return arguments.has("IN") || arguments.has("--face-file");
+}
+
 Options partOptions()
 {
     return {{"--level", "N", "This mip level only"},
@@ -266,144 +266,6 @@ Result<ExportRequest> readOutputOptions(const Arguments& arguments)
     request.normalize = arguments.has("--normalize");
     request.replace = arguments.has("--force");
     return request;
-}
-
-Result<ImportPlan> describeInput(Invocation& invocation, const ImportRequest& request)
-{
-    const Limits& limits = TB_TRY(invocation.device())->limits();
-    ImportPlan plan = TB_TRY(planImport(request, limits));
-    TB_TRY(settleFormat(plan, invocation.progress()));
-    invocation.report().notes(std::exchange(plan.notes, {}));
-    TB_TRY(attempting(fmt::format("create the array ({})", summary(plan.descriptor)),
-                      checkCreatable(plan.descriptor, limits)));
-    return plan;
-}
-
-Result<std::vector<ImportPlan>> planInputs(Invocation& invocation, const std::vector<ImportRequest>& requests)
-{
-    std::vector<std::shared_ptr<ReadAhead>> begun;
-    begun.reserve(requests.size());
-    for (const ImportRequest& request : requests)
-        begun.push_back(std::make_shared<ReadAhead>(request));
-    TB_TRY(invocation.device());
-    for (const auto& readAhead : begun)
-        readAhead->noteDeviceReady();
-    std::vector<ImportPlan> plans;
-    plans.reserve(begun.size());
-    for (const auto& readAhead : begun) {
-        plans.push_back(TB_TRY(describeInput(invocation, readAhead->request())));
-        plans.back().readAhead = readAhead;
-    }
-    return plans;
-}
-
-Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request)
-{
-    return std::move(TB_TRY(planInputs(invocation, {request})).front());
-}
-
-Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan)
-{
-    Device& device = *TB_TRY(invocation.device());
-    const LoadedArray loaded = TB_TRY(runImport(plan, device, invocation.progress()));
-    invocation.report().notes(loaded.notes);
-    return loaded.texture;
-}
-
-Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, const Texture& texture)
-{
-    Report& report = invocation.report();
-    Device& device = *TB_TRY(invocation.device());
-    const ExportPlan plan = TB_TRY(planExport(texture, request, device, invocation.progress()));
-    TB_TRY(settleSave(invocation, plan));
-    report.notes(TB_TRY(runExport(plan, texture, device, invocation.progress())));
-    reportArray(report, texture.descriptor(), texture.tags);
-    reportWritten(invocation, plan);
-    return {};
-}
-
-Result<void> settleSave(Invocation& invocation, const ExportPlan& plan)
-{
-    TB_TRY(checkLosses(plan));
-    TB_TRY(invocation.claim(plan));
-    invocation.report().notes(notesWithLosses(plan));
-    return {};
-}
-
-void reportWritten(Invocation& invocation, const ExportPlan& plan)
-{
-    invocation.reportTransfers();
-    for (const Path& path : writtenPaths(plan)) {
-        invocation.report().addFile(path.string());
-        invocation.report().line("{:<12} {}", "wrote", path.string());
-    }
-}
-
-Json descriptorJson(const Descriptor& descriptor)
-{
-    const Format format = descriptor.format;
-    Json json{{"shape", shapeName(descriptor.shape())},
-              {"width", descriptor.size().width},
-              {"height", descriptor.size().height},
-              {"depth", descriptor.size().depth},
-              {"layers", descriptor.layers()},
-              {"mipmapped", descriptor.isMipmapped()},
-              {"mip_levels", descriptor.levelCount()},
-              {"format", format.name()},
-              {"channels", format.channels()},
-              {"flags", flagsText(descriptor.flags & ~flag::kShape)},
-              {"bytes", arrayBytes(descriptor)},
-              {"driver_descriptor",
-               {{"Width", descriptor.width},
-                {"Height", descriptor.height},
-                {"Depth", descriptor.depth},
-                {"Format", fmt::format("CU_AD_FORMAT_{}", format.row().driverName)},
-                {"NumChannels", format.channels()},
-                {"Flags", descriptor.flags}}}};
-    if (descriptor.memory == Memory::Pitched)
-        json.update({{"pitch", rowPitch(descriptor)},
-                     {"row_bytes", rowBytes(descriptor)},
-                     {"allocated_bytes", allocatedBytes(descriptor)}});
-    return json;
-}
-
-void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags)
-{
-    report.json().update(descriptorJson(descriptor));
-    Json fields;
-    Fields writer(fields);
-    Tags listed = tags;
-    listTagFields(writer, listed, descriptor.format);
-    for (const char* stored : {"gray_alpha", "premultiplied", "guessed", "orientation"})
-        fields.erase(stored);
-    const size_t axes = axisCount(descriptor.shape());
-    if (tags.spacing)
-        fields["spacing"] =
-            std::vector(tags.spacing->step.begin(), tags.spacing->step.begin() + static_cast<int>(axes));
-    report.json().update(fields);
-    report.line("{:<12} {}", "array", summary(descriptor));
-    report.line("{:<12} {}", "driver", driverText(descriptor));
-    if (descriptor.memory == Memory::Pitched)
-        report.line("{:<12} {}", "pitch", pitchText(descriptor));
-    report.line("{:<12} {}{}", "content", contentName(tags.content), tags.isGuessed ? ", going by its format" : "");
-    report.line("{:<12} {}{}", "color space", transferName(tags.transfer),
-                tags.primaries == kSrgbPrimaries ? "" : ", primaries " + primariesText(tags.primaries));
-    if (const Format plain = descriptor.format.decoded();
-        tags.isColor() && tags.colorChannels(plain) < plain.channels())
-        report.line("{:<12} {}", "alpha", alphaName(tags.alpha));
-    if (tags.mips)
-        report.line("{:<12} {}", "mips", mipRecipeText(*tags.mips));
-    if (tags.spacing)
-        report.line("{:<12} {}", "spacing", spacingText(*tags.spacing, axes));
-    if (tags.windows)
-        report.line("{:<12} {}", "data window", windowsText(*tags.windows));
-    if (!tags.orientation.empty()) {
-        report.json()["orientation"] = tags.orientation;
-        report.line("{:<12} {} (rows are as stored)", "orientation", tags.orientation);
-    }
-    if (descriptor.format.isYuv())
-        report.line("{:<12} BT.{}, {} range", "yuv", yuvMatrixName(tags.yuvMatrix), yuvRangeName(tags.yuvRange));
-    report.line("{:<12} {}", "memory", formatBytes(allocatedBytes(descriptor)));
 }
 
 } // namespace tb::cli

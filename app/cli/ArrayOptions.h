@@ -1,6 +1,6 @@
 #pragma once
 
-// The options and output that several verbs share.
+// The options that several verbs share.
 
 #include "app/cli/Invocation.h"
 #include "document/Texture.h"
@@ -22,6 +22,7 @@ Result<void> readDescriptorOptions(const Arguments& arguments, ImportRequest& re
 /// The inputs and everything that says what they become.
 Options inputOptions();
 Result<ImportRequest> readInputOptions(const Arguments& arguments);
+bool namesInput(const Arguments& arguments);
 
 /// --level, --layer and --face.
 Options partOptions();
@@ -35,24 +36,5 @@ Result<Region> withTexel(const Descriptor& descriptor, const Region& images, std
 
 Options outputOptions();
 Result<ExportRequest> readOutputOptions(const Arguments& arguments);
-
-/// Plans the import for the device, reports its notes, and fails if the device would refuse the array.
-Result<ImportPlan> describeInput(Invocation& invocation, const ImportRequest& request);
-/// The same for an array that will be loaded. Its files are decoded while the device starts.
-Result<ImportPlan> planInput(Invocation& invocation, const ImportRequest& request);
-Result<std::vector<ImportPlan>> planInputs(Invocation& invocation, const std::vector<ImportRequest>& requests);
-
-/// Loads the planned array, and reports its notes.
-Result<Texture> loadInput(Invocation& invocation, const ImportPlan& plan);
-/// Saves it, unless that would lose something that nobody has asked to lose. Reports the notes, the array, the
-/// transfers and the files.
-Result<void> saveOutput(Invocation& invocation, const ExportRequest& request, const Texture& texture);
-
-/// The first and the last step of that.
-Result<void> settleSave(Invocation& invocation, const ExportPlan& plan);
-void reportWritten(Invocation& invocation, const ExportPlan& plan);
-
-Json descriptorJson(const Descriptor& descriptor);
-void reportArray(Report& report, const Descriptor& descriptor, const Tags& tags);
 
 } // namespace tb::cli

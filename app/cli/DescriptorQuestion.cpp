@@ -18,6 +18,16 @@ Result<void> fillFromShape(const ImportRequest& given, Format format, Question& 
     constexpr std::array kWithLayers{Shape::OneDLayered, Shape::TwoDLayered, Shape::TwoDLayered};
     const Shape shape = given.shape.value_or((given.layers ? kWithLayers : kPlain)[size.size() - 1]);
 
+    question.descriptor = TB_TRY(descriptorOfShape(given, shape, format));
+    question.intended = shape;
+    return {};
+}
+
+} // namespace
+
+Result<Descriptor> descriptorOfShape(const ImportRequest& given, Shape shape, Format format)
+{
+    const std::vector<size_t>& size = given.size;
     const size_t axes = axisCount(shape);
     const bool hasExtraAxes = size.size() > axes && std::any_of(size.begin() + static_cast<int>(axes), size.end(),
                                                                 [](size_t n) { return n > 1; });
@@ -28,12 +38,8 @@ Result<void> fillFromShape(const ImportRequest& given, Format format, Question& 
     if (!isLayered(shape) && given.layers.value_or(1) != 1)
         return fail(ErrorKind::BadArgument, "The shape {} has no layers.", shapeName(shape));
     const Extent extent{size[0], size.size() > 1 ? size[1] : size[0], size.back()};
-    question.descriptor = Descriptor::of(shape, extent, given.layers.value_or(1), format, given.flags.value_or(0));
-    question.intended = shape;
-    return {};
+    return Descriptor::of(shape, extent, given.layers.value_or(1), format, given.flags.value_or(0));
 }
-
-} // namespace
 
 Options questionOptions()
 {

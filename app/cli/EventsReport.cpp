@@ -1,6 +1,6 @@
 #include "app/cli/EventsReport.h"
 
-#include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
 #include "base/Fields.h"
 #include "capture/KernelSignature.h"
 #include "model/DescriptorText.h"
@@ -22,11 +22,11 @@ Json snapshotJson(const Capture& capture, const CapturedSnapshot& s)
         json["unwritten"] = s.unwrittenElements;
         return json;
     }
-    const Figures& figures = s.shown->figures;
+    const StepStatistics& figures = s.shown->figures;
     json.update({{"step", figures.step},
-                 {"min", figures.lowest},
-                 {"max", figures.highest},
-                 {"mean", figures.mean},
+                 {"min", jsonNumber(figures.lowest)},
+                 {"max", jsonNumber(figures.highest)},
+                 {"mean", jsonNumber(figures.mean)},
                  {"infinities", figures.infinities},
                  {"axes", s.shown->settings.axes}});
     return json;
@@ -68,7 +68,7 @@ Json eventJson(const Capture& capture, const CaptureEvent& event)
     if (!ranges.empty())
         json["ranges"] = ranges;
     for (const Problem& problem : event.problems)
-        json["problems"].push_back({{"rule", problem.rule}, {"message", problem.message}, {"fix", problem.fix}});
+        json["problems"].push_back(problemJson(problem));
     for (const CapturedSnapshot& snapshot : event.snapshots)
         json["snapshots"].push_back(snapshotJson(capture, snapshot));
     return json;

@@ -1,5 +1,6 @@
 #include "app/cli/FigureOptions.h"
 
+#include "app/cli/ViewOptions.h"
 #include "base/NumberText.h"
 #include "model/DescriptorText.h"
 #include "view/Tones.h"
@@ -8,17 +9,6 @@
 
 namespace tb::cli {
 namespace {
-
-Result<texel::Pixel> parsePaper(std::string_view text)
-{
-    if (const std::string name = toLower(text); name == "white" || name == "dark")
-        return name == "white" ? kWhitePaper : kDarkPaper;
-    const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-    const std::optional<size_t> rgb = parseUnsigned(fmt::format("0x{}", digits));
-    if (!rgb || digits.size() != 6)
-        return fail(ErrorKind::BadArgument, "\"{}\" is not white, dark or six hexadecimal digits.", text);
-    return 0xff000000 | static_cast<texel::Pixel>(*rgb);
-}
 
 std::string seriesWord(const Series& series)
 {
@@ -92,11 +82,8 @@ Result<std::optional<FigureStyle>> readFigureStyle(const Arguments& arguments)
     return style;
 }
 
-Result<Arguments> argumentsForView(Arguments arguments, const std::optional<FigureStyle>& style)
+Arguments argumentsForView(Arguments arguments, const std::optional<FigureStyle>& style)
 {
-    texel::Pixel background = kDarkPaper;
-    TB_TRY(arguments.read("--background", background, parsePaper));
-    arguments.add("--background", {fmt::format("{:06x}", background & 0xffffff)});
     if (style && !style->height)
         arguments.add("--frame", {"1280x800"});
     return arguments;

@@ -12,8 +12,8 @@ Options figureOptions();
 
 /// Empty where the picture is no figure.
 Result<std::optional<FigureStyle>> readFigureStyle(const Arguments& arguments);
-/// With a frame and a background that readView() takes.
-Result<Arguments> argumentsForView(Arguments arguments, const std::optional<FigureStyle>& style);
+/// With a frame that readView() takes.
+Arguments argumentsForView(Arguments arguments, const std::optional<FigureStyle>& style);
 Result<void> readTitles(const Arguments& arguments, std::vector<FigurePane>& panes);
 /// Empty for one picture.
 Result<std::optional<Series>> readSeries(const Arguments& arguments, const FigurePane& first);

@@ -1,6 +1,7 @@
 #include "app/cli/LargestReport.h"
 
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
 #include "app/cli/DescriptorQuestion.h"
 #include "limits/MoreLayers.h"
 #include "model/DescriptorText.h"

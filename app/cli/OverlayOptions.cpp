@@ -1,6 +1,7 @@
 #include "app/cli/OverlayOptions.h"
 
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/TensorOptions.h"
 #include "app/cli/ViewOptions.h"
 #include "tensor/Slice.h"

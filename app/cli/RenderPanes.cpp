@@ -1,6 +1,6 @@
 #include "app/cli/RenderPanes.h"
 
-#include "app/cli/ArrayOptions.h"
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/OverlayOptions.h"
 #include "app/cli/SamplerOptions.h"
 #include "app/cli/ViewOptions.h"
@@ -18,8 +18,6 @@
 namespace tb::cli {
 namespace {
 
-constexpr size_t kMostRenderedPanes = 6;
-
 Result<void> checkPaneOptions(const Arguments& arguments)
 {
     for (const char* option : {"--wipe", "--error"}) {
@@ -28,9 +26,8 @@ Result<void> checkPaneOptions(const Arguments& arguments)
     }
     if (arguments.has("--wipe") && arguments.has("--error"))
         return fail(ErrorKind::BadArgument, "--wipe shows the values, and --error their errors. Choose one.");
-    if (const size_t panes = arguments.all("--beside").size() + 1; panes > kMostRenderedPanes)
-        return fail(ErrorKind::BadArgument, "A figure has up to {} panes, and --beside makes {}.", kMostRenderedPanes,
-                    panes);
+    if (const size_t panes = arguments.all("--beside").size() + 1; panes > kMostPanes)
+        return fail(ErrorKind::BadArgument, "A figure has up to {} panes, and --beside makes {}.", kMostPanes, panes);
     if (arguments.has("--against") && !arguments.has("--wipe") &&
         (hasSamplerOptions(arguments) || arguments.has("--fetch") || arguments.has("--through-sampler") ||
          arguments.has("--seams")))

@@ -1,6 +1,7 @@
 #include "app/cli/SamplerOptions.h"
 
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
 #include "base/NumberText.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
@@ -175,8 +176,8 @@ void reportWarnings(Report& report, const std::vector<Problem>& warnings)
     if (list.isNull())
         list = Json::array();
     for (const Problem& warning : warnings) {
-        list.push_back({{"rule", warning.rule}, {"message", warning.message}, {"fix", warning.fix}});
-        fmt::print(stderr, "warning: {} {}\n", warning.message, warning.fix);
+        list.push_back(problemJson(warning));
+        printToStandardError(fmt::format("warning: {} {}\n", warning.message, warning.fix));
     }
 }
 

@@ -5,9 +5,10 @@
 #include "app/cli/Invocation.h"
 #include "import/TensorInput.h"
 #include "measure/Statistics.h"
-#include "pixels/ArrayPart.h"
 
 namespace tb::cli {
+
+Json channelsJson(const Statistics& statistics);
 
 /// "channels", with "histogram" and "labels" where there are any. `names` has one for each channel.
 void reportStatistics(Report& report, const Statistics& statistics, const std::vector<std::string>& names);
@@ -18,9 +19,5 @@ void printStatistics(Report& report, const Statistics& statistics, const std::ve
 /// One item of "entries".
 void reportEntryStatistics(Report& report, const EntryInfo& entry, const Statistics& statistics,
                            const std::optional<Index>& firstNan);
-
-/// Measures the tensors' own values, on the host.
-Result<void> measureTensors(Invocation& invocation, const TensorInput& input, const ImportRequest& request,
-                            const ArrayPart& part);
 
 } // namespace tb::cli

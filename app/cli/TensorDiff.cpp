@@ -1,6 +1,7 @@
 #include "app/cli/TensorDiff.h"
 
-#include "app/cli/TensorOptions.h"
+#include "app/cli/ArrayReport.h"
+#include "io/TensorDecoder.h"
 #include "measure/ComparisonBasis.h"
 #include "measure/TensorComparison.h"
 #include "model/Validation.h"

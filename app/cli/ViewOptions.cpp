@@ -8,6 +8,7 @@
 #include "pixels/ArrayPart.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
+#include "view/Figure.h"
 #include "view/Marks.h"
 #include "view/Tones.h"
 
@@ -62,15 +63,6 @@ Result<unsigned> parseMarks(std::string_view text)
         marks |= found == kMarkNames.end() ? texel::mark::kAll : found->bit;
     }
     return marks;
-}
-
-Result<texel::Pixel> parseRgb(std::string_view text)
-{
-    const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-    const std::optional<size_t> rgb = parseUnsigned(fmt::format("0x{}", digits));
-    if (!rgb || digits.size() != 6)
-        return fail(ErrorKind::BadArgument, "\"{}\" is not six hexadecimal digits.", text);
-    return 0xff000000 | static_cast<texel::Pixel>(*rgb);
 }
 
 /// "percentile:1,99", of which the numbers may be left out.
@@ -230,7 +222,7 @@ Result<Viewport> readViewport(const Arguments& arguments, const Descriptor& desc
     TB_TRY(arguments.read("--margin", margin, parseCount));
     viewport.margin = static_cast<int>(std::min(margin, std::ranges::max(size)));
     TB_TRY(arguments.read("--pixel-ratio", viewport.pixelRatio, within(kPixelRatioLimits)));
-    TB_TRY(arguments.read("--background", viewport.background, parseRgb));
+    TB_TRY(arguments.read("--background", viewport.background, parsePaper));
     return viewport;
 }
 
@@ -313,6 +305,17 @@ Result<Viewport> readView(const Arguments& arguments, const Descriptor& descript
     const Viewport viewport = TB_TRY(readViewport(arguments, descriptor, view));
     TB_TRY(readZoom(arguments, descriptor, tags, viewport, view));
     return viewport;
+}
+
+Result<texel::Pixel> parsePaper(std::string_view text)
+{
+    if (const std::string name = toLower(text); name == "white" || name == "dark")
+        return name == "white" ? kWhitePaper : kDarkPaper;
+    const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
+    const std::optional<size_t> rgb = parseUnsigned(fmt::format("0x{}", digits));
+    if (!rgb || digits.size() != 6)
+        return fail(ErrorKind::BadArgument, "\"{}\" is not white, dark or six hexadecimal digits.", text);
+    return 0xff000000 | static_cast<texel::Pixel>(*rgb);
 }
 
 } // namespace tb::cli

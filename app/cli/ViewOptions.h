@@ -15,6 +15,9 @@ Options viewOptions();
 /// A number within limits, for Arguments::read().
 Result<double> parseWithin(SettingLimits limits, std::string_view text);
 
+/// "white", "dark" or RRGGBB.
+Result<texel::Pixel> parsePaper(std::string_view text);
+
 using AutoRange = std::function<Result<std::optional<ValueRange>>()>;
 
 /// Changes `view` as the options say, and returns the frame for it. `autoRange` answers "--range auto".

@@ -45,9 +45,11 @@ that needs no display. Notes, errors and progress go to standard error. Files ar
 .BR \-\-force .
 .SH EXIT STATUS
 0 done; 1 a negative answer; 2 bad arguments; 3 a file that cannot be read or written; 4 a missing or failing device, or
-too little memory.
+too little memory; 130 interrupted.
 .B capture
-returns its program's status, or 125 for a failure of its own.
+and
+.B listen
+return their program's status, or 125 for a failure of their own.
 .SH VERBS
 )";
     for (const Verb& verb : verbs) {

@@ -41,12 +41,25 @@ private:
         return {};
     }
 
+    Result<void> convertEntries(const TensorInput& tensors)
+    {
+        const EditSlice steps = std::bind_front(&Converter::edit, this);
+        const TensorFile entries =
+            m_job.steps.empty() ? tensors.file : withEntriesEdited(tensors, m_job.input, steps, m_context.device);
+        const ExportPlan plan = TB_TRY(planEntriesExport(entries, tensors.path, m_job.output));
+        TB_TRY(settle(plan));
+        addUp(m_done.notes, TB_TRY(runTensorExport(plan, entries, m_context.progress)));
+        return {};
+    }
+
     /// Returns false, with nothing saved, where the input or the result is to be an array.
     Result<bool> convertTensor()
     {
         const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(m_job.input));
-        if (!tensors || tensors->hasSeveral() || !TB_TRY(savesTensors(*tensors, m_job.input, m_job.output)))
+        if (!tensors || !TB_TRY(savesTensors(*tensors, m_job.input, m_job.output)))
             return false;
+        if (tensors->hasSeveral())
+            return convertEntries(*tensors).map([] { return true; });
         Progress& progress = m_context.progress;
         const SliceChoice& choice = m_job.input.reading.slice;
         const TaggedSlice whole =

@@ -32,7 +32,7 @@ struct FileContext {
     std::function<Result<void>(const ExportPlan&)> claim;
 };
 
-/// Fails for a loss that nobody has asked for. One tensor keeps its shape and type where the kind of file allows.
+/// Fails for a loss that nobody has asked for. Tensors keep their shapes and types where the kind of file allows.
 Result<Converted> runConversion(const Conversion& conversion, const FileContext& context);
 
 } // namespace tb

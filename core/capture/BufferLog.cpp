@@ -18,7 +18,7 @@ void addIfNew(std::vector<T>& all, const T& item)
 
 std::optional<ValueType> valueTypeOf(Format format)
 {
-    if (!format.isPlain() || format.encoding() == Encoding::Unorm1010102)
+    if (!hasElements(format))
         return std::nullopt;
     return ValueType{elementTypeOf(format), static_cast<size_t>(format.channels())};
 }

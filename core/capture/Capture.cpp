@@ -4,7 +4,7 @@
 
 namespace tb {
 
-std::string figuresText(const Figures& figures)
+std::string figuresText(const StepStatistics& figures)
 {
     std::vector<std::string> parts;
     if (figures.nans > 0)
@@ -23,7 +23,7 @@ CaptureEvent& Capture::addShown(const ShownPtr& shown, size_t resource, bool isP
 {
     resources.resize(std::max(resources.size(), resource + 1));
     resources[resource].name = shown->title;
-    std::vector<Figures>& figures = resources[resource].figures;
+    std::vector<StepStatistics>& figures = resources[resource].figures;
     if (shown->beginsRun)
         figures.clear();
     const size_t nansBefore = figures.empty() ? 0 : figures.back().nans;
@@ -102,6 +102,12 @@ std::optional<std::pair<size_t, size_t>> Capture::firstNan() const
         }
     }
     return std::nullopt;
+}
+
+std::optional<size_t> Capture::firstFault() const
+{
+    const auto found = std::ranges::find_if(events, &CaptureEvent::isFault);
+    return found != events.end() ? std::optional<size_t>(found - events.begin()) : std::nullopt;
 }
 
 } // namespace tb

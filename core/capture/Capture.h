@@ -12,7 +12,7 @@ namespace tb {
 struct CapturedResource {
     std::string name;                     ///< "Array 2", "Memory 3", "Buffer 1", or the title of what a program shows.
     std::optional<Descriptor> descriptor; ///< Of an array, or of the memory under a texture.
-    std::vector<Figures> figures;         ///< Of what a program shows, for each step of its latest run.
+    std::vector<StepStatistics> figures;  ///< Of what a program shows, for each step of its latest run.
     std::optional<CapturedBuffer> buffer;
 };
 
@@ -31,13 +31,15 @@ struct CapturedSnapshot {
     /// What nothing has been seen to write, within the buffer's bytes or the array's packed ones.
     std::vector<ByteRuns> unwritten;
     Path unwrittenFile; ///< A mask of that. Empty where no element is unwritten.
-    // Counts of elements, which are known only where one of the last two is not 0.
+    // Counts of elements. They are known for a buffer, and for an array that is partly unwritten.
     size_t elements = 0;
     size_t unwrittenElements = 0;
     size_t zerosAtEnd = 0;
 
     /// "4 NaNs, 200 of 800 never written". May be empty.
     std::string remarks() const;
+    /// Where its bytes lie. A buffer's `file` is only a view of them.
+    const Path& storedFile() const { return bytes ? bytes->file : file; }
     bool hasContents() const { return !file.empty() || (shown && shown->elements); }
 };
 
@@ -151,6 +153,8 @@ struct Capture {
     /// The launch of madeNan, or else the first launch or showing after which a resource has more NaNs than before; and
     /// that resource.
     std::optional<std::pair<size_t, size_t>> firstNan() const;
+    /// The index of the first event that is a fault of a kernel.
+    std::optional<size_t> firstFault() const;
     /// Of madeNan, which must be there. Empty where the layout leaves that byte out.
     std::optional<Index> indexOfMadeNan() const;
     /// "Array 2 changed, 4 NaNs".

@@ -1,6 +1,7 @@
 #include "capture/Capture.h"
 
 #include "capture/BufferViews.h"
+#include "capture/LayoutChoices.h"
 #include "capture/LogReader.h"
 #include "io/Folders.h"
 
@@ -64,7 +65,7 @@ Path captureFolderOf(const Path& path)
     return path.filename() == kCaptureIndexName ? path.parent_path() : path;
 }
 
-/// Puts the events of all processes in the order of time, and takes the snapshots whose files are gone as skipped.
+/// Puts the events of all processes in the order of time.
 void orderEvents(Capture& capture)
 {
     if (!std::ranges::is_sorted(capture.events, {}, &CaptureEvent::time))
@@ -76,8 +77,14 @@ void orderEvents(Capture& capture)
             capture.madeNan->event = event.number - 1;
         event.time -= start;
         capture.isShown = capture.isShown || event.kind == CaptureEvent::Show;
+    }
+}
+
+void skipSnapshotsWithoutFiles(Capture& capture)
+{
+    for (CaptureEvent& event : capture.events) {
         for (CapturedSnapshot& snapshot : event.snapshots) {
-            const Path& file = snapshot.bytes ? snapshot.bytes->file : snapshot.file;
+            const Path& file = snapshot.storedFile();
             std::error_code error;
             const size_t size = file.empty() ? 0 : file_size(file, error);
             if (error || (snapshot.bytes && size < kBufferHeaderBytes + snapshot.bytes->count))
@@ -127,6 +134,7 @@ Result<Capture> readCapture(const Path& path)
     for (const Path& log : logs)
         LogReader(capture, buffers).read(log);
     orderEvents(capture);
+    skipSnapshotsWithoutFiles(capture);
     buffers.moveInto(capture);
     takeChoices(capture);
     applyLayouts(capture);

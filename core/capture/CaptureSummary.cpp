@@ -194,7 +194,7 @@ Notes Capture::summary() const
             if (!snapshot.hasContents())
                 ++skipped[snapshot.skipped];
             else
-                files.insert((snapshot.bytes ? snapshot.bytes->file : snapshot.file).native());
+                files.insert(snapshot.storedFile().native());
         }
         if (event.kind == CaptureEvent::Failure && failures.size() < kMostFailures &&
             std::ranges::count(failures, failureSentence(event), &Note::text) == 0)

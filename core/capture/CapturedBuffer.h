@@ -42,6 +42,6 @@ struct BufferBytes {
 std::string layoutText(const BufferLayout& layout);
 /// Takes a type, a shape, and any of axes=, pitch=, image-pitch= and offset=. The shape is a list with the slowest axis
 /// first, of which one may be -1 for the rest, or a size such as 640x480. Fails unless it fits in `bytes`.
-Result<BufferLayout> parseLayout(std::string_view text, size_t bytes);
+Result<BufferLayout> parseBufferLayout(std::string_view text, size_t bytes);
 
 } // namespace tb

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/Records.h"
+#include "capture/RecordText.h"
 
 namespace tb {
 

@@ -82,7 +82,7 @@ std::string layoutText(const BufferLayout& layout)
     return text;
 }
 
-Result<BufferLayout> parseLayout(std::string_view text, size_t bytes)
+Result<BufferLayout> parseBufferLayout(std::string_view text, size_t bytes)
 {
     BufferLayout layout;
     std::string rest;

@@ -1,6 +1,6 @@
 #include "capture/LogReader.h"
 
-#include "capture/Records.h"
+#include "capture/RecordText.h"
 #include "capture/ShownRecords.h"
 #include "model/DescriptorText.h"
 #include "sampler/SamplerRules.h"

@@ -1,9 +1,9 @@
 #include "capture/Recording.h"
 
 #include "base/Text.h"
-#include "capture/BufferViews.h"
 #include "capture/CaptureFolder.h"
 #include "capture/KernelPattern.h"
+#include "capture/LayoutChoices.h"
 
 namespace tb {
 namespace {

@@ -6,18 +6,12 @@
 namespace tb {
 namespace {
 
-const CaptureEvent* firstFaultOf(const Capture& capture)
-{
-    const auto found = std::ranges::find_if(capture.events, &CaptureEvent::isFault);
-    return found != capture.events.end() ? &*found : nullptr;
-}
-
 /// One run, with the latest snapshot of each resource as far as it has been gone through.
 struct WalkedRun {
     const Capture& capture;
     std::vector<const CapturedSnapshot*> latest{capture.resources.size()};
     size_t count = 0;
-    const CaptureEvent* fault = firstFaultOf(capture);
+    const CaptureEvent* fault = capture.firstFault() ? &capture.events[*capture.firstFault()] : nullptr;
 
     bool faultsAt(const CaptureEvent& launch) const
     {

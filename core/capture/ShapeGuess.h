@@ -14,7 +14,7 @@ public:
 
     /// Offers the shape of another resource, slowest axis first and without channels, if it has as many texels.
     void addLike(const Index& shape, const std::string& from, int score);
-    /// Frees the values, which only the constructor needs.
+    /// Frees the values. The likeness of rows then no longer counts for the shapes that are added.
     void forgetData() { m_likeness = {}; }
     /// The likeliest first, each once. There is at least one.
     std::vector<LayoutGuess> ranked() const;

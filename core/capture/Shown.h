@@ -10,7 +10,7 @@
 namespace tb {
 
 /// Of all numbers of a tensor, or of an array's first level. The three values are NaN where none is finite.
-struct Figures {
+struct StepStatistics {
     std::int64_t step = 0;
     double lowest = NAN;
     double highest = NAN;
@@ -44,7 +44,7 @@ struct Shown {
     double time = 0;      ///< In seconds of the system's monotonic clock.
     std::string summary;  ///< "f32 (3, 64, 64)".
     bool isEmpty = false; ///< An axis has the length 0.
-    Figures figures;
+    StepStatistics figures;
     ShowSettings settings;
     /// Empty where it was skipped, or is in a file. For a CUDA array it has the packed bytes of all levels.
     std::optional<Tensor> elements;
@@ -58,6 +58,6 @@ struct Shown {
 using ShownPtr = std::shared_ptr<const Shown>;
 
 /// "3 NaNs, from -1.5 to 2, mean 0.25".
-std::string figuresText(const Figures& figures);
+std::string figuresText(const StepStatistics& figures);
 
 } // namespace tb

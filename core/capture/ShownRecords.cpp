@@ -1,12 +1,11 @@
 #include "capture/ShownRecords.h"
 
+#include "capture/Hash.h"
 #include "io/ArrayDescription.h"
+#include "io/TensorEncoding.h"
 #include "io/TensorFile.h"
 #include "io/codecs/Codecs.h"
 #include "model/HostImage.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 namespace tb {
 namespace {
@@ -29,7 +28,7 @@ Result<void> writeShownArray(const Tensor& levels, const Descriptor& descriptor,
 
 } // namespace
 
-CaptureRecord figuresRecord(size_t resource, const std::string& title, const Figures& figures)
+CaptureRecord figuresRecord(size_t resource, const std::string& title, const StepStatistics& figures)
 {
     return {{"type", "figures"},    {"resource", resource},  {"title", title},
             {"step", figures.step}, {"min", figures.lowest}, {"max", figures.highest},
@@ -105,8 +104,7 @@ Result<SnapshotFile> snapshotFileOf(const Shown& shown, Progress& progress)
     TB_TRY(hash(std::as_bytes(std::span(description))));
     TB_TRY(tensor.unedited() != nullptr && tensor.editedPages().empty() ? hash({tensor.unedited(), shown.bytes()})
                                                                         : writeElements(tensor, hash, progress));
-    const XXH128_hash_t digest = XXH3_128bits_digest(&state);
-    const std::string stem = fmt::format("{:016x}{:016x}", digest.high64, digest.low64);
+    const std::string stem = hashText(XXH3_128bits_digest(&state));
     if (shown.array)
         return SnapshotFile{stem + ".ktx2", std::bind_front(writeShownArray, tensor, *shown.array)};
 

@@ -9,7 +9,7 @@
 namespace tb {
 
 /// A line of the type "figures": a step that is in the plot, and no event.
-CaptureRecord figuresRecord(size_t resource, const std::string& title, const Figures& figures);
+CaptureRecord figuresRecord(size_t resource, const std::string& title, const StepStatistics& figures);
 /// A line of the type "show". `file` is empty for one that was skipped.
 CaptureRecord shownRecord(const Shown& shown, const std::string& file);
 /// Takes either kind of line, and throws where a field is missing. The result has no elements.

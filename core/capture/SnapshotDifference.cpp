@@ -8,18 +8,19 @@
 namespace tb {
 namespace {
 
-/// Zeros what one run has never written, where the other has not either. Leftovers that are 0 look like results.
-Result<std::array<Tensor, 2>> withoutLeftovers(const std::array<Tensor, 2>& tensors, const BufferLayout& layout,
+/// Makes the elements equal that neither run has written. Leftovers that are 0 look like results.
+Result<std::array<Tensor, 2>> withoutLeftovers(const std::array<Tensor, 2>& tensors,
+                                               const std::array<BufferLayout, 2>& layouts,
                                                const std::array<const CapturedSnapshot*, 2>& snapshots)
 {
-    const size_t size = elementBytes(layout.type);
+    const size_t size = elementBytes(layouts[0].type);
     std::array<HostBuffer, 2> elements;
     std::array<std::vector<bool>, 2> isUnwritten;
     for (size_t side = 0; side < 2; ++side) {
         elements[side] = TB_TRY(HostBuffer::allocate(tensors[side].info().bytes()));
         TB_TRY(tensors[side].read(0, elements[side].bytes()));
-        isUnwritten[side].resize(layout.info().count());
-        forElementsWithin(layout, snapshots[side]->unwritten, [&](size_t first, size_t count) {
+        isUnwritten[side].resize(layouts[side].info().count());
+        forElementsWithin(layouts[side], snapshots[side]->unwritten, [&](size_t first, size_t count) {
             std::fill_n(isUnwritten[side].begin() + static_cast<std::ptrdiff_t>(first), count, true);
         });
     }
@@ -90,8 +91,7 @@ Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>
                                              const CapturedSnapshot& other)
 {
     const Capture& capture = *captures[0];
-    if ((own.bytes ? own.bytes->file : own.file).filename() ==
-        (other.bytes ? other.bytes->file : other.file).filename())
+    if (own.storedFile().filename() == other.storedFile().filename())
         return SnapshotDifference();
     Progress unseen;
     // Both are read in the first run's layout, since a guess may depend on the values.
@@ -109,8 +109,12 @@ Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>
 
     std::array tensors{first, second};
     const BufferLayout flat{first.info().type, {first.info().count()}, "w"};
+    const auto layoutOf = [&](const CapturedSnapshot& snapshot) {
+        return snapshot.bytes ? snapshot.bytes->layout : flat;
+    };
     if (!own.unwritten.empty() || !other.unwritten.empty())
-        tensors = TB_TRY(withoutLeftovers(tensors, sharesLayout ? own.bytes->layout : flat, {&own, &other}));
+        tensors =
+            TB_TRY(withoutLeftovers(tensors, {layoutOf(own), layoutOf(sharesLayout ? own : other)}, {&own, &other}));
     TensorDifference found = TB_TRY(subtractTensors(tensors[0], tensors[1], unseen));
     if (own.bytes && found.worst && found.maxAbs != 0) {
         const size_t worst = found.worst->position * elementBytes(flat.type);

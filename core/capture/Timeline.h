@@ -38,7 +38,4 @@ private:
     size_t m_pausedAfter = 0;
 };
 
-/// Writes a timeline's capture into the folder of the request. Its files land together.
-Result<void> saveRun(const Capture& capture, const CaptureRequest& request, Progress& progress);
-
 } // namespace tb

@@ -10,11 +10,11 @@
 //         std::string letters;                               // The parameters, with their defaults.
 //         EditPart part;
 //
-//         static constexpr EditInfo kInfo{.step = "swizzle", .title = "Swizzle", .help = "What it does.", .action =
-//         "swizzle"}; EditParameters parameters();                       // In the order of the step's usage.
+//         static constexpr EditInfo kInfo{.step = "swizzle", .title = "Swizzle", .help = "What it does."};
+//         EditParameters parameters();                       // In the order of the step's usage.
 //         Result<void> apply(Change&) const;
 //
-//         // These are optional.
+//         // These are optional, as are the members that document/Edit.h lists.
 //         Result<EditPreview> preview(const EditSubject&) const;
 //         void suggest(const Descriptor&, const EditCursor&);
 //         static std::string whyNot(const Descriptor&);

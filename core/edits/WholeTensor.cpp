@@ -130,4 +130,28 @@ Result<void> EverySliceEdit::apply(Change& change) const
     return {};
 }
 
+TensorFile withEntriesEdited(const TensorInput& tensors, const ImportRequest& input, const EditSlice& edit,
+                             Device& device)
+{
+    TensorFile edited = tensors.file;
+    for (const size_t index : tensors.chosen) {
+        const EntryInfo& info = tensors.file.entries[index].info;
+        const auto open = [&, index](Progress& progress) -> Result<Tensor> {
+            Notes guesses;
+            const TaggedSlice whole = TB_TRY(openEntry(tensors, index, input, guesses, progress));
+            Result<std::optional<TaggedSlice>> after = editTensor(whole, {}, edit, device, progress);
+            if (!after)
+                after.error().attempt += fmt::format(" in \"{}\"", printable(info.name));
+            else if (!*after || (*after)->slice.tensor.info().shape != info.tensor.shape)
+                return fail(ErrorKind::BadArgument, Remedy{Setting::Entry},
+                            "The steps change the shape or type of \"{}\", and so take one entry at a time.",
+                            printable(info.name));
+            return TB_TRY(std::move(after))->slice.tensor;
+        };
+        if (info.tensor.count() > 0)
+            edited.entries[index].open = open;
+    }
+    return edited;
+}
+
 } // namespace tb

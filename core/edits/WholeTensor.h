@@ -16,4 +16,9 @@ using EditSlice = std::function<Result<void>(Document&, Device&)>;
 Result<std::optional<TaggedSlice>> editTensor(const TaggedSlice& whole, const SliceChoice& choice,
                                               const EditSlice& edit, Device& device, Progress& progress);
 
+/// Each entry is edited as it is opened, and fails if that changes its shape or type. Empty ones stay as they are. The
+/// result borrows the arguments.
+TensorFile withEntriesEdited(const TensorInput& tensors, const ImportRequest& input, const EditSlice& edit,
+                             Device& device);
+
 } // namespace tb

@@ -2,6 +2,7 @@
 
 #include "base/Checked.h"
 #include "engine/EngineParts.h"
+#include "recovery/JournalWriter.h"
 
 #include <QUuid>
 

@@ -3,6 +3,7 @@
 #include "document/Document.h"
 #include "engine/State.h"
 #include "recovery/Journal.h"
+#include "recovery/JournalWriter.h"
 
 #include <QTimer>
 

@@ -201,7 +201,7 @@ LiveRun& Engine::live()
     return m_parts->live;
 }
 
-void Engine::setName(ArrayId array, const std::string& name)
+void Engine::suggestName(ArrayId array, const std::string& name)
 {
     OpenDocument& document = *m_parts->documents.at(array);
     document.suggestName(name);

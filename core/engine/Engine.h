@@ -86,7 +86,7 @@ public:
     /// Replays how an idle array came about on the CPU device, and compares the result with what its device returns.
     void verify(ArrayId array, const ReplyTo<Verification>& reply);
     /// For a name that follows from what it shows. It gives way to the user's.
-    void setName(ArrayId array, const std::string& name);
+    void suggestName(ArrayId array, const std::string& name);
     /// Gives it a name of the user's, which saving does not replace.
     void rename(ArrayId array, const std::string& name);
     /// Its unsaved changes and its journals are gone.

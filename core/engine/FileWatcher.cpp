@@ -54,11 +54,11 @@ QStringList pathsToWatch(const std::vector<Path>& inputs)
 } // namespace
 
 /// The side of the watcher that touches files. All but disconnectOwner() runs in its thread.
-class FileWatcher::Looker : public QObject {
+class FileWatcher::Poller : public QObject {
 public:
     using Tell = std::function<void(ArrayId, size_t number, std::uint64_t fingerprint)>;
 
-    explicit Looker(Tell tell) : m_tell(std::move(tell))
+    explicit Poller(Tell tell) : m_tell(std::move(tell))
     {
         connect(m_system, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) { notice(path, false); });
         connect(m_system, &QFileSystemWatcher::directoryChanged, this,
@@ -166,7 +166,7 @@ private:
 };
 
 FileWatcher::FileWatcher(Changed changed)
-    : m_changed(std::move(changed)), m_looker(new Looker([this](ArrayId array, size_t number, std::uint64_t now) {
+    : m_changed(std::move(changed)), m_poller(new Poller([this](ArrayId array, size_t number, std::uint64_t now) {
           QMetaObject::invokeMethod(&m_receiver, [=, this] {
               if (const auto found = m_numbers.find(array); found != m_numbers.end() && found->second == number)
                   m_changed(array, now);
@@ -174,15 +174,15 @@ FileWatcher::FileWatcher(Changed changed)
       }))
 {
     auto* thread = new QThread;
-    m_looker->moveToThread(thread);
-    QObject::connect(thread, &QThread::finished, m_looker, &QObject::deleteLater);
+    m_poller->moveToThread(thread);
+    QObject::connect(thread, &QThread::finished, m_poller, &QObject::deleteLater);
     thread->start();
 }
 
 FileWatcher::~FileWatcher()
 {
-    m_looker->disconnectOwner();
-    QThread* thread = m_looker->thread();
+    m_poller->disconnectOwner();
+    QThread* thread = m_poller->thread();
     thread->quit();
     // A mount that does not answer must not keep the program from ending, so its thread is left behind.
     if (thread->wait(2000))
@@ -195,13 +195,13 @@ void FileWatcher::watch(ArrayId array, const std::optional<ArraySource>& source,
     if (!source || inputsOf(source).empty())
         return;
     const size_t number = m_numbers[array] = ++m_lastNumber;
-    QMetaObject::invokeMethod(m_looker, [=, looker = m_looker] { looker->add(array, number, *source, known); });
+    QMetaObject::invokeMethod(m_poller, [=, looker = m_poller] { looker->add(array, number, *source, known); });
 }
 
 void FileWatcher::forget(ArrayId array)
 {
     if (m_numbers.erase(array) > 0)
-        QMetaObject::invokeMethod(m_looker, [array, looker = m_looker] { looker->remove(array); });
+        QMetaObject::invokeMethod(m_poller, [array, looker = m_poller] { looker->remove(array); });
 }
 
 } // namespace tb

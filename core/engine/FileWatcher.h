@@ -29,13 +29,13 @@ public:
     void forget(ArrayId array);
 
 private:
-    class Looker;
+    class Poller;
 
     Changed m_changed;
     /// A watch has a number, so that late news of one that has been replaced is dropped.
     std::map<ArrayId, size_t> m_numbers;
     size_t m_lastNumber = 0;
-    Looker* m_looker; ///< Lives in its own thread, and is deleted with that.
+    Poller* m_poller; ///< Lives in its own thread, and is deleted with that.
     QObject m_receiver;
 };
 

@@ -1,8 +1,10 @@
 #include "export/TensorExport.h"
 
 #include "export/ExportDestinations.h"
+#include "io/TensorDecoder.h"
 #include "model/Profile.h"
 #include "model/Validation.h"
+#include "tensor/TensorViews.h"
 
 #include <algorithm>
 #include <set>
@@ -162,6 +164,15 @@ Result<Notes> runTensorExport(const ExportPlan& plan, TensorFile tensors, Progre
                      [&](OutputFile& file) { return plan.encoder->tensors.encode(file, tensors, progress); }));
     TB_TRY(files.commit());
     return notes;
+}
+
+Result<ExportPlan> planEntriesExport(const TensorFile& entries, const Path& source, const ExportRequest& request)
+{
+    Tags tags;
+    tags.source = {entries.kind, source};
+    if (!entries.metadata.empty())
+        tags.source.metadata = std::make_shared<const std::vector<MetadataEntry>>(entries.metadata);
+    return planTensorExport(entries.list(), tags, request);
 }
 
 } // namespace tb

@@ -21,6 +21,9 @@ Result<ExportPlan> planSave(const Descriptor& descriptor, const Tags& tags, cons
 Result<ExportPlan> planTensorExport(const std::vector<EntryInfo>& entries, const Tags& tags,
                                     const ExportRequest& request);
 
+/// The same for the entries of the file `source`, or edits of them.
+Result<ExportPlan> planEntriesExport(const TensorFile& entries, const Path& source, const ExportRequest& request);
+
 /// What a save that carries the source's `entries` along would leave out. It may not replace that source then.
 Result<std::optional<Loss>> lossOfSkipped(const ExportPlan& plan, const std::vector<EntryInfo>& entries);
 

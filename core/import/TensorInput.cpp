@@ -1,6 +1,7 @@
 #include "import/TensorInput.h"
 
 #include "import/ImportMeaning.h"
+#include "io/TensorDecoder.h"
 #include "model/Geometry.h"
 
 namespace tb {

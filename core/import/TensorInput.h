@@ -3,6 +3,7 @@
 // The tensors of an input, for work on all their values that needs no array.
 
 #include "import/ImportRequest.h"
+#include "io/TensorDecoder.h"
 #include "io/TensorFile.h"
 
 namespace tb {

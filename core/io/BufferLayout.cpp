@@ -153,4 +153,30 @@ void listFields(Fields& field, BufferView& view)
     field.writeIf(view.isMask, "mask", view.isMask);
 }
 
+std::optional<BufferLayout> layoutOfLevel(const Descriptor& descriptor, size_t level)
+{
+    const Format format = descriptor.format;
+    if (!hasElements(format) || level >= descriptor.levelCount())
+        return std::nullopt;
+    const Shape shape = descriptor.shape();
+    const Extent size = descriptor.levelExtent(level);
+    const auto channels = static_cast<size_t>(format.channels());
+    BufferLayout layout{elementTypeOf(format)};
+    for (const auto& [isThere, length, letter] :
+         {std::tuple(isLayered(shape), size.depth / (isCube(shape) ? kFaces : 1), role::kLayer),
+          {isCube(shape), kFaces, role::kFace},
+          {shape == Shape::ThreeD, size.depth, role::kZ},
+          {!isOneDimensional(shape), size.height, role::kY},
+          {true, size.width, role::kX},
+          {channels > 1, channels, role::kChannel}}) {
+        if (isThere) {
+            layout.shape.push_back(length);
+            layout.axes += letter;
+        }
+    }
+    for (size_t finer = 0; finer < level; ++finer)
+        layout.offset += packedBytes(format, descriptor.levelExtent(finer));
+    return layout;
+}
+
 } // namespace tb

@@ -2,6 +2,7 @@
 
 // How the bytes of a program's buffer are read as a tensor.
 
+#include "model/Descriptor.h"
 #include "tensor/Tensor.h"
 
 namespace tb {
@@ -61,5 +62,9 @@ struct BufferView {
 };
 
 void listFields(Fields& field, BufferView& view);
+
+/// Within an array's packed bytes, with the axes that it has of layer, face, depth, height, width and channel. Empty
+/// where it lacks the level, or its format has no elements.
+std::optional<BufferLayout> layoutOfLevel(const Descriptor& descriptor, size_t level);
 
 } // namespace tb

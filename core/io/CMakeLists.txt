@@ -1,7 +1,7 @@
 texelbench_module(io
     SOURCES ArrayDescription.cpp BufferLayout.cpp CubeLayout.cpp Decoder.cpp Encoder.cpp FaceNames.cpp FileAccess.cpp FileNames.cpp
             Folders.cpp InputFile.cpp OutputFile.cpp OutputSet.cpp Registry.cpp Selection.cpp Series.cpp
-            SliceGrid.cpp StagingFolder.cpp StoredFormat.cpp TagsJson.cpp TensorFile.cpp
+            SliceGrid.cpp StagingFolder.cpp StoredFormat.cpp TagsJson.cpp TensorDecoder.cpp TensorEncoding.cpp TensorFile.cpp
             mobile/Astc.cpp mobile/BasisLz.cpp mobile/BlockCodec.cpp mobile/Etc.cpp mobile/Etc1sCodebooks.cpp
             mobile/Etc1sSlice.cpp mobile/HuffmanTable.cpp mobile/MobileFormats.cpp mobile/Uastc.cpp codecs/AstcReader.cpp
             codecs/Apng.cpp codecs/CubeTable.cpp codecs/Flow.cpp codecs/Hdf5Reader.cpp codecs/Npz.cpp codecs/Pickle.cpp

@@ -1,5 +1,6 @@
 #include "io/Registry.h"
 
+#include "io/TensorDecoder.h"
 #include "io/TensorFile.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/GraphicsFormats.h"

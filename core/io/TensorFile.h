@@ -1,6 +1,6 @@
 #pragma once
 
-// Files that hold tensors, and the arrays that their slices are.
+// Files that hold tensors.
 
 #include "io/Registry.h"
 #include "tensor/Slice.h"
@@ -47,29 +47,7 @@ using DecodeElements = std::function<Result<HostBuffer>(size_t offset, size_t by
 Result<Tensor> decodedTensor(const TensorInfo& info, size_t unitBytes, const DecodeElements& decode,
                              Progress& progress);
 
-/// The slice that the options choose, with its tags. The guess of its axes is noted.
-struct ChosenSlice {
-    SliceInfo slice;
-    Tags tags;
-};
-Result<ChosenSlice> chooseSlice(const TensorFile& file, const TensorEntry& entry, const ReadOptions& options,
-                                Notes& notes);
-
-/// For the entry and the slice that the options choose. Without an index, and unless the tensor is kept, the array has
-/// all slices as its layers. The decoder holds no file, and so calls `list` again.
-Result<Decoder> openTensorFile(const TensorFile& file, const ReadOptions& options, ListTensors list);
-
 /// Fails where the file no longer has such a tensor.
 Result<TensorSlice> openSlice(const TensorFile& file, const SliceInfo& slice, Progress& progress);
-
-/// Writes the elements in C order.
-Result<void> writeElements(const Tensor& tensor, const std::function<Result<void>(Bytes)>& write, Progress& progress);
-
-// For the encoders of tensors, which take arrays too.
-
-/// With the axes that the array has, in the order layer, face, depth, height, width and channel.
-TensorInfo tensorInfoOf(const TexelSource& source);
-Result<FileStorage> storeAsTensor(const Descriptor& descriptor, const Tags& tags);
-Result<void> encodeAsTensor(OutputFile& file, const TexelSource& source, EncodeTensors encode);
 
 } // namespace tb

@@ -10,8 +10,8 @@ constexpr size_t kMostBytesInBatch = 512 * kMiB;
 
 } // namespace
 
-Connection::Connection(Peer peer, size_t id, Reception& reception)
-    : m_socket(std::move(peer.socket)), m_reception(reception), m_program{id, peer.process}
+Connection::Connection(Peer peer, size_t id, ListenerState& listenerState)
+    : m_socket(std::move(peer.socket)), m_listenerState(listenerState), m_program{id, peer.process}
 {
 }
 
@@ -72,21 +72,21 @@ Result<void> Connection::greet(const std::vector<std::string_view>& words, int d
                     printable(words[2]), TEXELBENCH_VERSION);
     m_board = TB_TRY(mapSealed(descriptor, sizeof(Board)));
     sendWords(socket(), {"welcome", TEXELBENCH_VERSION});
-    m_reception.events.emplace_back(m_program);
+    m_listenerState.events.emplace_back(m_program);
     return {};
 }
 
 Result<void> Connection::import(std::string_view uuid, int descriptor, Slot& slot)
 {
     const auto attempt = [&]() -> Result<void> {
-        auto gpu = m_reception.gpus.find(uuid);
-        if (gpu == m_reception.gpus.end()) {
-            const auto backend =
-                std::ranges::find_if(m_reception.backends, [](const Backend& each) { return each.share != nullptr; });
-            if (backend == m_reception.backends.end())
+        auto gpu = m_listenerState.gpus.find(uuid);
+        if (gpu == m_listenerState.gpus.end()) {
+            const auto backend = std::ranges::find_if(m_listenerState.backends,
+                                                      [](const Backend& each) { return each.share != nullptr; });
+            if (backend == m_listenerState.backends.end())
                 return fail(ErrorKind::MissingDevice, "This Texelbench was built without CUDA.");
             std::unique_ptr<SharedGpu> opened = TB_TRY(backend->share(uuid));
-            gpu = m_reception.gpus.emplace(uuid, std::move(opened)).first;
+            gpu = m_listenerState.gpus.emplace(uuid, std::move(opened)).first;
         }
         slot.gpu = gpu->second.get();
         slot.onGpu = TB_TRY(slot.gpu->import(descriptor, slot.bytes));
@@ -133,7 +133,7 @@ void Connection::noteCounts(std::uint32_t calls, size_t pending, size_t filled)
     const auto dropped = static_cast<std::int32_t>(calls - m_received - (m_isOpen ? pending : filled));
     if (dropped > 0 && static_cast<size_t>(dropped) > m_program.droppedFrames) {
         m_program.droppedFrames = dropped;
-        m_reception.events.emplace_back(m_program);
+        m_listenerState.events.emplace_back(m_program);
     }
 }
 
@@ -232,11 +232,11 @@ Result<void> Connection::takeFrames()
         m_gauge.note(m_sinceBatch.seconds());
     for (Frame& frame : batch)
         takeFrame(frame);
-    if (m_names > m_reception.mostNames)
+    if (m_names > m_listenerState.mostNames)
         return fail(ErrorKind::BadArgument,
                     "It has shown more than {} different names. A name stands for one array, "
                     "whose versions are told apart by their step.",
-                    m_reception.mostNames);
+                    m_listenerState.mostNames);
     return {};
 }
 
@@ -258,15 +258,15 @@ void Connection::takeFrame(Frame& frame)
         shown->elements.reset();
         shown->skipped = fmt::format("it could not be copied ({})", copied.error().cause);
     }
-    m_names += m_reception.names.place(m_program, *shown) ? 1 : 0;
+    m_names += m_listenerState.names.place(m_program, *shown) ? 1 : 0;
     board().received = ++m_received;
     if (description.isBreakpoint && shown->bytes() > 0) {
-        shown->breakpoint = BreakpointId{++m_reception.lastBreakpoint};
+        shown->breakpoint = BreakpointId{++m_listenerState.lastBreakpoint};
         m_breakpoints[shown->breakpoint] = frame;
     } else {
         settle(frame.index, frame.call);
     }
-    m_reception.events.emplace_back(shown);
+    m_listenerState.events.emplace_back(shown);
 }
 
 void Connection::endAbandonedBreakpoints()
@@ -274,7 +274,7 @@ void Connection::endAbandonedBreakpoints()
     std::erase_if(m_breakpoints, [this](const auto& each) {
         const bool hasEnded = board().frames[each.second.index].claimed != each.second.call;
         if (hasEnded)
-            m_reception.events.emplace_back(BreakpointEnded{each.first, m_program.text() + " was interrupted."});
+            m_listenerState.events.emplace_back(BreakpointEnded{each.first, m_program.text() + " was interrupted."});
         return hasEnded;
     });
 }
@@ -297,7 +297,7 @@ void Connection::answer(BreakpointId id, const std::optional<Tensor>& edited)
     if (edited && written)
         board().frames[index].edited = call;
     settle(index, call);
-    m_reception.events.emplace_back(BreakpointEnded{id, written ? "" : written.error().cause});
+    m_listenerState.events.emplace_back(BreakpointEnded{id, written ? "" : written.error().cause});
 }
 
 void Connection::end(const std::string& why)
@@ -305,11 +305,11 @@ void Connection::end(const std::string& why)
     if (!why.empty())
         sendWords(socket(), {"refused", why});
     for (const auto& [id, waiting] : m_breakpoints)
-        m_reception.events.emplace_back(BreakpointEnded{id, m_program.text() + " has ended."});
+        m_listenerState.events.emplace_back(BreakpointEnded{id, m_program.text() + " has ended."});
     m_program.isConnected = false;
     m_program.whyRefused = why;
     if (m_board.size() > 0 || !why.empty())
-        m_reception.events.emplace_back(m_program);
+        m_listenerState.events.emplace_back(m_program);
 }
 
 } // namespace tb::live

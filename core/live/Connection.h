@@ -10,7 +10,7 @@
 namespace tb::live {
 
 /// What the connections of one listener share.
-struct Reception {
+struct ListenerState {
     Backends backends;
     size_t mostNames = 0; ///< Of one program.
     std::map<std::string, std::unique_ptr<SharedGpu>, std::less<>> gpus;
@@ -22,7 +22,7 @@ struct Reception {
 /// The engine's side of one program. An error from any function is a reason to drop it.
 class Connection {
 public:
-    Connection(Peer peer, size_t id, Reception& reception);
+    Connection(Peer peer, size_t id, ListenerState& listenerState);
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
 
@@ -68,7 +68,7 @@ private:
     void endAbandonedBreakpoints();
 
     OwnedDescriptor m_socket;
-    Reception& m_reception;
+    ListenerState& m_listenerState;
     LiveProgram m_program;
     HostBuffer m_board;
     std::map<size_t, Slot> m_slots;

@@ -12,7 +12,7 @@
 namespace tb {
 
 struct Listener::Parts {
-    live::Reception reception;
+    live::ListenerState listenerState;
     std::unique_ptr<live::ListeningSocket> socket;
     std::list<live::Connection> connections;
     size_t lastProgram = 0;
@@ -54,7 +54,7 @@ void Listener::Parts::accept()
         if (!peer)
             break;
         hasMore = true;
-        connections.emplace_back(std::move(*peer), ++lastProgram, reception);
+        connections.emplace_back(std::move(*peer), ++lastProgram, listenerState);
         if (connections.size() > kMostConnections) {
             connections.back().end(fmt::format("{} programs are connected already.", kMostConnections));
             connections.pop_back();
@@ -64,8 +64,8 @@ void Listener::Parts::accept()
 
 Listener::Listener(Backends backends, size_t mostNames) : m_parts(std::make_unique<Parts>())
 {
-    m_parts->reception.backends = std::move(backends);
-    m_parts->reception.mostNames = mostNames;
+    m_parts->listenerState.backends = std::move(backends);
+    m_parts->listenerState.mostNames = mostNames;
 }
 
 Listener::~Listener() = default;
@@ -80,7 +80,7 @@ Result<bool> Listener::listenAt(const Path& socket)
 std::vector<LiveEvent> Listener::serve(double seconds, bool takesFrames)
 {
     Parts& parts = *m_parts;
-    live::Reception& reception = parts.reception;
+    live::ListenerState& listenerState = parts.listenerState;
     parts.wait(parts.hasMore && takesFrames ? 0 : seconds, takesFrames);
     std::unique_lock lock(parts.mutex);
     const auto answers = std::exchange(parts.answers, {});
@@ -91,7 +91,7 @@ std::vector<LiveEvent> Listener::serve(double seconds, bool takesFrames)
         Result<void> served = connection.readMessages();
         // Ahead of its last frames, so that a program that begins meanwhile counts as a later run.
         if (!connection.isOpen())
-            reception.names.noteEnded(connection.id(), parts.lastProgram);
+            listenerState.names.noteEnded(connection.id(), parts.lastProgram);
         for (const auto& [breakpoint, edited] : answers)
             connection.answer(breakpoint, edited);
         if (served && takesFrames)
@@ -99,17 +99,17 @@ std::vector<LiveEvent> Listener::serve(double seconds, bool takesFrames)
         parts.hasMore = parts.hasMore || (served && connection.hasFramesLeft());
         if (served && (connection.isOpen() || connection.hasFramesLeft() || !takesFrames))
             return false;
-        reception.names.noteEnded(connection.id(), parts.lastProgram);
+        listenerState.names.noteEnded(connection.id(), parts.lastProgram);
         connection.end(served ? "" : served.error().cause);
         return true;
     });
     parts.accept();
 
-    if (!reception.events.empty())
+    if (!listenerState.events.empty())
         parts.sinceFrame = {};
-    for (const auto& [uuid, gpu] : reception.gpus)
+    for (const auto& [uuid, gpu] : listenerState.gpus)
         gpu->trim(parts.sinceFrame.seconds() < 1 ? 4 : 0);
-    return std::exchange(reception.events, {});
+    return std::exchange(listenerState.events, {});
 }
 
 void Listener::hangUp()

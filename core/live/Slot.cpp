@@ -2,6 +2,7 @@
 
 #include "base/Parallel.h"
 #include "tensor/TensorStatistics.h"
+#include "tensor/TensorViews.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -82,7 +83,7 @@ Result<void> measure(Shown& shown)
     double unit = 1;
     if (shown.array) {
         const Format format = shown.array->format;
-        if (!format.isPlain() || format.encoding() == Encoding::Unorm1010102)
+        if (!hasElements(format))
             return {};
         const ElementType type = elementTypeOf(format);
         const size_t count = packedBytes(format, shown.array->levelExtent(0)) / elementBytes(type);

@@ -21,11 +21,6 @@ std::array<std::int64_t, 3> lineAxes(texel::Int3 place)
     return {place.x, place.y, place.z};
 }
 
-Region regionOfTexel(size_t level, texel::Int3 place)
-{
-    return {level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
-}
-
 /// The texels that samples are made of. Those of weight 0 are left out, so that their NaNs do not spread.
 struct LineTaps {
     std::vector<texel::Int3> places;
@@ -94,14 +89,6 @@ std::pair<LineTaps, Region> tapsOfOneCopy(const ProfileLine& line, size_t first,
             around = boundsOf(around, regionOfTexel(line.level, taps.places[tap]));
     }
     return {std::move(taps), around};
-}
-
-/// A channel of the texel whose elements begin at `elements`.
-Number channelOfElements(ElementType type, ComplexPart part, const std::byte* elements, size_t channel)
-{
-    const ElementType scalar = scalarOf(type);
-    return part == ComplexPart::Both ? loadNumber(scalar, elements + channel * elementBytes(scalar))
-                                     : loadPart(scalar, elements + channel * elementBytes(type), part);
 }
 
 Result<std::vector<Number>> tensorValuesAt(const TensorSlice& slice, const Region& around,

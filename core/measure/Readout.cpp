@@ -43,12 +43,9 @@ Result<HostBlocks> readBlocks(const Texture& texture, const Region& region, Devi
 std::vector<std::string> elementTexts(const SliceInfo& slice, const std::byte* elements)
 {
     const ElementType scalar = scalarOf(slice.tensor.type);
-    const ComplexPart part = slice.slicing.part;
     std::vector<std::string> texts(slice.channels());
-    for (size_t c = 0; c < texts.size(); ++c) {
-        const std::byte* at = elements + c * elementBytes(part == ComplexPart::Both ? scalar : slice.tensor.type);
-        texts[c] = numberText(scalar, loadPart(scalar, at, part == ComplexPart::Both ? ComplexPart::Real : part));
-    }
+    for (size_t c = 0; c < texts.size(); ++c)
+        texts[c] = numberText(scalar, channelOfElements(slice.tensor.type, slice.slicing.part, elements, c));
     return texts;
 }
 
@@ -86,12 +83,9 @@ Result<void> readFromTensor(const TensorSlice& slice, const Region& texel, Texel
 
 std::string placeText(const Descriptor& descriptor, size_t level, texel::Int3 place)
 {
-    std::vector<std::string> parts{fmt::format("x {}", place.x),
-                                   isOneDimensional(descriptor.shape()) ? "" : fmt::format("y {}", place.y),
-                                   imageName(descriptor, static_cast<size_t>(place.z)),
-                                   descriptor.isMipmapped() ? fmt::format("mip {}", level) : ""};
-    std::erase(parts, "");
-    return join(parts, ", ");
+    const std::string within = isOneDimensional(descriptor.shape()) ? fmt::format("x {}", place.x)
+                                                                    : fmt::format("x {}, y {}", place.x, place.y);
+    return withImageAndLevel(within, descriptor, static_cast<size_t>(place.z), level);
 }
 
 const texel::Bits& TexelPatch::at(texel::Int3 place) const
@@ -167,8 +161,7 @@ std::string TexelReadout::labelledValues() const
 Result<TexelReadout> readTexel(const Texture& texture, size_t level, texel::Int3 place, Device& device)
 {
     const Format format = texture.array->format();
-    const Region one{
-        level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
+    const Region one = regionOfTexel(level, place);
     HostBlocks block = TB_TRY(readBlocks(texture, one, device));
     const auto source = block.source(format);
     const texel::Int3 within = forKernels({one.x - block.region.x, one.y - block.region.y, 0});

@@ -37,12 +37,10 @@ Result<Texture> copyToDevice(const Texture& texture, Device& from, Device& to, P
 
 std::string rowsText(const Descriptor& descriptor, const Region& piece)
 {
-    std::vector<std::string> where{
-        piece.size.height > 1 ? fmt::format("rows {} to {}", piece.y, piece.y + piece.size.height - 1)
-                              : fmt::format("row {}", piece.y),
-        imageName(descriptor, piece.z), descriptor.isMipmapped() ? fmt::format("mip {}", piece.level) : ""};
-    std::erase(where, "");
-    return join(where, ", ");
+    return withImageAndLevel(piece.size.height > 1
+                                 ? fmt::format("rows {} to {}", piece.y, piece.y + piece.size.height - 1)
+                                 : fmt::format("row {}", piece.y),
+                             descriptor, piece.z, piece.level);
 }
 
 class Replayer {
@@ -66,8 +64,7 @@ public:
                 return Verification{.altered = altered};
             if (!TB_TRY(replay()))
                 continue;
-            Verification verification =
-                TB_TRY(verifyAgainstSource(texture, device, m_expected, m_reference, m_progress));
+            Verification verification = TB_TRY(compareWithReplay(texture, device, m_expected, m_reference, m_progress));
             account(verification);
             return verification;
         }

@@ -4,6 +4,7 @@
 #include "base/Parallel.h"
 #include "measure/Similarity.h"
 #include "measure/TensorMeasures.h"
+#include "tensor/TensorViews.h"
 
 #include <algorithm>
 #include <cfloat>

@@ -84,22 +84,19 @@ std::string Verification::describe(const Descriptor& descriptor) const
         return fmt::format("{}{} Read back in {} at {:.1f} GB/s.", verdict, basisText(*this),
                            formatSeconds(readBackSeconds), gigabytesPerSecond(bytes, readBackSeconds));
     }
-    std::vector<std::string> where{fmt::format("({}, {})", first->place.x, first->place.y),
-                                   imageName(descriptor, static_cast<size_t>(first->place.z)),
-                                   descriptor.isMipmapped() ? fmt::format("mip {}", first->level) : ""};
-    std::erase(where, "");
+    const std::string where = withImageAndLevel(fmt::format("({}, {})", first->place.x, first->place.y), descriptor,
+                                                static_cast<size_t>(first->place.z), first->level);
     return fmt::format("{} differ{} from the replay. The first is at {}: the array has {}, and the replay {}.{}",
                        counted(differingElements, descriptor.format.isPlain() ? "texel" : "block"),
-                       differingElements == 1 ? "s" : "", join(where, ", "), first->found, first->expected,
-                       basisText(*this));
+                       differingElements == 1 ? "s" : "", where, first->found, first->expected, basisText(*this));
 }
 
-Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Texture& expected,
-                                         Device& reference, Progress& progress)
+Result<Verification> compareWithReplay(const Texture& texture, Device& device, const Texture& expected,
+                                       Device& reference, Progress& progress)
 {
     const Descriptor& descriptor = texture.descriptor();
     if (!holdSameTexels(descriptor, expected.descriptor())) {
-        return fail(ErrorKind::BadArgument, "The array ({}) and its source ({}) no longer have the same descriptor.",
+        return fail(ErrorKind::BadArgument, "The array ({}) and its replay ({}) do not have the same descriptor.",
                     summary(descriptor), summary(expected.descriptor()));
     }
 

@@ -38,7 +38,7 @@ bool holdSameTexels(const Descriptor& first, const Descriptor& second);
 
 /// Reads every level of the array back and compares it, bit for bit, with `expected`, made on `reference`. With the
 /// CPU device as the reference, nothing that the GPU computed or stored is taken on trust.
-Result<Verification> verifyAgainstSource(const Texture& texture, Device& device, const Texture& expected,
-                                         Device& reference, Progress& progress);
+Result<Verification> compareWithReplay(const Texture& texture, Device& device, const Texture& expected,
+                                       Device& reference, Progress& progress);
 
 } // namespace tb

@@ -169,4 +169,11 @@ std::string imageName(const Descriptor& descriptor, size_t image)
     }
 }
 
+std::string withImageAndLevel(std::string within, const Descriptor& descriptor, size_t image, size_t level)
+{
+    if (const std::string name = imageName(descriptor, image); !name.empty())
+        within += ", " + name;
+    return descriptor.isMipmapped() ? fmt::format("{}, mip {}", within, level) : within;
+}
+
 } // namespace tb

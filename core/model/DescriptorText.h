@@ -36,5 +36,7 @@ std::string pitchText(const Descriptor& descriptor);
 std::string driverText(const Descriptor& descriptor);
 /// Names an image of a level: "cube 1, face -Y", "layer 3", "slice 7". Empty for shapes with one image.
 std::string imageName(const Descriptor& descriptor, size_t image);
+/// "row 3, layer 2, mip 1" for "row 3", with only the parts that the array has.
+std::string withImageAndLevel(std::string within, const Descriptor& descriptor, size_t image, size_t level);
 
 } // namespace tb

@@ -183,4 +183,9 @@ bool overlap(const Region& a, const Region& b)
            meet(a.y, a.size.height, b.y, b.size.height) && meet(a.z, a.size.depth, b.z, b.size.depth);
 }
 
+Region regionOfTexel(size_t level, texel::Int3 place)
+{
+    return {level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
+}
+
 } // namespace tb

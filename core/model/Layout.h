@@ -79,5 +79,6 @@ struct Slab {
 std::vector<Slab> splitIntoSlabs(Format format, const Region& region, size_t maxBytes);
 
 texel::Int3 forKernels(Extent size);
+Region regionOfTexel(size_t level, texel::Int3 place);
 
 } // namespace tb

@@ -33,13 +33,4 @@ Result<void> readBox(const Tensor& tensor, const Box& box, std::byte* buffer);
 /// caller has checked that all do lie within it. Unless they are in C order, it is slow for a storage in a file.
 Tensor stridedTensor(TensorInfo info, const Tensor& storage, size_t offset, const Index& strides);
 
-/// With the bytes of each number reversed.
-Tensor byteSwapped(const Tensor& tensor);
-
-/// With its values as another type that is not complex, or with a part of its complex values. `part` is not Both.
-Tensor converted(const Tensor& tensor, ElementType type, ComplexPart part = ComplexPart::Real);
-
-/// A complex tensor as a real one with a last axis of two.
-Tensor asPairs(const Tensor& tensor);
-
 } // namespace tb

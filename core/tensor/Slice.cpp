@@ -2,6 +2,7 @@
 
 #include "base/Parallel.h"
 #include "model/ValueRules.h"
+#include "tensor/TensorViews.h"
 
 #include <algorithm>
 
@@ -271,6 +272,13 @@ Result<TensorSlice> takeOut(TensorSlice slice, const Region& region, bool keepsS
         }
     }
     return takeOut(slice, keepsSliders);
+}
+
+Number channelOfElements(ElementType type, ComplexPart part, const std::byte* elements, size_t channel)
+{
+    const ElementType scalar = scalarOf(type);
+    return part == ComplexPart::Both ? loadNumber(scalar, elements + channel * elementBytes(scalar))
+                                     : loadPart(scalar, elements + channel * elementBytes(type), part);
 }
 
 } // namespace tb

@@ -60,4 +60,7 @@ Result<TensorSlice> takeOut(const TensorSlice& slice, bool keepsSliders = false)
 /// The same for a region of the slice's array. A region of a cubemap has whole cubes, or lies within one.
 Result<TensorSlice> takeOut(TensorSlice slice, const Region& region, bool keepsSliders = false);
 
+/// A channel of the texel whose elements begin at `elements`.
+Number channelOfElements(ElementType type, ComplexPart part, const std::byte* elements, size_t channel);
+
 } // namespace tb

@@ -109,7 +109,12 @@ Slicing fittedSlicing(SliceInfo slice, const Limits& limits, size_t mostBytes);
 bool stepSliders(const TensorInfo& info, Slicing& slicing);
 size_t sliceCount(const TensorInfo& info, const Slicing& slicing);
 
-/// Of the channels of a plain format other than unorm1010102. Normalized ones count as their codes.
+/// False for blocks, YUV and packed channels.
+inline bool hasElements(Format format)
+{
+    return format.isPlain() && format.encoding() != Encoding::Unorm1010102;
+}
+/// Of the channels of such a format. Normalized ones count as their codes.
 ElementType elementTypeOf(Format format);
 
 using ChannelNumbers = std::array<Number, 4>;

@@ -1,5 +1,7 @@
 #include "tensor/TensorStatistics.h"
 
+#include "tensor/TensorViews.h"
+
 #include <algorithm>
 
 namespace tb {

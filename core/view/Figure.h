@@ -20,6 +20,9 @@ struct FigurePane {
     std::optional<SliceInfo> slice; ///< Where the array shows one.
 };
 
+/// On the canvas, and so in a figure.
+inline constexpr size_t kMostPanes = 6;
+
 struct FigureStyle {
     int width = 1600;
     std::optional<int> height; ///< Without one, as much as the panes need.

@@ -1,7 +1,8 @@
 #include "view/FigurePainter.h"
 
 #include "base/Checked.h"
-#include "view/OverlayPainter.h"
+#include "view/AnnotationPainter.h"
+#include "view/OffscreenPainting.h"
 
 #include <QImage>
 #include <QPainter>

@@ -1,3 +1,4 @@
+#include "view/ColorScale.h"
 #include "view/Marks.h"
 #include "view/Tones.h"
 
@@ -8,35 +9,26 @@
 namespace tb {
 namespace {
 
-void addRamp(Format format, const texel::Tone& tone, const ScreenRect& bar, double numbersY, bool hasMiddle,
+void addRamp(Format format, const Layer& layer, const ScreenRect& bar, double numbersY, bool hasMiddle,
              Annotations& annotations)
 {
     using Label = Annotations::Label;
     constexpr int kSteps = 112;
     const double step = (bar.right - bar.left) / kSteps;
-    const auto asStored = [&](float value) { return format.row().srgb ? texel::linearToSrgb(value) : value; };
-    const double low = asStored(tone.scale > 0 ? tone.lowestUnclipped : tone.highestUnclipped);
-    const double high = asStored(tone.scale > 0 ? tone.highestUnclipped : tone.lowestUnclipped);
-    // The ends have a margin, which may reach below 0.
-    const auto valueAt = [&](double share) {
-        return tone.mapping == texel::Mapping::Logarithmic ? std::exp2(tone.black + share / tone.scale)
-                                                           : std::lerp(low, high, share);
-    };
-    for (int i = 0; i < kSteps; ++i) {
-        const auto stored = static_cast<float>(valueAt((i + 0.5) / kSteps));
-        const float level = tone.curve(tone.position(format.row().srgb ? texel::srgbToLinear(stored) : stored));
-        annotations.swatches.push_back({{bar.left + i * step, bar.top, bar.left + (i + 1) * step, bar.bottom},
-                                        texel::toPixel(tone.rampAt(level))});
-    }
+    const texel::Tone& tone = layer.tone;
+    const ColorScale scale(layer, format);
+    for (int i = 0; i < kSteps; ++i)
+        annotations.swatches.push_back(
+            {{bar.left + i * step, bar.top, bar.left + (i + 1) * step, bar.bottom}, scale.colorAt((i + 0.5) / kSteps)});
+    const double span = scale.valueAt(1) - scale.valueAt(0);
     for (const auto& [share, anchor] :
          {std::pair(0.0, Label::Left), std::pair(0.5, Label::Center), std::pair(1.0, Label::Right)}) {
-        const double value = valueAt(share) + tone.origin;
-        const std::string text = tone.origin != 0 || (std::abs(value) >= 1000 && std::abs(value) < 1e6)
-                                     ? fmt::format("{:.0f}", value)
-                                     : fmt::format("{:.3g}", tone.mapping == texel::Mapping::Linear &&
-                                                                     std::abs(value) < 1e-5 * std::abs(high - low)
-                                                                 ? 0
-                                                                 : value);
+        const double value = scale.valueAt(share);
+        const std::string text =
+            tone.origin != 0 || (std::abs(value) >= 1000 && std::abs(value) < 1e6)
+                ? fmt::format("{:.0f}", value)
+                : fmt::format("{:.3g}",
+                              tone.mapping == texel::Mapping::Linear && std::abs(value) < 1e-5 * span ? 0 : value);
         if (hasMiddle || anchor != Label::Center)
             annotations.labels.push_back({text, {bar.left + share * kSteps * step, numbersY}, anchor, Label::Number});
     }
@@ -76,7 +68,7 @@ void addLegend(Format format, Composition& composition)
         top += 16 * unit;
     }
     if (tone.hasRamp)
-        addRamp(format, tone,
+        addRamp(format, composition.layer(),
                 {left, top + (isSmall ? 0 : 4) * unit, corner.x - 8 * unit, top + (isSmall ? 5 : 16) * unit},
                 top + (isSmall ? 13 : 26) * unit, !isSmall, annotations);
 }

@@ -5,7 +5,7 @@
 #include "texel/view/Tone.h"
 #include "view/ViewSettings.h"
 
-// The values that the overlay marks.
+// The values that get a color of their own.
 
 namespace tb {
 

@@ -160,7 +160,7 @@ size_t shownImage(const Descriptor& descriptor, const ViewSettings& view)
 
 Region PickedTexel::region() const
 {
-    return {level, static_cast<size_t>(place.x), static_cast<size_t>(place.y), static_cast<size_t>(place.z), {}};
+    return regionOfTexel(level, place);
 }
 
 void chooseImageOf(const Descriptor& descriptor, const PickedTexel& texel, ViewSettings& view)

@@ -91,7 +91,7 @@ class Saving(CliTest):
         self.cli("edit", "a.exr", "--exr-layer", "Z", "--do", "fill 9", "-o", "a.exr", "--force")
         self.assertSame(oiio_pixels(self.folder / "a.exr"), np.c_[np.full((16, 3), 0.25), np.full(16, 9), before[:, 4:]])
         for step in ["resize 2", "flip y"]:
-            self.refused("edit", "a.exr", "--do", step, "-o", "b.exr", status=2, saying="--exr-layer main")
+            self.refused("edit", "a.exr", "--do", step, "-o", "b.exr", status=2, saying="--entry main")
         self.cli("edit", "a.exr", "--exr-layer", "main", "--do", "resize 2", "-o", "b.exr")
         self.assertIn("albedo", " ".join(self.cli("convert", "a.exr", "-o", "a.png")["notes"]))
 

@@ -7,6 +7,7 @@
 #include "io/OutputSet.h"
 #include "model/MemoryFlags.h"
 #include "recovery/Journal.h"
+#include "recovery/JournalWriter.h"
 #include "recovery/RecoveryFolder.h"
 #include "support/RandomEdits.h"
 #include "support/TemporaryFolder.h"

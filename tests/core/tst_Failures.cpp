@@ -15,6 +15,7 @@
 #include "measure/Verify.h"
 #include "model/DescriptorText.h"
 #include "recovery/Journal.h"
+#include "recovery/JournalWriter.h"
 #include "recovery/RecoveryFolder.h"
 #include "support/FailingDevice.h"
 #include "support/RandomEdits.h"
@@ -127,7 +128,7 @@ TEST_F(Failures, SavingLeavesNoFileAndLoadingNoArray)
     EXPECT_GT(survive([&] {
                   return loadArray(ImportRequest{{folder / "cube.ktx2"}}, *reference, progress)
                       .and_then([&](const LoadedArray& source) {
-                          return verifyAgainstSource(texture(), *device, source.texture, *reference, progress);
+                          return compareWithReplay(texture(), *device, source.texture, *reference, progress);
                       });
               }),
               1);

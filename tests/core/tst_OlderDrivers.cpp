@@ -8,6 +8,7 @@
 #include "model/Validation.h"
 #include "pixels/PixelWork.h"
 #include "recovery/Journal.h"
+#include "recovery/JournalWriter.h"
 #include "support/TemporaryFolder.h"
 #include "support/TestArrays.h"
 

@@ -63,8 +63,8 @@ void fuzzFrame(std::string text)
 /// The input is taken as a typed layout, a kernel's name, a buffer's values and a view in turn.
 void fuzzBuffer(std::string_view input)
 {
-    if (const Result<BufferLayout> layout = parseLayout(input, kMiB);
-        layout && parseLayout(layoutText(*layout), kMiB) != layout.value())
+    if (const Result<BufferLayout> layout = parseBufferLayout(input, kMiB);
+        layout && parseBufferLayout(layoutText(*layout), kMiB) != layout.value())
         std::abort();
     parametersOf(input, input.size() % 5);
     shortKernelName(input);

@@ -175,7 +175,7 @@ private Q_SLOTS:
         const auto& plot = bench.find<ui::Plot>("benchmarkPlot");
         const Chart chart = plot.chart();
         QCOMPARE(chart.points.size(), 8U * (bench.session().device()->info.emulated ? 6 : 14));
-        TB_VERIFY_CONTAINS(plot.textAt({chart.points[7].at.x, chart.points[7].at.y}), "pageable to array, 64 MiB");
+        TB_VERIFY_CONTAINS(QString::fromStdString(chart.points[7].text), "pageable to array, 64 MiB");
         TB_VERIFY_CONTAINS(bench.text("benchmarkConclusion"), "For the timed array (2d 2048x2048 u8x4, 16 MiB)");
         bench.screenshot("benchmark");
 

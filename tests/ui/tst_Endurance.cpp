@@ -148,7 +148,8 @@ private Q_SLOTS:
         bench.window().resize(1920, 1080);
         ShowingProgram program(bench);
         program.run("x = there(np.random.rand(2160, 3840, 4).astype('f4')); tb.show(x, 'x', wait=True)");
-        const std::vector<Figures>& steps = bench.session().engine().live().timeline().capture().resources[0].figures;
+        const std::vector<StepStatistics>& steps =
+            bench.session().engine().live().timeline().capture().resources[0].figures;
         const ui::OpenArray& array = bench.array();
         const ui::Canvas& canvas = bench.canvas();
         std::array<double, 31> times{};

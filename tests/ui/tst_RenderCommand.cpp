@@ -11,7 +11,6 @@
 #include "support/TestArrays.h"
 #include "ui/command/RenderArguments.h"
 #include "view/Drawing.h"
-#include "view/OverlayPainter.h"
 
 #include <QAction>
 #include <QColorSpace>
@@ -194,3 +193,4 @@ private Q_SLOTS:
 
 TB_SUITE(RenderCommandTest)
 #include "tst_RenderCommand.moc"
+#include "view/OffscreenPainting.h"

@@ -5,6 +5,7 @@
 #include "engine/jobs/BatchJobs.h"
 #include "io/FileNames.h"
 #include "ui/common/FileChooser.h"
+#include "ui/common/PathField.h"
 #include "ui/widgets/QtText.h"
 
 #include <QBoxLayout>
@@ -29,9 +30,9 @@ BatchDialog::BatchDialog(QWidget* parent, Session& session, const OpenArray& arr
     m_inputFolder->setMinimumWidth(40 * letter);
     m_filter->setPlaceholderText(tr("All images; or a pattern such as *_ao.png"));
     m_name->setToolTip(tr("For brick_ao.png, {name} is brick_ao and {base} is brick."));
-    form()->addRow(tr("&Input folder"), folderRow(m_inputFolder));
+    form()->addRow(tr("&Input folder"), withBrowseButton(m_inputFolder, true));
     form()->addRow(tr("Only these &files"), m_filter);
-    form()->addRow(tr("&Output folder"), folderRow(m_outputFolder));
+    form()->addRow(tr("&Output folder"), withBrowseButton(m_outputFolder, true));
     form()->addRow(tr("Output &name"), m_name);
     form()->addRow(tr("&Kind of file"), m_kind);
     auto* steps = new QVBoxLayout;
@@ -99,17 +100,6 @@ QWidget* BatchDialog::stepList() const
     if (m_recipe.pattern.steps.empty())
         list->addItem(tr("The history has no steps, so it is only converted."));
     return list;
-}
-
-QWidget* BatchDialog::folderRow(QLineEdit* field)
-{
-    QToolButton* button = iconButton("browse", "folder", tr("Choose: %1").arg(field->accessibleName()));
-    connect(button, &QToolButton::clicked, this, [this, field] {
-        chooseFolder(this, field->accessibleName(), [field](const Path& path) { field->setText(fromPath(path)); });
-    });
-    QWidget* both = row({field, button});
-    both->setFocusProxy(field);
-    return both;
 }
 
 Result<Conversion> BatchDialog::pattern() const

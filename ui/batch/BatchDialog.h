@@ -38,7 +38,7 @@ private:
 
     void suggestFiles(const OpenArray& array);
     QWidget* stepList() const;
-    QWidget* folderRow(QLineEdit* field);
+
     Result<Conversion> pattern() const;
     void refresh() override;
     void showPlanned(const Result<BatchPlan>& plan);

@@ -1,7 +1,7 @@
 #include "ui/bench/Plot.h"
 
 #include "ui/widgets/QtText.h"
-#include "view/OverlayPainter.h"
+#include "view/AnnotationPainter.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -43,13 +43,6 @@ Chart Plot::chart() const
     settings.letterWidth = fontMetrics().horizontalAdvance("pinned to array") / 15.0;
     settings.ink = palette().color(QPalette::Text).rgba();
     return m_run != nullptr ? composeChart(*m_run, *m_overlay, settings) : Chart();
-}
-
-QString Plot::textAt(QPointF position) const
-{
-    const Chart shown = chart();
-    const Chart::Point* point = chartPointNear(shown, position);
-    return point != nullptr ? toQt(point->text) : QString();
 }
 
 void Plot::paintEvent(QPaintEvent* /*event*/)

@@ -16,7 +16,6 @@ public:
     /// The size, the font and the ink of the settings are the widget's own. Borrows the runs.
     void plot(const CopyRun& run, const CopyRun& overlay, const ChartSettings& settings);
     Chart chart() const;
-    QString textAt(QPointF position) const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

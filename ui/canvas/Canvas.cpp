@@ -2,7 +2,7 @@
 
 #include "ui/canvas/DropTarget.h"
 #include "ui/canvas/Gestures.h"
-#include "ui/canvas/Overlay.h"
+#include "ui/canvas/Markers.h"
 #include "ui/canvas/PaneDropTarget.h"
 #include "ui/canvas/TexelPrompt.h"
 #include "ui/widgets/Controls.h"
@@ -29,7 +29,7 @@ Canvas::Canvas(Session& session, size_t index, QWidget* parent)
 
     connect(&session, &Session::stateChanged, this, &Canvas::showCursor);
     // Painting copies the whole frame, so other changes of the state do not cause it.
-    connect(&session, &Session::overlayChanged, this, qOverload<>(&QWidget::update));
+    connect(&session, &Session::markersChanged, this, qOverload<>(&QWidget::update));
     connect(&m_frame, &FrameSlot::arrived, this, [this] {
         update();
         Q_EMIT hoverChanged();
@@ -63,7 +63,7 @@ void Canvas::startAfresh()
 void Canvas::requestFrames()
 {
     m_askedRatio = devicePixelRatioF();
-    if (m_pane && !m_pane->awaitsRange())
+    if (m_pane && !m_pane->holdsFrameBack())
         m_frame.request(contentsOf(m_session, *m_pane), size(), m_askedRatio);
 }
 

@@ -11,8 +11,8 @@ constexpr int kPaneGap = 2;
 
 std::vector<Canvas*> makeCanvases(Session& session, QWidget* parent)
 {
-    std::vector<Canvas*> canvases(PaneLayout::kMostPanes);
-    for (size_t index = 0; index < PaneLayout::kMostPanes; ++index)
+    std::vector<Canvas*> canvases(kMostPanes);
+    for (size_t index = 0; index < kMostPanes; ++index)
         canvases[index] = new Canvas(session, index, parent);
     return canvases;
 }

@@ -6,7 +6,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/widgets/LocalPaths.h"
 #include "ui/widgets/QtText.h"
-#include "view/OverlayPainter.h"
+#include "view/AnnotationPainter.h"
 
 #include <QDropEvent>
 #include <QPainter>
@@ -50,14 +50,13 @@ bool DropTarget::begin(const std::vector<Path>& paths)
     if (paths.empty() || array == nullptr || array->descriptor().depth == 0)
         return false;
     m_holdsCubes = false;
-    const int serial = ++m_serial;
+    m_classification.cancel();
     if (isCube(array->descriptor().shape())) {
-        m_session.engine().run({.device = array->state().device}, InputLooksLikeCubes{paths}, {}, this,
-                               [this, serial](const Result<bool>& areCubes) {
-                                   if (serial == m_serial)
-                                       m_holdsCubes = areCubes.value_or(false);
-                                   m_canvas.update();
-                               });
+        m_classification.run({.device = array->state().device}, InputLooksLikeCubes{paths},
+                             [this](const Result<bool>& areCubes) {
+                                 m_holdsCubes = areCubes.value_or(false);
+                                 m_canvas.update();
+                             });
     }
     return true;
 }

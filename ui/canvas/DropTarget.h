@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/LatestJob.h"
 #include "ui/state/Session.h"
 
 class QPainter;
@@ -36,7 +37,7 @@ private:
     Canvas& m_canvas;
     std::optional<QPointF> m_pointer;
     bool m_holdsCubes = false;
-    int m_serial = 0;
+    LatestJob m_classification{m_session.engine()};
 };
 
 } // namespace tb::ui

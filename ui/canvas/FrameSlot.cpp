@@ -6,7 +6,7 @@
 #include "base/Parallel.h"
 #include "engine/jobs/ViewJobs.h"
 #include "ui/state/Frames.h"
-#include "view/OverlayPainter.h"
+#include "view/AnnotationPainter.h"
 #include <QPainter>
 #include <QtMath>
 

@@ -1,7 +1,7 @@
 #include "ui/canvas/PaneDropTarget.h"
 
 #include "ui/canvas/Canvas.h"
-#include "view/OverlayPainter.h"
+#include "view/AnnotationPainter.h"
 
 #include <QDropEvent>
 #include <QPainter>
@@ -18,9 +18,9 @@ std::vector<PaneDropTarget::Area> PaneDropTarget::areasFor(const std::vector<Ope
 {
     QRect rest = m_canvas.rect();
     if (arrays.size() > 1)
-        return {{Zone::LayOut, rest, tr("Lay out in %1 panes").arg(std::min(arrays.size(), PaneLayout::kMostPanes))}};
+        return {{Zone::LayOut, rest, tr("Lay out in %1 panes").arg(std::min(arrays.size(), kMostPanes))}};
     std::vector<Area> areas;
-    if (m_session.panes().all().size() < PaneLayout::kMostPanes) {
+    if (m_session.panes().all().size() < kMostPanes) {
         rest.setWidth(rest.width() * 7 / 10);
         areas.push_back({Zone::Add, QRect(rest.topRight(), m_canvas.rect().bottomRight()), tr("New pane")});
     }

@@ -51,7 +51,7 @@ void readShownValues(Session& session, const Canvas& canvas, const PickedTexel& 
 PaneValues::PaneValues(Session& session, CanvasGrid& canvases, QWidget* parent)
     : QWidget(parent), m_session(session), m_canvases(canvases)
 {
-    for (size_t index = 0; index < PaneLayout::kMostPanes; ++index) {
+    for (size_t index = 0; index < kMostPanes; ++index) {
         QLabel* label =
             m_labels.emplace_back(new ElidedLabel(qPrintable(QStringLiteral("paneValue%1").arg(index + 1))));
         label->setParent(this);

@@ -152,7 +152,7 @@ void ReadoutBar::setPlacePart(size_t part, const QString& text)
 void ReadoutBar::showErrorAndOverlay(const Canvas& canvas, const PickedTexel& at)
 {
     const Pane& pane = *canvas.pane();
-    m_hasPlacePart = {true, pane.shows() == PaneShows::Errors && !pane.awaitsRange(),
+    m_hasPlacePart = {true, pane.shows() == PaneShows::Errors && !pane.holdsFrameBack(),
                       pane.overlay() && pane.overlaySource()->id()};
     if (m_hasPlacePart[1]) {
         readShownValues(m_session, canvas, at, m_place, [this, error = pane.errorView()](const QStringList& values) {

@@ -2,8 +2,8 @@
 
 #include "capture/Capture.h"
 #include "import/InputSet.h"
-#include "ui/capture/PathField.h"
 #include "ui/common/FileChooser.h"
+#include "ui/common/PathField.h"
 #include "ui/widgets/QtText.h"
 
 #include <QProcess>
@@ -47,9 +47,11 @@ CaptureDialog::CaptureDialog(QWidget* parent, std::function<void(const CaptureRe
     m_arguments->setText(parent->property(kArgumentsKey).toString());
     for (QCheckBox* box : {m_afterUploads, m_afterKernels, m_atEnd})
         box->setChecked(true);
-    // The range is kept from time to time, and the usual one would cut a search short unnoticed.
-    if (m_launches->text() == "0:1000")
-        m_launches->clear();
+    // The stored range may be that of an ordinary capture, which would cut a search short unnoticed.
+    connect(m_untilNan, &QCheckBox::toggled, this, [this](bool searches) {
+        if (searches && !m_launches->isModified())
+            m_launches->clear();
+    });
     watch({m_afterKernels, m_untilNan});
     refresh();
 }

@@ -119,9 +119,9 @@ void CapturePanel::adopt(const OpenedCapture& opened)
     const Capture& capture = *opened.capture;
     rememberFolderOf(capture.folder);
     m_session.setTool(Tool::Pan);
-    m_source->setItemText(0, fromPath((capture.folder / "").parent_path().filename()));
+    m_source->setItemText(0, fromPath(capture.folder.filename()));
     // A fault opens at its launch. The reasons for other failures are too long to tell at once.
-    const auto fault = std::ranges::find_if(capture.events, &CaptureEvent::isFault);
+    const std::optional<size_t> fault = capture.firstFault();
     const size_t told = opened.hasFailures ? 1 : std::min<size_t>(opened.summary.size(), capture.isShown ? 3 : 2);
     const QString text = toQt(notesText({opened.summary.begin(), opened.summary.begin() + static_cast<int>(told)}));
     {
@@ -133,10 +133,10 @@ void CapturePanel::adopt(const OpenedCapture& opened)
         m_filter->setKernels(opened.kernels);
     }
     turnTo(m_folderStepper);
-    tellOnArrival(fault != capture.events.end() ? Message{Severity::Warning, text + toQt(" " + fault->title + ".")}
-                  : opened.hasFailures          ? Message{Severity::Warning, text + tr(" Some of its calls failed."),
+    tellOnArrival(fault.has_value() ? Message{Severity::Warning, text + toQt(" " + capture.events[*fault].title + ".")}
+                  : opened.hasFailures ? Message{Severity::Warning, text + tr(" Some of its calls failed."),
                                                  tr("Show Why"), [this] { goToNextFailure(); }}
-                                                : Message{Severity::Note, text});
+                                       : Message{Severity::Note, text});
     Q_EMIT this->opened();
     m_events->scrollTo(m_events->currentIndex());
 }

@@ -43,7 +43,7 @@ void CaptureStepper::updateCapture(OpenedCapture opened)
     m_arrays.setCapture(capture());
     // The other run's buffers have their layouts from before.
     m_otherRun.reset();
-    goTo(eventIndex(), std::min(m_resource, std::max<size_t>(capture().resources.size(), 1) - 1));
+    goTo(eventIndex(), m_resource < capture().resources.size() ? m_resource : 0);
 }
 
 void CaptureStepper::setCapture(OpenedCapture opened)
@@ -58,8 +58,8 @@ void CaptureStepper::setCapture(OpenedCapture opened)
     const std::vector<CaptureEvent>& events = capture().events;
     if (capture().madeNan)
         return goToFirstNan();
-    if (const auto fault = std::ranges::find_if(events, &CaptureEvent::isFault); fault != events.end())
-        return goTo(fault - events.begin());
+    if (const std::optional<size_t> fault = capture().firstFault())
+        return goTo(*fault);
     size_t start = 0;
     for (size_t index = 0; index < events.size(); ++index)
         start = events[index].snapshots.empty() ? start : index;
@@ -184,7 +184,7 @@ QString CaptureStepper::whyNotShown() const
     if (snapshot == nullptr && capture().isUntilNan)
         return tr("%1 has no snapshot here: only the launch that makes a NaN has any.").arg(name);
     if (snapshot == nullptr)
-        return tr("%1 has no snapshot up to this event: nothing has been seen to write it.").arg(name);
+        return tr("%1 has no snapshot up to this event.").arg(name);
     if (!snapshot->hasContents())
         return tr("The snapshot of %1 was skipped, because %2.").arg(name, toQt(snapshot->skipped));
     return CaptureArrays::canOpen(snapshot) ? QString()
@@ -245,13 +245,13 @@ void CaptureStepper::beginRound()
     const bool areDue =
         !isFollowing || !m_sinceOthers.isValid() || m_sinceOthers.hasExpired(kMillisecondsBetweenOthers);
     const size_t event = indexToShow();
-    const bool isComplete = m_arrays.plan(
-        {.event = event,
-         .chosen = m_resource,
-         .isAsked = m_choosesArray,
-         .before = comparedAt(event, m_resource),
-         .otherRun = m_otherRun ? fromPath((m_otherRun->second->folder / "").parent_path().filename()) : QString(),
-         .updatesAll = areDue});
+    const bool isComplete =
+        m_arrays.plan({.event = event,
+                       .chosen = m_resource,
+                       .isAsked = m_choosesArray,
+                       .before = comparedAt(event, m_resource),
+                       .otherRun = m_otherRun ? fromPath(m_otherRun->second->folder.filename()) : QString(),
+                       .updatesAll = areDue});
     if (areDue) {
         m_sinceOthers.start();
         m_othersTimer.stop();

@@ -15,7 +15,7 @@ public:
     /// With `live`, it steps through that run's timeline, and follows its end unless that is paused.
     CaptureStepper(Session& session, LiveRun* live);
 
-    /// Starts where the arrays have their last contents.
+    /// Starts at the launch that made a NaN or faulted, or else where the arrays have their last contents.
     void setCapture(OpenedCapture opened);
     /// For the same capture, read again with other layouts. The place stays.
     void updateCapture(OpenedCapture opened);

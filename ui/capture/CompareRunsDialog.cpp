@@ -2,15 +2,14 @@
 
 #include "base/NumberText.h"
 #include "capture/Capture.h"
-#include "ui/capture/PathField.h"
+#include "ui/common/PathField.h"
 #include "ui/widgets/QtText.h"
 
 namespace tb::ui {
 
 CompareRunsDialog::CompareRunsDialog(QWidget* parent, const Path& first,
                                      std::function<void(const Path&, double)> chosen)
-    : FormDialog(parent, tr("Compare Runs"), tr("Compare")), m_parent((first / "").parent_path().parent_path()),
-      m_chosen(std::move(chosen))
+    : FormDialog(parent, tr("Compare Runs"), tr("Compare")), m_parent(first.parent_path()), m_chosen(std::move(chosen))
 {
     m_folder->setPlaceholderText(tr("The folder of another capture"));
     m_folder->setMinimumWidth(24 * fontMetrics().horizontalAdvance('m'));

@@ -11,13 +11,13 @@ namespace {
 
 struct PlottedCurve {
     const char* name;
-    double Figures::* value;
+    double StepStatistics::* value;
     Severity color;
 };
 
-constexpr std::array kPlottedCurves{PlottedCurve{QT_TR_NOOP("min"), &Figures::lowest, Severity::Note},
-                                    PlottedCurve{QT_TR_NOOP("max"), &Figures::highest, Severity::Warning},
-                                    PlottedCurve{QT_TR_NOOP("mean"), &Figures::mean, Severity::Success}};
+constexpr std::array kPlottedCurves{PlottedCurve{QT_TR_NOOP("min"), &StepStatistics::lowest, Severity::Note},
+                                    PlottedCurve{QT_TR_NOOP("max"), &StepStatistics::highest, Severity::Warning},
+                                    PlottedCurve{QT_TR_NOOP("mean"), &StepStatistics::mean, Severity::Success}};
 
 QString plotNumber(double value)
 {
@@ -31,7 +31,7 @@ FiguresPlot::FiguresPlot()
     setToolTip(tr("Click to go to the nearest step that is kept"));
 }
 
-void FiguresPlot::setFigures(const std::vector<Figures>& figures, const std::optional<Figures>& chosen)
+void FiguresPlot::setFigures(const std::vector<StepStatistics>& figures, const std::optional<StepStatistics>& chosen)
 {
     constexpr double kColumns = 1024;
     m_chosen = chosen;
@@ -40,11 +40,11 @@ void FiguresPlot::setFigures(const std::vector<Figures>& figures, const std::opt
     m_mostNans = 0;
     if (figures.empty())
         return update();
-    const auto [first, last] = std::ranges::minmax(figures, {}, &Figures::step);
+    const auto [first, last] = std::ranges::minmax(figures, {}, &StepStatistics::step);
     std::tie(m_firstStep, m_lastStep) = std::tie(first.step, last.step);
     const double steps = std::max(static_cast<double>(m_lastStep) - static_cast<double>(m_firstStep), 1.0);
-    std::vector<std::pair<Figures, double>> columns(static_cast<size_t>(kColumns) + 1, {{}, -1});
-    for (const Figures& each : figures) {
+    std::vector<std::pair<StepStatistics, double>> columns(static_cast<size_t>(kColumns) + 1, {{}, -1});
+    for (const StepStatistics& each : figures) {
         auto& [merged, means] = columns[static_cast<size_t>(
             (static_cast<double>(each.step) - static_cast<double>(m_firstStep)) / steps * kColumns)];
         means = std::max(means, 0.0) + (std::isnan(each.mean) ? 0 : 1);
@@ -91,7 +91,7 @@ void FiguresPlot::paintLegend(QPainter& painter) const
         painter.drawText(left, fontMetrics().ascent() + 2, text);
         left += fontMetrics().horizontalAdvance(text + "  ");
     };
-    const Figures figures = m_chosen.value_or(Figures());
+    const StepStatistics figures = m_chosen.value_or(StepStatistics());
     for (const PlottedCurve& curve : kPlottedCurves)
         write(tr(curve.name) + ' ' + plotNumber(figures.*curve.value), severityColor(curve.color));
     write(tr("NaN %1").arg(m_chosen ? QString::number(figures.nans) : plotNumber(NAN)), severityColor(Severity::Error));
@@ -127,7 +127,7 @@ void FiguresPlot::paintCurves(QPainter& painter) const
     // They overlap or stand well apart, since a chance gap of one pixel would look like a step without NaNs.
     const double spacing = area.width() / static_cast<double>(std::max<size_t>(m_points.size(), 1));
     const double half = spacing > 9 ? 3 : std::max(spacing / 2 + 0.5, 1.0);
-    for (const Figures& point : m_points) {
+    for (const StepStatistics& point : m_points) {
         const double share = 0.1 + 0.4 * static_cast<double>(point.nans) / static_cast<double>(m_mostNans + 1);
         if (point.nans > 0)
             bars.addRect({at(point.step, share) - QPointF(half, 0), at(point.step, 0) + QPointF(half, 0)});
@@ -146,7 +146,7 @@ void FiguresPlot::paintCurves(QPainter& painter) const
         QList<QPointF> points;
         QList<QLineF> lines;
         bool isJoined = false;
-        for (const Figures& point : m_points) {
+        for (const StepStatistics& point : m_points) {
             const bool followsOn = std::exchange(isJoined, !std::isnan(point.*curve.value));
             if (isJoined)
                 points << at(point.step, yOf(point.*curve.value));

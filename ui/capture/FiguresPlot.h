@@ -14,7 +14,7 @@ public:
     FiguresPlot();
 
     /// `chosen` is the version on show, whose figures stand above the plot.
-    void setFigures(const std::vector<Figures>& figures, const std::optional<Figures>& chosen);
+    void setFigures(const std::vector<StepStatistics>& figures, const std::optional<StepStatistics>& chosen);
     QSize minimumSizeHint() const override { return {200, 80}; }
 
 Q_SIGNALS:
@@ -35,8 +35,8 @@ private:
     void paintCurves(QPainter& painter) const;
 
     /// Neighbouring steps are merged, so that a long run paints as quickly as a short one and loses no peak.
-    std::vector<Figures> m_points;
-    std::optional<Figures> m_chosen;
+    std::vector<StepStatistics> m_points;
+    std::optional<StepStatistics> m_chosen;
     std::int64_t m_firstStep = 0;
     std::int64_t m_lastStep = 0;
     double m_lowest = 0;

@@ -38,7 +38,7 @@ HistoryOfPin::HistoryOfPin(Session& session, CaptureStepper& stepper) : m_sessio
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(2, QHeaderView::Stretch);
     hide();
-    connect(&session, &Session::overlayChanged, this, &HistoryOfPin::followPin);
+    connect(&session, &Session::markersChanged, this, &HistoryOfPin::followPin);
     connect(&session, &Session::shownChanged, this, &HistoryOfPin::followPin);
     connect(&stepper, &CaptureStepper::arrived, this, &HistoryOfPin::followPin);
     connect(&stepper, &CaptureStepper::moved, this, &HistoryOfPin::markPresent);
@@ -79,14 +79,13 @@ void HistoryOfPin::followPin()
     if (request ? m_listed && parts(*request) == parts(*m_listed) : !m_listed)
         return;
     m_listed = request;
-    m_session.engine().cancel(m_job);
-    m_receiver = std::make_unique<QObject>();
+    m_job.cancel();
     list({});
     setVisible(request.has_value());
     if (!request)
         return;
     setHeaderLabels({tr("#"), toQt(indexText(request->index)), tr("Event")});
-    m_job = m_session.engine().run({}, *request, "", m_receiver.get(), [this](const Result<ElementHistory>& history) {
+    m_job.run({}, *request, [this](const Result<ElementHistory>& history) {
         history ? list(*history) : m_session.tell(history.error());
     });
 }

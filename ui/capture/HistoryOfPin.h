@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/capture/CaptureStepper.h"
+#include "ui/state/LatestJob.h"
 
 #include <QTreeWidget>
 
@@ -25,8 +26,7 @@ private:
     CaptureStepper& m_stepper;
     std::optional<FindElementHistory> m_listed;
     std::vector<size_t> m_events; ///< Their indices, one for each row.
-    JobId m_job = JobId::None;
-    std::unique_ptr<QObject> m_receiver; ///< Replaced with the pin, so that a late history is dropped.
+    LatestJob m_job{m_session.engine()};
     bool m_isMarking = false;
 };
 

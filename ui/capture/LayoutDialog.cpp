@@ -45,7 +45,7 @@ LayoutDialog::LayoutDialog(QWidget* parent, Session& session, const CapturedReso
 
 Result<BufferLayout> LayoutDialog::typedLayout() const
 {
-    return parseLayout(m_text->text().toStdString(), m_buffer.bytes);
+    return parseBufferLayout(m_text->text().toStdString(), m_buffer.bytes);
 }
 
 void LayoutDialog::refresh()
@@ -55,8 +55,7 @@ void LayoutDialog::refresh()
     m_updating = true;
     m_guesses->setCurrentItem(m_guesses->topLevelItem(static_cast<int>(guess - m_buffer.guesses.begin())));
     m_updating = false;
-    m_session.engine().cancel(m_previewJob);
-    m_previewReceiver = std::make_unique<QObject>();
+    m_previewJob.cancel();
     if (!layout) {
         m_preview->clear();
         return showProblem(toQt(layout.error().cause));
@@ -67,15 +66,14 @@ void LayoutDialog::refresh()
     if (!m_bytes)
         return m_preview->setText(tr("There is no snapshot to show."));
     const double ratio = devicePixelRatioF();
-    m_previewJob =
-        m_session.engine().run({}, PreviewLayout{*m_bytes, *layout, static_cast<int>(kLayoutPreviewSide * ratio)}, "",
-                               m_previewReceiver.get(), [this, ratio](const Result<QImage>& image) {
-                                   if (!image)
-                                       return m_preview->setText(toQt(image.error().cause));
-                                   QPixmap picture = QPixmap::fromImage(*image);
-                                   picture.setDevicePixelRatio(ratio);
-                                   m_preview->setPixmap(picture);
-                               });
+    m_previewJob.run({}, PreviewLayout{*m_bytes, *layout, static_cast<int>(kLayoutPreviewSide * ratio)},
+                     [this, ratio](const Result<QImage>& image) {
+                         if (!image)
+                             return m_preview->setText(toQt(image.error().cause));
+                         QPixmap picture = QPixmap::fromImage(*image);
+                         picture.setDevicePixelRatio(ratio);
+                         m_preview->setPixmap(picture);
+                     });
 }
 
 void LayoutDialog::accept()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/jobs/CaptureJobs.h"
+#include "ui/state/LatestJob.h"
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
 
@@ -31,8 +32,7 @@ private:
     CapturedBuffer m_buffer;
     std::optional<BufferBytes> m_bytes;
     Chosen m_chosen;
-    JobId m_previewJob = JobId::None;
-    std::unique_ptr<QObject> m_previewReceiver; ///< Replaced with the layout, so that late pictures are dropped.
+    LatestJob m_previewJob{m_session.engine()};
 
     QTreeWidget* m_guesses = named(new QTreeWidget, "layoutGuesses", tr("Guesses"));
     QLineEdit* m_text = named(new QLineEdit, "layout");

@@ -74,13 +74,13 @@ void SnapshotArray::setNamesStep(bool namesStep)
         return;
     const std::string name = namesStep ? nameWithStep() : m_name.toStdString();
     if ((std::exchange(m_namesStep, namesStep) || namesStep) && name != m_array->state().name)
-        m_session.engine().setName(m_array->id(), name);
+        m_session.engine().suggestName(m_array->id(), name);
 }
 
 void SnapshotArray::leaveToUser()
 {
     if (shown() && m_array->state().name == m_name.toStdString())
-        m_session.engine().setName(m_array->id(), nameWithStep());
+        m_session.engine().suggestName(m_array->id(), nameWithStep());
     if (shown())
         m_leftView = m_session.arrays().paneOf(m_array)->valueView();
     m_array = nullptr;
@@ -105,7 +105,7 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
     const bool isSame = isAt(snapshot);
     const bool isSameName = std::exchange(m_name, name) == name;
     if (m_array && !isSameName)
-        m_session.engine().setName(m_array->id(), name.toStdString());
+        m_session.engine().suggestName(m_array->id(), name.toStdString());
     // One that did not open is tried again only at another step.
     if (isSame && (m_array || (isSameName && !m_wasOpened)))
         return false;

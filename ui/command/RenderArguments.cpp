@@ -5,6 +5,7 @@
 #include "model/DescriptorText.h"
 #include "sampler/FetchText.h"
 #include "sampler/SamplerRules.h"
+#include "ui/command/OptionWords.h"
 #include "view/Marks.h"
 #include "view/Tones.h"
 
@@ -20,21 +21,8 @@ constexpr SettingLimits kAnyFinite{std::numeric_limits<double>::lowest(), std::n
 constexpr SettingLimits kLodLimits{-1e6, 1e6};
 
 /// The words so far, and the first setting that has none.
-class RenderWords {
+class RenderWords : public OptionWords {
 public:
-    void add(const char* option) { m_words.emplace_back(option); }
-
-    void add(const char* option, std::string_view value)
-    {
-        // On its own, a value that starts with a minus might be taken for an option.
-        if (value.starts_with('-')) {
-            m_words.push_back(fmt::format("{}={}", option, value));
-        } else {
-            m_words.emplace_back(option);
-            m_words.emplace_back(value);
-        }
-    }
-
     /// With the fewest digits that read back as the same numbers.
     template <class Number>
     void addNumbers(const char* option, std::string_view setting, SettingLimits limits,
@@ -59,11 +47,10 @@ public:
     {
         if (!m_refused.empty())
             return fail(ErrorKind::BadArgument, "The command line has no form for {}.", m_refused);
-        return m_words;
+        return words;
     }
 
 private:
-    std::vector<std::string> m_words;
     std::string m_refused;
 };
 
@@ -104,10 +91,8 @@ void addPlaceWords(const Descriptor& descriptor, const ViewSettings& view, Rende
         words.addNumbers("--density", "a density", kDensityLimits, {view.density});
     if (mode.hasLamp && view.lamp != ViewSettings().lamp)
         words.addNumbers("--lamp", "a lamp", kLampLimits, {view.lamp[0], view.lamp[1]});
-    if (view.hasSquareTexels)
-        words.add("--square-texels");
-    if (!view.smooth)
-        words.add("--no-smooth");
+    words.addSwitch("--square-texels", view.hasSquareTexels);
+    words.addSwitch("--no-smooth", !view.smooth);
 }
 
 void addToneWords(Format format, const Tags& tags, const ViewSettings& view, RenderWords& words)
@@ -149,10 +134,8 @@ void addToneWords(Format format, const Tags& tags, const ViewSettings& view, Ren
     }
     if (!marks.empty())
         words.add("--mark", join(marks, ","));
-    if (view.showsLargest)
-        words.add("--largest");
-    if (!view.checkerboard)
-        words.add("--no-checkerboard");
+    words.addSwitch("--largest", view.showsLargest);
+    words.addSwitch("--no-checkerboard", !view.checkerboard);
 }
 
 void addMipWords(const Descriptor& descriptor, const Sampler& sampler, RenderWords& words)
@@ -168,8 +151,7 @@ void addMipWords(const Descriptor& descriptor, const Sampler& sampler, RenderWor
     }
     if (sampler.maxAnisotropy != usual.maxAnisotropy)
         words.add("--anisotropy", std::to_string(sampler.maxAnisotropy));
-    if (!sampler.trilinearOptimization)
-        words.add("--no-trilinear-optimization");
+    words.addSwitch("--no-trilinear-optimization", !sampler.trilinearOptimization);
 }
 
 void addSamplerWords(const Descriptor& descriptor, const Sampler& sampler, RenderWords& words)
@@ -189,8 +171,7 @@ void addSamplerWords(const Descriptor& descriptor, const Sampler& sampler, Rende
     for (const auto& [option, isSet] :
          {std::pair("--normalized-coords", sampler.normalizedCoordinates), std::pair("--seamless", sampler.seamless),
           std::pair("--decode-srgb", sampler.srgb)}) {
-        if (isSet)
-            words.add(option);
+        words.addSwitch(option, isSet);
     }
     if (!sampler.srgb && defaultSampler(descriptor).srgb)
         words.refuse("a sampler that does not decode an sRGB format");
@@ -234,7 +215,7 @@ Result<std::vector<std::string>> renderArguments(const Descriptor& descriptor, c
     addToneWords(descriptor.format, tags, view, words);
     if (view.throughSampler && !isVolumeRendering(view.mode)) {
         TB_TRY(attempting("make the texture", checkSampling(descriptor, view.sampling)));
-        words.add("--through-sampler");
+        words.addSwitch("--through-sampler", true);
         if (view.sampling.method.call != FetchCall::Surface)
             addSamplerWords(descriptor, view.sampling.sampler, words);
         addCallWords(descriptor.shape(), view.sampling.method, view.point, words);

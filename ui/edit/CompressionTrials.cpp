@@ -17,11 +17,6 @@ CompressionTrials::CompressionTrials(const Pane& pane, Extent box)
     });
 }
 
-CompressionTrials::~CompressionTrials()
-{
-    m_engine.cancel(m_pending);
-}
-
 void CompressionTrials::ask(const std::vector<Format>& formats, bool normalize)
 {
     if (formats == m_formats && normalize == m_normalize)
@@ -34,23 +29,19 @@ void CompressionTrials::ask(const std::vector<Format>& formats, bool normalize)
 template <class Request, class Reply>
 void CompressionTrials::start(Request request, std::optional<Result<Reply>>& answer)
 {
-    m_pending = m_engine.run(m_array->target(), std::move(request), {}, this,
-                             [this, &answer, serial = m_serial](const Result<Reply>& reply) {
-                                 if (serial != m_serial)
-                                     return;
-                                 // The array has got a command, such as a reload of its file.
-                                 if (!reply && reply.error().kind == ErrorKind::Cancelled)
-                                     return m_retry.start();
-                                 answer = reply;
-                                 restart();
-                                 Q_EMIT progressed();
-                             });
+    m_job.run(m_array->target(), std::move(request), [this, &answer](const Result<Reply>& reply) {
+        // The array has got a command, such as a reload of its file.
+        if (!reply && reply.error().kind == ErrorKind::Cancelled)
+            return m_retry.start();
+        answer = reply;
+        restart();
+        Q_EMIT progressed();
+    });
 }
 
 void CompressionTrials::restart()
 {
-    ++m_serial;
-    m_engine.cancel(std::exchange(m_pending, JobId::None));
+    m_job.cancel();
     if (!m_array)
         return;
     for (const Format format : m_formats) {

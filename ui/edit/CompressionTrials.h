@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/jobs/CompressionJobs.h"
+#include "ui/state/LatestJob.h"
 #include "ui/state/Pane.h"
 
 #include <map>
@@ -20,7 +21,6 @@ public:
 
     /// The errors are mapped for the image that the pane shows now, in at most `box` texels.
     CompressionTrials(const Pane& pane, Extent box);
-    ~CompressionTrials() override;
 
     /// Asks for the errors of the first format, and the quality of each. Another question cancels the last.
     void ask(const std::vector<Format>& formats, bool normalize);
@@ -45,8 +45,7 @@ private:
     std::vector<Format> m_formats;
     bool m_normalize = false;
     std::map<std::pair<std::string, bool>, Answers> m_answers;
-    JobId m_pending = JobId::None;
-    int m_serial = 0; ///< Goes up with each restart, so that a late reply is known.
+    LatestJob m_job{m_engine};
     QTimer m_retry;
 };
 

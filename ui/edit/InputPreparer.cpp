@@ -9,27 +9,18 @@ InputPreparer::InputPreparer(Session& session, const Pane& pane)
 {
 }
 
-InputPreparer::~InputPreparer()
-{
-    m_session.engine().cancel(m_pending);
-}
-
 template <class Request, class Done>
 void InputPreparer::ask(const JobTarget& target, Request request, Done done)
 {
-    m_pending = m_session.engine().run(target, std::move(request), {}, this,
-                                       [this, done, serial = m_serial](const auto& reply) {
-                                           if (serial != m_serial)
-                                               return;
-                                           done(reply);
-                                           Q_EMIT progressed();
-                                       });
+    m_job.run(target, std::move(request), [this, done](const auto& reply) {
+        done(reply);
+        Q_EMIT progressed();
+    });
 }
 
 void InputPreparer::forget()
 {
-    m_session.engine().cancel(m_pending);
-    ++m_serial;
+    m_job.cancel();
     m_slot.reset();
     m_plan.reset();
     m_preview.reset();

@@ -2,6 +2,7 @@
 
 #include "edits/FileEdits.h"
 #include "engine/jobs/LayerJobs.h"
+#include "ui/state/LatestJob.h"
 #include "ui/state/Session.h"
 
 namespace tb::ui {
@@ -15,7 +16,6 @@ class InputPreparer : public QObject {
 
 public:
     InputPreparer(Session& session, const Pane& pane);
-    ~InputPreparer() override;
 
     const ChosenInput& input() const { return m_input; }
     void choose(ChosenInput input);
@@ -49,8 +49,7 @@ private:
     InputReading m_reading;
     Viewport m_viewport;
 
-    JobId m_pending = JobId::None;
-    int m_serial = 0;
+    LatestJob m_job{m_session.engine()};
     std::optional<Result<InputPlan>> m_plan;
     std::optional<Result<InputPreview>> m_preview;
     LayerSource m_source;

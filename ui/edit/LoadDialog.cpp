@@ -7,7 +7,7 @@
 #include "ui/edit/LoadText.h"
 #include "ui/state/Frames.h"
 #include "ui/state/Titles.h"
-#include "view/OverlayPainter.h"
+#include "view/AnnotationPainter.h"
 
 #include <QCheckBox>
 #include <QPainter>
@@ -31,7 +31,7 @@ void showLoadedImage(Pane& pane, const PickedTexel& texel)
     chooseImageOf(pane.descriptor(), texel, view);
     view.column = pane.view().column;
     view.row = pane.view().row;
-    pane.setView(view);
+    pane.setValueView(view);
 }
 
 } // namespace
@@ -57,7 +57,7 @@ LoadDialog::LoadDialog(QWidget* parent, Session& session, Pane& pane, const Star
     connect(m_source, &QComboBox::currentIndexChanged, this, &LoadDialog::chooseSource);
     connect(&m_preparer, &InputPreparer::progressed, this, &LoadDialog::refresh);
     connect(&pane.array(), &QObject::destroyed, &m_preparer, [this] {
-        ++m_sourceSerial;
+        m_classification.cancel();
         m_preparer.choose({});
     });
     m_updating = false;
@@ -140,7 +140,7 @@ void LoadDialog::chooseFiles(const std::vector<Path>& paths)
 
 void LoadDialog::chooseSource()
 {
-    const int serial = ++m_sourceSerial;
+    m_classification.cancel();
     m_isClassifying = false;
     m_picture->clear();
     {
@@ -167,16 +167,14 @@ void LoadDialog::chooseSource()
     }
     m_preparer.choose(m_files);
     m_isClassifying = true;
-    m_session.engine().run({.device = m_target.array().state().device}, InputLooksLikeCubes{m_files}, {}, this,
-                           [this, serial](const Result<bool>& areCubes) {
-                               if (serial != m_sourceSerial)
-                                   return;
-                               if (const auto face = faceFromFileName(m_files.front());
-                                   face && m_followsFaceName && m_files.size() == 1)
-                                   m_place->setFace(face->face);
-                               m_isClassifying = false;
-                               chooseReplacing(areCubes.value_or(false));
-                           });
+    m_classification.run({.device = m_target.array().state().device}, InputLooksLikeCubes{m_files},
+                         [this](const Result<bool>& areCubes) {
+                             if (const auto face = faceFromFileName(m_files.front());
+                                 face && m_followsFaceName && m_files.size() == 1)
+                                 m_place->setFace(face->face);
+                             m_isClassifying = false;
+                             chooseReplacing(areCubes.value_or(false));
+                         });
     refresh();
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/edit/InputPreparer.h"
 #include "ui/edit/LoadPlaceFields.h"
+#include "ui/state/LatestJob.h"
 
 namespace tb::ui {
 
@@ -49,7 +50,7 @@ private:
     bool m_followsInput = true;
     bool m_followsFaceName;
     bool m_isClassifying = false;
-    int m_sourceSerial = 0;
+    LatestJob m_classification{m_session.engine()};
 
     QComboBox* m_source = nullptr;
     QSpinBox* m_from = nullptr;

@@ -12,7 +12,7 @@ namespace tb::ui {
 QString inputFilesTitle(const std::vector<Path>& paths);
 /// Two lines: what the input has, and what the array takes.
 QString inputSizesText(const InputPlan& plan, const InputSlot& slot);
-/// "Scale from 512 × 512 to 256 × 256", with a mnemonic.
+/// "Scale 512 × 512 to 256 × 256", with a mnemonic.
 QString scalingOfferText(const InputPlan& plan, const InputSlot& slot);
 /// Where the coarser levels come from. Empty where there are none to fill.
 QString inputMipsText(const InputPlan& plan, const InputSlot& slot);

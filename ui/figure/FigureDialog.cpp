@@ -240,7 +240,7 @@ void FigureDialog::refresh()
     std::ranges::transform(shown, laidOut.begin(), &PaneToDraw::pane);
     const Result<Figure> figure = layOutFigure(laidOut, chosenStyle());
     const bool awaitsErrors = std::ranges::any_of(
-        all, [](const Pane* pane) { return pane->shows() == PaneShows::Errors && pane->awaitsRange(); });
+        all, [](const Pane* pane) { return pane->shows() == PaneShows::Errors && pane->holdsFrameBack(); });
     m_copy->setEnabled(figure && !awaitsErrors && !chosen);
     if (!figure || awaitsErrors)
         return showProblem(figure ? tr("The errors are still being worked out.") : toQt(figure.error().message()));

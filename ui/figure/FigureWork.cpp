@@ -20,9 +20,10 @@ PaneToDraw paneToDraw(Session& session, const Pane& pane, const Viewport& seenIn
                      shown.sources,
                      {first.id()}};
     const bool showsErrors = pane.shows() == PaneShows::Errors;
-    const bool showsMap = showsErrors && pane.errorView() == ErrorView::Ssim && comparer->ssimMap() && comparer->both();
+    const bool showsMap =
+        showsErrors && pane.errorView() == ErrorView::Ssim && comparer->ssimMap() && comparer->jobTarget();
     if (showsMap) {
-        drawn.inputs = *comparer->both();
+        drawn.inputs = *comparer->jobTarget();
         drawn.pane.keepValues = pane.errors().keepValues;
     }
     if (showsMap || shown.contents.second) {

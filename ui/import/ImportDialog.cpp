@@ -66,11 +66,6 @@ ImportDialog::ImportDialog(QWidget* parent, Session& session, std::vector<Path> 
     ImportDialog::refresh();
 }
 
-ImportDialog::~ImportDialog()
-{
-    m_session.engine().cancel(m_pending);
-}
-
 void ImportDialog::buildForm(Reading reading)
 {
     for (QComboBox* box : {m_shape, m_layout, m_format, m_content, m_color, m_mips, m_levelFiles})
@@ -165,16 +160,14 @@ Result<ImportRequest> ImportDialog::request() const
 
 void ImportDialog::refresh()
 {
-    m_session.engine().cancel(m_pending);
     m_previews->cancel();
     FaceSlots& faces = m_previews->faces();
     faces.setMirrored(m_mirror->isChecked());
-    m_pending =
-        m_session.engine().run({.device = m_device.info.id}, InspectCubes{{m_inputs, request(), !faces.offersFiles()}},
-                               {}, this, [this, serial = ++m_serial](const Result<CubeInspection>& inspection) {
-                                   if (inspection && serial == m_serial)
-                                       showInspection(*inspection);
-                               });
+    m_inspection.run({.device = m_device.info.id}, InspectCubes{{m_inputs, request(), !faces.offersFiles()}},
+                     [this](const Result<CubeInspection>& inspection) {
+                         if (inspection)
+                             showInspection(*inspection);
+                     });
 }
 
 /// A few files that are, or were meant to be, the faces of one cube get slots that choose among files.
@@ -299,7 +292,7 @@ void ImportDialog::accept()
     const auto asked = request();
     if (!asked)
         return;
-    m_session.engine().cancel(m_pending);
+    m_inspection.cancel();
     m_previews->cancel();
     m_session.open(nameForInputs(m_inputs), *asked);
     FormDialog::accept();

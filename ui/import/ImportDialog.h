@@ -2,6 +2,7 @@
 
 #include "engine/jobs/CubeImportJobs.h"
 #include "import/ImportPlan.h"
+#include "ui/state/LatestJob.h"
 #include "ui/state/Session.h"
 #include "ui/widgets/FormDialog.h"
 
@@ -28,7 +29,6 @@ public:
     /// A device must be ready. `shape` replaces what the files suggest.
     ImportDialog(QWidget* parent, Session& session, std::vector<Path> inputs, std::optional<Shape> shape = std::nullopt,
                  Reading reading = ByContents);
-    ~ImportDialog() override;
 
     void accept() override;
 
@@ -46,8 +46,7 @@ private:
     Session& m_session;
     const DeviceState& m_device;
     std::vector<Path> m_inputs;
-    JobId m_pending = JobId::None;
-    int m_serial = 0; ///< Of the latest refresh: answers to earlier ones are dropped.
+    LatestJob m_inspection{m_session.engine()};
 
     QComboBox* m_shape = named(new QComboBox, "shape");
     QComboBox* m_layout = named(new QComboBox, "layout");

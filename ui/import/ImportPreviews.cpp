@@ -40,11 +40,6 @@ ImportPreviews::ImportPreviews(Session& session, std::string device)
     });
 }
 
-ImportPreviews::~ImportPreviews()
-{
-    m_session.engine().cancel(m_pending);
-}
-
 void ImportPreviews::showFaces(bool asFaces)
 {
     m_pages->setCurrentIndex(asFaces ? 1 : 0);
@@ -52,9 +47,8 @@ void ImportPreviews::showFaces(bool asFaces)
 
 void ImportPreviews::cancel()
 {
-    ++m_serial;
+    m_job.cancel();
     m_plan.reset();
-    m_session.engine().cancel(m_pending);
     m_faces->forgetSeams();
 }
 
@@ -85,11 +79,10 @@ void ImportPreviews::load(const ImportRequest& request, const ImportPlan& plan)
 
 void ImportPreviews::loadFaces()
 {
-    m_pending = m_session.engine().run({.device = m_device}, PreviewCubes{m_request, *m_plan}, {}, this,
-                                       [this, serial = m_serial](const Result<std::vector<CubePreview>>& cubes) {
-                                           if (serial == m_serial)
-                                               cubes ? m_faces->setPreviews(*cubes) : showFailure(cubes.error());
-                                       });
+    m_job.run({.device = m_device}, PreviewCubes{m_request, *m_plan},
+              [this](const Result<std::vector<CubePreview>>& cubes) {
+                  cubes ? m_faces->setPreviews(*cubes) : showFailure(cubes.error());
+              });
 }
 
 void ImportPreviews::loadPicture()
@@ -102,17 +95,13 @@ void ImportPreviews::loadPicture()
         asked.request.selection.slices = selectedSlice(m_request.selection, m_shown->value());
     if (m_picture->pixmap().isNull())
         m_picture->setText(tr("Loading the preview…"));
-    const auto present = [this, ratio, serial = ++m_serial](const Result<ImportPreview>& preview) {
-        if (serial != m_serial)
-            return;
+    m_job.run({.device = m_device}, asked, [this, ratio](const Result<ImportPreview>& preview) {
         if (!preview)
             return showFailure(preview.error());
         QImage picture = toImage(preview->frames.front()).copy();
         picture.setDevicePixelRatio(ratio);
         m_picture->setPixmap(QPixmap::fromImage(picture));
-    };
-    m_session.engine().cancel(m_pending);
-    m_pending = m_session.engine().run({.device = m_device}, asked, {}, this, present);
+    });
 }
 
 void ImportPreviews::showFailure(const Error& error)

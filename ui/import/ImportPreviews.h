@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/import/FaceSlots.h"
+#include "ui/state/LatestJob.h"
 #include "ui/state/Session.h"
 
 class QStackedWidget;
@@ -14,7 +15,6 @@ class ImportPreviews : public QWidget {
 
 public:
     ImportPreviews(Session& session, std::string device);
-    ~ImportPreviews() override;
 
     FaceSlots& faces() { return *m_faces; }
     void showFaces(bool asFaces);
@@ -36,8 +36,7 @@ private:
     std::string m_device;
     ImportRequest m_request;
     std::optional<ImportPlan> m_plan; ///< Of that request, while it is the current one.
-    JobId m_pending = JobId::None;
-    int m_serial = 0; ///< Of the latest load: answers to earlier ones are dropped.
+    LatestJob m_job{m_session.engine()};
 
     QStackedWidget* m_pages;
     FaceSlots* m_faces;

@@ -206,9 +206,9 @@ StatisticsPanel::Subject StatisticsPanel::subjectIn(const Pane& pane) const
     if (showsErrors) {
         const Comparer& comparer = *pane.comparer();
         subject.errors = {pane.errorView(), {}, pane.view().channels, comparer.second()->revision()};
-        if (!pane.awaitsRange() && shown.level < comparer.second()->descriptor().levelCount())
-            subject.errors->sources =
-                pane.errorView() == ErrorView::Ssim ? std::vector{comparer.ssimMap()->id} : comparer.both()->arrays;
+        if (!pane.holdsFrameBack() && shown.level < comparer.second()->descriptor().levelCount())
+            subject.errors->sources = pane.errorView() == ErrorView::Ssim ? std::vector{comparer.ssimMap()->id}
+                                                                          : comparer.jobTarget()->arrays;
     }
     return subject;
 }

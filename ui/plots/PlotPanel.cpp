@@ -58,7 +58,7 @@ PlotPanel::PlotPanel(Session& session, const Navigator& navigator)
     });
     connect(m_view, &PlotView::picked, this, &PlotPanel::goTo);
     connect(&session, &Session::currentChanged, this, &PlotPanel::watchLine);
-    connect(&session, &Session::overlayChanged, this, &PlotPanel::watchLine);
+    connect(&session, &Session::markersChanged, this, &PlotPanel::watchLine);
     connect(&session, &Session::stateChanged, this, &PlotPanel::refreshSoon);
     m_axis->hide();
     showReading();

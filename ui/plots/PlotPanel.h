@@ -59,7 +59,7 @@ private:
     std::vector<PlotAxis> m_axes;
     std::optional<PlotAxis> m_chosenAxis; ///< By the user. It counts for every array that has it.
     Reading m_reading;
-    std::array<QObject, PaneLayout::kMostPanes> m_receivers; ///< One's request would replace another's.
+    std::array<QObject, kMostPanes> m_receivers; ///< One's request would replace another's.
     QComboBox* m_subject = named(new QComboBox, "plotSubject", tr("What to plot"));
     QComboBox* m_axis = named(new QComboBox, "plotAxis", tr("The axis to plot along"));
     ElidedLabel* m_summary = new ElidedLabel("plotSummary");

@@ -52,7 +52,7 @@ struct PlotSource {
 struct PlotPlan {
     std::vector<PlotSource> sources;
     QString xTitle;
-    QString summary; ///< "From x 1, y 2 to x 9, y 2: 8 texels".
+    QString summary; ///< The line's length and its ends.
     bool hasWholePlaces = false;
 
     bool operator==(const PlotPlan&) const = default;

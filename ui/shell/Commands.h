@@ -16,7 +16,7 @@ public:
     using WhyNot = std::function<QString()>;
 
     struct Command {
-        const char* name; ///< For tests, and of its icon if resources/icons has one.
+        const char* name; ///< To find it by, and of its icon if resources/icons has one.
         QString text;
         QKeySequence shortcut;
         WhyNot whyNot;

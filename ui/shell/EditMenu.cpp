@@ -1,4 +1,4 @@
-#include "ui/edit/TexelDialogs.h"
+#include "ui/edit/OrientDialog.h"
 #include "ui/shell/EditCommands.h"
 #include "ui/shell/LoadCommands.h"
 #include "ui/widgets/QtText.h"

@@ -6,6 +6,7 @@
 #include "ui/capture/CompareRunsDialog.h"
 #include "ui/capture/LayoutDialog.h"
 #include "ui/common/NewArrayDialog.h"
+#include "ui/figure/FigureDialog.h"
 #include "ui/help/Manual.h"
 #include "ui/help/ManualWindow.h"
 #include "ui/import/BufferDialog.h"
@@ -47,7 +48,8 @@ bool isDialogOfKind(const QDialog& dialog)
 
 QString pageForDialog(const QDialog& dialog)
 {
-    const std::array<std::pair<bool, const char*>, 13> pages{{
+    const std::array<std::pair<bool, const char*>, 14> pages{{
+        {isDialogOfKind<FigureDialog>(dialog), "figures.md"},
         {isDialogOfKind<BatchDialog>(dialog), "batches.md"},
         {isDialogOfKind<ImportDialog>(dialog), "importing.md"},
         {isDialogOfKind<SaveDialog>(dialog), "saving.md"},

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "ui/canvas/Canvas.h"
 #include "ui/canvas/CanvasGrid.h"
 #include "ui/shell/Commands.h"
+#include "ui/state/Frames.h"
 
 #include <QMenu>
 
@@ -17,6 +19,8 @@ struct MenuContext {
     CanvasGrid& canvases;
 
     Canvas& canvas() const { return canvases.active(); }
+    /// All panes have the same.
+    Viewport viewport() const { return canvasViewport(canvas().size(), canvas().devicePixelRatioF()); }
     /// For commands that are enabled only with an array.
     OpenArray& array() const { return *session.current(); }
     Pane& pane() const { return *session.pane(); }

@@ -24,11 +24,11 @@ void layOutChosen(const MenuContext& c)
     if (arrays.size() < 2)
         arrays = resources.listedArrays();
     c.session.panes().layOut(arrays);
-    if (arrays.size() > PaneLayout::kMostPanes)
+    if (arrays.size() > kMostPanes)
         c.session.tell(
             {Severity::Note, Commands::tr("The canvas has room for %1 panes, so it shows the first %1 of the "
                                           "%2 arrays.")
-                                 .arg(PaneLayout::kMostPanes)
+                                 .arg(kMostPanes)
                                  .arg(arrays.size())});
 }
 
@@ -55,7 +55,7 @@ void addPaneCommands(QMenu* menu, const MenuContext& c)
 {
     Commands& commands = c.commands;
     PaneLayout& layout = c.session.panes();
-    const auto hasRoom = [&layout](const Pane&) { return layout.all().size() < PaneLayout::kMostPanes; };
+    const auto hasRoom = [&layout](const Pane&) { return layout.all().size() < kMostPanes; };
     commands.add(menu, {"layOut", Commands::tr("&Lay Out Side by Side"), Commands::tr("Ctrl+Shift+S"), needsArrays(c),
                         [c] { layOutChosen(c); }});
     commands.add(menu, {"splitPane", Commands::tr("&Split"), Commands::tr("Ctrl+\\"),

@@ -1,4 +1,4 @@
-#include "ui/edit/TexelDialogs.h"
+#include "ui/edit/GoToTexelDialog.h"
 #include "ui/shell/MeasureCommands.h"
 #include "ui/shell/PaneCommands.h"
 

@@ -100,9 +100,7 @@ Pane& ArrayListModel::idlePaneOf(OpenArray& array, const std::vector<Pane*>& tak
         idle = panes.insert(idle, makePane(array, defaultView(array.descriptor())));
     if (idle != panes.begin()) {
         putAside(**idle);
-        // Twice, because a change of level moves the fetch.
-        (*idle)->setView(panes.front()->valueView());
-        (*idle)->setView(panes.front()->valueView());
+        (*idle)->restoreView(panes.front()->valueView());
     }
     return **idle;
 }

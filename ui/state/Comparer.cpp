@@ -73,10 +73,8 @@ void Comparer::followSaved()
 
 void Comparer::cancel()
 {
-    m_engine.cancel(m_compareJob);
-    m_engine.cancel(m_measureJob);
-    m_comparing.reset();
-    m_measuring.reset();
+    m_compareJob.cancel();
+    m_measureJob.cancel();
     m_copy.cancel();
     m_ssimMap.cancel();
     m_isCurrent = m_wasInterrupted = false;
@@ -123,7 +121,7 @@ QString Comparer::structureText() const
         .trimmed();
 }
 
-std::optional<JobTarget> Comparer::both() const
+std::optional<JobTarget> Comparer::jobTarget() const
 {
     if (!m_second)
         return std::nullopt;
@@ -195,9 +193,7 @@ void Comparer::compare()
     // Findings about whole tensors hold for every slice.
     if (m_findings && *m_findings && (*m_findings)->isOfTensors && m_comparedEdits == m_foundEdits)
         return conclude(Result<Comparison>(*m_findings));
-    m_comparing = std::make_unique<QObject>();
-    m_compareJob = m_engine.run(*both(), CompareArrays{{absentImages()}}, {}, m_comparing.get(),
-                                std::bind_front(&Comparer::conclude, this));
+    m_compareJob.run(*jobTarget(), CompareArrays{{absentImages()}}, std::bind_front(&Comparer::conclude, this));
 }
 
 bool Comparer::wasCancelled(const Error& error)
@@ -237,17 +233,16 @@ void Comparer::setRegion(const std::optional<Region>& region)
 
 void Comparer::measure()
 {
-    m_engine.cancel(m_measureJob);
-    m_measuring = std::make_unique<QObject>();
+    m_measureJob.cancel();
     if (!m_isCurrent)
         return;
-    m_measureJob = m_engine.run(*both(), MeasureComparison{m_region, absentImages()}, {}, m_measuring.get(),
-                                [this](const Result<Comparison>& figures) {
-                                    if (!figures && wasCancelled(figures.error()))
-                                        return;
-                                    m_figures = figures;
-                                    Q_EMIT figuresChanged();
-                                });
+    m_measureJob.run(*jobTarget(), MeasureComparison{m_region, absentImages()},
+                     [this](const Result<Comparison>& figures) {
+                         if (!figures && wasCancelled(figures.error()))
+                             return;
+                         m_figures = figures;
+                         Q_EMIT figuresChanged();
+                     });
 }
 
 void Comparer::holdSsimMap()
@@ -268,7 +263,7 @@ void Comparer::mapSsim()
 {
     if (m_ssimMapUsers == 0 || !m_isCurrent)
         return;
-    m_ssimMap.make(*both(), MapSsim{(*m_findings)->keptValues}, m_first.state().device,
+    m_ssimMap.make(*jobTarget(), MapSsim{(*m_findings)->keptValues}, m_first.state().device,
                    [this](const Result<void>& made) {
                        if (!made && wasCancelled(made.error()))
                            return;

@@ -2,6 +2,7 @@
 
 #include "engine/jobs/MeasureJobs.h"
 #include "measure/Differences.h"
+#include "ui/state/LatestJob.h"
 #include "ui/state/SavedReference.h"
 #include "ui/state/UnlistedArray.h"
 
@@ -39,7 +40,7 @@ public:
     /// When the second was last loaded again because its files had changed.
     const std::optional<QTime>& reloadTime() const { return m_reloadTime; }
     /// The first array and the second on one device, where the second may be a copy. Empty until that is there.
-    std::optional<JobTarget> both() const;
+    std::optional<JobTarget> jobTarget() const;
 
     /// About the whole arrays, and without the similarity. Empty while they are first being worked out.
     const std::optional<Result<Comparison>>& findings() const { return m_findings; }
@@ -84,10 +85,8 @@ private:
     QPointer<OpenArray> m_second;
     std::unique_ptr<SavedReference> m_saved; ///< Owns the second array, where that is a saved file.
     std::optional<QTime> m_reloadTime;
-    std::unique_ptr<QObject> m_comparing; ///< These two receive the replies of the latest jobs.
-    std::unique_ptr<QObject> m_measuring;
-    JobId m_compareJob = JobId::None;
-    JobId m_measureJob = JobId::None;
+    LatestJob m_compareJob{m_engine};
+    LatestJob m_measureJob{m_engine};
     bool m_isCurrent = false;      ///< The findings are of the arrays as they are now.
     bool m_wasInterrupted = false; ///< A command has cancelled a job.
     bool m_wasAligning = false;

@@ -37,6 +37,8 @@ public:
     /// With the tone of the values, whatever is shown.
     ViewSettings valueView() const;
     void setValueView(ViewSettings view);
+    /// The same for a view from elsewhere, whose fetch belongs to its own level and so does not move.
+    void restoreView(ViewSettings view);
     /// The errors whose tone the view has. For a moment after a comparison changes, it trails shows().
     const std::optional<ErrorView>& tonedFor() const { return m_tonedFor; }
     /// What the view's tone is for: the array, or its errors.
@@ -52,7 +54,7 @@ public:
 
     /// True while the automatic range of another slice or version is being found, or a comparison is not ready. A frame
     /// would flash in a wrong range or against a wrong slice, so none is drawn. shownChanged() tells of the end.
-    bool awaitsRange() const;
+    bool holdsFrameBack() const;
     /// The automatic range of this pane alone. Empty until it has been found.
     const std::optional<ValueRange>& ownRange() const { return m_ownRange; }
     /// Turns the automatic range of the errors into a fixed one, and that of the values too if asked.

@@ -2,6 +2,7 @@
 
 #include "ui/state/ArrayListModel.h"
 #include "ui/state/PaneLinker.h"
+#include "view/Figure.h"
 
 namespace tb::ui {
 
@@ -10,8 +11,6 @@ class PaneLayout : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr size_t kMostPanes = 6;
-
     explicit PaneLayout(ArrayListModel& arrays);
 
     /// In reading order. Empty while no array is current.

@@ -1,5 +1,6 @@
 // What a Pane shows of other arrays: a comparison, and an overlay.
 
+#include "sampler/SamplerRules.h"
 #include "ui/state/Comparer.h"
 #include "ui/state/OverlaySource.h"
 #include "ui/state/Pane.h"
@@ -149,6 +150,14 @@ void Pane::setValueView(ViewSettings view)
         copyTone(m_view, view);
     }
     setView(view);
+}
+
+void Pane::restoreView(ViewSettings view)
+{
+    view.sampling = fittedTo(descriptor(), view.sampling);
+    // The first change moves the fetch along with the level.
+    setValueView(view);
+    setValueView(view);
 }
 
 Format Pane::shownFormat() const

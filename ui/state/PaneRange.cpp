@@ -6,13 +6,13 @@
 
 namespace tb::ui {
 
-bool Pane::awaitsRange() const
+bool Pane::holdsFrameBack() const
 {
     if (shownErrors() != m_tonedFor || (shows() != PaneShows::Values && m_comparer->isAligning()))
         return true;
     if (!m_tonedFor)
         return m_awaitedRanges > 0;
-    return !m_comparer->both() || !m_comparer->findings() ||
+    return !m_comparer->jobTarget() || !m_comparer->findings() ||
            (m_tonedFor == ErrorView::Ssim && !m_comparer->ssimMap()) ||
            (m_view.autoRange && !m_view.range && !m_ownRange);
 }
@@ -53,7 +53,7 @@ void Pane::fixRanges(bool ofValues)
 
 void Pane::adoptRange(const std::optional<ValueRange>& range)
 {
-    const bool wasAwaited = awaitsRange();
+    const bool wasAwaited = holdsFrameBack();
     const std::optional<ValueRange> before = m_view.range;
     m_ownRange = range.value_or(typeRange(shownFormat()));
     Q_EMIT ownRangeChanged();
@@ -102,7 +102,8 @@ void Pane::refreshHiddenValueRange()
 
 void Pane::refreshErrorRange()
 {
-    if (!m_view.autoRange || !m_comparer || !m_comparer->both() || !m_comparer->findings() || !*m_comparer->findings())
+    if (!m_view.autoRange || !m_comparer || !m_comparer->jobTarget() || !m_comparer->findings() ||
+        !*m_comparer->findings())
         return;
     m_engine.cancel(m_errorRangeJob);
     m_rangeReceiver = std::make_unique<QObject>();
@@ -114,7 +115,7 @@ void Pane::refreshErrorRange()
     };
     if (m_tonedFor != ErrorView::Ssim) {
         m_errorRangeJob =
-            m_engine.run(*m_comparer->both(), FindErrorRange{m_view, errors()}, {}, m_rangeReceiver.get(), adopt);
+            m_engine.run(*m_comparer->jobTarget(), FindErrorRange{m_view, errors()}, {}, m_rangeReceiver.get(), adopt);
     } else if (const std::optional<ArrayState>& map = m_comparer->ssimMap()) {
         m_errorRangeJob = m_engine.run({{map->id}}, FindAutoRange{m_view}, {}, m_rangeReceiver.get(), adopt);
     }

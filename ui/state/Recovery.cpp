@@ -91,14 +91,8 @@ void Recovery::reopen(const std::string& name, const std::string& key, const Arr
 
 void Recovery::restoreView(OpenArray& array, const std::string& key)
 {
-    if (const auto stored = m_left.views.find(key); stored != m_left.views.end()) {
-        ViewSettings view = stored->second;
-        view.sampling = fittedTo(array.descriptor(), view.sampling);
-        // Twice, because a change of level moves the fetch.
-        Pane& pane = *m_session.arrays().paneOf(&array);
-        pane.setValueView(view);
-        pane.setValueView(view);
-    }
+    if (const auto stored = m_left.views.find(key); stored != m_left.views.end())
+        m_session.arrays().paneOf(&array)->restoreView(stored->second);
     if (key == m_left.last.currentKey)
         m_lastCurrent = &array;
     if (m_lastCurrent)

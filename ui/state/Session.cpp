@@ -18,7 +18,7 @@ Session::Session(Backends backends, std::shared_ptr<SpillStore> store, Path reco
       m_comparisons(*this), m_clipboard(*this, std::move(store)), m_player(*this), m_recovery(*this)
 {
     connect(this, &Session::shownChanged, this, &Session::stateChanged);
-    connect(this, &Session::overlayChanged, this, &Session::stateChanged);
+    connect(this, &Session::markersChanged, this, &Session::stateChanged);
     connect(&m_panes, &PaneLayout::changed, this, &Session::followLayout);
     connect(&m_comparisons, &Comparisons::partnersChanged, this, &Session::giveComparersToPanes);
     connect(&m_comparisons, &Comparisons::changed, this, &Session::stateChanged);
@@ -105,7 +105,7 @@ void Session::followLayout()
     giveComparersToPanes();
     for (const Pane* pane : m_panes.all()) {
         connect(pane, &Pane::shownChanged, m_paneConnections.get(), [this] { Q_EMIT shownChanged(); });
-        connect(pane, &Pane::markersChanged, m_paneConnections.get(), [this] { Q_EMIT overlayChanged(); });
+        connect(pane, &Pane::markersChanged, m_paneConnections.get(), [this] { Q_EMIT markersChanged(); });
     }
     Q_EMIT shownChanged();
 }
@@ -250,13 +250,13 @@ void Session::setLastEdit(const Edit& edit)
 void Session::setTool(Tool tool)
 {
     m_tool = tool;
-    Q_EMIT overlayChanged();
+    Q_EMIT markersChanged();
 }
 
 void Session::setBrushSize(int size)
 {
     m_brushSize = size;
-    Q_EMIT overlayChanged();
+    Q_EMIT markersChanged();
 }
 
 void Session::tell(const Notes& notes)

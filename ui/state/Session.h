@@ -25,8 +25,8 @@ ImportRequest requestToOpen(std::vector<Path> inputs);
 
 enum class Tool : std::uint8_t { Pan, Select, Line, Brush, Eyedropper };
 
-/// What one window knows: the engine's arrays, the panes that show them, and what the user has chosen. Widgets show it
-/// and hold no state of their own.
+/// What one window knows: the engine's arrays, the panes that show them, and what the user has chosen. Widgets show it,
+/// and keep only what no other feature needs.
 class Session : public QObject {
     Q_OBJECT
 
@@ -114,7 +114,7 @@ Q_SIGNALS:
     /// Anything else about the current array has changed, or the tool.
     void stateChanged();
     /// The pin, the selection or another mark over the picture has changed, or the tool. stateChanged() follows.
-    void overlayChanged();
+    void markersChanged();
     void loadingChanged();
     void told(const tb::ui::Message& message);
     /// The history has no room for an edit, which `proceed` applies without one.

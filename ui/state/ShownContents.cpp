@@ -36,7 +36,7 @@ void addComparison(const Pane& pane, ShownContents& shown)
 {
     const Comparer& comparer = *pane.comparer();
     const OpenArray& second = *comparer.second();
-    const std::optional<JobTarget> both = comparer.both();
+    const std::optional<JobTarget> both = comparer.jobTarget();
     PaneContents& contents = shown.contents;
     const auto together = [&](const std::variant<Wipe, Errors>& shownAs) {
         shown.sources = *both;
@@ -87,7 +87,7 @@ ShownContents contentsOf(Session& session, const Pane& pane)
         addComparison(pane, shown);
     const std::optional<ArrayId> overlaid = pane.overlay() ? pane.overlaySource()->id() : std::nullopt;
     // Until its copy is there, a second array on another device is drawn on that.
-    if (overlaid && (pane.shows() != PaneShows::Reference || pane.comparer()->both())) {
+    if (overlaid && (pane.shows() != PaneShows::Reference || pane.comparer()->jobTarget())) {
         const OpenArray* array = pane.overlay()->array;
         shown.contents.overlay = {array->descriptor(), array->tags(), pane.overlay()->look,
                                   session.arrays().paneOf(array)->valueView()};

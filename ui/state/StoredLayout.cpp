@@ -36,17 +36,15 @@ void restoreLayout(Session& session, const Workspace& workspace,
     size_t active = 0;
     for (const Workspace::Pane& stored : workspace.panes) {
         OpenArray* array = arrayOf(stored.key);
-        if (array == nullptr || panes.size() == PaneLayout::kMostPanes)
+        if (array == nullptr || panes.size() == kMostPanes)
             continue;
         if (static_cast<size_t>(&stored - workspace.panes.data()) == workspace.activePane)
             active = panes.size();
         if (OpenArray* partner = arrayOf(stored.partnerKey))
             session.comparisons().start(*array, *partner);
         Pane& pane = *panes.emplace_back(&session.arrays().idlePaneOf(*array, panes));
-        ViewSettings view = stored.view;
-        view.sampling = fittedTo(array->descriptor(), view.sampling);
         pane.show(PaneShows::Values);
-        pane.setView(view);
+        pane.restoreView(stored.view);
         if (OpenArray* overlaid = arrayOf(stored.overlayKey))
             pane.setOverlay(PaneOverlay{overlaid, stored.overlay});
         pane.show(stored.shows, stored.error);

@@ -16,7 +16,7 @@ namespace tb::ui {
 
 /// "cuda:0  H100 80GB HBM3", "CPU (emulation)".
 QString deviceTitle(const DeviceInfo& device);
-/// "Layered cubemap".
+/// "Cubemap layered".
 QString shapeTitle(Shape shape);
 /// "512 × 512, 4 cubes".
 QString extentTitle(const Descriptor& descriptor);

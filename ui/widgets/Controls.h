@@ -10,7 +10,7 @@
 
 namespace tb::ui {
 
-/// Gives a widget the name that tests find it by, and the one that screen readers say.
+/// Gives a widget the name that Help, the settings and tests know it by, and the one that screen readers say.
 template <class Widget>
 Widget* named(Widget* widget, const char* objectName, const QString& accessibleName = {})
 {

@@ -1,6 +1,7 @@
 #include "app/Backends.h"
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/DescriptorQuestion.h"
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/Picture.h"
 #include "base/Fields.h"
@@ -10,7 +11,7 @@
 #include "bench/CopyCode.h"
 #include "model/DescriptorText.h"
 #include "model/FormatNames.h"
-#include "view/OverlayPainter.h"
+#include "view/OffscreenPainting.h"
 
 namespace tb::cli {
 namespace {
@@ -27,7 +28,7 @@ Result<std::vector<T>> parseList(std::string_view text, const Parse& parse)
 Result<void> readBenchArrays(Invocation& invocation, CopyPlan& plan)
 {
     const Arguments& arguments = invocation.arguments();
-    const bool hasInput = arguments.has("IN") || arguments.has("--face-file");
+    const bool hasInput = namesInput(arguments);
     if (hasInput || arguments.has("--size")) {
         if (arguments.has("--from") || arguments.has("--to"))
             return fail(ErrorKind::BadArgument, "Give either one array, or sizes with --from and --to.");

@@ -1,4 +1,5 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/LoadAndSave.h"
 #include "base/NumberText.h"
 #include "export/Export.h"
 #include "import/Buffers.h"
@@ -10,7 +11,7 @@ namespace {
 Result<Texture> makeMemoryObject(Invocation& invocation, Device& device)
 {
     const Arguments& arguments = invocation.arguments();
-    const bool hasData = arguments.has("IN") || arguments.has("--face-file");
+    const bool hasData = namesInput(arguments);
     MemoryFlags flags = hasData ? memflag::kCopyHostPointer : 0;
     TB_TRY(arguments.read("--memory-flags", flags, parseMemoryFlags));
     if (hasData) {

@@ -2,7 +2,7 @@
 #include "app/Backends.h"
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/EventsReport.h"
-#include "live/Listening.h"
+#include "live/ShownRecording.h"
 
 #include <csignal>
 

@@ -1,4 +1,4 @@
-#include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
 #include "app/cli/CopyQuestion.h"
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/SamplerOptions.h"
@@ -15,7 +15,7 @@ void reportProblems(Report& report, const Validation& validation, bool withNeare
 {
     Json& problems = report.json()["problems"] = Json::array();
     for (const Problem& problem : validation.problems) {
-        problems.push_back({{"rule", problem.rule}, {"message", problem.message}, {"fix", problem.fix}});
+        problems.push_back(problemJson(problem));
         report.line("{:<10} {}\n{:<10} {}", "problem", problem.message, "  fix", problem.fix);
     }
     if (withNearest) {

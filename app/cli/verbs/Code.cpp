@@ -1,4 +1,5 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
 #include "app/cli/DescriptorQuestion.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/SamplerOptions.h"
@@ -16,7 +17,7 @@ Result<Descriptor> readCodeDescriptor(Invocation& invocation)
     const Arguments& arguments = invocation.arguments();
     const Limits limits = TB_TRY(invocation.limits());
     Question question;
-    if (arguments.has("IN") || arguments.has("--face-file")) {
+    if (namesInput(arguments)) {
         const ImportRequest input = withOneSlice(TB_TRY(readInputOptions(arguments)));
         ImportPlan plan = TB_TRY(planImport(input, limits));
         TB_TRY(checkSliceIsUncut(plan));

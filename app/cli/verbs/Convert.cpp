@@ -1,6 +1,7 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
 #include "app/cli/Each.h"
-#include "app/cli/TensorOptions.h"
+#include "app/cli/LoadAndSave.h"
 #include "export/Export.h"
 #include "export/TensorExport.h"
 

@@ -1,7 +1,8 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/ArrayReport.h"
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/TensorDiff.h"
-#include "app/cli/TensorOptions.h"
 #include "measure/Compare.h"
 #include "measure/Readout.h"
 #include "model/DescriptorText.h"

@@ -1,7 +1,8 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/DescriptorQuestion.h"
 #include "app/cli/Each.h"
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/SamplerOptions.h"
-#include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
 #include "document/Document.h"
 #include "edits/EditKind.h"
@@ -28,10 +29,13 @@ Result<Texture> createBlank(Invocation& invocation, const ImportRequest& request
     constexpr std::array kByAxes{Shape::TwoD, Shape::TwoD, Shape::ThreeD};
     const std::vector<size_t>& n = request.size;
     const Shape shape = request.shape.value_or(request.layers ? Shape::TwoDLayered : kByAxes[n.size() - 1]);
-    Descriptor descriptor = Descriptor::of(shape, {n[0], n[n.size() > 1 ? 1 : 0], n.back()}, request.layers.value_or(1),
-                                           *request.format, request.flags.value_or(0), request.mipLevels.value_or(0));
+    // One number is the side of a square or a cube.
+    ImportRequest given = request;
+    if (n.size() == 1)
+        given.size.assign(axisCount(shape), n[0]);
+    Descriptor descriptor = TB_TRY(descriptorOfShape(given, shape, *request.format));
     descriptor.pitch = shape == Shape::Pitch2D ? request.pitch.value_or(0) : 0;
-    descriptor.mipLevels = std::min(descriptor.mipLevels, descriptor.fullMipCount());
+    descriptor.mipLevels = std::min(request.mipLevels.value_or(0), descriptor.fullMipCount());
     Device& device = *TB_TRY(invocation.device());
     if (const Validation validation = validate(descriptor, device.limits(), shape); !validation.isValid())
         return fail(ErrorKind::IllegalDescriptor, "{} {}", validation.problems[0].message, validation.problems[0].fix);
@@ -74,7 +78,7 @@ Result<Notes> runKernel(Invocation& invocation, UserKernel kernel, KernelRuns& r
     kernel.sampler = TB_TRY(readSampling(invocation.arguments(), document.texture().descriptor())).sampling.sampler;
     const KernelEdit edit{std::move(kernel)};
     Result<Notes> notes = document.apply(edit, device, invocation.progress());
-    fmt::print(stderr, "{}", edit.report->output);
+    printToStandardError(edit.report->output);
     for (const CompilerMessage& message : edit.report->messages) {
         const Note warning = fmt::format("{}:{}: {}", edit.kernel.name, message.line, message.text);
         if (!message.isError && std::ranges::count(runs.warnings, warning) == 0)
@@ -98,32 +102,6 @@ struct TypedStep {
     }
 };
 
-/// Each entry is edited as it is written, so none may change its shape. Empty ones stay as they are.
-Result<void> editEntries(Invocation& invocation, const TensorInput& tensors, const ImportRequest& input,
-                         const EditSlice& edit, const ExportRequest& output)
-{
-    Device& device = *TB_TRY(invocation.device());
-    TensorFile edited = tensors.file;
-    for (const size_t index : tensors.chosen) {
-        const EntryInfo& info = tensors.file.entries[index].info;
-        const auto open = [&, index](Progress& progress) -> Result<Tensor> {
-            Notes guesses;
-            const TaggedSlice whole = TB_TRY(openEntry(tensors, index, input, guesses, progress));
-            Result<std::optional<TaggedSlice>> after = editTensor(whole, {}, edit, device, progress);
-            if (!after)
-                after.error().attempt += fmt::format(" in \"{}\"", printable(info.name));
-            else if (!*after || (*after)->slice.tensor.info().shape != info.tensor.shape)
-                return fail(ErrorKind::BadArgument, Remedy{Setting::Entry},
-                            "The steps change the shape or type of \"{}\", and so take one entry at a time.",
-                            printable(info.name));
-            return TB_TRY(std::move(after))->slice.tensor;
-        };
-        if (info.tensor.count() > 0)
-            edited.entries[index].open = open;
-    }
-    return saveEntries(invocation, output, tensors, edited);
-}
-
 /// Returns false, with nothing saved, where the input or the result is to be an array.
 Result<bool> editAsTensors(Invocation& invocation, const ImportRequest& input, const EditSlice& edit,
                            ExportRequest output)
@@ -131,10 +109,12 @@ Result<bool> editAsTensors(Invocation& invocation, const ImportRequest& input, c
     const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
     if (!tensors || !TB_TRY(savesTensors(*tensors, input, output)))
         return false;
-    if (tensors->hasSeveral())
-        return editEntries(invocation, *tensors, input, edit, output).map([] { return true; });
-    Notes notes;
     Device& device = *TB_TRY(invocation.device());
+    if (tensors->hasSeveral())
+        return saveEntries(invocation, output, *tensors, withEntriesEdited(*tensors, input, edit, device)).map([] {
+            return true;
+        });
+    Notes notes;
     const TaggedSlice whole = TB_TRY(openEntry(*tensors, tensors->chosen.front(), input, notes, invocation.progress()));
     const std::optional<TaggedSlice> edited =
         TB_TRY(editTensor(whole, input.reading.slice, edit, device, invocation.progress()));
@@ -143,11 +123,6 @@ Result<bool> editAsTensors(Invocation& invocation, const ImportRequest& input, c
     invocation.report().notes(notes);
     output.carriesEntries = true;
     return saveTensor(invocation, output, *edited).map([] { return true; });
-}
-
-bool namesInput(const Arguments& arguments)
-{
-    return arguments.has("IN") || arguments.has("--face-file");
 }
 
 /// A first step may say what the input is. One that packs needs none, and takes its size and type from its first file.

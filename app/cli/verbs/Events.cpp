@@ -1,10 +1,11 @@
 #include "app/cli/ArrayOptions.h"
 #include "app/cli/EventsReport.h"
 
+#include "app/cli/ArrayReport.h"
 #include "base/NumberText.h"
-#include "capture/BufferViews.h"
 #include "capture/KernelPattern.h"
 #include "capture/KernelSignature.h"
+#include "capture/LayoutChoices.h"
 #include "capture/RunComparison.h"
 #include "capture/SnapshotValues.h"
 
@@ -63,7 +64,7 @@ Result<void> storeLayout(const Arguments& arguments, const Capture& capture)
     const std::string text = arguments.text("--layout");
     if (toLower(trimmed(text)) == "guess")
         return chooseLayout(capture, index, std::nullopt);
-    const BufferLayout layout = TB_TRY(parseLayout(text, resource.buffer->bytes));
+    const BufferLayout layout = TB_TRY(parseBufferLayout(text, resource.buffer->bytes));
     return chooseLayout(capture, index, layout);
 }
 
@@ -88,7 +89,7 @@ Result<Answer> reportHistory(Invocation& invocation, const Capture& capture, con
         const CaptureEvent& event = capture.events[entry.event];
         Json values = Json::array();
         for (const Number number : entry.numbers)
-            values.push_back(jsonNumber(static_cast<double>(number)));
+            values.push_back(jsonExact(number));
         report.json()["history"].push_back({{"event", entry.event},
                                             {"launch", event.launch},
                                             {"title", event.title},

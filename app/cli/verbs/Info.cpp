@@ -1,5 +1,6 @@
 #include "app/cli/ArrayOptions.h"
-#include "app/cli/TensorOptions.h"
+#include "app/cli/ArrayReport.h"
+#include "app/cli/LoadAndSave.h"
 
 namespace tb::cli {
 namespace {

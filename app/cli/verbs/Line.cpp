@@ -1,4 +1,6 @@
 #include "app/cli/ArrayOptions.h"
+#include "app/cli/ArrayReport.h"
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/Outputs.h"
 #include "app/cli/TensorOptions.h"
 #include "base/Csv.h"

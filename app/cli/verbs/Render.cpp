@@ -11,7 +11,7 @@
 #include "measure/Seams.h"
 #include "view/FetchMarks.h"
 #include "view/FigurePainter.h"
-#include "view/OverlayPainter.h"
+#include "view/OffscreenPainting.h"
 #include "view/SeamMarks.h"
 
 #include <algorithm>
@@ -157,7 +157,7 @@ Result<void> writeSeries(Invocation& invocation, const std::vector<LoadedPane>& 
     }
     TB_TRY(files.commit());
     for (const Path& path : paths)
-        report.json()["files"].push_back(path.string());
+        report.addFile(path.string());
     // Loading has said that the array is the first slice.
     if (series.kind == Series::Slider)
         report.notes({fmt::format("The series has every slice along axis {}.", series.axis)});
@@ -177,7 +177,7 @@ Result<Answer> runRender(Invocation& invocation)
         return fail(ErrorKind::BadArgument, "A series is written as PNG files. Give -o a name that ends in .png.");
     input.output.mayBeNumbered = false;
     const std::optional<FigureStyle> style = TB_TRY(readFigureStyle(arguments));
-    const Arguments viewArguments = TB_TRY(argumentsForView(arguments, style));
+    const Arguments viewArguments = argumentsForView(arguments, style);
     const std::vector<LoadedPane> loaded = TB_TRY(loadPanes(invocation, input, viewArguments));
     RenderedPanes shown;
     for (const LoadedPane& each : loaded) {
@@ -192,7 +192,7 @@ Result<Answer> runRender(Invocation& invocation)
     RenderedPicture picture = TB_TRY(renderPicture(invocation, shown, style));
     const Path file = TB_TRY(savePicture(invocation, std::move(picture.pixels), picture.width, output));
     reportPicture(invocation.report(), shown.panes[0], picture);
-    invocation.report().json()["files"].push_back(file.string());
+    invocation.report().addFile(file.string());
     invocation.report().line("wrote {} ({}x{})", file.string(), picture.width, picture.height);
     return Answer::Yes;
 }

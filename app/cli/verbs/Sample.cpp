@@ -3,6 +3,7 @@
 #include "app/cli/TensorOptions.h"
 #include "base/Checked.h"
 
+#include "app/cli/LoadAndSave.h"
 #include "base/Fields.h"
 #include "measure/FetchExplanation.h"
 #include "sampler/FetchText.h"

@@ -1,6 +1,8 @@
 #include "app/cli/ArrayOptions.h"
 
+#include "app/cli/LoadAndSave.h"
 #include "app/cli/StatisticsReport.h"
+#include "app/cli/TensorStats.h"
 #include "measure/Harmonics.h"
 #include "measure/Readout.h"
 #include "measure/Seams.h"

@@ -26,6 +26,16 @@ template <class Read>
     return kernel.sumOfOutlined(at, read);
 }
 
+/// The same goes for a reader of every format.
+template <class Read>
+struct OutOfLine {
+    Read read;
+
+    [[gnu::noinline]] texel::Float4 operator()(int column, int row) const { return read(column, row); }
+};
+template <class Read>
+OutOfLine(Read) -> OutOfLine<Read>;
+
 template <class Read>
 [[gnu::flatten]] std::uint32_t runWith(const texel::PanoramaToCube& kernel, const Operands& operands,
                                        texel::OutputElement output, int end, const Read& read)
@@ -52,7 +62,7 @@ std::uint32_t runRow(const texel::PanoramaToCube kernel, const Operands operands
 {
     const texel::LinearPlane plane = operands.source.storage.planes[0];
     if (!kernel.readsAsStored(operands.source.format.encoding, plane.elementBytes))
-        return runWith(kernel, operands, output, end, kernel.reader(operands.source, output.z));
+        return runWith(kernel, operands, output, end, OutOfLine{kernel.reader(operands.source, output.z)});
     const auto stored = [plane](int column, int row) {
         texel::Float4 light;
         std::memcpy(&light, plane.corner + row * plane.rowPitch + column * sizeof light, sizeof light);

@@ -1,6 +1,6 @@
 #include "engine/jobs/CaptureJobs.h"
 
-#include "capture/BufferViews.h"
+#include "capture/LayoutChoices.h"
 #include "engine/JobContext.h"
 #include "tensor/Slice.h"
 

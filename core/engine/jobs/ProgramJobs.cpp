@@ -1,5 +1,6 @@
 #include "engine/jobs/ProgramJobs.h"
 
+#include "capture/SavedRun.h"
 #include "capture/Timeline.h"
 #include "engine/JobContext.h"
 

@@ -3,6 +3,7 @@
 #include "io/TensorFile.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Hdf5Helper.h"
+#include "tensor/TensorViews.h"
 
 namespace tb {
 namespace {

@@ -1,5 +1,6 @@
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Npy.h"
+#include "tensor/TensorViews.h"
 
 #include <algorithm>
 

@@ -1,3 +1,5 @@
+#include "io/BufferLayout.h"
+#include "io/TensorEncoding.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Npy.h"
 
@@ -8,7 +10,7 @@ namespace {
 
 Result<void> encodeNpy(OutputFile& file, const TexelSource& source)
 {
-    TB_TRY(file.write(npyHeaderOf(tensorInfoOf(source))));
+    TB_TRY(file.write(npyHeaderOf(layoutOfLevel(source.descriptor, 0)->info())));
     return copyToFile(source, wholeLevel(source.descriptor), file);
 }
 

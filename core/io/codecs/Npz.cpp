@@ -1,5 +1,6 @@
 // NumPy's archives of several arrays.
 
+#include "io/TensorEncoding.h"
 #include "io/codecs/Codecs.h"
 #include "io/codecs/Npy.h"
 #include "io/codecs/Torch.h"

@@ -2,6 +2,7 @@
 
 #include "base/Json.h"
 #include "base/JsonReader.h"
+#include "io/TensorEncoding.h"
 #include "io/TensorFile.h"
 #include "io/codecs/Codecs.h"
 

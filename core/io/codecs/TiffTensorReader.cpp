@@ -4,6 +4,7 @@
 #include "io/codecs/TiffMetadata.h"
 #include "io/codecs/TiffPage.h"
 #include "io/codecs/TiffSeries.h"
+#include "tensor/TensorViews.h"
 
 #include <algorithm>
 #include <set>

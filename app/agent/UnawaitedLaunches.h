@@ -8,7 +8,7 @@ namespace tb::agent {
 
 /// The launches that we did not wait for and that have not yet ended, so that a fault can be laid to one. Each is
 /// followed on its stream by a write to the host, which a fault prevents.
-class UnwatchedLaunches {
+class UnawaitedLaunches {
 public:
     struct Entry {
         LaunchPtr launch;

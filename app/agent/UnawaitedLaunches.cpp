@@ -1,4 +1,4 @@
-#include "app/agent/UnwatchedLaunches.h"
+#include "app/agent/UnawaitedLaunches.h"
 
 #include <algorithm>
 
@@ -10,13 +10,13 @@ constexpr std::uint32_t kRingSize = 16384;
 
 } // namespace
 
-bool UnwatchedLaunches::Queue::hasEnded(size_t index) const
+bool UnawaitedLaunches::Queue::hasEnded(size_t index) const
 {
     const auto serial = static_cast<std::uint32_t>(first + index);
     return ends[serial % kRingSize] == serial;
 }
 
-void UnwatchedLaunches::add(Entry entry)
+void UnawaitedLaunches::add(Entry entry)
 {
     Queue& queue = m_queues[currentContext()];
     if (queue.ends == nullptr) {
@@ -37,7 +37,7 @@ void UnwatchedLaunches::add(Entry entry)
         queue.entries.push_back(std::move(entry));
 }
 
-std::vector<UnwatchedLaunches::Entry> UnwatchedLaunches::unfinished() const
+std::vector<UnawaitedLaunches::Entry> UnawaitedLaunches::unfinished() const
 {
     std::vector<Entry> found;
     const auto queue = m_queues.find(currentContext());

@@ -1,4 +1,4 @@
-#include "live/Listening.h"
+#include "live/ShownRecording.h"
 
 #include "capture/CaptureFolder.h"
 #include "capture/ShownRecords.h"
@@ -122,9 +122,11 @@ Result<Exit> recordShown(const CaptureRequest& request, const Backends& backends
     });
     Result<Exit> exit;
     if (hasProgram) {
-        exit = runChildProcess(
-            {.arguments = request.command, .environment = {{live::kSocketVariable, socket}}, .isAskedToEnd = true},
-            progress);
+        exit = runChildProcess({.arguments = request.command,
+                                .environment = {{live::kSocketVariable, socket}},
+                                .folder = request.workingFolder,
+                                .isAskedToEnd = true},
+                               progress);
     } else {
         began();
         while (progress.check())

@@ -1,5 +1,7 @@
 #pragma once
 
+// Painting with no display.
+
 #include "base/Error.h"
 #include "view/Annotations.h"
 
@@ -7,16 +9,8 @@
 #include <span>
 
 class QFont;
-class QPainter;
-class QRectF;
 
 namespace tb {
-
-/// `pixelRatio` is the frame's pixels for each unit of the painter. Tags and text get the painter's font.
-void paintAnnotations(QPainter& painter, const Annotations& annotations, double pixelRatio);
-
-/// A rectangle of the frame in the painter's units, cut to a size that Qt can paint.
-QRectF toPainterUnits(const ScreenRect& area, double pixelRatio);
 
 /// Text can be painted with no display while the result lives. Unless a GUI is running, call it on the main thread: it
 /// then runs Qt's on the offscreen platform. It fails where that plugin or every font is missing.

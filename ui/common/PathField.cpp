@@ -1,4 +1,4 @@
-#include "ui/capture/PathField.h"
+#include "ui/common/PathField.h"
 
 #include "ui/common/FileChooser.h"
 #include "ui/widgets/Controls.h"
@@ -18,7 +18,9 @@ QWidget* withBrowseButton(QLineEdit* field, bool isFolder)
         isFolder ? chooseFolder(field->window(), field->accessibleName(), take)
                  : chooseFileToOpen(field->window(), field->accessibleName(), {}, take);
     });
-    return row({field, button});
+    QWidget* both = row({field, button});
+    both->setFocusProxy(field);
+    return both;
 }
 
 } // namespace tb::ui

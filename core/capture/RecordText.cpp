@@ -1,4 +1,4 @@
-#include "capture/Records.h"
+#include "capture/RecordText.h"
 
 #include "capture/FailedCopies.h"
 #include "model/DescriptorText.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "view/AnnotationPainter.h"
 #include "view/Composition.h"
-#include "view/OverlayPainter.h"
 
 #include <QRectF>
 

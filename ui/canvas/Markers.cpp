@@ -1,4 +1,4 @@
-#include "ui/canvas/Overlay.h"
+#include "ui/canvas/Markers.h"
 
 #include "ui/state/Pane.h"
 #include "view/FetchMarks.h"
