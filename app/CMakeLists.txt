@@ -33,7 +33,7 @@ target_compile_options(texelbench PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(texelbench PRIVATE TEXELBENCH_WINDOW)
 target_precompile_headers(texelbench REUSE_FROM tb_ui)
 
-add_executable(texelbench-hdf5 hdf5/Lzf.cpp hdf5/main.cpp)
+add_executable(texelbench-hdf5 hdf5/LzfFilter.cpp hdf5/main.cpp)
 target_link_libraries(texelbench-hdf5 PRIVATE tb_io PkgConfig::Hdf5)
 target_compile_options(texelbench-hdf5 PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(texelbench-hdf5 REUSE_FROM tb_model)

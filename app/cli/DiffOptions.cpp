@@ -1,6 +1,7 @@
 #include "app/cli/DiffOptions.h"
 
 #include "app/cli/ArrayOptions.h"
+#include "io/Registry.h"
 
 namespace tb::cli {
 
@@ -61,6 +62,14 @@ Result<DiffOptions> readDiffOptions(const Arguments& arguments)
     if (options.maxAbs.value_or(0) < 0)
         return fail(ErrorKind::BadArgument, "--max-abs cannot be negative.");
     return options;
+}
+
+ImportRequest requestForSide(ImportRequest both, size_t side)
+{
+    if (both.reading.raw && !kindOfFile(both.inputs[side]).empty() && kindOfFile(both.inputs[1 - side]).empty())
+        both.reading.raw.reset();
+    both.inputs = {both.inputs[side]};
+    return both;
 }
 
 } // namespace tb::cli

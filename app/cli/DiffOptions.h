@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/Invocation.h"
+#include "import/ImportRequest.h"
 #include "measure/Compare.h"
 #include "pixels/ArrayPart.h"
 
@@ -32,5 +33,8 @@ inline Comparison infinitelyApart()
 {
     return {0, INFINITY, INFINITY, INFINITY, INFINITY};
 }
+
+/// The options apply to both inputs, except that a raw layout passes over the only one that describes itself.
+ImportRequest requestForSide(ImportRequest both, size_t side);
 
 } // namespace tb::cli

@@ -6,6 +6,7 @@
 #include "app/cli/ViewOptions.h"
 #include "io/Folders.h"
 #include "measure/Compare.h"
+#include "measure/Statistics.h"
 #include "tensor/Slice.h"
 #include "view/AutoRange.h"
 #include "view/FigureBars.h"
@@ -138,8 +139,13 @@ private:
             pane.contents.view = TB_TRY(openingView(texture, *m_device, m_progress));
         }
         TB_TRY(m_panes.empty() ? readFirstView(loaded) : followFirstView(loaded));
+        if (comparison)
+            pane.map = ErrorMap::of(*m_error, pane.contents.view.channels, pane.slice,
+                                    m_reference->tensor ? std::optional(m_reference->tensor->info()) : std::nullopt);
         if (comparison && pane.contents.view.autoRange && m_error != ErrorView::Ssim)
             pane.contents.view.range = TB_TRY(rangeOfErrors(loaded, *comparison));
+        if (!comparison && m_arguments.has("--figure") && !m_arguments.has("--marks"))
+            TB_TRY(markNans(texture, pane.contents.view));
         if (pane.contents.view.rangesEachImage && !comparison)
             pane.contents.view.imageRanges =
                 TB_TRY(findImageRanges(texture, pane.contents.view, *m_device, m_progress));
@@ -150,6 +156,16 @@ private:
         }
         pane.contents.title = titleOf(path, pane);
         m_panes.push_back(std::move(loaded));
+        return {};
+    }
+
+    /// A color bar would give a NaN's black the least value.
+    Result<void> markNans(const Texture& texture, ViewSettings& view)
+    {
+        const Statistics found = TB_TRY(
+            computeStatistics(texture, wholeLevel(texture.descriptor(), view.level), false, *m_device, m_progress));
+        if (std::ranges::any_of(found.channels, [](const ChannelStatistics& each) { return each.nans > 0; }))
+            view.marks |= texel::mark::kNan;
         return {};
     }
 
@@ -216,10 +232,10 @@ private:
     {
         const PaneContents& contents = loaded.pane.contents;
         // Next to others, an array without errors has no say in the range.
-        if (comparison.largestFinite == 0)
+        if (comparison.largestFinite == 0 && !loaded.pane.map)
             return std::nullopt;
-        if (m_error == ErrorView::Absolute && !m_arguments.has("--show") && !contents.view.percentiles &&
-            contents.view.scale != Scale::Log)
+        if (m_error == ErrorView::Absolute && !loaded.pane.map && !m_arguments.has("--show") &&
+            !contents.view.percentiles && contents.view.scale != Scale::Log)
             return ValueRange{0, comparison.largestFinite};
         return findErrorRange(loaded.inputs[0], loaded.inputs[1], std::get<Errors>(contents.second->shownAs),
                               contents.view, *m_device, m_progress);
@@ -241,7 +257,7 @@ private:
     Result<void> takeSources(LoadedPane& loaded)
     {
         loaded.sources = TB_TRY(sourcesInSeries(loaded.pane, loaded.inputs, {}, 0, *m_device, m_progress));
-        if (loaded.pane.error != ErrorView::Ssim)
+        if (!loaded.pane.map)
             return {};
         PaneContents& contents = loaded.pane.contents;
         const Texture& map = loaded.sources[0];
@@ -250,9 +266,8 @@ private:
         contents.second.reset();
         contents.descriptor = map.descriptor();
         contents.tags = map.tags;
-        contents.view.mode = unlitMode(contents.view.mode);
-        contents.view = fittedTo(map.descriptor(), contents.view);
-        if (contents.view.autoRange)
+        contents.view = viewOfErrorMap(map.descriptor(), contents.view);
+        if (contents.view.autoRange && loaded.pane.error == ErrorView::Ssim)
             contents.view.range = TB_TRY(findAutoRange(map, contents.view, *m_device, m_progress));
         return {};
     }

@@ -12,15 +12,24 @@ namespace {
 using BothInputs = std::array<TensorInput, 2>;
 
 /// A file of one nameless tensor may be compared with an entry of another.
-Result<std::optional<TensorInput>> listSide(ImportRequest request, size_t side)
+Result<std::optional<TensorInput>> listSide(const ImportRequest& both, size_t side)
 {
-    request.inputs = {request.inputs[side]};
+    ImportRequest request = requestForSide(both, side);
     const std::string entry = std::exchange(request.reading.entry, {});
     Result<std::optional<TensorInput>> plain = listInputTensors(request);
     if (entry.empty() || (plain && (!*plain || (*plain)->file.entries.front().info.name.empty())))
         return plain;
     request.reading.entry = entry;
     return listInputTensors(request);
+}
+
+/// True for a picture's codes and floats that hold such codes, rather than light.
+Result<bool> haveOneScale(const BothInputs& inputs, Progress& progress)
+{
+    const Tensor a = TB_TRY(inputs[0].file.entries[0].open(progress));
+    const Tensor b = TB_TRY(inputs[1].file.entries[0].open(progress));
+    const TensorDifference found = TB_TRY(subtractTensors(a, b.describedAs({b.info().type, a.info().shape}), progress));
+    return found.rmse() < std::ranges::min(found.largestMagnitudes) / 4;
 }
 
 Result<bool> areBetterAsArrays(Invocation& invocation, const BothInputs& inputs, const ImportRequest& request)
@@ -38,12 +47,17 @@ Result<bool> areBetterAsArrays(Invocation& invocation, const BothInputs& inputs,
     const auto fits = [&](const SliceInfo& slice) {
         return checkCreatable(slice.descriptor(), device.limits()) && arrayBytes(slice.descriptor()) <= room;
     };
+    const std::pair channels = std::minmax({a.slice.channels(), b.slice.channels()});
+    const bool isPadded = channels.first == 3 && channels.second == 4;
+    if (!fits(a.slice) || !fits(b.slice) || (channels.first != channels.second && !isPadded))
+        return false;
     // The same picture may lie in two orders, or under two curves.
-    return fits(a.slice) && fits(b.slice) &&
-           ((a.slice.isSameAsArray() && b.slice.isSameAsArray()) ||
-            (!request.keepValues && a.tags.transfer != b.tags.transfer && a.tags.isColor() && b.tags.isColor()) ||
-            (!areComparable(a.slice.tensor, b.slice.tensor) &&
-             checkComparable(a.slice.descriptor(), b.slice.descriptor())));
+    if (!areComparable(a.slice.tensor, b.slice.tensor))
+        return checkComparable(a.slice.descriptor(), b.slice.descriptor()).has_value();
+    if (!request.keepValues && a.tags.transfer != b.tags.transfer && a.tags.isColor() && b.tags.isColor())
+        return !TB_TRY(haveOneScale(inputs, invocation.progress()));
+    // An array of three channels has a fourth, which no figure may count.
+    return a.slice.isSameAsArray() && b.slice.isSameAsArray() && channels.first != 3;
 }
 
 /// An entry's figures, and the values that its SSIM would need.
@@ -88,11 +102,35 @@ Result<OpenComparison> compareEntries(Invocation& invocation, const BothInputs& 
     return OpenComparison{{a.name, comparison, descriptor}, tensors};
 }
 
-/// Of the entries that are skipped, only those that may hold tensors keep the files from being called identical.
-void accountForSkipped(Invocation& invocation, const BothInputs& inputs, ComparedTensors& compared)
+/// The names of the archives' members that are no tensors, and have the same bytes in both.
+Result<std::set<std::string>> equalMembers(const BothInputs& inputs, Progress& progress)
 {
+    std::set<std::string> equal;
+    for (const TensorEntry& own : inputs[0].file.entries) {
+        for (const TensorEntry& other : inputs[1].file.entries) {
+            if (own.info.member.empty())
+                break;
+            if (own.info.member != other.info.member)
+                continue;
+            const Tensor a = TB_TRY(own.open(progress));
+            const Tensor b = TB_TRY(other.open(progress));
+            if (a.info().shape == b.info().shape && TB_TRY(subtractTensors(a, b, progress)).maxAbs == 0)
+                equal.insert(own.info.name);
+        }
+    }
+    return equal;
+}
+
+/// Of the entries that are skipped, only those that may hold tensors keep the files from being called identical.
+Result<void> accountForSkipped(Invocation& invocation, const BothInputs& inputs, ComparedTensors& compared)
+{
+    const std::set<std::string> equal = TB_TRY(equalMembers(inputs, invocation.progress()));
     for (size_t side = 0; side < inputs.size(); ++side) {
         std::vector<EntryInfo> hiding = inputs[side].file.list();
+        std::erase_if(hiding,
+                      [&](const EntryInfo& entry) { return entry.skipped.empty() || equal.contains(entry.name); });
+        if (hiding.empty())
+            continue;
         std::erase_if(hiding, [](const EntryInfo& entry) { return !entry.hidesValues; });
         if (hiding.empty())
             noteSkipped(invocation.report(), inputs[side], side == 0 ? "A" : "B");
@@ -104,6 +142,7 @@ void accountForSkipped(Invocation& invocation, const BothInputs& inputs, Compare
     }
     if (!compared.uncompared.empty() && haveEqualSources({.path = inputs[0].path}, {.path = inputs[1].path}))
         compared.uncompared.clear();
+    return {};
 }
 
 } // namespace
@@ -116,13 +155,17 @@ Result<std::optional<ComparedTensors>> compareTensorInputs(Invocation& invocatio
     if (!a || !b)
         return std::nullopt;
     const BothInputs inputs{std::move(*a), std::move(*b)};
+    if (const Index &first = inputs[0].file.entries[inputs[0].chosen.front()].info.tensor.shape,
+        &second = inputs[1].file.entries[inputs[1].chosen.front()].info.tensor.shape;
+        !inputs[0].hasSeveral() && !inputs[1].hasSeveral() && first != second)
+        invocation.report().notes({fmt::format("A has the shape {}, and B {}.", shapeText(first), shapeText(second))});
     if (TB_TRY(areBetterAsArrays(invocation, inputs, both)))
         return std::nullopt;
 
     Device& host = *TB_TRY(invocation.hostDevice());
     ComparedTensors compared;
     if (both.reading.entry.empty())
-        accountForSkipped(invocation, inputs, compared);
+        TB_TRY(accountForSkipped(invocation, inputs, compared));
     const bool arePaired = !inputs[0].hasSeveral() && !inputs[1].hasSeveral();
     const auto nameOf = [&](size_t side, size_t entry) {
         return arePaired ? "" : inputs[side].file.entries[entry].info.name;

@@ -27,6 +27,7 @@ Result<void> measureEntries(Invocation& invocation, const TensorInput& input)
     std::vector<std::string> names;
     names.reserve(input.chosen.size() + 1);
     Moments all;
+    std::string firstNan;
     ElementType type = ElementType::I64;
     for (const size_t index : input.chosen) {
         const TensorEntry& entry = input.file.entries[index];
@@ -34,7 +35,10 @@ Result<void> measureEntries(Invocation& invocation, const TensorInput& input)
         const Tensor values = isComplex(tensor.info().type) ? asPairs(tensor) : tensor;
         const Moments moments = TB_TRY(measureMoments({values}, progress)).front();
         const Statistics statistics{{statisticsOf(moments, values.info().type)}};
-        reportEntryStatistics(report, entry.info, statistics, TB_TRY(findFirstNan(tensor, moments.nans, progress)));
+        const std::optional<Index> nan = TB_TRY(findFirstNan(tensor, moments.nans, progress));
+        reportEntryStatistics(report, entry.info, statistics, nan);
+        if (nan && firstNan.empty())
+            firstNan = fmt::format("The first NaN is in {}, at {}.", printable(entry.info.name), indexText(*nan));
         names.push_back(entry.info.name);
         table.channels.push_back(statistics.channels.front());
         all.merge(moments);
@@ -45,6 +49,8 @@ Result<void> measureEntries(Invocation& invocation, const TensorInput& input)
     names.emplace_back("all");
     table.channels.push_back(total.channels.front());
     printStatistics(report, table, names);
+    if (!firstNan.empty())
+        report.line("{}", firstNan);
     return {};
 }
 
@@ -89,12 +95,18 @@ Result<void> measureTensors(Invocation& invocation, const TensorInput& input, co
     if (!request.reading.slice.channels.empty())
         names = request.reading.slice.channels;
     reportStatistics(report, statistics, names);
+    const bool isAll = slice.tensor.info().shape == input.file.entries[input.chosen.front()].info.tensor.shape &&
+                       request.reading.slice.channels.empty();
+    return isAll ? reportFirstNan(invocation, slice.tensor, statistics) : Result<void>();
+}
+
+Result<void> reportFirstNan(Invocation& invocation, const Tensor& tensor, const Statistics& statistics)
+{
     size_t nans = 0;
     for (const ChannelStatistics& channel : statistics.channels)
         nans += channel.nans;
-    const bool isAll = slice.tensor.info().shape == input.file.entries[input.chosen.front()].info.tensor.shape &&
-                       request.reading.slice.channels.empty();
-    if (const std::optional<Index> first = TB_TRY(findFirstNan(slice.tensor, isAll ? nans : 0, progress))) {
+    Report& report = invocation.report();
+    if (const std::optional<Index> first = TB_TRY(findFirstNan(tensor, nans, invocation.progress()))) {
         report.json()["first_nan"] = *first;
         report.line("The first NaN is at {}.", indexText(*first));
     }

@@ -1,6 +1,6 @@
 // Reads HDF5 files for Texelbench. io/codecs/Hdf5Helper.h says how it is called.
 
-#include "Lzf.h"
+#include "LzfFilter.h"
 #include "base/ChildProcess.h"
 #include "base/Json.h"
 #include "io/TensorFile.h"

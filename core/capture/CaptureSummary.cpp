@@ -52,8 +52,8 @@ std::string whyEmpty(const Capture& capture)
                     name);
         }
     }
-    return fmt::format("The agent was not loaded. Either a tool such as Nsight or compute-sanitizer took its place, or "
-                       "the program made no call to CUDA. {}",
+    return fmt::format("Nothing was recorded. The program made no call to CUDA, or the machine has no NVIDIA driver, "
+                       "or a tool such as Nsight or compute-sanitizer took the place of the capture. {}",
                        kTensorAdvice);
 }
 

@@ -85,14 +85,10 @@ Result<std::optional<Tensor>> withFirstAddresses(const std::array<Tensor, 2>& te
     return Tensor(tensors[1].info(), std::move(elements[1]));
 }
 
-} // namespace
-
-Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>& captures, const CapturedSnapshot& own,
-                                             const CapturedSnapshot& other)
+Result<SnapshotDifference> subtractInLayout(const std::array<const Capture*, 2>& captures, const CapturedSnapshot& own,
+                                            const CapturedSnapshot& other)
 {
     const Capture& capture = *captures[0];
-    if (own.storedFile().filename() == other.storedFile().filename())
-        return SnapshotDifference();
     Progress unseen;
     // Both are read in the first run's layout, since a guess may depend on the values.
     const bool sharesLayout =
@@ -136,6 +132,38 @@ Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>
                                   difference.index ? "at " + indexText(*difference.index) : "in a coarser level",
                                   numberText(scalar, found.worst->first), numberText(scalar, found.worst->second));
     return difference;
+}
+
+} // namespace
+
+Result<SnapshotDifference> subtractSnapshots(const std::array<const Capture*, 2>& captures, const CapturedSnapshot& own,
+                                             const CapturedSnapshot& other)
+{
+    if (own.storedFile().filename() == other.storedFile().filename())
+        return SnapshotDifference();
+    SnapshotDifference found = TB_TRY(subtractInLayout(captures, own, other));
+    if (!own.bytes || !other.bytes || own.bytes->count != other.bytes->count)
+        return found;
+    const CapturedBuffer& buffer = *captures[0]->resources[own.resource].buffer;
+    if (!buffer.chosen || buffer.isInPool)
+        return found;
+    // A layout that the user has chosen may begin late or end early.
+    const BufferLayout& layout = own.bytes->layout;
+    const size_t size = elementBytes(layout.type);
+    for (const auto& [begin, end] : {std::pair(size_t{0}, layout.offset), {layout.end(), own.bytes->count}}) {
+        if (end < begin + size)
+            continue;
+        CapturedSnapshot rest = own;
+        rest.bytes->layout = {layout.type, {(end - begin) / size}, "w", begin};
+        const SnapshotDifference beside = TB_TRY(subtractInLayout(captures, rest, other));
+        if (beside.maxAbs.value_or(0) > found.maxAbs.value_or(INFINITY))
+            found = {beside.maxAbs,
+                     {},
+                     fmt::format("differs by {:.6g} outside its layout, at byte {}",
+                                 static_cast<double>(*beside.maxAbs),
+                                 begin + beside.index.value_or(Index{0}).front() * size)};
+    }
+    return found;
 }
 
 } // namespace tb

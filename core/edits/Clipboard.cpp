@@ -42,6 +42,7 @@ struct CopyEdit {
 
     static constexpr EditInfo kInfo{
         .step = "copy", .title = "Copy", .help = "Copies the part to another place in the array."};
+    static constexpr bool kOnlyMoves = true;
 
     EditParameters parameters()
     {

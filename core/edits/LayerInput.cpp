@@ -197,8 +197,9 @@ Result<size_t> checkInputFits(const InputPlan& plan, const InputSlot& slot, cons
         const std::string theirs =
             plan.size ? fmt::format("are {}x{}", plan.size->width, plan.size->height) : "differ in size";
         const std::optional<SliceGrid> grid = fittingGrid(plan, slot);
-        return fail(ErrorKind::BadArgument, "The input's {} {}, and here they must be {}x{}. Allow scaling{}.", images,
-                    theirs, slot.size.width, slot.size.height,
+        return fail(ErrorKind::BadArgument,
+                    "The input's {} {}, and here they must be {}x{}. Allow scaling (scale=yes){}.", images, theirs,
+                    slot.size.width, slot.size.height,
                     grid ? ", or cut it by a grid of " + gridText(*grid) : " to load it");
     }
     return reading.from ? 1 : plan.layers;

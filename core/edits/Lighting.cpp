@@ -197,7 +197,9 @@ struct TurnEdit {
         const Descriptor cube = TB_TRY(cubeOf(subject));
         TB_TRY(checkLayer(cube, layer.value_or(0)));
         EditPreview result{onlyMovesTexels(TB_TRY(toSource()))
-                               ? "The texels only change places."
+                               ? (cube.format.isBlockCompressed()
+                                      ? "The texels change places, and are compressed again."
+                                      : "The texels only change places.")
                                : "The texels are resampled, which blurs them a little."};
         if (!isLayered(cube.shape()))
             result.unused.emplace_back("Cube");

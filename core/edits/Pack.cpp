@@ -181,8 +181,12 @@ private:
     Result<void> fill(const ArrayRegion& texels)
     {
         const Texture& own = m_change.texture();
-        TB_TRY(
-            m_work.transform(wholeLevel(*own.array), texels, handlingOf(own, sourceOfColor() == &own, std::nullopt)));
+        // A gray map has nothing for green and blue, where a renderer would read its copies as other maps.
+        const Format plain = own.array->format().decoded();
+        std::optional<texel::ChannelMap> map;
+        if (own.tags.colorChannels(plain) == 1 && sourceOfColor() == nullptr)
+            map = {{0, texel::kChannelZero, texel::kChannelZero, plain.channels() > 1 ? 1 : texel::kChannelOpaque}};
+        TB_TRY(m_work.transform(wholeLevel(*own.array), texels, handlingOf(own, sourceOfColor() == &own, map)));
         for (size_t c = 0; c < m_sources.size(); ++c) {
             const std::optional<PackSource>& source = m_sources[c];
             if (!source)

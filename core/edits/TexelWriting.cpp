@@ -80,6 +80,15 @@ texel::Adjust neutralAdjust(Format format, unsigned channels)
     return {.fromValues = makeConversion({Encoding::F32, 4}, format), .channels = channels};
 }
 
+void noteGuessedAlpha(Change& change, const EditTarget& target, std::string_view text)
+{
+    const Tags& tags = change.texture().tags;
+    if (tags.isGuessed && tags.source.channels != 3 && target.channels == 15 &&
+        splitNumbers(text, 4).value_or(std::vector<std::string>()).size() == 1)
+        change.notes().emplace_back(
+            "The fourth channel is taken for alpha, and stays as it is. Give four numbers to change it too.");
+}
+
 Result<texel::Double4> parsePerChannel(Format format, const Tags& tags, unsigned channels, std::string_view text,
                                        double neutral)
 {

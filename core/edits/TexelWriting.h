@@ -37,4 +37,7 @@ texel::Adjust neutralAdjust(Format format, unsigned channels);
 Result<texel::Double4> parsePerChannel(Format format, const Tags& tags, unsigned channels, std::string_view text,
                                        double neutral);
 
+/// Says where parsePerChannel() spares a fourth channel that is only guessed to be alpha.
+void noteGuessedAlpha(Change& change, const EditTarget& target, std::string_view text);
+
 } // namespace tb

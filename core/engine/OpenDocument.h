@@ -66,6 +66,8 @@ private:
     void noteWritesThrough(const ArrayPtr& array, const Regions& written);
     /// For files that now hold less than the array. If it was saved in one of them, it no longer is.
     void noteOverwritten(const std::vector<Path>& files);
+    /// Another entry of this one's file has been saved in place, which leaves this one as it was.
+    void noteEntrySaved(const Path& file, const std::string& entry);
 
     struct SharedBytes {
         std::weak_ptr<Array> array;    ///< An edit may give the document another, which shares nothing.

@@ -74,6 +74,7 @@ struct ArrayState {
     bool isBeingEdited = false;        ///< One is that does more than show another slice or version.
     bool isModified = false;
     bool filesHaveChanged = false; ///< Since they were read or written, as far as is known.
+    bool isNamedByUser = false;
 };
 
 /// Whether unsaved changes would outlast a crash.

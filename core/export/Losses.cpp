@@ -136,7 +136,8 @@ private:
         using enum Omission::Kind;
         const bool isChosen = omission.kind >= Unchosen || (omission.isOtherExrPart() && omission.remedy.empty());
         if ((isChosen && !m_plan.replacesSource) ||
-            (omission.kind == Entries && m_plan.tensor && m_plan.tensor->carriesEntries) ||
+            ((omission.kind == Entries || (omission.kind == Metadata && m_tags.source.kind == m_kind)) &&
+             m_plan.tensor && m_plan.tensor->carriesEntries) ||
             (omission.isOtherExrPart() && !m_plan.tags.source.path.empty()))
             return;
         // Naming another kind of file asks for what that kind can hold of one picture.

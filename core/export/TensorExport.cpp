@@ -12,9 +12,15 @@
 namespace tb {
 namespace {
 
-/// Empty where nothing is skipped.
-std::string skippedText(const std::vector<EntryInfo>& entries)
+bool isCopied(const ExportPlan& plan, const EntryInfo& entry)
 {
+    return !entry.member.empty() && plan.tags.source.kind == plan.encoder->name;
+}
+
+/// Empty where nothing is left out.
+std::string skippedText(const ExportPlan& plan, std::vector<EntryInfo> entries)
+{
+    std::erase_if(entries, std::bind_front(isCopied, std::cref(plan)));
     const std::string names = skippedNames(entries);
     return names.empty() ? "" : fmt::format("The source also has {}, which the saved file would lack.", names);
 }
@@ -38,7 +44,8 @@ Result<TensorFile> withOtherEntries(const ExportPlan& plan, const TensorEntry& s
 
 Result<void> suitEncoder(const ExportPlan& plan, TensorFile& tensors)
 {
-    std::erase_if(tensors.entries, [](const TensorEntry& entry) { return !entry.info.skipped.empty(); });
+    std::erase_if(tensors.entries,
+                  [&](const TensorEntry& entry) { return !entry.info.skipped.empty() && !isCopied(plan, entry.info); });
     for (TensorEntry& entry : tensors.entries) {
         const ElementType type = TB_TRY(plan.encoder->tensors.storedType(entry.info.tensor.type));
         entry.info.tensor.type = type;
@@ -56,7 +63,7 @@ Result<void> suitEncoder(const ExportPlan& plan, TensorFile& tensors)
 
 Result<std::optional<Loss>> lossOfSkipped(const ExportPlan& plan, const std::vector<EntryInfo>& entries)
 {
-    const std::string skipped = skippedText(entries);
+    const std::string skipped = skippedText(plan, entries);
     if (skipped.empty() || !plan.tensor || !plan.tensor->carriesEntries)
         return std::nullopt;
     if (plan.replacesSource)
@@ -146,7 +153,7 @@ Result<ExportPlan> planTensorExport(const std::vector<EntryInfo>& entries, const
     }
     plan.tensor->keepsType = widened.empty();
     plan.losses = findLosses(standIn, tags, plan);
-    if (const std::string skipped = skippedText(entries); !skipped.empty())
+    if (const std::string skipped = skippedText(plan, entries); !skipped.empty())
         plan.losses.push_back(
             {Loss::Kind::Metadata, skipped, plan.replacesSource ? Remedy{Setting::OutputPath} : Remedy()});
     return plan;

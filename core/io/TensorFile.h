@@ -20,7 +20,7 @@ struct TensorEntry {
 };
 
 struct TensorFile {
-    std::vector<TensorEntry> entries; ///< With those that are skipped, which cannot be opened.
+    std::vector<TensorEntry> entries; ///< With those that are skipped.
     std::string kind;                 ///< The reader's name.
     std::vector<MetadataEntry> metadata;
     Notes notes;

@@ -36,9 +36,11 @@ double ArrayPair::peakOf(const texel::ErrorSums& finest) const
 {
     const Encoding a = plainFormat(0).encoding();
     const Encoding b = plainFormat(1).encoding();
-    if (byCodes())
-        return std::max(texel::fullScaleCode(a, 0), texel::fullScaleCode(b, 0));
-    if (!m_common && !(texel::isFloat(a) && texel::isFloat(b)))
+    // Nothing fills the range of 32-bit integers, and against that peak all arrays would look alike.
+    if (const double code = std::max(texel::fullScaleCode(a, 0), texel::fullScaleCode(b, 0));
+        byCodes() && code <= UINT16_MAX)
+        return code;
+    if (!byCodes() && !m_common && !(texel::isFloat(a) && texel::isFloat(b)))
         return 1;
     const auto magnitudeOf = [&](size_t side) {
         const auto [lowest, highest] = extremesOf(finest, colorChannels(side), side == 1);

@@ -12,6 +12,7 @@ namespace tb {
 
 class Device;
 class Progress;
+struct SliceInfo;
 struct Texture;
 
 struct WorstValue {
@@ -52,8 +53,8 @@ struct Comparison {
     double largestFinite = 0; ///< Of the differences, where `maxAbs` may be infinite.
     double rmse = 0;
     double colorRmse = 0; ///< Without alpha.
-    /// For the PSNR: an integer type's maximum; else the smaller of the arrays' largest color magnitudes, and at
-    /// least 1.
+    /// For the PSNR: the maximum of an integer type of up to 16 bits; else the smaller of the arrays' largest color
+    /// magnitudes, and at least 1.
     double peak = 1;
     std::optional<WorstValue> worst; ///< The first of the largest differences. Empty for identical arrays.
     Notes notes;
@@ -101,6 +102,11 @@ Result<Comparison> compareArrays(const Texture& first, const Texture& second, De
 /// The same with the similarity, and for a part.
 Result<Comparison> measureComparison(const Texture& first, const Texture& second, const ComparisonRequest& request,
                                      Device& device, Progress& progress);
+
+/// True where the arrays show 64-bit tensors, whose errors only differenceArray() has: the arrays' 32 bits may hide
+/// them.
+bool hidesErrors(const std::optional<SliceInfo>& first, const std::optional<SliceInfo>& second);
+bool hidesErrors(const Texture& first, const Texture& second);
 
 // These two give an f32x1 array of data, with the first one's shape, spacing and orientation, and the levels that both
 // have.

@@ -2,8 +2,11 @@
 
 #include "measure/Compare.h"
 
+#include "base/Parallel.h"
 #include "measure/Similarity.h"
 #include "model/Validation.h"
+#include "tensor/Slice.h"
+#include "tensor/TensorDifference.h"
 
 #include <algorithm>
 
@@ -28,7 +31,49 @@ Result<Texture> createMap(const ArrayPair& pair)
     return Texture{array, tags};
 }
 
+/// As the kernel does for the arrays, on the host and from the tensors' own values.
+Result<void> subtractElements(const ArrayPair& pair, const texel::Difference& kernel, const ArrayRegion& target)
+{
+    const std::array slices{pair.texture(0).tensor.get(), pair.texture(1).tensor.get()};
+    const std::array elements{TB_TRY(readElements(*slices[0], target.region)),
+                              TB_TRY(readElements(*slices[1], target.region))};
+    const Extent size = target.region.size;
+    const size_t channels = slices[0]->info().channels();
+    std::vector<float> errors(size.width * size.height * size.depth);
+    const auto valueOf = [&](size_t side, size_t texel, size_t channel) {
+        return channelOfElements(slices[side]->tensor.info().type, slices[side]->slicing.part,
+                                 elements[side].data() + texel * (elements[side].size() / errors.size()), channel);
+    };
+    parallelFor(errors.size(), 1 << 14, [&](size_t begin, size_t end) {
+        for (size_t texel = begin; texel < end; ++texel) {
+            for (size_t c = 0; c < channels; ++c) {
+                const Number value = valueOf(0, texel, c);
+                const Number reference = valueOf(1, texel, c);
+                if ((kernel.channels >> c & 1U) == 0 || value == reference ||
+                    (std::isnan(value) && std::isnan(reference)))
+                    continue;
+                const auto error = static_cast<float>(texel::errorOf(kernel.measure, value, reference));
+                errors[texel] =
+                    std::isnan(error) || std::isnan(errors[texel]) ? NAN : texel::worseError(errors[texel], error);
+            }
+        }
+    });
+    TB_TRY(pair.work().device().upload(target, std::as_bytes(std::span(errors)), {.logged = false}));
+    return {};
+}
+
 } // namespace
+
+bool hidesErrors(const std::optional<SliceInfo>& first, const std::optional<SliceInfo>& second)
+{
+    return first && second && (isWide(first->tensor.type) || isWide(second->tensor.type)) &&
+           first->channels() == second->channels() && areComparable(first->tensor, second->tensor);
+}
+
+bool hidesErrors(const Texture& first, const Texture& second)
+{
+    return first.tensor && second.tensor && hidesErrors(first.tensor->info(), second.tensor->info());
+}
 
 Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress,
                                 bool keepValues, texel::ErrorMeasure measure, unsigned channels)
@@ -38,8 +83,11 @@ Result<Texture> differenceArray(const Texture& first, const Texture& second, Dev
     const ArrayPair pair(first, second, work, keepValues);
     Texture map = TB_TRY(createMap(pair));
     const texel::Difference kernel{.givesError = true, .measure = measure, .channels = channels};
-    TB_TRY(pair.forEachSlab(pair.parts(),
-                            [&](const Region& slab) { return pair.subtract(kernel, slab, {map.array.get(), slab}); }));
+    TB_TRY(pair.forEachSlab(pair.parts(), [&](const Region& slab) {
+        const ArrayRegion target{map.array.get(), slab};
+        return hidesErrors(first, second) ? subtractElements(pair, kernel, target)
+                                          : pair.subtract(kernel, slab, target);
+    }));
     return map;
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 double peakOfTensors(const TensorDifference& difference, ElementType first, ElementType second)
 {
-    if (isFloating(first) || isFloating(second))
+    if (isFloating(first) || isFloating(second) || std::max(elementBytes(first), elementBytes(second)) > 2)
         return static_cast<double>(std::max<Number>(std::ranges::min(difference.largestMagnitudes), 1));
     std::array<std::byte, 8> largest{};
     const ElementType wider = elementBytes(first) >= elementBytes(second) ? first : second;

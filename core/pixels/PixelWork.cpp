@@ -249,8 +249,9 @@ void PixelWork::noteLosses(Format format, Notes& notes)
         notes.push_back(clampingNote(count, format.name()));
     const CompressionError error = std::exchange(m_compression, std::nullopt).value_or(CompressionError{});
     if (error.values > 0 && error.sumOfSquares == 0)
-        notes.push_back(
-            fmt::format("Compressed to {} without {}.", format.name(), count > 0 ? "further loss" : "loss of color"));
+        notes.push_back(fmt::format("Compressed to {} without {} at {} bits.", format.name(),
+                                    count > 0 ? "further loss" : "loss of color",
+                                    texel::isFloat(format.decoded().encoding()) ? 16 : 8));
     else if (error.values > 0)
         notes.push_back(fmt::format("Compressed to {}: PSNR {:.2f} dB over the color channels{}.", format.name(),
                                     10 * std::log10(error.peak * error.peak * error.values / error.sumOfSquares),

@@ -215,6 +215,11 @@ Tags guessedTags(const SliceInfo& slice)
     const bool mayBeColor = axis && slice.tensor.shape[*axis] <= 4 && slice.tensor.type != ElementType::Bool &&
                             !isComplex(slice.tensor.type) && !slice.slicing.asFloats;
     Tags tags = mayBeColor ? plainDataTags(slice.descriptor().format) : Tags{};
+    // Four planes of floats are latents or features, and four columns in a checkpoint are weights: neither has an
+    // alpha.
+    if (tags.isGuessed && slice.tensor.shape[*axis] == 4 &&
+        (*axis + 1 < slice.tensor.shape.size() || !slice.entry.empty()))
+        tags = {};
     tags.source.channels = slice.sourceChannels();
     return tags;
 }

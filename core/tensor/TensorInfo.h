@@ -49,6 +49,8 @@ struct EntryInfo {
     TensorInfo tensor;
     std::string skipped;      ///< What it is, where that is no tensor: "a link to other.h5".
     bool hidesValues = false; ///< What is skipped may hold a tensor, and is no mere setting or link.
+    /// The name in its archive of what is skipped, and can be copied to a file of the same kind. It opens as its bytes.
+    std::string member;
 
     bool operator==(const EntryInfo&) const = default;
 };

@@ -126,6 +126,16 @@ Result<std::optional<ValueRange>> findErrorRange(const Texture& first, const Tex
 {
     using enum texel::ErrorMeasure;
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
+    if (hidesErrors(first, second)) {
+        // The exact errors differ from zeros by themselves.
+        const Texture exact =
+            TB_TRY(differenceArray(first, second, device, progress, true, errors.measure, view.channels));
+        const Texture zeros{TB_TRY(device.create(exact.descriptor())), exact.tags};
+        ViewSettings ofMap = view;
+        ofMap.channels = ViewSettings().channels;
+        return findErrorRange(exact, zeros, {errors.measure == Signed ? Signed : Absolute, true}, ofMap, device,
+                              progress);
+    }
     PixelWork work(device, progress);
     const ArrayPair pair(first, second, work, errors.keepValues);
     texel::ChannelErrors found;

@@ -3,6 +3,7 @@
 // A picture for a paper or a bug report: panes in a grid, with their titles, color bars and scale bars.
 
 #include "tensor/Slicing.h"
+#include "view/ErrorMap.h"
 #include "view/PaneContents.h"
 
 namespace tb {
@@ -15,9 +16,10 @@ struct FigurePane {
     PaneContents contents;
     /// The frame in which the user has seen it. It tells which part a zoomed view shows, and a camera's proportions.
     Viewport seenIn;
-    std::optional<ErrorView> error; ///< For Ssim, the contents are those of the map.
+    std::optional<ErrorView> error;
     bool keepValues = false;        ///< As in Errors.
     std::optional<SliceInfo> slice; ///< Where the array shows one.
+    std::optional<ErrorMap> map;    ///< Where the errors need one. The contents are then those of the map.
 };
 
 /// On the canvas, and so in a figure.

@@ -129,8 +129,8 @@ Result<std::vector<Texture>> sourcesInSeries(const FigurePane& pane, std::vector
         slice.slicing.first[series.axis] = index;
         input = TB_TRY(showSlice(slice, input.tags, device, progress));
     }
-    if (pane.error == ErrorView::Ssim) {
-        inputs[0] = TB_TRY(ssimMap(inputs[0], inputs[1], device, progress, pane.keepValues));
+    if (pane.map) {
+        inputs[0] = TB_TRY(pane.map->make(inputs[0], inputs[1], pane.keepValues, device, progress));
         inputs.erase(inputs.begin() + 1);
     }
     return inputs;

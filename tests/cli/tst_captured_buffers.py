@@ -207,6 +207,12 @@ class Differences(Recorded):
     def diff(self, first, second, *options, status):
         return self.events(first, "--diff", self.copy(second), *options, status=status)
 
+    def test_a_short_layout_hides_no_difference(self):
+        for name in ["Buffer 1", "Buffer 2"]:
+            self.events("convolution", "--name", name, "--layout", "f32 (16, 128)")
+        answer = self.events("convolution", "--diff", self.copy("convolution-spoiled"), status=1)
+        self.assertAlmostEqual(answer["first"]["max_abs"], 0.25, 5)
+
     def test_the_first_launch_beyond_the_tolerance_is_found(self):
         answer = self.diff("convolution", "convolution-spoiled", status=1)
         first = answer["first"]

@@ -131,6 +131,13 @@ class Packing(MaterialTest):
         self.png("my rough.png", np.dstack([self.rough] * 3))
         self.png("color.png", self.color)
 
+    def test_a_gray_map_leaves_no_copy_in_the_other_channels(self):
+        occlusion, roughness = self.noise(2, 4, 4)
+        Image.fromarray(occlusion).save(self.folder / "ao.png")
+        Image.fromarray(roughness).save(self.folder / "rough.png")
+        self.cli("edit", "ao.png", "--do", "pack g=rough.png", "-o", "packed.npy")
+        self.assertSame(np.load(self.folder / "packed.npy")[..., :3], np.dstack([occlusion, roughness, 0 * roughness]))
+
     def test_channels_keep_their_codes_and_become_data(self):
         self.edit("ao.png", 'pack "g=my rough.png" b=color.png:R', name="orm.png")
         self.assertSame(np.asarray(Image.open(self.folder / "orm.png"))[..., :3], np.dstack([self.ao, self.rough, self.color[..., 0]]))

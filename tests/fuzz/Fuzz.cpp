@@ -1,8 +1,10 @@
-// The libFuzzer entry for every parser of ours. The program's name, fuzz-NAME, chooses the parser.
+// The libFuzzer entry for every parser of ours. The variable FUZZ_PARSER chooses one.
 
+#include "FuzzOwnFormats.h"
 #include "base/Fields.h"
 #include "capture/CapturedBuffer.h"
 #include "capture/TypeGuess.h"
+#include "hdf5/Lzf.h"
 #include "io/TensorFile.h"
 #include "io/codecs/Exif.h"
 #include "io/codecs/Raw.h"
@@ -15,7 +17,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <cstdlib>
 
 namespace tb::test {
 namespace {
@@ -97,6 +99,12 @@ void fuzz(std::string_view name, std::string_view input)
         return fuzzFrame(std::string(input));
     if (name == "buffer")
         return fuzzBuffer(input);
+    if (name == "typed")
+        return fuzzTypedText(input);
+    if (name == "capture")
+        return fuzzCapture(input);
+    if (name == "stored")
+        return fuzzStoredData(input);
     if (name == "series") {
         for (const size_t pages : {1, 6, 24})
             findTiffSeries(std::string(input), pages, 2 + input.size() % 2);
@@ -105,6 +113,8 @@ void fuzz(std::string_view name, std::string_view input)
     if (name == "metadata") {
         orientationFromExif(input);
         static_cast<void>(profileFromJson(input));
+        std::vector<std::uint8_t> expanded(input.size() * 3);
+        expandLzf({reinterpret_cast<const std::uint8_t*>(input.data()), input.size()}, expanded);
         return;
     }
     const InputFile file = fileHolding(input);
@@ -125,7 +135,7 @@ void fuzz(std::string_view name, std::string_view input)
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
 {
-    const std::string_view program = program_invocation_short_name;
-    tb::test::fuzz(program.substr(program.find('-') + 1), {reinterpret_cast<const char*>(data), size});
+    static const char* const parser = std::getenv("FUZZ_PARSER");
+    tb::test::fuzz(parser != nullptr ? parser : "", {reinterpret_cast<const char*>(data), size});
     return 0;
 }

@@ -56,23 +56,25 @@ struct ReadLevel {
 };
 
 /// Keeps the tests away from the user's settings. It must run before the window reads them.
-Backends backendsWithSettingsIn(const QTemporaryDir& folder, Backends backends)
+Backends backendsWithSettingsIn(const QTemporaryDir& folder, const QString& settings, Backends backends)
 {
     QCoreApplication::setOrganizationName("texelbench-tests");
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
+    if (const QFileInfo file(QSettings().fileName()); !settings.isEmpty())
+        require(file.dir().mkpath(".") && QFile::copy(settings, file.filePath()), "The settings cannot be copied");
     return backends;
 }
 
 } // namespace
 
-Workbench::Workbench(const QString& recoveryRoot)
+Workbench::Workbench(const QString& recoveryRoot, const QString& settings)
     : Workbench(allBackends(), qEnvironmentVariable("TEXELBENCH_REQUIRE").contains("cuda") ? "cuda" : "cpu",
-                recoveryRoot)
+                recoveryRoot, settings)
 {
 }
 
-Workbench::Workbench(Backends backends, const std::string& device, const QString& recoveryRoot)
-    : m_session(backendsWithSettingsIn(m_folder, std::move(backends)), SpillStore::forThisMachine(),
+Workbench::Workbench(Backends backends, const std::string& device, const QString& recoveryRoot, const QString& settings)
+    : m_session(backendsWithSettingsIn(m_folder, settings, std::move(backends)), SpillStore::forThisMachine(),
                 (recoveryRoot.isEmpty() ? path("recovery") : recoveryRoot).toStdString()),
       m_window(m_session)
 {
@@ -324,6 +326,12 @@ QString publicFile(const QString& name)
     return qEnvironmentVariableIsSet("TEXELBENCH_TEST_FILES")
                ? qEnvironmentVariable("TEXELBENCH_TEST_FILES") + '/' + name
                : QString();
+}
+
+QByteArray bytesOfFile(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 } // namespace tb::test

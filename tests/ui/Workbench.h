@@ -20,9 +20,11 @@ Snapshot snapshotOf(const Descriptor& descriptor, Bytes firstLevel);
 /// the CPU device. Anything that is not as expected throws, which fails the test.
 class Workbench {
 public:
-    /// Windows that are given the same folder find each other's recovery data there.
-    explicit Workbench(const QString& recoveryRoot = {});
-    Workbench(Backends backends, const std::string& device, const QString& recoveryRoot = {});
+    /// Windows that are given the same folder find each other's recovery data there. It starts with a copy of the file
+    /// `settings`, if one is named.
+    explicit Workbench(const QString& recoveryRoot = {}, const QString& settings = {});
+    Workbench(Backends backends, const std::string& device, const QString& recoveryRoot = {},
+              const QString& settings = {});
 
     ui::Session& session() { return m_session; }
     ui::MainWindow& window() { return m_window; }
@@ -115,6 +117,9 @@ double residentMiB();
 
 /// The path of a public test file, or empty where TEXELBENCH_TEST_FILES is not set.
 QString publicFile(const QString& name);
+
+/// Empty where it cannot be read.
+QByteArray bytesOfFile(const QString& path);
 
 } // namespace tb::test
 

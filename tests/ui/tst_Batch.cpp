@@ -1,7 +1,9 @@
 #include "Workbench.h"
 #include "batch/Batch.h"
+#include "cpu/CpuBackend.h"
 #include "edits/Steps.h"
 #include "import/ImportRequest.h"
+#include "model/Profile.h"
 #include "support/TestDevices.h"
 
 #include <QAction>
@@ -40,12 +42,6 @@ class BatchTest : public QObject {
 
     static ImportRequest requestFor(const QString& file) { return ui::requestToOpen({file.toStdString()}); }
 
-    static QByteArray contentsOf(const QString& path)
-    {
-        QFile file(path);
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-    }
-
     static QStringList filesIn(const QString& folder)
     {
         return QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
@@ -71,10 +67,26 @@ class BatchTest : public QObject {
         QVERIFY2(shell.waitForFinished() && shell.exitCode() == status, shell.readAllStandardError());
         QCOMPARE(filesIn(folder), filesIn(bench.path("window")));
         for (const QString& name : filesIn(folder))
-            QVERIFY2(contentsOf(folder + '/' + name) == contentsOf(bench.path("window/" + name)), qPrintable(name));
+            QVERIFY2(bytesOfFile(folder + '/' + name) == bytesOfFile(bench.path("window/" + name)), qPrintable(name));
     }
 
 private Q_SLOTS:
+    void everyEntryOfAnArchiveIsConverted()
+    {
+        Workbench bench;
+        const Conversion conversion{requestFor("tests/data/faults/entries.npz"),
+                                    {must(parseStep("scale 2"))},
+                                    {bench.path("own.npz").toStdString()}};
+        const std::unique_ptr<Device> device = makeCpuDevice(h100Profile(), kGiB);
+        Progress progress;
+        must(runConversion(conversion, {*device, progress, [](const ExportPlan&) { return Result<void>(); }}));
+        QCOMPARE(QProcess::execute(
+                     QCoreApplication::applicationDirPath() + "/texelbench-cli",
+                     {"edit", "tests/data/faults/entries.npz", "--do", "scale 2", "-o", bench.path("verb.npz")}),
+                 0);
+        QVERIFY(bytesOfFile(bench.path("own.npz")) == bytesOfFile(bench.path("verb.npz")));
+    }
+
     void eachMaterialGetsItsOwnMaps()
     {
         Workbench bench;
@@ -102,7 +114,7 @@ private Q_SLOTS:
         TB_VERIFY_CONTAINS(table.item(table.verticalHeader()->logicalIndex(0), 2)->text(), "steel_rough.png");
         const QString out = bench.path("maps {name}/converted");
         QCOMPARE(filesIn(out), QStringList({"brick.ktx2", "old oak.ktx2"}));
-        QVERIFY(contentsOf(out + "/brick.ktx2") == contentsOf(bench.path("brick.ktx2")));
+        QVERIFY(bytesOfFile(out + "/brick.ktx2") == bytesOfFile(bench.path("brick.ktx2")));
         expectCommandGivesTheSame(bench, out, 3);
 
         bench.click("batchClose");

@@ -83,7 +83,9 @@ private Q_SLOTS:
         settleSteps(bench);
         TB_VERIFY_CONTAINS(bench.text("captureDetails").split("\n\n").front(), "square: 8x9");
         TB_VERIFY_CONTAINS(bench.text("captureDetails"), "Array 1 has no snapshot");
-        QVERIFY(bench.session().current() == nullptr);
+        // The pane stays, and says what it shows.
+        TB_VERIFY_CONTAINS(bench.text("message"), "The canvas shows another step");
+        TB_VERIFY_CONTAINS(bench.array().name(), "After event");
     }
 
     void aProgramWithoutArraysGetsAdvice()

@@ -207,7 +207,11 @@ private Q_SLOTS:
         TB_VERIFY_CONTAINS(bench.text("paletteHint"), "No command");
 
         auto& matches = bench.find<QTreeWidget>("paletteMatches");
-        const QList<QAction*> actions = bench.window().findChild<ui::Commands*>()->findChildren<QAction*>();
+        QList<QAction*> actions = bench.window().findChild<ui::Commands*>()->findChildren<QAction*>();
+        actions.removeIf([](const QAction* each) {
+            const auto* menu = qobject_cast<QMenu*>(each->associatedObjects().front());
+            return !each->isVisible() || !menu->menuAction()->isVisible();
+        });
         QVERIFY(actions.size() > 80);
         for (const QAction* action : actions) {
             const QString title = action->text().remove('&');

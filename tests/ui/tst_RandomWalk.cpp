@@ -7,16 +7,23 @@
 #include "ui/common/FileChooser.h"
 #include "ui/shell/Commands.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
-#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
+#include <QDialogButtonBox>
 #include <QDirIterator>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenuBar>
 #include <QPushButton>
+#include <QSlider>
 #include <QSpinBox>
 #include <QStandardPaths>
 #include <QTabBar>
+#include <QToolButton>
+#include <QWheelEvent>
 
 using namespace tb;
 using namespace tb::test;
@@ -31,7 +38,8 @@ public:
         QStandardPaths::setTestModeEnabled(true);
         m_bench.window().resize(900, 600);
         // Copies, since the walk may save over them.
-        for (const QString name : {"hyperstack.tif", "ids-a.npy", "bands-a.tif"})
+        for (const QString name :
+             {"hyperstack.tif", "ids-a.npy", "bands-a.tif", "layers.exr", "entries.npz", "doubles.npy"})
             QFile::copy("tests/data/faults/" + name, m_bench.path(name));
         m_files = {m_bench.writeImage("in/a.png", {24, 18}, Qt::red),
                    m_bench.writeImage("in/b.png", {24, 18}, Qt::blue),
@@ -40,6 +48,9 @@ public:
                    m_bench.path("hyperstack.tif"),
                    m_bench.path("ids-a.npy"),
                    m_bench.path("bands-a.tif"),
+                   m_bench.path("layers.exr"),
+                   m_bench.path("entries.npz"),
+                   m_bench.path("doubles.npy"),
                    m_bench.copyOfCapture("leftovers"),
                    m_bench.copyOfCapture("structure")};
         ui::rememberFolderOf(m_files[2].toStdString());
@@ -64,11 +75,13 @@ public:
         else if (choice < 17)
             showFromProgram();
         else if (choice < 45)
-            pick(m_commands)->trigger();
+            choice < 42 ? pick(m_commands)->trigger() : chooseFromFilledMenu();
         else if (choice < 55)
             changeControlIn(m_bench.window());
-        else if (choice < 65)
+        else if (choice < 62)
             useMouse();
+        else if (choice < 65)
+            pressKey();
         else
             act(*array, choice);
         // Mostly the next step comes while this one's job is still under way.
@@ -179,14 +192,55 @@ private:
         QTest::mouseRelease(&canvas, Qt::LeftButton, {}, end);
     }
 
+    void pressKey()
+    {
+        QWidget& canvas = m_bench.canvas();
+        const QPoint at = canvas.rect().center();
+        QWheelEvent wheel(at, canvas.mapToGlobal(at), {}, {0, intBelow(480) - 240}, Qt::NoButton, {}, Qt::NoScrollPhase,
+                          false);
+        QCoreApplication::sendEvent(&canvas, &wheel);
+        QTest::keyClick(&canvas,
+                        pick(std::array{Qt::Key_Up, Qt::Key_Down, Qt::Key_Left, Qt::Key_Space, Qt::Key_Escape}));
+    }
+
+    /// Such as Compare With, Overlay and Open Recent, whose entries are no commands.
+    void chooseFromFilledMenu()
+    {
+        QList<QAction*> entries;
+        for (QMenu* menu : m_bench.window().menuBar()->findChildren<QMenu*>()) {
+            Q_EMIT menu->aboutToShow();
+            std::ranges::copy_if(menu->actions(), std::back_inserter(entries),
+                                 [menu](const QAction* each) { return each->parent() == menu && each->isEnabled(); });
+        }
+        if (!entries.isEmpty())
+            pick(entries)->trigger();
+    }
+
+    static bool isWalked(const QWidget& control)
+    {
+        // A benchmark takes seconds, and the answers of a dialog are given apart.
+        if (const auto* button = qobject_cast<const QAbstractButton*>(&control))
+            return !button->objectName().startsWith("benchmark") && !opensMenu(*button) &&
+                   qobject_cast<QDialogButtonBox*>(button->parent()) == nullptr;
+        return std::ranges::any_of(
+            std::array{"QComboBox", "QSpinBox", "QTabBar", "QSlider", "QTreeView", "QListView", "QTableView"},
+            [&](const char* kind) { return control.inherits(kind); });
+    }
+
+    /// A click would wait until that closes. The same goes for some of the commands that tool buttons stand for.
+    static bool opensMenu(const QAbstractButton& button)
+    {
+        const auto* tool = qobject_cast<const QToolButton*>(&button);
+        const auto* push = qobject_cast<const QPushButton*>(&button);
+        return (tool != nullptr && (tool->menu() != nullptr || tool->defaultAction() != nullptr)) ||
+               (push != nullptr && push->menu() != nullptr);
+    }
+
     void changeControlIn(QWidget& parent)
     {
         QList<QWidget*> controls = parent.findChildren<QWidget*>();
-        controls.removeIf([](const QWidget* each) {
-            return !each->isVisible() || !each->isEnabled() ||
-                   !(each->inherits("QComboBox") || each->inherits("QSpinBox") || each->inherits("QCheckBox") ||
-                     each->inherits("QTabBar"));
-        });
+        controls.removeIf(
+            [](const QWidget* each) { return !each->isVisible() || !each->isEnabled() || !isWalked(*each); });
         QWidget* control = controls.isEmpty() ? nullptr : pick(controls);
         if (auto* combo = qobject_cast<QComboBox*>(control); combo != nullptr && combo->count() > 0) {
             const int index = intBelow(combo->count());
@@ -196,15 +250,36 @@ private:
             }
         } else if (auto* spin = qobject_cast<QSpinBox*>(control)) {
             spin->setValue(intBelow(20));
-        } else if (auto* box = qobject_cast<QCheckBox*>(control)) {
-            box->click();
+        } else if (auto* button = qobject_cast<QAbstractButton*>(control)) {
+            button->click();
+        } else if (auto* slider = qobject_cast<QSlider*>(control)) {
+            slider->setValue(slider->minimum() + intBelow(slider->maximum() - slider->minimum() + 1));
+        } else if (auto* list = qobject_cast<QAbstractItemView*>(control)) {
+            QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                              {5 + intBelow(list->width() / 2), intBelow(list->height())});
         } else if (auto* tabs = qobject_cast<QTabBar*>(control)) {
             tabs->setCurrentIndex(intBelow(tabs->count()));
         }
     }
 
+    void chooseFile(QFileDialog& chooser)
+    {
+        const bool wantsFolder = chooser.fileMode() == QFileDialog::Directory;
+        const QString path = chooser.acceptMode() == QFileDialog::AcceptSave
+                                 ? m_bench.path(QString("saved-%1").arg(++m_saves))
+                                 : pick(m_files);
+        if (chooser.acceptMode() == QFileDialog::AcceptOpen && QFileInfo(path).isDir() != wantsFolder)
+            return static_cast<QDialog&>(chooser).reject();
+        chooser.findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog&>(chooser).accept();
+    }
+
     void answer(QDialog& dialog)
     {
+        if (auto* chooser = qobject_cast<QFileDialog*>(&dialog))
+            return chooseFile(*chooser);
+        if (auto* otherRun = dialog.findChild<QLineEdit*>("secondRun"))
+            otherRun->setText(m_files[m_files.size() - 1 - below(2)]);
         auto* yes = dialog.findChild<QPushButton*>(dialog.inherits("QMessageBox") ? "agree" : "accept");
         const size_t choice = below(6);
         if (yes == nullptr || choice == 0)
@@ -245,6 +320,7 @@ private:
     QStringList m_files;
     QList<QAction*> m_commands;
     int m_checkedHistories = 0;
+    int m_saves = 0;
 };
 
 } // namespace

@@ -11,6 +11,7 @@
 #include "support/TestArrays.h"
 #include "ui/command/RenderArguments.h"
 #include "view/Drawing.h"
+#include "view/OffscreenPainting.h"
 
 #include <QAction>
 #include <QColorSpace>
@@ -193,4 +194,3 @@ private Q_SLOTS:
 
 TB_SUITE(RenderCommandTest)
 #include "tst_RenderCommand.moc"
-#include "view/OffscreenPainting.h"

@@ -66,8 +66,8 @@ QString findingsDetails(const Comparer& comparer, const Result<Comparison>* figu
 
 QString noticeText(const Comparer& comparer)
 {
-    if (comparer.whyNoSsimMap())
-        return toQt(comparer.whyNoSsimMap()->message());
+    if (const Error* error = comparer.whyNoMap())
+        return toQt(error->message());
     if (comparer.findings() && !*comparer.findings() && comparer.second() == nullptr)
         return {};
     if (comparer.reloadTime())

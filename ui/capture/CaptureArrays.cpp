@@ -120,8 +120,8 @@ bool CaptureArrays::begin(const Load& load)
                            : load.role == Role::Unwritten ? m_unwritten
                                                           : of(load.resource);
     if (!load.snapshot) {
-        // An array of a name keeps its view for the steps at which it has something to show.
-        if (load.role == Role::Before || load.role == Role::Unwritten || !isShown)
+        // An array keeps its pane and its view for the steps at which it has something to show.
+        if (load.role == Role::Before || load.role == Role::Unwritten || !array.isOf(m_capture->folder))
             array.close();
         return false;
     }

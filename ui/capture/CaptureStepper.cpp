@@ -285,7 +285,7 @@ void CaptureStepper::arrange()
         m_session.tell({Severity::Note, (array != nullptr ? tr("%1 The canvas shows another step.")
                                                           : tr("%1 The canvas shows another array."))
                                             .arg(whyNotShown())});
-    if (array == nullptr)
+    if (array == nullptr || (!capture().isShown && !whyNotShown().isEmpty()))
         return;
     if (isAsked)
         m_session.setCurrent(array);

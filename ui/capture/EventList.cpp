@@ -4,6 +4,7 @@
 #include "ui/widgets/TableText.h"
 
 #include <QHeaderView>
+#include <QMouseEvent>
 #include <QScrollBar>
 #include <QShortcut>
 
@@ -16,7 +17,12 @@ EventList::EventList()
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     addCopyAction(this);
-    connect(this, &QTreeView::clicked, this, [this](const QModelIndex& index) { toggleRangeAt(index.row()); });
+    connect(this, &QTreeView::clicked, this, [this](const QModelIndex& index) {
+        // Its array may have given way to another since it was chosen.
+        if (const std::optional<size_t> event = m_model.eventAt(index.row()); event && m_wasCurrent)
+            Q_EMIT eventChosen(*event);
+        toggleRangeAt(index.row());
+    });
     auto* toggle = new QShortcut(Qt::Key_Space, this, nullptr, nullptr, Qt::WidgetShortcut);
     connect(toggle, &QShortcut::activated, this, [this] { toggleRangeAt(currentIndex().row()); });
 }
@@ -83,6 +89,12 @@ void EventList::toggleRangeAt(int row)
     if (m_model.rangeAt(row) == range)
         setCurrentIndex(m_model.index(row, 0));
     verticalScrollBar()->setValue(scrolled);
+}
+
+void EventList::mousePressEvent(QMouseEvent* event)
+{
+    m_wasCurrent = indexAt(event->position().toPoint()).row() == currentIndex().row();
+    QTreeView::mousePressEvent(event);
 }
 
 } // namespace tb::ui

@@ -26,6 +26,7 @@ Q_SIGNALS:
     void eventChosen(size_t index);
 
 protected:
+    void mousePressEvent(QMouseEvent* event) override;
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
 
 private:
@@ -36,7 +37,9 @@ private:
     const Capture* m_capture = nullptr;
     EventFilter m_filter;
     size_t m_shown = 0;
-    bool m_isShowing = false; ///< The current row changes, and not by the user's hand.
+    bool m_isShowing = false;
+    bool m_wasCurrent =
+        false; ///< The row under the latest press. ///< The current row changes, and not by the user's hand.
 };
 
 } // namespace tb::ui

@@ -53,7 +53,8 @@ std::optional<FindElementHistory> HistoryOfPin::wanted() const
     const Capture& capture = m_stepper.capture();
     const SnapshotArray* shown = capture.isShown ? nullptr : m_stepper.arrays().find(0);
     const Pane* pane = m_session.pane();
-    if (shown == nullptr || pane == nullptr || &pane->array() != shown->array() || !pane->pin() || shown->isUsers())
+    if (shown == nullptr || pane == nullptr || &pane->array() != shown->array() || !pane->pin() || shown->isUsers() ||
+        !m_stepper.whyNotShown().isEmpty())
         return std::nullopt;
     const CapturedResource& resource = capture.resources[m_stepper.resource()];
     const texel::Int3 place = pane->pin()->place;

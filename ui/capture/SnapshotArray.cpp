@@ -48,7 +48,8 @@ bool SnapshotArray::isUsers() const
         return false;
     const ArrayState& state = m_array->state();
     const bool hasEdits = state.isModified || !state.history.steps.empty();
-    return (hasEdits && m_deliveredEdits != state.edits) || state.isBeingEdited ||
+    const bool isKept = !shown() && (state.isNamedByUser || m_session.comparisons().reference() == m_array);
+    return isKept || (hasEdits && m_deliveredEdits != state.edits) || state.isBeingEdited ||
            state.sourceSwitches != m_sourceSwitches;
 }
 
@@ -81,8 +82,7 @@ void SnapshotArray::leaveToUser()
 {
     if (shown() && m_array->state().name == m_name.toStdString())
         m_session.engine().suggestName(m_array->id(), nameWithStep());
-    if (shown())
-        m_leftView = m_session.arrays().paneOf(m_array)->valueView();
+    m_leftView = m_session.arrays().paneOf(m_array)->valueView();
     m_array = nullptr;
 }
 
@@ -100,8 +100,11 @@ bool SnapshotArray::show(const CapturedSnapshot& snapshot, const QString& name)
 {
     if (isUsers())
         leaveToUser();
-    if (m_array && shapeOfBuffer(snapshot) != shapeOfBuffer(m_snapshot))
-        close();
+    if (shapeOfBuffer(snapshot) != shapeOfBuffer(m_snapshot)) {
+        m_leftView.reset();
+        if (m_array)
+            close();
+    }
     const bool isSame = isAt(snapshot);
     const bool isSameName = std::exchange(m_name, name) == name;
     if (m_array && !isSameName)

@@ -9,7 +9,7 @@ namespace tb::ui {
 ImportRequest requestForSnapshot(const CapturedSnapshot& snapshot);
 
 /// One open array that shows snapshot after snapshot, and so keeps its view. Once the user has edited or saved it, it
-/// is theirs, and the next snapshot opens another.
+/// is theirs, and the next snapshot opens another. So is a recorded one that they have renamed or made the reference.
 class SnapshotArray : public QObject {
     Q_OBJECT
 
@@ -23,6 +23,8 @@ public:
     bool isUsers() const;
     /// True where the user has closed it.
     bool wasClosed() const { return m_wasOpened && !m_array; }
+    /// True for what a program shows, and for a snapshot in this capture's folder.
+    bool isOf(const Path& capture) const { return shown() || m_snapshot.file.parent_path().parent_path() == capture; }
     /// True also where it could not be opened.
     bool isAt(const CapturedSnapshot& snapshot) const;
 

@@ -48,7 +48,7 @@ std::string asPng(const QImage& picture)
 
 Path fileNameFor(const OpenArray& array)
 {
-    return toPath(toQt(array.state().name).replace('/', '-'));
+    return toPath(toQt(array.state().name).replace('/', '-').remove(':'));
 }
 
 Path suggestedDestination(const OpenArray& array)

@@ -177,8 +177,9 @@ void askToCompress(QWidget* parent, Pane& pane)
     QComboBox* format =
         dialog->addChoices("format", ArrayDialog::tr("&Format"), formatNames(formats), indexIn(formats, suited));
     BlockFormatPanel* panel = addBlockFormatPanel(dialog, pane, format, formats);
+    const bool areIntegers = texel::isInteger(pane.descriptor().format.decoded().encoding());
     dialog->run([=] {
-        const Redefinition wanted{.format = formats[format->currentIndex()], .normalize = true};
+        const Redefinition wanted{.format = formats[format->currentIndex()], .normalize = areIntegers};
         panel->showFor(wanted);
         return dialog->editing(redefineEdit(wanted), blockFormatPurpose(*wanted.format));
     });

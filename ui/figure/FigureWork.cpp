@@ -20,10 +20,10 @@ PaneToDraw paneToDraw(Session& session, const Pane& pane, const Viewport& seenIn
                      shown.sources,
                      {first.id()}};
     const bool showsErrors = pane.shows() == PaneShows::Errors;
-    const bool showsMap =
-        showsErrors && pane.errorView() == ErrorView::Ssim && comparer->ssimMap() && comparer->jobTarget();
+    const bool showsMap = showsErrors && pane.errorMapArray() != nullptr && comparer->jobTarget();
     if (showsMap) {
         drawn.inputs = *comparer->jobTarget();
+        drawn.pane.map = pane.errorMap();
         drawn.pane.keepValues = pane.errors().keepValues;
     }
     if (showsMap || shown.contents.second) {

@@ -207,7 +207,7 @@ StatisticsPanel::Subject StatisticsPanel::subjectIn(const Pane& pane) const
         const Comparer& comparer = *pane.comparer();
         subject.errors = {pane.errorView(), {}, pane.view().channels, comparer.second()->revision()};
         if (!pane.holdsFrameBack() && shown.level < comparer.second()->descriptor().levelCount())
-            subject.errors->sources = pane.errorView() == ErrorView::Ssim ? std::vector{comparer.ssimMap()->id}
+            subject.errors->sources = pane.errorView() == ErrorView::Ssim ? std::vector{pane.errorMapArray()->id}
                                                                           : comparer.jobTarget()->arrays;
     }
     return subject;

@@ -212,6 +212,11 @@ Result<ExportPlan> SaveDialog::plan()
     return planSave(m_array.descriptor(), m_array.tags(), m_array.slice(), request(), span);
 }
 
+bool SaveDialog::replacesChanges(const ExportPlan& plan) const
+{
+    return plan.replacesSource && plan.files.size() == 1 && m_array.state().filesHaveChanged;
+}
+
 void SaveDialog::measure(const Region& texels)
 {
     m_measured = texels;
@@ -248,9 +253,13 @@ void SaveDialog::refresh()
     if (clamping != planned->losses.end())
         return showProblem(tr("%1 Scale them or keep them, as offered above, or choose another kind of file.")
                                .arg(toQt(clamping->text)));
-    const QString losses = planned->losses.empty()
-                               ? tr("Nothing is lost.")
-                               : tr("This save loses something: %1").arg(toQt(lossesText(*planned)));
+    const QString losses =
+        replacesChanges(*planned)
+            ? tr("The file has changed since it was read. This save replaces what was written to it since.\n%1")
+                  .arg(toQt(lossesText(*planned)))
+                  .trimmed()
+        : planned->losses.empty() ? tr("Nothing is lost.")
+                                  : tr("This save loses something: %1").arg(toQt(lossesText(*planned)));
     showFine((losses + '\n' + toQt(notesText(planned->notes))).trimmed());
 }
 
@@ -260,6 +269,15 @@ void SaveDialog::accept()
     m_acceptsWhenMeasured = planned && planned->needsSpan;
     if (!planned || planned->needsSpan || std::ranges::count(planned->losses, Loss::Kind::Range, &Loss::kind) > 0)
         return;
+    if (checkLosses(*planned) && replacesChanges(*planned)) {
+        ExportPlan agreed = *planned;
+        agreed.replace = true;
+        confirm(this,
+                tr("%1 has changed since it was read. Replace what was written to it since?")
+                    .arg(fromPath(agreed.files.front().path.filename())),
+                tr("Replace"), [this, agreed] { save(agreed); });
+        return;
+    }
     if (checkLosses(*planned))
         return saveIfAgreed(*planned);
     confirm(this, tr("%1 Save all the same?").arg(toQt(lossesText(*planned, true))), tr("Save Without"),

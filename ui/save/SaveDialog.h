@@ -32,6 +32,8 @@ private:
     void refresh() override;
     /// The plan for the form as it stands. It lacks the span of the values while that is being measured.
     Result<ExportPlan> plan();
+    /// Another program has written to the file that the plan replaces, since the array was read from it.
+    bool replacesChanges(const ExportPlan& plan) const;
     void measure(const Region& texels);
     void saveIfAgreed(const ExportPlan& plan);
     void save(const ExportPlan& plan);

@@ -63,7 +63,10 @@ void addCaptureCommands(QMenu* menu, const MenuContext& c)
     c.commands.add(running, {"saveRun", Commands::tr("&Save Run…"), {}, whyNoRun, [panel] { panel()->saveRun(); }});
     c.commands.add(running, {"continueProgram", Commands::tr("&Continue the Program"), Qt::Key_F9, whyNoBreakpoint,
                              [c] { c.window->findChild<BreakpointBar*>()->continueProgram(true); }});
-    QObject::connect(running, &QMenu::aboutToShow, &c.commands, &Commands::refresh);
+    for (QAction* action : {c.commands["previousEvent"], c.commands["nextEvent"], captured->menuAction()})
+        c.commands.hideWhile(action, whyNoSteps);
+    c.commands.hideWhile(running->menuAction(), whyNoRun);
+    QObject::connect(menu, &QMenu::aboutToShow, &c.commands, &Commands::refresh);
 }
 
 } // namespace tb::ui

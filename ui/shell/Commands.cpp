@@ -48,6 +48,12 @@ QAction* Commands::addToggle(QMenu* menu, const Command& command, const std::fun
     return action;
 }
 
+void Commands::hideWhile(QAction* action, const WhyNot& whyNot)
+{
+    m_refreshers.emplace_back([action, whyNot] { action->setVisible(whyNot().isEmpty()); });
+    m_refreshers.back()();
+}
+
 Commands::WhyNot Commands::needsDevice() const
 {
     return [this] { return m_session.device() != nullptr ? QString() : tr("No device is ready yet."); };

@@ -28,6 +28,8 @@ public:
     QAction* add(QMenu* menu, const Command& command);
     /// An action with a check mark, which `isOn` keeps true to the state.
     QAction* addToggle(QMenu* menu, const Command& command, const std::function<bool()>& isOn);
+    /// Leaves an entry or a submenu out of its menu while there is a reason against it.
+    void hideWhile(QAction* action, const WhyNot& whyNot);
     /// The action must exist.
     QAction* operator[](const char* name) const { return findChild<QAction*>(name); }
 

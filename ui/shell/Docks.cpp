@@ -201,6 +201,10 @@ QWidget* Docks::makeDrawerButtons()
             button->hide();
             connect(ranking, &RankingPanel::referenceChanged, button, &QWidget::setVisible);
         }
+        if (qobject_cast<CapturePanel*>(dock->widget()) != nullptr) {
+            button->hide();
+            connect(button, &QToolButton::toggled, button, &QWidget::show);
+        }
         connect(dock, &QDockWidget::visibilityChanged, button, &QToolButton::setChecked);
         connect(button, &QToolButton::clicked, this, [this, dock](bool wanted) {
             if (wanted)

@@ -112,6 +112,8 @@ void addSliderCommands(QMenu* menu, const MenuContext& c)
                    {"nextIndex", Commands::tr("Next Index of the Slider"), Qt::Key_Greater, needsSlider, step(true)});
     c.commands.add(
         menu, {"previousIndex", Commands::tr("Previous Index of the Slider"), Qt::Key_Less, needsSlider, step(false)});
+    for (const char* name : {"nextIndex", "previousIndex"})
+        c.commands.hideWhile(c.commands[name], needsSlider);
 }
 
 } // namespace

@@ -20,7 +20,7 @@ std::optional<Slicing> slicingLike(const std::optional<SliceInfo>& leader, const
 
 Comparer::Comparer(Session& session, OpenArray& first, OpenArray* second, const std::optional<Region>& region)
     : m_session(session), m_engine(session.engine()), m_first(first), m_second(second), m_copy(m_engine),
-      m_ssimMap(m_engine), m_region(region)
+      m_region(region)
 {
     follow(first);
     if (second != nullptr) {
@@ -76,7 +76,8 @@ void Comparer::cancel()
     m_compareJob.cancel();
     m_measureJob.cancel();
     m_copy.cancel();
-    m_ssimMap.cancel();
+    for (auto& [map, held] : m_maps)
+        held.array.cancel();
     m_isCurrent = m_wasInterrupted = false;
 }
 
@@ -87,7 +88,8 @@ void Comparer::forget()
     m_figures.reset();
     m_parts.clear();
     m_copy.drop();
-    m_ssimMap.drop();
+    for (auto& [map, held] : m_maps)
+        held.array.drop();
     m_wasInterrupted = true;
 }
 
@@ -217,7 +219,8 @@ void Comparer::conclude(const Result<Comparison>& findings)
     Q_EMIT changed();
     // What the panes wait for goes ahead of the figures.
     Q_EMIT compared();
-    mapSsim();
+    for (const auto& [map, held] : m_maps)
+        makeMap(map);
     if (!figuresHold)
         measure();
 }
@@ -245,31 +248,41 @@ void Comparer::measure()
                      });
 }
 
-void Comparer::holdSsimMap()
+void Comparer::holdMap(const ErrorMap& map)
 {
-    if (++m_ssimMapUsers == 1)
-        mapSsim();
+    if (++m_maps.try_emplace(map, m_engine).first->second.users == 1)
+        makeMap(map);
 }
 
-void Comparer::releaseSsimMap()
+void Comparer::releaseMap(const ErrorMap& map)
 {
-    if (--m_ssimMapUsers == 0) {
-        m_ssimMap.drop();
-        m_whyNoSsimMap.reset();
-    }
+    if (--m_maps.at(map).users == 0)
+        m_maps.erase(map);
 }
 
-void Comparer::mapSsim()
+const ArrayState* Comparer::arrayOf(const ErrorMap& map) const
 {
-    if (m_ssimMapUsers == 0 || !m_isCurrent)
+    const auto held = m_maps.find(map);
+    return held != m_maps.end() && held->second.array.state() ? &*held->second.array.state() : nullptr;
+}
+
+const Error* Comparer::whyNoMap() const
+{
+    const auto held = std::ranges::find_if(m_maps, [](const auto& each) { return each.second.error.has_value(); });
+    return held != m_maps.end() ? &*held->second.error : nullptr;
+}
+
+void Comparer::makeMap(const ErrorMap& map)
+{
+    if (!m_isCurrent)
         return;
-    m_ssimMap.make(*jobTarget(), MapSsim{(*m_findings)->keptValues}, m_first.state().device,
-                   [this](const Result<void>& made) {
-                       if (!made && wasCancelled(made.error()))
-                           return;
-                       m_whyNoSsimMap = made ? std::nullopt : std::optional(made.error());
-                       Q_EMIT changed();
-                   });
+    m_maps.at(map).array.make(*jobTarget(), MapErrors{map, (*m_findings)->keptValues}, m_first.state().device,
+                              [this, map](const Result<void>& made) {
+                                  if (!made && wasCancelled(made.error()))
+                                      return;
+                                  m_maps.at(map).error = made ? std::nullopt : std::optional(made.error());
+                                  Q_EMIT changed();
+                              });
 }
 
 } // namespace tb::ui

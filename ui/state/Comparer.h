@@ -51,11 +51,13 @@ public:
     /// Empty for the whole arrays.
     void setRegion(const std::optional<Region>& region);
 
-    /// An array with the SSIM at each texel. It is made, and kept up to date, while a user holds it.
-    const std::optional<ArrayState>& ssimMap() const { return m_ssimMap.state(); }
-    const std::optional<Error>& whyNoSsimMap() const { return m_whyNoSsimMap; }
-    void holdSsimMap();
-    void releaseSsimMap();
+    /// A map is made, and kept up to date, while a user holds it.
+    void holdMap(const ErrorMap& map);
+    void releaseMap(const ErrorMap& map);
+    /// Null until it has been made.
+    const ArrayState* arrayOf(const ErrorMap& map) const;
+    /// Why a map that is held cannot be made, or null.
+    const Error* whyNoMap() const;
 
 Q_SIGNALS:
     /// Anything, the second array's texels included.
@@ -66,6 +68,14 @@ Q_SIGNALS:
     void compared();
 
 private:
+    struct HeldMap {
+        explicit HeldMap(Engine& engine) : array(engine) {}
+
+        UnlistedArray array;
+        std::optional<Error> error;
+        int users = 0;
+    };
+
     void follow(const OpenArray& array);
     void followSaved();
     /// Drops the findings, and the work on them.
@@ -76,7 +86,7 @@ private:
     void compare();
     void conclude(const Result<Comparison>& findings);
     void measure();
-    void mapSsim();
+    void makeMap(const ErrorMap& map);
     bool wasCancelled(const Error& error);
 
     Session& m_session;
@@ -92,9 +102,7 @@ private:
     bool m_wasAligning = false;
     UnlistedArray m_copy; ///< Of the second array, on the device of the first.
     size_t m_copiedWrites = 0;
-    UnlistedArray m_ssimMap;
-    std::optional<Error> m_whyNoSsimMap;
-    int m_ssimMapUsers = 0;
+    std::map<ErrorMap, HeldMap> m_maps;
     std::optional<Slicing> m_firstSlicing;     ///< As last seen or given.
     std::optional<Slicing> m_aligned;          ///< The slicing that one was last sent to.
     std::pair<size_t, size_t> m_comparedEdits; ///< Each array's count, for the job under way.

@@ -38,8 +38,7 @@ Pane::Pane(Engine& engine, OpenArray& array, const ViewSettings& view)
 
 Pane::~Pane()
 {
-    if (m_ssimMapHolder)
-        m_ssimMapHolder->releaseSsimMap();
+    holdMap(std::nullopt);
 }
 
 void Pane::keepFetchInView(const ViewSettings& before)
@@ -61,6 +60,8 @@ void Pane::setView(const ViewSettings& view)
     const ViewSettings before = std::exchange(m_view, withSpacing(descriptor(), tags(), fittedTo(descriptor(), view)));
     keepFetchInView(before);
     followRangeSettings(before);
+    if (m_map && before.channels != m_view.channels)
+        followComparer();
     if (before != m_view) {
         keepMarkersInView(before);
         Q_EMIT viewReplaced(before);

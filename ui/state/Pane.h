@@ -4,6 +4,7 @@
 #include "measure/Profile.h"
 #include "measure/Seams.h"
 #include "ui/state/OpenArray.h"
+#include "view/ErrorMap.h"
 #include "view/Linking.h"
 #include "view/Overlaying.h"
 #include "view/Pairing.h"
@@ -90,6 +91,9 @@ public:
     ErrorView errorView() const { return m_errorView; }
     /// Its measure means nothing for SSIM.
     Errors errors() const;
+    /// Where the chosen errors are drawn from a map, and that map's array once it is there.
+    const std::optional<ErrorMap>& errorMap() const { return m_map; }
+    const ArrayState* errorMapArray() const;
     void show(PaneShows shows) { show(shows, m_errorView); }
     void show(PaneShows shows, ErrorView error);
     /// What another pane has chosen to show, with its wipe and the tone of its errors.
@@ -137,6 +141,7 @@ private:
 
     std::optional<ErrorView> shownErrors() const;
     void followComparer();
+    void holdMap(const std::optional<ErrorMap>& map);
     void switchTone(std::optional<ErrorView> error);
 
     Engine& m_engine;
@@ -161,7 +166,8 @@ private:
     JobId m_errorRangeJob = JobId::None;
 
     QPointer<Comparer> m_comparer;
-    QPointer<Comparer> m_ssimMapHolder;
+    std::optional<ErrorMap> m_map;
+    QPointer<Comparer> m_mapHolder;
     PaneShows m_chosen = PaneShows::Values;
     ErrorView m_errorView = ErrorView::Absolute;
     double m_wipe = 0.5;

@@ -37,7 +37,7 @@ PaneShows Pane::shows() const
     if (!m_comparer || !m_comparer->isComparable())
         return PaneShows::Values;
     const bool hasFailed = (m_comparer->findings() && !*m_comparer->findings()) ||
-                           (m_errorView == ErrorView::Ssim && m_comparer->whyNoSsimMap());
+                           (m_map && errorMapArray() == nullptr && m_comparer->whyNoMap() != nullptr);
     return m_chosen == PaneShows::Errors && hasFailed ? PaneShows::Values : m_chosen;
 }
 
@@ -83,16 +83,30 @@ void Pane::setWipe(double share)
     Q_EMIT choiceChanged(m_chosen);
 }
 
+const ArrayState* Pane::errorMapArray() const
+{
+    return m_map && m_mapHolder ? m_mapHolder->arrayOf(*m_map) : nullptr;
+}
+
+void Pane::holdMap(const std::optional<ErrorMap>& map)
+{
+    Comparer* holder = map ? m_comparer.data() : nullptr;
+    if (map == m_map && holder == m_mapHolder)
+        return;
+    if (m_map && m_mapHolder)
+        m_mapHolder->releaseMap(*m_map);
+    m_map = map;
+    m_mapHolder = holder;
+    if (holder != nullptr)
+        holder->holdMap(*map);
+}
+
 void Pane::followComparer()
 {
-    const bool wantsMap = m_chosen == PaneShows::Errors && m_errorView == ErrorView::Ssim;
-    if (Comparer* holder = wantsMap ? m_comparer.data() : nullptr; holder != m_ssimMapHolder) {
-        if (m_ssimMapHolder)
-            m_ssimMapHolder->releaseSsimMap();
-        m_ssimMapHolder = holder;
-        if (holder != nullptr)
-            holder->holdSsimMap();
-    }
+    const OpenArray* second = m_comparer ? m_comparer->second() : nullptr;
+    holdMap(m_chosen == PaneShows::Errors && second != nullptr
+                ? ErrorMap::of(m_errorView, m_view.channels, m_array.slice(), second->slice())
+                : std::nullopt);
     switchTone(shownErrors());
     if (m_tonedFor == ErrorView::Ssim)
         refreshErrorRange();

@@ -12,8 +12,7 @@ bool Pane::holdsFrameBack() const
         return true;
     if (!m_tonedFor)
         return m_awaitedRanges > 0;
-    return !m_comparer->jobTarget() || !m_comparer->findings() ||
-           (m_tonedFor == ErrorView::Ssim && !m_comparer->ssimMap()) ||
+    return !m_comparer->jobTarget() || !m_comparer->findings() || (m_map && errorMapArray() == nullptr) ||
            (m_view.autoRange && !m_view.range && !m_ownRange);
 }
 
@@ -116,7 +115,7 @@ void Pane::refreshErrorRange()
     if (m_tonedFor != ErrorView::Ssim) {
         m_errorRangeJob =
             m_engine.run(*m_comparer->jobTarget(), FindErrorRange{m_view, errors()}, {}, m_rangeReceiver.get(), adopt);
-    } else if (const std::optional<ArrayState>& map = m_comparer->ssimMap()) {
+    } else if (const ArrayState* map = errorMapArray()) {
         m_errorRangeJob = m_engine.run({{map->id}}, FindAutoRange{m_view}, {}, m_rangeReceiver.get(), adopt);
     }
 }

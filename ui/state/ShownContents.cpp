@@ -50,15 +50,14 @@ void addComparison(const Pane& pane, ShownContents& shown)
         shown.sources = both ? JobTarget{{both->arrays.back()}} : second.target();
     } else if (pane.shows() == PaneShows::Wipe && both) {
         together(Wipe{pane.wipe()});
-    } else if (pane.shows() == PaneShows::Errors && pane.errorView() == ErrorView::Ssim && comparer.ssimMap()) {
-        contents.descriptor = comparer.ssimMap()->descriptor;
-        contents.tags = comparer.ssimMap()->tags;
-        contents.view.mode = unlitMode(contents.view.mode);
-        contents.view.throughSampler = false;
-        contents.view = fittedTo(contents.descriptor, contents.view);
+    } else if (pane.shows() == PaneShows::Errors && pane.errorMapArray() != nullptr) {
+        const ArrayState& map = *pane.errorMapArray();
+        contents.descriptor = map.descriptor;
+        contents.tags = map.tags;
+        contents.view = viewOfErrorMap(map.descriptor, contents.view);
         contents.absentImages = comparer.absentImages();
-        shown.sources = {{comparer.ssimMap()->id}};
-    } else if (pane.shows() == PaneShows::Errors && pane.errorView() != ErrorView::Ssim && both) {
+        shown.sources = {{map.id}};
+    } else if (pane.shows() == PaneShows::Errors && !pane.errorMap() && both) {
         together(pane.errors());
     }
 }

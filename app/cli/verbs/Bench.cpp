@@ -197,20 +197,24 @@ Result<void> writeBenchCode(Invocation& invocation, const BenchFiles& files, con
     const std::string program = TB_TRY(programFor(files.api, run, *copy));
     if (!run.isOnCuda())
         invocation.report().notes({"The program makes the same copy on a CUDA device, so its times will differ."});
-    return writeTextFile(arguments.text("--code"), program, ifExistsOf(arguments));
+    TB_TRY(writeTextFile(arguments.text("--code"), program, ifExistsOf(arguments)));
+    invocation.report().addFile(arguments.text("--code"));
+    return {};
 }
 
 Result<void> writeBenchFiles(Invocation& invocation, const BenchFiles& files, const CopyRun& run)
 {
     const Arguments& arguments = invocation.arguments();
-    if (arguments.has("--csv"))
+    if (arguments.has("--csv")) {
         TB_TRY(writeTextFile(arguments.text("--csv"), copyRunToCsv(run), ifExistsOf(arguments)));
+        invocation.report().addFile(arguments.text("--csv"));
+    }
     if (arguments.has("--png")) {
         const auto width = static_cast<size_t>(files.chart.width);
         std::vector<texel::Pixel> pixels(width * static_cast<size_t>(files.chart.height), 0xff1b1d21);
         TB_TRY(paintOffscreen(composeChart(run, files.overlay, files.chart).annotations, pixels,
                               static_cast<int>(width), 1));
-        TB_TRY(savePicture(invocation, std::move(pixels), width, arguments.text("--png")));
+        invocation.report().addFile(TB_TRY(savePicture(invocation, std::move(pixels), width, arguments.text("--png"))));
     }
     return arguments.has("--code") ? writeBenchCode(invocation, files, run) : Result<void>();
 }

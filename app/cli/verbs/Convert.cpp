@@ -11,7 +11,10 @@ namespace {
 Result<void> convertTensors(Invocation& invocation, const TensorInput& tensors, const ImportRequest& input,
                             const ExportRequest& output)
 {
-    if (tensors.hasSeveral())
+    const bool keepsArchive = input.reading.entry.empty() && !input.reading.slice.picksPart() &&
+                              tensors.file.entries.size() > 1 &&
+                              TB_TRY(encoderFor(output.path))->name == tensors.file.kind;
+    if (tensors.hasSeveral() || keepsArchive)
         return saveEntries(invocation, output, tensors, tensors.file);
     if (input.reading.entry.empty())
         noteSkipped(invocation.report(), tensors);

@@ -96,8 +96,8 @@ Result<Answer> runStats(Invocation& invocation)
     const bool wantsHarmonics = arguments.has("--sh");
     ArrayPart part;
     TB_TRY(readPartOptions(arguments, part));
-    if (const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
-        tensors && !wantsHarmonics && !TB_TRY(isMeasuredAsArray(*tensors, input)))
+    const std::optional<TensorInput> tensors = TB_TRY(listInputTensors(input));
+    if (tensors && !wantsHarmonics && !TB_TRY(isMeasuredAsArray(*tensors, input)))
         return measureTensors(invocation, *tensors, input, part).map([] { return Answer::Yes; });
     ImportPlan plan = TB_TRY(planInput(invocation, input));
     if (wantsHarmonics && !isCube(plan.descriptor.shape())) {
@@ -123,6 +123,10 @@ Result<Answer> runStats(Invocation& invocation)
     for (const char letter : channelLetters(plan.descriptor.format, plan.tags))
         names.emplace_back(1, letter);
     reportStatistics(report, statistics, names);
+    if (tensors && !wantsHarmonics && region == wholeLevel(plan.descriptor))
+        TB_TRY(reportFirstNan(invocation,
+                              TB_TRY(tensors->file.entries[tensors->chosen.front()].open(invocation.progress())),
+                              statistics));
     const std::vector<EntryInfo>& entries = plan.parts.front().file.decoder.entries;
     if (plan.tags.source.kind == "EXR" && plan.parts.size() == 1 && entries.size() > 1 && input.reading.entry.empty() &&
         input.reading.slice.channels.empty() && !asksForArray(input) && region == wholeLevel(plan.descriptor))

@@ -15,10 +15,17 @@ bool hasMoreThanItsArray(const Texture& texture)
     return texture.tensor && !texture.tensor->info().isSameAsArray();
 }
 
-/// Empty where the arrays have every value, or the tensors do not go together.
+/// The arrays have a fourth channel that no figure may count, and their values mean the same.
+bool arePadded(const Texture& first, const Texture& second)
+{
+    return first.tensor->info().channels() == 3 && first.tags.transfer == second.tags.transfer;
+}
+
+/// Empty where the arrays have just the tensors' values, or the tensors do not go together.
 std::optional<TensorPair> tensorsToCompare(const Texture& first, const Texture& second)
 {
-    if (!first.tensor || !second.tensor || (!hasMoreThanItsArray(first) && !hasMoreThanItsArray(second)) ||
+    if (!first.tensor || !second.tensor ||
+        (!hasMoreThanItsArray(first) && !hasMoreThanItsArray(second) && !arePadded(first, second)) ||
         !areComparable(first.tensor->tensor.info(), second.tensor->tensor.info()))
         return std::nullopt;
     return TensorPair(*first.tensor, second.tensor->tensor);
@@ -94,11 +101,11 @@ Result<Statistics> MeasureErrors::run(JobContext& context) const
     return computeStatistics(distances, region, true, context.device, context.progress);
 }
 
-Result<Snapshot> MapSsim::run(JobContext& context) const
+Result<Snapshot> MapErrors::run(JobContext& context) const
 {
-    const Texture map =
-        TB_TRY(ssimMap(context.texture(), context.arrays[1], context.device, context.progress, keepValues));
-    return takeSnapshot(map, context.store, context.device, context.progress);
+    const Texture made =
+        TB_TRY(map.make(context.texture(), context.arrays[1], keepValues, context.device, context.progress));
+    return takeSnapshot(made, context.store, context.device, context.progress);
 }
 
 Result<std::optional<ValueRange>> FindErrorRange::run(JobContext& context) const

@@ -9,6 +9,7 @@
 #include "measure/Harmonics.h"
 #include "measure/Seams.h"
 #include "measure/Statistics.h"
+#include "view/ErrorMap.h"
 #include "view/Pairing.h"
 
 namespace tb {
@@ -60,8 +61,8 @@ struct MeasureErrors {
     Result<Statistics> run(JobContext& context) const;
 };
 
-/// See ssimMap().
-struct MapSsim {
+struct MapErrors {
+    ErrorMap map;
     bool keepValues = false;
     Result<Snapshot> run(JobContext& context) const;
 };

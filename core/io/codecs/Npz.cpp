@@ -14,9 +14,14 @@ Result<TensorEntry> entryOfNpzMember(const std::shared_ptr<ZipArchive>& archive,
     const std::string name = member.name.substr(0, member.name.size() - (member.name.ends_with(".npy") ? 4 : 0));
     const Result<NpyHeader> header = readNpyHeader(
         [&](size_t offset, MutableBytes bytes) { return archive->read(member, offset, bytes); }, member.size);
-    if (!header && (header.error().kind == ErrorKind::UnsupportedFile || name == member.name))
-        return skippedEntry(name,
-                            name == member.name ? "another kind of file" : "an array of something other than numbers");
+    if (!header && (header.error().kind == ErrorKind::UnsupportedFile || name == member.name)) {
+        TensorEntry skipped = skippedEntry(name, name == member.name ? "another kind of file"
+                                                                     : "an array of something other than numbers");
+        skipped.info.member = member.name;
+        skipped.info.tensor = {ElementType::U8, {member.size}};
+        skipped.open = [=](Progress& progress) { return archive->bytesOf(member, progress); };
+        return skipped;
+    }
     if (!header)
         return fail(header.error().kind, "The member \"{}\" cannot be read. {}", member.name, header.error().cause);
     return TensorEntry{{name, header->tensor}, [=](Progress& progress) -> Result<Tensor> {
@@ -44,6 +49,10 @@ Result<void> encodeNpz(OutputFile& file, const TensorFile& tensors, Progress& pr
     std::vector<NewZipMember> members;
     members.reserve(tensors.entries.size());
     for (const TensorEntry& entry : tensors.entries) {
+        if (!entry.info.member.empty()) {
+            members.push_back({entry.info.member, {}, entry.info.tensor.bytes(), [&] { return entry.open(progress); }});
+            continue;
+        }
         const auto open = [&] {
             return entry.open(progress).and_then([&](const Tensor& tensor) { return npyElementsOf(tensor, progress); });
         };

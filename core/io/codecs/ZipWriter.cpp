@@ -68,7 +68,8 @@ private:
         if (!m_tensor) {
             m_tensor = TB_TRY(m_member.open());
             m_left = std::as_bytes(std::span(m_member.header));
-            return {};
+            if (!m_left.empty())
+                return {};
         }
         m_slab.resize(std::min(4 * kMiB, m_member.elementBytes - m_done));
         m_left = m_slab;
