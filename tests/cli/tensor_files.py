@@ -1,7 +1,9 @@
 """Writes and reads files of tensors from their specifications, with none of our code."""
 
+import io
 import json
 import struct
+import zipfile
 
 import numpy as np
 
@@ -32,3 +34,29 @@ def read_safetensors(path):
         first, end = entry["data_offsets"]
         tensors[name] = entry["dtype"], np.frombuffer(contents[start + first:start + end], SAFETENSORS_TYPES[entry["dtype"]]).reshape(entry["shape"])
     return tensors
+
+
+def archive(members, compression=zipfile.ZIP_STORED):
+    contents = io.BytesIO()
+    with zipfile.ZipFile(contents, "w", compression) as file:
+        for name, data in members.items():
+            file.writestr(name, data)
+    return contents.getvalue()
+
+
+def text(word):
+    return b"X" + struct.pack("<I", len(word)) + word.encode()
+
+
+def numbers(values):
+    return b"(" + b"".join(b"J" + struct.pack("<i", value) for value in values) + b"t"
+
+
+def torch_tensor(offset, shape, strides):
+    """The opcodes that torch.save writes for a view of storage 0, which has 12 floats."""
+    storage = b"(" + text("storage") + b"ctorch\nFloatStorage\n" + text("0") + text("cuda:0") + b"K\x0ctQ"
+    return b"ctorch._utils\n_rebuild_tensor_v2\n(" + storage + b"K" + bytes([offset]) + numbers(shape) + numbers(strides) + b"\x89ccollections\nOrderedDict\n)RtR"
+
+
+def checkpoint(opcodes):
+    return archive({"a/data.pkl": b"\x80\x02" + opcodes + b".", "a/data/0": np.arange(12, dtype="<f4").tobytes(), "a/version": "3\n"})

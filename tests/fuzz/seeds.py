@@ -18,7 +18,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/cli"))
-from tst_tensor_damage import checkpoint, torch_tensor  # noqa: E402
+from tensor_files import checkpoint, torch_tensor  # noqa: E402
 
 LONGEST = 16384
 ENDINGS = {name: [name] for name in "astc cube dds flo hdr ktx ktx2 npy npz png pt safetensors tga y4m".split()}
