@@ -1,5 +1,6 @@
 #include "app/cli/RenderPanes.h"
 
+#include "app/cli/FigureOptions.h"
 #include "app/cli/LoadAndSave.h"
 #include "app/cli/OverlayOptions.h"
 #include "app/cli/SamplerOptions.h"
@@ -144,7 +145,7 @@ private:
                                     m_reference->tensor ? std::optional(m_reference->tensor->info()) : std::nullopt);
         if (comparison && pane.contents.view.autoRange && m_error != ErrorView::Ssim)
             pane.contents.view.range = TB_TRY(rangeOfErrors(loaded, *comparison));
-        if (!comparison && m_arguments.has("--figure") && !m_arguments.has("--marks"))
+        if (!comparison && !m_arguments.has("--marks") && readFigureStyle(m_arguments).value_or(std::nullopt))
             TB_TRY(markNans(texture, pane.contents.view));
         if (pane.contents.view.rangesEachImage && !comparison)
             pane.contents.view.imageRanges =

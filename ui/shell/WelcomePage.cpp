@@ -5,6 +5,7 @@
 
 #include <QGridLayout>
 #include <QPainter>
+#include <QScrollArea>
 
 namespace tb::ui {
 namespace {
@@ -120,9 +121,18 @@ WelcomePage::WelcomePage(Session& session, const Commands& commands, const ShowP
     column->addLayout(cards);
     column->addWidget(remark);
     column->addStretch();
+    // Panels that were left open may leave it too little room.
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidgetResizable(true);
+    scroller->setAlignment(Qt::AlignHCenter);
+    scroller->setWidget(middle);
+    middle->setAutoFillBackground(false);
+    scroller->viewport()->setAutoFillBackground(false);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(20, 14, 20, 14);
-    layout->addWidget(middle);
+    layout->setContentsMargins(20, 16, 20, 16);
+    layout->addWidget(scroller);
 
     const auto offerRestore = [restore, &session] { restore->setVisible(!session.recovery().lastSession().isEmpty()); };
     connect(&session.recovery(), &Recovery::offerChanged, this, offerRestore);
