@@ -32,10 +32,10 @@ foreach(name tensor sampler device io document pixels measure import export edit
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
 endforeach()
 # These do little or no work for each texel, and compile much faster this way.
-foreach(name capture edits export import live opencl view)
+foreach(name capture device document export import io live measure opencl pixels view)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # And these only pass work on.
-foreach(name batch bench codegen engine limits recovery userkernel)
+foreach(name batch bench codegen edits engine limits recovery userkernel)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
 endforeach()

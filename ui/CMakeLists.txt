@@ -5,7 +5,7 @@ texelbench_module(ui
     PUBLIC tb_engine Qt6::Widgets
     PRIVATE Qt6::Svg)
 # Widgets do no heavy work, and compile much faster this way.
-target_compile_options(tb_ui PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(tb_ui PRIVATE $<$<CONFIG:Release>:-Og>)
 target_precompile_headers(tb_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QAction> <QApplication> <QBoxLayout> <QCheckBox>
     <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QSpinBox> <QTableView>
     state/Session.h)

@@ -21,5 +21,5 @@ texelbench_module(io
     PRIVATE astcenc::astcenc JPEG::JPEG OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Zip PkgConfig::Zstd PNG::PNG
             Qt6::Gui TIFF::TIFF ZLIB::ZLIB)
 # Their loops over bytes are vectorized only at -O3.
-texelbench_compile_apart(codecs/ExrWriter.cpp codecs/PngFilters.cpp codecs/RadianceReader.cpp
+texelbench_compile_apart(codecs/ExrWriter.cpp codecs/PngFilters.cpp codecs/RadianceReader.cpp StoredFormat.cpp
     OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -21,7 +21,23 @@ constexpr const char* kCaptureSnapshotPattern = "+([0-9a-f]).@(ktx2|raw|raw.json
 /// Names the folder for the agent, which finds its settings in the index.
 constexpr const char* kCaptureVariable = "TEXELBENCH_CAPTURE";
 
-using CaptureRecord = nlohmann::ordered_json;
+/// The library would cast any float to an integer, which is undefined beyond the integer's range.
+template <class T, class = void>
+struct RecordSerializer : nlohmann::adl_serializer<T> {};
+
+template <std::integral T>
+struct RecordSerializer<T, void> : nlohmann::adl_serializer<T> {
+    template <class Record>
+    static void from_json(const Record& record, T& number) // NOLINT(readability-identifier-naming): the library's name.
+    {
+        if (record.is_number_float())
+            throw Record::type_error::create(302, "A whole number is expected.", &record);
+        nlohmann::adl_serializer<T>::from_json(record, number);
+    }
+};
+
+using CaptureRecord = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t,
+                                           std::uint64_t, double, std::allocator, RecordSerializer>;
 
 inline CaptureRecord settingsRecord(const CaptureSettings& s)
 {

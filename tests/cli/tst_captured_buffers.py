@@ -207,6 +207,10 @@ class Differences(Recorded):
     def diff(self, first, second, *options, status):
         return self.events(first, "--diff", self.copy(second), *options, status=status)
 
+    def test_a_float_where_a_count_belongs_spoils_only_its_line(self):
+        self.edited("flat", "spoiled", lambda records: [*records, {**next(each for each in records if "bytes" in each), "bytes": 2e72}])
+        self.assertIn("1 line of", " ".join(self.events("spoiled")["summary"]))
+
     def test_a_short_layout_hides_no_difference(self):
         for name in ["Buffer 1", "Buffer 2"]:
             self.events("convolution", "--name", name, "--layout", "f32 (16, 128)")
