@@ -125,7 +125,7 @@ private Q_SLOTS:
         bench.submit("save", {{"path", root.filePath("saved.npy")}});
         values[1] = 0.1;
         values[2 * 5 * 65536 + 2] = 0.2;
-        const auto bytes = static_cast<qsizetype>(values.size() * sizeof(double));
+        const qsizetype bytes = std::ssize(std::as_bytes(std::span(values)));
         QVERIFY(bytesOfFile(root.filePath("saved.npy")).right(bytes) ==
                 bytesOfFile(write("expected.npy")).right(bytes));
     }
