@@ -118,7 +118,10 @@ Result<void> writeZip(OutputFile& file, const std::vector<NewZipMember>& members
         const zip_int64_t index = zip_file_add(archive, member.name.c_str(), source, ZIP_FL_ENC_GUESS);
         if (index < 0)
             zip_source_free(source);
-        return index >= 0 && zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) == 0;
+        // 1 January 1980, so that the same tensors give the same bytes.
+        constexpr zip_uint16_t kFirstDay = 1 << 5 | 1;
+        return index >= 0 && zip_set_file_compression(archive, index, ZIP_CM_STORE, 0) == 0 &&
+               zip_file_set_dostime(archive, index, 0, kFirstDay, 0) == 0;
     };
     if (std::ranges::all_of(members, add) && zip_close(archive) == 0)
         return {};
