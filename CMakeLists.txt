@@ -10,8 +10,9 @@ include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
-add_subdirectory(core)
+# Ninja starts jobs in this order, and the window's are the longest.
 add_subdirectory(ui)
+add_subdirectory(core)
 add_subdirectory(app)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)

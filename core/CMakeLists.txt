@@ -1,3 +1,5 @@
+# First, because the window waits for its moc.
+add_subdirectory(engine)
 add_subdirectory(base)
 add_subdirectory(texel)
 add_subdirectory(model)
@@ -23,7 +25,6 @@ add_subdirectory(capture)
 add_subdirectory(live)
 add_subdirectory(limits)
 add_subdirectory(recovery)
-add_subdirectory(engine)
 
 target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS} base/Progress.h base/Text.h model/Layout.h
     model/Tags.h model/Validation.h)
@@ -31,11 +32,12 @@ foreach(name tensor sampler device io document pixels measure import export edit
         capture live limits recovery engine)
     target_precompile_headers(tb_${name} REUSE_FROM tb_model)
 endforeach()
-# These do little or no work for each texel, and compile much faster this way.
-foreach(name capture device document export import io live measure opencl pixels view)
+# Most loops over texels are in the CPU back end, or in files that are compiled apart. So these lose little this way,
+# and compile much faster.
+foreach(name capture device export io live measure model opencl pixels)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-# And these only pass work on.
-foreach(name batch bench codegen edits engine limits recovery userkernel)
+# And these mostly plan work and pass it on.
+foreach(name batch bench codegen document edits engine import limits recovery userkernel view)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
 endforeach()

@@ -1,9 +1,9 @@
-set(CMAKE_AUTOMOC ON)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 texelbench_module(ui
     SOURCES ${sources}
     PUBLIC tb_engine Qt6::Widgets
     PRIVATE Qt6::Svg)
+set_target_properties(tb_ui PROPERTIES AUTOMOC ON)
 # Widgets do no heavy work, and compile much faster this way.
 target_compile_options(tb_ui PRIVATE $<$<CONFIG:Release>:-Og>)
 target_precompile_headers(tb_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QAction> <QApplication> <QBoxLayout> <QCheckBox>
@@ -17,7 +17,9 @@ add_custom_command(OUTPUT includes-checked
     COMMAND ${CMAKE_COMMAND} -DUI=${CMAKE_CURRENT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake
     COMMAND ${CMAKE_COMMAND} -E touch includes-checked
     DEPENDS ${sources} ${headers} ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
-target_sources(tb_ui PRIVATE includes-checked)
+# As a source of tb_ui, the check would make the window wait until all of core is built.
+add_custom_target(check-includes DEPENDS includes-checked)
+add_dependencies(tb_ui check-includes)
 
 # Help shows the manual's own files, and those that they link to.
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
