@@ -178,7 +178,7 @@ void LaunchRecorder::recordAwaited(Pending& pending)
     if (hasFaulted)
         return logFault(errorName(contextStatus()), event, 0);
     m_recorder.watcher().noteLaunch(false);
-    m_unwatched.add({pending.launch, pending.counted.number, event, pending.stream});
+    m_unawaited.add({pending.launch, pending.counted.number, event, pending.stream});
     if (searches)
         return admitUnchecked(outcome.error());
     for (const Span& span : pending.reach->spans())
@@ -198,7 +198,7 @@ void LaunchRecorder::recordUnawaited(const Pending& pending)
         for (const Span& span : reach.spans())
             m_recorder.watcher().skip(*event, span, *pending.whyNotAwaited);
     }
-    m_unwatched.add({pending.launch, pending.counted.number, event, pending.stream});
+    m_unawaited.add({pending.launch, pending.counted.number, event, pending.stream});
 }
 
 /// Once for each kernel, since a program that does not check will try again and again.
@@ -221,7 +221,7 @@ void LaunchRecorder::noticeFault(int status)
 {
     if (!isFault(status) || m_faulted.contains(currentContext()))
         return;
-    const std::vector<UnawaitedLaunches::Entry> suspects = m_unwatched.unfinished();
+    const std::vector<UnawaitedLaunches::Entry> suspects = m_unawaited.unfinished();
     std::optional<size_t> first;
     for (const UnawaitedLaunches::Entry& suspect : suspects) {
         const size_t event = suspect.event
@@ -234,7 +234,7 @@ void LaunchRecorder::noticeFault(int status)
 
 void LaunchRecorder::lookForFault()
 {
-    if (currentContext() != nullptr && !m_unwatched.unfinished().empty()) {
+    if (currentContext() != nullptr && !m_unawaited.unfinished().empty()) {
         const ScopedContext scope(nullptr);
         noticeFault(contextStatus());
     }
@@ -243,7 +243,7 @@ void LaunchRecorder::lookForFault()
 void LaunchRecorder::forget(CUcontext context)
 {
     m_reader.forgetKernels();
-    m_unwatched.forget(context);
+    m_unawaited.forget(context);
     m_faulted.erase(context);
 }
 

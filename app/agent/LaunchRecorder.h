@@ -47,7 +47,7 @@ private:
     Recorder& m_recorder;
     LaunchReader m_reader;
     NanSearch m_search;
-    UnawaitedLaunches m_unwatched;
+    UnawaitedLaunches m_unawaited;
     std::map<std::thread::id, Pending> m_pending;
     std::set<CUcontext> m_faulted;
 };

@@ -130,11 +130,12 @@ private:
             pane.contents.second = {m_reference->descriptor(), m_reference->tags, wipe};
         }
         if (isCompared && m_error) {
-            comparison = TB_TRY(compareArrays(texture, *m_reference, *m_device, m_progress, m_input.keepValues));
+            comparison =
+                TB_TRY(compareArrays(texture, *m_reference, *m_device, m_progress, basisFor(m_input.keepValues)));
             pane.error = m_error;
-            pane.keepValues = comparison->keptValues;
+            pane.basis = comparison->basis;
             if (m_error != ErrorView::Ssim)
-                pane.contents.second->shownAs = Errors{static_cast<texel::ErrorMeasure>(*m_error), pane.keepValues};
+                pane.contents.second->shownAs = Errors{static_cast<texel::ErrorMeasure>(*m_error), pane.basis};
             pane.contents.view = withErrorTone(defaultView(descriptor), *m_error, !std::isfinite(comparison->maxAbs));
         } else {
             pane.contents.view = TB_TRY(openingView(texture, *m_device, m_progress));

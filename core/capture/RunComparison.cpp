@@ -11,7 +11,8 @@ struct WalkedRun {
     const Capture& capture;
     std::vector<const CapturedSnapshot*> latest{capture.resources.size()};
     size_t count = 0;
-    const CaptureEvent* fault = capture.firstFault() ? &capture.events[*capture.firstFault()] : nullptr;
+    std::optional<size_t> faultIndex = capture.firstFault();
+    const CaptureEvent* fault = faultIndex ? &capture.events[*faultIndex] : nullptr;
 
     bool faultsAt(const CaptureEvent& launch) const
     {

@@ -10,6 +10,7 @@
 namespace tb {
 
 /// What an edit works on. The edit either writes to the array, announcing each region first, or replaces the array.
+/// Either way it may change the tags.
 class Change {
 public:
     /// Without a store, nothing is kept for undoing. Borrows its arguments.
@@ -30,6 +31,7 @@ public:
     /// The same for one of many small, overlapping writes: it keeps whole tiles, each only once.
     Result<void> willTouch(const Region& region);
     void replace(Texture texture) { m_texture = std::move(texture); }
+    void setTags(Tags tags) { m_texture.tags = std::move(tags); }
     /// For an edit that names a format or a shape: its result is a plain array, also where it could be a tensor.
     void leaveTensor() { m_leavesTensor = true; }
     bool leavesTensor() const { return m_leavesTensor; }

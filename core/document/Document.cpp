@@ -110,7 +110,9 @@ Result<Notes> Document::run(const Edit& edit, Change& change, Step step)
             attempting("take back the failed edit", writePatches(*m_texture.array, change.m_patches, change.device())));
     }
     TB_TRY(attempting(toLower(edit.name()), std::move(done)));
-    if (keepsHistory && (step.whole || !change.m_patches.empty())) {
+    if (!step.whole && !step.tags && change.m_texture.tags != m_texture.tags)
+        step.tags = m_texture.tags;
+    if (keepsHistory && (step.whole || step.tags || !change.m_patches.empty())) {
         step.patches = std::move(change.m_patches);
         step.edits = withOneMore(step.edits.get(), edit.forHistory());
         step.layerMoves = change.m_layerMoves;
@@ -145,6 +147,8 @@ Result<void> Document::exchange(Step& step, Device& device, Progress& progress)
             return written;
         }
         step.patches = std::move(present);
+        if (step.tags)
+            std::swap(m_texture.tags, *step.tags);
     }
     std::swap(m_version, step.version);
     return {};

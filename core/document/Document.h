@@ -66,6 +66,7 @@ private:
         Patches patches;
         std::optional<Snapshot> whole; ///< Where the step replaces the array.
         std::string device;            ///< Where the step is a move.
+        std::optional<Tags> tags;      ///< Where the step keeps the array and changes these.
         std::shared_ptr<const std::vector<Edit>> edits = std::make_shared<std::vector<Edit>>();
         Derivation derivation; ///< Of the state after it, whether it is done or undone. A move has none.
         std::shared_ptr<const LayerMoves> layerMoves;

@@ -138,7 +138,7 @@ struct MultiplyAlpha {
         // Asking for it says which kind an unknown alpha is.
         if (!tags.isPremultiplied())
             tags.alpha = kMultiplies ? Alpha::Straight : Alpha::Premultiplied;
-        change.replace({change.texture().array, tags, change.texture().tensor});
+        change.setTags(tags);
         return converting(tags).apply(change);
     }
 };

@@ -54,7 +54,7 @@ Result<void> checkIsLight(const Tags& tags)
     return {};
 }
 
-/// Runs an edit that replaces a cube, after making one of a panorama.
+/// Runs an edit of a cube, after making one of a panorama.
 Result<void> applyToCube(Change& change, const std::function<Result<void>(Change&)>& edit)
 {
     TB_TRY(cubeOf({change.descriptor(), change.texture().tags, change.device().limits()}));
@@ -62,6 +62,7 @@ Result<void> applyToCube(Change& change, const std::function<Result<void>(Change
         TB_TRY(Redefinition{.shape = Shape::Cubemap}.apply(change));
         change.notes().push_back(fmt::format("The picture is taken as {}, and becomes a cubemap of {}.",
                                              layoutPhrase(*layout), sizeText(change.descriptor())));
+        return changeNewArray(change, edit);
     }
     return edit(change);
 }

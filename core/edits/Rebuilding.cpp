@@ -2,6 +2,7 @@
 
 #include "edits/MipFollowing.h"
 #include "import/ImportRequest.h"
+#include "measure/Harmonics.h"
 #include "model/DescriptorText.h"
 #include "model/Geometry.h"
 
@@ -22,9 +23,12 @@ Result<void> rebuildArray(Change& change, const Descriptor& descriptor, Tags tag
                                                          : "The coarser mip levels are made anew.");
     for (size_t level = 0; level < levelsKept; ++level)
         TB_TRY(fill(*array, level));
+    Texture rebuilt{array, tags};
+    if (work.clamped() > 0 && levelsKept == descriptor.levelCount())
+        TB_TRY(markClampedLight(rebuilt, change.device(), change.progress()));
     work.noteLosses(descriptor.format, change.notes());
     TB_TRY(work.generateMips(*array, filterTags(change, tags), levelsKept, {filter}));
-    change.replace({array, tags});
+    change.replace(rebuilt);
     return {};
 }
 
@@ -32,11 +36,11 @@ Result<void> rebuildMips(Change& change, const Descriptor& descriptor, const Mip
 {
     Tags tags = change.texture().tags;
     tags.mips = recipe.isGlobal() && descriptor.levelCount() > 1 ? std::optional(recipe) : std::nullopt;
-    // Undo brings back other tags only with another array.
-    if (descriptor == change.descriptor() && tags == change.texture().tags) {
+    if (descriptor == change.descriptor()) {
         Regions rebuilt = wholeArray(descriptor);
         rebuilt.erase(rebuilt.begin());
         TB_TRY(change.willWrite(rebuilt));
+        change.setTags(tags);
     } else {
         const ArrayPtr array = TB_TRY(change.device().create(descriptor));
         TB_TRY(change.device().copy(wholeLevel(change.array()), wholeLevel(*array), {.logged = false}));

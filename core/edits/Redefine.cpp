@@ -189,7 +189,7 @@ Result<void> Redefinition::apply(Change& change) const
     if (Tags upright = change.texture().tags; shape && isCube(*shape) && upright.upright() != texel::Orientation{}) {
         TB_TRY(turnWholeArray(change, upright.upright()));
         upright.orientation.clear();
-        change.replace({change.texture().array, upright});
+        change.setTags(upright);
     }
     const Descriptor before = change.descriptor();
     const Tags present = change.texture().tags;
@@ -205,10 +205,14 @@ Result<void> Redefinition::apply(Change& change) const
         filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
     const bool keepsLevels = (hasSameImages || (present.isPrefiltered() && laysOutEveryLevel(plan, before))) &&
                              !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
+    const bool keepsBits =
+        hasSameImages && changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
+    if (tags && !shape && !format && after == before && keepsBits && keepsLevels) {
+        change.setTags(values.targetTags());
+        return {};
+    }
     // As from bc7 to bc7-srgb. Copies on the device need one format.
-    const bool keepsBlocks =
-        hasSameImages && before.format != after.format && !before.format.isPlain() &&
-        changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
+    const bool keepsBlocks = keepsBits && before.format != after.format && !before.format.isPlain();
     const auto fill = [&](Array& array, size_t level) {
         const ArrayRegion source = wholeLevel(change.array(), level);
         return keepsBlocks ? work.copyInMemoryOrder(source, wholeLevel(array, level))
@@ -228,10 +232,9 @@ Result<void> Redefinition::apply(Change& change) const
 Result<void> redefineAndWrite(Change& change, const Redefinition& redefinition,
                               const std::function<Result<void>(Change&)>& write)
 {
-    return changeNewArray(change, [&](Change& inner) -> Result<void> {
-        TB_TRY(redefinition.apply(inner));
-        return write(inner);
-    });
+    const ArrayPtr before = change.texture().array;
+    TB_TRY(redefinition.apply(change));
+    return change.texture().array == before ? write(change) : changeNewArray(change, write);
 }
 
 } // namespace tb

@@ -120,8 +120,8 @@ void Autosave::noteCommandEnded(const DocumentState& before, const Regions& writ
     const std::optional<Regions> pages = changedPageRows(before.texture.tensor, now.tensor);
     // A move to another device gives another array with the same contents, and so does another slice.
     const bool isReplaced = before.version != m_document.version() &&
-                            (before.texture.tensor || now.tensor ? !pages || before.texture.tags != now.tags
-                                                                 : before.texture.array != now.array);
+                            (before.texture.tags != now.tags ||
+                             (before.texture.tensor || now.tensor ? !pages : before.texture.array != now.array));
     if (isReplaced)
         retire();
     if (!m_journal)

@@ -195,13 +195,13 @@ void FileWatcher::watch(ArrayId array, const std::optional<ArraySource>& source,
     if (!source || inputsOf(source).empty())
         return;
     const size_t number = m_numbers[array] = ++m_lastNumber;
-    QMetaObject::invokeMethod(m_poller, [=, looker = m_poller] { looker->add(array, number, *source, known); });
+    QMetaObject::invokeMethod(m_poller, [=, poller = m_poller] { poller->add(array, number, *source, known); });
 }
 
 void FileWatcher::forget(ArrayId array)
 {
     if (m_numbers.erase(array) > 0)
-        QMetaObject::invokeMethod(m_poller, [array, looker = m_poller] { looker->remove(array); });
+        QMetaObject::invokeMethod(m_poller, [array, poller = m_poller] { poller->remove(array); });
 }
 
 } // namespace tb

@@ -5,6 +5,7 @@
 #include "import/ParallelDecode.h"
 #include "import/ReadAhead.h"
 #include "io/TensorFile.h"
+#include "measure/Harmonics.h"
 #include "model/DescriptorText.h"
 #include "model/Validation.h"
 #include "pixels/CubeImages.h"
@@ -255,6 +256,8 @@ Result<LoadedArray> runImport(const ImportPlan& plan, Device& device, Progress& 
     std::optional<LoadedArray> mask = TB_TRY(loadAsMask(plan, device, progress, loaded));
     LoadedArray made = mask ? std::move(*mask) : TB_TRY(loadFiles(plan, work, loaded));
     Array& array = *made.texture.array;
+    if (work.clamped() > 0 && plan.levelsFromFiles == plan.descriptor.levelCount())
+        TB_TRY(markClampedLight(made.texture, device, progress));
     work.noteLosses(array.format(), made.notes);
     if (plan.levelsFromFiles < plan.descriptor.levelCount()) {
         progress.beginStage("Generating mip levels");

@@ -157,13 +157,14 @@ size_t mostMipLevels(const ImportPlan& plan)
 /// The recipe that any of the files' levels were made by, and that the array's are then to follow.
 std::optional<MipRecipe> inheritedRecipe(const ImportPlan& plan)
 {
+    std::optional<MipRecipe> recipe;
     for (const ImportPart& part : plan.parts) {
         const Decoder& decoder = part.file.decoder;
-        if (decoder.tags.mips &&
+        if (decoder.tags.mips && (!recipe || decoder.tags.mips->outshinesFinest) &&
             std::max({decoder.descriptor.levelCount(), decoder.unusableMipLevels, plan.levelFiles}) > 1)
-            return plan.descriptor.levelCount() > 1 ? decoder.tags.mips : std::nullopt;
+            recipe = decoder.tags.mips;
     }
-    return std::nullopt;
+    return plan.descriptor.levelCount() > 1 ? recipe : std::nullopt;
 }
 
 /// False where the files' levels are not what the recipe gives this array, in which their number sets their roughness.
@@ -174,9 +175,11 @@ bool levelsSuitRecipe(const ImportRequest& request, const ImportPlan& plan, cons
         return false;
     return std::ranges::all_of(plan.parts, [&](const ImportPart& part) {
         const Decoder& decoder = part.file.decoder;
-        return decoder.tags.mips == recipe &&
-               (!recipe.isPrefiltered() ||
-                std::max(decoder.descriptor.levelCount(), plan.levelFiles) == plan.descriptor.levelCount());
+        std::optional<MipRecipe> own = decoder.tags.mips;
+        if (own)
+            own->outshinesFinest = recipe.outshinesFinest;
+        return own == recipe && (!recipe.isPrefiltered() || std::max(decoder.descriptor.levelCount(),
+                                                                     plan.levelFiles) == plan.descriptor.levelCount());
     });
 }
 

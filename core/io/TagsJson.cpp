@@ -67,6 +67,7 @@ void listMipRecipe(Fields field, MipRecipe& recipe)
     field.writeIf(recipe.separatesAlpha, "separate_alpha", recipe.separatesAlpha);
     field.writeIf(recipe.coverage.has_value(), "coverage", recipe.coverage);
     field.writeIf(recipe.isPrefiltered(), "samples", recipe.samples);
+    field.writeIf(recipe.outshinesFinest, "outshines_finest", recipe.outshinesFinest);
     field.check(recipe.isValid(), "filter",
                 "These mips are prefiltered with 16 to 65536 samples, or keep a coverage from 0 to below 1.");
 }

@@ -1,16 +1,15 @@
 #include "measure/ArrayPair.h"
 
 #include "base/Checked.h"
-#include "measure/ComparisonBasis.h"
 
 #include <algorithm>
 
 namespace tb {
 
-ArrayPair::ArrayPair(const Texture& first, const Texture& second, PixelWork& work, bool keepValues, bool bySamples)
+ArrayPair::ArrayPair(const Texture& first, const Texture& second, PixelWork& work, ComparisonBasis basis,
+                     bool bySamples)
     : m_textures{&first, &second}, m_work(&work), m_bySamples(bySamples),
-      m_common(keepValues ? std::nullopt
-                          : commonMeaning({first.array->format(), second.array->format()}, {first.tags, second.tags}))
+      m_common(commonMeaning({first.array->format(), second.array->format()}, {first.tags, second.tags}, basis))
 {
 }
 

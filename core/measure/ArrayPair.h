@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/Texture.h"
+#include "measure/ComparisonBasis.h"
 #include "pixels/PixelWork.h"
 #include "texel/ErrorSums.h"
 
@@ -11,7 +12,8 @@ namespace tb {
 class ArrayPair {
 public:
     /// `bySamples` is for two YUV arrays, and compares Y, U and V instead of the colors.
-    ArrayPair(const Texture& first, const Texture& second, PixelWork& work, bool keepValues, bool bySamples = false);
+    ArrayPair(const Texture& first, const Texture& second, PixelWork& work, ComparisonBasis basis,
+              bool bySamples = false);
 
     const Texture& texture(size_t side) const { return *m_textures[side]; }
     PixelWork& work() const { return *m_work; }

@@ -1,6 +1,5 @@
 #include "measure/Compare.h"
 
-#include "measure/ComparisonBasis.h"
 #include "measure/Similarity.h"
 #include "measure/Statistics.h"
 #include "model/DescriptorText.h"
@@ -83,6 +82,9 @@ struct PairFindings {
     texel::ErrorSums finest; ///< Of those parts.
     texel::ErrorSums all;
     double texels = 0;
+
+    /// Rises with the PSNR of the finite pairs, so that a NaN does not make all bases look alike.
+    double likeness() const { return comparison.peak / std::sqrt(all.over().sums[ChannelErrors::Squares]); }
 };
 
 /// The same sums, as far as the ranges of the two sides go, with the other side as the reference.
@@ -142,26 +144,29 @@ Result<PairFindings> comparePair(const ArrayPair& pair, const ComparisonRequest&
     return found;
 }
 
-/// Where nothing says which of two readings is meant, it is the one under which the whole arrays are alike.
-Result<PairFindings> compareUnderBestReading(const Texture& first, const Texture& second,
-                                             const ComparisonRequest& request, PixelWork& work)
+/// Where nothing says which basis is meant, it is the one on which the whole arrays are most alike.
+Result<PairFindings> compareOnBestBasis(const Texture& first, const Texture& second, const ComparisonRequest& request,
+                                        PixelWork& work)
 {
-    const auto compare = [&](bool keepValues, const ComparisonRequest& asked) -> Result<PairFindings> {
-        PairFindings found = TB_TRY(comparePair({first, second, work, keepValues}, asked));
-        found.comparison.keptValues = keepValues;
+    const auto compare = [&](ComparisonBasis basis, const ComparisonRequest& asked) -> Result<PairFindings> {
+        PairFindings found = TB_TRY(comparePair({first, second, work, basis}, asked));
+        found.comparison.basis = basis;
         return found;
     };
-    if (request.keepValues || !hasTwoReadings(first, second))
-        return compare(request.keepValues, request);
+    const std::vector<ComparisonBasis> others = otherBases(first, second);
+    if (request.basis != ComparisonBasis::Meaning || others.empty())
+        return compare(request.basis, request);
     ComparisonRequest ofWhole = request;
     ofWhole.region.reset();
-    PairFindings best = TB_TRY(compare(false, ofWhole));
-    if (best.comparison.worst) {
-        PairFindings asTheyAre = TB_TRY(compare(true, ofWhole));
-        if (asTheyAre.comparison.psnr() > best.comparison.psnr())
-            best = std::move(asTheyAre);
+    PairFindings best = TB_TRY(compare(ComparisonBasis::Meaning, ofWhole));
+    for (const ComparisonBasis basis : others) {
+        if (!best.comparison.worst)
+            break;
+        PairFindings found = TB_TRY(compare(basis, ofWhole));
+        if (found.likeness() > best.likeness())
+            best = std::move(found);
     }
-    return request.region ? compare(best.comparison.keptValues, request) : std::move(best);
+    return request.region ? compare(best.comparison.basis, request) : std::move(best);
 }
 
 Result<PairFindings> compareFully(const Texture& first, const Texture& second, const ComparisonRequest& request,
@@ -173,16 +178,16 @@ Result<PairFindings> compareFully(const Texture& first, const Texture& second, c
         TB_TRY(checkTexels(second.descriptor(), *request.region));
     }
     work.progress().beginStage("Comparing");
-    PairFindings found = TB_TRY(compareUnderBestReading(first, second, request, work));
+    PairFindings found = TB_TRY(compareOnBestBasis(first, second, request, work));
     Comparison& comparison = found.comparison;
     comparison.notes = comparisonNotes(found.pair, !request.region);
     const Format format = first.array->format();
     if (!comparison.worst && format.isYuv() && format == second.array->format() &&
         first.tags.yuvColor() == second.tags.yuvColor()) {
-        PairFindings ofSamples = TB_TRY(comparePair({first, second, work, true, true}, request));
+        PairFindings ofSamples = TB_TRY(comparePair({first, second, work, ComparisonBasis::Stored, true}, request));
         ofSamples.comparison.notes = {
             "The colors are equal but the samples are not, so the figures are of Y, U and V."};
-        ofSamples.comparison.keptValues = comparison.keptValues;
+        ofSamples.comparison.basis = comparison.basis;
         if (ofSamples.comparison.worst)
             found = std::move(ofSamples);
     }
@@ -260,10 +265,10 @@ Result<void> checkComparable(const Descriptor& first, const Descriptor& second)
 }
 
 Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                 bool keepValues, const std::optional<ImageListing>& listing)
+                                 ComparisonBasis basis, const std::optional<ImageListing>& listing)
 {
     PixelWork work(device, progress);
-    return TB_TRY(compareFully(first, second, {.keepValues = keepValues, .listing = listing}, work)).comparison;
+    return TB_TRY(compareFully(first, second, {.basis = basis, .listing = listing}, work)).comparison;
 }
 
 Result<Comparison> measureComparison(const Texture& first, const Texture& second, const ComparisonRequest& request,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/Text.h"
+#include "measure/ComparisonBasis.h"
 #include "model/Layout.h"
 #include "model/Provenance.h"
 #include "tensor/TensorInfo.h"
@@ -62,7 +63,7 @@ struct Comparison {
     std::vector<UncomparedValues> uncompared;
     bool isOfTensors = false; ///< Of all their values, rather than of the slices that the arrays show.
     bool coversEveryLevel = true;
-    bool keptValues = false; ///< The values were compared as they are, whatever their tags say.
+    ComparisonBasis basis = ComparisonBasis::Meaning; ///< The one that was taken.
     /// Where images were asked for, and the arrays have several: those that differ, each with the finest level in which
     /// it does. A volume's are the slices of level 0.
     std::map<size_t, size_t> differingImages;
@@ -84,7 +85,7 @@ struct ImageListing {
 struct ComparisonRequest {
     size_t reference = 1;         ///< 0 for the first array, and 1 for the second.
     std::optional<Region> region; ///< In the first array's texels. Every figure is of it alone, the peak too.
-    bool keepValues = false;
+    ComparisonBasis basis = ComparisonBasis::Meaning;
     std::optional<double> peak;
     bool peakIsRange = false; ///< The peak is from the reference's least color value to its greatest, or else 1.
     std::optional<ImageListing> listing;
@@ -93,11 +94,11 @@ struct ComparisonRequest {
 /// Fails, with the sizes, unless the arrays have the same extent in every level that both have.
 Result<void> checkComparable(const Descriptor& first, const Descriptor& second);
 
-/// Both arrays are on `device`. Color and normals are first brought to one meaning, unless `keepValues` is set.
-/// Otherwise a normalized format and an integer one are compared by their codes. The array with fewer channels is
-/// widened.
+/// Both arrays are on `device`. The one with fewer channels is widened. In the place of Meaning it takes the best of
+/// the otherBases(), if that is better.
 Result<Comparison> compareArrays(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                 bool keepValues = false, const std::optional<ImageListing>& listing = std::nullopt);
+                                 ComparisonBasis basis = ComparisonBasis::Meaning,
+                                 const std::optional<ImageListing>& listing = std::nullopt);
 
 /// The same with the similarity, and for a part.
 Result<Comparison> measureComparison(const Texture& first, const Texture& second, const ComparisonRequest& request,
@@ -114,12 +115,12 @@ bool hidesErrors(const Texture& first, const Texture& second);
 /// The first array's error against the second: for each texel, that of the largest magnitude among `channels`, where
 /// bit c stands for channel c. It is NaN where only one array has NaN.
 Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                bool keepValues = false, texel::ErrorMeasure measure = texel::ErrorMeasure::Absolute,
-                                unsigned channels = 15);
+                                ComparisonBasis basis = ComparisonBasis::Meaning,
+                                texel::ErrorMeasure measure = texel::ErrorMeasure::Absolute, unsigned channels = 15);
 
 /// The SSIM of the window around each texel, as a mean over the channels. Each image is mirrored at its edges, and a
 /// window with a value that is not finite gives NaN.
 Result<Texture> ssimMap(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                        bool keepValues = false);
+                        ComparisonBasis basis = ComparisonBasis::Meaning);
 
 } // namespace tb

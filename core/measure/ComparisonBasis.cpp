@@ -1,5 +1,6 @@
 #include "measure/ComparisonBasis.h"
 
+#include "document/Texture.h"
 #include "io/Decoder.h"
 #include "model/ValueRules.h"
 
@@ -7,8 +8,11 @@
 
 namespace tb {
 
-std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags)
+std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags,
+                                                 ComparisonBasis basis)
 {
+    if (basis != ComparisonBasis::Meaning)
+        return basis == ComparisonBasis::Scale ? std::optional(tags) : std::nullopt;
     const Format a = formats[0].decoded();
     const Format b = formats[1].decoded();
     if (tags[0].content == Content::Normal || tags[1].content == Content::Normal) {
@@ -35,13 +39,18 @@ std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, 
     return tags;
 }
 
-bool hasTwoReadings(const Texture& first, const Texture& second)
+std::vector<ComparisonBasis> otherBases(const Texture& first, const Texture& second)
 {
     const auto isGuessedLight = [](const Texture& each) {
         return each.tags.isGuessed && texel::isFloat(each.array->format().decoded().encoding());
     };
-    return (isGuessedLight(first) || isGuessedLight(second)) &&
-           commonMeaning({first.array->format(), second.array->format()}, {first.tags, second.tags});
+    const std::array formats{first.array->format(), second.array->format()};
+    if ((!isGuessedLight(first) && !isGuessedLight(second)) ||
+        !commonMeaning(formats, {first.tags, second.tags}, ComparisonBasis::Meaning))
+        return {};
+    if (std::ranges::any_of(formats, [](Format each) { return texel::isInteger(each.decoded().encoding()); }))
+        return {ComparisonBasis::Scale, ComparisonBasis::Stored};
+    return {ComparisonBasis::Stored};
 }
 
 std::vector<std::string> geometryMismatches(const Tags& first, const Tags& second)

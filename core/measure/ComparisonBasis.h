@@ -3,16 +3,30 @@
 // What has to be settled about two arrays before, and beside, subtracting their texels.
 
 #include "base/Text.h"
-#include "document/Texture.h"
+#include "model/Tags.h"
 
 namespace tb {
 
-/// The tags that each array is converted to, as floats, so that their values mean the same. Empty where they do
-/// already.
-std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags);
+struct Texture;
 
-/// True where one array's floats are only guessed to be linear light, and may as well be the other's values.
-bool hasTwoReadings(const Texture& first, const Texture& second);
+/// How the values of two arrays are brought together.
+enum class ComparisonBasis : std::uint8_t {
+    Meaning, ///< Color and normals are converted by their tags.
+    Scale,   ///< No curve is converted, but an integer type's maximum stands for 1.
+    Stored,  ///< As they are. A normalized format and an integer one are compared by their codes.
+};
+
+inline ComparisonBasis basisFor(bool keepsValues)
+{
+    return keepsValues ? ComparisonBasis::Stored : ComparisonBasis::Meaning;
+}
+
+/// The tags that each array is converted to, as floats. Empty where the values go together as they are.
+std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags,
+                                                 ComparisonBasis basis);
+
+/// Those that may be meant beside Meaning, where one array's floats are only guessed to be linear light.
+std::vector<ComparisonBasis> otherBases(const Texture& first, const Texture& second);
 
 /// Sentences on what sets the arrays apart whatever their texels are: their place in a frame, and their spacing.
 std::vector<std::string> geometryMismatches(const Tags& first, const Tags& second);

@@ -76,11 +76,11 @@ bool hidesErrors(const Texture& first, const Texture& second)
 }
 
 Result<Texture> differenceArray(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                                bool keepValues, texel::ErrorMeasure measure, unsigned channels)
+                                ComparisonBasis basis, texel::ErrorMeasure measure, unsigned channels)
 {
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     PixelWork work(device, progress);
-    const ArrayPair pair(first, second, work, keepValues);
+    const ArrayPair pair(first, second, work, basis);
     Texture map = TB_TRY(createMap(pair));
     const texel::Difference kernel{.givesError = true, .measure = measure, .channels = channels};
     TB_TRY(pair.forEachSlab(pair.parts(), [&](const Region& slab) {
@@ -92,12 +92,12 @@ Result<Texture> differenceArray(const Texture& first, const Texture& second, Dev
 }
 
 Result<Texture> ssimMap(const Texture& first, const Texture& second, Device& device, Progress& progress,
-                        bool keepValues)
+                        ComparisonBasis basis)
 {
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     progress.beginStage("Comparing");
     PixelWork work(device, progress);
-    const ArrayPair pair(first, second, work, keepValues);
+    const ArrayPair pair(first, second, work, basis);
     Texture map = TB_TRY(createMap(pair));
     const std::vector<Region> levels = pair.parts();
     texel::ErrorSums finest;

@@ -4,6 +4,7 @@
 #include "document/Texture.h"
 #include "pixels/PixelWork.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -69,6 +70,32 @@ Result<Harmonics> projectOnHarmonics(const Texture& texture, size_t level, size_
         return fail(ErrorKind::BadArgument, "The cube has NaN or infinite values, which would spoil every coefficient. "
                                             "Replace them first, the infinities too.");
     return sums;
+}
+
+Result<void> markClampedLight(Texture& texture, Device& device, Progress& progress)
+{
+    const Descriptor& descriptor = texture.descriptor();
+    std::optional<MipRecipe>& recipe = texture.tags.mips;
+    if (!recipe || !recipe->isPrefiltered() || !isCube(descriptor.shape()))
+        return {};
+    for (size_t cube = 0; cube < descriptor.layers(); ++cube) {
+        // Prefiltering keeps the sum of the light, which smaller faces sample too coarsely.
+        constexpr size_t kLeastSide = 8;
+        constexpr double kTolerance = 1.02;
+        std::vector<double> light;
+        for (size_t level = 0; level < descriptor.levelCount(); ++level) {
+            if (level > 1 && descriptor.levelExtent(level).width < kLeastSide)
+                break;
+            const Result<Harmonics> harmonics = projectOnHarmonics(texture, level, cube, device, progress);
+            // Values that are no light, or not finite, have no sum to keep.
+            if (!harmonics && harmonics.error().kind == ErrorKind::BadArgument)
+                return {};
+            const std::array<double, 3> mean = TB_TRY(harmonics).front();
+            light.push_back(mean[0] + mean[1] + mean[2]);
+        }
+        recipe->outshinesFinest = recipe->outshinesFinest || std::ranges::max(light) > kTolerance * light.front();
+    }
+    return {};
 }
 
 } // namespace tb

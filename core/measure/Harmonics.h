@@ -23,4 +23,8 @@ std::array<double, 9> harmonicFactors();
 Result<Harmonics> projectOnHarmonics(const Texture& texture, size_t level, size_t cube, Device& device,
                                      Progress& progress);
 
+/// Call it after a change of format has clamped values. Where prefiltered levels then hold more light than the finest,
+/// it says so in the texture's recipe.
+Result<void> markClampedLight(Texture& texture, Device& device, Progress& progress);
+
 } // namespace tb

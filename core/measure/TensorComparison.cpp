@@ -139,7 +139,7 @@ Result<Comparison> TensorPair::compare(const ComparisonRequest& request, Progres
                           difference.rmse(),
                           difference.rmse(),
                           peakOfTensors(difference, m_parts[0].info().type, m_parts[1].info().type)};
-    comparison.keptValues = true;
+    comparison.basis = ComparisonBasis::Stored;
     comparison.coversEveryLevel = m_parts[0].info().shape == m_slice.tensor.shape;
     if (const auto& worst = difference.worst) {
         Index index = m_parts[0].info().indexOf(worst->position);

@@ -26,6 +26,8 @@ struct MipRecipe {
     /// Every level keeps the share of texels whose alpha exceeds this. It is at least 0, and below 1.
     std::optional<float> coverage;
     size_t samples = 256; ///< For each texel of a GGX level, roughly.
+    /// Prefiltered levels hold light that was clamped away in the finest, so they cannot be made from it again.
+    bool outshinesFinest = false;
 
     bool isPrefiltered() const { return filter == MipFilter::Ggx; }
     /// True where a texel of a coarser level depends on all of its image or cube. Only such a recipe stays in the tags,

@@ -76,6 +76,11 @@ Result<void> PixelWork::remakeMips(Array& array, size_t group, const Tags& tags)
                     "The mip levels are prefiltered lighting, which cannot be made again in a {}. Change the cubemap "
                     "instead, or generate ordinary mips first.",
                     shapeNoun(descriptor.shape()));
+    if (recipe.outshinesFinest)
+        return fail(ErrorKind::BadArgument,
+                    "The prefiltered mip levels hold light that level 0 lost when it was clamped, so making them again "
+                    "would darken them. Edit the sky before you change its format, or prefilter it again first to "
+                    "give up that light.");
     if (recipe.isPrefiltered())
         return prefilter(array, group, tags, recipe.samples);
     if (groupCount(descriptor) == 1)

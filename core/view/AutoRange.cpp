@@ -128,16 +128,16 @@ Result<std::optional<ValueRange>> findErrorRange(const Texture& first, const Tex
     TB_TRY(checkComparable(first.descriptor(), second.descriptor()));
     if (hidesErrors(first, second)) {
         // The exact errors differ from zeros by themselves.
-        const Texture exact =
-            TB_TRY(differenceArray(first, second, device, progress, true, errors.measure, view.channels));
+        const Texture exact = TB_TRY(
+            differenceArray(first, second, device, progress, ComparisonBasis::Stored, errors.measure, view.channels));
         const Texture zeros{TB_TRY(device.create(exact.descriptor())), exact.tags};
         ViewSettings ofMap = view;
         ofMap.channels = ViewSettings().channels;
-        return findErrorRange(exact, zeros, {errors.measure == Signed ? Signed : Absolute, true}, ofMap, device,
-                              progress);
+        return findErrorRange(exact, zeros, {errors.measure == Signed ? Signed : Absolute, ComparisonBasis::Stored},
+                              ofMap, device, progress);
     }
     PixelWork work(device, progress);
-    const ArrayPair pair(first, second, work, errors.keepValues);
+    const ArrayPair pair(first, second, work, errors.basis);
     texel::ChannelErrors found;
     const auto addSlab = [&](const Region& slab) -> Result<void> {
         found.merge(TB_TRY(pair.errors(slab, 1, errors.measure == Relative)).over(view.channels));

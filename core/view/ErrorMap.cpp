@@ -13,11 +13,11 @@ std::optional<ErrorMap> ErrorMap::of(ErrorView view, unsigned channels, const st
     return hidesErrors(first, second) ? std::optional(ErrorMap{view, channels}) : std::nullopt;
 }
 
-Result<Texture> ErrorMap::make(const Texture& first, const Texture& second, bool keepValues, Device& device,
+Result<Texture> ErrorMap::make(const Texture& first, const Texture& second, ComparisonBasis basis, Device& device,
                                Progress& progress) const
 {
-    return view == ErrorView::Ssim ? ssimMap(first, second, device, progress, keepValues)
-                                   : differenceArray(first, second, device, progress, keepValues,
+    return view == ErrorView::Ssim ? ssimMap(first, second, device, progress, basis)
+                                   : differenceArray(first, second, device, progress, basis,
                                                      static_cast<texel::ErrorMeasure>(view), channels);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/ComparisonBasis.h"
 #include "tensor/Slicing.h"
 #include "view/Composition.h"
 
@@ -19,7 +20,7 @@ struct ErrorMap {
     static std::optional<ErrorMap> of(ErrorView view, unsigned channels, const std::optional<SliceInfo>& first,
                                       const std::optional<SliceInfo>& second);
 
-    Result<Texture> make(const Texture& first, const Texture& second, bool keepValues, Device& device,
+    Result<Texture> make(const Texture& first, const Texture& second, ComparisonBasis basis, Device& device,
                          Progress& progress) const;
     auto operator<=>(const ErrorMap&) const = default;
 };

@@ -17,9 +17,9 @@ struct FigurePane {
     /// The frame in which the user has seen it. It tells which part a zoomed view shows, and a camera's proportions.
     Viewport seenIn;
     std::optional<ErrorView> error;
-    bool keepValues = false;        ///< As in Errors.
-    std::optional<SliceInfo> slice; ///< Where the array shows one.
-    std::optional<ErrorMap> map;    ///< Where the errors need one. The contents are then those of the map.
+    ComparisonBasis basis = ComparisonBasis::Meaning; ///< As in Errors.
+    std::optional<SliceInfo> slice;                   ///< Where the array shows one.
+    std::optional<ErrorMap> map; ///< Where the errors need one. The contents are then those of the map.
 };
 
 /// On the canvas, and so in a figure.

@@ -130,7 +130,7 @@ Result<std::vector<Texture>> sourcesInSeries(const FigurePane& pane, std::vector
         input = TB_TRY(showSlice(slice, input.tags, device, progress));
     }
     if (pane.map) {
-        inputs[0] = TB_TRY(pane.map->make(inputs[0], inputs[1], pane.keepValues, device, progress));
+        inputs[0] = TB_TRY(pane.map->make(inputs[0], inputs[1], pane.basis, device, progress));
         inputs.erase(inputs.begin() + 1);
     }
     return inputs;
@@ -159,7 +159,7 @@ Result<SeriesRanges> findRanges(const FigurePane& pane, const Series& series, st
         // Without their tensors, only these two slices are measured.
         const Texture first{sources[0].array, sources[0].tags};
         const Texture second{sources[1].array, sources[1].tags};
-        const Comparison comparison = TB_TRY(compareArrays(first, second, device, progress, errors->keepValues));
+        const Comparison comparison = TB_TRY(compareArrays(first, second, device, progress, errors->basis));
         ranges.hasNonFiniteErrors = !std::isfinite(comparison.maxAbs);
         // Equal slices would add the range that stands in for none.
         if (rangeWouldMove(contents.view, series) && comparison.largestFinite > 0)

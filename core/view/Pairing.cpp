@@ -1,7 +1,6 @@
 #include "view/Pairing.h"
 
 #include "document/Texture.h"
-#include "measure/ComparisonBasis.h"
 #include "model/ValueRules.h"
 #include "view/Composers.h"
 #include "view/Tones.h"
@@ -14,11 +13,10 @@ namespace {
 
 /// The steps that compareArrays() takes through temporary arrays, for one texel at a time.
 texel::Subtraction subtractionOf(std::array<const Descriptor*, 2> descriptors, std::array<const Tags*, 2> tags,
-                                 bool keepValues)
+                                 ComparisonBasis basis)
 {
     const std::optional<std::array<Tags, 2>> common =
-        keepValues ? std::nullopt
-                   : commonMeaning({descriptors[0]->format, descriptors[1]->format}, {*tags[0], *tags[1]});
+        commonMeaning({descriptors[0]->format, descriptors[1]->format}, {*tags[0], *tags[1]}, basis);
     const std::array plain{descriptors[0]->format.decoded(), descriptors[1]->format.decoded()};
     const int channels = std::max(plain[0].channels(), plain[1].channels());
 
@@ -82,7 +80,7 @@ Composition composeErrors(const Descriptor& descriptor, const Tags& tags, const 
         panel.byMagnitude = errors.measure == texel::ErrorMeasure::Signed;
 
     texel::Subtraction subtraction =
-        subtractionOf({&descriptor, &second.descriptor}, {&tags, &second.tags}, errors.keepValues);
+        subtractionOf({&descriptor, &second.descriptor}, {&tags, &second.tags}, errors.basis);
     subtraction.measure = errors.measure;
     subtraction.channels &= view.channels;
     layer.difference = {1, subtraction};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/ComparisonBasis.h"
 #include "texel/ErrorMeasure.h"
 #include "view/Composition.h"
 
@@ -20,7 +21,7 @@ struct Wipe {
 /// has the error of the largest magnitude.
 struct Errors {
     texel::ErrorMeasure measure = texel::ErrorMeasure::Absolute;
-    bool keepValues = false; ///< Compares the values as they are, whatever their tags say.
+    ComparisonBasis basis = ComparisonBasis::Meaning;
 
     bool operator==(const Errors&) const = default;
 };

@@ -101,6 +101,18 @@ class Prefilter(CubeTest):
             np.testing.assert_allclose(level, exact, rtol=0.15)
         self.assertEqual(self.cli("info", "out.ktx2")["mip_recipe"]["filter"], "ggx")
 
+    def test_an_edit_does_not_drop_the_light_of_a_clamped_sun(self):
+        sky = sunny(32)
+        sky[4, 3, 5, :3] = 200000
+        self.edit(self.cube(sky), "prefilter", name="pre.ktx2")
+        self.edit("pre.ktx2", "format bc6h", name="blocks.dds")
+        self.cli("convert", "pre.ktx2", "--format", "f16x4", "-o", "halves.ktx2")
+        for name in ["blocks.dds", "halves.ktx2"]:
+            for step in ["set 7,7 2 face=-y", "resize 16"]:
+                self.refused("edit", name, "--do", step, "-o", "x.ktx2", status=2, saying="would darken them")
+        self.assertPrefiltered(self.edit("halves.ktx2", "prefilter", "set 7,7 2 face=-y"))
+        self.assertPrefiltered(self.edit(self.cube(sky), "format f16x4", "prefilter", "set 7,7 2 face=-y"))
+
     def test_only_the_mips_step_makes_them_ordinary(self):
         self.edit(self.cube(sunny(8)), "prefilter", "mips")
         self.assertIn("Ordinary mips", self.noted())

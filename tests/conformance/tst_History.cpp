@@ -57,6 +57,33 @@ TEST_P(History, UndoesAndRedoesRandomEditsOfEveryArrayBitForBit)
     EXPECT_GT(steps, 4 * descriptors.size());
 }
 
+TEST_P(History, OtherTagsNeedNoSecondArray)
+{
+    Document document = open(Descriptor::of(Shape::TwoD, {64, 64, 1}, 1, {Encoding::U16, 4}));
+    const Texture before = document.texture();
+    must(document.apply(must(parseStep("content labels")), device(), m_progress));
+    EXPECT_EQ(document.texture().array, before.array);
+    EXPECT_EQ(document.state().steps.at(0).bytes, 0U);
+    must(document.undo(device(), m_progress));
+    EXPECT_EQ(document.texture().tags, before.tags);
+    must(document.redo(device(), m_progress));
+    EXPECT_EQ(document.texture().tags.content, Content::Labels);
+}
+
+TEST_P(History, AnEditThatRetagsAndWritesIsUndoneWhole)
+{
+    Document document = open(Descriptor::of(Shape::Cubemap, {16, 16, 1}, 1, {Encoding::Unorm8, 4}, 0, 3));
+    for (const char* step : {"prefilter", "mips", "flip-normal-y"}) {
+        const Contents before = now(document);
+        const Tags tags = document.texture().tags;
+        must(document.apply(must(parseStep(step)), device(), m_progress));
+        ASSERT_NE(document.texture().tags, tags) << step;
+        must(document.undo(device(), m_progress));
+        EXPECT_TRUE(now(document) == before && document.texture().tags == tags) << step;
+        must(document.redo(device(), m_progress));
+    }
+}
+
 TEST_P(History, AStrokeIsOneStepThatKeepsOnlyItsWay)
 {
     const Descriptor descriptor = Descriptor::of(Shape::TwoD, {2048, 2048, 1}, 1, {});

@@ -82,8 +82,8 @@ protected:
         ViewSettings view =
             withErrorTone(defaultView(first.descriptor()), static_cast<ErrorView>(errors.measure), true);
         view.channels = m_random() % 2 == 0 ? 15 : 1 + m_random() % 15;
-        const Texture expected =
-            must(differenceArray(first, second, device(), progress, false, errors.measure, view.channels));
+        const Texture expected = must(differenceArray(first, second, device(), progress, ComparisonBasis::Meaning,
+                                                      errors.measure, view.channels));
         view.level = m_random() % std::min<size_t>(first.descriptor().levelCount(), 2);
         // The CPU blends one cube by a faster way, which spreads NaN a little otherwise.
         view.smooth = !device().info().computesOnHost();
@@ -255,7 +255,8 @@ TEST_P(Layers, AnErrorViewComparesColorsInOneMeaning)
     const Texture encoded = rowOf<std::uint8_t>({Encoding::Unorm8, 1}, {153, 153}, pictureTags());
     const Texture linear = rowOf<float>({Encoding::F32, 1}, {light, 0.6F}, pictureTags(ColorSpace::Linear));
     EXPECT_THAT(pixelsOfRows(encoded, linear, Errors{}, upTo(0.25)), ElementsAre(kCold, kHot));
-    EXPECT_THAT(pixelsOfRows(encoded, linear, Errors{.keepValues = true}, upTo(0.25)), ElementsAre(kHot, kCold));
+    EXPECT_THAT(pixelsOfRows(encoded, linear, Errors{.basis = ComparisonBasis::Stored}, upTo(0.25)),
+                ElementsAre(kHot, kCold));
 }
 
 TEST_P(Layers, AShrunkenErrorViewKeepsALoneDifferenceAndAZoomedOneWritesIt)

@@ -218,7 +218,8 @@ TEST_P(Similarities, ErrorsAndTheirRanges)
     const Texture first = textureOf({{5, 1, 1}, 2, {1, 1, 2, 0.5F, NAN, 0, INFINITY, 0, NAN, 0.25F}});
     const Texture second = textureOf({{5, 1, 1}, 2, {1, 1, 5, 0, 0, 0, 0, 0, NAN, 0}});
     const auto errors = [&](texel::ErrorMeasure measure, unsigned channels = 15) {
-        const Texture map = must(differenceArray(first, second, device(), m_progress, false, measure, channels));
+        const Texture map =
+            must(differenceArray(first, second, device(), m_progress, ComparisonBasis::Meaning, measure, channels));
         return valuesOf<float>(device(), wholeLevel(*map.array));
     };
     const auto are = [](const std::vector<float>& values) {

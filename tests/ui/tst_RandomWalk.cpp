@@ -32,7 +32,10 @@ namespace {
 
 class Walker {
 public:
-    explicit Walker(unsigned seed) : m_random(seed), m_bench({cpuBackend(), failingBackend(m_faults)}, "cpu")
+    /// It finds the session and the unsaved changes that an earlier walker has left in `folder`.
+    Walker(unsigned seed, const QTemporaryDir& folder)
+        : m_random(seed), m_recovery(folder.filePath("recovery")), m_earlierJournals(journals()),
+          m_bench({cpuBackend(), failingBackend(m_faults)}, "cpu", m_recovery)
     {
         // A layout that it chooses is remembered there.
         QStandardPaths::setTestModeEnabled(true);
@@ -40,17 +43,17 @@ public:
         // Copies, since the walk may save over them.
         for (const QString name :
              {"hyperstack.tif", "ids-a.npy", "bands-a.tif", "layers.exr", "entries.npz", "doubles.npy"})
-            QFile::copy("tests/data/faults/" + name, m_bench.path(name));
+            QFile::copy("tests/data/faults/" + name, folder.filePath(name));
         m_files = {m_bench.writeImage("in/a.png", {24, 18}, Qt::red),
                    m_bench.writeImage("in/b.png", {24, 18}, Qt::blue),
                    m_bench.writeImage("strip.png", {48, 8}, Qt::green),
                    m_bench.path("in"),
-                   m_bench.path("hyperstack.tif"),
-                   m_bench.path("ids-a.npy"),
-                   m_bench.path("bands-a.tif"),
-                   m_bench.path("layers.exr"),
-                   m_bench.path("entries.npz"),
-                   m_bench.path("doubles.npy"),
+                   folder.filePath("hyperstack.tif"),
+                   folder.filePath("ids-a.npy"),
+                   folder.filePath("bands-a.tif"),
+                   folder.filePath("layers.exr"),
+                   folder.filePath("entries.npz"),
+                   folder.filePath("doubles.npy"),
                    m_bench.copyOfCapture("leftovers"),
                    m_bench.copyOfCapture("structure")};
         ui::rememberFolderOf(m_files[2].toStdString());
@@ -60,6 +63,14 @@ public:
             return QStringList{"quit", "about", "captureProgram", "cube", "volume", "lightTheme"}.contains(
                 each->objectName());
         });
+    }
+
+    void takeOver()
+    {
+        m_bench.settle();
+        if (auto& recover = m_bench.find<QAbstractButton>("recoveryTake"); recover.isVisible())
+            recover.click();
+        m_bench.find<QAction>("restore").trigger();
     }
 
     void step()
@@ -107,8 +118,7 @@ public:
             session().close(*array);
         m_bench.settle();
         QTRY_COMPARE(m_faults->liveArrays.load(), 0);
-        QTRY_VERIFY(
-            !QDirIterator(m_bench.path("recovery"), {"*.journal"}, QDir::Dirs, QDirIterator::Subdirectories).hasNext());
+        QTRY_VERIFY(m_earlierJournals.contains(journals()));
         QVERIFY(hasCheckedAHistory());
     }
 
@@ -124,8 +134,18 @@ private:
         return list[below(list.size())];
     }
 
+    QSet<QString> journals() const
+    {
+        QSet<QString> names;
+        for (QDirIterator all(m_recovery, {"*.journal"}, QDir::Dirs, QDirIterator::Subdirectories); all.hasNext();)
+            names.insert(all.nextFileInfo().fileName());
+        return names;
+    }
+
     void open()
     {
+        if (below(8) == 0)
+            return m_bench.drop({pick(m_files), pick(m_files)});
         if (below(3) == 0)
             return m_bench.window().openPaths({pick(m_files).toStdString()});
         const Descriptor descriptor = oddDescriptor(pick(kShapes), pick(legalFormats()), 0, below(2) * 3);
@@ -222,6 +242,10 @@ private:
         if (const auto* button = qobject_cast<const QAbstractButton*>(&control))
             return !button->objectName().startsWith("benchmark") && !opensMenu(*button) &&
                    qobject_cast<QDialogButtonBox*>(button->parent()) == nullptr;
+        // A typed path would be saved to, wherever it leads.
+        if (const auto* field = qobject_cast<const QLineEdit*>(&control))
+            return !field->isReadOnly() && !field->text().contains('/') &&
+                   field->window()->findChild<QWidget*>("browse") == nullptr;
         return std::ranges::any_of(
             std::array{"QComboBox", "QSpinBox", "QTabBar", "QSlider", "QTreeView", "QListView", "QTableView"},
             [&](const char* kind) { return control.inherits(kind); });
@@ -250,6 +274,10 @@ private:
             }
         } else if (auto* spin = qobject_cast<QSpinBox*>(control)) {
             spin->setValue(intBelow(20));
+        } else if (auto* field = qobject_cast<QLineEdit*>(control)) {
+            field->selectAll();
+            QTest::keyClicks(field, pick(std::array{"0", "3", "-1", "0.5", "1,2", "2, 3, 4", "nan", "inf", "x", " "}));
+            Q_EMIT field->editingFinished();
         } else if (auto* button = qobject_cast<QAbstractButton*>(control)) {
             button->click();
         } else if (auto* slider = qobject_cast<QSlider*>(control)) {
@@ -315,6 +343,8 @@ private:
 
     std::shared_ptr<Faults> m_faults = std::make_shared<Faults>();
     std::mt19937 m_random;
+    QString m_recovery;
+    QSet<QString> m_earlierJournals;
     Workbench m_bench;
     std::optional<ShowingProgram> m_program;
     QStringList m_files;
@@ -332,7 +362,16 @@ private Q_SLOTS:
     void endsWithHistoriesWholeAndNothingLeft()
     {
         const int steps = qEnvironmentVariable("TEXELBENCH_WALK_STEPS", "1000").toInt();
-        Walker walker(qEnvironmentVariableIntValue("TEXELBENCH_WALK_SEED"));
+        const int seed = qEnvironmentVariableIntValue("TEXELBENCH_WALK_SEED");
+        const QTemporaryDir folder;
+        {
+            // This window ends in the middle of its work.
+            Walker earlier(seed + 1, folder);
+            for (int step = 0; step < 100; ++step)
+                earlier.step();
+        }
+        Walker walker(seed, folder);
+        walker.takeOver();
         // Timing steers the walk too, so a short one may need more steps before it has a history to check.
         for (int step = 0; step < steps + (walker.hasCheckedAHistory() ? 0 : 5000) && !QTest::currentTestFailed();
              ++step)

@@ -121,6 +121,19 @@ class RankingTest : public QObject {
     }
 
 private Q_SLOTS:
+    void aNanInTheReferenceLeavesTheOrder()
+    {
+        Workbench bench;
+        const Descriptor descriptor = Descriptor::of(Shape::TwoD, {2, 1, 1}, 1, {Encoding::F32, 1});
+        bench.open<float>(descriptor, {9, 0}, "far");
+        bench.open<float>(descriptor, {2, 0}, "near");
+        bench.open<float>(descriptor, {4, 0}, "between");
+        bench.open<float>(descriptor, {1, NAN}, "reference");
+        bench.trigger("useAsReference");
+        waitForFigures(bench);
+        QCOMPARE(column(bench, Column::Name), (QStringList{"near", "between", "far"}));
+    }
+
     void ranksFourRenders()
     {
         Workbench bench;

@@ -172,6 +172,21 @@ private Q_SLOTS:
         QVERIFY(bench.bytes() == expected);
     }
 
+    void otherTagsAreRecovered()
+    {
+        const QTemporaryDir root;
+        {
+            Workbench bench(root.path());
+            openAndEdit(bench);
+            bench.array().apply(must(parseStep("content labels")));
+            bench.settle();
+            bench.waitForProtection();
+        }
+        Workbench bench(root.path());
+        bench.click("recoveryTake");
+        QCOMPARE(bench.array().tags().content, Content::Labels);
+    }
+
     void aSourceThatChangesUnseenNeverStandsIn()
     {
         const QTemporaryDir root;
@@ -327,4 +342,5 @@ private Q_SLOTS:
 };
 
 TB_SUITE(RecoveryTest)
+#include "edits/Steps.h"
 #include "tst_Recovery.moc"

@@ -202,6 +202,25 @@ private Q_SLOTS:
         QVERIFY(colorIn(bench.canvas(), 4, 3).lightness() > 150 && colorIn(bench.canvas(), 5, 3).lightness() < 20);
     }
 
+    void bytesEqualFloatsThatRunToOneOrTo255()
+    {
+        for (const float white : {1.0F, 255.0F}) {
+            std::vector<std::uint8_t> bytes(size_t{16} * 16 * 3);
+            std::iota(bytes.begin(), bytes.end(), 0);
+            std::vector<float> floats;
+            for (const std::uint8_t byte : bytes)
+                floats.push_back(static_cast<float>(byte) / (255 / white));
+            floats[(size_t{3} * 16 + 4) * 3] += white / 4;
+            Workbench bench;
+            bench.drop({writeNpy(bench.path("a.npy"), "|u1", "(16, 16, 3)", std::as_bytes(std::span(bytes)))});
+            bench.trigger("useAsReference");
+            bench.drop({writeNpy(bench.path("b.npy"), "<f4", "(16, 16, 3)", std::as_bytes(std::span(floats)))});
+            bench.click("compareHeatMap");
+            QCOMPARE_LT(std::abs(bench.pane().view().range.value_or(ValueRange()).white - white / 4), 1e-6);
+            QVERIFY(colorIn(bench.canvas(), 4, 3).lightness() > 150 && colorIn(bench.canvas(), 5, 3).lightness() < 20);
+        }
+    }
+
     void aSaveAsksBeforeItReplacesAnotherProgramsChanges()
     {
         Workbench bench;

@@ -37,9 +37,8 @@ private:
     const Capture* m_capture = nullptr;
     EventFilter m_filter;
     size_t m_shown = 0;
-    bool m_isShowing = false;
-    bool m_wasCurrent =
-        false; ///< The row under the latest press. ///< The current row changes, and not by the user's hand.
+    bool m_isShowing = false;  ///< The current row changes, and not by the user's hand.
+    bool m_wasCurrent = false; ///< The row under the latest press was the current one already.
 };
 
 } // namespace tb::ui

@@ -24,7 +24,7 @@ PaneToDraw paneToDraw(Session& session, const Pane& pane, const Viewport& seenIn
     if (showsMap) {
         drawn.inputs = *comparer->jobTarget();
         drawn.pane.map = pane.errorMap();
-        drawn.pane.keepValues = pane.errors().keepValues;
+        drawn.pane.basis = pane.errors().basis;
     }
     if (showsMap || shown.contents.second) {
         drawn.arrays.push_back(comparer->second()->id());

@@ -272,7 +272,12 @@ void RankingModel::reorder()
         const double y = b.numbers[m_sortColumn].value_or(NAN);
         if (std::isnan(x) || std::isnan(y))
             return !std::isnan(x);
-        return rises ? x < y : x > y;
+        if (x != y || std::isfinite(x))
+            return rises ? x < y : x > y;
+        // One NaN in the reference puts every array infinitely far from it.
+        const double ofA = a.numbers[RelativeMse].value_or(INFINITY);
+        const double ofB = b.numbers[RelativeMse].value_or(INFINITY);
+        return rises != kRankingColumns[m_sortColumn].moreIsBetter ? ofA < ofB : ofA > ofB;
     };
     if (std::ranges::is_sorted(m_rows, comesFirst))
         return;

@@ -276,7 +276,7 @@ void Comparer::makeMap(const ErrorMap& map)
 {
     if (!m_isCurrent)
         return;
-    m_maps.at(map).array.make(*jobTarget(), MapErrors{map, (*m_findings)->keptValues}, m_first.state().device,
+    m_maps.at(map).array.make(*jobTarget(), MapErrors{map, (*m_findings)->basis}, m_first.state().device,
                               [this, map](const Result<void>& made) {
                                   if (!made && wasCancelled(made.error()))
                                       return;

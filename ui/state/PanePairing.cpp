@@ -49,7 +49,8 @@ std::optional<ErrorView> Pane::shownErrors() const
 Errors Pane::errors() const
 {
     const bool hasFindings = m_comparer && m_comparer->findings() && *m_comparer->findings();
-    return {static_cast<texel::ErrorMeasure>(m_errorView), hasFindings && (*m_comparer->findings())->keptValues};
+    return {static_cast<texel::ErrorMeasure>(m_errorView),
+            hasFindings ? (*m_comparer->findings())->basis : ComparisonBasis::Meaning};
 }
 
 void Pane::show(PaneShows shows, ErrorView error)

@@ -95,16 +95,7 @@ Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both
     std::vector<ImportRequest> requests(2, both);
     for (size_t side = 0; side < requests.size(); ++side)
         requests[side] = requestForSide(both, side);
-    std::vector<ImportPlan> plans = TB_TRY(planInputs(invocation, requests));
-    // As in a picture file, 255 may then stand for the other side's 1.
-    for (size_t side = 0; side < plans.size() && !both.format && !both.keepValues; ++side) {
-        if (const ImportPlan& other = plans[1 - side]; plans[side].descriptor.format == Format(Encoding::U8, 4) &&
-                                                       plans[side].tags.isColor() && other.tags.isGuessed &&
-                                                       texel::isFloat(other.descriptor.format.encoding())) {
-            requests[side].format = Format(Encoding::Unorm8, 4);
-            plans[side] = TB_TRY(planImport(requests[side], TB_TRY(invocation.device())->limits()));
-        }
-    }
+    const std::vector<ImportPlan> plans = TB_TRY(planInputs(invocation, requests));
     Device& device = *TB_TRY(invocation.device());
     Compared compared{.layer = both.reading.entry};
     for (size_t side = 0; side < plans.size(); ++side) {
@@ -119,7 +110,7 @@ Result<Compared> compareInputs(Invocation& invocation, const ImportRequest& both
         return compared;
     }
     ComparisonRequest request = options.request;
-    request.keepValues = both.keepValues;
+    request.basis = basisFor(both.keepValues);
     request.region = TB_TRY(options.regionOf(plans[0].descriptor));
     TB_TRY(attempting("compare with B", pickImages(plans[1].descriptor, {.level = options.part.level})));
     const Texture first = TB_TRY(loadInput(invocation, plans[0]));

@@ -80,8 +80,8 @@ Result<CompressionErrors> MapCompressionErrors::run(JobContext& context) const
     PixelWork work(context.device, context.progress);
     const Texture texels = TB_TRY(thinnedImage(context.texture(), image, box, work));
     const CompressionTrial trial = TB_TRY(tryCompression(texels, choice, context));
-    const Texture differences = TB_TRY(differenceArray(trial.original, trial.compressed, context.device,
-                                                       context.progress, trial.comparison.keptValues));
+    const Texture differences = TB_TRY(
+        differenceArray(trial.original, trial.compressed, context.device, context.progress, trial.comparison.basis));
     const Extent size = texels.descriptor().size();
     const Extent whole = context.texture().descriptor().size();
     CompressionErrors map{size, std::vector<float>(size.width * size.height),

@@ -74,8 +74,9 @@ Result<Comparison> CompareArrays::run(JobContext& context) const
         comparison.similarity.reset();
         return comparison;
     }
-    return withRestOfTensors(TB_TRY(compareArrays(first, second, context.device, context.progress, false, listing)),
-                             first, second);
+    return withRestOfTensors(
+        TB_TRY(compareArrays(first, second, context.device, context.progress, ComparisonBasis::Meaning, listing)),
+        first, second);
 }
 
 Result<Comparison> MeasureComparison::run(JobContext& context) const
@@ -97,14 +98,14 @@ Result<Comparison> MeasureComparison::run(JobContext& context) const
 Result<Statistics> MeasureErrors::run(JobContext& context) const
 {
     const Texture distances = TB_TRY(differenceArray(context.texture(), context.arrays[1], context.device,
-                                                     context.progress, errors.keepValues, errors.measure, channels));
+                                                     context.progress, errors.basis, errors.measure, channels));
     return computeStatistics(distances, region, true, context.device, context.progress);
 }
 
 Result<Snapshot> MapErrors::run(JobContext& context) const
 {
     const Texture made =
-        TB_TRY(map.make(context.texture(), context.arrays[1], keepValues, context.device, context.progress));
+        TB_TRY(map.make(context.texture(), context.arrays[1], basis, context.device, context.progress));
     return takeSnapshot(made, context.store, context.device, context.progress);
 }
 

@@ -63,7 +63,7 @@ struct MeasureErrors {
 
 struct MapErrors {
     ErrorMap map;
-    bool keepValues = false;
+    ComparisonBasis basis = ComparisonBasis::Meaning;
     Result<Snapshot> run(JobContext& context) const;
 };
 

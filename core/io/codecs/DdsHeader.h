@@ -48,6 +48,7 @@ constexpr std::uint32_t kMipmappedArray = 0x10; ///< Even with one level.
 constexpr std::uint32_t kMipRecipe = 0x20;
 constexpr std::uint32_t kMipsWrap = 0x40;
 constexpr std::uint32_t kMipsSeparateAlpha = 0x80;
+constexpr std::uint32_t kMipsOutshineFinest = 0x100;
 
 // Header::flags
 constexpr std::uint32_t kAlwaysRequired = 0x1007;

@@ -236,6 +236,7 @@ Result<void> adoptOurDdsWords(const dds::Reserved& words, Decoder& decoder)
     tags.yuvRange = static_cast<YuvRange>(words.yuvRange);
     if (has(dds::kMipRecipe)) {
         MipRecipe mips{static_cast<MipFilter>(words.mipFilter), has(dds::kMipsWrap), has(dds::kMipsSeparateAlpha)};
+        mips.outshinesFinest = has(dds::kMipsOutshineFinest);
         if (mips.isPrefiltered())
             mips.samples = words.mipParameter;
         else

@@ -49,7 +49,8 @@ dds::Reserved ourDdsWords(const Descriptor& descriptor, const Tags& tags)
             (tags.grayAlpha ? dds::kGrayAlpha : 0) | (tags.isGuessed ? dds::kGuessed : 0) |
                 (isLayered(descriptor.shape()) ? dds::kLayered : 0) | (format.row().srgb ? 0 : dds::kUnormTwin) |
                 (descriptor.isMipmapped() ? dds::kMipmappedArray : 0) | (tags.mips ? dds::kMipRecipe : 0) |
-                (mips.wraps ? dds::kMipsWrap : 0) | (mips.separatesAlpha ? dds::kMipsSeparateAlpha : 0),
+                (mips.wraps ? dds::kMipsWrap : 0) | (mips.separatesAlpha ? dds::kMipsSeparateAlpha : 0) |
+                (mips.outshinesFinest ? dds::kMipsOutshineFinest : 0),
             word(mips.filter),
             mips.isPrefiltered() ? word(mips.samples) : std::bit_cast<std::uint32_t>(mips.coverage.value_or(0))};
 }
