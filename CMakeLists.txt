@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Texelbench VERSION 0.1.0 DESCRIPTION "A workbench for CUDA arrays and textures" LANGUAGES C CXX)
+project(Texelbench VERSION 0.2.0 DESCRIPTION "A workbench for CUDA arrays and textures" LANGUAGES C CXX)
 
 option(TEXELBENCH_CUDA "Build the CUDA back end where nvcc is found" ON)
 option(TEXELBENCH_TESTS "Build the tests" ON)

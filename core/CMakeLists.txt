@@ -26,6 +26,7 @@ add_subdirectory(live)
 add_subdirectory(limits)
 add_subdirectory(recovery)
 
+# tb_model keeps -O2: GCC 12 crashes where a unit is optimized more than its precompiled header.
 target_precompile_headers(tb_model PRIVATE ${TEXELBENCH_COMMON_HEADERS} base/Progress.h base/Text.h model/Layout.h
     model/Tags.h model/Validation.h)
 foreach(name tensor sampler device io document pixels measure import export edits batch view codegen userkernel bench
@@ -34,7 +35,7 @@ foreach(name tensor sampler device io document pixels measure import export edit
 endforeach()
 # Most loops over texels are in the CPU back end, or in files that are compiled apart. So these lose little this way,
 # and compile much faster.
-foreach(name capture device export io live measure model opencl pixels)
+foreach(name capture device export io live measure opencl pixels)
     target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # And these mostly plan work and pass it on.

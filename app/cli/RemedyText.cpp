@@ -15,7 +15,7 @@ std::string_view sentenceFor(const Remedy& remedy)
     case Setting::Slices: return "To take the first frame alone, give --slices {}.";
     case Setting::Entry:
         return remedy.value.empty() ? "Choose one with --entry NAME." : "To take this layer alone, give --entry {}.";
-    case Setting::Index: return "To take one slice, give --index.";
+    case Setting::Index: return "To choose a slice, give --index.";
     case Setting::TiffPage: return "Load one with --page N.";
     case Setting::Axes: return "The axes can be named with --axes.";
     case Setting::FaceFile: return "To assign a file, give --face-file {}=FILE.";

@@ -49,7 +49,7 @@ struct ScaleEdit {
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
         const texel::Adjust adjust =
             TB_TRY(kernel(change.array().format().decoded(), change.texture().tags, target.channels));
-        noteGuessedAlpha(change, target, scale);
+        TB_TRY(checkGuessedAlpha(change, target, scale));
         if (hidesBits(change.texture())) {
             const ChannelNumbers factors = TB_TRY(parseExactly(change, target.channels, scale, 1));
             const ChannelNumbers terms = TB_TRY(parseExactly(change, target.channels, bias, 0));

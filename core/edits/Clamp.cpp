@@ -58,7 +58,7 @@ struct ClampEdit {
         const EditTarget target = TB_TRY(findTarget(change.descriptor(), part));
         const texel::Adjust adjust =
             TB_TRY(kernel(change.array().format().decoded(), change.texture().tags, target.channels));
-        noteGuessedAlpha(change, target, low);
+        TB_TRY(checkGuessedAlpha(change, target, low));
         if (!hidesBits(change.texture()))
             return runOnTarget(change, target, [&](const Region&) { return adjust; });
         const ChannelNumbers least = TB_TRY(parseExactly(change, target.channels, low, -INFINITY));

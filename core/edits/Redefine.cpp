@@ -203,7 +203,8 @@ Result<void> Redefinition::apply(Change& change) const
     // Levels that were filtered as something else are made again, unless they were made by hand.
     const std::optional<MipFilter> refilter =
         filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
-    const bool keepsLevels = (hasSameImages || (present.isPrefiltered() && laysOutEveryLevel(plan, before))) &&
+    const bool keepsLevels = (hasSameImages || plan.layout == CubeLayout::Octahedral ||
+                              (present.isPrefiltered() && laysOutEveryLevel(plan, before))) &&
                              !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
     const bool keepsBits =
         hasSameImages && changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);

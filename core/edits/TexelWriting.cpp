@@ -2,6 +2,7 @@
 
 #include "base/Checked.h"
 #include "edits/MipFollowing.h"
+#include "measure/Statistics.h"
 #include "model/TexelText.h"
 
 namespace tb {
@@ -80,13 +81,27 @@ texel::Adjust neutralAdjust(Format format, unsigned channels)
     return {.fromValues = makeConversion({Encoding::F32, 4}, format), .channels = channels};
 }
 
-void noteGuessedAlpha(Change& change, const EditTarget& target, std::string_view text)
+Result<void> checkGuessedAlpha(Change& change, const EditTarget& target, std::string_view text)
 {
-    const Tags& tags = change.texture().tags;
-    if (tags.isGuessed && tags.source.channels != 3 && target.channels == 15 &&
-        splitNumbers(text, 4).value_or(std::vector<std::string>()).size() == 1)
-        change.notes().emplace_back(
-            "The fourth channel is taken for alpha, and stays as it is. Give four numbers to change it too.");
+    const Texture& texture = change.texture();
+    if (!texture.tags.isGuessed || texture.tags.source.channels == 3 || target.channels != kEveryChannel ||
+        TB_TRY(splitNumbers(text, 4)).size() > 1)
+        return {};
+    if (texture.tensor && texel::isFloat(texture.array->format().encoding())) {
+        const Statistics statistics = TB_TRY(
+            computeStatistics(texture, wholeLevel(texture.descriptor()), false, change.device(), change.progress()));
+        // A renderer's filter may carry alpha a little beyond 0 and 1.
+        constexpr double kMargin = 0.25;
+        if (const ChannelStatistics& last = statistics.channels.back();
+            last.lowest < -kMargin || last.highest > 1 + kMargin)
+            return fail(ErrorKind::BadArgument,
+                        "One number would leave the fourth channel alone as alpha, but its values run from {:g} to "
+                        "{:g}. Give four numbers, name the channels, or make the content data.",
+                        last.lowest, last.highest);
+    }
+    change.notes().emplace_back(
+        "The fourth channel is taken for alpha, and stays as it is. Give four numbers to change it too.");
+    return {};
 }
 
 Result<texel::Double4> parsePerChannel(Format format, const Tags& tags, unsigned channels, std::string_view text,

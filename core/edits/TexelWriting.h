@@ -37,7 +37,8 @@ texel::Adjust neutralAdjust(Format format, unsigned channels);
 Result<texel::Double4> parsePerChannel(Format format, const Tags& tags, unsigned channels, std::string_view text,
                                        double neutral);
 
-/// Says where parsePerChannel() spares a fourth channel that is only guessed to be alpha.
-void noteGuessedAlpha(Change& change, const EditTarget& target, std::string_view text);
+/// Says where parsePerChannel() spares a fourth channel that is only guessed to be alpha. Fails where that is a
+/// tensor's, and its values are none that alpha has.
+Result<void> checkGuessedAlpha(Change& change, const EditTarget& target, std::string_view text);
 
 } // namespace tb

@@ -128,11 +128,11 @@ private:
         ArrayPtr upright;
         if (placement.orientation != texel::Orientation{}) {
             upright = TB_TRY(
-                m_work.temporary(staged.format().decoded(), orientedSize(placement.from.size, placement.orientation)));
+                m_work.temporary(staged.format().decoded(), orientedSize(source.region.size, placement.orientation)));
             TB_TRY(m_work.transform(source, wholeLevel(*upright), {values.tags}, placement.orientation));
             source = wholeLevel(*upright);
         }
-        return gatherCube(source, wholeImages(m_target, part.level, placement.targetImage, kFaces),
+        return gatherCube(source, wholeImages(m_target, part.level + level, placement.targetImage, kFaces),
                           m_plan.layout.value_or(CubeLayout::Equirect), m_plan.equirect, values, m_work);
     }
 
@@ -149,14 +149,18 @@ private:
 /// Refuses 64-bit values that 32 bits cannot come near, and records those that they round.
 Result<void> accountForNarrowing(const ImportPlan& plan, Narrowed narrowed, LoadedArray& made)
 {
-    const std::string type(plan.parts.front().file.decoder.descriptor.format.row().name);
+    const Decoder& decoder = plan.parts.front().file.decoder;
+    const Format narrow = decoder.descriptor.format;
+    const std::string type(narrow.row().name);
     if (narrowed.clamped > 0 && !plan.acceptsNarrowing) {
+        // Floats come near a tensor's integers, which 32 bits would clamp.
+        const Format nearest = decoder.slice ? Format(Encoding::F32, narrow.channels()) : narrow;
         return Failure(
             Error{ErrorKind::UnsupportedFile,
                   fmt::format("It has {} beyond the range of {}, and CUDA has no 64-bit format.",
                               counted(narrowed.clamped, "value"), type),
                   fmt::format("read {}", plan.parts.size() == 1 ? plan.parts.front().file.path.string() : "the input"),
-                  {Setting::Format, plan.parts.front().file.decoder.descriptor.format.name()}});
+                  {Setting::Format, nearest.name()}});
     }
     if (narrowed.clamped > 0)
         made.notes.push_back(clampingNote(narrowed.clamped, type));

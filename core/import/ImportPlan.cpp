@@ -98,7 +98,7 @@ Result<size_t> chooseLayers(const ImportRequest& request, Arrangement& arrangeme
     if (layers != found) {
         notes.push_back(
             fmt::format("The input has {}; {}.", counted(found, unit),
-                        layers > found ? "the rest stay zero" : fmt::format("the first {} are loaded", layers)));
+                        layers > found ? "the rest stay zero" : fmt::format("loading stops after {}", layers)));
     }
     const size_t kept = std::min(layers, found) * imagesPerLayer(shape);
     for (ImportPart& part : arrangement.parts) {
@@ -133,8 +133,10 @@ size_t inheritedMipLevels(const ImportPlan& plan)
     for (const ImportPart& part : plan.parts) {
         const Descriptor& stored = part.file.decoder.descriptor;
         const Extent size = orientedSize(stored.size(), part.placements.front().orientation);
-        const bool fits = size == plan.descriptor.size() && isVolume == (stored.shape() == Shape::ThreeD) &&
-                          plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces;
+        const bool isMap = plan.layout == CubeLayout::Octahedral;
+        const bool fits = size == (isMap ? layoutSize(*plan.layout, plan.descriptor.width) : plan.descriptor.size()) &&
+                          isVolume == (stored.shape() == Shape::ThreeD) &&
+                          (isMap || plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces);
         levels = std::min(levels, fits ? stored.mipLevels : 0);
     }
     return levels;

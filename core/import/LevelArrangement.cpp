@@ -183,6 +183,7 @@ Result<Arrangement> arrangeLevel(const ImportRequest& request, const std::vector
     reading.keepValues = request.keepValues;
     reading.yuvMatrix = request.yuvMatrix;
     reading.yuvRange = request.yuvRange;
+    reading.becomesFloats = request.format && texel::isFloat(request.format->decoded().encoding());
     reading.firstChannels =
         request.format && request.format->channels() > 1 ? request.format->channels() : request.channels;
     if (paths.size() == 1 && !reading.shape && !hasGrid)

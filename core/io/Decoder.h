@@ -79,6 +79,7 @@ struct ReadOptions {
     std::optional<RawLayout> raw; ///< Reads the file as headerless, whatever it begins with.
     std::optional<Shape> shape;   ///< That the file alone is to become, for files that do not say what their axes are.
     bool takesFirstSlice = false; ///< Of a tensor for which no index is given, rather than all.
+    bool becomesFloats = false;   ///< A tensor's 64-bit integers are then read as floats, rather than in 32 bits.
     std::optional<size_t> firstChannels; ///< Of a tensor that has more.
     std::optional<YuvMatrix> yuvMatrix;  ///< For YUV that a reader has to turn into RGB.
     std::optional<YuvRange> yuvRange;

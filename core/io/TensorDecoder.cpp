@@ -11,7 +11,8 @@ namespace {
 Narrowed countNarrowed(const SliceInfo& slice, Bytes elements)
 {
     const ElementType scalar = scalarOf(slice.tensor.type);
-    const auto [least, most] = isFloating(scalar)           ? std::pair(-3.4028234663852886e38, 3.4028234663852886e38)
+    const bool asFloats = isFloating(scalar) || slice.slicing.asFloats;
+    const auto [least, most] = asFloats                     ? std::pair(-3.4028234663852886e38, 3.4028234663852886e38)
                                : scalar == ElementType::I64 ? std::pair(-0x1p31, 0x1p31 - 1)
                                                             : std::pair(0.0, 0x1p32 - 1);
     Narrowed narrowed;
@@ -22,7 +23,7 @@ Narrowed countNarrowed(const SliceInfo& slice, Bytes elements)
         for (const double value : std::span(values).first(count)) {
             if (std::isfinite(value) && (value < least || value > most))
                 ++narrowed.clamped;
-            else if (isFloating(scalar) && std::isfinite(value) && static_cast<float>(value) != value)
+            else if (asFloats && std::isfinite(value) && static_cast<float>(value) != value)
                 ++narrowed.rounded;
         }
     }
@@ -115,6 +116,7 @@ Result<Decoder> openTensorFile(const TensorFile& file, const ReadOptions& option
         } else if (options.slice.channels.empty()) {
             slice.slicing = withoutManyChannels(slice.tensor, slice.slicing);
         }
+        slice.slicing.asFloats = options.becomesFloats && isWide(slice.tensor.type) && !isFloating(slice.tensor.type);
         decoder.tags.source.channels = slice.sourceChannels();
         slices = options.slice.index.empty() && !options.takesFirstSlice ? sliceCount(slice.tensor, slice.slicing) : 1;
         if (!slice.isWhole() && (options.slice.picksPart() || takesFirstChannels))

@@ -31,6 +31,15 @@ bool ArrayPair::byCodes() const
     return !m_common && (hasNumbers(0) || hasNumbers(1));
 }
 
+int ArrayPair::countedChannels() const
+{
+    const auto isPaddedTensor = [](const Texture* each) { return each->tensor && each->tags.source.channels == 3; };
+    const bool isPadded =
+        std::ranges::all_of(m_textures, isPaddedTensor) ||
+        (byCodes() && haveUnlikePadding({plainFormat(0), plainFormat(1)}, texture(0).tags, texture(1).tags));
+    return isPadded ? 3 : channels();
+}
+
 double ArrayPair::peakOf(const texel::ErrorSums& finest) const
 {
     const Encoding a = plainFormat(0).encoding();
@@ -125,7 +134,9 @@ Result<texel::ErrorSums> ArrayPair::errors(const Region& slab, size_t reference,
 {
     const PixelWork::OwnedRegion judged = TB_TRY(texels(1 - reference, slab));
     const PixelWork::OwnedRegion expected = TB_TRY(texels(reference, slab));
-    return m_work->device().gatherErrors(judged.part, expected.part, {byCodes(), isRelative});
+    texel::ErrorSums sums = TB_TRY(m_work->device().gatherErrors(judged.part, expected.part, {byCodes(), isRelative}));
+    std::fill(sums.channels + countedChannels(), sums.channels + channels(), texel::ChannelErrors{});
+    return sums;
 }
 
 Result<void> ArrayPair::subtract(texel::Difference kernel, const Region& slab, const ArrayRegion& target) const
@@ -133,6 +144,7 @@ Result<void> ArrayPair::subtract(texel::Difference kernel, const Region& slab, c
     const PixelWork::OwnedRegion first = TB_TRY(texels(0, slab));
     const PixelWork::OwnedRegion second = TB_TRY(texels(1, slab));
     kernel.byCodes = byCodes();
+    kernel.channels &= (1U << countedChannels()) - 1;
     TB_TRY(m_work->device().run(kernel, first.part, target, m_work->progress(), second.part));
     return {};
 }

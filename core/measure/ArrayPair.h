@@ -20,6 +20,8 @@ public:
     /// Those that both have.
     size_t levels() const;
     int channels() const { return std::max(plainFormat(0).channels(), plainFormat(1).channels()); }
+    /// The leading ones that errors() and subtract() cover: all but a fourth that only pads.
+    int countedChannels() const;
     int colorChannels(size_t side) const { return texture(side).tags.colorChannels({Encoding::F32, channels()}); }
     Format plainFormat(size_t side) const;
     bool byCodes() const;

@@ -17,9 +17,10 @@ Result<WorstValue> locateWorst(const ArrayPair& pair, const Region& slab, double
 {
     const ArrayPtr array = TB_TRY(pair.work().temporary({Encoding::F32, 1}, slab.size));
     const Texture differences{array, {}};
-    TB_TRY(pair.subtract({.largestOnly = true}, slab, wholeLevel(*differences.array)));
+    TB_TRY(pair.subtract({.givesError = true}, slab, wholeLevel(*differences.array)));
     const auto isWorst = [&](const texel::RawStatistics& statistics) {
-        return statistics.sums[0].infinities > 0 || statistics.sums[0].highest >= difference;
+        const texel::ChannelSums& sums = statistics.sums[0];
+        return sums.nans + sums.infinities > 0 || sums.highest >= difference;
     };
     const texel::Int3 at = TB_TRY(findFirst(differences, wholeLevel(differences.descriptor()), isWorst, pair.work()))
                                .value_or(texel::Int3{});
@@ -27,7 +28,7 @@ Result<WorstValue> locateWorst(const ArrayPair& pair, const Region& slab, double
     const texel::Double4 a = TB_TRY(pair.values(0, one));
     const texel::Double4 b = TB_TRY(pair.values(1, one));
     int worst = 0;
-    for (int c = 1; c < pair.channels(); ++c)
+    for (int c = 1; c < pair.countedChannels(); ++c)
         worst = texel::distanceBetween(a[c], b[c]) > texel::distanceBetween(a[worst], b[worst]) ? c : worst;
     return WorstValue{slab.level, forKernels({one.x, one.y, one.z}), worst, a[worst], b[worst]};
 }
@@ -133,7 +134,7 @@ Result<PairFindings> comparePair(const ArrayPair& pair, const ComparisonRequest&
     };
     const ChannelErrors total = found.all.over();
     comparison.largestFinite = total.largestFinite();
-    comparison.rmse = rootMeanSquare(pair.channels());
+    comparison.rmse = rootMeanSquare(pair.countedChannels());
     comparison.colorRmse = rootMeanSquare(pair.colorChannels(0));
     comparison.peak = pair.peakOf(request.reference == 1 ? found.finest : withSidesSwapped(found.finest));
     if (total.largest() > 0) {

@@ -56,7 +56,7 @@ int similarityChannels(const ArrayPair& pair, const texel::ErrorSums& errors)
     const texel::ChannelErrors& last = errors.channels[pair.channels() - 1];
     const bool isBlank = last.largest() == 0 && last.lowest(true) == last.highest(true) &&
                          last.sums[texel::ChannelErrors::NonFinite] == 0;
-    return isBlank ? colors : pair.channels();
+    return isBlank ? colors : pair.countedChannels();
 }
 
 texel::SsimPass ssimPassFor(const ArrayPair& pair, const texel::ErrorSums& errors, int channels, double peak)

@@ -35,6 +35,8 @@ texel::Subtraction subtractionOf(std::array<const Descriptor*, 2> descriptors, s
             {makeConversion(from, own, to, common ? (*common)[side] : own), own.upright().then(tags[0]->upright())}};
         subtraction.byCodes |= !common && (texel::isInteger(from.encoding()) || own.content == Content::Labels);
     }
+    if (subtraction.byCodes && haveUnlikePadding(plain, *tags[0], *tags[1]))
+        subtraction.channels = 7;
     return subtraction;
 }
 

@@ -235,6 +235,13 @@ class Octahedral(CubeTest):
         turned = self.load("map.npy", "--layout", "octahedral", "--yaw", 90, "--mirror")
         np.testing.assert_allclose(turned[..., :3], directions(32) * [-1, 1, 1] @ rotation([0, 1, 0], 90).T, atol=0.03)
 
+    def test_a_map_keeps_its_own_mips(self):
+        self.edit(self.cube(np.zeros((6, 16, 16, 4), np.float32)), "mips", "fill 1 level=2", name="marked.ktx2")
+        self.cli("convert", "marked.ktx2", "--out-layout", "octahedral", "-o", "map.ktx2")
+        self.cli("convert", "map.ktx2", "--layout", "octahedral", "-o", "back.ktx2")
+        for name in ["back.ktx2", self.edit("map.ktx2", "shape cubemap layout=octahedral")]:
+            np.testing.assert_allclose([level.mean() for level in self.levels(name)], [0, 0, 1, 0, 0], atol=1e-6)
+
     def test_prefiltered_levels_go_into_the_levels_of_the_map(self):
         self.edit(self.cube(rgba(1 + directions(32))), "prefilter levels=3", "shape 2d layout=octahedral")
         np.testing.assert_allclose(self.levels("out.ktx2")[2][0, ..., :3], 1 + octahedral_directions(16) * 2 / 3, atol=0.05)

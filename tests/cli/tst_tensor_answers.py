@@ -46,6 +46,29 @@ class Answers(CliTest):
         answer = self.cli("edit", self.save("c.npy", np.ones((8, 8, 4), "f4")), "--do", "scale 2", "-o", "d.npy")
         self.assertIn("taken for alpha", " ".join(answer["notes"]))
 
+    def test_a_fourth_channel_that_is_no_alpha_is_not_passed_over(self):
+        boxes = self.random.uniform(0, 640, (8, 8, 4)).astype("f4")
+        self.refused("edit", self.save("a.npy", boxes), "--do", "scale 0.5", "-o", "b.npy", status=2, saying="Give four numbers")
+        for words in [["--do", "scale 0.5,0.5,0.5,0.5"], ["--content", "data", "--do", "scale 0.5"]]:
+            self.cli("edit", "a.npy", *words, "-o", "b.npy", "--force")
+            self.assertSame(np.load(self.folder / "b.npy"), boxes / 2)
+        self.cli("edit", "a.npy", "--do", "scale 0.5 channels=rgb", "-o", "c.npy")
+        self.assertSame(np.load(self.folder / "c.npy")[..., 3], boxes[..., 3])
+
+    def test_large_integers_become_the_nearest_floats(self):
+        values = np.arange(48).reshape(6, 8) * 2**20 - 2**40
+        self.refused("convert", self.save("a.npy", values), "--shape", "2d", "-o", "b.ktx2", status=3, saying="--format f32x1")
+        self.assertSame(self.load("a.npy", "--format", "f32x1").squeeze(), values.astype("f4"))
+
+    def test_a_fourth_channel_that_only_pads_is_not_compared(self):
+        values = self.random.integers(0, 256, (16, 16, 3))
+        self.save("a.npy", values.astype("u1"))
+        for floats in [values / 255, values]:
+            self.save("b.npy", floats.astype("f4"))
+            self.cli("diff", "a.npy", "b.npy", "--max-abs", 1e-6)
+            self.cli("render", "b.npy", "--against", "a.npy", "--error", "absolute", "--range", "0,0.01", "--no-labels", "-o", "e.png", "--force")
+            self.assertLess(self.load("e.png")[8, 8, :3].max(), 10)
+
     def test_a_copy_keeps_all_bits(self):
         values = 1e9 + self.random.random((8, 8))
         self.cli("edit", self.save("a.npy", values), "--do", "copy rect=0,0,3,2 at=4,5", "-o", "b.npy")

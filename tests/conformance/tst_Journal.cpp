@@ -32,11 +32,12 @@ protected:
 
     void edit(const Edit& edit, bool undoesInstead = false)
     {
-        const ArrayPtr before = document->texture().array;
+        const Texture before = document->texture();
         static_cast<void>(undoesInstead ? document->undo(device(), progress).has_value()
                                         : document->apply(edit, device(), progress).has_value());
         const Regions written = document->takeWritten();
-        before == document->texture().array ? plan->noteWritten(written) : begin();
+        const Texture& after = document->texture();
+        before.array == after.array&& before.tags == after.tags ? plan->noteWritten(written) : begin();
     }
 
     void step()

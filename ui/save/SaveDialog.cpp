@@ -269,15 +269,6 @@ void SaveDialog::accept()
     m_acceptsWhenMeasured = planned && planned->needsSpan;
     if (!planned || planned->needsSpan || std::ranges::count(planned->losses, Loss::Kind::Range, &Loss::kind) > 0)
         return;
-    if (checkLosses(*planned) && replacesChanges(*planned)) {
-        ExportPlan agreed = *planned;
-        agreed.replace = true;
-        confirm(this,
-                tr("%1 has changed since it was read. Replace what was written to it since?")
-                    .arg(fromPath(agreed.files.front().path.filename())),
-                tr("Replace"), [this, agreed] { save(agreed); });
-        return;
-    }
     if (checkLosses(*planned))
         return saveIfAgreed(*planned);
     confirm(this, tr("%1 Save all the same?").arg(toQt(lossesText(*planned, true))), tr("Save Without"),
@@ -286,6 +277,15 @@ void SaveDialog::accept()
 
 void SaveDialog::saveIfAgreed(const ExportPlan& plan)
 {
+    if (replacesChanges(plan)) {
+        ExportPlan agreed = plan;
+        agreed.replace = true;
+        confirm(this,
+                tr("%1 has changed since it was read. Replace what was written to it since?")
+                    .arg(fromPath(agreed.files.front().path.filename())),
+                tr("Replace"), [this, agreed] { save(agreed); });
+        return;
+    }
     if (const auto asked = confirmDestinations(this, plan, [this](const ExportPlan& agreed) { save(agreed); }); !asked)
         showProblem(toQt(asked.error().cause));
 }

@@ -61,7 +61,7 @@ struct __nv_fp8_e5m2;
 
 namespace tb {
 
-inline constexpr const char* kClientVersion = "0.1.0";
+inline constexpr const char* kClientVersion = "0.2.0";
 
 enum class Type : std::uint8_t {
     Bool,

@@ -111,7 +111,7 @@ Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, co
     const bool holdsWholeImages = held > 0 && held * image.bytes >= available;
     if (holdsWholeImages && (held == images || (layout.frames && held > images))) {
         if (held > images)
-            notes.push_back(fmt::format("The file has {} frames; the first {} are loaded.", held, images));
+            notes.push_back(fmt::format("Loading stops after {} of the file's {} frames.", images, held));
         return images;
     }
     const size_t needed = checkedProduct(image.bytes, images);
@@ -123,8 +123,8 @@ Result<size_t> countRawImages(const InputFile& file, const RawLayout& layout, co
                                  ? fmt::format("It holds {} such images: give that as the depth or the frames.", held)
                                  : "Check the format, size, offset and pitch.";
     return fail(ErrorKind::DamagedFile, Remedy{needed < available ? Setting::RawIgnoreRest : Setting::None},
-                "{} of {} bytes need {} bytes, and the file has {}{}: {} {}. {}", counted(images, "image"), image.bytes,
-                needed, available, layout.offset > 0 ? " after the offset" : "",
+                "{} of {} bytes would need {} bytes, and the file has {}{}: {} {}. {}", counted(images, "image"),
+                image.bytes, needed, available, layout.offset > 0 ? " after the offset" : "",
                 needed > available ? needed - available : available - needed,
                 needed > available ? "are missing" : "are left over", hint);
 }
