@@ -64,10 +64,7 @@ public:
         Lanes values[RowSampler::kLongestRun];
         for (int x = left; x < right; x += RowSampler::kLongestRun) {
             const int count = std::min(RowSampler::kLongestRun, right - x);
-            if (m_sampler)
-                m_sampler->sample(x, y, count, values);
-            for (int i = 0; i < count && !m_sampler; ++i)
-                values[i] = texel::bitCast<Lanes>(m_panel.valueAt(m_fetch, x + i, y));
+            sample(x, y, count, values);
             if (m_marks)
                 beneathMarks.shade(values, count, x, y, row + x);
             else
@@ -77,7 +74,27 @@ public:
             m_marks->paint(run);
     }
 
+    void paintLit(const texel::LitNormals normals, const ToneTable& toSrgb, const PixelRun& run) const
+    {
+        const auto [y, left, right, row] = run;
+        Lanes values[RowSampler::kLongestRun];
+        for (int x = left; x < right; x += RowSampler::kLongestRun) {
+            const int count = std::min(RowSampler::kLongestRun, right - x);
+            sample(x, y, count, values);
+            for (int i = 0; i < count; ++i)
+                row[x + i] = toSrgb.pixelAt(normals.lightAt(texel::bitCast<texel::Float4>(values[i]), x + i, y));
+        }
+    }
+
 private:
+    void sample(int x, int y, int count, Lanes* values) const
+    {
+        if (m_sampler)
+            return m_sampler->sample(x, y, count, values);
+        for (int i = 0; i < count; ++i)
+            values[i] = texel::bitCast<Lanes>(m_panel.valueAt(m_fetch, x + i, y));
+    }
+
     void readRow(int column, int row, int count, Lanes* values) const
     {
         if (m_sampler)
@@ -126,11 +143,18 @@ const texel::LinearStorage* decodedLevel(const SceneSource& source, size_t level
     return decodes ? source.cache->decoded(level).refreshed(*source.image, level, layer.yuv) : nullptr;
 }
 
-LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+std::shared_ptr<const std::deque<PanelPainter>> panelPainters(const SceneSource& source, const Layer& layer,
+                                                              size_t framePixels)
 {
     const auto painters = std::make_shared<std::deque<PanelPainter>>();
     for (const texel::Panel& panel : layer.panels)
         painters->emplace_back(source, decodedLevel(source, panel.level, layer, framePixels), layer, panel);
+    return painters;
+}
+
+LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t framePixels)
+{
+    const auto painters = panelPainters(source, layer, framePixels);
     const ToneTable tones(layer.tone);
     // A blend of texels has no mark that they lack, except for the NaN between two unmarked infinities.
     const bool marksInfinities = (layer.tone.marks & texel::mark::kInfinite) != 0;
@@ -142,6 +166,12 @@ LayerPainter pointPainter(const SceneSource& source, const Layer& layer, size_t 
 LayerPainter litPainter(const SceneSource& source, const Layer& layer, const texel::Lighting& lighting,
                         size_t framePixels)
 {
+    static const ToneTable toSrgb(texel::Tone{.encodeSrgb = true});
+    if (std::ranges::none_of(layer.panels, texel::Lighting::liesOver)) {
+        return [&lighting, painters = panelPainters(source, layer, framePixels)](size_t panel, const PixelRun& run) {
+            (*painters)[panel].paintLit(lighting.normals, toSrgb, run);
+        };
+    }
     const HostImage& image = *source.image;
     std::vector<Fetcher> levels;
     levels.reserve(image.descriptor().levelCount());
@@ -149,11 +179,10 @@ LayerPainter litPainter(const SceneSource& source, const Layer& layer, const tex
         levels.emplace_back(image, level, decodedLevel(source, level, layer, framePixels), layer.yuv);
     return [levels, &layer, &lighting, unlit = pointPainter(source, layer, framePixels)](size_t panel,
                                                                                          const PixelRun& run) {
-        if (texel::Lighting::liesOver(layer.panels[panel]))
-            unlit(panel, run);
+        unlit(panel, run);
         const auto fetch = [&](int level, texel::Int3 at) { return levels[level](at); };
         for (int x = run.left; x < run.right; ++x)
-            run.row[x] = lighting.shade(layer.panels[panel], layer.tone, fetch, x, run.y, run.row[x]);
+            run.row[x] = lighting.spheres.shade(layer.panels[panel], layer.tone, fetch, toSrgb, x, run.y, run.row[x]);
     };
 }
 

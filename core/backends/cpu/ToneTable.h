@@ -24,6 +24,7 @@ public:
     }
 
     float operator()(float position) const { return m_levels[static_cast<int>(position * kSteps + 0.5F)]; }
+    texel::Pixel pixelAt(float position) const { return m_pixels[static_cast<int>(position * kSteps + 0.5F)]; }
 
     /// Opaque pixels without marks, which most are, take a short way. It gives what the tone gives with this curve,
     /// except that `opaqueFrom`, as a share of the opaque alpha, may forgive the rounding of a blend.

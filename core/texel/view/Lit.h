@@ -44,8 +44,10 @@ struct LitSpheres {
         return {column, row, x, y, clampTo((1 - sqrtf(x * x + y * y)) * radius + 0.5F, 0.F, 1.F)};
     }
 
-    template <class Fetch>
-    TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, int x, int y, Pixel sky) const
+    /// `toSrgb` is linearToSrgb(), or a table of it.
+    template <class Fetch, class Curve>
+    TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, const Curve& toSrgb, int x, int y,
+                      Pixel sky) const
     {
         const Hit hit = hitAt(x, y);
         if (hit.coverage == 0)
@@ -70,7 +72,7 @@ struct LitSpheres {
         }
         const auto level = [&](int c) {
             const float clipped = clampTo(sum[c], 0.F, 1.F);
-            return tone.encodeSrgb ? linearToSrgb(clipped) : clipped;
+            return tone.encodeSrgb ? toSrgb(clipped) : clipped;
         };
         const auto light = [&](int c) { return clampTo(sum[c], 0.F, kBrightestLight); };
         const Float3 color = tone.toneMap == ToneMap::Clip ? Float3{level(0), level(1), level(2)}
@@ -133,10 +135,9 @@ struct LitNormals {
     bool rebuildsZ;
     Orientation upright{}; ///< The frame shows the rows as they are stored.
 
-    template <class Fetch>
-    TB_HD Pixel shade(const Panel& panel, const Fetch& fetch, int x, int y) const
+    /// The linear light, from 0 to 1, of the pixel whose fetch gave `value`.
+    TB_HD float lightAt(Float4 value, int x, int y) const
     {
-        const Float4 value = panel.valueAt([&](Int3 at) { return fetch(panel.level, at); }, x, y);
         const auto component = [&](int c) {
             return (isDecodedSrgb ? linearToSrgb(value[c]) : value[c]) * scale + bias;
         };
@@ -147,9 +148,12 @@ struct LitNormals {
         const Float3 toLamp =
             unitVector({lamp.x - static_cast<float>(x) - 0.5F, static_cast<float>(y) + 0.5F - lamp.y, lamp.z});
         const float diffuse = clampTo(dot(normal, toLamp), 0.F, 1.F);
-        const float gloss = exactPow(clampTo(dot(normal, unitVector(toLamp + Float3{0, 0, 1})), 0.01F, 1.F), 48);
-        const float level = linearToSrgb(0.01F + diffuse * (0.5F + 0.25F * gloss));
-        return toPixel({level, level, level});
+        // The 48th power. The lower bound keeps it from the denormals, which are slow on a CPU.
+        const float facing = clampTo(dot(normal, unitVector(toLamp + Float3{0, 0, 1})), 0.25F, 1.F);
+        float gloss = facing * facing * facing;
+        for (int squarings = 0; squarings < 4; ++squarings)
+            gloss *= gloss;
+        return 0.01F + diffuse * (0.5F + 0.25F * gloss);
     }
 };
 
@@ -164,7 +168,11 @@ struct Lighting {
     template <class Fetch>
     TB_HD Pixel shade(const Panel& panel, const Tone& tone, const Fetch& fetch, int x, int y, Pixel below) const
     {
-        return liesOver(panel) ? spheres.shade(panel, tone, fetch, x, y, below) : normals.shade(panel, fetch, x, y);
+        if (liesOver(panel))
+            return spheres.shade(panel, tone, fetch, [](float light) { return linearToSrgb(light); }, x, y, below);
+        const Float4 value = panel.valueAt([&](Int3 at) { return fetch(panel.level, at); }, x, y);
+        const float level = linearToSrgb(normals.lightAt(value, x, y));
+        return toPixel({level, level, level});
     }
 };
 
