@@ -10,7 +10,7 @@ std::string_view sentenceFor(const Remedy& remedy)
 {
     switch (remedy.setting) {
     case Setting::None: break;
-    case Setting::Format: return "To clamp and round them to 32 bits, give --format {}.";
+    case Setting::Format: return "To take the nearest values that 32 bits hold, give --format {}.";
     case Setting::Channels: return "To take the first {0} alone, give --channels {0}.";
     case Setting::Slices: return "To take the first frame alone, give --slices {}.";
     case Setting::Entry:

@@ -102,7 +102,7 @@ class Saving(CliTest):
 
     def test_what_an_array_cannot_hold_stops_a_save(self):
         np.save(self.folder / "fine.npy", np.array([0.1, 0.2]))
-        self.refused("convert", FAULTS / "ids-a.npy", "-o", "a.ktx2", status=3, saying="--format i32x1")
+        self.refused("convert", FAULTS / "ids-a.npy", "-o", "a.ktx2", status=3, saying="--format f32x1")
         self.assertFalse((self.folder / "a.ktx2").exists())
         self.cli("convert", FAULTS / "ids-a.npy", "--format", "i32x1", "-o", "a.ktx2")
         self.assertEqual(self.cli("convert", FAULTS / "bands-a.tif", "-o", "b.ktx2")["layers"], 6)

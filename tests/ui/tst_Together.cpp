@@ -208,6 +208,7 @@ private Q_SLOTS:
             std::vector<std::uint8_t> bytes(size_t{16} * 16 * 3);
             std::iota(bytes.begin(), bytes.end(), 0);
             std::vector<float> floats;
+            floats.reserve(bytes.size());
             for (const std::uint8_t byte : bytes)
                 floats.push_back(static_cast<float>(byte) / (255 / white));
             floats[(size_t{3} * 16 + 4) * 3] += white / 4;
