@@ -7,7 +7,7 @@ add_library(tb_verbs STATIC ${verb_sources})
 target_link_libraries(tb_verbs PUBLIC tb_app tb_batch tb_bench tb_export tb_limits tb_live tb_userkernel)
 target_precompile_headers(tb_verbs REUSE_FROM tb_model)
 # The verbs only read options and print, and compile much faster this way.
-target_compile_options(tb_verbs PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(tb_verbs PRIVATE "$<$<CONFIG:Release>:${TEXELBENCH_LIGHT_OPTIMIZATION}>")
 
 add_executable(texelbench-cli cli/main.cpp cli/CommandLine.cpp cli/Watchdog.cpp)
 target_link_libraries(texelbench-cli PRIVATE tb_verbs CLI11::CLI11)

@@ -31,6 +31,17 @@ function(texelbench_compile_apart)
     endif()
 endfunction()
 
+# For code that does no heavy work. -O0 would be slower to compile, because it emits every inline function. GCC spends
+# another tenth less without these passes.
+set(TEXELBENCH_LIGHT_OPTIMIZATION -Og)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT TEXELBENCH_LINT)
+    list(APPEND TEXELBENCH_LIGHT_OPTIMIZATION -fno-tree-ccp -fno-tree-copy-prop -fno-tree-fre -fno-tree-ter
+        -fno-tree-sink -fno-tree-slsr -fno-forward-propagate -fno-cprop-registers -fno-dce -fno-compare-elim
+        -fno-guess-branch-probability -fno-shrink-wrap -fno-reorder-blocks -fno-combine-stack-adjustments
+        -fno-ipa-pure-const -fno-ipa-reference -fno-ipa-profile -fno-ipa-modref -fira-region=one
+        -fira-algorithm=priority)
+endif()
+
 # The standard headers that nearly every file includes. Parsing them once saves a second or two for each unit.
 set(TEXELBENCH_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
     <optional> <ranges> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h> <tl/expected.hpp>)

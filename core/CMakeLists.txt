@@ -40,5 +40,5 @@ foreach(name capture device export io live measure opencl pixels)
 endforeach()
 # And these mostly plan work and pass it on.
 foreach(name batch bench codegen document edits engine import limits recovery userkernel view)
-    target_compile_options(tb_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+    target_compile_options(tb_${name} PRIVATE "$<$<CONFIG:Release>:${TEXELBENCH_LIGHT_OPTIMIZATION}>")
 endforeach()

@@ -5,7 +5,7 @@ texelbench_module(ui
     PRIVATE Qt6::Svg)
 set_target_properties(tb_ui PROPERTIES AUTOMOC ON)
 # Widgets do no heavy work, and compile much faster this way.
-target_compile_options(tb_ui PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(tb_ui PRIVATE "$<$<CONFIG:Release>:${TEXELBENCH_LIGHT_OPTIMIZATION}>")
 target_precompile_headers(tb_ui PRIVATE ${TEXELBENCH_COMMON_HEADERS} <QAction> <QApplication> <QBoxLayout> <QCheckBox>
     <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QSpinBox> <QTableView>
     state/Session.h)
