@@ -40,6 +40,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT TEXELBENCH_LINT)
         -fno-guess-branch-probability -fno-shrink-wrap -fno-reorder-blocks -fno-combine-stack-adjustments
         -fno-ipa-pure-const -fno-ipa-reference -fno-ipa-profile -fno-ipa-modref -fira-region=one
         -fira-algorithm=priority)
+    # Without them, it finds this in branches of std::string that are never taken.
+    list(APPEND TEXELBENCH_LIGHT_OPTIMIZATION -Wno-stringop-overread)
 endif()
 
 # The standard headers that nearly every file includes. Parsing them once saves a second or two for each unit.
