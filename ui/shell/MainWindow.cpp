@@ -131,6 +131,15 @@ MainWindow::MainWindow(Session& session)
         findChild<QDockWidget*>(name)->hide();
 }
 
+MainWindow::~MainWindow()
+{
+    // A panel may change the session as it goes, when this object and some other panels are gone already.
+    for (const QObject* child : findChildren<QObject*>())
+        m_session.disconnect(child);
+    m_session.disconnect(this);
+    m_session.arrays().disconnect(this);
+}
+
 void MainWindow::buildMenus()
 {
     const MenuContext context{this, m_session, *m_commands, *m_canvases};

@@ -22,6 +22,7 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(Session& session);
+    ~MainWindow() override;
 
     void openPaths(const std::vector<Path>& paths);
 
