@@ -22,9 +22,7 @@ protected:
             const double time = medianMilliseconds(title, isVolumeRendering(mode) ? 1 : 31, [&] {
                 must(drawView(texture, compose(texture.descriptor(), texture.tags, view, viewport), device()));
             });
-            // docs/performance.md reports this miss.
-            const bool isKnownMiss = viewModeName(mode) == "spheres" && device().info().computesOnHost();
-            EXPECT_TRUE(time < limit || isVolumeRendering(mode) || isKnownMiss) << title;
+            EXPECT_TRUE(time < limit || isVolumeRendering(mode)) << title;
         }
     }
 };
