@@ -37,7 +37,10 @@ protected:
                                         : document->apply(edit, device(), progress).has_value());
         const Regions written = document->takeWritten();
         const Texture& after = document->texture();
-        before.array == after.array&& before.tags == after.tags ? plan->noteWritten(written) : begin();
+        if (before.array == after.array && before.tags == after.tags)
+            plan->noteWritten(written);
+        else
+            begin();
     }
 
     void step()

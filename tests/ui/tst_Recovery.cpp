@@ -2,6 +2,7 @@
 #include "cpu/CpuBackend.h"
 #include "edits/Fill.h"
 #include "edits/Size.h"
+#include "edits/Steps.h"
 #include "import/Import.h"
 #include "support/FailingDevice.h"
 
@@ -342,5 +343,4 @@ private Q_SLOTS:
 };
 
 TB_SUITE(RecoveryTest)
-#include "edits/Steps.h"
 #include "tst_Recovery.moc"

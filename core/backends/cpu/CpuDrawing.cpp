@@ -57,42 +57,41 @@ public:
     /// `beneathMarks` is for the pixels that a MarkSearch paints over afterwards.
     void paint(const ToneTable& tones, const ToneTable& beneathMarks, const PixelRun& run) const
     {
-        const auto [y, left, right, row] = run;
         if (isThroughVolume(m_panel.projection) || m_tone.origin != 0 || m_panel.range.scale != 0 ||
             (texel::searchesTexels(m_panel, m_tone) && !m_marks))
             return trace(tones, run);
-        Lanes values[RowSampler::kLongestRun];
-        for (int x = left; x < right; x += RowSampler::kLongestRun) {
-            const int count = std::min(RowSampler::kLongestRun, right - x);
-            sample(x, y, count, values);
+        sampleInPieces(run, [&](const Lanes* values, int count, int x) {
             if (m_marks)
-                beneathMarks.shade(values, count, x, y, row + x);
+                beneathMarks.shade(values, count, x, run.y, run.row + x);
             else
-                tones.shade(values, count, x, y, row + x, 0.9999F);
-        }
+                tones.shade(values, count, x, run.y, run.row + x, 0.9999F);
+        });
         if (m_marks)
             m_marks->paint(run);
     }
 
     void paintLit(const texel::LitNormals normals, const ToneTable& toSrgb, const PixelRun& run) const
     {
-        const auto [y, left, right, row] = run;
-        Lanes values[RowSampler::kLongestRun];
-        for (int x = left; x < right; x += RowSampler::kLongestRun) {
-            const int count = std::min(RowSampler::kLongestRun, right - x);
-            sample(x, y, count, values);
+        sampleInPieces(run, [&, y = run.y, row = run.row](const Lanes* values, int count, int x) {
             for (int i = 0; i < count; ++i)
                 row[x + i] = toSrgb.pixelAt(normals.lightAt(texel::bitCast<texel::Float4>(values[i]), x + i, y));
-        }
+        });
     }
 
 private:
-    void sample(int x, int y, int count, Lanes* values) const
+    /// Calls shade(values, count, x) with the values of `count` pixels from the column x on.
+    template <class Shade>
+    void sampleInPieces(const PixelRun& run, const Shade& shade) const
     {
-        if (m_sampler)
-            return m_sampler->sample(x, y, count, values);
-        for (int i = 0; i < count; ++i)
-            values[i] = texel::bitCast<Lanes>(m_panel.valueAt(m_fetch, x + i, y));
+        Lanes values[RowSampler::kLongestRun];
+        for (int x = run.left; x < run.right; x += RowSampler::kLongestRun) {
+            const int count = std::min(RowSampler::kLongestRun, run.right - x);
+            if (m_sampler)
+                m_sampler->sample(x, run.y, count, values);
+            for (int i = 0; i < count && !m_sampler; ++i)
+                values[i] = texel::bitCast<Lanes>(m_panel.valueAt(m_fetch, x + i, run.y));
+            shade(values, count, x);
+        }
     }
 
     void readRow(int column, int row, int count, Lanes* values) const
