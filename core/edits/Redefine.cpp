@@ -66,11 +66,15 @@ Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::opt
     return plan;
 }
 
-/// True where each level of the cubes fits that level of their images.
-bool laysOutEveryLevel(const Reshaping& plan, const Descriptor& cubes)
+/// How many levels of the array become the same levels afterwards.
+size_t levelsThatFit(const Reshaping& plan, const Descriptor& before, const Descriptor& after)
 {
-    return plan.way == Reshaping::CubesToImages &&
-           (isProjection(plan.layout) || cubes.width % (size_t{1} << (cubes.levelCount() - 1)) == 0);
+    if (plan.way == Reshaping::InMemoryOrder || (before.shape() == Shape::ThreeD) != (after.shape() == Shape::ThreeD))
+        return 1;
+    if (plan.way == Reshaping::SameImages)
+        return before.levelCount();
+    const size_t side = (plan.way == Reshaping::CubesToImages ? before : after).width;
+    return std::min(before.levelCount(), levelsInLayout(plan.layout, side));
 }
 
 Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, const ArrayRegion& target,
@@ -203,12 +207,9 @@ Result<void> Redefinition::apply(Change& change) const
     // Levels that were filtered as something else are made again, unless they were made by hand.
     const std::optional<MipFilter> refilter =
         filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
-    const bool keepsLevels = (hasSameImages || plan.layout == CubeLayout::Octahedral ||
-                              (present.isPrefiltered() && laysOutEveryLevel(plan, before))) &&
-                             !refilter && (before.shape() == Shape::ThreeD) == (after.shape() == Shape::ThreeD);
     const bool keepsBits =
         hasSameImages && changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
-    if (tags && !shape && !format && after == before && keepsBits && keepsLevels) {
+    if (tags && !shape && !format && after == before && keepsBits && !refilter) {
         change.setTags(values.targetTags());
         return {};
     }
@@ -226,7 +227,7 @@ Result<void> Redefinition::apply(Change& change) const
     if (format)
         std::erase_if(result.source.omitted,
                       [](const Omission& each) { return each.kind == Omission::Kind::Precision; });
-    return rebuildArray(change, after, result, keepsLevels ? before.levelCount() : 1, work, fill,
+    return rebuildArray(change, after, result, refilter ? 1 : levelsThatFit(plan, before, after), work, fill,
                         refilter.value_or(MipFilter::Box));
 }
 

@@ -107,13 +107,12 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& 
     Shape shape = picked.shape;
     const size_t imagesPerItem = plan.layout ? kFaces : 1;
     const size_t items = picked.region.size.depth / imagesPerItem;
+    const bool levelsFit = !plan.layout || descriptor.levelCount() <= levelsInLayout(*plan.layout, size.width);
     if (plan.layout) {
         size = layoutSize(*plan.layout, size.width);
         shape = isLayered(shape) ? Shape::TwoDLayered : Shape::TwoD;
     }
-    // An octahedral map is a texture that renderers sample, and the other layouts are pictures of a cube.
-    const bool isTexture = !plan.layout || plan.layout == CubeLayout::Octahedral;
-    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && isTexture &&
+    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && levelsFit &&
                            (descriptor.shape() != Shape::ThreeD || (!request.part.layer && !request.series));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
         Descriptor written =

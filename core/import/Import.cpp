@@ -16,6 +16,17 @@
 namespace tb {
 namespace {
 
+/// Where whole images, or a cell of each, lie in a mip level.
+Region inLevel(const Region& finest, size_t level)
+{
+    const auto halved = [&](size_t length) { return std::max<size_t>(length >> level, 1); };
+    return {level,
+            finest.x >> level,
+            finest.y >> level,
+            finest.z,
+            {halved(finest.size.width), halved(finest.size.height), finest.size.depth}};
+}
+
 /// Takes the texels of the planned files to their places in the array. A file that needs no change streams straight
 /// there; any other is first gathered in an array of its own.
 class Importer {
@@ -118,10 +129,8 @@ private:
     Result<void> place(Array& staged, const ImportPart& part, const ImagePlacement& placement, size_t level)
     {
         const ValueHandling values = valueHandling(part);
-        ArrayRegion source{&staged, placement.from};
-        if (level > 0)
-            source = fillsVolume(part) ? wholeLevel(staged, level)
-                                       : wholeImages(staged, level, placement.from.z, placement.from.size.depth);
+        ArrayRegion source = level > 0 && fillsVolume(part) ? wholeLevel(staged, level)
+                                                            : ArrayRegion{&staged, inLevel(placement.from, level)};
         if (!isProjection(m_plan.layout))
             return m_work.transform(source, targetOf(part, placement, level), values, placement.orientation);
 

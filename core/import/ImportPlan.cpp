@@ -122,23 +122,31 @@ Result<void> addCoarserLevels(const ImportRequest& request, Arrangement& arrange
     return {};
 }
 
-/// The mip levels that every file has and that still fit: 0 once images are cut, scaled or restacked in depth.
-/// A level that has files of its own is scaled from those.
+/// The mip levels of a file that still fit: 0 once images are cropped, scaled or restacked in depth.
+size_t fittingMipLevels(const ImportPlan& plan, const ImportPart& part)
+{
+    const Descriptor& stored = part.file.decoder.descriptor;
+    if ((plan.descriptor.shape() == Shape::ThreeD) != (stored.shape() == Shape::ThreeD))
+        return 0;
+    const ImagePlacement& first = part.placements.front();
+    const size_t side = plan.descriptor.width;
+    if (!plan.layout || (!isProjection(plan.layout) && first.from.size.width == stored.width &&
+                         first.from.size.height == stored.size().height))
+        return orientedSize(stored.size(), first.orientation) == plan.descriptor.size() ? stored.mipLevels : 0;
+    const bool fits = isProjection(plan.layout)
+                          ? orientedSize(stored.size(), first.orientation) == layoutSize(*plan.layout, side)
+                          : first.from.size.width == side;
+    return fits ? std::min(stored.mipLevels, levelsInLayout(*plan.layout, side)) : 0;
+}
+
+/// The mip levels that fit in every file. A level that has files of its own is scaled from those.
 size_t inheritedMipLevels(const ImportPlan& plan)
 {
     if (plan.levelFiles > 0)
         return plan.parts.back().level + 1;
-    const bool isVolume = plan.descriptor.shape() == Shape::ThreeD;
     size_t levels = kFullMipChain;
-    for (const ImportPart& part : plan.parts) {
-        const Descriptor& stored = part.file.decoder.descriptor;
-        const Extent size = orientedSize(stored.size(), part.placements.front().orientation);
-        const bool isMap = plan.layout == CubeLayout::Octahedral;
-        const bool fits = size == (isMap ? layoutSize(*plan.layout, plan.descriptor.width) : plan.descriptor.size()) &&
-                          isVolume == (stored.shape() == Shape::ThreeD) &&
-                          (isMap || plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces);
-        levels = std::min(levels, fits ? stored.mipLevels : 0);
-    }
+    for (const ImportPart& part : plan.parts)
+        levels = std::min(levels, fittingMipLevels(plan, part));
     return levels;
 }
 
@@ -227,8 +235,10 @@ bool onlyCopiesTexels(const ImportPlan& plan)
     };
     const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 &&
                              plan.parts[0].placements[0].from.size.depth != descriptor.depth;
-    return !isProjection(plan.layout) && !scalesDepth && plan.levelsFromFiles == descriptor.levelCount() &&
-           std::ranges::all_of(plan.parts, copies);
+    // In the coarser levels of a cross or strip, faces share blocks.
+    const bool cutsLevels = plan.layout.value_or(CubeLayout::Faces) != CubeLayout::Faces && plan.levelsInEachFile() > 1;
+    return !isProjection(plan.layout) && !scalesDepth && !cutsLevels &&
+           plan.levelsFromFiles == descriptor.levelCount() && std::ranges::all_of(plan.parts, copies);
 }
 
 /// Blocks that would have to be encoded anew are decoded instead, unless the user asked for them.

@@ -2,6 +2,8 @@
 
 #include "base/Text.h"
 
+#include <bit>
+
 namespace tb {
 namespace {
 
@@ -56,6 +58,12 @@ Result<CubeLayout> parseLayout(std::string_view text)
 Extent layoutSize(CubeLayout layout, size_t side)
 {
     return {layoutRow(layout).columns * side, layoutRow(layout).rows * side, 1};
+}
+
+size_t levelsInLayout(CubeLayout layout, size_t side)
+{
+    return isProjection(layout) ? static_cast<size_t>(std::bit_width(side))
+                                : static_cast<size_t>(std::countr_zero(side)) + 1;
 }
 
 std::optional<CubeLayout> layoutFromProportions(size_t width, size_t height)

@@ -29,6 +29,10 @@ std::string_view layoutPhrase(CubeLayout layout);
 /// The size of the layout's image for faces of `side` texels.
 Extent layoutSize(CubeLayout layout, size_t side);
 
+/// How many mip levels of a cube can lie in the same levels of the layout's image. Cells fit only while `side` halves
+/// evenly.
+size_t levelsInLayout(CubeLayout layout, size_t side);
+
 /// The layout whose proportions an image has exactly; a panorama may be a texel off. A square tells nothing.
 std::optional<CubeLayout> layoutFromProportions(size_t width, size_t height);
 

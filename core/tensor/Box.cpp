@@ -44,10 +44,23 @@ size_t boxSpan(const Box& box)
     return span;
 }
 
-/// Cuts off the second half along the axis that reaches furthest in the tensor. The box has several elements.
-Box takeSecondHalf(Box& box)
+size_t reachInTensor(const Box::Axis& axis)
 {
-    const auto reach = [](const Box::Axis& axis) { return (axis.count - 1) * std::max<size_t>(axis.stride, 1); };
+    return (axis.count - 1) * std::max<size_t>(axis.stride, 1);
+}
+
+/// Cutting by this leaves runs on both sides: whole cache lines in the buffer, and pages in the tensor's file.
+size_t reachInBoth(const Box::Axis& axis)
+{
+    constexpr size_t kRunRatio = 1024;
+    return std::min(reachInTensor(axis), checkedProduct(axis.count - 1, axis.bufferStride, kRunRatio));
+}
+
+using Reach = size_t (*)(const Box::Axis&);
+
+/// Cuts off the second half along the axis that reaches furthest. The box has several elements.
+Box takeSecondHalf(Box& box, Reach reach)
+{
     const auto cut = static_cast<size_t>(std::ranges::max_element(box.axes, {}, reach) - box.axes.begin());
     Box second = box;
     Box::Axis& axis = box.axes[cut];
@@ -122,7 +135,7 @@ Result<void> readPiece(const Tensor& tensor, Box box, std::byte* buffer, std::ve
     }
     // A call costs as much as a few pages do, so gaps smaller than that are read too.
     if (span > kMiB || span > boxBytes(box) / box.elementBytes * (box.elementBytes + 8 * kKiB)) {
-        const Box second = takeSecondHalf(box);
+        const Box second = takeSecondHalf(box, reachInTensor);
         TB_TRY(readPiece(tensor, box, buffer, scratch));
         return readPiece(tensor, second, buffer, scratch);
     }
@@ -132,12 +145,27 @@ Result<void> readPiece(const Tensor& tensor, Box box, std::byte* buffer, std::ve
     return {};
 }
 
-void cutIntoTasks(Box box, std::vector<Box>& tasks)
+void cutIntoTasks(Box box, size_t taskBytes, Reach reach, std::vector<Box>& tasks)
 {
-    constexpr size_t kTaskBytes = 256 * kKiB;
-    while (boxBytes(box) > std::max(kTaskBytes, box.elementBytes))
-        cutIntoTasks(takeSecondHalf(box), tasks);
+    while (boxBytes(box) > std::max(taskBytes, box.elementBytes))
+        cutIntoTasks(takeSecondHalf(box, reach), taskBytes, reach, tasks);
     tasks.push_back(std::move(box));
+}
+
+/// Reads a box whose first axis is the tensor's fastest. It passes through `tile` in the tensor's order.
+Result<void> readReversed(const Tensor& tensor, Box box, std::byte* buffer, std::vector<std::byte>& tile)
+{
+    Box stored{box.offset, 0, box.elementBytes, {}};
+    size_t packed = box.elementBytes;
+    for (Box::Axis& axis : box.axes) {
+        stored.axes.insert(stored.axes.begin(), {axis.count, axis.stride, packed});
+        axis.stride = std::exchange(packed, packed * axis.count);
+    }
+    tile.resize(packed);
+    std::vector<std::byte> scratch;
+    TB_TRY(readPiece(tensor, simplified(stored), tile.data(), scratch));
+    copyFromMemory(tile.data(), simplified(box), buffer);
+    return {};
 }
 
 } // namespace
@@ -165,7 +193,7 @@ Result<void> readBox(const Tensor& tensor, const Box& box, std::byte* buffer)
 {
     std::vector<Box> tasks;
     if (boxBytes(box) > 0)
-        cutIntoTasks(box, tasks);
+        cutIntoTasks(box, 256 * kKiB, reachInTensor, tasks);
     return tryInParallel(tasks.size(), 1, [&](size_t begin, size_t end) -> Result<void> {
         std::vector<std::byte> scratch;
         for (size_t task = begin; task < end; ++task)
@@ -189,6 +217,29 @@ Tensor stridedTensor(TensorInfo info, const Tensor& storage, size_t offset, cons
                 }
                 return {};
             }};
+}
+
+Result<Tensor> withReversedAxes(const Tensor& tensor, TensorInfo reversed, Progress& progress)
+{
+    Index strides = tensor.info().strides();
+    std::ranges::reverse(strides);
+    if (reversed.bytes() == 0 || !hasRoomToHold(reversed.bytes()))
+        return stridedTensor(std::move(reversed), tensor, 0, strides);
+    HostBuffer memory = TB_TRY(HostBuffer::allocate(reversed.bytes()));
+    std::vector<Box> tiles;
+    cutIntoTasks(packedBox(0, elementBytes(reversed.type), reversed.shape, strides), kMiB, reachInBoth, tiles);
+    std::ranges::sort(tiles, {}, &Box::offset);
+    constexpr size_t kBatch = 256;
+    for (size_t first = 0; first < tiles.size(); first += kBatch) {
+        TB_TRY(progress.advance(static_cast<double>(first), static_cast<double>(tiles.size())));
+        TB_TRY(tryInParallel(std::min(kBatch, tiles.size() - first), 4, [&](size_t begin, size_t end) -> Result<void> {
+            std::vector<std::byte> tile;
+            for (size_t index = first + begin; index < first + end; ++index)
+                TB_TRY(readReversed(tensor, tiles[index], memory.data(), tile));
+            return {};
+        }));
+    }
+    return Tensor(std::move(reversed), std::move(memory));
 }
 
 } // namespace tb

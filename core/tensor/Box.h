@@ -33,4 +33,8 @@ Result<void> readBox(const Tensor& tensor, const Box& box, std::byte* buffer);
 /// caller has checked that all do lie within it. Unless they are in C order, it is slow for a storage in a file.
 Tensor stridedTensor(TensorInfo info, const Tensor& storage, size_t offset, const Index& strides);
 
+/// Turns Fortran order into C order, or back. `reversed` has the tensor's shape backwards. The result is in memory
+/// where that has room.
+Result<Tensor> withReversedAxes(const Tensor& tensor, TensorInfo reversed, Progress& progress);
+
 } // namespace tb

@@ -50,10 +50,15 @@ Result<void> Tensor::read(size_t offset, MutableBytes bytes) const
     return {};
 }
 
+bool hasRoomToHold(size_t bytes)
+{
+    return bytes <= 32 * kMiB || bytes <= availableHostMemory() / 2;
+}
+
 Result<Tensor> Tensor::inMemory(Progress& progress) const
 {
     const size_t bytes = m_info.bytes();
-    if (m_memory || (bytes > 32 * kMiB && bytes > availableHostMemory() / 2))
+    if (m_memory || !hasRoomToHold(bytes))
         return *this;
     HostBuffer memory = TB_TRY(HostBuffer::allocate(bytes));
     constexpr size_t kBatch = 256 * kMiB;

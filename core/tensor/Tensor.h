@@ -15,6 +15,9 @@ constexpr size_t kTensorPageBytes = 64 * kKiB;
 /// Fills `bytes` from `offset` on. Both are whole elements. Several threads call it at once.
 using ReadElements = std::function<Result<void>(size_t offset, MutableBytes bytes)>;
 
+/// False for a tensor that would take more than half of the free memory.
+bool hasRoomToHold(size_t bytes);
+
 /// Elements in C order and the machine's byte order, in a file, in memory or on a GPU. A tensor never changes, so any
 /// thread may have a copy. An edit gives a new one, which shares all but the pages that it wrote.
 class Tensor {
@@ -40,7 +43,7 @@ public:
     /// By their numbers.
     const std::map<size_t, std::shared_ptr<const Page>>& editedPages() const { return m_edited; }
 
-    /// A tensor that no longer depends on its file. One that would take half of the free memory is returned as it is.
+    /// A tensor that no longer depends on its file. Without hasRoomToHold(), it is returned as it is.
     Result<Tensor> inMemory(Progress& progress) const;
 
     /// True also where both are edits of a third.

@@ -53,6 +53,13 @@ class NumPy(CliTest):
         for stored in [array, np.asfortranarray(array)]:
             self.assertTrue(np.array_equal(self.load(self.saved(stored), "--shape", "2d"), array.transpose(1, 2, 0)))
 
+    def test_fortran_order_is_read_and_written_across_tiles(self):
+        for shape, dtype in [((37, 5, 61, 129), ">f4"), ((3, 700001), "u1"), ((300001, 1, 3), "<i2"), ((211, 401), "c16")]:
+            array = np.asfortranarray(self.noise(*shape).astype(dtype))
+            np.save(self.folder / "c.npy", np.ascontiguousarray(array))
+            self.assertSame(self.load(self.saved(array)), array)
+            self.cli("diff", "loaded.npy", "c.npy")
+
     def test_slices_count_through_files(self):
         stack = self.noise(7, 5, 6)
         for index, image in enumerate(stack):

@@ -235,13 +235,6 @@ class Octahedral(CubeTest):
         turned = self.load("map.npy", "--layout", "octahedral", "--yaw", 90, "--mirror")
         np.testing.assert_allclose(turned[..., :3], directions(32) * [-1, 1, 1] @ rotation([0, 1, 0], 90).T, atol=0.03)
 
-    def test_a_map_keeps_its_own_mips(self):
-        self.edit(self.cube(np.zeros((6, 16, 16, 4), np.float32)), "mips", "fill 1 level=2", name="marked.ktx2")
-        self.cli("convert", "marked.ktx2", "--out-layout", "octahedral", "-o", "map.ktx2")
-        self.cli("convert", "map.ktx2", "--layout", "octahedral", "-o", "back.ktx2")
-        for name in ["back.ktx2", self.edit("map.ktx2", "shape cubemap layout=octahedral")]:
-            np.testing.assert_allclose([level.mean() for level in self.levels(name)], [0, 0, 1, 0, 0], atol=1e-6)
-
     def test_prefiltered_levels_go_into_the_levels_of_the_map(self):
         self.edit(self.cube(rgba(1 + directions(32))), "prefilter levels=3", "shape 2d layout=octahedral")
         np.testing.assert_allclose(self.levels("out.ktx2")[2][0, ..., :3], 1 + octahedral_directions(16) * 2 / 3, atol=0.05)
@@ -251,6 +244,48 @@ class Octahedral(CubeTest):
     def test_a_map_is_square(self):
         np.save(self.folder / "map.npy", np.ones((8, 12, 4), np.float32))
         self.refused("info", "map.npy", "--layout", "octahedral", status=2, saying="is square")
+
+
+class MipsOfLayouts(CubeTest):
+    def ways_back(self, source, layout):
+        """The cube after it has been laid out and gathered again, by a save and a load, and by two edits."""
+        self.cli("convert", source, "--out-layout", layout, "-o", "flat.ktx2", "--force")
+        self.cli("convert", "flat.ktx2", "--layout", layout, "-o", "back.ktx2", "--force")
+        return ["back.ktx2", self.edit(source, f"shape 2d layout={layout}", f"shape cubemap layout={layout}")]
+
+    def test_a_projection_keeps_levels_that_were_made_by_hand(self):
+        self.edit(self.cube(np.zeros((6, 16, 16, 4), np.float32)), "mips", "fill 1 level=2", name="marked.ktx2")
+        for layout in ["octahedral", "equirect"]:
+            for name in self.ways_back("marked.ktx2", layout):
+                np.testing.assert_allclose([level.mean() for level in self.levels(name)], [0, 0, 1, 0, 0], atol=1e-6)
+
+    def test_cells_keep_every_texel_of_prefiltered_levels(self):
+        for side, count in [(8, 4), (12, 3)]:
+            self.edit(self.cube(self.random.random((6, side, side, 4), np.float32)), f"prefilter levels={count}", "fill 9 level=1 face=-z", name="lit.ktx2")
+            for layout in ["v-cross", "h-strip"]:
+                for name in self.ways_back("lit.ktx2", layout):
+                    self.cli("diff", "lit.ktx2", name)
+
+    def test_each_level_of_a_strip_holds_that_levels_faces(self):
+        levels = self.levels(self.edit(self.cube(self.random.random((6, 8, 8, 4), np.float32)), "prefilter"))
+        self.cli("convert", "out.ktx2", "--out-layout", "v-strip", "-o", "strip.dds")
+        for index, level in enumerate(levels):
+            self.assertSame(self.load("strip.dds", "--level", index).reshape(level.shape), level)
+
+    def test_levels_whose_faces_would_not_fit_their_cells(self):
+        self.edit(self.cube(self.random.random((6, 12, 12, 4), np.float32)), "mips", name="odd.ktx2")
+        self.answer = self.cli("convert", "odd.ktx2", "--out-layout", "h-cross", "-o", "cross.ktx2")
+        self.assertIn("Only mip level 0 of 4", self.noted())
+        self.edit("cross.ktx2", "mips", "fill 5 level=2", name="marked.ktx2")
+        self.answer = self.cli("convert", "marked.ktx2", "--shape", "cubemap", "-o", "back.ktx2")
+        self.assertIn("from 3 on are made anew", self.noted())
+        np.testing.assert_allclose([level.mean() for level in self.levels("back.ktx2")[2:]], 5)
+
+    def test_faces_that_share_blocks_are_decoded(self):
+        self.edit(self.cube(self.random.random((6, 8, 8, 4), np.float32)), "mips", "shape 2d layout=v-strip", "format bc7", name="strip.dds")
+        self.assertNotIn("bc7", self.cli("convert", "strip.dds", "--shape", "cubemap", "-o", "back.ktx2")["format"])
+        for index, level in enumerate(self.levels("back.ktx2")):
+            self.assertSame(level, self.load("strip.dds", "--level", index).reshape(level.shape))
 
 
 class LitSpheres(CubeTest):

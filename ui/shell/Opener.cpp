@@ -12,6 +12,8 @@
 #include "ui/tensor/EntriesPanel.h"
 #include "ui/widgets/QtText.h"
 
+#include <bit>
+
 namespace tb::ui {
 namespace {
 
@@ -55,7 +57,8 @@ void openPlanned(QWidget* window, Session& session, const std::vector<Path>& inp
         });
     };
     Message suggestion;
-    if (layout) {
+    // 3:2 is what most cameras make, and their pictures are no power of two high.
+    if (layout && (layout != CubeLayout::Grid3x2 || std::has_single_bit(descriptor.height))) {
         suggestion = {Severity::Note,
                       ImportDialog::tr("The picture has the proportions of a cube layout: %1.")
                           .arg(layoutTitle(*layout).toLower()),

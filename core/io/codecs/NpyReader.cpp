@@ -87,15 +87,12 @@ Result<Tensor> npyTensor(const NpyHeader& header, const Tensor& stored, Progress
     TensorInfo asStored{info.type, info.shape};
     if (info.isFortran)
         std::ranges::reverse(asStored.shape);
-    Index strides = asStored.strides();
-    Tensor tensor = stridedTensor(asStored, stored, header.dataOffset, strides);
+    Tensor tensor = stridedTensor(asStored, stored, header.dataOffset, asStored.strides());
     if (header.isBigEndian)
         tensor = byteSwapped(tensor);
     if (!info.isFortran)
         return tensor;
-    std::ranges::reverse(strides);
-    const Tensor held = TB_TRY(tensor.inMemory(progress));
-    return stridedTensor(info, held, 0, strides);
+    return withReversedAxes(tensor, info, progress);
 }
 
 Reader npyReader()

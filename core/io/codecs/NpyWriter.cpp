@@ -48,11 +48,8 @@ Result<Tensor> npyElementsOf(const Tensor& tensor, Progress& progress)
     if (!tensor.info().isFortran)
         return tensor;
     TensorInfo reversed{tensor.info().type, tensor.info().shape};
-    Index strides = reversed.strides();
     std::ranges::reverse(reversed.shape);
-    std::ranges::reverse(strides);
-    const Tensor held = TB_TRY(tensor.inMemory(progress));
-    return stridedTensor(reversed, held, 0, strides);
+    return withReversedAxes(tensor, reversed, progress);
 }
 
 Encoder npyEncoder()
