@@ -77,6 +77,13 @@ size_t levelsThatFit(const Reshaping& plan, const Descriptor& before, const Desc
     return std::min(before.levelCount(), levelsInLayout(plan.layout, side));
 }
 
+/// Resampling blurs small levels, so those of a projection are made again where that can be done.
+bool prefersNewLevels(const Reshaping& plan, const Tags& tags)
+{
+    return isProjection(plan.layout) &&
+           (!tags.isPrefiltered() || (plan.way == Reshaping::ImagesToCubes && !tags.mips->outshinesFinest));
+}
+
 Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, const ArrayRegion& target,
                           const ValueHandling& values, PixelWork& work)
 {
@@ -205,8 +212,9 @@ Result<void> Redefinition::apply(Change& change) const
         values.options.codesFit = TB_TRY(codesFit(change.texture(), after.format, work));
     const bool hasSameImages = plan.way == Reshaping::SameImages;
     // Levels that were filtered as something else are made again, unless they were made by hand.
-    const std::optional<MipFilter> refilter =
-        filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
+    const std::optional<MipFilter> refilter = filtersAlike(present, values.tags) && !prefersNewLevels(plan, present)
+                                                  ? std::nullopt
+                                                  : TB_TRY(work.findMipFilter(change.array(), present));
     const bool keepsBits =
         hasSameImages && changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
     if (tags && !shape && !format && after == before && keepsBits && !refilter) {

@@ -183,6 +183,9 @@ bool levelsSuitRecipe(const ImportRequest& request, const ImportPlan& plan, cons
     // Prefiltered faces hold light from their neighbours.
     if (recipe.isPrefiltered() && (request.faces != kFacesAsFound || !request.cubes.empty()))
         return false;
+    // Resampling blurs small levels, but only they hold the light that the finest has lost.
+    if (isProjection(plan.layout) && !recipe.outshinesFinest)
+        return false;
     return std::ranges::all_of(plan.parts, [&](const ImportPart& part) {
         const Decoder& decoder = part.file.decoder;
         std::optional<MipRecipe> own = decoder.tags.mips;

@@ -259,6 +259,15 @@ class MipsOfLayouts(CubeTest):
             for name in self.ways_back("marked.ktx2", layout):
                 np.testing.assert_allclose([level.mean() for level in self.levels(name)], [0, 0, 1, 0, 0], atol=1e-6)
 
+    def test_filtered_levels_are_not_blurred_by_a_projection(self):
+        self.edit(self.cube(rgba(1 + directions(8))), "mips", name="box.ktx2")
+        for name in self.ways_back("box.ktx2", "equirect"):
+            levels = self.levels(name)
+            np.testing.assert_allclose(levels[3][:, 0, 0], levels[0].mean((1, 2)), rtol=1e-5)
+        self.edit(self.cube(sunny(16)), "prefilter", name="lit.ktx2")
+        for name in self.ways_back("lit.ktx2", "octahedral"):
+            self.assertPrefiltered(name)
+
     def test_cells_keep_every_texel_of_prefiltered_levels(self):
         for side, count in [(8, 4), (12, 3)]:
             self.edit(self.cube(self.random.random((6, side, side, 4), np.float32)), f"prefilter levels={count}", "fill 9 level=1 face=-z", name="lit.ktx2")
