@@ -67,21 +67,17 @@ Result<Reshaping> planReshaping(const Descriptor& descriptor, Shape to, std::opt
 }
 
 /// How many levels of the array become the same levels afterwards.
-size_t levelsThatFit(const Reshaping& plan, const Descriptor& before, const Descriptor& after)
+size_t levelsThatFit(const Reshaping& plan, const Descriptor& before, const Descriptor& after, const Tags& tags)
 {
     if (plan.way == Reshaping::InMemoryOrder || (before.shape() == Shape::ThreeD) != (after.shape() == Shape::ThreeD))
         return 1;
     if (plan.way == Reshaping::SameImages)
         return before.levelCount();
+    // A panorama's small levels are too coarse to resample, but prefiltered ones cannot be made again in it.
+    if (plan.layout == CubeLayout::Equirect && !(plan.way == Reshaping::CubesToImages && tags.isPrefiltered()))
+        return 1;
     const size_t side = (plan.way == Reshaping::CubesToImages ? before : after).width;
     return std::min(before.levelCount(), levelsInLayout(plan.layout, side));
-}
-
-/// Resampling blurs small levels, so those of a projection are made again where that can be done.
-bool prefersNewLevels(const Reshaping& plan, const Tags& tags)
-{
-    return isProjection(plan.layout) &&
-           (!tags.isPrefiltered() || (plan.way == Reshaping::ImagesToCubes && !tags.mips->outshinesFinest));
 }
 
 Result<void> reshapeLevel(const Reshaping& plan, const ArrayRegion& source, const ArrayRegion& target,
@@ -212,9 +208,8 @@ Result<void> Redefinition::apply(Change& change) const
         values.options.codesFit = TB_TRY(codesFit(change.texture(), after.format, work));
     const bool hasSameImages = plan.way == Reshaping::SameImages;
     // Levels that were filtered as something else are made again, unless they were made by hand.
-    const std::optional<MipFilter> refilter = filtersAlike(present, values.tags) && !prefersNewLevels(plan, present)
-                                                  ? std::nullopt
-                                                  : TB_TRY(work.findMipFilter(change.array(), present));
+    const std::optional<MipFilter> refilter =
+        filtersAlike(present, values.tags) ? std::nullopt : TB_TRY(work.findMipFilter(change.array(), present));
     const bool keepsBits =
         hasSameImages && changesNoBit(before.format, values.tags, after.format, values.targetTags(), values.options);
     if (tags && !shape && !format && after == before && keepsBits && !refilter) {
@@ -235,7 +230,7 @@ Result<void> Redefinition::apply(Change& change) const
     if (format)
         std::erase_if(result.source.omitted,
                       [](const Omission& each) { return each.kind == Omission::Kind::Precision; });
-    return rebuildArray(change, after, result, refilter ? 1 : levelsThatFit(plan, before, after), work, fill,
+    return rebuildArray(change, after, result, refilter ? 1 : levelsThatFit(plan, before, after, present), work, fill,
                         refilter.value_or(MipFilter::Box));
 }
 

@@ -24,8 +24,9 @@ public:
 
     Result<void> write(const ExportedFile& file, OutputFile& output)
     {
-        const std::vector<ArrayPtr> arranged =
-            m_plan.layout ? TB_TRY(arrangeLevels(file, *m_plan.layout)) : std::vector<ArrayPtr>();
+        std::vector<ArrayPtr> arranged; // For each level.
+        for (size_t level = 0; m_plan.layout && level < file.descriptor.levelCount(); ++level)
+            arranged.push_back(TB_TRY(arrangeCubes(file, level, *m_plan.layout)));
         const auto read = [&](const Region& region, MutableBytes bytes) -> Result<void> {
             if (!arranged.empty())
                 TB_TRY(readBack({arranged[region.level].get(), {0, region.x, region.y, region.z, region.size}}, bytes));
@@ -86,26 +87,6 @@ private:
                 packedStorage(format, region.size, bytes.data(), {0, shared.x - region.x, shared.y - region.y, 0, {}}));
         }
         return {};
-    }
-
-    /// Resampling blurs small levels. So where a plain filter made the cube's levels, it makes a projection's too.
-    Result<std::vector<ArrayPtr>> arrangeLevels(const ExportedFile& file, CubeLayout layout)
-    {
-        const size_t count = file.descriptor.levelCount();
-        const std::optional<MipFilter> filter = count > 1 && isProjection(layout) && !m_texture.tags.mips
-                                                    ? TB_TRY(m_work.findMipFilter(*m_texture.array, m_texture.tags))
-                                                    : std::nullopt;
-        std::vector<ArrayPtr> levels;
-        for (size_t level = 0; level < count; ++level) {
-            if (level == 0 || !filter) {
-                levels.push_back(TB_TRY(arrangeCubes(file, level, layout)));
-                continue;
-            }
-            levels.push_back(TB_TRY(m_work.temporary(file.descriptor.format, file.descriptor.levelExtent(level))));
-            TB_TRY(
-                m_work.shrinkToMip(wholeLevel(*levels[level - 1]), wholeLevel(*levels[level]), m_plan.tags, {*filter}));
-        }
-        return levels;
     }
 
     /// The cells of a cross that hold no face stay zero, which is transparent.

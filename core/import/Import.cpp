@@ -72,23 +72,12 @@ public:
             if (const auto filter = TB_TRY(m_work.findMipFilter(*staged, part.fileTags)))
                 TB_TRY(m_work.generateMips(*staged, part.file.decoder.tags, 1, {*filter}));
         }
-        if (m_levels > 1 && isProjection(m_plan.layout) && !m_plan.tags.mips)
-            m_filters.push_back(TB_TRY(m_work.findMipFilter(*staged, part.file.decoder.tags)));
         for (const ImagePlacement& placement : part.placements) {
             for (size_t level = 0; level < m_levels; ++level)
                 TB_TRY(place(*staged, part, placement, level));
             noteLoaded(targetOf(part, placement, 0).region);
         }
         return {};
-    }
-
-    /// Resampling blurs small levels. So where one filter made those of every projection, it makes the cube's too.
-    Result<void> refilterProjections()
-    {
-        const std::optional<MipFilter> filter = m_filters.empty() ? std::nullopt : m_filters.front();
-        if (!filter || !std::ranges::all_of(m_filters, [&](const auto& other) { return other == filter; }))
-            return {};
-        return m_work.generateMips(m_target, m_plan.tags, 1, {*filter});
     }
 
 private:
@@ -164,7 +153,6 @@ private:
     std::vector<ArrayPtr> m_staged;
     size_t m_levels; ///< That are read from each file.
     std::vector<size_t> m_partsOfLevel;
-    std::vector<std::optional<MipFilter>> m_filters; ///< That made the levels of each projection.
 };
 
 /// Refuses 64-bit values that 32 bits cannot come near, and records those that they round.
@@ -207,7 +195,6 @@ Result<LoadedArray> loadFiles(const ImportPlan& plan, PixelWork& work, const Reg
     const DecodeReceiver receiver{std::bind_front(&Importer::write, &importer),
                                   std::bind_front(&Importer::finish, &importer)};
     const Narrowed narrowed = TB_TRY(decode->deliver(receiver, work.progress()));
-    TB_TRY(importer.refilterProjections());
     LoadedArray made{{array, plan.tags}, plan.notes};
     TB_TRY(accountForNarrowing(plan, narrowed, made));
     return made;

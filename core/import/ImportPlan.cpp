@@ -126,7 +126,9 @@ Result<void> addCoarserLevels(const ImportRequest& request, Arrangement& arrange
 size_t fittingMipLevels(const ImportPlan& plan, const ImportPart& part)
 {
     const Descriptor& stored = part.file.decoder.descriptor;
-    if ((plan.descriptor.shape() == Shape::ThreeD) != (stored.shape() == Shape::ThreeD))
+    // A panorama's small levels are too coarse to resample: a sun would leak into the faces around it.
+    if (plan.layout == CubeLayout::Equirect ||
+        (plan.descriptor.shape() == Shape::ThreeD) != (stored.shape() == Shape::ThreeD))
         return 0;
     const ImagePlacement& first = part.placements.front();
     const size_t side = plan.descriptor.width;
@@ -183,9 +185,6 @@ bool levelsSuitRecipe(const ImportRequest& request, const ImportPlan& plan, cons
     // Prefiltered faces hold light from their neighbours.
     if (recipe.isPrefiltered() && (request.faces != kFacesAsFound || !request.cubes.empty()))
         return false;
-    // Resampling blurs small levels, but only they hold the light that the finest has lost.
-    if (isProjection(plan.layout) && !recipe.outshinesFinest)
-        return false;
     return std::ranges::all_of(plan.parts, [&](const ImportPart& part) {
         const Decoder& decoder = part.file.decoder;
         std::optional<MipRecipe> own = decoder.tags.mips;
@@ -215,9 +214,11 @@ std::optional<MipRecipe> chooseMips(const ImportRequest& request, ImportPlan& pl
     }
     if (!request.mipLevels && mostMipLevels(plan) > descriptor.levelCount())
         plan.notes.emplace_back("This array can have no mip levels, so the input's were left out.");
-    else if (recipe && recipe->isPrefiltered() && plan.levelsFromFiles < descriptor.levelCount())
+    else if (recipe && recipe->isPrefiltered() && isCube(descriptor.shape()) &&
+             plan.levelsFromFiles < descriptor.levelCount())
         plan.notes.emplace_back("The mip levels are prefiltered again.");
-    else if (!request.mipLevels && plan.levelsFromFiles < descriptor.levelCount())
+    else if (!request.mipLevels && !(recipe && recipe->isPrefiltered()) &&
+             plan.levelsFromFiles < descriptor.levelCount())
         plan.notes.push_back(fmt::format(
             "The input's mip levels do not fit this array, so those from {} on are made anew.", plan.levelsFromFiles));
     return recipe;
@@ -239,8 +240,10 @@ bool onlyCopiesTexels(const ImportPlan& plan)
     const bool scalesDepth = descriptor.shape() == Shape::ThreeD && plan.parts.size() == 1 &&
                              plan.parts[0].placements[0].from.size.depth != descriptor.depth;
     // In the coarser levels of a cross or strip, faces share blocks.
-    const bool cutsLevels = plan.layout.value_or(CubeLayout::Faces) != CubeLayout::Faces && plan.levelsInEachFile() > 1;
-    return !isProjection(plan.layout) && !scalesDepth && !cutsLevels &&
+    const bool sharesBlocks =
+        plan.layout.value_or(CubeLayout::Faces) != CubeLayout::Faces &&
+        descriptor.levelExtent(plan.levelsInEachFile() - 1).width % descriptor.format.blockSide() != 0;
+    return !isProjection(plan.layout) && !scalesDepth && !sharesBlocks &&
            plan.levelsFromFiles == descriptor.levelCount() && std::ranges::all_of(plan.parts, copies);
 }
 

@@ -58,9 +58,6 @@ public:
     Result<void> generateMips(Array& array, const Tags& tags, size_t firstLevel = 1, const MipRecipe& recipe = {});
     /// Makes every level but the finest of one layer, cube or volume by the recipe that the tags must have.
     Result<void> remakeMips(Array& array, size_t group, const Tags& tags);
-    /// Builds one level from the one before, which may lie in another array.
-    Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
-                             const MipRecipe& recipe);
     /// Builds a part of a level with the box filter. `source` is all that it overlaps in the level before.
     Result<void> shrinkPart(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
                             const texel::Resample::Stroke& stroke);
@@ -134,6 +131,8 @@ private:
     Result<void> filterPanorama(const ArrayRegion& panorama, const ArrayRegion& faces,
                                 const texel::Conversion& conversion, const texel::Light& light,
                                 texel::Equirect equirect);
+    Result<void> shrinkToMip(const ArrayRegion& source, const ArrayRegion& target, const Tags& tags,
+                             const MipRecipe& recipe);
     /// Builds the levels from `firstLevel` on, as far as each is exactly half of the one before. Returns the next.
     Result<size_t> halveLevels(Array& array, const Tags& tags, size_t firstLevel);
     /// With the box or Kaiser filter.

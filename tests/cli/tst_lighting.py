@@ -253,20 +253,19 @@ class MipsOfLayouts(CubeTest):
         self.cli("convert", "flat.ktx2", "--layout", layout, "-o", "back.ktx2", "--force")
         return ["back.ktx2", self.edit(source, f"shape 2d layout={layout}", f"shape cubemap layout={layout}")]
 
-    def test_a_projection_keeps_levels_that_were_made_by_hand(self):
+    def test_an_octahedral_map_keeps_levels_that_were_made_by_hand(self):
         self.edit(self.cube(np.zeros((6, 16, 16, 4), np.float32)), "mips", "fill 1 level=2", name="marked.ktx2")
-        for layout in ["octahedral", "equirect"]:
-            for name in self.ways_back("marked.ktx2", layout):
-                np.testing.assert_allclose([level.mean() for level in self.levels(name)], [0, 0, 1, 0, 0], atol=1e-6)
+        for name in self.ways_back("marked.ktx2", "octahedral"):
+            np.testing.assert_allclose([level.mean() for level in self.levels(name)], [0, 0, 1, 0, 0], atol=1e-6)
 
-    def test_filtered_levels_are_not_blurred_by_a_projection(self):
-        self.edit(self.cube(rgba(1 + directions(8))), "mips", name="box.ktx2")
+    def test_a_panorama_is_saved_with_its_levels_and_no_sun_leaks_on_the_way_back(self):
+        self.edit(self.cube(rgba(1 + directions(8))), "mips", "format f16x4", name="box.ktx2")
         for name in self.ways_back("box.ktx2", "equirect"):
             levels = self.levels(name)
-            np.testing.assert_allclose(levels[3][:, 0, 0], levels[0].mean((1, 2)), rtol=1e-5)
+            np.testing.assert_allclose(levels[3][:, 0, 0], levels[0].mean((1, 2), np.float64), atol=0.002)
         self.edit(self.cube(sunny(16)), "prefilter", name="lit.ktx2")
-        for name in self.ways_back("lit.ktx2", "octahedral"):
-            self.assertPrefiltered(name)
+        self.assertPrefiltered(self.ways_back("lit.ktx2", "equirect")[0])
+        self.assertSame(self.load("flat.ktx2", "--level", 2), self.load("lit.ktx2", "--level", 2, "--out-layout", "equirect"))
 
     def test_cells_keep_every_texel_of_prefiltered_levels(self):
         for side, count in [(8, 4), (12, 3)]:
@@ -284,7 +283,7 @@ class MipsOfLayouts(CubeTest):
     def test_levels_whose_faces_would_not_fit_their_cells(self):
         self.edit(self.cube(self.random.random((6, 12, 12, 4), np.float32)), "mips", name="odd.ktx2")
         self.answer = self.cli("convert", "odd.ktx2", "--out-layout", "h-cross", "-o", "cross.ktx2")
-        self.assertIn("Only mip level 0 of 4", self.noted())
+        self.assertIn("Only mip level 0 of 4 is written. The faces", self.noted())
         self.edit("cross.ktx2", "mips", "fill 5 level=2", name="marked.ktx2")
         self.answer = self.cli("convert", "marked.ktx2", "--shape", "cubemap", "-o", "back.ktx2")
         self.assertIn("from 3 on are made anew", self.noted())
@@ -292,6 +291,7 @@ class MipsOfLayouts(CubeTest):
 
     def test_faces_that_share_blocks_are_decoded(self):
         self.edit(self.cube(self.random.random((6, 8, 8, 4), np.float32)), "mips", "shape 2d layout=v-strip", "format bc7", name="strip.dds")
+        self.assertIn("bc7", self.cli("info", "strip.dds", "--shape", "cubemap", "--mips", 2)["format"])
         self.assertNotIn("bc7", self.cli("convert", "strip.dds", "--shape", "cubemap", "-o", "back.ktx2")["format"])
         for index, level in enumerate(self.levels("back.ktx2")):
             self.assertSame(level, self.load("strip.dds", "--level", index).reshape(level.shape))
