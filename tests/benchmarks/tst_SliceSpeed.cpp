@@ -5,6 +5,7 @@
 #include "view/Drawing.h"
 
 #include <cstring>
+#include <numeric>
 
 namespace tb::test {
 namespace {
@@ -20,10 +21,10 @@ TEST_P(SliceSpeed, AStepAlongAnyAxisEndsInANewFrame)
                                       {"whi", {1920, 1080, steps}}}) {
         const TensorInfo info{ElementType::F32, shape};
         HostBuffer elements = must(HostBuffer::allocate(info.bytes()));
-        for (size_t position = 0; position < info.count(); ++position) {
-            const auto value = static_cast<float>(position % 1021);
-            std::memcpy(elements.data() + 4 * position, &value, 4);
-        }
+        std::array<float, 1021> ramp{};
+        std::iota(ramp.begin(), ramp.end(), 0.0F);
+        for (size_t at = 0; at < elements.size(); at += sizeof ramp)
+            std::memcpy(elements.data() + at, ramp.data(), std::min(sizeof ramp, elements.size() - at));
         Notes notes;
         Slicing slicing = must(chooseSlicing(info, {.axes = axes}, {}, {}, notes));
         const TensorSlice slice{Tensor(info, std::move(elements)), slicing};

@@ -169,5 +169,22 @@ class Writing(CliTest):
                 self.assertLess(self.size(), (1 if name == "grain" else 1.15) * (self.folder / "zlib.png").stat().st_size)
 
 
+class Animations(CliTest):
+    def with_late_chunk(self, frames, late):
+        """An animation that has the chunk before its end."""
+        first, *rest = map(Image.fromarray, frames)
+        first.save(self.folder / "a.png", save_all=True, append_images=rest)
+        whole = (self.folder / "a.png").read_bytes()
+        return self.write("late.png", whole[:-12] + late + whole[-12:])
+
+    def test_a_second_header_is_refused(self):
+        gray = chunk(b"IHDR", struct.pack(">IIBBBBB", 4, 4, 8, 0, 0, 0, 0))
+        self.refused("info", self.with_late_chunk(self.noise(2, 4, 4, 3), gray), status=3, saying="second IHDR")
+
+    def test_a_color_key_after_the_texels_is_ignored(self):
+        frames = self.noise(2, 4, 4)
+        self.assertSame(self.load(self.with_late_chunk(frames, chunk(b"tRNS", bytes(2)))), frames)
+
+
 if __name__ == "__main__":
     main()

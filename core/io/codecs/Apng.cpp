@@ -65,6 +65,7 @@ Result<Animation> readAnimation(const InputFile& file, Extent canvas)
 {
     Animation animation;
     size_t promised = 0;
+    bool hasTexels = false;
     for (size_t offset = 8; offset + sizeof(PngChunkStart) <= file.size();) {
         const auto start = TB_TRY(file.readValue<PngChunkStart>(offset));
         const ApngChunk chunk{
@@ -72,9 +73,13 @@ Result<Animation> readAnimation(const InputFile& file, Extent canvas)
         offset = chunk.offset + chunk.bytes + sizeof(std::uint32_t);
         if (chunk.name == "IEND" || (chunk.name == "IDAT" && promised == 0))
             break;
+        // The file's format was read from the chunks before its texels, and each frame must have the same.
+        hasTexels = hasTexels || chunk.name == "IDAT";
         if (chunk.name == "IHDR") {
+            if (!animation.header.empty())
+                return fail(ErrorKind::DamagedFile, "The file has a second IHDR chunk.");
             animation.header = TB_TRY(dataOf(file, chunk));
-        } else if (chunk.name == "PLTE" || chunk.name == "tRNS") {
+        } else if ((chunk.name == "PLTE" || chunk.name == "tRNS") && !hasTexels) {
             animation.palette += pngChunk(chunk.name, dataOf(file, chunk).value_or(""));
         } else if (chunk.name == "acTL" && chunk.bytes == 8) {
             const std::string data = TB_TRY(dataOf(file, chunk));
@@ -144,6 +149,8 @@ Result<void> decodeAnimation(const InputFile& file, const Animation& animation, 
             copyBox(format, frame.place.size, place, left);
         const bool blends = frame.blends && format.channels() > 1;
         const auto draw = [&](const Region& rows, Bytes bytes) -> Result<void> {
+            if (bytes.size() != packedBytes(format, rows.size))
+                return fail(ErrorKind::DamagedFile, "A frame has another format than the picture.");
             const texel::LinearStorage from = packedStorage(format, rows.size, const_cast<std::byte*>(bytes.data()));
             for (int y = 0; y < static_cast<int>(rows.size.height); ++y) {
                 for (int x = 0, row = y + static_cast<int>(rows.y); x < static_cast<int>(rows.size.width); ++x) {
