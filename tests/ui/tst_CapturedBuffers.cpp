@@ -208,8 +208,11 @@ private Q_SLOTS:
                 "\n",
                 1000000 + turn, turn % 2);
         log.close();
+        QElapsedTimer opening;
+        opening.start();
         bench.drop({folder});
         settleSteps(bench);
+        qInfo("open %lld ms", opening.elapsed());
         auto& events = bench.find<QTreeView>("captureEvents");
         QCOMPARE(events.model()->rowCount(), 100005);
         const auto millisecondsOf = [&](const std::function<void()>& act) {
