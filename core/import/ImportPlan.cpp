@@ -132,13 +132,12 @@ size_t fittingMipLevels(const ImportPlan& plan, const ImportPart& part)
         return 0;
     const ImagePlacement& first = part.placements.front();
     const size_t side = plan.descriptor.width;
-    if (!plan.layout || (!isProjection(plan.layout) && first.from.size.width == stored.width &&
-                         first.from.size.height == stored.size().height))
-        return orientedSize(stored.size(), first.orientation) == plan.descriptor.size() ? stored.mipLevels : 0;
-    const bool fits = isProjection(plan.layout)
-                          ? orientedSize(stored.size(), first.orientation) == layoutSize(*plan.layout, side)
-                          : first.from.size.width == side;
-    return fits ? std::min(stored.mipLevels, levelsInLayout(*plan.layout, side)) : 0;
+    const Extent size = orientedSize(stored.size(), first.orientation);
+    if (plan.layout == CubeLayout::Octahedral)
+        return size == layoutSize(*plan.layout, side) ? stored.mipLevels : 0;
+    if (!plan.layout || (first.from.size.width == stored.width && first.from.size.height == stored.size().height))
+        return size == plan.descriptor.size() ? stored.mipLevels : 0;
+    return first.from.size.width == side ? std::min(stored.mipLevels, levelsInLayout(*plan.layout, side)) : 0;
 }
 
 /// The mip levels that fit in every file. A level that has files of its own is scaled from those.
