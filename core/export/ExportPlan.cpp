@@ -107,18 +107,19 @@ Result<ExportPlan> planFiles(const Descriptor& descriptor, const ExportRequest& 
     Shape shape = picked.shape;
     const size_t imagesPerItem = plan.layout ? kFaces : 1;
     const size_t items = picked.region.size.depth / imagesPerItem;
-    const bool levelsFit = !plan.layout || descriptor.levelCount() <= levelsInLayout(*plan.layout, size.width);
+    const size_t mipLevels =
+        std::min(descriptor.mipLevels, plan.layout ? levelsInLayout(*plan.layout, size.width) : kFullMipChain);
     if (plan.layout) {
         size = layoutSize(*plan.layout, size.width);
         shape = isLayered(shape) ? Shape::TwoDLayered : Shape::TwoD;
     }
-    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level && levelsFit &&
+    const bool keepsMips = encoder.holds == Encoder::Holds::WholeArray && !request.part.level &&
                            (descriptor.shape() != Shape::ThreeD || (!request.part.layer && !request.series));
     const auto fileDescriptor = [&](Shape fileShape, size_t layers) {
         Descriptor written =
             Descriptor::of(fileShape, size, layers, stored,
                            descriptor.flags & ~flag::kShape & ~(stored == descriptor.format ? 0 : flag::kVideo),
-                           keepsMips ? descriptor.mipLevels : 0);
+                           keepsMips ? mipLevels : 0);
         written.pitch = fileShape == Shape::Pitch2D ? descriptor.pitch : 0;
         return written;
     };
@@ -182,6 +183,18 @@ Result<void> checkFitsKind(const Descriptor& file, const Encoder& encoder)
     return {};
 }
 
+/// The number of prefiltered levels sets their roughness, so a part of the chain would stand for other values.
+Result<void> checkPrefilteredLevels(const Descriptor& array, const Tags& tags, const Descriptor& file)
+{
+    if (tags.isPrefiltered() && file.levelCount() > 1 && file.levelCount() < array.levelCount())
+        return fail(
+            ErrorKind::BadArgument, Remedy{Setting::Level, "0"},
+            "The faces fit this layout in only {} of the {} prefiltered levels, since their side does not halve "
+            "evenly.",
+            file.levelCount(), array.levelCount());
+    return {};
+}
+
 } // namespace
 
 std::vector<Path> writtenPaths(const ExportPlan& plan)
@@ -209,6 +222,7 @@ Result<ExportPlan> planExport(const Descriptor& descriptor, const Tags& tags, co
                                              plan.files.front().path.filename().string(),
                                              plan.files.back().path.filename().string()));
         }
+        TB_TRY(checkPrefilteredLevels(descriptor, tags, plan.files.front().descriptor));
         TB_TRY(planValues(descriptor, tags, request, span, plan));
         TB_TRY(checkFitsKind(plan.files.front().descriptor, *plan.encoder));
         std::ranges::move(findLosses(descriptor, tags, plan), std::back_inserter(plan.losses));

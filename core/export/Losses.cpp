@@ -39,12 +39,14 @@ private:
 
     void addMipLoss()
     {
-        add(LossKind::Texels, "Only mip level 0 of {} is written.", m_array.levelCount());
         if (m_plan.layout && m_plan.encoder->holds == Encoder::Holds::WholeArray) {
-            m_losses.back().text +=
-                fmt::format(" The faces fit the cells of {} only in {}.", layoutPhrase(*m_plan.layout),
-                            counted(levelsInLayout(*m_plan.layout, m_array.width), "level"));
-        } else if (m_tags.source.hasMips && m_tags.source.kind == m_kind) {
+            add(LossKind::Texels,
+                "The faces fit the cells of {} in only {} of the {} mip levels, so the rest are left out.",
+                layoutPhrase(*m_plan.layout), m_file.levelCount(), m_array.levelCount());
+            return;
+        }
+        add(LossKind::Texels, "Only mip level 0 of {} is written.", m_array.levelCount());
+        if (m_tags.source.hasMips && m_tags.source.kind == m_kind) {
             m_losses.back().text += " KTX2 and DDS keep the source's mips.";
             m_losses.back().remedy = {Setting::Level, "0"};
         }
