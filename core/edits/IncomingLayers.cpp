@@ -46,28 +46,39 @@ Result<ArrayPtr> temporaryLike(Descriptor descriptor, Device& device)
     return device.createTemporary(withSurfaceWhereLegal(descriptor, device.limits()));
 }
 
-/// Each image becomes a cube. Panoramas are turned and mirrored on the way.
+/// Panoramas are turned and mirrored on the way.
+Result<void> gatherUpright(const Texture& images, ArrayRegion image, const ArrayRegion& faces, CubeLayout layout,
+                           const InputReading& reading, PixelWork& work)
+{
+    ArrayPtr upright;
+    if (images.tags.upright() != texel::Orientation{}) {
+        upright = TB_TRY(work.temporary(images.array->format().decoded(), image.region.size));
+        TB_TRY(work.transform(image, wholeLevel(*upright), {images.tags}, images.tags.upright()));
+        image = wholeLevel(*upright);
+    }
+    return gatherCube(image, faces, layout, equirectFor(reading.yawDegrees, reading.mirror), {images.tags}, work);
+}
+
+/// Each image becomes a cube, with the levels that the plan takes.
 Result<Texture> cubesFromLayout(const Texture& images, const InputPlan& plan, const InputSlot& slot,
                                 const InputReading& reading, PixelWork& work)
 {
     const Descriptor& held = images.descriptor();
     const size_t count = held.levelExtent(0).depth;
+    const size_t levels = plan.firstLevel + plan.levels;
+    // Where a later level comes first, the plan has that level's size.
+    const size_t side = plan.firstLevel > 0 ? slot.array.width : plan.size.value_or(slot.size).width;
     Texture cubes{nullptr, images.tags};
-    cubes.array = TB_TRY(temporaryLike(Descriptor::of(count > 1 ? Shape::CubemapLayered : Shape::Cubemap,
-                                                      plan.size.value_or(slot.size), count, held.format.decoded()),
-                                       work.device()));
+    cubes.array =
+        TB_TRY(temporaryLike(Descriptor::of(count > 1 ? Shape::CubemapLayered : Shape::Cubemap, {side, side, 1}, count,
+                                            held.format.decoded(), 0, levels > 1 ? levels : 0),
+                             work.device()));
     cubes.tags.orientation.clear();
-    for (size_t index = 0; index < count; ++index) {
-        ArrayRegion image = wholeImages(*images.array, 0, index, 1);
-        ArrayPtr upright;
-        if (images.tags.upright() != texel::Orientation{}) {
-            upright = TB_TRY(work.temporary(held.format.decoded(), image.region.size));
-            TB_TRY(work.transform(image, wholeLevel(*upright), {images.tags}, images.tags.upright()));
-            image = wholeLevel(*upright);
-        }
-        const ArrayRegion faces = wholeImages(*cubes.array, 0, index * kFaces, kFaces);
-        TB_TRY(gatherCube(image, faces, *plan.layout, equirectFor(reading.yawDegrees, reading.mirror), {images.tags},
-                          work));
+    for (size_t level = 0; level < levels; ++level) {
+        for (size_t index = 0; index < count; ++index)
+            TB_TRY(gatherUpright(images, wholeImages(*images.array, level, index, 1),
+                                 wholeImages(*cubes.array, level, index * kFaces, kFaces), *plan.layout, reading,
+                                 work));
     }
     return cubes;
 }

@@ -136,6 +136,17 @@ Result<CubeLayout> layoutOfHeld(const Descriptor& held, std::optional<CubeLayout
     return layout;
 }
 
+/// The same as would be taken from a file of it.
+size_t fittingLevelsOfHeld(const Descriptor& held, const InputPlan& plan, const InputSlot& slot)
+{
+    if (plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces)
+        return held.levelCount();
+    const size_t side = plan.size.value_or(slot.size).width;
+    if (plan.layout == CubeLayout::Equirect || layoutSize(*plan.layout, side) != imageSizeOf(held))
+        return 1;
+    return std::min(held.levelCount(), levelsInLayout(*plan.layout, side));
+}
+
 } // namespace
 
 Result<InputSlot> slotOfPart(const Descriptor& array, const EditPart& part)
@@ -182,7 +193,7 @@ Result<InputPlan> planInput(const Descriptor& held, const InputSlot& slot, const
         const size_t side = held.width / layoutSize(*plan.layout, 1).width;
         plan.size = {side, side, 1};
     }
-    const size_t ownLevels = plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces ? held.levelCount() : 1;
+    const size_t ownLevels = fittingLevelsOfHeld(held, plan, slot);
     return fittedToSlot(std::move(plan), ownLevels, slot, reading);
 }
 

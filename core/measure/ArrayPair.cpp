@@ -9,7 +9,9 @@ namespace tb {
 ArrayPair::ArrayPair(const Texture& first, const Texture& second, PixelWork& work, ComparisonBasis basis,
                      bool bySamples)
     : m_textures{&first, &second}, m_work(&work), m_bySamples(bySamples),
-      m_common(commonMeaning({first.array->format(), second.array->format()}, {first.tags, second.tags}, basis))
+      m_rules(bySamples ? std::array{Format(Encoding::Unorm16, 4), Format(Encoding::Unorm16, 4)}
+                        : std::array{first.array->format(), second.array->format()},
+              {first.tags, second.tags}, basis)
 {
 }
 
@@ -18,26 +20,10 @@ size_t ArrayPair::levels() const
     return std::min(texture(0).descriptor().levelCount(), texture(1).descriptor().levelCount());
 }
 
-Format ArrayPair::plainFormat(size_t side) const
-{
-    return m_bySamples ? Format(Encoding::Unorm16, 4) : texture(side).array->format().decoded();
-}
-
-bool ArrayPair::byCodes() const
-{
-    const auto hasNumbers = [&](size_t side) {
-        return texel::isInteger(plainFormat(side).encoding()) || texture(side).tags.content == Content::Labels;
-    };
-    return !m_common && (hasNumbers(0) || hasNumbers(1));
-}
-
 int ArrayPair::countedChannels() const
 {
     const auto isPaddedTensor = [](const Texture* each) { return each->tensor && each->tags.source.channels == 3; };
-    const bool isPadded =
-        std::ranges::all_of(m_textures, isPaddedTensor) ||
-        (byCodes() && haveUnlikePadding({plainFormat(0), plainFormat(1)}, texture(0).tags, texture(1).tags));
-    return isPadded ? 3 : channels();
+    return std::ranges::all_of(m_textures, isPaddedTensor) ? 3 : m_rules.countedChannels();
 }
 
 double ArrayPair::peakOf(const texel::ErrorSums& finest) const
@@ -48,7 +34,7 @@ double ArrayPair::peakOf(const texel::ErrorSums& finest) const
     if (const double code = std::max(texel::fullScaleCode(a, 0), texel::fullScaleCode(b, 0));
         byCodes() && code <= UINT16_MAX)
         return code;
-    if (!byCodes() && !m_common && !(texel::isFloat(a) && texel::isFloat(b)))
+    if (!byCodes() && !common() && !(texel::isFloat(a) && texel::isFloat(b)))
         return 1;
     const auto magnitudeOf = [&](size_t side) {
         const auto [lowest, highest] = extremesOf(finest, colorChannels(side), side == 1);
@@ -106,17 +92,12 @@ Result<PixelWork::OwnedRegion> ArrayPair::texels(size_t side, const Region& slab
     const Texture& own = texture(side);
     if (m_bySamples)
         return m_work->yuvSamples({own.array.get(), slab});
-    const texel::Orientation flips = own.tags.upright().then(texture(0).tags.upright());
+    const texel::Orientation flips = m_rules.flips(side);
     const ArrayRegion source{own.array.get(), unflipped(own.descriptor(), slab, flips)};
-    // Beside floats, the colors of YUV are not rounded.
-    const bool asFloats =
-        m_common || (source.array->format().isYuv() && texel::isFloat(plainFormat(1 - side).encoding()));
-    if (!asFloats && plainFormat(side).channels() == channels() && flips == texel::Orientation{})
+    if (!m_rules.takesFloats(side) && plainFormat(side).channels() == channels() && flips == texel::Orientation{})
         return m_work->plain(source, own.tags);
-    const ArrayPtr converted =
-        TB_TRY(m_work->temporary({asFloats ? Encoding::F32 : plainFormat(side).encoding(), channels()}, slab.size));
-    TB_TRY(m_work->transform(source, wholeLevel(*converted), {own.tags, {}, m_common ? (*m_common)[side] : own.tags},
-                             flips));
+    const ArrayPtr converted = TB_TRY(m_work->temporary(m_rules.comparedFormat(side), slab.size));
+    TB_TRY(m_work->transform(source, wholeLevel(*converted), {own.tags, {}, m_rules.comparedTags(side)}, flips));
     return PixelWork::OwnedRegion{wholeLevel(*converted), converted};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/Texture.h"
-#include "measure/ComparisonBasis.h"
+#include "measure/PairRules.h"
 #include "pixels/PixelWork.h"
 #include "texel/ErrorSums.h"
 
@@ -19,13 +19,13 @@ public:
     PixelWork& work() const { return *m_work; }
     /// Those that both have.
     size_t levels() const;
-    int channels() const { return std::max(plainFormat(0).channels(), plainFormat(1).channels()); }
+    int channels() const { return m_rules.channels(); }
     /// The leading ones that errors() and subtract() cover: all but a fourth that only pads.
     int countedChannels() const;
     int colorChannels(size_t side) const { return texture(side).tags.colorChannels({Encoding::F32, channels()}); }
-    Format plainFormat(size_t side) const;
-    bool byCodes() const;
-    const std::optional<std::array<Tags, 2>>& common() const { return m_common; }
+    Format plainFormat(size_t side) const { return m_rules.plainFormat(side); }
+    bool byCodes() const { return m_rules.byCodes(); }
+    const std::optional<std::array<Tags, 2>>& common() const { return m_rules.common(); }
 
     /// The peak of the PSNR, from the errors of the first array against the second.
     double peakOf(const texel::ErrorSums& finest) const;
@@ -52,7 +52,7 @@ private:
     std::array<const Texture*, 2> m_textures;
     PixelWork* m_work;
     bool m_bySamples;
-    std::optional<std::array<Tags, 2>> m_common;
+    PairRules m_rules;
 };
 
 /// The least and the greatest finite value in the leading channels of one side.

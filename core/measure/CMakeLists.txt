@@ -1,6 +1,6 @@
 texelbench_module(measure
     SOURCES ArrayPair.cpp ErrorMaps.cpp Similarity.cpp TensorComparison.cpp
             BlockReadout.cpp BlockSample.cpp Compare.cpp ComparisonBasis.cpp Differences.cpp FetchExplanation.cpp
-            Harmonics.cpp Percentiles.cpp Profile.cpp Readout.cpp Replay.cpp SeamScores.cpp Seams.cpp Statistics.cpp
+            Harmonics.cpp PairRules.cpp Percentiles.cpp Profile.cpp Readout.cpp Replay.cpp SeamScores.cpp Seams.cpp Statistics.cpp
             TensorMeasures.cpp Verify.cpp
     PUBLIC tb_pixels)

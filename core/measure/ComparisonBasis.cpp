@@ -39,12 +39,6 @@ std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, 
     return tags;
 }
 
-bool haveUnlikePadding(std::array<Format, 2> formats, const Tags& first, const Tags& second)
-{
-    const auto padding = [&](size_t side) { return texel::fullScaleCode(formats[side].decoded().encoding(), 3); };
-    return first.source.channels == 3 && second.source.channels == 3 && padding(0) != padding(1);
-}
-
 std::vector<ComparisonBasis> otherBases(const Texture& first, const Texture& second)
 {
     const auto isGuessedLight = [](const Texture& each) {

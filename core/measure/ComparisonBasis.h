@@ -25,9 +25,6 @@ inline ComparisonBasis basisFor(bool keepsValues)
 std::optional<std::array<Tags, 2>> commonMeaning(std::array<Format, 2> formats, std::array<Tags, 2> tags,
                                                  ComparisonBasis basis);
 
-/// True where both sources have three channels, and the fourth ones that CUDA needs are filled with different codes.
-bool haveUnlikePadding(std::array<Format, 2> formats, const Tags& first, const Tags& second);
-
 /// Those that may be meant beside Meaning, where one array's floats are only guessed to be linear light.
 std::vector<ComparisonBasis> otherBases(const Texture& first, const Texture& second);
 

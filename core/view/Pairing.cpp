@@ -1,6 +1,7 @@
 #include "view/Pairing.h"
 
 #include "document/Texture.h"
+#include "measure/PairRules.h"
 #include "model/ValueRules.h"
 #include "view/Composers.h"
 #include "view/Tones.h"
@@ -15,28 +16,20 @@ namespace {
 texel::Subtraction subtractionOf(std::array<const Descriptor*, 2> descriptors, std::array<const Tags*, 2> tags,
                                  ComparisonBasis basis)
 {
-    const std::optional<std::array<Tags, 2>> common =
-        commonMeaning({descriptors[0]->format, descriptors[1]->format}, {*tags[0], *tags[1]}, basis);
-    const std::array plain{descriptors[0]->format.decoded(), descriptors[1]->format.decoded()};
-    const int channels = std::max(plain[0].channels(), plain[1].channels());
-
+    const PairRules rules({descriptors[0]->format, descriptors[1]->format}, {*tags[0], *tags[1]}, basis);
     texel::Subtraction subtraction;
-    subtraction.channels = (1U << channels) - 1;
+    subtraction.channels = (1U << rules.countedChannels()) - 1;
+    subtraction.byCodes = rules.byCodes();
     for (size_t side = 0; side < 2; ++side) {
         const Tags& own = *tags[side];
-        const bool isYuv = descriptors[side]->format.isYuv();
-        const bool asFloats = common || (isYuv && texel::isFloat(plain[1 - side].encoding()));
-        const Format from = isYuv && asFloats ? Format(Encoding::F32, 4) : plain[side];
-        const Format to(asFloats ? Encoding::F32 : from.encoding(), channels);
+        const bool isUnroundedYuv = descriptors[side]->format.isYuv() && rules.takesFloats(side);
+        const Format from = isUnroundedYuv ? Format(Encoding::F32, 4) : rules.plainFormat(side);
         subtraction.operands[side] = {
             own.yuvColor(),
-            isYuv && asFloats,
+            isUnroundedYuv,
             from.encoding(),
-            {makeConversion(from, own, to, common ? (*common)[side] : own), own.upright().then(tags[0]->upright())}};
-        subtraction.byCodes |= !common && (texel::isInteger(from.encoding()) || own.content == Content::Labels);
+            {makeConversion(from, own, rules.comparedFormat(side), rules.comparedTags(side)), rules.flips(side)}};
     }
-    if (subtraction.byCodes && haveUnlikePadding(plain, *tags[0], *tags[1]))
-        subtraction.channels = 7;
     return subtraction;
 }
 

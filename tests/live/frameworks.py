@@ -24,7 +24,8 @@ def expect_tensor(name, x):
 
 
 def returns_before(is_done, call):
-    """The stream has a second of work ahead."""
+    """`is_done` asks about an event that follows a second of work. The stream itself could be busy with the copy alone."""
+    assert not is_done(), "the program had waited for the GPU before the call"
     call()
     assert not is_done(), "the call waited for the GPU"
 
@@ -58,6 +59,8 @@ def with_torch():
         def __init__(self, x):
             self.__cuda_array_interface__ = x.__cuda_array_interface__
 
+    # CUDA loads a kernel at its first launch, and may wait for the GPU then.
+    torch.zeros(1024, 1024, device="cuda").add_(1)
     for label, stream in [("default", torch.cuda.current_stream()), ("side", torch.cuda.Stream())]:
         with torch.cuda.stream(stream):
             for name, wrapped in [("own", None), ("dlpack", OnlyDlpack), ("interface", OnlyInterface)]:
@@ -65,7 +68,7 @@ def with_torch():
                 torch.cuda._sleep(1_500_000_000)
                 x += 1
                 if wrapped is None:
-                    returns_before(stream.query, lambda: tb.show(x, f"{label}-{name}"))
+                    returns_before(stream.record_event().query, lambda: tb.show(x, f"{label}-{name}"))
                 else:
                     tb.show(wrapped(x), f"{label}-{name}")
                 x.fill_(2)
@@ -116,7 +119,8 @@ def with_cupy():
         with stream:
             sleep((1,), (1,), ())
             x += 1
-            returns_before(lambda: stream.done, lambda: tb.show(x, name))
+            event = stream.record()
+            returns_before(lambda: event.done, lambda: tb.show(x, name))
             x.fill(0)
         expect(name, np.ones(x.shape, np.float32))
     with cupy.cuda.Stream(non_blocking=True) as stream:
@@ -218,7 +222,7 @@ def with_killed_window():
     os.kill(int(sys.argv[2]), 9)
     time.sleep(2)
     torch.cuda._sleep(3_000_000_000)
-    returns_before(torch.cuda.current_stream().query, lambda: [(tb.show(x, "x"), time.sleep(0.3)) for _ in range(2)])
+    returns_before(torch.cuda.current_stream().record_event().query, lambda: [(tb.show(x, "x"), time.sleep(0.3)) for _ in range(2)])
     print(tb.dropped())
 
 

@@ -236,6 +236,27 @@ private Q_SLOTS:
         QCOMPARE(bench.values<float>(), (std::vector<float>{0, 1, 104}));
     }
 
+    void anOpenCrossBringsItsOwnMips()
+    {
+        Workbench bench;
+        bench.open(Descriptor::of(Shape::TwoD, {16, 12, 1}, 1, {Encoding::F32, 1}, 0, 3), countingFrom(0, 192),
+                   "Cross");
+        // The cell of +X, at level 1.
+        bench.array().apply(must(parseStep("fill 77 level=1 rect=4,2,2,2")));
+        bench.open(Descriptor::of(Shape::Cubemap, {4, 4, 1}, 1, {Encoding::F32, 1}, 0, 3), std::vector<float>(96));
+        std::vector<float> expected(24);
+        std::fill_n(expected.begin(), 4, 77);
+        bench.submit("loadImage", {{"source", "Array: Cross"}});
+        QCOMPARE(bench.values<float>()[0], 4 * 16 + 8);
+        QCOMPARE(bench.values<float>(1), expected);
+
+        bench.trigger("undo");
+        bench.pane().changeView([](ViewSettings& view) { view.level = 1; });
+        bench.submit("loadImage", {{"source", "Array: Cross"}});
+        QCOMPARE(bench.values<float>(), std::vector<float>(96));
+        QCOMPARE(bench.values<float>(1), expected);
+    }
+
     void aWholeCubeIsCopiedAndPastedWithItsMips()
     {
         Workbench bench;

@@ -242,6 +242,40 @@ private Q_SLOTS:
         QVERIFY(!bench.array().isModified());
     }
 
+    void aSaveThatLosesSomethingAsksAboutTheChangesToo()
+    {
+        Workbench bench;
+        const auto write = [&](float value) {
+            const std::vector<float> values(630, value);
+            return writeNpy(bench.path("a.npy"), "<f4", "(3, 6, 5, 7)", std::as_bytes(std::span(values)));
+        };
+        bench.drop({write(1)});
+        apply(bench, "resize 4x4");
+        const QByteArray newer = bytesOfFile(write(7));
+        QTRY_VERIFY(bench.array().state().filesHaveChanged);
+        bench.submit("save", {{"path", bench.path("a.npy")}});
+        for (const char* question : {"Save all the same?", "has changed since it was read"}) {
+            TB_VERIFY_CONTAINS(bench.dialog()->property("text").toString(), question);
+            QVERIFY(bytesOfFile(bench.path("a.npy")) == newer);
+            bench.click("agree");
+        }
+        QVERIFY(!bench.array().isModified() && bytesOfFile(bench.path("a.npy")) != newer);
+    }
+
+    void aBatchOfColorImagesNamesTheOneThatDiffers()
+    {
+        Workbench bench;
+        std::vector<float> values(5 * 6 * 7 * 3, 0.5F);
+        const auto drop = [&](const QString& name) {
+            bench.drop({writeNpy(bench.path(name), "<f4", "(5, 6, 7, 3)", std::as_bytes(std::span(values)))});
+        };
+        drop("a.npy");
+        bench.trigger("useAsReference");
+        values[3 * 6 * 7 * 3 + 10] = 0.75F;
+        drop("b.npy");
+        QTRY_COMPARE(bench.find<QComboBox>("compareParts").currentText(), "Slice 3 differs");
+    }
+
     void savingOneEntryLeavesTheOthersInPeace()
     {
         Workbench bench;

@@ -192,8 +192,8 @@ void Comparer::refresh()
 void Comparer::compare()
 {
     m_comparedEdits = {m_first.state().edits, m_second->state().edits};
-    // Findings about whole tensors hold for every slice.
-    if (m_findings && *m_findings && (*m_findings)->isOfTensors && m_comparedEdits == m_foundEdits)
+    // Findings about whole tensors hold for every slice, unless they name images.
+    if (m_findings && *m_findings && (*m_findings)->isOfTensors && m_parts.empty() && m_comparedEdits == m_foundEdits)
         return conclude(Result<Comparison>(*m_findings));
     m_compareJob.run(*jobTarget(), CompareArrays{{absentImages()}}, std::bind_front(&Comparer::conclude, this));
 }

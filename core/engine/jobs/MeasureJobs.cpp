@@ -31,6 +31,13 @@ std::optional<TensorPair> tensorsToCompare(const Texture& first, const Texture& 
     return TensorPair(*first.tensor, second.tensor->tensor);
 }
 
+/// True where the arrays can tell which layers of their tensors differ.
+bool showAllInSeveralImages(const Texture& first, const Texture& second)
+{
+    return !hasMoreThanItsArray(first) && !hasMoreThanItsArray(second) && first.descriptor().depth > 1 &&
+           checkComparable(first.descriptor(), second.descriptor());
+}
+
 Comparison withRestOfTensors(Comparison ofArrays, const Texture& first, const Texture& second)
 {
     const bool isOfFirst = hasMoreThanItsArray(first);
@@ -72,6 +79,10 @@ Result<Comparison> CompareArrays::run(JobContext& context) const
         Comparison comparison = TB_TRY(tensors->compare({}, context.progress));
         comparison.isOfTensors = true;
         comparison.similarity.reset();
+        if (comparison.worst && showAllInSeveralImages(first, second))
+            comparison.differingImages =
+                TB_TRY(compareArrays(first, second, context.device, context.progress, ComparisonBasis::Stored, listing))
+                    .differingImages;
         return comparison;
     }
     return withRestOfTensors(
