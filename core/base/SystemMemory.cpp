@@ -2,6 +2,7 @@
 
 #include "base/Checked.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -68,6 +69,11 @@ void preferHugePages(void* data, size_t size)
     const auto address = reinterpret_cast<std::uintptr_t>(data);
     const size_t skipped = roundUp(address, kHugePage) - address;
     madvise(static_cast<char*>(data) + skipped, (size - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+void returnFreedMemory()
+{
+    malloc_trim(0);
 }
 
 } // namespace tb

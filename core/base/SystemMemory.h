@@ -10,4 +10,7 @@ size_t availableHostMemory();
 /// Asks for huge pages under a large block, which makes its first touch several times faster.
 void preferHugePages(void* data, size_t size);
 
+/// Gives the system the pages of freed blocks, of which the C library may keep hundreds of MiB for each thread.
+void returnFreedMemory();
+
 } // namespace tb

@@ -1,4 +1,5 @@
 #include "engine/JobRunner.h"
+#include "base/SystemMemory.h"
 
 #include <algorithm>
 
@@ -88,7 +89,12 @@ void JobRunner::tellTransfers(const DeviceWorker& worker, const std::vector<Tran
 
 void JobRunner::release(DeviceWorker& worker, std::shared_ptr<void> held)
 {
-    post(worker, {}, [held = std::move(held)](Device&, Progress&) { return Result<void>(); }, {});
+    auto work = [held = std::move(held)](Device&, Progress&) mutable {
+        held.reset();
+        returnFreedMemory();
+        return Result<void>();
+    };
+    post(worker, {}, std::move(work), {});
 }
 
 void JobRunner::deliver(std::function<void()> function)

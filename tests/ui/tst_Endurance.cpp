@@ -96,6 +96,7 @@ private Q_SLOTS:
             qInfo("Longest stall while %s: %.0f ms", name, stall);
             QVERIFY(stall < 100);
         };
+        const double hostBefore = residentMiB();
         expectNoStall("loading", [&] { bench.drop({file}); });
         for (const size_t slices : {64, 1, 256}) {
             expectNoStall("editing", [&] {
@@ -115,6 +116,9 @@ private Q_SLOTS:
         expectNoStall("verifying", [&] { bench.trigger("verify"); });
         expectNoStall("asking", [&] { bench.trigger("close"); });
         expectNoStall("closing", [&] { bench.click("agree"); });
+        const double host = residentMiB();
+        qInfo("Host %.0f MiB before loading, and %.0f after closing", hostBefore, host);
+        QVERIFY(host - hostBefore < 256);
     }
 
     void aSlidersStepIsPaintedInTime()
