@@ -45,7 +45,8 @@ public:
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         if ((element == PE_PanelButtonTool || element == PE_PanelButtonCommand) && option->state.testFlag(State_On)) {
             QColor lit = option->palette.color(QPalette::Active, QPalette::Highlight);
-            lit.setAlpha(themeIsDark() ? 190 : 90);
+            // A disabled button's gray text would vanish on the full color.
+            lit.setAlpha(!option->state.testFlag(State_Enabled) ? 40 : themeIsDark() ? 190 : 90);
             painter->fillRect(option->rect.adjusted(1, 1, -1, -1), lit);
         }
         if (element == PE_IndicatorCheckBox && !option->state.testFlag(State_HasFocus)) {
