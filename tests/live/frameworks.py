@@ -1,4 +1,6 @@
 """Programs that show GPU tensors, and save their own readbacks in expected/. The argument names one."""
+import collections
+import contextlib
 import os
 import sys
 import time
@@ -198,8 +200,19 @@ def with_full_gpu():
     expect("whole", x.cpu().numpy().T)
 
 
+def open_files(pid):
+    counts = collections.Counter()
+    for descriptor in os.listdir(f"/proc/{pid}/fd"):
+        with contextlib.suppress(FileNotFoundError):
+            counts[os.readlink(f"/proc/{pid}/fd/{descriptor}").partition(":[")[0]] += 1
+    return dict(counts)
+
+
 def with_changing_shapes():
-    """Prints the GPU's use, the resident pages and the descriptors of this process and the window, twice."""
+    """Prints the GPU's use, the resident pages and the descriptors of this process and the window, twice.
+
+    Standard error gets the window's open files along the way, which tell whose a leak is.
+    """
     import torch
 
     x = torch.rand(1 << 23, device="cuda")
@@ -211,6 +224,8 @@ def with_changing_shapes():
             free, total = torch.cuda.mem_get_info()
             uses = [(int(open(f"/proc/{pid}/statm").read().split()[1]), len(os.listdir(f"/proc/{pid}/fd"))) for pid in ["self", sys.argv[2]]]
             print((total - free) >> 20, *uses[0], *uses[1], tb.dropped())
+        if index % 10_000 == 9_999:
+            print(index + 1, open_files(sys.argv[2]), file=sys.stderr)
 
 
 def with_killed_window():
