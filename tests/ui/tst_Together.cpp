@@ -55,6 +55,18 @@ class TogetherTest : public QObject {
         bench.settle();
     }
 
+    /// Opens a.npy with `count` floats, edits it, and writes other values to the file. Returns the file's new bytes.
+    static QByteArray editAndRewriteFile(Workbench& bench, const QString& shape, size_t count, const std::string& step)
+    {
+        const auto write = [&](float value) {
+            const std::vector<float> values(count, value);
+            return writeNpy(bench.path("a.npy"), "<f4", shape, std::as_bytes(std::span(values)));
+        };
+        bench.drop({write(1)});
+        apply(bench, step);
+        return bytesOfFile(write(7));
+    }
+
     static void stepTo(Workbench& bench, const QString& action)
     {
         bench.trigger(action);
@@ -225,13 +237,7 @@ private Q_SLOTS:
     void aSaveAsksBeforeItReplacesAnotherProgramsChanges()
     {
         Workbench bench;
-        const auto write = [&](float value) {
-            const std::vector<float> values(36, value);
-            return writeNpy(bench.path("a.npy"), "<f4", "(6, 6)", std::as_bytes(std::span(values)));
-        };
-        bench.drop({write(1)});
-        apply(bench, "scale 2");
-        const QByteArray newer = bytesOfFile(write(7));
+        const QByteArray newer = editAndRewriteFile(bench, "(6, 6)", 36, "scale 2");
         QTRY_VERIFY(bench.array().state().filesHaveChanged);
         bench.trigger("save");
         bench.type("path", bench.path("a.npy"));
@@ -245,13 +251,7 @@ private Q_SLOTS:
     void aSaveThatLosesSomethingAsksAboutTheChangesToo()
     {
         Workbench bench;
-        const auto write = [&](float value) {
-            const std::vector<float> values(630, value);
-            return writeNpy(bench.path("a.npy"), "<f4", "(3, 6, 5, 7)", std::as_bytes(std::span(values)));
-        };
-        bench.drop({write(1)});
-        apply(bench, "resize 4x4");
-        const QByteArray newer = bytesOfFile(write(7));
+        const QByteArray newer = editAndRewriteFile(bench, "(3, 6, 5, 7)", 630, "resize 4x4");
         QTRY_VERIFY(bench.array().state().filesHaveChanged);
         bench.submit("save", {{"path", bench.path("a.npy")}});
         for (const char* question : {"Save all the same?", "has changed since it was read"}) {
