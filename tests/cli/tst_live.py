@@ -229,13 +229,14 @@ class Windows(LiveTest):
     def test_many_calls_with_changing_shapes_leak_nothing(self):
         window = self.start_window()
         output = self.run_program(python(f"""
+        from resources import descriptors, resident_pages
         x = np.ones(1 << 14, "f4")
         for index in range(100_000):
             tb.show(x[: 8 + index % 1999 * 8].reshape(8, -1), f"name{{index % 3}}")
             if index in (49_999, 99_999):
                 tb.show(1, wait=True)
                 for pid in ["self", {window.pid}]:
-                    print(int(open(f"/proc/{{pid}}/statm").read().split()[1]) >> 8, len(os.listdir(f"/proc/{{pid}}/fd")))
+                    print(resident_pages(pid) >> 8, descriptors(pid))
         """))
         early, late = np.array(output.split(), int).reshape(2, 4)
         # In MiB and descriptors. The window's timeline may still be filling, by at most 10,000 versions of 64 KiB.

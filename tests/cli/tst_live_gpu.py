@@ -105,10 +105,10 @@ class WithTheGpuToThemselves(LiveTest):
     def test_many_calls_with_changing_shapes_leak_nothing(self):
         optional_module("torch")
         output = self.run_program(program("changing_shapes", self.start_window().pid))
-        print("the GPU's MiB, pages and descriptors of each side, and dropped:", output, self.said)
+        print("the GPU's MiB, pages and descriptors of each side, and dropped:", output)
         early, late = np.array(output.split(), int).reshape(2, 6)[:, :5]
         # The slots and the timeline vary with the shapes that came last. A leak of 64 KiB a call would be 4 GiB.
-        np.testing.assert_array_less(late - early, [1024, 8192, 1, 65536, 3])
+        np.testing.assert_array_less(late - early, [1024, 8192, 1, 65536, 1])
 
 
 if __name__ == "__main__":

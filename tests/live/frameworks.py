@@ -1,6 +1,4 @@
 """Programs that show GPU tensors, and save their own readbacks in expected/. The argument names one."""
-import collections
-import contextlib
 import os
 import sys
 import time
@@ -8,6 +6,7 @@ import time
 import numpy as np
 import texelbench as tb
 from layouts import NUMPY_TYPES, noise, random_shape, random_view
+from resources import descriptors, resident_pages
 
 random = np.random.default_rng(1)
 
@@ -200,19 +199,8 @@ def with_full_gpu():
     expect("whole", x.cpu().numpy().T)
 
 
-def open_files(pid):
-    counts = collections.Counter()
-    for descriptor in os.listdir(f"/proc/{pid}/fd"):
-        with contextlib.suppress(FileNotFoundError):
-            counts[os.readlink(f"/proc/{pid}/fd/{descriptor}").partition(":[")[0]] += 1
-    return dict(counts)
-
-
 def with_changing_shapes():
-    """Prints the GPU's use, the resident pages and the descriptors of this process and the window, twice.
-
-    Standard error gets the window's open files along the way, which tell whose a leak is.
-    """
+    """Prints the GPU's use, the resident pages and the descriptors of this process and the window, twice."""
     import torch
 
     x = torch.rand(1 << 23, device="cuda")
@@ -222,10 +210,8 @@ def with_changing_shapes():
             tb.show(x[:1], "name0", wait=True)
             time.sleep(2)
             free, total = torch.cuda.mem_get_info()
-            uses = [(int(open(f"/proc/{pid}/statm").read().split()[1]), len(os.listdir(f"/proc/{pid}/fd"))) for pid in ["self", sys.argv[2]]]
+            uses = [(resident_pages(pid), descriptors(pid)) for pid in ["self", sys.argv[2]]]
             print((total - free) >> 20, *uses[0], *uses[1], tb.dropped())
-        if index % 10_000 == 9_999:
-            print(index + 1, open_files(sys.argv[2]), file=sys.stderr)
 
 
 def with_killed_window():
