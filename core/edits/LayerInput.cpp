@@ -142,7 +142,7 @@ size_t fittingLevelsOfHeld(const Descriptor& held, const InputPlan& plan, const 
     if (plan.layout.value_or(CubeLayout::Faces) == CubeLayout::Faces)
         return held.levelCount();
     const size_t side = plan.size.value_or(slot.size).width;
-    if (plan.layout == CubeLayout::Equirect || layoutSize(*plan.layout, side) != imageSizeOf(held))
+    if (!carriesMipLevels(plan.layout) || layoutSize(*plan.layout, side) != imageSizeOf(held))
         return 1;
     return std::min(held.levelCount(), levelsInLayout(*plan.layout, side));
 }

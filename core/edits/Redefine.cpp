@@ -73,8 +73,8 @@ size_t levelsThatFit(const Reshaping& plan, const Descriptor& before, const Desc
         return 1;
     if (plan.way == Reshaping::SameImages)
         return before.levelCount();
-    // A panorama's small levels are too coarse to resample, but prefiltered ones cannot be made again in it.
-    if (plan.layout == CubeLayout::Equirect && !(plan.way == Reshaping::CubesToImages && tags.isPrefiltered()))
+    // Prefiltered levels go even into a panorama, because they cannot be made again there.
+    if (!carriesMipLevels(plan.layout) && !(plan.way == Reshaping::CubesToImages && tags.isPrefiltered()))
         return 1;
     const size_t side = (plan.way == Reshaping::CubesToImages ? before : after).width;
     return std::min(before.levelCount(), levelsInLayout(plan.layout, side));

@@ -126,8 +126,7 @@ Result<void> addCoarserLevels(const ImportRequest& request, Arrangement& arrange
 size_t fittingMipLevels(const ImportPlan& plan, const ImportPart& part)
 {
     const Descriptor& stored = part.file.decoder.descriptor;
-    // A panorama's small levels are too coarse to resample: a sun would leak into the faces around it.
-    if (plan.layout == CubeLayout::Equirect ||
+    if (!carriesMipLevels(plan.layout) ||
         (plan.descriptor.shape() == Shape::ThreeD) != (stored.shape() == Shape::ThreeD))
         return 0;
     const ImagePlacement& first = part.placements.front();

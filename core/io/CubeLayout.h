@@ -20,6 +20,13 @@ inline bool isProjection(std::optional<CubeLayout> layout)
     return layout == CubeLayout::Equirect || layout == CubeLayout::Octahedral;
 }
 
+/// False for an equirectangular panorama. Its small mip levels are too coarse to resample: a sun would leak into the
+/// faces around it.
+inline bool carriesMipLevels(std::optional<CubeLayout> layout)
+{
+    return layout != CubeLayout::Equirect;
+}
+
 /// "h-cross".
 std::string_view layoutName(CubeLayout layout);
 Result<CubeLayout> parseLayout(std::string_view text);
