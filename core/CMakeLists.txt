@@ -1,4 +1,5 @@
-# First, because the window waits for its moc.
+# They are compiled in this order. The engine is first, because the window waits for its moc. The last are small, so
+# that no core idles at the end.
 add_subdirectory(engine)
 add_subdirectory(base)
 add_subdirectory(texel)
@@ -10,6 +11,7 @@ add_subdirectory(backends/cpu)
 add_subdirectory(backends/cuda)
 add_subdirectory(backends/opencl)
 add_subdirectory(io)
+add_subdirectory(capture)
 add_subdirectory(document)
 add_subdirectory(pixels)
 add_subdirectory(measure)
@@ -21,7 +23,6 @@ add_subdirectory(view)
 add_subdirectory(codegen)
 add_subdirectory(userkernel)
 add_subdirectory(bench)
-add_subdirectory(capture)
 add_subdirectory(live)
 add_subdirectory(limits)
 add_subdirectory(recovery)

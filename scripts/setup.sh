@@ -137,6 +137,7 @@ build() {
         { has_nvcc && grep -qs '^NVCC_PROGRAM:.*NOTFOUND' "$build/CMakeCache.txt"; }; then
         cmake -S "$root" --preset release -DTEXELBENCH_TESTS=$tests >&2
     fi
-    cmake --build "$build" --target "$1" >&2
+    # Ninja would start more jobs than there are cores, which takes longer and more memory.
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2
     if [[ -s $advice ]]; then say "$(fold -s -w 100 "$advice")"; fi
 }
