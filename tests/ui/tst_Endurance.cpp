@@ -2,6 +2,7 @@
 #include "ShowingProgram.h"
 #include "app/Backends.h"
 #include "base/Checked.h"
+#include "base/Parallel.h"
 #include "base/Stopwatch.h"
 #include "edits/Fill.h"
 #include "engine/LiveRun.h"
@@ -9,6 +10,7 @@
 #include <QSlider>
 #include <QTimer>
 #include <fstream>
+#include <malloc.h>
 #include <numeric>
 
 using namespace tb;
@@ -21,6 +23,13 @@ double usedOnDeviceMiB(Workbench& bench)
     bench.settle();
     const MemoryUse now = bench.session().device()->memory.value();
     return static_cast<double>(now.total - now.free) / kMiB;
+}
+
+/// What has been allocated on the host and not freed.
+double allocatedMiB()
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd) / kMiB;
 }
 
 /// Floats of three axes.
@@ -182,13 +191,16 @@ private Q_SLOTS:
                 bench.session().close(bench.array());
             }
             bench.settle();
-            return std::pair(residentMiB(), usedOnDeviceMiB(bench));
+            return std::tuple(allocatedMiB(), residentMiB(), usedOnDeviceMiB(bench));
         };
-        const auto [hostBefore, deviceBefore] = cycle(50);
-        const auto [host, device] = cycle(1000);
-        qInfo("Host %.1f to %.1f MiB, device %.1f to %.1f MiB", hostBefore, host, deviceBefore, device);
+        const auto [allocatedBefore, residentBefore, deviceBefore] = cycle(50);
+        const auto [allocated, resident, device] = cycle(1000);
+        qInfo("Allocated %.1f to %.1f MiB, resident %.1f to %.1f MiB, device %.1f to %.1f MiB", allocatedBefore,
+              allocated, residentBefore, resident, deviceBefore, device);
         // One array is 4 MiB.
-        QVERIFY(host - hostBefore < 16);
+        QVERIFY(allocated - allocatedBefore < 4);
+        // The C library may keep one freed array resident in the heap of each thread that has loaded one.
+        QVERIFY(resident - residentBefore < 16 + 4 * static_cast<double>(hardwareThreads()));
         QVERIFY(bench.session().device()->info.emulated || device - deviceBefore < 4);
     }
 };
